@@ -1,0 +1,22 @@
+/** A snapshot to open, and where to look for the files that it refers to. All paths are absolute. */
+export interface OpenRequest {
+  file: string;
+  exe?: string;
+  sysroot?: string;
+  debugDirs?: string[];
+}
+
+/** The parts of an analysis, in the order they are stored. Each is stored whole or not at all. */
+export const STAGES = ['threads', 'census', 'dominators', 'paths'] as const;
+export type Stage = (typeof STAGES)[number];
+
+export interface Progress {
+  /** What is being done, for people: "Tracing the heap". */
+  phase: string;
+  /** From 0 to 1, or null when the end is not known. */
+  fraction: number | null;
+  /** How much has been done: "4,200,000 objects". */
+  detail?: string;
+}
+
+export type ReportProgress = (progress: Progress) => void;

@@ -1,0 +1,19 @@
+/** What the user can do about a problem, so that the window can offer it in place. */
+export type Remedy = 'locate-executable' | 'locate-libraries';
+
+/** Something wrong with, or missing from, an input. */
+export interface Problem {
+  message: string;
+  remedy?: Remedy;
+}
+
+/** An input that cannot be analysed. The message gives the cause and what to do; callers add the file's name. */
+export class InputError extends Error {
+  override name = 'InputError';
+  readonly remedy?: Remedy;
+
+  constructor(message: string, remedy?: Remedy) {
+    super(message);
+    this.remedy = remedy;
+  }
+}

@@ -1,0 +1,39 @@
+/** A place in source code, as a compiler recorded it. Lines and columns count from 1; ends are inclusive. */
+export interface SourceLocation {
+  /** As given to the compiler, so often relative to its package. Untrusted. */
+  file: string;
+  module: string | null;
+  /** The package that the module belongs to, such as `main` or `containers-0.7-inplace`. */
+  unit: string | null;
+  /** The span in the compiler's own spelling. */
+  span: string | null;
+  line: number;
+  /** Counts code points, with tab stops every 8 columns, as GHC does. */
+  column: number | null;
+  endLine: number;
+  endColumn: number | null;
+}
+
+/** Replaces the start of a recorded path. A `from` that equals a unit or package name matches that package. */
+export interface PathMapping {
+  from: string;
+  to: string;
+}
+
+/** Where source may be read from. Only the user's own actions add to this, never a trace. */
+export interface SourceSettings {
+  folders: string[];
+  mappings: PathMapping[];
+  /** Files that the user picked where several fitted, by `sourceKey`. */
+  choices: Record<string, string>;
+}
+
+export type SourceLookup =
+  | { status: 'found'; path: string; text: string }
+  | { status: 'ambiguous'; candidates: string[] }
+  | { status: 'missing'; searched: string[] };
+
+/** Names one source file of one package: two packages can both have `src/Types.hs`. */
+export function sourceKey(location: SourceLocation): string {
+  return JSON.stringify([location.unit, location.module, location.file]);
+}
