@@ -1,0 +1,32 @@
+// A utility process that analyses one snapshot. Cancel simply ends it.
+import { InputError } from '../../../shared/problems.ts';
+import { ingest } from '../../engine/ingest.ts';
+import { sweepLibrary } from '../../store/library.ts';
+import type { IngestOrder, IngestReport } from './messages.ts';
+
+function report(message: IngestReport): void {
+  process.parentPort.postMessage(message);
+}
+
+async function carryOut(order: IngestOrder): Promise<void> {
+  sweepLibrary();
+  if (order === null) return;
+  await ingest(order, {
+    onProgress: (progress) => report({ kind: 'progress', progress }),
+    onStage: (tracePath, stage) => report({ kind: 'stage', tracePath, stage }),
+  });
+}
+
+function reportFailure(error: unknown): void {
+  if (error instanceof InputError) {
+    report({ kind: 'failed', problem: { message: error.message, remedy: error.remedy } });
+  } else {
+    console.error(error);
+    report({ kind: 'failed', problem: { message: `The analysis failed unexpectedly: ${String(error)}` } });
+  }
+}
+
+process.on('unhandledRejection', reportFailure);
+process.parentPort.once('message', ({ data }) => {
+  carryOut(data as IngestOrder).then(() => report({ kind: 'done' }), reportFailure);
+});

@@ -1,0 +1,15 @@
+import type { OpenRequest, Progress, Stage } from '../../../shared/ingest.ts';
+import type { Problem } from '../../../shared/problems.ts';
+import type { SourceSettings } from '../../../shared/source.ts';
+
+/** Null only clears away what dead processes left in the library. */
+export type IngestOrder = OpenRequest | null;
+
+export type IngestReport =
+  | { kind: 'progress'; progress: Progress }
+  | { kind: 'stage'; tracePath: string; stage: Stage }
+  | { kind: 'done' }
+  | { kind: 'failed'; problem: Problem };
+
+/** `connect` comes with a port, whose other end the window holds. */
+export type QueryOrder = { kind: 'sources'; sources: SourceSettings } | { kind: 'connect' };

@@ -1,0 +1,75 @@
+// The main process's side of the utility processes.
+import { MessageChannelMain, utilityProcess, type MessagePortMain, type UtilityProcess } from 'electron';
+import { join } from 'node:path';
+import type { SourceSettings } from '../../../shared/source.ts';
+import type { IngestOrder, IngestReport, QueryOrder } from './messages.ts';
+
+export interface Job {
+  /** Ends the process. Its listener hears nothing more. */
+  stop(): void;
+}
+
+export interface QueryServer extends Job {
+  id: number;
+  tracePath: string;
+  setSources(sources: SourceSettings): void;
+  connect(): MessagePortMain;
+}
+
+function fork(entry: string, serviceName: string, args: string[] = []): UtilityProcess {
+  return utilityProcess.fork(join(import.meta.dirname, entry), args, { serviceName });
+}
+
+function kill(child: UtilityProcess): void {
+  if (child.pid === undefined) child.once('spawn', () => child.kill());
+  else child.kill();
+}
+
+/** The last report is always `done` or `failed`, unless the job is stopped. */
+export function startIngest(order: IngestOrder, onReport: (report: IngestReport) => void): Job {
+  const child = fork('ingest-process.js', 'Stillframe ingest');
+  let listening = true;
+  let finished = false;
+  const stop = (): void => {
+    listening = false;
+    kill(child);
+  };
+
+  child.on('message', (report: IngestReport) => {
+    if (!listening) return;
+    finished = report.kind === 'done' || report.kind === 'failed';
+    if (finished) stop();
+    onReport(report);
+  });
+  child.once('exit', (code) => {
+    // Deleting gigabytes of partial files takes a while, so that has a process of its own too.
+    if (!finished && order !== null) startIngest(null, () => {});
+    if (!listening) return;
+    const message = `The analysis stopped unexpectedly (exit code ${code}). The machine may be short of memory.`;
+    onReport({ kind: 'failed', problem: { message } });
+  });
+  child.postMessage(order);
+  return { stop };
+}
+
+let lastServerId = 0;
+
+export function startQueryServer(tracePath: string, onDeath: () => void): QueryServer {
+  const child = fork('query-process.js', 'Stillframe queries', [tracePath]);
+  const send = (order: QueryOrder, ports?: MessagePortMain[]): void => child.postMessage(order, ports);
+  child.once('exit', onDeath);
+  return {
+    id: ++lastServerId,
+    tracePath,
+    setSources: (sources) => send({ kind: 'sources', sources }),
+    connect() {
+      const { port1, port2 } = new MessageChannelMain();
+      send({ kind: 'connect' }, [port1]);
+      return port2;
+    },
+    stop() {
+      child.off('exit', onDeath);
+      kill(child);
+    },
+  };
+}

@@ -1,0 +1,80 @@
+// What the window and the main process say to each other. The window never names a file to open, a
+// source folder or a program: those come from dialogs, drops and arguments.
+import type { Progress, Stage } from './ingest.ts';
+import type { Problem, Remedy } from './problems.ts';
+import type { PathMapping } from './source.ts';
+
+export type TabActivity =
+  | { kind: 'analysing'; progress: Progress }
+  | { kind: 'done' }
+  | { kind: 'cancelled' }
+  | { kind: 'failed'; problem: Problem };
+
+export interface TabState {
+  id: number;
+  file: string;
+  activity: TabActivity;
+  stages: Stage[];
+  /** Names the process that answers this tab's queries; null while there is none. */
+  connection: number | null;
+  /** The source folders and mappings that the user added. */
+  folders: string[];
+  mappings: PathMapping[];
+  /** Goes up whenever a source lookup may have a new answer. */
+  sourceRevision: number;
+}
+
+export interface DesktopState {
+  tabs: TabState[];
+  /** Null shows the welcome screen. */
+  activeTab: number | null;
+  /** Paths, newest first. */
+  recents: string[];
+}
+
+/** A place in a file on this machine. Both numbers count from 1, and a tab is one column. */
+export interface FilePosition {
+  path: string;
+  line: number;
+  column: number;
+}
+
+/** What the window can ask of the main process. */
+export interface DesktopCommands {
+  state(): DesktopState;
+  chooseTraces(): Promise<void>;
+  openSample(): void;
+  /** Ignores a path that is not among the recent ones. */
+  openRecent(file: string): void;
+  forgetRecent(file: string): void;
+
+  activate(tab: number | null): void;
+  close(tab: number): void;
+  cancel(tab: number): void;
+  /** Goes on from the stages that are stored. */
+  resume(tab: number): void;
+  /** Asks where the missing file is, and analyses again. */
+  locate(tab: number, remedy: Remedy): Promise<void>;
+  /** Has a port to the tab's query process posted to the page, with the `connection` as the message. */
+  connect(tab: number): void;
+
+  addSourceFolder(tab: number): Promise<void>;
+  removeSourceFolder(tab: number, folder: string): void;
+  /** Asks which folder `from` stands for. */
+  addMapping(tab: number, from: string): Promise<void>;
+  removeMapping(tab: number, from: string): void;
+  chooseSource(tab: number, sourceKey: string, path: string): void;
+  openInEditor(tab: number, position: FilePosition): Promise<void>;
+}
+
+/** What the main process tells the window. */
+export interface DesktopEvents {
+  stateChanged(state: DesktopState): void;
+}
+
+/** All that the preload script gives the page, as `window.stillframe`. */
+export interface DesktopBridge<DroppedFile> {
+  post: (message: unknown) => void;
+  on: (listener: (message: unknown) => void) => void;
+  openDropped: (files: DroppedFile[]) => void;
+}
