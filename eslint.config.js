@@ -19,7 +19,7 @@ export default defineConfig(
   { ignores: ['renderer/**', 'shared/**'], languageOptions: { globals: globals.node } },
   { files: ['renderer/**'], languageOptions: { globals: globals.browser } },
   {
-    files: ['{shared,main,renderer,scripts}/**/*.{ts,svelte}'],
+    files: ['{shared,main,renderer}/**/*.{ts,svelte}'],
     extends: [ts.configs.recommendedTypeCheckedOnly],
     languageOptions: {
       parserOptions: { projectService: true, extraFileExtensions: ['.svelte'] },

@@ -1,4 +1,7 @@
 import { defineConfig } from 'vitest/config';
+import { findNode } from './bin/runtime.js';
+
+if (findNode() !== process.execPath) throw new Error('This Node is too old for the tests. Run "npm test".');
 
 const MINUTE_MS = 60_000;
 

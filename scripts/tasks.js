@@ -1,0 +1,104 @@
+// What the npm scripts do: `node scripts/tasks.js TASK [ARGS]`. Each sets the machine up first.
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from '../bin/runtime.js';
+import { fail, hasDisplay, run, say } from './programs.js';
+import { setUpNode, setUpWindow } from './setup.js';
+import { start } from './start.js';
+
+const SOURCE_FOLDERS = ['shared', 'main', 'renderer'];
+const BUILD_INPUTS = ['package.json', 'package-lock.json', 'electron.vite.config.ts'];
+const BUILD_OUTPUTS = ['out/main/cli.js', 'out/renderer/index.html'];
+
+/** @type {Record<string, (args: string[]) => void>} */
+const tasks = {
+  setup: setUpWindow,
+  build,
+  start(args) {
+    buildIfStale();
+    start(args);
+  },
+  test(args) {
+    build();
+    const vitest = [...tool('vitest'), 'run', ...args];
+    const unitOnly = args
+      .join(' ')
+      .match(/--project[ =]\S+/g)
+      ?.every((option) => option.endsWith('unit'));
+    if (unitOnly) run(vitest);
+    else runWithWindow(vitest);
+  },
+  bench(args) {
+    buildIfStale();
+    runWithWindow(['node', 'test/bench/main.ts', ...args]);
+  },
+  package(args) {
+    buildIfStale();
+    setUpWindow();
+    run([...tool('electron-builder'), '--publish', 'never', ...electronOverride(), ...args]);
+  },
+  format() {
+    run([...tool('prettier'), '--write', '--log-level', 'warn', '.']);
+  },
+  lint() {
+    run([...tool('prettier'), '--check', '.']);
+    run([...tool('eslint'), '--max-warnings', '0']);
+    run([...tool('dependency-cruiser', 'depcruise'), ...SOURCE_FOLDERS]);
+  },
+  check() {
+    for (const config of ['tsconfig.shared.json', 'tsconfig.json', 'tsconfig.scripts.json']) {
+      run([...tool('typescript', 'tsc'), '--project', config]);
+    }
+    run([...tool('svelte-check'), '--workspace', 'renderer', '--fail-on-warnings']);
+  },
+};
+
+/**
+ * The command for a dependency's program. Its script is run directly, which needs no shell on Windows.
+ * @param {string} dependency
+ */
+function tool(dependency, program = dependency) {
+  const folder = join(root, 'node_modules', dependency);
+  const { bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  return ['node', join(folder, bin[program] ?? bin)];
+}
+
+function build() {
+  say('building');
+  run([...tool('electron-vite'), 'build', '--logLevel', 'warn']);
+}
+
+function buildIfStale() {
+  /** @param {string} path */
+  const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const sources = SOURCE_FOLDERS.flatMap((folder) =>
+    ['.', ...readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' })].map((path) =>
+      join(folder, path),
+    ),
+  );
+  const builtAt = Math.min(...BUILD_OUTPUTS.map(changedAt));
+  if ([...sources, ...BUILD_INPUTS].some((path) => changedAt(path) > builtAt)) build();
+}
+
+/** @param {string[]} command */
+function runWithWindow(command) {
+  setUpWindow();
+  run(
+    hasDisplay()
+      ? command
+      : ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24', ...command],
+  );
+}
+
+/** Left to itself, electron-builder downloads the version in package.json. */
+function electronOverride() {
+  const folder = process.env.ELECTRON_OVERRIDE_DIST_PATH;
+  if (!folder) return [];
+  const version = readFileSync(join(folder, 'version'), 'utf8').trim();
+  return [`--config.electronDist=${folder}`, `--config.electronVersion=${version}`];
+}
+
+const [name, ...args] = process.argv.slice(2);
+if (!Object.hasOwn(tasks, name)) fail(`the tasks are ${Object.keys(tasks).join(', ')}`);
+setUpNode();
+tasks[name](args);
