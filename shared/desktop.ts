@@ -20,6 +20,8 @@ export interface TabState {
   /** The source folders and mappings that the user added. */
   folders: string[];
   mappings: PathMapping[];
+  /** How many files the user picked where several fitted. */
+  choiceCount: number;
   /** Goes up whenever a source lookup may have a new answer. */
   sourceRevision: number;
 }
@@ -64,6 +66,7 @@ export interface DesktopCommands {
   addMapping(tab: number, from: string): Promise<void>;
   removeMapping(tab: number, from: string): void;
   chooseSource(tab: number, sourceKey: string, path: string): void;
+  forgetSourceChoices(tab: number): void;
   openInEditor(tab: number, position: FilePosition): Promise<void>;
 }
 

@@ -1,0 +1,106 @@
+import { app, dialog, type BrowserWindow, type OpenDialogOptions } from 'electron';
+import { dirname, join } from 'node:path';
+import type { DesktopCommands } from '../../shared/desktop.ts';
+import { isReadableSource } from '../engine/source/access.ts';
+import { CHANNELS } from './channels.ts';
+import { findEditor, startEditor } from './editor.ts';
+import type { Preferences } from './preferences.ts';
+import type { Tab } from './tab.ts';
+import type { Workspace } from './workspace.ts';
+
+export interface Commands extends DesktopCommands {
+  chooseEditor(): Promise<string | undefined>;
+}
+
+function samplePath(): string {
+  const assets = app.isPackaged ? process.resourcesPath : join(app.getAppPath(), 'assets');
+  return join(assets, 'sample', 'shop.core.zst');
+}
+
+/** What the window and the menu can do. */
+export function createCommands(
+  window: BrowserWindow,
+  workspace: Workspace,
+  preferences: Preferences,
+): Commands {
+  async function ask(title: string, properties: OpenDialogOptions['properties']): Promise<string[]> {
+    const defaultPath = workspace.active ? dirname(workspace.active.request.file) : undefined;
+    return (await dialog.showOpenDialog(window, { title, message: title, properties, defaultPath }))
+      .filePaths;
+  }
+
+  function readableTab(id: number, path: string): Tab {
+    const tab = workspace.tab(id);
+    if (tab && isReadableSource(path, tab.readableFolders)) return tab;
+    throw new Error('That is not a source file in one of your source folders.');
+  }
+
+  async function chooseEditor(): Promise<string | undefined> {
+    const [program] = await ask('Choose your editor’s program', ['openFile', 'treatPackageAsDirectory']);
+    if (program) preferences.editor = program;
+    return program;
+  }
+
+  return {
+    state: () => workspace.state,
+    async chooseTraces() {
+      for (const file of await ask('Open a core dump', ['openFile', 'multiSelections']))
+        workspace.open({ file });
+    },
+    openSample: () => workspace.open({ file: samplePath() }),
+    openRecent: (file) => workspace.openRecent(file),
+    forgetRecent: (file) => workspace.forgetRecent(file),
+
+    activate: (id) => workspace.activate(workspace.tab(id) ?? null),
+    close: (id) => workspace.close(workspace.tab(id)),
+    cancel: (id) => workspace.tab(id)?.cancel(),
+    resume: (id) => workspace.tab(id)?.analyse(),
+    async locate(id, remedy) {
+      if (remedy === 'locate-executable') {
+        const [exe] = await ask('Locate the executable that was dumped', ['openFile']);
+        if (exe) workspace.tab(id)?.analyse({ exe });
+      } else {
+        const [folder] = await ask('Locate the folder that holds the libraries', ['openDirectory']);
+        const tab = workspace.tab(id);
+        if (folder) tab?.analyse({ debugDirs: [...new Set([...(tab.request.debugDirs ?? []), folder])] });
+      }
+    },
+    connect(id) {
+      const opened = workspace.tab(id)?.connect();
+      if (opened) window.webContents.postMessage(CHANNELS.port, opened.connection, [opened.port]);
+    },
+
+    async addSourceFolder(id) {
+      const folders = await ask('Add a source folder', ['openDirectory', 'multiSelections']);
+      workspace.tab(id)?.addSourceFolders(folders);
+    },
+    removeSourceFolder: (id, folder) =>
+      workspace
+        .tab(id)
+        ?.changeSources(({ folders }) => ({ folders: folders.filter((kept) => kept !== folder) })),
+    async addMapping(id, from) {
+      const [to] = await ask(`Choose the folder that “${from}” stands for`, ['openDirectory']);
+      if (!to) return;
+      workspace.tab(id)?.changeSources(({ mappings }) => ({
+        mappings: [...mappings.filter((mapping) => mapping.from !== from), { from, to }],
+      }));
+    },
+    removeMapping: (id, from) =>
+      workspace.tab(id)?.changeSources(({ mappings }) => ({
+        mappings: mappings.filter((mapping) => mapping.from !== from),
+      })),
+    chooseSource: (id, key, path) =>
+      readableTab(id, path).changeSources(({ choices }) => ({ choices: { ...choices, [key]: path } })),
+    forgetSourceChoices: (id) => workspace.tab(id)?.changeSources(() => ({ choices: {} })),
+    chooseEditor,
+    async openInEditor(id, position) {
+      readableTab(id, position.path);
+      const program =
+        preferences.editor ?? (await findEditor(process.env.PATH ?? '')) ?? (await chooseEditor());
+      if (!program) return;
+      await startEditor(program, position).catch((cause: unknown) => {
+        throw new Error(`${program} did not start. Pick another with File › Choose Editor.`, { cause });
+      });
+    },
+  };
+}

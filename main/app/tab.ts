@@ -1,0 +1,131 @@
+import type { MessagePortMain } from 'electron';
+import type { TabActivity, TabState } from '../../shared/desktop.ts';
+import type { OpenRequest, Stage } from '../../shared/ingest.ts';
+import type { SourceSettings } from '../../shared/source.ts';
+import { defaultSourceFolders } from '../engine/source/access.ts';
+import type { RememberedTrace } from './preferences.ts';
+import type { IngestReport } from './processes/messages.ts';
+import { startIngest, startQueryServer, type Job, type QueryServer } from './processes/supervise.ts';
+
+export interface TabOwner {
+  changed(): void;
+  remember(trace: RememberedTrace): void;
+}
+
+const SERVER_DIED = 'The process that reads this trace has stopped. The stored analysis is unharmed.';
+
+/** One open snapshot: its analysis in progress, and the process that answers its queries. */
+export class Tab {
+  readonly id: number;
+  readonly #owner: TabOwner;
+  #request: OpenRequest;
+  #sources: SourceSettings;
+  #sourceRevision = 0;
+  #activity: TabActivity = { kind: 'cancelled' };
+  #stages: Stage[] = [];
+  #ingest: Job | null = null;
+  #server: QueryServer | null = null;
+
+  constructor(id: number, { request, sources }: RememberedTrace, owner: TabOwner) {
+    this.id = id;
+    this.#request = request;
+    this.#sources = sources;
+    this.#owner = owner;
+  }
+
+  get request(): OpenRequest {
+    return this.#request;
+  }
+
+  get state(): TabState {
+    return {
+      id: this.id,
+      file: this.#request.file,
+      activity: this.#activity,
+      stages: this.#stages,
+      connection: this.#server?.id ?? null,
+      folders: this.#sources.folders,
+      mappings: this.#sources.mappings,
+      choiceCount: Object.keys(this.#sources.choices).length,
+      sourceRevision: this.#sourceRevision,
+    };
+  }
+
+  /** Every folder that source may be read from. */
+  get readableFolders(): string[] {
+    const { folders, mappings } = this.#sources;
+    return [
+      ...new Set([...folders, ...mappings.map(({ to }) => to), ...defaultSourceFolders(this.#request)]),
+    ];
+  }
+
+  /** Starts or resumes the analysis, with any options changed. What is on show stays until replaced. */
+  analyse(options: Partial<OpenRequest> = {}): void {
+    this.#ingest?.stop();
+    this.#request = { ...this.#request, ...options };
+    this.#ingest = startIngest(this.#request, (report) => this.#hear(report));
+    this.#show({ kind: 'analysing', progress: { phase: 'Opening', fraction: null } });
+  }
+
+  cancel(): void {
+    if (this.#activity.kind !== 'analysing') return;
+    this.#ingest?.stop();
+    this.#show({ kind: 'cancelled' });
+  }
+
+  changeSources(change: (sources: SourceSettings) => Partial<SourceSettings>): void {
+    this.#sources = { ...this.#sources, ...change(this.#sources) };
+    this.#publish();
+    this.#owner.changed();
+  }
+
+  addSourceFolders(added: string[]): void {
+    this.changeSources(({ folders }) => ({ folders: [...new Set([...folders, ...added])] }));
+  }
+
+  connect(): { connection: number; port: MessagePortMain } | null {
+    return this.#server && { connection: this.#server.id, port: this.#server.connect() };
+  }
+
+  dispose(): void {
+    this.#ingest?.stop();
+    this.#server?.stop();
+  }
+
+  #hear(report: IngestReport): void {
+    if (report.kind === 'progress') this.#show({ kind: 'analysing', progress: report.progress });
+    else if (report.kind === 'stage') this.#stageStored(report.tracePath, report.stage);
+    else this.#show(report);
+  }
+
+  #stageStored(tracePath: string, stage: Stage): void {
+    if (this.#server?.tracePath !== tracePath) {
+      this.#server?.stop();
+      this.#server = startQueryServer(tracePath, () => this.#serverDied());
+      this.#stages = [];
+    }
+    if (!this.#stages.includes(stage)) this.#stages = [...this.#stages, stage];
+    this.#publish();
+    this.#owner.changed();
+  }
+
+  #serverDied(): void {
+    this.#ingest?.stop();
+    this.#server = null;
+    this.#stages = [];
+    this.#show({ kind: 'failed', problem: { message: SERVER_DIED } });
+  }
+
+  /** Only options that have worked are remembered. */
+  #publish(): void {
+    if (this.#server === null) return;
+    this.#server.setSources({ ...this.#sources, folders: this.readableFolders });
+    this.#sourceRevision++;
+    this.#owner.remember({ request: this.#request, sources: this.#sources });
+  }
+
+  #show(activity: TabActivity): void {
+    this.#activity = activity;
+    this.#owner.changed();
+  }
+}

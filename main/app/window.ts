@@ -1,0 +1,37 @@
+import { createBirpc } from 'birpc';
+import { BrowserWindow, nativeTheme } from 'electron';
+import { join } from 'node:path';
+import type { DesktopCommands, DesktopEvents } from '../../shared/desktop.ts';
+import { CHANNELS } from './channels.ts';
+import { PAGE_URL, SAFE_PAGE } from './security.ts';
+import type { Workspace } from './workspace.ts';
+
+export function createWindow(): BrowserWindow {
+  return new BrowserWindow({
+    width: 1440,
+    height: 860,
+    minWidth: 900,
+    minHeight: 560,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#16181f' : '#ffffff',
+    webPreferences: { ...SAFE_PAGE, preload: join(import.meta.dirname, '..', 'preload', 'preload.cjs') },
+  });
+}
+
+/** Loads the page, answers its commands and keeps it told of the workspace. */
+export function showWorkspace(window: BrowserWindow, workspace: Workspace, commands: DesktopCommands): void {
+  const { webContents } = window;
+  const page = createBirpc<DesktopEvents, DesktopCommands>(commands, {
+    post: (message) => void (webContents.isDestroyed() || webContents.send(CHANNELS.rpc, message)),
+    on: (listener) => void webContents.ipc.on(CHANNELS.rpc, (_event, message) => listener(message)),
+    eventNames: ['stateChanged'],
+  });
+  workspace.on('change', () => void page.stateChanged(workspace.state));
+  webContents.ipc.on(CHANNELS.dropped, (_event, files: string[]) => {
+    for (const file of files) workspace.open({ file });
+  });
+  // The tabs live in this process, so a fresh page shows them all again.
+  webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason === 'crashed' || reason === 'oom') setImmediate(() => webContents.reload());
+  });
+  void window.loadURL(PAGE_URL);
+}

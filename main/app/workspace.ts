@@ -1,0 +1,93 @@
+import { EventEmitter } from 'node:events';
+import type { DesktopState } from '../../shared/desktop.ts';
+import type { OpenRequest } from '../../shared/ingest.ts';
+import type { Preferences } from './preferences.ts';
+import { Tab } from './tab.ts';
+
+const RECENTS_SHOWN = 10;
+
+/** The open tabs and the recent traces. */
+export class Workspace extends EventEmitter<{ change: []; recents: [] }> {
+  readonly #preferences: Preferences;
+  #tabs: Tab[] = [];
+  #active: Tab | null = null;
+  #lastId = 0;
+
+  constructor(preferences: Preferences) {
+    super();
+    this.#preferences = preferences;
+  }
+
+  get state(): DesktopState {
+    return {
+      tabs: this.#tabs.map((tab) => tab.state),
+      activeTab: this.#active?.id ?? null,
+      recents: this.#preferences.files.slice(0, RECENTS_SHOWN),
+    };
+  }
+
+  get active(): Tab | null {
+    return this.#active;
+  }
+
+  tab(id: number | null): Tab | undefined {
+    return this.#tabs.find((tab) => tab.id === id);
+  }
+
+  /** Options that are not given stay as they were when the file was last open. */
+  open(request: OpenRequest, sourceFolders: string[] = []): void {
+    const tab = this.#tabs.find((open) => open.request.file === request.file) ?? this.#addTab(request.file);
+    this.#active = tab;
+    tab.addSourceFolders(sourceFolders);
+    tab.analyse(request);
+  }
+
+  openRecent(file: string): void {
+    if (this.#preferences.recall(file)) this.open({ file });
+  }
+
+  forgetRecent(file: string): void {
+    this.#preferences.forget(file);
+    this.emit('recents');
+    this.emit('change');
+  }
+
+  activate(tab: Tab | null): void {
+    this.#active = tab;
+    this.emit('change');
+  }
+
+  activateNeighbour(step: 1 | -1): void {
+    const index = this.#active ? this.#tabs.indexOf(this.#active) + step : Math.min(step, 0);
+    this.activate(this.#tabs.at(index % this.#tabs.length) ?? null);
+  }
+
+  close(tab: Tab | null | undefined): void {
+    if (!tab) return;
+    const index = this.#tabs.indexOf(tab);
+    tab.dispose();
+    this.#tabs.splice(index, 1);
+    this.activate(tab === this.#active ? (this.#tabs[index] ?? this.#tabs.at(-1) ?? null) : this.#active);
+  }
+
+  dispose(): void {
+    for (const tab of this.#tabs.splice(0)) tab.dispose();
+  }
+
+  #addTab(file: string): Tab {
+    const trace = this.#preferences.recall(file) ?? {
+      request: { file },
+      sources: { folders: [], mappings: [], choices: {} },
+    };
+    const tab = new Tab(++this.#lastId, trace, {
+      changed: () => this.emit('change'),
+      remember: (remembered) => {
+        const wasNewest = this.#preferences.files[0] === file;
+        this.#preferences.remember(remembered);
+        if (!wasNewest) this.emit('recents');
+      },
+    });
+    this.#tabs.push(tab);
+    return tab;
+  }
+}
