@@ -1,0 +1,59 @@
+// Paths in a trace come from other people. This is the one check between them and the user's files.
+import { realpathSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, relative, sep } from 'node:path';
+import type { OpenRequest } from '../../../shared/ingest.ts';
+import type { SourceSettings } from '../../../shared/source.ts';
+
+export const MAX_SOURCE_BYTES = 8e6;
+
+/** Haskell, what is preprocessed into it, and what it includes. */
+const SOURCE_EXTENSION = /\.(l?hs|l?hs-boot|hs-incl|hsig|hsc|chs|cpphs|x|l?y|cmm|c|h)$/i;
+
+export function hasSourceExtension(path: string): boolean {
+  return SOURCE_EXTENSION.test(path);
+}
+
+/** Whether `path` is a source file of a sensible size that lies in one of `folders` once links are followed. */
+export function isReadableSource(path: string, folders: string[]): boolean {
+  const real = hasSourceExtension(path) ? realPath(path) : null;
+  return (
+    real !== null &&
+    hasSourceExtension(real) &&
+    folders.some((folder) => isInside(real, realPath(folder))) &&
+    isSmallFile(real)
+  );
+}
+
+export function defaultSourceFolders(request: OpenRequest): string[] {
+  return [dirname(request.file)];
+}
+
+/** Every folder that the user chose: mapping a path to one chooses it too. */
+export function chosenFolders(settings: SourceSettings): string[] {
+  return [...settings.folders, ...settings.mappings.map((mapping) => mapping.to)];
+}
+
+/** A regular file, so reading it cannot hang as a pipe would. */
+export function isSmallFile(path: string): boolean {
+  const stats = unlessUnreadable(() => statSync(path));
+  return stats !== null && stats.isFile() && stats.size <= MAX_SOURCE_BYTES;
+}
+
+/** Files that are missing, forbidden or gone in the meantime are a normal part of a search. */
+export function unlessUnreadable<Result>(read: () => Result): Result | null {
+  try {
+    return read();
+  } catch {
+    return null;
+  }
+}
+
+function realPath(path: string): string | null {
+  return unlessUnreadable(() => realpathSync.native(path));
+}
+
+function isInside(path: string, folder: string | null): boolean {
+  if (folder === null) return false;
+  const way = relative(folder, path);
+  return !isAbsolute(way) && way.split(sep)[0] !== '..';
+}

@@ -1,0 +1,52 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { hasSourceExtension, unlessUnreadable } from './access.ts';
+
+/** A chosen folder can be a home folder. The walk goes level by level, so what it leaves out lies deepest. */
+const MAX_ENTRIES = 100_000;
+/** Walking this few costs less than a user can notice, so such an index is never reused. */
+const FEW_ENTRIES = 2_000;
+const REUSE_MS = 10_000;
+const SKIPPED_FOLDER = /^(\..*|node_modules|dist-newstyle|_build|__pycache__)$/;
+
+/** The source files under a folder, by name. */
+export class FolderIndex {
+  readonly #folder: string;
+  #pathsByName = new Map<string, string[]>();
+  #goodUntil = 0;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  filesNamed(name: string): string[] {
+    if (Date.now() >= this.#goodUntil) this.#walk();
+    return this.#pathsByName.get(name) ?? [];
+  }
+
+  #walk(): void {
+    const files: { name: string; path: string }[] = [];
+    const queue = [this.#folder];
+    let seen = 0;
+    for (const folder of queue) {
+      if (seen >= MAX_ENTRIES) break;
+      const entries = unlessUnreadable(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+      seen += entries.length;
+      for (const entry of entries) {
+        const { name } = entry;
+        // A link to a folder does not count as one, so the walk cannot loop.
+        if (entry.isDirectory()) {
+          if (!SKIPPED_FOLDER.test(name)) queue.push(join(folder, name));
+        } else if (hasSourceExtension(name)) files.push({ name, path: join(folder, name) });
+      }
+    }
+    this.#pathsByName = new Map();
+    for (const [name, same] of Map.groupBy(files, (file) => file.name)) {
+      this.#pathsByName.set(
+        name,
+        same.map((file) => file.path),
+      );
+    }
+    this.#goodUntil = seen > FEW_ENTRIES ? Date.now() + REUSE_MS : 0;
+  }
+}
