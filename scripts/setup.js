@@ -1,5 +1,5 @@
 // Installs whatever the machine lacks, and nothing else. Plain JavaScript, because it must run on an old Node.
-import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import {
   findNode,
@@ -87,7 +87,8 @@ function installElectron() {
   const carrier = `${privateElectron}-carrier`;
   installFromConda(address, carrier);
   const runtime = join(carrier, 'usr/pgadmin4/bin');
-  for (const unwanted of ['resources/app', 'libEGL.so', 'libGLESv2.so', 'libvulkan.so.1']) {
+  const graphicsLibraries = readdirSync(runtime).filter((name) => /^lib(EGL|GLES|vulkan)/.test(name));
+  for (const unwanted of ['resources/app', ...graphicsLibraries]) {
     rmSync(join(runtime, unwanted), { recursive: true, force: true });
   }
   renameSync(join(runtime, 'pgadmin4'), join(runtime, 'electron'));
