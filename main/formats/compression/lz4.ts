@@ -1,7 +1,8 @@
-// The LZ4 frame format. The library decodes whole buffers only, so it is given one block at a time.
-import { uncompress } from 'lz4-napi';
+// The LZ4 frame format. The libraries for it take whole files, or leave gigabytes of blocks to the collector.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import xxhash, { type XXHashAPI } from 'xxhash-wasm';
 import { LZ4_MAGIC, findFrame } from './frames.ts';
+import { decodeBlock } from './lz4-block.ts';
 import type { PackedFile } from './packed-file.ts';
 import type { SparseFile } from './sparse-file.ts';
 
@@ -46,38 +47,27 @@ async function decodeFrame(input: PackedFile, output: SparseFile, hashes: XXHash
   const start = output.size;
   const contentHash = hashes.create32();
   const word = (): number => input.take(4).readUInt32LE();
-  const store = async (bytes: Buffer): Promise<void> => {
-    if (flags & HAS_CONTENT_CHECKSUM) contentHash.update(bytes);
-    output.append(bytes);
-  };
 
-  let history: Buffer = Buffer.alloc(0);
-  let previous: Buffer = Buffer.alloc(0);
+  const window = Buffer.allocUnsafe(HISTORY_BYTES + maxBlockBytes);
+  let history = 0;
   for (let block = word(); block !== 0; block = word()) {
     const length = block & ~STORED_BLOCK;
     check(length <= maxBlockBytes, 'a block is too long');
     const packed = input.take(length);
     if (flags & HAS_BLOCK_CHECKSUMS) check(word() === hashes.h32Raw(packed), 'wrong block checksum');
-    // The block before is stored while another thread decodes this one.
-    [previous] = await Promise.all([
-      block & STORED_BLOCK ? packed : decodeBlock(packed, maxBlockBytes, history),
-      store(previous),
-    ]);
-    if (!(flags & INDEPENDENT_BLOCKS)) {
-      history = Buffer.concat([history, previous.subarray(-HISTORY_BYTES)]).subarray(-HISTORY_BYTES);
-    }
+    const end =
+      block & STORED_BLOCK ? history + packed.copy(window, history) : decodeBlock(packed, window, history);
+    const bytes = window.subarray(history, end);
+    if (flags & HAS_CONTENT_CHECKSUM) contentHash.update(bytes);
+    output.append(bytes);
+    if (!(flags & INDEPENDENT_BLOCKS))
+      history = window.copy(window, 0, Math.max(0, end - HISTORY_BYTES), end);
+    // Lets progress be reported.
+    await nextTurn();
   }
-  await store(previous);
 
   if (flags & HAS_CONTENT_CHECKSUM) check(word() === contentHash.digest(), 'wrong checksum');
   check(contentBytes === null || contentBytes === output.size - start, 'wrong length');
-}
-
-/** The library takes the room to allocate from four bytes in front of the block. */
-function decodeBlock(packed: Buffer, maxBytes: number, history: Buffer): Promise<Buffer> {
-  const room = Buffer.alloc(4);
-  room.writeUInt32LE(maxBytes);
-  return uncompress(Buffer.concat([room, packed]), history);
 }
 
 function check(holds: boolean, fault: string): void {
