@@ -1,14 +1,17 @@
 // The import boundaries. Data moves one way, from file to window, and imports follow it.
 
-/** Each layer may import itself and what is listed here, and nothing else in the project. */
-const READERS = ['shared/', 'main/models/', 'main/debuginfo/', 'main/target/'];
+const BASICS = ['shared/', 'main/models/', 'main/io/'];
+const READERS = [...BASICS, 'main/debuginfo/', 'main/target/'];
 const FRONT_END = ['shared/', 'main/engine/', 'main/store/library.ts'];
+
+/** Each layer may import itself and what is listed here, and nothing else in the project. */
 const LAYERS = {
   'shared/': [],
   'renderer/': ['shared/'],
   'main/models/': ['shared/'],
-  'main/debuginfo/': ['shared/', 'main/models/'],
-  'main/target/': ['shared/', 'main/models/', 'main/debuginfo/'],
+  'main/io/': ['shared/'],
+  'main/debuginfo/': BASICS,
+  'main/target/': [...BASICS, 'main/debuginfo/'],
   'main/unwind/': READERS,
   'main/runtimes/': READERS,
   'main/formats/': [...READERS, 'main/unwind/', 'main/runtimes/'],
