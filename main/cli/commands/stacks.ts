@@ -1,0 +1,121 @@
+import type { Command } from 'commander';
+import type { Frame, Thread, ThreadFilter, ThreadGroup, TraceQueries } from '../../../shared/contract.ts';
+import { formatCount, plural } from '../../../shared/format.ts';
+import { ALL, parseLimit } from '../options.ts';
+import { list } from '../pages.ts';
+import { nameCell, omittedLine, placeCell, placeFields } from '../print/cells.ts';
+import { excerpt } from '../print/excerpt.ts';
+import { type Column, table } from '../print/table.ts';
+import { type Line, bold, dim, yellow } from '../print/text.ts';
+import { answerWith } from '../trace-command.ts';
+
+interface Options {
+  state?: string;
+  thread?: string;
+  frames: number;
+  limit?: number;
+}
+
+const THREADS_NAMED = 4;
+
+const FRAME_COLUMNS: Column<Frame>[] = [
+  { cell: (frame) => nameCell(frame, frame.repeat) },
+  { cell: placeCell },
+];
+
+export function addStacksCommand(program: Command): void {
+  const command = program
+    .command('stacks')
+    .description('where every thread was')
+    .option('--state <STATE>', 'only threads in this state, such as BlockedOnSTM')
+    .option('--thread <TEXT>', 'only the thread with this id, or those with this in their label')
+    .option('--frames <N>', 'frames to print of each stack, 0 for all; JSON has all', parseLimit, 40)
+    .option('--limit <N>', 'stacks to show, or threads in JSON (default: all)', parseLimit);
+  answerWith<Options>(command, 'threads', (trace, { state, thread, frames, limit = ALL }) => {
+    const filter = { state, text: thread };
+    return {
+      json: () => ({
+        threads: list(limit, (range) => trace.threads({ ...filter, ...range })).rows.map((thread) =>
+          threadJson(trace, thread),
+        ),
+      }),
+      text: () => stacksText(trace, filter, limit, frames),
+    };
+  });
+}
+
+function threadJson(trace: TraceQueries, { thread, kind, id, label, state, cutReason }: Thread): object {
+  const frames = list(ALL, (range) => trace.frames({ ...range, thread })).rows.map(frameJson);
+  return {
+    kind,
+    id,
+    label,
+    state,
+    crashed: null,
+    complete: cutReason === null,
+    cutReason,
+    waitsFor: null,
+    frames,
+  };
+}
+
+function frameJson(frame: Frame): object {
+  const { kind, module, address, type, method, approximate, repeat } = frame;
+  const place = placeFields(frame);
+  return {
+    kind,
+    function: frame.function,
+    module,
+    ...place,
+    address,
+    type,
+    inlined: false,
+    method,
+    approximate,
+    repeat,
+  };
+}
+
+function* stacksText(
+  trace: TraceQueries,
+  filter: ThreadFilter,
+  limit: number,
+  frameLimit: number,
+): Generator<Line> {
+  const { threadCount, states } = trace.info();
+  const counts = states.map(({ count, stateText }) => `${formatCount(count)} ${stateText}`);
+  yield [plural(threadCount, 'thread'), counts.length > 0 ? `: ${counts.join(', ')}` : ''];
+
+  const groups = list(limit, (range) => trace.threadGroups({ ...filter, ...range }));
+  let shown = false;
+  let approximate = false;
+  for (const group of groups.rows) {
+    const [{ thread, cutReason }] = group.threads;
+    const frames = list(frameLimit, (range) => trace.frames({ ...range, thread }));
+    let place = group.place;
+    yield [];
+    yield* groupHeading(group);
+    yield* table(FRAME_COLUMNS, frames.rows, (frame) => {
+      approximate ||= frame.approximate;
+      if (frame.frame !== place?.frame) return [];
+      // In a recursion the same frame comes again.
+      place = null;
+      return excerpt(trace, frame.location);
+    });
+    yield* omittedLine(frames.omitted, '--frames');
+    if (cutReason !== null) yield ['  ', yellow(`This stack is not whole: ${cutReason}`)];
+    shown = true;
+  }
+  if (!shown) yield [`No thread matches. The states are ${states.map(({ state }) => state).join(', ')}.`];
+  if (groups.omitted > 0) yield* [[], ...omittedLine(groups.omitted)];
+  if (approximate) yield* [[], [dim('~ marks a name guessed from the nearest symbol.')]];
+}
+
+function* groupHeading({ count, threads }: ThreadGroup): Generator<Line> {
+  const names = threads
+    .slice(0, THREADS_NAMED)
+    .map(({ id, label }) => (label === null ? id : `${id} “${label}”`));
+  yield [bold(count === 1 ? `Thread ${names[0]}` : plural(count, 'thread')), `, ${threads[0].stateText}`];
+  const others = count > names.length ? ` and ${formatCount(count - names.length)} more` : '';
+  if (count > 1) yield [dim(names.join(', ') + others)];
+}

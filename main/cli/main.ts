@@ -1,0 +1,55 @@
+import { Command, CommanderError } from 'commander';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { addHeapCommand } from './commands/heap.ts';
+import { addObjectsCommand } from './commands/objects.ts';
+import { addRetainersCommand } from './commands/retainers.ts';
+import { addStacksCommand } from './commands/stacks.ts';
+import { WRONG_CALL, fail } from './failure.ts';
+import { addInputOptions } from './options.ts';
+import { harmless } from './print/text.ts';
+import { didYouMean } from './suggest.ts';
+import { PROJECT_FOLDER, openWindow } from './window.ts';
+
+const { version } = JSON.parse(readFileSync(join(PROJECT_FOLDER, 'package.json'), 'utf8')) as {
+  version: string;
+};
+
+const program = new Command('stillframe')
+  .description('Shows where every thread was, and what keeps memory alive, in a Haskell core dump.')
+  .usage('[options] [FILE...]\n       stillframe COMMAND [options] FILE')
+  .version(version)
+  .argument('[FILE...]', 'open these in the window')
+  .enablePositionalOptions()
+  .helpCommand(true)
+  .exitOverride()
+  .configureOutput({ outputError: (text, write) => write(text.split('\n').map(harmless).join('\n')) })
+  .action(openWindow);
+addInputOptions(program);
+addStacksCommand(program);
+addHeapCommand(program);
+addObjectsCommand(program);
+addRetainersCommand(program);
+
+/** Without this, `stillframe stack core` would open a window on two files. */
+function refuseMistypedCommand(word = ''): void {
+  const names = ['help', ...program.commands.map((command) => command.name())];
+  if (!/^[a-z][a-z-]*$/i.test(word) || names.includes(word) || existsSync(word)) return;
+  const advice = didYouMean(word, names) ?? 'See stillframe --help.';
+  program.error(`error: '${word}' is neither a command nor a file. ${advice}`);
+}
+
+// A reader such as `head` may leave at any time, and that is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') fail('stillframe', error);
+  process.exit();
+});
+process.stderr.on('error', () => undefined);
+
+try {
+  refuseMistypedCommand(process.argv[2]);
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError)) fail('stillframe', error);
+  else if (error.exitCode !== 0) process.exitCode = WRONG_CALL;
+}

@@ -1,0 +1,64 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { PathMapping } from '../../shared/source.ts';
+
+/** Where to find the files that a snapshot refers to. Paths are absolute. */
+export interface InputOptions {
+  exe?: string;
+  sysroot?: string;
+  debugDir?: string[];
+  source?: string[];
+}
+
+/** What every command that reads a trace takes. */
+export interface TraceOptions extends InputOptions {
+  map?: PathMapping[];
+  json?: boolean;
+}
+
+/** What a limit of 0 stands for. */
+export const ALL = Number.MAX_SAFE_INTEGER;
+
+export function addInputOptions(command: Command): Command {
+  return command
+    .option('--exe <FILE>', 'the executable that was dumped', (path: string) => resolve(path))
+    .option('--sysroot <DIR>', 'look up recorded paths under this folder', parseFolder)
+    .option('--debug-dir <DIR>', 'a folder of libraries or debug files (repeatable)', repeatable(parseFolder))
+    .option('--source <DIR>', 'a folder of source code (repeatable)', repeatable(parseFolder));
+}
+
+export function addTraceOptions(command: Command): Command {
+  return addInputOptions(command.option('--json', 'answer with one JSON object')).option(
+    '--map <FROM=DIR>',
+    'where a package or the start of a source path is now (repeatable)',
+    repeatable(parseMapping),
+  );
+}
+
+export function parseLimit(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number, or 0 for all.');
+  return Math.min(Number(text) || ALL, ALL);
+}
+
+export function parsePercent(text: string): number {
+  if (!/^\d*\.?\d+$/.test(text) || Number(text) > 100)
+    throw new InvalidArgumentError('Give a number from 0 to 100.');
+  return Number(text);
+}
+
+function parseFolder(path: string): string {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory())
+    throw new InvalidArgumentError('There is no such folder.');
+  return resolve(path);
+}
+
+function parseMapping(text: string): PathMapping {
+  const at = text.indexOf('=');
+  if (at < 1) throw new InvalidArgumentError('Write it as FROM=DIR.');
+  return { from: text.slice(0, at), to: parseFolder(text.slice(at + 1)) };
+}
+
+function repeatable<Value>(parse: (text: string) => Value): (text: string, before?: Value[]) => Value[] {
+  return (text, before = []) => [...before, parse(text)];
+}
