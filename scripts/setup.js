@@ -127,7 +127,8 @@ function installFromApt(packages) {
     );
   }
   say(`installing ${list}`);
-  run(['apt-get', 'update', '-qq'], TO_STDERR);
+  // One unreachable source fails the update, but need not stop the install.
+  outputOf(['apt-get', 'update']);
   run([...satisfy, '-qq', list], {
     ...TO_STDERR,
     env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
