@@ -54,17 +54,17 @@ export function weigh(paths: string[], location: SourceLocation, folders: string
     const roots = owner ? [owner.root] : folders;
     const base = segmentsOf(path).slice(0, -matched).join('/');
     const atRoot = roots.some((root) => segmentsOf(root).join('/') === base);
+    // A bare folder says nothing about which of several packages it holds.
+    const anchored = atRoot && (owner !== null || wanted === null);
     const whole = matched === recorded.length;
     const hasLine = text.split('\n').length >= location.endLine;
     candidates.push({
       path,
       text,
-      rank: [module === 'same', !otherVersion, matched, samePackage, hasLine, atRoot && owner !== null].map(
-        Number,
-      ),
+      rank: [module === 'same', !otherVersion, matched, samePackage, hasLine, anchored].map(Number),
       // The name alone is not enough: `test/Main.hs` is not `app/Main.hs`.
       plausible: !otherVersion && (whole || matched > 1 || atRoot),
-      certain: whole && !otherVersion && (samePackage || (!owner && !wanted && atRoot)),
+      certain: whole && !otherVersion && (samePackage || (!owner && anchored)),
     });
   }
   return candidates.sort(compareRanks);

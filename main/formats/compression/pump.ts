@@ -13,7 +13,10 @@ export async function pump(packed: Iterable<Buffer>, decoder: Duplex, output: Sp
     write(bytes: Buffer, _encoding, done): void {
       // Waiting a turn lets the decoder's thread start on the next chunk while this one is written.
       nextTurn()
-        .then(() => output.append(bytes))
+        .then(() => {
+          // If the decoder failed meanwhile, the file is closed.
+          if (!writer.destroyed) output.append(bytes);
+        })
         .then(() => done(), done);
     },
   });
