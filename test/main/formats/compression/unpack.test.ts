@@ -120,6 +120,10 @@ test('a frame that announces a terabyte is refused before it is decoded', async 
   await expectRefusal(Buffer.from('28b52ffdc0000000000000010000', 'hex'), /more than 256 GB/);
 });
 
+test('a window that cannot be allocated is refused by name', async () => {
+  await expectRefusal(Buffer.from('28b52ffd00b0010000', 'hex'), /window of 4.3 GB/);
+});
+
 test.each(Object.keys(PACKED))('a full disk is explained for %s', async (name) => {
   vi.mocked(writeSync).mockImplementationOnce(() => {
     throw Object.assign(new Error('no space left on device'), { code: 'ENOSPC', syscall: 'write' });
