@@ -2,7 +2,7 @@ import type { MessagePortMain } from 'electron';
 import type { TabActivity, TabState } from '../../shared/desktop.ts';
 import type { OpenRequest, Stage } from '../../shared/ingest.ts';
 import type { SourceSettings } from '../../shared/source.ts';
-import { defaultSourceFolders } from '../engine/source/access.ts';
+import { chosenFolders, defaultSourceFolders } from '../engine/source/access.ts';
 import type { RememberedTrace } from './preferences.ts';
 import type { IngestReport } from './processes/messages.ts';
 import { startIngest, startQueryServer, type Job, type QueryServer } from './processes/supervise.ts';
@@ -53,10 +53,12 @@ export class Tab {
 
   /** Every folder that source may be read from. */
   get readableFolders(): string[] {
-    const { folders, mappings } = this.#sources;
-    return [
-      ...new Set([...folders, ...mappings.map(({ to }) => to), ...defaultSourceFolders(this.#request)]),
-    ];
+    return chosenFolders(this.#settings);
+  }
+
+  get #settings(): SourceSettings {
+    const folders = new Set([...this.#sources.folders, ...defaultSourceFolders(this.#request)]);
+    return { ...this.#sources, folders: [...folders] };
   }
 
   /** Starts or resumes the analysis, with any options changed. What is on show stays until replaced. */
@@ -119,7 +121,7 @@ export class Tab {
   /** Only options that have worked are remembered. */
   #publish(): void {
     if (this.#server === null) return;
-    this.#server.setSources({ ...this.#sources, folders: this.readableFolders });
+    this.#server.setSources(this.#settings);
     this.#sourceRevision++;
     this.#owner.remember({ request: this.#request, sources: this.#sources });
   }

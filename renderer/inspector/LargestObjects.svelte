@@ -1,0 +1,45 @@
+<script lang="ts">
+  import type { HeapObject, HeapSubject } from '../../shared/contract.ts';
+  import { formatBytes } from '../../shared/format.ts';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import { Answer } from '../ui/answer.svelte.ts';
+  import Answered from '../ui/Answered.svelte';
+  import Name from '../ui/Name.svelte';
+
+  const OBJECTS_SHOWN = 5;
+
+  interface Props {
+    subject: HeapSubject;
+    onopen: (object: HeapObject) => void;
+  }
+  const { subject, onopen }: Props = $props();
+  const trace = getTrace();
+  const answer = new Answer(() => trace.source.objects({ subject, offset: 0, limit: OBJECTS_SHOWN }));
+</script>
+
+<Answered {answer}>
+  {#snippet children({ rows })}
+    {#each rows as object (object.object)}
+      <button onclick={() => onopen(object)}>
+        <Name of={object} />
+        <code class="muted clip">{object.id}</code>
+        <span class="push" title="Retained">{formatBytes(object.retained ?? object.bytes)}</span>
+      </button>
+    {/each}
+  {/snippet}
+</Answered>
+
+<style>
+  button {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    height: 23px;
+    padding: 0 14px;
+    font-variant-numeric: tabular-nums;
+    white-space: nowrap;
+  }
+  button:hover {
+    background: var(--hover);
+  }
+</style>

@@ -1,0 +1,61 @@
+<!-- A path read from the object up to its root: each line holds the one above it. -->
+<script lang="ts">
+  import CircleDot from '@lucide/svelte/icons/circle-dot';
+  import CornerLeftUp from '@lucide/svelte/icons/corner-left-up';
+  import type { PathStep } from '../../shared/contract.ts';
+  import { RowTree } from '../table/row-tree.svelte.ts';
+  import Table from '../table/Table.svelte';
+  import Name from '../ui/Name.svelte';
+  import Place from '../ui/Place.svelte';
+
+  const INDENT_PX = 12;
+  const WIDEST_INDENT_PX = 84;
+
+  interface Props {
+    path: PathStep[];
+    onselect: (step: PathStep) => void;
+  }
+  const { path, onselect }: Props = $props();
+
+  interface Holder {
+    step: PathStep;
+    level: number;
+    /** How it refers to the line above. */
+    edge?: string;
+  }
+
+  const indent = $derived(Math.min(INDENT_PX, WIDEST_INDENT_PX / path.length));
+  const rows = $derived(
+    RowTree.of(
+      path.toReversed().map((step, level, steps): Holder => ({ step, level, edge: steps[level - 1]?.edge })),
+    ),
+  );
+</script>
+
+{#snippet name({ step, level, edge }: Holder)}
+  {#if level > 0}
+    <span class="arrow muted" style:margin-inline-start="{(level - 1) * indent}px">
+      {#if level === path.length - 1}<CircleDot size={12} />{:else}<CornerLeftUp size={12} />{/if}
+    </span>
+  {/if}
+  <Name of={step} repeat={step.repeat} note={edge} />
+{/snippet}
+{#snippet place({ step }: Holder)}<Place of={{ location: step.location }} />{/snippet}
+
+<Table
+  label="Shortest path to a root"
+  {rows}
+  columns={[
+    { title: 'Holder', width: 'minmax(0, 1fr)', cell: name },
+    { title: 'Source', width: 'fit-content(40%)', figures: true, cell: place },
+  ]}
+  maxLines={11}
+  onselect={({ step }) => onselect(step)}
+/>
+
+<style>
+  .arrow {
+    display: flex;
+    margin-inline-end: 5px;
+  }
+</style>

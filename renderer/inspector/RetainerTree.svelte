@@ -1,0 +1,62 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { HeapSubject, RetainerRow } from '../../shared/contract.ts';
+  import { formatCount, plural } from '../../shared/format.ts';
+  import { RowTree } from '../table/row-tree.svelte.ts';
+  import Table from '../table/Table.svelte';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import Name from '../ui/Name.svelte';
+  import Place from '../ui/Place.svelte';
+
+  /** Bounds the queries made unasked, where the way to a root is very long. */
+  const LEVELS_OPENED = 24;
+  const ENDS = { root: 'root', cycle: 'shown above' };
+
+  interface Props {
+    subject: HeapSubject;
+    onselect: (row: RetainerRow) => void;
+  }
+  const { subject, onselect }: Props = $props();
+  const trace = getTrace();
+
+  const rows = $derived.by(() => {
+    const query = { subject };
+    return new RowTree<RetainerRow>({
+      page: (range, trail) =>
+        trace.source.retainers({ ...query, ...range, trail: trail.map(({ key }) => key) }),
+      expandable: ({ end }) => end === null,
+    });
+  });
+
+  $effect(() => {
+    const opened = rows;
+    untrack(() => void opened.expandFirst(LEVELS_OPENED));
+  });
+</script>
+
+{#snippet name(row: RetainerRow)}
+  <Name of={row} repeat={row.count} note={row.end ? ENDS[row.end] : row.edge} />
+{/snippet}
+{#snippet place(row: RetainerRow)}<Place of={{ location: row.location }} />{/snippet}
+{#snippet holds(row: RetainerRow)}
+  {#if row.holds > 0}
+    <span class="muted" title="The shortest way to {plural(row.holds, 'selected object')}">
+      {formatCount(row.holds)}
+    </span>
+  {:else}
+    <span class="muted" title="Also refers to them, by a longer way">also</span>
+  {/if}
+{/snippet}
+
+<Table
+  label="All retainers"
+  {rows}
+  columns={[
+    { title: 'Retainer', width: 'minmax(0, 1fr)', cell: name },
+    { title: 'Source', width: 'fit-content(30%)', figures: true, cell: place },
+    { title: 'Holds', width: 'minmax(44px, auto)', figures: true, cell: holds },
+  ]}
+  empty="Nothing refers to it: it is a root."
+  maxLines={14}
+  {onselect}
+/>

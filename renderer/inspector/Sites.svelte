@@ -1,0 +1,33 @@
+<script lang="ts">
+  import type { HeapSummary } from '../../shared/contract.ts';
+  import { formatBytes, plural } from '../../shared/format.ts';
+  import type { SourceLocation } from '../../shared/source.ts';
+  import { WIDTHS } from '../table/column.ts';
+  import { RowTree } from '../table/row-tree.svelte.ts';
+  import Table from '../table/Table.svelte';
+  import Place from '../ui/Place.svelte';
+
+  type Site = HeapSummary['sites'][number];
+
+  interface Props {
+    sites: Site[];
+    onselect: (location: SourceLocation) => void;
+  }
+  const { sites, onselect }: Props = $props();
+  const rows = $derived(RowTree.of(sites));
+</script>
+
+{#snippet place(site: Site)}<Place of={site} />{/snippet}
+{#snippet objects({ count }: Site)}<span class="muted">{plural(count, 'object')}</span>{/snippet}
+
+<Table
+  label="Allocation sites of the selection"
+  {rows}
+  columns={[
+    { title: 'Source', width: 'minmax(0, 1fr)', cell: place },
+    { title: 'Objects', width: 'auto', figures: true, cell: objects },
+    { title: 'Own', width: WIDTHS.bytes, figures: true, cell: { text: ({ bytes }) => formatBytes(bytes) } },
+  ]}
+  maxLines={8}
+  onselect={({ location }) => onselect(location)}
+/>

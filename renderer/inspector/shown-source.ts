@@ -1,0 +1,20 @@
+import type { HeapSummary, PathStep } from '../../shared/contract.ts';
+import type { SourceLocation } from '../../shared/source.ts';
+
+export interface ShownSource {
+  location: SourceLocation | null;
+  /** Says whose source this is, when it is not the selection's own. */
+  note?: string;
+}
+
+/** The selection's own source, or else that of the nearest step on its path from a root. */
+export function sourceOf(summary: HeapSummary, path: PathStep[]): ShownSource {
+  const own = summary.location ?? summary.sites.at(0)?.location;
+  if (own) return { location: own };
+  const holder = path.findLast(({ location }) => location !== null);
+  if (!holder) return { location: null };
+  return {
+    location: holder.location,
+    note: `${summary.name} has no source line. This is ${holder.name}, the nearest holder that has one.`,
+  };
+}

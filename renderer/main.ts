@@ -1,0 +1,11 @@
+import { mount } from 'svelte';
+import type { DesktopBridge } from '../shared/desktop.ts';
+import App from './shell/App.svelte';
+import { Desktop } from './shell/desktop.svelte.ts';
+import './theme.css';
+
+declare const stillframe: DesktopBridge<File>;
+
+const desktop = new Desktop(stillframe);
+await desktop.load();
+mount(App, { target: document.body, props: { desktop } });

@@ -1,0 +1,86 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { CensusQuery, CensusRow, Grouping } from '../../shared/contract.ts';
+  import { formatBytes, formatCount } from '../../shared/format.ts';
+  import { WIDTHS, type Column } from '../table/column.ts';
+  import { RowTree } from '../table/row-tree.svelte.ts';
+  import Table from '../table/Table.svelte';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import Name from '../ui/Name.svelte';
+  import Place from '../ui/Place.svelte';
+  import Share from '../ui/Share.svelte';
+  import { censusKey } from './census-key.ts';
+  import { OWN_HINT, RETAINED_HINT } from './hints.ts';
+
+  const NAME_TITLES: Record<Grouping, string> = { type: 'Type', source: 'Built', module: 'Module' };
+
+  interface Props {
+    by: Grouping;
+    label: string;
+    text: string;
+  }
+  let { by, label, text = $bindable() }: Props = $props();
+  const trace = getTrace();
+
+  let sort = $state<CensusQuery['sort']>('bytes');
+  const hasRetained = $derived(trace.has('dominators'));
+  const rows = $derived.by(() => {
+    void hasRetained;
+    const query = { by, sort, text };
+    return new RowTree<CensusRow>({ page: (range) => trace.source.census({ ...query, ...range }) });
+  });
+
+  $effect(() => {
+    const key = trace.wanted[by]?.key;
+    if (key !== undefined) untrack(() => void goTo(key));
+  });
+
+  async function goTo(key: number): Promise<void> {
+    text = '';
+    sort = 'bytes';
+    const searched = rows;
+    const entry = await searched.reveal([(row) => censusKey(row) === key]);
+    if (!entry || searched !== rows) return;
+    searched.selected = entry;
+    select(entry.row);
+  }
+
+  function select(row: CensusRow): void {
+    trace.select(by, { subject: row.subject, named: row });
+  }
+
+  function sortBy(key: CensusQuery['sort']): Column<CensusRow>['sort'] {
+    return {
+      active: sort === key,
+      order: key === 'name' ? 'ascending' : 'descending',
+      choose: () => (sort = key),
+    };
+  }
+
+  function columns(): Column<CensusRow>[] {
+    const objects = { text: ({ count }: CensusRow) => formatCount(count) };
+    const sizes = { width: WIDTHS.share, figures: true };
+    return [
+      { title: NAME_TITLES[by], width: WIDTHS.name, cell: name, sort: sortBy('name') },
+      ...(by === 'module' ? [] : [{ title: 'Source', width: WIDTHS.place, cell: place }]),
+      { title: 'Objects', width: WIDTHS.count, figures: true, cell: objects, sort: sortBy('count') },
+      { title: 'Own', hint: OWN_HINT, ...sizes, cell: own, sort: sortBy('bytes') },
+      ...(hasRetained
+        ? [{ title: 'Retained', hint: RETAINED_HINT, ...sizes, cell: retained, sort: sortBy('retained') }]
+        : []),
+    ];
+  }
+</script>
+
+{#snippet name(row: CensusRow)}<Name of={row} />{/snippet}
+{#snippet place(row: CensusRow)}<Place of={row} />{/snippet}
+{#snippet own(row: CensusRow)}<Share
+    part={row.bytes}
+    whole={trace.heapBytes}
+    format={formatBytes}
+  />{/snippet}
+{#snippet retained(row: CensusRow)}
+  {#if row.retained !== null}<Share part={row.retained} whole={trace.heapBytes} format={formatBytes} />{/if}
+{/snippet}
+
+<Table {label} {rows} columns={columns()} empty="Nothing matches the filter." selectFirst onselect={select} />

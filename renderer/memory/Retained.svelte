@@ -1,0 +1,47 @@
+<script lang="ts">
+  import type { TreeNode } from '../../shared/contract.ts';
+  import { formatBytes, formatCount } from '../../shared/format.ts';
+  import TreeExplorer from '../flame/TreeExplorer.svelte';
+  import { WIDTHS, type Column } from '../table/column.ts';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import Name from '../ui/Name.svelte';
+  import Place from '../ui/Place.svelte';
+  import Share from '../ui/Share.svelte';
+  import { OWN_HINT, RETAINED_HINT } from './hints.ts';
+
+  const trace = getTrace();
+
+  function columns(bottomUp: boolean): Column<TreeNode>[] {
+    const objects = { text: ({ count }: TreeNode) => formatCount(count) };
+    const own = { text: ({ self }: TreeNode) => formatBytes(self) };
+    const common: Column<TreeNode>[] = [
+      { title: bottomUp ? 'Type, then its holders' : 'Held by', width: WIDTHS.name, cell: name },
+      { title: 'Source', width: WIDTHS.place, cell: place },
+      { title: 'Objects', width: WIDTHS.count, figures: true, cell: objects },
+    ];
+    if (bottomUp) return [...common, { title: 'Size', width: WIDTHS.share, figures: true, cell: total }];
+    return [
+      ...common,
+      { title: 'Own', hint: OWN_HINT, width: WIDTHS.bytes, figures: true, cell: own },
+      { title: 'Retained', hint: RETAINED_HINT, width: WIDTHS.share, figures: true, cell: total },
+    ];
+  }
+</script>
+
+{#snippet name(node: TreeNode)}<Name of={node} />{/snippet}
+{#snippet place(node: TreeNode)}<Place of={node} />{/snippet}
+{#snippet total(node: TreeNode)}<Share
+    part={node.total}
+    whole={trace.heapBytes}
+    format={formatBytes}
+  />{/snippet}
+
+<TreeExplorer
+  label="Retained memory"
+  screen="retained"
+  tree={(bottomUp) => ({ kind: 'retained', bottomUp })}
+  {columns}
+  weight={formatBytes}
+  defaultColouring="kind"
+  wanted={trace.wanted.retained}
+/>

@@ -1,0 +1,63 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { FlameBox } from '../../shared/contract.ts';
+  import { formatBytes, formatShare } from '../../shared/format.ts';
+  import { heaviestWay, tellingStep } from '../flame/heaviest.ts';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import { Answer } from '../ui/answer.svelte.ts';
+  import Answered from '../ui/Answered.svelte';
+  import { shortName, times } from '../ui/names.ts';
+  import BuiltAt from './BuiltAt.svelte';
+  import Sentence from './Sentence.svelte';
+
+  const HOLDERS_SHOWN = 3;
+  const trace = getTrace();
+
+  const ways = new Answer(async () => {
+    const tree = { kind: 'retained', bottomUp: false } as const;
+    const { boxes } = await trace.source.flame({ tree, focus: 0, minShare: 0.005, maxDepth: 12 });
+    const holders = boxes.filter(({ parent }) => parent === 0).slice(0, HOLDERS_SHOWN);
+    return holders.map((holder) => heaviestWay(boxes, holder));
+  });
+
+  $effect(() => {
+    const way = ways.value?.at(0);
+    const named = way && tellingStep(way);
+    if (named) untrack(() => trace.select('overview', { subject: named.subject, named }));
+  });
+</script>
+
+{#snippet link(box: FlameBox)}
+  <button class="link" title={box.fullName} onclick={() => trace.showMemory('retained', box.node)}>
+    {shortName(box)}{times(box.count)}
+  </button>
+{/snippet}
+
+<Answered answer={ways}>
+  {#snippet children(found)}
+    <ul>
+      {#each found as way (way[0].node)}
+        {const [holder] = $derived(way)}
+        {const last = $derived(tellingStep(way))}
+        <Sentence part={holder.total} whole={trace.heapBytes} format={formatBytes}>
+          <strong>{formatShare(holder.total, trace.heapBytes)}</strong> is under {@render link(
+            holder,
+          )}{#if last !== holder}.
+            {formatBytes(last.total)} of that is in {@render link(last)}{/if}<BuiltAt of={last} />.
+          {#if way.length > 1}
+            <span class="muted way">{way.map((box) => shortName(box) + times(box.count)).join(' › ')}</span>
+          {/if}
+        </Sentence>
+      {:else}
+        <li class="placeholder">No one holder keeps a large part of the heap.</li>
+      {/each}
+    </ul>
+  {/snippet}
+</Answered>
+
+<style>
+  .way {
+    display: block;
+    font-size: 12px;
+  }
+</style>

@@ -1,0 +1,91 @@
+<script lang="ts">
+  import type { TraceInfo } from '../../shared/contract.ts';
+  import { baseName, formatBytes, formatCount, plural } from '../../shared/format.ts';
+  import NeedsStage from '../trace/NeedsStage.svelte';
+  import RemedyButton from '../trace/RemedyButton.svelte';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import Notice from '../ui/Notice.svelte';
+  import BiggestTypes from './BiggestTypes.svelte';
+  import Holders from './Holders.svelte';
+  import Sentence from './Sentence.svelte';
+
+  interface Props {
+    info: TraceInfo;
+  }
+  const { info }: Props = $props();
+  const trace = getTrace();
+</script>
+
+<article aria-label="Overview">
+  <header>
+    <h1 class="clip" title={trace.tab.file}>{baseName(trace.tab.file)}</h1>
+    <p class="muted">{info.facts.join(' · ')}</p>
+    <p class="lead">
+      The program had <strong>{plural(info.threadCount, 'thread')}</strong>{#if info.heap}, and <strong>
+          {formatBytes(info.heap.bytes)}
+        </strong>
+        of live data in {plural(info.heap.objects, 'object')}{/if}.
+    </p>
+  </header>
+
+  {#each info.warnings as problem, index (index)}
+    <Notice>
+      {problem.message}
+      {#snippet actions()}
+        <RemedyButton {problem} onlocate={(remedy) => trace.commands.locate(trace.tab.id, remedy)} />
+      {/snippet}
+    </Notice>
+  {/each}
+
+  <section aria-label="What holds the memory">
+    <h2 class="caption">What holds the memory</h2>
+    <NeedsStage stage="dominators"><Holders /></NeedsStage>
+  </section>
+
+  <section aria-label="Biggest types">
+    <h2 class="caption">Biggest types</h2>
+    <NeedsStage stage="census"><BiggestTypes /></NeedsStage>
+  </section>
+
+  <section aria-label="Threads by state">
+    <h2 class="caption">Threads by state</h2>
+    <ul>
+      {#each info.states as { state, stateText, count } (state)}
+        <Sentence part={count} whole={info.threadCount} format={formatCount}>
+          <button class="link" title={state} onclick={() => trace.showThreads(state)}>
+            {plural(count, 'thread')}
+          </button>
+          {count === 1 ? 'was' : 'were'}
+          {stateText}.
+        </Sentence>
+      {/each}
+    </ul>
+  </section>
+</article>
+
+<style>
+  article {
+    display: grid;
+    grid-template-columns: minmax(0, 860px);
+    align-content: start;
+    gap: 10px;
+    padding: 20px 28px 28px;
+    overflow-y: auto;
+  }
+  h1 {
+    font-size: 19px;
+    font-weight: 650;
+  }
+  .lead {
+    margin-top: 10px;
+    font-size: 14px;
+  }
+  section {
+    margin-top: 12px;
+  }
+  h2 {
+    padding-bottom: 6px;
+    border-bottom: 1px solid var(--line);
+    margin-bottom: 4px;
+  }
+</style>

@@ -1,0 +1,73 @@
+<!-- What is being done to a tab's snapshot, or why nothing is, and what the user can do about it. -->
+<script lang="ts">
+  import type { TabState } from '../../shared/desktop.ts';
+  import RemedyButton from '../trace/RemedyButton.svelte';
+  import type { Commands } from '../trace/trace.svelte.ts';
+  import Notice from '../ui/Notice.svelte';
+
+  interface Props {
+    tab: TabState;
+    commands: Commands;
+  }
+  const { tab, commands }: Props = $props();
+  const { activity } = $derived(tab);
+</script>
+
+{#if activity.kind === 'analysing'}
+  {const { phase, detail, fraction } = $derived(activity.progress)}
+  <div class="analysing">
+    <div class="fill">
+      <p class="clip"><strong role="status">{phase}…</strong> <span class="muted">{detail}</span></p>
+      <div class="track" role="progressbar" aria-label={phase} aria-valuemax={1} aria-valuenow={fraction}>
+        <div class={{ endless: fraction === null }} style:width="{100 * (fraction ?? 0.25)}%"></div>
+      </div>
+    </div>
+    <button class="control" onclick={() => commands.cancel(tab.id)}>Cancel</button>
+  </div>
+{:else if activity.kind === 'cancelled'}
+  <Notice>
+    The analysis was cancelled.{tab.stages.length > 0 ? ' What was finished can still be used.' : ''}
+    {#snippet actions()}
+      <button class="control" onclick={() => commands.resume(tab.id)}>Resume</button>
+    {/snippet}
+  </Notice>
+{:else if activity.kind === 'failed'}
+  <Notice tone="error">
+    {activity.problem.message}
+    {#snippet actions()}
+      <RemedyButton problem={activity.problem} onlocate={(remedy) => commands.locate(tab.id, remedy)} />
+      <button class="control" onclick={() => commands.resume(tab.id)}>Reopen</button>
+    {/snippet}
+  </Notice>
+{/if}
+
+<style>
+  .analysing {
+    display: flex;
+    align-items: center;
+    gap: 16px;
+    font-variant-numeric: tabular-nums;
+  }
+  .track {
+    margin-top: 6px;
+    overflow: hidden;
+    border-radius: 2px;
+    background: var(--accent-wash);
+  }
+  .track div {
+    height: 4px;
+    border-radius: 2px;
+    background: var(--accent-fill);
+  }
+  .endless {
+    animation: slide 1.4s linear infinite;
+  }
+  @keyframes slide {
+    from {
+      translate: -100%;
+    }
+    to {
+      translate: 400%;
+    }
+  }
+</style>

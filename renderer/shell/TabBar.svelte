@@ -1,0 +1,90 @@
+<script lang="ts">
+  import CircleAlert from '@lucide/svelte/icons/circle-alert';
+  import Plus from '@lucide/svelte/icons/plus';
+  import X from '@lucide/svelte/icons/x';
+  import { baseName } from '../../shared/format.ts';
+  import { chooseWithArrows } from '../ui/arrow-keys.ts';
+  import Spinner from '../ui/Spinner.svelte';
+  import type { Desktop } from './desktop.svelte.ts';
+
+  interface Props {
+    desktop: Desktop;
+  }
+  const { desktop }: Props = $props();
+  const { tabs, activeTab } = $derived(desktop.state);
+</script>
+
+<header class="toolbar">
+  <div role="tablist" aria-label="Open traces" tabindex="-1" onkeydown={chooseWithArrows}>
+    {#each tabs as { id, file, activity } (id)}
+      <div class={['tab', { active: id === activeTab }]} role="presentation">
+        {#if activity.kind === 'analysing'}
+          <Spinner />
+        {:else if activity.kind === 'failed'}
+          <CircleAlert size={13} color="var(--error)" />
+        {/if}
+        <button
+          class="clip"
+          role="tab"
+          aria-selected={id === activeTab}
+          title={file}
+          onclick={() => desktop.commands.activate(id)}
+          onauxclick={({ button }) => button === 1 && desktop.commands.close(id)}
+        >
+          {baseName(file)}
+        </button>
+        <button
+          class="icon-button"
+          aria-label="Close {baseName(file)}"
+          onclick={() => desktop.commands.close(id)}
+        >
+          <X size={13} />
+        </button>
+      </div>
+    {/each}
+  </div>
+  <button
+    class="icon-button"
+    aria-label="New tab"
+    title="New tab"
+    onclick={() => desktop.commands.activate(null)}
+  >
+    <Plus size={15} />
+  </button>
+</header>
+
+<style>
+  header {
+    padding-inline: 10px;
+    background: var(--chrome);
+  }
+  [role='tablist'] {
+    display: flex;
+    gap: 4px;
+    min-width: 0;
+  }
+  .tab {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    min-width: 64px;
+    max-width: 240px;
+    height: 30px;
+    padding: 0 4px 0 12px;
+    border: 1px solid transparent;
+    border-radius: 7px;
+    color: var(--muted);
+  }
+  .tab:hover {
+    background: var(--hover);
+  }
+  .tab.active {
+    border-color: var(--line);
+    background: var(--raised);
+    color: var(--text);
+    font-weight: 600;
+  }
+  [role='tab'] {
+    height: 100%;
+  }
+</style>

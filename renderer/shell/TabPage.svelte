@@ -1,0 +1,64 @@
+<script lang="ts">
+  import type { TraceSource } from '../../shared/contract.ts';
+  import type { TabState } from '../../shared/desktop.ts';
+  import { baseName } from '../../shared/format.ts';
+  import TraceView from '../trace/TraceView.svelte';
+  import Activity from './Activity.svelte';
+  import type { Desktop } from './desktop.svelte.ts';
+
+  interface Props {
+    desktop: Desktop;
+    tab: TabState;
+  }
+  const { desktop, tab }: Props = $props();
+
+  const { id, connection } = $derived(tab);
+  let source = $state.raw<TraceSource>();
+
+  $effect(() => {
+    if (connection === null) return;
+    const opened = desktop.connect(id, connection);
+    source = opened.source;
+    return () => {
+      source = undefined;
+      opened.close();
+    };
+  });
+</script>
+
+{#if source}
+  {#key source}
+    <TraceView {source} {tab} commands={desktop.commands}>
+      {#snippet activity()}
+        {#if tab.activity.kind !== 'done'}
+          <div class="banner"><Activity {tab} commands={desktop.commands} /></div>
+        {/if}
+      {/snippet}
+    </TraceView>
+  {/key}
+{:else}
+  <main>
+    <h1 class="clip">{baseName(tab.file)}</h1>
+    <p class="muted">{tab.file}</p>
+    <Activity {tab} commands={desktop.commands} />
+  </main>
+{/if}
+
+<style>
+  .banner {
+    padding: 10px 14px;
+    border-top: 1px solid var(--line);
+  }
+  main {
+    width: min(620px, 90%);
+    margin: 24vh auto 0;
+  }
+  h1 {
+    font-size: 18px;
+    font-weight: 600;
+  }
+  p {
+    margin: 2px 0 20px;
+    overflow-wrap: anywhere;
+  }
+</style>

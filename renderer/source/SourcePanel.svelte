@@ -1,0 +1,81 @@
+<script lang="ts">
+  import { Text } from '@codemirror/state';
+  import { baseName } from '../../shared/format.ts';
+  import type { SourceLocation } from '../../shared/source.ts';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import { Answer, messageOf } from '../ui/answer.svelte.ts';
+  import Answered from '../ui/Answered.svelte';
+  import Notice from '../ui/Notice.svelte';
+  import Section from '../ui/Section.svelte';
+  import { LINE_HEIGHT, showCode } from './code-view.ts';
+  import SourceHelp from './SourceHelp.svelte';
+  import { spanOf } from './span.ts';
+
+  const NO_LOCATION = 'No source line is recorded. GHC records them for modules built with -finfo-table-map.';
+
+  interface Props {
+    location: SourceLocation | null;
+    note?: string;
+    /** The height of the code. */
+    lines: number;
+  }
+  const { location, note, lines }: Props = $props();
+  const trace = getTrace();
+
+  const answer = new Answer(() => {
+    void trace.sourceRevision;
+    const place = location;
+    return place ? trace.source.source(place).then((lookup) => ({ place, lookup })) : undefined;
+  });
+  const file = $derived.by(() => {
+    if (answer.value?.lookup.status !== 'found') return null;
+    const { place, lookup } = answer.value;
+    const text = Text.of(lookup.text.split(/\r?\n/));
+    return { path: lookup.path, text, span: spanOf(text, place) };
+  });
+  let failure = $derived<string | null>((void location, null));
+
+  function openInEditor(): void {
+    if (!file) return;
+    const offset = file.span?.from ?? 0;
+    const { number: line, from } = file.text.lineAt(offset);
+    failure = null;
+    trace.commands
+      .openInEditor(trace.tab.id, { path: file.path, line, column: offset - from + 1 })
+      .catch((error: unknown) => (failure = messageOf(error)));
+  }
+</script>
+
+<Section label="Source" title={location ? baseName(location.file) : undefined}>
+  {#snippet action()}
+    {#if file}<button class="link" title={file.path} onclick={openInEditor}>Open in editor</button>{/if}
+  {/snippet}
+  {#if note || !location}<p class="aside muted">{note ?? NO_LOCATION}</p>{/if}
+  {#if failure !== null}<div class="aside"><Notice tone="error">{failure}</Notice></div>{/if}
+  {#if location}
+    <Answered {answer}>
+      {#snippet children({ place, lookup })}
+        {#if lookup.status !== 'found'}
+          <div class="aside"><SourceHelp location={place} {lookup} /></div>
+        {:else if file}
+          {#if !file.span}
+            <div class="aside">
+              <Notice>This file has no line {place.endLine}, so it is not the one that was compiled.</Notice>
+            </div>
+          {/if}
+          <div
+            style:--height="{lines * LINE_HEIGHT}px"
+            {@attach (host) => showCode(host, file.text, file.span)}
+          ></div>
+        {/if}
+      {/snippet}
+    </Answered>
+  {/if}
+</Section>
+
+<style>
+  .aside {
+    padding: 0 14px 6px;
+    font-size: 12px;
+  }
+</style>

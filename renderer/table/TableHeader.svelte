@@ -1,0 +1,52 @@
+<script lang="ts" generics="Row">
+  import type { Column } from './column.ts';
+
+  interface Props {
+    columns: Column<Row>[];
+  }
+  const { columns }: Props = $props();
+</script>
+
+<div role="row" aria-rowindex={1}>
+  {#each columns as { title, hint, figures, sort } (title)}
+    <span
+      class={['clip', { figures }]}
+      role="columnheader"
+      title={hint}
+      aria-sort={sort?.active ? sort.order : undefined}
+    >
+      {#if sort}
+        <button onclick={sort.choose}>
+          {title}{sort.active ? (sort.order === 'ascending' ? ' ↑' : ' ↓') : ''}
+        </button>
+      {:else}
+        {title}
+      {/if}
+    </span>
+  {/each}
+</div>
+
+<style>
+  div {
+    position: sticky;
+    top: 0;
+    z-index: 1;
+    display: grid;
+    grid-template-columns: var(--columns);
+    align-items: center;
+    gap: 12px;
+    height: var(--row-height);
+    padding: 0 14px;
+    background: var(--chrome);
+    box-shadow: inset 0 -1px var(--line);
+    color: var(--muted);
+    font-size: 12px;
+  }
+  .figures {
+    text-align: end;
+  }
+  [aria-sort],
+  button:hover {
+    color: var(--text);
+  }
+</style>

@@ -1,0 +1,19 @@
+import type { Snippet } from 'svelte';
+
+export interface Column<Row> {
+  title: string;
+  /** A CSS grid track. */
+  width: string;
+  cell: Snippet<[Row]> | { text: (row: Row) => string };
+  hint?: string;
+  figures?: boolean;
+  sort?: { active: boolean; order: 'ascending' | 'descending'; choose: () => void };
+}
+
+export const WIDTHS = {
+  name: 'minmax(120px, 3fr)',
+  place: 'minmax(70px, 1.3fr)',
+  count: '88px',
+  bytes: '68px',
+  share: 'minmax(84px, 130px)',
+};

@@ -1,0 +1,97 @@
+<!-- Threads with identical stacks in groups, above the stack of the selected one. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { ThreadFilter, ThreadGroup } from '../../shared/contract.ts';
+  import { formatCount } from '../../shared/format.ts';
+  import { WIDTHS } from '../table/column.ts';
+  import { RowTree } from '../table/row-tree.svelte.ts';
+  import Table from '../table/Table.svelte';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import Name from '../ui/Name.svelte';
+  import Place from '../ui/Place.svelte';
+  import Split from '../ui/Split.svelte';
+  import Stack from './Stack.svelte';
+
+  interface Props {
+    filter: ThreadFilter;
+  }
+  const { filter }: Props = $props();
+  const trace = getTrace();
+
+  // A member of a group is shown as a group of one.
+  const rows = $derived.by(() => {
+    const matching = filter;
+    return new RowTree<ThreadGroup>({
+      async page(range, [group]) {
+        if (!group) return trace.source.threadGroups({ ...matching, ...range });
+        const page = await trace.source.threads({ ...matching, ...range, sameAs: group.threads[0].thread });
+        return {
+          ...page,
+          rows: page.rows.map((thread) => ({ count: 1, threads: [thread], place: group.place })),
+        };
+      },
+      expandable: ({ count }) => count > 1,
+    });
+  });
+  const thread = $derived(rows.selected?.row.threads[0]);
+
+  $effect.pre(() => {
+    void rows;
+    untrack(() => trace.select('stacks', null));
+  });
+
+  function select({ threads, place }: ThreadGroup): void {
+    trace.select('stacks', { subject: { kind: 'thread', thread: threads[0].thread }, named: place });
+  }
+</script>
+
+{#snippet members({ count, threads }: ThreadGroup)}
+  {const names = $derived(threads.map(({ id, label }) => label ?? `thread ${id}`).join(', '))}
+  <span class="clip" title={names}>
+    {#if count > 1}
+      <strong>{formatCount(count)} threads</strong>
+      <span class="muted">{names}{count > threads.length ? ', …' : ''}</span>
+    {:else}
+      {names}
+    {/if}
+  </span>
+{/snippet}
+{#snippet state({ threads: [first] }: ThreadGroup)}<span class="clip" title={first.state}>
+    {first.stateText}
+  </span>{/snippet}
+{#snippet where({ place }: ThreadGroup)}{#if place}<Name of={place} />{/if}{/snippet}
+{#snippet source({ place }: ThreadGroup)}{#if place}<Place of={place} />{/if}{/snippet}
+{#snippet depth({ threads: [first] }: ThreadGroup)}
+  {#if first.cutReason !== null}<span class="cut" title={first.cutReason}>cut</span>{/if}
+  {formatCount(first.depth)}
+{/snippet}
+
+<Split label="Thread list height" direction="vertical" firstPercent={50}>
+  {#snippet first()}
+    <Table
+      label="Threads"
+      {rows}
+      columns={[
+        { title: 'Threads', width: 'minmax(110px, 2.2fr)', cell: members },
+        { title: 'State', width: 'minmax(80px, 1.6fr)', cell: state },
+        { title: 'In', width: 'minmax(70px, 1.4fr)', cell: where },
+        { title: 'Source', width: WIDTHS.place, cell: source },
+        { title: 'Frames', width: WIDTHS.bytes, figures: true, cell: depth },
+      ]}
+      empty="No thread matches the filter."
+      selectFirst
+      onselect={select}
+    />
+  {/snippet}
+  {#snippet second()}
+    {#if thread}<Stack {thread} />{/if}
+  {/snippet}
+</Split>
+
+<style>
+  .cut {
+    margin-inline-end: 6px;
+    color: var(--warning);
+    font-weight: 600;
+  }
+</style>

@@ -1,0 +1,19 @@
+<script lang="ts">
+  import type { Problem, Remedy } from '../../shared/problems.ts';
+
+  const TITLES: Record<Remedy, string> = {
+    'locate-executable': 'Locate executable…',
+    'locate-libraries': 'Locate libraries…',
+  };
+
+  interface Props {
+    problem: Problem;
+    onlocate: (remedy: Remedy) => unknown;
+  }
+  const { problem, onlocate }: Props = $props();
+  const { remedy } = $derived(problem);
+</script>
+
+{#if remedy}
+  <button class="control primary" onclick={() => onlocate(remedy)}>{TITLES[remedy]}</button>
+{/if}

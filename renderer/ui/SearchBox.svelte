@@ -1,0 +1,47 @@
+<script lang="ts">
+  const TYPING_PAUSE_MS = 150;
+
+  interface Props {
+    label: string;
+    /** Follows the typing after a short pause. */
+    value: string;
+    onenter?: (step: 1 | -1) => void;
+  }
+  let { label, value = $bindable(), onenter }: Props = $props();
+
+  let input: HTMLInputElement;
+  let typed = $derived(value);
+  let timer: number | undefined;
+
+  function typing(): void {
+    clearTimeout(timer);
+    timer = window.setTimeout(() => (value = typed), TYPING_PAUSE_MS);
+  }
+
+  function focusOnFind(event: KeyboardEvent): void {
+    if (event.key === 'f' && (event.ctrlKey || event.metaKey) && input.checkVisibility()) input.select();
+  }
+</script>
+
+<svelte:window onkeydown={focusOnFind} />
+<input
+  class="control"
+  type="search"
+  aria-label={label}
+  placeholder={label}
+  bind:this={input}
+  bind:value={typed}
+  oninput={typing}
+  onkeydown={({ key, shiftKey }) => key === 'Enter' && onenter?.(shiftKey ? -1 : 1)}
+/>
+
+<style>
+  input {
+    flex: 0 1 220px;
+    min-width: 70px;
+    text-overflow: ellipsis;
+  }
+  input::placeholder {
+    color: var(--muted);
+  }
+</style>

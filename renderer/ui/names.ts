@@ -1,0 +1,17 @@
+import type { Named, Thread } from '../../shared/contract.ts';
+import { formatCount } from '../../shared/format.ts';
+
+export const APPROXIMATE_HINT = 'Approximate: named after the nearest symbol';
+
+/** ` × 2,400,000`, or nothing for one. */
+export function times(count: number): string {
+  return count > 1 ? ` × ${formatCount(count)}` : '';
+}
+
+export function shortName({ name, approximate }: Named): string {
+  return approximate ? `≈ ${name}` : name;
+}
+
+export function threadName({ id, label }: Thread): string {
+  return label === null ? `Thread ${id}` : `Thread “${label}”`;
+}

@@ -1,0 +1,127 @@
+<script lang="ts">
+  import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import X from '@lucide/svelte/icons/x';
+  import { baseName } from '../../shared/format.ts';
+  import type { Desktop } from '../shell/desktop.svelte.ts';
+
+  interface Props {
+    desktop: Desktop;
+  }
+  const { desktop }: Props = $props();
+  const { commands } = $derived(desktop);
+</script>
+
+<main class="fill">
+  <div class="sheet">
+    <h1>Stillframe</h1>
+    <p class="lead muted">
+      See where every thread was and what keeps the memory alive, from a plain core dump of a Haskell program.
+    </p>
+    <div class="actions">
+      <button class="control primary" onclick={() => commands.chooseTraces()}>
+        <FolderOpen size={15} /> Open a core dump…
+      </button>
+      <button class="control" onclick={() => commands.openSample()}>Open the sample</button>
+      <span class="muted">or drop a file here</span>
+    </div>
+
+    {#if desktop.state.recents.length > 0}
+      <h2 class="caption">Recent</h2>
+      <ul aria-label="Recent traces">
+        {#each desktop.state.recents as file (file)}
+          <li>
+            <button class="recent clip" title={file} onclick={() => commands.openRecent(file)}>
+              <span class="link">{baseName(file)}</span>
+              <span class="muted">{file.slice(0, -baseName(file).length)}</span>
+            </button>
+            <button
+              class="icon-button"
+              aria-label="Forget {baseName(file)}"
+              onclick={() => commands.forgetRecent(file)}
+            >
+              <X size={13} />
+            </button>
+          </li>
+        {/each}
+      </ul>
+    {/if}
+
+    <h2 class="caption">How to make a core dump</h2>
+    <ol>
+      <li>
+        For source lines, build with these flags. No profiling build is needed.
+        <code>ghc -finfo-table-map -fdistinct-constructor-tables Main.hs</code>
+      </li>
+      <li>
+        Dump the running program. It pauses while the file is written, then carries on.
+        <code>gcore -o server.core PID</code>
+      </li>
+      <li>Keep the executable beside the core, and open the core here. Nothing leaves this machine.</li>
+    </ol>
+  </div>
+</main>
+
+<style>
+  main {
+    overflow-y: auto;
+  }
+  .sheet {
+    width: min(600px, 90%);
+    margin: auto;
+    padding: 32px 0 64px;
+  }
+  h1 {
+    font-size: 30px;
+    font-weight: 650;
+    letter-spacing: -0.02em;
+  }
+  .lead {
+    margin: 4px 0 22px;
+    font-size: 15px;
+  }
+  .actions {
+    display: flex;
+    align-items: center;
+    gap: 10px;
+  }
+  .actions button {
+    height: 34px;
+    padding-inline: 14px;
+  }
+  h2 {
+    margin: 36px 0 8px;
+  }
+  ul li {
+    display: flex;
+    align-items: center;
+    margin-inline: -8px;
+    padding-inline: 8px 4px;
+    border-radius: 6px;
+  }
+  ul li:hover {
+    background: var(--hover);
+  }
+  ul li:not(:hover, :focus-within) .icon-button {
+    opacity: 0;
+  }
+  .recent {
+    flex: 1;
+    height: 28px;
+  }
+  .recent .link {
+    margin-inline-end: 6px;
+  }
+  ol {
+    padding-inline-start: 18px;
+  }
+  ol li::marker {
+    color: var(--muted);
+  }
+  code {
+    display: block;
+    margin: 6px 0 14px;
+    padding: 9px 12px;
+    border-radius: 6px;
+    background: var(--chrome);
+  }
+</style>

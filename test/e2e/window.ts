@@ -1,0 +1,81 @@
+// Starts and drives the real window. `npm run build` must have run first.
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { _electron, type ElectronApplication, type Page } from 'playwright-core';
+
+export const PROJECT = join(import.meta.dirname, '..', '..');
+export const SAMPLE = join(PROJECT, 'assets', 'sample', 'shop.core.zst');
+
+// Chromium refuses to start its sandbox as root.
+const SANDBOX = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+
+/** The program and arguments that start the checkout, or a packaged app. */
+export function commandLine({ executablePath, args = [] }: { executablePath?: string; args?: string[] }) {
+  return {
+    executablePath: executablePath ?? (createRequire(import.meta.url)('electron') as string),
+    args: [...(executablePath ? [] : [PROJECT]), ...SANDBOX, ...args],
+  };
+}
+
+/** `errors` collects what the page throws or logs as an error, which includes breaches of its policy. */
+export async function launch(options: { executablePath?: string; args?: string[] } = {}) {
+  const app = await _electron.launch({ ...commandLine(options), colorScheme: 'light' });
+  const page = await app.firstWindow();
+  const errors: string[] = [];
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  page.setDefaultTimeout(60_000);
+  return { app, page, errors };
+}
+
+/** Native dialogs cannot be driven, so this stands in for the user picking `paths` in the next ones. */
+export async function answerDialogs(app: ElectronApplication, ...paths: string[]) {
+  await app.evaluate(({ dialog }, filePaths) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths });
+  }, paths);
+}
+
+export async function clickMenu(app: ElectronApplication, label: string) {
+  await app.evaluate(({ Menu }, wanted) => {
+    const items = Menu.getApplicationMenu()!.items.flatMap((menu) => menu.submenu!.items);
+    items.find((item) => item.label === wanted)!.click();
+  }, label);
+}
+
+export async function openFile(app: ElectronApplication, file: string) {
+  await answerDialogs(app, file);
+  await clickMenu(app, 'Open…');
+}
+
+export function utilityProcesses(app: ElectronApplication, name: 'Stillframe ingest' | 'Stillframe queries') {
+  return app.evaluate(
+    (electron, wanted) =>
+      electron.app
+        .getAppMetrics()
+        .filter((metric) => metric.name === wanted)
+        .map((metric) => metric.pid),
+    name,
+  );
+}
+
+export async function showView(page: Page, view: 'Overview' | 'Threads' | 'Memory') {
+  await page.getByRole('navigation', { name: 'Views' }).getByRole('button', { name: view }).click();
+}
+
+/** The rows of a table, without its header. */
+export function rowsOf(page: Page, table: string) {
+  const named = { name: table, exact: true };
+  return page
+    .getByRole('treegrid', named)
+    .or(page.getByRole('grid', named))
+    .getByRole('rowgroup')
+    .getByRole('row');
+}
+
+export function inspector(page: Page) {
+  return page.getByRole('complementary', { name: 'Inspector' });
+}
+
+export async function markedSource(page: Page) {
+  return (await inspector(page).locator('mark').allTextContents()).join('\n');
+}

@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { heaviestWay, tellingStep } from '../../../renderer/flame/heaviest.ts';
+import { boxAt, placeBoxes, ROW_HEIGHT } from '../../../renderer/flame/layout.ts';
+import { fitLabel } from '../../../renderer/flame/paint.ts';
+
+// A focus at depth 2:  [a 100] / [b 70][c 30] / [d 40][e 20] / [f 10]
+const boxes: any[] = [
+  { name: 'a', node: 5, parent: 1, depth: 2, start: 0, total: 100, location: null },
+  { name: 'b', node: 6, parent: 5, depth: 3, start: 0, total: 70, location: {} },
+  { name: 'c', node: 7, parent: 5, depth: 3, start: 70, total: 30, location: {} },
+  { name: 'd', node: 8, parent: 6, depth: 4, start: 0, total: 40, location: null },
+  { name: 'e', node: 9, parent: 6, depth: 4, start: 40, total: 20, location: null },
+  { name: 'f', node: 10, parent: 8, depth: 5, start: 0, total: 10, location: {} },
+];
+
+test('finds the box under a point', () => {
+  const placed = placeBoxes(boxes, 1000);
+  const nameAt = (x: number, row: number) => boxAt(placed, x, row * ROW_HEIGHT)?.name;
+  expect([nameAt(999, 0), nameAt(699, 1), nameAt(700, 1), nameAt(450, 2), nameAt(650, 2)]).toEqual([
+    'a',
+    'b',
+    'c',
+    'e',
+    undefined,
+  ]);
+});
+
+test('an empty tree has no boxes', () => {
+  expect(placeBoxes([{ ...boxes[0], total: 0 }], 1000)).toEqual([]);
+});
+
+test('follows the heaviest children while they matter, and stops at the last with source', () => {
+  const way = heaviestWay(boxes, boxes[0]);
+  expect(way.map(({ name }) => name)).toEqual(['a', 'b', 'd']);
+  expect(tellingStep(way).name).toBe('b');
+});
+
+test('drops detail from a label before cutting it, and never cuts a character in two', () => {
+  const fit = (room: number) => fitLabel(['a😀cd · 9 MB', 'a😀cd'], room, (text) => [...text].length);
+  expect([fit(11), fit(10), fit(3), fit(1)]).toEqual(['a😀cd · 9 MB', 'a😀cd', 'a😀…', '']);
+});
