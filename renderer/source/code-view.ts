@@ -25,7 +25,7 @@ const theme = EditorView.theme({
     overflowY: 'auto',
   },
   '.cm-content': { padding: '0' },
-  '.cm-line': { padding: '0 10px 0 calc(6px + 2ch)', textIndent: '-2ch' },
+  '.cm-line': { padding: '0 10px 0 calc(6px + 6ch)', textIndent: '-6ch' },
   '.cm-gutters': { background: 'none', border: 'none', color: 'var(--muted)', opacity: '0.75' },
   '.cm-lineNumbers .cm-gutterElement': { padding: '0 4px 0 14px' },
   '.marked-line': { background: 'var(--warning-wash)' },

@@ -11,7 +11,9 @@
 </script>
 
 <span class="clip" title={of.approximate ? `${of.fullName}\n${APPROXIMATE_HINT}` : of.fullName}>
-  <span class={of.category}>{shortName(of)}</span><span class="muted">{times(repeat)} {note}</span>
+  <span class={of.category}>{shortName(of)}</span><span class="muted">
+    {times(repeat)}{note && ` · ${note}`}
+  </span>
 </span>
 
 <style>

@@ -54,7 +54,7 @@
       </li>
       <li>
         Dump the running program. It pauses while the file is written, then carries on.
-        <code>gcore -o server.core PID</code>
+        <code>gcore PID</code>
       </li>
       <li>Keep the executable beside the core, and open the core here. Nothing leaves this machine.</li>
     </ol>

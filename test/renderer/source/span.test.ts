@@ -1,5 +1,5 @@
 import { Text } from '@codemirror/state';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { offsetOfColumn, spanOf } from '../../../renderer/source/span.ts';
 

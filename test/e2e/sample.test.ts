@@ -1,0 +1,121 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Page } from 'playwright-core';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { recordingEditor } from '../main/app/recording-editor.ts';
+import { walkToLeak } from './leak-walk.ts';
+import {
+  answerDialogs,
+  clickMenu,
+  inspector,
+  launch,
+  markedSource,
+  rowsOf,
+  SAMPLE,
+  showView,
+} from './window.ts';
+
+let window: Awaited<ReturnType<typeof launch>>;
+let page: Page;
+
+beforeAll(async () => {
+  window = await launch();
+  page = window.page;
+});
+afterEach(() => expect(window.errors.splice(0)).toEqual([]));
+afterAll(() => window.app.close());
+
+const selectedRow = (table: string) => rowsOf(page, table).and(page.getByRole('row', { selected: true }));
+const title = () => inspector(page).getByRole('heading', { level: 2 }).innerText();
+
+test('leads from the welcome screen to the marked source of the leak', () => walkToLeak(page));
+
+test('opens the editor where the mark starts', async () => {
+  const editor = recordingEditor('code');
+  await answerDialogs(window.app, editor.program);
+  await clickMenu(window.app, 'Choose Editor…');
+  await inspector(page).getByRole('button', { name: 'Open in editor' }).click();
+
+  const path = join(dirname(SAMPLE), 'src', 'Cache.hs');
+  const text = readFileSync(path, 'utf8');
+  const before = text.slice(0, text.indexOf(await markedSource(page))).split('\n');
+  await expect
+    .poll(editor.received)
+    .toEqual(['--goto', `${path}:${before.length}:${before.at(-1)!.length + 1}`]);
+});
+
+test('opens the retainer tree as far as a root', async () => {
+  await inspector(page).getByRole('button', { name: 'All retainers' }).click();
+  await expect
+    .poll(async () => (await rowsOf(page, 'All retainers').allInnerTexts()).join(' '))
+    .toMatch(/Bin.*TVar.*· root/s);
+  await inspector(page).getByRole('button', { name: 'Shortest path' }).click();
+});
+
+test('keeps the flame graph, its table and the inspector in step', async () => {
+  await page.getByRole('radio', { name: 'Retained' }).click();
+  await selectedRow('Retained memory').waitFor();
+  const graph = page.getByRole('img', { name: /Retained memory/ });
+  const secondRow = { position: { x: 5, y: 33 } };
+  await graph.hover(secondRow);
+  const name = await page.getByRole('tooltip').locator('strong').innerText();
+  await graph.dblclick(secondRow);
+  await expect.poll(() => selectedRow('Retained memory').innerText()).toContain(name);
+  await expect.poll(title).toBe(name);
+  const crumbs = page.getByRole('navigation', { name: 'Zoom' }).getByRole('button');
+  await expect.poll(() => crumbs.count()).toBe(2);
+
+  // Leaving the zoomed branch by keyboard zooms out again.
+  const table = page.getByRole('treegrid', { name: 'Retained memory' });
+  await table.press('ArrowLeft');
+  await table.press('ArrowDown');
+  await expect.poll(() => crumbs.count()).toBe(1);
+  expect(await selectedRow('Retained memory').getAttribute('aria-rowindex')).toBe('3');
+});
+
+test.each(['Top-down', 'Bottom-up'])('finds a type in the %s graph', async (direction) => {
+  await page.getByRole('combobox', { name: 'Direction' }).selectOption(direction);
+  const search = page.getByRole('searchbox', { name: 'Find in the graph' });
+  await search.fill('CachedReply');
+  await page
+    .getByRole('status')
+    .filter({ hasText: /\d match/ })
+    .waitFor();
+  await search.press('Enter');
+  await expect.poll(() => selectedRow('Retained memory').innerText()).toContain('CachedReply');
+  await expect.poll(title).toBe('CachedReply');
+});
+
+test('groups threads, and filters them by state and label', async () => {
+  await showView(page, 'Threads');
+  const threads = rowsOf(page, 'Threads');
+  await threads.filter({ hasText: /\d+ threads\s+worker/ }).waitFor();
+
+  await page.getByRole('combobox', { name: 'State' }).selectOption('BlockedOnSTM');
+  await expect.poll(() => threads.count()).toBe(1);
+  await expect.poll(() => markedSource(page)).toContain('readTBQueue');
+
+  const filter = page.getByRole('searchbox', { name: 'Filter by label or id' });
+  await filter.fill('worker-2');
+  await expect.poll(title).toBe('Thread “worker-2”');
+  await rowsOf(page, 'Stack').filter({ hasText: 'ATOMICALLY_FRAME' }).waitFor();
+  await page.getByRole('radio', { name: 'Flame graph' }).click();
+  await expect.poll(() => rowsOf(page, 'Merged stacks').first().innerText()).toMatch(/\s1\s*$/);
+
+  await page.getByRole('radio', { name: 'Stacks' }).click();
+  await filter.fill('no such label');
+  await page.getByText('No thread matches the filter.').waitFor();
+});
+
+test('follows a link from the overview', async () => {
+  await showView(page, 'Overview');
+  const link = page
+    .getByRole('region', { name: 'Biggest types' })
+    .getByRole('listitem')
+    .nth(1)
+    .getByRole('button');
+  const name = await link.first().innerText();
+  await link.first().click();
+  await expect.poll(() => selectedRow('Types').innerText()).toContain(name);
+  await expect.poll(title).toBe(name);
+});
