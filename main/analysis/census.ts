@@ -1,0 +1,91 @@
+import type { Grouping, Named } from '../../shared/contract.ts';
+import type { Column } from '../models/columns.ts';
+import type { Site } from '../models/heap.ts';
+import { Interner } from '../models/interning.ts';
+import type { Tally } from '../models/results.ts';
+import type { DominatorTree } from './dominators.ts';
+
+export const GROUPINGS: Grouping[] = ['type', 'source', 'module'];
+
+/** The rows of a census, and the row of each site: -1 for a site that is not counted. */
+export interface Classes {
+  rows: Named[];
+  ofSite: Int32Array;
+}
+
+const NO_PLACE = { location: null, approximate: false };
+
+function classOf(site: Site, by: Grouping): Named {
+  const { name, fullName, category, module, location, approximate } = site;
+  switch (by) {
+    case 'type':
+      return { ...NO_PLACE, name: site.typeName, fullName: site.type, category, module };
+    case 'module':
+      return {
+        ...NO_PLACE,
+        name: module ?? '(runtime)',
+        fullName: module ?? '(runtime)',
+        category: 'data',
+        module,
+      };
+    case 'source': {
+      if (category === 'thread') return classOf(site, 'type');
+      const place = location ? `${location.file}:${location.span ?? location.line}` : '(no source)';
+      return { name, fullName: `${place} ${fullName}`, category, module, location, approximate };
+    }
+  }
+}
+
+export function classify(sites: Site[], by: Grouping): Classes {
+  const rows = new Interner<string, Named>();
+  const ofSite = Int32Array.from(sites, (site) => {
+    if (!site.counted) return -1;
+    const row = classOf(site, by);
+    // Two packages can have a file of the same name.
+    return rows.intern(`${row.fullName}\0${row.location?.unit}\0${row.location?.module}`, () => row);
+  });
+  return { rows: rows.values, ofSite };
+}
+
+export function tallySites(siteCount: number, site: Int32Array, size: Column): Tally[] {
+  const counts = new Int32Array(siteCount);
+  const bytes = new Float64Array(siteCount);
+  for (let object = 0; object < site.length; object++) {
+    counts[site[object]]++;
+    bytes[site[object]] += size[object];
+  }
+  return Array.from(counts, (count, index) => ({ count, bytes: bytes[index] }));
+}
+
+/**
+ * What each class retains: the sum over those members that no other member dominates, so that no byte
+ * counts twice. `site` and `retained` are by position in the tree.
+ */
+export function retainedByClass(
+  { rows, ofSite }: Classes,
+  { end }: DominatorTree,
+  site: Int32Array,
+  retained: Column,
+): Float64Array {
+  const totals = new Float64Array(rows.length);
+  const coveredUntil = new Int32Array(rows.length);
+  for (let at = 0; at < site.length; at++) {
+    const row = ofSite[site[at]];
+    if (row < 0 || at < coveredUntil[row]) continue;
+    totals[row] += retained[at];
+    coveredUntil[row] = end[at];
+  }
+  return totals;
+}
+
+/** For each site, the position of its object that retains most. */
+export function largestOfSites(siteCount: number, site: Int32Array, retained: Column): Int32Array {
+  const largestAt = new Int32Array(siteCount);
+  const largest = new Float64Array(siteCount).fill(-1);
+  for (let at = 0; at < site.length; at++) {
+    if (retained[at] <= largest[site[at]]) continue;
+    largest[site[at]] = retained[at];
+    largestAt[site[at]] = at;
+  }
+  return largestAt;
+}

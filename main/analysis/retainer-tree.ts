@@ -1,0 +1,138 @@
+// A retainer tree grows upwards from a set of objects: each level is everything that refers to the
+// level before, split by kind.
+import { type Buckets, IntList, release } from '../models/columns.ts';
+import { ROOT } from '../models/heap.ts';
+import { PLUMBING } from './fold-tree.ts';
+
+export interface RetainerGraph {
+  referrers: Buckets;
+  /** As in `ShortestPaths`. */
+  parent: Int32Array;
+  distance: Int32Array;
+  site: Int32Array;
+  kindOfSite: Int32Array;
+}
+
+export interface ObjectSet {
+  members: Int32Array;
+  /** For each member, how many selected objects have their shortest path enter the set there. */
+  weights: Int32Array;
+}
+
+export interface Holders extends ObjectSet {
+  /** Unique within its level. */
+  key: number;
+  /** They all stand in an earlier level already. */
+  isCycle: boolean;
+  /** A member, and the object of the level before, or plumbing, that it points to. */
+  link: { from: number; to: number };
+}
+
+// What `marks` says of an object. Larger marks number the searches through plumbing.
+const CURRENT = 1;
+const EARLIER = 2;
+const TAKEN = 3;
+
+class Expansion {
+  private readonly graph: RetainerGraph;
+  private readonly marks: Int32Array;
+  private readonly pending = new IntList();
+  private search = TAKEN;
+
+  constructor(graph: RetainerGraph, earlier: ObjectSet[], current: ObjectSet) {
+    this.graph = graph;
+    this.marks = new Int32Array(graph.site.length);
+    for (const { members } of earlier) for (const member of members) this.marks[member] = EARLIER;
+    for (const member of current.members) this.marks[member] = CURRENT;
+  }
+
+  holders(current: ObjectSet): Holders[] {
+    const { marks, graph } = this;
+    const arriving = this.arrivingWeights(current);
+    const rows = new Map<number, { members: IntList; link: Holders['link'] }>();
+    this.search++;
+    for (const member of current.members) {
+      this.forEachHolder(member, (from, to) => {
+        if (marks[from] === CURRENT || marks[from] === TAKEN) return;
+        const key = this.kindOf(from) * 2 + Number(marks[from] === EARLIER);
+        let row = rows.get(key);
+        if (!row) rows.set(key, (row = { members: new IntList(), link: { from, to } }));
+        if (graph.distance[from] < graph.distance[row.link.from]) row.link = { from, to };
+        row.members.push(from);
+        marks[from] = TAKEN;
+      });
+    }
+    const holders = [...rows].map(([key, { members, link }]): Holders => {
+      const isCycle = key % 2 === 1;
+      if (!isCycle) this.addRest(members, key >> 1);
+      return {
+        key,
+        isCycle,
+        link,
+        members: members.toColumn(),
+        weights: members.toColumn().map((member) => arriving[member]),
+      };
+    });
+    release(arriving, marks);
+    return holders;
+  }
+
+  private kindOf(object: number): number {
+    return this.graph.kindOfSite[this.graph.site[object]];
+  }
+
+  /** Looks through plumbing, each piece once in a search. Whatever else points to a root is of no interest. */
+  private forEachHolder(object: number, visit: (from: number, to: number) => void): void {
+    const { referrers, parent, distance } = this.graph;
+    const { marks, pending } = this;
+    for (pending.push(object); pending.length > 0;) {
+      const to = pending.values[--pending.length];
+      if (parent[to] === ROOT) continue;
+      for (let at = referrers.first[to]; at < referrers.first[to + 1]; at++) {
+        const from = referrers.members[at];
+        if (distance[from] === 0) continue;
+        if (this.kindOf(from) !== PLUMBING) visit(from, to);
+        else if (marks[from] !== this.search && marks[from] !== CURRENT) {
+          marks[from] = this.search;
+          pending.push(from);
+        }
+      }
+    }
+  }
+
+  /** Extends a row with the rest of each run of its kind. */
+  private addRest(members: IntList, kind: number): void {
+    const add = (from: number): void => {
+      if (this.marks[from] !== 0 || this.kindOf(from) !== kind) return;
+      this.marks[from] = TAKEN;
+      members.push(from);
+    };
+    this.search++;
+    for (let next = 0; next < members.length; next++) this.forEachHolder(members.values[next], add);
+  }
+
+  /** Moves each member's weight along its shortest path to the first object outside the set. */
+  private arrivingWeights({ members, weights }: ObjectSet): Int32Array {
+    const { parent } = this.graph;
+    const arriving = new Int32Array(parent.length);
+    const exitPlusOne = new Int32Array(parent.length);
+    const path = this.pending;
+    members.forEach((member, index) => {
+      if (weights[index] === 0) return;
+      let step = member;
+      while (step !== ROOT && (this.marks[step] === CURRENT || this.kindOf(step) === PLUMBING)) {
+        path.push(step);
+        step = exitPlusOne[step] > 0 ? exitPlusOne[step] - 1 : parent[step];
+      }
+      while (path.length > 0) exitPlusOne[path.values[--path.length]] = step + 1;
+      arriving[step] += weights[index];
+    });
+    release(exitPlusOne);
+    return arriving;
+  }
+}
+
+/** The next level above `current`. `earlier` are the sets on the way to it from the selection. */
+export function holdersOf(graph: RetainerGraph, earlier: ObjectSet[], current: ObjectSet): Holders[] {
+  return new Expansion(graph, earlier, current).holders(current);
+}

@@ -1,0 +1,140 @@
+// Headers and notes of 64-bit little-endian ELF: executables, libraries and cores.
+import { InputError } from '../../shared/problems.ts';
+import { type ByteSource, readCString, readHead, readRange, readU64 } from '../io/input-file.ts';
+
+export const ET_CORE = 4;
+export const PT_LOAD = 1;
+export const PT_NOTE = 4;
+export const PF_X = 1;
+export const PF_W = 2;
+export const ELF_HEADER_BYTES = 64;
+
+const SEGMENT_BYTES = 56;
+const SECTION_BYTES = 64;
+const SHT_NOBITS = 8;
+const NT_GNU_BUILD_ID = 3;
+/** In a 16-bit count or index: the real one is in section 0. */
+const EXTENDED = 0xffff;
+
+export interface Segment {
+  type: number;
+  flags: number;
+  fileOffset: number;
+  fileSize: number;
+  address: number;
+  memorySize: number;
+  alignment: number;
+}
+
+export interface Section {
+  nameOffset: number;
+  type: number;
+  fileOffset: number;
+  size: number;
+  link: number;
+  info: number;
+}
+
+export interface Note {
+  owner: string;
+  type: number;
+  data: Buffer;
+}
+
+export function isElf(head: Buffer): boolean {
+  return head.toString('latin1', 0, 4) === '\x7fELF';
+}
+
+function records<T>(bytes: Buffer, size: number, parse: (record: Buffer) => T): T[] {
+  return Array.from({ length: bytes.length / size }, (_, index) => parse(bytes.subarray(index * size)));
+}
+
+export class Elf {
+  readonly source: ByteSource;
+  readonly type: number;
+  readonly machine: number;
+  readonly segments: Segment[];
+  private readonly header: Buffer;
+  private sectionCache?: Section[];
+
+  constructor(source: ByteSource) {
+    this.source = source;
+    if (!isElf(readHead(source, 4))) throw new InputError('it is not an ELF file.');
+    const header = (this.header = readRange(source, 0, ELF_HEADER_BYTES));
+    if (header[4] !== 2 || header[5] !== 1) {
+      throw new InputError('it is from a 32-bit or big-endian machine, which Stillframe does not read.');
+    }
+    this.type = header.readUInt16LE(16);
+    this.machine = header.readUInt16LE(18);
+    const stated = header.readUInt16LE(56);
+    const count = stated === EXTENDED ? this.readSections(1)[0].info : stated;
+    const table = readRange(source, readU64(header, 32), count * SEGMENT_BYTES);
+    this.segments = records(table, SEGMENT_BYTES, (record) => ({
+      type: record.readUInt32LE(0),
+      flags: record.readUInt32LE(4),
+      fileOffset: readU64(record, 8),
+      address: readU64(record, 16),
+      fileSize: readU64(record, 32),
+      memorySize: readU64(record, 40),
+      alignment: readU64(record, 48),
+    }));
+  }
+
+  get loads(): Segment[] {
+    return this.segments.filter((segment) => segment.type === PT_LOAD);
+  }
+
+  get sections(): Section[] {
+    if (readU64(this.header, 40) === 0) return [];
+    this.sectionCache ??= this.readSections(this.header.readUInt16LE(60) || this.readSections(1)[0].size);
+    return this.sectionCache;
+  }
+
+  section(name: string): Section | undefined {
+    const stated = this.header.readUInt16LE(62);
+    const table = this.sections.at(stated === EXTENDED ? this.sections[0]?.link : stated);
+    if (!table) return undefined;
+    const names = this.contents(table);
+    return this.sections.find((section) => readCString(names, section.nameOffset) === name);
+  }
+
+  contents(section: Section): Buffer {
+    if (section.type === SHT_NOBITS) return Buffer.alloc(0);
+    return readRange(this.source, section.fileOffset, section.size);
+  }
+
+  /** Skips note segments that lie past the end of the source, as they do in a module's dumped first page. */
+  *notes(): Generator<Note> {
+    for (const { type, fileOffset, fileSize, alignment } of this.segments) {
+      if (type !== PT_NOTE || fileOffset + fileSize > this.source.size) continue;
+      const bytes = readRange(this.source, fileOffset, fileSize);
+      const unit = alignment === 8 ? 8 : 4;
+      const aligned = (offset: number): number => Math.ceil(offset / unit) * unit;
+      for (let at = 0; at + 12 <= bytes.length;) {
+        const start = aligned(at + 12 + bytes.readUInt32LE(at));
+        const end = start + bytes.readUInt32LE(at + 4);
+        if (end > bytes.length) break;
+        const owner = readCString(bytes.subarray(at + 12, start), 0);
+        yield { owner, type: bytes.readUInt32LE(at + 8), data: bytes.subarray(start, end) };
+        at = aligned(end);
+      }
+    }
+  }
+
+  buildId(): string | null {
+    const note = this.notes().find(({ owner, type }) => owner === 'GNU' && type === NT_GNU_BUILD_ID);
+    return note?.data.toString('hex') ?? null;
+  }
+
+  private readSections(count: number): Section[] {
+    const table = readRange(this.source, readU64(this.header, 40), count * SECTION_BYTES);
+    return records(table, SECTION_BYTES, (record) => ({
+      nameOffset: record.readUInt32LE(0),
+      type: record.readUInt32LE(4),
+      fileOffset: readU64(record, 24),
+      size: readU64(record, 32),
+      link: record.readUInt32LE(40),
+      info: record.readUInt32LE(44),
+    }));
+  }
+}

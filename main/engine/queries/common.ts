@@ -1,0 +1,33 @@
+import type { Named, Page, Range } from '../../../shared/contract.ts';
+
+interface Sliceable<Item> {
+  length: number;
+  slice(start: number, end: number): ArrayLike<Item>;
+}
+
+export function pageOf<Item, Row>(
+  items: Sliceable<Item>,
+  { offset, limit }: Range,
+  toRow: (item: Item) => Row,
+): Page<Row> {
+  return { total: items.length, rows: Array.from(items.slice(offset, offset + limit), toRow) };
+}
+
+/** Only the fields that the contract has, so that no more crosses to the window. */
+export function named({ name, fullName, category, module, location, approximate }: Named): Named {
+  return { name, fullName, category, module, location, approximate };
+}
+
+/** A name for something that is no code and no type. */
+export function plainName(name: string, category: Named['category'] = 'root'): Named {
+  return { name, fullName: name, category, module: null, location: null, approximate: false };
+}
+
+/** Tests, ignoring case, whether some text is part of a name, module or `file:line`. */
+export function matcher(text: string): (item: Named) => boolean {
+  const wanted = text.trim().toLowerCase();
+  return ({ name, fullName, module, location }) =>
+    [name, fullName, module, location && `${location.file}:${location.line}`].some((part) =>
+      part?.toLowerCase().includes(wanted),
+    );
+}

@@ -1,0 +1,38 @@
+import type { TraceInfo } from '../../../shared/contract.ts';
+import type { TraceData } from '../trace-data.ts';
+
+function heapTotals(data: TraceData): TraceInfo['heap'] {
+  const sites = data.rows('sites');
+  if (sites.length === 0) return null;
+  const totals = { objects: 0, bytes: 0, bytesWithSource: 0 };
+  data.rows('siteTallies').forEach(({ count, bytes }, site) => {
+    if (sites[site].counted) totals.objects += count;
+    if (sites[site].location) totals.bytesWithSource += bytes;
+    totals.bytes += bytes;
+  });
+  return totals;
+}
+
+export function traceInfo(data: TraceData): TraceInfo {
+  const [{ request, format, facts }] = data.rows('origin');
+  const threads = data.rows('threads');
+  return {
+    file: request.file,
+    format,
+    facts,
+    // Later stages add to these two, so they are read afresh.
+    stages: data.file.stages(),
+    warnings: data.file
+      .rows('warnings')
+      .map(({ message, remedy }) => (remedy ? { message, remedy } : { message })),
+    threadCount: threads.length,
+    states: [...Map.groupBy(threads, ({ state }) => state)]
+      .map(([state, same]) => ({
+        state,
+        stateText: [...new Set(same.map(({ stateText }) => stateText))].join(' or '),
+        count: same.length,
+      }))
+      .sort((a, b) => b.count - a.count),
+    heap: heapTotals(data),
+  };
+}

@@ -1,0 +1,67 @@
+import type { HeapObject, HeapSubject, TraceQueries } from '../../../shared/contract.ts';
+import { formatAddress } from '../../../shared/format.ts';
+import { remembering } from '../../../shared/lazy.ts';
+import { largest } from '../../analysis/largest.ts';
+import { ROOT, type Site } from '../../models/heap.ts';
+import type { TraceData } from '../trace-data.ts';
+import { named, pageOf } from './common.ts';
+import type { Selections } from './selection.ts';
+
+/** Ranking starts with this many objects, and takes this factor more each time that is too few. */
+const FIRST_RANKED = 1024;
+const MORE_RANKED = 32;
+
+export function siteOf(data: TraceData, object: number): Site {
+  return data.rows('sites')[data.cell('site', object)];
+}
+
+/** Its address. What has none, such as a set of roots, goes by its number. */
+export function idOf(data: TraceData, object: number): string {
+  const address = data.cell('address', object);
+  return address === 0 ? `#${object}` : formatAddress(address);
+}
+
+export function objectAt(data: TraceData, object: number): HeapObject {
+  const site = siteOf(data, object);
+  const dominator = data.hasDominators ? data.cell('dominator', object) : ROOT;
+  return {
+    ...named(site),
+    object,
+    id: idOf(data, object),
+    type: site.type,
+    bytes: data.cell('size', object),
+    retained: data.hasDominators ? data.cell('retained', object) : null,
+    dominator: dominator === ROOT ? null : idOf(data, dominator),
+  };
+}
+
+export function objectQueries(
+  data: TraceData,
+  selections: Selections,
+): Pick<TraceQueries, 'objects' | 'findObject'> {
+  const ranked = remembering(2, ({ subject, count }: { subject: HeapSubject | null; count: number }) =>
+    largest(selections.members(subject), data.column('retained'), count),
+  );
+  return {
+    objects({ subject = null, ...range }) {
+      const total = selections.members(subject).length;
+      let count = FIRST_RANKED;
+      while (count < Math.min(total, range.offset + range.limit)) count *= MORE_RANKED;
+      // A page's objects lie all over the heap: for many of them, whole columns are cheaper than chunks.
+      if (count > FIRST_RANKED)
+        for (const name of ['site', 'size', 'address', 'dominator'] as const) data.column(name);
+      return {
+        ...pageOf(ranked({ subject, count }), range, (object: number) => objectAt(data, object)),
+        total,
+      };
+    },
+    findObject(id) {
+      const addresses = data.column('address');
+      if (/^#\d+$/.test(id)) return addresses[Number(id.slice(1))] === 0 ? Number(id.slice(1)) : null;
+      const address = /^(0x)?[\da-f]+$/i.test(id.trim()) ? parseInt(id, 16) : 0;
+      // A pointer copied from a debugger may carry a tag in its low bits.
+      const object = address < 8 ? -1 : addresses.indexOf(address - (address % 8));
+      return object < 0 ? null : object;
+    },
+  };
+}

@@ -1,0 +1,145 @@
+import type { HeapSubject, PathStep, RetainerRow, TraceQueries } from '../../../shared/contract.ts';
+import { lazy, remembering } from '../../../shared/lazy.ts';
+import { kindsOf, PLUMBING } from '../../analysis/fold-tree.ts';
+import { type Holders, holdersOf, type ObjectSet, type RetainerGraph } from '../../analysis/retainer-tree.ts';
+import { IntList } from '../../models/columns.ts';
+import { labelText, ROOT } from '../../models/heap.ts';
+import type { TraceData } from '../trace-data.ts';
+import { named, pageOf } from './common.ts';
+import { idOf, siteOf } from './objects.ts';
+import type { Selections } from './selection.ts';
+
+/** A path with more runs than this is a recursion through several kinds. Its middle becomes one step. */
+const MAX_RUNS = 200;
+const CACHED_LEVELS = 64;
+
+export function edgeText(data: TraceData, edge: number): string {
+  const names = data.rows('edgeLabels').map(({ name }) => name);
+  return labelText(data.cell('edgeLabel', edge), names);
+}
+
+/** How one object refers to another. */
+function referenceText(data: TraceData, from: number, to: number): string {
+  let edge = data.cell('firstEdge', from);
+  while (data.cell('edgeTarget', edge) !== to) edge++;
+  return edgeText(data, edge);
+}
+
+/** A stretch of a path: `length` objects from index `first`, reached by the edge into index `entry`. */
+interface Run {
+  entry: number;
+  first: number;
+  length: number;
+}
+
+function foldedRuns(kindAt: (index: number) => number, count: number): Run[] {
+  const runs: Run[] = [];
+  let entry = 0;
+  let kindOfRun = PLUMBING;
+  for (let index = 0; index < count; index++) {
+    const kind = kindAt(index);
+    if (kind === PLUMBING && index < count - 1) continue;
+    if (kind === kindOfRun && runs.length > 0) runs[runs.length - 1].length++;
+    else runs.push({ entry, first: index, length: 1 });
+    kindOfRun = kind;
+    entry = index + 1;
+    if (runs.length <= MAX_RUNS) continue;
+    runs[MAX_RUNS / 2].length += runs.splice(MAX_RUNS / 2 + 1, 1)[0].length;
+    runs[MAX_RUNS / 2].entry = -1;
+  }
+  return runs;
+}
+
+export function pathQueries(
+  data: TraceData,
+  selections: Selections,
+): Pick<TraceQueries, 'path' | 'nearest' | 'retainers'> {
+  const kindOfSite = lazy(() => kindsOf(data.rows('sites')));
+  const graph = (): RetainerGraph => ({
+    referrers: { first: data.column('firstReferrer'), members: data.column('referrer') },
+    parent: data.column('pathParent'),
+    distance: data.column('pathDistance'),
+    site: data.column('site'),
+    kindOfSite: kindOfSite(),
+  });
+
+  function rowOf(holders: Holders): RetainerRow {
+    const { parent, distance } = graph();
+    const { key, members, weights, link, isCycle } = holders;
+    const object = members.reduce((best, member) => (distance[member] < distance[best] ? member : best));
+    const isRoot = members.every((member) => parent[member] === ROOT);
+    return {
+      ...named(siteOf(data, link.from)),
+      key,
+      count: members.length,
+      holds: weights.reduce((sum, weight) => sum + weight, 0),
+      object,
+      distance: distance[object],
+      edge: referenceText(data, link.from, link.to),
+      end: isRoot ? 'root' : isCycle ? 'cycle' : null,
+    };
+  }
+
+  interface Level {
+    /** From the selection to the expanded row. */
+    sets: ObjectSet[];
+    holders: Holders[];
+    rows: RetainerRow[];
+  }
+  const level: (query: { subject: HeapSubject; trail: number[] }) => Level = remembering(
+    CACHED_LEVELS,
+    ({ subject, trail }) => {
+      const below = trail.length > 0 ? level({ subject, trail: trail.slice(0, -1) }) : null;
+      const members = below ? null : selections.members(subject);
+      const current = members
+        ? { members, weights: new Int32Array(members.length).fill(1) }
+        : below?.holders.find(({ key }) => key === trail.at(-1));
+      if (!current) throw new RangeError('The retainer tree has no such row.');
+      const earlier = below?.sets ?? [];
+      const holders = holdersOf(graph(), earlier, current);
+      const rows = holders.map(rowOf).sort((a, b) => b.holds - a.holds || a.distance - b.distance);
+      return { sets: [...earlier, current], holders, rows };
+    },
+  );
+
+  return {
+    path({ object, fold }) {
+      const upwards = new IntList();
+      for (let step = object; step !== ROOT; step = data.cell('pathParent', step)) upwards.push(step);
+      const objects = upwards.toColumn().reverse();
+      const runs = fold
+        ? foldedRuns((index) => kindOfSite()[data.cell('site', objects[index])], objects.length)
+        : Array.from(objects, (_, index) => ({ entry: index, first: index, length: 1 }));
+      return runs.map(({ entry, first, length }): PathStep => {
+        const site = siteOf(data, objects[first]);
+        const step = {
+          ...named(site),
+          object: objects[first],
+          id: idOf(data, objects[first]),
+          type: site.type,
+          repeat: length,
+        };
+        if (entry < 0) return { ...step, name: `${site.name} and others`, edge: '' };
+        return { ...step, edge: entry === 0 ? '' : referenceText(data, objects[entry - 1], objects[entry]) };
+      });
+    },
+    nearest({ subject, limit }) {
+      if (subject.kind === 'object') return [{ object: subject.object, count: 1 }];
+      const [shape, distance] = [data.column('pathShape'), data.column('pathDistance')];
+      const ways = new Map<number, { object: number; count: number }>();
+      for (const object of selections.members(subject)) {
+        const way = ways.get(shape[object]);
+        if (!way) ways.set(shape[object], { object, count: 1 });
+        else {
+          way.count++;
+          if (distance[object] < distance[way.object]) way.object = object;
+        }
+      }
+      return [...ways.values()]
+        .sort((a, b) => distance[a.object] - distance[b.object] || b.count - a.count)
+        .slice(0, limit);
+    },
+    retainers: ({ subject, trail, ...range }) =>
+      pageOf(level({ subject, trail }).rows, range, (row: RetainerRow) => row),
+  };
+}

@@ -1,0 +1,111 @@
+// What a selection in the heap stands for.
+import type { Grouping, HeapSubject, Named } from '../../../shared/contract.ts';
+import { lazy, remembering } from '../../../shared/lazy.ts';
+import { type Classes, classify, GROUPINGS } from '../../analysis/census.ts';
+import { IntList } from '../../models/columns.ts';
+import type { Example, RetainedGroup, Tally } from '../../models/results.ts';
+import type { TraceData } from '../trace-data.ts';
+import { named, plainName } from './common.ts';
+
+/** The members of a selection that come from one site. */
+export interface Part extends Tally, Partial<Example> {
+  site: number;
+}
+
+const ROLE_NAMES: Record<Exclude<RetainedGroup['role'], 'objects'>, Named> = {
+  root: plainName('All roots'),
+  shared: plainName('Shared by several roots'),
+  rest: plainName('smaller holders', 'runtime'),
+};
+
+function indexesWhere(column: Int32Array, isWanted: Uint8Array): Int32Array {
+  const found = new IntList();
+  for (let index = 0; index < column.length; index++) if (isWanted[column[index]] === 1) found.push(index);
+  return found.toColumn();
+}
+
+export class Selections {
+  private readonly data: TraceData;
+  private readonly groupParts = lazy(() => Map.groupBy(this.data.rows('groupSites'), ({ group }) => group));
+  private readonly classSites = remembering(GROUPINGS.length, (by: Grouping) => {
+    const { ofSite } = this.classes(by);
+    return Map.groupBy(ofSite.keys(), (site) => ofSite[site]);
+  });
+  readonly classes: (by: Grouping) => Classes = remembering(GROUPINGS.length, (by) =>
+    classify(this.data.rows('sites'), by),
+  );
+  /** In ascending order; every object that takes heap if there is no subject. */
+  readonly members: (subject: HeapSubject | null) => Int32Array = remembering(2, (subject) =>
+    this.findMembers(subject),
+  );
+
+  constructor(data: TraceData) {
+    this.data = data;
+  }
+
+  /** Most bytes first. */
+  parts(subject: HeapSubject): Part[] {
+    return this.unsortedParts(subject).toSorted((a, b) => b.bytes - a.bytes || b.count - a.count);
+  }
+
+  name(subject: HeapSubject): Named {
+    const sites = this.data.rows('sites');
+    if (subject.kind === 'object') return named(sites[this.data.cell('site', subject.object)]);
+    if (subject.kind === 'group') {
+      const { role } = this.data.rows('retainedGroups')[subject.group];
+      if (role !== 'objects') return ROLE_NAMES[role];
+    }
+    // Objects of a kind can be built in many places. Name the place only if it built most of them.
+    const parts = this.parts(subject);
+    const main = sites[parts[0].site];
+    const samePlace = parts.filter(
+      ({ site }) => sites[site].location?.line === main.location?.line && sites[site].module === main.module,
+    );
+    const count = (some: Part[]): number => some.reduce((sum, part) => sum + part.count, 0);
+    const location = count(samePlace) * 2 >= count(parts) ? main.location : null;
+    if (subject.kind === 'group') return { ...named(main), location };
+    const row = this.classes(subject.by).rows[subject.key];
+    return subject.by === 'type' ? { ...row, module: main.module, location } : row;
+  }
+
+  private unsortedParts(subject: HeapSubject): Part[] {
+    const { data } = this;
+    switch (subject.kind) {
+      case 'group':
+        return this.groupParts().get(subject.group) ?? [];
+      case 'class': {
+        const [tallies, examples] = [data.rows('siteTallies'), data.rows('siteExamples')];
+        return (this.classSites(subject.by).get(subject.key) ?? []).map((site) => ({
+          site,
+          ...tallies[site],
+          ...examples[site],
+        }));
+      }
+      case 'object':
+        return [
+          {
+            site: data.cell('site', subject.object),
+            count: 1,
+            bytes: data.cell('size', subject.object),
+            example: subject.object,
+          },
+        ];
+    }
+  }
+
+  private findMembers(subject: HeapSubject | null): Int32Array {
+    const { data } = this;
+    if (subject?.kind === 'object') return Int32Array.of(subject.object);
+    if (subject?.kind === 'group') {
+      const isWanted = Uint8Array.from(data.rows('retainedGroups'), ({ role }, group) =>
+        Number(group === subject.group && role === 'objects'),
+      );
+      return indexesWhere(data.column('retainedGroup'), isWanted);
+    }
+    const { ofSite } = this.classes(subject?.by ?? 'type');
+    return indexesWhere(
+      data.column('site'),
+      Uint8Array.from(ofSite, (key) => Number(subject ? key === subject.key : key >= 0)),
+    );
+  }
+}

@@ -1,0 +1,83 @@
+import type { Frame, Thread, ThreadFilter, TraceQueries } from '../../../shared/contract.ts';
+import { remembering } from '../../../shared/lazy.ts';
+import { ROOT } from '../../models/heap.ts';
+import { NO_STACK } from '../../models/stacks.ts';
+import type { TraceData } from '../trace-data.ts';
+import { pageOf } from './common.ts';
+
+const THREADS_SHOWN_IN_GROUP = 8;
+
+export function matchingThreads(data: TraceData, { state, text = '' }: ThreadFilter): number[] {
+  const wanted = text.trim().toLowerCase();
+  return data.rows('threads').flatMap((thread, index) => {
+    const fits = wanted === '' || thread.id === wanted || thread.label?.toLowerCase().includes(wanted);
+    return fits && (state === undefined || thread.state === state) ? [index] : [];
+  });
+}
+
+export function threadAt(data: TraceData, thread: number): Thread {
+  const { kind, id, label, state, stateText, cutReason, depth } = data.rows('threads')[thread];
+  return { thread, kind, id, label, state, stateText, cutReason, depth };
+}
+
+/** The entries of a stack, innermost first. */
+export function* stackEntries(data: TraceData, stack: number): Generator<number> {
+  const parent = data.column('stackParent');
+  for (let entry = stack; entry !== NO_STACK; entry = parent[entry]) yield entry;
+}
+
+function frameAt(data: TraceData, entry: number): Frame {
+  const frame = data.column('stackFrame')[entry];
+  return { ...data.rows('frames')[frame], frame, repeat: data.column('stackRepeat')[entry] };
+}
+
+/** The innermost frame with a source line; failing that, the innermost that is not the runtime's. */
+export function placeOf(data: TraceData, stack: number): Frame | null {
+  const frames = data.rows('frames');
+  const frame = data.column('stackFrame');
+  const entry =
+    stackEntries(data, stack).find((at) => frames[frame[at]].location !== null) ??
+    stackEntries(data, stack).find(
+      (at) => frames[frame[at]].category !== 'runtime' && frames[frame[at]].method !== 'none',
+    );
+  return entry === undefined ? null : frameAt(data, entry);
+}
+
+export function threadQueries(
+  data: TraceData,
+): Pick<TraceQueries, 'threads' | 'threadGroups' | 'thread' | 'frames' | 'frame'> {
+  const groupKey = (thread: number): string => {
+    const { stack, stateText, cutReason } = data.rows('threads')[thread];
+    return `${stack} ${stateText} ${cutReason}`;
+  };
+  const selected = remembering(2, ({ sameAs, ...filter }: ThreadFilter & { sameAs?: number }) =>
+    matchingThreads(data, filter).filter(
+      (thread) => sameAs === undefined || groupKey(thread) === groupKey(sameAs),
+    ),
+  );
+  const groups = remembering(2, (filter: ThreadFilter) => {
+    const hasStack = ([thread]: number[]): number => Number(data.rows('threads')[thread].depth > 0);
+    return [...Map.groupBy(matchingThreads(data, filter), groupKey).values()].sort(
+      (a, b) => hasStack(b) - hasStack(a) || b.length - a.length,
+    );
+  });
+  const entries = remembering(2, (stack: number) => Int32Array.from(stackEntries(data, stack)));
+
+  return {
+    threads: ({ state, text, sameAs, ...range }) =>
+      pageOf(selected({ state, text, sameAs }), range, (thread: number) => threadAt(data, thread)),
+    threadGroups: ({ state, text, ...range }) =>
+      pageOf(groups({ state, text }), range, (members: number[]) => ({
+        count: members.length,
+        threads: members.slice(0, THREADS_SHOWN_IN_GROUP).map((thread) => threadAt(data, thread)),
+        place: placeOf(data, data.rows('threads')[members[0]].stack),
+      })),
+    thread(thread) {
+      const object = data.rows('sites').length > 0 ? data.cell('threadObject', thread) : ROOT;
+      return { ...threadAt(data, thread), object: object === ROOT ? null : object };
+    },
+    frames: ({ thread, ...range }) =>
+      pageOf(entries(data.rows('threads')[thread].stack), range, (entry: number) => frameAt(data, entry)),
+    frame: (frame) => ({ ...data.rows('frames')[frame], frame, repeat: 1 }),
+  };
+}

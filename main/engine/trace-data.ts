@@ -1,0 +1,40 @@
+import type { ChunkedColumn } from '../store/chunks.ts';
+import type { Columns, Rows } from '../store/schema.ts';
+import type { TraceFile } from '../store/trace-file.ts';
+
+/** A stored trace, of which only what is asked for is read, and that only once. Stored stages never change. */
+export class TraceData {
+  readonly file: TraceFile;
+  private readonly tables = new Map<keyof Rows, unknown>();
+  private readonly columns = new Map<keyof Columns, Columns[keyof Columns]>();
+  private readonly chunked = new Map<keyof Columns, ChunkedColumn>();
+
+  constructor(file: TraceFile) {
+    this.file = file;
+  }
+
+  /** Empty while the stage that fills the table is not stored. */
+  rows<Table extends keyof Rows>(table: Table): Rows[Table][] {
+    const rows = (this.tables.get(table) as Rows[Table][] | undefined) ?? this.file.rows(table);
+    if (rows.length > 0) this.tables.set(table, rows);
+    return rows;
+  }
+
+  column<Name extends keyof Columns>(name: Name): Columns[Name] {
+    if (!this.columns.has(name)) this.columns.set(name, this.file.column(name));
+    return this.columns.get(name) as Columns[Name];
+  }
+
+  /** One value, without loading its whole column. */
+  cell(name: keyof Columns, index: number): number {
+    const whole = this.columns.get(name);
+    if (whole) return whole[index];
+    let column = this.chunked.get(name);
+    if (!column) this.chunked.set(name, (column = this.file.cells(name)));
+    return column.at(index);
+  }
+
+  get hasDominators(): boolean {
+    return this.rows('retainedGroups').length > 0;
+  }
+}

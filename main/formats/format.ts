@@ -1,0 +1,21 @@
+import type { OpenRequest } from '../../shared/ingest.ts';
+import type { InputFile } from '../io/input-file.ts';
+import type { Snapshot } from '../models/snapshot.ts';
+
+/** What was asked for, with whatever was compressed already unpacked. */
+export interface Input {
+  request: OpenRequest;
+  file: InputFile;
+  /** Where `request.exe` can be read. */
+  exe: string | undefined;
+}
+
+export interface Format {
+  /** For scripts: `elf-core`. */
+  id: string;
+  /** Completes "Stillframe opens …". */
+  description: string;
+  recognises(head: Buffer): boolean;
+  /** Throws an InputError for what cannot be read. */
+  open(input: Input): Snapshot;
+}

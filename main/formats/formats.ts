@@ -1,0 +1,18 @@
+import { InputError } from '../../shared/problems.ts';
+import { type ByteSource, readHead } from '../io/input-file.ts';
+import { elfCore } from './elf-core/index.ts';
+import type { Format } from './format.ts';
+
+const FORMATS: Format[] = [elfCore];
+
+const HEAD_BYTES = 4096;
+
+/** Goes by content alone, never by the file's name. */
+export function formatOf(file: ByteSource): Format {
+  if (file.size === 0) throw new InputError('the file is empty.');
+  const head = readHead(file, HEAD_BYTES);
+  const format = FORMATS.find((candidate) => candidate.recognises(head));
+  if (format) return format;
+  const known = FORMATS.map(({ description }) => description).join(' and ');
+  throw new InputError(`it is not a snapshot that Stillframe knows. Stillframe opens ${known}.`);
+}

@@ -1,0 +1,72 @@
+/** A column of numbers, one for each object, edge or stack. */
+export type Column = Int32Array | Float64Array;
+
+/**
+ * Gives columns' memory back now. The collector would find them only after the next phase had
+ * allocated its own, which doubles the peak.
+ */
+export function release(...columns: ArrayBufferView[]): void {
+  for (const column of columns) (column.buffer as ArrayBuffer).transfer(0);
+}
+
+/** The same values in a longer column. The old one must not be used again. */
+export function resized<C extends Column>(column: C, length: number): C {
+  const buffer = (column.buffer as ArrayBuffer).transfer(length * column.BYTES_PER_ELEMENT);
+  return (column instanceof Int32Array ? new Int32Array(buffer) : new Float64Array(buffer)) as C;
+}
+
+/** A zeroed column that can hold sizes up to `largest`, at half the memory when they are under 2 GiB. */
+export function sizeColumn(length: number, largest: number): Column {
+  return largest < 2 ** 31 ? new Int32Array(length) : new Float64Array(length);
+}
+
+/** A column of integers whose final length is not known. */
+export class IntList {
+  length = 0;
+  values: Int32Array = new Int32Array(64);
+
+  push(value: number): void {
+    if (this.length === this.values.length) this.values = resized(this.values, this.length * 2);
+    this.values[this.length++] = value;
+  }
+
+  toColumn(): Int32Array {
+    return this.values.subarray(0, this.length);
+  }
+}
+
+/** The members of each bucket: those of bucket `b` are `members[first[b]]` up to `members[first[b + 1]]`. */
+export interface Buckets {
+  first: Int32Array;
+  members: Int32Array;
+}
+
+/** Sorts the indexes of `bucketOf` into buckets, keeping their order. A negative bucket means none. */
+export function bucketed(bucketOf: Int32Array, bucketCount: number): Buckets {
+  const first = new Int32Array(bucketCount + 1);
+  for (let index = 0; index < bucketOf.length; index++) if (bucketOf[index] >= 0) first[bucketOf[index]]++;
+  for (let bucket = 0; bucket < bucketCount; bucket++) first[bucket + 1] += first[bucket];
+  const members = new Int32Array(first[bucketCount]);
+  for (let index = bucketOf.length - 1; index >= 0; index--) {
+    if (bucketOf[index] >= 0) members[--first[bucketOf[index]]] = index;
+  }
+  return { first, members };
+}
+
+/** `result[i] = column[indexes[i]]`. */
+export function gathered<C extends Column>(column: C, indexes: Int32Array): C {
+  const result = sameType(column, indexes.length);
+  for (let at = 0; at < indexes.length; at++) result[at] = column[indexes[at]];
+  return result;
+}
+
+/** `result[indexes[i]] = column[i]`, and 0 elsewhere. */
+export function scattered<C extends Column>(column: C, indexes: Int32Array, length: number): C {
+  const result = sameType(column, length);
+  for (let at = 0; at < indexes.length; at++) result[indexes[at]] = column[at];
+  return result;
+}
+
+function sameType<C extends Column>(column: C, length: number): C {
+  return (column instanceof Int32Array ? new Int32Array(length) : new Float64Array(length)) as C;
+}

@@ -1,0 +1,105 @@
+import { formatCount } from '../../shared/format.ts';
+import { InputError, type Problem } from '../../shared/problems.ts';
+import { type Column, release, resized } from './columns.ts';
+import type { Heap, Site } from './heap.ts';
+
+// Electron's buffers end at 2 GiB, and an address takes 8 bytes, an edge 4.
+const MAX_OBJECTS = 250_000_000;
+const MAX_EDGES = 500_000_000;
+
+function nextCapacity(current: number, limit: number, what: string): number {
+  if (current >= limit) {
+    throw new InputError(`the heap has more than ${formatCount(limit)} ${what}, which is the limit.`);
+  }
+  return Math.min(limit, current * 2);
+}
+
+/** Collects a heap. Objects are added in any order, then finished in that order, each after its edges. */
+export class HeapBuilder {
+  objectCount = 0;
+  edgeCount = 0;
+  address: Float64Array;
+  edgeTarget: Int32Array;
+  private finishedCount = 0;
+  private site: Int32Array;
+  private size: Column;
+  private firstEdge: Int32Array;
+  private edgeLabel: Int32Array;
+
+  /** Guess high: room that is never written takes no memory, while growing copies. */
+  constructor(expectedObjects: number) {
+    const capacity = Math.ceil(Math.min(Math.max(expectedObjects, 16), MAX_OBJECTS / 2));
+    this.address = new Float64Array(capacity);
+    this.site = new Int32Array(capacity);
+    this.size = new Int32Array(capacity);
+    this.firstEdge = new Int32Array(capacity + 1);
+    this.edgeTarget = new Int32Array(capacity);
+    this.edgeLabel = new Int32Array(capacity);
+  }
+
+  addObject(address: number): number {
+    if (this.objectCount === this.address.length) this.growObjects();
+    this.address[this.objectCount] = address;
+    return this.objectCount++;
+  }
+
+  /** Adds an edge to the first object that is not finished. */
+  addEdge(target: number, label: number): void {
+    if (this.edgeCount === this.edgeTarget.length) this.growEdges();
+    this.edgeTarget[this.edgeCount] = target;
+    this.edgeLabel[this.edgeCount++] = label;
+  }
+
+  finishObject(site: number, size: number): void {
+    const object = this.finishedCount++;
+    this.site[object] = site;
+    this.setSize(object, size);
+    this.firstEdge[object + 1] = this.edgeCount;
+  }
+
+  sizeOf(object: number): number {
+    return this.size[object];
+  }
+
+  setSize(object: number, size: number): void {
+    if (size > 0x7fffffff) this.widenSizes();
+    this.size[object] = size;
+  }
+
+  build(sites: Site[], labelNames: string[], warnings: Problem[]): Heap {
+    const { objectCount, edgeCount } = this;
+    return {
+      sites,
+      labelNames,
+      warnings,
+      site: this.site.subarray(0, objectCount),
+      size: this.size.subarray(0, objectCount),
+      address: this.address.subarray(0, objectCount),
+      firstEdge: this.firstEdge.subarray(0, objectCount + 1),
+      edgeTarget: this.edgeTarget.subarray(0, edgeCount),
+      edgeLabel: this.edgeLabel.subarray(0, edgeCount),
+    };
+  }
+
+  private widenSizes(): void {
+    const narrow = this.size;
+    if (narrow instanceof Float64Array) return;
+    this.size = new Float64Array(narrow.length);
+    this.size.set(narrow.subarray(0, this.finishedCount));
+    release(narrow);
+  }
+
+  private growObjects(): void {
+    const capacity = nextCapacity(this.objectCount, MAX_OBJECTS, 'objects');
+    this.address = resized(this.address, capacity);
+    this.site = resized(this.site, capacity);
+    this.size = resized(this.size, capacity);
+    this.firstEdge = resized(this.firstEdge, capacity + 1);
+  }
+
+  private growEdges(): void {
+    const capacity = nextCapacity(this.edgeCount, MAX_EDGES, 'references');
+    this.edgeTarget = resized(this.edgeTarget, capacity);
+    this.edgeLabel = resized(this.edgeLabel, capacity);
+  }
+}

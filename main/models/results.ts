@@ -1,0 +1,35 @@
+// The small tables that analyses produce.
+import type { Grouping } from '../../shared/contract.ts';
+
+export interface Tally {
+  count: number;
+  bytes: number;
+}
+
+export interface ClassRetained {
+  by: Grouping;
+  key: number;
+  retained: number;
+}
+
+/** A node of the retained tree. Parents come before their children. */
+export interface RetainedGroup {
+  parent: number;
+  /** `shared` holds what no single root does; `rest` stands for children too small to keep. */
+  role: 'root' | 'shared' | 'objects' | 'rest';
+  count: number;
+  self: number;
+  total: number;
+}
+
+/** Of some objects, the one that retains most, and how much. */
+export interface Example {
+  example: number;
+  exampleRetained: number;
+}
+
+/** The members of a group that come from one site. */
+export interface GroupSite extends Tally, Example {
+  group: number;
+  site: number;
+}

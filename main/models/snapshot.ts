@@ -1,0 +1,20 @@
+import type { ReportProgress } from '../../shared/ingest.ts';
+import type { Problem } from '../../shared/problems.ts';
+import type { Heap } from './heap.ts';
+import type { ThreadDump } from './stacks.ts';
+
+export interface Description {
+  /** For people: `Core dump`, `GHC 9.10.3`. */
+  facts: string[];
+  warnings: Problem[];
+}
+
+/** An opened input. Opening is quick; each model is read when it is asked for. */
+export interface Snapshot {
+  /** Identifies the other files that the models depend on. An analysis is reused only if this is the same. */
+  dependencies: string[];
+  describe(): Description;
+  readThreads(): ThreadDump;
+  readHeap(onProgress: ReportProgress): Heap;
+  close(): void;
+}

@@ -1,0 +1,85 @@
+// GHC's heap is made of aligned megablocks. Each starts with a descriptor for each of its 4 kB blocks.
+import type { Memory } from '../../../target/memory.ts';
+import type { AddressRange } from '../../../target/module.ts';
+import { WORD } from '../layout.ts';
+import type { Blocks } from '../process.ts';
+
+const MEGABLOCK = 0x100000;
+const BLOCK = 0x1000;
+const DESCRIPTOR_BYTES = 64;
+/** The descriptors themselves fill the first four blocks. */
+const FIRST_BLOCK = 4 * BLOCK;
+
+const DESCRIPTOR = { start: 0, link: 16, generation: 32, flags: 46, blockCount: 48 };
+const COMPACT = 512;
+const NONMOVING = 1024;
+
+const megablockOf = (address: number): number => address - (address & (MEGABLOCK - 1));
+
+function descriptorOf(address: number): number {
+  return megablockOf(address) + Math.floor((address & (MEGABLOCK - 1)) / BLOCK) * DESCRIPTOR_BYTES;
+}
+
+function isMegablock(memory: Memory, address: number): boolean {
+  const first = megablockOf(address) + FIRST_BLOCK;
+  return memory.word(descriptorOf(first) + DESCRIPTOR.start) === first;
+}
+
+/** The size of the dumped ranges that hold GHC's heap: 0 if the program is not Haskell. */
+export function heapBytes(memory: Memory, dumped: AddressRange[]): number {
+  let bytes = 0;
+  for (const { start, end } of dumped) {
+    const first = Math.ceil(start / MEGABLOCK) * MEGABLOCK;
+    if (first + MEGABLOCK <= end && isMegablock(memory, first)) bytes += end - start;
+  }
+  return bytes;
+}
+
+export class CoreBlocks implements Blocks {
+  private readonly memory: Memory;
+
+  constructor(memory: Memory) {
+    this.memory = memory;
+  }
+
+  isHeap(address: number): boolean {
+    return isMegablock(this.memory, address);
+  }
+
+  /** In a block that is in use, rather than one that a collection has freed. */
+  isAllocated(address: number): boolean {
+    return this.isHeap(address) && this.memory.word(this.groupOf(address) + DESCRIPTOR.generation) !== 0;
+  }
+
+  isNonmoving(address: number): boolean {
+    return this.isHeap(address) && this.hasFlag(this.groupOf(address), NONMOVING);
+  }
+
+  mayHoldCompact(address: number): boolean {
+    const start = megablockOf(address);
+    for (let block = start + FIRST_BLOCK; block < start + MEGABLOCK; block += BLOCK) {
+      if (this.hasFlag(descriptorOf(block), COMPACT)) return true;
+    }
+    return false;
+  }
+
+  compactRegion(closure: number): number {
+    if (!this.hasFlag(descriptorOf(closure), COMPACT)) return 0;
+    const group = this.groupOf(closure);
+    if (!this.hasFlag(group, COMPACT)) return 0;
+    return this.memory.word(this.memory.word(group + DESCRIPTOR.start) + WORD);
+  }
+
+  private hasFlag(descriptor: number, flag: number): boolean {
+    return (this.memory.u16(descriptor + DESCRIPTOR.flags) & flag) !== 0;
+  }
+
+  /** The descriptor of the first block of the group that holds an address. */
+  private groupOf(address: number): number {
+    const descriptor = descriptorOf(address);
+    const link = this.memory.word(descriptor + DESCRIPTOR.link);
+    const isInner =
+      this.memory.u32(descriptor + DESCRIPTOR.blockCount) === 0 && megablockOf(link) === megablockOf(address);
+    return isInner ? link : descriptor;
+  }
+}

@@ -1,0 +1,34 @@
+import type { SourceLocation } from '../../../shared/source.ts';
+import type { Provenance } from './process.ts';
+
+export interface ProvenanceStrings {
+  label: string;
+  type: string;
+  unit: string;
+  module: string;
+  file: string;
+  span: string;
+}
+
+/** Reads `12:3`, `12:3-40` and `(24,22)-(26,11)`. */
+export function parseSpan(
+  span: string,
+): Pick<SourceLocation, 'line' | 'column' | 'endLine' | 'endColumn'> | null {
+  const oneLine = /^(\d+):(\d+)(?:-(\d+))?$/.exec(span);
+  const match = oneLine
+    ? [oneLine[1], oneLine[2], oneLine[1], oneLine[3] ?? oneLine[2]]
+    : /^\((\d+),(\d+)\)-\((\d+),(\d+)\)$/.exec(span)?.slice(1);
+  if (!match) return null;
+  const [line, column, endLine, endColumn] = match.map(Number);
+  return { line, column, endLine, endColumn };
+}
+
+export function toProvenance({ label, type, unit, module, file, span }: ProvenanceStrings): Provenance {
+  const place = file ? parseSpan(span) : null;
+  return {
+    label: label || null,
+    type: type || null,
+    module: module || null,
+    location: place && { file, module: module || null, unit: unit || null, span, ...place },
+  };
+}

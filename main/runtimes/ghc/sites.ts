@@ -1,0 +1,157 @@
+import type { Category, Named } from '../../../shared/contract.ts';
+import { threadName } from '../../../shared/threads.ts';
+import type { Site } from '../../models/heap.ts';
+import { Interner } from '../../models/interning.ts';
+import { isFrame } from './closure-types.ts';
+import { nameCode, nameFrame, qualifiedName } from './code-names.ts';
+import { describeConstructor } from './constructor-names.ts';
+import type { Info } from './info-tables.ts';
+import type { GhcProcess } from './process.ts';
+import { readTso } from './tso.ts';
+
+/** The runtime's own records share two closure types, and only their symbols tell them apart. */
+const RUNTIME_RECORDS: Record<string, string> = {
+  stg_MVAR_TSO_QUEUE: 'MVar wait queue',
+  stg_TVAR_WATCH_QUEUE: 'TVar wait queue',
+  stg_TREC_HEADER: 'transaction',
+  stg_MSG_THROWTO: 'throwTo message',
+  stg_MSG_BLACKHOLE: 'thunk wait message',
+  stg_STABLE_NAME: 'StableName',
+};
+
+const NOWHERE = { module: null, location: null, approximate: false };
+
+/** Describes the objects of a GHC heap: one site for each info table, thread and CAF. */
+export class Sites {
+  private readonly process: GhcProcess;
+  private readonly sites = new Interner<string, Site>();
+  /** By `Info.index`; -1 where it is not known yet or depends on the object. */
+  private readonly byInfo: number[] = [];
+
+  constructor(process: GhcProcess) {
+    this.process = process;
+  }
+
+  get list(): Site[] {
+    return this.sites.values;
+  }
+
+  ofHeapObject(address: number, info: Info): number {
+    const site = info.index < this.byInfo.length ? this.byInfo[info.index] : -1;
+    return site >= 0 ? site : this.findHeapSite(address, info);
+  }
+
+  ofStatic(address: number, info: Info): number {
+    if (info.type.name !== 'IND_STATIC') {
+      return this.sites.intern(`static ${info.index}`, () => ({ ...this.describe(info), counted: false }));
+    }
+    return this.sites.intern(`CAF ${address}`, () => this.describeCaf(address, info));
+  }
+
+  rootSet(name: string): number {
+    return this.standIn(name, 'ROOTS', 'root');
+  }
+
+  weakEntry(): number {
+    return this.standIn('weak pointer', 'WEAK_ENTRY', 'runtime');
+  }
+
+  unreadable(): number {
+    return this.standIn('unreadable object', 'UNREADABLE', 'runtime');
+  }
+
+  private standIn(name: string, type: string, category: Category): number {
+    return this.sites.intern(name, () => ({
+      ...NOWHERE,
+      name,
+      fullName: name,
+      category,
+      type,
+      typeName: name,
+      kind: name,
+      counted: false,
+      plumbing: false,
+    }));
+  }
+
+  private findHeapSite(address: number, info: Info): number {
+    if (info.type.shape === 'thread') {
+      const name = threadName(readTso(this.process.closures, address));
+      return this.sites.intern(name, () => ({ ...this.describe(info), name, fullName: name, kind: name }));
+    }
+    while (this.byInfo.length <= info.index) this.byInfo.push(-1);
+    return (this.byInfo[info.index] = this.sites.intern(`heap ${info.index}`, () => this.describe(info)));
+  }
+
+  private describe(info: Info): Site {
+    const { type, constructorName } = info;
+    const code = nameCode(this.process.names, info.address);
+    if (constructorName !== null) {
+      const { module, shortName, category, plumbing } = describeConstructor(constructorName);
+      return {
+        name: shortName,
+        fullName: constructorName,
+        category,
+        module: code.method === 'ipe' ? code.module : module,
+        location: code.location,
+        approximate: false,
+        type: constructorName,
+        typeName: shortName,
+        kind: constructorName,
+        counted: true,
+        plumbing,
+      };
+    }
+    let named: Named = { ...NOWHERE, name: type.shortName, fullName: type.name, category: type.category };
+    if (isFrame(type)) {
+      const frame = nameFrame(code, info);
+      named = { ...frame, name: `frame ${frame.name}` };
+    } else if (code.isRuntime) {
+      named.name = RUNTIME_RECORDS[code.function ?? ''] ?? named.name;
+    } else if (code.method !== 'none') {
+      const { module, location, approximate, display } = code;
+      const name = display ? `${type.shortName} ${display}` : `${type.shortName} in ${module}`;
+      const fullName = `${type.shortName} ${qualifiedName(code) ?? `in ${module}`}${code.type ? ` :: ${code.type}` : ''}`;
+      named = { ...named, name, fullName, module, location, approximate };
+    }
+    const plumbing = type.shape === 'stack' || type.shape === 'indirection';
+    const kind = [named.name, named.module, named.location?.span].join();
+    return {
+      ...named,
+      type: type.name,
+      typeName: `${type.shortName} (${type.name})`,
+      kind,
+      counted: !isFrame(type),
+      plumbing,
+    };
+  }
+
+  /** Evaluation overwrote its info pointer, so its name comes from the executable. */
+  private describeCaf(address: number, { type }: Info): Site {
+    const { names } = this.process;
+    const code = nameCode(names, names.originalInfo(address));
+    const own = names.symbol(address);
+    const known = own?.exact
+      ? {
+          ...code,
+          display: code.method === 'ipe' ? (code.display ?? own.name) : own.name,
+          module: own.module,
+          approximate: false,
+        }
+      : code;
+    const place = known.module ? ` in ${known.module}` : '';
+    return {
+      name: known.display ? `CAF ${known.display}` : `CAF${place}`,
+      fullName: known.display ? `CAF ${qualifiedName(known)}` : `CAF${place}`,
+      category: type.category,
+      module: known.module,
+      location: known.location,
+      approximate: known.approximate,
+      type: type.name,
+      typeName: type.shortName,
+      kind: `CAF ${address}`,
+      counted: false,
+      plumbing: false,
+    };
+  }
+}

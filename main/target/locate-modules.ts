@@ -1,0 +1,144 @@
+// Finds the files of a dump's modules on this machine, and proves that they are the ones that ran.
+import { readdirSync } from 'node:fs';
+import { dirname, join, posix } from 'node:path';
+import { baseName } from '../../shared/format.ts';
+import type { OpenRequest } from '../../shared/ingest.ts';
+import { InputError } from '../../shared/problems.ts';
+import { Elf, ELF_HEADER_BYTES, ET_CORE, PF_X } from '../debuginfo/elf.ts';
+import { InputFile, readRange } from '../io/input-file.ts';
+import type { Memory } from './memory.ts';
+import { Module, type ModuleRecord } from './module.ts';
+
+/** Folders are searched for renamed files only this far, since one may be as crowded as /tmp. */
+const MAX_FOLDER_ENTRIES = 2000;
+const MAX_COMPARED_BYTES = 2 ** 20;
+
+export interface MissingModule {
+  record: ModuleRecord;
+  /** A file of the right name that is another build. */
+  otherBuild: string | null;
+}
+
+class OtherBuildError extends InputError {}
+
+/** Read-only pages are dumped only in part, and stripping rewrites the ELF header, so compare the rest. */
+function sameDumpedBytes(module: Module, dumped: Memory): boolean {
+  return module.regions(false).every(({ start, end, offset }) => {
+    const skipped = offset === 0 ? ELF_HEADER_BYTES : 0;
+    const held = dumped.bytes(
+      start + skipped,
+      Math.max(0, Math.min(end - start - skipped, MAX_COMPARED_BYTES)),
+    );
+    return held.equals(readRange(module.file, offset + skipped, held.length));
+  });
+}
+
+function openModule(path: string, record: ModuleRecord, dumped: Memory): Module {
+  const file = new InputFile(path);
+  try {
+    const elf = new Elf(file);
+    if (elf.type === ET_CORE) throw new InputError('it is a core dump.');
+    if (!elf.loads.some(({ flags, fileSize }) => flags & PF_X && fileSize > 0)) {
+      throw new InputError('it holds no code: a file of debug information is not enough.');
+    }
+    if (elf.loads.some(({ fileOffset, fileSize }) => fileOffset + fileSize > file.size)) {
+      throw new InputError('it is cut short.');
+    }
+    const module = new Module(record, file, elf);
+    const buildId = elf.buildId();
+    if (record.buildId !== null && buildId !== record.buildId) {
+      const short = (id: string | null): string => id?.slice(0, 12) ?? 'missing';
+      throw new OtherBuildError(`its build ID is ${short(buildId)}, the dump's is ${short(record.buildId)}.`);
+    }
+    if (record.buildId === null && !sameDumpedBytes(module, dumped)) {
+      throw new OtherBuildError('it differs from the part of the program that the dump holds.');
+    }
+    return module;
+  } catch (error) {
+    file.close();
+    throw error;
+  }
+}
+
+function filesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder)
+      .slice(0, MAX_FOLDER_ENTRIES)
+      .map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
+}
+
+function* namedPlaces({ path, buildId }: ModuleRecord, request: OpenRequest): Generator<string> {
+  // Resolving against the root keeps `..` inside the sysroot, and `//host` off the network.
+  const recorded = posix.resolve('/', path.replaceAll('\\', '_'));
+  if (request.sysroot) yield join(request.sysroot, recorded);
+  for (const folder of searchedFolders(request)) {
+    yield join(folder, baseName(recorded));
+    yield join(folder, recorded);
+    if (buildId) yield join(folder, '.build-id', buildId.slice(0, 2), buildId.slice(2));
+  }
+  if (!request.sysroot) yield recorded;
+}
+
+function searchedFolders({ file, exe, debugDirs = [] }: OpenRequest): string[] {
+  return [...new Set([...debugDirs, dirname(file), ...(exe ? [dirname(exe)] : [])])];
+}
+
+/** `thorough` also tries every file in the searched folders, in case the module was renamed. */
+export function locateModule(
+  record: ModuleRecord,
+  request: OpenRequest,
+  dumped: Memory,
+  thorough: boolean,
+): Module | MissingModule {
+  let otherBuild: string | null = null;
+  const attempt = (path: string, named: boolean): Module | undefined => {
+    try {
+      return openModule(path, record, dumped);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (named && error instanceof OtherBuildError) otherBuild ??= path;
+      return undefined;
+    }
+  };
+  for (const path of namedPlaces(record, request)) {
+    const module = attempt(path, true);
+    if (module) return module;
+  }
+  for (const path of thorough && record.buildId ? searchedFolders(request).flatMap(filesIn) : []) {
+    const module = attempt(path, false);
+    if (module) return module;
+  }
+  return { record, otherBuild };
+}
+
+/** `readableExe` is `request.exe`, unpacked if it was compressed. */
+export function locateExecutable(
+  record: ModuleRecord,
+  request: OpenRequest,
+  readableExe: string | undefined,
+  dumped: Memory,
+): Module {
+  const refuse = (message: string): InputError => new InputError(message, 'locate-executable');
+  if (readableExe) {
+    try {
+      return openModule(readableExe, record, dumped);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const verdict =
+        error instanceof OtherBuildError
+          ? 'is not the executable that was dumped'
+          : 'cannot be the executable';
+      throw refuse(`${request.exe} ${verdict}: ${error.message} The dump is of ${record.path}.`);
+    }
+  }
+  const found = locateModule(record, request, dumped, true);
+  if (found instanceof Module) return found;
+  throw refuse(
+    found.otherBuild
+      ? `${found.otherBuild} is not the executable that was dumped, but another build. The very same build is needed.`
+      : `its executable, ${record.path}, is neither at that path nor beside the dump.`,
+  );
+}

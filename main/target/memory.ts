@@ -1,0 +1,163 @@
+import { firstIndex } from '../../shared/search.ts';
+import { type ByteSource, readCString } from '../io/input-file.ts';
+import { release } from '../models/columns.ts';
+
+/** Addresses from `start` up to `end` hold the bytes of `source` from `offset` on. */
+export interface Region {
+  start: number;
+  end: number;
+  source: ByteSource;
+  offset: number;
+}
+
+const PAGE_BYTES = 0x10000;
+const PAGE_MASK = PAGE_BYTES - 1;
+const SLOT_MASK = 0xffff;
+const PAGES_PER_SLAB = 64;
+const INITIAL_PAGES = 1024;
+const MAX_PAGES = (4 * 2 ** 30) / PAGE_BYTES;
+const MAX_STRING_BYTES = 4096;
+const ZERO_PAGE = new Uint32Array(PAGE_BYTES / 4);
+
+const slotOf = (base: number): number => (base / PAGE_BYTES) & SLOT_MASK;
+
+/**
+ * The memory of a stopped little-endian process, read through a page cache. What the dump lacks reads
+ * as zeros; `has` tells the difference. Numbers must be aligned to their size.
+ *
+ * The cache starts small and grows by a page whenever an evicted page is wanted again. So a walk with
+ * good locality stays in 64 MiB, and below the limit no walk reads more than twice the pages it touches.
+ */
+export class Memory {
+  private readonly layers: Region[][];
+  /** Start and end of each unbroken run of addresses. */
+  private readonly spans: [number, number][] = [];
+  /** In the order they were read. */
+  private readonly pages = new Map<number, Uint32Array>();
+  private readonly evicted = new Set<number>();
+  private slabs: ArrayBuffer[] = [];
+  private capacity = INITIAL_PAGES;
+  // A direct-mapped table in front of `pages`.
+  private readonly slotBases = new Float64Array(SLOT_MASK + 1).fill(-1);
+  private readonly slotPages = new Array<Uint32Array>(SLOT_MASK + 1).fill(ZERO_PAGE);
+
+  /** Later layers cover earlier ones. */
+  constructor(...layers: Region[][]) {
+    const byStart = (a: Region, b: Region): number => a.start - b.start;
+    this.layers = layers.map((layer) => layer.filter(({ start, end }) => end > start).sort(byStart));
+    for (const { start, end } of this.layers.flat().sort(byStart)) {
+      const last = this.spans.at(-1);
+      if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+      else this.spans.push([start, end]);
+    }
+  }
+
+  /** How many bytes can be read from an address without a gap. */
+  extent(address: number): number {
+    const span = this.spans.at(firstIndex(this.spans.length, (index) => this.spans[index][1] > address));
+    return span && span[0] <= address ? span[1] - address : 0;
+  }
+
+  has(address: number, length = 1): boolean {
+    return this.extent(address) >= Math.max(length, 1);
+  }
+
+  /** Exact below 2^53, so for every pointer. */
+  word(address: number): number {
+    const page = this.page(address);
+    const index = (address & PAGE_MASK & ~7) >>> 2;
+    return page[index + 1] * 2 ** 32 + page[index];
+  }
+
+  u32(address: number): number {
+    return this.page(address)[(address & PAGE_MASK) >>> 2];
+  }
+
+  i32(address: number): number {
+    return this.u32(address) | 0;
+  }
+
+  u16(address: number): number {
+    return (this.u32(address) >>> ((address & 2) * 8)) & 0xffff;
+  }
+
+  u8(address: number): number {
+    return (this.u32(address) >>> ((address & 3) * 8)) & 0xff;
+  }
+
+  /** A copy, cut short where the dump has a gap. */
+  bytes(address: number, length: number): Buffer {
+    const bytes = Buffer.allocUnsafe(Math.min(length, this.extent(address)));
+    for (let done = 0; done < bytes.length;) {
+      const page = this.page(address + done);
+      const offset = (address + done) & PAGE_MASK;
+      const count = Math.min(bytes.length - done, PAGE_BYTES - offset);
+      bytes.set(new Uint8Array(page.buffer, page.byteOffset + offset, count), done);
+      done += count;
+    }
+    return bytes;
+  }
+
+  cString(address: number): string {
+    const short = this.bytes(address, 128);
+    return readCString(short.includes(0) ? short : this.bytes(address, MAX_STRING_BYTES), 0);
+  }
+
+  /** Frees the cache. Reading may go on. */
+  dropCache(): void {
+    release(...this.slabs.map((slab) => new Uint8Array(slab)));
+    this.slabs = [];
+    this.pages.clear();
+    this.evicted.clear();
+    this.slotBases.fill(-1);
+    this.capacity = INITIAL_PAGES;
+  }
+
+  private page(address: number): Uint32Array {
+    const base = address - (address & PAGE_MASK);
+    const slot = slotOf(base);
+    if (this.slotBases[slot] !== base) this.fillSlot(slot, base);
+    return this.slotPages[slot];
+  }
+
+  private fillSlot(slot: number, base: number): void {
+    this.slotPages[slot] = this.pages.get(base) ?? this.load(base);
+    this.slotBases[slot] = base;
+  }
+
+  private load(base: number): Uint32Array {
+    const limit = base + PAGE_BYTES;
+    const regions = this.layers.flatMap((layer) =>
+      layer.slice(
+        firstIndex(layer.length, (index) => layer[index].end > base),
+        firstIndex(layer.length, (index) => layer[index].start >= limit),
+      ),
+    );
+    if (regions.length === 0) return ZERO_PAGE;
+    if (this.evicted.delete(base) && this.capacity < MAX_PAGES) this.capacity++;
+    const page = this.pages.size < this.capacity ? this.newPage() : this.evictOldest();
+    const bytes = new Uint8Array(page.buffer, page.byteOffset, PAGE_BYTES);
+    if (this.extent(base) < PAGE_BYTES) bytes.fill(0);
+    for (const { start, end, source, offset } of regions) {
+      const from = Math.max(start, base);
+      const to = Math.min(end, limit);
+      if (from < to) source.readInto(bytes.subarray(from - base, to - base), offset + from - start);
+    }
+    this.pages.set(base, page);
+    return page;
+  }
+
+  private newPage(): Uint32Array {
+    const index = this.pages.size % PAGES_PER_SLAB;
+    if (index === 0) this.slabs.push(new ArrayBuffer(PAGES_PER_SLAB * PAGE_BYTES));
+    return new Uint32Array(this.slabs[this.slabs.length - 1], index * PAGE_BYTES, PAGE_BYTES / 4);
+  }
+
+  private evictOldest(): Uint32Array {
+    const [[base, page]] = this.pages;
+    this.pages.delete(base);
+    this.evicted.add(base);
+    if (this.slotBases[slotOf(base)] === base) this.slotBases[slotOf(base)] = -1;
+    return page;
+  }
+}
