@@ -20,19 +20,23 @@ function descriptorOf(address: number): number {
   return megablockOf(address) + Math.floor((address & (MEGABLOCK - 1)) / BLOCK) * DESCRIPTOR_BYTES;
 }
 
+/** Each descriptor starts with its block's address. One match is too few: an ELF header can give it by chance. */
 function isMegablock(memory: Memory, address: number): boolean {
-  const first = megablockOf(address) + FIRST_BLOCK;
-  return memory.word(descriptorOf(first) + DESCRIPTOR.start) === first;
+  return [FIRST_BLOCK, FIRST_BLOCK + BLOCK, MEGABLOCK - BLOCK].every((offset) => {
+    const block = megablockOf(address) + offset;
+    return memory.word(descriptorOf(block) + DESCRIPTOR.start) === block;
+  });
 }
 
 /** The size of the dumped ranges that hold GHC's heap: 0 if the program is not Haskell. */
 export function heapBytes(memory: Memory, dumped: AddressRange[]): number {
-  let bytes = 0;
-  for (const { start, end } of dumped) {
-    const first = Math.ceil(start / MEGABLOCK) * MEGABLOCK;
-    if (first + MEGABLOCK <= end && isMegablock(memory, first)) bytes += end - start;
-  }
-  return bytes;
+  const holdsHeap = ({ start, end }: AddressRange): boolean => {
+    for (let at = Math.ceil(start / MEGABLOCK) * MEGABLOCK; at < end; at += MEGABLOCK) {
+      if (isMegablock(memory, at)) return true;
+    }
+    return false;
+  };
+  return dumped.filter(holdsHeap).reduce((bytes, { start, end }) => bytes + end - start, 0);
 }
 
 export class CoreBlocks implements Blocks {
