@@ -6,18 +6,20 @@ import { didYouMean } from './suggest.ts';
 
 /** The one type that `--type` names, by its full or short name. */
 export function findType(trace: TraceQueries, name: string): CensusRow {
-  const found = trace.findTypes(name);
-  const only = found.length === 1 ? found[0] : found.find((row) => row.fullName === name);
-  if (only) return only;
+  const types = [...list(ALL, (range) => trace.census({ ...range, by: 'type', sort: 'bytes' })).rows];
+  const known = trace.findTypes(name);
+  // Whatever `heap` prints as a name can be given back.
+  const found = known.length > 0 ? known : types.filter((row) => row.name === name);
+  if (found.length === 1) return found[0];
   if (found.length > 1) {
     throw new InputError(
       `several types are called ${name}. Use ${found.map((row) => row.fullName).join(' or ')}.`,
     );
   }
-  const { rows } = list(ALL, (range) => trace.census({ ...range, by: 'type', sort: 'bytes' }));
+  // A suggestion should be one word that can be typed.
   const advice = didYouMean(
     name,
-    rows.map((row) => row.name),
+    types.map((row) => (row.name.includes(' ') ? row.fullName : row.name)),
   );
   throw new InputError(
     `no live object has the type ${name}. ${advice ?? '"stillframe heap" lists the types.'}`,

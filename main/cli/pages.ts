@@ -3,6 +3,7 @@ import type { Page, Range } from '../../shared/contract.ts';
 const PAGE_ROWS = 10_000;
 
 export interface Listing<Row> {
+  total: number;
   /** How many rows the limit leaves out. */
   omitted: number;
   rows: IteratorObject<Row>;
@@ -17,5 +18,5 @@ export function list<Row>(limit: number, fetch: (range: Range) => Page<Row>): Li
     yield* first.rows;
     for (let offset = PAGE_ROWS; offset < end; offset += PAGE_ROWS) yield* pageAt(offset).rows;
   }
-  return { omitted: first.total - end, rows: rows() };
+  return { total: first.total, omitted: first.total - end, rows: rows() };
 }

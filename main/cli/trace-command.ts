@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import type { TraceInfo, TraceQueries } from '../../shared/contract.ts';
 import { baseName } from '../../shared/format.ts';
 import type { OpenRequest, Stage } from '../../shared/ingest.ts';
+import type { SourceLocation, SourceLookup } from '../../shared/source.ts';
 import { defaultSourceFolders } from '../engine/source/access.ts';
 import { fail, problemText } from './failure.ts';
 import { type TraceOptions, addTraceOptions } from './options.ts';
@@ -53,12 +54,20 @@ async function run<Options>(
   const folders = [...source, ...defaultSourceFolders(request)];
   const trace = openTrace(tracePath, () => ({ folders, mappings, choices: {} }));
   try {
-    const answer = ask(trace, options);
+    const lookups = new Set<SourceLookup['status']>();
+    const source = (location: SourceLocation): SourceLookup => {
+      const lookup = trace.source(location);
+      lookups.add(lookup.status);
+      return lookup;
+    };
+    const answer = ask({ ...trace, source }, options);
     const info = trace.info();
     const warnings = info.warnings.map(problemText);
     if (options.json) return await printJson({ ...answer.json(), warnings });
     await printLines([heading(file, info)]);
     await printLines(answer.text());
+    if (lookups.size === 1 && lookups.has('missing'))
+      say([dim('No source was found. Use --source DIR to see it.')]);
     for (const warning of warnings) say([yellow('warning: '), warning]);
   } finally {
     trace.close();

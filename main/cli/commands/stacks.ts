@@ -4,6 +4,7 @@ import { formatCount, plural } from '../../../shared/format.ts';
 import { ALL, parseLimit } from '../options.ts';
 import { list } from '../pages.ts';
 import { nameCell, omittedLine, placeCell, placeFields } from '../print/cells.ts';
+import { cycles } from '../print/cycles.ts';
 import { excerpt } from '../print/excerpt.ts';
 import { type Column, table } from '../print/table.ts';
 import { type Line, bold, dim, yellow } from '../print/text.ts';
@@ -18,9 +19,16 @@ interface Options {
 
 const THREADS_NAMED = 4;
 
-const FRAME_COLUMNS: Column<Frame>[] = [
-  { cell: (frame) => nameCell(frame, frame.repeat) },
-  { cell: placeCell },
+interface FrameRow {
+  frame: Frame;
+  /** Brackets the frames of a cycle. */
+  mark: string;
+}
+
+const FRAME_COLUMNS: Column<FrameRow>[] = [
+  { cell: ({ frame }) => nameCell(frame, frame.repeat) },
+  { cell: ({ frame }) => placeCell(frame) },
+  { cell: ({ mark }) => [dim(mark)] },
 ];
 
 export function addStacksCommand(program: Command): void {
@@ -91,24 +99,44 @@ function* stacksText(
   let approximate = false;
   for (const group of groups.rows) {
     const [{ thread, cutReason }] = group.threads;
-    const frames = list(frameLimit, (range) => trace.frames({ ...range, thread }));
+    const { rows, omitted } = frameRows(trace, thread, frameLimit);
     let place = group.place;
     yield [];
     yield* groupHeading(group);
-    yield* table(FRAME_COLUMNS, frames.rows, (frame) => {
+    yield* table(FRAME_COLUMNS, rows, ({ frame }) => {
       approximate ||= frame.approximate;
       if (frame.frame !== place?.frame) return [];
       // In a recursion the same frame comes again.
       place = null;
       return excerpt(trace, frame.location);
     });
-    yield* omittedLine(frames.omitted, '--frames');
+    yield* omittedLine(omitted, '--frames');
     if (cutReason !== null) yield ['  ', yellow(`This stack is not whole: ${cutReason}`)];
     shown = true;
   }
   if (!shown) yield [`No thread matches. The states are ${states.map(({ state }) => state).join(', ')}.`];
   if (groups.omitted > 0) yield* [[], ...omittedLine(groups.omitted)];
   if (approximate) yield* [[], [dim('~ marks a name guessed from the nearest symbol.')]];
+}
+
+function frameRows(
+  trace: TraceQueries,
+  thread: number,
+  limit: number,
+): { rows: FrameRow[]; omitted: number } {
+  const frames = list(ALL, (range) => trace.frames({ ...range, thread }));
+  const same = (left: Frame, right: Frame): boolean =>
+    left.frame === right.frame && left.repeat === right.repeat;
+  const rows: FrameRow[] = [];
+  let omitted = frames.total;
+  for (const { items, times } of cycles(frames.rows, same)) {
+    if (rows.length >= limit) break;
+    const markAt = (at: number): string =>
+      at === 0 ? `┐ × ${formatCount(times)}` : at === items.length - 1 ? '┘' : '│';
+    rows.push(...items.map((frame, at) => ({ frame, mark: times > 1 ? markAt(at) : '' })));
+    omitted -= items.length * times;
+  }
+  return { rows, omitted };
 }
 
 function* groupHeading({ count, threads }: ThreadGroup): Generator<Line> {

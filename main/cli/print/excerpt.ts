@@ -49,7 +49,9 @@ function* underlined(text: string, { line, column, endLine, endColumn }: SourceL
     const to = line + at === endLine ? (endColumn ?? row.length) : row.length;
     yield [...gutter(line + at), part(0, row.length), dim(row.length > left + MAX_COLUMNS ? '…' : '')];
     const marks = '^'.repeat(widthOf([part(from, to)]));
-    if (marks) yield [...gutter(''), ' '.repeat(widthOf([part(0, from)])), yellow(marks)];
+    // The two ends say it all, and are easier to read.
+    if (marks && (at === 0 || line + at === endLine))
+      yield [...gutter(''), ' '.repeat(widthOf([part(0, from)])), yellow(marks)];
   }
   if (endLine > last && rows.length > 0) yield [...gutter(''), dim(`… to line ${endLine}`)];
 }

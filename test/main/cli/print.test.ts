@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { list } from '../../../main/cli/pages.ts';
+import { cycles } from '../../../main/cli/print/cycles.ts';
 import { excerpt } from '../../../main/cli/print/excerpt.ts';
 import { table } from '../../../main/cli/print/table.ts';
 import { type Line, harmless, render } from '../../../main/cli/print/text.ts';
@@ -56,6 +57,19 @@ test('a long table streams every row of every page', () => {
   expect(omitted).toBe(5000);
 });
 
+test('mutual recursion is folded', () => {
+  const folded = [...cycles([...'xababababayy'].values(), Object.is)];
+  expect(folded.map(({ items, times }) => items.join('') + times)).toEqual(['x1', 'ab4', 'a1', 'y1', 'y1']);
+});
+
+test('folding cycles loses nothing', async () => {
+  const unfoldsAgain = fc.property(fc.array(fc.nat(1), { size: 'medium' }), (numbers) => {
+    const folded = [...cycles(numbers.values(), Object.is)];
+    expect(folded.flatMap(({ items, times }) => Array(times).fill(items).flat())).toEqual(numbers);
+  });
+  await fc.assert(unfoldsAgain, { seed: 1 });
+});
+
 test('a tree is drawn depth first', () => {
   const children: Record<string, string[]> = { a: ['b', 'd'], b: ['c'], d: ['e'] };
   const rows = treeRows(['a', 'f'], (node) => children[node] ?? []);
@@ -78,7 +92,6 @@ test('a long span is cut', () => {
     '1 │ f = do',
     '  │     ^^',
     '2 │   a',
-    '  │   ^',
     '3 │',
     '  │ … to line 5',
   ]);

@@ -1,0 +1,60 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { zstdDecompressSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { ghcFixture } from '../../fixtures/ghc.ts';
+import { ROOT, SAMPLE, scratchFolder, stillframe } from './run.ts';
+
+test.each([
+  ['stakcs core --json', /neither a command nor a file. Did you mean stacks\?/],
+  ['stacks', /missing required argument/],
+  ['stacks core --jsno', /Did you mean --json/],
+  ['heap core --by colour', /type, source, module/],
+  ['heap core --tree --by module', /cannot be used with/],
+  ['heap core --limit -1', /whole number/],
+  ['heap core --source no-such-folder', /no such folder/],
+  ['heap core --map nothing', /FROM=DIR/],
+  ['retainers core', /--type NAME or --id ID/],
+  ['retainers core --type A --id 0x1', /cannot be used with/],
+])('"%s" is a wrong call', (call, message) => {
+  const { status, stdout, stderr } = stillframe(call.split(' '));
+  expect(stderr).toMatch(message);
+  expect([status, stdout]).toEqual([2, '']);
+});
+
+test.each(['--help', 'help heap', '--version'])('"%s" is not', (call) => {
+  expect(stillframe(call.split(' '))).toMatchObject({ status: 0, stderr: '' });
+});
+
+describe('input that cannot be analysed gets one message and leaves nothing', () => {
+  function expectRefusal(content: Buffer | null, message: RegExp, ...options: string[]) {
+    const [file, home] = [join(scratchFolder(), 'input'), scratchFolder()];
+    if (content) fs.writeFileSync(file, content);
+    const { status, stdout, stderr } = stillframe(['heap', file, ...options], { STILLFRAME_HOME: home });
+    expect(stderr.split('\n')).toEqual([expect.stringMatching(message), '']);
+    expect(stderr.startsWith(`${file}: `)).toBe(true);
+    expect([status, stdout]).toEqual([1, '']);
+    expect(
+      fs.readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile()),
+    ).toEqual([]);
+  }
+  const packed = () => fs.readFileSync(SAMPLE);
+  const exe = ['--exe', join(ROOT, 'assets/sample/shop')];
+
+  test('a truncated core', () => {
+    const core = zstdDecompressSync(packed());
+    expectRefusal(core.subarray(0, core.length >> 1), /cut short|truncated/, ...exe);
+  });
+  test('a truncated compressed core', () => expectRefusal(packed().subarray(0, -100), /truncated/, ...exe));
+  test('a missing executable', () => expectRefusal(packed(), /executable.*--exe/));
+  test('the wrong executable', () => {
+    expectRefusal(packed(), /executable.*--exe/, '--exe', ghcFixture('zoo').request.exe);
+  });
+  test('a core that is not Haskell', () => {
+    const core = fs.readFileSync(join(ROOT, 'test/fixtures/ghc/runtime/not-haskell/core.zst'));
+    expectRefusal(core, /not a core of a Haskell program/);
+  });
+  test('an unrelated file', () => expectRefusal(Buffer.from('Shopping list\n'), /core dump/));
+  test('an empty file', () => expectRefusal(Buffer.alloc(0), /empty/));
+  test('no file', () => expectRefusal(null, /no such file/));
+});
