@@ -6,6 +6,7 @@ directories:
 
 files:
   - out/**
+  - LICENSE
   - '!**/*.map'
   # SQLite's sources, the headers to compile them, and its binaries for other systems.
   - '!node_modules/better-sqlite3/{deps,src}/**'
