@@ -26,6 +26,7 @@ export function render(line: Line, stream: NodeJS.WriteStream): string {
   let text = '';
   for (const span of line) {
     if (typeof span === 'string') text += harmless(span);
+    else if (!stream.isTTY) text += harmless(span.text);
     else if (span.text) text += styleText(span.style, harmless(span.text), { stream });
   }
   return `${text.trimEnd()}\n`;
