@@ -3,6 +3,21 @@ import type { FlameBox } from '../../shared/contract.ts';
 /** A child is followed while it carries this much of the weight that the way started with. */
 const FOLLOWED_SHARE = 1 / 3;
 
+/** Enough of a tree, from its root, for the functions here. */
+export const TOP_OF_TREE = { focus: 0, minShare: 0.005, maxDepth: 12 };
+
+/** The first boxes below the root and any other set of roots, heaviest first. */
+export function topHolders(boxes: FlameBox[]): FlameBox[] {
+  const rootSets = new Set([boxes.at(0)?.node]);
+  const holders: FlameBox[] = [];
+  for (const box of boxes) {
+    if (box.parent === null || !rootSets.has(box.parent)) continue;
+    if (box.category === 'root') rootSets.add(box.node);
+    else holders.push(box);
+  }
+  return holders.sort((a, b) => b.total - a.total);
+}
+
 /** `start`, its heaviest child, that one's heaviest child and so on, for as long as they matter. */
 export function heaviestWay(boxes: FlameBox[], start: FlameBox): FlameBox[] {
   const way = [start];

@@ -48,7 +48,7 @@ function paintLabel(context: CanvasRenderingContext2D, { box, x, y, width }: Pla
   const weight = look.weight(box.total);
   context.font = `${box.node === look.selected ? 600 : 400} 12px ${look.fontFamily}`;
   context.fillStyle = look.ink;
-  const labels = [`${run} · ${weight}`, `${name} · ${weight}`, name];
+  const labels = [`${run} · ${weight}`, run, name];
   const label = fitLabel(labels, width - 2 * TEXT_INSET, (text) => context.measureText(text).width);
   context.fillText(label, x + TEXT_INSET, y + 15);
 }

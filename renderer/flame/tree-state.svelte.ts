@@ -1,7 +1,7 @@
 import type { TraceSource, TreeNode, TreeRef } from '../../shared/contract.ts';
 import { RowTree, trailTo, type Entry } from '../table/row-tree.svelte.ts';
 import { messageOf } from '../ui/answer.svelte.ts';
-import { heaviestWay, tellingStep } from './heaviest.ts';
+import { heaviestWay, tellingStep, TOP_OF_TREE, topHolders } from './heaviest.ts';
 
 const ROOT = 0;
 
@@ -37,10 +37,10 @@ export class TreeState {
 
   /** Starts the user off at the end of the heaviest branch. */
   selectHeaviest(): Promise<void> {
-    const found = this.#source.flame({ tree: this.tree, focus: ROOT, minShare: 0.002, maxDepth: 12 });
+    const found = this.#source.flame({ tree: this.tree, ...TOP_OF_TREE });
     return this.#choose(
       found.then(({ boxes }) => {
-        const heaviest = boxes.find(({ parent }) => parent === ROOT);
+        const heaviest = topHolders(boxes).at(0);
         return heaviest ? tellingStep(heaviestWay(boxes, heaviest)).node : ROOT;
       }),
     );

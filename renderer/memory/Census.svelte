@@ -30,6 +30,9 @@
     return new RowTree<CensusRow>({ page: (range) => trace.source.census({ ...query, ...range }) });
   });
 
+  /** Outlasts the rows, which are fetched again when retained sizes arrive. A new order or filter clears it. */
+  let selectedKey = $derived<number | undefined>((void [sort, text], undefined));
+
   $effect(() => {
     const key = trace.wanted[by]?.key;
     if (key !== undefined) untrack(() => void goTo(key));
@@ -46,6 +49,7 @@
   }
 
   function select(row: CensusRow): void {
+    selectedKey = censusKey(row);
     trace.select(by, { subject: row.subject, named: row });
   }
 
@@ -83,4 +87,11 @@
   {#if row.retained !== null}<Share part={row.retained} whole={trace.heapBytes} format={formatBytes} />{/if}
 {/snippet}
 
-<Table {label} {rows} columns={columns()} empty="Nothing matches the filter." selectFirst onselect={select} />
+<Table
+  {label}
+  {rows}
+  columns={columns()}
+  empty="Nothing matches the filter."
+  startAt={(row) => censusKey(row) === selectedKey}
+  onselect={select}
+/>

@@ -12,7 +12,7 @@
   const trace = getTrace();
 
   function columns(bottomUp: boolean): Column<TreeNode>[] {
-    const objects = { text: ({ count }: TreeNode) => formatCount(count) };
+    const objects = { text: ({ count }: TreeNode) => (count > 0 ? formatCount(count) : '') };
     const own = { text: ({ self }: TreeNode) => formatBytes(self) };
     const common: Column<TreeNode>[] = [
       { title: bottomUp ? 'Type, then its holders' : 'Held by', width: WIDTHS.name, cell: name },

@@ -2,7 +2,7 @@
   import { untrack } from 'svelte';
   import type { FlameBox } from '../../shared/contract.ts';
   import { formatBytes, formatShare } from '../../shared/format.ts';
-  import { heaviestWay, tellingStep } from '../flame/heaviest.ts';
+  import { heaviestWay, tellingStep, TOP_OF_TREE, topHolders } from '../flame/heaviest.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
@@ -15,8 +15,8 @@
 
   const ways = new Answer(async () => {
     const tree = { kind: 'retained', bottomUp: false } as const;
-    const { boxes } = await trace.source.flame({ tree, focus: 0, minShare: 0.005, maxDepth: 12 });
-    const holders = boxes.filter(({ parent }) => parent === 0).slice(0, HOLDERS_SHOWN);
+    const { boxes } = await trace.source.flame({ tree, ...TOP_OF_TREE });
+    const holders = topHolders(boxes).slice(0, HOLDERS_SHOWN);
     return holders.map((holder) => heaviestWay(boxes, holder));
   });
 
@@ -40,12 +40,13 @@
         {const [holder] = $derived(way)}
         {const last = $derived(tellingStep(way))}
         <Sentence part={holder.total} whole={trace.heapBytes} format={formatBytes}>
-          <strong>{formatShare(holder.total, trace.heapBytes)}</strong> is under {@render link(
-            holder,
-          )}{#if last !== holder}.
+          {@render link(holder)} holds <strong>{formatShare(holder.total, trace.heapBytes)}</strong> of the
+          heap{#if last !== holder}.
             {formatBytes(last.total)} of that is in {@render link(last)}{/if}<BuiltAt of={last} />.
           {#if way.length > 1}
-            <span class="muted way">{way.map((box) => shortName(box) + times(box.count)).join(' › ')}</span>
+            <span class="muted clip way">
+              {way.map((box) => shortName(box) + times(box.count)).join(' › ')}
+            </span>
           {/if}
         </Sentence>
       {:else}

@@ -15,13 +15,13 @@
     empty?: string;
     /** Makes a tight table with no header, as tall as its lines up to this many. */
     maxLines?: number;
-    /** Selects the first row as soon as there is one. */
-    selectFirst?: boolean;
+    /** When the first page arrives, selects the first row that passes this, or else the very first. */
+    startAt?: (row: Row) => boolean;
     onselect: (row: Row, entry: Entry<Row>) => void;
     /** Enter or a double click. Without it, they open and close the row. */
     onactivate?: (row: Row) => void;
   }
-  const { label, rows, columns, empty, maxLines, selectFirst, onselect, onactivate }: Props = $props();
+  const { label, rows, columns, empty, maxLines, startAt, onselect, onactivate }: Props = $props();
 
   const id = $props.id();
   let scroller: HTMLElement;
@@ -45,7 +45,8 @@
     untrack(() => {
       scroller.scrollTop = scrollTop = 0;
       void shown.loadMore(shown.top).then(() => {
-        if (selectFirst && shown === rows && shown.selected === null) moveTo(0);
+        if (!startAt || shown !== rows || shown.selected !== null) return;
+        moveTo(shown.top.entries.findIndex(({ row }) => startAt(row)));
       });
     });
   });

@@ -79,7 +79,7 @@
         { title: 'Frames', width: WIDTHS.bytes, figures: true, cell: depth },
       ]}
       empty="No thread matches the filter."
-      selectFirst
+      startAt={({ place }) => Boolean(place?.location)}
       onselect={select}
     />
   {/snippet}

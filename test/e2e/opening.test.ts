@@ -1,7 +1,7 @@
 // The ways to open a file, what can go wrong, and what is remembered.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { ElectronApplication, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
@@ -67,6 +67,7 @@ test('offers to add a source folder, and asks when two files fit', async () => {
     join(scratch, 'projects', name, 'src', 'Cache.hs'),
   );
   for (const path of [first, second]) copy(join(sampleFolder, 'src', 'Cache.hs'), path);
+  appendFileSync(first, '-- Another version.\n');
   await selectLeak();
   await answerDialogs(app, join(scratch, 'projects'));
   await inspector(page).getByRole('button', { name: 'Add source folder…' }).click();

@@ -56,21 +56,21 @@ test('keeps the flame graph, its table and the inspector in step', async () => {
   await page.getByRole('radio', { name: 'Retained' }).click();
   await selectedRow('Retained memory').waitFor();
   const graph = page.getByRole('img', { name: /Retained memory/ });
-  const secondRow = { position: { x: 5, y: 33 } };
-  await graph.hover(secondRow);
+  const thirdRow = { position: { x: 5, y: 55 } };
+  await graph.hover(thirdRow);
   const name = await page.getByRole('tooltip').locator('strong').innerText();
-  await graph.dblclick(secondRow);
+  await graph.dblclick(thirdRow);
   await expect.poll(() => selectedRow('Retained memory').innerText()).toContain(name);
   await expect.poll(title).toBe(name);
   const crumbs = page.getByRole('navigation', { name: 'Zoom' }).getByRole('button');
-  await expect.poll(() => crumbs.count()).toBe(2);
+  await expect.poll(() => crumbs.count()).toBe(3);
 
   // Leaving the zoomed branch by keyboard zooms out again.
   const table = page.getByRole('treegrid', { name: 'Retained memory' });
   await table.press('ArrowLeft');
   await table.press('ArrowDown');
   await expect.poll(() => crumbs.count()).toBe(1);
-  expect(await selectedRow('Retained memory').getAttribute('aria-rowindex')).toBe('3');
+  expect(await selectedRow('Retained memory').getAttribute('aria-rowindex')).toBe('4');
 });
 
 test.each(['Top-down', 'Bottom-up'])('finds a type in the %s graph', async (direction) => {
@@ -93,7 +93,7 @@ test('groups threads, and filters them by state and label', async () => {
 
   await page.getByRole('combobox', { name: 'State' }).selectOption('BlockedOnSTM');
   await expect.poll(() => threads.count()).toBe(1);
-  await expect.poll(() => markedSource(page)).toContain('readTBQueue');
+  await expect.poll(() => markedSource(page)).toContain('nextRequest queue');
 
   const filter = page.getByRole('searchbox', { name: 'Filter by label or id' });
   await filter.fill('worker-2');

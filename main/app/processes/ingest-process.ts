@@ -9,8 +9,7 @@ function report(message: IngestReport): void {
 }
 
 async function carryOut(order: IngestOrder): Promise<void> {
-  sweepLibrary();
-  if (order === null) return;
+  if (order === null) return sweepLibrary();
   await ingest(order, {
     onProgress: (progress) => report({ kind: 'progress', progress }),
     onStage: (tracePath, stage) => report({ kind: 'stage', tracePath, stage }),

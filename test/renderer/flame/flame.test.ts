@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { heaviestWay, tellingStep } from '../../../renderer/flame/heaviest.ts';
+import { heaviestWay, tellingStep, topHolders } from '../../../renderer/flame/heaviest.ts';
 import { boxAt, placeBoxes, ROW_HEIGHT } from '../../../renderer/flame/layout.ts';
 import { fitLabel } from '../../../renderer/flame/paint.ts';
 
@@ -33,6 +33,11 @@ test('follows the heaviest children while they matter, and stops at the last wit
   const way = heaviestWay(boxes, boxes[0]);
   expect(way.map(({ name }) => name)).toEqual(['a', 'b', 'd']);
   expect(tellingStep(way).name).toBe('b');
+});
+
+test('looks through sets of roots for the top holders', () => {
+  const shared = boxes.map((box) => ({ ...box, category: box.name === 'b' ? 'root' : 'data' }));
+  expect(topHolders(shared).map(({ name }) => name)).toEqual(['d', 'c', 'e']);
 });
 
 test('drops detail from a label before cutting it, and never cuts a character in two', () => {
