@@ -58,7 +58,7 @@ export default {
     tsPreCompilationDeps: true,
     enhancedResolveOptions: {
       exportsFields: ['exports'],
-      conditionNames: ['import', 'require', 'node', 'svelte', 'default', 'types'],
+      conditionNames: ['import', 'require', 'node', 'svelte', 'default'],
     },
   },
 };

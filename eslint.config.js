@@ -8,8 +8,6 @@ export default defineConfig(
   globalIgnores(['out', 'dist', '.runtime', '.bench']),
   js.configs.recommended,
   ts.configs.recommended,
-  svelte.configs.recommended,
-  svelte.configs.prettier,
   {
     rules: {
       eqeqeq: ['error', 'always', { null: 'ignore' }],
@@ -25,11 +23,22 @@ export default defineConfig(
       parserOptions: { projectService: true, extraFileExtensions: ['.svelte'] },
     },
   },
+  // After the above, which would otherwise take over the parsing of components.
+  svelte.configs.recommended,
+  svelte.configs.prettier,
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
   {
-    // dependency-cruiser sees components only once compiled, which drops their imports of types.
     files: ['**/*.svelte'],
-    rules: { 'no-restricted-imports': ['error', { patterns: ['**/main/**', 'electron', 'node:*'] }] },
+    rules: {
+      // dependency-cruiser sees components only once compiled, which drops their imports of types.
+      'no-restricted-imports': ['error', { patterns: ['**/main/**', 'electron', 'node:*'] }],
+      // ESLint takes whatever comes from another component for `any`. svelte-check knows its real type.
+      '@typescript-eslint/no-unsafe-argument': 'off',
+      '@typescript-eslint/no-unsafe-assignment': 'off',
+      '@typescript-eslint/no-unsafe-call': 'off',
+      '@typescript-eslint/no-unsafe-member-access': 'off',
+      '@typescript-eslint/no-unsafe-return': 'off',
+    },
   },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
 );
