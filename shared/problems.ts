@@ -5,6 +5,8 @@ export type Remedy = 'locate-executable' | 'locate-libraries';
 export interface Problem {
   message: string;
   remedy?: Remedy;
+  /** It affects only native stacks, so views of the heap need not mention it. */
+  nativeOnly?: boolean;
 }
 
 /** An input that cannot be analysed. The message gives the cause and what to do; callers add the file's name. */

@@ -1,8 +1,10 @@
 import type { TraceQueries } from '../../shared/contract.ts';
 import type { SourceSettings } from '../../shared/source.ts';
 import { TraceFile } from '../store/trace-file.ts';
+import { Original } from './original.ts';
 import { censusQueries } from './queries/census.ts';
 import { traceInfo } from './queries/info.ts';
+import { inspectQueries } from './queries/inspect.ts';
 import { objectQueries } from './queries/objects.ts';
 import { pathQueries } from './queries/paths.ts';
 import { Selections } from './queries/selection.ts';
@@ -17,6 +19,7 @@ export type OpenTrace = TraceQueries & { close(): void };
 export function openTrace(tracePath: string, sources: () => SourceSettings): OpenTrace {
   const data = new TraceData(new TraceFile(tracePath, 'existing'));
   const selections = new Selections(data);
+  const original = new Original(data);
   const finder = new SourceFinder();
   return {
     info: () => traceInfo(data),
@@ -25,7 +28,11 @@ export function openTrace(tracePath: string, sources: () => SourceSettings): Ope
     ...censusQueries(data, selections),
     ...objectQueries(data, selections),
     ...pathQueries(data, selections),
+    ...inspectQueries(data, selections, () => original.contents()),
     source: (location) => finder.find(location, sources()),
-    close: () => data.file.close(),
-  };
+    close() {
+      original.close();
+      data.file.close();
+    },
+  } as OpenTrace;
 }

@@ -8,90 +8,107 @@ import { fingerprint } from '../io/fingerprint.ts';
 import { InputFile, readHead } from '../io/input-file.ts';
 import type { Snapshot } from '../models/snapshot.ts';
 import { libraryPath, partialPath } from '../store/library.ts';
+import { TABLES } from '../store/schema.ts';
 
+/** Raise this when an importer or an analysis gives other results, so that stored ones are redone. */
+const ANALYSIS_VERSION = 1;
 const MAGIC_BYTES = 16;
 
 export interface OpenInput {
   /** Changes whenever the file does. */
   key: string;
+  /** Where its analysis belongs: that depends on the input, its other files and this version of Stillframe. */
+  tracePath: string;
   format: string;
   snapshot: Snapshot;
   fingerprint(): string;
   close(): void;
-  /** Removes the unpacked copies that opening it made. */
-  discardCopies(): void;
 }
 
-export function hashOf(...parts: unknown[]): string {
+/** A file as the user gave it, and where its plain content is or will be. */
+interface Given {
+  path: string;
+  key: string;
+  compression: ReturnType<typeof compressionOf>;
+  plainPath: string;
+}
+
+function hashOf(...parts: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 20);
 }
 
-/** A fingerprint only samples a large file, so the date and place count too. */
-const keyOf = (file: InputFile): string => hashOf(fingerprint(file), file.path, file.modifiedMs);
-
-/** The path of the file's plain content. A compressed file is unpacked into the library once. */
-async function plainPath(
-  file: InputFile,
-  copy: () => string,
-  made: string[],
-  onProgress: ReportProgress,
-): Promise<string> {
-  const compression = compressionOf(readHead(file, MAGIC_BYTES));
-  if (!compression) return file.path;
-  const path = copy();
-  if (existsSync(path)) return path;
-  const partial = partialPath(path);
+function look(path: string, owner?: Given): Given {
+  const file = new InputFile(path);
   try {
-    await unpack(compression, file.path, partial, onProgress);
-    renameSync(partial, path);
-    made.push(path);
-    return path;
+    // A fingerprint only samples a large file, so the date and place count too.
+    const key = hashOf(fingerprint(file), path, file.modifiedMs);
+    const compression = compressionOf(readHead(file, MAGIC_BYTES));
+    return {
+      path,
+      key,
+      compression,
+      plainPath: compression ? libraryPath(owner?.key ?? key, `${key}.unpacked`) : path,
+    };
   } finally {
-    rmSync(partial, { force: true });
+    file.close();
   }
 }
 
-async function plainExecutable(
-  exe: string,
-  inputKey: string,
-  made: string[],
-  onProgress: ReportProgress,
-): Promise<string> {
-  let file: InputFile | undefined;
+function aboutExecutable(exe: string, error: unknown): unknown {
+  return error instanceof InputError
+    ? new InputError(`${exe} cannot be the executable: ${error.message}`, 'locate-executable')
+    : error;
+}
+
+function lookAtAll({ file, exe }: OpenRequest): [dump: Given, exe?: Given] {
+  const dump = look(file);
   try {
-    const opened = (file = new InputFile(exe));
-    return await plainPath(
-      opened,
-      () => libraryPath(inputKey, `${keyOf(opened)}.unpacked`),
-      made,
-      onProgress,
-    );
+    return exe ? [dump, look(exe, dump)] : [dump];
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(`${exe} cannot be the executable: ${error.message}`, 'locate-executable');
-  } finally {
-    file?.close();
+    throw aboutExecutable(exe ?? '', error);
   }
 }
 
-export async function openInput(request: OpenRequest, onProgress: ReportProgress): Promise<OpenInput> {
-  const given = new InputFile(request.file);
-  const resources: { close(): void }[] = [given];
-  const made: string[] = [];
-  const close = (): void => resources.splice(0).forEach((resource) => resource.close());
-  const discardCopies = (): void => made.forEach((path) => rmSync(path, { force: true }));
+/** Unpacks what is compressed into the library, once. Adds the copies that it makes to `made`. */
+export async function unpackInput(
+  request: OpenRequest,
+  made: string[],
+  onProgress: ReportProgress,
+): Promise<void> {
+  for (const { path, compression, plainPath } of lookAtAll(request).filter((given) => given !== undefined)) {
+    if (!compression || existsSync(plainPath)) continue;
+    const partial = partialPath(plainPath);
+    try {
+      await unpack(compression, path, partial, onProgress);
+      renameSync(partial, plainPath);
+      made.push(plainPath);
+    } catch (error) {
+      rmSync(partial, { force: true });
+      throw path === request.file ? error : aboutExecutable(path, error);
+    }
+  }
+}
+
+/** Whatever is compressed must have been unpacked. */
+export function openInput(request: OpenRequest): OpenInput {
+  const [{ key, plainPath }, exe] = lookAtAll(request);
+  const file = new InputFile(plainPath);
   try {
-    const key = keyOf(given);
-    const file = new InputFile(await plainPath(given, () => libraryPath(key, 'unpacked'), made, onProgress));
-    resources.push(file);
     const format = formatOf(file);
-    const exe = request.exe && (await plainExecutable(request.exe, key, made, onProgress));
-    const snapshot = format.open({ request, file, exe });
-    resources.push(snapshot);
-    return { key, format: format.id, snapshot, fingerprint: () => fingerprint(file), close, discardCopies };
+    const snapshot = format.open({ request, file, exe: exe?.plainPath });
+    return {
+      key,
+      tracePath: libraryPath(key, `${hashOf(ANALYSIS_VERSION, TABLES, snapshot.dependencies)}.sqlite`),
+      format: format.id,
+      snapshot,
+      fingerprint: () => fingerprint(file),
+      close() {
+        snapshot.close();
+        file.close();
+      },
+    };
   } catch (error) {
-    close();
-    discardCopies();
+    file.close();
     throw error;
   }
 }

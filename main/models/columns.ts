@@ -70,3 +70,10 @@ export function scattered<C extends Column>(column: C, indexes: Int32Array, leng
 function sameType<C extends Column>(column: C, length: number): C {
   return (column instanceof Int32Array ? new Int32Array(length) : new Float64Array(length)) as C;
 }
+
+/** Applies `use` to a column that is needed no further. */
+export function spending<C extends Column, T>(column: C, use: (column: C) => T): T {
+  const result = use(column);
+  release(column);
+  return result;
+}

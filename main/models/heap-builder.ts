@@ -1,7 +1,7 @@
 import { formatCount } from '../../shared/format.ts';
-import { InputError, type Problem } from '../../shared/problems.ts';
+import { InputError } from '../../shared/problems.ts';
 import { type Column, release, resized } from './columns.ts';
-import type { Heap, Site } from './heap.ts';
+import type { HeapColumns } from './heap.ts';
 
 // Electron's buffers end at 2 GiB, and an address takes 8 bytes, an edge 4.
 const MAX_OBJECTS = 250_000_000;
@@ -66,12 +66,9 @@ export class HeapBuilder {
     this.size[object] = size;
   }
 
-  build(sites: Site[], labelNames: string[], warnings: Problem[]): Heap {
+  build(): HeapColumns {
     const { objectCount, edgeCount } = this;
     return {
-      sites,
-      labelNames,
-      warnings,
       site: this.site.subarray(0, objectCount),
       size: this.size.subarray(0, objectCount),
       address: this.address.subarray(0, objectCount),

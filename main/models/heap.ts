@@ -1,6 +1,7 @@
 import type { Named } from '../../shared/contract.ts';
 import type { Problem } from '../../shared/problems.ts';
 import type { Column } from './columns.ts';
+import type { WaitRecord } from './waits.ts';
 
 /** Object 0 stands for the roots as a whole: its edges lead to each of them. */
 export const ROOT = 0;
@@ -16,6 +17,10 @@ export interface Site extends Named {
   counted: boolean;
   /** A box, indirection or stack chunk. Trees and folded paths count it as part of its holder. */
   plumbing: boolean;
+  /** For objects that count as retainers, their name in retainer sets. Sites with one name are one retainer. */
+  retainer: string | null;
+  /** The bytes of each object that only profiling added. Retainer sets leave them out. */
+  overhead: number;
 }
 
 /** The edges of object `o` are those from `firstEdge[o]` up to `firstEdge[o + 1]`. */
@@ -25,15 +30,21 @@ export interface Graph {
   edgeTarget: Int32Array;
 }
 
-export interface Heap extends Graph {
-  sites: Site[];
-  labelNames: string[];
+export interface HeapColumns extends Graph {
   site: Int32Array;
   size: Column;
   /** 0 for an object that stands for a set of roots. */
   address: Float64Array;
   /** Made by `namedLabel`, `fieldLabel`, `elementLabel` or `slotLabel`. */
   edgeLabel: Int32Array;
+}
+
+export interface Heap extends HeapColumns {
+  sites: Site[];
+  labelNames: string[];
+  waits: WaitRecord[];
+  /** False if roots or objects may be missing, so that being unreachable proves nothing. */
+  isComplete: boolean;
   warnings: Problem[];
 }
 

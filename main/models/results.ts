@@ -33,3 +33,26 @@ export interface GroupSite extends Tally, Example {
   group: number;
   site: number;
 }
+
+export interface RetainerSet {
+  /** One site for each retainer's name. */
+  sites: number[];
+  /** It stands for every set with too many retainers. */
+  merged: boolean;
+}
+
+/** The objects of a retainer set that come from one site. */
+export interface SetSite extends Tally, Example {
+  set: number;
+  site: number;
+}
+
+/** What became of a `WaitRecord`. */
+export interface ThreadWait {
+  thread: number;
+  waitsFor: number[];
+  deadlock: number | null;
+  inCycle: boolean;
+  /** For a deadlocked thread: no thread that can run even reaches what it waits for. */
+  isCertain: boolean;
+}

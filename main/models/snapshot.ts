@@ -1,5 +1,6 @@
 import type { ReportProgress } from '../../shared/ingest.ts';
 import type { Problem } from '../../shared/problems.ts';
+import type { Contents } from './contents.ts';
 import type { Heap } from './heap.ts';
 import type { ThreadDump } from './stacks.ts';
 
@@ -15,6 +16,8 @@ export interface Snapshot {
   dependencies: string[];
   describe(): Description;
   readThreads(): ThreadDump;
-  readHeap(onProgress: ReportProgress): Heap;
+  /** These two are left out by an input without a heap. */
+  readHeap?(onProgress: ReportProgress): Heap;
+  contents?(): Contents;
   close(): void;
 }

@@ -1,7 +1,8 @@
 import type { Database } from 'better-sqlite3';
 import type { SourceLocation } from '../../shared/source.ts';
 import { Interner } from '../models/interning.ts';
-import { type FieldType, type Rows, sqlName, TABLES } from './schema.ts';
+import { type Rows, sqlName, TABLES } from './schema.ts';
+import type { FieldType } from './tables/fields.ts';
 
 const fieldsOf = (table: keyof Rows): [string, FieldType][] => Object.entries<FieldType>(TABLES[table]);
 

@@ -1,12 +1,10 @@
 // What an analysed trace holds: small tables as rows, and one value for each object, edge or stack as columns.
-import type { Named } from '../../shared/contract.ts';
 import type { OpenRequest, Stage } from '../../shared/ingest.ts';
 import type { Remedy } from '../../shared/problems.ts';
 import type { SourceLocation } from '../../shared/source.ts';
-import type { Column } from '../models/columns.ts';
-import type { Site } from '../models/heap.ts';
-import type { ClassRetained, Example, GroupSite, RetainedGroup, Tally } from '../models/results.ts';
-import type { FrameRecord, ThreadRecord } from '../models/stacks.ts';
+import type { FieldType, Tables } from './tables/fields.ts';
+import { HEAP_TABLES, type HeapColumns, type HeapRows } from './tables/heap.ts';
+import { STACK_TABLES, type StackColumns, type StackRows } from './tables/stacks.ts';
 
 /** "StFr". */
 export const APPLICATION_ID = 0x53744672;
@@ -15,68 +13,25 @@ export interface Origin {
   request: OpenRequest;
   format: string;
   facts: string[];
+  hasHeap: boolean;
   /** Of the input's content. Unlike the analysis, it survives moving the input or finding better symbols. */
   fingerprint: string;
 }
 
 /** Each table's `row` is the index in the model, counted from 0. */
-export interface Rows {
+export interface Rows extends StackRows, HeapRows {
   origin: Origin;
   stages: { name: Stage };
-  warnings: { message: string; remedy: Remedy | null };
+  warnings: { message: string; remedy: Remedy | null; nativeOnly: boolean };
   locations: SourceLocation;
-  frames: FrameRecord;
-  threads: ThreadRecord;
-  sites: Site;
-  siteTallies: Tally;
-  siteExamples: Example;
-  edgeLabels: { name: string };
-  classRetained: ClassRetained;
-  retainedGroups: RetainedGroup;
-  groupSites: GroupSite;
 }
 
-export interface Columns {
-  stackParent: Int32Array;
-  stackFrame: Int32Array;
-  stackRepeat: Int32Array;
-  /** By thread: its object, or 0. */
-  threadObject: Int32Array;
-  site: Int32Array;
-  size: Column;
-  address: Float64Array;
-  firstEdge: Int32Array;
-  edgeTarget: Int32Array;
-  edgeLabel: Int32Array;
-  dominator: Int32Array;
-  retained: Column;
-  retainedGroup: Int32Array;
-  pathParent: Int32Array;
-  pathDistance: Int32Array;
-  pathShape: Int32Array;
-  firstReferrer: Int32Array;
-  referrer: Int32Array;
-}
+export interface Columns extends StackColumns, HeapColumns {}
 
-/** A `location` is a `row` of `locations`. */
-export type FieldType = 'text' | 'number' | 'boolean' | 'json' | 'location';
-type Fields<Row> = Record<keyof Row, FieldType>;
-
-const NAMED: Fields<Named> = {
-  name: 'text',
-  fullName: 'text',
-  category: 'text',
-  module: 'text',
-  location: 'location',
-  approximate: 'boolean',
-};
-const TALLY: Fields<Tally> = { count: 'number', bytes: 'number' };
-const EXAMPLE: Fields<Example> = { example: 'number', exampleRetained: 'number' };
-
-export const TABLES: { [Name in keyof Rows]: Fields<Rows[Name]> } = {
-  origin: { request: 'json', format: 'text', facts: 'json', fingerprint: 'text' },
+export const TABLES: Tables<Rows> = {
+  origin: { request: 'json', format: 'text', facts: 'json', hasHeap: 'boolean', fingerprint: 'text' },
   stages: { name: 'text' },
-  warnings: { message: 'text', remedy: 'text' },
+  warnings: { message: 'text', remedy: 'text', nativeOnly: 'boolean' },
   locations: {
     file: 'text',
     module: 'text',
@@ -87,25 +42,8 @@ export const TABLES: { [Name in keyof Rows]: Fields<Rows[Name]> } = {
     endLine: 'number',
     endColumn: 'number',
   },
-  frames: { ...NAMED, kind: 'text', function: 'text', address: 'text', type: 'text', method: 'text' },
-  threads: {
-    kind: 'text',
-    id: 'text',
-    label: 'text',
-    state: 'text',
-    stateText: 'text',
-    cutReason: 'text',
-    depth: 'number',
-    stack: 'number',
-    address: 'number',
-  },
-  sites: { ...NAMED, type: 'text', typeName: 'text', kind: 'text', counted: 'boolean', plumbing: 'boolean' },
-  siteTallies: TALLY,
-  siteExamples: EXAMPLE,
-  edgeLabels: { name: 'text' },
-  classRetained: { by: 'text', key: 'number', retained: 'number' },
-  retainedGroups: { parent: 'number', role: 'text', count: 'number', self: 'number', total: 'number' },
-  groupSites: { ...TALLY, ...EXAMPLE, group: 'number', site: 'number' },
+  ...STACK_TABLES,
+  ...HEAP_TABLES,
 };
 
 export function sqlName(name: string): string {

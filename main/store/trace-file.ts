@@ -48,7 +48,11 @@ export class TraceFile {
       const all = {
         ...rows,
         stages: [{ name: stage }],
-        warnings: warnings.map(({ message, remedy = null }) => ({ message, remedy })),
+        warnings: warnings.map(({ message, remedy = null, nativeOnly = false }) => ({
+          message,
+          remedy,
+          nativeOnly,
+        })),
       };
       for (const [table, values] of Object.entries(all))
         writeRows(this.database, table as keyof Rows, values);

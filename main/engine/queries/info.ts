@@ -14,17 +14,18 @@ function heapTotals(data: TraceData): TraceInfo['heap'] {
 }
 
 export function traceInfo(data: TraceData): TraceInfo {
-  const [{ request, format, facts }] = data.rows('origin');
+  const [{ request, format, facts, hasHeap }] = data.rows('origin');
   const threads = data.rows('threads');
   return {
     file: request.file,
     format,
     facts,
+    hasHeap,
     // Later stages add to these two, so they are read afresh.
     stages: data.file.stages(),
     warnings: data.file
       .rows('warnings')
-      .map(({ message, remedy }) => (remedy ? { message, remedy } : { message })),
+      .map(({ remedy, ...warning }) => (remedy ? { ...warning, remedy } : warning)),
     threadCount: threads.length,
     states: [...Map.groupBy(threads, ({ state }) => state)]
       .map(([state, same]) => ({

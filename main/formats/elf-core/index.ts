@@ -45,7 +45,7 @@ function findModules(core: CoreFile, { request, exe }: Input, modules: Module[])
   }
   if (missing.length === 0) return [];
   const message = `System libraries not found: ${listed(missing)}. Haskell stacks and the heap do not need them.`;
-  return [{ message }];
+  return [{ message, nativeOnly: true }];
 }
 
 function open(input: Input): Snapshot {

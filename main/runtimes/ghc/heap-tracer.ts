@@ -74,7 +74,15 @@ class HeapTracer implements Visitor {
         message: `The heap is incomplete: ${count} could not be read, so whatever only they hold is missing.`,
       });
     }
-    return this.heap.build(this.sites.list, LABEL_NAMES, warnings);
+    const isComplete = warnings.length === 0;
+    return {
+      ...this.heap.build(),
+      sites: this.sites.list,
+      labelNames: LABEL_NAMES,
+      waits: [],
+      isComplete,
+      warnings,
+    };
   }
 
   pointer(pointer: number, label: number): void {

@@ -1,5 +1,6 @@
 import { lazy } from '../../../shared/lazy.ts';
 import type { Description, Snapshot } from '../../models/snapshot.ts';
+import { ghcContents } from './contents.ts';
 import { traceHeap } from './heap-tracer.ts';
 import type { GhcProcess } from './process.ts';
 import { readThreads } from './threads.ts';
@@ -17,5 +18,6 @@ export function ghcModels(
     }),
     readThreads: () => readThreads(process()),
     readHeap: (onProgress) => traceHeap(process(), onProgress),
+    contents: () => ghcContents(process()),
   };
 }

@@ -71,6 +71,8 @@ export class Sites {
       kind: name,
       counted: false,
       plumbing: false,
+      retainer: null,
+      overhead: 0,
     }));
   }
 
@@ -100,6 +102,8 @@ export class Sites {
         kind: constructorName,
         counted: true,
         plumbing,
+        retainer: null,
+        overhead: 0,
       };
     }
     let named: Named = { ...NOWHERE, name: type.shortName, fullName: type.name, category: type.category };
@@ -123,6 +127,8 @@ export class Sites {
       kind,
       counted: !isFrame(type),
       plumbing,
+      retainer: null,
+      overhead: 0,
     };
   }
 
@@ -152,6 +158,8 @@ export class Sites {
       kind: `CAF ${address}`,
       counted: false,
       plumbing: false,
+      retainer: null,
+      overhead: 0,
     };
   }
 }

@@ -1,0 +1,51 @@
+import { classify, GROUPINGS, largestOfSites, retainedByClass } from '../../analysis/census.ts';
+import { dominatorTree, retainedSizes } from '../../analysis/dominators.ts';
+import { retainedTree } from '../../analysis/retained-tree.ts';
+import { type Column, gathered, release, scattered, spending } from '../../models/columns.ts';
+import { ROOT } from '../../models/heap.ts';
+import type { StageResult } from '../../store/trace-file.ts';
+import { begin, graphOf, type StageContext } from './context.ts';
+
+export function dominatorsStage(context: StageContext): StageResult {
+  begin(context, 'Finding dominators');
+  const trace = context.trace();
+  const graph = graphOf(trace);
+  const objectCount = graph.firstEdge.length - 1;
+  const roots = new Set(graph.edgeTarget.subarray(0, graph.firstEdge[ROOT + 1]));
+  const tree = dominatorTree(graph);
+  release(graph.firstEdge, graph.edgeTarget);
+
+  begin(context, 'Adding up retained sizes');
+  const sites = trace.rows('sites');
+  const byPosition = <C extends Column>(column: C): C =>
+    spending(column, () => gathered(column, tree.object));
+  const byObject = <C extends Column>(column: C): C =>
+    spending(column, () => scattered(column, tree.object, objectCount));
+  const site = byPosition(trace.column('site'));
+  const size = byPosition(trace.column('size'));
+  const retained = retainedSizes(
+    tree,
+    size,
+    trace.rows('siteTallies').reduce((sum, { bytes }) => sum + bytes, 0),
+  );
+  const classRetained = GROUPINGS.flatMap((by) =>
+    Array.from(retainedByClass(classify(sites, by), tree, site, retained), (bytes, key) => ({
+      by,
+      key,
+      retained: bytes,
+    })),
+  );
+  const siteExamples = Array.from(largestOfSites(sites.length, site, retained), (at) => ({
+    example: tree.object[at],
+    exampleRetained: retained[at],
+  }));
+  const { groups, groupSites, groupAt } = retainedTree({ ...tree, site, size, retained }, sites, roots);
+  release(site, size, tree.end);
+  const columns = {
+    dominator: byObject(spending(tree.parent, (parent) => gathered(tree.object, parent))),
+    retained: byObject(retained),
+    retainedGroup: byObject(groupAt),
+  };
+  release(tree.object);
+  return { rows: { classRetained, siteExamples, retainedGroups: groups, groupSites }, columns };
+}

@@ -1,0 +1,23 @@
+import { pathShapes, referrersOf, shortestPaths } from '../../analysis/shortest-paths.ts';
+import { release, spending } from '../../models/columns.ts';
+import type { StageResult } from '../../store/trace-file.ts';
+import { begin, graphOf, type StageContext } from './context.ts';
+
+export function pathsStage(context: StageContext): StageResult {
+  begin(context, 'Finding paths from the roots');
+  const trace = context.trace();
+  const graph = graphOf(trace);
+  const shortest = shortestPaths(graph);
+  const pathShape = spending(trace.column('site'), (site) => pathShapes(shortest, trace.rows('sites'), site));
+  const { first, members } = referrersOf(graph);
+  release(shortest.order, graph.firstEdge, graph.edgeTarget);
+  return {
+    columns: {
+      pathParent: shortest.parent,
+      pathDistance: shortest.distance,
+      pathShape,
+      firstReferrer: first,
+      referrer: members,
+    },
+  };
+}

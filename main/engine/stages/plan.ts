@@ -1,0 +1,40 @@
+// Each stage reads the input or earlier stages, and returns what to store. None keeps anything in
+// memory for the next, so an analysis can go on from wherever it stopped.
+import { type Stage, STAGES } from '../../../shared/ingest.ts';
+import type { StageResult } from '../../store/trace-file.ts';
+import { censusStage } from './census.ts';
+import type { StageContext } from './context.ts';
+import { dominatorsStage } from './dominators.ts';
+import { findingsStage } from './findings.ts';
+import { pathsStage } from './paths.ts';
+import { setsStage } from './sets.ts';
+import { threadsStage } from './threads.ts';
+import { waitsStage } from './waits.ts';
+
+interface Step {
+  needs: Stage[];
+  /** Without a heap it is stored empty. */
+  onHeap: boolean;
+  run(context: StageContext): StageResult;
+}
+
+const PLAN: Record<Stage, Step> = {
+  threads: { needs: [], onHeap: false, run: threadsStage },
+  census: { needs: ['threads'], onHeap: true, run: censusStage },
+  dominators: { needs: ['census'], onHeap: true, run: dominatorsStage },
+  paths: { needs: ['dominators'], onHeap: true, run: pathsStage },
+  waits: { needs: ['census'], onHeap: true, run: waitsStage },
+  findings: { needs: ['paths', 'waits'], onHeap: false, run: findingsStage },
+  sets: { needs: ['dominators'], onHeap: true, run: setsStage },
+};
+
+/** A stage and all that it needs, in order; every stage if none is given. */
+export function stagesFor(wanted: Stage | undefined): Stage[] {
+  const needed = new Set<Stage>(wanted ? [wanted] : STAGES);
+  for (const stage of needed) for (const earlier of PLAN[stage].needs) needed.add(earlier);
+  return STAGES.filter((stage) => needed.has(stage));
+}
+
+export function runStage(stage: Stage, context: StageContext): StageResult {
+  return PLAN[stage].onHeap && !context.input.snapshot.readHeap ? {} : PLAN[stage].run(context);
+}

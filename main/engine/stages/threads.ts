@@ -1,0 +1,30 @@
+import type { StageResult } from '../../store/trace-file.ts';
+import { begin, type StageContext } from './context.ts';
+
+export function threadsStage(context: StageContext): StageResult {
+  begin(context, 'Reading threads');
+  const { request, input } = context;
+  const { facts, warnings } = input.snapshot.describe();
+  const dump = input.snapshot.readThreads();
+  return {
+    rows: {
+      origin: [
+        {
+          request,
+          format: input.format,
+          facts,
+          hasHeap: input.snapshot.readHeap !== undefined,
+          fingerprint: input.fingerprint(),
+        },
+      ],
+      frames: dump.frames,
+      threads: dump.threads,
+    },
+    columns: {
+      stackParent: dump.stacks.parent,
+      stackFrame: dump.stacks.frame,
+      stackRepeat: dump.stacks.repeat,
+    },
+    warnings: [...warnings, ...dump.warnings],
+  };
+}

@@ -1,0 +1,5 @@
+import type { StageResult } from '../../store/trace-file.ts';
+
+export function waitsStage(): StageResult {
+  return {};
+}

@@ -1,0 +1,97 @@
+import type { Finding } from '../../../shared/contract.ts';
+import type { Column } from '../../models/columns.ts';
+import type { Site } from '../../models/heap.ts';
+import type {
+  ClassRetained,
+  Example,
+  GroupSite,
+  RetainedGroup,
+  RetainerSet,
+  SetSite,
+  Tally,
+  ThreadWait,
+} from '../../models/results.ts';
+import type { WaitRecord } from '../../models/waits.ts';
+import { type Fields, NAMED, type Tables } from './fields.ts';
+
+export interface HeapRows {
+  heap: { isComplete: boolean };
+  sites: Site;
+  siteTallies: Tally;
+  siteExamples: Example;
+  edgeLabels: { name: string };
+  classRetained: ClassRetained;
+  retainedGroups: RetainedGroup;
+  groupSites: GroupSite;
+  /** As the importer saw them, but with objects for addresses. */
+  waits: WaitRecord;
+  threadWaits: ThreadWait;
+  retainerSets: RetainerSet;
+  setSites: SetSite;
+  findings: Finding;
+}
+
+export interface HeapColumns {
+  /** By thread: its object, or 0. */
+  threadObject: Int32Array;
+  site: Int32Array;
+  size: Column;
+  address: Float64Array;
+  firstEdge: Int32Array;
+  edgeTarget: Int32Array;
+  edgeLabel: Int32Array;
+  dominator: Int32Array;
+  retained: Column;
+  retainedGroup: Int32Array;
+  pathParent: Int32Array;
+  pathDistance: Int32Array;
+  pathShape: Int32Array;
+  firstReferrer: Int32Array;
+  referrer: Int32Array;
+  retainerSet: Int32Array;
+}
+
+const TALLY: Fields<Tally> = { count: 'number', bytes: 'number' };
+const EXAMPLE: Fields<Example> = { example: 'number', exampleRetained: 'number' };
+
+export const HEAP_TABLES: Tables<HeapRows> = {
+  heap: { isComplete: 'boolean' },
+  sites: {
+    ...NAMED,
+    type: 'text',
+    typeName: 'text',
+    kind: 'text',
+    counted: 'boolean',
+    plumbing: 'boolean',
+    retainer: 'text',
+    overhead: 'number',
+  },
+  siteTallies: TALLY,
+  siteExamples: EXAMPLE,
+  edgeLabels: { name: 'text' },
+  classRetained: { by: 'text', key: 'number', retained: 'number' },
+  retainedGroups: { parent: 'number', role: 'text', count: 'number', self: 'number', total: 'number' },
+  groupSites: { ...TALLY, ...EXAMPLE, group: 'number', site: 'number' },
+  waits: { thread: 'number', objects: 'json', owners: 'json', onlyOwners: 'boolean' },
+  threadWaits: {
+    thread: 'number',
+    waitsFor: 'json',
+    deadlock: 'number',
+    inCycle: 'boolean',
+    isCertain: 'boolean',
+  },
+  retainerSets: { sites: 'json', merged: 'boolean' },
+  setSites: { ...TALLY, ...EXAMPLE, set: 'number', site: 'number' },
+  findings: {
+    kind: 'text',
+    rule: 'text',
+    title: 'text',
+    text: 'text',
+    evidence: 'json',
+    remedy: 'text',
+    bytes: 'number',
+    location: 'location',
+    subject: 'json',
+    deadlock: 'number',
+  },
+};

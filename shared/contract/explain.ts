@@ -1,0 +1,90 @@
+import type { SourceLocation } from '../source.ts';
+import type { HeapSubject, Named, Page, Range, Subject } from './common.ts';
+import type { HeapObject } from './heap.ts';
+import type { Frame, Thread } from './threads.ts';
+
+export type FindingRule =
+  | 'crash'
+  | 'deadlock'
+  | 'accumulation'
+  | 'thunk-chain'
+  | 'large-global'
+  | 'pinned-slices'
+  | 'duplicates'
+  | 'deep-stack'
+  | 'stuck-threads';
+
+/** Something that stands out in a trace. In its texts, `backticks` enclose names from the program. */
+export interface Finding {
+  kind: 'crash' | 'deadlock' | 'leak' | 'waste' | 'stack' | 'contention';
+  rule: FindingRule;
+  /** One short sentence: "One TVar holds 71% of the heap." */
+  title: string;
+  /** What it is, in a sentence or two. */
+  text: string;
+  /** The facts behind it, each with what to select for a closer look. */
+  evidence: { text: string; location: SourceLocation | null; subject: Subject | null }[];
+  /** What is usually done about it. */
+  remedy: string;
+  /** The memory at stake. */
+  bytes: number | null;
+  /** The line that is most to blame. */
+  location: SourceLocation | null;
+  subject: Subject | null;
+  /** For `deadlock`. */
+  deadlock: number | null;
+}
+
+/** What a blocked thread waits for. */
+export interface Wait {
+  /** Its MVar, thunk or message, or the TVars that its transaction read; at most 50. */
+  objects: HeapObject[];
+  objectCount: number;
+  /** The threads that must act first: a lock's holder, a thunk's evaluator, the others in a deadlock. */
+  waitsFor: Thread[];
+  /** The deadlock that it is part of, or stuck behind. */
+  deadlock: number | null;
+}
+
+/** Who can still reach what a thread waits for, other than those who wait for it too. */
+export interface Reachers {
+  /** At most 50. */
+  threads: (Thread & { deadlocked: boolean })[];
+  threadCount: number;
+  /** Roots that are not threads, such as `Stable pointers`. */
+  others: string[];
+}
+
+export interface Deadlock {
+  /** Cycle members first, in the order of the cycle; at most 50. */
+  threads: (Thread & { place: Frame | null; inCycle: boolean })[];
+  threadCount: number;
+  /** For the picture: thread → object → thread. `to` is null when no other thread can reach the object. */
+  arrows: { from: number; object: HeapObject | null; to: number | null }[];
+}
+
+/** The objects that have the same nearest retainers, as GHC's `+RTS -hr` defines them. */
+export interface RetainerSetRow {
+  subject: HeapSubject;
+  /** The names of the retainers, joined. */
+  name: string;
+  retainers: Named[];
+  /** It stands for all sets with too many retainers to tell apart. */
+  merged: boolean;
+  count: number;
+  bytes: number;
+  /** Its largest types, at most 3. */
+  types: { name: string; bytes: number }[];
+}
+
+export interface ExplainQueries {
+  /** Most important first. Needs `findings`. */
+  findings(): Finding[];
+  /** Null for a thread that does not wait on the heap. This and the next two need `waits`. */
+  wait(thread: number): Wait | null;
+  /** Searches the heap backwards, so it can take a moment. Needs `paths` too. */
+  reachers(thread: number): Reachers;
+  deadlock(deadlock: number): Deadlock;
+  /** Most bytes first. `text` is part of a retainer's name or file. Needs `sets`. */
+  retainerSets(query: Range & { text?: string }): Page<RetainerSetRow> & { note: string | null };
+}

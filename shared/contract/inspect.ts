@@ -1,0 +1,31 @@
+import type { Named, Page, Range, Subject } from './common.ts';
+import type { HeapObject } from './heap.ts';
+
+/** One field of an object, or one reference to it. */
+export interface Reference {
+  /** `field 2`, `[7]`, `value`. */
+  label: string;
+  /** The other end; null for a field that holds a number or a constant. */
+  object: HeapObject | null;
+  /** What that is, if it can be shown: `42`, `"hello"`, `Nothing`, `list of 1,000`. */
+  preview: string | null;
+  /** It keeps nothing alive. */
+  weak: boolean;
+}
+
+export interface SearchHit extends Named {
+  what: 'object' | 'type' | 'module' | 'source' | 'thread' | 'frame';
+  /** Such as `12,000 objects · 288 kB`. */
+  detail: string;
+  subject: Subject;
+}
+
+export interface InspectQueries {
+  /** Previews are read from the original dump; `note` says why there are none if that has gone or changed. */
+  object(object: number): HeapObject & { preview: string | null; note: string | null };
+  fields(query: Range & { object: number }): Page<Reference>;
+  /** Nearest to a root first. Needs `paths`. */
+  referrers(query: Range & { object: number }): Page<Reference>;
+  /** By address, type, module, `File.hs:20`, thread or function; best first. Searches the stages that are stored. */
+  search(query: { text: string; limit: number }): SearchHit[];
+}
