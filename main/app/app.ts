@@ -1,5 +1,6 @@
 // The entry of Electron's main process.
 import { app, dialog } from 'electron';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { libraryHome } from '../store/library.ts';
 import { parseOpenings, type Opening } from './arguments.ts';
@@ -40,7 +41,9 @@ async function start(): Promise<(openings: Opening[]) => void> {
 }
 
 // The lock is taken on this folder, so there is one window for each library.
-app.setPath('userData', join(libraryHome(), 'window'));
+const userData = join(libraryHome(), 'window');
+mkdirSync(userData, { recursive: true, mode: 0o700 });
+app.setPath('userData', userData);
 const ownOpenings = parseOpenings(process.argv.slice(1), process.defaultApp ? 1 : 0);
 
 if (app.requestSingleInstanceLock({ openings: ownOpenings })) {

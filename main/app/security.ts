@@ -1,5 +1,6 @@
 // Everything that a page is denied, in one place. Text from a trace must never reach the network or run.
 import { app, protocol, session } from 'electron';
+import { hash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { extname, join, sep } from 'node:path';
 
@@ -13,10 +14,13 @@ const CONTENT_TYPES = new Map([
   ['.js', 'text/javascript'],
   ['.css', 'text/css'],
 ]);
+/** The only inline styles allowed: those with which paneforge sets the cursor while a divider is dragged. */
+const CURSOR_STYLES = ['ew', 'w', 'e', 'ns', 'n', 's'].map((way) => `*{cursor: ${way}-resize!important;}`);
+const STYLE_HASHES = ['', ...CURSOR_STYLES].map((style) => `'sha256-${hash('sha256', style, 'base64')}'`);
 const POLICY = [
   "default-src 'none'",
   "script-src 'self'",
-  "style-src 'self'",
+  `style-src 'self' ${STYLE_HASHES.join(' ')}`,
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",

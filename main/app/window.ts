@@ -31,7 +31,8 @@ export function showWorkspace(window: BrowserWindow, workspace: Workspace, comma
   });
   // The tabs live in this process, so a fresh page shows them all again.
   webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason === 'crashed' || reason === 'oom') setImmediate(() => webContents.reload());
+    if (!['crashed', 'oom', 'killed'].includes(reason)) return;
+    setImmediate(() => webContents.isDestroyed() || webContents.reload());
   });
   void window.loadURL(PAGE_URL);
 }

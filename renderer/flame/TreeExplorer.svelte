@@ -1,7 +1,7 @@
 <!-- A flame graph above the tree table of the same data, with one selection between them. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { TreeNode, TreeRef } from '../../shared/contract.ts';
+  import type { FlameBox, TreeNode, TreeRef } from '../../shared/contract.ts';
   import type { Column } from '../table/column.ts';
   import Table from '../table/Table.svelte';
   import { getTrace, type Screen } from '../trace/trace.svelte.ts';
@@ -64,6 +64,12 @@
     untrack(() => trace.select(screen, named && { subject: named.subject, named }));
   });
 
+  /** Bottom-up, a holder's count is of the objects that it holds, so it must not read as a run of holders. */
+  function labelled(boxes: FlameBox[]): FlameBox[] {
+    if (shown.tree.kind !== 'retained' || !bottomUp) return boxes;
+    return boxes.map((box) => (box.depth > 1 ? { ...box, count: 1 } : box));
+  }
+
   function zoom({ node }: TreeNode): void {
     // Boxes of the previous tree stay on screen while the next one loads.
     if (!flame.loading) shown.focus = node;
@@ -94,7 +100,7 @@
           {#if shown.error !== null}<Notice tone="error">{shown.error}</Notice>{/if}
           <FlameGraph
             label="{label}, as a flame graph. The table below has the same data."
-            {boxes}
+            boxes={labelled(boxes)}
             {whole}
             {weight}
             {colouring}

@@ -1,7 +1,7 @@
 import type { FlameBox } from '../../shared/contract.ts';
 
 /** A child is followed while it carries this much of the weight that the way started with. */
-const FOLLOWED_SHARE = 1 / 3;
+const FOLLOWED_SHARE = 1 / 4;
 
 /** Enough of a tree, from its root, for the functions here. */
 export const TOP_OF_TREE = { focus: 0, minShare: 0.005, maxDepth: 12 };

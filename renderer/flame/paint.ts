@@ -55,7 +55,7 @@ function paintLabel(context: CanvasRenderingContext2D, { box, x, y, width }: Pla
 
 export function paintFlame(context: CanvasRenderingContext2D, placed: PlacedBox[], look: Look): void {
   for (const at of placed) {
-    context.globalAlpha = look.matches === null || look.matches.has(at.box.node) ? 1 : 0.28;
+    context.globalAlpha = look.matches === null || look.matches.has(at.box.node) ? 1 : 0.35;
     context.fillStyle = look.fill(at.box);
     outline(context, at, 0);
     context.fill();

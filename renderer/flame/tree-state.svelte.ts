@@ -35,13 +35,14 @@ export class TreeState {
     return this.#choose(Promise.resolve(node));
   }
 
-  /** Starts the user off at the end of the heaviest branch. */
+  /** Starts the user off at what weighs most. */
   selectHeaviest(): Promise<void> {
     const found = this.#source.flame({ tree: this.tree, ...TOP_OF_TREE });
     return this.#choose(
       found.then(({ boxes }) => {
         const heaviest = topHolders(boxes).at(0);
-        return heaviest ? tellingStep(heaviestWay(boxes, heaviest)).node : ROOT;
+        if (!heaviest) return ROOT;
+        return (this.tree.bottomUp ? heaviest : tellingStep(heaviestWay(boxes, heaviest))).node;
       }),
     );
   }

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { getAbortSignal, untrack } from 'svelte';
   import type { HeapSubject, RetainerRow } from '../../shared/contract.ts';
   import { formatCount, plural } from '../../shared/format.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
@@ -29,8 +29,8 @@
   });
 
   $effect(() => {
-    const opened = rows;
-    untrack(() => void opened.expandFirst(LEVELS_OPENED));
+    const [opened, signal] = [rows, getAbortSignal()];
+    untrack(() => void opened.expandFirst(LEVELS_OPENED, signal));
   });
 </script>
 

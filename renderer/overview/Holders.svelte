@@ -11,12 +11,15 @@
   import Sentence from './Sentence.svelte';
 
   const HOLDERS_SHOWN = 3;
+  const SMALLEST_SHARE = 0.02;
   const trace = getTrace();
 
   const ways = new Answer(async () => {
     const tree = { kind: 'retained', bottomUp: false } as const;
     const { boxes } = await trace.source.flame({ tree, ...TOP_OF_TREE });
-    const holders = topHolders(boxes).slice(0, HOLDERS_SHOWN);
+    const holders = topHolders(boxes)
+      .filter(({ total }) => total >= SMALLEST_SHARE * boxes[0].total)
+      .slice(0, HOLDERS_SHOWN);
     return holders.map((holder) => heaviestWay(boxes, holder));
   });
 
@@ -42,7 +45,9 @@
         <Sentence part={holder.total} whole={trace.heapBytes} format={formatBytes}>
           {@render link(holder)} holds <strong>{formatShare(holder.total, trace.heapBytes)}</strong> of the
           heap{#if last !== holder}.
-            {formatBytes(last.total)} of that is in {@render link(last)}{/if}<BuiltAt of={last} />.
+            {formatShare(last.total, holder.total)} of that is in {@render link(last)}{/if}<BuiltAt
+            of={last}
+          />.
           {#if way.length > 1}
             <span class="muted clip way">
               {way.map((box) => shortName(box) + times(box.count)).join(' › ')}

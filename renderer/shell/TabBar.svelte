@@ -12,6 +12,12 @@
   }
   const { desktop }: Props = $props();
   const { tabs, activeTab } = $derived(desktop.state);
+
+  /** Dumps are often all called `core`, so their folders tell them apart. */
+  function tabTitle(file: string): string {
+    const twin = tabs.some((other) => other.file !== file && baseName(other.file) === baseName(file));
+    return twin ? file.split(/[/\\]/).slice(-2).join('/') : baseName(file);
+  }
 </script>
 
 <header class="toolbar">
@@ -31,7 +37,7 @@
           onclick={() => desktop.commands.activate(id)}
           onauxclick={({ button }) => button === 1 && desktop.commands.close(id)}
         >
-          {baseName(file)}
+          {tabTitle(file)}
         </button>
         <button
           class="icon-button"

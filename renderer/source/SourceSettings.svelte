@@ -17,6 +17,11 @@
   let dialog: HTMLDialogElement;
   let from = $derived(suggestion);
 
+  /** Left open in a hidden tab, it would block the window unseen. */
+  function closeIfHidden(width: number): void {
+    if (width === 0) dialog.close();
+  }
+
   async function addMapping(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     await commands.addMapping(id, from.trim());
@@ -31,7 +36,7 @@
 {/snippet}
 
 <button class="link" onclick={() => dialog.showModal()}>{title}</button>
-<dialog bind:this={dialog} aria-label="Source settings" closedby="any">
+<dialog bind:this={dialog} aria-label="Source settings" closedby="any" bind:offsetWidth={null, closeIfHidden}>
   <h2>Source for this trace</h2>
 
   <h3 class="caption">Folders</h3>

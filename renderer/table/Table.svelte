@@ -28,7 +28,7 @@
   let scrollTop = $state(0);
   let height = $state(0);
   /** Set while the keyboard is on a "more" line, which cannot be selected. */
-  let restingOn = $state.raw<Line<Row>['branch'] | null>(null);
+  let restingOn = $derived<{ branch: Line<Row>['branch']; index: number } | null>((void rows.selected, null));
 
   const headerLines = $derived(maxLines ? 0 : 1);
   const rowHeight = $derived(maxLines ? 23 : 27);
@@ -36,7 +36,7 @@
   const first = $derived(Math.max(0, Math.floor(scrollTop / rowHeight) - SPARE_LINES));
   const visible = $derived(rows.lines.slice(first, first + pageLines + 2 * SPARE_LINES));
   const cursor = $derived.by(() => {
-    const resting = rows.lines.findIndex(({ entry, branch }) => !entry && branch === restingOn);
+    const resting = rows.lines.findIndex(({ entry, branch }) => !entry && branch === restingOn?.branch);
     return resting >= 0 ? resting : rows.lines.findIndex(({ entry }) => entry && entry === rows.selected);
   });
 
@@ -62,6 +62,13 @@
     untrack(scrollToCursor);
   });
 
+  // The row that takes the place of a "more" line takes the cursor too.
+  $effect(() => {
+    const { lines } = rows;
+    const arrived = restingOn?.branch.entries.at(restingOn.index);
+    if (arrived) untrack(() => moveTo(lines.findIndex(({ entry }) => entry === arrived)));
+  });
+
   function scrollToCursor(): void {
     if (cursor < 0) return;
     const top = cursor * rowHeight;
@@ -72,7 +79,7 @@
   function moveTo(index: number): void {
     const line = rows.lines.at(Math.max(0, Math.min(index, rows.lines.length - 1)));
     if (!line) return;
-    restingOn = line.entry ? null : line.branch;
+    restingOn = line.entry ? null : { branch: line.branch, index: line.branch.entries.length };
     if (!line.entry) return;
     rows.selected = line.entry;
     onselect(line.entry.row, line.entry);

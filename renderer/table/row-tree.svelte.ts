@@ -1,7 +1,7 @@
 import type { Page, Range } from '../../shared/contract.ts';
 import { messageOf } from '../ui/answer.svelte.ts';
 
-const PAGE_ROWS = 200;
+const PAGE_ROWS = 100;
 
 export interface RowSource<Row> {
   /** `trail` runs from a top-level row to the one whose children are wanted; it is empty for the top level. */
@@ -110,9 +110,13 @@ export class RowTree<Row> {
     return entry;
   }
 
-  /** Opens the first row of each level, down to `levels`. */
-  async expandFirst(levels: number): Promise<void> {
-    await this.reveal(Array.from({ length: levels }, () => () => true));
+  /** Opens the first row of each level, down to `levels`, unless it is no longer wanted. */
+  async expandFirst(levels: number, signal: AbortSignal): Promise<void> {
+    await this.loadMore(this.top);
+    let entry = this.top.entries.at(0);
+    for (let level = 1; entry && level < levels && !signal.aborted; level++) {
+      entry = (await this.expand(entry))?.entries.at(0);
+    }
   }
 
   async #find(branch: Branch<Row>, matches: (row: Row) => boolean): Promise<Entry<Row> | null> {

@@ -29,7 +29,7 @@
 
 <style>
   nav {
-    flex: 0 0 clamp(168px, 13vw, 188px);
+    flex: 0 0 clamp(180px, 13vw, 188px);
     padding: 10px 8px;
     border-right: 1px solid var(--line);
     background: var(--chrome);

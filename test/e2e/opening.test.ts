@@ -107,6 +107,9 @@ test('gives one message for a dropped file that is not a dump, and keeps its nam
 });
 
 test('a second start opens a tab in the first window', async () => {
+  // A dialog left open in one tab must not block the new one.
+  await page.getByRole('tab', { name: 'lone.core.zst' }).click();
+  await page.getByRole('button', { name: 'Source folders…' }).click();
   const { executablePath, args } = commandLine({ args: [SAMPLE] });
   expect(await once(spawn(executablePath, args, { stdio: 'ignore' }), 'exit')).toEqual([0, null]);
   await expect.poll(tabs).toEqual(['lone.core.zst', '<b>notes.txt', 'shop.core.zst']);

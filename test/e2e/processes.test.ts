@@ -103,3 +103,19 @@ test('a dead ingest process is reported, and closing tabs ends their processes',
   }
   await expect.poll(() => utilityProcesses(app, 'Stillframe queries')).toEqual([]);
 });
+
+test('a page that crashes comes back with its tabs', async () => {
+  await openFile(app, SAMPLE);
+  await showView(page, 'Memory');
+  // Playwright gives up on a crashed page, so the new one is read through the main process.
+  await app.evaluate(({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0];
+    process.kill(webContents.getOSProcessId(), 'SIGKILL');
+    return new Promise<void>((resolve) => webContents.once('did-finish-load', () => resolve()));
+  });
+  const text = () =>
+    app.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows()[0].webContents.executeJavaScript('document.body.innerText'),
+    );
+  await expect.poll(text).toContain('CachedReply');
+});

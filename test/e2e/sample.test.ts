@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { ghcFixture } from '../fixtures/ghc.ts';
 import { recordingEditor } from '../main/app/recording-editor.ts';
 import { walkToLeak } from './leak-walk.ts';
 import {
@@ -10,6 +11,7 @@ import {
   inspector,
   launch,
   markedSource,
+  openFile,
   rowsOf,
   SAMPLE,
   showView,
@@ -118,4 +120,32 @@ test('follows a link from the overview', async () => {
   await link.first().click();
   await expect.poll(() => selectedRow('Types').innerText()).toContain(name);
   await expect.poll(title).toBe(name);
+});
+
+test('resizes the inspector by dragging', async () => {
+  const before = (await inspector(page).boundingBox())!;
+  await page.mouse.move(before.x - 1, 300);
+  await page.mouse.down();
+  await page.mouse.move(before.x - 101, 300, { steps: 2 });
+  await page.mouse.up();
+  expect((await inspector(page).boundingBox())!.width).toBeCloseTo(before.width + 100, -1);
+});
+
+test('pages through a large group by keyboard, drawing only the rows in view', async () => {
+  await openFile(window.app, ghcFixture('faults/stuck-threads').request.file);
+  await page.getByRole('heading', { name: 'core', exact: true }).waitFor();
+  await showView(page, 'Threads');
+  const table = page.getByRole('treegrid', { name: 'Threads' });
+  const lineCount = async () => Number(await table.getAttribute('aria-rowcount'));
+  await rowsOf(page, 'Threads').filter({ hasText: '200 threads' }).click();
+  const closed = await lineCount();
+
+  await table.press('ArrowRight');
+  await expect.poll(lineCount).toBe(closed + 101);
+  for (let line = 0; line < 101; line++) await page.keyboard.press('ArrowDown');
+  expect(await selectedRow('Threads').innerText()).toContain('100 more…');
+  await table.press('Enter');
+  await expect.poll(lineCount).toBe(closed + 200);
+  expect(await selectedRow('Threads').getAttribute('aria-rowindex')).toBe('103');
+  expect(await rowsOf(page, 'Threads').count()).toBeLessThan(50);
 });
