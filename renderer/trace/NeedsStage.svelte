@@ -4,15 +4,14 @@
   import type { Stage } from '../../shared/ingest.ts';
   import { getTrace } from './trace.svelte.ts';
 
-  const RESULTS: Record<Stage, string> = {
-    threads: 'Threads',
+  const RESULTS = {
     census: 'Heap figures',
     dominators: 'Retained sizes',
     paths: 'Paths from the roots',
-  };
+  } satisfies Partial<Record<Stage, string>>;
 
   interface Props {
-    stage: Stage;
+    stage: keyof typeof RESULTS;
     children: Snippet;
   }
   const { stage, children }: Props = $props();
