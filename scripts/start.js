@@ -6,7 +6,7 @@ import { setUpWindow } from './setup.js';
 const SAMPLE = join(root, 'assets', 'sample', 'shop.core.zst');
 
 /** What stands in for the window when there is no display. */
-const REPORT = [['stacks'], ['heap'], ['heap', '--tree']];
+const REPORT = [['summary'], ['stacks'], ['heap'], ['heap', '--tree']];
 
 /**
  * Shows a file, or the sample, in the window or else in the terminal.

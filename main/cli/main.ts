@@ -1,10 +1,14 @@
 import { Command, CommanderError } from 'commander';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { addCaptureCommand } from './commands/capture.ts';
+import { addDiffCommand } from './commands/diff.ts';
 import { addHeapCommand } from './commands/heap.ts';
+import { addInspectCommand } from './commands/inspect.ts';
 import { addObjectsCommand } from './commands/objects.ts';
 import { addRetainersCommand } from './commands/retainers.ts';
 import { addStacksCommand } from './commands/stacks.ts';
+import { addSummaryCommand } from './commands/summary.ts';
 import { WRONG_CALL, fail } from './failure.ts';
 import { addInputOptions } from './options.ts';
 import { harmless } from './print/text.ts';
@@ -26,10 +30,14 @@ const program = new Command('stillframe')
   .configureOutput({ outputError: (text, write) => write(text.split('\n').map(harmless).join('\n')) })
   .action(openWindow);
 addInputOptions(program);
+addSummaryCommand(program);
 addStacksCommand(program);
 addHeapCommand(program);
 addObjectsCommand(program);
 addRetainersCommand(program);
+addInspectCommand(program);
+addDiffCommand(program);
+addCaptureCommand(program);
 
 /** Without this, `stillframe stack core` would open a window on two files. */
 function refuseMistypedCommand(word = ''): void {

@@ -20,16 +20,32 @@ export interface TraceOptions extends InputOptions {
 /** What a limit of 0 stands for. */
 export const ALL = Number.MAX_SAFE_INTEGER;
 
-export function addInputOptions(command: Command): Command {
+function addModuleOptions(command: Command): Command {
   return command
     .option('--exe <FILE>', 'the executable that was dumped', (path: string) => resolve(path))
     .option('--sysroot <DIR>', 'look up recorded paths under this folder', parseFolder)
-    .option('--debug-dir <DIR>', 'a folder of libraries or debug files (repeatable)', repeatable(parseFolder))
-    .option('--source <DIR>', 'a folder of source code (repeatable)', repeatable(parseFolder));
+    .option(
+      '--debug-dir <DIR>',
+      'a folder of libraries or debug files (repeatable)',
+      repeatable(parseFolder),
+    );
+}
+
+function addSourceOption(command: Command): Command {
+  return command.option('--source <DIR>', 'a folder of source code (repeatable)', repeatable(parseFolder));
+}
+
+export function addInputOptions(command: Command): Command {
+  return addSourceOption(addModuleOptions(command));
 }
 
 export function addTraceOptions(command: Command): Command {
-  return addInputOptions(command.option('--json', 'answer with one JSON object')).option(
+  return addAnswerOptions(addModuleOptions(command));
+}
+
+/** The options that shape the answer, and not the analysis. */
+export function addAnswerOptions(command: Command): Command {
+  return addSourceOption(command.option('--json', 'answer with one JSON object')).option(
     '--map <FROM=DIR>',
     'where a package or the start of a source path is now (repeatable)',
     repeatable(parseMapping),
@@ -59,6 +75,8 @@ function parseMapping(text: string): PathMapping {
   return { from: text.slice(0, at), to: parseFolder(text.slice(at + 1)) };
 }
 
-function repeatable<Value>(parse: (text: string) => Value): (text: string, before?: Value[]) => Value[] {
+export function repeatable<Value>(
+  parse: (text: string) => Value,
+): (text: string, before?: Value[]) => Value[] {
   return (text, before = []) => [...before, parse(text)];
 }

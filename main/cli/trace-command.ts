@@ -4,7 +4,9 @@ import { resolve } from 'node:path';
 import type { TraceInfo, TraceQueries } from '../../shared/contract.ts';
 import { baseName } from '../../shared/format.ts';
 import type { OpenRequest, Stage } from '../../shared/ingest.ts';
+import { InputError } from '../../shared/problems.ts';
 import type { SourceLocation, SourceLookup } from '../../shared/source.ts';
+import type { OpenTrace } from '../engine/engine.ts';
 import { defaultSourceFolders } from '../engine/source/access.ts';
 import { fail, problemText } from './failure.ts';
 import { type TraceOptions, addTraceOptions } from './options.ts';
@@ -16,62 +18,98 @@ import { type Line, bold, dim, yellow } from './print/text.ts';
 export interface Answer {
   json(): object;
   text(): Iterable<Line>;
+  /** Besides the trace's own. */
+  warnings?: string[];
+  /** The text shows native stacks, so it needs the warnings about them. */
+  native?: boolean;
 }
 
 type Ask<Options> = (trace: TraceQueries, options: Options) => Answer;
 
 /** Completes `command` with FILE, the common options and its action. */
-export function answerWith<Options>(command: Command, stage: Stage, ask: Ask<Options>): void {
+export function answerWith<Options>(
+  command: Command,
+  stage: Stage | ((options: Options) => Stage),
+  ask: Ask<Options>,
+): void {
   addTraceOptions(command)
-    .argument('<FILE>', 'a core dump, plain or compressed')
+    .argument('<FILE>', 'a core dump or snapshot, plain or compressed')
     .action(async (file: string) => {
-      try {
-        await run(file, stage, command.optsWithGlobals<Options & TraceOptions>(), ask);
-      } catch (error) {
-        fail(file, error);
-      }
+      const options = command.optsWithGlobals<Options & TraceOptions>();
+      const through = typeof stage === 'string' ? stage : stage(options);
+      await withTrace(file, through, options, (trace) =>
+        printAnswer(file, trace, options, (queries) => ask(queries, options)),
+      );
     });
 }
 
-async function run<Options>(
+/** `answerWith` for a command that has nothing to say without a heap. */
+export const answerOnHeap: typeof answerWith = (command, stage, ask) =>
+  answerWith(command, stage, (trace, options) => {
+    requireHeap(trace);
+    return ask(trace, options);
+  });
+
+export function requireHeap(trace: TraceQueries): void {
+  if (trace.info().hasHeap) return;
+  throw new InputError('it has no heap that Stillframe can read. "stillframe summary" says what it holds.');
+}
+
+/** Analyses `file` and lends the trace to `use`. Any failure is reported as one of that file. */
+export async function withTrace(
   file: string,
   through: Stage,
-  options: Options & TraceOptions,
-  ask: Ask<Options>,
+  options: TraceOptions,
+  use: (trace: OpenTrace, tracePath: string) => Promise<void>,
 ): Promise<void> {
-  // Loaded only now, so that help and wrong calls are answered at once.
-  const [{ ingest }, { openTrace }] = await Promise.all([
-    import('../engine/ingest.ts'),
-    import('../engine/engine.ts'),
-  ]);
   const { exe, sysroot, debugDir: debugDirs, source = [], map: mappings = [] } = options;
   const request: OpenRequest = { file: resolve(file), exe, sysroot, debugDirs };
   const progress = new ProgressLine();
-  const tracePath = await ingest(request, { through, onProgress: (now) => progress.show(now) }).finally(() =>
-    progress.clear(),
-  );
-
-  const folders = [...source, ...defaultSourceFolders(request)];
-  const trace = openTrace(tracePath, () => ({ folders, mappings, choices: {} }));
+  let trace: OpenTrace | undefined;
   try {
-    const lookups = new Set<SourceLookup['status']>();
-    const source = (location: SourceLocation): SourceLookup => {
-      const lookup = trace.source(location);
-      lookups.add(lookup.status);
-      return lookup;
-    };
-    const answer = ask({ ...trace, source }, options);
-    const info = trace.info();
-    const warnings = info.warnings.map(problemText);
-    if (options.json) return await printJson({ ...answer.json(), warnings });
-    await printLines([heading(file, info)]);
-    await printLines(answer.text());
-    if (lookups.size === 1 && lookups.has('missing'))
-      say([dim('No source was found. Use --source DIR to see it.')]);
-    for (const warning of warnings) say([yellow('warning: '), warning]);
+    // Loaded only now, so that help and wrong calls are answered at once.
+    const [{ ingest }, { openTrace }] = await Promise.all([
+      import('../engine/ingest.ts'),
+      import('../engine/engine.ts'),
+    ]);
+    const tracePath = await ingest(request, { through, onProgress: (now) => progress.show(now) }).finally(
+      () => progress.clear(),
+    );
+    const folders = [...source, ...defaultSourceFolders(request)];
+    trace = openTrace(tracePath, () => ({ folders, mappings, choices: {} }));
+    await use(trace, tracePath);
+  } catch (error) {
+    fail(file, error);
   } finally {
-    trace.close();
+    trace?.close();
   }
+}
+
+export async function printAnswer(
+  file: string,
+  trace: TraceQueries,
+  { json }: TraceOptions,
+  ask: (trace: TraceQueries) => Answer,
+): Promise<void> {
+  const lookups = new Set<SourceLookup['status']>();
+  const source = (location: SourceLocation): SourceLookup => {
+    const lookup = trace.source(location);
+    lookups.add(lookup.status);
+    return lookup;
+  };
+  const answer = ask({ ...trace, source });
+  const info = trace.info();
+  const warnings = [...warningsOf(info, json || answer.native), ...(answer.warnings ?? [])];
+  if (json) return await printJson({ ...answer.json(), warnings });
+  await printLines([heading(file, info)]);
+  await printLines(answer.text());
+  if (lookups.size === 1 && lookups.has('missing'))
+    say([dim('No source was found. Use --source DIR to see it.')]);
+  for (const warning of warnings) say([yellow('warning: '), warning]);
+}
+
+export function warningsOf({ warnings }: TraceInfo, native = false): string[] {
+  return warnings.filter(({ nativeOnly }) => native || !nativeOnly).map(problemText);
 }
 
 function heading(file: string, info: TraceInfo): Line {

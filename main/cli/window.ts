@@ -16,9 +16,7 @@ export async function openWindow(files: string[], options: InputOptions): Promis
   if (missing !== undefined) return fail(missing, new InputError('there is no such file.'));
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     const file = files.at(0) ?? 'FILE';
-    throw new InputError(
-      `there is no display to open a window on. Use "stillframe stacks ${file}" or "stillframe heap ${file}".`,
-    );
+    throw new InputError(`there is no display to open a window on. Use "stillframe summary ${file}".`);
   }
 
   const child = spawn(electronPath(), windowArguments(files, options), {

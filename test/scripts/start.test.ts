@@ -42,6 +42,7 @@ describe.runIf(process.platform === 'linux')('npm start', () => {
     const { folder, start } = startProject();
     const { calls, stderr } = start([]);
     expect(stderr).toContain('there is no display');
+    expect(calls[0]).toEqual([folder, 'summary', join(folder, 'assets/sample/shop.core.zst')]);
     expect(calls).toContainEqual([folder, 'stacks', join(folder, 'assets/sample/shop.core.zst')]);
   });
 

@@ -4,6 +4,7 @@ import { formatBytes, plural } from '../../../shared/format.ts';
 import { parseLimit, parsePercent } from '../options.ts';
 import { type Listing, list } from '../pages.ts';
 import {
+  GROUPING_TITLES,
   bytesColumn,
   countColumn,
   nameCell,
@@ -15,24 +16,27 @@ import {
 import { excerpt } from '../print/excerpt.ts';
 import { type Column, table } from '../print/table.ts';
 import type { Line } from '../print/text.ts';
-import { answerWith } from '../trace-command.ts';
+import { type Answer, answerOnHeap } from '../trace-command.ts';
+import { retainerSets } from './heap-sets.ts';
 import { type TreeOptions, treeJson, treeText } from './heap-tree.ts';
 
 interface Options extends TreeOptions {
-  by: Grouping;
+  by: Grouping | 'retainer-set';
   sort: CensusQuery['sort'];
   filter?: string;
   tree?: boolean;
 }
-
-const TITLES: Record<Grouping, string> = { type: 'Type', source: 'Allocation site', module: 'Module' };
 
 export function addHeapCommand(program: Command): void {
   const forTree = (option: Option): Option => option.implies({ tree: true });
   const command = program
     .command('heap')
     .description('what the heap holds')
-    .addOption(new Option('--by <GROUPING>', 'what a row is').choices(Object.keys(TITLES)).default('type'))
+    .addOption(
+      new Option('--by <GROUPING>', 'what a row is')
+        .choices([...Object.keys(GROUPING_TITLES), 'retainer-set'])
+        .default('type'),
+    )
     .addOption(
       new Option('--sort <COLUMN>', 'order of the rows')
         .choices(['bytes', 'retained', 'count', 'name'])
@@ -52,27 +56,43 @@ export function addHeapCommand(program: Command): void {
           .default(2),
       ),
     )
-    .option('--limit <N>', 'rows, or branches under each node of the tree; 0 for all', parseLimit, 20);
+    .option('--limit <N>', 'rows, or branches under each node of the tree; 0 for all', parseLimit, 20)
+    .hook('preAction', () => {
+      const { by, sort } = command.opts<Options>();
+      if (by === 'retainer-set' && sort !== 'bytes')
+        command.error('error: retainer sets are sorted only by bytes');
+    });
 
-  answerWith<Options>(command, 'dominators', (trace, options) => {
-    const { by, sort, filter: text, limit, tree } = options;
-    const { objects = 0, bytes = 0 } = trace.info().heap ?? {};
-    const census = (): Listing<CensusRow> =>
-      list(limit, (range) => trace.census({ ...range, by, sort, text }));
-    return {
-      json: () => ({
-        objects,
-        bytes,
-        rows: census().rows.map(rowJson),
-        ...(tree && { tree: treeJson(trace, bytes, options) }),
-      }),
-      *text(): Generator<Line> {
-        yield [`${formatBytes(bytes)} live in ${plural(objects, 'object')}`];
-        yield [];
-        yield* tree ? treeText(trace, bytes, options) : censusText(trace, census(), by, bytes);
-      },
-    };
-  });
+  answerOnHeap<Options>(
+    command,
+    ({ by }) => (by === 'retainer-set' ? 'sets' : 'dominators'),
+    (trace, options) => {
+      const { by, limit, filter } = options;
+      const { objects = 0, bytes = 0 } = trace.info().heap ?? {};
+      const rows =
+        by === 'retainer-set' ? retainerSets(trace, bytes, limit, filter) : census(trace, bytes, by, options);
+      return {
+        json: () => ({ objects, bytes, ...rows.json() }),
+        *text(): Generator<Line> {
+          yield* [[`${formatBytes(bytes)} live in ${plural(objects, 'object')}`], []];
+          yield* rows.text();
+        },
+      };
+    },
+  );
+}
+
+function census(trace: TraceQueries, total: number, by: Grouping, options: Options): Answer {
+  const { sort, filter: text, limit, tree } = options;
+  const listing = (): Listing<CensusRow> =>
+    list(limit, (range) => trace.census({ ...range, by, sort, text }));
+  return {
+    json: () => ({
+      rows: listing().rows.map(rowJson),
+      ...(tree && { tree: treeJson(trace, total, options) }),
+    }),
+    text: () => (tree ? treeText(trace, total, options) : censusText(trace, listing(), by, total)),
+  };
 }
 
 function rowJson(row: CensusRow): object {
@@ -91,7 +111,7 @@ function* censusText(
     shareColumn(total, (row) => row.bytes),
     bytesColumn('Retained', (row) => row.retained),
     countColumn('Objects', (row) => row.count),
-    { title: TITLES[by], cell: nameCell },
+    { title: GROUPING_TITLES[by], cell: nameCell },
     { cell: placeCell },
   ];
   let top: CensusRow | undefined;

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import type { CensusRow, HeapObject, TraceQueries } from '../../../shared/contract.ts';
-import { findType } from '../find-type.ts';
+import { findType } from '../find.ts';
 import { parseLimit } from '../options.ts';
 import { type Listing, list } from '../pages.ts';
 import { bytesColumn, nameCell, omittedLine, placeCell, placeFields, shareColumn } from '../print/cells.ts';
 import { type Column, table } from '../print/table.ts';
 import { type Line, dim } from '../print/text.ts';
-import { answerWith } from '../trace-command.ts';
+import { answerOnHeap } from '../trace-command.ts';
 
 interface Options {
   type?: string;
@@ -19,7 +19,7 @@ export function addObjectsCommand(program: Command): void {
     .description('the objects that keep the most alive')
     .option('--type <NAME>', 'only objects of this type, by its full or short name')
     .option('--limit <N>', 'objects to show, 0 for all', parseLimit, 20);
-  answerWith<Options>(command, 'dominators', (trace, options) => {
+  answerOnHeap<Options>(command, 'dominators', (trace, options) => {
     const type = options.type === undefined ? undefined : findType(trace, options.type);
     const objects = list(options.limit, (range) => trace.objects({ ...range, subject: type?.subject }));
     return {
@@ -29,7 +29,7 @@ export function addObjectsCommand(program: Command): void {
   });
 }
 
-function objectJson(object: HeapObject): object {
+export function objectJson(object: HeapObject): object {
   const { id, type, bytes, retained, dominator } = object;
   return { id, type, bytes, retained, dominator, ...placeFields(object) };
 }

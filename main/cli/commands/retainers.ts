@@ -1,19 +1,29 @@
 import { type Command, Option } from 'commander';
 import type { HeapSubject, PathStep, TraceQueries } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, plural } from '../../../shared/format.ts';
-import { InputError } from '../../../shared/problems.ts';
-import { findType } from '../find-type.ts';
-import { parseLimit } from '../options.ts';
+import { findObject, findType, findTypeOrObject, objectOf } from '../find.ts';
+import { parseLimit, repeatable } from '../options.ts';
 import { nameCell, placeCell, placeFields } from '../print/cells.ts';
 import { excerpt } from '../print/excerpt.ts';
 import { type Column, table } from '../print/table.ts';
 import { type Line, bold, dim } from '../print/text.ts';
-import { answerWith } from '../trace-command.ts';
+import { wrap } from '../print/wrap.ts';
+import { answerOnHeap } from '../trace-command.ts';
+import { retainerTreeJson, retainerTreeText } from './retainer-tree.ts';
 
 interface Options {
   type?: string;
   id?: string;
+  tree?: boolean;
+  ignore?: string[];
+  depth: number;
   limit: number;
+}
+
+/** Where a path ends, and how many objects are held in that way. */
+interface End {
+  object: number;
+  count: number;
 }
 
 /** The way down a list of millions would drown any reader of the JSON. */
@@ -34,28 +44,68 @@ export function addRetainersCommand(program: Command): void {
       new Option('--type <NAME>', 'the objects of this type, by its full or short name').conflicts('id'),
     )
     .option('--id <ID>', 'one object, by the id that "objects" shows')
-    .option('--limit <N>', 'different paths to show, 0 for all', parseLimit, 3)
+    .option('--tree', 'show all their holders, merged into one tree')
+    .addOption(
+      new Option(
+        '--ignore <TYPE|ID>',
+        'pretend that this is gone: what would be freed, and what else holds them (repeatable)',
+      )
+        .argParser(repeatable(String))
+        .implies({ tree: true }),
+    )
+    .addOption(
+      new Option('--depth <N>', 'levels of the tree, 0 for all')
+        .argParser(parseLimit)
+        .default(12)
+        .implies({ tree: true }),
+    )
+    .option('--limit <N>', 'different paths, or holders under each row of the tree; 0 for all', parseLimit, 3)
     .hook('preAction', () => {
       const { type, id } = command.opts<Options>();
       if ((type ?? id) === undefined)
         command.error('error: say whose retainers, with --type NAME or --id ID');
     });
-  answerWith<Options>(command, 'paths', (trace, options) => {
-    const subject = subjectOf(trace, options);
-    const ends = trace.nearest({ subject, limit: options.limit });
+  answerOnHeap<Options>(command, 'paths', (trace, options) => {
+    const { type, id = '', limit, depth } = options;
+    const subject: HeapSubject =
+      type === undefined ? { kind: 'object', object: findObject(trace, id) } : findType(trace, type).subject;
+    const ignore = (options.ignore ?? []).map((text) => findTypeOrObject(trace, text));
+    const without = ignore.length > 0 ? trace.without({ subject, ignore }) : null;
+    const tree = { subject, ignore, limit, depth };
+    const ends = (): End[] => trace.nearest({ subject, limit });
     return {
-      json: () => ({ paths: ends.values().map(({ object }) => pathJson(trace, object).values()) }),
-      text: () => retainersText(trace, subject, ends),
+      json: () => ({
+        // Shortest paths take no notice of what is ignored.
+        ...(without
+          ? { without }
+          : {
+              paths: ends()
+                .values()
+                .map(({ object }) => pathJson(trace, object).values()),
+            }),
+        ...(options.tree && { tree: retainerTreeJson(trace, tree) }),
+      }),
+      *text(): Generator<Line> {
+        const { fullName, count, bytes, retained } = trace.describe(subject);
+        const kept = retained === null ? '' : `, keeping ${formatBytes(retained)} alive`;
+        yield [`${fullName}: ${plural(count, 'object')}, ${formatBytes(bytes)}${kept}`];
+        if (without) yield* wrap([], [`Without ${options.ignore?.join(' and ')}, ${outcome(without)}`]);
+        if (!options.tree) return yield* pathsText(trace, count, ends());
+        if (without?.stillAlive === 0) return;
+        yield [];
+        yield* retainerTreeText(trace, tree);
+      },
     };
   });
 }
 
-function subjectOf(trace: TraceQueries, { type, id = '' }: Options): HeapSubject {
-  if (type !== undefined) return findType(trace, type).subject;
-  const object = trace.findObject(id);
-  if (object === null)
-    throw new InputError(`no live object has the id ${id}. "stillframe objects" lists ids.`);
-  return { kind: 'object', object };
+function outcome({ stillAlive, count, freedBytes }: ReturnType<TraceQueries['without']>): string {
+  const share = stillAlive === 0 ? 'none' : stillAlive === count ? 'all' : formatCount(stillAlive);
+  const alive =
+    count > 1
+      ? `${share} of them would still be alive`
+      : `it would ${stillAlive > 0 ? 'still be alive' : 'go'}`;
+  return `${alive}, and ${formatBytes(freedBytes)} of the heap would be freed.`;
 }
 
 function pathJson(trace: TraceQueries, object: number): object[] {
@@ -69,7 +119,7 @@ function pathJson(trace: TraceQueries, object: number): object[] {
   if (last.object === object) return folded.map(stepJson);
 
   // A run is named after its first object, but a path must end with the one that was asked about.
-  const [end] = trace.objects({ subject: { kind: 'object', object }, offset: 0, limit: 1 }).rows;
+  const end = objectOf(trace, object);
   const run = last.repeat > 1 ? { ...last, repeat: last.repeat - 1 } : last;
   return [...folded.slice(0, -1), run, { ...end, edge: '', repeat: 1 }].map(stepJson);
 }
@@ -79,15 +129,7 @@ function stepJson(step: PathStep): object {
   return { id, type, name, edge: edge || null, ...placeFields(step), repeat };
 }
 
-function* retainersText(
-  trace: TraceQueries,
-  subject: HeapSubject,
-  ends: { object: number; count: number }[],
-): Generator<Line> {
-  const { fullName, count, bytes, retained } = trace.describe(subject);
-  const kept = retained === null ? '' : `, keeping ${formatBytes(retained)} alive`;
-  yield [`${fullName}: ${plural(count, 'object')}, ${formatBytes(bytes)}${kept}`];
-
+function* pathsText(trace: TraceQueries, count: number, ends: End[]): Generator<Line> {
   for (const end of ends) {
     const steps = trace.path({ object: end.object, fold: true });
     // The last place on the way is nearest to the code that built the data.

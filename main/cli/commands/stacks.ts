@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Frame, Thread, ThreadFilter, ThreadGroup, TraceQueries } from '../../../shared/contract.ts';
 import { formatCount, plural } from '../../../shared/format.ts';
+import type { Stage } from '../../../shared/ingest.ts';
 import { ALL, parseLimit } from '../options.ts';
 import { list } from '../pages.ts';
 import { nameCell, omittedLine, placeCell, placeFields } from '../print/cells.ts';
@@ -8,6 +9,7 @@ import { cycles } from '../print/cycles.ts';
 import { excerpt } from '../print/excerpt.ts';
 import { type Column, table } from '../print/table.ts';
 import { type Line, bold, dim, yellow } from '../print/text.ts';
+import { hasWaits, waitFields, waitLines } from '../print/waits.ts';
 import { answerWith } from '../trace-command.ts';
 
 interface Options {
@@ -15,6 +17,7 @@ interface Options {
   thread?: string;
   frames: number;
   limit?: number;
+  quick?: boolean;
 }
 
 const THREADS_NAMED = 4;
@@ -38,21 +41,32 @@ export function addStacksCommand(program: Command): void {
     .option('--state <STATE>', 'only threads in this state, such as BlockedOnSTM')
     .option('--thread <TEXT>', 'only the thread with this id, or those with this in their label')
     .option('--frames <N>', 'frames to print of each stack, 0 for all; JSON has all', parseLimit, 40)
+    .option('--quick', 'do not trace the heap to see what threads wait for')
     .option('--limit <N>', 'stacks to show, or threads in JSON (default: all)', parseLimit);
-  answerWith<Options>(command, 'threads', (trace, { state, thread, frames, limit = ALL }) => {
+  answerWith<Options>(command, stageFor, (trace, { state, thread, frames, limit = ALL, quick }) => {
     const filter = { state, text: thread };
+    const waits = !quick && hasWaits(trace);
     return {
+      native: true,
       json: () => ({
         threads: list(limit, (range) => trace.threads({ ...filter, ...range })).rows.map((thread) =>
-          threadJson(trace, thread),
+          threadJson(trace, thread, waits),
         ),
       }),
-      text: () => stacksText(trace, filter, limit, frames),
+      text: () => stacksText(trace, filter, limit, frames, waits),
     };
   });
 }
 
-function threadJson(trace: TraceQueries, { thread, kind, id, label, state, cutReason }: Thread): object {
+function stageFor({ quick }: Options): Stage {
+  return quick ? 'threads' : 'waits';
+}
+
+function threadJson(
+  trace: TraceQueries,
+  { thread, kind, id, label, state, cutReason }: Thread,
+  waits: boolean,
+): object {
   const frames = list(ALL, (range) => trace.frames({ ...range, thread })).rows.map(frameJson);
   return {
     kind,
@@ -62,7 +76,7 @@ function threadJson(trace: TraceQueries, { thread, kind, id, label, state, cutRe
     crashed: null,
     complete: cutReason === null,
     cutReason,
-    waitsFor: null,
+    ...waitFields(waits ? trace.wait(thread) : undefined),
     frames,
   };
 }
@@ -89,6 +103,7 @@ function* stacksText(
   filter: ThreadFilter,
   limit: number,
   frameLimit: number,
+  waits: boolean,
 ): Generator<Line> {
   const { threadCount, states } = trace.info();
   const counts = states.map(({ count, stateText }) => `${formatCount(count)} ${stateText}`);
@@ -103,6 +118,7 @@ function* stacksText(
     let place = group.place;
     yield [];
     yield* groupHeading(group);
+    if (waits) yield* waitLines(trace, group);
     yield* table(FRAME_COLUMNS, rows, ({ frame }) => {
       approximate ||= frame.approximate;
       if (frame.frame !== place?.frame) return [];

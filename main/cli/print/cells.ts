@@ -1,8 +1,14 @@
 // How names, places and figures look in every command.
-import type { Named } from '../../../shared/contract.ts';
+import type { Grouping, Named } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, formatLocation, formatShare } from '../../../shared/format.ts';
 import type { Column } from './table.ts';
 import { type Line, cyan, dim } from './text.ts';
+
+export const GROUPING_TITLES: Record<Grouping, string> = {
+  type: 'Type',
+  source: 'Allocation site',
+  module: 'Module',
+};
 
 /** `Map.Bin × 21`. A name that was guessed from a nearby symbol starts with `~`. */
 export function nameCell({ name, approximate }: Named, repeat = 1): Line {
@@ -46,7 +52,7 @@ export function* omittedLine(count: number, option = '--limit'): Generator<Line>
 }
 
 /** The JSON fields for where something was built or is running. */
-export function placeFields({ location }: Named): {
+export function placeFields({ location }: Pick<Named, 'location'>): {
   file: string | null;
   line: number | null;
   span: string | null;

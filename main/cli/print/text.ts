@@ -1,7 +1,7 @@
 // Lines are built from spans and turned into terminal text in one place, so no input can reach it raw.
 import { styleText } from 'node:util';
 
-type Style = 'bold' | 'dim' | 'cyan' | 'yellow';
+type Style = 'bold' | 'dim' | 'cyan' | 'yellow' | 'red';
 export type Span = string | { text: string; style: Style };
 export type Line = Span[];
 
@@ -12,6 +12,7 @@ export const bold = styled('bold');
 export const dim = styled('dim');
 export const cyan = styled('cyan');
 export const yellow = styled('yellow');
+export const red = styled('red');
 
 /** What would move the cursor, start an escape sequence or reorder a line. */
 const CONTROL = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;

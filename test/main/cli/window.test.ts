@@ -39,7 +39,7 @@ onLinux('Electron gets the project and absolute paths, and its status is passed 
 
 onLinux('with no display it says what to use instead', () => {
   const { status, stderr } = stillframe(['LICENSE'], { DISPLAY: '', WAYLAND_DISPLAY: '' });
-  expect(stderr).toMatch(/^stillframe: there is no display.*stillframe stacks LICENSE.*\n$/);
+  expect(stderr).toMatch(/^stillframe: there is no display.*stillframe summary LICENSE.*\n$/);
   expect(status).toBe(1);
 });
 

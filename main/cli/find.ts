@@ -1,4 +1,5 @@
-import type { CensusRow, TraceQueries } from '../../shared/contract.ts';
+// From what the user typed to a selection in the heap.
+import type { CensusRow, HeapObject, HeapSubject, TraceQueries } from '../../shared/contract.ts';
 import { InputError } from '../../shared/problems.ts';
 import { ALL } from './options.ts';
 import { list } from './pages.ts';
@@ -24,4 +25,20 @@ export function findType(trace: TraceQueries, name: string): CensusRow {
   throw new InputError(
     `no live object has the type ${name}. ${advice ?? '"stillframe heap" lists the types.'}`,
   );
+}
+
+export function findObject(trace: TraceQueries, id: string): number {
+  const object = trace.findObject(id);
+  if (object !== null) return object;
+  throw new InputError(`no live object has the id ${id}. "stillframe objects" lists ids.`);
+}
+
+/** No type's name starts with a digit, and every address does. */
+export function findTypeOrObject(trace: TraceQueries, text: string): HeapSubject {
+  const object = /^\d/.test(text) ? findObject(trace, text) : trace.findObject(text);
+  return object === null ? findType(trace, text).subject : { kind: 'object', object };
+}
+
+export function objectOf(trace: TraceQueries, object: number): HeapObject {
+  return trace.objects({ subject: { kind: 'object', object }, offset: 0, limit: 1 }).rows[0];
 }

@@ -1,0 +1,115 @@
+import { type Command, Option } from 'commander';
+import { resolve } from 'node:path';
+import type { GrowthGrouping, GrowthRow, TraceQueries } from '../../../shared/contract.ts';
+import { formatBytes, formatCount, plural } from '../../../shared/format.ts';
+import { type TraceOptions, addTraceOptions, parseLimit } from '../options.ts';
+import { list } from '../pages.ts';
+import {
+  GROUPING_TITLES,
+  bytesColumn,
+  nameCell,
+  omittedLine,
+  placeCell,
+  placeFields,
+} from '../print/cells.ts';
+import { excerpt } from '../print/excerpt.ts';
+import { type Column, table } from '../print/table.ts';
+import { type Line, bold } from '../print/text.ts';
+import { type Answer, printAnswer, requireHeap, warningsOf, withTrace } from '../trace-command.ts';
+
+interface Options extends TraceOptions {
+  by: GrowthGrouping;
+  filter?: string;
+  exeBefore?: string;
+  limit: number;
+}
+
+interface Totals {
+  objects: number;
+  bytes: number;
+}
+
+const TITLES: Record<GrowthGrouping, string> = { ...GROUPING_TITLES, holder: 'Holder' };
+
+export function addDiffCommand(program: Command): void {
+  const command = program
+    .command('diff')
+    .description('what changed between two heaps of one program')
+    .argument('<BEFORE>', 'the earlier dump or snapshot')
+    .argument('<AFTER>', 'the later one')
+    .addOption(new Option('--by <GROUPING>', 'what a row is').choices(Object.keys(TITLES)).default('type'))
+    .option('--filter <TEXT>', 'only rows with this in their name, module or file')
+    .option('--limit <N>', 'rows to show, 0 for all', parseLimit, 20)
+    .option('--exe-before <FILE>', 'the executable of BEFORE, if it is another', (path: string) =>
+      resolve(path),
+    );
+  addTraceOptions(command).action((before: string, after: string) =>
+    compare(before, after, command.optsWithGlobals<Options>()),
+  );
+}
+
+function compare(before: string, after: string, options: Options): Promise<void> {
+  const exe = options.exeBefore ?? options.exe;
+  return withTrace(before, 'dominators', { ...options, exe }, (baseline, baselinePath) => {
+    requireHeap(baseline);
+    const warnings = warningsOf(baseline.info(), options.json).map((warning) => `${before}: ${warning}`);
+    return withTrace(after, 'dominators', options, (trace) => {
+      requireHeap(trace);
+      trace.setBaseline(baselinePath);
+      return printAnswer(after, trace, options, (queries) => ({
+        ...growth(queries, before, totalsOf(baseline), options),
+        warnings,
+      }));
+    });
+  });
+}
+
+function totalsOf(trace: TraceQueries): Totals {
+  const { objects = 0, bytes = 0 } = trace.info().heap ?? {};
+  return { objects, bytes };
+}
+
+function growth(trace: TraceQueries, baseline: string, before: Totals, options: Options): Answer {
+  const { by, filter: text, limit } = options;
+  const after = totalsOf(trace);
+  const { rows, total, omitted } = list(limit, (range) => trace.growth({ ...range, by, text }));
+  const columns: Column<GrowthRow>[] = [
+    { title: 'Change', figure: true, cell: (row) => [signed(row.after - row.before, formatBytes)] },
+    bytesColumn('Before', (row) => row.before),
+    bytesColumn('After', (row) => row.after),
+    {
+      title: 'Objects',
+      figure: true,
+      cell: (row) => [signed(row.countAfter - row.countBefore, formatCount)],
+    },
+    { title: TITLES[by], cell: nameCell },
+    { cell: placeCell },
+  ];
+  return {
+    json: () => ({ before, after, rows: rows.map(rowJson) }),
+    *text(): Generator<Line> {
+      yield [
+        bold(signed(after.bytes - before.bytes, formatBytes)),
+        ` since ${baseline}: from ${formatBytes(before.bytes)} in ${plural(before.objects, 'object')}`,
+        ` to ${formatBytes(after.bytes)} in ${formatCount(after.objects)}`,
+      ];
+      yield [];
+      let top: GrowthRow | undefined;
+      yield* table(columns, rows, (row) => {
+        if (row.location && row.after > row.before) top ??= row;
+        return by === 'source' && row === top ? excerpt(trace, row.location) : [];
+      });
+      if (total === 0) yield [text === undefined ? 'Nothing changed.' : 'Nothing matches.'];
+      yield* omittedLine(omitted);
+    },
+  };
+}
+
+function signed(change: number, format: (size: number) => string): string {
+  return (change > 0 ? '+' : change < 0 ? '−' : '') + format(Math.abs(change));
+}
+
+function rowJson(row: GrowthRow): object {
+  const { fullName: name, before, after, countBefore, countAfter, module } = row;
+  return { name, before, after, countBefore, countAfter, module, ...placeFields(row) };
+}

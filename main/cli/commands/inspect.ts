@@ -1,0 +1,69 @@
+import type { Command } from 'commander';
+import type { Reference, TraceQueries } from '../../../shared/contract.ts';
+import { formatBytes, formatCount } from '../../../shared/format.ts';
+import { findObject } from '../find.ts';
+import { parseLimit } from '../options.ts';
+import { type Listing, list } from '../pages.ts';
+import { bytesColumn, nameCell, omittedLine, placeCell } from '../print/cells.ts';
+import { excerpt } from '../print/excerpt.ts';
+import { type Column, table } from '../print/table.ts';
+import { type Line, bold, dim } from '../print/text.ts';
+import { type Answer, answerOnHeap } from '../trace-command.ts';
+import { objectJson } from './objects.ts';
+
+const COLUMNS: Column<Reference>[] = [
+  { figure: true, cell: ({ label, weak }) => [dim(weak ? `${label} (weak)` : label)] },
+  { title: 'Id', cell: ({ object }) => (object && object.id !== object.name ? [dim(object.id)] : []) },
+  bytesColumn('Retained', ({ object }) => object?.retained ?? null),
+  { title: 'Object', cell: ({ object }) => (object ? nameCell(object) : []) },
+  { cell: ({ object }) => (object ? placeCell(object) : []) },
+  { title: 'Value', cell: ({ preview }) => [preview ?? ''] },
+];
+
+export function addInspectCommand(program: Command): void {
+  const command = program
+    .command('inspect')
+    .description('one object: its value, its fields and what refers to it')
+    .option('--limit <N>', 'fields and referrers to show, 0 for all', parseLimit, 20);
+  answerOnHeap<{ limit: number }>(command, 'paths', (trace, { limit }) =>
+    inspect(trace, findObject(trace, command.args[1]), limit),
+  );
+  command.argument('<ID>', 'the id that another command shows, such as 0x42001dd740');
+}
+
+function inspect(trace: TraceQueries, object: number, limit: number): Answer {
+  const found = trace.object(object);
+  const { id, type, bytes, retained, preview, note } = found;
+  const fields = list(limit, (range) => trace.fields({ ...range, object }));
+  const referrers = list(limit, (range) => trace.referrers({ ...range, object }));
+  return {
+    warnings: note === null ? [] : [note],
+    json: () => ({
+      ...objectJson(found),
+      preview,
+      fieldCount: fields.total,
+      referrerCount: referrers.total,
+      fields: fields.rows.map(referenceJson),
+      referrers: referrers.rows.map(referenceJson),
+    }),
+    *text(): Generator<Line> {
+      yield [];
+      yield [bold(found.name), '  ', dim(id), '  ', ...placeCell(found)];
+      yield* excerpt(trace, found.location);
+      yield [`${type}, ${formatBytes(bytes)}, keeping ${formatBytes(retained ?? bytes)} alive`];
+      if (preview !== null) yield [dim('Value: '), preview];
+      yield* section('Fields', fields);
+      yield* section('Referrers', referrers);
+    },
+  };
+}
+
+function referenceJson({ label, object, preview, weak }: Reference): object {
+  return { label, id: object?.id ?? null, type: object?.type ?? null, preview, weak };
+}
+
+function* section(title: string, { total, rows, omitted }: Listing<Reference>): Generator<Line> {
+  yield* [[], [bold(title), dim(total === 0 ? ': none' : ` (${formatCount(total)})`)]];
+  yield* table(COLUMNS, rows);
+  yield* omittedLine(omitted);
+}

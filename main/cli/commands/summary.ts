@@ -1,0 +1,93 @@
+import type { Command } from 'commander';
+import type { Finding, TraceInfo, TraceQueries } from '../../../shared/contract.ts';
+import { formatBytes, formatCount, formatLocation, plural } from '../../../shared/format.ts';
+import type { SourceLocation } from '../../../shared/source.ts';
+import { objectOf } from '../find.ts';
+import { ALL, parseLimit } from '../options.ts';
+import { omittedLine, placeFields } from '../print/cells.ts';
+import { excerpt } from '../print/excerpt.ts';
+import { type Line, bold, cyan, dim } from '../print/text.ts';
+import { deadlockPicture } from '../print/waits.ts';
+import { wrap } from '../print/wrap.ts';
+import { type Answer, answerWith } from '../trace-command.ts';
+
+export function addSummaryCommand(program: Command): void {
+  const command = program
+    .command('summary')
+    .description('what this file is and what stands out in it')
+    .option('--limit <N>', 'findings to show (default: all)', parseLimit);
+  answerWith<{ limit?: number }>(command, 'findings', (trace, { limit }) => summary(trace, limit));
+}
+
+/** Needs the stage `findings`. */
+export function summary(trace: TraceQueries, limit = ALL): Answer {
+  const info = trace.info();
+  const findings = trace.findings();
+  const shown = findings.slice(0, limit);
+  return {
+    json: () => ({
+      format: info.format,
+      facts: info.facts,
+      threads: info.threadCount,
+      objects: info.heap?.objects ?? null,
+      bytes: info.heap?.bytes ?? null,
+      findings: shown.values().map((finding) => findingJson(trace, finding)),
+    }),
+    *text(): Generator<Line> {
+      yield* wrap([], [overview(info)]);
+      if (findings.length === 0) yield* [[], ['Nothing stands out.']];
+      for (const [at, finding] of shown.entries()) yield* [[], ...findingText(trace, finding, at + 1)];
+      if (shown.length < findings.length) yield* [[], ...omittedLine(findings.length - shown.length)];
+    },
+  };
+}
+
+function overview({ threadCount, states, heap }: TraceInfo): string {
+  const counts = states.map(({ count, stateText }) => `${formatCount(count)} ${stateText}`);
+  const sentences = [
+    threadCount > 0 && `${plural(threadCount, 'thread')}: ${counts.join(', ')}.`,
+    heap && `The heap has ${formatBytes(heap.bytes)} live in ${plural(heap.objects, 'object')}.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
+}
+
+function findingJson(trace: TraceQueries, finding: Finding): object {
+  const { kind, rule, title, text, bytes, remedy } = finding;
+  const evidence = finding.evidence.map((fact) => ({
+    text: fact.text,
+    id: idOf(trace, fact),
+    ...placeFields(fact),
+  }));
+  return { kind, rule, title, text, bytes, ...placeFields(finding), remedy, evidence };
+}
+
+/** What `inspect` and `retainers --id` take, if the fact is about one object. */
+function idOf(trace: TraceQueries, { subject }: Finding['evidence'][number]): string | null {
+  return subject?.kind === 'object' ? objectOf(trace, subject.object).id : null;
+}
+
+function* findingText(trace: TraceQueries, finding: Finding, rank: number): Generator<Line> {
+  const number = `${rank}. `;
+  const margin = ' '.repeat(number.length);
+  yield* wrap([bold(number)], [bold(finding.title)]);
+  yield* wrap([margin], [finding.text]);
+  for (const fact of finding.evidence) {
+    const id = idOf(trace, fact);
+    yield* wrap([margin, dim('• ')], [fact.text, ...placeAfter(fact), dim(id === null ? '' : `  ${id}`)]);
+  }
+  if (finding.deadlock !== null) {
+    yield [];
+    for (const line of deadlockPicture(trace.deadlock(finding.deadlock))) yield [margin, ...line];
+  }
+  if (finding.location) {
+    yield* [[], [margin, cyan(`${finding.location.file}:${finding.location.line}`)]];
+    yield* excerpt(trace, finding.location);
+  }
+  yield [];
+  yield* wrap([margin, bold('Remedy: ')], [finding.remedy]);
+}
+
+function placeAfter({ text, location }: { text: string; location: SourceLocation | null }): Line {
+  const place = location && formatLocation(location);
+  return place === null || text.includes(place) ? [] : [cyan(`  ${place}`)];
+}

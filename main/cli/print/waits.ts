@@ -1,0 +1,108 @@
+// What blocked threads wait for, and the picture of a deadlock.
+import type {
+  Deadlock,
+  HeapObject,
+  Thread,
+  ThreadGroup,
+  TraceQueries,
+  Wait,
+} from '../../../shared/contract.ts';
+import { formatCount, plural } from '../../../shared/format.ts';
+import { threadName } from '../../../shared/threads.ts';
+import { placeCell } from './cells.ts';
+import { type Line, bold, dim, red } from './text.ts';
+
+const MAX_NAMED = 3;
+/** Threads with one stack can wait for different things. This many of a group are asked. */
+const MAX_ASKED = 1000;
+const MAX_DRAWN = 8;
+
+export function hasWaits(trace: TraceQueries): boolean {
+  const { hasHeap, stages } = trace.info();
+  return hasHeap && stages.includes('waits') && 'wait' in trace;
+}
+
+/** The JSON fields of a thread. `wait` is undefined if waits were not worked out. */
+export function waitFields(wait: Wait | null | undefined): object {
+  if (wait === undefined) return { waitsFor: null, waitsOn: null, deadlocked: null };
+  return {
+    waitsFor: wait?.waitsFor.map(({ id }) => id) ?? [],
+    waitsOn: wait?.objects.map(({ id, type }) => ({ id, type })) ?? [],
+    deadlocked: wait !== null && wait.deadlock !== null,
+  };
+}
+
+/** One entry for each different wait among a group's threads. Needs the stage `waits`. */
+export function* waitLines(trace: TraceQueries, group: ThreadGroup): Generator<Line> {
+  const { rows } = trace.threads({ sameAs: group.threads[0].thread, offset: 0, limit: MAX_ASKED });
+  const waiting = rows.flatMap((thread) => {
+    const wait = trace.wait(thread.thread);
+    return wait ? [{ thread, wait }] : [];
+  });
+  const alike = [...Map.groupBy(waiting, ({ wait }) => keyOf(wait)).values()];
+  // A deadlock must not be among what is left out.
+  const inDeadlock = ([{ wait }]: typeof waiting): number => Number(wait.deadlock !== null);
+  alike.sort((left, right) => inDeadlock(right) - inDeadlock(left) || right.length - left.length);
+
+  let unsaid = group.count;
+  for (const same of alike.slice(0, MAX_NAMED)) {
+    const [{ thread, wait }] = same;
+    const who = same.length === group.count ? 'Waiting' : `${namesOf([thread], same.length)}: waiting`;
+    yield ['  ', who, ...objectsCell(wait), ...outlook(wait)];
+    unsaid -= same.length;
+  }
+  if (alike.length > 0 && unsaid > 0)
+    yield [dim(`  … and ${plural(unsaid, 'other thread')} (--thread ID shows one)`)];
+}
+
+function keyOf({ objects, waitsFor, deadlock }: Wait): string {
+  return JSON.stringify([objects.map(({ id }) => id), waitsFor.map(({ id }) => id), deadlock === null]);
+}
+
+function objectsCell({ objects, objectCount }: Wait): Line {
+  const named = objects.slice(0, MAX_NAMED);
+  const more = objectCount > named.length ? ` and ${formatCount(objectCount - named.length)} more` : '';
+  return [...named.flatMap((object, at) => [at === 0 ? ' for ' : ', ', ...objectCell(object)]), more];
+}
+
+function objectCell({ name, id }: HeapObject): Line {
+  return [`${name} `, dim(id)];
+}
+
+function outlook({ waitsFor, deadlock }: Wait): Line {
+  const who = waitsFor.length > 0 ? `; ${namesOf(waitsFor, waitsFor.length)} must act first` : '';
+  return deadlock === null ? [who] : [who || '; nothing can wake it', '  ', red('DEADLOCK')];
+}
+
+function namesOf(threads: Thread[], count: number): string {
+  const names = threads.slice(0, MAX_NAMED).map(threadName);
+  return names.join(', ') + (count > names.length ? ` and ${formatCount(count - names.length)} more` : '');
+}
+
+/** The cycle as a loop, and below it the threads that are stuck outside it. */
+export function* deadlockPicture({ threads, threadCount, arrows }: Deadlock): Generator<Line> {
+  const drawn = threads.slice(0, MAX_DRAWN);
+  const cycle = threads.filter(({ inCycle }) => inCycle);
+  for (const [at, thread] of drawn.entries()) {
+    const own = arrows.filter(({ from }) => from === thread.thread);
+    const next = thread.inCycle ? cycle[(at + 1) % cycle.length] : undefined;
+    const arrow = own.find(({ to }) => to === next?.thread) ?? own.at(0);
+    const waits: Line = arrow?.object ? ['waits for ', ...objectCell(arrow.object)] : ['waits'];
+    const name: Line = [bold(threadName(thread)), '  ', ...(thread.place ? placeCell(thread.place) : [])];
+    if (next) {
+      yield [red(at === 0 ? '┌─▶ ' : '│   '), ...name];
+      yield [red('│     │ '), ...waits];
+      yield [red(thread === cycle.at(-1) ? '└─────┘' : '│     ▼')];
+    } else {
+      const other = threads.find((one) => one.thread === arrow?.to);
+      const end = other
+        ? ` ─▶ ${threadName(other)}`
+        : arrow?.to === null
+          ? ', which no other thread can reach'
+          : '';
+      yield ['    ', ...name];
+      yield [red('      └ '), ...waits, end];
+    }
+  }
+  if (threadCount > drawn.length) yield [dim(`… and ${plural(threadCount - drawn.length, 'more thread')}`)];
+}

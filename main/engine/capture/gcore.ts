@@ -1,0 +1,50 @@
+// Runs gdb's gcore command. The script of that name takes no options for gdb, and hides its failures.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { InputError } from '../../../shared/problems.ts';
+import { ptraceRefusal } from './live-process.ts';
+
+/** A dump needs no symbols, and loading them would lengthen the pause. Nothing is fetched or run. */
+const SETTINGS = ['set auto-load off', 'set auto-solib-add off', 'set sysroot /dev/null'];
+
+export function requireGcore(): void {
+  if (spawnSync('gdb', ['--version']).status === 0) return;
+  throw new InputError(
+    'gcore is missing. It is part of gdb: install that ("apt install gdb") here, not in a container.',
+  );
+}
+
+/** Writes `name`, which must be one plain word, in `folder`. Settles only once the process has been let go. */
+export async function gcore(pid: number, folder: string, name: string, signal: AbortSignal): Promise<void> {
+  signal.throwIfAborted();
+  const options = [
+    ...['--nx', '--batch', '--readnever'],
+    ...SETTINGS.flatMap((setting) => ['-iex', setting]),
+    ...[`attach ${pid}`, `gcore ${name}`, 'detach'].flatMap((command) => ['-ex', command]),
+  ];
+  const gdb = spawn('gdb', options, {
+    cwd: folder,
+    env: { ...process.env, LC_ALL: 'C', DEBUGINFOD_URLS: '' },
+    stdio: ['ignore', 'pipe', 'pipe'],
+    // Away from the terminal's Ctrl-C, which gdb could pass on to the process.
+    detached: true,
+  });
+  // On SIGTERM gdb detaches properly. SIGKILL could leave threads stopped.
+  const stop = (): boolean => gdb.kill('SIGTERM');
+  signal.addEventListener('abort', stop);
+  const [output, errors] = await Promise.all([text(gdb.stdout), text(gdb.stderr), once(gdb, 'close')]);
+  signal.removeEventListener('abort', stop);
+  signal.throwIfAborted();
+
+  if (/ptrace: (Operation not permitted|Permission denied)/.test(errors)) throw ptraceRefusal(pid);
+  if (errors.includes('ptrace: No such process')) throw new InputError('it ended before it could be dumped.');
+  if (/No space left|quota exceeded/.test(errors))
+    throw new InputError('the disk filled up. Use -o to write to a larger one.');
+  // gdb reports a core as saved even when part of it could not be written.
+  const failure = /Failed to write.*|Can't create a corefile.*/.exec(errors)?.[0];
+  if (failure !== undefined || !output.includes('Saved corefile'))
+    throw new InputError(
+      `gcore failed: ${failure ?? (errors.trim().split('\n').at(-1) || 'gdb ended early.')}`,
+    );
+}
