@@ -1,8 +1,8 @@
 import type { Grouping, Named } from '../../shared/contract.ts';
 import type { Column } from '../models/columns.ts';
 import type { Site } from '../models/heap.ts';
-import { Interner } from '../models/interning.ts';
-import type { Tally } from '../models/results.ts';
+import { Interner, PairIndex } from '../models/interning.ts';
+import type { SetSite, Tally } from '../models/results.ts';
 import type { DominatorTree } from './dominators.ts';
 
 export const GROUPINGS: Grouping[] = ['type', 'source', 'module'];
@@ -88,4 +88,37 @@ export function largestOfSites(siteCount: number, site: Int32Array, retained: Co
     largestAt[site[at]] = at;
   }
   return largestAt;
+}
+
+/** The counted objects of each retainer set, by site, without what profiling added to them. */
+export function tallySets(
+  sites: Site[],
+  setOf: Int32Array,
+  site: Int32Array,
+  size: Column,
+  retained: Column,
+): SetSite[] {
+  const pairs = new PairIndex();
+  const rows: SetSite[] = [];
+  for (let object = 0; object < site.length; object++) {
+    const index = pairs.intern(setOf[object], site[object]);
+    if (index === rows.length)
+      rows.push({
+        set: setOf[object],
+        site: site[object],
+        count: 0,
+        bytes: 0,
+        example: object,
+        exampleRetained: 0,
+      });
+    const row = rows[index];
+    row.count++;
+    row.bytes += size[object];
+    if (retained[object] <= row.exampleRetained) continue;
+    row.example = object;
+    row.exampleRetained = retained[object];
+  }
+  return rows
+    .filter((row) => sites[row.site].counted)
+    .map((row) => ({ ...row, bytes: row.bytes - row.count * sites[row.site].overhead }));
 }

@@ -1,3 +1,6 @@
+import { type Buckets, release } from '../models/columns.ts';
+import type { Graph } from '../models/heap.ts';
+import type { Stacks } from '../models/stacks.ts';
 import type { ChunkedColumn } from '../store/chunks.ts';
 import type { Columns, Rows } from '../store/schema.ts';
 import type { TraceFile } from '../store/trace-file.ts';
@@ -32,6 +35,28 @@ export class TraceData {
     let column = this.chunked.get(name);
     if (!column) this.chunked.set(name, (column = this.file.cells(name)));
     return column.at(index);
+  }
+
+  graph(): Graph {
+    return { firstEdge: this.column('firstEdge'), edgeTarget: this.column('edgeTarget') };
+  }
+
+  referrers(): Buckets {
+    return { first: this.column('firstReferrer'), members: this.column('referrer') };
+  }
+
+  stacks(): Stacks {
+    return {
+      parent: this.column('stackParent'),
+      frame: this.column('stackFrame'),
+      repeat: this.column('stackRepeat'),
+    };
+  }
+
+  /** Frees the whole columns now. Nobody may still be using one. */
+  releaseColumns(): void {
+    release(...this.columns.values());
+    this.columns.clear();
   }
 
   get hasDominators(): boolean {

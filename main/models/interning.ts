@@ -5,6 +5,10 @@ export class Interner<Key, Value> {
   readonly values: Value[] = [];
   private readonly ids = new Map<Key, number>();
 
+  has(key: Key): boolean {
+    return this.ids.has(key);
+  }
+
   intern(key: Key, create: () => Value): number {
     let id = this.ids.get(key);
     if (id === undefined) {

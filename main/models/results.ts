@@ -35,8 +35,8 @@ export interface GroupSite extends Tally, Example {
 }
 
 export interface RetainerSet {
-  /** One site for each retainer's name. */
-  sites: number[];
+  /** Rows of the table of retainers. */
+  retainers: number[];
   /** It stands for every set with too many retainers. */
   merged: boolean;
 }

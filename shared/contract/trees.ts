@@ -8,7 +8,7 @@ export type TreeRef =
   | { kind: 'stacks'; bottomUp: boolean; filter: ThreadFilter }
   /** A profile's samples, of one thread or all. Weights are in the profile's unit. */
   | { kind: 'samples'; bottomUp: boolean; profile: number; thread: number | null }
-  /** The retained trees of the baseline and this trace merged. A box is as wide as the larger of the two. */
+  /** The retained trees of the baseline and this trace merged. A box is wide enough for both. */
   | { kind: 'growth'; bottomUp: boolean };
 
 /** Node 0 is the root of every tree. */
@@ -17,7 +17,7 @@ export interface TreeNode extends Named {
   parent: number | null;
   depth: number;
   childCount: number;
-  /** Objects in the node, or how often a frame repeats. */
+  /** Objects in the node (bottom-up: those whose bytes it shows), or how often a frame repeats. */
   count: number;
   self: number;
   total: number;

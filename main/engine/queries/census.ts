@@ -8,19 +8,11 @@ import type {
 } from '../../../shared/contract.ts';
 import { remembering } from '../../../shared/lazy.ts';
 import { GROUPINGS } from '../../analysis/census.ts';
-import type { Tally } from '../../models/results.ts';
 import type { TraceData } from '../trace-data.ts';
-import { matcher, pageOf } from './common.ts';
+import { matcher, pageOf, total } from './common.ts';
 import type { Part, Selections } from './selection.ts';
 
 const MAX_SITES = 8;
-
-function total(parts: Tally[]): Tally {
-  return parts.reduce((sum, { count, bytes }) => ({ count: sum.count + count, bytes: sum.bytes + bytes }), {
-    count: 0,
-    bytes: 0,
-  });
-}
 
 function comparator(sort: CensusQuery['sort']): (a: CensusRow, b: CensusRow) => number {
   const byName = (a: CensusRow, b: CensusRow): number => {
@@ -60,10 +52,16 @@ export function censusQueries(
 
   function retainedBy(subject: HeapSubject): number | null {
     if (!data.hasDominators) return null;
-    if (subject.kind === 'object') return data.cell('retained', subject.object);
-    return subject.kind === 'group'
-      ? data.rows('retainedGroups')[subject.group].total
-      : rows(subject.by)[subject.key].retained;
+    switch (subject.kind) {
+      case 'object':
+        return data.cell('retained', subject.object);
+      case 'group':
+        return data.rows('retainedGroups')[subject.group].total;
+      case 'class':
+        return rows(subject.by)[subject.key].retained;
+      default:
+        return null;
+    }
   }
 
   function placesOf(parts: Part[]): HeapSummary['sites'] {
@@ -81,19 +79,26 @@ export function censusQueries(
     census: ({ by, sort, text, ...range }) =>
       pageOf(listed({ by, sort, text, hasDominators: data.hasDominators }), range, (row: CensusRow) => row),
     findTypes(name) {
-      const types = rows('type').toSorted(comparator('bytes'));
-      const exact = types.filter(({ fullName }) => fullName === name);
-      if (exact.length > 0) return exact;
-      const shortNames = new Set(
-        data
-          .rows('sites')
-          .filter((site) => site.name === name || site.typeName.startsWith(`${name} (`))
-          .map(({ type }) => type),
-      );
-      return types.filter(
-        ({ fullName }) =>
-          shortNames.has(fullName) || fullName.endsWith(`:${name}`) || fullName.endsWith(`.${name}`),
-      );
+      const types = rows('type');
+      const ways = [
+        () => types.filter(({ fullName }) => fullName === name),
+        () =>
+          types.filter(
+            (row) =>
+              row.name === name ||
+              row.name.startsWith(`${name} (`) ||
+              row.fullName.endsWith(`:${name}`) ||
+              row.fullName.endsWith(`.${name}`),
+          ),
+        // Trees name a thunk or function by its code, and so does the census by source.
+        () => rows('source').filter((row) => row.name === name),
+      ];
+      return (
+        ways
+          .values()
+          .map((way) => way())
+          .find((found) => found.length > 0) ?? []
+      ).sort(comparator('bytes'));
     },
     describe(subject) {
       const parts = selections.parts(subject);

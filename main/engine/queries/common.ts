@@ -1,4 +1,5 @@
 import type { Named, Page, Range } from '../../../shared/contract.ts';
+import type { Tally } from '../../models/results.ts';
 
 interface Sliceable<Item> {
   length: number;
@@ -31,3 +32,14 @@ export function matcher(text: string): (item: Named) => boolean {
       part?.toLowerCase().includes(wanted),
     );
 }
+
+export function total(parts: Tally[]): Tally {
+  return parts.reduce((sum, { count, bytes }) => ({ count: sum.count + count, bytes: sum.bytes + bytes }), {
+    count: 0,
+    bytes: 0,
+  });
+}
+
+/** Equal for names that look the same, even in two traces. */
+export const placeKey = ({ name, module, location }: Named): string =>
+  `${name}\0${module}\0${location?.span}`;

@@ -1,17 +1,14 @@
-import type { HeapSubject, PathStep, RetainerRow, TraceQueries } from '../../../shared/contract.ts';
-import { lazy, remembering } from '../../../shared/lazy.ts';
-import { kindsOf, PLUMBING } from '../../analysis/fold-tree.ts';
-import { type Holders, holdersOf, type ObjectSet, type RetainerGraph } from '../../analysis/retainer-tree.ts';
+import type { PathStep, TraceQueries } from '../../../shared/contract.ts';
+import { PLUMBING } from '../../analysis/fold-tree.ts';
 import { IntList } from '../../models/columns.ts';
 import { labelText, ROOT } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
-import { named, pageOf } from './common.ts';
+import { named } from './common.ts';
 import { idOf, siteOf } from './objects.ts';
 import type { Selections } from './selection.ts';
 
 /** A path with more runs than this is a recursion through several kinds. Its middle becomes one step. */
 const MAX_RUNS = 200;
-const CACHED_LEVELS = 64;
 
 export function edgeText(data: TraceData, edge: number): string {
   const names = data.rows('edgeLabels').map(({ name }) => name);
@@ -19,7 +16,7 @@ export function edgeText(data: TraceData, edge: number): string {
 }
 
 /** How one object refers to another. */
-function referenceText(data: TraceData, from: number, to: number): string {
+export function referenceText(data: TraceData, from: number, to: number): string {
   let edge = data.cell('firstEdge', from);
   while (data.cell('edgeTarget', edge) !== to) edge++;
   return edgeText(data, edge);
@@ -50,58 +47,8 @@ function foldedRuns(kindAt: (index: number) => number, count: number): Run[] {
   return runs;
 }
 
-export function pathQueries(
-  data: TraceData,
-  selections: Selections,
-): Pick<TraceQueries, 'path' | 'nearest' | 'retainers'> {
-  const kindOfSite = lazy(() => kindsOf(data.rows('sites')));
-  const graph = (): RetainerGraph => ({
-    referrers: { first: data.column('firstReferrer'), members: data.column('referrer') },
-    parent: data.column('pathParent'),
-    distance: data.column('pathDistance'),
-    site: data.column('site'),
-    kindOfSite: kindOfSite(),
-  });
-
-  function rowOf(holders: Holders): RetainerRow {
-    const { parent, distance } = graph();
-    const { key, members, weights, link, isCycle } = holders;
-    const object = members.reduce((best, member) => (distance[member] < distance[best] ? member : best));
-    const isRoot = members.every((member) => parent[member] === ROOT);
-    return {
-      ...named(siteOf(data, link.from)),
-      key,
-      count: members.length,
-      holds: weights.reduce((sum, weight) => sum + weight, 0),
-      object,
-      distance: distance[object],
-      edge: referenceText(data, link.from, link.to),
-      end: isRoot ? 'root' : isCycle ? 'cycle' : null,
-    };
-  }
-
-  interface Level {
-    /** From the selection to the expanded row. */
-    sets: ObjectSet[];
-    holders: Holders[];
-    rows: RetainerRow[];
-  }
-  const level: (query: { subject: HeapSubject; trail: number[] }) => Level = remembering(
-    CACHED_LEVELS,
-    ({ subject, trail }) => {
-      const below = trail.length > 0 ? level({ subject, trail: trail.slice(0, -1) }) : null;
-      const members = below ? null : selections.members(subject);
-      const current = members
-        ? { members, weights: new Int32Array(members.length).fill(1) }
-        : below?.holders.find(({ key }) => key === trail.at(-1));
-      if (!current) throw new RangeError('The retainer tree has no such row.');
-      const earlier = below?.sets ?? [];
-      const holders = holdersOf(graph(), earlier, current);
-      const rows = holders.map(rowOf).sort((a, b) => b.holds - a.holds || a.distance - b.distance);
-      return { sets: [...earlier, current], holders, rows };
-    },
-  );
-
+export function pathQueries(data: TraceData, selections: Selections): Pick<TraceQueries, 'path' | 'nearest'> {
+  const { kindOfSite } = selections.levels;
   return {
     path({ object, fold }) {
       const upwards = new IntList();
@@ -139,7 +86,5 @@ export function pathQueries(
         .sort((a, b) => distance[a.object] - distance[b.object] || b.count - a.count)
         .slice(0, limit);
     },
-    retainers: ({ subject, trail, ...range }) =>
-      pageOf(level({ subject, trail }).rows, range, (row: RetainerRow) => row),
   };
 }

@@ -6,6 +6,7 @@ import { IntList } from '../../models/columns.ts';
 import type { Example, RetainedGroup, Tally } from '../../models/results.ts';
 import type { TraceData } from '../trace-data.ts';
 import { named, plainName } from './common.ts';
+import { RetainerLevels } from './retainer-levels.ts';
 
 /** The members of a selection that come from one site. */
 export interface Part extends Tally, Partial<Example> {
@@ -25,8 +26,10 @@ function indexesWhere(column: Int32Array, isWanted: Uint8Array): Int32Array {
 }
 
 export class Selections {
+  readonly levels: RetainerLevels;
   private readonly data: TraceData;
   private readonly groupParts = lazy(() => Map.groupBy(this.data.rows('groupSites'), ({ group }) => group));
+  private readonly setParts = lazy(() => Map.groupBy(this.data.rows('setSites'), ({ set }) => set));
   private readonly classSites = remembering(GROUPINGS.length, (by: Grouping) => {
     const { ofSite } = this.classes(by);
     return Map.groupBy(ofSite.keys(), (site) => ofSite[site]);
@@ -41,6 +44,7 @@ export class Selections {
 
   constructor(data: TraceData) {
     this.data = data;
+    this.levels = new RetainerLevels(data, this.members);
   }
 
   /** Most bytes first. */
@@ -51,6 +55,15 @@ export class Selections {
   name(subject: HeapSubject): Named {
     const sites = this.data.rows('sites');
     if (subject.kind === 'object') return named(sites[this.data.cell('site', subject.object)]);
+    if (subject.kind === 'set') {
+      const { retainers, merged } = this.data.rows('retainerSets')[subject.set];
+      const members = retainers.map((index) => this.data.rows('retainers')[index]);
+      if (members.length === 1) return members[0];
+      return plainName(
+        merged ? 'many retainers (merged)' : members.map(({ name }) => name).join(' + '),
+        'mutable',
+      );
+    }
     if (subject.kind === 'group') {
       const { role } = this.data.rows('retainedGroups')[subject.group];
       if (role !== 'objects') return ROLE_NAMES[role];
@@ -63,7 +76,7 @@ export class Selections {
     );
     const count = (some: Part[]): number => some.reduce((sum, part) => sum + part.count, 0);
     const location = count(samePlace) * 2 >= count(parts) ? main.location : null;
-    if (subject.kind === 'group') return { ...named(main), location };
+    if (subject.kind !== 'class') return { ...named(main), location };
     const row = this.classes(subject.by).rows[subject.key];
     return subject.by === 'type' ? { ...row, module: main.module, location } : row;
   }
@@ -73,6 +86,10 @@ export class Selections {
     switch (subject.kind) {
       case 'group':
         return this.groupParts().get(subject.group) ?? [];
+      case 'set':
+        return this.setParts().get(subject.set) ?? [];
+      case 'holders':
+        return this.partsOfMembers(this.members(subject));
       case 'class': {
         const [tallies, examples] = [data.rows('siteTallies'), data.rows('siteExamples')];
         return (this.classSites(subject.by).get(subject.key) ?? []).map((site) => ({
@@ -93,9 +110,43 @@ export class Selections {
     }
   }
 
+  private partsOfMembers(members: Int32Array): Part[] {
+    const [site, size, retained] = [
+      this.data.column('site'),
+      this.data.column('size'),
+      this.data.column('retained'),
+    ];
+    const parts: Required<Part>[] = [];
+    for (const object of members) {
+      const part = (parts[site[object]] ??= {
+        site: site[object],
+        count: 0,
+        bytes: 0,
+        example: object,
+        exampleRetained: 0,
+      });
+      part.count++;
+      part.bytes += size[object];
+      if (retained[object] > part.exampleRetained)
+        Object.assign(part, { example: object, exampleRetained: retained[object] });
+    }
+    return Object.values(parts);
+  }
+
   private findMembers(subject: HeapSubject | null): Int32Array {
     const { data } = this;
     if (subject?.kind === 'object') return Int32Array.of(subject.object);
+    if (subject?.kind === 'holders')
+      return this.levels
+        .row({ of: subject.of, trail: subject.trail, ignore: subject.ignore ?? [] })
+        .members.toSorted();
+    if (subject?.kind === 'set') {
+      const [sites, site] = [data.rows('sites'), data.column('site')];
+      const isWanted = Uint8Array.from(data.rows('retainerSets'), (_, set) => Number(set === subject.set));
+      return indexesWhere(data.column('retainerSet'), isWanted).filter(
+        (object) => sites[site[object]].counted,
+      );
+    }
     if (subject?.kind === 'group') {
       const isWanted = Uint8Array.from(data.rows('retainedGroups'), ({ role }, group) =>
         Number(group === subject.group && role === 'objects'),

@@ -1,14 +1,13 @@
 import type { TraceQueries, TreeNode, TreeRef } from '../../../shared/contract.ts';
 import { remembering } from '../../../shared/lazy.ts';
-import type { TraceData } from '../trace-data.ts';
 import { matcher, pageOf } from './common.ts';
-import type { Selections } from './selection.ts';
-import { retainedSource, stacksSource, type TreeSource } from './tree-sources.ts';
+import type { Side } from './growth.ts';
+import { growthSource, retainedSource, stacksSource, type TreeSource } from './tree-sources.ts';
 
 const MAX_MATCHES = 1000;
 const CACHED_TREES = 4;
 
-function nodeAt({ tree, items, counts }: TreeSource, node: number): TreeNode {
+function nodeAt({ tree, items, counts, changes }: TreeSource, node: number): TreeNode {
   const { name, subject } = items[tree.item[node]];
   return {
     ...name,
@@ -20,18 +19,28 @@ function nodeAt({ tree, items, counts }: TreeSource, node: number): TreeNode {
     self: tree.self[node],
     total: tree.total[node],
     subject,
+    ...(changes && { change: changes[node] }),
   };
 }
 
 export function treeQueries(
-  data: TraceData,
-  selections: Selections,
+  current: Side,
+  baselineOf: () => Side | null,
 ): Pick<TraceQueries, 'treeRows' | 'flame' | 'searchTree'> {
-  const sourceOf = remembering(CACHED_TREES, (ref: TreeRef) =>
-    ref.kind === 'retained'
-      ? retainedSource(data, selections, ref.bottomUp)
-      : stacksSource(data, ref.filter, ref.bottomUp),
-  );
+  const { data, selections } = current;
+  const build = remembering(CACHED_TREES, ({ ref }: { ref: TreeRef; baseline?: string }): TreeSource => {
+    switch (ref.kind) {
+      case 'retained':
+        return retainedSource(data, selections, ref.bottomUp);
+      case 'stacks':
+        return stacksSource(data, ref.filter, ref.bottomUp);
+      case 'growth':
+        return growthSource(baselineOf(), current, ref.bottomUp);
+      case 'samples':
+        throw new RangeError('This trace has no samples.');
+    }
+  });
+  const sourceOf = (ref: TreeRef): TreeSource => build({ ref, baseline: baselineOf()?.data.file.path });
   return {
     treeRows({ tree, parent, ...range }) {
       const source = sourceOf(tree);

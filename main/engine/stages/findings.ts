@@ -1,5 +1,48 @@
+import { lazy } from '../../../shared/lazy.ts';
+import type { Evidence, HeapEvidence } from '../../analysis/findings/evidence.ts';
+import { findAll } from '../../analysis/findings/findings.ts';
+import type { Rows } from '../../store/schema.ts';
 import type { StageResult } from '../../store/trace-file.ts';
+import type { Snapshot } from '../../models/snapshot.ts';
+import { TraceData } from '../trace-data.ts';
+import { begin, type StageContext } from './context.ts';
 
-export function findingsStage(): StageResult {
-  return {};
+function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snapshot): HeapEvidence {
+  return {
+    ...evidence,
+    totalBytes: data.rows('retainedGroups')[0].total,
+    sites: data.rows('sites'),
+    tallies: data.rows('siteTallies'),
+    examples: data.rows('siteExamples'),
+    classRetained: data.rows('classRetained'),
+    groups: data.rows('retainedGroups'),
+    groupSites: data.rows('groupSites'),
+    waits: data.rows('waits'),
+    threadWaits: data.rows('threadWaits'),
+    threadObject: data.column('threadObject'),
+    site: () => data.column('site'),
+    size: () => data.column('size'),
+    address: () => data.column('address'),
+    retained: () => data.column('retained'),
+    dominator: () => data.column('dominator'),
+    pathParent: () => data.column('pathParent'),
+    graph: () => data.graph(),
+    referrers: () => data.referrers(),
+    contents: lazy(() => snapshot.contents?.() ?? null),
+  };
+}
+
+export function findingsStage(context: StageContext): StageResult {
+  begin(context, 'Looking for what stands out');
+  const { snapshot } = context.input;
+  const data = new TraceData(context.trace());
+  const evidence: Evidence = {
+    threads: data.rows('threads'),
+    frames: data.rows('frames'),
+    stacks: data.stacks(),
+    rows: <Row>(table: string) => data.rows(table as keyof Rows) as Row[],
+  };
+  const findings = findAll(evidence, snapshot.readHeap ? heapEvidence(evidence, data, snapshot) : null);
+  data.releaseColumns();
+  return { rows: { findings } };
 }

@@ -25,7 +25,7 @@ const PLAN: Record<Stage, Step> = {
   paths: { needs: ['dominators'], onHeap: true, run: pathsStage },
   waits: { needs: ['census'], onHeap: true, run: waitsStage },
   findings: { needs: ['paths', 'waits'], onHeap: false, run: findingsStage },
-  sets: { needs: ['dominators'], onHeap: true, run: setsStage },
+  sets: { needs: ['paths'], onHeap: true, run: setsStage },
 };
 
 /** A stage and all that it needs, in order; every stage if none is given. */

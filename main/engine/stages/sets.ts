@@ -1,5 +1,24 @@
+import { nameRetainers } from '../../analysis/retainer-names.ts';
+import { MERGED_SET, retainerSets } from '../../analysis/retainer-sets.ts';
+import { tallySets } from '../../analysis/census.ts';
+import { release, spending } from '../../models/columns.ts';
 import type { StageResult } from '../../store/trace-file.ts';
+import { begin, graphOf, type StageContext } from './context.ts';
 
-export function setsStage(): StageResult {
-  return {};
+export function setsStage(context: StageContext): StageResult {
+  begin(context, 'Finding retainer sets');
+  const trace = context.trace();
+  const graph = graphOf(trace);
+  const [sites, site, labels] = [trace.rows('sites'), trace.column('site'), trace.cells('edgeLabel')];
+  const labelNames = trace.rows('edgeLabels').map(({ name }) => name);
+  const { retainerOf, retainers } = spending(trace.column('pathParent'), (pathParent) =>
+    nameRetainers({ ...graph, sites, site, labelNames, pathParent, labelAt: (edge) => labels.at(edge) }),
+  );
+  const { setOf, members } = retainerSets(graph, retainerOf);
+  release(retainerOf, graph.firstEdge, graph.edgeTarget);
+  const [size, retained] = [trace.column('size'), trace.column('retained')];
+  const setSites = tallySets(sites, setOf, site, size, retained);
+  release(site, size, retained);
+  const sets = members.map((indexes, set) => ({ retainers: indexes, merged: set === MERGED_SET }));
+  return { rows: { retainers, retainerSets: sets, setSites }, columns: { retainerSet: setOf } };
 }

@@ -5,6 +5,7 @@ import type { Problem } from '../../../shared/problems.ts';
 import { IntList } from '../../models/columns.ts';
 import { HeapBuilder } from '../../models/heap-builder.ts';
 import { elementLabel, type Heap } from '../../models/heap.ts';
+import type { WaitRecord } from '../../models/waits.ts';
 import type { Closures } from './closures.ts';
 import type { Info } from './info-tables.ts';
 import { LABEL, LABEL_NAMES } from './labels.ts';
@@ -13,6 +14,7 @@ import { entryIndex, ObjectIndex } from './object-index.ts';
 import type { GhcProcess } from './process.ts';
 import { Scanner, type Visitor, WEAK } from './scanner.ts';
 import { Sites } from './sites.ts';
+import { readWaits } from './waits.ts';
 
 // What the index holds for a closure that is not an object yet.
 const UNSEEN = 0;
@@ -66,6 +68,7 @@ class HeapTracer implements Visitor {
     }
     this.resolveWeakEdges();
     this.shareCompactBytes();
+    const waits = this.waitsByObject();
     this.index.dispose();
     this.closures.memory.dropCache();
     if (this.unreadable > 0) {
@@ -79,7 +82,7 @@ class HeapTracer implements Visitor {
       ...this.heap.build(),
       sites: this.sites.list,
       labelNames: LABEL_NAMES,
-      waits: [],
+      waits,
       isComplete,
       warnings,
     };
@@ -214,6 +217,17 @@ class HeapTracer implements Visitor {
       this.pointer(this.closures.field(weak, WEAK.finalizer), LABEL.finalizer);
     });
     this.heap.addEdge(entry, LABEL.weakPointer);
+  }
+
+  private waitsByObject(): WaitRecord[] {
+    const objects = (addresses: number[]): number[] =>
+      addresses.map((address) => this.index.get(address)).filter((object) => object > 0);
+    return readWaits(this.process).map((wait) => ({
+      ...wait,
+      thread: this.index.get(wait.thread),
+      objects: objects(wait.objects),
+      owners: objects(wait.owners),
+    }));
   }
 
   private resolveWeakEdges(): void {

@@ -2,10 +2,12 @@ import type { Category, Named } from '../../../shared/contract.ts';
 import { threadName } from '../../../shared/threads.ts';
 import type { Site } from '../../models/heap.ts';
 import { Interner } from '../../models/interning.ts';
-import { isFrame } from './closure-types.ts';
+import { type ClosureType, isFrame } from './closure-types.ts';
 import { nameCode, nameFrame, qualifiedName } from './code-names.ts';
 import { describeConstructor } from './constructor-names.ts';
+import { readCostCentreStack } from './cost-centres.ts';
 import type { Info } from './info-tables.ts';
+import { WORD } from './layout.ts';
 import type { GhcProcess } from './process.ts';
 import { readTso } from './tso.ts';
 
@@ -18,6 +20,18 @@ const RUNTIME_RECORDS: Record<string, string> = {
   stg_MSG_BLACKHOLE: 'thunk wait message',
   stg_STABLE_NAME: 'StableName',
 };
+
+/** What GHC's retainer profile calls the runtime's own objects. */
+const SYSTEM = 'SYSTEM.SYSTEM';
+
+/**
+ * As GHC's retainer profiler has it, but that a STACK counts as part of its thread.
+ */
+function isRetainer({ category, name }: ClosureType): boolean {
+  return (
+    ['thread', 'thunk', 'mutable'].includes(category) || ['MUT_PRIM', 'BLOCKING_QUEUE', 'WEAK'].includes(name)
+  );
+}
 
 const NOWHERE = { module: null, location: null, approximate: false };
 
@@ -71,15 +85,41 @@ export class Sites {
       kind: name,
       counted: false,
       plumbing: false,
-      retainer: null,
+      retainer: type === 'UNREADABLE' ? null : this.isProfiled ? SYSTEM : name,
       overhead: 0,
     }));
   }
 
+  private get isProfiled(): boolean {
+    return this.process.closures.layout.profiled;
+  }
+
   private findHeapSite(address: number, info: Info): number {
+    const { closures, names } = this.process;
     if (info.type.shape === 'thread') {
-      const name = threadName(readTso(this.process.closures, address));
-      return this.sites.intern(name, () => ({ ...this.describe(info), name, fullName: name, kind: name }));
+      const thread = readTso(closures, address);
+      const name = threadName(thread);
+      // Numbered threads do one job, and as separate retainers they would only make sets too large to show.
+      const job = thread.label
+        ? threadName({ ...thread, label: thread.label.replace(/\d+/g, '#') })
+        : 'Threads without a label';
+      return this.sites.intern(name, () => ({
+        ...this.describe(info),
+        name,
+        fullName: name,
+        kind: name,
+        retainer: this.isProfiled ? SYSTEM : job,
+      }));
+    }
+    if (this.isProfiled && isRetainer(info.type)) {
+      const stack = closures.memory.word(address + WORD);
+      return this.sites.intern(`heap ${info.index} ${stack}`, () => ({
+        ...this.describe(info),
+        retainer:
+          (names.costCentreStack
+            ? names.costCentreStack(stack)
+            : readCostCentreStack(closures.memory, stack)) ?? SYSTEM,
+      }));
     }
     while (this.byInfo.length <= info.index) this.byInfo.push(-1);
     return (this.byInfo[info.index] = this.sites.intern(`heap ${info.index}`, () => this.describe(info)));
@@ -88,6 +128,7 @@ export class Sites {
   private describe(info: Info): Site {
     const { type, constructorName } = info;
     const code = nameCode(this.process.names, info.address);
+    const overhead = this.process.closures.layout.headerBytes - WORD;
     if (constructorName !== null) {
       const { module, shortName, category, plumbing } = describeConstructor(constructorName);
       return {
@@ -103,7 +144,7 @@ export class Sites {
         counted: true,
         plumbing,
         retainer: null,
-        overhead: 0,
+        overhead,
       };
     }
     let named: Named = { ...NOWHERE, name: type.shortName, fullName: type.name, category: type.category };
@@ -127,8 +168,8 @@ export class Sites {
       kind,
       counted: !isFrame(type),
       plumbing,
-      retainer: null,
-      overhead: 0,
+      retainer: isRetainer(type) ? named.name : null,
+      overhead,
     };
   }
 

@@ -1,4 +1,4 @@
-import type { Finding } from '../../../shared/contract.ts';
+import type { Finding, Named } from '../../../shared/contract.ts';
 import type { Column } from '../../models/columns.ts';
 import type { Site } from '../../models/heap.ts';
 import type {
@@ -23,9 +23,9 @@ export interface HeapRows {
   classRetained: ClassRetained;
   retainedGroups: RetainedGroup;
   groupSites: GroupSite;
-  /** As the importer saw them, but with objects for addresses. */
   waits: WaitRecord;
   threadWaits: ThreadWait;
+  retainers: Named;
   retainerSets: RetainerSet;
   setSites: SetSite;
   findings: Finding;
@@ -80,7 +80,8 @@ export const HEAP_TABLES: Tables<HeapRows> = {
     inCycle: 'boolean',
     isCertain: 'boolean',
   },
-  retainerSets: { sites: 'json', merged: 'boolean' },
+  retainers: NAMED,
+  retainerSets: { retainers: 'json', merged: 'boolean' },
   setSites: { ...TALLY, ...EXAMPLE, set: 'number', site: 'number' },
   findings: {
     kind: 'text',

@@ -1,0 +1,164 @@
+// One holder with very many alike objects, and globals that hold much.
+import type { Finding } from '../../../shared/contract.ts';
+import { formatBytes, formatCount, formatShare, plural } from '../../../shared/format.ts';
+import type { Site } from '../../models/heap.ts';
+import { at, code, fact, type HeapEvidence, standsOut } from './evidence.ts';
+import { type Holder, holderOf, nearestPlace } from './holders.ts';
+
+const MANY = 1000;
+const MIN_SHARE = 0.1;
+
+/** A group of the retained tree, with the site that built most of it and the member that retains most. */
+interface Group {
+  index: number;
+  count: number;
+  total: number;
+  site: Site;
+  example: number;
+  parent: Group | null;
+  children: Group[];
+}
+
+function describeGroups({ groups, groupSites, sites }: HeapEvidence): Group[] {
+  const described = new Map<number, Group>();
+  const parts = Map.groupBy(groupSites, ({ group }) => group);
+  groups.forEach(({ count, total, parent: above }, index) => {
+    const own = parts.get(index);
+    if (!own) return;
+    const { site } = own.reduce((most, part) => (part.count > most.count ? part : most));
+    const { example } = own.reduce((most, part) =>
+      part.exampleRetained > most.exampleRetained ? part : most,
+    );
+    const parent = described.get(above) ?? null;
+    const group = { index, count, total, site: sites[site], example, parent, children: [] };
+    parent?.children.push(group);
+    described.set(index, group);
+  });
+  return [...described.values()];
+}
+
+const heaviestChild = ({ children }: Group): Group | undefined =>
+  children.toSorted((a, b) => b.total - a.total).at(0);
+
+function* ancestors({ parent }: Group): Generator<Group> {
+  for (let above = parent; above; above = above.parent) yield above;
+}
+
+/** What a container holds: the first of its heaviest descendants that is no container itself. */
+function entriesOf(container: Group): Group {
+  let group = container;
+  while (group.site.category === 'collection') {
+    const child = heaviestChild(group);
+    if (!child || child.count < MANY) break;
+    group = child;
+  }
+  return group;
+}
+
+function largeGlobal(
+  evidence: HeapEvidence,
+  holder: Holder,
+  bytes: number,
+  content: Group | undefined,
+): Finding {
+  const entries = content && entriesOf(content);
+  const what = entries ? `${formatCount(entries.count)} ${code(entries.site.name)}` : 'its value';
+  return {
+    kind: 'leak',
+    rule: 'large-global',
+    title: `${holder.phrase} holds ${formatShare(bytes, evidence.totalBytes)} of the heap.`,
+    text: `A top-level value${at(holder.site.location)} was evaluated, and keeps ${what} (${formatBytes(bytes)}) for as long as any code that mentions it can still run.`,
+    evidence: [
+      fact(`${holder.phrase} retains ${formatBytes(bytes)}`, holder.site, holder.subject),
+      ...(entries ? [fact(`${what} in it`, entries.site, { kind: 'group', group: entries.index })] : []),
+    ],
+    remedy:
+      'Make it a function, so that each use builds and drops its own copy. If the source has no such value, GHC floated it out: try -fno-full-laziness on that module.',
+    bytes,
+    location: holder.site.location ?? entries?.site.location ?? null,
+    subject: holder.subject,
+    deadlock: null,
+  };
+}
+
+function accumulation(evidence: HeapEvidence, holder: Holder, container: Group): Finding {
+  const entries = entriesOf(container);
+  const owners = container.parent?.site.kind === holder.site.kind ? container.parent.count : 1;
+  const isShared = container.parent === null;
+  const verb = isShared ? 'reach' : 'hold';
+  const who =
+    owners > 1
+      ? `${formatCount(owners)} of ${code(holder.site.name)} ${verb}`
+      : `${holder.phrase} ${isShared ? 'reaches' : 'holds'}`;
+  const place = entries.site.location
+    ? entries.site
+    : container.site.location
+      ? container.site
+      : nearestPlace(evidence, container.example);
+  const values = `${formatCount(entries.count)} ${code(entries.site.name)} ${entries.site.category === 'collection' ? 'nodes' : 'values'}`;
+  const containerName = container.site.name.replace(/\.\w+$/, '');
+  const inside = entries === container ? '' : ` in ${code(containerName)}`;
+  const built = entries.site.location ? `, built${at(entries.site.location)}` : '';
+  const subject = { kind: 'group', group: entries.index } as const;
+  return {
+    kind: 'leak',
+    rule: 'accumulation',
+    title: `${who} ${formatShare(container.total, evidence.totalBytes)} of the heap.`,
+    text: `That is ${formatBytes(container.total)}: ${values}${inside}${built}.${isShared ? ' Other roots reach them too.' : ''}`,
+    evidence: [
+      fact(`${values} retain ${formatBytes(entries.total)}`, entries.site, subject),
+      ...(entries === container
+        ? []
+        : [
+            fact(
+              `${plural(container.count, `${code(container.site.name)} node`)} hold them`,
+              container.site,
+              { kind: 'group', group: container.index },
+            ),
+          ]),
+      fact(`The holder: ${holder.site.name}`, nearestPlace(evidence, holder.object), holder.subject),
+    ],
+    remedy:
+      'If entries are only ever added, remove them when they are done with, or bound the size. Compare two dumps to see whether it grows.',
+    bytes: container.total,
+    location: place?.location ?? null,
+    subject,
+    deadlock: null,
+  };
+}
+
+/** `chained` are the kinds of thunk that form chains. */
+export function findAccumulations(evidence: HeapEvidence, chained: ReadonlySet<string>): Finding[] {
+  const large = describeGroups(evidence).filter(({ total }) => standsOut(total, evidence, MIN_SHARE));
+  const isMany = ({ count }: Group): boolean => count >= MANY;
+  const explained = new Set<number>();
+  const findings: Finding[] = [];
+  for (const group of large.filter((candidate) => isMany(candidate) && !ancestors(candidate).some(isMany))) {
+    const holder = holderOf(evidence, group.example);
+    for (const { example } of ancestors(group)) explained.add(example);
+    // Chains of thunks, deep stacks and crowds of threads have findings of their own.
+    const isChain = group.site.category === 'thunk' && chained.has(group.site.kind);
+    if (isChain || !group.site.counted || group.site.category === 'thread') continue;
+    if (holder.site.category !== 'global') findings.push(accumulation(evidence, holder, group));
+    else
+      findings.push(
+        largeGlobal(evidence, holder, Math.max(group.total, evidence.retained()[holder.object]), group),
+      );
+  }
+  for (const global of large.filter(
+    ({ site, example }) => site.category === 'global' && !explained.has(example),
+  )) {
+    const content = heaviestChild(global);
+    if (
+      content &&
+      content.total * 2 > global.total &&
+      content.site.counted &&
+      content.site.category !== 'mutable'
+    ) {
+      findings.push(largeGlobal(evidence, holderOf(evidence, content.example), global.total, content));
+    }
+  }
+  return [...Map.groupBy(findings, ({ subject }) => JSON.stringify(subject)).values()].map(
+    ([first]) => first,
+  );
+}

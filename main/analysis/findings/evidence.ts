@@ -1,0 +1,75 @@
+// What findings are drawn from, and the words that they share.
+import type { Finding, Named } from '../../../shared/contract.ts';
+import { formatLocation } from '../../../shared/format.ts';
+import type { SourceLocation } from '../../../shared/source.ts';
+import type { Buckets, Column } from '../../models/columns.ts';
+import type { Contents } from '../../models/contents.ts';
+import type { Graph, Site } from '../../models/heap.ts';
+import type {
+  ClassRetained,
+  Example,
+  GroupSite,
+  RetainedGroup,
+  Tally,
+  ThreadWait,
+} from '../../models/results.ts';
+import type { FrameRecord, Stacks, ThreadRecord } from '../../models/stacks.ts';
+import type { WaitRecord } from '../../models/waits.ts';
+
+export interface Evidence {
+  threads: ThreadRecord[];
+  frames: FrameRecord[];
+  stacks: Stacks;
+  rows<Row>(table: string): Row[];
+}
+
+/** The functions load a column when first called. */
+export interface HeapEvidence extends Evidence {
+  totalBytes: number;
+  sites: Site[];
+  tallies: Tally[];
+  examples: Example[];
+  classRetained: ClassRetained[];
+  groups: RetainedGroup[];
+  groupSites: GroupSite[];
+  waits: WaitRecord[];
+  threadWaits: ThreadWait[];
+  /** By thread. */
+  threadObject: Int32Array;
+  site(): Int32Array;
+  size(): Column;
+  address(): Float64Array;
+  retained(): Column;
+  dominator(): Int32Array;
+  pathParent(): Int32Array;
+  graph(): Graph;
+  referrers(): Buckets;
+  contents(): Contents | null;
+}
+
+const MIN_BYTES = 256_000;
+
+/** Memory is worth a finding when it is both much in itself and at least `share` of the heap. */
+export function standsOut(bytes: number, { totalBytes }: HeapEvidence, share: number): boolean {
+  return bytes >= Math.max(MIN_BYTES, totalBytes * share);
+}
+
+/** A name from the program, as a finding's text marks it. */
+export const code = (name: string): string => `\`${name.replaceAll('`', 'ʼ')}\``;
+
+/** ` at Server.hs:20`, or nothing. */
+export const at = (location: SourceLocation | null): string =>
+  location ? ` at ${formatLocation(location)}` : '';
+
+/** "a, b and c". */
+export function listed(items: string[]): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+}
+
+export function fact(
+  text: string,
+  place: Pick<Named, 'location'> | null,
+  subject: Finding['subject'],
+): Finding['evidence'][number] {
+  return { text, location: place?.location ?? null, subject };
+}

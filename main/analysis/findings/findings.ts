@@ -1,0 +1,35 @@
+import type { Finding, FindingRule } from '../../../shared/contract.ts';
+import { findAccumulations } from './accumulations.ts';
+import { findCrash } from './crash.ts';
+import { findDeadlocks } from './deadlocks.ts';
+import { findDeepStacks } from './deep-stacks.ts';
+import { findDuplicates } from './duplicates.ts';
+import type { Evidence, HeapEvidence } from './evidence.ts';
+import { findPinnedSlices } from './pinned-slices.ts';
+import { findStuckThreads } from './stuck-threads.ts';
+import { findThunkChains } from './thunk-chains.ts';
+
+/** A program that has stopped comes before one that is large. Within a rank, more bytes come first. */
+const RANKS: Partial<Record<FindingRule, number>> = { crash: 0, deadlock: 1, 'stuck-threads': 3 };
+const MEMORY_RANK = 2;
+const MAX_OF_A_RULE = 5;
+
+function ranked(findings: Finding[]): Finding[] {
+  const rank = ({ rule }: Finding): number => RANKS[rule] ?? MEMORY_RANK;
+  const sorted = findings.toSorted((a, b) => rank(a) - rank(b) || (b.bytes ?? 0) - (a.bytes ?? 0));
+  const kept = new Set(
+    [...Map.groupBy(sorted, ({ rule }) => rule).values()].flatMap((same) => same.slice(0, MAX_OF_A_RULE)),
+  );
+  return sorted.filter((finding) => kept.has(finding));
+}
+
+/** What stands out, most important first. `heap` is null for an input without one. */
+export function findAll(evidence: Evidence, heap: HeapEvidence | null): Finding[] {
+  const onThreads = [...findCrash(evidence), ...findDeepStacks(evidence, heap)];
+  if (!heap) return ranked(onThreads);
+  const chains = findThunkChains(heap);
+  const others = [findDeadlocks, findStuckThreads, findPinnedSlices, findDuplicates].flatMap((find) =>
+    find(heap),
+  );
+  return ranked([...onThreads, ...chains.findings, ...findAccumulations(heap, chains.kinds), ...others]);
+}

@@ -1,0 +1,82 @@
+import type { Finding } from '../../../shared/contract.ts';
+import { formatBytes, formatCount, formatShare, plural } from '../../../shared/format.ts';
+import { ROOT } from '../../models/heap.ts';
+import { classify } from '../census.ts';
+import { at, code, fact, type HeapEvidence, standsOut } from './evidence.ts';
+import { holderOf, nearestPlace } from './holders.ts';
+
+const MIN_THUNKS = 1000;
+const MIN_AVERAGE_LENGTH = 10;
+const MIN_SHARE = 0.02;
+
+/** By site: how many of its thunks hang from another thunk, and the site of one such. */
+function countLinks(evidence: HeapEvidence): { links: Int32Array; linkedFrom: Int32Array } {
+  const { sites } = evidence;
+  const [site, parent] = [evidence.site(), evidence.pathParent()];
+  const isThunk = Uint8Array.from(sites, ({ category, counted }) => Number(category === 'thunk' && counted));
+  const links = new Int32Array(sites.length);
+  const linkedFrom = new Int32Array(sites.length);
+  for (let object = 0; object < site.length; object++) {
+    if (!isThunk[site[object]]) continue;
+    let above = parent[object];
+    if (above !== ROOT && sites[site[above]].plumbing) above = parent[above];
+    if (!isThunk[site[above]]) continue;
+    links[site[object]]++;
+    linkedFrom[site[object]] = site[above];
+  }
+  return { links, linkedFrom };
+}
+
+/** The findings, and the kinds of all the thunks that they cover. */
+export function findThunkChains(evidence: HeapEvidence): { findings: Finding[]; kinds: Set<string> } {
+  const { sites, tallies, examples, totalBytes } = evidence;
+  if (!sites.some(({ category }, site) => category === 'thunk' && tallies[site].count >= MIN_THUNKS))
+    return { findings: [], kinds: new Set() };
+  const { links, linkedFrom } = countLinks(evidence);
+  const { ofSite } = classify(sites, 'source');
+  const retainedByClass = evidence.classRetained.filter(({ by }) => by === 'source');
+  const retainedBy = (site: number): number => retainedByClass[ofSite[site]].retained;
+  const chainsOf = (site: number): number => Math.max(1, tallies[site].count - links[site]);
+  const isLong = (site: number): boolean =>
+    links[site] >= MIN_THUNKS &&
+    tallies[site].count >= chainsOf(site) * MIN_AVERAGE_LENGTH &&
+    standsOut(retainedBy(site), evidence, MIN_SHARE);
+  const candidates = [...sites.keys()].filter(isLong).sort((a, b) => retainedBy(b) - retainedBy(a));
+
+  // Several expressions can take turns in one chain. The one that retains most speaks for it.
+  const speakers = candidates.filter(
+    (site, rank) =>
+      !candidates
+        .slice(0, rank)
+        .some((earlier) => earlier === linkedFrom[site] || ofSite[earlier] === ofSite[site]),
+  );
+  const findings = speakers.map((index): Finding => {
+    const site = sites[index];
+    const { count } = tallies[index];
+    const chains = chainsOf(index);
+    const bytes = retainedBy(index);
+    const holder = holderOf(evidence, examples[index].example);
+    const subject = { kind: 'class', by: 'source', key: ofSite[index] } as const;
+    const shape =
+      chains === 1
+        ? 'one chain'
+        : `${formatCount(chains)} chains of about ${formatCount(Math.round(count / chains))}`;
+    return {
+      kind: 'leak',
+      rule: 'thunk-chain',
+      title: `Unevaluated thunks hold ${formatShare(bytes, totalBytes)} of the heap.`,
+      text: `${formatCount(count)} of ${code(site.name)}${site.location ? `, built${at(site.location)},` : ''} form ${shape} (${formatBytes(bytes)}): each waits for the one before, and nothing asks for the result.`,
+      evidence: [
+        fact(`${plural(count, 'thunk')} retain ${formatBytes(bytes)}`, site, subject),
+        fact(`The holder: ${holder.site.name}`, nearestPlace(evidence, holder.object), holder.subject),
+      ],
+      remedy:
+        "Evaluate each value as it is stored: `$!`, `modifyIORef'`, `modifyTVar'`, `foldl'`, `Data.Map.Strict`, and strict fields in the accumulator.",
+      bytes,
+      location: site.location ?? nearestPlace(evidence, examples[index].example)?.location ?? null,
+      subject,
+      deadlock: null,
+    };
+  });
+  return { findings, kinds: new Set(candidates.map((site) => sites[site].kind)) };
+}

@@ -1,0 +1,83 @@
+import type { Named } from '../../shared/contract.ts';
+import { type Heap, labelText, ROOT } from '../models/heap.ts';
+import { Interner, PairIndex } from '../models/interning.ts';
+import { NOT_A_RETAINER } from './retainer-sets.ts';
+
+/** Which field of a larger holder has the variable says nothing. */
+const MAX_FIELDS = 64;
+const NO_LABEL = -1;
+
+export type NamingInput = Pick<Heap, 'sites' | 'site' | 'firstEdge' | 'edgeTarget' | 'labelNames'> & {
+  pathParent: Int32Array;
+  labelAt: (edge: number) => number;
+};
+
+/**
+ * Numbers each object's retainer. No code is recorded for a variable, so that all TVars would be one
+ * retainer; one whose name is only its type's is told apart by the place that holds it.
+ */
+export function nameRetainers(input: NamingInput): { retainerOf: Int32Array; retainers: Named[] } {
+  const { sites, site, firstEdge, edgeTarget, pathParent } = input;
+  const retainers = new Interner<string, Named>();
+  const intern = ({ name, fullName, category, module, location, approximate }: Named): number =>
+    retainers.intern(`${name}\0${location?.file}\0${location?.span}`, () => ({
+      name,
+      fullName,
+      category,
+      module,
+      location,
+      approximate,
+    }));
+  const ofSite = Int32Array.from(sites, (each) => {
+    if (each.retainer === null) return NOT_A_RETAINER;
+    const isOwnName = each.retainer === each.name;
+    return intern(
+      isOwnName
+        ? each
+        : {
+            ...each,
+            name: each.retainer,
+            fullName: each.retainer,
+            module: null,
+            location: null,
+            approximate: false,
+          },
+    );
+  });
+  const isAnonymous = Uint8Array.from(sites, ({ category, retainer, name }) =>
+    Number(category === 'mutable' && retainer === name),
+  );
+
+  const places = new PairIndex();
+  const variables = new PairIndex();
+  const ofVariable: number[] = [];
+  const variableRetainer = (object: number): number => {
+    let inner = object;
+    while (pathParent[inner] !== ROOT && sites[site[pathParent[inner]]].plumbing) inner = pathParent[inner];
+    const holder = pathParent[inner];
+    const [first, last] = [firstEdge[holder], firstEdge[holder + 1]];
+    const holderSite = sites[site[holder]];
+    const hasFields =
+      holderSite.category !== 'collection' && holderSite.category !== 'mutable' && last - first <= MAX_FIELDS;
+    const label = hasFields ? input.labelAt(edgeTarget.indexOf(inner, first)) : NO_LABEL;
+    return (ofVariable[variables.intern(site[object], places.intern(site[holder], label))] ??= (() => {
+      const own = sites[site[object]];
+      const field =
+        label === NO_LABEL || holderSite.category === 'global'
+          ? ''
+          : ` (${labelText(label, input.labelNames)})`;
+      return intern({
+        ...holderSite,
+        category: own.category,
+        name: `${own.name} in ${holderSite.name}${field}`,
+        fullName: `${own.name} in ${holderSite.fullName}${field}`,
+      });
+    })());
+  };
+
+  const retainerOf = new Int32Array(site.length);
+  for (let object = 0; object < site.length; object++) {
+    retainerOf[object] = isAnonymous[site[object]] === 1 ? variableRetainer(object) : ofSite[site[object]];
+  }
+  return { retainerOf, retainers: retainers.values };
+}

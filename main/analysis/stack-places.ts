@@ -1,0 +1,12 @@
+import { type FrameRecord, NO_STACK, type Stacks } from '../models/stacks.ts';
+
+/** The entry of a stack's innermost frame with a source line; failing that, with a name from the program. */
+export function placeEntry({ parent, frame }: Stacks, frames: FrameRecord[], stack: number): number | null {
+  let named: number | null = null;
+  for (let entry = stack; entry !== NO_STACK; entry = parent[entry]) {
+    const { location, category, function: name } = frames[frame[entry]];
+    if (location) return entry;
+    if (category !== 'runtime' && name !== null) named ??= entry;
+  }
+  return named;
+}

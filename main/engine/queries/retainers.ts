@@ -1,0 +1,60 @@
+import type { RetainerRow, TraceQueries } from '../../../shared/contract.ts';
+import { remembering } from '../../../shared/lazy.ts';
+import type { Holders } from '../../analysis/retainer-tree.ts';
+import { ROOT } from '../../models/heap.ts';
+import type { TraceData } from '../trace-data.ts';
+import { named, pageOf } from './common.ts';
+import { siteOf } from './objects.ts';
+import { referenceText } from './paths.ts';
+import type { LevelRef } from './retainer-levels.ts';
+import type { Selections } from './selection.ts';
+
+const CACHED_LEVELS = 64;
+
+export function retainerQueries(
+  data: TraceData,
+  selections: Selections,
+): Pick<TraceQueries, 'retainers' | 'without'> {
+  const { levels } = selections;
+
+  function rowOf(ref: LevelRef, { key, members, weights, link, isCycle }: Holders): RetainerRow {
+    const { parent, distance } = levels.graph(ref.ignore);
+    const object = members.reduce((best, member) => (distance[member] < distance[best] ? member : best));
+    const isRoot = members.every((member) => parent[member] === ROOT);
+    return {
+      ...named(siteOf(data, link.from)),
+      key,
+      subject:
+        members.length === 1
+          ? { kind: 'object', object }
+          : { kind: 'holders', ...ref, trail: [...ref.trail, key] },
+      count: members.length,
+      holds: weights.reduce((sum, weight) => sum + weight, 0),
+      object,
+      distance: distance[object],
+      edge: referenceText(data, link.from, link.to),
+      end: isRoot ? 'root' : isCycle ? 'cycle' : null,
+    };
+  }
+
+  const rows = remembering(CACHED_LEVELS, (ref: LevelRef) =>
+    levels
+      .level(ref)
+      .holders.map((holders) => rowOf(ref, holders))
+      .sort((a, b) => b.holds - a.holds || a.distance - b.distance),
+  );
+
+  return {
+    retainers: ({ subject, trail, ignore = [], ...range }) =>
+      pageOf(rows({ of: subject, trail, ignore }), range, (row: RetainerRow) => row),
+    without({ subject, ignore }) {
+      const { distance } = levels.graph(ignore);
+      const size = data.column('size');
+      let freedBytes = 0;
+      for (let object = 0; object < size.length; object++)
+        if (distance[object] === 0) freedBytes += size[object];
+      const stillAlive = levels.row({ of: subject, trail: [], ignore }).members.length;
+      return { stillAlive, count: selections.members(subject).length, freedBytes };
+    },
+  };
+}

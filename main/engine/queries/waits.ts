@@ -1,0 +1,95 @@
+import type { Deadlock, TraceQueries } from '../../../shared/contract.ts';
+import { lazy } from '../../../shared/lazy.ts';
+import { ReacherSearch, waitKey } from '../../analysis/deadlocks.ts';
+import type { ThreadWait } from '../../models/results.ts';
+import type { WaitRecord } from '../../models/waits.ts';
+import type { TraceData } from '../trace-data.ts';
+import { objectAt, siteOf } from './objects.ts';
+import { placeOf, threadAt } from './threads.ts';
+
+const MAX_LISTED = 50;
+
+type FullWait = ThreadWait & { record: WaitRecord };
+
+export function waitQueries(data: TraceData): Pick<TraceQueries, 'wait' | 'reachers' | 'deadlock'> {
+  const index = lazy(
+    () =>
+      new Map(
+        data
+          .rows('threadWaits')
+          .map((wait, row) => [wait.thread, { ...wait, record: data.rows('waits')[row] }]),
+      ),
+  );
+  // Asking before the stage is stored must not fix an empty answer for good.
+  const waitOf = (thread: number): FullWait | undefined =>
+    data.rows('threadWaits').length > 0 ? index().get(thread) : undefined;
+  const threadOf = lazy(
+    () => new Map(Array.from(data.column('threadObject'), (object, thread) => [object, thread])),
+  );
+  const search = lazy(() => new ReacherSearch(data.referrers(), (object) => threadOf().has(object)));
+
+  /** The cycle in its order, then the rest. */
+  function ordered(members: FullWait[]): FullWait[] {
+    const cycle = new Set<FullWait>();
+    for (let next = members.find(({ inCycle }) => inCycle); next && !cycle.has(next);) {
+      cycle.add(next);
+      next = next.waitsFor.map(waitOf).find((other) => other?.inCycle);
+    }
+    const isCause = ({ inCycle, waitsFor }: FullWait): number => Number(inCycle || waitsFor.length === 0);
+    return [...new Set([...cycle, ...members.toSorted((a, b) => isCause(b) - isCause(a))])];
+  }
+
+  return {
+    wait(thread) {
+      const wait = waitOf(thread);
+      if (!wait) return null;
+      const { objects } = wait.record;
+      return {
+        objects: objects.slice(0, MAX_LISTED).map((object) => objectAt(data, object)),
+        objectCount: objects.length,
+        waitsFor: wait.waitsFor.map((other) => threadAt(data, other)),
+        deadlock: wait.deadlock,
+      };
+    },
+    reachers(thread) {
+      const record = waitOf(thread)?.record;
+      const roots = record ? search().rootsReaching(record.objects) : [];
+      const key = record && waitKey(record);
+      const threads = roots
+        .flatMap((root) => threadOf().get(root) ?? [])
+        .filter((other) => {
+          const wait = waitOf(other);
+          return !wait || waitKey(wait.record) !== key;
+        })
+        .sort((a, b) => a - b);
+      return {
+        threads: threads
+          .slice(0, MAX_LISTED)
+          .map((other) => ({
+            ...threadAt(data, other),
+            deadlocked: (waitOf(other)?.deadlock ?? null) !== null,
+          })),
+        threadCount: threads.length,
+        others: roots.filter((root) => !threadOf().has(root)).map((root) => siteOf(data, root).name),
+      };
+    },
+    deadlock(number): Deadlock {
+      const members = [...index().values()].filter(({ deadlock }) => deadlock === number);
+      const shown = ordered(members).slice(0, MAX_LISTED);
+      const isShown = new Set(shown.map(({ thread }) => thread));
+      return {
+        threads: shown.map(({ thread, inCycle }) => ({
+          ...threadAt(data, thread),
+          inCycle,
+          place: placeOf(data, data.rows('threads')[thread].stack),
+        })),
+        threadCount: members.length,
+        arrows: shown.flatMap(({ thread, waitsFor, record }) => {
+          const object = record.objects.length > 0 ? objectAt(data, record.objects[0]) : null;
+          const targets = waitsFor.length > 0 ? waitsFor.filter((other) => isShown.has(other)) : [null];
+          return targets.map((to) => ({ from: thread, object, to }));
+        }),
+      };
+    },
+  };
+}
