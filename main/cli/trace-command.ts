@@ -6,6 +6,7 @@ import { baseName } from '../../shared/format.ts';
 import type { OpenRequest, Stage } from '../../shared/ingest.ts';
 import { InputError } from '../../shared/problems.ts';
 import type { SourceLocation, SourceLookup } from '../../shared/source.ts';
+import { fileToOpen } from '../engine/capture/folder.ts';
 import type { OpenTrace } from '../engine/engine.ts';
 import { defaultSourceFolders } from '../engine/source/access.ts';
 import { fail, problemText } from './failure.ts';
@@ -63,10 +64,10 @@ export async function withTrace(
   use: (trace: OpenTrace, tracePath: string) => Promise<void>,
 ): Promise<void> {
   const { exe, sysroot, debugDir: debugDirs, source = [], map: mappings = [] } = options;
-  const request: OpenRequest = { file: resolve(file), exe, sysroot, debugDirs };
   const progress = new ProgressLine();
   let trace: OpenTrace | undefined;
   try {
+    const request: OpenRequest = { file: resolve(fileToOpen(file)), exe, sysroot, debugDirs };
     // Loaded only now, so that help and wrong calls are answered at once.
     const [{ ingest }, { openTrace }] = await Promise.all([
       import('../engine/ingest.ts'),

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../shared/problems.ts';
+import { fileToOpen } from '../engine/capture/folder.ts';
 import { FAILED, fail } from './failure.ts';
 import type { InputOptions } from './options.ts';
 
@@ -50,6 +51,6 @@ function windowArguments(
     ...(sysroot ? [`--sysroot=${sysroot}`] : []),
     ...debugDir.map((folder) => `--debug-dir=${folder}`),
     ...source.map((folder) => `--source=${folder}`),
-    ...files.map((file) => resolve(file)),
+    ...files.map((file) => resolve(fileToOpen(file))),
   ];
 }

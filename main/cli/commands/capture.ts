@@ -50,7 +50,7 @@ async function captureUntilInterrupted(pid: number, folder: string | undefined):
       signal: interruption.signal,
       onStart: ({ name, memoryBytes }) =>
         say([
-          `Process ${pid} (${name}) will pause while its ${formatBytes(memoryBytes)} are dumped, then go on.`,
+          `Process ${pid} (${name}) will pause while about ${formatBytes(memoryBytes)} are dumped, then go on.`,
         ]),
     });
   } catch (error) {

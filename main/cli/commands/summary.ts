@@ -72,6 +72,8 @@ function* findingText(trace: TraceQueries, finding: Finding, rank: number): Gene
   yield* wrap([bold(number)], [bold(finding.title)]);
   yield* wrap([margin], [finding.text]);
   for (const fact of finding.evidence) {
+    // The picture says the same about each thread.
+    if (finding.deadlock !== null && fact.subject?.kind === 'thread') continue;
     const id = idOf(trace, fact);
     yield* wrap([margin, dim('• ')], [fact.text, ...placeAfter(fact), dim(id === null ? '' : `  ${id}`)]);
   }

@@ -9,7 +9,7 @@ import type {
 } from '../../../shared/contract.ts';
 import { formatCount, plural } from '../../../shared/format.ts';
 import { threadName } from '../../../shared/threads.ts';
-import { placeCell } from './cells.ts';
+import { nameCell, placeCell } from './cells.ts';
 import { type Line, bold, dim, red } from './text.ts';
 
 const MAX_NAMED = 3;
@@ -19,7 +19,7 @@ const MAX_DRAWN = 8;
 
 export function hasWaits(trace: TraceQueries): boolean {
   const { hasHeap, stages } = trace.info();
-  return hasHeap && stages.includes('waits') && 'wait' in trace;
+  return hasHeap && stages.includes('waits');
 }
 
 /** The JSON fields of a thread. `wait` is undefined if waits were not worked out. */
@@ -84,11 +84,16 @@ export function* deadlockPicture({ threads, threadCount, arrows }: Deadlock): Ge
   const drawn = threads.slice(0, MAX_DRAWN);
   const cycle = threads.filter(({ inCycle }) => inCycle);
   for (const [at, thread] of drawn.entries()) {
+    const { place } = thread;
     const own = arrows.filter(({ from }) => from === thread.thread);
     const next = thread.inCycle ? cycle[(at + 1) % cycle.length] : undefined;
     const arrow = own.find(({ to }) => to === next?.thread) ?? own.at(0);
     const waits: Line = arrow?.object ? ['waits for ', ...objectCell(arrow.object)] : ['waits'];
-    const name: Line = [bold(threadName(thread)), '  ', ...(thread.place ? placeCell(thread.place) : [])];
+    const name: Line = [
+      bold(threadName(thread)),
+      '  ',
+      ...(place ? ['in ', ...nameCell(place), '  ', ...placeCell(place)] : []),
+    ];
     if (next) {
       yield [red(at === 0 ? '┌─▶ ' : '│   '), ...name];
       yield [red('│     │ '), ...waits];

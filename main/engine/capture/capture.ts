@@ -1,8 +1,9 @@
 // Dumps a running process into a folder that opens on any machine.
-import { mkdir, rename, rm, stat, statfs, chmod } from 'node:fs/promises';
+import { chmod, mkdir, rename, rm, stat, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { formatBytes } from '../../../shared/format.ts';
 import { InputError } from '../../../shared/problems.ts';
+import { coreName } from './folder.ts';
 import { gcore, requireGcore } from './gcore.ts';
 import { type LiveProcess, readProcess } from './live-process.ts';
 import { type ProgramFile, copyProgramFiles, openProgramFiles } from './program-files.ts';
@@ -40,7 +41,7 @@ export async function capture(pid: number, options: CaptureOptions): Promise<Cap
     await copyProgramFiles(files, folder, signal);
     await gcore(pid, folder, PARTIAL_CORE, signal);
 
-    const core = join(folder, `core.${pid}`);
+    const core = join(folder, coreName(pid));
     await rename(join(folder, PARTIAL_CORE), core);
     await chmod(core, 0o600);
     return {
@@ -79,6 +80,6 @@ async function requireRoom(folder: string, bytes: number): Promise<void> {
   const { bavail, bsize } = await statfs(folder);
   if (bavail * bsize >= bytes) return;
   throw new InputError(
-    `the capture needs at least ${formatBytes(bytes)}, and the disk of ${folder} has ${formatBytes(bavail * bsize)} free. Use -o to write to a larger one.`,
+    `the capture needs about ${formatBytes(bytes)}, and the disk of ${folder} has ${formatBytes(bavail * bsize)} free. Use -o to write to a larger one.`,
   );
 }

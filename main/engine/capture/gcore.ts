@@ -5,8 +5,14 @@ import { text } from 'node:stream/consumers';
 import { InputError } from '../../../shared/problems.ts';
 import { ptraceRefusal } from './live-process.ts';
 
-/** A dump needs no symbols, and loading them would lengthen the pause. Nothing is fetched or run. */
-const SETTINGS = ['set auto-load off', 'set auto-solib-add off', 'set sysroot /dev/null'];
+const SETTINGS = [
+  'set auto-load off',
+  // A dump needs no symbols, and loading them would lengthen the pause.
+  'set auto-solib-add off',
+  'set sysroot /dev/null',
+  // gdb would otherwise write one into the dynamic loader.
+  'set may-insert-breakpoints off',
+];
 
 export function requireGcore(): void {
   if (spawnSync('gdb', ['--version']).status === 0) return;

@@ -19,7 +19,7 @@ export interface LiveProcess {
   pid: number;
   /** Untrusted. */
   name: string;
-  /** What it has written to: the least that its core will hold. */
+  /** About how large its core will be. */
   memoryBytes: number;
   files: MappedFile[];
 }
@@ -28,13 +28,18 @@ function fieldOf(text: string, name: string): string {
   return new RegExp(`^${name}:\\s*(.*)$`, 'm').exec(text)?.[1] ?? '';
 }
 
+/** gcore writes the whole of a mapping that has no file or was written to, unless it is marked "do not dump". */
+function isDumped(mapping: string): boolean {
+  const inode = mapping.split(' ', 5)[4];
+  const written = ['Anonymous', 'Swap'].some((name) => parseInt(fieldOf(mapping, name)) > 0);
+  return (inode === '0' || written) && !/\bdd\b/.test(fieldOf(mapping, 'VmFlags'));
+}
+
 export function parseMappings(smaps: string): Pick<LiveProcess, 'memoryBytes' | 'files'> {
   const files = new Map<string, MappedFile>();
   let memoryBytes = 0;
   for (const mapping of smaps.split(/\n(?=[\da-f]+-)/)) {
-    if (!/\bdd\b/.test(fieldOf(mapping, 'VmFlags'))) {
-      for (const name of ['Anonymous', 'Swap']) memoryBytes += 1024 * (parseInt(fieldOf(mapping, name)) || 0);
-    }
+    if (isDumped(mapping)) memoryBytes += 1024 * parseInt(fieldOf(mapping, 'Size'));
     const code = /^0*([\da-f]+)-0*([\da-f]+) ..x. \S+ \S+ \d+ +(\/[^\n]*)/.exec(mapping);
     if (!code) continue;
     const [, start, end, name] = code;
