@@ -1,6 +1,6 @@
 // Semi-NCA (Georgiadis, Tarjan and Werneck, "Finding dominators in practice", 2006), without recursion.
 // Vertices are numbered in depth-first order throughout, so an ancestor always has the smaller number.
-import { type Column, IntList, release, sizeColumn } from '../models/columns.ts';
+import { type Column, IntList, newColumns, release, sizeColumn } from '../models/columns.ts';
 import { type Graph, ROOT } from '../models/heap.ts';
 
 /**
@@ -28,46 +28,57 @@ interface Search {
   later: Int32Array;
 }
 
+/**
+ * Stacks the edges, not the vertices, so that going back touches no memory of the graph, and an importer
+ * that traces with a stack has numbered the objects in nearly this order. Edges outside the tree are
+ * only noted, and sorted out afterwards, when the reads that they need do not wait for each other.
+ */
 function depthFirst({ firstEdge, edgeTarget }: Graph): Search {
   const size = firstEdge.length - 1;
-  const numberPlusOne = new Int32Array(size);
-  const [object, parent, semi, lastLater, resumeAt] = Array.from({ length: 5 }, () => new Int32Array(size));
-  const later = new IntList();
-  numberPlusOne[ROOT] = 1;
-  let count = 1;
-  let depth = 0;
-  let vertex = 0;
-  let edge = firstEdge[ROOT];
-  let lastEdge = firstEdge[ROOT + 1];
-  for (;;) {
-    if (edge === lastEdge) {
-      if (depth === 0) break;
-      vertex = parent[vertex];
-      edge = resumeAt[--depth];
-      lastEdge = firstEdge[object[vertex] + 1];
+  const [numberPlusOne, object, parent] = newColumns(3, size);
+  const [stack, others] = [new IntList(), new IntList()];
+  let count = 0;
+  stack.pushPair(0, ROOT);
+  while (stack.length > 0) {
+    const next = stack.values[--stack.length];
+    const from = stack.values[--stack.length];
+    if (numberPlusOne[next] !== 0) {
+      others.pushPair(from, numberPlusOne[next] - 1);
       continue;
     }
-    const target = edgeTarget[edge++];
-    if (target < 0) continue;
-    const seen = numberPlusOne[target] - 1;
-    if (seen < 0) {
-      object[count] = target;
-      parent[count] = semi[count] = vertex;
-      numberPlusOne[target] = count + 1;
-      resumeAt[depth++] = edge;
-      vertex = count++;
-      edge = firstEdge[target];
-      lastEdge = firstEdge[target + 1];
-    } else if (vertex < seen) {
-      if (vertex < semi[seen]) semi[seen] = vertex;
-    } else if (vertex > seen && semi[seen] !== 0) {
-      later.push(vertex);
-      later.push(lastLater[seen]);
-      lastLater[seen] = later.length;
+    const vertex = count++;
+    numberPlusOne[next] = count;
+    object[vertex] = next;
+    parent[vertex] = from;
+    for (let edge = firstEdge[next], last = firstEdge[next + 1]; edge < last; edge++) {
+      const target = edgeTarget[edge];
+      if (target < 0) continue;
+      if (numberPlusOne[target] === 0) stack.pushPair(vertex, target);
+      else others.pushPair(vertex, numberPlusOne[target] - 1);
     }
   }
-  release(numberPlusOne, resumeAt);
-  return { count, object, parent, semi, lastLater, later: later.values };
+  release(stack.values);
+  return { count, object, parent, ...sortOtherEdges(others, parent, numberPlusOne.fill(0)) };
+}
+
+function sortOtherEdges(
+  others: IntList,
+  parent: Int32Array,
+  lastLater: Int32Array,
+): Pick<Search, 'semi' | 'lastLater' | 'later'> {
+  const [semi] = newColumns(1, parent.length);
+  semi.set(parent);
+  const later = others.values;
+  for (let at = 0; at < others.length; at += 2) {
+    const from = later[at];
+    const to = later[at + 1];
+    if (from < to) semi[to] = Math.min(semi[to], from);
+    else if (from > to) {
+      later[at + 1] = lastLater[to];
+      lastLater[to] = at + 2;
+    }
+  }
+  return { semi, lastLater, later };
 }
 
 function findSemidominators(
@@ -115,8 +126,7 @@ function findDominators({ count, parent, semi }: Search, jump: Int32Array, depth
 export function dominatorTree(graph: Graph): DominatorTree {
   const search = depthFirst(graph);
   const { count, object, parent: dominator } = search;
-  const first = new Int32Array(count);
-  const second = new Int32Array(count);
+  const [first, second] = newColumns(2, count);
   findSemidominators(search, first, second);
   findDominators(search, first, second);
   release(search.later);

@@ -1,4 +1,4 @@
-import type { Column } from '../models/columns.ts';
+import { type Column, newColumn } from '../models/columns.ts';
 import type { Site } from '../models/heap.ts';
 import { Interner } from '../models/interning.ts';
 import type { GroupSite, RetainedGroup } from '../models/results.ts';
@@ -33,7 +33,7 @@ function foldObjects(
   const { object, parent, site, retained } = tree;
   const large = Math.max(1, retained[0] * ALONE_SHARE);
   const isVariable = Uint8Array.from(sites, ({ category }) => Number(category === 'mutable'));
-  const entryAt = new Int32Array(object.length);
+  const entryAt = newColumn(object.length);
   entryAt[0] = folder.enter(0, site[0]);
   for (let at = 1; at < object.length; at++) {
     let above = folder.entryGroup.values[entryAt[parent[at]]];

@@ -1,4 +1,5 @@
 import type { Named } from '../../shared/contract.ts';
+import { newColumn } from '../models/columns.ts';
 import { type Heap, labelText, ROOT } from '../models/heap.ts';
 import { Interner, PairIndex } from '../models/interning.ts';
 import { NOT_A_RETAINER } from './retainer-sets.ts';
@@ -75,7 +76,7 @@ export function nameRetainers(input: NamingInput): { retainerOf: Int32Array; ret
     })());
   };
 
-  const retainerOf = new Int32Array(site.length);
+  const retainerOf = newColumn(site.length);
   for (let object = 0; object < site.length; object++) {
     retainerOf[object] = isAnonymous[site[object]] === 1 ? variableRetainer(object) : ofSite[site[object]];
   }

@@ -1,5 +1,5 @@
 // An object's retainer set has, for each path to it, the last retainer on that path.
-import { IntList, release } from '../models/columns.ts';
+import { IntList, newColumn } from '../models/columns.ts';
 import { type Graph, ROOT } from '../models/heap.ts';
 import { Interner, PairIndex } from '../models/interning.ts';
 
@@ -54,11 +54,11 @@ export function retainerSets(
 ): { setOf: Int32Array; members: number[][] } {
   const size = firstEdge.length - 1;
   const table = new SetTable();
-  const setOf = new Int32Array(size);
-  const isQueued = new Uint8Array(size);
-  // A ring, as an object is queued at most once at a time.
-  const queue = new Int32Array(size + 1);
-  let tail = 0;
+  const setOf = newColumn(size);
+  const isDue = new Uint8Array(size);
+  // One sweep in the objects' order does most of the work. What changes behind it is stacked for afterwards.
+  const behind = new IntList();
+  let swept = 0;
   const give = (object: number, set: number): void => {
     const old = setOf[object];
     if (old === set) return;
@@ -66,23 +66,22 @@ export function retainerSets(
     if (grown === old) return;
     setOf[object] = grown;
     // What a retainer passes on never changes.
-    if (isQueued[object] === 1 || (old !== EMPTY_SET && retainerOf[object] !== NOT_A_RETAINER)) return;
-    isQueued[object] = 1;
-    queue[tail] = object;
-    tail = tail === size ? 0 : tail + 1;
+    if (isDue[object] === 1 || (old !== EMPTY_SET && retainerOf[object] !== NOT_A_RETAINER)) return;
+    isDue[object] = 1;
+    if (object < swept) behind.push(object);
   };
 
   for (const root of edgeTarget.subarray(0, firstEdge[ROOT + 1])) {
     if (root > ROOT) give(root, table.single(retainerOf[retainerOf[root] === NOT_A_RETAINER ? ROOT : root]));
   }
-  for (let head = 0; head !== tail; head = head === size ? 0 : head + 1) {
-    const object = queue[head];
-    isQueued[object] = 0;
+  while (swept < size || behind.length > 0) {
+    const object = swept < size ? swept++ : behind.values[--behind.length];
+    if (isDue[object] === 0) continue;
+    isDue[object] = 0;
     const passed = retainerOf[object] === NOT_A_RETAINER ? setOf[object] : table.single(retainerOf[object]);
     for (let edge = firstEdge[object]; edge < firstEdge[object + 1]; edge++) {
       if (edgeTarget[edge] > ROOT) give(edgeTarget[edge], passed);
     }
   }
-  release(queue, isQueued);
   return { setOf, members: table.members };
 }

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import type { OpenRequest, ReportProgress, Stage } from '../../shared/ingest.ts';
-import { release } from '../models/columns.ts';
+import { recycling, release } from '../models/columns.ts';
 import { evictOldest, markUsed, sweepLibrary } from '../store/library.ts';
 import { DamagedTraceError, TraceFile } from '../store/trace-file.ts';
 import { type OpenInput, openInput, unpackInput } from './open-input.ts';
@@ -43,12 +43,12 @@ export async function ingest(request: OpenRequest, options: IngestOptions = {}):
   let input: OpenInput | undefined;
   try {
     await unpackInput(request, copies, options.onProgress ?? (() => {}));
-    input = openInput(request);
+    const opened = (input = openInput(request));
     try {
-      runStages(request, input, options);
+      recycling(() => runStages(request, opened, options));
     } catch (error) {
       if (!(error instanceof DamagedTraceError)) throw error;
-      runStages(request, input, options);
+      recycling(() => runStages(request, opened, options));
     }
     return input.tracePath;
   } finally {

@@ -11,7 +11,7 @@ import { libraryPath, partialPath } from '../store/library.ts';
 import { TABLES } from '../store/schema.ts';
 
 /** Raise this when an importer or an analysis gives other results, so that stored ones are redone. */
-const ANALYSIS_VERSION = 1;
+const ANALYSIS_VERSION = 2;
 const MAGIC_BYTES = 16;
 
 export interface OpenInput {

@@ -1,12 +1,43 @@
 /** A column of numbers, one for each object, edge or stack. */
 export type Column = Int32Array | Float64Array;
 
+/** Smaller buffers are left to the allocator. */
+const MIN_SPARE_BYTES = 2 ** 22;
+const MAX_SPARES = 6;
+/** While `recycling`: released buffers, with the bytes that they have really used. */
+let spares: { buffer: ArrayBuffer; usedBytes: number }[] | null = null;
+
 /**
  * Gives columns' memory back now. The collector would find them only after the next phase had
  * allocated its own, which doubles the peak.
  */
 export function release(...columns: ArrayBufferView[]): void {
-  for (const column of columns) (column.buffer as ArrayBuffer).transfer(0);
+  for (const { buffer, byteLength } of columns) {
+    const keep = spares !== null && spares.length < MAX_SPARES && byteLength >= MIN_SPARE_BYTES;
+    // Either way the old buffer is detached, so that using it fails rather than corrupts.
+    if (keep) spares?.push({ buffer: (buffer as ArrayBuffer).transfer(), usedBytes: byteLength });
+    else (buffer as ArrayBuffer).transfer(0);
+  }
+}
+
+/** Lets `newColumn` reuse released memory during some work: clearing it is ten times faster than getting new pages. */
+export function recycling<T>(work: () => T): T {
+  spares = [];
+  try {
+    return work();
+  } finally {
+    for (const { buffer } of spares) buffer.transfer(0);
+    spares = null;
+  }
+}
+
+/** Zeroed. */
+export function newColumn(length: number): Int32Array {
+  const bytes = length * Int32Array.BYTES_PER_ELEMENT;
+  const index = spares?.findIndex(({ usedBytes }) => usedBytes >= bytes && usedBytes < bytes * 1.5) ?? -1;
+  return spares && index >= 0
+    ? new Int32Array(spares.splice(index, 1)[0].buffer, 0, length).fill(0)
+    : new Int32Array(length);
 }
 
 /** The same values in a longer column. The old one must not be used again. */
@@ -15,9 +46,13 @@ export function resized<C extends Column>(column: C, length: number): C {
   return (column instanceof Int32Array ? new Int32Array(buffer) : new Float64Array(buffer)) as C;
 }
 
+export function newColumns(count: number, length: number): Int32Array[] {
+  return Array.from({ length: count }, () => newColumn(length));
+}
+
 /** A zeroed column that can hold sizes up to `largest`, at half the memory when they are under 2 GiB. */
 export function sizeColumn(length: number, largest: number): Column {
-  return largest < 2 ** 31 ? new Int32Array(length) : new Float64Array(length);
+  return largest < 2 ** 31 ? newColumn(length) : new Float64Array(length);
 }
 
 /** A column of integers whose final length is not known. */
@@ -28,6 +63,12 @@ export class IntList {
   push(value: number): void {
     if (this.length === this.values.length) this.values = resized(this.values, this.length * 2);
     this.values[this.length++] = value;
+  }
+
+  pushPair(first: number, second: number): void {
+    if (this.length + 2 > this.values.length) this.values = resized(this.values, this.values.length * 2);
+    this.values[this.length++] = first;
+    this.values[this.length++] = second;
   }
 
   toColumn(): Int32Array {
@@ -68,7 +109,7 @@ export function scattered<C extends Column>(column: C, indexes: Int32Array, leng
 }
 
 function sameType<C extends Column>(column: C, length: number): C {
-  return (column instanceof Int32Array ? new Int32Array(length) : new Float64Array(length)) as C;
+  return (column instanceof Int32Array ? newColumn(length) : new Float64Array(length)) as C;
 }
 
 /** Applies `use` to a column that is needed no further. */
@@ -76,4 +117,16 @@ export function spending<C extends Column, T>(column: C, use: (column: C) => T):
   const result = use(column);
   release(column);
   return result;
+}
+
+const VALUES_PER_CACHE_LINE = 16;
+
+/**
+ * Pulls values into the processor's cache. In order, a megabyte takes as long as a few hundred scattered
+ * reads. The result means nothing: it only keeps the reads from being optimised away.
+ */
+export function warm(values: Int32Array | Uint32Array): number {
+  let sum = 0;
+  for (let index = 0; index < values.length; index += VALUES_PER_CACHE_LINE) sum ^= values[index];
+  return sum;
 }

@@ -14,13 +14,12 @@ function nextCapacity(current: number, limit: number, what: string): number {
   return Math.min(limit, current * 2);
 }
 
-/** Collects a heap. Objects are added in any order, then finished in that order, each after its edges. */
+/** Collects a heap. Each object is added just after its edges. */
 export class HeapBuilder {
   objectCount = 0;
   edgeCount = 0;
-  address: Float64Array;
   edgeTarget: Int32Array;
-  private finishedCount = 0;
+  private address: Float64Array;
   private site: Int32Array;
   private size: Column;
   private firstEdge: Int32Array;
@@ -37,21 +36,17 @@ export class HeapBuilder {
     this.edgeLabel = new Int32Array(capacity);
   }
 
-  addObject(address: number): number {
-    if (this.objectCount === this.address.length) this.growObjects();
-    this.address[this.objectCount] = address;
-    return this.objectCount++;
-  }
-
-  /** Adds an edge to the first object that is not finished. */
+  /** Adds an edge from the next object. */
   addEdge(target: number, label: number): void {
     if (this.edgeCount === this.edgeTarget.length) this.growEdges();
     this.edgeTarget[this.edgeCount] = target;
     this.edgeLabel[this.edgeCount++] = label;
   }
 
-  finishObject(site: number, size: number): void {
-    const object = this.finishedCount++;
+  addObject(address: number, site: number, size: number): void {
+    if (this.objectCount === this.address.length) this.growObjects();
+    const object = this.objectCount++;
+    this.address[object] = address;
     this.site[object] = site;
     this.setSize(object, size);
     this.firstEdge[object + 1] = this.edgeCount;
@@ -82,7 +77,7 @@ export class HeapBuilder {
     const narrow = this.size;
     if (narrow instanceof Float64Array) return;
     this.size = new Float64Array(narrow.length);
-    this.size.set(narrow.subarray(0, this.finishedCount));
+    this.size.set(narrow.subarray(0, this.objectCount));
     release(narrow);
   }
 

@@ -1,62 +1,109 @@
-// A column is stored in chunks, each in the narrowest form that holds its values.
+// A column is stored in chunks, each in the smallest of a few forms that are all quick to write and read.
 import type { Column } from '../models/columns.ts';
 
-export const CHUNK_BITS = 17;
+export const CHUNK_BITS = 16;
 export const CHUNK_LENGTH = 1 << CHUNK_BITS;
 
-export type Chunk = Uint8Array | Uint16Array | Column;
+export type CodecName = 'u8' | 'u16' | 'steps' | 'raw';
 
-interface Codec {
-  encode(values: Column): Uint8Array;
-  decode(bytes: Uint8Array): Chunk;
+export interface EncodedChunk {
+  codec: CodecName;
+  data: Uint8Array;
 }
 
-interface ArrayType {
-  readonly BYTES_PER_ELEMENT: number;
-  new (buffer: ArrayBufferLike, byteOffset: number, length: number): Chunk;
+/** In `steps`: the value is the next of those stored whole. */
+const FAR = -0x8000;
+
+const scratch = new ArrayBuffer(CHUNK_LENGTH * (2 + 8));
+const farValues = new Float64Array(CHUNK_LENGTH);
+
+const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
+  new Uint8Array(buffer, byteOffset, byteLength);
+
+/** Where the whole values start, after `length` steps. */
+const farOffset = (length: number): number => Math.ceil(length / 4) * 8;
+
+function viewLike(column: Column, buffer: ArrayBufferLike, offset: number, length: number): Column {
+  return column instanceof Int32Array
+    ? new Int32Array(buffer, offset, length)
+    : new Float64Array(buffer, offset, length);
 }
 
-const scratch = new ArrayBuffer(CHUNK_LENGTH * Float64Array.BYTES_PER_ELEMENT);
-
-/** The array's own little-endian bytes. What `encode` returns is valid until its next call. */
-function raw(Type: ArrayType): Codec {
-  const width = Type.BYTES_PER_ELEMENT;
-  return {
-    encode(values) {
-      if (values.BYTES_PER_ELEMENT === width)
-        return new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
-      new Type(scratch, 0, values.length).set(values);
-      return new Uint8Array(scratch, 0, values.length * width);
-    },
-    decode: (bytes) => new Type(bytes.buffer, bytes.byteOffset, bytes.length / width),
-  };
+/**
+ * Neighbouring objects lie and point near each other, so most values are a 16-bit step from the one
+ * before. One far value is an outlier; only a second in a row moves the base for the steps.
+ */
+function encodeSteps(values: Column): Uint8Array {
+  const steps = new Int16Array(scratch, 0, values.length);
+  let farCount = 0;
+  let base = 0;
+  let wasFar = true;
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index];
+    const step = value - base;
+    const isFar = (step << 16) >> 16 !== step || step === FAR;
+    steps[index] = isFar ? FAR : step;
+    if (isFar) farValues[farCount++] = value;
+    if (!isFar || wasFar) base = value;
+    wasFar = isFar;
+  }
+  const far = viewLike(values, scratch, farOffset(values.length), farCount);
+  far.set(farValues.subarray(0, farCount));
+  return new Uint8Array(scratch, 0, far.byteOffset + far.byteLength);
 }
 
-export const CODECS = {
-  u8: raw(Uint8Array),
-  u16: raw(Uint16Array),
-  i32: raw(Int32Array),
-  f64: raw(Float64Array),
-};
-export type CodecName = keyof typeof CODECS;
+function decodeSteps({ buffer, byteOffset, length }: Uint8Array, target: Column): void {
+  const steps = new Int16Array(buffer, byteOffset, target.length);
+  const offset = farOffset(target.length);
+  const far = viewLike(target, buffer, byteOffset + offset, (length - offset) / target.BYTES_PER_ELEMENT);
+  let farCount = 0;
+  let base = 0;
+  let wasFar = true;
+  for (let index = 0; index < target.length; index++) {
+    const isFar = steps[index] === FAR;
+    const value = isFar ? far[farCount++] : base + steps[index];
+    target[index] = value;
+    if (!isFar || wasFar) base = value;
+    wasFar = isFar;
+  }
+}
 
-export function codecFor(values: Column): CodecName {
-  if (values instanceof Float64Array) return 'f64';
+function bitsUsed(values: Int32Array): number {
   let bits = 0;
   for (let index = 0; index < values.length && bits >>> 16 === 0; index++) bits |= values[index];
-  return bits >>> 8 === 0 ? 'u8' : bits >>> 16 === 0 ? 'u16' : 'i32';
+  return 32 - Math.clz32(bits);
 }
 
-const CACHED_CHUNKS = 64;
+/** The result's bytes are valid until the next call. */
+export function encodeChunk(values: Column): EncodedChunk {
+  const bits = values instanceof Int32Array ? bitsUsed(values) : Infinity;
+  if (bits <= 16) {
+    const narrow =
+      bits <= 8 ? new Uint8Array(scratch, 0, values.length) : new Uint16Array(scratch, 0, values.length);
+    narrow.set(values);
+    return { codec: bits <= 8 ? 'u8' : 'u16', data: bytesOf(narrow) };
+  }
+  const data = encodeSteps(values);
+  return data.length < values.byteLength ? { codec: 'steps', data } : { codec: 'raw', data: bytesOf(values) };
+}
+
+/** `target` has the type and length of what was encoded. */
+export function decodeChunk({ codec, data }: EncodedChunk, target: Column): void {
+  if (codec === 'steps') decodeSteps(data, target);
+  else if (codec === 'raw') bytesOf(target).set(data);
+  else target.set(codec === 'u8' ? data : new Uint16Array(data.buffer, data.byteOffset, target.length));
+}
+
+const CACHED_CHUNKS = 128;
 
 /** Reads single values of a stored column, loading only the chunks that hold them. */
 export class ChunkedColumn {
-  private readonly load: (chunk: number) => Chunk;
-  private readonly cache = new Map<number, Chunk>();
+  private readonly load: (chunk: number) => Column;
+  private readonly cache = new Map<number, Column>();
   private lastNumber = -1;
-  private last: Chunk = new Uint8Array(0);
+  private last: Column = new Int32Array(0);
 
-  constructor(load: (chunk: number) => Chunk) {
+  constructor(load: (chunk: number) => Column) {
     this.load = load;
   }
 

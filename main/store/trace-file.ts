@@ -3,8 +3,8 @@ import { crc32 } from 'node:zlib';
 import Sqlite, { type Database } from 'better-sqlite3';
 import type { Stage } from '../../shared/ingest.ts';
 import { InputError, type Problem } from '../../shared/problems.ts';
-import type { Column } from '../models/columns.ts';
-import { type Chunk, CHUNK_LENGTH, ChunkedColumn, type CodecName, codecFor, CODECS } from './chunks.ts';
+import { type Column, newColumn } from '../models/columns.ts';
+import { CHUNK_LENGTH, ChunkedColumn, decodeChunk, encodeChunk, type EncodedChunk } from './chunks.ts';
 import { readRows, writeRows } from './rows.ts';
 import { APPLICATION_ID, type Columns, type Rows, schemaSql } from './schema.ts';
 
@@ -16,6 +16,12 @@ export interface StageResult {
   rows?: { [Table in keyof Rows]?: Rows[Table][] };
   columns?: Partial<Columns>;
   warnings?: Problem[];
+}
+
+interface ColumnReader {
+  length: number;
+  allocate: (length: number) => Column;
+  read: (chunk: number, target: Column) => void;
 }
 
 /** The file has been removed, so opening the input again analyses it afresh. */
@@ -67,19 +73,20 @@ export class TraceFile {
 
   /** A new copy of a whole column, which the caller may release. */
   column<Name extends keyof Columns>(name: Name): Columns[Name] {
-    const select = 'SELECT is_float AS isFloat, length FROM columns WHERE name = ?';
-    const { isFloat, length } = this.guarded(() => this.database.prepare(select).get(name)) as {
-      isFloat: number;
-      length: number;
-    };
-    const column = isFloat ? new Float64Array(length) : new Int32Array(length);
+    const { length, allocate, read } = this.columnReader(name);
+    const column = allocate(length);
     for (let start = 0; start < length; start += CHUNK_LENGTH)
-      column.set(this.readChunk(name, start / CHUNK_LENGTH), start);
+      read(start / CHUNK_LENGTH, column.subarray(start, start + CHUNK_LENGTH));
     return column as Columns[Name];
   }
 
   cells(name: keyof Columns): ChunkedColumn {
-    return new ChunkedColumn((number) => this.readChunk(name, number));
+    const { length, allocate, read } = this.columnReader(name);
+    return new ChunkedColumn((number) => {
+      const chunk = allocate(Math.max(0, Math.min(CHUNK_LENGTH, length - number * CHUNK_LENGTH)));
+      read(number, chunk);
+      return chunk;
+    });
   }
 
   close(): void {
@@ -96,20 +103,28 @@ export class TraceFile {
       .run(name, Number(column instanceof Float64Array), column.length);
     const insert = this.database.prepare('INSERT INTO chunks VALUES (?, ?, ?, ?, ?)');
     for (let start = 0; start < column.length; start += CHUNK_LENGTH) {
-      const values = column.subarray(start, start + CHUNK_LENGTH);
-      const codec = codecFor(values);
-      const data = CODECS[codec].encode(values);
+      const { codec, data } = encodeChunk(column.subarray(start, start + CHUNK_LENGTH));
       insert.run(name, start / CHUNK_LENGTH, codec, crc32(data), data);
     }
   }
 
-  private readChunk(name: string, number: number): Chunk {
-    const select = 'SELECT codec, crc, data FROM chunks WHERE name = ? AND number = ?';
-    const chunk = this.guarded(() => this.database.prepare(select).get(name, number)) as
-      { codec: CodecName; crc: number; data: Buffer } | undefined;
-    if (!chunk) throw new RangeError(`There is no chunk ${number} of ${name}.`);
-    if (crc32(chunk.data) !== chunk.crc) throw this.discard();
-    return CODECS[chunk.codec].decode(chunk.data);
+  private columnReader(name: string): ColumnReader {
+    const describe = 'SELECT is_float AS isFloat, length FROM columns WHERE name = ?';
+    const stored = this.guarded(() => this.database.prepare(describe).get(name)) as
+      { isFloat: number; length: number } | undefined;
+    if (!stored) throw new RangeError(`The stage that has ${name} is not stored yet.`);
+    const select = this.database.prepare('SELECT codec, crc, data FROM chunks WHERE name = ? AND number = ?');
+    return {
+      length: stored.length,
+      allocate: (length) => (stored.isFloat ? new Float64Array(length) : newColumn(length)),
+      read: (number, target) => {
+        const chunk = this.guarded(() => select.get(name, number)) as
+          (EncodedChunk & { crc: number }) | undefined;
+        if (!chunk) throw new RangeError(`There is no chunk ${number} of ${name}.`);
+        if (crc32(chunk.data) !== chunk.crc) throw this.discard();
+        decodeChunk(chunk, target);
+      },
+    };
   }
 
   private guarded<T>(action: () => T): T {

@@ -1,6 +1,6 @@
 import { firstIndex } from '../../shared/search.ts';
 import { type ByteSource, readCString } from '../io/input-file.ts';
-import { release } from '../models/columns.ts';
+import { release, warm } from '../models/columns.ts';
 
 /** Addresses from `start` up to `end` hold the bytes of `source` from `offset` on. */
 export interface Region {
@@ -101,6 +101,15 @@ export class Memory {
   cString(address: number): string {
     const short = this.bytes(address, 128);
     return readCString(short.includes(0) ? short : this.bytes(address, MAX_STRING_BYTES), 0);
+  }
+
+  /** Applies `warm` to what is cached of a range. */
+  warm(start: number, length: number): number {
+    let sum = 0;
+    for (let base = start - (start & PAGE_MASK); base < start + length; base += PAGE_BYTES) {
+      sum ^= warm(this.pages.get(base) ?? ZERO_PAGE);
+    }
+    return sum;
   }
 
   /** Frees the cache. Reading may go on. */

@@ -21,7 +21,7 @@ export class RetainerLevels {
 
   private readonly pathsWithout = remembering(1, (ignore: HeapSubject[]) => {
     const ignored = ignore.map(this.membersOf);
-    return shortestPaths(this.data.graph(), {
+    return shortestPaths(this.data.graph(), this.data.referrers(), {
       [Symbol.iterator]: () => ignored.values().flatMap((members) => members),
     });
   });

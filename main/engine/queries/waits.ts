@@ -63,12 +63,10 @@ export function waitQueries(data: TraceData): Pick<TraceQueries, 'wait' | 'reach
         })
         .sort((a, b) => a - b);
       return {
-        threads: threads
-          .slice(0, MAX_LISTED)
-          .map((other) => ({
-            ...threadAt(data, other),
-            deadlocked: (waitOf(other)?.deadlock ?? null) !== null,
-          })),
+        threads: threads.slice(0, MAX_LISTED).map((other) => ({
+          ...threadAt(data, other),
+          deadlocked: (waitOf(other)?.deadlock ?? null) !== null,
+        })),
         threadCount: threads.length,
         others: roots.filter((root) => !threadOf().has(root)).map((root) => siteOf(data, root).name),
       };

@@ -7,10 +7,11 @@ export function pathsStage(context: StageContext): StageResult {
   begin(context, 'Finding paths from the roots');
   const trace = context.trace();
   const graph = graphOf(trace);
-  const shortest = shortestPaths(graph);
-  const pathShape = spending(trace.column('site'), (site) => pathShapes(shortest, trace.rows('sites'), site));
   const { first, members } = referrersOf(graph);
-  release(shortest.order, graph.firstEdge, graph.edgeTarget);
+  const shortest = shortestPaths(graph, { first, members });
+  release(graph.firstEdge, graph.edgeTarget);
+  const pathShape = spending(trace.column('site'), (site) => pathShapes(shortest, trace.rows('sites'), site));
+  release(shortest.order);
   return {
     columns: {
       pathParent: shortest.parent,

@@ -55,7 +55,9 @@ export class Sites {
     return site >= 0 ? site : this.findHeapSite(address, info);
   }
 
-  ofStatic(address: number, info: Info): number {
+  /** For a frame or a static closure. */
+  ofLooseObject(address: number, info: Info): number {
+    if (isFrame(info.type)) return this.ofHeapObject(address, info);
     if (info.type.name !== 'IND_STATIC') {
       return this.sites.intern(`static ${info.index}`, () => ({ ...this.describe(info), counted: false }));
     }

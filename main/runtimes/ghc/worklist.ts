@@ -1,0 +1,101 @@
+// Decides the order in which closures are traced, and remembers which object each became.
+//
+// Pointers are queued by the megabyte that they lead into, and one megabyte is finished before the next.
+// So the dump and the index are read while they are in the processor's cache, and objects are numbered
+// next to what they point to, which every later pass gains from. Plain breadth first was 4 times slower.
+import { InputError } from '../../../shared/problems.ts';
+import { IntList, release } from '../../models/columns.ts';
+
+export const ZONE_BYTES = 0x100000;
+const ZONE_MASK = ZONE_BYTES - 1;
+/** A heap closure has at least two words, so no two start within 16 bytes. */
+const ENTRY_SHIFT = 4;
+const ENTRY_BITS = 16;
+/** So that a zone's number and an entry's fit one positive integer. */
+const MAX_ZONES = 2 ** (31 - ENTRY_BITS);
+const SLOT_MASK = 0xffff;
+
+/** An aligned megabyte of the heap. */
+export interface Zone {
+  number: number;
+  base: number;
+  /** By `entryOf`: the object that a closure became, or else 0 or a negative mark. */
+  entries: Int32Array;
+  /** Offsets of closures to trace. One may come several times. */
+  pending: IntList;
+  isQueued: boolean;
+}
+
+export const entryOf = (address: number): number => (address & ZONE_MASK) >>> ENTRY_SHIFT;
+
+const baseOf = (address: number): number => address - (address & ZONE_MASK);
+
+export class Worklist {
+  private readonly zones: Zone[] = [];
+  private readonly byBase = new Map<number, Zone>();
+  /** A direct-mapped table in front of `byBase`. */
+  private readonly slots = new Array<Zone | null>(SLOT_MASK + 1).fill(null);
+  private queue: Zone[] = [];
+  private queueStart = 0;
+
+  /** The zone of an address if it is at hand, else null. */
+  recentZone(address: number): Zone | null {
+    const base = baseOf(address);
+    const zone = this.slots[(base / ZONE_BYTES) & SLOT_MASK];
+    return zone !== null && zone.base === base ? zone : null;
+  }
+
+  zone(address: number): Zone {
+    const base = baseOf(address);
+    let zone = this.byBase.get(base);
+    if (!zone) {
+      if (this.zones.length === MAX_ZONES)
+        throw new InputError('its objects are spread over more than 32 GiB, which is the limit.');
+      zone = {
+        number: this.zones.length,
+        base,
+        entries: new Int32Array(1 << ENTRY_BITS),
+        pending: new IntList(),
+        isQueued: false,
+      };
+      this.zones.push(zone);
+      this.byBase.set(base, zone);
+    }
+    return (this.slots[(base / ZONE_BYTES) & SLOT_MASK] = zone);
+  }
+
+  /** Queues a closure. Returns a ticket that `redeem` turns into its object once that is known. */
+  add(zone: Zone, address: number): number {
+    zone.pending.push(address & ZONE_MASK);
+    if (!zone.isQueued) this.enqueue(zone);
+    return (zone.number << ENTRY_BITS) | entryOf(address);
+  }
+
+  redeem(ticket: number): number {
+    return this.zones[ticket >>> ENTRY_BITS].entries[ticket & ((1 << ENTRY_BITS) - 1)];
+  }
+
+  /** The zone that has waited longest, and so gathered most. It stays queued until `finish`. */
+  next(): Zone | undefined {
+    if (this.queueStart > MAX_ZONES) [this.queue, this.queueStart] = [this.queue.slice(this.queueStart), 0];
+    return this.queueStart < this.queue.length ? this.queue[this.queueStart++] : undefined;
+  }
+
+  finish(zone: Zone): void {
+    zone.isQueued = false;
+  }
+
+  /** The object of a heap closure, or a number below 1 if it was not traced. */
+  objectAt(address: number): number {
+    return this.byBase.get(baseOf(address))?.entries[entryOf(address)] ?? 0;
+  }
+
+  dispose(): void {
+    for (const { entries, pending } of this.zones) release(entries, pending.values);
+  }
+
+  private enqueue(zone: Zone): void {
+    zone.isQueued = true;
+    this.queue.push(zone);
+  }
+}
