@@ -7,16 +7,14 @@ import { didYouMean } from './suggest.ts';
 
 /** The one type that `--type` names, by its full or short name. */
 export function findType(trace: TraceQueries, name: string): CensusRow {
-  const types = [...list(ALL, (range) => trace.census({ ...range, by: 'type', sort: 'bytes' })).rows];
-  const known = trace.findTypes(name);
-  // Whatever `heap` prints as a name can be given back.
-  const found = known.length > 0 ? known : types.filter((row) => row.name === name);
+  const found = trace.findTypes(name);
   if (found.length === 1) return found[0];
   if (found.length > 1) {
     throw new InputError(
       `several types are called ${name}. Use ${found.map((row) => row.fullName).join(' or ')}.`,
     );
   }
+  const types = list(ALL, (range) => trace.census({ ...range, by: 'type', sort: 'bytes' })).rows;
   // A suggestion should be one word that can be typed.
   const advice = didYouMean(
     name,

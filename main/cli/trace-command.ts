@@ -60,7 +60,7 @@ export function requireHeap(trace: TraceQueries): void {
 export async function withTrace(
   file: string,
   through: Stage,
-  options: TraceOptions,
+  options: TraceOptions & { /** The option that names this file's executable. */ exeOption?: string },
   use: (trace: OpenTrace, tracePath: string) => Promise<void>,
 ): Promise<void> {
   const { exe, sysroot, debugDir: debugDirs, source = [], map: mappings = [] } = options;
@@ -80,7 +80,7 @@ export async function withTrace(
     trace = openTrace(tracePath, () => ({ folders, mappings, choices: {} }));
     await use(trace, tracePath);
   } catch (error) {
-    fail(file, error);
+    fail(file, error, options.exeOption);
   } finally {
     trace?.close();
   }
@@ -110,7 +110,7 @@ export async function printAnswer(
 }
 
 export function warningsOf({ warnings }: TraceInfo, native = false): string[] {
-  return warnings.filter(({ nativeOnly }) => native || !nativeOnly).map(problemText);
+  return warnings.filter(({ nativeOnly }) => native || !nativeOnly).map((warning) => problemText(warning));
 }
 
 function heading(file: string, info: TraceInfo): Line {

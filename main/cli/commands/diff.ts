@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { resolve } from 'node:path';
 import type { GrowthGrouping, GrowthRow, TraceQueries } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, plural } from '../../../shared/format.ts';
-import { type TraceOptions, addTraceOptions, parseLimit } from '../options.ts';
+import { ALL, type TraceOptions, addTraceOptions, parseLimit } from '../options.ts';
 import { list } from '../pages.ts';
 import {
   GROUPING_TITLES,
@@ -14,7 +14,7 @@ import {
 } from '../print/cells.ts';
 import { excerpt } from '../print/excerpt.ts';
 import { type Column, table } from '../print/table.ts';
-import { type Line, bold } from '../print/text.ts';
+import { type Line, bold, dim } from '../print/text.ts';
 import { type Answer, printAnswer, requireHeap, warningsOf, withTrace } from '../trace-command.ts';
 
 interface Options extends TraceOptions {
@@ -50,18 +50,23 @@ export function addDiffCommand(program: Command): void {
 
 function compare(before: string, after: string, options: Options): Promise<void> {
   const exe = options.exeBefore ?? options.exe;
-  return withTrace(before, 'dominators', { ...options, exe }, (baseline, baselinePath) => {
-    requireHeap(baseline);
-    const warnings = warningsOf(baseline.info(), options.json).map((warning) => `${before}: ${warning}`);
-    return withTrace(after, 'dominators', options, (trace) => {
-      requireHeap(trace);
-      trace.setBaseline(baselinePath);
-      return printAnswer(after, trace, options, (queries) => ({
-        ...growth(queries, before, totalsOf(baseline), options),
-        warnings,
-      }));
-    });
-  });
+  return withTrace(
+    before,
+    'dominators',
+    { ...options, exe, exeOption: '--exe-before' },
+    (baseline, baselinePath) => {
+      requireHeap(baseline);
+      const warnings = warningsOf(baseline.info(), options.json).map((warning) => `${before}: ${warning}`);
+      return withTrace(after, 'dominators', options, (trace) => {
+        requireHeap(trace);
+        trace.setBaseline(baselinePath);
+        return printAnswer(after, trace, options, (queries) => ({
+          ...growth(queries, before, totalsOf(baseline), options),
+          warnings,
+        }));
+      });
+    },
+  );
 }
 
 function totalsOf(trace: TraceQueries): Totals {
@@ -72,7 +77,8 @@ function totalsOf(trace: TraceQueries): Totals {
 function growth(trace: TraceQueries, baseline: string, before: Totals, options: Options): Answer {
   const { by, filter: text, limit } = options;
   const after = totalsOf(trace);
-  const { rows, total, omitted } = list(limit, (range) => trace.growth({ ...range, by, text }));
+  const rows = (count: number): IteratorObject<GrowthRow> =>
+    list(count, (range) => trace.growth({ ...range, by, text })).rows;
   const columns: Column<GrowthRow>[] = [
     { title: 'Change', figure: true, cell: (row) => [signed(row.after - row.before, formatBytes)] },
     bytesColumn('Before', (row) => row.before),
@@ -86,23 +92,28 @@ function growth(trace: TraceQueries, baseline: string, before: Totals, options: 
     { cell: placeCell },
   ];
   return {
-    json: () => ({ before, after, rows: rows.map(rowJson) }),
+    json: () => ({ before, after, rows: rows(limit).map(rowJson) }),
     *text(): Generator<Line> {
-      yield [
-        bold(signed(after.bytes - before.bytes, formatBytes)),
-        ` since ${baseline}: from ${formatBytes(before.bytes)} in ${plural(before.objects, 'object')}`,
-        ` to ${formatBytes(after.bytes)} in ${formatCount(after.objects)}`,
-      ];
+      yield [`Before: ${totalsText(before)}  `, dim(baseline)];
+      yield [`After:  ${totalsText(after)}  `, bold(signed(after.bytes - before.bytes, formatBytes))];
       yield [];
+      const changed = [
+        ...rows(ALL).filter((row) => row.after !== row.before || row.countAfter !== row.countBefore),
+      ];
       let top: GrowthRow | undefined;
-      yield* table(columns, rows, (row) => {
+      yield* table(columns, changed.slice(0, limit), (row) => {
         if (row.location && row.after > row.before) top ??= row;
         return by === 'source' && row === top ? excerpt(trace, row.location) : [];
       });
-      if (total === 0) yield [text === undefined ? 'Nothing changed.' : 'Nothing matches.'];
-      yield* omittedLine(omitted);
+      if (changed.length === 0)
+        yield [text === undefined ? 'Nothing changed.' : 'Nothing that changed matches.'];
+      yield* omittedLine(changed.length - limit);
     },
   };
+}
+
+function totalsText({ bytes, objects }: Totals): string {
+  return `${formatBytes(bytes)} in ${plural(objects, 'object')}`;
 }
 
 function signed(change: number, format: (size: number) => string): string {

@@ -90,10 +90,8 @@ export function addRetainersCommand(program: Command): void {
         const kept = retained === null ? '' : `, keeping ${formatBytes(retained)} alive`;
         yield [`${fullName}: ${plural(count, 'object')}, ${formatBytes(bytes)}${kept}`];
         if (without) yield* wrap([], [`Without ${options.ignore?.join(' and ')}, ${outcome(without)}`]);
-        if (!options.tree) return yield* pathsText(trace, count, ends());
-        if (without?.stillAlive === 0) return;
-        yield [];
-        yield* retainerTreeText(trace, tree);
+        if (!options.tree) yield* pathsText(trace, count, ends());
+        else if (without?.stillAlive !== 0) yield* [[], ...retainerTreeText(trace, tree)];
       },
     };
   });

@@ -97,7 +97,8 @@ export function refusalReason(facts: { user: number; owner: number | null; yamaS
   if (yamaScope === 3) return `${yama}, which forbids it to everyone until the machine restarts.`;
   if (user === 0)
     return 'even root is refused here. Capture from the host, or give this container the SYS_PTRACE capability.';
-  if (owner !== user) return 'the process belongs to another user. Run this as that user, or with sudo.';
+  if (owner !== user)
+    return `the process belongs to another user. Run this ${yamaScope > 0 ? '' : 'as that user, or '}with sudo.`;
   if (yamaScope > 0) return `${yama}, which forbids it even for your own processes. Run this with sudo.`;
   return 'the process is marked as not dumpable, or a security policy protects it. Run this with sudo.';
 }

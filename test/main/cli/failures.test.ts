@@ -14,6 +14,12 @@ test.each([
   ['heap core --limit -1', /whole number/],
   ['heap core --source no-such-folder', /no such folder/],
   ['heap core --map nothing', /FROM=DIR/],
+  ['heap core --by retainer-set --sort name', /only by bytes/],
+  ['diff core', /missing required argument 'AFTER'/],
+  ['diff a b --by retainer-set', /type, source, module, holder/],
+  ['inspect core', /missing required argument 'ID'/],
+  ['capture shop', /number of a process/],
+  ['capture 0', /number of a process/],
   ['retainers core', /--type NAME or --id ID/],
   ['retainers core --type A --id 0x1', /cannot be used with/],
 ])('"%s" is a wrong call', (call, message) => {
