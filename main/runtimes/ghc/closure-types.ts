@@ -78,6 +78,7 @@ const ROWS: [names: string, shape: Shape, category: Category, shortName: string]
   [frozen('SMALL_MUT_ARR_PTRS'), 'small-array', 'collection', 'small array'],
   ['COMPACT_NFDATA', 'compact', 'bytes', 'compact region'],
   ['CONTINUATION', 'continuation', 'function', 'continuation'],
+  ['ANN_FRAME', 'frame', 'runtime', 'annotation'],
 ];
 
 const TYPES: ClosureType[] = ROWS.flatMap(([names, shape, category, shortName]) =>

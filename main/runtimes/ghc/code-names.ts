@@ -21,10 +21,27 @@ const RUNTIME_FRAMES: Record<string, string> = {
   stg_unmaskAsyncExceptionszh_ret: 'mask',
   stg_keepAlive_frame: 'keepAlive',
   stg_prompt_frame: 'prompt',
+  stg_enter: 'forcing a value',
+  stg_noDuplicate: 'noDuplicate',
+  stg_forceIO: 'running an IO action',
 };
 
-/** The optimiser derives `$wgo` and `$sinsert` from `go` and `insert`. */
-const sourceName = (name: string): string => name.replace(/^(\$[ws])+(?=.)/, '');
+function runtimeName(symbol: string): string {
+  if (/^stg_ap_[a-z\d]+$/.test(symbol)) return 'applying a function';
+  if (/^stg_ret_[a-z\d]+$/.test(symbol)) return 'returning a value';
+  return RUNTIME_FRAMES[symbol] ?? symbol;
+}
+
+/** The name that a programmer wrote, from one that the compiler derived. */
+export function sourceName(symbol: string): string {
+  // Workers and specialisations: `$wgo`, `$sinsert`, and `insert_$sgo4` for one lifted out of `insert`.
+  const name = symbol.replace(/^(\$[ws])+(?=.)/, '').replace(/(?<=.)_\$[ws].+$/, '');
+  const field = /^\$(?:fld|sel):(?:[^:]+:(?=[\p{Ll}_]))?([^:]+)/u.exec(name);
+  if (field) return field[1];
+  const instance = /^\$f(\p{Lu}.*?)(?:_\$c(.+))?$/u.exec(name);
+  if (instance) return instance[2] ? `${instance[2]} of ${instance[1]}` : `instance ${instance[1]}`;
+  return name.replace(/^\$c(?=.)/, '');
+}
 
 export function nameCode(names: CodeNames, info: number): CodeName {
   const entry = names.provenance(info);
@@ -32,11 +49,10 @@ export function nameCode(names: CodeNames, info: number): CodeName {
   // A symbol of another module is a neighbour, not the owner.
   const symbol = entry && found?.module !== entry.module ? null : found;
   const isRuntime = symbol?.module === null;
-  const guess =
-    symbol && (isRuntime ? (RUNTIME_FRAMES[symbol.name] ?? symbol.name) : sourceName(symbol.name));
+  const guess = symbol && (isRuntime ? runtimeName(symbol.name) : sourceName(symbol.name));
   return {
-    function: entry ? entry.label : (symbol?.name ?? null),
-    display: entry?.label ?? guess,
+    function: entry ? entry.label : symbol?.name || null,
+    display: entry?.label ?? (guess || null),
     method: entry ? 'ipe' : symbol ? 'symbol' : 'none',
     module: entry?.module ?? symbol?.module ?? null,
     location: entry?.location ?? null,

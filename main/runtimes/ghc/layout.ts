@@ -14,7 +14,8 @@ export interface ThreadLayout {
   id: number;
   capability: number;
   transaction: number;
-  label: number;
+  /** Null where labels are kept in a table instead. */
+  label: number | null;
   pendingExceptions: number;
   blockingQueues: number;
   /** Without the header, or a profiled build's extra word. */
@@ -26,64 +27,70 @@ export interface CapabilityLayout {
   currentThread: number;
   runningTask: number;
   inHaskell: number;
-  newWeakPointers: number;
-  /** These two exist only in the threaded runtime. */
-  inbox: number;
-  sparks: number;
+  runQueue: number;
+  /** Minor releases add fields, so the new weak pointers, inbox and sparks are found by shape in this range. */
+  lists: { start: number; end: number };
 }
+
+/** How `-finfo-table-map` stores its entries. */
+export type IpeFormat = 'pointers' | 'inline' | 'module-in-entry' | 'module-in-node';
 
 export interface VersionLayout {
   /** Such as `9.6`. */
   series: string;
+  /** Checked on real dumps, rather than only taken from GHC's source. */
+  wasRun: boolean;
   thread: ThreadLayout;
   capability: CapabilityLayout;
+  ipe: IpeFormat;
 }
 
 const THREAD_HEAD = { link: 0, globalLink: 8, stack: 16, whatNext: 24 };
+const NARROW_STATE = { whyBlocked: 26, blockInfo: 32, id: 40, capability: 64, transaction: 72 };
+const WIDE_STATE = { whyBlocked: 32, blockInfo: 40, id: 48, capability: 72, transaction: 80 };
 
-const CAPABILITY: CapabilityLayout = {
+const THREAD_9_2: ThreadLayout = {
+  ...THREAD_HEAD,
+  ...NARROW_STATE,
+  label: null,
+  pendingExceptions: 80,
+  blockingQueues: 88,
+  size: 112,
+};
+const THREAD_9_6: ThreadLayout = {
+  ...THREAD_HEAD,
+  ...NARROW_STATE,
+  label: 80,
+  pendingExceptions: 88,
+  blockingQueues: 96,
+  size: 120,
+};
+const THREAD_9_10: ThreadLayout = {
+  ...THREAD_HEAD,
+  ...WIDE_STATE,
+  label: 88,
+  pendingExceptions: 96,
+  blockingQueues: 104,
+  size: 128,
+};
+
+const capability: CapabilityLayout = {
   registerTable: 24,
   currentThread: 896,
   runningTask: 952,
   inHaskell: 960,
-  newWeakPointers: 1176,
-  inbox: 1288,
-  sparks: 1304,
+  runQueue: 976,
+  lists: { start: 1136, end: 1344 },
 };
 
 export const VERSIONS: VersionLayout[] = [
-  {
-    series: '9.6',
-    thread: {
-      ...THREAD_HEAD,
-      whyBlocked: 26,
-      blockInfo: 32,
-      id: 40,
-      capability: 64,
-      transaction: 72,
-      label: 80,
-      pendingExceptions: 88,
-      blockingQueues: 96,
-      size: 120,
-    },
-    capability: CAPABILITY,
-  },
-  {
-    series: '9.10',
-    thread: {
-      ...THREAD_HEAD,
-      whyBlocked: 32,
-      blockInfo: 40,
-      id: 48,
-      capability: 72,
-      transaction: 80,
-      label: 88,
-      pendingExceptions: 96,
-      blockingQueues: 104,
-      size: 128,
-    },
-    capability: CAPABILITY,
-  },
+  { series: '9.2', wasRun: true, thread: THREAD_9_2, capability, ipe: 'pointers' },
+  { series: '9.4', wasRun: false, thread: THREAD_9_2, capability, ipe: 'pointers' },
+  { series: '9.6', wasRun: true, thread: THREAD_9_6, capability, ipe: 'inline' },
+  { series: '9.8', wasRun: true, thread: THREAD_9_6, capability, ipe: 'module-in-entry' },
+  { series: '9.10', wasRun: true, thread: THREAD_9_10, capability, ipe: 'module-in-node' },
+  { series: '9.12', wasRun: false, thread: THREAD_9_10, capability, ipe: 'module-in-node' },
+  { series: '9.14', wasRun: false, thread: THREAD_9_10, capability, ipe: 'module-in-node' },
 ];
 
 /** A version, and the way that the program was built. */
@@ -92,6 +99,8 @@ export interface Layout extends VersionLayout {
   profiled: boolean;
   /** The info pointer and, when profiled, a cost-centre stack and a profiling word. */
   headerBytes: number;
+  /** The runtime's table of thread labels, where threads have no field for one. */
+  labelsById?: ReadonlyMap<number, string>;
 }
 
 export function layoutFor(version: VersionLayout, threaded: boolean, profiled: boolean): Layout {

@@ -38,6 +38,8 @@ export class Scanner {
   private readonly memory: Memory;
   private readonly headerBytes: number;
   private readonly running: Map<number, RunningThread>;
+  /** The innermost frames of running threads, which their code overwrites slot by slot. */
+  private readonly changingFrames: number[];
   private readonly visitor: Visitor;
 
   constructor(closures: Closures, running: Map<number, RunningThread>, visitor: Visitor) {
@@ -45,6 +47,7 @@ export class Scanner {
     this.memory = closures.memory;
     this.headerBytes = closures.layout.headerBytes;
     this.running = running;
+    this.changingFrames = [...running.values()].map(({ top }) => top);
     this.visitor = visitor;
   }
 
@@ -106,8 +109,7 @@ export class Scanner {
       case 'compact':
         return memory.word(payload) * WORD - this.headerBytes;
       case 'locked':
-        this.visitor.damaged();
-        return WORD;
+        return this.locked(address, payload);
       case 'frame':
       case 'function-frame':
       case 'bytecode-frame':
@@ -167,7 +169,33 @@ export class Scanner {
   private frameSlots(frame: number, { type, pointerMap }: Info): void {
     if (type.shape === 'function-frame') this.call(frame + 2 * WORD, this.memory.word(frame + WORD));
     else if (type.shape === 'bytecode-frame') this.call(frame + WORD, null);
-    else this.slots(frame + WORD, pointerMap.length, pointerMap);
+    else if (this.changingFrames.includes(frame)) {
+      const intact = pointerMap.map((isPointer, index) =>
+        this.closures.isClosure(this.closures.pointerAt(frame + (index + 1) * WORD)) ? isPointer : 0,
+      );
+      this.slots(frame + WORD, intact.length, intact);
+    } else this.slots(frame + WORD, pointerMap.length, pointerMap);
+  }
+
+  /** A lock hides a closure's type. The usual two are an MVar in use, and a selector that a collection evaluates. */
+  private locked(address: number, payload: number): number {
+    const { closures } = this;
+    const isQueue = (offset: number): boolean => {
+      const info = closures.info(closures.field(address, offset));
+      return (
+        info?.constructorName === 'END_TSO_QUEUE' || info?.type.name === 'PRIM' || info?.type.name === 'IND'
+      );
+    };
+    if (isQueue(0) && isQueue(WORD) && closures.isClosure(closures.field(address, 2 * WORD))) {
+      this.labelled(payload, FIELD_LABELS.MVAR_DIRTY);
+      return 3 * WORD;
+    }
+    if (closures.collecting && closures.isClosure(closures.field(address, WORD))) {
+      this.pointerAt(payload + WORD, LABEL.selectee);
+      return 2 * WORD;
+    }
+    this.visitor.damaged();
+    return WORD;
   }
 
   private frames(top: number, bytes: number): number {
@@ -198,7 +226,7 @@ export class Scanner {
     const { state, label } = readTso(this.closures, address);
     this.pointerAt(payload + thread.stack, LABEL.stack);
     if (state.waitsOnClosure) this.pointerAt(payload + thread.blockInfo, LABEL.blockedOn);
-    if (label !== null) this.pointerAt(payload + thread.label, LABEL.label);
+    if (label !== null && thread.label !== null) this.pointerAt(payload + thread.label, LABEL.label);
     this.pointerAt(payload + thread.transaction, LABEL.transaction);
     this.pointerAt(payload + thread.pendingExceptions, LABEL.exceptions);
     this.pointerAt(payload + thread.blockingQueues, LABEL.waiters);

@@ -50,21 +50,38 @@ export interface Tso {
   capability: number;
 }
 
+function ownLabel(closures: Closures, tso: number): string | null {
+  const offset = closures.layout.thread.label;
+  if (offset === null) return null;
+  const label = closures.field(tso, offset);
+  return closures.typeName(label) === 'ARR_WORDS'
+    ? closures.byteArray(label, MAX_LABEL_BYTES).toString()
+    : null;
+}
+
 export function readTso(closures: Closures, address: number): Tso {
   const { memory, layout } = closures;
   const fields = address + layout.headerBytes;
   const { thread } = layout;
   const ending = ENDINGS[memory.u16(fields + thread.whatNext)];
   const whyBlocked = memory.u16(fields + thread.whyBlocked);
-  const label = closures.field(address, thread.label);
+  const id = memory.word(fields + thread.id);
   return {
     address,
-    id: memory.word(fields + thread.id),
-    label:
-      closures.typeName(label) === 'ARR_WORDS' ? closures.byteArray(label, MAX_LABEL_BYTES).toString() : null,
+    id,
+    label: layout.labelsById?.get(id) ?? ownLabel(closures, address),
     state: ending ?? STATES[whyBlocked] ?? state(`Blocked${whyBlocked}`, 'blocked for an unknown reason'),
     finished: ending !== undefined,
     stack: closures.field(address, thread.stack),
     capability: memory.word(fields + thread.capability),
   };
+}
+
+/** Whether it was executing, so that its saved stack pointer is stale. */
+export function isRunning(closures: Closures, { address, capability }: Tso): boolean {
+  const offsets = closures.layout.capability;
+  return (
+    closures.pointerAt(capability + offsets.currentThread) === address &&
+    closures.memory.u8(capability + offsets.inHaskell) !== 0
+  );
 }

@@ -1,69 +1,104 @@
-import { InputError } from '../../../../shared/problems.ts';
+import { InputError, type Problem } from '../../../../shared/problems.ts';
 import type { Memory } from '../../../target/memory.ts';
 import type { Module } from '../../../target/module.ts';
 import { Closures } from '../closures.ts';
 import { InfoTables, readInfoTable } from '../info-tables.ts';
-import { layoutFor, VERSIONS, WORD } from '../layout.ts';
+import { type Layout, layoutFor, type VersionLayout, VERSIONS, WORD } from '../layout.ts';
 import type { Generations } from './generations.ts';
 
 const MAX_COMMENT_BYTES = 1 << 20;
 
-/** The compiler names itself in `.comment`, which survives stripping. */
+/** The compiler names itself in the names of its libraries and in `.comment`, which `strip` leaves. */
 export function statedVersion(modules: Module[]): string | null {
-  for (const { elf } of modules) {
+  for (const { elf, name } of modules) {
     const section = elf.section('.comment');
     const comment =
       section && section.size < MAX_COMMENT_BYTES ? elf.contents(section).toString('latin1') : '';
-    const version = /\bGHC (\d+\.\d+[\d.]*)/.exec(comment)?.[1];
-    if (version) return version;
+    const match = /\bGHC (\d+(?:\.\d+)+)/.exec(comment) ?? /^libHS.*-ghc(\d+(?:\.\d+)+)/.exec(name);
+    if (match) return match[1];
   }
   return null;
 }
 
+const READABLE = `Stillframe reads GHC ${VERSIONS.map(({ series }) => series).join(', ')}.`;
+
 export function unknownLayout(version: string | null): InputError {
-  const known = VERSIONS.map(({ series }) => series).join(', ');
   const runtime = version ? `the runtime of GHC ${version}` : 'its GHC runtime';
-  return new InputError(`${runtime} has an unknown layout. Stillframe reads GHC ${known}.`);
+  return new InputError(`${runtime} has an unknown layout. ${READABLE}`);
+}
+
+/** The layouts that a program may have, likeliest first. Refuses a series that there are no data for. */
+export function layoutsOf(version: string | null): VersionLayout[] {
+  if (version === null) return VERSIONS.toSorted((a, b) => Number(b.wasRun) - Number(a.wasRun));
+  const stated = VERSIONS.find(({ series }) => `${version}.`.startsWith(`${series}.`));
+  if (!stated) throw new InputError(`the program was built with GHC ${version}. ${READABLE}`);
+  // A fix that moves a thread's fields can reach an older series in a minor release.
+  const others = new Set(VERSIONS.map(({ thread }) => thread).filter((thread) => thread !== stated.thread));
+  return [stated, ...[...others].map((thread) => ({ ...stated, thread, wasRun: false }))];
+}
+
+function capabilityFits(closures: Closures, at: number, isCode: (address: number) => boolean): boolean {
+  const { memory } = closures;
+  const { capability } = closures.layout;
+  // It starts with three pointers to code. An empty run queue is a static closure.
+  return (
+    [0, 1, 2].every((index) => isCode(memory.word(at + index * WORD))) &&
+    memory.u8(at + capability.inHaskell) <= 1 &&
+    closures.isClosure(closures.pointerAt(at + capability.runQueue))
+  );
 }
 
 function threadFits(closures: Closures, tso: number, isCode: (address: number) => boolean): boolean {
   const { memory, layout } = closures;
   const { thread } = layout;
-  // A capability starts with three pointers to code.
-  const capability = memory.word(tso + layout.headerBytes + thread.capability);
-  const label = closures.field(tso, thread.label);
+  const label = thread.label === null ? 0 : closures.field(tso, thread.label);
+  const isRecord = (closure: number): boolean =>
+    closures.isClosure(closure) && closures.typeName(closure) !== 'ARR_WORDS';
   return (
     closures.typeName(closures.field(tso, thread.stack)) === 'STACK' &&
-    [0, 1, 2].every((index) => isCode(memory.word(capability + index * WORD))) &&
+    capabilityFits(closures, memory.word(tso + layout.headerBytes + thread.capability), isCode) &&
     (label === 0 || closures.typeName(label) === 'ARR_WORDS') &&
     [thread.transaction, thread.pendingExceptions, thread.blockingQueues].every((offset) =>
-      closures.isClosure(closures.field(tso, offset)),
+      isRecord(closures.field(tso, offset)),
     )
   );
 }
 
-/** Tries each known layout, profiled or not, on the threads that `threadLists` start with. */
+/** Tries each possible layout, profiled or not, on the threads that `threadLists` start with. */
 export function detectLayout(
   memory: Memory,
   { threaded, collecting, threadLists }: Generations,
   version: string | null,
   isCode: (address: number) => boolean,
+  findLabels: () => Map<number, string>,
 ): Closures {
-  const versions = VERSIONS.filter(
-    ({ series }) => version === null || `${version}.`.startsWith(`${series}.`),
-  );
-  for (const candidate of versions) {
+  const closuresOf = (layout: Layout): Closures => {
+    const infos = new InfoTables((address) =>
+      isCode(address) ? readInfoTable(memory, layout, address) : null,
+    );
+    return new Closures(memory, layout, infos, collecting);
+  };
+  for (const candidate of layoutsOf(version)) {
     for (const profiled of [false, true]) {
-      const layout = layoutFor(candidate, threaded, profiled);
-      const infos = new InfoTables((address) =>
-        isCode(address) ? readInfoTable(memory, layout, address) : null,
-      );
-      const closures = new Closures(memory, layout, infos, collecting);
+      const closures = closuresOf(layoutFor(candidate, threaded, profiled));
       const threads = threadLists
         .map((head) => closures.follow(head))
         .filter((tso) => closures.typeName(tso) === 'TSO');
-      if (threads.some((tso) => threadFits(closures, tso, isCode))) return closures;
+      if (!threads.some((tso) => threadFits(closures, tso, isCode))) continue;
+      return candidate.thread.label === null
+        ? closuresOf({ ...closures.layout, labelsById: findLabels() })
+        : closures;
     }
   }
   throw unknownLayout(version);
+}
+
+export function layoutWarnings({ series, wasRun }: Layout, version: string | null): Problem[] {
+  if (version === null) {
+    const message = `The program does not say which GHC built it. Its runtime has the shape of GHC ${series}'s, and was read as that.`;
+    return [{ message }];
+  }
+  if (wasRun) return [];
+  const message = `The layout of GHC ${version} was taken from GHC's source, and has not been tried on a real dump. This one fits it.`;
+  return [{ message }];
 }

@@ -8,12 +8,14 @@ import type { Info } from '../info-tables.ts';
 import type { GhcProcess, RunningThread } from '../process.ts';
 import { readTso, type Tso } from '../tso.ts';
 import { CoreBlocks, heapBytes } from './blocks.ts';
-import { detectLayout, statedVersion, unknownLayout } from './detect-layout.ts';
+import { detectLayout, layoutsOf, layoutWarnings, statedVersion, unknownLayout } from './detect-layout.ts';
 import { findGenerations, type Generations, nonmovingLists } from './generations.ts';
 import { findIpeNodes } from './ipe.ts';
+import { IpeIndex } from './ipe-index.ts';
 import { CoreNames } from './names.ts';
 import { findRoots } from './roots.ts';
 import { readRunningThread } from './running.ts';
+import { findThreadLabels } from './thread-labels.ts';
 
 export function isHaskellLibrary(path: string): boolean {
   return baseName(path).startsWith('libHS');
@@ -56,6 +58,7 @@ export function readGhcProcess(target: Target): GhcProcess {
       module.record.isExecutable || isHaskellLibrary(module.name) || statedVersion([module]) !== null,
   );
   const version = statedVersion(haskellModules);
+  const ipeFormats = layoutsOf(version).map(({ ipe }) => ipe);
   const [runtime, generations] = findRuntime(target, haskellModules, version);
   if (generations.compacting) {
     throw new InputError(
@@ -72,15 +75,20 @@ export function readGhcProcess(target: Target): GhcProcess {
     (a, b) => a.start - b.start,
   );
   const isCode = (address: number): boolean => rangeAt(code, address) !== undefined;
-  const closures = detectLayout(memory, { ...generations, threadLists }, version, isCode);
-  const { layout } = closures;
-  const ipeNodes = findIpeNodes(
-    memory,
-    haskellModules.flatMap(({ data }) => data),
-    isCode,
+  const closures = detectLayout(memory, { ...generations, threadLists }, version, isCode, () =>
+    findThreadLabels(memory, runtime.bss),
   );
-  const names = new CoreNames(target.modules, ipeNodes);
+  const { layout } = closures;
+  const ipe = new IpeIndex(
+    findIpeNodes(
+      memory,
+      haskellModules.flatMap(({ data }) => data),
+      isCode,
+      ipeFormats,
+    ),
+  );
   const threads = listThreads(closures, threadLists);
+  const names = new CoreNames(target.modules, closures, ipe, threads);
   const capabilities = [...new Set(threads.map(({ capability }) => capability))];
   const running = new Map<number, RunningThread>();
   for (const thread of threads) {
@@ -103,9 +111,12 @@ export function readGhcProcess(target: Target): GhcProcess {
     roots: () => findRoots(closures, blocks, runtime, capabilities, weakLists),
     heapBytes: heapBytes(memory, target.dumped),
     facts: [
-      `GHC ${version ?? layout.series}`,
+      version ? `GHC ${version}` : `like GHC ${layout.series}`,
       ...Object.entries(ways).flatMap(([way, holds]) => (holds ? [way] : [])),
     ],
-    warnings: cautions(ipeNodes.length > 0, generations.collecting && capabilities.length > 1),
+    warnings: [
+      ...layoutWarnings(layout, version),
+      ...cautions(!ipe.isEmpty, generations.collecting && capabilities.length > 1),
+    ],
   };
 }

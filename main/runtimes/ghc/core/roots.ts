@@ -8,15 +8,15 @@ import type { CoreBlocks } from './blocks.ts';
 import { findStablePointers } from './stable-pointers.ts';
 import { pointersIn } from './variables.ts';
 
-const SPARK_POOL = { size: 0, top: 16, bottom: 24, elements: 32 };
+const SPARK_POOL = { size: 0, mask: 8, top: 16, bottom: 24, elements: 32 };
 /** The tag on the links of the lists of CAFs that GHCi and `-fkeep-cafs` never let go. */
 const KEPT_CAF_TAG = 3;
 
-/** Only sparks that still have work to do. */
-function sparksOf(closures: Closures, capability: number): number[] {
+/** Only sparks that still have work to do, and none if this is no pool. */
+function sparksIn(closures: Closures, pool: number): number[] {
   const { memory } = closures;
-  const pool = memory.word(capability + closures.layout.capability.sparks);
   const size = memory.word(pool + SPARK_POOL.size);
+  if (memory.word(pool + SPARK_POOL.mask) !== size - 1) return [];
   const top = memory.word(pool + SPARK_POOL.top);
   const elements = memory.word(pool + SPARK_POOL.elements);
   const count = Math.min(memory.word(pool + SPARK_POOL.bottom) - top, size);
@@ -45,23 +45,28 @@ export function findRoots(
   capabilities: number[],
   weakLists: number[],
 ): Roots {
+  const { memory } = closures;
   const { capability, threaded } = closures.layout;
+  const { start, end } = capability.lists;
+  const fields = [
+    ...pointersIn(
+      memory,
+      capabilities.map((at) => ({ start: at + start, end: at + end })),
+    ),
+  ];
   const stablePointers = findStablePointers(closures, blocks, runtime);
   const seen = new Set<number>();
-  const weakPointers = [
-    ...weakLists,
-    ...capabilities.map((at) => closures.memory.word(at + capability.newWeakPointers)),
-  ]
+  const weakPointers = [...weakLists, ...fields]
     .flatMap((head) => [...closures.list(closures.follow(head), WEAK.link, isWeakOrDead, seen)])
     .filter((weak) => closures.typeName(weak) === 'WEAK');
-  const parallel = threaded ? capabilities : [];
+  const parallel = threaded ? fields : [];
   const messages = parallel
-    .map((at) => closures.pointerAt(at + capability.inbox))
-    .filter((head) => blocks.isHeap(head));
+    .map((head) => closures.follow(head))
+    .filter((head) => blocks.isHeap(head) && closures.typeName(head) === 'PRIM');
   return {
     sets: [
       { name: 'Stable pointers', closures: stablePointers?.filter((entry) => entry !== 0) ?? [] },
-      { name: 'Sparks', closures: parallel.flatMap((at) => sparksOf(closures, at)) },
+      { name: 'Sparks', closures: parallel.flatMap((pool) => sparksIn(closures, pool)) },
       { name: 'Messages between capabilities', closures: messages },
       { name: 'CAFs kept for good', closures: keptCafs(closures, runtime) },
     ],

@@ -3,8 +3,9 @@ import type { NativeThread, Target } from '../../../target/target.ts';
 import type { Closures } from '../closures.ts';
 import { STG_REGISTERS, WORD } from '../layout.ts';
 import type { RunningThread } from '../process.ts';
+import { Scanner } from '../scanner.ts';
 import { stackChunk, walkFrames } from '../stack-chunks.ts';
-import type { Tso } from '../tso.ts';
+import { isRunning, type Tso } from '../tso.ts';
 import type { CoreBlocks } from './blocks.ts';
 import type { CoreNames } from './names.ts';
 
@@ -12,6 +13,8 @@ import type { CoreNames } from './names.ts';
 const MAX_NATIVE_BYTES = 256 * 1024;
 /** No frame under construction is larger. */
 const MAX_UNFINISHED_BYTES = 512 * WORD;
+/** How many of the closures that a register leads to are checked. */
+const MAX_CHECKED_CLOSURES = 256;
 
 function nativeThreadOf(
   { architecture, threads }: Target,
@@ -42,6 +45,25 @@ function* words(closures: Closures, start: number, end: number): Generator<numbe
   for (let at = start; at < end; at += WORD) yield closures.memory.word(at);
 }
 
+/** A register may point to a closure that is half built, or to one that died before the last collection. */
+function isSound(closures: Closures, root: number): boolean {
+  const reached = new Set([closures.follow(root)]);
+  let damaged = false;
+  const scanner = new Scanner(closures, new Map(), {
+    pointer: (pointer) => reached.size < MAX_CHECKED_CLOSURES && reached.add(closures.follow(pointer)),
+    weakPointer: () => {},
+    frame: () => {},
+    damaged: () => (damaged = true),
+  });
+  for (const closure of reached) {
+    const info = closures.info(closure);
+    if (!info || !closures.isClosure(closure)) return false;
+    // A thread is a root anyway, and this one's saved stack is stale.
+    if (info.type.shape !== 'thread' && info.type.shape !== 'stack') scanner.scan(closure, info);
+  }
+  return !damaged;
+}
+
 export function readRunningThread(
   target: Target,
   closures: Closures,
@@ -49,10 +71,9 @@ export function readRunningThread(
   names: CoreNames,
   thread: Tso,
 ): RunningThread | null {
-  const { memory, layout } = closures;
+  if (!isRunning(closures, thread)) return null;
+  const { memory } = closures;
   const { capability } = thread;
-  const isCurrent = closures.pointerAt(capability + layout.capability.currentThread) === thread.address;
-  if (!isCurrent || memory.u8(capability + layout.capability.inHaskell) === 0) return null;
 
   const { start, end, savedTop } = stackChunk(closures, thread.stack);
   const isInChunk = (value: number): boolean => value >= start && value < end && value % WORD === 0;
@@ -76,10 +97,8 @@ export function readRunningThread(
     ];
     return {
       top,
-      code: names.codeAt(registers[target.architecture.pc] ?? 0),
-      guessedRoots: values.filter(
-        (value) => blocks.isAllocated(value) && closures.isClosure(closures.follow(value)),
-      ),
+      code: inRegister ? names.codeAt(registers[target.architecture.pc]) : 0,
+      guessedRoots: values.filter((value) => blocks.isAllocated(value) && isSound(closures, value)),
       doubt:
         inRegister && pointer === registers[stg.stackPointer]
           ? null
