@@ -1,4 +1,15 @@
+import type { UnwindMethod } from './contract/threads.ts';
+
 /** `Thread “auditor”`, or `Thread 12` for one without a label. */
 export function threadName({ id, label }: { id: string | number; label: string | null }): string {
   return label ? `Thread “${label}”` : `Thread ${id}`;
 }
+
+/** Completes "This frame was found …". */
+export const METHOD_TEXTS: Record<UnwindMethod, string> = {
+  registers: 'in the registers',
+  tables: 'by unwind tables',
+  'frame-pointer': 'by frame pointer',
+  entry: 'as the caller of a bad address',
+  signal: 'in a signal’s saved registers',
+};

@@ -1,4 +1,4 @@
-import type { Frame, Thread } from '../../shared/contract.ts';
+import type { Crash, Frame, LoadedModule, Thread } from '../../shared/contract.ts';
 import type { Problem } from '../../shared/problems.ts';
 import type { IntList } from './columns.ts';
 import { PairIndex } from './interning.ts';
@@ -12,6 +12,14 @@ export interface ThreadRecord extends Omit<Thread, 'thread'> {
   stack: number;
   /** Of its object in the heap, or 0. */
   address: number;
+  /** One of the runtime's own threads, with nothing of the program's to do. */
+  idle: boolean;
+}
+
+export interface CrashRecord extends Omit<Crash, 'thread' | 'frame'> {
+  /** Indexes into the dump's threads and frames. */
+  thread: number | null;
+  frame: number | null;
 }
 
 /** A stack is its innermost run of equal frames and the stack outside that, which always comes earlier. */
@@ -25,6 +33,8 @@ export interface ThreadDump {
   frames: FrameRecord[];
   stacks: Stacks;
   threads: ThreadRecord[];
+  crash: CrashRecord | null;
+  modules: LoadedModule[];
   warnings: Problem[];
 }
 

@@ -1,28 +1,45 @@
+import type { Remedy } from '../problems.ts';
 import type { Named, Page, Range } from './common.ts';
+
+/** How a native frame was found. `METHOD_TEXTS` in shared/threads.ts says it for people. */
+export type UnwindMethod = 'registers' | 'tables' | 'frame-pointer' | 'entry' | 'signal';
+
+/** How a Haskell frame's name was found. */
+export type NameMethod = 'ipe' | 'dwarf' | 'symbol' | 'none';
+
+/** Why a stack ended. All but `complete` leave it cut. */
+export type StackEnd = 'complete' | 'missing-module' | 'no-rule' | 'unreadable' | 'loop' | 'damaged';
 
 export interface Frame extends Named {
   frame: number;
-  kind: 'haskell';
+  /** A native frame's `module` is the name of its executable or library. */
+  kind: 'haskell' | 'native';
   /** The function as the compiler recorded it, or the nearest symbol if `approximate`. */
   function: string | null;
+  /** An info pointer; or, for a native frame, the address in its module's file, return addresses unadjusted. */
   address: string;
-  /** The runtime's name for the kind of frame: `RET_SMALL`, `CATCH_FRAME`. */
+  /** The runtime's name for the kind of frame: `RET_SMALL`, `CATCH_FRAME`. `SIGNAL` marks a handler's caller. */
   type: string | null;
-  /** How the name was found. */
-  method: 'ipe' | 'symbol' | 'none';
+  method: UnwindMethod | NameMethod;
+  /** It was inlined into the next frame, and has the same address. */
+  inlined: boolean;
   /** Equal neighbours that this row stands for. */
   repeat: number;
 }
 
 export interface Thread {
   thread: number;
-  kind: 'haskell';
+  kind: 'haskell' | 'native';
+  /** Unique only within a kind. */
   id: string;
   label: string | null;
-  /** The runtime's name: `BlockedOnSTM`. */
+  /** The runtime's name: `BlockedOnSTM`. A native thread is `Native` or `Crashed`. */
   state: string;
   /** For people: `in STM retry`. */
   stateText: string;
+  /** It took the signal that ended the process. A Haskell thread shares this with the native one under it. */
+  crashed: boolean;
+  end: StackEnd;
   /** Why the stack is not whole, or null if it is. */
   cutReason: string | null;
   /** Frames, counting repeats. */
@@ -44,13 +61,58 @@ export interface ThreadGroup {
   place: Frame | null;
 }
 
+/** The signal or exception that ended the process. */
+export interface Crash {
+  /** `SIGSEGV`, `EXCEPTION_ACCESS_VIOLATION`. */
+  signal: string;
+  /** For people, as a clause: `it used an address at which nothing is mapped`. */
+  meaning: string;
+  /** The run-time address that could not be used, where there is one. */
+  faultAddress: string | null;
+  /** The native thread that took it. */
+  thread: Thread | null;
+  /** The innermost frame that is the program's own, past `abort` and its kin. */
+  frame: Frame | null;
+}
+
+/** An executable or library that was loaded. */
+export interface LoadedModule {
+  name: string;
+  /** On the machine where it ran. */
+  path: string;
+  isExecutable: boolean;
+  /** Run-time addresses; the end is exclusive. */
+  start: string;
+  end: string;
+  buildId: string | null;
+  /** `other-build`: a file of its name was found, but is not the one that ran. */
+  status: 'found' | 'in-dump' | 'missing' | 'other-build';
+  /** Where it was found on this machine. */
+  file: string | null;
+  /** Where its separate debug information was found. */
+  debugFile: string | null;
+  symbols: 'full' | 'exported' | 'none';
+  lines: boolean;
+  /** `.eh_frame`, `.debug_frame`. */
+  unwindTables: string[];
+  /** What is missing and why, in sentences, or null. */
+  problem: string | null;
+  remedy: Remedy | null;
+  /** Some stack passes through it. */
+  inStacks: boolean;
+}
+
 export interface ThreadQueries {
   /** `sameAs` keeps the threads that are in one group with that thread. */
   threads(query: ThreadFilter & Range & { sameAs?: number }): Page<Thread>;
-  /** Largest group first. */
+  /** Crashed threads first, then groups with a source place, and the runtime's idle threads last; then by size. */
   threadGroups(query: ThreadFilter & Range): Page<ThreadGroup>;
   thread(thread: number): Thread & { /** Its object, once `census` is stored. */ object: number | null };
   /** Innermost first. */
   frames(query: Range & { thread: number }): Page<Frame>;
   frame(frame: number): Frame;
+  /** Null if the process was dumped alive. */
+  crash(): Crash | null;
+  /** The executable first, then by address. */
+  modules(): LoadedModule[];
 }

@@ -1,5 +1,6 @@
-import type { Frame, Thread, ThreadFilter, TraceQueries } from '../../../shared/contract.ts';
+import type { Frame, Thread, ThreadFilter, ThreadQueries } from '../../../shared/contract.ts';
 import { remembering } from '../../../shared/lazy.ts';
+import { placeEntry } from '../../analysis/stack-places.ts';
 import { ROOT } from '../../models/heap.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import type { TraceData } from '../trace-data.ts';
@@ -16,8 +17,8 @@ export function matchingThreads(data: TraceData, { state, text = '' }: ThreadFil
 }
 
 export function threadAt(data: TraceData, thread: number): Thread {
-  const { kind, id, label, state, stateText, cutReason, depth } = data.rows('threads')[thread];
-  return { thread, kind, id, label, state, stateText, cutReason, depth };
+  const { kind, id, label, state, stateText, crashed, end, cutReason, depth } = data.rows('threads')[thread];
+  return { thread, kind, id, label, state, stateText, crashed, end, cutReason, depth };
 }
 
 /** The entries of a stack, innermost first. */
@@ -33,19 +34,19 @@ function frameAt(data: TraceData, entry: number): Frame {
 
 /** The innermost frame with a source line; failing that, the innermost that is not the runtime's. */
 export function placeOf(data: TraceData, stack: number): Frame | null {
-  const frames = data.rows('frames');
-  const frame = data.column('stackFrame');
-  const entry =
-    stackEntries(data, stack).find((at) => frames[frame[at]].location !== null) ??
-    stackEntries(data, stack).find(
-      (at) => frames[frame[at]].category !== 'runtime' && frames[frame[at]].method !== 'none',
-    );
-  return entry === undefined ? null : frameAt(data, entry);
+  const entry = placeEntry(data.stacks(), data.rows('frames'), stack);
+  return entry === null ? null : frameAt(data, entry);
 }
 
-export function threadQueries(
-  data: TraceData,
-): Pick<TraceQueries, 'threads' | 'threadGroups' | 'thread' | 'frames' | 'frame'> {
+/** Lower comes first. */
+function groupRank(data: TraceData, thread: number): number {
+  const { crashed, idle, depth, stack } = data.rows('threads')[thread];
+  const order = [crashed, !idle && placeOf(data, stack)?.location, !idle && depth > 0, !idle, true];
+  return order.findIndex(Boolean);
+}
+
+export function threadQueries(data: TraceData): ThreadQueries {
+  const frameNumbered = (frame: number): Frame => ({ ...data.rows('frames')[frame], frame, repeat: 1 });
   const groupKey = (thread: number): string => {
     const { stack, stateText, cutReason } = data.rows('threads')[thread];
     return `${stack} ${stateText} ${cutReason}`;
@@ -55,12 +56,12 @@ export function threadQueries(
       (thread) => sameAs === undefined || groupKey(thread) === groupKey(sameAs),
     ),
   );
-  const groups = remembering(2, (filter: ThreadFilter) => {
-    const hasStack = ([thread]: number[]): number => Number(data.rows('threads')[thread].depth > 0);
-    return [...Map.groupBy(matchingThreads(data, filter), groupKey).values()].sort(
-      (a, b) => hasStack(b) - hasStack(a) || b.length - a.length,
-    );
-  });
+  const groups = remembering(2, (filter: ThreadFilter) =>
+    [...Map.groupBy(matchingThreads(data, filter), groupKey).values()]
+      .map((members) => ({ members, rank: groupRank(data, members[0]) }))
+      .sort((a, b) => a.rank - b.rank || b.members.length - a.members.length)
+      .map(({ members }) => members),
+  );
   const entries = remembering(2, (stack: number) => Int32Array.from(stackEntries(data, stack)));
 
   return {
@@ -78,6 +79,17 @@ export function threadQueries(
     },
     frames: ({ thread, ...range }) =>
       pageOf(entries(data.rows('threads')[thread].stack), range, (entry: number) => frameAt(data, entry)),
-    frame: (frame) => ({ ...data.rows('frames')[frame], frame, repeat: 1 }),
+    frame: frameNumbered,
+    crash() {
+      const crash = data.rows('crashes').at(0);
+      if (!crash) return null;
+      const { thread, frame } = crash;
+      return {
+        ...crash,
+        thread: thread === null ? null : threadAt(data, thread),
+        frame: frame === null ? null : frameNumbered(frame),
+      };
+    },
+    modules: () => data.rows('modules'),
   };
 }

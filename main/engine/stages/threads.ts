@@ -19,6 +19,8 @@ export function threadsStage(context: StageContext): StageResult {
       ],
       frames: dump.frames,
       threads: dump.threads,
+      crashes: dump.crash ? [dump.crash] : [],
+      modules: dump.modules,
     },
     columns: {
       stackParent: dump.stacks.parent,

@@ -51,6 +51,7 @@ export function readThreads(process: GhcProcess): ThreadDump {
         address: formatAddress(info.address),
         type: isRunning ? 'RUNNING' : info.type.name,
         method: code.method,
+        inlined: false,
       };
     });
 
@@ -69,10 +70,13 @@ export function readThreads(process: GhcProcess): ThreadDump {
       state: thread.state.name,
       stateText: running ? 'running' : thread.state.text,
       cutReason: cutReason ?? running?.doubt ?? null,
+      crashed: false,
+      end: cutReason ? 'damaged' : 'complete',
+      idle: false,
       depth: stack.length,
       stack: stacks.intern(stack),
       address: thread.address,
     };
   });
-  return { frames: frames.values, stacks: stacks.build(), threads, warnings: [] };
+  return { frames: frames.values, stacks: stacks.build(), threads, crash: null, modules: [], warnings: [] };
 }

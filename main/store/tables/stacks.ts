@@ -1,9 +1,12 @@
-import type { FrameRecord, ThreadRecord } from '../../models/stacks.ts';
+import type { LoadedModule } from '../../../shared/contract.ts';
+import type { CrashRecord, FrameRecord, ThreadRecord } from '../../models/stacks.ts';
 import { NAMED, type Tables } from './fields.ts';
 
 export interface StackRows {
   frames: FrameRecord;
   threads: ThreadRecord;
+  crashes: CrashRecord;
+  modules: LoadedModule;
 }
 
 export interface StackColumns {
@@ -13,16 +16,45 @@ export interface StackColumns {
 }
 
 export const STACK_TABLES: Tables<StackRows> = {
-  frames: { ...NAMED, kind: 'text', function: 'text', address: 'text', type: 'text', method: 'text' },
+  frames: {
+    ...NAMED,
+    kind: 'text',
+    function: 'text',
+    address: 'text',
+    type: 'text',
+    method: 'text',
+    inlined: 'boolean',
+  },
   threads: {
     kind: 'text',
     id: 'text',
     label: 'text',
     state: 'text',
     stateText: 'text',
+    crashed: 'boolean',
+    end: 'text',
     cutReason: 'text',
     depth: 'number',
     stack: 'number',
     address: 'number',
+    idle: 'boolean',
+  },
+  crashes: { signal: 'text', meaning: 'text', faultAddress: 'text', thread: 'number', frame: 'number' },
+  modules: {
+    name: 'text',
+    path: 'text',
+    isExecutable: 'boolean',
+    start: 'text',
+    end: 'text',
+    buildId: 'text',
+    status: 'text',
+    file: 'text',
+    debugFile: 'text',
+    symbols: 'text',
+    lines: 'boolean',
+    unwindTables: 'json',
+    problem: 'text',
+    remedy: 'text',
+    inStacks: 'boolean',
   },
 };
