@@ -15,7 +15,9 @@ export interface EncodedChunk {
 const FAR = -0x8000;
 
 const scratch = new ArrayBuffer(CHUNK_LENGTH * (2 + 8));
-const farValues = new Float64Array(CHUNK_LENGTH);
+const scratchSteps = new Int16Array(scratch);
+/** The values being encoded, and then the far ones. One type of array keeps that loop fast. */
+const wide = new Float64Array(CHUNK_LENGTH);
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
   new Uint8Array(buffer, byteOffset, byteLength);
@@ -33,22 +35,28 @@ function viewLike(column: Column, buffer: ArrayBufferLike, offset: number, lengt
  * Neighbouring objects lie and point near each other, so most values are a 16-bit step from the one
  * before. One far value is an outlier; only a second in a row moves the base for the steps.
  */
-function encodeSteps(values: Column): Uint8Array {
-  const steps = new Int16Array(scratch, 0, values.length);
+function takeSteps(length: number): number {
   let farCount = 0;
   let base = 0;
   let wasFar = true;
-  for (let index = 0; index < values.length; index++) {
-    const value = values[index];
+  for (let index = 0; index < length; index++) {
+    const value = wide[index];
     const step = value - base;
     const isFar = (step << 16) >> 16 !== step || step === FAR;
-    steps[index] = isFar ? FAR : step;
-    if (isFar) farValues[farCount++] = value;
+    scratchSteps[index] = isFar ? FAR : step;
+    if (isFar) wide[farCount++] = value;
     if (!isFar || wasFar) base = value;
     wasFar = isFar;
   }
+  return farCount;
+}
+
+function encodeSteps(values: Column): Uint8Array {
+  wide.set(values);
+  const farCount = takeSteps(values.length);
   const far = viewLike(values, scratch, farOffset(values.length), farCount);
-  far.set(farValues.subarray(0, farCount));
+  far.set(wide.subarray(0, farCount));
+  scratchSteps.fill(0, values.length, far.byteOffset / 2);
   return new Uint8Array(scratch, 0, far.byteOffset + far.byteLength);
 }
 

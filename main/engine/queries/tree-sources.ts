@@ -1,13 +1,14 @@
 // The trees that flame graphs and tree tables show, each built from its own model.
-import type { Named, Subject, ThreadFilter } from '../../../shared/contract.ts';
+import type { Named, Subject, ThreadFilter, TreeNode } from '../../../shared/contract.ts';
 import { bottomUp, TreeBuilder, WeightedTree } from '../../analysis/weighted-tree.ts';
 import { Interner } from '../../models/interning.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import type { TraceData } from '../trace-data.ts';
 import { named, placeKey, plainName } from './common.ts';
-import type { Side } from './growth.ts';
 import type { Selections } from './selection.ts';
 import { matchingThreads } from './threads.ts';
+
+export type Change = NonNullable<TreeNode['change']>;
 
 export interface TreeSource {
   tree: WeightedTree;
@@ -15,10 +16,10 @@ export interface TreeSource {
   items: { name: Named; subject: Subject | null; /** Items with one key merge. */ key: number }[];
   /** By node. */
   counts: number[];
-  changes?: { before: number; after: number }[];
+  changes?: Change[];
 }
 
-function keyed(
+export function keyed(
   items: Omit<TreeSource['items'][number], 'key'>[],
   keyText: (name: Named) => string,
 ): TreeSource['items'] {
@@ -101,59 +102,4 @@ export function stacksSource(data: TraceData, filter: ThreadFilter, isBottomUp: 
     },
   );
   return { tree: inverted, items, counts: invertedCounts };
-}
-
-/** Merges two retained trees by the names along their paths. A node's own width is the larger of the two. */
-export function growthSource(baseline: Side | null, current: Side, isBottomUp: boolean): TreeSource {
-  const sides = [current, ...(baseline ? [baseline] : [])].map(({ data, selections }) =>
-    retainedSource(data, selections, false),
-  );
-  const items = keyed(
-    sides.flatMap((side, index) =>
-      side.items.map(({ name, subject }) => ({ name, subject: index === 0 ? subject : null })),
-    ),
-    placeKey,
-  );
-  const builder = new TreeBuilder(0);
-  const own: { before: number; after: number }[] = [];
-  const counts: number[] = [];
-  sides.forEach(({ tree, counts: sideCounts }, index) => {
-    const firstItem = index * sides[0].items.length;
-    const nodeOf = new Int32Array(tree.parent.length);
-    tree.self.forEach((bytes, from) => {
-      const item = firstItem + tree.item[from];
-      const node = (nodeOf[from] =
-        from === 0 ? 0 : builder.child(nodeOf[tree.parent[from]], items[item].key, item));
-      (own[node] ??= { before: 0, after: 0 })[index === 0 ? 'after' : 'before'] += bytes;
-      counts[node] = (counts[node] ?? 0) + (index === 0 ? sideCounts[from] : 0);
-    });
-  });
-  own.forEach(({ before, after }, node) => builder.addWeight(node, Math.max(before, after)));
-
-  const merged = builder.build();
-  const changes: { before: number; after: number }[] = [];
-  const add = (node: number, { before, after }: { before: number; after: number }): void => {
-    changes[node] = {
-      before: (changes[node]?.before ?? 0) + before,
-      after: (changes[node]?.after ?? 0) + after,
-    };
-  };
-  if (!isBottomUp) {
-    for (let node = own.length - 1; node >= 0; node--) {
-      add(node, own[node]);
-      if (node > 0) add(merged.parent[node], changes[node]);
-    }
-    return { tree: merged, items, counts, changes };
-  }
-  const invertedCounts: number[] = [];
-  for (const change of own) add(0, change);
-  const tree = bottomUp(
-    merged,
-    (item) => items[item].key,
-    (node, origin) => {
-      add(node, own[origin]);
-      invertedCounts[node] = (invertedCounts[node] ?? 0) + counts[origin];
-    },
-  );
-  return { tree, items, counts: invertedCounts, changes };
 }

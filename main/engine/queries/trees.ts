@@ -1,8 +1,9 @@
 import type { TraceQueries, TreeNode, TreeRef } from '../../../shared/contract.ts';
 import { remembering } from '../../../shared/lazy.ts';
 import { matcher, pageOf } from './common.ts';
+import { growthSource } from './growth-tree.ts';
 import type { Side } from './growth.ts';
-import { growthSource, retainedSource, stacksSource, type TreeSource } from './tree-sources.ts';
+import { retainedSource, stacksSource, type TreeSource } from './tree-sources.ts';
 
 const MAX_MATCHES = 1000;
 const CACHED_TREES = 4;

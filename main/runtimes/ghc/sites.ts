@@ -152,7 +152,7 @@ export class Sites {
     let named: Named = { ...NOWHERE, name: type.shortName, fullName: type.name, category: type.category };
     if (isFrame(type)) {
       const frame = nameFrame(code, info);
-      named = { ...frame, name: `frame ${frame.name}` };
+      named = { ...frame, name: `frame ${frame.name}`, category: 'frame' };
     } else if (code.isRuntime) {
       named.name = RUNTIME_RECORDS[code.function ?? ''] ?? named.name;
     } else if (code.method !== 'none') {

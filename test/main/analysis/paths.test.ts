@@ -1,0 +1,91 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { kindsOf } from '../../../main/analysis/fold-tree.ts';
+import { largest } from '../../../main/analysis/largest.ts';
+import { holdersOf } from '../../../main/analysis/retainer-tree.ts';
+import { referrersOf, shortestPaths } from '../../../main/analysis/shortest-paths.ts';
+import { anyEdges, anyHeap, distances, SEEDED, SITES, sum, toGraph } from './graphs.ts';
+
+test('paths are as short as breadth first finds, with and without ignored objects', () => {
+  fc.assert(
+    fc.property(anyEdges, fc.array(fc.integer({ min: 1, max: 23 }), { maxLength: 2 }), (edges, chosen) => {
+      const ignored = chosen.filter((object) => object < edges.length);
+      const graph = toGraph(edges);
+      const { parent, distance, order } = shortestPaths(graph, referrersOf(graph), ignored);
+      const expected = distances(edges, ignored);
+      expect([...distance]).toEqual(edges.map((_, object) => expected.get(object) ?? 0));
+      expect(order.toSorted()).toEqual(Int32Array.from(expected.keys()).sort());
+      for (const object of order.subarray(1)) {
+        expect(edges[parent[object]]).toContain(object);
+        expect(distance[parent[object]]).toBe(distance[object] - 1);
+        expect(order.indexOf(parent[object])).toBeLessThan(order.indexOf(object));
+      }
+    }),
+    { ...SEEDED, numRuns: 1000 },
+  );
+});
+
+test('referrers are the strong edges reversed', () => {
+  fc.assert(
+    fc.property(anyEdges, (edges) => {
+      const { first, members } = referrersOf(toGraph(edges));
+      edges.forEach((_, object) => {
+        const expected = edges.flatMap((targets, from) =>
+          targets.filter((to) => to === object).map(() => from),
+        );
+        expect([...members.subarray(first[object], first[object + 1])]).toEqual(expected);
+      });
+    }),
+    SEEDED,
+  );
+});
+
+test('a level of a retainer tree has every direct holder once, and counts the paths through it', () => {
+  fc.assert(
+    fc.property(anyHeap, ({ edges, site }) => {
+      const referrers = referrersOf(toGraph(edges));
+      const { parent, distance } = shortestPaths(toGraph(edges), referrers);
+      const members = Int32Array.from(site.keys()).filter((object) => site[object] === 1);
+      const selection = { members, weights: members.map(() => 1) };
+      const rows = holdersOf(
+        { referrers, parent, distance, site, kindOfSite: kindsOf(SITES) },
+        [],
+        selection,
+      );
+
+      const listed = rows.flatMap((row) => [...row.members]);
+      expect(new Set(listed).size).toBe(listed.length);
+      for (const member of members.filter((object) => parent[object] !== 0)) {
+        const direct = [...site.keys()].filter(
+          (from) => edges[from].includes(member) && [2, 3].includes(site[from]),
+        );
+        expect(listed).toEqual(expect.arrayContaining(direct));
+      }
+      const exitOf = (object) =>
+        object !== 0 && [1, 4].includes(site[object]) ? exitOf(parent[object]) : object;
+      for (const row of rows) {
+        expect(sum(row.weights)).toBe(
+          members.filter((member) => row.members.includes(exitOf(member))).length,
+        );
+      }
+    }),
+    SEEDED,
+  );
+});
+
+test('the largest are the start of a full sort', () => {
+  fc.assert(
+    fc.property(
+      fc.integer({ min: 1, max: 6000 }),
+      fc.integer({ min: 1, max: 50 }),
+      fc.integer({ min: 1, max: 9000 }),
+      (length, count, spread) => {
+        const value = Int32Array.from({ length }, (_, index) => (index * 7919) % spread);
+        const members = Int32Array.from(value.keys());
+        const sorted = [...members].sort((a, b) => value[b] - value[a] || a - b);
+        expect([...largest(members, value, count)]).toEqual(sorted.slice(0, count));
+      },
+    ),
+    { ...SEEDED, numRuns: 60 },
+  );
+});

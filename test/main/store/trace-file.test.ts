@@ -1,0 +1,108 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { CHUNK_LENGTH, decodeChunk, encodeChunk } from '../../../main/store/chunks.ts';
+import { evictOldest, libraryPath, sweepLibrary } from '../../../main/store/library.ts';
+import { DamagedTraceError, TraceFile } from '../../../main/store/trace-file.ts';
+
+let files = 0;
+const newTrace = () => new TraceFile(libraryPath('test', `${files++}.sqlite`), 'create');
+
+test('a chunk decodes to what was encoded, whichever codec it gets', () => {
+  const edges = fc.constantFrom(
+    0,
+    255,
+    256,
+    32767,
+    32768,
+    -32768,
+    -32769,
+    65535,
+    65536,
+    2 ** 31 - 1,
+    -(2 ** 31),
+  );
+  const walk = (start, step) =>
+    fc
+      .tuple(start, fc.array(step, { maxLength: 40 }))
+      .map(([first, steps]) => steps.map((by) => (first += by)));
+  const column = fc.oneof(
+    fc.array(fc.oneof(fc.nat(300), edges, fc.integer())).map((values) => Int32Array.from(values)),
+    walk(fc.integer(), fc.oneof(fc.integer({ min: -9, max: 9 }), edges)).map((values) =>
+      Int32Array.from(values),
+    ),
+    walk(fc.constant(2 ** 47), fc.oneof(fc.nat(99), edges, fc.constant(2 ** 32))).map((values) =>
+      Float64Array.from(values),
+    ),
+    fc.array(fc.double({ min: 0, noNaN: true })).map((values) => Float64Array.from(values)),
+  );
+  const codecs = new Set();
+  fc.assert(
+    fc.property(column, (values) => {
+      const { codec, data } = encodeChunk(values);
+      const decoded = values.map(() => 0);
+      decodeChunk({ codec, data: data.slice() }, decoded);
+      expect(decoded).toEqual(values);
+      codecs.add(codec);
+    }),
+    { seed: 7, numRuns: 3000 },
+  );
+  expect(codecs).toEqual(new Set(['u8', 'u16', 'steps', 'raw']));
+});
+
+test('columns of several chunks read back whole and value by value', () => {
+  const trace = newTrace();
+  const address = Float64Array.from(
+    { length: 2 * CHUNK_LENGTH + 5 },
+    (_, index) => 0x4200000000 + index * 24,
+  );
+  trace.commit('census', { columns: { address, site: new Int32Array(0) } });
+  expect(trace.column('address')).toEqual(address);
+  expect(trace.column('site')).toHaveLength(0);
+  const cells = trace.cells('address');
+  for (const index of [address.length - 1, 0, CHUNK_LENGTH]) expect(cells.at(index)).toBe(address[index]);
+});
+
+test('text is stored as text', () => {
+  const trace = newTrace();
+  const edgeLabels = [{ name: `'); DROP TABLE stages; --` }, { name: 'é\0λ' }];
+  trace.commit('census', { rows: { edgeLabels } });
+  expect(trace.rows('edgeLabels')).toEqual(edgeLabels);
+});
+
+test('a stage is stored whole or not at all, and only once', () => {
+  const trace = newTrace();
+  trace.commit('threads', { rows: { edgeLabels: [{ name: 'first' }] } });
+  trace.commit('threads', { rows: { edgeLabels: [{ name: 'again' }] } });
+  const broken = { rows: { edgeLabels: [{ name: 'half' }], siteTallies: [{ count: 'text', bytes: 1 }] } };
+  expect(() => trace.commit('census', broken)).toThrow();
+  expect(trace.stages()).toEqual(['threads']);
+  expect(trace.rows('edgeLabels')).toEqual([{ name: 'first' }]);
+});
+
+test('a changed byte in a column is noticed, and the file removed', () => {
+  const trace = newTrace();
+  trace.commit('census', { columns: { site: new Int32Array(1000).fill(0xab) } });
+  trace.close();
+  const bytes = fs.readFileSync(trace.path);
+  bytes[bytes.indexOf(Buffer.alloc(100, 0xab))]++;
+  fs.writeFileSync(trace.path, bytes);
+  expect(() => new TraceFile(trace.path, 'existing').column('site')).toThrow(DamagedTraceError);
+  expect(fs.existsSync(trace.path)).toBe(false);
+});
+
+test('the library drops the inputs used longest ago, with all their files, and dead partial files', () => {
+  const folder = path.dirname(libraryPath('any', 'name'));
+  fs.rmSync(folder, { recursive: true });
+  ['kept.sqlite', 'old.sqlite', 'old.unpacked', 'new.sqlite'].forEach((name, age) => {
+    const file = libraryPath(...name.split('.'));
+    fs.writeFileSync(file, Buffer.alloc(100_000, 1));
+    fs.utimesSync(file, age, age);
+  });
+  const partial = (pid) => `busy.unpacked.${pid}.partial`;
+  for (const pid of [process.pid, 2 ** 30]) fs.writeFileSync(path.join(folder, partial(pid)), '');
+  sweepLibrary();
+  evictOldest('kept', 250_000);
+  expect(fs.readdirSync(folder).sort()).toEqual([partial(process.pid), 'kept.sqlite', 'new.sqlite']);
+});
