@@ -1,5 +1,47 @@
+import type { Site } from './heap.ts';
+
+export interface Field {
+  /** As on the edge that the heap has for it, if it has one. */
+  label: number;
+  /** The address that it points to, or the rendering of a word that is no pointer. */
+  value: number | string;
+  weak: boolean;
+}
+
+/** All that an object holds. Elements are read singly, as there can be millions. */
+export interface Fields {
+  named: Field[];
+  elementCount: number;
+  element(index: number): Field;
+}
+
+/** A `buffer` is plain bytes, a `slice` a view of part of one, and a `cell` a link of what may be a string. */
+export type Role = 'buffer' | 'slice' | 'cell';
+
+/** A stretch of memory. */
+export interface Extent {
+  start: number;
+  bytes: number;
+}
+
+export interface Digest {
+  /** Equal for equal contents. */
+  key: string;
+  /** In bytes for a buffer, in cells for a string. */
+  length: number;
+}
+
 /** What objects hold, read from the original dump on demand. Objects are given by their addresses. */
 export interface Contents {
   /** A short rendering of a value, or null if it has none. */
   preview(address: number): string | null;
+  fields(address: number): Fields;
+  roleOf(site: Site): Role | null;
+  /** What a slice shows of its buffer. */
+  extent(slice: number): Extent | null;
+  /** Reads about `maxBytes`, spread over a longer buffer. Null if they are all zero, as in one not yet filled. */
+  bufferDigest(buffer: number, maxBytes: number): Digest | null;
+  holdsCharacter(cell: number): boolean;
+  /** Null unless a whole string of at most `maxLength` characters starts there. */
+  stringDigest(cell: number, maxLength: number): Digest | null;
 }

@@ -1,13 +1,151 @@
-import type { InspectQueries } from '../../../shared/contract.ts';
-import type { Contents } from '../../models/contents.ts';
+import type { InspectQueries, Page, Range, Reference } from '../../../shared/contract.ts';
+import { remembering } from '../../../shared/lazy.ts';
+import { InputError } from '../../../shared/problems.ts';
+import { firstIndex } from '../../../shared/search.ts';
+import { bucketed, IntList } from '../../models/columns.ts';
+import type { Contents, Field } from '../../models/contents.ts';
+import { elementLabel, labelText } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
+import { objectAt } from './objects.ts';
+import { edgeText } from './paths.ts';
+import { searchQueries } from './search.ts';
 import type { Selections } from './selection.ts';
+
+const isElement = (label: number): boolean => label === elementLabel(label >>> 2);
+
+function pageBy<Row>(total: number, { offset, limit }: Range, rowAt: (index: number) => Row): Page<Row> {
+  const length = Math.max(0, Math.min(limit, total - offset));
+  return { total, rows: Array.from({ length }, (_, index) => rowAt(offset + index)) };
+}
+
+/** The objects, values and labels of one trace, with previews if the dump is at hand. */
+class References {
+  private readonly data: TraceData;
+  private readonly contents: Contents | null;
+
+  constructor(data: TraceData, contents: Contents | null) {
+    this.data = data;
+    this.contents = contents;
+  }
+
+  preview(object: number): string | null {
+    const address = this.data.cell('address', object);
+    return address === 0 ? null : (this.contents?.preview(address) ?? null);
+  }
+
+  to(object: number, label: string, weak = false): Reference {
+    return { label, object: objectAt(this.data, object), preview: this.preview(object), weak };
+  }
+
+  fields(object: number, range: Range): Page<Reference> {
+    const { data } = this;
+    const [first, end] = [data.cell('firstEdge', object), data.cell('firstEdge', object + 1)];
+    const address = data.cell('address', object);
+    if (!this.contents || address === 0)
+      return pageBy(end - first, range, (index) => this.ofEdge(object, first + index));
+
+    const fields = this.contents.fields(address);
+    const labelOf = (edge: number): number => data.cell('edgeLabel', edge);
+    // An object's edges to its elements come last, in order.
+    const namedCount = firstIndex(end - first, (index) => isElement(labelOf(first + index)));
+    const firstElement = first + namedCount;
+    const namedEdges = Array.from({ length: namedCount }, (_, index) => first + index);
+    const byAddress = new Map(namedEdges.map((edge) => [data.cell('address', this.target(edge)), edge]));
+    // Some of what it keeps alive is in none of its words, such as a finalizer.
+    const labels = new Set(fields.named.map(({ label }) => label));
+    const implied = namedEdges.filter((edge) => !labels.has(labelOf(edge)));
+    const ownCount = fields.named.length + fields.elementCount;
+
+    return pageBy(ownCount + implied.length, range, (index) => {
+      if (index >= ownCount) return this.ofEdge(object, implied[index - ownCount]);
+      if (index < fields.named.length) {
+        const field = fields.named[index];
+        return this.ofField(field, typeof field.value === 'number' ? byAddress.get(field.value) : undefined);
+      }
+      const field = fields.element(index - fields.named.length);
+      const edge =
+        firstElement + firstIndex(end - firstElement, (at) => labelOf(firstElement + at) >= field.label);
+      return this.ofField(field, edge < end && labelOf(edge) === field.label ? edge : undefined);
+    });
+  }
+
+  private target(edge: number): number {
+    const target = this.data.cell('edgeTarget', edge);
+    return target < 0 ? ~target : target;
+  }
+
+  private ofEdge(from: number, edge: number): Reference {
+    const label = edgeText(this.data, edge);
+    const weak = this.data.cell('edgeTarget', edge) < 0;
+    // A weak edge that leads back stands for one to something dead or constant.
+    if (weak && this.target(edge) === from) return { label, object: null, preview: null, weak };
+    return this.to(this.target(edge), label, weak);
+  }
+
+  private ofField({ label, value, weak }: Field, edge: number | undefined): Reference {
+    const names = this.data.rows('edgeLabels').map(({ name }) => name);
+    const text = labelText(label, names);
+    if (edge !== undefined) return this.to(this.target(edge), text, weak);
+    const preview = typeof value === 'string' ? value : (this.contents?.preview(value) ?? null);
+    return { label: text, object: null, preview, weak };
+  }
+}
+
+/** An object's referrers, ascending and once for each edge, and their indexes from nearest to a root to furthest. */
+function rankReferrers(data: TraceData, object: number): { referrers: Int32Array; order: Int32Array } {
+  const first = data.cell('firstReferrer', object);
+  const referrers = new Int32Array(data.cell('firstReferrer', object + 1) - first);
+  const distances = new Int32Array(referrers.length);
+  let furthest = 0;
+  for (let index = 0; index < referrers.length; index++) {
+    referrers[index] = data.cell('referrer', first + index);
+    distances[index] = data.cell('pathDistance', referrers[index]);
+    furthest = Math.max(furthest, distances[index]);
+  }
+  return { referrers, order: bucketed(distances, furthest + 1).members };
+}
+
+function edgesBetween(data: TraceData, from: number, to: number): Int32Array {
+  const edges = new IntList();
+  for (let edge = data.cell('firstEdge', from), end = data.cell('firstEdge', from + 1); edge < end; edge++)
+    if (data.cell('edgeTarget', edge) === to) edges.push(edge);
+  return edges.toColumn();
+}
 
 /** `contents` throws an InputError if the original dump has gone or changed. */
 export function inspectQueries(
-  _data: TraceData,
-  _selections: Selections,
-  _contents: () => Contents | null,
+  data: TraceData,
+  selections: Selections,
+  contents: () => Contents | null,
 ): InspectQueries {
-  return {} as InspectQueries;
+  const ranked = remembering(2, (object: number) => rankReferrers(data, object));
+  const edges = remembering(4, ([from, to]: number[]) => edgesBetween(data, from, to));
+
+  function open(): { references: References; note: string | null } {
+    try {
+      return { references: new References(data, contents()), note: null };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const note = `Values and constant fields are not shown, as they are read from the original dump: ${error.message}`;
+      return { references: new References(data, null), note };
+    }
+  }
+
+  return {
+    object(object) {
+      const { references, note } = open();
+      return { ...objectAt(data, object), preview: references.preview(object), note };
+    },
+    fields: ({ object, ...range }) => open().references.fields(object, range),
+    referrers({ object, ...range }) {
+      const { references } = open();
+      const { referrers, order } = ranked(object);
+      return pageBy(order.length, range, (rank) => {
+        const from = referrers[order[rank]];
+        const repeat = order[rank] - firstIndex(referrers.length, (index) => referrers[index] >= from);
+        return references.to(from, edgeText(data, edges([from, object])[repeat]));
+      });
+    },
+    ...searchQueries(data, selections),
+  };
 }

@@ -1,0 +1,140 @@
+import type { Finding } from '../../../shared/contract.ts';
+import { formatBytes, formatCount, formatShare, plural } from '../../../shared/format.ts';
+import type { Contents } from '../../models/contents.ts';
+import { ROOT } from '../../models/heap.ts';
+import { at, code, fact, type HeapEvidence, standsOut } from './evidence.ts';
+import { nearestPlace } from './holders.ts';
+import { rounded, type Sampled, sampleOf, sitesWithRole, sumOf } from './sampling.ts';
+
+const MIN_SHARE = 0.1;
+const MAX_STRING_LENGTH = 1000;
+/** Read of all sampled buffers together. */
+const MAX_READ_BYTES = 16_000_000;
+const MAX_EXAMPLES = 3;
+
+/** The copies of one value. */
+interface Copies {
+  example: number;
+  count: number;
+  /** All but one copy. */
+  wasted: number;
+  /** Such as "a string of 50 characters". */
+  what: string;
+  isEstimate: boolean;
+}
+
+/** The sets of sampled items that have equal keys but are not all one object. */
+function repeated<Item extends Sampled & { key: string }>(items: Item[]): Item[][] {
+  const groups = [...Map.groupBy(items, ({ key }) => key).values()];
+  return groups.filter((same) => same.some(({ object }) => object !== same[0].object));
+}
+
+/** The first cell of the string that a cell is part of, or null if that is too far. */
+function startOfString(evidence: HeapEvidence, contents: Contents, cell: number): number | null {
+  const [site, parent, address] = [evidence.site(), evidence.pathParent(), evidence.address()];
+  for (let start = cell, steps = 0; steps < MAX_STRING_LENGTH; steps++) {
+    let above = parent[start];
+    if (evidence.sites[site[above]].plumbing) above = parent[above];
+    if (above === ROOT || !contents.holdsCharacter(address[above])) return start;
+    start = above;
+  }
+  return null;
+}
+
+/** Cells are sampled, not strings, so that a tail which several share counts once. */
+function copiedStrings(evidence: HeapEvidence, contents: Contents): Copies[] {
+  const sample = sampleOf(evidence, sitesWithRole(evidence, contents, 'cell'), MIN_SHARE);
+  const strings = sample.flatMap(({ object: cell, weight }) => {
+    const address = evidence.address();
+    const object = contents.holdsCharacter(address[cell]) ? startOfString(evidence, contents, cell) : null;
+    if (object === null) return [];
+    const digest = contents.stringDigest(address[object], MAX_STRING_LENGTH);
+    return digest ? [{ ...digest, object, weight }] : [];
+  });
+  return repeated(strings).map((same) => {
+    const [{ object, length }] = same;
+    const cells = sumOf(same, ({ weight }) => weight);
+    return {
+      example: object,
+      count: Math.max(cells / length, new Set(same.map((string) => string.object)).size),
+      wasted: Math.max(0, cells - length) * evidence.size()[object],
+      what: `a string of ${plural(length, 'character')}`,
+      isEstimate: true,
+    };
+  });
+}
+
+function copiedBuffers(evidence: HeapEvidence, contents: Contents): Copies[] {
+  const sample = sampleOf(evidence, sitesWithRole(evidence, contents, 'buffer'), MIN_SHARE);
+  const alike = repeated(
+    sample.map((item) => ({ ...item, key: String(evidence.size()[item.object]) })),
+  ).flat();
+  const maxBytes = MAX_READ_BYTES / alike.length;
+  const buffers = alike.flatMap((item) => {
+    const digest = contents.bufferDigest(evidence.address()[item.object], maxBytes);
+    return digest ? [{ ...item, ...digest }] : [];
+  });
+  return repeated(buffers).map((same) => {
+    const [{ object, length }] = same;
+    const [site, parent] = [evidence.site(), evidence.pathParent()];
+    const above = parent[object];
+    const owner = evidence.sites[site[evidence.sites[site[above]].plumbing ? parent[above] : above]];
+    const count = sumOf(same, ({ weight }) => weight);
+    return {
+      example: object,
+      count,
+      wasted: (count - 1) * evidence.size()[object],
+      what: `a ${owner.category === 'bytes' ? code(owner.name) : 'byte array'} of ${formatBytes(length)}`,
+      isEstimate: length > maxBytes || same.some(({ weight }) => weight !== 1),
+    };
+  });
+}
+
+function report(evidence: HeapEvidence, values: Copies[], noun: string, remedy: string): Finding[] {
+  const bytes = Math.round(sumOf(values, ({ wasted }) => wasted));
+  if (!standsOut(bytes, evidence, MIN_SHARE)) return [];
+  const isEstimate = values.some((value) => value.isEstimate);
+  const about = isEstimate ? 'about ' : '';
+  const worst = values.toSorted((a, b) => b.wasted - a.wasted).slice(0, MAX_EXAMPLES);
+  const copies = ({ count, what }: Copies): string =>
+    `${about}${formatCount(rounded(count, isEstimate))} copies of ${what}`;
+  const facts = worst.map((value) =>
+    fact(`One of ${copies(value)}`, nearestPlace(evidence, value.example), {
+      kind: 'object',
+      object: value.example,
+    }),
+  );
+  const [{ location, subject }] = facts;
+  const caveat = isEstimate ? ' The figures come from a sample, which misses values with few copies.' : '';
+  return [
+    {
+      kind: 'waste',
+      rule: 'duplicates',
+      title: `Duplicate ${noun} take ${about}${formatShare(bytes, evidence.totalBytes)} of the heap.`,
+      text: `Keeping one copy of each would free ${about}${formatBytes(bytes)}. The costliest case is ${copies(worst[0])}${location ? `, built or held${at(location)}` : ''}.${caveat}`,
+      evidence: facts,
+      remedy,
+      bytes,
+      location,
+      subject,
+      deadlock: null,
+    },
+  ];
+}
+
+/** Equal values that are separate objects. The findings link to examples and never quote them. */
+export function findDuplicates(evidence: HeapEvidence): Finding[] {
+  const contents = evidence.contents();
+  if (!contents) return [];
+  const share =
+    'Build each value once and share it, for example by looking it up in a `Map` of those already seen.';
+  return [
+    ...report(
+      evidence,
+      copiedStrings(evidence, contents),
+      'strings',
+      `${share} \`Text\` or \`ShortByteString\` also takes far less room than \`String\`.`,
+    ),
+    ...report(evidence, copiedBuffers(evidence, contents), 'byte arrays', share),
+  ];
+}
