@@ -23,7 +23,8 @@ interface Ranked {
 
 /** Spans that cover the line, the narrowest first. */
 function fitsLine(file: string, line: number): Fit {
-  const slashed = (path: string): string => `/${path.toLowerCase().replaceAll('\\', '/')}`;
+  const slashed = (path: string): string =>
+    `/${path.toLowerCase().replaceAll('\\', '/')}`.replaceAll('/./', '/');
   return ({ location }) => {
     if (!location || line < location.line || line > location.endLine) return null;
     const [recorded, wanted] = [slashed(location.file), slashed(file)];
