@@ -4,14 +4,18 @@ import { type ByteSource, readCString, readHead, readRange, readU64 } from '../i
 
 export const ET_CORE = 4;
 export const PT_LOAD = 1;
+export const PT_DYNAMIC = 2;
 export const PT_NOTE = 4;
+export const PT_PHDR = 6;
+export const PT_GNU_EH_FRAME = 0x6474e550;
 export const PF_X = 1;
 export const PF_W = 2;
+export const SHF_EXECINSTR = 4;
+export const SHT_NOBITS = 8;
 export const ELF_HEADER_BYTES = 64;
 
 const SEGMENT_BYTES = 56;
 const SECTION_BYTES = 64;
-const SHT_NOBITS = 8;
 const NT_GNU_BUILD_ID = 3;
 /** In a 16-bit count or index: the real one is in section 0. */
 const EXTENDED = 0xffff;
@@ -29,10 +33,13 @@ export interface Segment {
 export interface Section {
   nameOffset: number;
   type: number;
+  flags: number;
+  address: number;
   fileOffset: number;
   size: number;
   link: number;
   info: number;
+  entrySize: number;
 }
 
 export interface Note {
@@ -49,13 +56,32 @@ function records<T>(bytes: Buffer, size: number, parse: (record: Buffer) => T): 
   return Array.from({ length: bytes.length / size }, (_, index) => parse(bytes.subarray(index * size)));
 }
 
+function* notesIn(bytes: Buffer, alignment: number): Generator<Note> {
+  const aligned = (offset: number): number => Math.ceil(offset / alignment) * alignment;
+  for (let at = 0; at + 12 <= bytes.length;) {
+    const start = aligned(at + 12 + bytes.readUInt32LE(at));
+    const end = start + bytes.readUInt32LE(at + 4);
+    if (end > bytes.length) break;
+    const owner = readCString(bytes.subarray(at + 12, start), 0);
+    yield { owner, type: bytes.readUInt32LE(at + 8), data: bytes.subarray(start, end) };
+    at = aligned(end);
+  }
+}
+
+function buildIdIn(notes: Generator<Note>): string | null {
+  const note = notes.find(({ owner, type }) => owner === 'GNU' && type === NT_GNU_BUILD_ID);
+  return note?.data.toString('hex') ?? null;
+}
+
 export class Elf {
   readonly source: ByteSource;
   readonly type: number;
   readonly machine: number;
+  readonly entry: number;
   readonly segments: Segment[];
   private readonly header: Buffer;
   private sectionCache?: Section[];
+  private sectionNames?: Buffer;
 
   constructor(source: ByteSource) {
     this.source = source;
@@ -66,6 +92,7 @@ export class Elf {
     }
     this.type = header.readUInt16LE(16);
     this.machine = header.readUInt16LE(18);
+    this.entry = readU64(header, 24);
     const stated = header.readUInt16LE(56);
     const count = stated === EXTENDED ? this.readSections(1)[0].info : stated;
     const table = readRange(source, readU64(header, 32), count * SEGMENT_BYTES);
@@ -94,8 +121,11 @@ export class Elf {
     const stated = this.header.readUInt16LE(62);
     const table = this.sections.at(stated === EXTENDED ? this.sections[0]?.link : stated);
     if (!table) return undefined;
-    const names = this.contents(table);
-    return this.sections.find((section) => readCString(names, section.nameOffset) === name);
+    const names = (this.sectionNames ??= this.contents(table));
+    const wanted = `${name}\0`;
+    return this.sections.find(
+      ({ nameOffset: at }) => names.toString('latin1', at, at + wanted.length) === wanted,
+    );
   }
 
   contents(section: Section): Buffer {
@@ -107,23 +137,18 @@ export class Elf {
   *notes(): Generator<Note> {
     for (const { type, fileOffset, fileSize, alignment } of this.segments) {
       if (type !== PT_NOTE || fileOffset + fileSize > this.source.size) continue;
-      const bytes = readRange(this.source, fileOffset, fileSize);
-      const unit = alignment === 8 ? 8 : 4;
-      const aligned = (offset: number): number => Math.ceil(offset / unit) * unit;
-      for (let at = 0; at + 12 <= bytes.length;) {
-        const start = aligned(at + 12 + bytes.readUInt32LE(at));
-        const end = start + bytes.readUInt32LE(at + 4);
-        if (end > bytes.length) break;
-        const owner = readCString(bytes.subarray(at + 12, start), 0);
-        yield { owner, type: bytes.readUInt32LE(at + 8), data: bytes.subarray(start, end) };
-        at = aligned(end);
-      }
+      yield* notesIn(readRange(this.source, fileOffset, fileSize), alignment === 8 ? 8 : 4);
     }
   }
 
   buildId(): string | null {
-    const note = this.notes().find(({ owner, type }) => owner === 'GNU' && type === NT_GNU_BUILD_ID);
-    return note?.data.toString('hex') ?? null;
+    return buildIdIn(this.notes());
+  }
+
+  /** For a debug file, whose segments are missing or describe the file that it was split from. */
+  sectionBuildId(): string | null {
+    const section = this.section('.note.gnu.build-id');
+    return section ? buildIdIn(notesIn(this.contents(section), 4)) : this.buildId();
   }
 
   private readSections(count: number): Section[] {
@@ -131,10 +156,13 @@ export class Elf {
     return records(table, SECTION_BYTES, (record) => ({
       nameOffset: record.readUInt32LE(0),
       type: record.readUInt32LE(4),
+      flags: record.readUInt32LE(8),
+      address: readU64(record, 16),
       fileOffset: readU64(record, 24),
       size: readU64(record, 32),
       link: record.readUInt32LE(40),
       info: record.readUInt32LE(44),
+      entrySize: readU64(record, 56),
     }));
   }
 }

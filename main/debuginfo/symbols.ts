@@ -2,9 +2,9 @@ import { firstIndex } from '../../shared/search.ts';
 import { readCString, readU64 } from '../io/input-file.ts';
 import type { Elf } from './elf.ts';
 
-const SHT_SYMTAB = 2;
-const SHT_DYNSYM = 11;
-const SYMBOL_BYTES = 24;
+export const SHT_SYMTAB = 2;
+export const SHT_DYNSYM = 11;
+export const SYMBOL_BYTES = 24;
 const STT_OBJECT = 1;
 const STT_FUNC = 2;
 
@@ -13,6 +13,17 @@ export interface ElfSymbol {
   name: string;
   address: number;
   size: number;
+}
+
+export interface SymbolSection {
+  entries: Buffer;
+  names: Buffer;
+}
+
+export function readSymbolSection(elf: Elf, type: number): SymbolSection | null {
+  const table = elf.sections.find((section) => section.type === type);
+  const strings = table && elf.sections.at(table.link);
+  return table && strings ? { entries: elf.contents(table), names: elf.contents(strings) } : null;
 }
 
 /** A file's full symbol table or, if it is stripped, its exported symbols. */
@@ -25,12 +36,10 @@ export class SymbolTable {
   private sorted = false;
 
   constructor(elf: Elf) {
-    const ofType = (wanted: number) => elf.sections.find(({ type }) => type === wanted);
-    const table = ofType(SHT_SYMTAB) ?? ofType(SHT_DYNSYM);
-    const strings = table && elf.sections.at(table.link);
-    if (table && strings) {
-      this.entries = elf.contents(table);
-      this.names = elf.contents(strings);
+    const table = readSymbolSection(elf, SHT_SYMTAB) ?? readSymbolSection(elf, SHT_DYNSYM);
+    if (table) {
+      this.entries = table.entries;
+      this.names = table.names;
     }
     const count = Math.floor(this.entries.length / SYMBOL_BYTES);
     const defined = new Int32Array(count);

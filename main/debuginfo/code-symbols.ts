@@ -1,0 +1,128 @@
+// Finds the symbol that owns an instruction, among one or more symbol tables.
+import { readCString, readU64 } from '../io/input-file.ts';
+import { type Elf, SHF_EXECINSTR } from './elf.ts';
+import { RangeIndex } from './range-index.ts';
+import { type ElfSymbol, readSymbolSection, SHT_DYNSYM, SYMBOL_BYTES } from './symbols.ts';
+
+const SHT_GNU_VERSYM = 0x6fffffff;
+const VERSION_HIDDEN = 0x80;
+const STT_NOTYPE = 0;
+const STT_FUNC = 2;
+const STT_GNU_IFUNC = 10;
+const STB_LOCAL = 0;
+const STB_WEAK = 2;
+/** Folding identical code can give one address thousands of names. */
+const MAX_ALIASES = 32;
+/** AArch64's marks for code and data, and the assembler's own labels. */
+const MARKER = /^(?:\$[xd](?:\.|$)|\.L|$)/;
+
+interface Alias extends ElfSymbol {
+  /** Compared in order; lower is better. */
+  demerits: number[];
+}
+
+class Table {
+  /** The values are offsets into `entries`. */
+  private readonly sized = new RangeIndex<number>();
+  /** Labels, as hand-written assembly leaves them. Here each reaches to the end of its section. */
+  private readonly unsized = new RangeIndex<number>();
+  private readonly elf: Elf;
+  private readonly entries: Buffer;
+  private readonly names: Buffer;
+  private readonly versions?: Buffer;
+
+  constructor(elf: Elf, type: number) {
+    const { entries, names } = readSymbolSection(elf, type) ?? { entries: Buffer.of(), names: Buffer.of() };
+    const { sections } = elf;
+    const versions = type === SHT_DYNSYM && sections.find((section) => section.type === SHT_GNU_VERSYM);
+    this.elf = elf;
+    this.entries = entries;
+    this.names = names;
+    if (versions) this.versions = elf.contents(versions);
+    for (let at = 0; at + SYMBOL_BYTES <= entries.length; at += SYMBOL_BYTES) {
+      const kind = entries[at + 4] & 0xf;
+      const section = sections.at(entries[at + 6] | (entries[at + 7] << 8));
+      // GHC marks some code as objects, so the section decides.
+      if (!section || !(section.flags & SHF_EXECINSTR) || (kind > STT_FUNC && kind !== STT_GNU_IFUNC))
+        continue;
+      const address = readU64(entries, at + 8);
+      const size = readU64(entries, at + 16);
+      if (size > 0) this.sized.add(address, address + size, at);
+      else if (address >= section.address && !MARKER.test(this.nameAt(at))) {
+        this.unsized.add(address, section.address + section.size, at);
+      }
+    }
+  }
+
+  sizedAt(address: number): Alias[] {
+    return this.sized.holding(address, MAX_ALIASES).map((at) => this.alias(at));
+  }
+
+  /** The labels at `start`, as if they reached to `end`. */
+  labelsAt(address: number, start: number, end: number): Alias[] {
+    return this.unsized
+      .holding(address, MAX_ALIASES)
+      .filter((at) => readU64(this.entries, at + 8) === start)
+      .map((at) => {
+        const section = this.elf.sections[this.entries.readUInt16LE(at + 6)];
+        return { ...this.alias(at), size: Math.min(end, section.address + section.size) - start };
+      });
+  }
+
+  startsAround(address: number): { below: number; above: number }[] {
+    return [this.sized.startsAround(address), this.unsized.startsAround(address)];
+  }
+
+  private nameAt(at: number): string {
+    return readCString(this.names, this.entries.readUInt32LE(at));
+  }
+
+  private alias(at: number): Alias {
+    const [name, version] = this.nameAt(at).split('@') as [string, string?];
+    const address = readU64(this.entries, at + 8);
+    const kind = this.entries[at + 4] & 0xf;
+    const binding = this.entries[at + 4] >> 4;
+    const isOldVersion = version || (this.versions?.[(at / SYMBOL_BYTES) * 2 + 1] ?? 0) & VERSION_HIDDEN;
+    const demerits = [
+      -address,
+      // Such a symbol has the name of the function that its code chooses, not of that code.
+      Number(kind === STT_GNU_IFUNC),
+      Number(kind === STT_NOTYPE),
+      Number(binding === STB_LOCAL),
+      Number(Boolean(isOldVersion)),
+      name.search(/[^_]|$/),
+      Number(binding === STB_WEAK),
+      name.length,
+    ];
+    return { name, address, size: readU64(this.entries, at + 16), demerits };
+  }
+}
+
+function best(aliases: Alias[]): ElfSymbol | null {
+  if (aliases.length === 0) return null;
+  const { name, address, size } = aliases.reduce((chosen, other) => {
+    const differing = chosen.demerits.findIndex((demerit, index) => demerit !== other.demerits[index]);
+    return differing >= 0 && other.demerits[differing] < chosen.demerits[differing] ? other : chosen;
+  });
+  return { name, address, size };
+}
+
+export class CodeSymbols {
+  private readonly tables: Table[] = [];
+
+  add(elf: Elf, sectionType: number): void {
+    this.tables.push(new Table(elf, sectionType));
+  }
+
+  /** A symbol without a size reaches to the next symbol, or to the end of its section. */
+  at(address: number): ElfSymbol | null {
+    const sized = best(this.tables.flatMap((table) => table.sizedAt(address)));
+    if (sized) return sized;
+    const neighbours = this.tables.flatMap((table) => table.startsAround(address));
+    const start = Math.max(...neighbours.map(({ below }) => below));
+    const end = Math.min(...neighbours.map(({ above }) => above));
+    // A label on a sized symbol is only another name for it.
+    if (this.tables.some((table) => table.sizedAt(start).length > 0)) return null;
+    return best(this.tables.flatMap((table) => table.labelsAt(address, start, end)));
+  }
+}

@@ -1,0 +1,160 @@
+// Finds a module's separate debug files on this machine, and proves that they belong to it.
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, posix } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { InputError } from '../../shared/problems.ts';
+import { type ByteSource, InputFile, readCString } from '../io/input-file.ts';
+import { filesWithBuildId } from './debug-folders.ts';
+import { Elf } from './elf.ts';
+import { storedSection } from './sections.ts';
+
+const SYSTEM_DEBUG_FOLDER = '/usr/lib/debug';
+const CRC_CHUNK_BYTES = 2 ** 20;
+
+/** Where debug files are looked for, besides the folder of the module's file. */
+export interface DebugSearch {
+  /** The module's path on the machine where it ran. Untrusted. */
+  recordedPath: string;
+  sysroot?: string;
+  debugDirs: string[];
+}
+
+export interface DebugFile {
+  file: InputFile;
+  elf: Elf;
+}
+
+export function hasDwarf(elf: Elf): boolean {
+  return storedSection(elf, '.debug_info') !== undefined;
+}
+
+/** Resolving against the root keeps `..` inside whichever folder the result is joined to. */
+function rooted(untrusted: string): string {
+  return posix.resolve('/', untrusted.replace(/[\\\0]/g, '_'));
+}
+
+function checksum(source: ByteSource): number {
+  const buffer = new Uint8Array(CRC_CHUNK_BYTES);
+  let sum = 0;
+  for (let offset = 0; offset < source.size; offset += buffer.length) {
+    const chunk = buffer.subarray(0, Math.min(buffer.length, source.size - offset));
+    source.readInto(chunk, offset);
+    sum = crc32(chunk, sum);
+  }
+  return sum;
+}
+
+/** A section that holds a file's name, then what identifies the file. */
+function readLink(elf: Elf, sectionName: string): { path: string; rest: Buffer } | null {
+  const section = storedSection(elf, sectionName);
+  if (!section) return null;
+  const bytes = elf.contents(section);
+  return { path: rooted(readCString(bytes, 0)), rest: bytes.subarray(bytes.indexOf(0) + 1) };
+}
+
+export class DebugFileFinder {
+  private readonly path: string;
+  private readonly search: DebugSearch;
+  private readonly note: (text: string) => void;
+  /** Folders that may be laid out like /usr/lib/debug. */
+  private readonly roots: string[];
+
+  constructor(path: string, search: DebugSearch, note: (text: string) => void) {
+    this.path = path;
+    this.search = search;
+    this.note = note;
+    const underSysroot = search.sysroot ? [join(search.sysroot, SYSTEM_DEBUG_FOLDER)] : [];
+    this.roots = [...search.debugDirs, dirname(path), ...underSysroot, SYSTEM_DEBUG_FOLDER];
+  }
+
+  /** The file with the module's DWARF or, failing that, with its symbols. */
+  debugFile(module: Elf): DebugFile | null {
+    const buildId = module.buildId();
+    const link = readLink(module, '.gnu_debuglink');
+    if (!buildId && !link) return null;
+    const linkedSum = link && link.rest.length >= 4 ? link.rest.readUInt32LE(link.rest.length - 4) : null;
+    const name = link ? posix.basename(link.path) : `${basename(this.path)}.debug`;
+    const verify = ({ file, elf }: DebugFile): void => {
+      const itsId = elf.sectionBuildId();
+      // Equal build IDs settle it without reading the whole file.
+      if (buildId && itsId) {
+        if (itsId !== buildId) throw new InputError('it is from another build: its build ID differs.');
+      } else if (linkedSum === null) throw new InputError('it has no build ID.');
+      else if (checksum(file) !== linkedSum)
+        throw new InputError('it is from another build: its checksum differs.');
+    };
+    const places = (): Generator<string> => this.places(buildId, this.placesOfName(name));
+    const found =
+      this.first(places(), hasDwarf, verify) ??
+      this.first(
+        places(),
+        (elf) => !hasDwarf(elf) && !module.section('.symtab') && !!elf.section('.symtab'),
+        verify,
+      );
+    if (!found && link) this.note(`Its debug file, ${name}, was not found.`);
+    return found;
+  }
+
+  /** The file into which dwz moved what several debug files had in common. */
+  sharedFile(debug: Elf, debugPath: string): DebugFile | null {
+    const link = readLink(debug, '.gnu_debugaltlink');
+    if (!link) return null;
+    const buildId = link.rest.toString('hex');
+    const name = posix.basename(link.path);
+    const underRoot = link.path.replace(SYSTEM_DEBUG_FOLDER, '');
+    const named = [dirname(debugPath), ...this.roots].flatMap((root) => [
+      join(root, rooted(underRoot)),
+      join(root, name),
+    ]);
+    const found = this.first(
+      this.places(buildId, named),
+      () => true,
+      ({ elf }) => {
+        if (elf.sectionBuildId() !== buildId) throw new InputError('its build ID differs.');
+      },
+    );
+    if (!found) this.note(`The shared debug file ${name} was not found, so some names are missing.`);
+    return found;
+  }
+
+  private placesOfName(name: string): string[] {
+    const { recordedPath, sysroot } = this.search;
+    const recordedFolder = posix.dirname(rooted(recordedPath));
+    const beside = [dirname(this.path), ...(sysroot ? [join(sysroot, recordedFolder)] : [])];
+    return [
+      ...beside.flatMap((folder) => [join(folder, name), join(folder, '.debug', name)]),
+      ...this.roots.flatMap((root) => [join(root, name), join(root, recordedFolder, name)]),
+    ];
+  }
+
+  private *places(buildId: string | null, named: string[]): Generator<string> {
+    if (!buildId) return yield* new Set(named);
+    const byId = join('.build-id', buildId.slice(0, 2), `${buildId.slice(2)}.debug`);
+    yield* new Set([...this.roots.map((root) => join(root, byId)), ...named]);
+    yield* filesWithBuildId(this.search.debugDirs, buildId);
+  }
+
+  private first(
+    paths: Iterable<string>,
+    isUseful: (elf: Elf) => boolean,
+    verify: (candidate: DebugFile) => void,
+  ): DebugFile | null {
+    for (const path of paths) {
+      if (!existsSync(path)) continue;
+      let file: InputFile | undefined;
+      try {
+        file = new InputFile(path);
+        const candidate = { file, elf: new Elf(file) };
+        if (isUseful(candidate.elf)) {
+          verify(candidate);
+          return candidate;
+        }
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        this.note(`${path} was not used: ${error.message}`);
+      }
+      file?.close();
+    }
+    return null;
+  }
+}

@@ -1,0 +1,161 @@
+// Names a module's code from whatever it and its debug files hold. Addresses are those stated in the file.
+// Damage never throws: it costs the names that it touches, and leaves a note.
+import { lazy } from '../../shared/lazy.ts';
+import { InputError } from '../../shared/problems.ts';
+import { CodeSymbols } from './code-symbols.ts';
+import { type DebugFile, DebugFileFinder, type DebugSearch, hasDwarf } from './debug-files.ts';
+import { demangle, type FunctionName } from './demangle.ts';
+import type { Elf } from './elf.ts';
+import { readMiniDebugInfo } from './mini-debug-info.ts';
+import { PltStubs } from './plt.ts';
+import { openSection, type SectionContents, storedSection } from './sections.ts';
+import { type ElfSymbol, SHT_DYNSYM, SHT_SYMTAB } from './symbols.ts';
+
+export type { DebugSearch };
+
+export interface SourceFrame {
+  function: string | null;
+  /** Without parameters, template arguments or hash. */
+  shortName: string | null;
+  file: string | null;
+  line: number | null;
+  column: number | null;
+  inlined: boolean;
+}
+
+export interface DebugDescription {
+  symbols: 'full' | 'minimal' | 'exported' | 'none';
+  hasLines: boolean;
+  debugFile: string | null;
+  /** What is missing or was rejected, and why. Damage is noted when a lookup meets it. */
+  notes: string[];
+}
+
+const MAX_NOTES = 12;
+
+export class DebugInfo {
+  /** Identifies the debug files found, so that a stored analysis is redone when they change. */
+  readonly dependencies: string[];
+  private readonly elf: Elf;
+  private readonly debug: DebugFile | null;
+  private readonly shared: DebugFile | null;
+  private readonly notes = new Set<string>();
+  private readonly sections = new Map<string, SectionContents | null>();
+  private readonly demangled = new Map<string, FunctionName>();
+
+  constructor(elf: Elf, path: string, search: DebugSearch) {
+    this.elf = elf;
+    const finder = new DebugFileFinder(path, search, (text) => this.note(text));
+    this.debug = this.attempt('Its sections', () => (hasDwarf(elf) ? null : finder.debugFile(elf)));
+    this.shared = this.attempt('Its sections', () =>
+      finder.sharedFile(this.debug?.elf ?? elf, this.debug?.file.path ?? path),
+    );
+    this.dependencies = this.files.map(({ file }) => `${file.path}:${file.size}:${file.modifiedMs}`);
+  }
+
+  describe(): DebugDescription {
+    const symbols = this.symbolSources().level;
+    const hasLines = this.attempt('Its sections', () => {
+      const elf = this.debug?.elf ?? this.elf;
+      return hasDwarf(elf) && storedSection(elf, '.debug_line') !== undefined;
+    });
+    const missing = [
+      ...(symbols === 'none' ? ['It has no symbols.'] : []),
+      ...(symbols === 'exported' ? ['It is stripped, so only exported functions have names.'] : []),
+      ...(hasLines ? [] : ['No debug information was found, so it has no lines or inlined calls.']),
+    ];
+    const debugFile = this.debug?.file.path ?? null;
+    return { symbols, hasLines: hasLines ?? false, debugFile, notes: [...this.notes, ...missing] };
+  }
+
+  /** Unpacked, from the module or else its debug file. */
+  section(name: string): SectionContents | null {
+    if (!this.sections.has(name)) {
+      const from = (elf?: Elf) => (elf ? this.attempt('A section', () => openSection(elf, name)) : null);
+      this.sections.set(name, from(this.elf) ?? from(this.debug?.elf));
+    }
+    return this.sections.get(name) ?? null;
+  }
+
+  symbolAt(address: number): ElfSymbol | null {
+    const symbol = this.namedSymbolAt(address);
+    return symbol && { name: symbol.name.full, address: symbol.address, size: symbol.size };
+  }
+
+  /** Innermost first, and never empty. For a return address, pass the address before it. */
+  framesAt(address: number): SourceFrame[] {
+    const name = this.namedSymbolAt(address)?.name;
+    return [
+      {
+        function: name?.full ?? null,
+        shortName: name?.short ?? null,
+        file: null,
+        line: null,
+        column: null,
+        inlined: false,
+      },
+    ];
+  }
+
+  close(): void {
+    for (const { file } of this.files) file.close();
+  }
+
+  private get files(): DebugFile[] {
+    return [this.debug, this.shared].filter((file) => file !== null);
+  }
+
+  private readonly symbolSources = lazy(
+    (): { level: DebugDescription['symbols']; tables: [Elf, number][] } => {
+      const has = (elf: Elf, type: number): boolean | null =>
+        this.attempt('Its sections', () => elf.sections.some((section) => section.type === type));
+      const exported: [Elf, number][] = has(this.elf, SHT_DYNSYM) ? [[this.elf, SHT_DYNSYM]] : [];
+      const full = [this.debug?.elf, this.elf].find((elf) => elf && has(elf, SHT_SYMTAB));
+      if (full) return { level: 'full', tables: [[full, SHT_SYMTAB], ...exported] };
+      const mini = this.attempt('Its .gnu_debugdata', () => readMiniDebugInfo(this.elf));
+      if (mini) return { level: 'minimal', tables: [[mini, SHT_SYMTAB], ...exported] };
+      return { level: exported.length > 0 ? 'exported' : 'none', tables: exported };
+    },
+  );
+
+  private readonly symbols = lazy(() => {
+    const symbols = new CodeSymbols();
+    for (const [elf, type] of this.symbolSources().tables)
+      this.attempt('Its symbols', () => symbols.add(elf, type));
+    return symbols;
+  });
+
+  private readonly stubs = lazy(() =>
+    this.attempt('Its sections', () => new PltStubs(this.elf, (address) => this.symbols().at(address)?.name)),
+  );
+
+  private namedSymbolAt(address: number): { name: FunctionName; address: number; size: number } | null {
+    const stub = this.attempt('Its linkage table', () => this.stubs()?.at(address));
+    if (stub) {
+      const { full, short } = this.nameOf(stub.name);
+      return { ...stub, name: { full: `${full}@plt`, short: `${short}@plt` } };
+    }
+    const symbol = this.symbols().at(address);
+    return symbol && { ...symbol, name: this.nameOf(symbol.name) };
+  }
+
+  private nameOf(symbol: string): FunctionName {
+    let name = this.demangled.get(symbol);
+    if (!name) this.demangled.set(symbol, (name = demangle(symbol)));
+    return name;
+  }
+
+  private note(text: string): void {
+    if (this.notes.size < MAX_NOTES) this.notes.add(text);
+  }
+
+  private attempt<T>(subject: string, read: () => T): T | null {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.note(`${subject} could not be read: ${error.message}`);
+      return null;
+    }
+  }
+}
