@@ -17,7 +17,10 @@ const COLUMNS: Column<Reference>[] = [
   bytesColumn('Retained', ({ object }) => object?.retained ?? null),
   { title: 'Object', cell: ({ object }) => (object ? nameCell(object) : []) },
   { cell: ({ object }) => (object ? placeCell(object) : []) },
-  { title: 'Value', cell: ({ preview }) => [preview ?? ''] },
+  {
+    title: 'Value',
+    cell: ({ object, preview }) => (preview === null || preview === object?.name ? [] : [preview]),
+  },
 ];
 
 export function addInspectCommand(program: Command): void {
@@ -51,7 +54,7 @@ function inspect(trace: TraceQueries, object: number, limit: number): Answer {
       yield [bold(found.name), '  ', dim(id), '  ', ...placeCell(found)];
       yield* excerpt(trace, found.location);
       yield [`${type}, ${formatBytes(bytes)}, keeping ${formatBytes(retained ?? bytes)} alive`];
-      if (preview !== null) yield [dim('Value: '), preview];
+      if (preview !== null && preview !== found.name) yield [dim('Value: '), preview];
       yield* section('Fields', fields);
       yield* section('Referrers', referrers);
     },
