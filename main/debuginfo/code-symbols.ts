@@ -17,6 +17,7 @@ const MAX_ALIASES = 32;
 const MARKER = /^(?:\$[xd](?:\.|$)|\.L|$)/;
 
 interface Alias extends ElfSymbol {
+  isIndirect: boolean;
   /** Compared in order; lower is better. */
   demerits: number[];
 }
@@ -94,7 +95,13 @@ class Table {
       Number(binding === STB_WEAK),
       name.length,
     ];
-    return { name, address, size: readU64(this.entries, at + 16), demerits };
+    return {
+      name,
+      address,
+      size: readU64(this.entries, at + 16),
+      isIndirect: kind === STT_GNU_IFUNC,
+      demerits,
+    };
   }
 }
 
@@ -112,6 +119,13 @@ export class CodeSymbols {
 
   add(elf: Elf, sectionType: number): void {
     this.tables.push(new Table(elf, sectionType));
+  }
+
+  /** The function whose implementation is chosen by the code at an address. */
+  chosenBy(address: number): ElfSymbol | null {
+    return best(
+      this.tables.flatMap((table) => table.sizedAt(address)).filter(({ isIndirect }) => isIndirect),
+    );
   }
 
   /** A symbol without a size reaches to the next symbol, or to the end of its section. */

@@ -6,6 +6,7 @@ import { InputError } from '../../shared/problems.ts';
 import { type ByteSource, InputFile, readCString } from '../io/input-file.ts';
 import { filesWithBuildId } from './debug-folders.ts';
 import { Elf } from './elf.ts';
+import type { Notes } from './notes.ts';
 import { storedSection } from './sections.ts';
 
 const SYSTEM_DEBUG_FOLDER = '/usr/lib/debug';
@@ -55,14 +56,14 @@ function readLink(elf: Elf, sectionName: string): { path: string; rest: Buffer }
 export class DebugFileFinder {
   private readonly path: string;
   private readonly search: DebugSearch;
-  private readonly note: (text: string) => void;
+  private readonly notes: Notes;
   /** Folders that may be laid out like /usr/lib/debug. */
   private readonly roots: string[];
 
-  constructor(path: string, search: DebugSearch, note: (text: string) => void) {
+  constructor(path: string, search: DebugSearch, notes: Notes) {
     this.path = path;
     this.search = search;
-    this.note = note;
+    this.notes = notes;
     const underSysroot = search.sysroot ? [join(search.sysroot, SYSTEM_DEBUG_FOLDER)] : [];
     this.roots = [...search.debugDirs, dirname(path), ...underSysroot, SYSTEM_DEBUG_FOLDER];
   }
@@ -91,7 +92,7 @@ export class DebugFileFinder {
         (elf) => !hasDwarf(elf) && !module.section('.symtab') && !!elf.section('.symtab'),
         verify,
       );
-    if (!found && link) this.note(`Its debug file, ${name}, was not found.`);
+    if (!found && link) this.notes.add(`Its debug file, ${name}, was not found.`);
     return found;
   }
 
@@ -113,7 +114,7 @@ export class DebugFileFinder {
         if (elf.sectionBuildId() !== buildId) throw new InputError('its build ID differs.');
       },
     );
-    if (!found) this.note(`The shared debug file ${name} was not found, so some names are missing.`);
+    if (!found) this.notes.add(`The shared debug file ${name} was not found, so some names are missing.`);
     return found;
   }
 
@@ -151,7 +152,7 @@ export class DebugFileFinder {
         }
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
-        this.note(`${path} was not used: ${error.message}`);
+        this.notes.add(`${path} was not used: ${error.message}`);
       }
       file?.close();
     }

@@ -1,14 +1,17 @@
 // Names a module's code from whatever it and its debug files hold. Addresses are those stated in the file.
 // Damage never throws: it costs the names that it touches, and leaves a note.
 import { lazy } from '../../shared/lazy.ts';
-import { InputError } from '../../shared/problems.ts';
 import { CodeSymbols } from './code-symbols.ts';
 import { type DebugFile, DebugFileFinder, type DebugSearch, hasDwarf } from './debug-files.ts';
-import { demangle, type FunctionName } from './demangle.ts';
+import { demangle, type FunctionName, isMangled, withoutCloneSuffix } from './demangle.ts';
+import { DwarfFile } from './dwarf/dwarf-file.ts';
+import { type DwarfName, NOWHERE, SourceLookup } from './dwarf/source-lookup.ts';
 import type { Elf } from './elf.ts';
 import { readMiniDebugInfo } from './mini-debug-info.ts';
+import { Notes } from './notes.ts';
 import { PltStubs } from './plt.ts';
 import { openSection, type SectionContents, storedSection } from './sections.ts';
+import { shortName } from './short-name.ts';
 import { type ElfSymbol, SHT_DYNSYM, SHT_SYMTAB } from './symbols.ts';
 
 export type { DebugSearch };
@@ -31,23 +34,21 @@ export interface DebugDescription {
   notes: string[];
 }
 
-const MAX_NOTES = 12;
-
 export class DebugInfo {
   /** Identifies the debug files found, so that a stored analysis is redone when they change. */
   readonly dependencies: string[];
   private readonly elf: Elf;
   private readonly debug: DebugFile | null;
   private readonly shared: DebugFile | null;
-  private readonly notes = new Set<string>();
+  private readonly notes = new Notes();
   private readonly sections = new Map<string, SectionContents | null>();
   private readonly demangled = new Map<string, FunctionName>();
 
   constructor(elf: Elf, path: string, search: DebugSearch) {
     this.elf = elf;
-    const finder = new DebugFileFinder(path, search, (text) => this.note(text));
-    this.debug = this.attempt('Its sections', () => (hasDwarf(elf) ? null : finder.debugFile(elf)));
-    this.shared = this.attempt('Its sections', () =>
+    const finder = new DebugFileFinder(path, search, this.notes);
+    this.debug = this.notes.attempt('Its sections', () => (hasDwarf(elf) ? null : finder.debugFile(elf)));
+    this.shared = this.notes.attempt('Its sections', () =>
       finder.sharedFile(this.debug?.elf ?? elf, this.debug?.file.path ?? path),
     );
     this.dependencies = this.files.map(({ file }) => `${file.path}:${file.size}:${file.modifiedMs}`);
@@ -55,7 +56,7 @@ export class DebugInfo {
 
   describe(): DebugDescription {
     const symbols = this.symbolSources().level;
-    const hasLines = this.attempt('Its sections', () => {
+    const hasLines = this.notes.attempt('Its sections', () => {
       const elf = this.debug?.elf ?? this.elf;
       return hasDwarf(elf) && storedSection(elf, '.debug_line') !== undefined;
     });
@@ -65,13 +66,14 @@ export class DebugInfo {
       ...(hasLines ? [] : ['No debug information was found, so it has no lines or inlined calls.']),
     ];
     const debugFile = this.debug?.file.path ?? null;
-    return { symbols, hasLines: hasLines ?? false, debugFile, notes: [...this.notes, ...missing] };
+    return { symbols, hasLines: hasLines ?? false, debugFile, notes: [...this.notes.list(), ...missing] };
   }
 
   /** Unpacked, from the module or else its debug file. */
   section(name: string): SectionContents | null {
     if (!this.sections.has(name)) {
-      const from = (elf?: Elf) => (elf ? this.attempt('A section', () => openSection(elf, name)) : null);
+      const from = (elf?: Elf) =>
+        elf ? this.notes.attempt('A section', () => openSection(elf, name)) : null;
       this.sections.set(name, from(this.elf) ?? from(this.debug?.elf));
     }
     return this.sections.get(name) ?? null;
@@ -84,17 +86,13 @@ export class DebugInfo {
 
   /** Innermost first, and never empty. For a return address, pass the address before it. */
   framesAt(address: number): SourceFrame[] {
-    const name = this.namedSymbolAt(address)?.name;
-    return [
-      {
-        function: name?.full ?? null,
-        shortName: name?.short ?? null,
-        file: null,
-        line: null,
-        column: null,
-        inlined: false,
-      },
-    ];
+    const described = this.source()?.framesAt(address) ?? [];
+    const frames = described.length > 0 ? described : [{ name: null, place: NOWHERE }];
+    return frames.map(({ name: entry, place }, index) => {
+      const inlined = index < frames.length - 1;
+      const name = inlined ? this.nameOfEntry(entry) : this.nameOfFunction(entry, address);
+      return { function: name?.full ?? null, shortName: name?.short ?? null, ...place, inlined };
+    });
   }
 
   close(): void {
@@ -108,11 +106,11 @@ export class DebugInfo {
   private readonly symbolSources = lazy(
     (): { level: DebugDescription['symbols']; tables: [Elf, number][] } => {
       const has = (elf: Elf, type: number): boolean | null =>
-        this.attempt('Its sections', () => elf.sections.some((section) => section.type === type));
+        this.notes.attempt('Its sections', () => elf.sections.some((section) => section.type === type));
       const exported: [Elf, number][] = has(this.elf, SHT_DYNSYM) ? [[this.elf, SHT_DYNSYM]] : [];
       const full = [this.debug?.elf, this.elf].find((elf) => elf && has(elf, SHT_SYMTAB));
       if (full) return { level: 'full', tables: [[full, SHT_SYMTAB], ...exported] };
-      const mini = this.attempt('Its .gnu_debugdata', () => readMiniDebugInfo(this.elf));
+      const mini = this.notes.attempt('Its .gnu_debugdata', () => readMiniDebugInfo(this.elf));
       if (mini) return { level: 'minimal', tables: [[mini, SHT_SYMTAB], ...exported] };
       return { level: exported.length > 0 ? 'exported' : 'none', tables: exported };
     },
@@ -121,16 +119,19 @@ export class DebugInfo {
   private readonly symbols = lazy(() => {
     const symbols = new CodeSymbols();
     for (const [elf, type] of this.symbolSources().tables)
-      this.attempt('Its symbols', () => symbols.add(elf, type));
+      this.notes.attempt('Its symbols', () => symbols.add(elf, type));
     return symbols;
   });
 
   private readonly stubs = lazy(() =>
-    this.attempt('Its sections', () => new PltStubs(this.elf, (address) => this.symbols().at(address)?.name)),
+    this.notes.attempt(
+      'Its sections',
+      () => new PltStubs(this.elf, (address) => this.symbols().chosenBy(address)?.name),
+    ),
   );
 
   private namedSymbolAt(address: number): { name: FunctionName; address: number; size: number } | null {
-    const stub = this.attempt('Its linkage table', () => this.stubs()?.at(address));
+    const stub = this.notes.attempt('Its linkage table', () => this.stubs()?.at(address));
     if (stub) {
       const { full, short } = this.nameOf(stub.name);
       return { ...stub, name: { full: `${full}@plt`, short: `${short}@plt` } };
@@ -139,23 +140,37 @@ export class DebugInfo {
     return symbol && { ...symbol, name: this.nameOf(symbol.name) };
   }
 
+  private readonly source = lazy(() =>
+    this.notes.attempt('Its sections', () => {
+      const elf = this.debug?.elf ?? this.elf;
+      if (!hasDwarf(elf)) return null;
+      return new SourceLookup(
+        new DwarfFile(elf, this.shared && new DwarfFile(this.shared.elf, null)),
+        this.notes,
+      );
+    }),
+  );
+
+  private nameOfEntry(entry: DwarfName | null): FunctionName | null {
+    if (entry?.linkageName) {
+      const name = this.nameOf(withoutCloneSuffix(entry.linkageName));
+      // A C function may be linked under another name, as glibc's `__GI_abort` is.
+      return name.full === entry.linkageName && entry.name ? { ...name, short: entry.name } : name;
+    }
+    const full = entry?.qualified();
+    return full ? { full, short: shortName(full) } : null;
+  }
+
+  private nameOfFunction(entry: DwarfName | null, address: number): FunctionName | null {
+    // gcc gives local C++ functions no linkage name, but their symbols have the scope and parameters.
+    const symbol = entry && !entry.linkageName ? this.symbols().at(address) : null;
+    if (symbol && isMangled(symbol.name)) return this.nameOf(withoutCloneSuffix(symbol.name));
+    return this.nameOfEntry(entry) ?? this.namedSymbolAt(address)?.name ?? null;
+  }
+
   private nameOf(symbol: string): FunctionName {
     let name = this.demangled.get(symbol);
     if (!name) this.demangled.set(symbol, (name = demangle(symbol)));
     return name;
-  }
-
-  private note(text: string): void {
-    if (this.notes.size < MAX_NOTES) this.notes.add(text);
-  }
-
-  private attempt<T>(subject: string, read: () => T): T | null {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      this.note(`${subject} could not be read: ${error.message}`);
-      return null;
-    }
   }
 }

@@ -1,0 +1,95 @@
+import { InputError } from '../../../shared/problems.ts';
+import { firstIndex } from '../../../shared/search.ts';
+import type { ByteSource } from '../../io/input-file.ts';
+import { type Elf, SHF_EXECINSTR } from '../elf.ts';
+import { openSection, storedSection } from '../sections.ts';
+import { Cursor } from './cursor.ts';
+import { Unit } from './unit.ts';
+
+type SectionName = `.debug_${
+  | 'abbrev'
+  | 'addr'
+  | 'aranges'
+  | 'info'
+  | 'line'
+  | 'line_str'
+  | 'ranges'
+  | 'rnglists'
+  | 'str'
+  | 'str_offsets'}`;
+
+/** Real files list each range about once. Damaged ones could share one long list among all their entries. */
+const MAX_RANGES_PER_BYTE = 4;
+const MIN_RANGE_ALLOWANCE = 2 ** 16;
+
+/** The DWARF sections of one file, each opened when first read, and its units. */
+export class DwarfFile {
+  /** The file that dwz moved common entries to. */
+  readonly shared: DwarfFile | null;
+  private readonly elf: Elf;
+  private readonly lowestCode: number;
+  private readonly sections = new Map<SectionName, ByteSource | InputError>();
+  private readonly units = new Map<number, Unit>();
+  /** Where the units start, as far as they have been listed, and then where the next does. */
+  private readonly unitStarts = [0];
+  private rangesRead = 0;
+
+  constructor(elf: Elf, shared: DwarfFile | null) {
+    this.elf = elf;
+    this.shared = shared;
+    this.lowestCode = elf.sections
+      .filter(({ flags }) => flags & SHF_EXECINSTR)
+      .reduce((lowest, { address }) => Math.min(lowest, address), Infinity);
+  }
+
+  has(name: SectionName): boolean {
+    return storedSection(this.elf, name) !== undefined;
+  }
+
+  cursor(name: SectionName, position: number): Cursor {
+    let source = this.sections.get(name);
+    if (!source) this.sections.set(name, (source = this.open(name)));
+    if (source instanceof InputError) throw source;
+    return new Cursor(source, position);
+  }
+
+  /** Linkers leave the records of discarded code in place, with addresses at or near 0, or at the very top. */
+  isLive(start: number, end: number): boolean {
+    return start >= this.lowestCode && end > start && end <= Number.MAX_SAFE_INTEGER;
+  }
+
+  countRange(): void {
+    if (++this.rangesRead < MIN_RANGE_ALLOWANCE) return;
+    if (this.rangesRead > this.cursor('.debug_info', 0).source.size * MAX_RANGES_PER_BYTE) {
+      throw new InputError('it lists too many address ranges.');
+    }
+  }
+
+  unitAt(start: number): Unit {
+    let unit = this.units.get(start);
+    if (!unit) this.units.set(start, (unit = new Unit(this, start)));
+    return unit;
+  }
+
+  unitHolding(offset: number): Unit {
+    const starts = this.unitStarts;
+    while (starts[starts.length - 1] <= offset) this.listNextUnit();
+    return this.unitAt(starts[firstIndex(starts.length, (index) => starts[index] > offset) - 1]);
+  }
+
+  private listNextUnit(): void {
+    const starts = this.unitStarts;
+    const { end } = this.cursor('.debug_info', starts[starts.length - 1]).initialLength();
+    starts.push(end);
+  }
+
+  /** A failure is kept, so that a damaged section is unpacked only once. */
+  private open(name: SectionName): ByteSource | InputError {
+    try {
+      return openSection(this.elf, name)?.source ?? new InputError(`${name} is missing.`);
+    } catch (error) {
+      if (error instanceof InputError) return error;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,81 @@
+// The names of function entries, which are often kept in another entry, unit or file.
+import { RangeIndex } from '../range-index.ts';
+import { TAG } from './abbreviations.ts';
+import type { EntryPlace, Unit } from './unit.ts';
+
+/** Real chains have two or three links; a damaged one may be a loop. */
+const MAX_LINKS = 16;
+const MAX_QUALIFIERS = 32;
+const QUALIFYING_TAGS = new Set<number>([
+  TAG.namespace, TAG.class, TAG.structure, TAG.union, TAG.enumeration, TAG.subprogram,
+]); // prettier-ignore
+/** C, in its several editions, and assembly. */
+const FLAT_LANGUAGES = new Set([0x01, 0x02, 0x0c, 0x1d, 0x2c, 0x3e, 0x8001]);
+
+export interface EntryName {
+  name: string | null;
+  linkageName: string | null;
+  /** The end of the chain, which lies inside the namespaces and types that the function belongs to. */
+  declaration: EntryPlace;
+}
+
+export function readEntryName(entry: EntryPlace): EntryName {
+  const found: EntryName = { name: null, linkageName: null, declaration: entry };
+  for (let place: EntryPlace | null = entry, links = 0; place && links < MAX_LINKS; links++) {
+    const unit: Unit = place.unit;
+    const attributes = unit.entryAt(place.offset);
+    found.name ??= unit.string(attributes.name);
+    found.linkageName ??= unit.string(attributes.linkageName);
+    found.declaration = place;
+    if (found.name && found.linkageName) break;
+    place = unit.referenced(attributes.abstractOrigin ?? attributes.specification);
+  }
+  return found;
+}
+
+interface Container {
+  offset: number;
+  tag: number;
+}
+
+/** Maps the offsets of entries to the entries around them. */
+function indexContainers(unit: Unit): RangeIndex<Container> {
+  const containers = new RangeIndex<Container>();
+  const open: (Container & { depth: number })[] = [];
+  unit.walk(unit.rootOffset, {
+    wants: ({ tag, hasChildren }) => hasChildren && QUALIFYING_TAGS.has(tag),
+    enter: (offset, depth, { tag }) => open.push({ offset, tag, depth }),
+    leave(end, depth) {
+      const container = open.at(-1)?.depth === depth ? open.pop() : undefined;
+      if (container) containers.add(container.offset + 1, end, container);
+    },
+  });
+  return containers;
+}
+
+/** Spells out `namespace::Type::name` for the functions that have no linkage name, such as gcc's local ones. */
+export class Qualifier {
+  private readonly containers = new Map<Unit, RangeIndex<Container>>();
+
+  qualify(name: string, declaration: EntryPlace): string {
+    const parts = [name];
+    for (let place = declaration; parts.length < MAX_QUALIFIERS;) {
+      const container = this.containerOf(place);
+      if (!container) break;
+      const outer = readEntryName({ unit: place.unit, offset: container.offset });
+      parts.unshift(outer.name ?? (container.tag === TAG.namespace ? '(anonymous namespace)' : '{unnamed}'));
+      place = outer.declaration;
+    }
+    return parts.join('::');
+  }
+
+  private containerOf({ unit, offset }: EntryPlace): Container | undefined {
+    if (FLAT_LANGUAGES.has(unit.root.language?.raw ?? 0)) return undefined;
+    if (!this.containers.has(unit)) {
+      // Left in place if the unit is damaged, so that it is walked only once.
+      this.containers.set(unit, new RangeIndex());
+      this.containers.set(unit, indexContainers(unit));
+    }
+    return this.containers.get(unit)?.at(offset);
+  }
+}

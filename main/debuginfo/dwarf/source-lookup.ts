@@ -1,0 +1,90 @@
+// From an address to its lines and inlined calls. Each unit, function and name is read once, when first needed.
+import { lazy } from '../../../shared/lazy.ts';
+import type { Notes } from '../notes.ts';
+import type { DwarfFile } from './dwarf-file.ts';
+import { type EntryName, Qualifier, readEntryName } from './entry-names.ts';
+import { indexFunctions, readScopes, type Scope, scopesAt } from './functions.ts';
+import { LineTable, type SourcePlace } from './line-table.ts';
+import { UnitIndex } from './unit-index.ts';
+import type { Unit } from './unit.ts';
+
+export const NOWHERE: SourcePlace = { file: null, line: null, column: null };
+
+export interface DwarfName extends Pick<EntryName, 'name' | 'linkageName'> {
+  /** With its namespaces and types, which costs a pass over the unit. */
+  qualified: () => string | null;
+}
+
+export interface DwarfFrame {
+  name: DwarfName | null;
+  place: SourcePlace;
+}
+
+type Lookup = (address: number) => DwarfFrame[];
+
+function cached<T>(create: (offset: number) => T): (offset: number) => T {
+  const results = new Map<number, T>();
+  return (offset) => {
+    if (!results.has(offset)) results.set(offset, create(offset));
+    return results.get(offset) as T;
+  };
+}
+
+export class SourceLookup {
+  private readonly file: DwarfFile;
+  private readonly notes: Notes;
+  private readonly units: UnitIndex;
+  private readonly qualifier = new Qualifier();
+
+  constructor(file: DwarfFile, notes: Notes) {
+    this.file = file;
+    this.notes = notes;
+    this.units = new UnitIndex(file, notes);
+  }
+
+  /** Innermost first. Empty if nothing describes the address. */
+  framesAt(address: number): DwarfFrame[] {
+    for (const start of this.units.at(address)) {
+      const frames = this.lookupOfUnit(start)?.(address);
+      if (frames?.length) return frames;
+    }
+    return [];
+  }
+
+  private readonly lookupOfUnit = cached((start) =>
+    this.attempt(() => this.openUnit(this.file.unitAt(start))),
+  );
+
+  private openUnit(unit: Unit): Lookup {
+    const { stmtList, dwoName } = unit.root;
+    if (dwoName) this.notes.add('It was built with split DWARF, which gives lines but no inlined calls.');
+    const lines = stmtList && this.attempt(() => new LineTable(unit, stmtList.raw));
+    const functions = this.attempt(() => indexFunctions(unit));
+    const scopesOf = cached((offset) => this.attempt(() => readScopes(unit, offset)));
+    const nameOf = cached((offset) => this.attempt(() => this.readName(unit, offset)));
+    const callSite = ({ callFile, callLine, callColumn }: Scope): SourcePlace | null | undefined =>
+      this.attempt(() => lines?.place(callFile, callLine, callColumn));
+    return (address) => {
+      const innermost = this.attempt(() => lines?.at(address));
+      const offset = functions?.at(address);
+      const root = offset === undefined ? null : scopesOf(offset);
+      if (!root) return innermost ? [{ name: null, place: innermost }] : [];
+      return scopesAt(root, address).map((scope, index, scopes) => ({
+        name: nameOf(scope.offset),
+        place: (index === 0 ? innermost : callSite(scopes[index - 1])) ?? NOWHERE,
+      }));
+    };
+  }
+
+  private readName(unit: Unit, offset: number): DwarfName {
+    const { name, linkageName, declaration } = readEntryName({ unit, offset });
+    const qualified = lazy(
+      () => name && (this.attempt(() => this.qualifier.qualify(name, declaration)) ?? name),
+    );
+    return { name, linkageName, qualified };
+  }
+
+  private attempt<T>(read: () => T): T | null {
+    return this.notes.attempt('Some debug information', read);
+  }
+}

@@ -1,0 +1,139 @@
+// One unit of .debug_info: its entries, and the meaning of their values.
+import { InputError } from '../../../shared/problems.ts';
+import { type Abbreviation, AbbreviationTable, type Attributes } from './abbreviations.ts';
+import type { Cursor } from './cursor.ts';
+import type { DwarfFile } from './dwarf-file.ts';
+import {
+  ADDRESS_BYTES,
+  type Encoding,
+  FORM,
+  isAddressIndex,
+  isStringIndex,
+  readRaw,
+  type Value,
+} from './forms.ts';
+
+/** What follows the common header, by unit type: a type's signature and offset, or a split unit's ID. */
+const TYPE_UNITS = [2, 6];
+const SPLIT_UNITS = [4, 5];
+
+/** Where an entry is. Offsets are from the start of the section. */
+export interface EntryPlace {
+  unit: Unit;
+  offset: number;
+}
+
+export interface Visitor {
+  /** Whether `enter` needs the attributes of such an entry. */
+  wants(abbreviation: Abbreviation): boolean;
+  /** Called for wanted entries. The first entry has depth 0. */
+  enter(offset: number, depth: number, abbreviation: Abbreviation, attributes: Attributes): void;
+  /** The children of the entry at `depth` end at `offset`. */
+  leave(offset: number, depth: number): void;
+}
+
+export class Unit implements Encoding {
+  readonly file: DwarfFile;
+  readonly version: number;
+  readonly offsetBytes: number;
+  readonly rootOffset: number;
+  readonly root: Attributes;
+  private readonly start: number;
+  private readonly end: number;
+  private readonly abbreviations: AbbreviationTable;
+
+  constructor(file: DwarfFile, start: number) {
+    this.file = file;
+    this.start = start;
+    const cursor = file.cursor('.debug_info', start);
+    const { end, offsetBytes } = cursor.initialLength();
+    this.end = end;
+    this.offsetBytes = offsetBytes;
+    this.version = cursor.u16();
+    if (this.version < 2 || this.version > 5) throw new InputError('a unit is of an unknown version.');
+    const type = this.version === 5 ? cursor.u8() : 0;
+    const earlyAddressBytes = this.version === 5 ? cursor.u8() : null;
+    const tableOffset = cursor.unsigned(offsetBytes);
+    if ((earlyAddressBytes ?? cursor.u8()) !== ADDRESS_BYTES)
+      throw new InputError('a unit is not for 64 bits.');
+    if (TYPE_UNITS.includes(type)) cursor.skip(8 + offsetBytes);
+    if (SPLIT_UNITS.includes(type)) cursor.skip(8);
+    this.abbreviations = new AbbreviationTable(file.cursor('.debug_abbrev', tableOffset), this);
+    this.rootOffset = cursor.position;
+    this.root = this.entryAt(this.rootOffset);
+  }
+
+  entryAt(offset: number): Attributes {
+    const cursor = this.file.cursor('.debug_info', offset);
+    return this.readAttributes(cursor, this.abbreviations.get(cursor.uleb()));
+  }
+
+  /** Visits an entry and all below it, in order. */
+  walk(first: number, visitor: Visitor): void {
+    const cursor = this.file.cursor('.debug_info', first);
+    let depth = 0;
+    do {
+      const offset = cursor.position;
+      if (offset >= this.end) return;
+      const code = cursor.uleb();
+      if (code === 0) {
+        visitor.leave(offset, --depth);
+        continue;
+      }
+      const abbreviation = this.abbreviations.get(code);
+      if (visitor.wants(abbreviation)) {
+        visitor.enter(offset, depth, abbreviation, this.readAttributes(cursor, abbreviation));
+      } else this.skipAttributes(cursor, abbreviation);
+      if (abbreviation.hasChildren) depth++;
+    } while (depth > 0);
+  }
+
+  /** Null if it is absent, or in a file that was not found. `source` is the section that held the value. */
+  string(value: Value | undefined, source: '.debug_info' | '.debug_line' = '.debug_info'): string | null {
+    if (!value) return null;
+    const { file, offsetBytes } = this;
+    const { form, raw } = value;
+    if (form === FORM.string) return file.cursor(source, raw).string();
+    if (form === FORM.strp) return file.cursor('.debug_str', raw).string();
+    if (form === FORM.lineStrp) return file.cursor('.debug_line_str', raw).string();
+    if (form === FORM.gnuStrpAlt) return file.shared?.cursor('.debug_str', raw).string() ?? null;
+    if (!isStringIndex(form)) return null;
+    const slot = (this.root.strOffsetsBase?.raw ?? 0) + raw * offsetBytes;
+    return file.cursor('.debug_str', file.cursor('.debug_str_offsets', slot).unsigned(offsetBytes)).string();
+  }
+
+  address({ form, raw }: Value): number {
+    return isAddressIndex(form) ? this.indexedAddress(raw) : raw;
+  }
+
+  indexedAddress(index: number): number {
+    return this.file.cursor('.debug_addr', (this.root.addrBase?.raw ?? 0) + index * ADDRESS_BYTES).u64();
+  }
+
+  referenced(value: Value | undefined): EntryPlace | null {
+    if (!value) return null;
+    const { form, raw } = value;
+    if (form >= FORM.ref1 && form <= FORM.refUdata) return { unit: this, offset: this.start + raw };
+    if (form === FORM.refAddr && raw >= this.start && raw < this.end) return { unit: this, offset: raw };
+    const file = form === FORM.refAddr ? this.file : form === FORM.gnuRefAlt ? this.file.shared : null;
+    return file && { unit: file.unitHolding(raw), offset: raw };
+  }
+
+  private readAttributes(cursor: Cursor, { fields }: Abbreviation): Attributes {
+    const attributes: Attributes = {};
+    for (const { name, form: stated, constant } of fields) {
+      const form = stated === FORM.indirect ? cursor.uleb() : stated;
+      const raw = form === FORM.implicitConst ? constant : readRaw(cursor, form, this);
+      if (name) attributes[name] = { form, raw };
+    }
+    return attributes;
+  }
+
+  private skipAttributes(cursor: Cursor, { size: total, fields }: Abbreviation): void {
+    if (total >= 0) return cursor.skip(total);
+    for (const { form, size } of fields) {
+      if (size >= 0) cursor.skip(size);
+      else readRaw(cursor, form === FORM.indirect ? cursor.uleb() : form, this);
+    }
+  }
+}
