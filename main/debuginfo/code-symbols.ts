@@ -29,7 +29,7 @@ class Table {
   private readonly unsized = new RangeIndex<number>();
   private readonly elf: Elf;
   private readonly entries: Buffer;
-  private readonly names: Buffer;
+  readonly names: Buffer;
   private readonly versions?: Buffer;
 
   constructor(elf: Elf, type: number) {
@@ -119,6 +119,10 @@ export class CodeSymbols {
 
   add(elf: Elf, sectionType: number): void {
     this.tables.push(new Table(elf, sectionType));
+  }
+
+  hasNameStarting(prefix: string): boolean {
+    return this.tables.some(({ names }) => names.includes(`\0${prefix}`));
   }
 
   /** The function whose implementation is chosen by the code at an address. */

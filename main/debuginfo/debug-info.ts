@@ -3,15 +3,15 @@
 import { lazy } from '../../shared/lazy.ts';
 import { CodeSymbols } from './code-symbols.ts';
 import { type DebugFile, DebugFileFinder, type DebugSearch, hasDwarf } from './debug-files.ts';
-import { demangle, type FunctionName, isMangled, withoutCloneSuffix } from './demangle.ts';
+import type { FunctionName } from './demangle.ts';
 import { DwarfFile } from './dwarf/dwarf-file.ts';
-import { type DwarfName, NOWHERE, SourceLookup } from './dwarf/source-lookup.ts';
+import { NOWHERE, SourceLookup } from './dwarf/source-lookup.ts';
 import type { Elf } from './elf.ts';
+import { FunctionNames } from './function-names.ts';
 import { readMiniDebugInfo } from './mini-debug-info.ts';
 import { Notes } from './notes.ts';
 import { PltStubs } from './plt.ts';
 import { openSection, type SectionContents, storedSection } from './sections.ts';
-import { shortName } from './short-name.ts';
 import { type ElfSymbol, SHT_DYNSYM, SHT_SYMTAB } from './symbols.ts';
 
 export type { DebugSearch };
@@ -42,7 +42,7 @@ export class DebugInfo {
   private readonly shared: DebugFile | null;
   private readonly notes = new Notes();
   private readonly sections = new Map<string, SectionContents | null>();
-  private readonly demangled = new Map<string, FunctionName>();
+  private readonly names = new FunctionNames(() => this.symbols());
 
   constructor(elf: Elf, path: string, search: DebugSearch) {
     this.elf = elf;
@@ -90,7 +90,9 @@ export class DebugInfo {
     const frames = described.length > 0 ? described : [{ name: null, place: NOWHERE }];
     return frames.map(({ name: entry, place }, index) => {
       const inlined = index < frames.length - 1;
-      const name = inlined ? this.nameOfEntry(entry) : this.nameOfFunction(entry, address);
+      const name =
+        (entry && this.names.ofEntry(entry, inlined ? null : address)) ??
+        (inlined ? null : this.namedSymbolAt(address)?.name);
       return { function: name?.full ?? null, shortName: name?.short ?? null, ...place, inlined };
     });
   }
@@ -133,11 +135,11 @@ export class DebugInfo {
   private namedSymbolAt(address: number): { name: FunctionName; address: number; size: number } | null {
     const stub = this.notes.attempt('Its linkage table', () => this.stubs()?.at(address));
     if (stub) {
-      const { full, short } = this.nameOf(stub.name);
+      const { full, short } = this.names.ofSymbol(stub.name);
       return { ...stub, name: { full: `${full}@plt`, short: `${short}@plt` } };
     }
     const symbol = this.symbols().at(address);
-    return symbol && { ...symbol, name: this.nameOf(symbol.name) };
+    return symbol && { ...symbol, name: this.names.ofSymbol(symbol.name) };
   }
 
   private readonly source = lazy(() =>
@@ -150,27 +152,4 @@ export class DebugInfo {
       );
     }),
   );
-
-  private nameOfEntry(entry: DwarfName | null): FunctionName | null {
-    if (entry?.linkageName) {
-      const name = this.nameOf(withoutCloneSuffix(entry.linkageName));
-      // A C function may be linked under another name, as glibc's `__GI_abort` is.
-      return name.full === entry.linkageName && entry.name ? { ...name, short: entry.name } : name;
-    }
-    const full = entry?.qualified();
-    return full ? { full, short: shortName(full) } : null;
-  }
-
-  private nameOfFunction(entry: DwarfName | null, address: number): FunctionName | null {
-    // gcc gives local C++ functions no linkage name, but their symbols have the scope and parameters.
-    const symbol = entry && !entry.linkageName ? this.symbols().at(address) : null;
-    if (symbol && isMangled(symbol.name)) return this.nameOf(withoutCloneSuffix(symbol.name));
-    return this.nameOfEntry(entry) ?? this.namedSymbolAt(address)?.name ?? null;
-  }
-
-  private nameOf(symbol: string): FunctionName {
-    let name = this.demangled.get(symbol);
-    if (!name) this.demangled.set(symbol, (name = demangle(symbol)));
-    return name;
-  }
 }

@@ -1,9 +1,8 @@
-// Turns linker names into the names that people wrote.
+// Turns the linker names of C, C++ and Rust into the names that people wrote.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { lazy } from '../../shared/lazy.ts';
 import { shortName } from './short-name.ts';
-import { parseHaskellSymbol } from './z-encoding.ts';
 
 export interface FunctionName {
   full: string;
@@ -49,8 +48,5 @@ export function demangle(symbol: string): FunctionName {
     const clones = suffix.replace(/\.\w+(?:\.\d+)*/g, ' [clone $&]');
     return { full: name + clones, short: shortName(name) };
   }
-  const haskell = parseHaskellSymbol(stem);
-  if (haskell)
-    return { full: `${haskell.module}.${haskell.name}`, short: `${haskell.module}.${haskell.name}` };
   return { full: stem + suffix, short: stem };
 }

@@ -14,7 +14,7 @@ export class RangeIndex<T> {
     this.values.push(value);
   }
 
-  /** Of the ranges that hold an address, the one that starts last, and of those the one added last. */
+  /** Of the ranges that hold an address, the one that starts last, and of those the one added first. */
   at(address: number): T | undefined {
     return this.holding(address, 1).at(0);
   }
@@ -44,7 +44,7 @@ export class RangeIndex<T> {
 
   private sort(): { order: number[]; reach: number[] } {
     const { starts, ends } = this;
-    const order = starts.map((_, index) => index).sort((a, b) => starts[a] - starts[b]);
+    const order = starts.map((_, index) => index).sort((a, b) => starts[a] - starts[b] || b - a);
     let highest = 0;
     return { order, reach: order.map((index) => (highest = Math.max(highest, ends[index]))) };
   }

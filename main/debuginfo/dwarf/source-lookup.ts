@@ -8,9 +8,12 @@ import { LineTable, type SourcePlace } from './line-table.ts';
 import { UnitIndex } from './unit-index.ts';
 import type { Unit } from './unit.ts';
 
+const LANG_HASKELL = 0x18;
+
 export const NOWHERE: SourcePlace = { file: null, line: null, column: null };
 
 export interface DwarfName extends Pick<EntryName, 'name' | 'linkageName'> {
+  isHaskell: boolean;
   /** With its namespaces and types, which costs a pass over the unit. */
   qualified: () => string | null;
 }
@@ -81,7 +84,7 @@ export class SourceLookup {
     const qualified = lazy(
       () => name && (this.attempt(() => this.qualifier.qualify(name, declaration)) ?? name),
     );
-    return { name, linkageName, qualified };
+    return { name, linkageName, isHaskell: unit.root.language?.raw === LANG_HASKELL, qualified };
   }
 
   private attempt<T>(read: () => T): T | null {

@@ -1,0 +1,59 @@
+// Chooses and spells a function's name, from its symbol and its DWARF entry.
+import { lazy } from '../../shared/lazy.ts';
+import type { CodeSymbols } from './code-symbols.ts';
+import { demangle, type FunctionName, isMangled, withoutCloneSuffix } from './demangle.ts';
+import type { DwarfName } from './dwarf/source-lookup.ts';
+import { shortName } from './short-name.ts';
+import { parseHaskellSymbol } from './z-encoding.ts';
+
+function haskellName(symbol: string): FunctionName | null {
+  const haskell = parseHaskellSymbol(symbol);
+  return haskell && { full: `${haskell.module}.${haskell.name}`, short: haskell.name };
+}
+
+export class FunctionNames {
+  private readonly symbols: () => CodeSymbols;
+  private readonly bySymbol = new Map<string, FunctionName>();
+  private readonly byEntry = new Map<DwarfName, FunctionName | null>();
+
+  constructor(symbols: () => CodeSymbols) {
+    this.symbols = symbols;
+  }
+
+  ofSymbol(symbol: string): FunctionName {
+    let name = this.bySymbol.get(symbol);
+    if (!name) {
+      const haskell = haskellName(symbol);
+      name = haskell && this.usesGhcRuntime() ? haskell : demangle(symbol);
+      this.bySymbol.set(symbol, name);
+    }
+    return name;
+  }
+
+  /** `ownCode` is an address in the function, unless this is an inlined call of it. */
+  ofEntry(entry: DwarfName, ownCode: number | null): FunctionName | null {
+    if (!this.byEntry.has(entry)) this.byEntry.set(entry, this.choose(entry, ownCode));
+    return this.byEntry.get(entry) ?? null;
+  }
+
+  /** Elsewhere `Parser_get_info` is the name of a C function. */
+  private readonly usesGhcRuntime = lazy(() => this.symbols().hasNameStarting('stg_'));
+
+  private choose(
+    { name, linkageName, isHaskell, qualified }: DwarfName,
+    ownCode: number | null,
+  ): FunctionName | null {
+    // A local closure is linked as `s2AS_info`, and its entry names the binding that it came from.
+    if (isHaskell && name) return { full: haskellName(linkageName ?? '')?.full ?? name, short: name };
+    if (linkageName) {
+      const stem = withoutCloneSuffix(linkageName);
+      // A C function may be linked under another name, as glibc's `abort` is under `__GI_abort`.
+      return isMangled(stem) ? this.ofSymbol(stem) : { full: stem, short: name ?? stem };
+    }
+    // gcc gives local C++ functions no linkage name, but their symbols have the scope and parameters.
+    const symbol = ownCode === null ? null : this.symbols().at(ownCode);
+    if (symbol && isMangled(symbol.name)) return this.ofSymbol(withoutCloneSuffix(symbol.name));
+    const full = qualified();
+    return full ? { full, short: shortName(full) } : null;
+  }
+}
