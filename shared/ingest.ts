@@ -1,9 +1,14 @@
+/** Which methods may find a native frame's caller. */
+export const UNWINDERS = ['auto', 'tables', 'frame-pointer'] as const;
+export type Unwinder = (typeof UNWINDERS)[number];
+
 /** A snapshot to open, and where to look for the files that it refers to. All paths are absolute. */
 export interface OpenRequest {
   file: string;
   exe?: string;
   sysroot?: string;
   debugDirs?: string[];
+  unwinder?: Unwinder;
 }
 
 /** The parts of an analysis, in the order they are stored. Each is stored whole or not at all. */

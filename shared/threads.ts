@@ -12,4 +12,5 @@ export const METHOD_TEXTS: Record<UnwindMethod, string> = {
   'frame-pointer': 'by frame pointer',
   entry: 'as the caller of a bad address',
   signal: 'in a signal’s saved registers',
+  'stg-run': 'past Haskell code',
 };

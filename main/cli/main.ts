@@ -5,6 +5,7 @@ import { addCaptureCommand } from './commands/capture.ts';
 import { addDiffCommand } from './commands/diff.ts';
 import { addHeapCommand } from './commands/heap.ts';
 import { addInspectCommand } from './commands/inspect.ts';
+import { addModulesCommand } from './commands/modules.ts';
 import { addObjectsCommand } from './commands/objects.ts';
 import { addRetainersCommand } from './commands/retainers.ts';
 import { addStacksCommand } from './commands/stacks.ts';
@@ -20,7 +21,7 @@ const { version } = JSON.parse(readFileSync(join(PROJECT_FOLDER, 'package.json')
 };
 
 const program = new Command('stillframe')
-  .description('Shows where every thread was, and what keeps memory alive, in a Haskell core dump.')
+  .description('Shows where every thread was, and what keeps memory alive, in a core dump or minidump.')
   .usage('[options] [FILE...]\n       stillframe COMMAND [options] FILE')
   .version(version)
   .argument('[FILE...]', 'open these in the window')
@@ -32,6 +33,7 @@ const program = new Command('stillframe')
 addInputOptions(program);
 addSummaryCommand(program);
 addStacksCommand(program);
+addModulesCommand(program);
 addHeapCommand(program);
 addObjectsCommand(program);
 addRetainersCommand(program);

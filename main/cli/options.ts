@@ -1,6 +1,7 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { type Unwinder, UNWINDERS } from '../../shared/ingest.ts';
 import type { PathMapping } from '../../shared/source.ts';
 
 /** Where to find the files that a snapshot refers to. Paths are absolute. */
@@ -15,6 +16,7 @@ export interface InputOptions {
 export interface TraceOptions extends InputOptions {
   map?: PathMapping[];
   json?: boolean;
+  unwinder?: Unwinder;
 }
 
 /** What a limit of 0 stands for. */
@@ -50,6 +52,10 @@ export function addAnswerOptions(command: Command): Command {
     'where a package or the start of a source path is now (repeatable)',
     repeatable(parseMapping),
   );
+}
+
+export function unwinderOption(): Option {
+  return new Option('--unwinder <METHOD>', 'how to find the callers of native frames').choices(UNWINDERS);
 }
 
 export function parseLimit(text: string): number {

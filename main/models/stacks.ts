@@ -1,6 +1,6 @@
 import type { Crash, Frame, LoadedModule, Thread } from '../../shared/contract.ts';
 import type { Problem } from '../../shared/problems.ts';
-import type { IntList } from './columns.ts';
+import { IntList } from './columns.ts';
 import { PairIndex } from './interning.ts';
 
 export type FrameRecord = Omit<Frame, 'frame' | 'repeat'>;
@@ -39,8 +39,13 @@ export interface ThreadDump {
 }
 
 export class StackBuilder {
+  private readonly parent = new IntList();
+  private readonly frame = new IntList();
+  private readonly repeat = new IntList();
   private readonly runs = new PairIndex();
-  private readonly stacks = new PairIndex();
+  /** Only the stacks that do not directly follow their parent, so that a deep one needs no hashing. */
+  private readonly branches = new PairIndex();
+  private readonly branchStacks = new IntList();
 
   /** Takes frames innermost first. */
   intern(frames: IntList): number {
@@ -49,18 +54,30 @@ export class StackBuilder {
       const frame = frames.values[end - 1];
       let start = end - 1;
       while (start > 0 && frames.values[start - 1] === frame) start--;
-      stack = this.stacks.intern(stack, this.runs.intern(frame, end - start));
+      stack = this.child(stack, frame, end - start);
       end = start;
     }
     return stack;
   }
 
   build(): Stacks {
-    const runs = this.stacks.seconds.toColumn();
-    return {
-      parent: this.stacks.firsts.toColumn(),
-      frame: runs.map((run) => this.runs.firsts.values[run]),
-      repeat: runs.map((run) => this.runs.seconds.values[run]),
-    };
+    return { parent: this.parent.toColumn(), frame: this.frame.toColumn(), repeat: this.repeat.toColumn() };
+  }
+
+  private child(stack: number, frame: number, repeat: number): number {
+    const next = stack + 1;
+    if (next === this.parent.length) return this.add(stack, frame, repeat);
+    const follows = this.parent.values[next] === stack;
+    if (follows && this.frame.values[next] === frame && this.repeat.values[next] === repeat) return next;
+    const branch = this.branches.intern(stack, this.runs.intern(frame, repeat));
+    if (branch === this.branchStacks.length) this.branchStacks.push(this.add(stack, frame, repeat));
+    return this.branchStacks.values[branch];
+  }
+
+  private add(stack: number, frame: number, repeat: number): number {
+    this.parent.push(stack);
+    this.frame.push(frame);
+    this.repeat.push(repeat);
+    return this.parent.length - 1;
   }
 }

@@ -4,14 +4,21 @@ import { dirname, join, posix } from 'node:path';
 import { baseName } from '../../shared/format.ts';
 import type { OpenRequest } from '../../shared/ingest.ts';
 import { InputError } from '../../shared/problems.ts';
-import { Elf, ELF_HEADER_BYTES, ET_CORE, PF_X } from '../debuginfo/elf.ts';
-import { InputFile, readRange } from '../io/input-file.ts';
+import { Elf, ELF_HEADER_BYTES, ET_CORE, PF_X, PT_DYNAMIC } from '../debuginfo/elf.ts';
+import { type ByteSource, InputFile, readRange } from '../io/input-file.ts';
 import type { Memory } from './memory.ts';
 import { Module, type ModuleRecord } from './module.ts';
 
 /** Folders are searched for renamed files only this far, since one may be as crowded as /tmp. */
 const MAX_FOLDER_ENTRIES = 2000;
 const MAX_COMPARED_BYTES = 2 ** 20;
+/** A minidump may name a library without its folder, or by a link to it. */
+const LIBRARY_FOLDERS = ['/lib', '/usr/lib'].flatMap((lib) => [
+  lib,
+  `${lib}64`,
+  `${lib}/x86_64-linux-gnu`,
+  `${lib}/aarch64-linux-gnu`,
+]);
 
 export interface MissingModule {
   record: ModuleRecord;
@@ -20,6 +27,28 @@ export interface MissingModule {
 }
 
 class OtherBuildError extends InputError {}
+
+/** Reads what the dump holds of a module: dumpers keep its first page. Null if that is not enough. */
+export function fromDumpedElf<T>(dumped: Memory, start: number, read: (elf: Elf) => T): T | null {
+  const image: ByteSource = {
+    size: dumped.extent(start),
+    readInto: (target, offset) => target.set(dumped.bytes(start + offset, target.length)),
+  };
+  try {
+    return read(new Elf(image));
+  } catch (error) {
+    if (error instanceof InputError) return null;
+    throw error;
+  }
+}
+
+function sameAddresses({ record: { entry, dynamic }, elf, bias }: Module): boolean {
+  return (
+    (entry === undefined || entry === bias + elf.entry) &&
+    (dynamic === undefined ||
+      elf.segments.some(({ type, address }) => type === PT_DYNAMIC && bias + address === dynamic))
+  );
+}
 
 /** Read-only pages are dumped only in part, and stripping rewrites the ELF header, so compare the rest. */
 function sameDumpedBytes(module: Module, dumped: Memory): boolean {
@@ -46,11 +75,11 @@ function openModule(path: string, record: ModuleRecord, dumped: Memory): Module 
     }
     const module = new Module(record, file, elf);
     const buildId = elf.buildId();
-    if (record.buildId !== null && buildId !== record.buildId) {
+    if (record.buildId !== null && !buildId?.startsWith(record.buildId)) {
       const short = (id: string | null): string => id?.slice(0, 12) ?? 'missing';
       throw new OtherBuildError(`its build ID is ${short(buildId)}, the dump's is ${short(record.buildId)}.`);
     }
-    if (record.buildId === null && !sameDumpedBytes(module, dumped)) {
+    if (record.buildId === null && !(sameAddresses(module) && sameDumpedBytes(module, dumped))) {
       throw new OtherBuildError('it differs from the part of the program that the dump holds.');
     }
     return module;
@@ -73,13 +102,18 @@ function filesIn(folder: string): string[] {
 function* namedPlaces({ path, buildId }: ModuleRecord, request: OpenRequest): Generator<string> {
   // Resolving against the root keeps `..` inside the sysroot, and `//host` off the network.
   const recorded = posix.resolve('/', path.replaceAll('\\', '_'));
-  if (request.sysroot) yield join(request.sysroot, recorded);
+  const places = [
+    recorded,
+    ...(buildId ? LIBRARY_FOLDERS : []).map((lib) => posix.join(lib, baseName(recorded))),
+  ];
+  const { sysroot } = request;
+  if (sysroot) yield* places.map((place) => join(sysroot, place));
   for (const folder of searchedFolders(request)) {
     yield join(folder, baseName(recorded));
     yield join(folder, recorded);
     if (buildId) yield join(folder, '.build-id', buildId.slice(0, 2), buildId.slice(2));
   }
-  if (!request.sysroot) yield recorded;
+  if (!sysroot) yield* places;
 }
 
 function searchedFolders({ file, exe, debugDirs = [] }: OpenRequest): string[] {

@@ -15,8 +15,17 @@ export interface ModuleRecord extends AddressRange {
   /** On the machine where it ran. Untrusted. */
   path: string;
   isExecutable: boolean;
+  /** Some dumps keep only its first 16 bytes. */
   buildId: string | null;
+  /** Run-time addresses that a file must agree with, for a dump that has little else to check it by. */
+  entry?: number;
+  dynamic?: number;
 }
+
+/** The path of the library that the kernel supplies, which has no file. */
+export const VDSO = '[vdso]';
+
+export const byStart = (a: AddressRange, b: AddressRange): number => a.start - b.start;
 
 /** A module whose file was found, and is the one that was loaded. */
 export class Module implements AddressRange {

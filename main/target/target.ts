@@ -4,6 +4,7 @@ import type { AddressRange, Module } from './module.ts';
 
 export interface NativeThread {
   id: number;
+  name: string | null;
   registers: Record<string, number>;
 }
 

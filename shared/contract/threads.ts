@@ -2,7 +2,7 @@ import type { Remedy } from '../problems.ts';
 import type { Named, Page, Range } from './common.ts';
 
 /** How a native frame was found. `METHOD_TEXTS` in shared/threads.ts says it for people. */
-export type UnwindMethod = 'registers' | 'tables' | 'frame-pointer' | 'entry' | 'signal';
+export type UnwindMethod = 'registers' | 'tables' | 'frame-pointer' | 'entry' | 'signal' | 'stg-run';
 
 /** How a Haskell frame's name was found. */
 export type NameMethod = 'ipe' | 'dwarf' | 'symbol' | 'none';
@@ -110,6 +110,8 @@ export interface ThreadQueries {
   thread(thread: number): Thread & { /** Its object, once `census` is stored. */ object: number | null };
   /** Innermost first. */
   frames(query: Range & { thread: number }): Page<Frame>;
+  /** The same rows as two columns, for a caller that goes through all of a very deep stack. */
+  frameColumns(thread: number): { frame: Int32Array; repeat: Int32Array };
   frame(frame: number): Frame;
   /** Null if the process was dumped alive. */
   crash(): Crash | null;

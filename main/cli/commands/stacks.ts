@@ -1,14 +1,22 @@
 import type { Command } from 'commander';
-import type { Frame, Thread, ThreadFilter, ThreadGroup, TraceQueries } from '../../../shared/contract.ts';
-import { formatCount, plural } from '../../../shared/format.ts';
+import type {
+  Frame,
+  Thread,
+  ThreadFilter,
+  ThreadGroup,
+  TraceQueries,
+  UnwindMethod,
+} from '../../../shared/contract.ts';
+import { formatCount, formatLocation, plural } from '../../../shared/format.ts';
 import type { Stage } from '../../../shared/ingest.ts';
-import { ALL, parseLimit } from '../options.ts';
+import { METHOD_TEXTS, threadName } from '../../../shared/threads.ts';
+import { ALL, parseLimit, unwinderOption } from '../options.ts';
 import { list } from '../pages.ts';
 import { nameCell, omittedLine, placeCell, placeFields } from '../print/cells.ts';
 import { cycles } from '../print/cycles.ts';
 import { excerpt } from '../print/excerpt.ts';
 import { type Column, table } from '../print/table.ts';
-import { type Line, bold, dim, yellow } from '../print/text.ts';
+import { type Line, bold, cyan, dim, red, yellow } from '../print/text.ts';
 import { hasWaits, waitFields, waitLines } from '../print/waits.ts';
 import { answerWith } from '../trace-command.ts';
 
@@ -28,9 +36,27 @@ interface FrameRow {
   mark: string;
 }
 
+/** The name and place cells already give the address of a frame without a name, and the module of one without a line. */
+function addressText({ kind, function: name, module, location, address, inlined }: Frame): string {
+  if (inlined) return 'inlined';
+  if (kind !== 'native' || name === null) return '';
+  return location ? `${module}+${address}` : `+${address}`;
+}
+
+/** Registers and tables are the usual ways, and go unsaid. */
+function methodText({ kind, method, inlined }: Frame): string {
+  const isUsual = kind !== 'native' || inlined || method === 'registers' || method === 'tables';
+  return isUsual ? '' : `found ${METHOD_TEXTS[method as UnwindMethod]}`;
+}
+
 const FRAME_COLUMNS: Column<FrameRow>[] = [
   { cell: ({ frame }) => nameCell(frame, frame.repeat) },
-  { cell: ({ frame }) => placeCell(frame) },
+  {
+    cell: ({ frame }) =>
+      frame.kind === 'native' && !frame.function && !frame.location ? [] : placeCell(frame),
+  },
+  { cell: ({ frame }) => [dim(addressText(frame))] },
+  { cell: ({ frame }) => [dim(methodText(frame))] },
   { cell: ({ mark }) => [dim(mark)] },
 ];
 
@@ -42,6 +68,7 @@ export function addStacksCommand(program: Command): void {
     .option('--thread <TEXT>', 'only the thread with this id, or those with this in their label')
     .option('--frames <N>', 'frames to print of each stack, 0 for all; JSON has all', parseLimit, 40)
     .option('--quick', 'do not trace the heap to see what threads wait for')
+    .addOption(unwinderOption())
     .option('--limit <N>', 'stacks to show, or threads in JSON (default: all)', parseLimit);
   answerWith<Options>(command, stageFor, (trace, { state, thread, frames, limit = ALL, quick }) => {
     const filter = { state, text: thread };
@@ -49,6 +76,7 @@ export function addStacksCommand(program: Command): void {
     return {
       native: true,
       json: () => ({
+        crash: crashJson(trace),
         threads: list(limit, (range) => trace.threads({ ...filter, ...range })).rows.map((thread) =>
           threadJson(trace, thread, waits),
         ),
@@ -64,25 +92,50 @@ function stageFor({ quick }: Options): Stage {
 
 function threadJson(
   trace: TraceQueries,
-  { thread, kind, id, label, state, cutReason }: Thread,
+  { thread, kind, id, label, state, crashed, end, cutReason }: Thread,
   waits: boolean,
 ): object {
-  const frames = list(ALL, (range) => trace.frames({ ...range, thread })).rows.map(frameJson);
+  const { frame, repeat } = trace.frameColumns(thread);
+  const described = new Map<number, object>();
+  const frames = frame.values().map((number, at) => {
+    if (!described.has(number)) described.set(number, frameJson(trace.frame(number)));
+    return repeat[at] === 1 ? described.get(number) : { ...described.get(number), repeat: repeat[at] };
+  });
   return {
     kind,
     id,
     label,
     state,
-    crashed: null,
+    crashed,
     complete: cutReason === null,
+    end,
     cutReason,
     ...waitFields(waits ? trace.wait(thread) : undefined),
     frames,
   };
 }
 
+function crashJson(trace: TraceQueries): object | null {
+  const crash = trace.crash();
+  return (
+    crash && { ...crash, thread: crash.thread?.id ?? null, frame: crash.frame && frameJson(crash.frame) }
+  );
+}
+
+function* crashLines(trace: TraceQueries): Generator<Line> {
+  const crash = trace.crash();
+  if (!crash) return;
+  const { signal, meaning, faultAddress, thread, frame } = crash;
+  yield [red(signal), faultAddress === null ? '' : ` at address ${faultAddress}`, `: ${meaning}`];
+  if (!thread || !frame) return;
+  yield [
+    `${threadName(thread)}, in ${frame.name}`,
+    ...(frame.location ? [' at ', cyan(formatLocation(frame.location))] : []),
+  ];
+}
+
 function frameJson(frame: Frame): object {
-  const { kind, module, address, type, method, approximate, repeat } = frame;
+  const { kind, module, address, type, inlined, method, approximate, repeat } = frame;
   const place = placeFields(frame);
   return {
     kind,
@@ -91,7 +144,7 @@ function frameJson(frame: Frame): object {
     ...place,
     address,
     type,
-    inlined: false,
+    inlined,
     method,
     approximate,
     repeat,
@@ -108,6 +161,7 @@ function* stacksText(
   const { threadCount, states } = trace.info();
   const counts = states.map(({ count, stateText }) => `${formatCount(count)} ${stateText}`);
   yield [plural(threadCount, 'thread'), counts.length > 0 ? `: ${counts.join(', ')}` : ''];
+  yield* crashLines(trace);
 
   const groups = list(limit, (range) => trace.threadGroups({ ...filter, ...range }));
   let shown = false;
@@ -115,7 +169,7 @@ function* stacksText(
   for (const group of groups.rows) {
     const [{ thread, cutReason }] = group.threads;
     const { rows, omitted } = frameRows(trace, thread, frameLimit);
-    let place = group.place;
+    let place = group.threads[0].crashed ? (trace.crash()?.frame ?? null) : group.place;
     yield [];
     yield* groupHeading(group);
     if (waits) yield* waitLines(trace, group);
@@ -140,16 +194,17 @@ function frameRows(
   thread: number,
   limit: number,
 ): { rows: FrameRow[]; omitted: number } {
-  const frames = list(ALL, (range) => trace.frames({ ...range, thread }));
-  const same = (left: Frame, right: Frame): boolean =>
-    left.frame === right.frame && left.repeat === right.repeat;
+  const { frame, repeat } = trace.frameColumns(thread);
+  const same = (left: number, right: number): boolean =>
+    frame[left] === frame[right] && repeat[left] === repeat[right];
+  const frameAt = (at: number): Frame => ({ ...trace.frame(frame[at]), repeat: repeat[at] });
   const rows: FrameRow[] = [];
-  let omitted = frames.total;
-  for (const { items, times } of cycles(frames.rows, same)) {
+  let omitted = frame.length;
+  for (const { items, times } of cycles(frame.keys(), same)) {
     if (rows.length >= limit) break;
     const markAt = (at: number): string =>
       at === 0 ? `┐ × ${formatCount(times)}` : at === items.length - 1 ? '┘' : '│';
-    rows.push(...items.map((frame, at) => ({ frame, mark: times > 1 ? markAt(at) : '' })));
+    rows.push(...items.map((item, at) => ({ frame: frameAt(item), mark: times > 1 ? markAt(at) : '' })));
     omitted -= items.length * times;
   }
   return { rows, omitted };
@@ -159,7 +214,11 @@ function* groupHeading({ count, threads }: ThreadGroup): Generator<Line> {
   const names = threads
     .slice(0, THREADS_NAMED)
     .map(({ id, label }) => (label === null ? id : `${id} “${label}”`));
-  yield [bold(count === 1 ? `Thread ${names[0]}` : plural(count, 'thread')), `, ${threads[0].stateText}`];
+  const [{ kind, crashed, stateText }] = threads;
+  // The ids of the two kinds can collide.
+  const [one, many] = kind === 'native' ? ['Native thread', 'native thread'] : ['Thread', 'thread'];
+  const state = crashed ? [', ', red('crashed')] : kind === 'native' ? [] : [`, ${stateText}`];
+  yield [bold(count === 1 ? `${one} ${names[0]}` : plural(count, many)), ...state];
   const others = count > names.length ? ` and ${formatCount(count - names.length)} more` : '';
   if (count > 1) yield [dim(names.join(', ') + others)];
 }

@@ -1,6 +1,7 @@
 import type { Frame, Thread, ThreadFilter, ThreadQueries } from '../../../shared/contract.ts';
 import { remembering } from '../../../shared/lazy.ts';
 import { placeEntry } from '../../analysis/stack-places.ts';
+import { gathered, IntList } from '../../models/columns.ts';
 import { ROOT } from '../../models/heap.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import type { TraceData } from '../trace-data.ts';
@@ -48,8 +49,8 @@ function groupRank(data: TraceData, thread: number): number {
 export function threadQueries(data: TraceData): ThreadQueries {
   const frameNumbered = (frame: number): Frame => ({ ...data.rows('frames')[frame], frame, repeat: 1 });
   const groupKey = (thread: number): string => {
-    const { stack, stateText, cutReason } = data.rows('threads')[thread];
-    return `${stack} ${stateText} ${cutReason}`;
+    const { stack, stateText, crashed, cutReason } = data.rows('threads')[thread];
+    return `${stack} ${stateText} ${crashed} ${cutReason}`;
   };
   const selected = remembering(2, ({ sameAs, ...filter }: ThreadFilter & { sameAs?: number }) =>
     matchingThreads(data, filter).filter(
@@ -62,7 +63,12 @@ export function threadQueries(data: TraceData): ThreadQueries {
       .sort((a, b) => a.rank - b.rank || b.members.length - a.members.length)
       .map(({ members }) => members),
   );
-  const entries = remembering(2, (stack: number) => Int32Array.from(stackEntries(data, stack)));
+  const entries = remembering(2, (stack: number) => {
+    const parent = data.column('stackParent');
+    const list = new IntList();
+    for (let entry = stack; entry !== NO_STACK; entry = parent[entry]) list.push(entry);
+    return list.toColumn();
+  });
 
   return {
     threads: ({ state, text, sameAs, ...range }) =>
@@ -79,6 +85,13 @@ export function threadQueries(data: TraceData): ThreadQueries {
     },
     frames: ({ thread, ...range }) =>
       pageOf(entries(data.rows('threads')[thread].stack), range, (entry: number) => frameAt(data, entry)),
+    frameColumns(thread) {
+      const own = entries(data.rows('threads')[thread].stack);
+      return {
+        frame: gathered(data.column('stackFrame'), own),
+        repeat: gathered(data.column('stackRepeat'), own),
+      };
+    },
     frame: frameNumbered,
     crash() {
       const crash = data.rows('crashes').at(0);

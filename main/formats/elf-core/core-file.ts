@@ -1,41 +1,29 @@
 // What a Linux core says about its process, before any other file is looked for.
 import { formatBytes } from '../../../shared/format.ts';
 import { InputError } from '../../../shared/problems.ts';
-import { Elf, ET_CORE, isElf, type Note, PF_X } from '../../debuginfo/elf.ts';
-import { type ByteSource, readU64 } from '../../io/input-file.ts';
-import { type Architecture, ARCHITECTURES } from '../../target/architecture.ts';
-import { Memory, type Region } from '../../target/memory.ts';
-import { type AddressRange, type ModuleRecord, rangeAt } from '../../target/module.ts';
+import { Elf, ET_CORE, type Note, PF_X } from '../../debuginfo/elf.ts';
+import { type ByteSource, readCString } from '../../io/input-file.ts';
+import { AARCH64, type Architecture, ARCHITECTURES, readRegisters } from '../../target/architecture.ts';
+import { Memory } from '../../target/memory.ts';
+import { type AddressRange, byStart } from '../../target/module.ts';
 import type { NativeThread } from '../../target/target.ts';
+import type { ProcessDump } from '../process/dump.ts';
+import { fatalSignal } from '../process/signals.ts';
+import { executableByHeaders, linkedLibraries, mappedModules, readMappings, vdsoOf } from './core-modules.ts';
 
 const NT_PRSTATUS = 1;
+const NT_PRPSINFO = 3;
 const NT_AUXV = 6;
+const NT_ARM_PAC_MASK = 0x406;
 const NT_FILE = 0x46494c45;
-const AT_ENTRY = 9;
-const THREAD_ID_OFFSET = 32;
-const REGISTERS_OFFSET = 112;
+const NT_SIGINFO = 0x53494749;
+const STATUS = { signal: 12, threadId: 32, registers: 112 };
+const PROCESS = { id: 24, name: 40, size: 56 };
+const SIGINFO = { code: 8, sender: 16, address: 16, size: 24 };
 
-const OTHER_MACHINES: Record<number, string> = {
-  21: 'PowerPC',
-  183: 'AArch64',
-  243: 'RISC-V',
-  258: 'LoongArch',
-};
+const OTHER_MACHINES: Record<number, string> = { 21: 'PowerPC', 243: 'RISC-V', 258: 'LoongArch' };
 
-export interface CoreFile {
-  architecture: Architecture;
-  regions: Region[];
-  generatedCode: AddressRange[];
-  /** Only what the core itself holds. */
-  memory: Memory;
-  threads: NativeThread[];
-  modules: ModuleRecord[];
-}
-
-interface Mapping extends AddressRange {
-  path: string;
-  atFileStart: boolean;
-}
+type NoteData = (type: number, minBytes?: number) => Buffer | undefined;
 
 function checkWhole(elf: Elf): void {
   const needed = elf.segments.reduce(
@@ -49,118 +37,111 @@ function checkWhole(elf: Elf): void {
   );
 }
 
-function readThread({ data }: Note, { registers }: Architecture): NativeThread {
-  if (data.length < REGISTERS_OFFSET + registers.length * 8) {
+function architectureOf({ machine }: Elf): Architecture {
+  const architecture = ARCHITECTURES.find((known) => known.machine === machine);
+  if (architecture) return architecture;
+  const known = ARCHITECTURES.map(({ name }) => name).join(' and ');
+  const name = OTHER_MACHINES[machine] ?? `ELF machine ${machine}`;
+  throw new InputError(`the core is from ${name}. Stillframe reads cores from ${known}.`);
+}
+
+/** The lowest bit of the kernel's mask for code is the first that a signature takes. */
+function withSignatureMask(architecture: Architecture, masks: Buffer | undefined): Architecture {
+  const high = architecture === AARCH64 ? (masks?.readInt32LE(12) ?? 0) : 0;
+  return high === 0 ? architecture : { ...architecture, addressBits: 63 - Math.clz32(high & -high) };
+}
+
+function readThread({ data }: Note, architecture: Architecture): NativeThread {
+  if (data.length < STATUS.registers + architecture.registers.length * 8) {
     throw new InputError("the core is damaged: a thread's registers are incomplete.");
   }
-  const values = registers.map((name, index) => [name, readU64(data, REGISTERS_OFFSET + index * 8)] as const);
-  return { id: data.readUInt32LE(THREAD_ID_OFFSET), registers: Object.fromEntries(values) };
+  const registers = readRegisters(data, STATUS.registers, architecture.registers, architecture);
+  return { id: data.readUInt32LE(STATUS.threadId), name: null, registers };
 }
 
-function readMappings(data: Buffer): Mapping[] {
-  const count = data.length < 16 ? Infinity : readU64(data, 0);
-  const namesOffset = 16 + count * 24;
-  const names = namesOffset > data.length ? [] : data.toString('utf8', namesOffset).split('\0');
-  if (names.length < count)
-    throw new InputError('the core is damaged: its list of mapped files is incomplete.');
-  return names.slice(0, count).map((name, index) => ({
-    path: name.replace(/ \(deleted\)$/, ''),
-    start: readU64(data, 16 + index * 24),
-    end: readU64(data, 24 + index * 24),
-    atFileStart: readU64(data, 32 + index * 24) === 0,
-  }));
+/** The thread that took the signal comes first. */
+function howItEnded(note: NoteData, byDebugger: boolean): Pick<ProcessDump, 'facts' | 'fatality'> {
+  const alive = { facts: [], fatality: null };
+  const status = note(NT_PRSTATUS, STATUS.registers);
+  if (!status) return alive;
+  const info = note(NT_SIGINFO, SIGINFO.size);
+  const code = info?.readInt32LE(SIGINFO.code) ?? 0;
+  const address = info?.readBigUInt64LE(SIGINFO.address) ?? 0n;
+  const fatality = fatalSignal(
+    status.readUInt16LE(STATUS.signal),
+    code,
+    address,
+    status.readUInt32LE(STATUS.threadId),
+  );
+  if (!fatality || (byDebugger && fatality.signal === 'SIGTRAP')) return alive;
+  // Sending a signal is a way to get a dump, and says nothing against the thread that happens to take it.
+  const sender = code <= 0 ? info?.readUInt32LE(SIGINFO.sender) : undefined;
+  const wasSent =
+    sender !== undefined && sender !== note(NT_PRPSINFO, PROCESS.size)?.readUInt32LE(PROCESS.id);
+  return wasSent || fatality.signal === 'SIGQUIT'
+    ? { facts: [`ended from outside by ${fatality.signal}`], fatality: null }
+    : { facts: [], fatality };
 }
 
-function entryPoint(auxiliaryVector: Buffer): number {
-  for (let at = 0; at + 16 <= auxiliaryVector.length; at += 16) {
-    if (readU64(auxiliaryVector, at) === AT_ENTRY) return readU64(auxiliaryVector, at + 8);
-  }
-  return 0;
-}
-
-/** Dumpers keep the first page of each module, which normally has its build ID. */
-function dumpedBuildId(memory: Memory, start: number): string | null {
-  const image: ByteSource = {
-    size: memory.extent(start),
-    readInto: (target, offset) => target.set(memory.bytes(start + offset, target.length)),
-  };
-  try {
-    return new Elf(image).buildId();
-  } catch (error) {
-    if (error instanceof InputError) return null;
-    throw error;
-  }
-}
-
-function modulesOf(mappings: Mapping[], memory: Memory, entry: number): ModuleRecord[] {
-  // A small file's first page can be mapped once for each segment, so a module is a run of one path.
-  const files: Mapping[] = [];
-  for (const mapping of mappings) {
-    const last = files.at(-1);
-    if (last?.atFileStart && last.path === mapping.path) last.end = mapping.end;
-    else files.push({ ...mapping });
-  }
-  return files
-    .map(({ atFileStart, ...file }) => ({
-      ...file,
-      atFileStart,
-      isExecutable: file.start <= entry && entry < file.end,
-    }))
-    .filter(({ atFileStart, isExecutable, path, start }) => {
-      const isModule = memory.has(start) ? isElf(memory.bytes(start, 4)) : /\.so(\.|$)/.test(path);
-      return atFileStart && (isExecutable || isModule);
-    })
-    .map(({ path, start, end, isExecutable }) => ({
-      path,
-      start,
-      end,
-      isExecutable,
-      buildId: dumpedBuildId(memory, start),
-    }));
-}
-
-export function readCoreFile(source: ByteSource): CoreFile {
+export function readCoreFile(source: ByteSource): ProcessDump {
   const elf = new Elf(source);
   if (elf.type !== ET_CORE) {
     throw new InputError(
       'it is a program or library, not a core dump. Dump the running process with `gcore PID`.',
     );
   }
-  const architecture = ARCHITECTURES.find(({ machine }) => machine === elf.machine);
-  if (!architecture) {
-    const known = ARCHITECTURES.map(({ name }) => name).join(' and ');
-    const machine = OTHER_MACHINES[elf.machine] ?? `ELF machine ${elf.machine}`;
-    throw new InputError(`the core is from ${machine}. Stillframe reads cores from ${known}.`);
-  }
+  const machine = architectureOf(elf);
   checkWhole(elf);
-  const regions = elf.loads
+  const loads = elf.loads
+    .map((load) => ({ ...load, start: load.address, end: load.address + load.memorySize }))
+    .sort(byStart);
+  const regions = loads
     .filter(({ fileSize }) => fileSize > 0)
-    .map(({ address, fileSize, fileOffset }) => ({
-      start: address,
-      end: address + fileSize,
-      source,
-      offset: fileOffset,
-    }));
+    .map(({ start, fileSize, fileOffset }) => ({ start, end: start + fileSize, source, offset: fileOffset }));
   const memory = new Memory(regions);
-  const notes = [...elf.notes()].filter(({ owner }) => owner === 'CORE');
-  const noteData = (wanted: number): Buffer => {
-    const note = notes.find(({ type }) => type === wanted);
-    if (!note)
-      throw new InputError(
-        'the core does not list the files that were loaded. Dump again with gcore or the kernel.',
-      );
-    return note.data;
-  };
-  const modules = modulesOf(readMappings(noteData(NT_FILE)), memory, entryPoint(noteData(NT_AUXV)));
-  const generatedCode = elf.loads
-    .filter(({ flags, fileSize, address }) => flags & PF_X && fileSize > 0 && !rangeAt(modules, address))
-    .map(({ address, fileSize }) => ({ start: address, end: address + fileSize }));
+
+  const allNotes = [...elf.notes()];
+  const notes = allNotes.filter(({ owner }) => owner === 'CORE' || owner === 'LINUX');
+  const note: NoteData = (wanted, minBytes = 0) =>
+    notes.find(({ type, data }) => type === wanted && data.length >= minBytes)?.data;
+  const architecture = withSignatureMask(machine, note(NT_ARM_PAC_MASK, 16));
+  const auxiliary = note(NT_AUXV) ?? Buffer.alloc(0);
+  const files = note(NT_FILE);
+  const mappings = files ? readMappings(files) : [];
+  const name = readCString(note(NT_PRPSINFO)?.subarray(PROCESS.name, PROCESS.size) ?? Buffer.alloc(0), 0);
+  const listed = files
+    ? mappedModules(mappings, memory, auxiliary)
+    : executableByHeaders(memory, auxiliary, loads, name);
+  const program = listed.find(({ isExecutable }) => isExecutable);
+  if (!program) throw new InputError('the core is damaged: it does not say which program was running.');
+
+  // V8 maps a part of its executable a second time, and gcore leaves out the segment for that.
+  const remapped: AddressRange[] = mappings.filter(({ path }) => path === program.path);
+  const { facts, fatality } = howItEnded(
+    note,
+    allNotes.some(({ owner }) => owner === 'GDB'),
+  );
   return {
+    facts: ['Core dump', ...(machine === AARCH64 ? [machine.name] : []), ...facts],
+    system: 'Linux',
     architecture,
-    generatedCode,
+    holdsHeap: true,
     regions,
     memory,
-    threads: notes.filter(({ type }) => type === NT_PRSTATUS).map((note) => readThread(note, architecture)),
-    modules,
+    executable: [...loads.filter(({ flags }) => flags & PF_X), ...remapped].sort(byStart),
+    threads: notes
+      .filter(({ type }) => type === NT_PRSTATUS)
+      .map((status) => readThread(status, architecture)),
+    modules: [...listed, ...vdsoOf(memory, auxiliary, loads)].sort(byStart),
+    moreModules: files
+      ? undefined
+      : (found) =>
+          linkedLibraries(
+            found ? new Memory(found.regions(false), regions) : memory,
+            program,
+            found?.elf ?? null,
+            loads,
+          ),
+    fatality,
   };
 }

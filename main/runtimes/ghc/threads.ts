@@ -1,12 +1,15 @@
 import { formatAddress } from '../../../shared/format.ts';
+import type { SourceLocation } from '../../../shared/source.ts';
 import { IntList } from '../../models/columns.ts';
 import { Interner } from '../../models/interning.ts';
-import { type FrameRecord, StackBuilder, type ThreadDump, type ThreadRecord } from '../../models/stacks.ts';
+import type { FrameRecord, StackBuilder, ThreadRecord } from '../../models/stacks.ts';
 import { nameCode, nameFrame } from './code-names.ts';
 import type { Info } from './info-tables.ts';
 import type { GhcProcess } from './process.ts';
 import { olderChunk, stackChunk, walkFrames } from './stack-chunks.ts';
 import type { Tso } from './tso.ts';
+
+const RUNTIME_LABEL = /^(?:IOManager on cap \d+|TimerManager)$/;
 
 /** Visits a thread's frames, innermost first. Returns why the stack is not whole, or null. */
 function walkStack(
@@ -34,49 +37,74 @@ function walkStack(
   }
 }
 
-export function readThreads(process: GhcProcess): ThreadDump {
-  const frames = new Interner<number, FrameRecord>();
-  const stacks = new StackBuilder();
+/** The C frames that a Haskell thread continues into. */
+export interface NativePart extends Pick<ThreadRecord, 'crashed' | 'end' | 'cutReason'> {
+  /** Innermost first. */
+  frames: Int32Array;
+}
+
+/** What the process's native side adds to Haskell stacks. */
+export interface NativeSide {
+  nativePart(thread: Tso): NativePart | null;
+  /** By DWARF. */
+  locationAt(address: number): SourceLocation | null;
+}
+
+/** Adds to `frames` and `stacks`. The records are in the order of the process's threads. */
+export function readThreads(
+  process: GhcProcess,
+  frames: FrameRecord[],
+  stacks: StackBuilder,
+  native: NativeSide,
+): ThreadRecord[] {
+  const numbers = new Interner<number, number>();
   const stack = new IntList();
 
+  const describe = (info: Info, isRunning: boolean): FrameRecord => {
+    const code = nameCode(process.names, info.address);
+    const named = nameFrame(code, info);
+    const byDwarf = named.location || named.category === 'runtime' ? null : native.locationAt(info.address);
+    return {
+      ...named,
+      location: byDwarf ? { ...byDwarf, module: named.module } : named.location,
+      approximate: named.approximate || isRunning,
+      kind: 'haskell',
+      function: code.function,
+      address: formatAddress(info.address),
+      type: isRunning ? 'RUNNING' : info.type.name,
+      method: byDwarf ? 'dwarf' : code.method,
+      inlined: false,
+    };
+  };
   const frameOf = (info: Info, isRunning: boolean): number =>
-    frames.intern(isRunning ? ~info.index : info.index, () => {
-      const code = nameCode(process.names, info.address);
-      const named = nameFrame(code, info);
-      return {
-        ...named,
-        approximate: named.approximate || isRunning,
-        kind: 'haskell',
-        function: code.function,
-        address: formatAddress(info.address),
-        type: isRunning ? 'RUNNING' : info.type.name,
-        method: code.method,
-        inlined: false,
-      };
-    });
+    numbers.values[
+      numbers.intern(isRunning ? ~info.index : info.index, () => frames.push(describe(info, isRunning)) - 1)
+    ];
 
-  const threads = process.threads.map((thread): ThreadRecord => {
+  return process.threads.map((thread): ThreadRecord => {
     const running = process.running.get(thread.stack);
     const code = running && process.closures.infos.at(running.code);
+    const part = native.nativePart(thread);
     stack.length = 0;
-    if (code) stack.push(frameOf(code, true));
-    const cutReason = thread.finished
+    if (part?.frames.length) part.frames.forEach((frame) => stack.push(frame));
+    else if (code) stack.push(frameOf(code, true));
+    const damage = thread.finished
       ? null
       : walkStack(process, thread, (info) => stack.push(frameOf(info, false)));
+    const doubt = damage ?? running?.doubt ?? null;
     return {
       kind: 'haskell',
       id: String(thread.id),
       label: thread.label,
       state: thread.state.name,
       stateText: running ? 'running' : thread.state.text,
-      cutReason: cutReason ?? running?.doubt ?? null,
-      crashed: false,
-      end: cutReason ? 'damaged' : 'complete',
-      idle: false,
+      crashed: part?.crashed ?? false,
+      end: damage ? 'damaged' : doubt ? 'no-rule' : (part?.end ?? 'complete'),
+      cutReason: doubt ?? part?.cutReason ?? null,
       depth: stack.length,
       stack: stacks.intern(stack),
       address: thread.address,
+      idle: RUNTIME_LABEL.test(thread.label ?? ''),
     };
   });
-  return { frames: frames.values, stacks: stacks.build(), threads, crash: null, modules: [], warnings: [] };
 }

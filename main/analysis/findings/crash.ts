@@ -1,0 +1,49 @@
+import type { Finding } from '../../../shared/contract.ts';
+import { threadName } from '../../../shared/threads.ts';
+import type { CrashRecord } from '../../models/stacks.ts';
+import { code, type Evidence, fact } from './evidence.ts';
+import { inPlace } from './thread-places.ts';
+
+function remedyFor({ signal, faultAddress }: CrashRecord): string {
+  if (signal === 'SIGABRT')
+    return 'Read what the program last wrote to its error output: it usually says which check failed.';
+  return faultAddress === null
+    ? 'Start at the faulting frame, and follow its callers.'
+    : 'Check the values that the faulting line uses, and follow its callers to where they came from.';
+}
+
+export function findCrash(evidence: Evidence): Finding[] {
+  return evidence.rows<CrashRecord>('crashes').map((crash) => {
+    const { signal, meaning, faultAddress, thread, frame } = crash;
+    const place = frame === null ? null : evidence.frames[frame];
+    const record = thread === null ? null : evidence.threads[thread];
+    const address = faultAddress === null ? '' : ` The address was ${faultAddress}.`;
+    const involved = evidence.threads.flatMap((one, index) =>
+      one.crashed
+        ? [
+            fact(
+              `${threadName(one)} ${one === record ? `took ${signal}` : 'was the Haskell thread on it'}.`,
+              null,
+              { kind: 'thread', thread: index },
+            ),
+          ]
+        : [],
+    );
+    return {
+      kind: 'crash',
+      rule: 'crash',
+      title: `The program crashed with ${signal}${place ? ` in ${code(place.name)}` : ''}.`,
+      text: `${record ? threadName(record) : 'A thread'} stopped${inPlace(place)}: ${meaning}.${address}`,
+      evidence: [
+        ...(frame === null ? [] : [fact(`The fault is${inPlace(place)}.`, place, { kind: 'frame', frame })]),
+        // Native threads come after Haskell's.
+        ...involved.toReversed(),
+      ],
+      remedy: remedyFor(crash),
+      bytes: null,
+      location: place?.location ?? null,
+      subject: thread === null ? null : { kind: 'thread', thread },
+      deadlock: null,
+    };
+  });
+}

@@ -1,0 +1,123 @@
+// Which executable and libraries a core's process had loaded.
+import { InputError } from '../../../shared/problems.ts';
+import { type Elf, isElf, PT_DYNAMIC } from '../../debuginfo/elf.ts';
+import { readU64 } from '../../io/input-file.ts';
+import { fromDumpedElf } from '../../target/locate-modules.ts';
+import type { Memory } from '../../target/memory.ts';
+import { type AddressRange, type ModuleRecord, rangeAt, VDSO } from '../../target/module.ts';
+
+const AT_PHDR = 3;
+const AT_ENTRY = 9;
+const AT_EXECFN = 31;
+const AT_SYSINFO_EHDR = 33;
+const DT_DEBUG = 21;
+const PAGE_BYTES = 4096;
+const MAX_LIBRARIES = 10_000;
+
+export interface Mapping extends AddressRange {
+  path: string;
+  atFileStart: boolean;
+}
+
+/** Reads an NT_FILE note. */
+export function readMappings(data: Buffer): Mapping[] {
+  const count = data.length < 16 ? Infinity : readU64(data, 0);
+  const namesOffset = 16 + count * 24;
+  const names = namesOffset > data.length ? [] : data.toString('utf8', namesOffset).split('\0');
+  if (names.length < count)
+    throw new InputError('the core is damaged: its list of mapped files is incomplete.');
+  return names.slice(0, count).map((name, index) => ({
+    path: name.replace(/ \(deleted\)$/, ''),
+    start: readU64(data, 16 + index * 24),
+    end: readU64(data, 24 + index * 24),
+    atFileStart: readU64(data, 32 + index * 24) === 0,
+  }));
+}
+
+/** In a list of tags and values, such as the auxiliary vector or a dynamic section. 0 if it is not there. */
+function valueOf(list: Buffer, tag: number): number {
+  for (let at = 0; at + 16 <= list.length; at += 16)
+    if (readU64(list, at) === tag) return readU64(list, at + 8);
+  return 0;
+}
+
+function recordOf(
+  memory: Memory,
+  path: string,
+  { start, end }: AddressRange,
+  isExecutable = false,
+): ModuleRecord {
+  return { path, start, end, isExecutable, buildId: fromDumpedElf(memory, start, (elf) => elf.buildId()) };
+}
+
+export function vdsoOf(memory: Memory, auxiliary: Buffer, segments: AddressRange[]): ModuleRecord[] {
+  const start = valueOf(auxiliary, AT_SYSINFO_EHDR);
+  const segment = start > 0 && rangeAt(segments, start);
+  return segment ? [recordOf(memory, VDSO, { start, end: segment.end })] : [];
+}
+
+export function mappedModules(mappings: Mapping[], memory: Memory, auxiliary: Buffer): ModuleRecord[] {
+  const entry = valueOf(auxiliary, AT_ENTRY);
+  // A small file's first page can be mapped once for each segment, so a module is a run of one path.
+  const files: Mapping[] = [];
+  for (const mapping of mappings) {
+    const last = files.at(-1);
+    if (last?.atFileStart && last.path === mapping.path) last.end = mapping.end;
+    else files.push({ ...mapping });
+  }
+  return files.flatMap((file) => {
+    const { atFileStart, path, start, end } = file;
+    const isExecutable = start <= entry && entry < end;
+    const isModule = memory.has(start) ? isElf(memory.bytes(start, 4)) : /\.so(\.|$)/.test(path);
+    return atFileStart && (isExecutable || isModule) ? [recordOf(memory, path, file, isExecutable)] : [];
+  });
+}
+
+/** For a core that lists no files, as qemu-user's do. `name` serves if the path was not dumped. */
+export function executableByHeaders(
+  memory: Memory,
+  auxiliary: Buffer,
+  segments: AddressRange[],
+  name: string,
+): ModuleRecord[] {
+  const [headers, entry] = [valueOf(auxiliary, AT_PHDR), valueOf(auxiliary, AT_ENTRY)];
+  const end = rangeAt(segments, entry)?.end;
+  if (end === undefined) return [];
+  const path = memory.cString(valueOf(auxiliary, AT_EXECFN)) || name;
+  return [{ ...recordOf(memory, path, { start: headers - (headers % PAGE_BYTES), end }, true), entry }];
+}
+
+/** The dynamic linker's own list. `elf` is the executable's file, if that was found. */
+export function linkedLibraries(
+  memory: Memory,
+  executable: ModuleRecord,
+  elf: Elf | null,
+  segments: AddressRange[],
+): ModuleRecord[] {
+  const headers = elf ?? fromDumpedElf(memory, executable.start, (dumped) => dumped);
+  const dynamic = headers?.segments.find(({ type }) => type === PT_DYNAMIC);
+  const first = headers?.loads.at(0);
+  if (!dynamic || !first) return [];
+  const address = executable.start - first.address + first.fileOffset + dynamic.address;
+  const debug = valueOf(memory.bytes(address, Math.min(dynamic.memorySize, PAGE_BYTES)), DT_DEBUG);
+  const libraries: ModuleRecord[] = [];
+  const seen = new Set<number>();
+  // r_debug has the list at 8. An entry is the bias, the name, the dynamic section and the next entry.
+  let link = memory.word(debug + 8);
+  for (
+    ;
+    memory.has(link, 32) && !seen.has(link) && seen.size < MAX_LIBRARIES;
+    link = memory.word(link + 24)
+  ) {
+    seen.add(link);
+    const [start, path, dynamic] = [
+      memory.word(link),
+      memory.cString(memory.word(link + 8)),
+      memory.word(link + 16),
+    ];
+    const end = rangeAt(segments, dynamic)?.end;
+    if (path.includes('/') && end !== undefined)
+      libraries.push({ ...recordOf(memory, path, { start, end }), dynamic });
+  }
+  return libraries;
+}

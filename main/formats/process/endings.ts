@@ -1,0 +1,30 @@
+import type { StackEnd, Thread } from '../../../shared/contract.ts';
+import type { ProcessDump } from './dump.ts';
+import type { NativeFrames } from './native-frames.ts';
+
+const REASONS: Record<Exclude<StackEnd, 'missing-module'>, string | null> = {
+  complete: null,
+  'no-rule': 'the code of its last frame has no unwind rule that could be used',
+  unreadable: 'the memory that holds its next frame is not in the dump',
+  loop: 'the stack is damaged: its frames form a loop',
+  damaged: 'the stack is damaged: its last frame leads to no caller',
+};
+
+/** Past a module without its file, frame pointers can skip frames even where they reach the end. */
+export function endingOf(
+  stack: Int32Array,
+  end: StackEnd,
+  { places, passesMissingModule }: NativeFrames,
+  system: ProcessDump['system'],
+): Pick<Thread, 'end' | 'cutReason'> {
+  const place = passesMissingModule
+    ? stack.find((candidate) => places[candidate].image?.elf === null)
+    : undefined;
+  const image = place === undefined ? undefined : places[place].image;
+  if (!image && end !== 'missing-module') return { end, cutReason: REASONS[end] };
+  return {
+    end: 'missing-module',
+    cutReason:
+      system === 'Linux' ? `${image?.name} was not found` : `the unwind tables of ${system} are not read`,
+  };
+}

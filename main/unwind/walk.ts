@@ -1,0 +1,59 @@
+import type { StackEnd, UnwindMethod } from '../../shared/contract.ts';
+import type { Architecture } from '../target/architecture.ts';
+import { type CodeMap, Cursor, type StackMemory } from './cursor.ts';
+import type { Rule } from './rule.ts';
+
+/** One way to find a frame's caller. */
+export interface Plan {
+  method: UnwindMethod;
+  /** Its rules may not hold, so a caller counts only if it is in code. */
+  isGuess: boolean;
+  /** Null if it has none for this frame. The rule is used before the plan is asked again. */
+  ruleFor(cursor: Cursor): Rule | null;
+}
+
+/** Walks native stacks a frame at a time. For each frame, the first plan that gives a sound caller is used. */
+export class Walk {
+  readonly cursor: Cursor;
+  /** Why the last `step` found no caller. */
+  end: StackEnd = 'complete';
+  private readonly plans: Plan[];
+
+  constructor(architecture: Architecture, plans: Plan[]) {
+    this.cursor = new Cursor(architecture);
+    this.plans = plans;
+  }
+
+  /** Puts the cursor on a stack's innermost frame. One walk serves any number of stacks. */
+  start(registers: Float64Array, memory: StackMemory, map: CodeMap): void {
+    this.cursor.reset(registers, memory, map);
+  }
+
+  /** Moves the cursor to the caller, if there is one. */
+  step(): boolean {
+    const { cursor, plans } = this;
+    let end: StackEnd | null = null;
+    for (let index = 0; index < plans.length; index++) {
+      const plan = plans[index];
+      const rule = plan.ruleFor(cursor);
+      if (rule === null) continue;
+      // A guess that fails says something about the stack only if it has held so far.
+      const isTelling = !plan.isGuess || cursor.method === plan.method;
+      const failure = rule.isOutermost ? null : cursor.prepare(rule);
+      if (failure !== null) {
+        if (isTelling && (!plan.isGuess || failure === 'loop')) end ??= failure;
+      } else if (rule.isOutermost || (cursor.callerPc === 0 && !rule.isSignal)) {
+        if (isTelling) return this.stop(end ?? 'complete');
+      } else if (!plan.isGuess || cursor.codeAt(cursor.callerPc - 1)) {
+        cursor.advance(rule, plan.method);
+        return true;
+      }
+    }
+    return this.stop(end ?? (cursor.code ? 'no-rule' : 'damaged'));
+  }
+
+  private stop(end: StackEnd): false {
+    this.end = end;
+    return false;
+  }
+}
