@@ -41,8 +41,12 @@ export function classify(sites: Site[], by: Grouping): Classes {
   const ofSite = Int32Array.from(sites, (site) => {
     if (!site.counted) return -1;
     const row = classOf(site, by);
+    const variant = by === 'type' ? site.variant : '';
     // Two packages can have a file of the same name.
-    return rows.intern(`${row.fullName}\0${row.location?.unit}\0${row.location?.module}`, () => row);
+    return rows.intern(
+      `${row.fullName}\0${row.location?.unit}\0${row.location?.module}\0${variant}`,
+      () => row,
+    );
   });
   return { rows: rows.values, ofSite };
 }

@@ -24,12 +24,7 @@ export interface RetainedTree {
   groupAt: Int32Array;
 }
 
-function foldObjects(
-  tree: SizedTree,
-  sites: Site[],
-  roots: ReadonlySet<number>,
-  folder: TreeFolder,
-): Int32Array {
+function foldObjects(tree: SizedTree, sites: Site[], isRoot: Uint8Array, folder: TreeFolder): Int32Array {
   const { object, parent, site, retained } = tree;
   const large = Math.max(1, retained[0] * ALONE_SHARE);
   const isVariable = Uint8Array.from(sites, ({ category }) => Number(category === 'mutable'));
@@ -37,7 +32,7 @@ function foldObjects(
   entryAt[0] = folder.enter(0, site[0]);
   for (let at = 1; at < object.length; at++) {
     let above = folder.entryGroup.values[entryAt[parent[at]]];
-    if (parent[at] === 0) above = roots.has(object[at]) ? 0 : SHARED;
+    if (parent[at] === 0) above = isRoot[object[at]] === 1 ? 0 : SHARED;
     const alone = retained[at] >= large && isVariable[site[at]] === 1;
     entryAt[at] = alone ? folder.enterAlone(above, site[at]) : folder.enter(above, site[at]);
   }
@@ -91,11 +86,11 @@ function prune(parent: Int32Array, self: Float64Array): { groups: RetainedGroup[
   return { groups: [...groups, ...restOf.values()], kept };
 }
 
-/** Who holds how many bytes. `roots` are the objects that the root points to. */
-export function retainedTree(tree: SizedTree, sites: Site[], roots: ReadonlySet<number>): RetainedTree {
+/** Who holds how many bytes. `isRoot` is 1 for the objects that the root points to. */
+export function retainedTree(tree: SizedTree, sites: Site[], isRoot: Uint8Array): RetainedTree {
   const folder = new TreeFolder(sites);
   folder.addGroup(0);
-  const entryAt = foldObjects(tree, sites, roots, folder);
+  const entryAt = foldObjects(tree, sites, isRoot, folder);
   const entryGroup = folder.entryGroup.toColumn();
   const { counts, bytes, largestAt } = tallyEntries(tree, entryAt, entryGroup.length);
   const self = new Float64Array(folder.parent.length);

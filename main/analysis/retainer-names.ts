@@ -1,6 +1,6 @@
 import type { Named } from '../../shared/contract.ts';
 import { newColumn } from '../models/columns.ts';
-import { type Heap, labelText, ROOT } from '../models/heap.ts';
+import { type Heap, ROOT, type StoredHeap, targetOf } from '../models/heap.ts';
 import { Interner, PairIndex } from '../models/interning.ts';
 import { NOT_A_RETAINER } from './retainer-sets.ts';
 
@@ -8,9 +8,9 @@ import { NOT_A_RETAINER } from './retainer-sets.ts';
 const MAX_FIELDS = 64;
 const NO_LABEL = -1;
 
-export type NamingInput = Pick<Heap, 'sites' | 'site' | 'firstEdge' | 'edgeTarget' | 'labelNames'> & {
+export type NamingInput = Pick<Heap, 'sites' | 'site' | 'firstEdge' | 'edgeTarget'> & {
   pathParent: Int32Array;
-  labelAt: (edge: number) => number;
+  stored: StoredHeap;
 };
 
 /**
@@ -18,7 +18,7 @@ export type NamingInput = Pick<Heap, 'sites' | 'site' | 'firstEdge' | 'edgeTarge
  * retainer; one whose name is only its type's is told apart by the place that holds it.
  */
 export function nameRetainers(input: NamingInput): { retainerOf: Int32Array; retainers: Named[] } {
-  const { sites, site, firstEdge, edgeTarget, pathParent } = input;
+  const { sites, site, firstEdge, edgeTarget, pathParent, stored } = input;
   const retainers = new Interner<string, Named>();
   const intern = ({ name, fullName, category, module, location, approximate }: Named): number =>
     retainers.intern(`${name}\0${location?.file}\0${location?.span}`, () => ({
@@ -60,13 +60,13 @@ export function nameRetainers(input: NamingInput): { retainerOf: Int32Array; ret
     const holderSite = sites[site[holder]];
     const hasFields =
       holderSite.category !== 'collection' && holderSite.category !== 'mutable' && last - first <= MAX_FIELDS;
-    const label = hasFields ? input.labelAt(edgeTarget.indexOf(inner, first)) : NO_LABEL;
+    let edge = first;
+    while (hasFields && targetOf(edgeTarget[edge]) !== inner) edge++;
+    const label = hasFields ? stored.cell('edgeLabel', edge) : NO_LABEL;
     return (ofVariable[variables.intern(site[object], places.intern(site[holder], label))] ??= (() => {
       const own = sites[site[object]];
       const field =
-        label === NO_LABEL || holderSite.category === 'global'
-          ? ''
-          : ` (${labelText(label, input.labelNames)})`;
+        label === NO_LABEL || holderSite.category === 'global' ? '' : ` (${stored.labelText(label)})`;
       return intern({
         ...holderSite,
         category: own.category,

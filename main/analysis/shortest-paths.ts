@@ -1,4 +1,4 @@
-import { type Buckets, IntList, newColumn, newColumns } from '../models/columns.ts';
+import { type Buckets, IntList, newColumn, newColumns, release } from '../models/columns.ts';
 import { type Graph, ROOT, type Site } from '../models/heap.ts';
 import { TreeFolder } from './fold-tree.ts';
 
@@ -11,56 +11,125 @@ export interface ShortestPaths {
   order: Int32Array;
 }
 
+export interface PathOptions {
+  /** No path passes through these. */
+  ignored?: Iterable<number>;
+  /** Weak edges, in order. Those that lead to what no strong path reaches are made strong in the graph. */
+  lastResort?: Int32Array;
+}
+
+// How many edges lead to an object.
+const CLOSED = 0;
+const ONE = 1;
+const SEVERAL = 2;
+
 /**
- * Follows the edges that keep objects alive, never through an `ignored` object.
- *
  * Breadth first would leap about the whole heap at every step. But most objects have one referrer, and so
  * one path, and can be walked at once, depth first. Only shared ones wait their turn, queued by distance.
  */
-export function shortestPaths(
-  { firstEdge, edgeTarget }: Graph,
-  referrers: Buckets,
-  ignored: Iterable<number> = [],
-): ShortestPaths {
-  const size = firstEdge.length - 1;
-  const [parent, distance, order] = newColumns(3, size);
-  const firstReferrer = referrers.first;
-  // For each distance, a linked list in `queued`: an index just past a pair of object and next index.
-  const lastQueued = new Int32Array(size + 1);
-  const [queued, stack] = [new IntList(), new IntList()];
-  for (const object of ignored) distance[object] = -1;
-  let count = 0;
-  let furthest = 0;
+class PathSearch {
+  private readonly graph: Graph;
+  private readonly parent: Int32Array;
+  private readonly distance: Int32Array;
+  private readonly order: Int32Array;
+  private readonly ways: Uint8Array;
+  /** For each distance, a linked list in `queued`: an index just past a pair of object and next index. */
+  private readonly lastQueued: Int32Array;
+  private readonly queued = new IntList();
+  private readonly stack = new IntList();
+  private count = 0;
+  private furthest = 0;
 
-  const walkFrom = (start: number): void => {
+  constructor(graph: Graph, ignored: Iterable<number>) {
+    const { firstEdge, edgeTarget } = (this.graph = graph);
+    const size = firstEdge.length - 1;
+    [this.parent, this.distance, this.order] = newColumns(3, size);
+    this.lastQueued = new Int32Array(size + 1);
+    const ways = (this.ways = new Uint8Array(size));
+    for (let edge = 0; edge < edgeTarget.length; edge++) {
+      const target = edgeTarget[edge] ^ (edgeTarget[edge] >> 31);
+      if (ways[target] < SEVERAL) ways[target]++;
+    }
+    for (const object of ignored) ways[object] = CLOSED;
+  }
+
+  run(lastResort: Int32Array): ShortestPaths {
+    this.walkFrom(ROOT);
+    this.walkQueued();
+    if (lastResort.length > 0) this.resortTo(lastResort);
+    release(this.ways, this.lastQueued, this.queued.values);
+    return { parent: this.parent, distance: this.distance, order: this.order.subarray(0, this.count) };
+  }
+
+  private resortTo(edges: Int32Array): void {
+    const { distance, ways } = this;
+    const { firstEdge, edgeTarget } = this.graph;
+    for (let object = 0; object < ways.length; object++) if (distance[object] > 0) ways[object] = CLOSED;
+    let from = ROOT;
+    for (const edge of edges) {
+      const target = ~edgeTarget[edge];
+      if (target === ROOT || ways[target] === CLOSED) continue;
+      edgeTarget[edge] = target;
+      while (firstEdge[from + 1] <= edge) from++;
+      const isReached = from === ROOT || (distance[from] > 0 && ways[from] === CLOSED);
+      const further = distance[from] + 1;
+      if (!isReached || (distance[target] !== 0 && distance[target] <= further)) continue;
+      distance[target] = further;
+      this.parent[target] = from;
+      this.enqueue(target, further);
+    }
+    this.walkQueued();
+  }
+
+  private enqueue(object: number, steps: number): void {
+    this.queued.pushPair(object, this.lastQueued[steps]);
+    this.lastQueued[steps] = this.queued.length;
+    this.furthest = Math.max(this.furthest, steps);
+  }
+
+  private walkQueued(): void {
+    const { lastQueued, queued, distance } = this;
+    for (let steps = 1; steps <= this.furthest; steps++) {
+      for (let entry = lastQueued[steps]; entry !== 0; entry = queued.values[entry - 1]) {
+        const object = queued.values[entry - 2];
+        if (distance[object] === steps) this.walkFrom(object);
+      }
+      lastQueued[steps] = 0;
+    }
+  }
+
+  private walkFrom(start: number): void {
+    const { parent, distance, order, ways, stack } = this;
+    const { firstEdge, edgeTarget } = this.graph;
     for (stack.push(start); stack.length > 0;) {
       const object = stack.values[--stack.length];
       const further = distance[object] + 1;
-      order[count++] = object;
+      order[this.count++] = object;
       for (let edge = firstEdge[object], last = firstEdge[object + 1]; edge < last; edge++) {
         const target = edgeTarget[edge];
         if (target <= ROOT || (distance[target] !== 0 && distance[target] <= further)) continue;
+        if (ways[target] === CLOSED) continue;
         distance[target] = further;
         parent[target] = object;
-        if (firstReferrer[target + 1] - firstReferrer[target] === 1) stack.push(target);
-        else {
-          queued.pushPair(target, lastQueued[further]);
-          lastQueued[further] = queued.length;
-          furthest = Math.max(furthest, further);
-        }
+        if (ways[target] === ONE) stack.push(target);
+        else this.enqueue(target, further);
       }
     }
-  };
-
-  walkFrom(ROOT);
-  for (let steps = 1; steps <= furthest; steps++) {
-    for (let entry = lastQueued[steps]; entry !== 0; entry = queued.values[entry - 1]) {
-      const object = queued.values[entry - 2];
-      if (distance[object] === steps) walkFrom(object);
-    }
   }
-  for (const object of ignored) distance[object] = 0;
-  return { parent, distance, order: order.subarray(0, count) };
+}
+
+/** Follows the strong edges of the graph. */
+export function shortestPaths(
+  graph: Graph,
+  { ignored = [], lastResort = new Int32Array(0) }: PathOptions = {},
+): ShortestPaths {
+  return new PathSearch(graph, ignored).run(lastResort);
+}
+
+/** Gives the edges the signs that they have for paths. Returns those that this made weak. */
+export function signForPaths({ edgeTarget }: Graph, pathExceptions: Int32Array): Int32Array {
+  for (const edge of pathExceptions) edgeTarget[edge] = ~edgeTarget[edge];
+  return pathExceptions.filter((edge) => edgeTarget[edge] < 0);
 }
 
 /** By object: a number that is equal for objects whose shortest paths are alike once runs are folded. */

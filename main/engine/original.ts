@@ -20,7 +20,7 @@ export class Original {
     this.input = openInput(this.data.rows('origin')[0].request);
     if (this.input.tracePath !== this.data.file.path)
       throw new InputError('it has changed since it was analysed.');
-    return (this.opened = this.input.snapshot.contents?.() ?? null);
+    return (this.opened = this.input.snapshot.contents?.(this.data) ?? null);
   }
 
   close(): void {

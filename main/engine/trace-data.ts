@@ -1,12 +1,13 @@
 import { type Buckets, release } from '../models/columns.ts';
-import type { Graph } from '../models/heap.ts';
+import { type Graph, labelText, type Site, type StoredHeap } from '../models/heap.ts';
 import type { Stacks } from '../models/stacks.ts';
+import { textAt } from '../models/texts.ts';
 import type { ChunkedColumn } from '../store/chunks.ts';
 import type { Columns, Rows } from '../store/schema.ts';
 import type { TraceFile } from '../store/trace-file.ts';
 
 /** A stored trace, of which only what is asked for is read, and that only once. Stored stages never change. */
-export class TraceData {
+export class TraceData implements StoredHeap {
   readonly file: TraceFile;
   private readonly tables = new Map<keyof Rows, unknown>();
   private readonly columns = new Map<keyof Columns, Columns[keyof Columns]>();
@@ -35,6 +36,15 @@ export class TraceData {
     let column = this.chunked.get(name);
     if (!column) this.chunked.set(name, (column = this.file.cells(name)));
     return column.at(index);
+  }
+
+  siteOf(object: number): Site {
+    return this.rows('sites')[this.cell('site', object)];
+  }
+
+  labelText(label: number): string {
+    const word = (at: number): number => this.cell('labelWords', at);
+    return labelText(label, { at: (index) => textAt(index, word, (at) => this.cell('labelEnds', at)) });
   }
 
   graph(): Graph {

@@ -1,6 +1,8 @@
 import type { Named } from '../../shared/contract.ts';
 import type { Problem } from '../../shared/problems.ts';
 import type { Column } from './columns.ts';
+import type { Texts } from './texts.ts';
+import type { HeapTraits } from './traits.ts';
 import type { WaitRecord } from './waits.ts';
 
 /** Object 0 stands for the roots as a whole: its edges lead to each of them. */
@@ -11,24 +13,55 @@ export interface Site extends Named {
   /** The name of its row in a census by type, and the short form of that. */
   type: string;
   typeName: string;
+  /** Tells apart, in a census, types that have one name. */
+  variant: string;
   /** Trees and paths merge the objects of sites that agree in this. */
   kind: string;
   /** False for what takes no heap: stack frames, static objects, sets of roots. */
   counted: boolean;
+  /** Lists of objects have it, though it is not `counted`. */
+  listed: boolean;
   /** A box, indirection or stack chunk. Trees and folded paths count it as part of its holder. */
   plumbing: boolean;
   /** For objects that count as retainers, their name in retainer sets. Sites with one name are one retainer. */
   retainer: string | null;
   /** The bytes of each object that only profiling added. Retainer sets leave them out. */
   overhead: number;
+  /** If the program named its edges: what a finding calls it as their owner, such as `` `Service` ``. */
+  owner: string | null;
+}
+
+/** An ordinary type, for an importer to build on. */
+export function plainSite(name: string): Site {
+  return {
+    name,
+    fullName: name,
+    category: 'data',
+    module: null,
+    location: null,
+    approximate: false,
+    type: name,
+    typeName: name,
+    variant: '',
+    kind: name,
+    counted: true,
+    listed: false,
+    plumbing: false,
+    retainer: null,
+    overhead: 0,
+    owner: null,
+  };
 }
 
 /** The edges of object `o` are those from `firstEdge[o]` up to `firstEdge[o + 1]`. */
 export interface Graph {
   firstEdge: Int32Array;
-  /** An object, or its complement (`~object`, so negative) for a weak edge, which keeps nothing alive. */
+  /** An object, or its complement (`~object`, so negative) for an edge that dominators leave out. */
   edgeTarget: Int32Array;
 }
+
+/** The object that an `edgeTarget` of either sign names. */
+export const targetOf = (edgeTarget: number): number => edgeTarget ^ (edgeTarget >> 31);
 
 export interface HeapColumns extends Graph {
   site: Int32Array;
@@ -39,9 +72,18 @@ export interface HeapColumns extends Graph {
   edgeLabel: Int32Array;
 }
 
+/** Every object can be reached from the root over edges that are not negative. */
 export interface Heap extends HeapColumns {
   sites: Site[];
-  labelNames: string[];
+  labelNames: Texts;
+  /**
+   * In order, the edges whose sign is the opposite for paths and referrers. A path takes one that this
+   * makes weak only to an object that has no other path.
+   */
+  pathExceptions?: Int32Array;
+  /** By object: a number of the importer's own for its `Contents`, such as a place in the file. */
+  position?: Column;
+  traits: HeapTraits;
   waits: WaitRecord[];
   /** False if roots or objects may be missing, so that being unreachable proves nothing. */
   isComplete: boolean;
@@ -54,7 +96,17 @@ export const fieldLabel = (index: number): number => (index << 2) | 1;
 export const elementLabel = (index: number): number => (index << 2) | 2;
 export const slotLabel = (index: number): number => (index << 2) | 3;
 
-export function labelText(label: number, labelNames: readonly string[]): string {
+export const isNamedLabel = (label: number): boolean => (label & 3) === 0;
+
+export function labelText(label: number, names: Pick<string[], 'at'>): string {
   const index = label >>> 2;
-  return [labelNames[index], `field ${index + 1}`, `[${index}]`, `slot ${index + 1}`][label & 3];
+  if (isNamedLabel(label)) return names.at(index) ?? '';
+  return [`field ${index + 1}`, `[${index}]`, `slot ${index + 1}`][(label & 3) - 1];
+}
+
+/** A heap as it was stored, read value by value, so that `Contents` need not parse the input again. */
+export interface StoredHeap {
+  cell(column: keyof HeapColumns | 'position', index: number): number;
+  siteOf(object: number): Site;
+  labelText(label: number): string;
 }

@@ -1,7 +1,7 @@
 import type { ReportProgress } from '../../shared/ingest.ts';
 import type { Problem } from '../../shared/problems.ts';
 import type { Contents } from './contents.ts';
-import type { Heap } from './heap.ts';
+import type { Heap, StoredHeap } from './heap.ts';
 import type { ThreadDump } from './stacks.ts';
 
 export interface Description {
@@ -18,6 +18,6 @@ export interface Snapshot {
   readThreads(): ThreadDump;
   /** These two are left out by an input without a heap. */
   readHeap?(onProgress: ReportProgress): Heap;
-  contents?(): Contents;
+  contents?(stored: StoredHeap): Contents;
   close(): void;
 }

@@ -50,6 +50,6 @@ export type HeapSubject =
   /** The objects that have one set of nearest retainers. */
   | { kind: 'set'; set: number }
   /** A row of a retainer tree. */
-  | { kind: 'holders'; of: HeapSubject; trail: number[]; ignore?: HeapSubject[] };
+  | { kind: 'holders'; of: HeapSubject; trail: number[]; ignore?: HeapSubject[]; weak?: boolean };
 
 export type Grouping = 'type' | 'source' | 'module';

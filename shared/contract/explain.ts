@@ -11,6 +11,7 @@ export type FindingRule =
   | 'large-global'
   | 'pinned-slices'
   | 'duplicates'
+  | 'detached-dom'
   | 'deep-stack'
   | 'stuck-threads';
 

@@ -36,6 +36,8 @@ export interface PathStep extends Named {
   type: string;
   /** How the step before refers to it: `field 1`, `[7]`. */
   edge: string;
+  /** That reference is weak. Unless asked to, a path takes one only to what has no other path. */
+  weak?: boolean;
   repeat: number;
 }
 
@@ -63,6 +65,7 @@ export interface RetainerRow extends Named {
   object: number;
   distance: number;
   edge: string;
+  weak: boolean;
   /** `root`: every member is a root. `cycle`: they all stand in a row above. Neither can be expanded. */
   end: 'root' | 'cycle' | null;
 }
@@ -73,6 +76,8 @@ export interface RetainerQuery extends Range {
   trail: number[];
   /** Pretend that these objects are gone, to see what else holds the subject. */
   ignore?: HeapSubject[];
+  /** Follow weak references too. This is worked out when asked, so it can take a moment. */
+  weak?: boolean;
 }
 
 export interface HeapQueries {
@@ -87,9 +92,13 @@ export interface HeapQueries {
   describe(subject: HeapSubject): HeapSummary;
 
   /** A shortest path from a root to the object. `fold` joins runs and hides plumbing. Needs `paths`. */
-  path(query: { object: number; fold: boolean }): PathStep[];
+  path(query: { object: number; fold: boolean; weak?: boolean }): PathStep[];
   /** Members whose shortest paths differ in kind, nearest to a root first, with how many go that way. */
-  nearest(query: { subject: HeapSubject; limit: number }): { object: number; count: number }[];
+  nearest(query: {
+    subject: HeapSubject;
+    limit: number;
+    weak?: boolean;
+  }): { object: number; count: number }[];
   /** One level of the retainer tree: most `holds` first, then nearest to a root. */
   retainers(query: RetainerQuery): Page<RetainerRow>;
 

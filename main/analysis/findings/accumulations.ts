@@ -61,19 +61,19 @@ function largeGlobal(
   bytes: number,
   content: Group | undefined,
 ): Finding {
+  const { noun, lifetime, remedy } = evidence.traits.wording.global;
   const entries = content && entriesOf(content);
   const what = entries ? `${formatCount(entries.count)} ${code(entries.site.name)}` : 'its value';
   return {
     kind: 'leak',
     rule: 'large-global',
     title: `${holder.phrase} holds ${formatShare(bytes, evidence.totalBytes)} of the heap.`,
-    text: `A top-level value${at(holder.site.location)} was evaluated, and keeps ${what} (${formatBytes(bytes)}) for as long as any code that mentions it can still run.`,
+    text: `${noun}${at(holder.site.location)} keeps ${what} (${formatBytes(bytes)}) ${lifetime}.`,
     evidence: [
       fact(`${holder.phrase} retains ${formatBytes(bytes)}`, holder.site, holder.subject),
       ...(entries ? [fact(`${what} in it`, entries.site, { kind: 'group', group: entries.index })] : []),
     ],
-    remedy:
-      'Make it a function, so that each use builds and drops its own copy. If the source has no such value, GHC floated it out: try -fno-full-laziness on that module.',
+    remedy,
     bytes,
     location: holder.site.location ?? entries?.site.location ?? null,
     subject: holder.subject,
@@ -118,8 +118,7 @@ function accumulation(evidence: HeapEvidence, holder: Holder, container: Group):
           ]),
       fact(`The holder: ${holder.site.name}`, nearestPlace(evidence, holder.object), holder.subject),
     ],
-    remedy:
-      'If entries are only ever added, remove them when they are done with, or bound the size. Compare two dumps to see whether it grows.',
+    remedy: evidence.traits.wording.accumulation,
     bytes: container.total,
     location: place?.location ?? null,
     subject,

@@ -14,6 +14,7 @@ import type {
   ThreadWait,
 } from '../../models/results.ts';
 import type { FrameRecord, Stacks, ThreadRecord } from '../../models/stacks.ts';
+import type { HeapTraits } from '../../models/traits.ts';
 import type { WaitRecord } from '../../models/waits.ts';
 
 export interface Evidence {
@@ -26,6 +27,7 @@ export interface Evidence {
 /** The functions load a column when first called. */
 export interface HeapEvidence extends Evidence {
   totalBytes: number;
+  traits: HeapTraits;
   sites: Site[];
   tallies: Tally[];
   examples: Example[];
@@ -45,6 +47,8 @@ export interface HeapEvidence extends Evidence {
   graph(): Graph;
   referrers(): Buckets;
   contents(): Contents | null;
+  /** The name of the reference from one object to another, or null if it has only a number. */
+  referenceName(from: number, to: number): string | null;
 }
 
 const MIN_BYTES = 256_000;

@@ -7,6 +7,7 @@ import { findDuplicates } from './duplicates.ts';
 import type { Evidence, HeapEvidence } from './evidence.ts';
 import { findPinnedSlices } from './pinned-slices.ts';
 import { findStuckThreads } from './stuck-threads.ts';
+import { findSuspects } from './suspects.ts';
 import { findThunkChains } from './thunk-chains.ts';
 
 /** A program that has stopped comes before one that is large. Within a rank, more bytes come first. */
@@ -28,8 +29,8 @@ export function findAll(evidence: Evidence, heap: HeapEvidence | null): Finding[
   const onThreads = [...findCrash(evidence), ...findDeepStacks(evidence, heap)];
   if (!heap) return ranked(onThreads);
   const chains = findThunkChains(heap);
-  const others = [findDeadlocks, findStuckThreads, findPinnedSlices, findDuplicates].flatMap((find) =>
-    find(heap),
+  const others = [findDeadlocks, findStuckThreads, findPinnedSlices, findDuplicates, findSuspects].flatMap(
+    (find) => find(heap),
   );
   return ranked([...onThreads, ...chains.findings, ...findAccumulations(heap, chains.kinds), ...others]);
 }

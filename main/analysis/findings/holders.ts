@@ -26,12 +26,24 @@ function holderAt(object: number, site: Site): Holder {
   return { object, site, phrase, subject: { kind: 'object', object } };
 }
 
-/** The nearest variable or global above an object; failing that the call, thread or root that has it. */
+/** An object that is in a field with a name from the program: "One Map, `cache` of `Service`,". */
+function namedHolder(evidence: HeapEvidence, object: number): Holder | null {
+  const [site, parent] = [evidence.site(), evidence.pathParent()];
+  const [own, above] = [object, parent[object]].map((each) => evidence.sites[site[each]]);
+  if (above.owner === null || above.kind === own.kind) return null;
+  const name = evidence.referenceName(parent[object], object);
+  if (name === null) return null;
+  return { ...holderAt(object, own), phrase: `One ${own.name}, ${code(name)} of ${above.owner},` };
+}
+
+/** The nearest named field, variable or global above an object; failing that the call, thread or root that has it. */
 export function holderOf(evidence: HeapEvidence, start: number): Holder {
   const [site, parent, { first, members }] = [evidence.site(), evidence.pathParent(), evidence.referrers()];
   const siteOf = (object: number): Site => evidence.sites[site[object]];
   const isVariable = (object: number): boolean => ['mutable', 'global'].includes(siteOf(object).category);
   for (let object = start, steps = 0; ; object = parent[object], steps++) {
+    const named = namedHolder(evidence, object);
+    if (named) return named;
     const { category, counted, plumbing } = siteOf(object);
     const isFrame = category === 'frame' && !counted && !plumbing;
     if (parent[object] === ROOT || (steps > 0 && (isFrame || isVariable(object))))

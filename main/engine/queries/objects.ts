@@ -11,18 +11,28 @@ import type { Selections } from './selection.ts';
 const FIRST_RANKED = 1024;
 const MORE_RANKED = 32;
 
-export function siteOf(data: TraceData, object: number): Site {
-  return data.rows('sites')[data.cell('site', object)];
-}
+export const siteOf = (data: TraceData, object: number): Site => data.siteOf(object);
+
+const hasDecimalIds = (data: TraceData): boolean => data.rows('heap')[0].traits.idStyle === 'decimal';
 
 /** Its address. What has none, such as a set of roots, goes by its number. */
 export function idOf(data: TraceData, object: number): string {
   const address = data.cell('address', object);
-  return address === 0 ? `#${object}` : formatAddress(address);
+  if (address === 0) return `#${object}`;
+  return hasDecimalIds(data) ? String(address) : formatAddress(address);
+}
+
+/** DevTools writes an id as `@123`. */
+const decimalIds = (text: string): number[] => (/^@?\d+$/.test(text) ? [Number(text.replace('@', ''))] : []);
+
+/** A pointer copied from a debugger may carry a tag in its low bits. */
+function hexIds(text: string): number[] {
+  const address = /^(0x)?[\da-f]+$/i.test(text) ? parseInt(text, 16) : 0;
+  return [address, address - (address % 8)];
 }
 
 export function objectAt(data: TraceData, object: number): HeapObject {
-  const site = siteOf(data, object);
+  const site = data.siteOf(object);
   const dominator = data.hasDominators ? data.cell('dominator', object) : ROOT;
   return {
     ...named(site),
@@ -58,10 +68,10 @@ export function objectQueries(
     findObject(id) {
       const addresses = data.column('address');
       if (/^#\d+$/.test(id)) return addresses[Number(id.slice(1))] === 0 ? Number(id.slice(1)) : null;
-      const address = /^(0x)?[\da-f]+$/i.test(id.trim()) ? parseInt(id, 16) : 0;
-      // A pointer copied from a debugger may carry a tag in its low bits.
-      const object = address < 8 ? -1 : addresses.indexOf(address - (address % 8));
-      return object < 0 ? null : object;
+      const found = (hasDecimalIds(data) ? decimalIds : hexIds)(id.trim())
+        .filter((address) => address > 0)
+        .map((address) => addresses.indexOf(address));
+      return found.find((object) => object >= 0) ?? null;
     },
   };
 }

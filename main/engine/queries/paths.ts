@@ -1,26 +1,17 @@
 import type { PathStep, TraceQueries } from '../../../shared/contract.ts';
 import { PLUMBING } from '../../analysis/fold-tree.ts';
 import { IntList } from '../../models/columns.ts';
-import { labelText, ROOT } from '../../models/heap.ts';
+import { ROOT } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
 import { named } from './common.ts';
-import { idOf, siteOf } from './objects.ts';
+import { referenceBetween } from './edges.ts';
+import { idOf } from './objects.ts';
 import type { Selections } from './selection.ts';
 
 /** A path with more runs than this is a recursion through several kinds. Its middle becomes one step. */
 const MAX_RUNS = 200;
 
-export function edgeText(data: TraceData, edge: number): string {
-  const names = data.rows('edgeLabels').map(({ name }) => name);
-  return labelText(data.cell('edgeLabel', edge), names);
-}
-
-/** How one object refers to another. */
-export function referenceText(data: TraceData, from: number, to: number): string {
-  let edge = data.cell('firstEdge', from);
-  while (data.cell('edgeTarget', edge) !== to) edge++;
-  return edgeText(data, edge);
-}
+export { edgeText } from './edges.ts';
 
 /** A stretch of a path: `length` objects from index `first`, reached by the edge into index `entry`. */
 interface Run {
@@ -48,17 +39,21 @@ function foldedRuns(kindAt: (index: number) => number, count: number): Run[] {
 }
 
 export function pathQueries(data: TraceData, selections: Selections): Pick<TraceQueries, 'path' | 'nearest'> {
-  const { kindOfSite } = selections.levels;
+  const { kindOfSite, weakPaths } = selections.levels;
   return {
-    path({ object, fold }) {
+    path({ object, fold, weak }) {
+      const parentOf = (step: number): number =>
+        weak ? weakPaths().parent[step] : data.cell('pathParent', step);
       const upwards = new IntList();
-      for (let step = object; step !== ROOT; step = data.cell('pathParent', step)) upwards.push(step);
+      for (let step = object; step !== ROOT; step = parentOf(step)) upwards.push(step);
       const objects = upwards.toColumn().reverse();
       const runs = fold
         ? foldedRuns((index) => kindOfSite()[data.cell('site', objects[index])], objects.length)
         : Array.from(objects, (_, index) => ({ entry: index, first: index, length: 1 }));
+      const referenceTo = (index: number): Pick<PathStep, 'edge' | 'weak'> =>
+        referenceBetween(data, index === 0 ? ROOT : objects[index - 1], objects[index]);
       return runs.map(({ entry, first, length }): PathStep => {
-        const site = siteOf(data, objects[first]);
+        const site = data.siteOf(objects[first]);
         const step = {
           ...named(site),
           object: objects[first],
@@ -66,13 +61,15 @@ export function pathQueries(data: TraceData, selections: Selections): Pick<Trace
           type: site.type,
           repeat: length,
         };
-        if (entry < 0) return { ...step, name: `${site.name} and others`, edge: '' };
-        return { ...step, edge: entry === 0 ? '' : referenceText(data, objects[entry - 1], objects[entry]) };
+        if (entry < 0) return { ...step, name: `${site.name} and others`, edge: '', weak: false };
+        return { ...step, ...referenceTo(entry) };
       });
     },
-    nearest({ subject, limit }) {
+    nearest({ subject, limit, weak }) {
       if (subject.kind === 'object') return [{ object: subject.object, count: 1 }];
-      const [shape, distance] = [data.column('pathShape'), data.column('pathDistance')];
+      const { shape, distance } = weak
+        ? weakPaths()
+        : { shape: data.column('pathShape'), distance: data.column('pathDistance') };
       const ways = new Map<number, { object: number; count: number }>();
       for (const object of selections.members(subject)) {
         const way = ways.get(shape[object]);

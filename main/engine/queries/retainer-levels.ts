@@ -3,15 +3,22 @@ import type { HeapSubject } from '../../../shared/contract.ts';
 import { lazy, remembering } from '../../../shared/lazy.ts';
 import { kindsOf } from '../../analysis/fold-tree.ts';
 import { type Holders, holdersOf, type ObjectSet, type RetainerGraph } from '../../analysis/retainer-tree.ts';
-import { shortestPaths } from '../../analysis/shortest-paths.ts';
+import { pathShapes, referrersOf, shortestPaths, signForPaths } from '../../analysis/shortest-paths.ts';
+import { release } from '../../models/columns.ts';
+import { type Graph, ROOT, targetOf } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
 
 const CACHED_LEVELS = 64;
 
-export interface LevelRef {
+/** Which objects and references count. */
+interface View {
+  ignore: HeapSubject[];
+  weak: boolean;
+}
+
+export interface LevelRef extends View {
   of: HeapSubject;
   trail: number[];
-  ignore: HeapSubject[];
 }
 
 export class RetainerLevels {
@@ -19,11 +26,17 @@ export class RetainerLevels {
   private readonly membersOf: (subject: HeapSubject) => Int32Array;
   readonly kindOfSite = lazy(() => kindsOf(this.data.rows('sites')));
 
-  private readonly pathsWithout = remembering(1, (ignore: HeapSubject[]) => {
-    const ignored = ignore.map(this.membersOf);
-    return shortestPaths(this.data.graph(), this.data.referrers(), {
-      [Symbol.iterator]: () => ignored.values().flatMap((members) => members),
-    });
+  private readonly allReferrers = lazy(() => this.withGraph(true, referrersOf));
+  private readonly pathsFor = remembering(2, ({ ignore, weak }: View) => {
+    const sets = ignore.map(this.membersOf);
+    const ignored = { [Symbol.iterator]: () => sets.values().flatMap((members) => members) };
+    return this.withGraph(weak, (graph, lastResort) => shortestPaths(graph, { ignored, lastResort }));
+  });
+
+  /** The shortest paths when every weak reference may be taken. */
+  readonly weakPaths = lazy(() => {
+    const paths = this.pathsFor({ ignore: [], weak: true });
+    return { ...paths, shape: pathShapes(paths, this.data.rows('sites'), this.data.column('site')) };
   });
 
   /** The sets from the selection to the row that `trail` names, and the holders of that row. */
@@ -32,7 +45,7 @@ export class RetainerLevels {
     (ref) => {
       const earlier = ref.trail.length > 0 ? this.below(ref).sets : [];
       const current = this.row(ref);
-      return { sets: [...earlier, current], holders: holdersOf(this.graph(ref.ignore), earlier, current) };
+      return { sets: [...earlier, current], holders: holdersOf(this.graph(ref), earlier, current) };
     },
   );
 
@@ -41,14 +54,14 @@ export class RetainerLevels {
     this.membersOf = membersOf;
   }
 
-  graph(ignore: HeapSubject[]): RetainerGraph {
+  graph({ ignore, weak }: View): RetainerGraph {
     const { data } = this;
     const { parent, distance } =
-      ignore.length > 0
-        ? this.pathsWithout(ignore)
+      weak || ignore.length > 0
+        ? this.pathsFor({ ignore, weak })
         : { parent: data.column('pathParent'), distance: data.column('pathDistance') };
     return {
-      referrers: data.referrers(),
+      referrers: weak ? this.allReferrers() : data.referrers(),
       parent,
       distance,
       site: data.column('site'),
@@ -59,7 +72,7 @@ export class RetainerLevels {
   /** With an empty trail, the selected objects that are still alive. */
   row(ref: LevelRef): ObjectSet {
     if (ref.trail.length === 0) {
-      const { distance } = this.graph(ref.ignore);
+      const { distance } = this.graph(ref);
       const all = this.membersOf(ref.of);
       const members = ref.ignore.length > 0 ? all.filter((member) => distance[member] > 0) : all;
       return { members, weights: new Int32Array(members.length).fill(1) };
@@ -69,7 +82,24 @@ export class RetainerLevels {
     return row;
   }
 
-  private below({ of, trail, ignore }: LevelRef): { sets: ObjectSet[]; holders: Holders[] } {
-    return this.level({ of, trail: trail.slice(0, -1), ignore });
+  private below({ of, trail, ignore, weak }: LevelRef): { sets: ObjectSet[]; holders: Holders[] } {
+    return this.level({ of, trail: trail.slice(0, -1), ignore, weak });
+  }
+
+  /** Lends a copy of the graph, signed for paths, and the edges that they take only as a last resort. */
+  private withGraph<T>(weak: boolean, use: (graph: Graph, lastResort: Int32Array) => T): T {
+    const { data } = this;
+    const graph = { firstEdge: data.column('firstEdge'), edgeTarget: data.file.column('edgeTarget') };
+    signForPaths(graph, data.column('pathExceptions'));
+    // The root's weak edges stand for no reference, so any real one makes a better path.
+    const firstAllowed = weak ? graph.firstEdge[ROOT + 1] : graph.edgeTarget.length;
+    for (let edge = firstAllowed; edge < graph.edgeTarget.length; edge++)
+      graph.edgeTarget[edge] = targetOf(graph.edgeTarget[edge]);
+    const result = use(
+      graph,
+      data.column('weakSteps').filter((edge) => edge < firstAllowed),
+    );
+    release(graph.edgeTarget);
+    return result;
   }
 }

@@ -4,8 +4,7 @@ import type { Holders } from '../../analysis/retainer-tree.ts';
 import { ROOT } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
 import { named, pageOf } from './common.ts';
-import { siteOf } from './objects.ts';
-import { referenceText } from './paths.ts';
+import { referenceBetween } from './edges.ts';
 import type { LevelRef } from './retainer-levels.ts';
 import type { Selections } from './selection.ts';
 
@@ -18,11 +17,11 @@ export function retainerQueries(
   const { levels } = selections;
 
   function rowOf(ref: LevelRef, { key, members, weights, link, isCycle }: Holders): RetainerRow {
-    const { parent, distance } = levels.graph(ref.ignore);
+    const { parent, distance } = levels.graph(ref);
     const object = members.reduce((best, member) => (distance[member] < distance[best] ? member : best));
     const isRoot = members.every((member) => parent[member] === ROOT);
     return {
-      ...named(siteOf(data, link.from)),
+      ...named(data.siteOf(link.from)),
       key,
       subject:
         members.length === 1
@@ -32,7 +31,7 @@ export function retainerQueries(
       holds: weights.reduce((sum, weight) => sum + weight, 0),
       object,
       distance: distance[object],
-      edge: referenceText(data, link.from, link.to),
+      ...referenceBetween(data, link.from, link.to),
       end: isRoot ? 'root' : isCycle ? 'cycle' : null,
     };
   }
@@ -45,15 +44,15 @@ export function retainerQueries(
   );
 
   return {
-    retainers: ({ subject, trail, ignore = [], ...range }) =>
-      pageOf(rows({ of: subject, trail, ignore }), range, (row: RetainerRow) => row),
+    retainers: ({ subject, trail, ignore = [], weak = false, ...range }) =>
+      pageOf(rows({ of: subject, trail, ignore, weak }), range, (row: RetainerRow) => row),
     without({ subject, ignore }) {
-      const { distance } = levels.graph(ignore);
+      const { distance } = levels.graph({ ignore, weak: false });
       const size = data.column('size');
       let freedBytes = 0;
-      for (let object = 0; object < size.length; object++)
+      for (let object = ROOT + 1; object < size.length; object++)
         if (distance[object] === 0) freedBytes += size[object];
-      const stillAlive = levels.row({ of: subject, trail: [], ignore }).members.length;
+      const stillAlive = levels.row({ of: subject, trail: [], ignore, weak: false }).members.length;
       return { stillAlive, count: selections.members(subject).length, freedBytes };
     },
   };

@@ -37,7 +37,7 @@ export class Selections {
   readonly classes: (by: Grouping) => Classes = remembering(GROUPINGS.length, (by) =>
     classify(this.data.rows('sites'), by),
   );
-  /** In ascending order; every object that takes heap if there is no subject. */
+  /** In ascending order; every object that is counted or listed if there is no subject. */
   readonly members: (subject: HeapSubject | null) => Int32Array = remembering(2, (subject) =>
     this.findMembers(subject),
   );
@@ -138,7 +138,12 @@ export class Selections {
     if (subject?.kind === 'object') return Int32Array.of(subject.object);
     if (subject?.kind === 'holders')
       return this.levels
-        .row({ of: subject.of, trail: subject.trail, ignore: subject.ignore ?? [] })
+        .row({
+          of: subject.of,
+          trail: subject.trail,
+          ignore: subject.ignore ?? [],
+          weak: subject.weak ?? false,
+        })
         .members.toSorted();
     if (subject?.kind === 'set') {
       const [sites, site] = [data.rows('sites'), data.column('site')];
@@ -153,10 +158,9 @@ export class Selections {
       );
       return indexesWhere(data.column('retainedGroup'), isWanted);
     }
-    const { ofSite } = this.classes(subject?.by ?? 'type');
-    return indexesWhere(
-      data.column('site'),
-      Uint8Array.from(ofSite, (key) => Number(subject ? key === subject.key : key >= 0)),
-    );
+    const isWanted = subject
+      ? Uint8Array.from(this.classes(subject.by).ofSite, (key) => Number(key === subject.key))
+      : Uint8Array.from(data.rows('sites'), ({ counted, listed }) => Number(counted || listed));
+    return indexesWhere(data.column('site'), isWanted);
   }
 }

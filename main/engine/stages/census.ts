@@ -1,6 +1,7 @@
 import { tallySites } from '../../analysis/census.ts';
 import { type Heap, ROOT } from '../../models/heap.ts';
 import type { ThreadRecord } from '../../models/stacks.ts';
+import { textAt } from '../../models/texts.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { begin, type StageContext } from './context.ts';
 
@@ -16,29 +17,28 @@ export function censusStage(context: StageContext): StageResult {
   const heap = context.input.snapshot.readHeap?.(context.onProgress);
   if (!heap) return {};
   begin(context, 'Storing the heap');
-  const {
-    sites,
-    site,
-    size,
-    address,
-    firstEdge,
-    edgeTarget,
-    edgeLabel,
-    labelNames,
-    waits,
-    isComplete,
-    warnings,
-  } = heap;
-  const threadObject = objectsOfThreads(heap, context.trace().rows('threads'));
+  const { sites, labelNames, traits, waits, isComplete, warnings, ...columns } = heap;
   return {
     rows: {
-      heap: [{ isComplete }],
+      heap: [{ isComplete, traits }],
       waits,
+      edgeLabels: Array.from(labelNames.ends.subarray(0, 1024), (_, index) => ({
+        name: textAt(
+          index,
+          (at) => labelNames.words[at],
+          (at) => labelNames.ends[at],
+        ),
+      })),
       sites,
-      siteTallies: tallySites(sites.length, site, size),
-      edgeLabels: labelNames.map((name) => ({ name })),
+      siteTallies: tallySites(sites.length, heap.site, heap.size),
     },
-    columns: { site, size, address, firstEdge, edgeTarget, edgeLabel, threadObject },
+    columns: {
+      pathExceptions: new Int32Array(0),
+      ...columns,
+      labelWords: labelNames.words,
+      labelEnds: labelNames.ends,
+      threadObject: objectsOfThreads(heap, context.trace().rows('threads')),
+    },
     warnings,
   };
 }

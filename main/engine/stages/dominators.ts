@@ -2,7 +2,7 @@ import { classify, GROUPINGS, largestOfSites, retainedByClass } from '../../anal
 import { dominatorTree, retainedSizes } from '../../analysis/dominators.ts';
 import { retainedTree } from '../../analysis/retained-tree.ts';
 import { type Column, gathered, release, scattered, spending } from '../../models/columns.ts';
-import { ROOT } from '../../models/heap.ts';
+import { ROOT, targetOf } from '../../models/heap.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { begin, graphOf, type StageContext } from './context.ts';
 
@@ -11,7 +11,8 @@ export function dominatorsStage(context: StageContext): StageResult {
   const trace = context.trace();
   const graph = graphOf(trace);
   const objectCount = graph.firstEdge.length - 1;
-  const roots = new Set(graph.edgeTarget.subarray(0, graph.firstEdge[ROOT + 1]));
+  const isRoot = new Uint8Array(objectCount);
+  for (const root of graph.edgeTarget.subarray(0, graph.firstEdge[ROOT + 1])) isRoot[targetOf(root)] = 1;
   const tree = dominatorTree(graph);
   release(graph.firstEdge, graph.edgeTarget);
 
@@ -39,7 +40,7 @@ export function dominatorsStage(context: StageContext): StageResult {
     example: tree.object[at],
     exampleRetained: retained[at],
   }));
-  const { groups, groupSites, groupAt } = retainedTree({ ...tree, site, size, retained }, sites, roots);
+  const { groups, groupSites, groupAt } = retainedTree({ ...tree, site, size, retained }, sites, isRoot);
   release(site, size, tree.end);
   const columns = {
     dominator: byObject(spending(tree.parent, (parent) => gathered(tree.object, parent))),

@@ -4,6 +4,8 @@ import { findAll } from '../../analysis/findings/findings.ts';
 import type { Rows } from '../../store/schema.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
+import { isNamedLabel } from '../../models/heap.ts';
+import { edgeBetween } from '../queries/edges.ts';
 import { TraceData } from '../trace-data.ts';
 import { begin, type StageContext } from './context.ts';
 
@@ -11,6 +13,7 @@ function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snapshot): 
   return {
     ...evidence,
     totalBytes: data.rows('retainedGroups')[0].total,
+    traits: data.rows('heap')[0].traits,
     sites: data.rows('sites'),
     tallies: data.rows('siteTallies'),
     examples: data.rows('siteExamples'),
@@ -28,7 +31,11 @@ function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snapshot): 
     pathParent: () => data.column('pathParent'),
     graph: () => data.graph(),
     referrers: () => data.referrers(),
-    contents: lazy(() => snapshot.contents?.() ?? null),
+    contents: lazy(() => snapshot.contents?.(data) ?? null),
+    referenceName(from, to) {
+      const label = data.cell('edgeLabel', edgeBetween(data, from, to));
+      return isNamedLabel(label) ? data.labelText(label) : null;
+    },
   };
 }
 

@@ -1,4 +1,4 @@
-import { pathShapes, referrersOf, shortestPaths } from '../../analysis/shortest-paths.ts';
+import { pathShapes, referrersOf, shortestPaths, signForPaths } from '../../analysis/shortest-paths.ts';
 import { release, spending } from '../../models/columns.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { begin, graphOf, type StageContext } from './context.ts';
@@ -7,8 +7,10 @@ export function pathsStage(context: StageContext): StageResult {
   begin(context, 'Finding paths from the roots');
   const trace = context.trace();
   const graph = graphOf(trace);
+  const lastResort = signForPaths(graph, trace.column('pathExceptions'));
+  const shortest = shortestPaths(graph, { lastResort });
+  const weakSteps = lastResort.filter((edge) => graph.edgeTarget[edge] >= 0);
   const { first, members } = referrersOf(graph);
-  const shortest = shortestPaths(graph, { first, members });
   release(graph.firstEdge, graph.edgeTarget);
   const pathShape = spending(trace.column('site'), (site) => pathShapes(shortest, trace.rows('sites'), site));
   release(shortest.order);
@@ -17,6 +19,7 @@ export function pathsStage(context: StageContext): StageResult {
       pathParent: shortest.parent,
       pathDistance: shortest.distance,
       pathShape,
+      weakSteps,
       firstReferrer: first,
       referrer: members,
     },

@@ -3,16 +3,16 @@ import { MERGED_SET, retainerSets } from '../../analysis/retainer-sets.ts';
 import { tallySets } from '../../analysis/census.ts';
 import { release, spending } from '../../models/columns.ts';
 import type { StageResult } from '../../store/trace-file.ts';
+import { TraceData } from '../trace-data.ts';
 import { begin, graphOf, type StageContext } from './context.ts';
 
 export function setsStage(context: StageContext): StageResult {
   begin(context, 'Finding retainer sets');
   const trace = context.trace();
   const graph = graphOf(trace);
-  const [sites, site, labels] = [trace.rows('sites'), trace.column('site'), trace.cells('edgeLabel')];
-  const labelNames = trace.rows('edgeLabels').map(({ name }) => name);
+  const [sites, site, stored] = [trace.rows('sites'), trace.column('site'), new TraceData(trace)];
   const { retainerOf, retainers } = spending(trace.column('pathParent'), (pathParent) =>
-    nameRetainers({ ...graph, sites, site, labelNames, pathParent, labelAt: (edge) => labels.at(edge) }),
+    nameRetainers({ ...graph, sites, site, pathParent, stored }),
   );
   const { setOf, members } = retainerSets(graph, retainerOf);
   release(retainerOf, graph.firstEdge, graph.edgeTarget);

@@ -6,6 +6,7 @@ import type { Problem } from '../../../shared/problems.ts';
 import { IntList, warm } from '../../models/columns.ts';
 import { HeapBuilder } from '../../models/heap-builder.ts';
 import { elementLabel, type Heap } from '../../models/heap.ts';
+import { textsOf } from '../../models/texts.ts';
 import type { WaitRecord } from '../../models/waits.ts';
 import type { Closures } from './closures.ts';
 import type { Info } from './info-tables.ts';
@@ -15,6 +16,7 @@ import { CONSTANT, LooseObjects } from './loose-objects.ts';
 import type { GhcProcess } from './process.ts';
 import { Scanner, type Visitor, WEAK } from './scanner.ts';
 import { Sites } from './sites.ts';
+import { GHC_TRAITS } from './traits.ts';
 import { readWaits } from './waits.ts';
 import { entryOf, Worklist, type Zone, ZONE_BYTES } from './worklist.ts';
 
@@ -74,7 +76,15 @@ class HeapTracer implements Visitor {
       });
     }
     const isComplete = warnings.length === 0;
-    return { ...heap.build(), sites: this.sites.list, labelNames: LABEL_NAMES, waits, isComplete, warnings };
+    return {
+      ...heap.build(),
+      sites: this.sites.list,
+      labelNames: textsOf(LABEL_NAMES),
+      traits: GHC_TRAITS,
+      waits,
+      isComplete,
+      warnings,
+    };
   }
 
   pointer(pointer: number, label: number): void {

@@ -1,6 +1,6 @@
 import type { Category, Named } from '../../../shared/contract.ts';
 import { threadName } from '../../../shared/threads.ts';
-import type { Site } from '../../models/heap.ts';
+import { plainSite, type Site } from '../../models/heap.ts';
 import { Interner } from '../../models/interning.ts';
 import { type ClosureType, isFrame } from './closure-types.ts';
 import { nameCode, nameFrame, qualifiedName } from './code-names.ts';
@@ -78,17 +78,11 @@ export class Sites {
 
   private standIn(name: string, type: string, category: Category): number {
     return this.sites.intern(name, () => ({
-      ...NOWHERE,
-      name,
-      fullName: name,
+      ...plainSite(name),
       category,
       type,
-      typeName: name,
-      kind: name,
       counted: false,
-      plumbing: false,
       retainer: type === 'UNREADABLE' ? null : this.isProfiled ? SYSTEM : name,
-      overhead: 0,
     }));
   }
 
@@ -134,18 +128,13 @@ export class Sites {
     if (constructorName !== null) {
       const { module, shortName, category, plumbing } = describeConstructor(constructorName);
       return {
+        ...plainSite(constructorName),
         name: shortName,
-        fullName: constructorName,
         category,
         module: code.method === 'ipe' ? code.module : module,
         location: code.location,
-        approximate: false,
-        type: constructorName,
         typeName: shortName,
-        kind: constructorName,
-        counted: true,
         plumbing,
-        retainer: null,
         overhead,
       };
     }
@@ -164,8 +153,8 @@ export class Sites {
     const plumbing = type.shape === 'stack' || type.shape === 'indirection';
     const kind = [named.name, named.module, named.location?.span].join();
     return {
+      ...plainSite(type.name),
       ...named,
-      type: type.name,
       typeName: `${type.shortName} (${type.name})`,
       kind,
       counted: !isFrame(type),
@@ -190,19 +179,16 @@ export class Sites {
       : code;
     const place = known.module ? ` in ${known.module}` : '';
     return {
+      ...plainSite(type.name),
       name: known.display ? `CAF ${known.display}` : `CAF${place}`,
       fullName: known.display ? `CAF ${qualifiedName(known)}` : `CAF${place}`,
       category: type.category,
       module: known.module,
       location: known.location,
       approximate: known.approximate,
-      type: type.name,
       typeName: type.shortName,
       kind: `CAF ${address}`,
       counted: false,
-      plumbing: false,
-      retainer: null,
-      overhead: 0,
     };
   }
 }

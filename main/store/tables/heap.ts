@@ -11,11 +11,12 @@ import type {
   Tally,
   ThreadWait,
 } from '../../models/results.ts';
+import type { HeapTraits } from '../../models/traits.ts';
 import type { WaitRecord } from '../../models/waits.ts';
 import { type Fields, NAMED, type Tables } from './fields.ts';
 
 export interface HeapRows {
-  heap: { isComplete: boolean };
+  heap: { isComplete: boolean; traits: HeapTraits };
   sites: Site;
   siteTallies: Tally;
   siteExamples: Example;
@@ -40,12 +41,19 @@ export interface HeapColumns {
   firstEdge: Int32Array;
   edgeTarget: Int32Array;
   edgeLabel: Int32Array;
+  /** The two columns of `labelNames`. */
+  labelWords: Int32Array;
+  labelEnds: Int32Array;
+  pathExceptions: Int32Array;
+  position: Column;
   dominator: Int32Array;
   retained: Column;
   retainedGroup: Int32Array;
   pathParent: Int32Array;
   pathDistance: Int32Array;
   pathShape: Int32Array;
+  /** The weak edges that paths take for want of others. They are among the referrers. */
+  weakSteps: Int32Array;
   firstReferrer: Int32Array;
   referrer: Int32Array;
   retainerSet: Int32Array;
@@ -55,16 +63,19 @@ const TALLY: Fields<Tally> = { count: 'number', bytes: 'number' };
 const EXAMPLE: Fields<Example> = { example: 'number', exampleRetained: 'number' };
 
 export const HEAP_TABLES: Tables<HeapRows> = {
-  heap: { isComplete: 'boolean' },
+  heap: { isComplete: 'boolean', traits: 'json' },
   sites: {
     ...NAMED,
     type: 'text',
     typeName: 'text',
+    variant: 'text',
     kind: 'text',
     counted: 'boolean',
+    listed: 'boolean',
     plumbing: 'boolean',
     retainer: 'text',
     overhead: 'number',
+    owner: 'text',
   },
   siteTallies: TALLY,
   siteExamples: EXAMPLE,

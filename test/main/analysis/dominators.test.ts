@@ -55,7 +55,11 @@ test('a retained size is the size of what is lost, and a class counts no byte tw
 test('the retained tree has every byte and every object once', () => {
   fc.assert(
     fc.property(anyHeap, (heap) => {
-      const { groups, groupSites } = retainedTree(sized(heap), SITES, new Set(heap.edges[0]));
+      const { groups, groupSites } = retainedTree(
+        sized(heap),
+        SITES,
+        Uint8Array.from(heap.edges, (_, object) => Number(heap.edges[0].includes(object))),
+      );
       expect(groups[0].total).toBe(sum(heap.size));
       groups.forEach(({ self, total }, group) => {
         expect(total).toBe(
@@ -74,8 +78,11 @@ test('the retained tree has every byte and every object once', () => {
 function chain(length: number, siteAt: (object: number) => number) {
   const edges = Array.from({ length: length + 1 }, (_, object) => (object < length ? [object + 1] : []));
   const site = Int32Array.from(edges, (_, object) => (object === 0 ? 0 : siteAt(object)));
-  return retainedTree(sized({ edges, site, size: site.map((own) => Math.sign(own)) }), SITES, new Set([1]))
-    .groups;
+  return retainedTree(
+    sized({ edges, site, size: site.map((own) => Math.sign(own)) }),
+    SITES,
+    Uint8Array.of(0, 1),
+  ).groups;
 }
 
 test('a run folds into one group, across plumbing too', () => {

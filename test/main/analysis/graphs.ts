@@ -1,5 +1,6 @@
 // Random heaps, and the slow and obvious answers to compare with.
 import * as fc from 'fast-check';
+import { plainSite } from '../../../main/models/heap.ts';
 
 /** For each object, its targets; `~target` is a weak edge. Object 0 is the root. */
 export type Edges = number[][];
@@ -52,21 +53,7 @@ export function dominatedBy(edges: Edges, object: number) {
 
 export const sum = (numbers: Iterable<number>) => [...numbers].reduce((a, b) => a + b, 0);
 
-export function siteNamed(name: string, more = {}) {
-  const place = { module: null, location: null, approximate: false };
-  const role = { counted: true, plumbing: false, retainer: null, overhead: 0 };
-  return {
-    name,
-    fullName: name,
-    type: name,
-    typeName: name,
-    kind: name,
-    category: 'data',
-    ...place,
-    ...role,
-    ...more,
-  };
-}
+export const siteNamed = (name: string, more = {}) => ({ ...plainSite(name), ...more });
 
 /** Site 0 is the root's, and site 4 is plumbing. */
 export const SITES = [

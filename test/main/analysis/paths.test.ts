@@ -11,7 +11,7 @@ test('paths are as short as breadth first finds, with and without ignored object
     fc.property(anyEdges, fc.array(fc.integer({ min: 1, max: 23 }), { maxLength: 2 }), (edges, chosen) => {
       const ignored = chosen.filter((object) => object < edges.length);
       const graph = toGraph(edges);
-      const { parent, distance, order } = shortestPaths(graph, referrersOf(graph), ignored);
+      const { parent, distance, order } = shortestPaths(graph, { ignored });
       const expected = distances(edges, ignored);
       expect([...distance]).toEqual(edges.map((_, object) => expected.get(object) ?? 0));
       expect(order.toSorted()).toEqual(Int32Array.from(expected.keys()).sort());
@@ -20,6 +20,33 @@ test('paths are as short as breadth first finds, with and without ignored object
         expect(distance[parent[object]]).toBe(distance[object] - 1);
         expect(order.indexOf(parent[object])).toBeLessThan(order.indexOf(object));
       }
+    }),
+    { ...SEEDED, numRuns: 1000 },
+  );
+});
+
+test('a weak edge is a last resort: it never changes a strong path', () => {
+  fc.assert(
+    fc.property(anyEdges, (strong) => {
+      const edges = strong.map((targets) =>
+        targets.map((target, at) => (at === 1 && target >= 0 ? ~target : target)),
+      );
+      const graph = toGraph(edges);
+      const lastResort = Int32Array.from(graph.edgeTarget.keys()).filter(
+        (edge) => graph.edgeTarget[edge] < 0,
+      );
+      const { parent, distance } = shortestPaths(graph, { lastResort });
+      const first = distances(edges);
+      const allowed = edges.map((targets) => targets.map((to) => (to < 0 && !first.has(~to) ? ~to : to)));
+      expect([...graph.edgeTarget]).toEqual(allowed.flat());
+      const all = distances(allowed);
+      edges.forEach((_, object) => {
+        if (first.has(object) || !all.has(object))
+          return expect(distance[object]).toBe(first.get(object) ?? 0);
+        const holders = [...all.keys()].filter((from) => allowed[from].includes(object));
+        expect(holders).toContain(parent[object]);
+        expect(distance[object]).toBe(Math.min(...holders.map((from) => distance[from])) + 1);
+      });
     }),
     { ...SEEDED, numRuns: 1000 },
   );
@@ -44,7 +71,7 @@ test('a level of a retainer tree has every direct holder once, and counts the pa
   fc.assert(
     fc.property(anyHeap, ({ edges, site }) => {
       const referrers = referrersOf(toGraph(edges));
-      const { parent, distance } = shortestPaths(toGraph(edges), referrers);
+      const { parent, distance } = shortestPaths(toGraph(edges));
       const members = Int32Array.from(site.keys()).filter((object) => site[object] === 1);
       const selection = { members, weights: members.map(() => 1) };
       const rows = holdersOf(
