@@ -36,6 +36,11 @@ export default defineConfig({
   renderer: {
     root: fromRoot('renderer'),
     plugins: [svelte({ configFile: fromRoot('svelte.config.js') })],
-    build: { minify: true, rolldownOptions: { input: fromRoot('renderer/index.html') } },
+    // The page is read from disk, so there is nothing to gain by splitting it.
+    build: {
+      minify: true,
+      chunkSizeWarningLimit: 1000,
+      rolldownOptions: { input: fromRoot('renderer/index.html') },
+    },
   },
 });

@@ -10,6 +10,18 @@ export type TabActivity =
   | { kind: 'cancelled' }
   | { kind: 'failed'; problem: Problem };
 
+/** What Locate… asks for: what a problem says is missing, or one of two other ways to supply modules. */
+export type Sought = Remedy | 'locate-file' | 'locate-sysroot';
+
+/** The earlier snapshot that a tab is compared with. */
+export interface ComparisonState {
+  /** Differs for each attempt. */
+  id: number;
+  file: string;
+  /** `done` once the tab's queries answer for it. */
+  activity: TabActivity;
+}
+
 export interface TabState {
   id: number;
   file: string;
@@ -24,6 +36,7 @@ export interface TabState {
   choiceCount: number;
   /** Goes up whenever a source lookup may have a new answer. */
   sourceRevision: number;
+  comparison: ComparisonState | null;
 }
 
 export interface DesktopState {
@@ -56,9 +69,18 @@ export interface DesktopCommands {
   /** Goes on from the stages that are stored. */
   resume(tab: number): void;
   /** Asks where the missing file is, and analyses again. */
-  locate(tab: number, remedy: Remedy): Promise<void>;
+  locate(tab: number, sought: Sought): Promise<void>;
   /** Has a port to the tab's query process posted to the page, with the `connection` as the message. */
   connect(tab: number): void;
+
+  compareWithTab(tab: number, earlier: number): void;
+  /** Asks for the earlier snapshot. */
+  compareWithFile(tab: number): Promise<void>;
+  /** Analyses the earlier snapshot again, first asking for what is `sought`. */
+  retryComparison(tab: number, sought?: Sought): Promise<void>;
+  /** Shows the earlier snapshot in its own tab, compared with this one. */
+  swapComparison(tab: number): void;
+  stopComparing(tab: number): void;
 
   addSourceFolder(tab: number): Promise<void>;
   removeSourceFolder(tab: number, folder: string): void;

@@ -1,9 +1,11 @@
 import { app, dialog, type BrowserWindow, type OpenDialogOptions } from 'electron';
 import { dirname, join } from 'node:path';
-import type { DesktopCommands } from '../../shared/desktop.ts';
+import type { DesktopCommands, Sought } from '../../shared/desktop.ts';
+import type { OpenRequest } from '../../shared/ingest.ts';
 import { isReadableSource } from '../engine/source/access.ts';
 import { CHANNELS } from './channels.ts';
 import { findEditor, startEditor } from './editor.ts';
+import { LOCATORS } from './locate.ts';
 import type { Preferences } from './preferences.ts';
 import type { Tab } from './tab.ts';
 import type { Workspace } from './workspace.ts';
@@ -29,6 +31,14 @@ export function createCommands(
       .filePaths;
   }
 
+  /** Undefined if the user picks nothing. */
+  async function located(request: OpenRequest | undefined, sought: Sought): Promise<OpenRequest | undefined> {
+    if (!request) return undefined;
+    const { title, picks, options } = LOCATORS[sought];
+    const [picked] = await ask(title, [picks]);
+    return picked ? { ...request, ...options(picked, request) } : undefined;
+  }
+
   function readableTab(id: number, path: string): Tab {
     const tab = workspace.tab(id);
     if (tab && isReadableSource(path, tab.readableFolders)) return tab;
@@ -44,7 +54,10 @@ export function createCommands(
   return {
     state: () => workspace.state,
     async chooseTraces() {
-      for (const file of await ask('Open a core dump', ['openFile', 'multiSelections']))
+      for (const file of await ask('Open a core dump, minidump or heap snapshot', [
+        'openFile',
+        'multiSelections',
+      ]))
         workspace.open({ file });
     },
     openSample: () => workspace.open({ file: samplePath() }),
@@ -55,20 +68,29 @@ export function createCommands(
     close: (id) => workspace.close(workspace.tab(id)),
     cancel: (id) => workspace.tab(id)?.cancel(),
     resume: (id) => workspace.tab(id)?.analyse(),
-    async locate(id, remedy) {
-      if (remedy === 'locate-executable') {
-        const [exe] = await ask('Locate the executable that was dumped', ['openFile']);
-        if (exe) workspace.tab(id)?.analyse({ exe });
-      } else {
-        const [folder] = await ask('Locate the folder that holds the libraries', ['openDirectory']);
-        const tab = workspace.tab(id);
-        if (folder) tab?.analyse({ debugDirs: [...new Set([...(tab.request.debugDirs ?? []), folder])] });
-      }
+    async locate(id, sought) {
+      const request = await located(workspace.tab(id)?.request, sought);
+      if (request) workspace.tab(id)?.analyse(request);
     },
     connect(id) {
       const opened = workspace.tab(id)?.connect();
       if (opened) window.webContents.postMessage(CHANNELS.port, opened.connection, [opened.port]);
     },
+
+    compareWithTab: (id, earlier) => workspace.tab(id)?.compareWith(workspace.tab(earlier)?.request ?? null),
+    async compareWithFile(id) {
+      const [file] = await ask('Choose the earlier snapshot', ['openFile']);
+      const tab = workspace.tab(id);
+      // Both are of one program, so a file that was never open borrows the executable and libraries.
+      if (file) tab?.compareWith(preferences.recall(file)?.request ?? { ...tab.request, file });
+    },
+    async retryComparison(id, sought) {
+      const baseline = workspace.tab(id)?.baseline;
+      const request = sought ? await located(baseline, sought) : baseline;
+      if (request) workspace.tab(id)?.compareWith(request);
+    },
+    swapComparison: (id) => workspace.swapComparison(workspace.tab(id)),
+    stopComparing: (id) => workspace.tab(id)?.compareWith(null),
 
     async addSourceFolder(id) {
       const folders = await ask('Add a source folder', ['openDirectory', 'multiSelections']);

@@ -3,9 +3,10 @@ import type { TabActivity, TabState } from '../../shared/desktop.ts';
 import type { OpenRequest, Stage } from '../../shared/ingest.ts';
 import type { SourceSettings } from '../../shared/source.ts';
 import { chosenFolders, defaultSourceFolders } from '../engine/source/access.ts';
+import { Comparison } from './comparison.ts';
 import type { RememberedTrace } from './preferences.ts';
 import type { IngestReport } from './processes/messages.ts';
-import { startIngest, startQueryServer, type Job, type QueryServer } from './processes/supervise.ts';
+import { OPENING, startIngest, startQueryServer, type Job, type QueryServer } from './processes/supervise.ts';
 
 export interface TabOwner {
   changed(): void;
@@ -25,6 +26,7 @@ export class Tab {
   #stages: Stage[] = [];
   #ingest: Job | null = null;
   #server: QueryServer | null = null;
+  #comparison: Comparison | null = null;
 
   constructor(id: number, { request, sources }: RememberedTrace, owner: TabOwner) {
     this.id = id;
@@ -35,6 +37,11 @@ export class Tab {
 
   get request(): OpenRequest {
     return this.#request;
+  }
+
+  /** The earlier snapshot that this one is compared with. */
+  get baseline(): OpenRequest | undefined {
+    return this.#comparison?.request;
   }
 
   get state(): TabState {
@@ -48,6 +55,7 @@ export class Tab {
       mappings: this.#sources.mappings,
       choiceCount: Object.keys(this.#sources.choices).length,
       sourceRevision: this.#sourceRevision,
+      comparison: this.#comparison?.state ?? null,
     };
   }
 
@@ -65,14 +73,21 @@ export class Tab {
   analyse(options: Partial<OpenRequest> = {}): void {
     this.#ingest?.stop();
     this.#request = { ...this.#request, ...options };
-    this.#ingest = startIngest(this.#request, (report) => this.#hear(report));
-    this.#show({ kind: 'analysing', progress: { phase: 'Opening', fraction: null } });
+    this.#ingest = startIngest({ request: this.#request }, (report) => this.#hear(report));
+    this.#show(OPENING);
   }
 
   cancel(): void {
     if (this.#activity.kind !== 'analysing') return;
     this.#ingest?.stop();
     this.#show({ kind: 'cancelled' });
+  }
+
+  compareWith(baseline: OpenRequest | null): void {
+    this.#comparison?.dispose();
+    this.#comparison = baseline && new Comparison(baseline, () => this.#owner.changed());
+    this.#comparison?.attach(this.#server);
+    this.#owner.changed();
   }
 
   changeSources(change: (sources: SourceSettings) => Partial<SourceSettings>): void {
@@ -90,6 +105,7 @@ export class Tab {
   }
 
   dispose(): void {
+    this.#comparison?.dispose();
     this.#ingest?.stop();
     this.#server?.stop();
   }
@@ -105,6 +121,7 @@ export class Tab {
       this.#server?.stop();
       this.#server = startQueryServer(tracePath, () => this.#serverDied());
       this.#stages = [];
+      this.#comparison?.attach(this.#server);
     }
     if (!this.#stages.includes(stage)) this.#stages = [...this.#stages, stage];
     this.#publish();
@@ -115,6 +132,9 @@ export class Tab {
     this.#ingest?.stop();
     this.#server = null;
     this.#stages = [];
+    // The earlier snapshot may be what ended it, and would end the next one too.
+    this.#comparison?.attach(null);
+    this.compareWith(null);
     this.#show({ kind: 'failed', problem: { message: SERVER_DIED } });
   }
 

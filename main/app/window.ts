@@ -1,5 +1,5 @@
 import { createBirpc } from 'birpc';
-import { BrowserWindow, nativeTheme } from 'electron';
+import { BrowserWindow, nativeTheme, screen } from 'electron';
 import { join } from 'node:path';
 import type { DesktopCommands, DesktopEvents } from '../../shared/desktop.ts';
 import { CHANNELS } from './channels.ts';
@@ -7,11 +7,12 @@ import { PAGE_URL, SAFE_PAGE } from './security.ts';
 import type { Workspace } from './workspace.ts';
 
 export function createWindow(): BrowserWindow {
+  const room = screen.getPrimaryDisplay().workAreaSize;
   return new BrowserWindow({
-    width: 1440,
-    height: 860,
-    minWidth: 900,
-    minHeight: 560,
+    width: Math.min(1440, room.width),
+    height: Math.min(860, room.height),
+    minWidth: Math.min(800, room.width),
+    minHeight: Math.min(480, room.height),
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#16181f' : '#ffffff',
     webPreferences: { ...SAFE_PAGE, preload: join(import.meta.dirname, '..', 'preload', 'preload.cjs') },
   });

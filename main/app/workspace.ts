@@ -42,6 +42,14 @@ export class Workspace extends EventEmitter<{ change: []; recents: [] }> {
     tab.analyse(request);
   }
 
+  swapComparison(later: Tab | undefined): void {
+    const earlier = later?.baseline;
+    if (!earlier) return;
+    later.compareWith(null);
+    this.open(earlier);
+    this.#active?.compareWith(later.request);
+  }
+
   openRecent(file: string): void {
     if (this.#preferences.recall(file)) this.open({ file });
   }

@@ -2,6 +2,7 @@
   import { innerHeight, innerWidth } from 'svelte/reactivity/window';
   import type { TreeNode } from '../../shared/contract.ts';
   import { formatShare } from '../../shared/format.ts';
+  import { weightText } from '../growth/change.ts';
   import { APPROXIMATE_HINT, shortName, times } from '../ui/names.ts';
   import Place from '../ui/Place.svelte';
 
@@ -26,7 +27,12 @@
   <p><strong>{shortName(node)}</strong>{times(node.count)}</p>
   {#if node.fullName !== node.name}<p class="muted">{node.fullName}</p>{/if}
   {#if node.approximate}<p class="muted">{APPROXIMATE_HINT}</p>{/if}
-  <p>{weight(node.total)} · {formatShare(node.total, whole)} <Place of={{ location: node.location }} /></p>
+  <p>
+    {weightText(node, weight)} · {node.change
+      ? `${weight(node.change.before)} → ${weight(node.change.after)}`
+      : formatShare(node.total, whole)}
+    <Place of={{ location: node.location }} />
+  </p>
   {#if node.childCount > 0}<p class="muted">Double-click to zoom</p>{/if}
 </div>
 

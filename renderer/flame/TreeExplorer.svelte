@@ -4,7 +4,8 @@
   import type { FlameBox, TreeNode, TreeRef } from '../../shared/contract.ts';
   import type { Column } from '../table/column.ts';
   import Table from '../table/Table.svelte';
-  import { getTrace, type Screen } from '../trace/trace.svelte.ts';
+  import type { Screen } from '../trace/navigation.svelte.ts';
+  import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
   import Notice from '../ui/Notice.svelte';
@@ -66,7 +67,7 @@
 
   /** Bottom-up, a holder's count is of the objects that it holds, so it must not read as a run of holders. */
   function labelled(boxes: FlameBox[]): FlameBox[] {
-    if (shown.tree.kind !== 'retained' || !bottomUp) return boxes;
+    if (!['retained', 'growth'].includes(shown.tree.kind) || !bottomUp) return boxes;
     return boxes.map((box) => (box.depth > 1 ? { ...box, count: 1 } : box));
   }
 
@@ -90,6 +91,7 @@
         <option value={true}>Bottom-up</option>
       </select>
       <select class="control" aria-label="Colours" bind:value={colouring}>
+        {#if defaultColouring === 'change'}<option value="change">Colour by change</option>{/if}
         <option value="kind">Colour by kind</option>
         <option value="module">Colour by module</option>
       </select>

@@ -1,4 +1,5 @@
 import type { FlameBox } from '../../shared/contract.ts';
+import { weightText } from '../growth/change.ts';
 import { shortName, times } from '../ui/names.ts';
 import { ROW_HEIGHT, type PlacedBox } from './layout.ts';
 
@@ -45,7 +46,7 @@ function outline(context: CanvasRenderingContext2D, { x, y, width }: PlacedBox, 
 function paintLabel(context: CanvasRenderingContext2D, { box, x, y, width }: PlacedBox, look: Look): void {
   const name = shortName(box);
   const run = name + times(box.count);
-  const weight = look.weight(box.total);
+  const weight = weightText(box, look.weight);
   context.font = `${box.node === look.selected ? 600 : 400} 12px ${look.fontFamily}`;
   context.fillStyle = look.ink;
   const labels = [`${run} · ${weight}`, run, name];

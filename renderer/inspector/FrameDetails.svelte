@@ -1,5 +1,6 @@
 <script lang="ts">
   import SourcePanel from '../source/SourcePanel.svelte';
+  import { methodText } from '../threads/frame-text.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
@@ -19,8 +20,18 @@
     <Heading
       title={shortName(found)}
       fullTitle={found.fullName}
-      facts={[found.module, found.type, found.address, found.approximate && APPROXIMATE_HINT]}
+      facts={[
+        found.module,
+        found.type,
+        found.address,
+        found.inlined && 'inlined',
+        found.approximate && APPROXIMATE_HINT,
+      ]}
     />
-    <SourcePanel location={found.location} lines={22} />
+    {#if found.kind === 'native'}
+      {#if found.fullName !== found.name}<p class="aside"><code>{found.fullName}</code></p>{/if}
+      <p class="aside muted">This frame was found {methodText(found)}.</p>
+    {/if}
+    <SourcePanel location={found.location} native={found.kind === 'native'} lines={22} />
   {/snippet}
 </Answered>

@@ -18,6 +18,8 @@
     padding: 11px 14px;
   }
   h2 {
+    /* Room for the history buttons. */
+    margin-inline-end: 48px;
     font-size: 15px;
     font-weight: 650;
   }

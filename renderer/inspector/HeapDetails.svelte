@@ -1,6 +1,7 @@
 <script lang="ts">
-  import type { HeapObject, HeapSubject, HeapSummary } from '../../shared/contract.ts';
+  import type { HeapSubject, HeapSummary, Named } from '../../shared/contract.ts';
   import { formatBytes, formatShare, plural } from '../../shared/format.ts';
+  import type { SourceLocation } from '../../shared/source.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
@@ -10,27 +11,24 @@
 
   interface Props {
     subject: HeapSubject;
+    location?: SourceLocation | null;
+    retainers?: Named[];
   }
-  const { subject }: Props = $props();
+  const { subject, location, retainers }: Props = $props();
   const trace = getTrace();
-
-  /** One of the selection's objects that the user went into. A new selection leaves it. */
-  let member = $derived<HeapObject | null>((void subject, null));
 
   const hasRetained = $derived(trace.has('dominators'));
   const hasPaths = $derived(trace.has('paths'));
   const answer = new Answer(async () => {
     void hasRetained;
-    const [id, withPath] = [member?.id ?? null, hasPaths];
-    const shown: HeapSubject = member ? { kind: 'object', object: member.object } : subject;
-    const summary = await trace.source.describe(shown);
-    const object = withPath ? summary.example : null;
-    return {
-      shown,
-      id,
-      summary,
-      path: object === null ? [] : await trace.source.path({ object, fold: true }),
-    };
+    const [asked, withPath] = [{ subject, location, retainers }, hasPaths];
+    const summary = await trace.source.describe(asked.subject);
+    const { example, count } = summary;
+    const [path, object] = await Promise.all([
+      withPath && example !== null ? trace.source.path({ object: example, fold: true }) : [],
+      count === 1 && example !== null ? trace.source.object(example) : null,
+    ]);
+    return { ...asked, summary, path, object };
   });
 
   function sizeFacts({ bytes, retained }: HeapSummary): string[] {
@@ -39,25 +37,28 @@
   }
 </script>
 
-{#if member}
-  <button class="link back" onclick={() => (member = null)}>‹ Back to the selection</button>
-{/if}
 <Answered {answer}>
-  {#snippet children({ shown, id, summary, path })}
+  {#snippet children({ object, ...shown })}
+    {const { summary } = $derived(shown)}
     <Heading
       title={shortName(summary)}
       fullTitle={summary.fullName}
-      facts={[id ?? plural(summary.count, 'object'), ...sizeFacts(summary)]}
+      facts={[object?.id ?? plural(summary.count, 'object'), ...sizeFacts(summary)]}
     />
-    {#if summary.count > 0}
-      <HeapSections subject={shown} {summary} {path} onopen={(object) => (member = object)} />
-    {/if}
+    {#if object?.preview}<code title="Preview">{object.preview}</code>{/if}
+    {#if object?.note}<p class="aside muted">{object.note}</p>{/if}
+    {#if summary.count > 0}<HeapSections {...shown} object={object?.object} />{/if}
   {/snippet}
 </Answered>
 
 <style>
-  .back {
-    margin: 10px 14px -6px;
-    font-size: 12px;
+  code {
+    max-height: 110px;
+    margin: 0 14px 11px;
+    padding: 7px 10px;
+    overflow-y: auto;
+    border-radius: 6px;
+    background: var(--chrome);
+    overflow-wrap: anywhere;
   }
 </style>

@@ -1,11 +1,15 @@
 <script lang="ts">
-  import type { HeapObject, HeapSubject, HeapSummary, Named, PathStep } from '../../shared/contract.ts';
+  import type { HeapSubject, HeapSummary, Named, PathStep } from '../../shared/contract.ts';
+  import type { SourceLocation } from '../../shared/source.ts';
   import SourcePanel from '../source/SourcePanel.svelte';
   import NeedsStage from '../trace/NeedsStage.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
+  import Name from '../ui/Name.svelte';
+  import Place from '../ui/Place.svelte';
   import Section from '../ui/Section.svelte';
   import LargestObjects from './LargestObjects.svelte';
   import Path from './Path.svelte';
+  import References from './References.svelte';
   import RetainerTree from './RetainerTree.svelte';
   import { sourceOf, type ShownSource } from './shown-source.ts';
   import Sites from './Sites.svelte';
@@ -14,18 +18,35 @@
     subject: HeapSubject;
     summary: HeapSummary;
     path: PathStep[];
-    onopen: (object: HeapObject) => void;
+    /** The only member, if there is just one. */
+    object?: number;
+    location?: SourceLocation | null;
+    retainers?: Named[];
   }
-  const { subject, summary, path, onopen }: Props = $props();
+  const { subject, summary, path, object, location, retainers }: Props = $props();
   const trace = getTrace();
 
   let allRetainers = $state(false);
-  let source: ShownSource = $derived(sourceOf(summary, path));
+  let source: ShownSource = $derived(sourceOf(summary, path, location));
 
   function showSourceOf({ name, location }: Named): void {
     source = location ? { location } : { location, note: `${name} has no source line.` };
   }
 </script>
+
+{#if retainers && retainers.length > 1}
+  <Section label="Shared by">
+    {#each retainers as retainer (retainer)}
+      <button class="item" onclick={() => showSourceOf(retainer)}>
+        <Name of={retainer} /><span class="push"></span><Place of={retainer} />
+      </button>
+    {/each}
+  </Section>
+{/if}
+
+{#if object !== undefined}
+  <Section label="Fields"><References {object} direction="fields" /></Section>
+{/if}
 
 <Section label="Why it is alive" title={allRetainers ? 'All retainers' : undefined}>
   {#snippet action()}
@@ -46,6 +67,10 @@
 
 <SourcePanel {...source} lines={10} />
 
+{#if object !== undefined && trace.has('paths')}
+  <Section label="Referrers"><References {object} direction="referrers" /></Section>
+{/if}
+
 {#if summary.sites.length > 1}
   <Section label="Built at">
     <Sites sites={summary.sites} onselect={(location) => (source = { location })} />
@@ -53,5 +78,5 @@
 {/if}
 
 {#if summary.count > 1 && trace.has('dominators')}
-  <Section label="Largest objects"><LargestObjects {subject} {onopen} /></Section>
+  <Section label="Largest objects"><LargestObjects {subject} /></Section>
 {/if}

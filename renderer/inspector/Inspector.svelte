@@ -1,35 +1,39 @@
 <script lang="ts">
-  import { getTrace } from '../trace/trace.svelte.ts';
+  import ModuleDetails from '../modules/ModuleDetails.svelte';
+  import SourcePanel from '../source/SourcePanel.svelte';
+  import { getTrace, type Selection } from '../trace/trace.svelte.ts';
   import FrameDetails from './FrameDetails.svelte';
   import HeapDetails from './HeapDetails.svelte';
-  import Heading from './Heading.svelte';
+  import HistoryButtons from './HistoryButtons.svelte';
+  import NameDetails from './NameDetails.svelte';
   import ThreadDetails from './ThreadDetails.svelte';
 
   const trace = getTrace();
-  const subject = $derived(trace.selection?.subject);
-  const named = $derived(trace.selection?.named ?? null);
+  const { subject, named, location, retainers, module } = $derived<Partial<Selection>>(trace.selection ?? {});
 </script>
 
 <aside class="fill" aria-label="Inspector">
+  <HistoryButtons />
   {#if subject?.kind === 'thread'}
-    <ThreadDetails thread={subject.thread} place={named} />
+    <ThreadDetails thread={subject.thread} {location} />
   {:else if subject?.kind === 'frame'}
     <FrameDetails frame={subject.frame} />
   {:else if subject}
-    <HeapDetails {subject} />
+    <HeapDetails {subject} {location} {retainers} />
+  {:else if module}
+    <ModuleDetails {module} />
   {:else if named}
-    <Heading
-      title={named.name}
-      fullTitle={named.fullName}
-      facts={['Select something under it to see more.']}
-    />
+    <NameDetails {named} />
+  {:else if location}
+    <SourcePanel {location} lines={22} />
   {:else}
-    <p class="placeholder">Select something to see what it is, why it is alive, and its source.</p>
+    <p class="placeholder">Select something to see its details and its source.</p>
   {/if}
 </aside>
 
 <style>
   aside {
+    position: relative;
     overflow: hidden auto;
   }
   /* Sections keep their height, and the inspector scrolls as a whole. */

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { HeapObject, HeapSubject } from '../../shared/contract.ts';
+  import type { HeapSubject } from '../../shared/contract.ts';
   import { formatBytes } from '../../shared/format.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
@@ -10,9 +10,8 @@
 
   interface Props {
     subject: HeapSubject;
-    onopen: (object: HeapObject) => void;
   }
-  const { subject, onopen }: Props = $props();
+  const { subject }: Props = $props();
   const trace = getTrace();
   const answer = new Answer(() => trace.source.objects({ subject, offset: 0, limit: OBJECTS_SHOWN }));
 </script>
@@ -20,7 +19,7 @@
 <Answered {answer}>
   {#snippet children({ rows })}
     {#each rows as object (object.object)}
-      <button onclick={() => onopen(object)}>
+      <button class="item" onclick={() => trace.inspect({ kind: 'object', object: object.object })}>
         <Name of={object} />
         <code class="muted clip">{object.id}</code>
         <span class="push" title="Retained">{formatBytes(object.retained ?? object.bytes)}</span>
@@ -28,18 +27,3 @@
     {/each}
   {/snippet}
 </Answered>
-
-<style>
-  button {
-    display: flex;
-    align-items: center;
-    gap: 8px;
-    height: 23px;
-    padding: 0 14px;
-    font-variant-numeric: tabular-nums;
-    white-space: nowrap;
-  }
-  button:hover {
-    background: var(--hover);
-  }
-</style>

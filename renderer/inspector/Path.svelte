@@ -5,6 +5,7 @@
   import type { PathStep } from '../../shared/contract.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import Table from '../table/Table.svelte';
+  import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';
 
@@ -16,6 +17,7 @@
     onselect: (step: PathStep) => void;
   }
   const { path, onselect }: Props = $props();
+  const trace = getTrace();
 
   interface Holder {
     step: PathStep;
@@ -51,6 +53,7 @@
   ]}
   maxLines={11}
   onselect={({ step }) => onselect(step)}
+  onactivate={({ step }) => trace.inspect({ kind: 'object', object: step.object })}
 />
 
 <style>

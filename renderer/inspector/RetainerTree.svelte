@@ -7,6 +7,7 @@
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';
+  import Ignored from './Ignored.svelte';
 
   /** Bounds the queries made unasked, where the way to a root is very long. */
   const LEVELS_OPENED = 24;
@@ -19,8 +20,9 @@
   const { subject, onselect }: Props = $props();
   const trace = getTrace();
 
+  let ignored = $derived<RetainerRow[]>((void subject, []));
   const rows = $derived.by(() => {
-    const query = { subject };
+    const query = { subject, ignore: ignored.map((row) => row.subject) };
     return new RowTree<RetainerRow>({
       page: (range, trail) =>
         trace.source.retainers({ ...query, ...range, trail: trail.map(({ key }) => key) }),
@@ -56,7 +58,8 @@
     { title: 'Source', width: 'fit-content(30%)', figures: true, cell: place },
     { title: 'Holds', width: 'minmax(44px, auto)', figures: true, cell: holds },
   ]}
-  empty="Nothing refers to it: it is a root."
+  empty={ignored.length > 0 ? 'Nothing else holds it.' : 'Nothing refers to it: it is a root.'}
   maxLines={14}
   {onselect}
 />
+<Ignored {subject} candidate={rows.selected?.row} bind:ignored />

@@ -1,41 +1,69 @@
 <script lang="ts">
-  import type { Named } from '../../shared/contract.ts';
   import { formatBytes, plural } from '../../shared/format.ts';
+  import type { SourceLocation } from '../../shared/source.ts';
+  import { threadName } from '../../shared/threads.ts';
   import SourcePanel from '../source/SourcePanel.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
-  import { threadName } from '../ui/names.ts';
   import Heading from './Heading.svelte';
+  import Waits from './Waits.svelte';
+
+  const FRAMES_SEARCHED = 100;
 
   interface Props {
     thread: number;
-    /** The frame that says where the thread is. */
-    place: Named | null;
+    /** Where the thread is, if that is known already. */
+    location?: SourceLocation | null;
   }
-  const { thread, place }: Props = $props();
+  const { thread, location }: Props = $props();
   const trace = getTrace();
+
+  async function innermostSource(of: number): Promise<SourceLocation | null> {
+    const { rows } = await trace.source.frames({ thread: of, offset: 0, limit: FRAMES_SEARCHED });
+    return rows.find((frame) => frame.location)?.location ?? null;
+  }
 
   const hasRetained = $derived(trace.has('dominators'));
   const answer = new Answer(async () => {
-    const [location, sized] = [place?.location ?? null, hasRetained];
-    const { object, ...found } = await trace.source.thread(thread);
+    const sized = hasRetained;
+    const [{ object, ...found }, place] = await Promise.all([
+      trace.source.thread(thread),
+      location ?? innermostSource(thread),
+    ]);
     const summary = sized && object !== null ? await trace.source.describe({ kind: 'object', object }) : null;
-    return { found, location, retained: summary?.retained ?? null };
+    return { found, place, object, retained: summary?.retained ?? null };
   });
 </script>
 
 <Answered {answer}>
-  {#snippet children({ found, location, retained })}
+  {#snippet children({ found, place, object, retained })}
     <Heading
       title={threadName(found)}
       facts={[
-        `id ${found.id}`,
+        `${found.kind === 'native' ? 'native ' : ''}id ${found.id}`,
         found.stateText,
         plural(found.depth, 'frame') + (found.cutReason === null ? '' : ', cut short'),
         retained !== null && `${formatBytes(retained)} retained`,
       ]}
     />
-    <SourcePanel {location} lines={22} />
+    <p class="aside links">
+      <button class="link" onclick={() => trace.showThread(found)}>Show its stack</button>
+      {#if object !== null}
+        <button class="link" onclick={() => trace.inspect({ kind: 'object', object })}>
+          Inspect its object
+        </button>
+      {/if}
+    </p>
+    <SourcePanel location={place} native={found.kind === 'native'} lines={found.kind === 'native' ? 22 : 9} />
+    {#if trace.has('waits')}<Waits thread={found.thread} />{/if}
   {/snippet}
 </Answered>
+
+<style>
+  .links {
+    display: flex;
+    gap: 14px;
+    margin: -6px 0 4px;
+  }
+</style>

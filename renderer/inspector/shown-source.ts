@@ -7,9 +7,13 @@ export interface ShownSource {
   note?: string;
 }
 
-/** The selection's own source, or else that of the nearest step on its path from a root. */
-export function sourceOf(summary: HeapSummary, path: PathStep[]): ShownSource {
-  const own = summary.location ?? summary.sites.at(0)?.location;
+/** The place that a link named, or the selection's own source, or else that of the nearest step on its path from a root. */
+export function sourceOf(
+  summary: HeapSummary,
+  path: PathStep[],
+  linked?: SourceLocation | null,
+): ShownSource {
+  const own = linked ?? summary.location ?? summary.sites.at(0)?.location;
   if (own) return { location: own };
   const holder = path.findLast(({ location }) => location !== null);
   if (!holder) return { location: null };

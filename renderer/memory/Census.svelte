@@ -10,9 +10,8 @@
   import Place from '../ui/Place.svelte';
   import Share from '../ui/Share.svelte';
   import { censusKey } from './census-key.ts';
+  import { NAME_TITLES } from './groupings.ts';
   import { OWN_HINT, RETAINED_HINT } from './hints.ts';
-
-  const NAME_TITLES: Record<Grouping, string> = { type: 'Type', source: 'Built', module: 'Module' };
 
   interface Props {
     by: Grouping;
@@ -41,6 +40,7 @@
   async function goTo(key: number): Promise<void> {
     text = '';
     sort = 'bytes';
+    selectedKey = key;
     const searched = rows;
     const entry = await searched.reveal([(row) => censusKey(row) === key]);
     if (!entry || searched !== rows) return;

@@ -9,6 +9,11 @@
   import Share from '../ui/Share.svelte';
   import { OWN_HINT, RETAINED_HINT } from './hints.ts';
 
+  const HELD_OBJECTS = {
+    title: 'Objects held',
+    hint: 'How many objects of the top row’s type this row’s size stands for',
+  };
+
   const trace = getTrace();
 
   function columns(bottomUp: boolean): Column<TreeNode>[] {
@@ -17,7 +22,12 @@
     const common: Column<TreeNode>[] = [
       { title: bottomUp ? 'Type, then its holders' : 'Held by', width: WIDTHS.name, cell: name },
       { title: 'Source', width: WIDTHS.place, cell: place },
-      { title: 'Objects', width: WIDTHS.count, figures: true, cell: objects },
+      {
+        ...(bottomUp ? HELD_OBJECTS : { title: 'Objects' }),
+        width: WIDTHS.count,
+        figures: true,
+        cell: objects,
+      },
     ];
     if (bottomUp) return [...common, { title: 'Size', width: WIDTHS.share, figures: true, cell: total }];
     return [

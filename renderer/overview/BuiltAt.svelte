@@ -12,6 +12,6 @@
 </script>
 
 {#if of.location}, from
-  <button class="link" onclick={() => trace.select('overview', { subject: of.subject, named: of })}>
+  <button class="link" onclick={() => trace.inspect(of.subject, of.location)}>
     <Place {of} />
   </button>{/if}

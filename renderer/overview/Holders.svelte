@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
   import type { FlameBox } from '../../shared/contract.ts';
   import { formatBytes, formatShare } from '../../shared/format.ts';
   import { heaviestWay, tellingStep, TOP_OF_TREE, topHolders } from '../flame/heaviest.ts';
@@ -26,7 +25,8 @@
   $effect(() => {
     const way = ways.value?.at(0);
     const named = way && tellingStep(way);
-    if (named) untrack(() => trace.select('overview', { subject: named.subject, named }));
+    if (named && trace.findings.value?.length === 0)
+      trace.suggest('overview', { subject: named.subject, named });
   });
 </script>
 

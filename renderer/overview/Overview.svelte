@@ -1,10 +1,10 @@
 <script lang="ts">
   import type { TraceInfo } from '../../shared/contract.ts';
   import { baseName, formatBytes, formatCount, plural } from '../../shared/format.ts';
+  import Findings from '../findings/Findings.svelte';
   import NeedsStage from '../trace/NeedsStage.svelte';
-  import RemedyButton from '../trace/RemedyButton.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
-  import Notice from '../ui/Notice.svelte';
+  import Warnings from '../trace/Warnings.svelte';
   import BiggestTypes from './BiggestTypes.svelte';
   import Holders from './Holders.svelte';
   import Sentence from './Sentence.svelte';
@@ -28,24 +28,24 @@
     </p>
   </header>
 
-  {#each info.warnings as problem, index (index)}
-    <Notice>
-      {problem.message}
-      {#snippet actions()}
-        <RemedyButton {problem} onlocate={(remedy) => trace.commands.locate(trace.tab.id, remedy)} />
-      {/snippet}
-    </Notice>
-  {/each}
+  <Warnings problems={trace.mainWarnings} />
 
-  <section aria-label="What holds the memory">
-    <h2 class="caption">What holds the memory</h2>
-    <NeedsStage stage="dominators"><Holders /></NeedsStage>
+  <section aria-label="Findings">
+    <h2 class="caption">Findings</h2>
+    <NeedsStage stage="findings"><Findings /></NeedsStage>
   </section>
 
-  <section aria-label="Biggest types">
-    <h2 class="caption">Biggest types</h2>
-    <NeedsStage stage="census"><BiggestTypes /></NeedsStage>
-  </section>
+  {#if info.hasHeap}
+    <section aria-label="What holds the memory">
+      <h2 class="caption">What holds the memory</h2>
+      <NeedsStage stage="dominators"><Holders /></NeedsStage>
+    </section>
+
+    <section aria-label="Biggest types">
+      <h2 class="caption">Biggest types</h2>
+      <NeedsStage stage="census"><BiggestTypes /></NeedsStage>
+    </section>
+  {/if}
 
   <section aria-label="Threads by state">
     <h2 class="caption">Threads by state</h2>

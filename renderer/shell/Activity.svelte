@@ -1,16 +1,18 @@
-<!-- What is being done to a tab's snapshot, or why nothing is, and what the user can do about it. -->
+<!-- What is being done to a snapshot, or why nothing is, and what the user can do about it. -->
 <script lang="ts">
-  import type { TabState } from '../../shared/desktop.ts';
+  import type { TabActivity } from '../../shared/desktop.ts';
+  import type { Remedy } from '../../shared/problems.ts';
   import RemedyButton from '../trace/RemedyButton.svelte';
-  import type { Commands } from '../trace/trace.svelte.ts';
   import Notice from '../ui/Notice.svelte';
 
   interface Props {
-    tab: TabState;
-    commands: Commands;
+    activity: TabActivity;
+    partlyUsable?: boolean;
+    oncancel: () => unknown;
+    onresume: () => unknown;
+    onlocate: (remedy: Remedy) => unknown;
   }
-  const { tab, commands }: Props = $props();
-  const { activity } = $derived(tab);
+  const { activity, partlyUsable, oncancel, onresume, onlocate }: Props = $props();
 </script>
 
 {#if activity.kind === 'analysing'}
@@ -22,21 +24,21 @@
         <div class={{ endless: fraction === null }} style:width="{100 * (fraction ?? 0.25)}%"></div>
       </div>
     </div>
-    <button class="control" onclick={() => commands.cancel(tab.id)}>Cancel</button>
+    <button class="control" onclick={oncancel}>Cancel</button>
   </div>
 {:else if activity.kind === 'cancelled'}
   <Notice>
-    The analysis was cancelled.{tab.stages.length > 0 ? ' What was finished can still be used.' : ''}
+    The analysis was cancelled.{partlyUsable ? ' What was finished can still be used.' : ''}
     {#snippet actions()}
-      <button class="control" onclick={() => commands.resume(tab.id)}>Resume</button>
+      <button class="control" onclick={onresume}>Resume</button>
     {/snippet}
   </Notice>
 {:else if activity.kind === 'failed'}
   <Notice tone="error">
     {activity.problem.message}
     {#snippet actions()}
-      <RemedyButton problem={activity.problem} onlocate={(remedy) => commands.locate(tab.id, remedy)} />
-      <button class="control" onclick={() => commands.resume(tab.id)}>Reopen</button>
+      <RemedyButton problem={activity.problem} {onlocate} />
+      <button class="control" onclick={onresume}>Reopen</button>
     {/snippet}
   </Notice>
 {/if}

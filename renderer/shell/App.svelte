@@ -29,7 +29,13 @@
 <svelte:head>
   <title>{activeFile ? `${baseName(activeFile)} – Stillframe` : 'Stillframe'}</title>
 </svelte:head>
-<svelte:window ondragover={dragOver} ondragleave={() => (dropping = false)} ondrop={drop} />
+<!-- A drop is refused unless the last event before it was accepted, and that can be `dragenter`. -->
+<svelte:window
+  ondragenter={dragOver}
+  ondragover={dragOver}
+  ondragleave={() => (dropping = false)}
+  ondrop={drop}
+/>
 
 {#if tabs.length > 0}
   <TabBar {desktop} />

@@ -5,19 +5,17 @@
   import { baseName } from '../../shared/format.ts';
   import { chooseWithArrows } from '../ui/arrow-keys.ts';
   import Spinner from '../ui/Spinner.svelte';
+  import CompareMenu from './CompareMenu.svelte';
   import type { Desktop } from './desktop.svelte.ts';
+  import Finder from './Finder.svelte';
+  import { tabTitle } from './tab-title.ts';
 
   interface Props {
     desktop: Desktop;
   }
   const { desktop }: Props = $props();
   const { tabs, activeTab } = $derived(desktop.state);
-
-  /** Dumps are often all called `core`, so their folders tell them apart. */
-  function tabTitle(file: string): string {
-    const twin = tabs.some((other) => other.file !== file && baseName(other.file) === baseName(file));
-    return twin ? file.split(/[/\\]/).slice(-2).join('/') : baseName(file);
-  }
+  const trace = $derived(activeTab === null ? undefined : desktop.traces.get(activeTab));
 </script>
 
 <header class="toolbar">
@@ -37,7 +35,7 @@
           onclick={() => desktop.commands.activate(id)}
           onauxclick={({ button }) => button === 1 && desktop.commands.close(id)}
         >
-          {tabTitle(file)}
+          {tabTitle(file, tabs)}
         </button>
         <button
           class="icon-button"
@@ -57,6 +55,12 @@
   >
     <Plus size={15} />
   </button>
+  {#if trace}
+    {#key trace}
+      <Finder {trace} />
+      {#if trace.info.value?.hasHeap}<CompareMenu {desktop} tab={trace.tab.id} />{/if}
+    {/key}
+  {/if}
 </header>
 
 <style>

@@ -1,7 +1,9 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { TraceSource } from '../../shared/contract.ts';
   import type { TabState } from '../../shared/desktop.ts';
   import { baseName } from '../../shared/format.ts';
+  import { Navigation } from '../trace/navigation.svelte.ts';
   import TraceView from '../trace/TraceView.svelte';
   import Activity from './Activity.svelte';
   import type { Desktop } from './desktop.svelte.ts';
@@ -15,6 +17,14 @@
   const { id, connection } = $derived(tab);
   let source = $state.raw<TraceSource>();
 
+  const navigation = new Navigation();
+  const comparisonId = $derived(tab.comparison?.id);
+
+  $effect(() => {
+    if (comparisonId !== undefined) navigation.view = 'growth';
+    else if (untrack(() => navigation.view) === 'growth') navigation.view = 'memory';
+  });
+
   $effect(() => {
     if (connection === null) return;
     const opened = desktop.connect(id, connection);
@@ -26,12 +36,22 @@
   });
 </script>
 
+{#snippet status()}
+  <Activity
+    activity={tab.activity}
+    partlyUsable={tab.stages.length > 0}
+    oncancel={() => desktop.commands.cancel(id)}
+    onresume={() => desktop.commands.resume(id)}
+    onlocate={(remedy) => desktop.commands.locate(id, remedy)}
+  />
+{/snippet}
+
 {#if source}
   {#key source}
-    <TraceView {source} {tab} commands={desktop.commands}>
+    <TraceView {source} {tab} {desktop} {navigation}>
       {#snippet activity()}
         {#if tab.activity.kind !== 'done'}
-          <div class="banner"><Activity {tab} commands={desktop.commands} /></div>
+          <div class="banner">{@render status()}</div>
         {/if}
       {/snippet}
     </TraceView>
@@ -40,7 +60,7 @@
   <main>
     <h1 class="clip">{baseName(tab.file)}</h1>
     <p class="muted">{tab.file}</p>
-    <Activity {tab} commands={desktop.commands} />
+    {@render status()}
   </main>
 {/if}
 

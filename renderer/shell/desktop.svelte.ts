@@ -1,6 +1,8 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
+import { SvelteMap } from 'svelte/reactivity';
 import type { TraceQueries, TraceSource } from '../../shared/contract.ts';
 import type { DesktopBridge, DesktopCommands, DesktopEvents, DesktopState } from '../../shared/desktop.ts';
+import type { Trace } from '../trace/trace.svelte.ts';
 
 /** Dialogs stay open, and large heaps are searched, for as long as they need. */
 const NO_TIMEOUT = -1;
@@ -14,6 +16,8 @@ export interface Connection {
 /** The main process, as the page sees it. */
 export class Desktop {
   state: DesktopState = $state.raw({ tabs: [], activeTab: null, recents: [] });
+  /** The tabs that can answer queries, for the tools in the tab bar. */
+  readonly traces = new SvelteMap<number, Trace>();
   readonly commands: BirpcReturn<DesktopCommands, DesktopEvents>;
   readonly openDropped: (files: File[]) => void;
 

@@ -12,14 +12,17 @@
   import { spanOf } from './span.ts';
 
   const NO_LOCATION = 'No source line is recorded. GHC records them for modules built with -finfo-table-map.';
+  const NO_NATIVE_LOCATION =
+    'No source line is recorded. Build with -g, or locate the debug file under Modules.';
 
   interface Props {
     location: SourceLocation | null;
     note?: string;
+    native?: boolean;
     /** The height of the code. */
     lines: number;
   }
-  const { location, note, lines }: Props = $props();
+  const { location, note, native, lines }: Props = $props();
   const trace = getTrace();
 
   const answer = new Answer(() => {
@@ -50,7 +53,7 @@
   {#snippet action()}
     {#if file}<button class="link" title={file.path} onclick={openInEditor}>Open in editor</button>{/if}
   {/snippet}
-  {#if note || !location}<p class="aside muted">{note ?? NO_LOCATION}</p>{/if}
+  {#if note || !location}<p class="aside muted">{note ?? (native ? NO_NATIVE_LOCATION : NO_LOCATION)}</p>{/if}
   {#if failure !== null}<div class="aside"><Notice tone="error">{failure}</Notice></div>{/if}
   {#if location}
     <Answered {answer}>
@@ -63,19 +66,9 @@
               <Notice>This file has no line {place.endLine}, so it is not the one that was compiled.</Notice>
             </div>
           {/if}
-          <div
-            style:--height="{lines * LINE_HEIGHT}px"
-            {@attach (host) => showCode(host, file.text, file.span)}
-          ></div>
+          <div style:--height="{lines * LINE_HEIGHT}px" {@attach (host) => showCode(host, file)}></div>
         {/if}
       {/snippet}
     </Answered>
   {/if}
 </Section>
-
-<style>
-  .aside {
-    padding: 0 14px 6px;
-    font-size: 12px;
-  }
-</style>

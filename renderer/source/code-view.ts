@@ -1,8 +1,8 @@
-import { HighlightStyle, StreamLanguage, syntaxHighlighting } from '@codemirror/language';
-import { haskell } from '@codemirror/legacy-modes/mode/haskell';
+import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
 import { EditorState, type Extension, type Text } from '@codemirror/state';
 import { Decoration, EditorView, highlightSpecialChars, lineNumbers } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
+import { languageOf } from './languages.ts';
 import type { Span } from './span.ts';
 
 export const LINE_HEIGHT = 19;
@@ -40,7 +40,6 @@ const common: Extension = [
   EditorView.lineWrapping,
   lineNumbers(),
   highlightSpecialChars(),
-  StreamLanguage.define(haskell),
   syntaxHighlighting(colours),
   theme,
   // CodeMirror's own scrolling would move the inspector round it too.
@@ -60,15 +59,21 @@ function marks(text: Text, { from, to }: Span): Extension {
   ];
 }
 
+interface SourceFile {
+  path: string;
+  text: Text;
+  span: Span | null;
+}
+
 /** Shows read-only source in `host`, scrolled to the span. Returns what removes it. */
-export function showCode(host: HTMLElement, text: Text, span: Span | null): () => void {
+export function showCode(host: HTMLElement, { path, text, span }: SourceFile): () => void {
   // In a shadow root CodeMirror uses constructed style sheets; its <style> tag would break the page's policy.
   const root = host.shadowRoot ?? host.attachShadow({ mode: 'open' });
   const view = new EditorView({
     root,
     parent: root,
     doc: text,
-    extensions: [common, span ? marks(text, span) : []],
+    extensions: [common, languageOf(path), span ? marks(text, span) : []],
   });
   if (span) view.dispatch({ effects: EditorView.scrollIntoView(span.from) });
   return () => view.destroy();

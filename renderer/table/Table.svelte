@@ -7,6 +7,8 @@
   import TableLine from './TableLine.svelte';
 
   const SPARE_LINES = 8;
+  /** Chromium cannot lay out an element that is much taller on a dense screen. */
+  const TALLEST_PX = 4_000_000;
 
   interface Props {
     label: string;
@@ -17,7 +19,7 @@
     maxLines?: number;
     /** When the first page arrives, selects the first row that passes this, or else the very first. */
     startAt?: (row: Row) => boolean;
-    onselect: (row: Row, entry: Entry<Row>) => void;
+    onselect?: (row: Row, entry: Entry<Row>) => void;
     /** Enter or a double click. Without it, they open and close the row. */
     onactivate?: (row: Row) => void;
   }
@@ -27,62 +29,65 @@
   let scroller: HTMLElement;
   let scrollTop = $state(0);
   let height = $state(0);
-  /** Set while the keyboard is on a "more" line, which cannot be selected. */
-  let restingOn = $derived<{ branch: Line<Row>['branch']; index: number } | null>((void rows.selected, null));
+  /** The line that the cursor is on while its row is still being fetched. */
+  let awaited = $derived<number | null>((void rows.selected, null));
 
   const headerLines = $derived(maxLines ? 0 : 1);
   const rowHeight = $derived(maxLines ? 23 : 27);
-  const pageLines = $derived(Math.max(1, Math.floor(height / rowHeight) - headerLines));
-  const first = $derived(Math.max(0, Math.floor(scrollTop / rowHeight) - SPARE_LINES));
-  const visible = $derived(rows.lines.slice(first, first + pageLines + 2 * SPARE_LINES));
-  const cursor = $derived.by(() => {
-    const resting = rows.lines.findIndex(({ entry, branch }) => !entry && branch === restingOn?.branch);
-    return resting >= 0 ? resting : rows.lines.findIndex(({ entry }) => entry && entry === rows.selected);
-  });
+  const room = $derived(height - headerLines * rowHeight);
+  const pageLines = $derived(Math.max(1, Math.floor(room / rowHeight)));
+  const fullHeight = $derived(rows.lineCount * rowHeight);
+  /** Pixels of rows for each pixel of scrolling. */
+  const gearing = $derived(Math.max(1, (fullHeight - room) / (TALLEST_PX - room)));
+  const offset = $derived(scrollTop * gearing);
+  const first = $derived(Math.max(0, Math.floor(offset / rowHeight) - SPARE_LINES));
+  const visible = $derived(
+    Array.from({ length: pageLines + 2 * SPARE_LINES }, (_, step) => rows.lineAt(first + step) ?? []).flat(),
+  );
+  const cursor = $derived(awaited ?? rows.lineOf(rows.selected));
 
   $effect(() => {
     const shown = rows;
     untrack(() => {
       scroller.scrollTop = scrollTop = 0;
-      void shown.loadMore(shown.top).then(() => {
+      void shown.load(shown.top, 0).then(() => {
         if (!startAt || shown !== rows || shown.selected !== null) return;
-        moveTo(shown.top.entries.findIndex(({ row }) => startAt(row)));
+        moveTo(shown.top.entries.findIndex((entry) => entry && startAt(entry.row)));
       });
     });
   });
 
-  // The top level goes on by itself; deeper ones wait to be asked, or nobody could scroll past them.
+  // One page at a time, so that dragging the scrollbar fetches only where it comes to rest.
   $effect(() => {
-    const last = visible.at(-1);
-    if (last?.branch === rows.top && !last.entry && !last.error) untrack(() => void rows.loadMore(rows.top));
+    const missing = visible.find(({ entry, error, branch }) => !entry && error === null && !branch.loading);
+    if (missing) untrack(() => void rows.load(missing.branch, missing.index));
   });
 
   $effect(() => {
-    void [rows.selected, restingOn, height];
+    void [rows.selected, awaited, height];
     untrack(scrollToCursor);
   });
 
-  // The row that takes the place of a "more" line takes the cursor too.
   $effect(() => {
-    const { lines } = rows;
-    const arrived = restingOn?.branch.entries.at(restingOn.index);
-    if (arrived) untrack(() => moveTo(lines.findIndex(({ entry }) => entry === arrived)));
+    const line = awaited;
+    if (line !== null && rows.lineAt(line)?.entry) untrack(() => moveTo(line));
   });
 
   function scrollToCursor(): void {
     if (cursor < 0) return;
     const top = cursor * rowHeight;
-    const lowest = top + (1 + headerLines) * rowHeight - height;
-    scroller.scrollTop = Math.min(top, Math.max(scroller.scrollTop, lowest));
+    const [highest, lowest] = [Math.floor(top / gearing), Math.ceil((top + rowHeight - room) / gearing)];
+    scroller.scrollTop = Math.min(highest, Math.max(scroller.scrollTop, lowest));
   }
 
-  function moveTo(index: number): void {
-    const line = rows.lines.at(Math.max(0, Math.min(index, rows.lines.length - 1)));
+  function moveTo(wanted: number): void {
+    const index = Math.max(0, Math.min(wanted, rows.lineCount - 1));
+    const line = rows.lineAt(index);
     if (!line) return;
-    restingOn = line.entry ? null : { branch: line.branch, index: line.branch.entries.length };
+    awaited = line.entry ? null : index;
     if (!line.entry) return;
     rows.selected = line.entry;
-    onselect(line.entry.row, line.entry);
+    onselect?.(line.entry.row, line.entry);
   }
 
   function toggle({ entry, expanded }: Line<Row>): void {
@@ -91,7 +96,7 @@
   }
 
   function activate(line: Line<Row>): void {
-    if (!line.entry) void rows.loadMore(line.branch);
+    if (!line.entry) void rows.load(line.branch, line.index);
     else if (onactivate) onactivate(line.entry.row);
     else toggle(line);
   }
@@ -103,7 +108,7 @@
 
   function goOut(line: Line<Row>): void {
     if (line.expanded) toggle(line);
-    else if (line.branch.owner) moveTo(rows.lines.findIndex(({ entry }) => entry === line.branch.owner));
+    else if (line.branch.owner) moveTo(rows.lineOf(line.branch.owner));
   }
 
   function press(event: KeyboardEvent): void {
@@ -116,9 +121,10 @@
       End: Infinity,
     }[event.key];
     const action = { ArrowRight: goIn, ArrowLeft: goOut, Enter: activate, ' ': toggle }[event.key];
-    if (event.target !== scroller) return;
+    const line = rows.lineAt(cursor);
+    if (event.target !== scroller || event.altKey) return;
     if (target !== undefined) moveTo(target);
-    else if (action && cursor >= 0) action(rows.lines[cursor]);
+    else if (action && line) action(line);
     else return;
     event.preventDefault();
   }
@@ -129,7 +135,7 @@
   class={['table', { tight: maxLines }]}
   role={rows.source.expandable ? 'treegrid' : 'grid'}
   aria-label={label}
-  aria-rowcount={rows.lines.length + headerLines}
+  aria-rowcount={rows.lineCount + headerLines}
   aria-activedescendant={cursor >= first && cursor < first + visible.length ? `${id}-${cursor}` : undefined}
   tabindex="0"
   style:--columns={columns.map(({ width }) => width).join(' ')}
@@ -143,11 +149,11 @@
   {#if !maxLines}<TableHeader {columns} />{/if}
   <div
     role="rowgroup"
-    style:height="{rows.lines.length * rowHeight}px"
-    style:padding-top="{first * rowHeight}px"
+    style:height="{Math.min(fullHeight, TALLEST_PX)}px"
+    style:--shift="{scrollTop + first * rowHeight - offset}px"
   >
-    {#each visible as line, offset (first + offset)}
-      {const index = $derived(first + offset)}
+    {#each visible as line, step (first + step)}
+      {const index = $derived(first + step)}
       <TableLine
         id="{id}-{index}"
         rowIndex={index + headerLines + 1}
@@ -161,18 +167,29 @@
       />
     {/each}
   </div>
-  {#if rows.lines.length === 0}<p class="placeholder">{empty ?? 'Nothing to show.'}</p>{/if}
+  {#if rows.lineCount === 0}<p class="placeholder">{empty ?? 'Nothing to show.'}</p>{/if}
 </div>
 
 <style>
   .table {
     flex: 1;
     min-height: 0;
-    overflow: hidden auto;
+    overflow: auto;
     overflow-anchor: none;
+  }
+  .table:not(.tight) > :global(div) {
+    min-width: min-content;
+  }
+  [role='rowgroup'] {
+    overflow-y: clip;
   }
   .tight {
     flex: none;
+    overflow-x: hidden;
+  }
+  .tight .placeholder {
+    padding: 0 14px;
+    text-align: start;
   }
   .table:focus {
     --cursor-edge: var(--accent);

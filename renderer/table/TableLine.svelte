@@ -1,6 +1,5 @@
 <script lang="ts" generics="Row">
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
-  import { formatCount } from '../../shared/format.ts';
   import Loading from '../ui/Loading.svelte';
   import type { Column } from './column.ts';
   import type { Line, RowTree } from './row-tree.svelte.ts';
@@ -63,12 +62,10 @@
     {/each}
   {:else}
     <div role="gridcell" class="rest" style:padding-inline-start={indent}>
-      {#if line.loading}
+      {#if line.error === null}
         <Loading />
-      {:else if line.error !== null}
-        <span class="clip failure" role="alert" title={line.error}>{line.error}</span>
       {:else}
-        <span class="link more">{formatCount(line.remaining)} more…</span>
+        <span class="clip failure" role="alert" title={line.error}>{line.error}</span>
       {/if}
     </div>
   {/if}
@@ -76,6 +73,8 @@
 
 <style>
   .line {
+    position: relative;
+    top: var(--shift);
     display: grid;
     grid-template-columns: var(--columns);
     gap: 12px;
@@ -114,10 +113,6 @@
   }
   .rest {
     grid-column: 1 / -1;
-  }
-  .more {
-    padding-inline-start: 16px;
-    cursor: pointer;
   }
   .failure {
     color: var(--error);

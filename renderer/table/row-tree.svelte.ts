@@ -10,11 +10,14 @@ export interface RowSource<Row> {
   expandable?: (row: Row) => boolean;
 }
 
-/** The rows under one parent that have been fetched so far. */
+/** The rows under one parent. Any page of them can be fetched without those before it. */
 export interface Branch<Row> {
   owner: Entry<Row> | null;
   level: number;
-  entries: Entry<Row>[];
+  /** Has holes where nothing is fetched yet. */
+  entries: (Entry<Row> | undefined)[];
+  /** The expanded entries, in order. */
+  open: Entry<Row>[];
   /** Null until the first page arrives. */
   total: number | null;
   loading: Promise<void> | null;
@@ -25,28 +28,30 @@ export interface Entry<Row> {
   row: Row;
   branch: Branch<Row>;
   index: number;
-  expanded: boolean;
   children: Branch<Row> | null;
 }
 
-/** One line on screen: a row, or the end of a branch that has more to fetch. */
+/** One line on screen: a row, or the place of one that is not fetched yet. */
 export interface Line<Row> {
-  branch: Readonly<Branch<Row>>;
+  branch: Branch<Row>;
+  index: number;
   entry: Entry<Row> | null;
   /** Copies of what may change, so that a new line is drawn anew. */
   expanded: boolean;
-  remaining: number;
-  loading: boolean;
   error: string | null;
+}
+
+/** Neighbouring lines of one branch, from its row `from`, which is line `start` of the table. */
+interface Run<Row> {
+  branch: Branch<Row>;
+  from: number;
+  start: number;
+  count: number;
 }
 
 function emptyBranch<Row>(owner: Entry<Row> | null): Branch<Row> {
   const level = owner ? owner.branch.level + 1 : 0;
-  return { owner, level, entries: [], total: null, loading: null, error: null };
-}
-
-function isPartial<Row>({ entries, total }: Branch<Row>): boolean {
-  return total === null || entries.length < total;
+  return { owner, level, entries: [], open: [], total: null, loading: null, error: null };
 }
 
 export function trailTo<Row>(last: Entry<Row> | null): Row[] {
@@ -55,13 +60,30 @@ export function trailTo<Row>(last: Entry<Row> | null): Row[] {
   return rows.reverse();
 }
 
+function runsOf<Row>(top: Branch<Row>): Run<Row>[] {
+  const runs: Run<Row>[] = [];
+  const places = [{ branch: top, from: 0, opened: 0 }];
+  let start = 0;
+  for (let place = places.at(-1); place; place = places.at(-1)) {
+    const { branch, from } = place;
+    const entry = branch.open.at(place.opened++);
+    place.from = entry ? entry.index + 1 : (branch.total ?? 1);
+    runs.push({ branch, from, start, count: place.from - from });
+    start += place.from - from;
+    if (entry?.children) places.push({ branch: entry.children, from: 0, opened: 0 });
+    else places.pop();
+  }
+  return runs;
+}
+
 /** A list or tree whose rows are fetched a page at a time, and the lines that it shows. */
 export class RowTree<Row> {
   readonly source: RowSource<Row>;
   readonly top: Branch<Row> = emptyBranch(null);
   selected: Entry<Row> | null = $state.raw(null);
   #revision = $state(0);
-  readonly lines: Line<Row>[] = $derived.by(() => (void this.#revision, this.#flatten()));
+  readonly #runs = $derived.by(() => (void this.#revision, runsOf(this.top)));
+  readonly lineCount = $derived(this.#runs.reduce((sum, { count }) => sum + count, 0));
 
   constructor(source: RowSource<Row>) {
     this.source = source;
@@ -74,28 +96,53 @@ export class RowTree<Row> {
     });
   }
 
-  /** Never fails: the branch's last line shows the error, and can try again. */
-  loadMore(branch: Branch<Row>): Promise<void> {
-    if (branch.loading === null && isPartial(branch)) {
-      branch.error = null;
-      branch.loading = this.#fetch(branch);
-      this.#revision++;
+  lineAt(line: number): Line<Row> | undefined {
+    const run = this.#runs.find(({ start, count }) => line >= start && line < start + count);
+    if (!run) return undefined;
+    const { branch } = run;
+    const index = run.from + line - run.start;
+    const entry = branch.entries[index] ?? null;
+    return {
+      branch,
+      index,
+      entry,
+      expanded: entry !== null && branch.open.includes(entry),
+      error: branch.error,
+    };
+  }
+
+  /** -1 for an entry that is not on show. */
+  lineOf(entry: Entry<Row> | null): number {
+    if (!entry) return -1;
+    const { branch, index } = entry;
+    const run = this.#runs.find(
+      (at) => at.branch === branch && index >= at.from && index < at.from + at.count,
+    );
+    return run ? run.start + index - run.from : -1;
+  }
+
+  /** Fetches the page with a row. Never fails: the lines that are missing show the error, and can try again. */
+  async load(branch: Branch<Row>, index: number): Promise<Entry<Row> | undefined> {
+    while (branch.loading) await branch.loading;
+    if (!branch.entries[index] && index < (branch.total ?? Infinity)) {
+      await (branch.loading = this.#fetch(branch, index - (index % PAGE_ROWS)));
     }
-    return branch.loading ?? Promise.resolve();
+    return branch.entries[index];
   }
 
   /** Resolves to the entry's children, or to null if it cannot have any. */
   async expand(entry: Entry<Row>): Promise<Branch<Row> | null> {
     if (!this.source.expandable?.(entry.row)) return null;
-    entry.expanded = true;
+    const { branch } = entry;
     entry.children ??= emptyBranch(entry);
+    if (!branch.open.includes(entry)) branch.open = [...branch.open, entry].sort((a, b) => a.index - b.index);
     this.#revision++;
-    if (entry.children.total === null) await this.loadMore(entry.children);
+    await this.load(entry.children, 0);
     return entry.children;
   }
 
   collapse(entry: Entry<Row>): void {
-    entry.expanded = false;
+    entry.branch.open = entry.branch.open.filter((other) => other !== entry);
     this.#revision++;
   }
 
@@ -112,8 +159,7 @@ export class RowTree<Row> {
 
   /** Opens the first row of each level, down to `levels`, unless it is no longer wanted. */
   async expandFirst(levels: number, signal: AbortSignal): Promise<void> {
-    await this.loadMore(this.top);
-    let entry = this.top.entries.at(0);
+    let entry = await this.load(this.top, 0);
     for (let level = 1; entry && level < levels && !signal.aborted; level++) {
       entry = (await this.expand(entry))?.entries.at(0);
     }
@@ -121,45 +167,23 @@ export class RowTree<Row> {
 
   async #find(branch: Branch<Row>, matches: (row: Row) => boolean): Promise<Entry<Row> | null> {
     for (let index = 0; ; index++) {
-      if (index === branch.entries.length) await this.loadMore(branch);
-      const entry = branch.entries.at(index);
+      const entry = branch.entries[index] ?? (await this.load(branch, index));
       if (entry === undefined || matches(entry.row)) return entry ?? null;
     }
   }
 
-  async #fetch(branch: Branch<Row>): Promise<void> {
-    const { entries, owner } = branch;
-    await this.source.page({ offset: entries.length, limit: PAGE_ROWS }, trailTo(owner)).then(
+  async #fetch(branch: Branch<Row>, offset: number): Promise<void> {
+    await this.source.page({ offset, limit: PAGE_ROWS }, trailTo(branch.owner)).then(
       ({ rows, total }) => {
-        for (const row of rows)
-          entries.push({ row, branch, index: entries.length, expanded: false, children: null });
-        branch.total = total;
+        rows.forEach((row, step) => {
+          branch.entries[offset + step] = { row, branch, index: offset + step, children: null };
+        });
+        branch.total = rows.length < PAGE_ROWS ? offset + rows.length : total;
+        branch.error = null;
       },
       (error: unknown) => (branch.error = messageOf(error)),
     );
     branch.loading = null;
     this.#revision++;
-  }
-
-  #flatten(): Line<Row>[] {
-    const lines: Line<Row>[] = [];
-    const open = [{ branch: this.top, next: 0 }];
-    for (let place = open.at(-1); place; place = open.at(-1)) {
-      const { branch } = place;
-      const entry = branch.entries.at(place.next++) ?? null;
-      if (entry || isPartial(branch)) {
-        lines.push({
-          branch,
-          entry,
-          expanded: entry?.expanded ?? false,
-          remaining: (branch.total ?? 0) - branch.entries.length,
-          loading: branch.loading !== null || (branch.total === null && branch.error === null),
-          error: branch.error,
-        });
-      }
-      if (entry === null) open.pop();
-      else if (entry.expanded && entry.children) open.push({ branch: entry.children, next: 0 });
-    }
-    return lines;
   }
 }

@@ -1,13 +1,14 @@
 <script lang="ts">
   import type { Frame, Thread } from '../../shared/contract.ts';
+  import { threadName } from '../../shared/threads.ts';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
-  import { threadName } from '../ui/names.ts';
   import Notice from '../ui/Notice.svelte';
   import Place from '../ui/Place.svelte';
+  import { frameNote, methodText } from './frame-text.ts';
 
   interface Props {
     thread: Thread;
@@ -21,32 +22,40 @@
   });
 </script>
 
-{#snippet name(frame: Frame)}<Name
-    of={frame}
-    repeat={frame.repeat}
-    note={frame.approximate ? 'approximate' : ''}
-  />{/snippet}
-{#snippet place(frame: Frame)}<Place of={frame} />{/snippet}
-{#snippet type(frame: Frame)}<span class="muted clip">{frame.type}</span>{/snippet}
+{#snippet name(frame: Frame)}<Name of={frame} repeat={frame.repeat} note={frameNote(frame)} />{/snippet}
+{#snippet place({ location }: Frame)}<Place of={{ location }} />{/snippet}
+{#snippet module(frame: Frame)}
+  <span class="muted clip" title="{frame.module ?? ''} {frame.address}">
+    {frame.module}
+    {#if frame.kind === 'native'}<code>{frame.address}</code>{/if}
+  </span>
+{/snippet}
+{#snippet how(frame: Frame)}
+  {const text = $derived(frame.kind === 'native' ? methodText(frame) : frame.type)}
+  <span class="muted clip" title={text}>{text}</span>
+{/snippet}
 
 <Table
   label="Stack"
   {rows}
   columns={[
-    { title: `${threadName(thread)}, innermost frame first`, width: WIDTHS.name, cell: name },
-    { title: 'Source', width: 'minmax(70px, 1.6fr)', cell: place },
-    { title: 'Kind of frame', width: 'minmax(70px, 1.5fr)', cell: type },
+    { title: `${threadName(thread)}, innermost first`, width: 'minmax(120px, 2.6fr)', cell: name },
+    { title: 'Source', width: WIDTHS.place, cell: place },
+    { title: 'Module', width: 'minmax(70px, 1.7fr)', cell: module },
+    { title: thread.kind === 'native' ? 'Found' : 'Kind of frame', width: 'minmax(70px, 1.7fr)', cell: how },
   ]}
   empty="This thread has no frames."
-  onselect={(frame) =>
-    trace.select('stacks', { subject: { kind: 'frame', frame: frame.frame }, named: frame })}
+  onselect={({ frame }) => trace.select('stacks', { subject: { kind: 'frame', frame } })}
 />
 {#if thread.cutReason !== null}
-  <div><Notice><strong>This stack is not whole:</strong> {thread.cutReason}</Notice></div>
+  <div class="strip"><Notice><strong>This stack is not whole:</strong> {thread.cutReason}</Notice></div>
+{:else if thread.depth > 0}
+  <p class="muted">The stack is whole: it ends at the thread’s first frame.</p>
 {/if}
 
 <style>
-  div {
-    padding: 8px 14px;
+  p {
+    padding: 4px 14px;
+    font-size: 12px;
   }
 </style>

@@ -10,6 +10,7 @@
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';
   import Split from '../ui/Split.svelte';
+  import Marks from './Marks.svelte';
   import Stack from './Stack.svelte';
 
   interface Props {
@@ -18,8 +19,11 @@
   const { filter }: Props = $props();
   const trace = getTrace();
 
+  const wanted = $derived(trace.wanted.stacks);
+
   // A member of a group is shown as a group of one.
   const rows = $derived.by(() => {
+    void wanted;
     const matching = filter;
     return new RowTree<ThreadGroup>({
       async page(range, [group]) {
@@ -40,8 +44,16 @@
     untrack(() => trace.select('stacks', null));
   });
 
+  function isStart({ threads, place }: ThreadGroup): boolean {
+    if (wanted && filter.text) return threads.some((member) => member.thread === wanted.key);
+    return threads[0].crashed || Boolean(place?.location);
+  }
+
   function select({ threads, place }: ThreadGroup): void {
-    trace.select('stacks', { subject: { kind: 'thread', thread: threads[0].thread }, named: place });
+    trace.select('stacks', {
+      subject: { kind: 'thread', thread: threads[0].thread },
+      location: place?.location,
+    });
   }
 </script>
 
@@ -55,6 +67,7 @@
       {names}
     {/if}
   </span>
+  <Marks {threads} />
 {/snippet}
 {#snippet state({ threads: [first] }: ThreadGroup)}<span class="clip" title={first.state}>
     {first.stateText}
@@ -72,14 +85,14 @@
       label="Threads"
       {rows}
       columns={[
-        { title: 'Threads', width: 'minmax(110px, 2.2fr)', cell: members },
+        { title: 'Threads', width: 'minmax(130px, 2.6fr)', cell: members },
         { title: 'State', width: 'minmax(80px, 1.6fr)', cell: state },
         { title: 'In', width: 'minmax(70px, 1.4fr)', cell: where },
         { title: 'Source', width: WIDTHS.place, cell: source },
         { title: 'Frames', width: WIDTHS.bytes, figures: true, cell: depth },
       ]}
       empty="No thread matches the filter."
-      startAt={({ place }) => Boolean(place?.location)}
+      startAt={isStart}
       onselect={select}
     />
   {/snippet}

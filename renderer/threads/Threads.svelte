@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { ThreadFilter, TraceInfo } from '../../shared/contract.ts';
   import { formatCount } from '../../shared/format.ts';
+  import NativeWarnings from '../trace/NativeWarnings.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Kept from '../ui/Kept.svelte';
   import SearchBox from '../ui/SearchBox.svelte';
@@ -12,11 +13,11 @@
     info: TraceInfo;
   }
   const { info }: Props = $props();
-  const trace = getTrace();
+  const { navigation } = getTrace();
 
   const filter: ThreadFilter = $derived({
-    state: trace.threadState || undefined,
-    text: trace.threadText.trim() || undefined,
+    state: navigation.threadState || undefined,
+    text: navigation.threadText.trim() || undefined,
   });
 </script>
 
@@ -27,15 +28,16 @@
       ['stacks', 'Stacks'],
       ['merged', 'Flame graph'],
     ]}
-    bind:value={trace.threadsMode}
+    bind:value={navigation.threadsMode}
   />
-  <select class="control clip push" aria-label="State" bind:value={trace.threadState}>
+  <select class="control clip push" aria-label="State" bind:value={navigation.threadState}>
     <option value="">All states</option>
     {#each info.states as { state, stateText, count } (state)}
       <option value={state}>{stateText} ({formatCount(count)})</option>
     {/each}
   </select>
-  <SearchBox label="Filter by label or id" bind:value={trace.threadText} />
+  <SearchBox label="Filter by label or id" bind:value={navigation.threadText} />
 </div>
-<Kept shown={trace.threadsMode === 'stacks'}><Stacks {filter} /></Kept>
-<Kept shown={trace.threadsMode === 'merged'}><MergedStacks {filter} /></Kept>
+<Kept shown={navigation.threadsMode === 'stacks'}><Stacks {filter} /></Kept>
+<Kept shown={navigation.threadsMode === 'merged'}><MergedStacks {filter} /></Kept>
+<NativeWarnings />

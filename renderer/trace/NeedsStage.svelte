@@ -8,6 +8,8 @@
     census: 'Heap figures',
     dominators: 'Retained sizes',
     paths: 'Paths from the roots',
+    findings: 'Findings',
+    sets: 'Retainer sets',
   } satisfies Partial<Record<Stage, string>>;
 
   interface Props {

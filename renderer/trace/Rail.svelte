@@ -1,35 +1,46 @@
 <script lang="ts">
   import type { TraceInfo } from '../../shared/contract.ts';
   import { formatBytes, formatCount, plural } from '../../shared/format.ts';
-  import { getTrace, type View } from './trace.svelte.ts';
+  import type { View } from './navigation.svelte.ts';
+  import { getTrace } from './trace.svelte.ts';
 
   interface Props {
     info: TraceInfo;
   }
   const { info }: Props = $props();
   const trace = getTrace();
+  const { navigation } = trace;
+
+  const moduleCount = $derived(trace.modules.value?.length ?? 0);
+  const attention = $derived.by(() => {
+    const [findings, warnings] = [trace.findings.value?.length ?? 0, trace.mainWarnings.length];
+    if (findings > 0) return plural(findings, 'finding');
+    return warnings > 0 ? plural(warnings, 'warning') : '';
+  });
 </script>
 
 {#snippet item(view: View, title: string, figure: string)}
-  <button aria-current={trace.view === view ? 'page' : undefined} onclick={() => (trace.view = view)}>
+  <button
+    aria-current={navigation.view === view ? 'page' : undefined}
+    onclick={() => (navigation.view = view)}
+  >
     <span class="title">{title}</span>
-    <span class="muted">{figure}</span>
+    <span class="muted clip">{figure}</span>
   </button>
 {/snippet}
 
 <nav aria-label="Views">
-  {@render item(
-    'overview',
-    'Overview',
-    info.warnings.length > 0 ? plural(info.warnings.length, 'warning') : '',
-  )}
+  {@render item('overview', 'Overview', attention)}
   {#if info.threadCount > 0}{@render item('threads', 'Threads', formatCount(info.threadCount))}{/if}
   {#if info.heap}{@render item('memory', 'Memory', formatBytes(info.heap.bytes))}{/if}
+  {#if trace.tab.comparison}{@render item('growth', 'Growth', '')}{/if}
+  {#if moduleCount > 0}{@render item('modules', 'Modules', formatCount(moduleCount))}{/if}
 </nav>
 
 <style>
   nav {
-    flex: 0 0 clamp(180px, 13vw, 188px);
+    flex: none;
+    width: clamp(130px, 16vw, 188px);
     padding: 10px 8px;
     border-right: 1px solid var(--line);
     background: var(--chrome);
@@ -38,6 +49,7 @@
     display: flex;
     align-items: center;
     justify-content: space-between;
+    gap: 6px;
     width: 100%;
     height: 31px;
     padding: 0 10px;

@@ -2,28 +2,41 @@
   import type { Snippet } from 'svelte';
   import type { TraceSource } from '../../shared/contract.ts';
   import type { TabState } from '../../shared/desktop.ts';
+  import Growth from '../growth/Growth.svelte';
   import Inspector from '../inspector/Inspector.svelte';
   import Memory from '../memory/Memory.svelte';
+  import Modules from '../modules/Modules.svelte';
   import Overview from '../overview/Overview.svelte';
+  import type { Desktop } from '../shell/desktop.svelte.ts';
   import Threads from '../threads/Threads.svelte';
   import Answered from '../ui/Answered.svelte';
   import Kept from '../ui/Kept.svelte';
   import Split from '../ui/Split.svelte';
+  import type { Navigation } from './navigation.svelte.ts';
   import Rail from './Rail.svelte';
   import StatusBar from './StatusBar.svelte';
-  import { setTrace, Trace, type Commands } from './trace.svelte.ts';
+  import { setTrace, Trace } from './trace.svelte.ts';
 
   interface Props {
     /** Fixed for the life of the component. */
     source: TraceSource;
-    commands: Commands;
+    desktop: Desktop;
+    navigation: Navigation;
     tab: TabState;
     activity: Snippet;
   }
-  const { source, commands, tab, activity }: Props = $props();
+  const { source, desktop, navigation, tab, activity }: Props = $props();
 
   // svelte-ignore state_referenced_locally
-  const trace = setTrace(new Trace(source, commands, () => tab));
+  const trace = setTrace(new Trace(source, desktop.commands, navigation, () => tab));
+  const { id } = $derived(tab);
+  const comparisonId = $derived(tab.comparison?.id);
+
+  $effect(() => {
+    const tabId = id;
+    desktop.traces.set(tabId, trace);
+    return () => desktop.traces.delete(tabId);
+  });
 </script>
 
 <Answered answer={trace.info}>
@@ -33,9 +46,15 @@
       <Split label="Inspector width" direction="horizontal" firstPercent={66}>
         {#snippet first()}
           <main class="fill">
-            <Kept shown={trace.view === 'overview'}><Overview {info} /></Kept>
-            <Kept shown={trace.view === 'threads'}><Threads {info} /></Kept>
-            <Kept shown={trace.view === 'memory'}><Memory /></Kept>
+            <Kept shown={navigation.view === 'overview'}><Overview {info} /></Kept>
+            <Kept shown={navigation.view === 'threads'}><Threads {info} /></Kept>
+            <Kept shown={navigation.view === 'memory'}><Memory /></Kept>
+            <Kept shown={navigation.view === 'modules'}><Modules /></Kept>
+            {#key comparisonId}
+              <Kept shown={navigation.view === 'growth'}>
+                {#if tab.comparison}<Growth comparison={tab.comparison} />{/if}
+              </Kept>
+            {/key}
           </main>
         {/snippet}
         {#snippet second()}<Inspector />{/snippet}

@@ -1,40 +1,37 @@
 import type { BirpcReturn } from 'birpc';
-import { createContext } from 'svelte';
-import type { Grouping, Named, Subject, TraceSource } from '../../shared/contract.ts';
+import { createContext, untrack } from 'svelte';
+import { SvelteMap } from 'svelte/reactivity';
+import type { LoadedModule, Named, Subject, Thread, TraceSource } from '../../shared/contract.ts';
 import type { DesktopCommands, DesktopEvents, TabState } from '../../shared/desktop.ts';
 import type { Stage } from '../../shared/ingest.ts';
-import { SvelteMap } from 'svelte/reactivity';
+import type { SourceLocation } from '../../shared/source.ts';
 import { Answer } from '../ui/answer.svelte.ts';
+import { stepped, visit, type History } from './history.ts';
+import type { MemoryMode, Navigation, Screen } from './navigation.svelte.ts';
 
 export type Commands = BirpcReturn<DesktopCommands, DesktopEvents>;
 
-export type View = 'overview' | 'threads' | 'memory';
-export type ThreadsMode = 'stacks' | 'merged';
-export type MemoryMode = 'retained' | Grouping;
-/** Each screen keeps its own selection, so that the inspector always matches what is beside it. */
-export type Screen = 'overview' | ThreadsMode | MemoryMode;
-
 export interface Selection {
   subject: Subject | null;
-  /** What is known at once. For a thread, the frame that says where it is. */
-  named: Named | null;
+  /** What to say if there is no subject. */
+  named?: Named;
+  /** The source to show, in place of the subject's own. */
+  location?: SourceLocation | null;
+  /** Of a retainer set. */
+  retainers?: Named[];
+  module?: LoadedModule;
 }
 
 /** What every view of one trace shares: its data source, where the user is, and what is selected. */
 export class Trace {
   readonly source: TraceSource;
   readonly commands: Commands;
+  readonly navigation: Navigation;
   readonly #tab: () => TabState;
 
-  view: View = $state('overview');
-  threadsMode: ThreadsMode = $state('stacks');
-  memoryMode: MemoryMode = $state('retained');
-  /** Empty for every state. */
-  threadState = $state('');
-  threadText = $state('');
-  /** A link's target: a node of the retained tree or a census key. A new object for each click. */
-  wanted: Partial<Record<MemoryMode, { key: number }>> = $state({});
-  readonly #selections = new SvelteMap<Screen, Selection>();
+  /** A link's target: a node of the retained tree, a census key or a thread. A new object for each click. */
+  wanted: Partial<Record<Screen, { key: number }>> = $state({});
+  readonly #histories = new SvelteMap<Screen, History<Selection>>();
 
   // The tab's state is replaced at every step of progress; these change only when their value does.
   readonly #stageCount = $derived(this.tab.stages.length);
@@ -42,9 +39,18 @@ export class Trace {
   readonly info = new Answer(() => (void this.#stageCount, this.source.info()));
   readonly heapBytes = $derived(this.info.value?.heap?.bytes ?? 0);
 
-  constructor(source: TraceSource, commands: Commands, tab: () => TabState) {
+  readonly #hasFindings = $derived(this.has('findings'));
+  readonly findings = new Answer(() => (this.#hasFindings ? this.source.findings() : undefined));
+  readonly modules = new Answer(() => this.source.modules());
+  /** Those about native stacks alone would only distract from a heap. */
+  readonly mainWarnings = $derived(
+    this.info.value?.warnings.filter(({ nativeOnly }) => !nativeOnly || !this.info.value?.hasHeap) ?? [],
+  );
+
+  constructor(source: TraceSource, commands: Commands, navigation: Navigation, tab: () => TabState) {
     this.source = source;
     this.commands = commands;
+    this.navigation = navigation;
     this.#tab = tab;
   }
 
@@ -52,30 +58,62 @@ export class Trace {
     return this.#tab();
   }
 
+  get history(): History<Selection> | undefined {
+    return this.#histories.get(this.navigation.screen);
+  }
+
   get selection(): Selection | undefined {
-    const screens = { overview: 'overview', threads: this.threadsMode, memory: this.memoryMode } as const;
-    return this.#selections.get(screens[this.view]);
+    return this.history?.items[this.history.at];
   }
 
   has(stage: Stage): boolean {
     return this.info.value?.stages.includes(stage) ?? false;
   }
 
+  /** Starts a screen's history afresh. */
   select(screen: Screen, selection: Selection | null): void {
-    if (selection) this.#selections.set(screen, selection);
-    else this.#selections.delete(screen);
+    if (selection) this.#histories.set(screen, visit(undefined, selection));
+    else this.#histories.delete(screen);
   }
 
-  showThreads(state: string): void {
-    this.view = 'threads';
-    this.threadsMode = 'stacks';
-    this.threadState = state;
-    this.threadText = '';
+  /** Gives a screen something to start from, unless the user has chosen already. */
+  suggest(screen: Screen, selection: Selection): void {
+    untrack(() => this.#histories.has(screen) || this.select(screen, selection));
+  }
+
+  /** Follows a link within the inspector, which can then go back. */
+  inspect(subject: Subject | null, location?: SourceLocation | null): void {
+    this.#histories.set(this.navigation.screen, visit(this.history, { subject, location }));
+  }
+
+  step(by: 1 | -1): void {
+    const history = stepped(this.history, by);
+    if (history) this.#histories.set(this.navigation.screen, history);
+  }
+
+  /** Shows a subject in the view that lists it, or else in the inspector. */
+  async goTo(subject: Subject): Promise<void> {
+    if (subject.kind === 'group') this.showMemory('retained', subject.group);
+    else if (subject.kind === 'class') this.showMemory(subject.by, subject.key);
+    else if (subject.kind === 'thread') this.showThread(await this.source.thread(subject.thread));
+    else this.inspect(subject);
+  }
+
+  showThreads(state: string, text = ''): void {
+    this.navigation.view = 'threads';
+    this.navigation.threadsMode = 'stacks';
+    this.navigation.threadState = state;
+    this.navigation.threadText = text;
+  }
+
+  showThread({ thread, state, id }: Thread): void {
+    this.showThreads(state, id);
+    this.wanted.stacks = { key: thread };
   }
 
   showMemory(mode: MemoryMode, key?: number): void {
-    this.view = 'memory';
-    this.memoryMode = mode;
+    this.navigation.view = 'memory';
+    this.navigation.memoryMode = mode;
     if (key !== undefined) this.wanted[mode] = { key };
   }
 }

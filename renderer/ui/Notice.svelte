@@ -35,7 +35,7 @@
     text-transform: uppercase;
   }
   p {
-    flex: 1 1 auto;
+    flex: 1 1 240px;
     overflow-wrap: anywhere;
   }
 </style>

@@ -5,10 +5,12 @@
     label: string;
     /** Shown in place of the label. */
     title?: string;
+    /** Scrolls past this many lines. */
+    maxLines?: number;
     action?: Snippet;
     children: Snippet;
   }
-  const { label, title, action, children }: Props = $props();
+  const { label, title, maxLines, action, children }: Props = $props();
 </script>
 
 <section aria-label={label}>
@@ -16,13 +18,18 @@
     <h3 class="caption clip">{title ?? label}</h3>
     {@render action?.()}
   </header>
-  {@render children()}
+  {#if maxLines}<div style:max-height="{maxLines * 23}px">
+      {@render children()}
+    </div>{:else}{@render children()}{/if}
 </section>
 
 <style>
   section {
     padding-bottom: 10px;
     border-top: 1px solid var(--line);
+  }
+  div {
+    overflow-y: auto;
   }
   header {
     display: flex;

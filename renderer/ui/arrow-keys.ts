@@ -1,7 +1,7 @@
 /** Moves along a row of tabs or radio buttons with the arrow keys, choosing each in turn. */
 export function chooseWithArrows(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (step === undefined) return;
+  if (step === undefined || event.altKey) return;
   event.preventDefault();
   const choices = [...event.currentTarget.querySelectorAll<HTMLElement>('[role=tab], [role=radio]')];
   const current = choices.findIndex((choice) => choice === event.target);

@@ -1,4 +1,4 @@
-import type { Named, Thread } from '../../shared/contract.ts';
+import type { Named } from '../../shared/contract.ts';
 import { formatCount } from '../../shared/format.ts';
 
 export const APPROXIMATE_HINT = 'Approximate: named after the nearest symbol';
@@ -10,8 +10,4 @@ export function times(count: number): string {
 
 export function shortName({ name, approximate }: Named): string {
   return approximate ? `≈ ${name}` : name;
-}
-
-export function threadName({ id, label }: Thread): string {
-  return label === null ? `Thread ${id}` : `Thread “${label}”`;
 }

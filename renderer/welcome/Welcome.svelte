@@ -15,11 +15,12 @@
   <div class="sheet">
     <h1>Stillframe</h1>
     <p class="lead muted">
-      See where every thread was and what keeps the memory alive, from a plain core dump of a Haskell program.
+      See why a program crashed, where its threads were stuck and what kept its memory alive. Opens core dumps
+      and minidumps of Haskell, C, C++ and Rust programs, and ghc-debug snapshots.
     </p>
     <div class="actions">
       <button class="control primary" onclick={() => commands.chooseTraces()}>
-        <FolderOpen size={15} /> Open a core dump…
+        <FolderOpen size={15} /> Open a dump…
       </button>
       <button class="control" onclick={() => commands.openSample()}>Open the sample</button>
       <span class="muted">or drop a file here</span>
@@ -49,7 +50,8 @@
     <h2 class="caption">How to make a core dump</h2>
     <ol>
       <li>
-        For source lines, build with these flags. No profiling build is needed.
+        For source lines, build C, C++ or Rust with debug information, and Haskell with these flags. No
+        profiling build is needed.
         <code>ghc -finfo-table-map -fdistinct-constructor-tables Main.hs</code>
       </li>
       <li>

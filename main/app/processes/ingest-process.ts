@@ -10,7 +10,8 @@ function report(message: IngestReport): void {
 
 async function carryOut(order: IngestOrder): Promise<void> {
   if (order === null) return sweepLibrary();
-  await ingest(order, {
+  await ingest(order.request, {
+    through: order.through,
     onProgress: (progress) => report({ kind: 'progress', progress }),
     onStage: (tracePath, stage) => report({ kind: 'stage', tracePath, stage }),
   });

@@ -3,7 +3,7 @@ import type { Problem } from '../../../shared/problems.ts';
 import type { SourceSettings } from '../../../shared/source.ts';
 
 /** Null only clears away what dead processes left in the library. */
-export type IngestOrder = OpenRequest | null;
+export type IngestOrder = { request: OpenRequest; through?: Stage } | null;
 
 export type IngestReport =
   | { kind: 'progress'; progress: Progress }
@@ -12,4 +12,8 @@ export type IngestReport =
   | { kind: 'failed'; problem: Problem };
 
 /** `connect` comes with a port, whose other end the window holds. */
-export type QueryOrder = { kind: 'sources'; sources: SourceSettings } | { kind: 'connect' };
+export type QueryOrder =
+  | { kind: 'sources'; sources: SourceSettings }
+  | { kind: 'connect' }
+  /** Answered with one message, since the window's queries could otherwise overtake it. */
+  | { kind: 'baseline'; tracePath: string | null };

@@ -6,7 +6,14 @@ import { openTrace } from '../../engine/engine.ts';
 import type { QueryOrder } from './messages.ts';
 
 let sources: SourceSettings = { folders: [], mappings: [], choices: {} };
-const queries = openTrace(process.argv[2], () => sources);
+const trace = openTrace(process.argv[2], () => sources);
+// The page gets the contract's queries alone: it must not name a file, or close the trace.
+const queries = { ...trace, setBaseline: undefined, close: undefined };
+
+function setBaseline(tracePath: string | null): void {
+  trace.setBaseline(tracePath);
+  process.parentPort.postMessage(null);
+}
 
 function serve(port: MessagePortMain): void {
   createBirpc(queries, {
@@ -24,5 +31,6 @@ process.on('unhandledRejection', (error) => {
 process.parentPort.on('message', ({ data, ports }) => {
   const order = data as QueryOrder;
   if (order.kind === 'sources') sources = order.sources;
+  else if (order.kind === 'baseline') setBaseline(order.tracePath);
   else serve(ports[0]);
 });

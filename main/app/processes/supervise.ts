@@ -13,6 +13,8 @@ export interface QueryServer extends Job {
   id: number;
   tracePath: string;
   setSources(sources: SourceSettings): void;
+  /** Resolves once queries answer for it, and never if the process ends first. */
+  setBaseline(tracePath: string | null): Promise<void>;
   connect(): MessagePortMain;
 }
 
@@ -52,16 +54,25 @@ export function startIngest(order: IngestOrder, onReport: (report: IngestReport)
   return { stop };
 }
 
+export const OPENING = { kind: 'analysing', progress: { phase: 'Opening', fraction: null } } as const;
+
 let lastServerId = 0;
 
 export function startQueryServer(tracePath: string, onDeath: () => void): QueryServer {
   const child = fork('query-process.js', 'Stillframe queries', [tracePath]);
   const send = (order: QueryOrder, ports?: MessagePortMain[]): void => child.postMessage(order, ports);
+  const awaited: (() => void)[] = [];
+  child.on('message', () => awaited.shift()?.());
   child.once('exit', onDeath);
   return {
     id: ++lastServerId,
     tracePath,
     setSources: (sources) => send({ kind: 'sources', sources }),
+    setBaseline: (baseline) =>
+      new Promise((resolve) => {
+        awaited.push(resolve);
+        send({ kind: 'baseline', tracePath: baseline });
+      }),
     connect() {
       const { port1, port2 } = new MessageChannelMain();
       send({ kind: 'connect' }, [port1]);

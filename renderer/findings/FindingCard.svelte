@@ -1,0 +1,102 @@
+<script lang="ts">
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import type { Finding } from '../../shared/contract.ts';
+  import { formatBytes } from '../../shared/format.ts';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import Place from '../ui/Place.svelte';
+  import CrashFacts from './CrashFacts.svelte';
+  import DeadlockPicture from './DeadlockPicture.svelte';
+  import Prose from './Prose.svelte';
+
+  const KINDS: Record<Finding['kind'], string> = {
+    crash: 'Crash',
+    deadlock: 'Deadlock',
+    leak: 'Leak',
+    waste: 'Waste',
+    stack: 'Stack',
+    contention: 'Contention',
+  };
+
+  interface Props {
+    finding: Finding;
+  }
+  const { finding }: Props = $props();
+  const trace = getTrace();
+  const { kind, subject, location } = $derived(finding);
+</script>
+
+<li>
+  <header>
+    <span class={['badge', { grave: kind === 'crash' || kind === 'deadlock' }]}>{KINDS[kind]}</span>
+    <h3><Prose text={finding.title} /></h3>
+    {#if finding.bytes !== null}<span class="muted">{formatBytes(finding.bytes)}</span>{/if}
+    {#if subject && subject.kind !== 'frame' && subject.kind !== 'object'}
+      <button class="link" onclick={() => trace.goTo(subject)}>
+        Show in {subject.kind === 'thread' ? 'Threads' : 'Memory'}
+      </button>
+    {/if}
+  </header>
+  <p><Prose text={finding.text} place={location} onplace={() => trace.inspect(subject, location)} /></p>
+  {#if kind === 'crash'}<CrashFacts />{/if}
+  {#if finding.deadlock !== null}<DeadlockPicture deadlock={finding.deadlock} />{/if}
+  <div role="group" aria-label="Evidence">
+    {#each finding.evidence as fact, index (index)}
+      {#if fact.subject || fact.location}
+        <button class="fact" onclick={() => trace.inspect(fact.subject, fact.location)}>
+          <ChevronRight size={13} />
+          <span class="words"><Prose text={fact.text} /></span>
+          <Place of={{ location: fact.location }} />
+        </button>
+      {:else}
+        <p class="fact plain"><span><Prose text={fact.text} /></span></p>
+      {/if}
+    {/each}
+  </div>
+  <p class="muted"><strong>What to do.</strong> <Prose text={finding.remedy} /></p>
+</li>
+
+<style>
+  li {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 6px;
+    margin-top: 8px;
+    padding: 12px 14px;
+    border: 1px solid var(--line);
+    border-radius: 8px;
+    overflow-wrap: anywhere;
+  }
+  header {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: baseline;
+    gap: 2px 10px;
+  }
+  h3 {
+    flex: 1 1 200px;
+    font-size: 14px;
+    font-weight: 600;
+  }
+  .fact {
+    display: flex;
+    gap: 4px;
+    width: calc(100% + 12px);
+    margin-inline: -6px;
+    padding: 2px 6px 2px 2px;
+    border-radius: 5px;
+  }
+  .fact :global(svg) {
+    margin-top: 3px;
+    color: var(--muted);
+  }
+  button.fact:hover {
+    background: var(--hover);
+  }
+  .plain {
+    padding-inline-start: 19px;
+  }
+  .words {
+    flex: 1;
+    padding-inline-end: 12px;
+  }
+</style>

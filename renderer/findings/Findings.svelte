@@ -1,0 +1,42 @@
+<script lang="ts">
+  import CircleCheck from '@lucide/svelte/icons/circle-check';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import Answered from '../ui/Answered.svelte';
+  import FindingCard from './FindingCard.svelte';
+
+  const trace = getTrace();
+
+  $effect(() => {
+    const first = trace.findings.value?.at(0);
+    if (first) trace.suggest('overview', { subject: first.subject, location: first.location });
+  });
+</script>
+
+<Answered answer={trace.findings}>
+  {#snippet children(findings)}
+    {#if findings.length > 0}
+      <ol>
+        {#each findings as finding, index (index)}<FindingCard {finding} />{/each}
+      </ol>
+    {:else}
+      <p>
+        <CircleCheck size={16} color="var(--code-literal)" />
+        <span>
+          <strong>Nothing stands out.</strong>
+          {#if trace.info.value?.hasHeap}
+            <span class="muted">A slow leak shows best with Compare… and an earlier snapshot.</span>
+          {/if}
+        </span>
+      </p>
+    {/if}
+  {/snippet}
+</Answered>
+
+<style>
+  p {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    padding: 6px 0;
+  }
+</style>

@@ -1,0 +1,60 @@
+<!-- The views of a comparison whose two sides are both analysed. -->
+<script lang="ts">
+  import type { GrowthGrouping } from '../../shared/contract.ts';
+  import { formatBytes } from '../../shared/format.ts';
+  import { GROUPINGS } from '../memory/groupings.ts';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import { Answer } from '../ui/answer.svelte.ts';
+  import Answered from '../ui/Answered.svelte';
+  import Kept from '../ui/Kept.svelte';
+  import Notice from '../ui/Notice.svelte';
+  import SearchBox from '../ui/SearchBox.svelte';
+  import Segmented from '../ui/Segmented.svelte';
+  import Change from './Change.svelte';
+  import GrowthTable from './GrowthTable.svelte';
+  import GrowthTree from './GrowthTree.svelte';
+
+  const LISTS: [GrowthGrouping, string][] = [...GROUPINGS, ['holder', 'Holders']];
+
+  const trace = getTrace();
+  const { navigation } = trace;
+  const answer = new Answer(() => trace.source.baseline());
+  let text = $state('');
+</script>
+
+<Answered {answer}>
+  {#snippet children(baseline)}
+    {#if !baseline?.objects}
+      <div class="strip"><Notice tone="error">The earlier snapshot has no heap to compare with.</Notice></div>
+    {:else}
+      <div class="toolbar">
+        <Segmented
+          label="Growth view"
+          options={[['tree', 'Flame graph'], ...LISTS]}
+          bind:value={navigation.growthMode}
+        />
+        <span class="push"></span>
+        {#if navigation.growthMode !== 'tree'}<SearchBox
+            label="Filter by name or file"
+            bind:value={text}
+          />{/if}
+      </div>
+      <div class="strip">
+        <p>
+          The heap went from {formatBytes(baseline.bytes)} to {formatBytes(trace.heapBytes)}:
+          <strong><Change before={baseline.bytes} after={trace.heapBytes} /></strong>.
+          <span class="muted">Warm colours have grown and cool ones have shrunk.</span>
+        </p>
+        {#each baseline.warnings as warning, index (index)}<Notice>
+            In the earlier snapshot: {warning}
+          </Notice>{/each}
+      </div>
+      <Kept shown={navigation.growthMode === 'tree'}><GrowthTree /></Kept>
+      {#each LISTS as [by, label] (by)}
+        <Kept shown={navigation.growthMode === by}>
+          <GrowthTable {by} label="Growth of {label.toLowerCase()}" {text} />
+        </Kept>
+      {/each}
+    {/if}
+  {/snippet}
+</Answered>

@@ -1,0 +1,34 @@
+<!-- A row that stands for no objects of this trace. -->
+<script lang="ts">
+  import type { Named } from '../../shared/contract.ts';
+  import SourcePanel from '../source/SourcePanel.svelte';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import Heading from './Heading.svelte';
+
+  const MEANINGS = new Map([
+    [
+      'Shared by several roots',
+      'Two or more threads, globals or other roots can reach everything under this box, so ending any one of them would free none of it. Select a box under it and choose All retainers to see who shares it, or look under Retainer sets.',
+    ],
+    [
+      'All roots',
+      'Everything that is alive: all that the threads, globals and the runtime itself can reach.',
+    ],
+    ['smaller holders', 'Holders that are each too small to list, taken together.'],
+  ]);
+
+  interface Props {
+    named: Named;
+  }
+  const { named }: Props = $props();
+  const { navigation } = getTrace();
+
+  const otherwise = $derived(
+    navigation.view === 'growth'
+      ? 'This snapshot has no objects of its own here.'
+      : 'Select something under it to see more.',
+  );
+</script>
+
+<Heading title={named.name} fullTitle={named.fullName} facts={[MEANINGS.get(named.name) ?? otherwise]} />
+{#if named.location}<SourcePanel location={named.location} lines={22} />{/if}

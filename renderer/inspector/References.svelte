@@ -1,0 +1,71 @@
+<!-- What an object refers to, or what refers to it. -->
+<script lang="ts">
+  import type { Reference } from '../../shared/contract.ts';
+  import { formatBytes } from '../../shared/format.ts';
+  import { RowTree } from '../table/row-tree.svelte.ts';
+  import Table from '../table/Table.svelte';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import { shortName } from '../ui/names.ts';
+
+  const WORDS = {
+    fields: { label: 'Fields', empty: 'It has no fields.' },
+    referrers: { label: 'Referrers', empty: 'Nothing refers to it.' },
+  };
+
+  interface Props {
+    object: number;
+    direction: keyof typeof WORDS;
+  }
+  const { object, direction }: Props = $props();
+  const trace = getTrace();
+
+  const rows = $derived.by(() => {
+    const [ask, query] = [trace.source[direction], { object }];
+    return new RowTree<Reference>({ page: (range) => ask({ ...query, ...range }) });
+  });
+
+  function follow({ object: other }: Reference): void {
+    if (other) trace.inspect({ kind: 'object', object: other.object });
+  }
+</script>
+
+{#snippet label(row: Reference)}<span class="muted clip" title={row.label}>{row.label}</span>{/snippet}
+{#snippet value(row: Reference)}
+  {#if row.object}
+    <button
+      class="link clip"
+      tabindex="-1"
+      title="{row.object.fullName} at {row.object.id}"
+      onclick={() => follow(row)}
+    >
+      {shortName(row.object)}
+    </button>
+  {/if}
+  {#if row.weak}<span class="badge" title="It keeps nothing alive">weak</span>{/if}
+  {#if row.preview !== null}<code class="clip" title={row.preview}>{row.preview}</code>{/if}
+{/snippet}
+{#snippet size({ object: other }: Reference)}
+  {#if other}<span class="muted" title="Retained">{formatBytes(other.retained ?? other.bytes)}</span>{/if}
+{/snippet}
+
+<Table
+  {...WORDS[direction]}
+  {rows}
+  columns={[
+    { title: 'Field', width: '64px', cell: label },
+    { title: 'Object', width: 'minmax(0, 1fr)', cell: value },
+    { title: 'Retained', width: 'auto', figures: true, cell: size },
+  ]}
+  maxLines={8}
+  onactivate={follow}
+/>
+
+<style>
+  button,
+  .badge {
+    margin-inline-end: 8px;
+  }
+  code {
+    flex: 1;
+  }
+</style>

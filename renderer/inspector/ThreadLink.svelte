@@ -1,0 +1,17 @@
+<script lang="ts">
+  import type { Thread } from '../../shared/contract.ts';
+  import { threadName } from '../../shared/threads.ts';
+  import { getTrace } from '../trace/trace.svelte.ts';
+
+  interface Props {
+    thread: Thread & { deadlocked?: boolean };
+  }
+  const { thread }: Props = $props();
+  const trace = getTrace();
+</script>
+
+<button class="item" onclick={() => trace.inspect({ kind: 'thread', thread: thread.thread })}>
+  <span class="link clip">{threadName(thread)}</span>
+  {#if thread.deadlocked}<span class="badge grave">deadlocked</span>{/if}
+  <span class="muted clip push">{thread.stateText}</span>
+</button>

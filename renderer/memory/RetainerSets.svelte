@@ -1,0 +1,76 @@
+<script lang="ts">
+  import type { RetainerSetRow } from '../../shared/contract.ts';
+  import { formatBytes, formatCount } from '../../shared/format.ts';
+  import { WIDTHS } from '../table/column.ts';
+  import { RowTree } from '../table/row-tree.svelte.ts';
+  import Table from '../table/Table.svelte';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import Notice from '../ui/Notice.svelte';
+  import Place from '../ui/Place.svelte';
+  import Share from '../ui/Share.svelte';
+
+  interface Props {
+    text: string;
+  }
+  const { text }: Props = $props();
+  const trace = getTrace();
+
+  let note = $state<string | null>(null);
+  const rows = $derived.by(() => {
+    const query = { text };
+    return new RowTree<RetainerSetRow>({
+      async page(range) {
+        const page = await trace.source.retainerSets({ ...query, ...range });
+        note = page.note;
+        return page;
+      },
+    });
+  });
+</script>
+
+{#snippet name(row: RetainerSetRow)}
+  <span class="clip" title={row.retainers.map(({ fullName }) => fullName).join('\n')}>{row.name}</span>
+{/snippet}
+{#snippet place({ retainers }: RetainerSetRow)}
+  <Place of={{ location: retainers.find(({ location }) => location)?.location ?? null }} />
+{/snippet}
+{#snippet contents({ types }: RetainerSetRow)}
+  <span
+    class="muted clip"
+    title={types.map((type) => `${type.name} · ${formatBytes(type.bytes)}`).join('\n')}
+  >
+    {types.map((type) => type.name).join(', ')}
+  </span>
+{/snippet}
+{#snippet size({ bytes }: RetainerSetRow)}<Share
+    part={bytes}
+    whole={trace.heapBytes}
+    format={formatBytes}
+  />{/snippet}
+
+<div class="strip">
+  <p class="muted">
+    Each object counts once, under all the nearest threads, thunks and variables that reach it, as with
+    <code>+RTS -hr</code>. A set of several shows what they share.
+  </p>
+  {#if note !== null}<Notice>{note}</Notice>{/if}
+</div>
+<Table
+  label="Retainer sets"
+  {rows}
+  columns={[
+    { title: 'Retainers', width: WIDTHS.name, cell: name },
+    { title: 'Source', width: WIDTHS.place, cell: place },
+    { title: 'Mostly', width: 'minmax(60px, 1.6fr)', cell: contents },
+    {
+      title: 'Objects',
+      width: WIDTHS.count,
+      figures: true,
+      cell: { text: ({ count }) => formatCount(count) },
+    },
+    { title: 'Size', width: WIDTHS.share, figures: true, cell: size },
+  ]}
+  empty="Nothing matches the filter."
+  startAt={() => true}
+  onselect={({ subject, retainers }) => trace.select('sets', { subject, retainers })}
+/>

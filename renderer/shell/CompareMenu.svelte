@@ -1,0 +1,47 @@
+<script lang="ts">
+  import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import type { Desktop } from './desktop.svelte.ts';
+  import { tabTitle } from './tab-title.ts';
+
+  interface Props {
+    desktop: Desktop;
+    tab: number;
+  }
+  const { desktop, tab }: Props = $props();
+  const { commands, state, traces } = $derived(desktop);
+
+  const id = $props.id();
+  const others = $derived(
+    state.tabs.filter((other) => other.id !== tab && traces.get(other.id)?.info.value?.hasHeap),
+  );
+  const closing = { popovertarget: id, popovertargetaction: 'hide' } as const;
+</script>
+
+<button class="control" popovertarget={id}>Compare…</button>
+<div {id} class="popup" popover role="group" aria-label="Earlier snapshot">
+  <p class="muted">Show what has grown since an earlier snapshot of this program.</p>
+  {#each others as other (other.id)}
+    <button
+      class="item"
+      title={other.file}
+      {...closing}
+      onclick={() => commands.compareWithTab(tab, other.id)}
+    >
+      <span class="clip">{tabTitle(other.file, state.tabs)}</span>
+    </button>
+  {/each}
+  <button class="item link" {...closing} onclick={() => commands.compareWithFile(tab)}>
+    <FolderOpen size={14} /> Choose a file…
+  </button>
+</div>
+
+<style>
+  div {
+    inset: 38px 10px auto auto;
+    width: 290px;
+  }
+  p {
+    padding: 5px 14px;
+    font-size: 12px;
+  }
+</style>

@@ -1,0 +1,154 @@
+<!-- Searches the whole trace, and goes to what is picked. -->
+<script lang="ts">
+  import type { SearchHit } from '../../shared/contract.ts';
+  import type { Trace } from '../trace/trace.svelte.ts';
+  import { Answer } from '../ui/answer.svelte.ts';
+  import Answered from '../ui/Answered.svelte';
+  import Name from '../ui/Name.svelte';
+  import Place from '../ui/Place.svelte';
+
+  const HITS_SHOWN = 12;
+  const SHORTCUT = navigator.userAgent.includes('Mac') ? '⌘K' : 'Ctrl K';
+  const KINDS: Record<SearchHit['what'], string> = {
+    object: 'Object',
+    type: 'Type',
+    module: 'Module',
+    source: 'Source',
+    thread: 'Thread',
+    frame: 'Function',
+  };
+
+  interface Props {
+    trace: Trace;
+  }
+  const { trace }: Props = $props();
+
+  const id = $props.id();
+  let input: HTMLInputElement;
+  let typed = $state('');
+  let focused = $state(false);
+  const text = $derived(typed.trim());
+  const open = $derived(focused && text !== '');
+  const found = new Answer(() => {
+    void trace.info.value;
+    return text ? trace.source.search({ text, limit: HITS_SHOWN }) : undefined;
+  });
+  let current = $derived((void found.value, 0));
+  /** Enter was pressed, perhaps before the hits arrived. */
+  let entered = $derived((void text, false));
+
+  $effect(() => {
+    if (!entered || found.loading) return;
+    entered = false;
+    const hit = found.value?.at(current);
+    if (hit) choose(hit);
+  });
+
+  function choose({ subject }: SearchHit): void {
+    typed = '';
+    input.blur();
+    void trace.goTo(subject);
+  }
+
+  function press(event: KeyboardEvent): void {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const count = found.value?.length || 1;
+    if (step) current = (current + step + count) % count;
+    else if (event.key === 'Enter') entered = true;
+    else if (event.key === 'Escape') input.blur();
+    else return;
+    event.preventDefault();
+  }
+
+  function focusOnShortcut(event: KeyboardEvent): void {
+    if (event.key === 'k' && (event.ctrlKey || event.metaKey)) input.select();
+  }
+</script>
+
+<svelte:window onkeydown={focusOnShortcut} />
+<search class="push">
+  <input
+    class="control"
+    role="combobox"
+    aria-label="Search the trace"
+    aria-expanded={open}
+    aria-controls={id}
+    aria-activedescendant={open ? `${id}-${current}` : undefined}
+    placeholder="Find a function, type or address"
+    bind:this={input}
+    bind:value={typed}
+    bind:focused
+    onkeydown={press}
+  />
+  <kbd class="muted">{SHORTCUT}</kbd>
+  {#if open}
+    <div
+      {id}
+      class="popup"
+      role="listbox"
+      aria-label="Hits"
+      tabindex="-1"
+      onmousedown={(event) => event.preventDefault()}
+    >
+      <Answered answer={found}>
+        {#snippet children(hits)}
+          {#each hits as hit, index (index)}
+            <button
+              id="{id}-{index}"
+              class="item"
+              role="option"
+              tabindex="-1"
+              aria-selected={index === current}
+              onclick={() => choose(hit)}
+            >
+              <span class="muted kind">{KINDS[hit.what]}</span>
+              <Name of={hit} />
+              <Place of={{ location: hit.location }} />
+              <span class="muted push">{hit.detail}</span>
+            </button>
+          {:else}
+            <p class="placeholder">
+              Nothing found. Try a type, module, function, thread, address or <code>File.hs:20</code>.
+            </p>
+          {/each}
+        {/snippet}
+      </Answered>
+    </div>
+  {/if}
+</search>
+
+<style>
+  search {
+    position: relative;
+    flex: 0 1 340px;
+    min-width: 140px;
+  }
+  input {
+    width: 100%;
+    padding-inline-end: 54px;
+    text-overflow: ellipsis;
+  }
+  input::placeholder {
+    color: var(--muted);
+  }
+  kbd {
+    position: absolute;
+    top: 5px;
+    right: 10px;
+    font: inherit;
+    pointer-events: none;
+  }
+  .popup {
+    position: absolute;
+    right: 0;
+    z-index: 6;
+    width: min(600px, 80vw);
+  }
+  .kind {
+    flex: 0 0 56px;
+    font-size: 12px;
+  }
+  [aria-selected='true'] {
+    background: var(--accent-wash);
+  }
+</style>
