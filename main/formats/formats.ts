@@ -2,8 +2,9 @@ import { InputError } from '../../shared/problems.ts';
 import { type ByteSource, readHead } from '../io/input-file.ts';
 import { elfCore } from './elf-core/index.ts';
 import type { Format } from './format.ts';
+import { ghcDebug } from './ghc-debug/index.ts';
 
-const FORMATS: Format[] = [elfCore];
+const FORMATS: Format[] = [elfCore, ghcDebug];
 
 const HEAD_BYTES = 4096;
 
