@@ -6,6 +6,9 @@ import type { DwarfName } from './dwarf/source-lookup.ts';
 import { shortName } from './short-name.ts';
 import { parseHaskellSymbol } from './z-encoding.ts';
 
+/** What GHC calls code that has no place in the source. */
+const GHC_LABEL = /^\.?L\d+$/;
+
 function haskellName(symbol: string): FunctionName | null {
   const haskell = parseHaskellSymbol(symbol);
   return haskell && { full: `${haskell.module}.${haskell.name}`, short: haskell.name };
@@ -44,7 +47,10 @@ export class FunctionNames {
     ownCode: number | null,
   ): FunctionName | null {
     // A local closure is linked as `s2AS_info`, and its entry names the binding that it came from.
-    if (isHaskell && name) return { full: haskellName(linkageName ?? '')?.full ?? name, short: name };
+    if (isHaskell) {
+      const linked = haskellName(linkageName ?? '');
+      return name && !GHC_LABEL.test(name) ? { full: linked?.full ?? name, short: name } : linked;
+    }
     if (linkageName) {
       const stem = withoutCloneSuffix(linkageName);
       // A C function may be linked under another name, as glibc's `abort` is under `__GI_abort`.

@@ -1,11 +1,11 @@
 // Stubs in the procedure linkage table have no symbols. Each is named after the slot that it jumps through.
 import { readCString, readU64 } from '../io/input-file.ts';
-import { AARCH64 } from '../target/architecture.ts';
 import type { Elf, Section } from './elf.ts';
 import { RangeIndex } from './range-index.ts';
 import { storedSection } from './sections.ts';
 import { type ElfSymbol, readSymbolSection, SHT_DYNSYM, SYMBOL_BYTES } from './symbols.ts';
 
+const EM_AARCH64 = 183;
 const RELOCATION_BYTES = 24;
 /** Each section of stubs, with the section that relocates its slots. */
 const STUB_SECTIONS = { '.plt': '.rela.plt', '.plt.sec': '.rela.plt', '.plt.got': '.rela.dyn' };
@@ -70,7 +70,7 @@ export class PltStubs {
 
   private read(code: Section, relocations: Section): RangeIndex<ElfSymbol> {
     const { elf } = this;
-    const decode = elf.machine === AARCH64.machine ? aarch64Stubs : x64Stubs;
+    const decode = elf.machine === EM_AARCH64 ? aarch64Stubs : x64Stubs;
     const bySlot = new Map(decode(elf.contents(code), code).map((stub) => [stub.slot, stub]));
     const symbols = readSymbolSection(elf, SHT_DYNSYM);
     const table = elf.contents(relocations);

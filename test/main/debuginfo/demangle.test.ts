@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest';
+import { demangle } from '../../../main/debuginfo/demangle.ts';
+import { shortName } from '../../../main/debuginfo/short-name.ts';
+
+// The full names are gdb's and c++filt's, less return types and Rust's hashes.
+test.each([
+  ['_ZN4shop4Cart3addERKi', 'shop::Cart::add(int const&)', 'shop::Cart::add'],
+  ['_Z3maxIiET_S0_S0_', 'max<int>(int, int)', 'max'],
+  ['_Z3payi.isra.0.cold', 'pay(int) [clone .isra.0] [clone .cold]', 'pay'],
+  ['_ZN4shop3pay17h0123456789abcdefE', 'shop::pay', 'shop::pay'],
+  ['_ZN4shop3pay17h0123456789abcdefE.llvm.123', 'shop::pay', 'shop::pay'],
+  ['_RINvCs1234_4shop3paymEB2_', 'shop::pay::<u32>', 'shop::pay'],
+  ['pay.part.0', 'pay.part', 'pay'],
+  ['_Z9cut', '_Z9cut', '_Z9cut'],
+])('%s', (symbol, full, short) => expect(demangle(symbol)).toEqual({ full, short }));
+
+test.each([
+  ['std::operator<< <std::char_traits<char> >(std::ostream&, char)', 'std::operator<<'],
+  ['A<(1>2)>::operator->() const &', 'A::operator->'],
+  ['A::operator unsigned int() const', 'A::operator unsigned int'],
+  ['(anonymous namespace)::name[abi:cxx11](void (*)(int))', '(anonymous namespace)::name'],
+  ['f(int)::{lambda(int)#1}::operator()(int) const', 'f::{lambda#1}::operator()'],
+  ['<alloc::vec::Vec<T> as core::ops::Drop>::drop', '<alloc::vec::Vec as core::ops::Drop>::drop'],
+  ['core::slice::<impl [T]>::sort::<fn() -> u8>::{closure#0}', 'core::slice::<impl [T]>::sort::{closure#0}'],
+])('the short name of %s', (name, short) => expect(shortName(name)).toBe(short));
+
+test('a name that doubles 34 times is left alone, and the next is still read', () => {
+  const pairs = Array.from({ length: 34 }, (_, index) => `S${index.toString(36).toUpperCase()}_`);
+  const symbol = `_Z1f1p1x${pairs.map((previous) => `S_I${previous}${previous}E`).join('')}`;
+  expect(demangle(symbol).full).toBe(symbol);
+  expect(demangle('_Z3payi').full).toBe('pay(int)');
+});
