@@ -49,7 +49,8 @@ test('follows older stack chunks, and says what it inferred', () => {
 test('reads a profiled build, and names retainers by cost centre', () => {
   const { heap } = read(profiled.bytes);
   expect(count(heap, 'main:Main.Visitor')).toBe(profiled.ghcDebug.census['main:Main:Visitor'][0]);
-  expect(heap.sites.some(({ retainer }) => retainer?.startsWith('Main.'))).toBe(true);
+  // The MVar of `stdout` is made by a CAF of that module.
+  expect(heap.sites.some(({ retainer }) => retainer === 'GHC.IO.Handle.FD.CAF')).toBe(true);
   expect(heap.isComplete).toBe(true);
 });
 
