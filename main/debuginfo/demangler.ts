@@ -58,7 +58,9 @@ export function runDemangler(symbol: string): string {
     running.__wbindgen_start();
   }
   try {
-    return bindings.demangle_any(symbol);
+    const name = bindings.demangle_any(symbol);
+    // The library takes the underscore off a name that it cannot read.
+    return `_${name}` === symbol ? symbol : name;
   } catch {
     // A trap spoils the instance. Growing its memory makes the bindings drop their view of it.
     running.memory.grow(0);
