@@ -29,13 +29,14 @@ const RUNTIME_FRAMES: Record<string, string> = {
 function runtimeName(symbol: string): string {
   if (/^stg_ap_[a-z\d]+$/.test(symbol)) return 'applying a function';
   if (/^stg_ret_[a-z\d]+$/.test(symbol)) return 'returning a value';
+  if (symbol.startsWith('stg_unpack_cstring')) return 'string literal';
   return RUNTIME_FRAMES[symbol] ?? symbol;
 }
 
 /** The name that a programmer wrote, from one that the compiler derived. */
 export function sourceName(symbol: string): string {
   // Workers and specialisations: `$wgo`, `$sinsert`, and `insert_$sgo4` for one lifted out of `insert`.
-  const name = symbol.replace(/^(\$[ws])+(?=.)/, '').replace(/(?<=.)_\$[ws].+$/, '');
+  const name = symbol.replace(/^(\$[ws](?!el:))+(?=.)/, '').replace(/(?<=.)_\$[ws].+$/, '');
   const field = /^\$(?:fld|sel):(?:[^:]+:(?=[\p{Ll}_]))?([^:]+)/u.exec(name);
   if (field) return field[1];
   const instance = /^\$f(\p{Lu}.*?)(?:_\$c(.+))?$/u.exec(name);

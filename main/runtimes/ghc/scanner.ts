@@ -177,7 +177,10 @@ export class Scanner {
     } else this.slots(frame + WORD, pointerMap.length, pointerMap);
   }
 
-  /** A lock hides a closure's type. The usual two are an MVar in use, and a selector that a collection evaluates. */
+  /**
+   * A lock hides a closure's type. It is an MVar in use, a selector that a collection is evaluating, or a
+   * thunk that its thread is claiming, which holds nothing any more.
+   */
   private locked(address: number, payload: number): number {
     const { closures } = this;
     const isQueue = (offset: number): boolean => {
@@ -190,12 +193,10 @@ export class Scanner {
       this.labelled(payload, FIELD_LABELS.MVAR_DIRTY);
       return 3 * WORD;
     }
-    if (closures.collecting && closures.isClosure(closures.field(address, WORD))) {
-      this.pointerAt(payload + WORD, LABEL.selectee);
-      return 2 * WORD;
-    }
-    this.visitor.damaged();
-    return WORD;
+    if (!closures.collecting) return WORD;
+    if (closures.isClosure(closures.field(address, WORD))) this.pointerAt(payload + WORD, LABEL.selectee);
+    else this.visitor.damaged();
+    return 2 * WORD;
   }
 
   private frames(top: number, bytes: number): number {

@@ -19,7 +19,7 @@ export interface IpeNode {
 interface Program {
   memory: Memory;
   data: AddressRange[];
-  isCode(address: number): boolean;
+  isCode: (address: number) => boolean;
 }
 
 /** Runs on every word of a program's data, so its first tests read nothing far away. */

@@ -20,7 +20,8 @@ const MAX_FRAGMENTS = 200;
 /** People write `step1` and `step2`, but only the optimiser counts further than this. */
 const MAX_WRITTEN_NUMBER = 7;
 /** Here the number is part of the name, although the name without it exists too. */
-const NUMBERED_FUNCTION = /^(?:(?:fold|scan)[lr]1|(?:un)?zip(?:With)?[3-7]|lift[AM][2-5])$/;
+const NUMBERED_FUNCTION =
+  /^(?:(?:(?:fold|scan|chain)[lr]|many|skipMany|\w+By|takeWhile)1|(?:un)?zip(?:With)?[3-7]|lift[AM][2-5])$/;
 
 /** Names code and static closures from the IPE entries and symbols of a program's modules. */
 export class CoreNames implements CodeNames {
