@@ -13,6 +13,7 @@
   import Kept from '../ui/Kept.svelte';
   import Split from '../ui/Split.svelte';
   import type { Navigation } from './navigation.svelte.ts';
+  import NeedsStage from './NeedsStage.svelte';
   import Rail from './Rail.svelte';
   import StatusBar from './StatusBar.svelte';
   import { setTrace, Trace } from './trace.svelte.ts';
@@ -48,7 +49,9 @@
           <main class="fill">
             <Kept shown={navigation.view === 'overview'}><Overview {info} /></Kept>
             <Kept shown={navigation.view === 'threads'}><Threads {info} /></Kept>
-            <Kept shown={navigation.view === 'memory'}><Memory /></Kept>
+            <Kept shown={navigation.view === 'memory'}>
+              <NeedsStage stage="census"><Memory /></NeedsStage>
+            </Kept>
             <Kept shown={navigation.view === 'modules'}><Modules /></Kept>
             {#key comparisonId}
               <Kept shown={navigation.view === 'growth'}>

@@ -9,6 +9,7 @@ import { ghcFixture } from '../fixtures/ghc.ts';
 import {
   answerDialogs,
   commandLine,
+  dropFile,
   inspector,
   launch,
   markedSource,
@@ -96,11 +97,7 @@ test('follows a path mapping', async () => {
 test('gives one message for a dropped file that is not a dump, and keeps its name as text', async () => {
   const file = join(scratch, '<b>notes.txt');
   writeFileSync(file, 'Buy milk.\n'.repeat(100));
-  const devTools = await app.context().newCDPSession(page);
-  const data = { items: [], files: [file], dragOperationsMask: 1 };
-  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
-    await devTools.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
-  }
+  await dropFile(page, file);
   expect(await page.getByRole('alert').innerText()).toMatch(/not a/i);
   expect(await page.getByRole('button', { name: /Locate/ }).count()).toBe(0);
   expect(await tabs()).toEqual(['lone.core.zst', '<b>notes.txt']);

@@ -82,8 +82,8 @@ test('a dead query process stops its own tab only, which can be reopened', async
   await page.getByRole('tab', { name: 'shop.core.zst' }).click();
   expect(await page.getByRole('alert').innerText()).toContain('has stopped');
   await page.getByRole('button', { name: 'Reopen' }).click();
-  await showView(page, 'Memory');
-  await rowsOf(page, 'Retained memory').first().waitFor();
+  // It comes back on the view that it had.
+  await rowsOf(page, 'Types').first().waitFor();
 });
 
 test('a dead ingest process is reported, and closing tabs ends their processes', async () => {

@@ -9,11 +9,13 @@ import {
   answerDialogs,
   clickMenu,
   inspector,
+  inspectorTitle,
   launch,
   markedSource,
   openFile,
   rowsOf,
   SAMPLE,
+  selectedRowOf,
   showView,
 } from './window.ts';
 
@@ -27,8 +29,8 @@ beforeAll(async () => {
 afterEach(() => expect(window.errors.splice(0)).toEqual([]));
 afterAll(() => window.app.close());
 
-const selectedRow = (table: string) => rowsOf(page, table).and(page.getByRole('row', { selected: true }));
-const title = () => inspector(page).getByRole('heading', { level: 2 }).innerText();
+const selectedRow = (table: string) => selectedRowOf(page, table);
+const title = () => inspectorTitle(page);
 
 test('leads from the welcome screen to the marked source of the leak', () => walkToLeak(page));
 
@@ -140,12 +142,16 @@ test('pages through a large group by keyboard, drawing only the rows in view', a
   await rowsOf(page, 'Threads').filter({ hasText: '200 threads' }).click();
   const closed = await lineCount();
 
+  const firstMember = Number(await selectedRow('Threads').getAttribute('aria-rowindex')) + 1;
   await table.press('ArrowRight');
-  await expect.poll(lineCount).toBe(closed + 101);
-  for (let line = 0; line < 101; line++) await page.keyboard.press('ArrowDown');
-  expect(await selectedRow('Threads').innerText()).toContain('100 more…');
-  await table.press('Enter');
   await expect.poll(lineCount).toBe(closed + 200);
-  expect(await selectedRow('Threads').getAttribute('aria-rowindex')).toBe('103');
+  await table.press('End');
+  await expect.poll(() => selectedRow('Threads').getAttribute('aria-rowindex')).toBe(`${closed + 200}`);
+
+  // The second page of members is fetched once the cursor is in it.
+  const line = firstMember + 150;
+  for (let at = closed + 200; at > line; at--) await page.keyboard.press('ArrowUp');
+  await expect.poll(() => selectedRow('Threads').getAttribute('aria-rowindex')).toBe(`${line}`);
+  await expect.poll(() => selectedRow('Threads').innerText()).toContain('waiting');
   expect(await rowsOf(page, 'Threads').count()).toBeLessThan(50);
 });

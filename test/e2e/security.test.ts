@@ -91,6 +91,22 @@ test('the page cannot name a file to open, show or edit', async () => {
   expect(await window.page.getByRole('tab').allInnerTexts()).toEqual(['shop.core.zst']);
 });
 
+test('the page can ask the contract’s queries, but cannot choose a baseline or close the trace', async () => {
+  const errors = await window.page.evaluate(async () => {
+    const port = await new Promise<MessagePort>((resolve) => {
+      addEventListener('message', (event) => resolve(event.ports[0]), { once: true });
+      (globalThis as any).stillframe.post({ t: 'q', m: 'connect', a: [1] });
+    });
+    const ask = (name: string) =>
+      new Promise((resolve) => {
+        port.onmessage = ({ data }) => resolve(data.e?.message ?? null);
+        port.postMessage({ t: 'q', i: name, m: name, a: [null] });
+      });
+    return [await ask('setBaseline'), await ask('close'), await ask('info')];
+  });
+  expect(errors).toEqual([expect.stringContaining('not found'), expect.stringContaining('not found'), null]);
+});
+
 test('new windows and navigation are refused', async () => {
   expect(await window.page.evaluate((to) => open(to), url)).toBeNull();
   const outcome = await window.app.evaluate(({ BrowserWindow }, to) => {

@@ -58,7 +58,7 @@ export function utilityProcesses(app: ElectronApplication, name: 'Stillframe ing
   );
 }
 
-export async function showView(page: Page, view: 'Overview' | 'Threads' | 'Memory') {
+export async function showView(page: Page, view: 'Overview' | 'Threads' | 'Memory' | 'Growth' | 'Modules') {
   await page.getByRole('navigation', { name: 'Views' }).getByRole('button', { name: view }).click();
 }
 
@@ -74,6 +74,29 @@ export function rowsOf(page: Page, table: string) {
 
 export function inspector(page: Page) {
   return page.getByRole('complementary', { name: 'Inspector' });
+}
+
+export function selectedRowOf(page: Page, table: string) {
+  return rowsOf(page, table).and(page.getByRole('row', { selected: true }));
+}
+
+export function inspectorTitle(page: Page) {
+  return inspector(page).getByRole('heading', { level: 2 }).innerText();
+}
+
+/** Drops a file on the middle of the window, as it arrives at the end of a quick drag. */
+export async function dropFile(page: Page, file: string) {
+  const devTools = await page.context().newCDPSession(page);
+  const data = { items: [], files: [file], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'drop'] as const) {
+    await devTools.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
+  }
+}
+
+export async function search(page: Page, text: string) {
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type(text);
+  await page.keyboard.press('Enter');
 }
 
 export async function markedSource(page: Page) {
