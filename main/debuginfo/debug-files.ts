@@ -64,8 +64,7 @@ export class DebugFileFinder {
     this.path = path;
     this.search = search;
     this.notes = notes;
-    const underSysroot = search.sysroot ? [join(search.sysroot, SYSTEM_DEBUG_FOLDER)] : [];
-    this.roots = [...search.debugDirs, dirname(path), ...underSysroot, SYSTEM_DEBUG_FOLDER];
+    this.roots = [...search.debugDirs, dirname(path), join(search.sysroot ?? '/', SYSTEM_DEBUG_FOLDER)];
   }
 
   /** The file with the module's DWARF or, failing that, with its symbols. */
