@@ -17,8 +17,10 @@ describe('stacks', () => {
     expect(whole).not.toEqual([]);
     for (const { id, label, state, frames } of whole) {
       const thread = threads.find((found) => found.id === String(id));
-      expect(thread).toMatchObject({ kind: 'haskell', label, state, complete: true });
-      expect(repeated(thread.frames)).toMatchObject(
+      expect(thread).toMatchObject({ kind: 'haskell', label, state });
+      // A foreign call's native frames need system libraries that the fixture lacks.
+      if (!state.startsWith('BlockedOnCCall')) expect(thread.complete).toBe(true);
+      expect(repeated(thread.frames.filter(({ kind }) => kind === 'haskell'))).toMatchObject(
         repeated(frames)
           .filter(({ type }) => type !== 'UNDERFLOW_FRAME')
           .map(({ info, type, ipe }) => ({

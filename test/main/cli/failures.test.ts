@@ -56,11 +56,17 @@ describe('input that cannot be analysed gets one message and leaves nothing', ()
   test('the wrong executable', () => {
     expectRefusal(packed(), /executable.*--exe/, '--exe', ghcFixture('zoo').request.exe);
   });
-  test('a core that is not Haskell', () => {
-    const core = fs.readFileSync(join(ROOT, 'test/fixtures/ghc/runtime/not-haskell/core.zst'));
-    expectRefusal(core, /not a core of a Haskell program/);
-  });
   test('an unrelated file', () => expectRefusal(Buffer.from('Shopping list\n'), /core dump/));
   test('an empty file', () => expectRefusal(Buffer.alloc(0), /empty/));
   test('no file', () => expectRefusal(null, /no such file/));
 });
+
+test.each(['heap FILE', 'objects FILE', 'retainers FILE --id 0x1', 'inspect FILE 0x1', 'diff FILE LICENSE'])(
+  '"%s" refuses a core without a heap',
+  (call) => {
+    const core = 'test/fixtures/ghc/runtime/not-haskell/core.zst';
+    const { status, stdout, stderr } = stillframe(call.replace('FILE', core).split(' '));
+    expect(stderr.split('\n')).toEqual([expect.stringContaining(`${core}: it has no heap`), '']);
+    expect([status, stdout]).toEqual([1, '']);
+  },
+);
