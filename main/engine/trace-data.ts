@@ -44,7 +44,8 @@ export class TraceData implements StoredHeap {
 
   labelText(label: number): string {
     const word = (at: number): number => this.cell('labelWords', at);
-    return labelText(label, { at: (index) => textAt(index, word, (at) => this.cell('labelEnds', at)) });
+    const end = (at: number): number => this.cell('labelEnds', at);
+    return labelText(label, (index) => textAt(index, word, end));
   }
 
   graph(): Graph {

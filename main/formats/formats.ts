@@ -3,8 +3,10 @@ import { type ByteSource, readHead } from '../io/input-file.ts';
 import { elfCore } from './elf-core/index.ts';
 import type { Format } from './format.ts';
 import { ghcDebug } from './ghc-debug/index.ts';
+import { minidump } from './minidump/index.ts';
+import { v8Heap } from './v8-heap/index.ts';
 
-const FORMATS: Format[] = [elfCore, ghcDebug];
+const FORMATS: Format[] = [elfCore, minidump, ghcDebug, v8Heap];
 
 const HEAD_BYTES = 4096;
 
@@ -14,6 +16,6 @@ export function formatOf(file: ByteSource): Format {
   const head = readHead(file, HEAD_BYTES);
   const format = FORMATS.find((candidate) => candidate.recognises(head));
   if (format) return format;
-  const known = FORMATS.map(({ description }) => description).join(' and ');
+  const known = new Intl.ListFormat('en-GB').format(FORMATS.map(({ description }) => description));
   throw new InputError(`it is not a snapshot that Stillframe knows. Stillframe opens ${known}.`);
 }

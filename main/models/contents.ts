@@ -15,8 +15,11 @@ export interface Fields {
   element(index: number): Field;
 }
 
-/** A `buffer` is plain bytes, a `slice` a view of part of one, and a `cell` a link of what may be a string. */
-export type Role = 'buffer' | 'slice' | 'cell';
+/**
+ * A `buffer` is plain bytes, a `text` a buffer that is a whole string, a `slice` a view of part of a buffer,
+ * and a `cell` a link of what may be a string.
+ */
+export type Role = 'buffer' | 'text' | 'slice' | 'cell';
 
 /** A stretch of memory. */
 export interface Extent {
@@ -31,17 +34,21 @@ export interface Digest {
   length: number;
 }
 
-/** What objects hold, read from the original dump on demand. Objects are given by their addresses. */
+/**
+ * What objects hold, read from the original dump on demand. An object is given by its address, and by its
+ * number in the `StoredHeap`: that is `ROOT` for a field's value that is no object of the heap.
+ */
 export interface Contents {
   /** A short rendering of a value, or null if it has none. */
-  preview(address: number): string | null;
-  fields(address: number): Fields;
+  preview(address: number, object: number): string | null;
+  /** Left out if an object's edges are all that it holds. */
+  fields?(address: number, object: number): Fields;
   roleOf(site: Site): Role | null;
   /** What a slice shows of its buffer. */
-  extent(slice: number): Extent | null;
+  extent?(slice: number): Extent | null;
   /** Reads about `maxBytes`, spread over a longer buffer. Null if they are all zero, as in one not yet filled. */
-  bufferDigest(buffer: number, maxBytes: number): Digest | null;
-  holdsCharacter(cell: number): boolean;
+  bufferDigest(buffer: number, maxBytes: number, object: number): Digest | null;
+  holdsCharacter?(cell: number): boolean;
   /** Null unless a whole string of at most `maxLength` characters starts there. */
-  stringDigest(cell: number, maxLength: number): Digest | null;
+  stringDigest?(cell: number, maxLength: number): Digest | null;
 }

@@ -4,14 +4,16 @@ import { type Column, release, resized } from './columns.ts';
 import type { HeapColumns } from './heap.ts';
 
 // Electron's buffers end at 2 GiB, and an address takes 8 bytes, an edge 4.
-const MAX_OBJECTS = 250_000_000;
-const MAX_EDGES = 500_000_000;
+const LIMITS = { objects: 250_000_000, references: 500_000_000 };
 
-function nextCapacity(current: number, limit: number, what: string): number {
-  if (current >= limit) {
-    throw new InputError(`the heap has more than ${formatCount(limit)} ${what}, which is the limit.`);
-  }
-  return Math.min(limit, current * 2);
+export function checkedCapacity(count: number, what: keyof typeof LIMITS): number {
+  if (count <= LIMITS[what]) return count;
+  throw new InputError(`the heap has more than ${formatCount(LIMITS[what])} ${what}, which is the limit.`);
+}
+
+function nextCapacity(current: number, what: keyof typeof LIMITS): number {
+  checkedCapacity(current + 1, what);
+  return Math.min(LIMITS[what], current * 2);
 }
 
 /** Collects a heap. Each object is added just after its edges. */
@@ -27,7 +29,7 @@ export class HeapBuilder {
 
   /** Guess high: room that is never written takes no memory, while growing copies. */
   constructor(expectedObjects: number) {
-    const capacity = Math.ceil(Math.min(Math.max(expectedObjects, 16), MAX_OBJECTS / 2));
+    const capacity = Math.ceil(Math.min(Math.max(expectedObjects, 16), LIMITS.objects / 2));
     this.address = new Float64Array(capacity);
     this.site = new Int32Array(capacity);
     this.size = new Int32Array(capacity);
@@ -82,7 +84,7 @@ export class HeapBuilder {
   }
 
   private growObjects(): void {
-    const capacity = nextCapacity(this.objectCount, MAX_OBJECTS, 'objects');
+    const capacity = nextCapacity(this.objectCount, 'objects');
     this.address = resized(this.address, capacity);
     this.site = resized(this.site, capacity);
     this.size = resized(this.size, capacity);
@@ -90,7 +92,7 @@ export class HeapBuilder {
   }
 
   private growEdges(): void {
-    const capacity = nextCapacity(this.edgeCount, MAX_EDGES, 'references');
+    const capacity = nextCapacity(this.edgeCount, 'references');
     this.edgeTarget = resized(this.edgeTarget, capacity);
     this.edgeLabel = resized(this.edgeLabel, capacity);
   }

@@ -97,10 +97,11 @@ export const elementLabel = (index: number): number => (index << 2) | 2;
 export const slotLabel = (index: number): number => (index << 2) | 3;
 
 export const isNamedLabel = (label: number): boolean => (label & 3) === 0;
+export const isElementLabel = (label: number): boolean => (label & 3) === 2;
 
-export function labelText(label: number, names: Pick<string[], 'at'>): string {
+export function labelText(label: number, nameAt: (index: number) => string): string {
   const index = label >>> 2;
-  if (isNamedLabel(label)) return names.at(index) ?? '';
+  if (isNamedLabel(label)) return nameAt(index);
   return [`field ${index + 1}`, `[${index}]`, `slot ${index + 1}`][(label & 3) - 1];
 }
 

@@ -35,7 +35,7 @@ function startOfString(evidence: HeapEvidence, contents: Contents, cell: number)
   for (let start = cell, steps = 0; steps < MAX_STRING_LENGTH; steps++) {
     let above = parent[start];
     if (evidence.sites[site[above]].plumbing) above = parent[above];
-    if (above === ROOT || !contents.holdsCharacter(address[above])) return start;
+    if (above === ROOT || !contents.holdsCharacter?.(address[above])) return start;
     start = above;
   }
   return null;
@@ -46,9 +46,9 @@ function copiedStrings(evidence: HeapEvidence, contents: Contents): Copies[] {
   const sample = sampleOf(evidence, sitesWithRole(evidence, contents, 'cell'), MIN_SHARE);
   const strings = sample.flatMap(({ object: cell, weight }) => {
     const address = evidence.address();
-    const object = contents.holdsCharacter(address[cell]) ? startOfString(evidence, contents, cell) : null;
+    const object = contents.holdsCharacter?.(address[cell]) ? startOfString(evidence, contents, cell) : null;
     if (object === null) return [];
-    const digest = contents.stringDigest(address[object], MAX_STRING_LENGTH);
+    const digest = contents.stringDigest?.(address[object], MAX_STRING_LENGTH);
     return digest ? [{ ...digest, object, weight }] : [];
   });
   return repeated(strings).map((same) => {
@@ -64,14 +64,14 @@ function copiedStrings(evidence: HeapEvidence, contents: Contents): Copies[] {
   });
 }
 
-function copiedBuffers(evidence: HeapEvidence, contents: Contents): Copies[] {
-  const sample = sampleOf(evidence, sitesWithRole(evidence, contents, 'buffer'), MIN_SHARE);
+function copiedBuffers(evidence: HeapEvidence, contents: Contents, role: 'buffer' | 'text'): Copies[] {
+  const sample = sampleOf(evidence, sitesWithRole(evidence, contents, role), MIN_SHARE);
   const alike = repeated(
     sample.map((item) => ({ ...item, key: String(evidence.size()[item.object]) })),
   ).flat();
   const maxBytes = MAX_READ_BYTES / alike.length;
   const buffers = alike.flatMap((item) => {
-    const digest = contents.bufferDigest(evidence.address()[item.object], maxBytes);
+    const digest = contents.bufferDigest(evidence.address()[item.object], maxBytes, item.object);
     return digest ? [{ ...item, ...digest }] : [];
   });
   return repeated(buffers).map((same) => {
@@ -84,7 +84,10 @@ function copiedBuffers(evidence: HeapEvidence, contents: Contents): Copies[] {
       example: object,
       count,
       wasted: (count - 1) * evidence.size()[object],
-      what: `a ${owner.category === 'bytes' ? code(owner.name) : 'byte array'} of ${formatBytes(length)}`,
+      what:
+        role === 'text'
+          ? `a string of ${plural(length, 'character')}`
+          : `a ${owner.category === 'bytes' ? code(owner.name) : 'byte array'} of ${formatBytes(length)}`,
       isEstimate: length > maxBytes || same.some(({ weight }) => weight !== 1),
     };
   });
@@ -126,15 +129,10 @@ function report(evidence: HeapEvidence, values: Copies[], noun: string, remedy: 
 export function findDuplicates(evidence: HeapEvidence): Finding[] {
   const contents = evidence.contents();
   if (!contents) return [];
-  const share =
-    'Build each value once and share it, for example by looking it up in a `Map` of those already seen.';
+  const { duplicateStrings, duplicateBuffers } = evidence.traits.wording;
+  const strings = [...copiedStrings(evidence, contents), ...copiedBuffers(evidence, contents, 'text')];
   return [
-    ...report(
-      evidence,
-      copiedStrings(evidence, contents),
-      'strings',
-      `${share} \`Text\` or \`ShortByteString\` also takes far less room than \`String\`.`,
-    ),
-    ...report(evidence, copiedBuffers(evidence, contents), 'byte arrays', share),
+    ...report(evidence, strings, 'strings', duplicateStrings),
+    ...report(evidence, copiedBuffers(evidence, contents, 'buffer'), 'byte arrays', duplicateBuffers),
   ];
 }

@@ -3,10 +3,12 @@ import { firstIndex } from '../../../shared/search.ts';
 import { targetOf } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
 
+export const hasSorted = (edges: Int32Array, edge: number): boolean =>
+  edges[firstIndex(edges.length, (at) => edges[at] >= edge)] === edge;
+
 /** Whether paths avoid it, which is what people mean by weak. */
 export function isWeakEdge(data: TraceData, edge: number): boolean {
-  const exceptions = data.column('pathExceptions');
-  const isException = exceptions[firstIndex(exceptions.length, (at) => exceptions[at] >= edge)] === edge;
+  const isException = hasSorted(data.column('pathExceptions'), edge);
   return data.cell('edgeTarget', edge) < 0 !== isException;
 }
 

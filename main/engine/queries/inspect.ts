@@ -4,14 +4,12 @@ import { InputError } from '../../../shared/problems.ts';
 import { firstIndex } from '../../../shared/search.ts';
 import { bucketed, IntList } from '../../models/columns.ts';
 import type { Contents, Field } from '../../models/contents.ts';
-import { elementLabel, labelText } from '../../models/heap.ts';
+import { isElementLabel, ROOT, targetOf } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
+import { edgeText, hasSorted, isWeakEdge } from './edges.ts';
 import { objectAt } from './objects.ts';
-import { edgeText } from './paths.ts';
 import { searchQueries } from './search.ts';
 import type { Selections } from './selection.ts';
-
-const isElement = (label: number): boolean => label === elementLabel(label >>> 2);
 
 function pageBy<Row>(total: number, { offset, limit }: Range, rowAt: (index: number) => Row): Page<Row> {
   const length = Math.max(0, Math.min(limit, total - offset));
@@ -30,7 +28,7 @@ class References {
 
   preview(object: number): string | null {
     const address = this.data.cell('address', object);
-    return address === 0 ? null : (this.contents?.preview(address) ?? null);
+    return address === 0 ? null : (this.contents?.preview(address, object) ?? null);
   }
 
   to(object: number, label: string, weak = false): Reference {
@@ -41,13 +39,13 @@ class References {
     const { data } = this;
     const [first, end] = [data.cell('firstEdge', object), data.cell('firstEdge', object + 1)];
     const address = data.cell('address', object);
-    if (!this.contents || address === 0)
+    if (!this.contents?.fields || address === 0)
       return pageBy(end - first, range, (index) => this.ofEdge(object, first + index));
 
-    const fields = this.contents.fields(address);
+    const fields = this.contents.fields(address, object);
     const labelOf = (edge: number): number => data.cell('edgeLabel', edge);
     // An object's edges to its elements come last, in order.
-    const namedCount = firstIndex(end - first, (index) => isElement(labelOf(first + index)));
+    const namedCount = firstIndex(end - first, (index) => isElementLabel(labelOf(first + index)));
     const firstElement = first + namedCount;
     const namedEdges = Array.from({ length: namedCount }, (_, index) => first + index);
     const byAddress = new Map(namedEdges.map((edge) => [data.cell('address', this.target(edge)), edge]));
@@ -70,23 +68,21 @@ class References {
   }
 
   private target(edge: number): number {
-    const target = this.data.cell('edgeTarget', edge);
-    return target < 0 ? ~target : target;
+    return targetOf(this.data.cell('edgeTarget', edge));
   }
 
   private ofEdge(from: number, edge: number): Reference {
     const label = edgeText(this.data, edge);
-    const weak = this.data.cell('edgeTarget', edge) < 0;
+    const weak = isWeakEdge(this.data, edge);
     // A weak edge that leads back stands for one to something dead or constant.
     if (weak && this.target(edge) === from) return { label, object: null, preview: null, weak };
     return this.to(this.target(edge), label, weak);
   }
 
   private ofField({ label, value, weak }: Field, edge: number | undefined): Reference {
-    const names = this.data.rows('edgeLabels').map(({ name }) => name);
-    const text = labelText(label, names);
+    const text = this.data.labelText(label);
     if (edge !== undefined) return this.to(this.target(edge), text, weak);
-    const preview = typeof value === 'string' ? value : (this.contents?.preview(value) ?? null);
+    const preview = typeof value === 'string' ? value : (this.contents?.preview(value, ROOT) ?? null);
     return { label: text, object: null, preview, weak };
   }
 }
@@ -105,10 +101,16 @@ function rankReferrers(data: TraceData, object: number): { referrers: Int32Array
   return { referrers, order: bucketed(distances, furthest + 1).members };
 }
 
+/** Those that are among the referrers: the strong ones, and weak ones that paths take for want of others. */
 function edgesBetween(data: TraceData, from: number, to: number): Int32Array {
+  const weakSteps = data.column('weakSteps');
   const edges = new IntList();
   for (let edge = data.cell('firstEdge', from), end = data.cell('firstEdge', from + 1); edge < end; edge++)
-    if (data.cell('edgeTarget', edge) === to) edges.push(edge);
+    if (
+      targetOf(data.cell('edgeTarget', edge)) === to &&
+      (!isWeakEdge(data, edge) || hasSorted(weakSteps, edge))
+    )
+      edges.push(edge);
   return edges.toColumn();
 }
 
@@ -143,7 +145,8 @@ export function inspectQueries(
       return pageBy(order.length, range, (rank) => {
         const from = referrers[order[rank]];
         const repeat = order[rank] - firstIndex(referrers.length, (index) => referrers[index] >= from);
-        return references.to(from, edgeText(data, edges([from, object])[repeat]));
+        const edge = edges([from, object])[repeat];
+        return references.to(from, edgeText(data, edge), isWeakEdge(data, edge));
       });
     },
     ...searchQueries(data, selections),

@@ -11,8 +11,6 @@ import type { Selections } from './selection.ts';
 /** A path with more runs than this is a recursion through several kinds. Its middle becomes one step. */
 const MAX_RUNS = 200;
 
-export { edgeText } from './edges.ts';
-
 /** A stretch of a path: `length` objects from index `first`, reached by the edge into index `entry`. */
 interface Run {
   entry: number;

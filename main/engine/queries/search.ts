@@ -9,8 +9,8 @@ import { objectAt, objectQueries } from './objects.ts';
 import type { Selections } from './selection.ts';
 import { matchingThreads } from './threads.ts';
 
-/** Without `0x`, short words such as `add` or `12` are not taken for addresses. */
-const ADDRESS = /^(0x[\da-f]+|[\da-f]{6,}|#\d+)$/;
+/** Without `0x` or `@`, short words such as `add` or `12` are not taken for addresses. */
+const ADDRESS = /^(0x[\da-f]+|[\da-f]{6,}|[#@]\d+)$/;
 const FILE_AND_LINE = /^(.+?):(\d+)(:[\d-]*)?$/;
 
 /** How well something fits: 0 is best, and null is not at all. */

@@ -1,7 +1,6 @@
 import { tallySites } from '../../analysis/census.ts';
 import { type Heap, ROOT } from '../../models/heap.ts';
 import type { ThreadRecord } from '../../models/stacks.ts';
-import { textAt } from '../../models/texts.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { begin, type StageContext } from './context.ts';
 
@@ -22,13 +21,6 @@ export function censusStage(context: StageContext): StageResult {
     rows: {
       heap: [{ isComplete, traits }],
       waits,
-      edgeLabels: Array.from(labelNames.ends.subarray(0, 1024), (_, index) => ({
-        name: textAt(
-          index,
-          (at) => labelNames.words[at],
-          (at) => labelNames.ends[at],
-        ),
-      })),
       sites,
       siteTallies: tallySites(sites.length, heap.site, heap.size),
     },

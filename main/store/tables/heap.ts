@@ -20,7 +20,6 @@ export interface HeapRows {
   sites: Site;
   siteTallies: Tally;
   siteExamples: Example;
-  edgeLabels: { name: string };
   classRetained: ClassRetained;
   retainedGroups: RetainedGroup;
   groupSites: GroupSite;
@@ -79,7 +78,6 @@ export const HEAP_TABLES: Tables<HeapRows> = {
   },
   siteTallies: TALLY,
   siteExamples: EXAMPLE,
-  edgeLabels: { name: 'text' },
   classRetained: { by: 'text', key: 'number', retained: 'number' },
   retainedGroups: { parent: 'number', role: 'text', count: 'number', self: 'number', total: 'number' },
   groupSites: { ...TALLY, ...EXAMPLE, group: 'number', site: 'number' },

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { plainName } from '../../../main/engine/queries/common.ts';
 import { CHUNK_LENGTH, decodeChunk, encodeChunk } from '../../../main/store/chunks.ts';
 import { evictOldest, libraryPath, sweepLibrary } from '../../../main/store/library.ts';
 import { DamagedTraceError, TraceFile } from '../../../main/store/trace-file.ts';
@@ -66,19 +67,19 @@ test('columns of several chunks read back whole and value by value', () => {
 
 test('text is stored as text', () => {
   const trace = newTrace();
-  const edgeLabels = [{ name: `'); DROP TABLE stages; --` }, { name: 'é\0λ' }];
-  trace.commit('census', { rows: { edgeLabels } });
-  expect(trace.rows('edgeLabels')).toEqual(edgeLabels);
+  const retainers = [`'); DROP TABLE stages; --`, 'é\0λ'].map((name) => plainName(name));
+  trace.commit('census', { rows: { retainers } });
+  expect(trace.rows('retainers')).toEqual(retainers);
 });
 
 test('a stage is stored whole or not at all, and only once', () => {
   const trace = newTrace();
-  trace.commit('threads', { rows: { edgeLabels: [{ name: 'first' }] } });
-  trace.commit('threads', { rows: { edgeLabels: [{ name: 'again' }] } });
-  const broken = { rows: { edgeLabels: [{ name: 'half' }], siteTallies: [{ count: 'text', bytes: 1 }] } };
+  trace.commit('threads', { rows: { retainers: [plainName('first')] } });
+  trace.commit('threads', { rows: { retainers: [plainName('again')] } });
+  const broken = { rows: { retainers: [plainName('half')], siteTallies: [{ count: 'text', bytes: 1 }] } };
   expect(() => trace.commit('census', broken)).toThrow();
   expect(trace.stages()).toEqual(['threads']);
-  expect(trace.rows('edgeLabels')).toEqual([{ name: 'first' }]);
+  expect(trace.rows('retainers')).toEqual([plainName('first')]);
 });
 
 test('a changed byte in a column is noticed, and the file removed', () => {

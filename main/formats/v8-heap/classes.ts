@@ -1,0 +1,84 @@
+// What each kind of node is called, and what it is to trees, retainer sets and findings.
+import { plainSite, type Site } from '../../models/heap.ts';
+import { NODE } from './header.ts';
+import type { Place } from './scripts.ts';
+
+const COLLECTIONS = new Set(['Array', 'Map', 'Set', 'WeakMap', 'WeakSet']);
+const BYTES =
+  /^(system \/ JSArrayBufferData|Buffer|DataView|(Shared)?ArrayBuffer|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)$/;
+const SCOPE = /^system \/ Context( \/ |$)/;
+
+export const ROOT_SITE: Site = {
+  ...plainSite('All roots'),
+  category: 'root',
+  counted: false,
+  retainer: 'All roots',
+};
+
+/** `<div id="menu">` is a `<div>`. */
+export const withoutAttributes = (name: string): string => name.replace(/^((?:Detached )?<[^ ]*) .*/s, '$1>');
+
+function ofObject(name: string, place: Place | null): Site {
+  const site = plainSite(name);
+  if (SCOPE.test(name)) {
+    const scope = 'closure scope';
+    return { ...site, name: scope, kind: scope, category: 'mutable', retainer: scope, owner: 'a closure' };
+  }
+  if (COLLECTIONS.has(name)) return { ...site, category: 'collection', retainer: name };
+  return {
+    ...site,
+    category: BYTES.test(name) ? 'bytes' : 'data',
+    module: place?.module ?? null,
+    location: place?.location ?? null,
+    variant: place?.key ?? '',
+    kind: `${name} ${place?.key ?? ''}`,
+    owner: `\`${name.replaceAll('`', 'ʼ')}\``,
+  };
+}
+
+function ofFunction(name: string, place: Place | null): Site {
+  const shown = name === '' ? 'function (anonymous)' : `function ${name}`;
+  return {
+    ...plainSite('Function'),
+    name: shown,
+    fullName: shown,
+    category: 'function',
+    module: place?.module ?? null,
+    location: place?.location ?? null,
+    kind: `${shown} ${place?.key ?? ''}`,
+  };
+}
+
+/** Its row in a census is its type's, but it goes by its own name elsewhere. */
+const named = (type: string, name: string): Site => ({ ...plainSite(name || type), type, typeName: type });
+
+/** `name` is empty for the types whose nodes each have their own, such as strings. */
+export function siteFor(type: number, typeName: string, name: string, place: Place | null): Site {
+  const ofType = `(${typeName})`;
+  switch (type) {
+    case NODE.object:
+      return ofObject(name, place);
+    case NODE.native:
+      return { ...plainSite(name), category: BYTES.test(name) ? 'bytes' : 'data' };
+    case NODE.closure:
+      return ofFunction(name, place);
+    case NODE.regexp:
+      return plainSite('RegExp');
+    case NODE.hidden:
+      return { ...named('(system)', name), category: 'runtime', plumbing: !name.includes('NativeContext') };
+    case NODE.array:
+      return { ...named(ofType, name), category: 'runtime', plumbing: true };
+    case NODE.synthetic:
+      return { ...named(ofType, name), category: 'root', retainer: name || ofType };
+    case NODE.code:
+      return { ...plainSite('(compiled code)'), category: 'runtime', retainer: '(compiled code)' };
+    case NODE['object shape']:
+      return { ...plainSite(ofType), category: 'runtime', retainer: ofType };
+    case NODE.string:
+    case NODE['concatenated string']:
+    case NODE['sliced string']:
+      return { ...plainSite(ofType), category: 'bytes' };
+    default:
+      return plainSite(ofType);
+  }
+}

@@ -1,0 +1,87 @@
+import type { ReportProgress } from '../../../shared/ingest.ts';
+import type { ByteSource } from '../../io/input-file.ts';
+import { type Column, release, sizeColumn } from '../../models/columns.ts';
+import { type Heap, namedLabel, ROOT } from '../../models/heap.ts';
+import { TextsBuilder } from '../../models/texts.ts';
+import { spreadDetachedness } from './detached.ts';
+import { type Header, NODE } from './header.ts';
+import { labelEdges } from './labels.ts';
+import { type Retention, signEdges } from './retention.ts';
+import { readSections, type Sections } from './sections.ts';
+import { assignSites } from './sites.ts';
+import { moveSizesToOwners } from './sizes.ts';
+import { v8Traits } from './traits.ts';
+
+/** The types whose names are previews of their values. */
+const VALUE_TYPES = [NODE.string, NODE.number, NODE.regexp, NODE.bigint, NODE.code, NODE.native];
+
+/** For a node whose name is its value: where that is in the file. */
+function namePositions({ nodes, strings }: Sections, fileSize: number): Column {
+  const isValue = Uint8Array.from(nodes.typeNames, (_, type) => Number(VALUE_TYPES.includes(type)));
+  const position = sizeColumn(nodes.count, fileSize);
+  for (let node = 0; node < nodes.count; node++)
+    if (isValue[nodes.type[node]] === 1) position[node] = strings.startOf(nodes.name[node]);
+  return position;
+}
+
+function narrowSizes({ nodes }: Sections): Column {
+  let largest = 0;
+  for (let node = 0; node < nodes.count; node++) if (nodes.size[node] > largest) largest = nodes.size[node];
+  const size = sizeColumn(nodes.count, largest);
+  size.set(nodes.size.subarray(0, nodes.count));
+  release(nodes.size);
+  return size;
+}
+
+/** Adds edges from the root to what is unreachable, weak for paths. Returns all the exceptions. */
+function hangFromRoot(
+  { nodes, edges }: Sections,
+  { exceptions, unreachable }: Retention,
+  label: number,
+): Int32Array {
+  const [at, added] = [nodes.firstEdge[ROOT + 1], unreachable.length];
+  if (added === 0) return exceptions;
+  edges.target.copyWithin(at + added, at, edges.count).set(unreachable, at);
+  edges.name.copyWithin(at + added, at, edges.count).fill(label, at, at + added);
+  edges.count += added;
+  for (let node = ROOT + 1; node <= nodes.count; node++) nodes.firstEdge[node] += added;
+  return new Int32Array(added + exceptions.length).map((_, index) =>
+    index < added ? at + index : exceptions[index - added] + added,
+  );
+}
+
+export function readHeap(file: ByteSource, header: Header, onProgress: ReportProgress): Heap {
+  const sections = readSections(file, header, onProgress);
+  const { nodes, edges, cut, hasAllEdges } = sections;
+  onProgress({ phase: 'Naming the objects', fraction: null });
+  if (hasAllEdges) moveSizesToOwners(sections);
+  nodes.size[ROOT] += header.extraBytes;
+  spreadDetachedness(sections);
+  const { sites, site, detached } = assignSites(sections);
+  const position = namePositions(sections, file.size);
+  const retention = signEdges(sections);
+  release(nodes.name, nodes.type);
+  const size = narrowSizes(sections);
+
+  const texts = new TextsBuilder();
+  labelEdges(sections, texts);
+  release(edges.type);
+  const noHolder = namedLabel(texts.add(hasAllEdges ? '(no strong reference)' : '(holder lost)'));
+  const pathExceptions = hangFromRoot(sections, retention, noHolder);
+  return {
+    sites,
+    site,
+    size,
+    position,
+    address: nodes.id.subarray(0, nodes.count),
+    firstEdge: nodes.firstEdge.subarray(0, nodes.count + 1),
+    edgeTarget: edges.target.subarray(0, edges.count),
+    edgeLabel: edges.name.subarray(0, edges.count),
+    pathExceptions,
+    labelNames: texts.build(),
+    traits: v8Traits(detached),
+    waits: [],
+    isComplete: cut === null,
+    warnings: cut === null ? [] : [{ message: cut }],
+  };
+}

@@ -1,0 +1,42 @@
+import { formatBytes } from '../../../shared/format.ts';
+import { lazy } from '../../../shared/lazy.ts';
+import type { Snapshot } from '../../models/snapshot.ts';
+import { StackBuilder } from '../../models/stacks.ts';
+import type { Format, Input } from '../format.ts';
+import { v8Contents } from './contents.ts';
+import { readHeap } from './heap.ts';
+import { readHeader } from './sections.ts';
+
+/** A CPU profile starts with `nodes` too, but those are objects. */
+const START =
+  /^\s*\{\s*"(snapshot"\s*:\s*\{|(nodes|edges)"\s*:\s*\[\s*\d|strings"\s*:\s*\[\s*"|(locations|trace_\w+)"\s*:\s*\[)/;
+
+function open({ file }: Input): Snapshot {
+  const header = lazy(() => readHeader(file));
+  return {
+    dependencies: [],
+    describe() {
+      const { extraBytes } = header();
+      const extra = extraBytes > 0 ? [`${formatBytes(extraBytes)} of native memory outside any object`] : [];
+      return { facts: ['V8 heap snapshot', ...extra], warnings: [] };
+    },
+    readThreads: () => ({
+      frames: [],
+      stacks: new StackBuilder().build(),
+      threads: [],
+      crash: null,
+      modules: [],
+      warnings: [],
+    }),
+    readHeap: (onProgress) => readHeap(file, header(), onProgress),
+    contents: (stored) => v8Contents(file, stored),
+    close() {},
+  };
+}
+
+export const v8Heap: Format = {
+  id: 'v8-heap',
+  description: 'V8 heap snapshots',
+  recognises: (head) => START.test(head.toString()),
+  open,
+};

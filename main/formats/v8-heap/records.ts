@@ -1,0 +1,119 @@
+// The nodes and edges of a snapshot, as columns.
+import { checkedCapacity } from '../../models/heap-builder.ts';
+import { type Header, isNumbered } from './header.ts';
+import { damaged, type TakeRecords } from './scanner.ts';
+
+const MAX_INT = 2 ** 31 - 1;
+
+/** A number and its comma take two bytes at least, so the file's size bounds what a header can claim. */
+function capacityFor(declared: number | null, width: number, fileSize: number): number {
+  return Math.min(declared ?? Infinity, Math.ceil(fileSize / (2 * width)));
+}
+
+export class Nodes {
+  count = 0;
+  readonly width: number;
+  readonly typeNames: string[];
+  readonly type: Uint8Array;
+  /** Indexes into the strings. */
+  readonly name: Int32Array;
+  readonly id: Float64Array;
+  readonly size: Float64Array;
+  readonly firstEdge: Int32Array;
+  /** 1 for a DOM node that is attached, 2 for one that is detached. */
+  readonly detachedness: Uint8Array;
+  /** The node of the allocation tree that made it. Empty without allocation stacks. */
+  readonly allocation: Int32Array;
+  readonly take: TakeRecords;
+
+  constructor(header: Header, fileSize: number) {
+    const [typeAt, nameAt, idAt, sizeAt, edgesAt] = header.offsets(
+      'node',
+      'type',
+      'name',
+      'id',
+      'self_size',
+      'edge_count',
+    );
+    const fields = header.fields('node');
+    const detachedAt = fields.indexOf('detachedness');
+    const allocationAt = header.hasAllocationStacks ? fields.indexOf('trace_node_id') : -1;
+    const { ours, names } = header.types('node');
+    const width = (this.width = fields.length);
+    const capacity = checkedCapacity(capacityFor(header.nodeCount, width, fileSize), 'objects');
+    this.typeNames = names;
+    const type = (this.type = new Uint8Array(capacity));
+    const name = (this.name = new Int32Array(capacity));
+    const id = (this.id = new Float64Array(capacity));
+    const size = (this.size = new Float64Array(capacity));
+    const firstEdge = (this.firstEdge = new Int32Array(capacity + 1));
+    const detachedness = (this.detachedness = new Uint8Array(capacity));
+    const allocation = (this.allocation = new Int32Array(allocationAt < 0 ? 0 : capacity));
+
+    this.take = (values, count) => {
+      let node = this.count;
+      if (node + count / width > capacity) throw damaged('it has more nodes than its header says');
+      for (let at = 0; at < count; at += width, node++) {
+        const edgesEnd = firstEdge[node] + values[at + edgesAt];
+        const largest = Math.max(values[at + idAt], values[at + sizeAt]);
+        if (
+          values[at + typeAt] >= ours.length ||
+          values[at + nameAt] > MAX_INT ||
+          edgesEnd > MAX_INT ||
+          largest > 2 ** 52
+        )
+          throw damaged(`node ${node} has a value that cannot be`);
+        type[node] = ours[values[at + typeAt]];
+        name[node] = values[at + nameAt];
+        id[node] = values[at + idAt];
+        size[node] = values[at + sizeAt];
+        firstEdge[node + 1] = edgesEnd;
+        if (detachedAt >= 0 && values[at + detachedAt] !== 0) detachedness[node] = values[at + detachedAt];
+        if (allocationAt >= 0) allocation[node] = values[at + allocationAt];
+      }
+      this.count = node;
+    };
+  }
+}
+
+export class Edges {
+  count = 0;
+  /** The highest node and string that any edge names. */
+  lastTarget = -1;
+  lastName = -1;
+  readonly width: number;
+  readonly type: Uint8Array;
+  /** An index into the strings, or for a numbered edge its number, as an unsigned one. */
+  readonly name: Int32Array;
+  /** These two have room for an edge from the root to every node. */
+  readonly target: Int32Array;
+  readonly take: TakeRecords;
+
+  constructor(header: Header, fileSize: number, nodes: Nodes) {
+    const [typeAt, nameAt, targetAt] = header.offsets('edge', 'type', 'name_or_index', 'to_node');
+    const { ours } = header.types('edge');
+    const width = (this.width = header.fields('edge').length);
+    const capacity = capacityFor(header.edgeCount, width, fileSize);
+    const room = checkedCapacity(capacity + nodes.type.length, 'references');
+    const type = (this.type = new Uint8Array(capacity));
+    const name = (this.name = new Int32Array(room));
+    const target = (this.target = new Int32Array(room));
+    const nodeWidth = nodes.width;
+
+    this.take = (values, count) => {
+      let { count: edge, lastTarget, lastName } = this;
+      if (edge + count / width > capacity) throw damaged('it has more edges than its header says');
+      for (let at = 0; at < count; at += width, edge++) {
+        const node = (values[at + targetAt] / nodeWidth) | 0;
+        if (values[at + typeAt] >= ours.length || node < 0 || node * nodeWidth !== values[at + targetAt])
+          throw damaged(`edge ${edge} has a value that cannot be`);
+        type[edge] = ours[values[at + typeAt]];
+        name[edge] = values[at + nameAt];
+        target[edge] = node;
+        if (node > lastTarget) lastTarget = node;
+        if (values[at + nameAt] > lastName && !isNumbered(type[edge])) lastName = values[at + nameAt];
+      }
+      Object.assign(this, { count: edge, lastTarget, lastName });
+    };
+  }
+}

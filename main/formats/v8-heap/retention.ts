@@ -1,0 +1,143 @@
+// Which edges count for dominators, by Chrome DevTools' rules.
+import { IntList, release } from '../../models/columns.ts';
+import { ROOT, targetOf } from '../../models/heap.ts';
+import { EDGE, NODE } from './header.ts';
+import type { Sections } from './sections.ts';
+
+export const DOCUMENTS = '(Document DOM trees)';
+/** A WeakMap's value has an edge of this name from its key, and another from the table. */
+export const WEAK_MAP_PAIR =
+  /^\d+ \/ part of key \(.*? @\d+\) -> value \(.*? @\d+\) pair in WeakMap \(table @(\d+)\)$/;
+const MIN_PAIR_LENGTH = 60;
+
+/** The program itself reaches it, not only the engine or a debugger. */
+const PAGE_OWNED = 1;
+const REACHED = 2;
+const HAS_HOLDER = 4;
+/** Marked, but its edges are not followed yet. */
+const DUE = 8;
+/** When this share of all nodes is due, going through them in order is faster than leaping about. */
+const SWEEP_SHARE = 1 / 256;
+
+export interface Retention {
+  /** The edges, in order, that dominators leave out though they are not weak. */
+  exceptions: Int32Array;
+  /** The nodes, in order, that must hang from the root for everything to be reached. */
+  unreachable: Int32Array;
+}
+
+/** Marks all that `seeds` reach, over edges that are not negative or, if `widely`, not weak. */
+function spread(
+  { nodes, edges }: Sections,
+  flags: Uint8Array,
+  seeds: Iterable<number>,
+  marks: number,
+  widely: boolean,
+): void {
+  const { firstEdge } = nodes;
+  const { target, type } = edges;
+  const pending = new IntList();
+  const follow = (node: number, sweptTo: number): void => {
+    flags[node] &= ~DUE;
+    for (let edge = firstEdge[node], end = firstEdge[node + 1]; edge < end; edge++) {
+      let next = target[edge];
+      if (next < 0) {
+        if (!widely || type[edge] === EDGE.weak) continue;
+        next = ~next;
+      }
+      if ((flags[next] & marks) !== 0) continue;
+      flags[next] |= marks | DUE;
+      if (next < sweptTo) pending.push(next);
+    }
+  };
+  for (const seed of seeds) {
+    if ((flags[seed] & marks) === 0) pending.push(seed);
+    if ((flags[seed] & marks) === 0) flags[seed] |= marks | DUE;
+  }
+  while (pending.length > 0) {
+    if (pending.length < flags.length * SWEEP_SHARE) follow(pending.values[--pending.length], flags.length);
+    else {
+      pending.length = 0;
+      for (let node = 0; node < flags.length; node++) if ((flags[node] & DUE) !== 0) follow(node, node);
+    }
+  }
+}
+
+/** Makes weak edges, shortcuts and a WeakMap's own hold on its values negative. Returns the last two, with their nodes. */
+function signByType({ nodes, edges, strings }: Sections): IntList {
+  const { firstEdge } = nodes;
+  const { type, name, target } = edges;
+  const leftOut = new IntList();
+  const isOwnPair = (node: number, text: number): boolean =>
+    strings.lengthOf(text) >= MIN_PAIR_LENGTH &&
+    Number(WEAK_MAP_PAIR.exec(strings.text(text))?.[1]) === nodes.id[node];
+  for (let node = 0, edge = 0; node < nodes.count; node++) {
+    const mayBeTable = nodes.type[node] === NODE.array;
+    for (const end = firstEdge[node + 1]; edge < end; edge++) {
+      if (type[edge] === EDGE.weak) target[edge] = ~target[edge];
+      else if (
+        type[edge] === EDGE.shortcut
+          ? node !== ROOT
+          : mayBeTable && type[edge] === EDGE.internal && isOwnPair(node, name[edge])
+      ) {
+        target[edge] = ~target[edge];
+        leftOut.pushPair(node, edge);
+      }
+    }
+  }
+  return leftOut;
+}
+
+function pageRoots({ nodes, edges, strings }: Sections): number[] {
+  const roots: number[] = [];
+  for (let edge = 0; edge < nodes.firstEdge[ROOT + 1]; edge++) {
+    const node = targetOf(edges.target[edge]);
+    const isDocuments = nodes.type[node] === NODE.synthetic && strings.text(nodes.name[node]) === DOCUMENTS;
+    if (edges.type[edge] === EDGE.shortcut || (edges.type[edge] === EDGE.element && isDocuments))
+      roots.push(node);
+  }
+  return roots;
+}
+
+/** A node that nothing holds brings along what it reaches. What is left is in closed cycles. */
+function findUnreachable(sections: Sections, flags: Uint8Array): Int32Array {
+  const { nodes, edges } = sections;
+  const unreached = new IntList();
+  for (let node = 0; node < nodes.count; node++) {
+    if ((flags[node] & REACHED) !== 0) continue;
+    unreached.push(node);
+    for (let edge = nodes.firstEdge[node]; edge < nodes.firstEdge[node + 1]; edge++)
+      if (edges.target[edge] >= 0 && edges.target[edge] !== node) flags[edges.target[edge]] |= HAS_HOLDER;
+  }
+  const isOrphan = (node: number): boolean => (flags[node] & HAS_HOLDER) === 0;
+  spread(sections, flags, unreached.toColumn().filter(isOrphan), REACHED, false);
+  return unreached.toColumn().filter((node) => isOrphan(node) || (flags[node] & REACHED) === 0);
+}
+
+/** Makes the edges that dominators leave out negative. */
+export function signEdges(sections: Sections): Retention {
+  const { nodes, edges } = sections;
+  const flags = new Uint8Array(nodes.count);
+  const leftOut = signByType(sections).toColumn();
+  // Most of a heap is both the page's and reached, so one walk serves for the two.
+  spread(sections, flags, pageRoots(sections), PAGE_OWNED | REACHED, false);
+  const [exceptions, beyond] = [new IntList(), new IntList()];
+  for (let at = 0; at < leftOut.length; at += 2) {
+    exceptions.push(leftOut[at + 1]);
+    if ((flags[leftOut[at]] & PAGE_OWNED) !== 0) beyond.push(~edges.target[leftOut[at + 1]]);
+  }
+  spread(sections, flags, beyond.toColumn(), PAGE_OWNED, true);
+
+  for (let node = ROOT + 1; node < nodes.count; node++) {
+    if ((flags[node] & PAGE_OWNED) !== 0) continue;
+    for (let edge = nodes.firstEdge[node]; edge < nodes.firstEdge[node + 1]; edge++) {
+      if (edges.target[edge] < 0 || (flags[edges.target[edge]] & PAGE_OWNED) === 0) continue;
+      edges.target[edge] = ~edges.target[edge];
+      exceptions.push(edge);
+    }
+  }
+  spread(sections, flags, [ROOT], REACHED, false);
+  const unreachable = findUnreachable(sections, flags);
+  release(flags);
+  return { exceptions: exceptions.toColumn().sort(), unreachable };
+}

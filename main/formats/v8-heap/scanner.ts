@@ -1,0 +1,196 @@
+// Reads JSON from a file a piece at a time. A snapshot's arrays are too large for JSON.parse.
+import { formatCount } from '../../../shared/format.ts';
+import { InputError } from '../../../shared/problems.ts';
+import { type ByteSource, readRange } from '../../io/input-file.ts';
+
+const WINDOW_BYTES = 2 ** 16;
+const MAX_SMALL_VALUE_BYTES = 2 ** 20;
+
+const [QUOTE, BACKSLASH, COMMA, COLON, ZERO, SPACE] = Buffer.from('"\\,:0 ');
+const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('[]{}');
+
+/** Among the numbers of a nested array, these stand for its inner brackets. */
+export const OPENS = -1;
+export const CLOSES = -2;
+
+const isSpace = (byte: number): boolean => byte === SPACE || byte === 10 || byte === 13 || byte === 9;
+
+/** The file ends in the middle of a value. */
+export class EndOfFile extends Error {}
+
+export const damaged = (cause: string): InputError =>
+  new InputError(`the snapshot is damaged: ${cause}. Take it again, or copy it again.`);
+
+/** Takes whole records from the first `count` values. */
+export type TakeRecords = (values: Float64Array, count: number) => void;
+
+export class Scanner {
+  private readonly file: ByteSource;
+  private readonly onMove: (offset: number) => void;
+  /** One byte longer than the window, so that a number always has an end. */
+  private readonly bytes = new Uint8Array(WINDOW_BYTES + 1);
+  private start = 0;
+  private at = 0;
+  private end = 0;
+  /** How many arrays are open, while reading numbers. */
+  private depth = 0;
+
+  constructor(file: ByteSource, onMove: (offset: number) => void) {
+    this.file = file;
+    this.onMove = onMove;
+  }
+
+  get offset(): number {
+    return this.start + this.at;
+  }
+
+  seek(offset: number): void {
+    this.start = offset;
+    this.at = 0;
+    this.end = Math.min(WINDOW_BYTES, this.file.size - offset);
+    this.file.readInto(this.bytes.subarray(0, this.end), offset);
+    this.bytes[this.end] = 0;
+    this.onMove(offset);
+  }
+
+  /** Gives the keys of an object. The caller reads or skips each value. */
+  *keys(): Generator<unknown> {
+    this.expect(OPEN_OBJECT);
+    do {
+      const key = this.smallValue();
+      this.expect(COLON);
+      yield key;
+    } while (this.accept(COMMA));
+    this.expect(CLOSE_OBJECT);
+  }
+
+  smallValue(): unknown {
+    this.peek();
+    const from = this.offset;
+    this.skipValue();
+    if (this.offset - from > MAX_SMALL_VALUE_BYTES) throw damaged('its header has no end');
+    const text = readRange(this.file, from, this.offset - from).toString();
+    try {
+      return JSON.parse(text);
+    } catch {
+      throw damaged(`what starts at byte ${formatCount(from)} is not JSON`);
+    }
+  }
+
+  skipValue(): void {
+    for (let depth = 0; ;) {
+      const byte = this.peek();
+      const closes = byte === CLOSE_ARRAY || byte === CLOSE_OBJECT;
+      if (depth === 0 && (closes || byte === COMMA || byte === COLON)) return;
+      this.at++;
+      if (byte === QUOTE) this.skipText();
+      else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) depth++;
+      else if (closes) depth--;
+      if (depth === 0 && (closes || byte === QUOTE)) return;
+    }
+  }
+
+  /** Reads an array of strings, and gives where the text of each lies between its quotes. */
+  strings(take: (start: number, length: number) => void): void {
+    this.expect(OPEN_ARRAY);
+    if (this.accept(CLOSE_ARRAY)) return;
+    do {
+      this.expect(QUOTE);
+      const from = this.offset;
+      this.skipText();
+      take(from, this.offset - from - 1);
+    } while (this.accept(COMMA));
+    this.expect(CLOSE_ARRAY);
+  }
+
+  /** Reads an array of whole numbers, `width` to a record. Only one of width 1 may be nested. */
+  records(width: number, take: TakeRecords): void {
+    this.expect(OPEN_ARRAY);
+    const values = new Float64Array(WINDOW_BYTES + width);
+    let count = 0;
+    for (this.depth = 1; this.depth > 0;) {
+      this.seek(this.offset);
+      // The last digits may be only the start of a number.
+      let limit = this.end;
+      while (limit > 0 && (this.bytes[limit - 1] - ZERO) >>> 0 <= 9) limit--;
+      if (limit === 0) throw this.end < WINDOW_BYTES ? new EndOfFile() : this.unexpected();
+      count = this.scanNumbers(values, count, limit, width === 1);
+      const whole = count - (count % width);
+      take(values, whole);
+      values.copyWithin(0, whole, count);
+      count -= whole;
+    }
+    if (count > 0)
+      throw damaged(`the array that ends at byte ${formatCount(this.offset)} lacks some numbers`);
+  }
+
+  private scanNumbers(values: Float64Array, from: number, limit: number, mayNest: boolean): number {
+    const { bytes } = this;
+    let count = from;
+    let at = 0;
+    while (at < limit) {
+      let byte = bytes[at++];
+      let value = byte - 48;
+      if (value >>> 0 <= 9) {
+        while (((byte = bytes[at++]) - 48) >>> 0 <= 9) value = value * 10 + (byte - 48);
+        values[count++] = value;
+      }
+      if (byte === 44 || isSpace(byte)) continue;
+      if (byte === CLOSE_ARRAY) {
+        if (--this.depth === 0) break;
+        values[count++] = CLOSES;
+      } else if (byte === OPEN_ARRAY && mayNest) {
+        this.depth++;
+        values[count++] = OPENS;
+      } else {
+        this.at = at - 1;
+        throw this.unexpected();
+      }
+    }
+    this.at = at;
+    return count;
+  }
+
+  /** From just after a string's opening quote to just after its closing one. */
+  private skipText(): void {
+    const { bytes } = this;
+    for (; ; this.refill()) {
+      let { at } = this;
+      for (const { end } = this; at < end; at++) {
+        const byte = bytes[at];
+        if (byte === BACKSLASH) at++;
+        else if (byte === QUOTE) {
+          this.at = at + 1;
+          return;
+        }
+      }
+      this.at = at;
+    }
+  }
+
+  private refill(): void {
+    if (this.offset >= this.file.size) throw new EndOfFile();
+    this.seek(this.offset);
+  }
+
+  private peek(): number {
+    for (; ; this.at++) {
+      if (this.at >= this.end) this.refill();
+      if (!isSpace(this.bytes[this.at])) return this.bytes[this.at];
+    }
+  }
+
+  private accept(byte: number): boolean {
+    const isNext = this.peek() === byte;
+    if (isNext) this.at++;
+    return isNext;
+  }
+
+  private expect(byte: number): void {
+    if (!this.accept(byte)) throw this.unexpected();
+  }
+
+  private unexpected(): InputError {
+    return damaged(`byte ${formatCount(this.offset)} does not belong there`);
+  }
+}

@@ -1,0 +1,81 @@
+// Gives every node its site.
+import { IntList, newColumn, release } from '../../models/columns.ts';
+import { ROOT, type Site } from '../../models/heap.ts';
+import { Interner, PairIndex } from '../../models/interning.ts';
+import { ROOT_SITE, siteFor, withoutAttributes } from './classes.ts';
+import { DETACHED } from './detached.ts';
+import { NODE } from './header.ts';
+import { Places } from './scripts.ts';
+import type { Sections } from './sections.ts';
+import { NO_SHAPE, Shapes } from './shapes.ts';
+
+/** The types whose names say what a node is, rather than what it holds. */
+const NAMED_TYPES = [NODE.object, NODE.native, NODE.closure, NODE.hidden, NODE.array, NODE.synthetic];
+/** Past this many sites, further functions are no longer told apart. Generated code can have millions. */
+const MAX_SITES = 200_000;
+
+/** A node's name is a string's index, or one of these, or a shape counted down from FIRST_SHAPE. */
+const NO_NAME = -1;
+const FIRST_SHAPE = -2;
+
+// What else tells sites apart is packed into one number: the place, two flags and the type.
+const TYPE_MASK = 0x7f;
+const IS_EMPTY = 0x80;
+const IS_DETACHED = 0x100;
+const PLACE_UNIT = 0x200;
+const MAX_PLACES = 2 ** 31 / PLACE_UNIT;
+
+export interface Sites {
+  sites: Site[];
+  site: Int32Array;
+  /** The sites of detached DOM nodes. */
+  detached: number[];
+}
+
+/** The edges must not be signed yet. */
+export function assignSites(sections: Sections): Sites {
+  const { nodes, strings } = sections;
+  const [places, shapes] = [new Places(sections), new Shapes(sections)];
+  const sites = new Interner<string, Site>();
+  sites.intern('', () => ROOT_SITE);
+  const detached = new Set<number>();
+
+  function create(name: number, traits: number): number {
+    const type = traits & TYPE_MASK;
+    let text = name >= 0 ? strings.text(name) : name === NO_NAME ? '' : shapes.names[FIRST_SHAPE - name];
+    // Node.js marks some of its own bindings as detached, which is no leak.
+    const isLeak = (traits & IS_DETACHED) !== 0 && !text.startsWith('Node / ');
+    if (traits & IS_DETACHED) text = `Detached ${text}`;
+    if (type === NODE.object || type === NODE.native) text = withoutAttributes(text);
+    // DevTools gives what takes no room no row.
+    const counted = (traits & IS_EMPTY) === 0;
+    const site = sites.intern(`${traits} ${text}`, () => ({
+      ...siteFor(type, nodes.typeNames[type], text, places.at(Math.floor(traits / PLACE_UNIT))),
+      counted,
+      listed: !counted,
+    }));
+    if (isLeak && counted) detached.add(site);
+    return site;
+  }
+
+  const isNamed = Uint8Array.from(nodes.typeNames, (_, type) => Number(NAMED_TYPES.includes(type)));
+  const [keys, siteOfKey] = [new PairIndex(), new IntList()];
+  const site = newColumn(nodes.count);
+  for (let node = ROOT + 1; node < nodes.count; node++) {
+    const type = nodes.type[node];
+    let name = isNamed[type] === 1 ? nodes.name[node] : NO_NAME;
+    let traits = nodes.size[node] === 0 ? type | IS_EMPTY : type;
+    if (type === NODE.native && nodes.detachedness[node] === DETACHED) traits |= IS_DETACHED;
+    else if (type === NODE.closure && sites.values.length >= MAX_SITES) name = NO_NAME;
+    else if (type === NODE.object || type === NODE.closure) {
+      const shape = shapes.of(node);
+      if (shape !== NO_SHAPE) name = FIRST_SHAPE - shape;
+      if (places.ofNode[node] < MAX_PLACES) traits += places.ofNode[node] * PLACE_UNIT;
+    }
+    const key = keys.intern(name, traits);
+    if (key === siteOfKey.length) siteOfKey.push(create(name, traits));
+    site[node] = siteOfKey.values[key];
+  }
+  release(places.ofNode);
+  return { sites: sites.values, site, detached: [...detached] };
+}
