@@ -3,6 +3,7 @@ import { isFrame } from './closure-types.ts';
 import type { Closures } from './closures.ts';
 import type { Info } from './info-tables.ts';
 import { WORD } from './layout.ts';
+import type { GhcProcess } from './process.ts';
 
 /** Where a BCO keeps its bitmap, from the end of its header. */
 export const BCO_BITMAP = 32;
@@ -48,4 +49,30 @@ export function walkFrames(
 /** The chunk that an underflow frame leads to. The frame has no profiling header. */
 export function olderChunk(closures: Closures, underflowFrame: number): number {
   return closures.pointerAt(underflowFrame + WORD);
+}
+
+/** Visits the frames of a stack across its chunks, innermost first. Returns why it is not whole, or null. */
+export function walkStack(
+  { closures, running }: Pick<GhcProcess, 'closures' | 'running'>,
+  innermostChunk: number,
+  visit: (frame: number, info: Info) => void,
+): string | null {
+  const seen = new Set<number>();
+  for (let chunk = innermostChunk; ;) {
+    if (closures.typeName(chunk) !== 'STACK') return 'a part of the stack is not in the dump';
+    if (seen.has(chunk)) return 'the stack is damaged: its chunks form a loop';
+    seen.add(chunk);
+    const { start, end, savedTop } = stackChunk(closures, chunk);
+    const top = running.get(chunk)?.top ?? savedTop;
+    let older = 0;
+    const whole =
+      top >= start &&
+      walkFrames(closures, top, end, (frame, info) => {
+        if (info.type.name === 'UNDERFLOW_FRAME') older = olderChunk(closures, frame);
+        else visit(frame, info);
+      });
+    if (!whole) return 'the next frame could not be read';
+    if (older === 0) return null;
+    chunk = older;
+  }
 }

@@ -2,7 +2,7 @@
 import type { WaitRecord } from '../../models/waits.ts';
 import type { Closures } from './closures.ts';
 import { WORD } from './layout.ts';
-import { lockHolders } from './locks.ts';
+import { lockHolders } from './handlers.ts';
 import type { GhcProcess } from './process.ts';
 import { LABEL } from './labels.ts';
 import { Scanner } from './scanner.ts';
@@ -81,7 +81,7 @@ export function readWaits(process: GhcProcess): WaitRecord[] {
     const queue = waiters.get(lock) ?? [];
     // A thread that waits for the MVar itself only mentions it, as `readChan` and `waitQSem` do.
     const queued = new Set(queue.map(({ thread }) => thread));
-    const owners = holders.filter((holder) => !queued.has(holder));
+    const owners = [...holders].filter((holder) => !queued.has(holder));
     for (const wait of queue) wait.owners = owners;
   }
   return waits;
