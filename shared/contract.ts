@@ -4,6 +4,7 @@ import type { CompareQueries } from './contract/compare.ts';
 import type { ExplainQueries } from './contract/explain.ts';
 import type { HeapQueries } from './contract/heap.ts';
 import type { InspectQueries } from './contract/inspect.ts';
+import type { SampleQueries } from './contract/samples.ts';
 import type { ThreadQueries } from './contract/threads.ts';
 import type { TreeQueries } from './contract/trees.ts';
 import type { Stage } from './ingest.ts';
@@ -15,6 +16,7 @@ export type * from './contract/compare.ts';
 export type * from './contract/explain.ts';
 export type * from './contract/heap.ts';
 export type * from './contract/inspect.ts';
+export type * from './contract/samples.ts';
 export type * from './contract/threads.ts';
 export type * from './contract/trees.ts';
 
@@ -30,6 +32,8 @@ export interface TraceInfo {
   threadCount: number;
   /** Threads by state, most first. */
   states: { state: string; stateText: string; count: number }[];
+  /** Whether it is a profile or recording. Its threads are then those of `profiles`, and not counted above. */
+  hasSamples: boolean;
   /** Whether the input has a heap to analyse. If not, the heap's stages are stored empty. */
   hasHeap: boolean;
   /** Null until the census is stored, and without a heap. */
@@ -37,7 +41,14 @@ export interface TraceInfo {
 }
 
 export interface TraceQueries
-  extends ThreadQueries, TreeQueries, HeapQueries, ExplainQueries, InspectQueries, CompareQueries {
+  extends
+    ThreadQueries,
+    SampleQueries,
+    TreeQueries,
+    HeapQueries,
+    ExplainQueries,
+    InspectQueries,
+    CompareQueries {
   info(): TraceInfo;
   source(location: SourceLocation): SourceLookup;
 }

@@ -13,4 +13,5 @@ export const METHOD_TEXTS: Record<UnwindMethod, string> = {
   entry: 'as the caller of a bad address',
   signal: 'in a signal’s saved registers',
   'stg-run': 'past Haskell code',
+  recorded: 'by the profiler',
 };

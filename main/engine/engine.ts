@@ -10,6 +10,7 @@ import { objectQueries } from './queries/objects.ts';
 import { pathQueries } from './queries/paths.ts';
 import { retainerSetQueries } from './queries/retainer-sets.ts';
 import { retainerQueries } from './queries/retainers.ts';
+import { sampleQueries } from './queries/samples.ts';
 import { Selections } from './queries/selection.ts';
 import { threadQueries } from './queries/threads.ts';
 import { treeQueries } from './queries/trees.ts';
@@ -39,6 +40,7 @@ export function openTrace(tracePath: string, sources: () => SourceSettings): Ope
     info: () => traceInfo(data),
     findings: () => data.rows('findings'),
     ...threadQueries(data),
+    ...sampleQueries(data),
     ...waitQueries(data),
     ...treeQueries(current, () => baseline),
     ...censusQueries(data, selections),

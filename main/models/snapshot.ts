@@ -15,7 +15,7 @@ export interface Snapshot {
   /** Identifies the other files that the models depend on. An analysis is reused only if this is the same. */
   dependencies: string[];
   describe(): Description;
-  readThreads(): ThreadDump;
+  readThreads(onProgress: ReportProgress): ThreadDump;
   /** These two are left out by an input without a heap. */
   readHeap?(onProgress: ReportProgress): Heap;
   contents?(stored: StoredHeap): Contents;

@@ -2,6 +2,7 @@ import type { Crash, Frame, LoadedModule, Thread } from '../../shared/contract.t
 import type { Problem } from '../../shared/problems.ts';
 import { IntList } from './columns.ts';
 import { PairIndex } from './interning.ts';
+import type { Samples } from './samples.ts';
 
 export type FrameRecord = Omit<Frame, 'frame' | 'repeat'>;
 
@@ -36,6 +37,8 @@ export interface ThreadDump {
   crash: CrashRecord | null;
   modules: LoadedModule[];
   warnings: Problem[];
+  /** A profile has these over the same frames and stacks, and no `threads`. */
+  samples?: Samples;
 }
 
 export class StackBuilder {
@@ -64,7 +67,8 @@ export class StackBuilder {
     return { parent: this.parent.toColumn(), frame: this.frame.toColumn(), repeat: this.repeat.toColumn() };
   }
 
-  private child(stack: number, frame: number, repeat: number): number {
+  /** The stack that `stack` becomes by one more run of a frame. */
+  child(stack: number, frame: number, repeat: number): number {
     const next = stack + 1;
     if (next === this.parent.length) return this.add(stack, frame, repeat);
     const follows = this.parent.values[next] === stack;

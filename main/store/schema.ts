@@ -4,6 +4,7 @@ import type { Remedy } from '../../shared/problems.ts';
 import type { SourceLocation } from '../../shared/source.ts';
 import type { FieldType, Tables } from './tables/fields.ts';
 import { HEAP_TABLES, type HeapColumns, type HeapRows } from './tables/heap.ts';
+import { PROFILE_TABLES, type ProfileColumns, type ProfileRows } from './tables/samples.ts';
 import { STACK_TABLES, type StackColumns, type StackRows } from './tables/stacks.ts';
 
 /** "StFr". */
@@ -19,14 +20,14 @@ export interface Origin {
 }
 
 /** Each table's `row` is the index in the model, counted from 0. */
-export interface Rows extends StackRows, HeapRows {
+export interface Rows extends StackRows, ProfileRows, HeapRows {
   origin: Origin;
   stages: { name: Stage };
   warnings: { message: string; remedy: Remedy | null; nativeOnly: boolean };
   locations: SourceLocation;
 }
 
-export interface Columns extends StackColumns, HeapColumns {}
+export interface Columns extends StackColumns, ProfileColumns, HeapColumns {}
 
 export const TABLES: Tables<Rows> = {
   origin: { request: 'json', format: 'text', facts: 'json', hasHeap: 'boolean', fingerprint: 'text' },
@@ -43,6 +44,7 @@ export const TABLES: Tables<Rows> = {
     endColumn: 'number',
   },
   ...STACK_TABLES,
+  ...PROFILE_TABLES,
   ...HEAP_TABLES,
 };
 

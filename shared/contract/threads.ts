@@ -2,22 +2,32 @@ import type { Remedy } from '../problems.ts';
 import type { Named, Page, Range } from './common.ts';
 
 /** How a native frame was found. `METHOD_TEXTS` in shared/threads.ts says it for people. */
-export type UnwindMethod = 'registers' | 'tables' | 'frame-pointer' | 'entry' | 'signal' | 'stg-run';
+export type UnwindMethod =
+  'registers' | 'tables' | 'frame-pointer' | 'entry' | 'signal' | 'stg-run' | 'recorded';
 
 /** How a Haskell frame's name was found. */
 export type NameMethod = 'ipe' | 'dwarf' | 'symbol' | 'none';
 
 /** Why a stack ended. All but `complete` leave it cut. */
-export type StackEnd = 'complete' | 'missing-module' | 'no-rule' | 'unreadable' | 'loop' | 'damaged';
+export type StackEnd =
+  | 'complete'
+  | 'missing-module'
+  | 'no-rule'
+  | 'unreadable'
+  | 'loop'
+  | 'damaged'
+  /** A sample kept only the inner part of its stack, or no callers at all. */
+  | 'truncated'
+  | 'not-recorded';
 
 export interface Frame extends Named {
   frame: number;
-  /** A native frame's `module` is the name of its executable or library. */
-  kind: 'haskell' | 'native';
+  /** A native frame's `module` is the name of its executable or library. A `profile` frame came with its name. */
+  kind: 'haskell' | 'native' | 'profile';
   /** The function as the compiler recorded it, or the nearest symbol if `approximate`. */
   function: string | null;
   /** An info pointer; or, for a native frame, the address in its module's file, return addresses unadjusted. */
-  address: string;
+  address: string | null;
   /** The runtime's name for the kind of frame: `RET_SMALL`, `CATCH_FRAME`. `SIGNAL` marks a handler's caller. */
   type: string | null;
   method: UnwindMethod | NameMethod;

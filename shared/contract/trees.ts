@@ -1,4 +1,5 @@
 import type { Named, Page, Range, Subject } from './common.ts';
+import type { SampleFilter } from './samples.ts';
 import type { ThreadFilter } from './threads.ts';
 
 export type TreeRef =
@@ -6,18 +7,18 @@ export type TreeRef =
   | { kind: 'retained'; bottomUp: boolean }
   /** The stacks of the matching threads merged, weighted by number of threads. */
   | { kind: 'stacks'; bottomUp: boolean; filter: ThreadFilter }
-  /** A profile's samples, of one thread or all. Weights are in the profile's unit. */
-  | { kind: 'samples'; bottomUp: boolean; profile: number; thread: number | null }
+  /** Samples merged by function, weighted in their profile's unit. Cut stacks hang from `Callers unknown`. */
+  | ({ kind: 'samples'; bottomUp: boolean } & SampleFilter)
   /** The retained trees of the baseline and this trace merged. A box is wide enough for both. */
   | { kind: 'growth'; bottomUp: boolean };
 
-/** Node 0 is the root of every tree. */
+/** Node 0 is the root of every tree. Numbers may have gaps, and pass 2^32. */
 export interface TreeNode extends Named {
   node: number;
   parent: number | null;
   depth: number;
   childCount: number;
-  /** Objects in the node (bottom-up: those whose bytes it shows), or how often a frame repeats. */
+  /** Objects in the node (bottom-up: those whose bytes it shows), or how often a thread's frame repeats. 0 for samples. */
   count: number;
   self: number;
   total: number;

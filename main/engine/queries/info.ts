@@ -21,6 +21,7 @@ export function traceInfo(data: TraceData): TraceInfo {
     format,
     facts,
     hasHeap,
+    hasSamples: data.rows('profiles').length > 0,
     // Later stages add to these two, so they are read afresh.
     stages: data.file.stages(),
     warnings: data.file

@@ -39,6 +39,21 @@ export function placeOf(data: TraceData, stack: number): Frame | null {
   return entry === null ? null : frameAt(data, entry);
 }
 
+function entriesOf(data: TraceData, stack: number): Int32Array {
+  const parent = data.column('stackParent');
+  const list = new IntList();
+  for (let entry = stack; entry !== NO_STACK; entry = parent[entry]) list.push(entry);
+  return list.toColumn();
+}
+
+export function stackColumns(data: TraceData, stack: number): { frame: Int32Array; repeat: Int32Array } {
+  const own = entriesOf(data, stack);
+  return {
+    frame: gathered(data.column('stackFrame'), own),
+    repeat: gathered(data.column('stackRepeat'), own),
+  };
+}
+
 /** Lower comes first. */
 function groupRank(data: TraceData, thread: number): number {
   const { crashed, idle, depth, stack } = data.rows('threads')[thread];
@@ -63,12 +78,7 @@ export function threadQueries(data: TraceData): ThreadQueries {
       .sort((a, b) => a.rank - b.rank || b.members.length - a.members.length)
       .map(({ members }) => members),
   );
-  const entries = remembering(2, (stack: number) => {
-    const parent = data.column('stackParent');
-    const list = new IntList();
-    for (let entry = stack; entry !== NO_STACK; entry = parent[entry]) list.push(entry);
-    return list.toColumn();
-  });
+  const entries = remembering(2, (stack: number) => entriesOf(data, stack));
 
   return {
     threads: ({ state, text, sameAs, ...range }) =>
@@ -85,13 +95,7 @@ export function threadQueries(data: TraceData): ThreadQueries {
     },
     frames: ({ thread, ...range }) =>
       pageOf(entries(data.rows('threads')[thread].stack), range, (entry: number) => frameAt(data, entry)),
-    frameColumns(thread) {
-      const own = entries(data.rows('threads')[thread].stack);
-      return {
-        frame: gathered(data.column('stackFrame'), own),
-        repeat: gathered(data.column('stackRepeat'), own),
-      };
-    },
+    frameColumns: (thread) => stackColumns(data, data.rows('threads')[thread].stack),
     frame: frameNumbered,
     crash() {
       const crash = data.rows('crashes').at(0);

@@ -1,10 +1,13 @@
 // The trees that flame graphs and tree tables show, each built from its own model.
-import type { Named, Subject, ThreadFilter, TreeNode } from '../../../shared/contract.ts';
+import type { Named, SampleFilter, Subject, ThreadFilter, TreeNode } from '../../../shared/contract.ts';
+import { threadName } from '../../../shared/threads.ts';
+import { callTree } from '../../analysis/call-tree.ts';
 import { bottomUp, TreeBuilder, WeightedTree } from '../../analysis/weighted-tree.ts';
 import { Interner } from '../../models/interning.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import type { TraceData } from '../trace-data.ts';
 import { named, placeKey, plainName } from './common.ts';
+import { stackWeights } from './samples.ts';
 import type { Selections } from './selection.ts';
 import { matchingThreads } from './threads.ts';
 
@@ -102,4 +105,22 @@ export function stacksSource(data: TraceData, filter: ThreadFilter, isBottomUp: 
     },
   );
   return { tree: inverted, items, counts: invertedCounts };
+}
+
+/** Top-down. */
+export function samplesSource(data: TraceData, filter: SampleFilter): TreeSource {
+  const weights = stackWeights(data, filter);
+  const frameFunction = data.column('frameFunction');
+  const root =
+    filter.thread === null ? 'All threads' : threadName(data.rows('sampledThreads')[filter.thread]);
+  const items: TreeSource['items'] = [
+    ...data.rows('frames').map((record, frame) => ({
+      name: named(record),
+      subject: { kind: 'frame', frame } as const,
+      key: frameFunction[frame],
+    })),
+    { name: plainName(root), subject: null, key: -1 },
+    { name: plainName('Callers unknown'), subject: null, key: -2 },
+  ];
+  return { tree: callTree(data.stacks(), frameFunction, weights), items, counts: [] };
 }

@@ -5,7 +5,8 @@ export function threadsStage(context: StageContext): StageResult {
   begin(context, 'Reading threads');
   const { request, input } = context;
   const { facts, warnings } = input.snapshot.describe();
-  const dump = input.snapshot.readThreads();
+  const dump = input.snapshot.readThreads(context.onProgress);
+  const { profiles, threads: sampledThreads, endings: sampleEndings, ...sampleColumns } = dump.samples ?? {};
   return {
     rows: {
       origin: [
@@ -21,11 +22,13 @@ export function threadsStage(context: StageContext): StageResult {
       threads: dump.threads,
       crashes: dump.crash ? [dump.crash] : [],
       modules: dump.modules,
+      ...(dump.samples && { profiles, sampledThreads, sampleEndings }),
     },
     columns: {
       stackParent: dump.stacks.parent,
       stackFrame: dump.stacks.frame,
       stackRepeat: dump.stacks.repeat,
+      ...sampleColumns,
     },
     warnings: [...warnings, ...dump.warnings],
   };

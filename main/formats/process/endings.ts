@@ -8,6 +8,8 @@ const REASONS: Record<Exclude<StackEnd, 'missing-module'>, string | null> = {
   unreadable: 'the memory that holds its next frame is not in the dump',
   loop: 'the stack is damaged: its frames form a loop',
   damaged: 'the stack is damaged: its last frame leads to no caller',
+  truncated: 'it was deeper than the part that was recorded',
+  'not-recorded': 'callers were not recorded',
 };
 
 /** Past a module without its file, frame pointers can skip frames even where they reach the end. */

@@ -1,0 +1,105 @@
+import type { Profile, SampledThread, Thread } from '../../shared/contract.ts';
+import { type Column, gathered, IntList, resized } from './columns.ts';
+import { Interner } from './interning.ts';
+
+export interface ProfileRecord extends Pick<Profile, 'name' | 'unit'> {
+  /** If not, its samples' times are all 0. */
+  hasTimes: boolean;
+  /** Where a row stands for many samples, as in a summed-up profile: how many were taken in all. */
+  samples: number | null;
+}
+
+export type SampledThreadRecord = Omit<SampledThread, 'thread'>;
+
+/** Why a stack ended. */
+export type Ending = Pick<Thread, 'end' | 'cutReason'>;
+
+/** The ending of a whole stack. */
+export const WHOLE = 0;
+
+/** One value for each sample, in time order. A sample with a weight of each of several types is a row for each. */
+export interface SampleColumns {
+  /** An index into the dump's `Stacks`, or `NO_STACK`. */
+  sampleStack: Int32Array;
+  /** These three index the tables of `Samples`. */
+  sampleThread: Int32Array;
+  sampleProfile: Int32Array;
+  sampleEnding: Int32Array;
+  /** Nanoseconds since the first sample. */
+  sampleTime: Float64Array;
+  /** In the profile's unit. */
+  sampleWeight: Float64Array;
+}
+
+export interface Samples extends SampleColumns {
+  profiles: ProfileRecord[];
+  threads: SampledThreadRecord[];
+  endings: Ending[];
+  /** By frame: the number of its function, from 0 without gaps. Frames of one function merge in every view. */
+  frameFunction: Int32Array;
+}
+
+/** Frames with one key are of one function: only an importer knows whether a line is a call's or a definition's. */
+export function numberFunctions<Frame>(
+  frames: Frame[],
+  keyOf: (frame: Frame, index: number) => string,
+): Int32Array {
+  const keys = new Interner<string, null>();
+  return Int32Array.from(frames, (frame, index) => keys.intern(keyOf(frame, index), () => null));
+}
+
+/** Numbers endings by their `cutReason`, starting with `WHOLE`. */
+export function newEndings(): Interner<string | null, Ending> {
+  const endings = new Interner<string | null, Ending>();
+  endings.intern(null, () => ({ end: 'complete', cutReason: null }));
+  return endings;
+}
+
+/** Takes samples in any order. Those of one time keep the order in which they were added. */
+export class SampleList {
+  private readonly stack = new IntList();
+  private readonly thread = new IntList();
+  private readonly profile = new IntList();
+  private readonly ending = new IntList();
+  private time = new Float64Array(64);
+  private weight = new Float64Array(64);
+  private isInOrder = true;
+
+  get length(): number {
+    return this.stack.length;
+  }
+
+  /** `time` is in nanoseconds from any origin. */
+  add(profile: number, thread: number, time: number, weight: number, stack: number, ending: number): void {
+    const { length } = this;
+    if (length === this.time.length) {
+      this.time = resized(this.time, length * 2);
+      this.weight = resized(this.weight, length * 2);
+    }
+    if (length > 0 && time < this.time[length - 1]) this.isInOrder = false;
+    this.time[length] = time;
+    this.weight[length] = weight;
+    this.stack.push(stack);
+    this.thread.push(thread);
+    this.profile.push(profile);
+    this.ending.push(ending);
+  }
+
+  build(): SampleColumns {
+    const time = this.time.subarray(0, this.length);
+    const order = this.isInOrder
+      ? null
+      : Int32Array.from(time.keys()).sort((a, b) => time[a] - time[b] || a - b);
+    const ordered = <C extends Column>(column: C): C => (order ? gathered(column, order) : column);
+    const sampleTime = ordered(time);
+    for (let sample = sampleTime.length - 1; sample >= 0; sample--) sampleTime[sample] -= sampleTime[0];
+    return {
+      sampleStack: ordered(this.stack.toColumn()),
+      sampleThread: ordered(this.thread.toColumn()),
+      sampleProfile: ordered(this.profile.toColumn()),
+      sampleEnding: ordered(this.ending.toColumn()),
+      sampleTime,
+      sampleWeight: ordered(this.weight.subarray(0, this.length)),
+    };
+  }
+}

@@ -1,0 +1,18 @@
+import type { Ending, ProfileRecord, SampleColumns, SampledThreadRecord } from '../../models/samples.ts';
+import type { Tables } from './fields.ts';
+
+export interface ProfileRows {
+  profiles: ProfileRecord;
+  sampledThreads: SampledThreadRecord;
+  sampleEndings: Ending;
+}
+
+export interface ProfileColumns extends SampleColumns {
+  frameFunction: Int32Array;
+}
+
+export const PROFILE_TABLES: Tables<ProfileRows> = {
+  profiles: { name: 'text', unit: 'text', hasTimes: 'boolean', samples: 'number' },
+  sampledThreads: { id: 'text', label: 'text', process: 'text' },
+  sampleEndings: { end: 'text', cutReason: 'text' },
+};
