@@ -67,7 +67,10 @@ function openModule(path: string, record: ModuleRecord, dumped: Memory): Module 
   try {
     const elf = new Elf(file);
     if (elf.type === ET_CORE) throw new InputError('it is a core dump.');
-    if (!elf.loads.some(({ flags, fileSize }) => flags & PF_X && fileSize > 0)) {
+    // A library may be all data, as ICU's is.
+    const code = elf.loads.filter(({ flags }) => flags & PF_X);
+    const isData = code.length === 0 && elf.loads.length > 0 && !record.isExecutable;
+    if (!isData && !code.some(({ fileSize }) => fileSize > 0)) {
       throw new InputError('it holds no code: a file of debug information is not enough.');
     }
     if (elf.loads.some(({ fileOffset, fileSize }) => fileOffset + fileSize > file.size)) {

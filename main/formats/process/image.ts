@@ -4,6 +4,7 @@ import type { OpenRequest } from '../../../shared/ingest.ts';
 import { DebugInfo } from '../../debuginfo/debug-info.ts';
 import type { Elf } from '../../debuginfo/elf.ts';
 import { fingerprint } from '../../io/fingerprint.ts';
+import type { InputFile } from '../../io/input-file.ts';
 import type { Architecture } from '../../target/architecture.ts';
 import { fromDumpedElf, type MissingModule } from '../../target/locate-modules.ts';
 import type { Memory } from '../../target/memory.ts';
@@ -50,7 +51,10 @@ export class Image implements AddressRange {
   /** What a stored analysis depends on. */
   dependencies(): string[] {
     const { record, module, debug, otherBuild } = this;
-    const own = module ? `${module.file.size} ${record.buildId ?? fingerprint(module.file)}` : otherBuild;
+    // Reading dozens of libraries would slow every reopening.
+    const mark = (file: InputFile): string | number =>
+      record.buildId ?? (record.isExecutable ? fingerprint(file) : file.modifiedMs);
+    const own = module ? `${module.file.size} ${mark(module.file)}` : otherBuild;
     return [`${record.path} ${own}`, ...(debug?.dependencies ?? [])];
   }
 

@@ -13,7 +13,9 @@ const SYSTEM_MODULE =
 const SYSTEM_SOURCE =
   /^\/rustc\/|^\/usr\/(?:lib\/gcc|include)\/|(?:^|\/)(?:sysdeps|libstdc\+\+-v3|library\/(?:std|core|alloc|panic_\w+))\/|^(?:\.\/)?rts\//;
 const SYSTEM_FUNCTION =
-  /^(?:_start|abort|g?signal|raise|(?:__)?pthread_kill.*|__(?:GI_|libc_|assert_|cxa_|cxxabiv1::|gnu_cxx::|stack_chk_|fortify_|rust_).*|malloc_printerr|(?:std|core)::.*|rust_panic)$/;
+  /^(?:_start|abort|g?signal|raise|(?:__)?pthread_kill.*|__(?:GI_|libc_|assert_|cxa_|cxxabiv1::|stack_chk_|fortify_|rust_).*|malloc_printerr|rust_panic)$/;
+/** The program's own closures get inlined into these, so they say nothing of the frames within them. */
+const SYSTEM_NAMESPACE = /^(?:std|core|__gnu_cxx)::/;
 
 const UNNAMED: SourceFrame = {
   function: null,
@@ -35,6 +37,7 @@ function frameOf(
   { pc, method, isSignal }: Place,
   image: Image | undefined,
   source: SourceFrame,
+  host: SourceFrame,
 ): FrameRecord {
   const address = formatAddress(pc - (image?.bias ?? 0));
   const unnamed = image ? `${image.name}+${address}` : address;
@@ -42,7 +45,8 @@ function frameOf(
     isSignal ||
     SYSTEM_MODULE.test(image?.name ?? '') ||
     SYSTEM_SOURCE.test(source.file ?? '') ||
-    SYSTEM_FUNCTION.test(source.shortName ?? '');
+    SYSTEM_NAMESPACE.test(source.shortName ?? '') ||
+    SYSTEM_FUNCTION.test(host.shortName ?? '');
   return {
     name: isSignal ? 'signal handler called' : (source.shortName ?? unnamed),
     fullName: source.function ?? unnamed,
@@ -78,7 +82,7 @@ export class NativeFrames {
       const sources = named.get(place.lookupPc) ??
         image?.debug?.framesAt(place.lookupPc - image.bias) ?? [UNNAMED];
       named.set(place.lookupPc, sources);
-      for (const source of sources) frames.push(frameOf(place, image, source));
+      for (const source of sources) frames.push(frameOf(place, image, source, sources[sources.length - 1]));
       this.places.push({ ...place, image });
       this.firstFrame[index + 1] = frames.length;
     }

@@ -1,0 +1,24 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { IntList } from '../../../main/models/columns.ts';
+import { NO_STACK, StackBuilder } from '../../../main/models/stacks.ts';
+
+test('stacks read back as given, and have one number exactly when they are equal', () => {
+  const property = fc.property(
+    fc.array(fc.array(fc.nat(2), { maxLength: 5 }), { maxLength: 30 }),
+    (stacks) => {
+      const builder = new StackBuilder();
+      const numbers = stacks.map((frames) => {
+        const list = new IntList();
+        frames.forEach((frame) => list.push(frame));
+        return builder.intern(list);
+      });
+      const { parent, frame, repeat } = builder.build();
+      const read = (stack) =>
+        stack === NO_STACK ? [] : [...Array(repeat[stack]).fill(frame[stack]), ...read(parent[stack])];
+      expect(numbers.map(read)).toEqual(stacks);
+      expect(new Set(numbers).size).toBe(new Set(stacks.map(String)).size);
+    },
+  );
+  return fc.assert(property, { seed: 1 });
+});
