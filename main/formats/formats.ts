@@ -3,10 +3,11 @@ import { type ByteSource, readHead } from '../io/input-file.ts';
 import { elfCore } from './elf-core/index.ts';
 import type { Format } from './format.ts';
 import { ghcDebug } from './ghc-debug/index.ts';
+import { hprof } from './hprof/index.ts';
 import { minidump } from './minidump/index.ts';
 import { v8Heap } from './v8-heap/index.ts';
 
-const FORMATS: Format[] = [elfCore, minidump, ghcDebug, v8Heap];
+const FORMATS: Format[] = [elfCore, minidump, ghcDebug, v8Heap, hprof];
 
 const HEAD_BYTES = 4096;
 

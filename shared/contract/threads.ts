@@ -23,7 +23,7 @@ export type StackEnd =
 export interface Frame extends Named {
   frame: number;
   /** A native frame's `module` is the name of its executable or library. A `profile` frame came with its name. */
-  kind: 'haskell' | 'native' | 'profile';
+  kind: 'haskell' | 'java' | 'native' | 'profile';
   /** The function as the compiler recorded it, or the nearest symbol if `approximate`. */
   function: string | null;
   /** An info pointer; or, for a native frame, the address in its module's file, return addresses unadjusted. */
@@ -39,7 +39,7 @@ export interface Frame extends Named {
 
 export interface Thread {
   thread: number;
-  kind: 'haskell' | 'native';
+  kind: 'haskell' | 'java' | 'native';
   /** Unique only within a kind. */
   id: string;
   label: string | null;

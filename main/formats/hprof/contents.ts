@@ -1,0 +1,79 @@
+import { createHash } from 'node:crypto';
+import { formatAddress } from '../../../shared/format.ts';
+import type { ByteSource } from '../../io/input-file.ts';
+import type { Contents, Digest, Field, Fields, Role } from '../../models/contents.ts';
+import { elementLabel, ROOT, type Site, type StoredHeap } from '../../models/heap.ts';
+import { isReferent, type Slot } from './classes.ts';
+import { NO_OBJECT } from './id-index.ts';
+import { Previews } from './previews.ts';
+import type { Header } from './records.ts';
+import { StoredObjects } from './stored-objects.ts';
+import { bytesOfType, REFERENCE } from './sub-records.ts';
+import { SMALL_WINDOW_BYTES, Values } from './values.ts';
+import { FileWindow } from './window.ts';
+
+/** Only a string's own array is plumbing. */
+function roleOf({ type, plumbing }: Site): Role | null {
+  if (type !== 'byte[]' && type !== 'char[]') return null;
+  return plumbing ? 'text' : 'buffer';
+}
+
+function digest(values: Values, array: number, maxBytes: number): Digest | null {
+  const { type = REFERENCE, length = 0, offset = null } = values.elements(array) ?? {};
+  if (type === REFERENCE || offset === null) return null;
+  const total = length * bytesOfType(type, 0);
+  const stride = SMALL_WINDOW_BYTES * Math.ceil(total / maxBytes);
+  const hash = createHash('sha256').update(`${type} ${length}`);
+  let isFilled = false;
+  for (let at = 0; at < total; at += stride) {
+    const piece = values.bytes(offset + at, Math.min(SMALL_WINDOW_BYTES, total - at));
+    isFilled ||= piece.some((byte) => byte !== 0);
+    hash.update(piece);
+  }
+  return isFilled ? { key: hash.digest('hex'), length: total } : null;
+}
+
+export function javaContents(file: ByteSource, { idSize }: Header, heap: StoredHeap): Contents {
+  const objects = new StoredObjects(new FileWindow(file, idSize, SMALL_WINDOW_BYTES), heap);
+  const values = new Values(objects);
+  const previews = new Previews(values, heap);
+
+  function reference(object: number, label: number, offset: number): Field['value'] {
+    const target = objects.follow(object, label);
+    if (target !== NO_OBJECT) return heap.cell('address', target);
+    const id = objects.window.idAt(offset);
+    return id === 0 ? 'null' : `${formatAddress(id)} (not in the dump)`;
+  }
+
+  function fields(object: number): Fields {
+    const field = ({ label, type, offset }: Omit<Slot, 'name' | 'declarer'>, weak = false): Field => ({
+      label,
+      value: type === REFERENCE ? reference(object, label, offset) : previews.primitive(type, offset),
+      weak,
+    });
+    const { type = REFERENCE, length = 0, offset = null } = values.elements(object) ?? {};
+    return {
+      named: (objects.staticsOf(object) ?? values.fields(object)).map((slot) =>
+        field(slot, isReferent(slot)),
+      ),
+      elementCount: offset === null ? 0 : length,
+      element: (index) =>
+        field({
+          label: elementLabel(index),
+          type,
+          offset: (offset ?? 0) + index * bytesOfType(type, idSize),
+        }),
+    };
+  }
+
+  return {
+    preview: (_, object) => (object === ROOT ? null : previews.of(object)),
+    fields: (_, object) => fields(object),
+    roleOf,
+    bufferDigest(_, maxBytes, object) {
+      const found = digest(values, object, maxBytes);
+      const { type, plumbing } = heap.siteOf(object);
+      return found && plumbing && type === 'char[]' ? { ...found, length: found.length / 2 } : found;
+    },
+  };
+}

@@ -1,0 +1,64 @@
+// What the first pass learns of a dump. Threads and the heap are both read from this.
+import { formatCount } from '../../../shared/format.ts';
+import { InputError } from '../../../shared/problems.ts';
+import type { ByteSource } from '../../io/input-file.ts';
+import type { Column } from '../../models/columns.ts';
+import { Classes, type JavaClass } from './classes.ts';
+import { IdIndex } from './id-index.ts';
+import { type Break, type Header, readRecords, type Records } from './records.ts';
+import { type Roots, Scan } from './scan.ts';
+import { FileWindow } from './window.ts';
+
+/** Small enough to stay in the processor's cache. */
+const WINDOW_BYTES = 2 ** 18;
+
+/** Objects are numbered thus: the root, instances and arrays as the file has them, then classes. */
+export interface Dump {
+  window: FileWindow;
+  records: Records;
+  classes: Classes;
+  roots: Roots;
+  ids: Float64Array;
+  positions: Column;
+  index: IdIndex;
+  firstClass: number;
+  hasCompressedReferences: boolean;
+  broken: Break | null;
+}
+
+export function readDump(file: ByteSource, { idSize }: Header): Dump {
+  const window = new FileWindow(file, idSize, WINDOW_BYTES);
+  const records = readRecords(window);
+  const scan = new Scan(window, records.segments);
+  const broken = scan.broken ?? records.broken;
+  if (scan.count === 1 && scan.classDumps.length === 0) {
+    throw new InputError(
+      broken
+        ? `it has no heap: it is ${broken.cause} at byte ${formatCount(broken.offset)}, before any object. Take the dump again, on a disk with room for it.`
+        : 'its heap has no objects.',
+    );
+  }
+  const classes = new Classes(scan.classDumps, records);
+  const firstClass = scan.count;
+  for (const { dump } of classes.all) scan.add(dump.id, dump.start);
+  const ids = scan.ids.subarray(0, scan.count);
+  const { roots, positions, hasCompressedReferences } = scan;
+  const index = new IdIndex(ids);
+  return {
+    window,
+    records,
+    classes,
+    roots,
+    ids,
+    positions,
+    index,
+    firstClass,
+    hasCompressedReferences,
+    broken,
+  };
+}
+
+export function classWithId({ index, classes, firstClass }: Dump, id: number): JavaClass {
+  const object = index.find(id);
+  return object < firstClass ? classes.unknownClass : classes.all[object - firstClass];
+}

@@ -1,0 +1,75 @@
+import { plural } from '../../../shared/format.ts';
+import type { ReportProgress } from '../../../shared/ingest.ts';
+import type { Problem } from '../../../shared/problems.ts';
+import { release, resized } from '../../models/columns.ts';
+import { type Heap, type HeapColumns, ROOT } from '../../models/heap.ts';
+import type { Dump } from './dump.ts';
+import { adoptUnreached, dropUnreached, Marker } from './garbage.ts';
+import { GraphReader } from './graph.ts';
+import { sortRoots } from './roots.ts';
+import { numberSites, SiteKeys } from './sites.ts';
+import type { JavaThreads } from './threads.ts';
+import { JAVA_TRAITS } from './traits.ts';
+
+/**
+ * With roots or referrers lost, being unreached proves nothing. The last object, to which the root's first
+ * edge leads, stands for whatever held such objects.
+ */
+function addLostHolders(reader: GraphReader, dump: Dump, keys: SiteKeys): void {
+  const { builder } = reader;
+  const graph = builder.build();
+  const marker = new Marker(graph);
+  marker.sweepFrom([ROOT]);
+  const adopted = adoptUnreached(graph, marker, dump.firstClass);
+  const label = reader.label('<unknown>');
+  for (const object of adopted) builder.addEdge(object, label);
+  builder.edgeTarget[0] = builder.objectCount;
+  builder.addObject(0, keys.lostHolders, 0);
+}
+
+function markStorage({ site }: HeapColumns, isStorage: Uint8Array, keys: SiteKeys): void {
+  for (let object = 0; object < isStorage.length; object++)
+    if (isStorage[object] === 1) site[object] = keys.asStorage(site[object]);
+}
+
+/** Uses up the columns of `dump`. */
+export function readHeap(dump: Dump, { threads, frames }: JavaThreads, onProgress: ReportProgress): Heap {
+  const keys = new SiteKeys(dump.classes, frames);
+  const roots = sortRoots(dump, threads);
+  const reader = new GraphReader(dump, keys);
+  if (dump.broken) reader.builder.addEdge(ROOT, reader.label('<unknown>'));
+  reader.read(roots, onProgress);
+  dump.index.release();
+  release(dump.ids);
+
+  onProgress({ phase: 'Leaving out garbage', fraction: null });
+  if (dump.broken) addLostHolders(reader, dump, keys);
+  const all = reader.builder.build();
+  for (const { thread } of roots.threads)
+    all.site[thread.object] = keys.ofThread(all.site[thread.object], thread);
+  markStorage(all, reader.isStorage, keys);
+  const marker = new Marker(all);
+  marker.sweepFrom([ROOT]);
+  const { positions } = dump;
+  const position = positions.length < all.site.length ? resized(positions, all.site.length) : positions;
+  const columns = dropUnreached(
+    { ...all, position, pathExceptions: reader.pathExceptions.toColumn() },
+    marker,
+  );
+
+  const warnings: Problem[] = [];
+  if (reader.unreadableCount > 0) {
+    warnings.push({
+      message: `The fields of ${plural(reader.unreadableCount, 'object')} cannot be read, as the dump lacks their classes or has ones that do not fit. What only they hold is missing.`,
+    });
+  }
+  return {
+    ...columns,
+    sites: numberSites(columns.site, keys, dump.classes),
+    labelNames: dump.classes.edgeNames.build(),
+    traits: JAVA_TRAITS,
+    waits: [],
+    isComplete: !dump.broken && reader.unreadableCount === 0,
+    warnings,
+  };
+}

@@ -1,0 +1,67 @@
+import { formatBytes, formatCount } from '../../../shared/format.ts';
+import type { Description, Snapshot } from '../../models/snapshot.ts';
+import type { Format, Input } from '../format.ts';
+import { javaContents } from './contents.ts';
+import { type Dump, readDump } from './dump.ts';
+import { readHeap } from './heap.ts';
+import { type Header, isHprof, readHeader } from './records.ts';
+import { type JavaThreads, readThreads } from './threads.ts';
+import { FIRST_ALIAS } from './window.ts';
+
+function describe({ version, idSize }: Header, dump: Dump): Description {
+  const { broken, records, hasCompressedReferences } = dump;
+  const facts = [
+    version === '1.0.3' ? 'Android heap dump' : 'Java heap dump',
+    `${idSize * 8}-bit${hasCompressedReferences ? ' with compressed references' : ''}`,
+  ];
+  const messages: string[] = [];
+  if (broken) {
+    facts.push(broken.cause);
+    const hint = broken.cause === 'cut short' ? ', as happens when the disk is full' : '';
+    messages.push(
+      `The dump is ${broken.cause}${hint}: its sound part ends at byte ${formatCount(broken.offset)} (${formatBytes(broken.offset)}). ` +
+        'Later objects and roots are missing, so counts and retained sizes are partial and may include garbage. ' +
+        'What no known root reaches is under “Holders missing from the dump”.',
+    );
+  }
+  if (records.dumpCount > 1)
+    messages.push(`The file holds ${formatCount(records.dumpCount)} heap dumps. This is the first.`);
+  if (dump.classes.all.some(({ dump: { id } }) => id >= FIRST_ALIAS))
+    messages.push(
+      'Ids of 2^52 and above are shown with other leading digits. Their last eight are the file’s.',
+    );
+  return { facts, warnings: messages.map((message) => ({ message })) };
+}
+
+function open({ file }: Input): Snapshot {
+  const header = readHeader(file);
+  let scanned: { dump: Dump; java: JavaThreads } | undefined;
+  const scan = (): { dump: Dump; java: JavaThreads } => {
+    if (scanned) return scanned;
+    const dump = readDump(file, header);
+    return (scanned = { dump, java: readThreads(dump) });
+  };
+  return {
+    dependencies: [],
+    describe: () => describe(header, scan().dump),
+    readThreads() {
+      const { threads, frames, stacks } = scan().java;
+      const records = threads.map(({ record }) => record);
+      return { frames, stacks, threads: records, crash: null, modules: [], warnings: [] };
+    },
+    readHeap(onProgress) {
+      const { dump, java } = scan();
+      scanned = undefined;
+      return readHeap(dump, java, onProgress);
+    },
+    contents: (stored) => javaContents(file, header, stored),
+    close: () => {},
+  };
+}
+
+export const hprof: Format = {
+  id: 'hprof',
+  description: 'Java heap dumps (HPROF)',
+  recognises: isHprof,
+  open,
+};

@@ -1,0 +1,150 @@
+// What analyses are told about each kind of Java object.
+import type { Category } from '../../../shared/contract.ts';
+import { threadName } from '../../../shared/threads.ts';
+import { plainSite, type Site } from '../../models/heap.ts';
+import type { FrameRecord } from '../../models/stacks.ts';
+import { type Classes, type JavaClass, lineageOf } from './classes.ts';
+import { isCollection, isPlatform, isText, packageOf, shortName } from './names.ts';
+import type { JavaThread } from './threads.ts';
+
+/** Each class has a site for each of these. */
+const [INSTANCE, STORAGE, CLASS_OBJECT, PRELOADED] = [0, 1, 2, 3];
+const SITES_PER_CLASS = 4;
+
+function categoryOf(name: string, ancestors: string[]): Category {
+  if (name.endsWith('[]')) return /^[a-z]+\[\]$/.test(name) ? 'bytes' : 'collection';
+  if (isText(name)) return 'bytes';
+  if (name.includes('$$Lambda')) return 'function';
+  if (ancestors.some(isCollection)) return 'collection';
+  const isMachinery = ancestors.some((each) =>
+    /^java\.lang\.(ClassLoader|Class|Module|ref\.Reference)$/.test(each),
+  );
+  return isMachinery ? 'runtime' : 'data';
+}
+
+function instanceSite(own: JavaClass): Site {
+  const name = shortName(own.name);
+  const ancestors = lineageOf(own).map((each) => each.name);
+  const category = categoryOf(own.name, ancestors);
+  const isOfProgram = !isPlatform(own.name) && !isCollection(own.name) && !own.name.endsWith('[]');
+  const isRetainer = isOfProgram || ancestors.includes('java.lang.ClassLoader');
+  return {
+    ...plainSite(own.name),
+    name,
+    typeName: name,
+    category,
+    module: packageOf(own.name) ?? (category === 'bytes' ? '(primitive arrays)' : '(default package)'),
+    // Loaders can each have a class of one name.
+    variant: String(own.index),
+    retainer: isRetainer ? name : null,
+    owner: isOfProgram ? `\`${name.replaceAll('`', 'ʼ')}\`` : null,
+  };
+}
+
+function classSite(own: JavaClass, ofClasses: Site): Site {
+  const name = `class ${shortName(own.name)}`;
+  const fullName = `class ${own.name}`;
+  return {
+    ...ofClasses,
+    name,
+    fullName,
+    kind: fullName,
+    category: 'global',
+    module: packageOf(own.name) ?? '(default package)',
+    retainer: name,
+    owner: `class \`${shortName(own.name).replaceAll('`', 'ʼ')}\``,
+  };
+}
+
+function standIn(name: string, category: Category): Site {
+  return { ...plainSite(name), category, counted: false, retainer: name };
+}
+
+/** Numbers every site that a heap could have, and describes only those that it turns out to need. */
+export class SiteKeys {
+  readonly root: number;
+  readonly bootLoader: number;
+  readonly lostHolders: number;
+  private readonly classes: Classes;
+  private readonly firstOther: number;
+  private readonly others: Site[] = [];
+  private readonly firstFrame: number;
+
+  constructor(classes: Classes, frames: FrameRecord[]) {
+    this.classes = classes;
+    this.firstOther = classes.all.length * SITES_PER_CLASS;
+    this.root = this.add(standIn('Roots', 'root'));
+    this.lostHolders = this.add(standIn('Holders missing from the dump', 'root'));
+    const name = 'Boot class loader';
+    this.bootLoader = this.add({ ...instanceSite(classes.loaderClass), name, kind: name, retainer: name });
+    this.firstFrame = this.count;
+    for (const { name: method, fullName, module, location } of frames) {
+      const kind = `${fullName}:${location?.line}`;
+      this.add({ ...standIn(`frame ${method}`, 'frame'), fullName, kind, module, location, retainer: null });
+    }
+  }
+
+  get count(): number {
+    return this.firstOther + this.others.length;
+  }
+
+  ofInstance({ index }: JavaClass): number {
+    return index * SITES_PER_CLASS + INSTANCE;
+  }
+
+  ofClass({ index }: JavaClass): number {
+    return index * SITES_PER_CLASS + CLASS_OBJECT;
+  }
+
+  ofFrame(frame: number): number {
+    return this.firstFrame + frame;
+  }
+
+  /** These three take the key that an object has so far. */
+  ofThread(key: number, { record }: JavaThread): number {
+    const name = threadName(record);
+    // The threads of a pool differ only in a number.
+    const kind = name.replace(/\d+/g, '#');
+    return this.add({ ...this.describe(key), name, kind, category: 'thread', retainer: name, owner: null });
+  }
+
+  asStorage(key: number): number {
+    return this.isInstance(key) ? key + STORAGE : key;
+  }
+
+  asPreloaded(key: number): number {
+    return this.isInstance(key) ? key + PRELOADED : key;
+  }
+
+  describe(key: number): Site {
+    if (key >= this.firstOther) return this.others[key - this.firstOther];
+    const own = this.classes.all[Math.floor(key / SITES_PER_CLASS)];
+    const role = key % SITES_PER_CLASS;
+    if (role === CLASS_OBJECT) return classSite(own, instanceSite(this.classes.classClass));
+    const plumbing = role === PRELOADED || (role === STORAGE && own.name.endsWith('[]'));
+    return { ...instanceSite(own), plumbing };
+  }
+
+  private isInstance(key: number): boolean {
+    return key < this.firstOther && key % SITES_PER_CLASS === INSTANCE;
+  }
+
+  private add(site: Site): number {
+    return this.firstOther + this.others.push(site) - 1;
+  }
+}
+
+/** Turns the keys in a column into indexes of the sites that are returned. */
+export function numberSites(site: Int32Array, keys: SiteKeys, classes: Classes): Site[] {
+  const sites: Site[] = [];
+  const numbers = new Int32Array(keys.count).fill(-1);
+  const add = (key: number): number => (numbers[key] = sites.push(keys.describe(key)) - 1);
+  add(keys.root);
+  // A census describes a type by its first site, which must not be that of some one class.
+  add(keys.ofInstance(classes.classClass));
+  for (let object = 0; object < site.length; object++) {
+    const known = numbers[site[object]];
+    site[object] = known >= 0 ? known : add(site[object]);
+  }
+  return sites;
+}
