@@ -50,8 +50,8 @@
       {/each}
     </svg>
     <p class="muted">
-      Solid: waits for.
-      {#if arrows.some(({ from }) => from.subject.kind === 'object')}Dashed: needs that thread to act.{/if}
+      {#if arrows.some(({ from }) => from.subject.kind === 'object')}Solid: waits for. Dashed: needs that
+        thread to act.{/if}
       {#if leftOut > 0}Not drawn: {plural(leftOut, 'more thread')}.{/if}
     </p>
   {/snippet}

@@ -4,7 +4,6 @@
   import { formatBytes } from '../../shared/format.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Place from '../ui/Place.svelte';
-  import CrashFacts from './CrashFacts.svelte';
   import DeadlockPicture from './DeadlockPicture.svelte';
   import Prose from './Prose.svelte';
 
@@ -37,7 +36,6 @@
     {/if}
   </header>
   <p><Prose text={finding.text} place={location} onplace={() => trace.inspect(subject, location)} /></p>
-  {#if kind === 'crash'}<CrashFacts />{/if}
   {#if finding.deadlock !== null}<DeadlockPicture deadlock={finding.deadlock} />{/if}
   <div role="group" aria-label="Evidence">
     {#each finding.evidence as fact, index (index)}

@@ -21,7 +21,7 @@
 
   async function innermostSource(of: number): Promise<SourceLocation | null> {
     const { rows } = await trace.source.frames({ thread: of, offset: 0, limit: FRAMES_SEARCHED });
-    return rows.find((frame) => frame.location)?.location ?? null;
+    return rows.find((frame) => frame.location && frame.category !== 'runtime')?.location ?? null;
   }
 
   const hasRetained = $derived(trace.has('dominators'));

@@ -6,6 +6,7 @@
   import { getTrace } from '../trace/trace.svelte.ts';
   import Warnings from '../trace/Warnings.svelte';
   import BiggestTypes from './BiggestTypes.svelte';
+  import CrashFacts from './CrashFacts.svelte';
   import Holders from './Holders.svelte';
   import Sentence from './Sentence.svelte';
 
@@ -28,6 +29,7 @@
     </p>
   </header>
 
+  <CrashFacts />
   <Warnings problems={trace.mainWarnings} />
 
   <section aria-label="Findings">
@@ -55,7 +57,7 @@
           <button class="link" title={state} onclick={() => trace.showThreads(state)}>
             {plural(count, 'thread')}
           </button>
-          {count === 1 ? 'was' : 'were'}
+          {#if state !== 'Crashed'}{count === 1 ? 'was' : 'were'}{/if}
           {stateText}.
         </Sentence>
       {/each}

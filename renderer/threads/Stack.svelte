@@ -42,7 +42,11 @@
     { title: `${threadName(thread)}, innermost first`, width: 'minmax(120px, 2.6fr)', cell: name },
     { title: 'Source', width: WIDTHS.place, cell: place },
     { title: 'Module', width: 'minmax(70px, 1.7fr)', cell: module },
-    { title: thread.kind === 'native' ? 'Found' : 'Kind of frame', width: 'minmax(70px, 1.7fr)', cell: how },
+    {
+      title: thread.kind === 'native' ? 'Found' : 'Kind, or how found',
+      width: 'minmax(70px, 1.7fr)',
+      cell: how,
+    },
   ]}
   empty="This thread has no frames."
   onselect={({ frame }) => trace.select('stacks', { subject: { kind: 'frame', frame } })}

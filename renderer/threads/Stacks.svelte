@@ -79,7 +79,7 @@
   {formatCount(first.depth)}
 {/snippet}
 
-<Split label="Thread list height" direction="vertical" firstPercent={50}>
+<Split label="Thread list height" direction="vertical" firstPercent={44}>
   {#snippet first()}
     <Table
       label="Threads"

@@ -5,10 +5,10 @@ const TEXTS: Partial<Record<Frame['method'], string>> = METHOD_TEXTS;
 
 /** Completes "This frame was found …", for a native frame. */
 export function methodText({ method, inlined }: Frame): string | undefined {
-  return inlined ? 'in the debug information' : TEXTS[method];
+  return inlined ? 'by debug info' : TEXTS[method];
 }
 
-export function frameNote({ inlined, type, approximate }: Frame): string {
-  const notes = [inlined && 'inlined', type === 'SIGNAL' && 'signal delivered', approximate && 'approximate'];
+export function frameNote({ inlined, approximate }: Frame): string {
+  const notes = [inlined && 'inlined', approximate && 'approximate'];
   return notes.filter(Boolean).join(' · ');
 }

@@ -1,0 +1,55 @@
+<!-- The bare facts of a crash. They need only the threads, so they show even if the heap cannot be read. -->
+<script lang="ts">
+  import { threadName } from '../../shared/threads.ts';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import { Answer } from '../ui/answer.svelte.ts';
+  import { shortName } from '../ui/names.ts';
+  import Notice from '../ui/Notice.svelte';
+  import Place from '../ui/Place.svelte';
+
+  const trace = getTrace();
+  const crash = new Answer(() => trace.source.crash());
+
+  $effect(() => {
+    const frame = crash.value?.frame?.frame;
+    if (frame !== undefined) trace.suggest('overview', { subject: { kind: 'frame', frame } });
+  });
+</script>
+
+{#if crash.error !== null}
+  <Notice tone="error">{crash.error}</Notice>
+{:else if crash.value}
+  {const { signal, faultAddress, thread, frame } = $derived(crash.value)}
+  <section aria-label="Crash">
+    <dl>
+      <dt>Signal</dt>
+      <dd><code>{signal}</code></dd>
+      {#if faultAddress !== null}
+        <dt>Fault address</dt>
+        <dd><code>{faultAddress}</code></dd>
+      {/if}
+      {#if thread}
+        <dt>Thread</dt>
+        <dd><button class="link" onclick={() => trace.showThread(thread)}>{threadName(thread)}</button></dd>
+      {/if}
+      {#if frame}
+        <dt>Frame</dt>
+        <dd>
+          <button onclick={() => trace.inspect({ kind: 'frame', frame: frame.frame })}>
+            <code>{shortName(frame)}</code>
+            <Place of={{ location: frame.location }} />
+          </button>
+        </dd>
+      {/if}
+    </dl>
+  </section>
+{/if}
+
+<style>
+  section {
+    padding: 10px 14px;
+    border: 1px solid var(--error-line);
+    border-radius: 8px;
+    background: var(--error-wash);
+  }
+</style>

@@ -1,0 +1,71 @@
+// Crashes, native stacks and modules.
+import { copyFileSync, mkdirSync, renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { ElectronApplication, Page } from 'playwright-core';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { nativeFixture } from '../fixtures/native.ts';
+import {
+  answerDialogs,
+  inspector,
+  launch,
+  openFile,
+  PROJECT,
+  rowsOf,
+  selectedRowOf,
+  showView,
+} from './window.ts';
+
+let app: ElectronApplication;
+let page: Page;
+let errors: string[];
+
+beforeAll(async () => {
+  ({ app, page, errors } = await launch());
+});
+afterEach(() => expect(errors.splice(0)).toEqual([]));
+afterAll(() => app.close());
+
+test('shows a crash with its source, and gdb’s frames with how each was found', async () => {
+  const { request, frames } = nativeFixture('eh-recursion');
+  copyFileSync(
+    join(PROJECT, 'test', 'fixtures', 'native', 'crash.c'),
+    join(dirname(request.file), 'crash.c'),
+  );
+  await openFile(app, request.file);
+  const crash = page.getByRole('region', { name: 'Crash' });
+  expect(await crash.innerText()).toMatch(/SIGSEGV.*0x10\b.*peek crash\.c:20/s);
+  const line = inspector(page).locator('.marked-line');
+  expect(await line.innerText()).toContain('return *at + 1');
+  expect(await line.locator('span').allInnerTexts()).toContain('static');
+  expect(await page.getByRole('button', { name: /^Memory|^Compare/ }).count()).toBe(0);
+
+  await showView(page, 'Threads');
+  expect(await selectedRowOf(page, 'Threads').innerText()).toContain('crashed');
+  const stack = rowsOf(page, 'Stack');
+  await expect.poll(() => stack.first().innerText()).toMatch(/peek · inlined/);
+  expect(await stack.nth(2).innerText()).toMatch(new RegExp(`use.*${frames[2][0]}.*unwind tables`, 's'));
+  await page.getByText('The stack is whole').waitFor();
+
+  await page.getByRole('grid', { name: 'Stack' }).press('End');
+  await expect.poll(() => selectedRowOf(page, 'Stack').innerText()).toContain('_start');
+  expect(await selectedRowOf(page, 'Stack').getAttribute('aria-rowindex')).toBe(`${frames.length + 1}`);
+});
+
+test('locates a missing module, and stays in the same tab and view', async () => {
+  const { request } = nativeFixture('eh-fault');
+  const moved = join(dirname(request.exe), 'elsewhere', 'deeper', 'program');
+  mkdirSync(dirname(moved), { recursive: true });
+  renameSync(request.exe, moved);
+  await openFile(app, request.file);
+  await page.getByRole('tabpanel').getByTitle(request.file).waitFor();
+  await showView(page, 'Threads');
+  await page.getByText('This stack is not whole').waitFor();
+
+  await showView(page, 'Modules');
+  const executable = () => selectedRowOf(page, 'Loaded modules').innerText();
+  await expect.poll(executable).toMatch(/executable.*missing/s);
+  await answerDialogs(app, moved);
+  await inspector(page).getByRole('button', { name: 'Locate…' }).click();
+  await expect.poll(executable).toMatch(/found.*symbols, lines, unwind tables/s);
+  expect(await page.getByRole('tab').count()).toBe(2);
+});
