@@ -1,6 +1,7 @@
 // Semi-NCA (Georgiadis, Tarjan and Werneck, "Finding dominators in practice", 2006), without recursion.
 // Vertices are numbered in depth-first order throughout, so an ancestor always has the smaller number.
-import { type Column, IntList, newColumns, release, sizeColumn } from '../models/columns.ts';
+import { InputError } from '../../shared/problems.ts';
+import { type Column, IntList, newColumn, newColumns, release, sizeColumn } from '../models/columns.ts';
 import { type Graph, ROOT } from '../models/heap.ts';
 
 /**
@@ -14,17 +15,17 @@ export interface DominatorTree {
   end: Int32Array;
 }
 
+/** Just under Electron's 2 GiB. Room that is never written takes no memory. */
+const MAX_COLUMN_LENGTH = 2 ** 29 - 2 ** 20;
+
 interface Search {
   count: number;
   object: Int32Array;
   parent: Int32Array;
   /** So far, the smallest predecessor. */
   semi: Int32Array;
-  /**
-   * Predecessors with larger numbers, as linked lists: `lastLater[w]` is 0 or an index into `later`
-   * just past a pair of predecessor and next index. Most objects have none, and cost nothing.
-   */
-  lastLater: Int32Array;
+  /** Predecessors with larger numbers: those of `w` start at `firstLater[w]` and end where the next start. */
+  firstLater: Int32Array;
   later: Int32Array;
 }
 
@@ -35,63 +36,74 @@ interface Search {
  */
 function depthFirst({ firstEdge, edgeTarget }: Graph): Search {
   const size = firstEdge.length - 1;
-  const [numberPlusOne, object, parent] = newColumns(3, size);
-  const [stack, others] = [new IntList(), new IntList()];
+  const [numberPlusOne, object, parent, semi] = newColumns(4, size);
+  const stack = new IntList();
+  // For each vertex that has any: the earlier vertices that it points to, and then its own complement.
+  const backwards = new Int32Array(Math.min(edgeTarget.length + size, MAX_COLUMN_LENGTH));
+  let length = 0;
   let count = 0;
   stack.pushPair(0, ROOT);
   while (stack.length > 0) {
     const next = stack.values[--stack.length];
     const from = stack.values[--stack.length];
-    if (numberPlusOne[next] !== 0) {
-      others.pushPair(from, numberPlusOne[next] - 1);
+    const known = numberPlusOne[next] - 1;
+    if (known >= 0) {
+      if (from < semi[known]) semi[known] = from;
       continue;
     }
     const vertex = count++;
     numberPlusOne[next] = count;
     object[vertex] = next;
-    parent[vertex] = from;
+    parent[vertex] = semi[vertex] = from;
+    const before = length;
     for (let edge = firstEdge[next], last = firstEdge[next + 1]; edge < last; edge++) {
       const target = edgeTarget[edge];
       if (target < 0) continue;
-      if (numberPlusOne[target] === 0) stack.pushPair(vertex, target);
-      else others.pushPair(vertex, numberPlusOne[target] - 1);
+      const seen = numberPlusOne[target];
+      if (seen === 0) stack.pushPair(vertex, target);
+      else if (seen !== count) backwards[length++] = seen - 1;
     }
+    if (length > before) backwards[length++] = ~vertex;
   }
+  if (length > backwards.length) throw new InputError('the heap has too many references to shared objects.');
   release(stack.values);
-  return { count, object, parent, ...sortOtherEdges(others, parent, numberPlusOne.fill(0)) };
+  const firstLater = numberPlusOne.fill(0);
+  return {
+    count,
+    object,
+    parent,
+    semi,
+    firstLater,
+    later: byTarget(backwards.subarray(0, length), firstLater),
+  };
 }
 
-function sortOtherEdges(
-  others: IntList,
-  parent: Int32Array,
-  lastLater: Int32Array,
-): Pick<Search, 'semi' | 'lastLater' | 'later'> {
-  const [semi] = newColumns(1, parent.length);
-  semi.set(parent);
-  const later = others.values;
-  for (let at = 0; at < others.length; at += 2) {
-    const from = later[at];
-    const to = later[at + 1];
-    if (from < to) semi[to] = Math.min(semi[to], from);
-    else if (from > to) {
-      later[at + 1] = lastLater[to];
-      lastLater[to] = at + 2;
-    }
+/** Puts each vertex's later predecessors side by side: a shared object can have millions, and a list would leap about. */
+function byTarget(backwards: Int32Array, firstLater: Int32Array): Int32Array {
+  for (let at = 0; at < backwards.length; at++) if (backwards[at] >= 0) firstLater[backwards[at]]++;
+  let total = 0;
+  for (let vertex = 0; vertex < firstLater.length; vertex++) firstLater[vertex] = total += firstLater[vertex];
+  const later = newColumn(total);
+  for (let at = backwards.length - 1, from = 0; at >= 0; at--) {
+    const entry = backwards[at];
+    if (entry < 0) from = ~entry;
+    else later[--firstLater[entry]] = from;
   }
-  return { semi, lastLater, later };
+  release(backwards);
+  return later;
 }
 
 function findSemidominators(
-  { count, parent, semi, lastLater, later }: Search,
+  { count, parent, semi, firstLater, later }: Search,
   ancestor: Int32Array,
   best: Int32Array,
 ): void {
   const path = new IntList();
-  for (let vertex = count - 1; vertex > 0; vertex--) {
+  for (let vertex = count - 1, end = later.length; vertex > 0; end = firstLater[vertex--]) {
     let smallest = semi[vertex];
-    for (let entry = lastLater[vertex]; entry !== 0 && smallest !== 0; entry = later[entry - 1]) {
+    for (let entry = firstLater[vertex]; entry < end && smallest !== 0; entry++) {
       // The least semidominator on the way up from the predecessor, with that way compressed.
-      let step = later[entry - 2];
+      let step = later[entry];
       for (; ancestor[step] > vertex; step = ancestor[step]) path.push(step);
       while (path.length > 0) {
         const below = path.values[--path.length];
@@ -134,7 +146,7 @@ export function dominatorTree(graph: Graph): DominatorTree {
   // From here on the scratch columns are reused, since fresh memory costs as much as the work.
   const subtreeSize = search.semi.fill(1);
   for (let vertex = count - 1; vertex > 0; vertex--) subtreeSize[dominator[vertex]] += subtreeSize[vertex];
-  const tree = { object: first, parent: second, end: search.lastLater.subarray(0, count) };
+  const tree = { object: first, parent: second, end: search.firstLater.subarray(0, count) };
   tree.object[0] = ROOT;
   tree.parent[0] = 0;
   tree.end[0] = count;

@@ -20,6 +20,10 @@ export class TextsBuilder {
     return this.end(this.bytes.write(text, this.length));
   }
 
+  addEmpty(): number {
+    return this.end(0);
+  }
+
   /** Adds UTF-8 without making a string of it. */
   addBytes(source: Uint8Array, start: number, end: number): number {
     this.reserve(end - start);

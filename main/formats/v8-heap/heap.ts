@@ -2,7 +2,6 @@ import type { ReportProgress } from '../../../shared/ingest.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { type Column, release, sizeColumn } from '../../models/columns.ts';
 import { type Heap, namedLabel, ROOT } from '../../models/heap.ts';
-import { TextsBuilder } from '../../models/texts.ts';
 import { spreadDetachedness } from './detached.ts';
 import { type Header, NODE } from './header.ts';
 import { labelEdges } from './labels.ts';
@@ -63,8 +62,7 @@ export function readHeap(file: ByteSource, header: Header, onProgress: ReportPro
   release(nodes.name, nodes.type);
   const size = narrowSizes(sections);
 
-  const texts = new TextsBuilder();
-  labelEdges(sections, texts);
+  const texts = labelEdges(sections);
   release(edges.type);
   const noHolder = namedLabel(texts.add(hasAllEdges ? '(no strong reference)' : '(holder lost)'));
   const pathExceptions = hangFromRoot(sections, retention, noHolder);

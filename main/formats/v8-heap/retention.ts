@@ -3,12 +3,9 @@ import { IntList, release } from '../../models/columns.ts';
 import { ROOT, targetOf } from '../../models/heap.ts';
 import { EDGE, NODE } from './header.ts';
 import type { Sections } from './sections.ts';
+import { weakMapPair } from './weak-maps.ts';
 
 export const DOCUMENTS = '(Document DOM trees)';
-/** A WeakMap's value has an edge of this name from its key, and another from the table. */
-export const WEAK_MAP_PAIR =
-  /^\d+ \/ part of key \(.*? @\d+\) -> value \(.*? @\d+\) pair in WeakMap \(table @(\d+)\)$/;
-const MIN_PAIR_LENGTH = 60;
 
 /** The program itself reaches it, not only the engine or a debugger. */
 const PAGE_OWNED = 1;
@@ -20,7 +17,7 @@ const DUE = 8;
 const SWEEP_SHARE = 1 / 256;
 
 export interface Retention {
-  /** The edges, in order, that dominators leave out though they are not weak. */
+  /** The edges, in order, that dominators leave out and paths do not. */
   exceptions: Int32Array;
   /** The nodes, in order, that must hang from the root for everything to be reached. */
   unreachable: Int32Array;
@@ -69,8 +66,7 @@ function signByType({ nodes, edges, strings }: Sections): IntList {
   const { type, name, target } = edges;
   const leftOut = new IntList();
   const isOwnPair = (node: number, text: number): boolean =>
-    strings.lengthOf(text) >= MIN_PAIR_LENGTH &&
-    Number(WEAK_MAP_PAIR.exec(strings.text(text))?.[1]) === nodes.id[node];
+    weakMapPair(strings, text)?.table === nodes.id[node];
   for (let node = 0, edge = 0; node < nodes.count; node++) {
     const mayBeTable = nodes.type[node] === NODE.array;
     for (const end = firstEdge[node + 1]; edge < end; edge++) {
@@ -123,7 +119,8 @@ export function signEdges(sections: Sections): Retention {
   spread(sections, flags, pageRoots(sections), PAGE_OWNED | REACHED, false);
   const [exceptions, beyond] = [new IntList(), new IntList()];
   for (let at = 0; at < leftOut.length; at += 2) {
-    exceptions.push(leftOut[at + 1]);
+    // A path to a WeakMap's value goes through its key too, since it is the key that keeps it.
+    if (edges.type[leftOut[at + 1]] === EDGE.shortcut) exceptions.push(leftOut[at + 1]);
     if ((flags[leftOut[at]] & PAGE_OWNED) !== 0) beyond.push(~edges.target[leftOut[at + 1]]);
   }
   spread(sections, flags, beyond.toColumn(), PAGE_OWNED, true);

@@ -6,13 +6,14 @@ import { type ByteSource, readRange } from '../../io/input-file.ts';
 const WINDOW_BYTES = 2 ** 16;
 const MAX_SMALL_VALUE_BYTES = 2 ** 20;
 
-const [QUOTE, BACKSLASH, COMMA, COLON, ZERO, SPACE] = Buffer.from('"\\,:0 ');
+const [QUOTE, BACKSLASH, COMMA, COLON, MINUS, SPACE] = Buffer.from('"\\,:- ');
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('[]{}');
 
 /** Among the numbers of a nested array, these stand for its inner brackets. */
 export const OPENS = -1;
 export const CLOSES = -2;
 
+const isDigit = (byte: number): boolean => (byte - 48) >>> 0 <= 9;
 const isSpace = (byte: number): boolean => byte === SPACE || byte === 10 || byte === 13 || byte === 9;
 
 /** The file ends in the middle of a value. */
@@ -112,7 +113,7 @@ export class Scanner {
       this.seek(this.offset);
       // The last digits may be only the start of a number.
       let limit = this.end;
-      while (limit > 0 && (this.bytes[limit - 1] - ZERO) >>> 0 <= 9) limit--;
+      while (limit > 0 && (isDigit(this.bytes[limit - 1]) || this.bytes[limit - 1] === MINUS)) limit--;
       if (limit === 0) throw this.end < WINDOW_BYTES ? new EndOfFile() : this.unexpected();
       count = this.scanNumbers(values, count, limit, width === 1);
       const whole = count - (count % width);
@@ -131,17 +132,22 @@ export class Scanner {
     while (at < limit) {
       let byte = bytes[at++];
       let value = byte - 48;
-      if (value >>> 0 <= 9) {
-        while (((byte = bytes[at++]) - 48) >>> 0 <= 9) value = value * 10 + (byte - 48);
+      if (isDigit(byte)) {
+        while (isDigit((byte = bytes[at++]))) value = value * 10 + (byte - 48);
         values[count++] = value;
+        if (byte === 44) continue;
       }
-      if (byte === 44 || isSpace(byte)) continue;
+      if (byte === COMMA || isSpace(byte)) continue;
       if (byte === CLOSE_ARRAY) {
         if (--this.depth === 0) break;
         values[count++] = CLOSES;
       } else if (byte === OPEN_ARRAY && mayNest) {
         this.depth++;
         values[count++] = OPENS;
+      } else if (byte === MINUS && at < limit && isDigit(bytes[at])) {
+        // V8 writes an index above 2^31 as if it had a sign.
+        for (value = 0; isDigit(bytes[at]); at++) value = value * 10 + (bytes[at] - 48);
+        values[count++] = -value >>> 0;
       } else {
         this.at = at - 1;
         throw this.unexpected();
