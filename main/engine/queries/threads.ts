@@ -22,12 +22,6 @@ export function threadAt(data: TraceData, thread: number): Thread {
   return { thread, kind, id, label, state, stateText, crashed, end, cutReason, depth };
 }
 
-/** The entries of a stack, innermost first. */
-export function* stackEntries(data: TraceData, stack: number): Generator<number> {
-  const parent = data.column('stackParent');
-  for (let entry = stack; entry !== NO_STACK; entry = parent[entry]) yield entry;
-}
-
 function frameAt(data: TraceData, entry: number): Frame {
   const frame = data.column('stackFrame')[entry];
   return { ...data.rows('frames')[frame], frame, repeat: data.column('stackRepeat')[entry] };

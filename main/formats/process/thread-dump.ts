@@ -41,7 +41,7 @@ function faultingFrame(stack: Int32Array, frames: FrameRecord[], { signal }: Fat
   const isOwn = (frame: number): boolean =>
     frames[frame].category !== 'runtime' && frames[frame].module !== null;
   const withSource =
-    signal === 'SIGABRT' ? stack.find((frame) => isOwn(frame) && frames[frame].location) : undefined;
+    signal === 'SIGABRT' ? stack.find((frame) => isOwn(frame) && frames[frame].location !== null) : undefined;
   return withSource ?? stack.find(isOwn) ?? stack.at(0) ?? null;
 }
 

@@ -1,0 +1,78 @@
+// What a runtime says of its own frames.
+import type { Thread } from '../../../shared/contract.ts';
+import type { SourceLocation } from '../../../shared/source.ts';
+import type { FrameRecord } from '../../models/stacks.ts';
+import { rangeAt } from '../../target/module.ts';
+import type { NativeThread, Target } from '../../target/target.ts';
+import type { ListEnd } from './list.ts';
+
+export interface ShadowFrame {
+  /** Null for one that only marks a place. Equal frames should be one object. */
+  record: FrameRecord | null;
+  /** If this is on the machine stack, it says which native frame ran it. If not, its caller's counts. */
+  address: number;
+}
+
+export type Cut = Pick<Thread, 'end' | 'cutReason'>;
+
+export interface ShadowStack {
+  thread: NativeThread;
+  /** Innermost first. */
+  frames: ShadowFrame[];
+  cut: Cut | null;
+}
+
+/** Gives nothing for a process without its runtime. Throws an `InputError` if it cannot read any of it. */
+export type ShadowReader = (target: Target, context: ShadowContext) => ShadowStack[];
+
+export interface ShadowContext {
+  /** Of every loaded module, whether or not its file was found. */
+  moduleNames: string[];
+  warn(message: string): void;
+}
+
+/** A function that calls no other may keep this much below the stack pointer. */
+export const RED_ZONE = 128;
+
+const REASONS: Record<Exclude<ListEnd, 'complete'>, string> = {
+  unreadable: 'lead to memory that is not in the dump',
+  loop: 'form a loop',
+  damaged: 'are damaged',
+  truncated: 'are too many to read',
+};
+
+export function cutOf(runtime: string, end: ListEnd): Cut | null {
+  return end === 'complete' ? null : { end, cutReason: `its ${runtime} frames ${REASONS[end]}` };
+}
+
+export function wholeLine(file: string, line: number): SourceLocation {
+  return { file, module: null, unit: null, span: null, line, column: null, endLine: line, endColumn: null };
+}
+
+export function shadowRecord(name: string, fields: Partial<FrameRecord>): FrameRecord {
+  return {
+    name,
+    fullName: name,
+    category: 'frame',
+    module: null,
+    location: null,
+    approximate: false,
+    kind: 'shadow',
+    function: name,
+    address: null,
+    type: null,
+    method: 'runtime',
+    inlined: false,
+    ...fields,
+  };
+}
+
+/** The thread whose machine stack an address is on. */
+export function threadHolding(target: Target, address: number): NativeThread | undefined {
+  const region = rangeAt(target.dumped, address);
+  const spOf = ({ registers }: NativeThread): number => registers[target.architecture.sp];
+  // The stack pointer of a thread that overflowed is just below its region.
+  const isBelow = (thread: NativeThread): boolean =>
+    region !== undefined && spOf(thread) - RED_ZONE <= address && spOf(thread) >= region.start - 0x10000;
+  return target.threads.filter(isBelow).sort((a, b) => spOf(b) - spOf(a))[0];
+}
