@@ -14,4 +14,5 @@ export const METHOD_TEXTS: Record<UnwindMethod, string> = {
   signal: 'in a signal’s saved registers',
   'stg-run': 'past Haskell code',
   recorded: 'by the profiler',
+  runtime: 'by the runtime',
 };

@@ -3,7 +3,7 @@ import type { Named, Page, Range } from './common.ts';
 
 /** How a native frame was found. `METHOD_TEXTS` in shared/threads.ts says it for people. */
 export type UnwindMethod =
-  'registers' | 'tables' | 'frame-pointer' | 'entry' | 'signal' | 'stg-run' | 'recorded';
+  'registers' | 'tables' | 'frame-pointer' | 'entry' | 'signal' | 'stg-run' | 'recorded' | 'runtime';
 
 /** How a Haskell frame's name was found. */
 export type NameMethod = 'ipe' | 'dwarf' | 'symbol' | 'none';
@@ -22,8 +22,9 @@ export type StackEnd =
 
 export interface Frame extends Named {
   frame: number;
-  /** A native frame's `module` is the name of its executable or library. A `profile` frame came with its name. */
-  kind: 'haskell' | 'java' | 'native' | 'profile';
+  /** A native frame's `module` is the name of its executable or library. A `profile` frame came with its name.
+   * A `shadow` frame is an interpreter's, and comes before the native frame that ran it. */
+  kind: 'haskell' | 'java' | 'native' | 'profile' | 'shadow';
   /** The function as the compiler recorded it, or the nearest symbol if `approximate`. */
   function: string | null;
   /** An info pointer; or, for a native frame, the address in its module's file, return addresses unadjusted. */
@@ -33,6 +34,8 @@ export interface Frame extends Named {
   method: UnwindMethod | NameMethod;
   /** It was inlined into the next frame, and has the same address. */
   inlined: boolean;
+  /** What the frame holds or waits for, a phrase each: its roots, its locks. */
+  details?: string[] | null;
   /** Equal neighbours that this row stands for. */
   repeat: number;
 }

@@ -37,15 +37,16 @@ interface FrameRow {
 }
 
 /** The name and place cells already give the address of a frame without a name, and the module of one without a line. */
-function addressText({ kind, function: name, module, location, address, inlined }: Frame): string {
+function addressText({ kind, function: name, module, location, address, inlined, type }: Frame): string {
   if (inlined) return 'inlined';
+  if (kind === 'shadow') return [location && module, type].filter(Boolean).join(' ');
   if (kind !== 'native' || name === null) return '';
   return location ? `${module}+${address}` : `+${address}`;
 }
 
 /** Registers and tables are the usual ways, and go unsaid. */
 function methodText({ kind, method, inlined }: Frame): string {
-  const isUsual = kind !== 'native' || inlined || method === 'registers' || method === 'tables';
+  const isUsual = kind !== 'native' || inlined || ['registers', 'tables', 'runtime'].includes(method);
   return isUsual ? '' : `found ${METHOD_TEXTS[method as UnwindMethod]}`;
 }
 
@@ -147,6 +148,7 @@ function frameJson(frame: Frame): object {
     inlined,
     method,
     approximate,
+    ...(frame.details && { details: frame.details }),
     repeat,
   };
 }
@@ -175,10 +177,11 @@ function* stacksText(
     if (waits) yield* waitLines(trace, group);
     yield* table(FRAME_COLUMNS, rows, ({ frame }) => {
       approximate ||= frame.approximate;
-      if (frame.frame !== place?.frame) return [];
+      const details = (frame.details ?? []).map((detail): Line => ['      ', dim(detail)]);
+      if (frame.frame !== place?.frame) return details;
       // In a recursion the same frame comes again.
       place = null;
-      return excerpt(trace, frame.location);
+      return [...details, ...excerpt(trace, frame.location)];
     });
     yield* omittedLine(omitted, '--frames');
     if (cutReason !== null) yield ['  ', yellow(`This stack is not whole: ${cutReason}`)];

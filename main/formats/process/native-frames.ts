@@ -9,7 +9,7 @@ import type { Image } from './image.ts';
 
 // What belongs to a system or a language, and not to the program. Names and paths count for static linking.
 const SYSTEM_MODULE =
-  /^(?:\[vdso\]|ld-.*\.so|lib(?:c|m|dl|rt|pthread|gcc_s|stdc\+\+|c\+\+(?:abi)?|unwind|HSrts)[.-]|libsystem_|(?:ntdll|kernel32|kernelbase|ucrtbase)\.dll)/i;
+  /^(?:\[vdso\]|ld-.*\.so|lib(?:c|m|dl|rt|pthread|gcc_s|stdc\+\+|c\+\+(?:abi)?|unwind|HSrts)[.-]|(?:lib)?python\d|libartd?\.so|libsystem_|(?:ntdll|kernel32|kernelbase|ucrtbase)\.dll)/i;
 const SYSTEM_SOURCE =
   /^\/rustc\/|^\/usr\/(?:lib\/gcc|include)\/|(?:^|\/)(?:sysdeps|libstdc\+\+-v3|library\/(?:std|core|alloc|panic_\w+))\/|^(?:\.\/)?rts\//;
 const SYSTEM_FUNCTION =

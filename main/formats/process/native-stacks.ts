@@ -12,6 +12,8 @@ export interface NativeStack {
   /** Innermost first. */
   places: Int32Array;
   end: StackEnd;
+  /** One for each place. Few callers need them, so this walks again. */
+  stackPointers(): number[];
 }
 
 export function codeMapOf({ architecture, generatedCode }: Target, images: Image[]): CodeMap {
@@ -33,10 +35,16 @@ export function walkThreads(
     const registers = Float64Array.from(architecture.dwarfRegisters, (name) => thread.registers[name] ?? NaN);
     const stack = new IntList();
     if (!(architecture.pc in thread.registers))
-      return { thread, places: stack.toColumn(), end: 'unreadable' };
+      return { thread, places: stack.toColumn(), end: 'unreadable', stackPointers: () => [] };
     walk.start(registers, memory, map);
     places.collect(walk, stack);
-    return { thread, places: stack.toColumn(), end: walk.end };
+    const stackPointers = (): number[] => {
+      walk.start(registers, memory, map);
+      const pointers = [walk.cursor.sp];
+      while (walk.step()) pointers.push(walk.cursor.sp);
+      return pointers;
+    };
+    return { thread, places: stack.toColumn(), end: walk.end, stackPointers };
   });
   return { places, stacks };
 }

@@ -20,6 +20,7 @@ import type { Image } from './image.ts';
 import { moduleRows, moduleWarnings } from './module-report.ts';
 import { NativeFrames } from './native-frames.ts';
 import { codeMapOf, type NativeStack, walkThreads } from './native-stacks.ts';
+import { ShadowFrames } from './shadow-frames.ts';
 
 /** The C frames of one foreign call: they end at the Haskell code that made it. */
 function placesOfCall(
@@ -58,6 +59,11 @@ export function readThreadDump(
   const frames: FrameRecord[] = [];
   const stacks = new StackBuilder();
   const native = new NativeFrames(walked.places, images, frames);
+  const shadow = new ShadowFrames(
+    target,
+    images.map(({ name }) => name),
+    frames,
+  );
   const crashed = walked.stacks.find(({ thread }) => thread.id === fatality?.threadId);
 
   const calls = ghc && foreignCalls(target, ghc);
@@ -84,7 +90,7 @@ export function readThreadDump(
 
   let crash: CrashRecord | null = fatality && { ...fatality, thread: null, frame: null };
   const natives = walked.stacks.map((stack, index): ThreadRecord => {
-    const own = native.framesOf(stack.places);
+    const own = shadow.framesOf(stack, native);
     const isProgram = (frame: number): boolean =>
       frames[frame].category !== 'runtime' && frames[frame].location !== null;
     if (fatality && stack === crashed) {
@@ -102,6 +108,7 @@ export function readThreadDump(
       stateText: stack === crashed ? 'crashed' : 'in native code',
       crashed: stack === crashed,
       ...endingOf(stack.places, stack.end, native, system),
+      ...(stack.end === 'complete' && shadow.cutOf(stack)),
       depth: own.length,
       stack: stacks.intern(own),
       address: 0,
@@ -115,6 +122,6 @@ export function readThreadDump(
     threads: [...haskell, ...natives],
     crash,
     modules: moduleRows(images, used, system),
-    warnings: moduleWarnings(images, used, system, ghc !== null),
+    warnings: [...moduleWarnings(images, used, system, ghc !== null), ...shadow.warnings],
   };
 }

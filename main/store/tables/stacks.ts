@@ -24,6 +24,7 @@ export const STACK_TABLES: Tables<StackRows> = {
     type: 'text',
     method: 'text',
     inlined: 'boolean',
+    details: 'json',
   },
   threads: {
     kind: 'text',

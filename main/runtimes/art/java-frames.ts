@@ -1,0 +1,28 @@
+// How a Java method is shown, whichever of Android's files it came from.
+import type { FrameRecord } from '../../models/stacks.ts';
+import { shadowRecord, wholeLine } from '../../unwind/shadow/stack.ts';
+
+const PLATFORM =
+  /^(?:javax?|jdk|sun|dalvik|libcore|android|kotlinx?|com\.android\.(?:internal|okhttp|org))\./;
+
+export interface JavaPlace {
+  /** With dots: `java.util.Map$Entry`. */
+  className: string;
+  method: string;
+  /** Without a folder, as the compiler recorded it. */
+  file: string | null;
+  line: number | null;
+}
+
+export function javaFrame({ className, method, file, line }: JavaPlace): FrameRecord {
+  const packageEnd = className.lastIndexOf('.') + 1;
+  const folder = className.slice(0, packageEnd).replaceAll('.', '/');
+  const fullName = `${className}.${method}`;
+  return shadowRecord(fullName.slice(packageEnd), {
+    fullName,
+    function: fullName,
+    category: PLATFORM.test(className) ? 'runtime' : 'frame',
+    module: packageEnd > 0 ? className.slice(0, packageEnd - 1) : null,
+    location: file && line !== null && line > 0 ? wholeLine(folder + file, line) : null,
+  });
+}
