@@ -13,7 +13,7 @@ function analyse(holds: Record<number, number[]>, waits, isComplete = true) {
   return analyseWaits(toGraph(edges), Int32Array.from(THREADS), records, isComplete);
 }
 
-test('a thread is deadlocked exactly when repeated waking never reaches it', () => {
+test('a thread is deadlocked exactly when repeated waking never reaches it', async () => {
   const object = fc.integer({ min: 1, max: 9 });
   const waits = fc.uniqueArray(
     fc.record({
@@ -22,7 +22,7 @@ test('a thread is deadlocked exactly when repeated waking never reaches it', () 
     }),
     { selector: ({ thread }) => thread },
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(fc.array(object, { maxLength: 2 }), { minLength: 10, maxLength: 10 }),
       waits,

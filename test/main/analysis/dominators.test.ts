@@ -17,8 +17,8 @@ function sized({ edges, site, size }) {
   };
 }
 
-test('each object dominates exactly what is lost without it', () => {
-  fc.assert(
+test('each object dominates exactly what is lost without it', async () => {
+  await fc.assert(
     fc.property(anyEdges, (edges) => {
       const { object, parent, end } = dominatorTree(toGraph(edges));
       expect(new Set(object)).toEqual(reachable(edges));
@@ -31,8 +31,8 @@ test('each object dominates exactly what is lost without it', () => {
   );
 });
 
-test('a retained size is the size of what is lost, and a class counts no byte twice', () => {
-  fc.assert(
+test('a retained size is the size of what is lost, and a class counts no byte twice', async () => {
+  await fc.assert(
     fc.property(anyHeap, (heap) => {
       const tree = sized(heap);
       const bytes = (objects) => sum([...new Set<number>(objects)].map((object) => heap.size[object]));
@@ -52,8 +52,8 @@ test('a retained size is the size of what is lost, and a class counts no byte tw
   );
 });
 
-test('the retained tree has every byte and every object once', () => {
-  fc.assert(
+test('the retained tree has every byte and every object once', async () => {
+  await fc.assert(
     fc.property(anyHeap, (heap) => {
       const { groups, groupSites } = retainedTree(
         sized(heap),

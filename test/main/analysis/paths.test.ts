@@ -6,8 +6,8 @@ import { holdersOf } from '../../../main/analysis/retainer-tree.ts';
 import { referrersOf, shortestPaths } from '../../../main/analysis/shortest-paths.ts';
 import { anyEdges, anyHeap, distances, SEEDED, SITES, sum, toGraph } from './graphs.ts';
 
-test('paths are as short as breadth first finds, with and without ignored objects', () => {
-  fc.assert(
+test('paths are as short as breadth first finds, with and without ignored objects', async () => {
+  await fc.assert(
     fc.property(anyEdges, fc.array(fc.integer({ min: 1, max: 23 }), { maxLength: 2 }), (edges, chosen) => {
       const ignored = chosen.filter((object) => object < edges.length);
       const graph = toGraph(edges);
@@ -25,8 +25,8 @@ test('paths are as short as breadth first finds, with and without ignored object
   );
 });
 
-test('a weak edge is a last resort: it never changes a strong path', () => {
-  fc.assert(
+test('a weak edge is a last resort: it never changes a strong path', async () => {
+  await fc.assert(
     fc.property(anyEdges, (strong) => {
       const edges = strong.map((targets) =>
         targets.map((target, at) => (at === 1 && target >= 0 ? ~target : target)),
@@ -52,8 +52,8 @@ test('a weak edge is a last resort: it never changes a strong path', () => {
   );
 });
 
-test('referrers are the strong edges reversed', () => {
-  fc.assert(
+test('referrers are the strong edges reversed', async () => {
+  await fc.assert(
     fc.property(anyEdges, (edges) => {
       const { first, members } = referrersOf(toGraph(edges));
       edges.forEach((_, object) => {
@@ -67,8 +67,8 @@ test('referrers are the strong edges reversed', () => {
   );
 });
 
-test('a level of a retainer tree has every direct holder once, and counts the paths through it', () => {
-  fc.assert(
+test('a level of a retainer tree has every direct holder once, and counts the paths through it', async () => {
+  await fc.assert(
     fc.property(anyHeap, ({ edges, site }) => {
       const referrers = referrersOf(toGraph(edges));
       const { parent, distance } = shortestPaths(toGraph(edges));
@@ -100,8 +100,8 @@ test('a level of a retainer tree has every direct holder once, and counts the pa
   );
 });
 
-test('the largest are the start of a full sort', () => {
-  fc.assert(
+test('the largest are the start of a full sort', async () => {
+  await fc.assert(
     fc.property(
       fc.integer({ min: 1, max: 6000 }),
       fc.integer({ min: 1, max: 50 }),

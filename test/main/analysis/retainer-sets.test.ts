@@ -15,8 +15,8 @@ function reference(edges, retainerOf) {
   return sets;
 }
 
-test('each object has the nearest retainer of every path to it', () => {
-  fc.assert(
+test('each object has the nearest retainer of every path to it', async () => {
+  await fc.assert(
     fc.property(liveEdges, forEachObject(fc.integer({ min: -4, max: 4 })), (edges, choices) => {
       const retainerOf = Int32Array.from(edges, (_, object) =>
         object === 0 ? 0 : Math.max(-1, choices[object]),

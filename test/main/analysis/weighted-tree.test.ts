@@ -29,8 +29,8 @@ const totalsByPath = (tree) =>
     ]),
   );
 
-test('bottom-up is the tree of the reversed paths', () => {
-  fc.assert(
+test('bottom-up is the tree of the reversed paths', async () => {
+  await fc.assert(
     fc.property(anyPaths, (paths) => {
       const inverted = bottomUp(
         treeOf(paths),
@@ -43,8 +43,8 @@ test('bottom-up is the tree of the reversed paths', () => {
   );
 });
 
-test('a search counts each path once, however often it matches', () => {
-  fc.assert(
+test('a search counts each path once, however often it matches', async () => {
+  await fc.assert(
     fc.property(anyPaths, (paths) => {
       expect(treeOf(paths).search((item) => item === 0).total).toBe(
         paths.filter((path) => path.includes(0)).length,
@@ -54,8 +54,8 @@ test('a search counts each path once, however often it matches', () => {
   );
 });
 
-test('boxes lie inside their parent, side by side', () => {
-  fc.assert(
+test('boxes lie inside their parent, side by side', async () => {
+  await fc.assert(
     fc.property(anyPaths, (paths) => {
       const tree = treeOf(paths);
       const boxes = tree.layout(0, 0, 10);

@@ -2,9 +2,9 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { wrap } from '../../../main/cli/print/wrap.ts';
 
-test('wrapping keeps every word, fills each line and overruns only with a single word', () => {
+test('wrapping keeps every word, fills each line and overruns only with a single word', async () => {
   const words = fc.array(fc.stringMatching(/^[a-z]{1,30}$/), { minLength: 1, maxLength: 60 });
-  fc.assert(
+  await fc.assert(
     fc.property(words, fc.integer({ min: 10, max: 100 }), (all, columns) => {
       const lines = [...wrap(['1. '], [all.join(' ')], columns)].map((line) => line.join(''));
       const parts = lines.map((line) => line.slice(3).split(' '));

@@ -17,7 +17,7 @@ test.each([
   ['zstd', 'gcc-5'],
   ['minimal', 'gcc-5'],
   ['dwz', 'gcc-5'],
-])('damage anywhere in %s still gives a frame for each address', (name, sameCode) => {
+])('damage anywhere in %s still gives a frame for each address', async (name, sameCode) => {
   const original = program(name);
   const folder = folderWith({ 'common.debug': program('common.debug') });
   const sectionTable = Number(original.readBigUInt64LE(40));
@@ -28,7 +28,7 @@ test.each([
     { fileOffset: sectionTable, size: original.length - sectionTable },
   ];
   const addresses = [0x1010, ...answers(sameCode).flatMap(({ address }) => (address % 8 ? [] : [address]))];
-  fc.assert(
+  await fc.assert(
     fc.property(edits, (changes) => {
       const bytes = Buffer.from(original);
       for (const [part, at, value] of changes) {

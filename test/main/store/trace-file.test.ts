@@ -10,7 +10,7 @@ import { DamagedTraceError, TraceFile } from '../../../main/store/trace-file.ts'
 let files = 0;
 const newTrace = () => new TraceFile(libraryPath('test', `${files++}.sqlite`), 'create');
 
-test('a chunk decodes to what was encoded, whichever codec it gets', () => {
+test('a chunk decodes to what was encoded, whichever codec it gets', async () => {
   const edges = fc.constantFrom(
     0,
     255,
@@ -39,7 +39,7 @@ test('a chunk decodes to what was encoded, whichever codec it gets', () => {
     fc.array(fc.double({ min: 0, noNaN: true })).map((values) => Float64Array.from(values)),
   );
   const codecs = new Set();
-  fc.assert(
+  await fc.assert(
     fc.property(column, (values) => {
       const { codec, data } = encodeChunk(values);
       const decoded = values.map(() => 0);

@@ -15,7 +15,7 @@ function patterned(salt: number) {
   };
 }
 
-test('reads give the topmost layer, and zeros in gaps', () => {
+test('reads give the topmost layer, and zeros in gaps', async () => {
   const point = fc.integer({ min: PAGE - 200, max: PAGE + 200 }).map((offset) => BASE + offset);
   const layer = (salt) =>
     fc.uniqueArray(point, { minLength: 4, maxLength: 4 }).map((points) => {
@@ -25,7 +25,7 @@ test('reads give the topmost layer, and zeros in gaps', () => {
         [a, b],
       ].map(([start, end]) => ({ start, end, source: patterned(salt), offset: start % 1000 }));
     });
-  fc.assert(
+  await fc.assert(
     fc.property(layer(1), layer(2), point, (lower, upper, address) => {
       const memory = new Memory(lower, upper);
       const byteAt = (at) => {

@@ -39,9 +39,9 @@ test('marks nothing when only the line is known, and refuses a line that is not 
   expect(marked(['a', 'b'], 0, 1, 1, 1)).toBeNull();
 });
 
-test('agrees with laying the line out cell by cell', () => {
+test('agrees with laying the line out cell by cell', async () => {
   const characters = fc.array(fc.constantFrom('a', '\t', 'é', '😀'));
-  fc.assert(
+  await fc.assert(
     fc.property(characters, characters, (before, after) => {
       let cells = 0;
       for (const character of before) {

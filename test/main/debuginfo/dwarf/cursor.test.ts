@@ -16,8 +16,8 @@ function paddedLeb(value) {
   );
 }
 
-test('values are read across the edge of a page', () => {
-  fc.assert(
+test('values are read across the edge of a page', async () => {
+  await fc.assert(
     fc.property(
       fc.integer({ min: 8150, max: 8200 }),
       fc.maxSafeInteger(),

@@ -60,10 +60,10 @@ test('reads the shorter version record of ghc-debug 0.5', () => {
   expect(count(read(older).heap, 'main:Main.Job')).toBe(blocked.ghcDebug.census['main:Main:Job'][0]);
 });
 
-test('takes nothing else for a snapshot', () => {
+test('takes nothing else for a snapshot', async () => {
   expect([blocked, profiled].map(({ bytes }) => ghcDebug.recognises(bytes))).toEqual([true, true]);
   expect(ghcDebug.recognises(Buffer.alloc(4096))).toBe(false);
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.uint8Array({ maxLength: 64, size: 'max' }),
       (bytes) => !ghcDebug.recognises(Buffer.from(bytes)),
@@ -80,8 +80,8 @@ test.each([
   expect(() => read(changed(blocked.bytes, (bytes) => bytes.writeUInt32BE(value, offset)))).toThrow(name);
 });
 
-test('refuses a file that is cut short', () => {
-  fc.assert(
+test('refuses a file that is cut short', async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: 20, max: blocked.bytes.length - 1 }), (length) => {
       expect(() => read(blocked.bytes.subarray(0, length))).toThrow('cut short');
     }),
@@ -89,7 +89,7 @@ test('refuses a file that is cut short', () => {
   );
 });
 
-test('damage gives a result or an InputError', { timeout: 60_000 }, () => {
+test('damage gives a result or an InputError', { timeout: 60_000 }, async () => {
   const { blocks, staticClosures, infoTables, frameBitmaps, roots } = readRecords(sourceOf(blocked.bytes));
   const offsetOf = (address) =>
     blocks
@@ -103,7 +103,7 @@ test('damage gives a result or an InputError', { timeout: 60_000 }, () => {
   const edits = targets.map((offsets) =>
     fc.array(fc.tuple(fc.constantFrom(...offsets), fc.nat(63), fc.nat(255)), { minLength: 1, maxLength: 8 }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(...edits), (chosen) => {
       const damaged = changed(blocked.bytes, (bytes) =>
         chosen.forEach(([offset, beyond, value]) => (bytes[offset + beyond] = value)),

@@ -51,7 +51,7 @@ function heap(profiled: boolean) {
 }
 
 describe.each([false, true])('previews (profiled: %s)', (profiled) => {
-  it('reads integers at their own width, whatever fills the rest of the word', () => {
+  it('reads integers at their own width, whatever fills the rest of the word', async () => {
     const { con, show } = heap(profiled);
     const property = fc.property(fc.uint8Array({ minLength: 8, maxLength: 8 }), (random) => {
       const word = Buffer.from(random);
@@ -65,7 +65,7 @@ describe.each([false, true])('previews (profiled: %s)', (profiled) => {
       for (const [name, value] of Object.entries(cases))
         expect(show(con(`base:GHC.${name}`, [], [word]))).toBe(String(value));
     });
-    fc.assert(property, { seed: 1, numRuns: 10 });
+    await fc.assert(property, { seed: 1, numRuns: 10 });
   });
 
   it('shows strings that are partly evaluated, long or cyclic', () => {
