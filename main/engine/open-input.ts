@@ -8,6 +8,7 @@ import { fingerprint } from '../io/fingerprint.ts';
 import { InputFile, readHead } from '../io/input-file.ts';
 import type { Snapshot } from '../models/snapshot.ts';
 import { libraryPath, partialPath } from '../store/library.ts';
+import { remembered } from '../store/remembered.ts';
 import { TABLES } from '../store/schema.ts';
 
 /** Raise this when an importer or an analysis gives other results, so that stored ones are redone. */
@@ -95,7 +96,12 @@ export function openInput(request: OpenRequest): OpenInput {
   const file = new InputFile(plainPath);
   try {
     const format = formatOf(file);
-    const snapshot = format.open({ request, file, exe: exe?.plainPath });
+    const snapshot = format.open({
+      request,
+      file,
+      exe: exe?.plainPath,
+      remembered: (name, create) => remembered(libraryPath(key, `${name}-${ANALYSIS_VERSION}.json`), create),
+    });
     return {
       key,
       tracePath: libraryPath(key, `${hashOf(ANALYSIS_VERSION, TABLES, snapshot.dependencies)}.sqlite`),

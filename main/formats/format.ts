@@ -8,6 +8,8 @@ export interface Input {
   file: InputFile;
   /** Where `request.exe` can be read. */
   exe: string | undefined;
+  /** Keeps plain data that is slow to work out from the file, for as long as the file stays the same. */
+  remembered: <T>(name: string, create: () => T) => T;
 }
 
 export interface Format {

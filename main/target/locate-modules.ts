@@ -62,7 +62,8 @@ function sameDumpedBytes(module: Module, dumped: Memory): boolean {
   });
 }
 
-function openModule(path: string, record: ModuleRecord, dumped: Memory): Module {
+/** Throws an InputError unless the file is the one that was loaded. */
+export function openModule(path: string, record: ModuleRecord, dumped: Memory): Module {
   const file = new InputFile(path);
   try {
     const elf = new Elf(file);

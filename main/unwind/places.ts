@@ -36,10 +36,14 @@ export class Places {
     for (let more = true; more;) {
       const { pc, method, wasInterrupted } = cursor;
       more = walk.step();
-      const flags = (wasInterrupted ? INTERRUPTED : 0) | (more && cursor.method === 'signal' ? SIGNAL : 0);
-      const high = (pc / 2 ** 32) << HIGH_SHIFT;
-      stack.push(this.index.intern(pc | 0, high | (METHODS.indexOf(method) << METHOD_SHIFT) | flags));
+      stack.push(this.add(pc, method, wasInterrupted, more && cursor.method === 'signal'));
     }
+  }
+
+  add(pc: number, method: UnwindMethod, wasInterrupted: boolean, isSignal: boolean): number {
+    const flags = (wasInterrupted ? INTERRUPTED : 0) | (isSignal ? SIGNAL : 0);
+    const high = (pc / 2 ** 32) << HIGH_SHIFT;
+    return this.index.intern(pc | 0, high | (METHODS.indexOf(method) << METHOD_SHIFT) | flags);
   }
 
   at(place: number): Place {

@@ -5,7 +5,7 @@ import { Cursor } from '../../debuginfo/dwarf/cursor.ts';
 import type { SectionContents } from '../../debuginfo/sections.ts';
 import type { Architecture } from '../../target/architecture.ts';
 import type { Rule } from '../rule.ts';
-import { FrameSection } from './frame-section.ts';
+import { type Fde, FrameSection } from './frame-section.ts';
 import { ruleFrom } from './rows.ts';
 
 export const TABLE_SECTIONS = ['.eh_frame', '.debug_frame'];
@@ -87,17 +87,24 @@ export class UnwindTables {
     return rule;
   }
 
+  /** Where the function at an address starts, which a stripped file has no symbol to say. */
+  functionStart(pc: number): number | null {
+    return this.fromRecord(pc, (_, { firstPc }) => firstPc);
+  }
+
   private read(pc: number): Rule | null {
+    return this.fromRecord(pc, (section, fde) => ruleFrom(section, fde, pc, this.registerCount));
+  }
+
+  private fromRecord<T>(pc: number, read: (section: FrameSection, fde: Fde) => T): T | null {
     for (const open of this.tables) {
-      const rule = unlessDamaged(() => {
+      const found = unlessDamaged(() => {
         const table = open();
         const offset = table?.index(pc) ?? null;
         const fde = offset === null ? null : table?.section.fdeAt(offset);
-        return table && fde && pc >= fde.firstPc && pc < fde.endPc
-          ? ruleFrom(table.section, fde, pc, this.registerCount)
-          : null;
+        return table && fde && pc >= fde.firstPc && pc < fde.endPc ? read(table.section, fde) : null;
       });
-      if (rule) return rule;
+      if (found !== null) return found;
     }
     return null;
   }
