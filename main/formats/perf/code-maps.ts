@@ -1,0 +1,105 @@
+// What code a process had at an address at one moment.
+import { firstIndex } from '../../../shared/search.ts';
+import { RangeIndex } from '../../debuginfo/range-index.ts';
+import type { Architecture } from '../../target/architecture.ts';
+import type { Code, CodeMap } from '../../unwind/cursor.ts';
+import type { Image } from '../process/image.ts';
+import { mappedSegment } from './images.ts';
+import type { MappedFile, Mapping, Space } from './processes.ts';
+
+export interface MappedCode extends Code {
+  /** Null for generated code. */
+  image: Image | null;
+  /** Added to a run-time address, it gives the image's own. */
+  shift: number;
+}
+
+/** What held some addresses from one time until another. */
+interface Answer {
+  code: MappedCode | undefined;
+  from: number;
+  until: number;
+}
+
+type CodeOf = (mapping: Mapping, start: number, end: number) => MappedCode;
+
+/** Cuts the addresses wherever a mapping starts or ends, and keeps the last answer for each piece. */
+class SpaceIndex {
+  private readonly cuts: Float64Array;
+  private readonly answers: (Answer | undefined)[];
+  private readonly ranges = new RangeIndex<number>();
+  private readonly mappings: Mapping[];
+  private readonly codeOf: CodeOf;
+
+  constructor(mappings: Mapping[], codeOf: CodeOf) {
+    this.mappings = mappings;
+    this.codeOf = codeOf;
+    this.cuts = Float64Array.from(new Set(mappings.flatMap(({ start, end }) => [start, end]))).sort();
+    this.answers = Array.from(this.cuts, () => undefined);
+    mappings.forEach(({ start, end }, index) => this.ranges.add(start, end, index));
+  }
+
+  codeAt(address: number, time: number): MappedCode | undefined {
+    const { cuts } = this;
+    const piece = firstIndex(cuts.length, (index) => cuts[index] > address) - 1;
+    if (piece < 0) return undefined;
+    const known = this.answers[piece];
+    return (known && time >= known.from && time < known.until ? known : this.answer(piece, time)).code;
+  }
+
+  private answer(piece: number, time: number): Answer {
+    const { mappings, cuts } = this;
+    let latest = -1;
+    let until = Infinity;
+    for (const index of this.ranges.holding(cuts[piece], Infinity)) {
+      if (mappings[index].time <= time) latest = Math.max(latest, index);
+      else until = Math.min(until, mappings[index].time);
+    }
+    const code = latest < 0 ? undefined : this.codeOf(mappings[latest], cuts[piece], cuts[piece + 1]);
+    return (this.answers[piece] = { code, from: latest < 0 ? 0 : mappings[latest].time, until });
+  }
+}
+
+/** Stands on one process at one time, and is moved for each sample. */
+export class ProcessCode implements CodeMap {
+  private space: Space | null = null;
+  private time = 0;
+  private last: MappedCode | undefined = undefined;
+  private readonly indexes = new Map<Space, SpaceIndex>();
+  private readonly codeOf: CodeOf;
+
+  /** `images` go with `files`. */
+  constructor(files: MappedFile[], images: Image[], architecture: Architecture | undefined) {
+    const loaded = new Map(
+      files.map((file, index) => [
+        file,
+        { image: images[index], own: architecture && images[index].code(architecture).at(0) },
+      ]),
+    );
+    this.codeOf = (mapping, start, end) => {
+      const { image = null, own } = (mapping.file && loaded.get(mapping.file)) ?? {};
+      if (!image) return { start, end, bias: 0, tables: null, image, shift: 0 };
+      const segment = image.elf && mappedSegment(image.elf, mapping);
+      const bias = mapping.start - mapping.fileOffset + (segment ? segment.fileOffset - segment.address : 0);
+      return { tables: null, ...own, start, end, bias, image, shift: image.bias - bias };
+    };
+  }
+
+  moveTo(space: Space, time: number): void {
+    this.space = space;
+    this.time = time;
+    this.last = undefined;
+  }
+
+  codeAt(address: number): MappedCode | undefined {
+    const { last } = this;
+    if (last && address >= last.start && address < last.end) return last;
+    for (let { space, time } = this; space; time = space.time, space = space.parent) {
+      let index = this.indexes.get(space);
+      if (!index) this.indexes.set(space, (index = new SpaceIndex(space.mappings, this.codeOf)));
+      const code = index.codeAt(address, time);
+      if (code) return (this.last = code);
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,55 @@
+import { dirname } from 'node:path';
+import { lazy } from '../../../shared/lazy.ts';
+import type { Snapshot } from '../../models/snapshot.ts';
+import type { Format, Input } from '../format.ts';
+import type { Image } from '../process/image.ts';
+import { MAGIC, SWAPPED_MAGIC } from './header.ts';
+import { findImages } from './images.ts';
+import { kernelFiles } from './kernel.ts';
+import { findPerfMaps } from './perf-maps.ts';
+import { readRecording } from './recording.ts';
+import { machineOf } from './sample-stacks.ts';
+import { marksOf } from './side-files.ts';
+import { survey } from './survey.ts';
+
+function openRecording(input: Input): Snapshot {
+  const { file, debugDirs = [], unwinder = 'auto' } = input.request;
+  const surveyed = lazy(() => survey(input.file));
+  // Mappings lie among the samples, so finding them again would mean reading the whole file.
+  const needs = input.remembered('needs', () => surveyed().needs);
+  const images: Image[] = [];
+  const close = (): void => images.forEach((image) => image.close());
+  try {
+    findImages(needs, input, images);
+    const found = {
+      images,
+      kernelFiles: kernelFiles(needs.kernel, debugDirs),
+      perfMaps: findPerfMaps([dirname(file), ...debugDirs]),
+    };
+    return {
+      dependencies: [
+        unwinder,
+        ...images.flatMap((image) => image.dependencies()),
+        ...marksOf([...found.kernelFiles, ...found.perfMaps.values()]),
+      ],
+      describe() {
+        const { header, warnings } = surveyed();
+        const machine = machineOf(header)?.architecture.name ?? header.machine;
+        const facts = ['perf recording', machine, header.release && `Linux ${header.release}`];
+        return { facts: facts.flatMap((fact) => fact || []), warnings };
+      },
+      readThreads: (onProgress) => readRecording(input, surveyed(), found, onProgress),
+      close,
+    };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}
+
+export const perfData: Format = {
+  id: 'perf-data',
+  description: 'perf.data recordings',
+  recognises: (head) => [MAGIC, SWAPPED_MAGIC].includes(head.toString('latin1', 0, MAGIC.length)),
+  open: openRecording,
+};

@@ -1,0 +1,150 @@
+// Joins the two passes over a recording, and the names, into the models.
+import type { LoadedModule } from '../../../shared/contract.ts';
+import { formatAddress } from '../../../shared/format.ts';
+import type { ReportProgress } from '../../../shared/ingest.ts';
+import { lazy } from '../../../shared/lazy.ts';
+import type { Problem } from '../../../shared/problems.ts';
+import { IntList } from '../../models/columns.ts';
+import { PairIndex } from '../../models/interning.ts';
+import { type Ending, newEndings } from '../../models/samples.ts';
+import { NO_STACK, type ThreadDump } from '../../models/stacks.ts';
+import { VDSO } from '../../target/module.ts';
+import type { Input } from '../format.ts';
+import { endingOf } from '../process/endings.ts';
+import type { Image } from '../process/image.ts';
+import { listed, moduleRows, moduleWarnings } from '../process/module-report.ts';
+import type { NativeFrames } from '../process/native-frames.ts';
+import { ProcessCode } from './code-maps.ts';
+import { isSampleEnding, SAMPLE_ENDINGS, type SampleEnd } from './endings.ts';
+import { KernelNames } from './kernel.ts';
+import type { MappedFile } from './processes.ts';
+import { type RawSamples, readSamples } from './read-samples.ts';
+import { machineOf, SampleStacks } from './sample-stacks.ts';
+import { SpotNames } from './spot-names.ts';
+import { KERNEL_OWNER } from './spots.ts';
+import type { Survey } from './survey.ts';
+
+/** What was found on this machine. */
+export interface Found {
+  /** One for each of the survey's files. */
+  images: Image[];
+  kernelFiles: string[];
+  perfMaps: Map<number, string>;
+}
+
+/** Renumbers the samples' endings. An unwound stack that passes a missing module ends for that reason. */
+function nameEndings({ columns, stacks, ends }: RawSamples, native: NativeFrames): Ending[] {
+  const { sampleStack, sampleEnding } = columns;
+  const endings = newEndings();
+  const unwoundPlaces = (stack: number): Int32Array => {
+    const places = new IntList();
+    for (let entry = stack; entry !== NO_STACK; entry = stacks.parent[entry])
+      if ((stacks.frame[entry] & 1) === 0) places.push(stacks.frame[entry] >> 1);
+    const isRecorded = places.toColumn().some((place) => native.places[place].method === 'recorded');
+    return places.toColumn().subarray(0, isRecorded ? 0 : places.length);
+  };
+  const endingFor = (stack: number, end: SampleEnd): Ending =>
+    isSampleEnding(end) ? SAMPLE_ENDINGS[end] : endingOf(unwoundPlaces(stack), end, native, 'Linux');
+  const known = new PairIndex();
+  const numbers = new IntList();
+  sampleEnding.forEach((end, sample) => {
+    const stack = native.passesMissingModule ? sampleStack[sample] : NO_STACK;
+    const pair = known.intern(stack, end);
+    if (pair === numbers.length) {
+      const ending = endingFor(stack, ends[end]);
+      numbers.push(endings.intern(ending.cutReason, () => ending));
+    }
+    sampleEnding[sample] = numbers.values[pair];
+  });
+  return endings.values;
+}
+
+/** With the addresses where each file's code was first mapped, and not our own. */
+function modulesOf(files: MappedFile[], images: Image[], used: Set<Image>): LoadedModule[] {
+  return files
+    .map(({ mapping, path }, index) => ({
+      mapping,
+      path,
+      row: moduleRows([images[index]], used, 'Linux')[0],
+    }))
+    .sort(
+      (a, b) => Number(b.row.isExecutable) - Number(a.row.isExecutable) || a.mapping.start - b.mapping.start,
+    )
+    .map(({ mapping, path, row }) => ({
+      ...row,
+      start: formatAddress(mapping.start),
+      end: formatAddress(mapping.end),
+      ...(path === VDSO && row.status === 'in-dump' && { status: 'found', file: 'this machine’s kernel' }),
+      ...(path === VDSO &&
+        row.status === 'missing' && {
+          problem: 'The kernel supplies it. That machine’s ~/.debug folder has a copy.',
+          remedy: 'locate-libraries',
+        }),
+    }));
+}
+
+function unprovenWarnings(used: Image[]): Problem[] {
+  const unproven = used.filter(({ module, record }) => module && record.buildId === null);
+  if (unproven.length === 0) return [];
+  const message = `The recording has no build ID for ${listed(unproven)}, so files of those names are taken on trust. perf record --buildid-mmap records them all.`;
+  return [{ message }];
+}
+
+export function readRecording(
+  { file, request }: Input,
+  survey: Survey,
+  { images, kernelFiles, perfMaps }: Found,
+  onProgress: ReportProgress,
+): ThreadDump {
+  const { files, kernel: kernelRecord } = survey.needs;
+  const machine = machineOf(survey.header);
+  const map = new ProcessCode(files, images, machine?.architecture);
+  const reader = new SampleStacks(map, images, machine, request.unwinder ?? 'auto');
+  const raw = readSamples(file, survey, map, reader, onProgress);
+
+  onProgress({ phase: 'Naming frames', fraction: null });
+  const kernel = lazy(() => new KernelNames(kernelRecord, kernelFiles));
+  const names = new SpotNames(reader.spots, {
+    images,
+    architecture: machine?.architecture,
+    kernel,
+    perfMaps,
+  });
+  const endings = nameEndings(raw, names.native);
+  const { stacks, stackOf } = names.stacksOf(raw.stacks);
+  raw.columns.sampleStack.forEach(
+    (stack, at, all) => (all[at] = stack === NO_STACK ? stack : stackOf[stack]),
+  );
+
+  const used = new Set(names.native.places.flatMap(({ image }) => image ?? []));
+  const { loose } = reader.spots;
+  const kernelRows = loose.some(({ owner }) => owner === KERNEL_OWNER) ? [kernel().row()] : [];
+  const unnamed = loose.find(
+    ({ owner, isMapped }) => owner !== KERNEL_OWNER && isMapped && !perfMaps.has(owner),
+  );
+  return {
+    frames: names.frames,
+    stacks,
+    threads: [],
+    crash: null,
+    modules: [...modulesOf(files, images, used), ...kernelRows],
+    warnings: [
+      ...raw.warnings,
+      ...moduleWarnings([...used], used, 'Linux', false),
+      ...unprovenWarnings([...used]),
+      ...kernelRows.flatMap(({ problem, remedy }) =>
+        problem && remedy ? [{ message: problem, remedy }] : [],
+      ),
+      ...(unnamed
+        ? [{ message: `Generated code has no names. Put perf-${unnamed.owner}.map beside the recording.` }]
+        : []),
+    ],
+    samples: {
+      ...raw.columns,
+      profiles: raw.profiles,
+      threads: raw.threads,
+      endings,
+      frameFunction: names.frameFunction(),
+    },
+  };
+}

@@ -1,0 +1,38 @@
+// The files that perf's users keep beside a recording: its build-id cache, kallsyms and maps of generated code.
+import { join } from 'node:path';
+import { InputError } from '../../../shared/problems.ts';
+import { InputFile } from '../../io/input-file.ts';
+
+/** Where folders laid out like ~/.debug keep the files of one build. */
+export function cacheFolders(debugDirs: string[], buildId: string | null): string[] {
+  if (!buildId) return [];
+  return debugDirs.map((folder) => join(folder, '.build-id', buildId.slice(0, 2), buildId.slice(2)));
+}
+
+/** The first result that is not null. A candidate that cannot be read is passed over. */
+export function firstUsable<T>(paths: Iterable<string>, use: (path: string) => T | null): T | null {
+  for (const path of paths) {
+    try {
+      const result = use(path);
+      if (result !== null) return result;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  return null;
+}
+
+export function withFile<T>(path: string, use: (file: InputFile) => T): T {
+  const file = new InputFile(path);
+  try {
+    return use(file);
+  } finally {
+    file.close();
+  }
+}
+
+/** What a stored analysis depends on, of those files that exist. */
+export function marksOf(paths: string[]): string[] {
+  const mark = ({ path, size, modifiedMs }: InputFile): string => `${path}:${size}:${modifiedMs}`;
+  return paths.flatMap((path) => firstUsable([path], () => withFile(path, mark)) ?? []);
+}

@@ -1,0 +1,115 @@
+// Gives every spot its frames.
+import { formatAddress } from '../../../shared/format.ts';
+import { numberFunctions } from '../../models/samples.ts';
+import { type FrameRecord, NO_STACK, StackBuilder, type Stacks } from '../../models/stacks.ts';
+import type { Architecture } from '../../target/architecture.ts';
+import { UnwindTables } from '../../unwind/cfi/tables.ts';
+import type { Image } from '../process/image.ts';
+import { NativeFrames } from '../process/native-frames.ts';
+import { formatKernelAddress, type KernelNames } from './kernel.ts';
+import { readPerfMap } from './perf-maps.ts';
+import { KERNEL_OWNER, type LooseSpot, type Spots } from './spots.ts';
+
+const GENERATED = '[generated code]';
+const UNKNOWN = '[unknown]';
+
+export interface NameSources {
+  images: Image[];
+  architecture: Architecture | undefined;
+  kernel: () => KernelNames;
+  /** By process id. */
+  perfMaps: Map<number, string>;
+}
+
+function looseFrames(spots: LooseSpot[], { kernel, perfMaps }: NameSources): FrameRecord[] {
+  const generated = new Map<number, Map<number, string>>();
+  for (const [owner, own] of Map.groupBy(spots, (spot) => spot.owner)) {
+    const path = perfMaps.get(owner);
+    if (path)
+      generated.set(
+        owner,
+        readPerfMap(
+          path,
+          own.map(({ lookupAddress }) => lookupAddress),
+        ),
+      );
+  }
+  return spots.map(({ owner, address, lookupAddress, method, isMapped }) => {
+    const isKernel = owner === KERNEL_OWNER;
+    const name = isKernel
+      ? kernel().functionAt(lookupAddress)
+      : (generated.get(owner)?.get(lookupAddress) ?? null);
+    const module = isKernel ? kernel().moduleAt(lookupAddress) : isMapped || name ? GENERATED : null;
+    return {
+      name: name ?? module ?? UNKNOWN,
+      fullName: name ?? module ?? UNKNOWN,
+      category: isKernel ? 'runtime' : 'frame',
+      module,
+      location: null,
+      approximate: false,
+      kind: 'native',
+      function: name,
+      address: isKernel ? formatKernelAddress(address) : formatAddress(address),
+      type: isKernel ? 'KERNEL' : null,
+      method,
+      inlined: false,
+    };
+  });
+}
+
+export class SpotNames {
+  readonly frames: FrameRecord[] = [];
+  readonly native: NativeFrames;
+  /** By place. */
+  private readonly placeFrames: Int32Array[];
+  private readonly firstLoose: number;
+
+  constructor({ places, loose }: Spots, sources: NameSources) {
+    const { frames } = this;
+    const native = (this.native = new NativeFrames(places, sources.images, frames));
+    this.placeFrames = native.places.map((_, place) =>
+      native.framesOf(Int32Array.of(place)).toColumn().slice(),
+    );
+    if (sources.architecture) this.nameByFunctionStart(sources.architecture);
+    this.firstLoose = frames.length;
+    for (const frame of looseFrames(loose, sources)) frames.push(frame);
+  }
+
+  frameFunction(): Int32Array {
+    return numberFunctions(this.frames, ({ fullName, module }) => `${module}\0${fullName}`);
+  }
+
+  /** Turns stacks of spots into stacks of frames. `stackOf` gives the new number of each. */
+  stacksOf({ parent, frame: spot, repeat }: Stacks): { stacks: Stacks; stackOf: Int32Array } {
+    const builder = new StackBuilder();
+    const stackOf = new Int32Array(parent.length);
+    for (let entry = 0; entry < parent.length; entry++) {
+      let stack = parent[entry] === NO_STACK ? NO_STACK : stackOf[parent[entry]];
+      const index = spot[entry] >> 1;
+      const own = spot[entry] & 1 ? null : this.placeFrames[index];
+      if (!own || own.length === 1)
+        stack = builder.child(stack, own?.[0] ?? this.firstLoose + index, repeat[entry]);
+      else {
+        for (let count = 0; count < repeat[entry]; count++)
+          for (let at = own.length - 1; at >= 0; at--) stack = builder.child(stack, own[at], 1);
+      }
+      stackOf[entry] = stack;
+    }
+    return { stacks: builder.build(), stackOf };
+  }
+
+  /** Otherwise each instruction of a function without a symbol would be a function of its own. */
+  private nameByFunctionStart(architecture: Architecture): void {
+    const tables = new Map<Image, UnwindTables>();
+    this.native.places.forEach(({ image, lookupPc, isSignal }, place) => {
+      const frame = this.frames[this.placeFrames[place][this.placeFrames[place].length - 1]];
+      if (!image || frame.function !== null || isSignal) return;
+      const { debug, name, bias } = image;
+      if (debug && !tables.has(image))
+        tables.set(image, new UnwindTables((section) => debug.section(section), architecture));
+      const start = tables.get(image)?.functionStart(lookupPc - bias) ?? null;
+      frame.name = frame.fullName =
+        start === null ? `[${name.replace(/^\[|\]$/g, '')}]` : `${name}+${formatAddress(start)}`;
+    });
+  }
+}
