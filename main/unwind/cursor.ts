@@ -3,6 +3,7 @@ import { type Architecture, withoutSignature } from '../target/architecture.ts';
 import type { Memory } from '../target/memory.ts';
 import type { AddressRange } from '../target/module.ts';
 import { evaluate } from './expression.ts';
+import type { MachineCode } from './intervals/machine-code.ts';
 import type { Recovery, Rule } from './rule.ts';
 
 /** A whole dump, or one sample's copy of its stack. Only aligned addresses within an `extent` are read. */
@@ -14,6 +15,7 @@ export interface Code extends AddressRange {
   bias: number;
   /** Null for generated code, and for a module whose file is missing. */
   tables: { ruleAt(stated: number): Rule | null } | null;
+  machineCode?: MachineCode;
 }
 
 export interface CodeMap {
@@ -200,7 +202,8 @@ export class Cursor {
     }
   }
 
-  private returnAddressAt(address: number): number {
+  /** Without its signature. NaN if it cannot be read. */
+  returnAddressAt(address: number): number {
     const { addressBits } = this.architecture;
     const value = this.word(address);
     if (addressBits === null || Number.isNaN(value)) return value;

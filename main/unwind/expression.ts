@@ -89,6 +89,12 @@ export function readExpression(input: Cursor): Expression {
   return operations;
 }
 
+/** A register plus an offset or, with `isRead`, the word at that address. */
+export function registerPlus(register: number, offset: number, isRead: boolean): Expression {
+  const sum = { code: OP.register, operand: register, offset };
+  return isRead ? [sum, { code: OP.deref, operand: 0, offset: 0 }] : [sum];
+}
+
 const stack = new Float64Array(MAX_DEPTH);
 
 function sized(machine: Machine, address: number, size: number): number {

@@ -1,6 +1,7 @@
 import type { Unwinder } from '../../shared/ingest.ts';
 import type { Architecture } from '../target/architecture.ts';
 import type { Cursor } from './cursor.ts';
+import { followsCall, machineCodePlans } from './intervals/plans.ts';
 import { makeRule, type Rule } from './rule.ts';
 import type { Plan } from './walk.ts';
 
@@ -50,10 +51,17 @@ export function plansFor(architecture: Architecture, unwinder: Unwinder): Plan[]
     method: 'frame-pointer',
     isGuess: true,
     ruleFor: (cursor) => (cursor.register(fp) === 0 ? lastFrameRule : frameRule),
+    confirms: (cursor) => followsCall(cursor),
+  };
+  const { intervals, scan } = machineCodePlans(architecture);
+  const untabled: Plan = {
+    ...intervals,
+    ruleFor: (cursor) => (tableRule(cursor) ? null : intervals.ruleFor(cursor)),
   };
   const choices: Record<Unwinder, Plan[]> = {
-    auto: [tables, signal, entry, framePointer],
+    auto: [tables, signal, entry, untabled, framePointer, scan],
     tables: [tables, signal, entry],
+    intervals: [signal, entry, intervals, scan],
     'frame-pointer': [signal, entry, framePointer],
   };
   return choices[unwinder];

@@ -10,6 +10,8 @@ export interface Plan {
   isGuess: boolean;
   /** Null if it has none for this frame. The rule is used before the plan is asked again. */
   ruleFor(cursor: Cursor): Rule | null;
+  /** Whether the caller that its rule has prepared can be believed. */
+  confirms?(cursor: Cursor): boolean;
 }
 
 /** Walks native stacks a frame at a time. For each frame, the first plan that gives a sound caller is used. */
@@ -18,6 +20,7 @@ export class Walk {
   /** Why the last `step` found no caller. */
   end: StackEnd = 'complete';
   private readonly plans: Plan[];
+  private hasScanned = false;
 
   constructor(architecture: Architecture, plans: Plan[]) {
     this.cursor = new Cursor(architecture);
@@ -27,6 +30,7 @@ export class Walk {
   /** Puts the cursor on a stack's innermost frame. One walk serves any number of stacks. */
   start(registers: Float64Array, memory: StackMemory, map: CodeMap): void {
     this.cursor.reset(registers, memory, map);
+    this.hasScanned = false;
   }
 
   /** Moves the cursor to the caller, if there is one. */
@@ -35,6 +39,8 @@ export class Walk {
     let end: StackEnd | null = null;
     for (let index = 0; index < plans.length; index++) {
       const plan = plans[index];
+      // Where the stack is known to end or to be damaged, a scan would find only stale addresses.
+      if (plan.method === 'scan' && end !== null) continue;
       const rule = plan.ruleFor(cursor);
       if (rule === null) continue;
       // A guess that fails says something about the stack only if it has held so far.
@@ -42,9 +48,13 @@ export class Walk {
       const failure = rule.isOutermost ? null : cursor.prepare(rule);
       if (failure !== null) {
         if (isTelling && (!plan.isGuess || failure === 'loop')) end ??= failure;
-      } else if (rule.isOutermost || (cursor.callerPc === 0 && !rule.isSignal)) {
+      } else if (
+        rule.isOutermost ||
+        (cursor.callerPc === 0 && !rule.isSignal && plan.method !== 'intervals')
+      ) {
         if (isTelling) return this.stop(end ?? 'complete');
-      } else if (!plan.isGuess || cursor.codeAt(cursor.callerPc - 1)) {
+      } else if ((!plan.isGuess || cursor.codeAt(cursor.callerPc - 1)) && plan.confirms?.(cursor) !== false) {
+        this.hasScanned ||= plan.method === 'scan';
         cursor.advance(rule, plan.method);
         return true;
       }
@@ -53,7 +63,7 @@ export class Walk {
   }
 
   private stop(end: StackEnd): false {
-    this.end = end;
+    this.end = this.hasScanned ? 'guessed' : end;
     return false;
   }
 }

@@ -11,6 +11,7 @@ import type { Memory } from '../../target/memory.ts';
 import { type AddressRange, Module, type ModuleRecord, VDSO } from '../../target/module.ts';
 import { UnwindTables } from '../../unwind/cfi/tables.ts';
 import type { Code } from '../../unwind/cursor.ts';
+import { MachineCode } from '../../unwind/intervals/machine-code.ts';
 
 /** A loaded module with all that could be found for it, which may be nothing. */
 export class Image implements AddressRange {
@@ -28,6 +29,8 @@ export class Image implements AddressRange {
   /** From its file or, for the vDSO, from the dump. */
   readonly elf: Elf | null;
   readonly debug: DebugInfo | null;
+  private readonly isCached: boolean;
+  private rules?: { tables: UnwindTables; machineCode: MachineCode };
 
   constructor(found: Module | MissingModule, request: OpenRequest, dumped: Memory) {
     const { record } = found;
@@ -35,6 +38,7 @@ export class Image implements AddressRange {
     const headers = module?.elf ?? fromDumpedElf(dumped, record.start, (elf) => elf);
     const first = headers?.loads.at(0);
     this.record = record;
+    this.isCached = !request.lite;
     this.name = baseName(record.path);
     this.start = record.start;
     this.end = Math.max(record.end, module?.end ?? 0);
@@ -60,9 +64,25 @@ export class Image implements AddressRange {
 
   /** Without its file, any of it may be code. */
   code(architecture: Architecture): Code[] {
-    const { bias, debug, module } = this;
-    const tables = debug && new UnwindTables((name) => debug.section(name), architecture);
-    return (module?.code ?? [this]).map(({ start, end }) => ({ start, end, bias, tables }));
+    const { bias, debug, elf, module, isCached } = this;
+    if (debug && elf && !this.rules) {
+      const tables = new UnwindTables((name) => debug.section(name), architecture, isCached);
+      const machineCode = new MachineCode(elf, architecture, (pc) => tables.startsAround(pc), isCached);
+      this.rules = { tables, machineCode };
+    }
+    return (module?.code ?? [this]).map(({ start, end }) => ({
+      start,
+      end,
+      bias,
+      tables: null,
+      ...this.rules,
+    }));
+  }
+
+  /** Of the function that holds a frame which was unwound. Both addresses are those stated in the file. */
+  functionStart(address: number): number | undefined {
+    const { rules } = this;
+    return rules?.tables.functionStart(address) ?? rules?.machineCode.intervalAt(address)?.functionStart;
   }
 
   close(): void {

@@ -34,13 +34,15 @@ function locationOf({ file, line }: SourceFrame): SourceLocation | null {
 }
 
 function frameOf(
-  { pc, method, isSignal }: Place,
+  { pc, lookupPc, method, isSignal }: Place,
   image: Image | undefined,
   source: SourceFrame,
   host: SourceFrame,
 ): FrameRecord {
   const address = formatAddress(pc - (image?.bias ?? 0));
-  const unnamed = image ? `${image.name}+${address}` : address;
+  // Named by its start, a function is one box in a flame graph wherever in it the frames were.
+  const start = source.function === null ? image?.functionStart(lookupPc - image.bias) : undefined;
+  const unnamed = image ? `${image.name}+${start === undefined ? address : formatAddress(start)}` : address;
   const isSystem =
     isSignal ||
     SYSTEM_MODULE.test(image?.name ?? '') ||

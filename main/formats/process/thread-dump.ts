@@ -73,7 +73,8 @@ export function readThreadDump(
     const stack = call && stackOf.get(call.thread);
     if (!call || !stack) return null;
     const { places, isWhole } = placesOfCall(stack, native, call.newerCalls, call.isSafe);
-    const ending = endingOf(places, isWhole ? 'complete' : stack.end, native, system);
+    const isCertain = isWhole && stack.end !== 'guessed';
+    const ending = endingOf(places, isCertain ? 'complete' : stack.end, native, system);
     return {
       frames: native.framesOf(places).toColumn(),
       crashed: stack === crashed && call.newerCalls === 0,

@@ -1,9 +1,10 @@
 import { lazy } from '../../../shared/lazy.ts';
-import { InputError } from '../../../shared/problems.ts';
 import { firstIndex } from '../../../shared/search.ts';
 import { Cursor } from '../../debuginfo/dwarf/cursor.ts';
 import type { SectionContents } from '../../debuginfo/sections.ts';
 import type { Architecture } from '../../target/architecture.ts';
+import { unlessDamaged } from '../damage.ts';
+import { memo } from '../memo.ts';
 import type { Rule } from '../rule.ts';
 import { type Fde, FrameSection } from './frame-section.ts';
 import { ruleFrom } from './rows.ts';
@@ -14,18 +15,15 @@ export const TABLE_SECTIONS = ['.eh_frame', '.debug_frame'];
 const USUAL_HEADER = 0x3b031b01;
 const HEADER_BYTES = 12;
 
-/** The offset of the last function's record that starts at or below an address, or null. */
-type Index = (pc: number) => number | null;
-
-/** Damage costs only the rules that it touches. */
-function unlessDamaged<T>(read: () => T): T | null {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof InputError) return null;
-    throw error;
-  }
+/** The functions' records, ranked by where the functions start. */
+interface Index {
+  count: number;
+  startOf(rank: number): number;
+  offsetOf(rank: number): number;
 }
+
+const rankAbove = (index: Index, pc: number): number =>
+  firstIndex(index.count, (rank) => index.startOf(rank) > pc);
 
 /** Searches .eh_frame_hdr in place. */
 function headerIndex({ source, address }: SectionContents, frames: SectionContents): Index | null {
@@ -37,9 +35,10 @@ function headerIndex({ source, address }: SectionContents, frames: SectionConten
   if (source.size < HEADER_BYTES || i32At(0) !== USUAL_HEADER) return null;
   const count = i32At(8);
   if (count <= 0 || HEADER_BYTES + count * 8 > source.size) return null;
-  return (pc) => {
-    const next = firstIndex(count, (index) => address + i32At(HEADER_BYTES + index * 8) > pc);
-    return next === 0 ? null : address + i32At(HEADER_BYTES + next * 8 - 4) - frames.address;
+  return {
+    count,
+    startOf: (rank) => address + i32At(HEADER_BYTES + rank * 8),
+    offsetOf: (rank) => address + i32At(HEADER_BYTES + rank * 8 + 4) - frames.address,
   };
 }
 
@@ -55,20 +54,26 @@ function scannedIndex(section: FrameSection): Index {
     }
   });
   const order = Int32Array.from(starts.keys()).sort((a, b) => starts[a] - starts[b]);
-  return (pc) => {
-    const next = firstIndex(order.length, (rank) => starts[order[rank]] > pc);
-    return next === 0 ? null : offsets[order[next - 1]];
+  return {
+    count: order.length,
+    startOf: (rank) => starts[order[rank]],
+    offsetOf: (rank) => offsets[order[rank]],
   };
 }
 
 /** A module's unwind tables. Addresses are those stated in its file, so every process can share them. */
 export class UnwindTables {
-  private readonly registerCount: number;
+  readonly ruleAt: (pc: number) => Rule | null;
   private readonly tables: (() => { section: FrameSection; index: Index } | null)[];
-  private readonly rules = new Map<number, Rule | null>();
 
-  constructor(sectionNamed: (name: string) => SectionContents | null, { dwarfRegisters }: Architecture) {
-    this.registerCount = dwarfRegisters.length;
+  constructor(
+    sectionNamed: (name: string) => SectionContents | null,
+    { dwarfRegisters }: Architecture,
+    isCached = true,
+  ) {
+    this.ruleAt = memo(isCached, (pc) =>
+      this.read(pc, (section, fde) => ruleFrom(section, fde, pc, dwarfRegisters.length)),
+    );
     this.tables = TABLE_SECTIONS.map((name) =>
       lazy(() => {
         const contents = sectionNamed(name);
@@ -81,28 +86,31 @@ export class UnwindTables {
     );
   }
 
-  ruleAt(pc: number): Rule | null {
-    let rule = this.rules.get(pc);
-    if (rule === undefined) this.rules.set(pc, (rule = this.read(pc)));
-    return rule;
-  }
-
-  /** Where the function at an address starts, which a stripped file has no symbol to say. */
+  /** Of the function, or the part of one, that holds an address. */
   functionStart(pc: number): number | null {
-    return this.fromRecord(pc, (_, { firstPc }) => firstPc);
+    return this.read(pc, (_, { firstPc }) => firstPc);
   }
 
-  private read(pc: number): Rule | null {
-    return this.fromRecord(pc, (section, fde) => ruleFrom(section, fde, pc, this.registerCount));
+  /** The nearest starts of records at or below an address, and above it. */
+  startsAround(pc: number): { below: number; above: number } {
+    let [below, above] = [-Infinity, Infinity];
+    for (const open of this.tables) {
+      const index = unlessDamaged(open)?.index;
+      if (!index) continue;
+      const next = rankAbove(index, pc);
+      if (next > 0) below = Math.max(below, index.startOf(next - 1));
+      if (next < index.count) above = Math.min(above, index.startOf(next));
+    }
+    return { below, above };
   }
 
-  private fromRecord<T>(pc: number, read: (section: FrameSection, fde: Fde) => T): T | null {
+  private read<T>(pc: number, use: (section: FrameSection, fde: Fde) => T): T | null {
     for (const open of this.tables) {
       const found = unlessDamaged(() => {
         const table = open();
-        const offset = table?.index(pc) ?? null;
-        const fde = offset === null ? null : table?.section.fdeAt(offset);
-        return table && fde && pc >= fde.firstPc && pc < fde.endPc ? read(table.section, fde) : null;
+        const next = table ? rankAbove(table.index, pc) : 0;
+        const fde = table && next > 0 ? table.section.fdeAt(table.index.offsetOf(next - 1)) : null;
+        return table && fde && pc >= fde.firstPc && pc < fde.endPc ? use(table.section, fde) : null;
       });
       if (found !== null) return found;
     }
