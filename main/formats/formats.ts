@@ -1,5 +1,7 @@
 import { InputError } from '../../shared/problems.ts';
 import { type ByteSource, readHead } from '../io/input-file.ts';
+import { anr } from './anr/index.ts';
+import { artTrace } from './art-trace/index.ts';
 import { elfCore } from './elf-core/index.ts';
 import type { Format } from './format.ts';
 import { ghcDebug } from './ghc-debug/index.ts';
@@ -7,7 +9,7 @@ import { hprof } from './hprof/index.ts';
 import { minidump } from './minidump/index.ts';
 import { v8Heap } from './v8-heap/index.ts';
 
-const FORMATS: Format[] = [elfCore, minidump, ghcDebug, v8Heap, hprof];
+const FORMATS: Format[] = [elfCore, minidump, ghcDebug, v8Heap, hprof, artTrace, anr];
 
 const HEAD_BYTES = 4096;
 

@@ -14,11 +14,15 @@ export interface JavaPlace {
   line: number | null;
 }
 
-export function javaFrame({ className, method, file, line }: JavaPlace): FrameRecord {
+export function javaFrame(
+  kind: 'java' | 'shadow',
+  { className, method, file, line }: JavaPlace,
+): FrameRecord {
   const packageEnd = className.lastIndexOf('.') + 1;
   const folder = className.slice(0, packageEnd).replaceAll('.', '/');
   const fullName = `${className}.${method}`;
   return shadowRecord(fullName.slice(packageEnd), {
+    kind,
     fullName,
     function: fullName,
     category: PLATFORM.test(className) ? 'runtime' : 'frame',

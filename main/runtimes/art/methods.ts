@@ -60,7 +60,7 @@ export class Methods {
     const method = methods.values[methods.intern(address, () => unlessDamaged(() => this.methodAt(address)))];
     const position = method?.code ? this.positionIn(frame, method.code) : null;
     const describe = (): FrameRecord =>
-      (method && unlessDamaged(() => javaFrame(method.dex.placeOf(method.index, position)))) ??
+      (method && unlessDamaged(() => javaFrame('shadow', method.dex.placeOf(method.index, position)))) ??
       shadowRecord(`Java method ${formatAddress(address)}`, { function: null });
     return records.values[records.intern(`${address} ${position}`, describe)];
   }

@@ -1,0 +1,43 @@
+import { baseName } from '../../../shared/format.ts';
+import { shortName } from '../../debuginfo/short-name.ts';
+import type { FrameRecord } from '../../models/stacks.ts';
+import { javaFrame } from '../../runtimes/art/java-frames.ts';
+import { shadowRecord } from '../../unwind/shadow/stack.ts';
+import { JAVA_FRAME, NATIVE_FRAME } from './syntax.ts';
+
+const SYSTEM_PATH = /^(?:\/(?:apex|system|system_ext|vendor)\/|\[|\/memfd:|lib(?:c|art)\.so)/;
+const NOT_A_SYMBOL = / \((?:BuildId: \w+|offset \w+|deleted|\?\?\?)\)/g;
+
+function javaFrameOf([, name, place]: RegExpExecArray): FrameRecord {
+  const dot = name.lastIndexOf('.');
+  const [, file = null, line = null] = /^(.+):(\d{1,9})$/.exec(place) ?? [];
+  const frame = javaFrame('java', {
+    className: name.slice(0, Math.max(dot, 0)),
+    method: name.slice(dot + 1),
+    // ART has other words, without a dot, for a file that it does not know.
+    file: file?.includes('.') ? file : null,
+    line: line === null ? null : Number(line),
+  });
+  return { ...frame, type: /^native method$/i.test(place) ? 'native method' : null };
+}
+
+function nativeFrameOf([, pc, rest]: RegExpExecArray): FrameRecord {
+  const [path, ...others] = rest.replace(NOT_A_SYMBOL, '').split(' (');
+  const symbol = others.join(' (').replace(/(?:\+\d+)?\)$/, '') || null;
+  const module = baseName(path);
+  const address = `0x${pc.replace(/^0+(?=.)/, '')}`;
+  return shadowRecord(symbol ? shortName(symbol) : `${module}+${address}`, {
+    ...(symbol && { fullName: symbol }),
+    kind: 'native',
+    function: symbol,
+    category: SYSTEM_PATH.test(path) ? 'runtime' : 'frame',
+    module,
+    address,
+  });
+}
+
+/** The line is a Java frame or a native one. */
+export function frameOf(line: string): FrameRecord {
+  const java = JAVA_FRAME.exec(line);
+  return java ? javaFrameOf(java) : nativeFrameOf(NATIVE_FRAME.exec(line) as RegExpExecArray);
+}
