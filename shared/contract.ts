@@ -36,6 +36,8 @@ export interface TraceInfo {
   hasSamples: boolean;
   /** Whether the input has a heap to analyse. If not, the heap's stages are stored empty. */
   hasHeap: boolean;
+  /** Whether it can be known what threads wait for: from the heap, or because the input says. */
+  hasWaits: boolean;
   /** Null until the census is stored, and without a heap. */
   heap: { objects: number; bytes: number; bytesWithSource: number } | null;
 }

@@ -1,5 +1,5 @@
 /** Which methods may find a native frame's caller. */
-export const UNWINDERS = ['auto', 'tables', 'frame-pointer'] as const;
+export const UNWINDERS = ['auto', 'tables', 'intervals', 'frame-pointer'] as const;
 export type Unwinder = (typeof UNWINDERS)[number];
 
 /** A snapshot to open, and where to look for the files that it refers to. All paths are absolute. */
@@ -9,6 +9,8 @@ export interface OpenRequest {
   sysroot?: string;
   debugDirs?: string[];
   unwinder?: Unwinder;
+  /** Only return addresses are wanted, so no unwind rule is kept. */
+  lite?: boolean;
 }
 
 /** The parts of an analysis, in the order they are stored. Each is stored whole or not at all. */

@@ -9,6 +9,8 @@ export function threadName({ id, label }: { id: string | number; label: string |
 export const METHOD_TEXTS: Record<UnwindMethod, string> = {
   registers: 'in the registers',
   tables: 'by unwind tables',
+  intervals: 'from machine code',
+  scan: 'by scanning the stack: a guess',
   'frame-pointer': 'by frame pointer',
   entry: 'as the caller of a bad address',
   signal: 'in a signal’s saved registers',

@@ -46,7 +46,7 @@ export function nameRetainers(input: NamingInput): { retainerOf: Int32Array; ret
     );
   });
   const isAnonymous = Uint8Array.from(sites, ({ category, retainer, name }) =>
-    Number(category === 'mutable' && retainer === name),
+    Number((category === 'mutable' || category === 'collection') && retainer === name),
   );
 
   const places = new PairIndex();

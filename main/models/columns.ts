@@ -1,3 +1,5 @@
+import { firstIndex } from '../../shared/search.ts';
+
 /** A column of numbers, one for each object, edge or stack. */
 export type Column = Int32Array | Float64Array;
 
@@ -110,6 +112,11 @@ export function scattered<C extends Column>(column: C, indexes: Int32Array, leng
 
 function sameType<C extends Column>(column: C, length: number): C {
   return (column instanceof Int32Array ? newColumn(length) : new Float64Array(length)) as C;
+}
+
+/** Whether an ascending column has a value. */
+export function hasSorted(column: Column, value: number): boolean {
+  return column[firstIndex(column.length, (at) => column[at] >= value)] === value;
 }
 
 /** Applies `use` to a column that is needed no further. */

@@ -3,6 +3,7 @@ import type { Problem } from '../../shared/problems.ts';
 import { IntList } from './columns.ts';
 import { PairIndex } from './interning.ts';
 import type { Samples } from './samples.ts';
+import type { LockWait } from './waits.ts';
 
 export type FrameRecord = Omit<Frame, 'frame' | 'repeat'>;
 
@@ -15,6 +16,7 @@ export interface ThreadRecord extends Omit<Thread, 'thread'> {
   address: number;
   /** One of the runtime's own threads, with nothing of the program's to do. */
   idle: boolean;
+  lockWait?: LockWait | null;
 }
 
 export interface CrashRecord extends Omit<Crash, 'thread' | 'frame'> {

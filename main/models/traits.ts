@@ -26,6 +26,8 @@ export interface HeapTraits {
   idStyle: 'hex' | 'decimal';
   /** An object keeps its `address` from one dump of a process to the next, and no other ever gets it. */
   hasLastingIds: boolean;
+  /** The kinds of site that are the program's code. It is large in any program, and what it holds is no leak. */
+  codeKinds: string[];
   wording: Wording;
   suspects: Suspects[];
 }
@@ -37,6 +39,7 @@ const SHARE =
 export const PLAIN_TRAITS: HeapTraits = {
   idStyle: 'hex',
   hasLastingIds: false,
+  codeKinds: [],
   wording: {
     accumulation:
       'If entries are only ever added, remove them when they are done with, or bound the size. Compare two dumps to see whether it grows.',

@@ -32,6 +32,7 @@
       {#if found.fullName !== found.name}<p class="aside"><code>{found.fullName}</code></p>{/if}
       <p class="aside muted">This frame was found {methodText(found)}.</p>
     {/if}
+    {#each found.details ?? [] as detail, at (at)}<p class="aside"><code>{detail}</code></p>{/each}
     <SourcePanel location={found.location} native={found.kind === 'native'} lines={22} />
   {/snippet}
 </Answered>

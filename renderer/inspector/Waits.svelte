@@ -33,7 +33,11 @@
             <code class="muted push">{object.id}</code>
           </button>
         {:else}
-          <p class="aside muted">Nothing: it read no variable that could change.</p>
+          {#if wait.lock}
+            <p class="aside">{wait.lock.name} <code class="muted">{wait.lock.id}</code></p>
+          {:else}
+            <p class="aside muted">Nothing: it read no variable that could change.</p>
+          {/if}
         {/each}
         {#if wait.objectCount > wait.objects.length}
           <p class="aside muted">and {formatCount(wait.objectCount - wait.objects.length)} more</p>

@@ -10,5 +10,5 @@ export function methodText({ method, inlined }: Frame): string | undefined {
 
 export function frameNote({ inlined, approximate }: Frame): string {
   const notes = [inlined && 'inlined', approximate && 'approximate'];
-  return notes.filter(Boolean).join(' · ');
+  return [...notes, ...(details ?? [])].filter(Boolean).join(' · ');
 }

@@ -49,6 +49,8 @@ export type HeapSubject =
   | { kind: 'class'; by: Grouping; key: number }
   /** The objects that have one set of nearest retainers. */
   | { kind: 'set'; set: number }
+  /** Those of a row of the census by type that a baseline, named by its fingerprint, does not have. */
+  | { kind: 'new'; key: number; baseline: string }
   /** A row of a retainer tree. */
   | { kind: 'holders'; of: HeapSubject; trail: number[]; ignore?: HeapSubject[]; weak?: boolean };
 

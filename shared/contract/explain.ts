@@ -36,11 +36,20 @@ export interface Finding {
   deadlock: number | null;
 }
 
+/** A lock that an input without a heap names. */
+export interface Lock {
+  /** Its type. */
+  name: string;
+  id: string | null;
+}
+
 /** What a blocked thread waits for. */
 export interface Wait {
   /** Its MVar, thunk or message, or the TVars that its transaction read; at most 50. */
   objects: HeapObject[];
   objectCount: number;
+  /** In place of `objects`, without a heap. */
+  lock: Lock | null;
   /** The threads that must act first: a lock's holder, a thunk's evaluator, the others in a deadlock. */
   waitsFor: Thread[];
   /** The deadlock that it is part of, or stuck behind. */
@@ -61,7 +70,7 @@ export interface Deadlock {
   threads: (Thread & { place: Frame | null; inCycle: boolean })[];
   threadCount: number;
   /** For the picture: thread → object → thread. `to` is null when no other thread can reach the object. */
-  arrows: { from: number; object: HeapObject | null; to: number | null }[];
+  arrows: { from: number; object: HeapObject | null; lock: Lock | null; to: number | null }[];
 }
 
 /** The objects that have the same nearest retainers, as GHC's `+RTS -hr` defines them. */
@@ -81,7 +90,7 @@ export interface RetainerSetRow {
 export interface ExplainQueries {
   /** Most important first. Needs `findings`. */
   findings(): Finding[];
-  /** Null for a thread that does not wait on the heap. This and the next two need `waits`. */
+  /** Null for a thread that does not wait for another. This and the next two need `waits`. */
   wait(thread: number): Wait | null;
   /** Searches the heap backwards, so it can take a moment. Needs `paths` too. */
   reachers(thread: number): Reachers;

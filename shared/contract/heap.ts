@@ -83,7 +83,7 @@ export interface RetainerQuery extends Range {
 export interface HeapQueries {
   /** Needs `census`. */
   census(query: CensusQuery): Page<CensusRow>;
-  /** The selection for a type, given by its full or short name. Several types can share a short one. */
+  /** The selection for a type, given by its full or short name. Several can share one; `Name file:line` tells them apart. */
   findTypes(name: string): CensusRow[];
   /** The object at an address, or null. */
   findObject(id: string): number | null;

@@ -3,7 +3,16 @@ import type { Named, Page, Range } from './common.ts';
 
 /** How a native frame was found. `METHOD_TEXTS` in shared/threads.ts says it for people. */
 export type UnwindMethod =
-  'registers' | 'tables' | 'frame-pointer' | 'entry' | 'signal' | 'stg-run' | 'recorded' | 'runtime';
+  | 'registers'
+  | 'tables'
+  | 'intervals'
+  | 'scan'
+  | 'frame-pointer'
+  | 'entry'
+  | 'signal'
+  | 'stg-run'
+  | 'recorded'
+  | 'runtime';
 
 /** How a Haskell frame's name was found. */
 export type NameMethod = 'ipe' | 'dwarf' | 'symbol' | 'none';
@@ -14,6 +23,7 @@ export type StackEnd =
   | 'missing-module'
   | 'no-rule'
   | 'unreadable'
+  | 'guessed'
   | 'loop'
   | 'damaged'
   /** A sample kept only the inner part of its stack, or no callers at all. */

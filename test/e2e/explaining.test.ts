@@ -123,9 +123,9 @@ test('finds nothing wrong with a healthy heap, and walks its values', async () =
 });
 
 test('says why a file cannot be compared with', async () => {
-  const { request, folder } = ghcFixture('faults/growth-after');
+  const { request } = ghcFixture('faults/growth-after');
   await openFile(app, request.file);
-  await page.getByRole('tabpanel').getByTitle(folder).waitFor();
+  await page.getByRole('tabpanel').getByTitle(request.file).waitFor();
   const notes = join(process.env.STILLFRAME_HOME!, 'notes.txt');
   writeFileSync(notes, 'Buy milk.\n'.repeat(100));
   await answerDialogs(app, notes);

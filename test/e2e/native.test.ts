@@ -58,12 +58,16 @@ test('locates a missing module, and stays in the same tab and view', async () =>
   renameSync(request.exe, moved);
   await openFile(app, request.file);
   await page.getByRole('tabpanel').getByTitle(request.file).waitFor();
+  await showView(page, 'Modules');
+  // An empty sysroot hides the folder where the fixture was made.
+  await answerDialogs(app, request.sysroot);
+  await page.getByRole('button', { name: 'Set sysroot…' }).click();
+  const executable = () => selectedRowOf(page, 'Loaded modules').innerText();
+  await expect.poll(executable).toMatch(/executable.*missing/s);
   await showView(page, 'Threads');
   await page.getByText('This stack is not whole').waitFor();
 
   await showView(page, 'Modules');
-  const executable = () => selectedRowOf(page, 'Loaded modules').innerText();
-  await expect.poll(executable).toMatch(/executable.*missing/s);
   await answerDialogs(app, moved);
   await inspector(page).getByRole('button', { name: 'Locate…' }).click();
   await expect.poll(executable).toMatch(/found.*symbols, lines, unwind tables/s);

@@ -3,7 +3,7 @@ import type { Finding } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, formatShare, plural } from '../../../shared/format.ts';
 import type { Site } from '../../models/heap.ts';
 import { at, code, fact, type HeapEvidence, standsOut } from './evidence.ts';
-import { type Holder, holderOf, nearestPlace } from './holders.ts';
+import { type Holder, holderOf, leadsToMost, nearestPlace } from './holders.ts';
 
 const MANY = 1000;
 const MIN_SHARE = 0.1;
@@ -81,10 +81,20 @@ function largeGlobal(
   };
 }
 
+/** A collection that is one object has a table, which grows with its entries. */
+function withTable({ groups }: HeapEvidence, { total, parent }: Group): number {
+  return (
+    total + (parent?.site.category === 'collection' && parent.count === 1 ? groups[parent.index].self : 0)
+  );
+}
+
 function accumulation(evidence: HeapEvidence, holder: Holder, container: Group): Finding {
+  const bytes = withTable(evidence, container);
   const entries = entriesOf(container);
   const owners = container.parent?.site.kind === holder.site.kind ? container.parent.count : 1;
-  const isShared = container.parent === null;
+  const isShared =
+    container.parent === null ||
+    (owners === 1 && holder.isNamed && evidence.retained()[holder.object] * 2 < bytes);
   const verb = isShared ? 'reach' : 'hold';
   const who =
     owners > 1
@@ -103,8 +113,8 @@ function accumulation(evidence: HeapEvidence, holder: Holder, container: Group):
   return {
     kind: 'leak',
     rule: 'accumulation',
-    title: `${who} ${formatShare(container.total, evidence.totalBytes)} of the heap.`,
-    text: `That is ${formatBytes(container.total)}: ${values}${inside}${built}.${isShared ? ' Other roots reach them too.' : ''}`,
+    title: `${who} ${formatShare(bytes, evidence.totalBytes)} of the heap.`,
+    text: `That is ${formatBytes(bytes)}: ${values}${inside}${built}.${isShared ? ` Other ${container.parent ? 'objects' : 'roots'} reach them too.` : ''}`,
     evidence: [
       fact(`${values} retain ${formatBytes(entries.total)}`, entries.site, subject),
       ...(entries === container
@@ -119,7 +129,7 @@ function accumulation(evidence: HeapEvidence, holder: Holder, container: Group):
       fact(`The holder: ${holder.site.name}`, nearestPlace(evidence, holder.object), holder.subject),
     ],
     remedy: evidence.traits.wording.accumulation,
-    bytes: container.total,
+    bytes,
     location: place?.location ?? null,
     subject,
     deadlock: null,
@@ -128,7 +138,12 @@ function accumulation(evidence: HeapEvidence, holder: Holder, container: Group):
 
 /** `chained` are the kinds of thunk that form chains. */
 export function findAccumulations(evidence: HeapEvidence, chained: ReadonlySet<string>): Finding[] {
-  const large = describeGroups(evidence).filter(({ total }) => standsOut(total, evidence, MIN_SHARE));
+  const isCode = ({ site }: Group): boolean => evidence.traits.codeKinds.includes(site.kind);
+  const large = describeGroups(evidence).filter(
+    (group) =>
+      standsOut(withTable(evidence, group), evidence, MIN_SHARE) &&
+      ![group, ...ancestors(group)].some(isCode),
+  );
   const isMany = ({ count }: Group): boolean => count >= MANY;
   const explained = new Set<number>();
   const findings: Finding[] = [];
@@ -138,6 +153,9 @@ export function findAccumulations(evidence: HeapEvidence, chained: ReadonlySet<s
     // Chains of thunks, deep stacks and crowds of threads have findings of their own.
     const isChain = group.site.category === 'thunk' && chained.has(group.site.kind);
     if (isChain || !group.site.counted || group.site.category === 'thread') continue;
+    const isDominated =
+      group.parent?.site.kind === holder.site.kind || evidence.retained()[holder.object] * 2 >= group.total;
+    if (holder.isNamed && !isDominated && !leadsToMost(evidence, holder, group.index, group.count)) continue;
     if (holder.site.category !== 'global') findings.push(accumulation(evidence, holder, group));
     else
       findings.push(
@@ -157,7 +175,9 @@ export function findAccumulations(evidence: HeapEvidence, chained: ReadonlySet<s
       findings.push(largeGlobal(evidence, holderOf(evidence, content.example), global.total, content));
     }
   }
-  return [...Map.groupBy(findings, ({ subject }) => JSON.stringify(subject)).values()].map(
-    ([first]) => first,
-  );
+  // Entries that are also held from elsewhere form a second group, which says nothing new.
+  const holderOfFinding = ({ rule, subject, evidence: facts, location }: Finding): string =>
+    JSON.stringify(rule === 'accumulation' ? [facts.at(-1)?.subject, location] : subject);
+  const largestFirst = findings.toSorted((a, b) => (b.bytes ?? 0) - (a.bytes ?? 0));
+  return [...Map.groupBy(largestFirst, holderOfFinding).values()].map(([first]) => first);
 }

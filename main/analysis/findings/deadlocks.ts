@@ -2,24 +2,33 @@ import type { Finding } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/format.ts';
 import { threadName } from '../../../shared/threads.ts';
 import type { ThreadWait } from '../../models/results.ts';
-import { fact, type HeapEvidence, listed } from './evidence.ts';
+import type { WaitKind, WaitRecord } from '../../models/waits.ts';
+import { type Evidence, fact, listed } from './evidence.ts';
 import { describeThread, inPlace, placeOfThread } from './thread-places.ts';
 
 const MAX_NAMED = 3;
 const MAX_FACTS = 6;
 
-const CYCLE_REMEDY =
-  'Take locks in one fixed order, or guard both with one lock or one STM transaction. If the threads wait for thunks, the values are defined in terms of each other.';
+const CYCLE_REMEDIES: Record<WaitKind, string> = {
+  variable: 'Take locks in one fixed order, or guard both with one lock or one STM transaction.',
+  thunk: 'The values are defined in terms of each other. Change one so that it can be worked out alone.',
+  delivery:
+    '`throwTo` and `killThread` wait while their target is masked. Throw from a thread of its own, or unmask the target while it waits.',
+  monitor:
+    'Enter the monitors in one fixed order, or leave one `synchronized` block before calling code that enters another.',
+};
 const ORPHAN_REMEDY =
   'Whatever should have woken it has finished or died. Fill the variable on every way out (`finally`, `forkFinally`), or let `async` pass the exception on.';
 
-function subjectPhrase({ threads }: HeapEvidence, waits: ThreadWait[]): string {
+type KindedWait = ThreadWait & Pick<WaitRecord, 'kind'>;
+
+function subjectPhrase({ threads }: Evidence, waits: ThreadWait[]): string {
   if (waits.length > MAX_NAMED) return plural(waits.length, 'thread');
   const names = waits.map(({ thread }) => threadName(threads[thread]).replace('Thread ', ''));
   return `${waits.length === 1 ? 'Thread' : 'Threads'} ${listed(names)}`;
 }
 
-function describe(evidence: HeapEvidence, waits: ThreadWait[]): Finding {
+function describe(evidence: Evidence, waits: KindedWait[]): Finding {
   const cycle = waits.filter(({ inCycle }) => inCycle);
   const causes = cycle.length > 0 ? cycle : waits.filter(({ waitsFor }) => waitsFor.length === 0);
   const behind = waits.filter((wait) => !(cycle.length > 0 ? wait.inCycle : wait.waitsFor.length === 0));
@@ -58,7 +67,10 @@ function describe(evidence: HeapEvidence, waits: ThreadWait[]): Finding {
     title: `${subjectPhrase(evidence, causes)} ${cycle.length > 0 ? 'are deadlocked' : 'can never wake'}.`,
     text: sentences.join(' '),
     evidence: facts,
-    remedy: cycle.length > 0 ? CYCLE_REMEDY : ORPHAN_REMEDY,
+    remedy:
+      cycle.length > 0
+        ? [...new Set(cycle.map(({ kind }) => CYCLE_REMEDIES[kind]))].join(' ')
+        : ORPHAN_REMEDY,
     bytes: null,
     location: place?.location ?? null,
     subject: { kind: 'thread', thread: first.thread },
@@ -66,8 +78,11 @@ function describe(evidence: HeapEvidence, waits: ThreadWait[]): Finding {
   };
 }
 
-export function findDeadlocks(evidence: HeapEvidence): Finding[] {
-  const stuck = evidence.threadWaits.filter(({ deadlock }) => deadlock !== null);
+export function findDeadlocks(evidence: Evidence): Finding[] {
+  const records = evidence.rows<WaitRecord>('waits');
+  const stuck = evidence
+    .rows<ThreadWait>('threadWaits')
+    .flatMap((wait, row) => (wait.deadlock === null ? [] : [{ ...wait, kind: records[row].kind }]));
   const deadlocks = [...Map.groupBy(stuck, ({ deadlock }) => deadlock).values()];
   // One mistake can strand thousands of threads, each on its own variable.
   const byCause = Map.groupBy(deadlocks, (waits) => {

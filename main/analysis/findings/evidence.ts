@@ -43,6 +43,7 @@ export interface HeapEvidence extends Evidence {
   address(): Float64Array;
   retained(): Column;
   dominator(): Int32Array;
+  retainedGroup(): Int32Array;
   pathParent(): Int32Array;
   graph(): Graph;
   referrers(): Buckets;

@@ -5,6 +5,7 @@ import { findDeadlocks } from './deadlocks.ts';
 import { findDeepStacks } from './deep-stacks.ts';
 import { findDuplicates } from './duplicates.ts';
 import type { Evidence, HeapEvidence } from './evidence.ts';
+import { findHeldLocks } from './held-locks.ts';
 import { findPinnedSlices } from './pinned-slices.ts';
 import { findStuckThreads } from './stuck-threads.ts';
 import { findSuspects } from './suspects.ts';
@@ -26,11 +27,16 @@ function ranked(findings: Finding[]): Finding[] {
 
 /** What stands out, most important first. `heap` is null for an input without one. */
 export function findAll(evidence: Evidence, heap: HeapEvidence | null): Finding[] {
-  const onThreads = [...findCrash(evidence), ...findDeepStacks(evidence, heap)];
+  const onThreads = [
+    ...findCrash(evidence),
+    ...findDeadlocks(evidence),
+    ...findHeldLocks(evidence),
+    ...findDeepStacks(evidence, heap),
+  ];
   if (!heap) return ranked(onThreads);
   const chains = findThunkChains(heap);
-  const others = [findDeadlocks, findStuckThreads, findPinnedSlices, findDuplicates, findSuspects].flatMap(
-    (find) => find(heap),
+  const others = [findStuckThreads, findPinnedSlices, findDuplicates, findSuspects].flatMap((find) =>
+    find(heap),
   );
   return ranked([...onThreads, ...chains.findings, ...findAccumulations(heap, chains.kinds), ...others]);
 }

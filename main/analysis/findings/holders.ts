@@ -5,6 +5,7 @@ import { code, type HeapEvidence } from './evidence.ts';
 /** An object's other referrers are looked at only this near to it, and only this many of them. */
 const NEAR_STEPS = 8;
 const MAX_REFERRERS = 64;
+const SAMPLE_SIZE = 50;
 
 /** What a programmer would say holds some data. */
 export interface Holder {
@@ -13,6 +14,8 @@ export interface Holder {
   subject: Subject;
   /** To start a sentence with: "One TVar", "The CAF `routes`". */
   phrase: string;
+  /** It was found by the name of the field that it is in. */
+  isNamed: boolean;
 }
 
 function holderAt(object: number, site: Site): Holder {
@@ -23,7 +26,7 @@ function holderAt(object: number, site: Site): Holder {
     : site.category === 'thread' || site.category === 'root'
       ? site.name
       : `One ${site.name}`;
-  return { object, site, phrase, subject: { kind: 'object', object } };
+  return { object, site, phrase, isNamed: false, subject: { kind: 'object', object } };
 }
 
 /** An object that is in a field with a name from the program: "One Map, `cache` of `Service`,". */
@@ -33,7 +36,11 @@ function namedHolder(evidence: HeapEvidence, object: number): Holder | null {
   if (above.owner === null || above.kind === own.kind) return null;
   const name = evidence.referenceName(parent[object], object);
   if (name === null) return null;
-  return { ...holderAt(object, own), phrase: `One ${own.name}, ${code(name)} of ${above.owner},` };
+  return {
+    ...holderAt(object, own),
+    isNamed: true,
+    phrase: `One ${own.name}, ${code(name)} of ${above.owner},`,
+  };
 }
 
 /** The nearest named field, variable or global above an object; failing that the call, thread or root that has it. */
@@ -53,6 +60,25 @@ export function holderOf(evidence: HeapEvidence, start: number): Holder {
     const variable = members.subarray(first[object], last).find(isVariable);
     if (variable !== undefined) return holderAt(variable, siteOf(variable));
   }
+}
+
+/**
+ * Objects with one dominator need not have one holder: all that a program shares hangs from its globals.
+ * Whether the shortest paths of most of a group of the retained tree pass through a holder.
+ */
+export function leadsToMost(evidence: HeapEvidence, holder: Holder, group: number, count: number): boolean {
+  const [groupOf, parent] = [evidence.retainedGroup(), evidence.pathParent()];
+  const stride = Math.ceil(count / SAMPLE_SIZE);
+  let votes = 0;
+  for (let object = 0, passed = 0; object < groupOf.length; object++) {
+    if (groupOf[object] !== group || passed++ % stride !== 0) continue;
+    let step = object;
+    while (step !== ROOT && step !== holder.object && (step === object || groupOf[step] !== group))
+      step = parent[step];
+    // One that hangs from another member goes the way of that one.
+    votes += step === ROOT ? -1 : 1;
+  }
+  return votes > 0;
 }
 
 /** The first object above this one whose site has a source line. */

@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
 import { resolve } from 'node:path';
-import type { GrowthGrouping, GrowthRow, TraceQueries } from '../../../shared/contract.ts';
+import type { GrowthGrouping, GrowthRow, NewGrouping, TraceQueries } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, plural } from '../../../shared/format.ts';
+import { InputError } from '../../../shared/problems.ts';
 import { ALL, type TraceOptions, addTraceOptions, parseLimit } from '../options.ts';
 import { list } from '../pages.ts';
 import {
@@ -18,7 +19,7 @@ import { type Line, bold, dim } from '../print/text.ts';
 import { type Answer, printAnswer, requireHeap, warningsOf, withTrace } from '../trace-command.ts';
 
 interface Options extends TraceOptions {
-  by: GrowthGrouping;
+  by: GrowthGrouping | NewGrouping;
   filter?: string;
   exeBefore?: string;
   limit: number;
@@ -29,7 +30,11 @@ interface Totals {
   bytes: number;
 }
 
-const TITLES: Record<GrowthGrouping, string> = { ...GROUPING_TITLES, holder: 'Holder' };
+const TITLES: Record<Options['by'], string> = {
+  ...GROUPING_TITLES,
+  holder: 'Holder',
+  new: 'Allocated in between, and still alive',
+};
 
 export function addDiffCommand(program: Command): void {
   const command = program
@@ -60,6 +65,10 @@ function compare(before: string, after: string, options: Options): Promise<void>
       return withTrace(after, 'dominators', options, (trace) => {
         requireHeap(trace);
         trace.setBaseline(baselinePath);
+        if (options.by === 'new' && !trace.baseline()?.canMatchIds)
+          throw new InputError(
+            `--by new needs two whole V8 snapshots of one process, the earlier first, and ${before} is no such snapshot. Use --by type.`,
+          );
         return printAnswer(after, trace, options, (queries) => ({
           ...growth(queries, before, totalsOf(baseline), options),
           warnings,
@@ -81,8 +90,12 @@ function growth(trace: TraceQueries, baseline: string, before: Totals, options: 
     list(count, (range) => trace.growth({ ...range, by, text })).rows;
   const columns: Column<GrowthRow>[] = [
     { title: 'Change', figure: true, cell: (row) => [signed(row.after - row.before, formatBytes)] },
-    bytesColumn('Before', (row) => row.before),
-    bytesColumn('After', (row) => row.after),
+    ...(by === 'new'
+      ? []
+      : [
+          bytesColumn<GrowthRow>('Before', (row) => row.before),
+          bytesColumn<GrowthRow>('After', (row) => row.after),
+        ]),
     {
       title: 'Objects',
       figure: true,

@@ -11,6 +11,7 @@ import { type TreeRow, treeRows } from '../print/tree.ts';
 export interface RetainerTree {
   subject: HeapSubject;
   ignore: HeapSubject[];
+  weak: boolean;
   limit: number;
   depth: number;
 }
@@ -29,14 +30,14 @@ const COLUMNS: Column<TreeRow<Branch>>[] = [
     cell: ({ node, prefix }) => [dim(prefix), ...nameCell(node, node.count), dim(remark(node))],
   },
   { cell: ({ node }) => placeCell(node) },
-  { title: 'Through', cell: ({ node }) => [dim(node.edge)] },
+  { title: 'Through', cell: ({ node }) => [dim(edgeName(node))] },
   { title: 'Id', cell: ({ node }) => [dim(node.id === node.name ? '' : node.id)] },
 ];
 
 export function retainerTreeJson(trace: TraceQueries, tree: RetainerTree): IteratorObject<object> {
   return branches(trace, tree).map(({ node, depth }) => {
-    const { fullName: name, count, holds, id, edge, end } = node;
-    return { name, depth, count, holds, id, edge: edge || null, end, ...placeFields(node) };
+    const { fullName: name, count, holds, id, edge, weak, end } = node;
+    return { name, depth, count, holds, id, edge: edge || null, weak, end, ...placeFields(node) };
   });
 }
 
@@ -53,6 +54,10 @@ export function* retainerTreeText(trace: TraceQueries, tree: RetainerTree): Gene
   if (cut) yield [dim(`  Left out: levels below ${formatCount(tree.depth)} (--depth 0 shows all).`)];
 }
 
+export function edgeName({ edge, weak }: { edge: string; weak?: boolean }): string {
+  return weak ? `${edge} (weak)` : edge;
+}
+
 function remark({ end }: Branch): string {
   return end === null ? '' : ` (${end})`;
 }
@@ -64,10 +69,12 @@ function leadsOn({ end, holds }: Branch): boolean {
 
 function branches(
   trace: TraceQueries,
-  { subject, ignore, limit, depth }: RetainerTree,
+  { subject, ignore, weak, limit, depth }: RetainerTree,
 ): Generator<TreeRow<Branch>> {
   const below = (trail: number[]): Branch[] => {
-    const { rows, omitted } = list(limit, (range) => trace.retainers({ ...range, subject, trail, ignore }));
+    const { rows, omitted } = list(limit, (range) =>
+      trace.retainers({ ...range, subject, trail, ignore, weak }),
+    );
     return [...rows].map((row, at) => ({
       ...row,
       trail: [...trail, row.key],

@@ -9,12 +9,13 @@ import { type Column, table } from '../print/table.ts';
 import { type Line, bold, dim } from '../print/text.ts';
 import { wrap } from '../print/wrap.ts';
 import { answerOnHeap } from '../trace-command.ts';
-import { retainerTreeJson, retainerTreeText } from './retainer-tree.ts';
+import { edgeName, retainerTreeJson, retainerTreeText } from './retainer-tree.ts';
 
 interface Options {
   type?: string;
   id?: string;
   tree?: boolean;
+  weak?: boolean;
   ignore?: string[];
   depth: number;
   limit: number;
@@ -30,7 +31,7 @@ interface End {
 const MAX_UNFOLDED_STEPS = 10_000;
 
 const STEP_COLUMNS: Column<PathStep>[] = [
-  { figure: true, cell: (step) => [dim(step.edge)] },
+  { figure: true, cell: (step) => [dim(edgeName(step))] },
   { cell: (step) => nameCell(step, step.repeat) },
   { cell: placeCell },
   { cell: (step) => [dim(step.id === step.name ? '' : step.id)] },
@@ -44,6 +45,7 @@ export function addRetainersCommand(program: Command): void {
       new Option('--type <NAME>', 'the objects of this type, by its full or short name').conflicts('id'),
     )
     .option('--id <ID>', 'one object, by the id that "objects" shows')
+    .addOption(new Option('--weak', 'follow weak references too').conflicts('ignore'))
     .option('--tree', 'show all their holders, merged into one tree')
     .addOption(
       new Option(
@@ -66,13 +68,13 @@ export function addRetainersCommand(program: Command): void {
         command.error('error: say whose retainers, with --type NAME or --id ID');
     });
   answerOnHeap<Options>(command, 'paths', (trace, options) => {
-    const { type, id = '', limit, depth } = options;
+    const { type, id = '', weak = false, limit, depth } = options;
     const subject: HeapSubject =
       type === undefined ? { kind: 'object', object: findObject(trace, id) } : findType(trace, type).subject;
     const ignore = (options.ignore ?? []).map((text) => findTypeOrObject(trace, text));
     const without = ignore.length > 0 ? trace.without({ subject, ignore }) : null;
-    const tree = { subject, ignore, limit, depth };
-    const ends = (): End[] => trace.nearest({ subject, limit });
+    const tree = { subject, ignore, weak, limit, depth };
+    const ends = (): End[] => trace.nearest({ subject, limit, weak });
     return {
       json: () => ({
         // Shortest paths take no notice of what is ignored.
@@ -81,7 +83,7 @@ export function addRetainersCommand(program: Command): void {
           : {
               paths: ends()
                 .values()
-                .map(({ object }) => pathJson(trace, object).values()),
+                .map(({ object }) => pathJson(trace, object, weak).values()),
             }),
         ...(options.tree && { tree: retainerTreeJson(trace, tree) }),
       }),
@@ -90,7 +92,7 @@ export function addRetainersCommand(program: Command): void {
         const kept = retained === null ? '' : `, keeping ${formatBytes(retained)} alive`;
         yield [`${fullName}: ${plural(count, 'object')}, ${formatBytes(bytes)}${kept}`];
         if (without) yield* wrap([], [`Without ${options.ignore?.join(' and ')}, ${outcome(without)}`]);
-        if (!options.tree) yield* pathsText(trace, count, ends());
+        if (!options.tree) yield* pathsText(trace, count, ends(), weak);
         else if (without?.stillAlive !== 0) yield* [[], ...retainerTreeText(trace, tree)];
       },
     };
@@ -106,11 +108,11 @@ function outcome({ stillAlive, count, freedBytes }: ReturnType<TraceQueries['wit
   return `${alive}, and ${formatBytes(freedBytes)} of the heap would be freed.`;
 }
 
-function pathJson(trace: TraceQueries, object: number): object[] {
-  const folded = trace.path({ object, fold: true });
+function pathJson(trace: TraceQueries, object: number, weak: boolean): object[] {
+  const folded = trace.path({ object, fold: true, weak });
   // Folding also hides steps, so this length is only a lower bound.
   if (folded.reduce((length, step) => length + step.repeat, 0) <= MAX_UNFOLDED_STEPS) {
-    const whole = trace.path({ object, fold: false });
+    const whole = trace.path({ object, fold: false, weak });
     if (whole.length <= MAX_UNFOLDED_STEPS) return whole.map(stepJson);
   }
   const last = folded[folded.length - 1];
@@ -123,13 +125,13 @@ function pathJson(trace: TraceQueries, object: number): object[] {
 }
 
 function stepJson(step: PathStep): object {
-  const { id, type, name, edge, repeat } = step;
-  return { id, type, name, edge: edge || null, ...placeFields(step), repeat };
+  const { id, type, name, edge, weak = false, repeat } = step;
+  return { id, type, name, edge: edge || null, weak, ...placeFields(step), repeat };
 }
 
-function* pathsText(trace: TraceQueries, count: number, ends: End[]): Generator<Line> {
+function* pathsText(trace: TraceQueries, count: number, ends: End[], weak: boolean): Generator<Line> {
   for (const end of ends) {
-    const steps = trace.path({ object: end.object, fold: true });
+    const steps = trace.path({ object: end.object, fold: true, weak });
     // The last place on the way is nearest to the code that built the data.
     const place = steps.findLast((step) => step.location && trace.source(step.location).status !== 'missing');
     yield [];

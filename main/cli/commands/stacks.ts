@@ -15,6 +15,7 @@ import { list } from '../pages.ts';
 import { nameCell, omittedLine, placeCell, placeFields } from '../print/cells.ts';
 import { cycles } from '../print/cycles.ts';
 import { excerpt } from '../print/excerpt.ts';
+import { JsonText } from '../print/output.ts';
 import { type Column, table } from '../print/table.ts';
 import { type Line, bold, cyan, dim, red, yellow } from '../print/text.ts';
 import { hasWaits, waitFields, waitLines } from '../print/waits.ts';
@@ -73,13 +74,14 @@ export function addStacksCommand(program: Command): void {
     .option('--limit <N>', 'stacks to show, or threads in JSON (default: all)', parseLimit);
   answerWith<Options>(command, stageFor, (trace, { state, thread, frames, limit = ALL, quick }) => {
     const filter = { state, text: thread };
+    const frameTexts: JsonText[] = [];
     const waits = !quick && hasWaits(trace);
     return {
       native: true,
       json: () => ({
         crash: crashJson(trace),
         threads: list(limit, (range) => trace.threads({ ...filter, ...range })).rows.map((thread) =>
-          threadJson(trace, thread, waits),
+          threadJson(trace, thread, waits, frameTexts),
         ),
       }),
       text: () => stacksText(trace, filter, limit, frames, waits),
@@ -95,12 +97,12 @@ function threadJson(
   trace: TraceQueries,
   { thread, kind, id, label, state, crashed, end, cutReason }: Thread,
   waits: boolean,
+  frameTexts: JsonText[],
 ): object {
   const { frame, repeat } = trace.frameColumns(thread);
-  const described = new Map<number, object>();
   const frames = frame.values().map((number, at) => {
-    if (!described.has(number)) described.set(number, frameJson(trace.frame(number)));
-    return repeat[at] === 1 ? described.get(number) : { ...described.get(number), repeat: repeat[at] };
+    if (repeat[at] > 1) return frameJson({ ...trace.frame(number), repeat: repeat[at] });
+    return (frameTexts[number] ??= new JsonText(frameJson(trace.frame(number))));
   });
   return {
     kind,
@@ -203,12 +205,13 @@ function frameRows(
   const frameAt = (at: number): Frame => ({ ...trace.frame(frame[at]), repeat: repeat[at] });
   const rows: FrameRow[] = [];
   let omitted = frame.length;
-  for (const { items, times } of cycles(frame.keys(), same)) {
+  for (const { start, period, times } of cycles(frame.length, same)) {
     if (rows.length >= limit) break;
     const markAt = (at: number): string =>
-      at === 0 ? `┐ × ${formatCount(times)}` : at === items.length - 1 ? '┘' : '│';
-    rows.push(...items.map((item, at) => ({ frame: frameAt(item), mark: times > 1 ? markAt(at) : '' })));
-    omitted -= items.length * times;
+      at === 0 ? `┐ × ${formatCount(times)}` : at === period - 1 ? '┘' : '│';
+    for (let at = 0; at < period; at++)
+      rows.push({ frame: frameAt(start + at), mark: times > 1 ? markAt(at) : '' });
+    omitted -= period * times;
   }
   return { rows, omitted };
 }

@@ -1,5 +1,7 @@
-export interface Cycle<Item> {
-  items: Item[];
+/** `period` items from `start`, and how often they come in a row. */
+export interface Cycle {
+  start: number;
+  period: number;
   times: number;
 }
 
@@ -8,24 +10,19 @@ const MAX_PERIOD = 8;
 const MIN_TIMES = 3;
 
 /** Cuts a sequence into short cycles that repeat, as mutual recursion leaves them, and single items. */
-export function* cycles<Item>(
-  source: Iterator<Item>,
-  same: (left: Item, right: Item) => boolean,
-): Generator<Cycle<Item>> {
-  const ahead: Item[] = [];
-  const has = (count: number): boolean => {
-    for (let next; ahead.length < count && !(next = source.next()).done;) ahead.push(next.value);
-    return ahead.length >= count;
+export function* cycles(length: number, same: (left: number, right: number) => boolean): Generator<Cycle> {
+  const cycleAt = (start: number): Cycle => {
+    for (let period = 1; period <= MAX_PERIOD; period++) {
+      let end = start + period;
+      while (end < length && same(end - period, end)) end++;
+      const times = Math.floor((end - start) / period);
+      if (times >= MIN_TIMES) return { start, period, times };
+    }
+    return { start, period: 1, times: 1 };
   };
-  const repeats = (period: number, times: number): boolean =>
-    has(period * times) && ahead.slice(period, period * times).every((item, at) => same(item, ahead[at]));
-
-  while (has(1)) {
-    let period = 1;
-    while (period <= MAX_PERIOD && !repeats(period, MIN_TIMES)) period++;
-    let times = 1;
-    if (period > MAX_PERIOD) period = 1;
-    else for (; repeats(period, 2); times++) ahead.splice(0, period);
-    yield { items: ahead.splice(0, period), times };
+  for (let start = 0; start < length;) {
+    const cycle = cycleAt(start);
+    yield cycle;
+    start += cycle.period * cycle.times;
   }
 }

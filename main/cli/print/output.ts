@@ -29,18 +29,35 @@ async function print(pieces: Iterable<string>): Promise<void> {
   await write(batch);
 }
 
+/** A value that is already JSON, for a row that comes very many times. */
+export class JsonText {
+  readonly text: string;
+
+  constructor(value: unknown) {
+    this.text = harmless(JSON.stringify(value));
+  }
+}
+
+function* arrayPieces(rows: IteratorObject<unknown>): Generator<string> {
+  let batch = '[';
+  let separator = '\n';
+  for (const row of rows) {
+    batch += separator;
+    separator = ',\n';
+    if (row instanceof JsonText) batch += row.text;
+    if (row instanceof JsonText && batch.length < BATCH_CHARACTERS) continue;
+    yield batch;
+    batch = '';
+    if (!(row instanceof JsonText)) yield* jsonPieces(row);
+  }
+  yield `${batch}]`;
+}
+
 function* jsonPieces(value: unknown): Generator<string> {
-  let separator = '';
   if (value instanceof Iterator) {
-    yield '[';
-    for (const row of value as IteratorObject<unknown>) {
-      yield `${separator}\n`;
-      yield* jsonPieces(row);
-      separator = ',';
-    }
-    yield ']';
+    yield* arrayPieces(value as IteratorObject<unknown>);
   } else if (value instanceof Object && Object.values(value).some((field) => field instanceof Iterator)) {
-    yield '{';
+    let separator = '{';
     for (const [key, field] of Object.entries(value)) {
       yield `${separator}"${key}":`;
       yield* jsonPieces(field);
@@ -48,6 +65,6 @@ function* jsonPieces(value: unknown): Generator<string> {
     }
     yield '}';
   } else {
-    yield harmless(JSON.stringify(value));
+    yield new JsonText(value).text;
   }
 }

@@ -1,12 +1,5 @@
 // What blocked threads wait for, and the picture of a deadlock.
-import type {
-  Deadlock,
-  HeapObject,
-  Thread,
-  ThreadGroup,
-  TraceQueries,
-  Wait,
-} from '../../../shared/contract.ts';
+import type { Deadlock, Lock, Thread, ThreadGroup, TraceQueries, Wait } from '../../../shared/contract.ts';
 import { formatCount, plural } from '../../../shared/format.ts';
 import { threadName } from '../../../shared/threads.ts';
 import { nameCell, placeCell } from './cells.ts';
@@ -18,8 +11,8 @@ const MAX_ASKED = 1000;
 const MAX_DRAWN = 8;
 
 export function hasWaits(trace: TraceQueries): boolean {
-  const { hasHeap, stages } = trace.info();
-  return hasHeap && stages.includes('waits');
+  const info = trace.info();
+  return info.hasWaits && info.stages.includes('waits');
 }
 
 /** The JSON fields of a thread. `wait` is undefined if waits were not worked out. */
@@ -27,7 +20,9 @@ export function waitFields(wait: Wait | null | undefined): object {
   if (wait === undefined) return { waitsFor: null, waitsOn: null, deadlocked: null };
   return {
     waitsFor: wait?.waitsFor.map(({ id }) => id) ?? [],
-    waitsOn: wait?.objects.map(({ id, type }) => ({ id, type })) ?? [],
+    waitsOn: wait?.lock
+      ? [{ id: wait.lock.id, type: wait.lock.name }]
+      : (wait?.objects.map(({ id, type }) => ({ id, type })) ?? []),
     deadlocked: wait !== null && wait.deadlock !== null,
   };
 }
@@ -55,18 +50,18 @@ export function* waitLines(trace: TraceQueries, group: ThreadGroup): Generator<L
     yield [dim(`  … and ${plural(unsaid, 'other thread')} (--thread ID shows one)`)];
 }
 
-function keyOf({ objects, waitsFor, deadlock }: Wait): string {
-  return JSON.stringify([objects.map(({ id }) => id), waitsFor.map(({ id }) => id), deadlock === null]);
+function keyOf({ objects, lock, waitsFor, deadlock }: Wait): string {
+  return JSON.stringify([objects.map(({ id }) => id), lock, waitsFor.map(({ id }) => id), deadlock === null]);
 }
 
-function objectsCell({ objects, objectCount }: Wait): Line {
-  const named = objects.slice(0, MAX_NAMED);
+function objectsCell({ objects, objectCount, lock }: Wait): Line {
+  const named: Lock[] = lock ? [lock] : objects.slice(0, MAX_NAMED);
   const more = objectCount > named.length ? ` and ${formatCount(objectCount - named.length)} more` : '';
   return [...named.flatMap((object, at) => [at === 0 ? ' for ' : ', ', ...objectCell(object)]), more];
 }
 
-function objectCell({ name, id }: HeapObject): Line {
-  return [`${name} `, dim(id)];
+function objectCell({ name, id }: Lock): Line {
+  return id === null ? [name] : [`${name} `, dim(id)];
 }
 
 function outlook({ waitsFor, deadlock }: Wait): Line {
@@ -88,7 +83,8 @@ export function* deadlockPicture({ threads, threadCount, arrows }: Deadlock): Ge
     const own = arrows.filter(({ from }) => from === thread.thread);
     const next = thread.inCycle ? cycle[(at + 1) % cycle.length] : undefined;
     const arrow = own.find(({ to }) => to === next?.thread) ?? own.at(0);
-    const waits: Line = arrow?.object ? ['waits for ', ...objectCell(arrow.object)] : ['waits'];
+    const awaited = arrow?.object ?? arrow?.lock;
+    const waits: Line = awaited ? ['waits for ', ...objectCell(awaited)] : ['waits'];
     const name: Line = [
       bold(threadName(thread)),
       '  ',

@@ -6,6 +6,7 @@ import type {
   HeapSummary,
   TraceQueries,
 } from '../../../shared/contract.ts';
+import { formatLocation } from '../../../shared/format.ts';
 import { remembering } from '../../../shared/lazy.ts';
 import { GROUPINGS } from '../../analysis/census.ts';
 import type { TraceData } from '../trace-data.ts';
@@ -82,6 +83,8 @@ export function censusQueries(
       const types = rows('type');
       const ways = [
         () => types.filter(({ fullName }) => fullName === name),
+        () =>
+          types.filter((row) => row.location && `${row.fullName} ${formatLocation(row.location)}` === name),
         () =>
           types.filter(
             (row) =>

@@ -1,10 +1,7 @@
 // Single edges of a stored heap.
-import { firstIndex } from '../../../shared/search.ts';
+import { hasSorted } from '../../models/columns.ts';
 import { targetOf } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
-
-export const hasSorted = (edges: Int32Array, edge: number): boolean =>
-  edges[firstIndex(edges.length, (at) => edges[at] >= edge)] === edge;
 
 /** Whether paths avoid it, which is what people mean by weak. */
 export function isWeakEdge(data: TraceData, edge: number): boolean {

@@ -5,6 +5,7 @@ import type {
   GrowthRow,
   HeapSubject,
   Named,
+  NewGrouping,
   TraceQueries,
 } from '../../../shared/contract.ts';
 import { remembering } from '../../../shared/lazy.ts';
@@ -44,6 +45,17 @@ function classEntries({ data, selections }: Side, by: Grouping): Entry[] {
   });
 }
 
+function newEntries({ selections }: Side, baseline: Side | null): Entry[] {
+  const comparison = baseline && selections.compareIds(baseline.data);
+  if (!comparison) return [];
+  const { ofSite } = selections.classes('type');
+  const counted = comparison.parts().filter(({ site }) => ofSite[site] >= 0);
+  return [...Map.groupBy(counted, ({ site }) => ofSite[site])].map(([key, parts]) => {
+    const subject = { kind: 'new', key, baseline: comparison.baseline } as const;
+    return { key: String(key), name: selections.name(subject), subject, ...total(parts) };
+  });
+}
+
 const HOLDERS: Named['category'][] = ['thread', 'global', 'mutable', 'root'];
 
 /** Charges each group to its nearest holder and the first thing under that: `TVar → Map.Bin`. */
@@ -54,6 +66,10 @@ function holderEntries({ data, selections }: Side): Entry[] {
     subject: HeapSubject | null;
     inCollection: boolean;
   }[] = [];
+  // Where a program changes collections in place, they are its variables.
+  const isNamedCollection = (group: number, { category }: Named): boolean =>
+    category === 'collection' &&
+    data.rows('sites')[selections.parts({ kind: 'group', group })[0].site].retainer !== null;
   return data.rows('retainedGroups').map(({ parent, role, count, self }, group) => {
     const subject = role === 'objects' ? ({ kind: 'group', group } as const) : null;
     const own = selections.name({ kind: 'group', group });
@@ -61,7 +77,12 @@ function holderEntries({ data, selections }: Side): Entry[] {
     // The variables inside a container's entries are part of that container.
     if (!above || (HOLDERS.includes(own.category) && !above.inCollection))
       states.push({ holder: own, first: null, subject, inCollection: false });
-    else {
+    else if (isNamedCollection(group, own) && !above.inCollection) {
+      const owner = selections.name({ kind: 'group', group: parent });
+      const name = `${own.name} in ${owner.name}`;
+      const holder = { ...owner, name, fullName: name, category: own.category };
+      states.push({ holder, first: null, subject, inCollection: true });
+    } else {
       const isFirst =
         above.first === null && count > 0 && own.category !== 'frame' && own.category !== 'runtime';
       states.push({
@@ -114,7 +135,8 @@ export function growthQueries(
   current: Side,
   baselineOf: () => Side | null,
 ): Pick<TraceQueries, 'baseline' | 'growth'> {
-  const rowsOf = remembering(2, ({ by }: { by: GrowthGrouping; baseline: string }) => {
+  const rowsOf = remembering(2, ({ by }: { by: GrowthGrouping | NewGrouping; baseline: string }) => {
+    if (by === 'new') return compare([], newEntries(current, baselineOf()));
     const entries = (side: Side | null): Entry[] =>
       !side ? [] : by === 'holder' ? holderEntries(side) : classEntries(side, by);
     return compare(entries(baselineOf()), entries(current));
@@ -125,10 +147,13 @@ export function growthQueries(
       if (!side) return null;
       const { file, heap, warnings } = traceInfo(side.data);
       const messages = warnings.filter(({ nativeOnly }) => !nativeOnly).map(({ message }) => message);
-      return { file, objects: heap?.objects ?? 0, bytes: heap?.bytes ?? 0, warnings: messages };
+      const canMatchIds = current.selections.compareIds(side.data) !== null;
+      return { canMatchIds, file, objects: heap?.objects ?? 0, bytes: heap?.bytes ?? 0, warnings: messages };
     },
     growth({ by, text = '', ...range }) {
-      const rows = rowsOf({ by, baseline: baselineOf()?.data.file.path ?? '' });
+      const baseline = baselineOf();
+      if (by === 'new' && baseline) current.selections.compareIds(baseline.data);
+      const rows = rowsOf({ by, baseline: baseline?.data.file.path ?? '' });
       return pageOf(rows.filter(matcher(text)), range, (row: GrowthRow) => row);
     },
   };

@@ -1,4 +1,5 @@
 import type { TraceInfo } from '../../../shared/contract.ts';
+import type { ThreadRecord } from '../../models/stacks.ts';
 import type { TraceData } from '../trace-data.ts';
 
 function heapTotals(data: TraceData): TraceInfo['heap'] {
@@ -13,6 +14,20 @@ function heapTotals(data: TraceData): TraceInfo['heap'] {
   return totals;
 }
 
+/** Where one of the runtime's states stands for several things, each goes by its own words. */
+function statesOf(threads: ThreadRecord[]): TraceInfo['states'] {
+  return [...Map.groupBy(threads, ({ state }) => state)]
+    .flatMap(([state, same]) => {
+      const meanings = [...Map.groupBy(same, ({ stateText }) => stateText)];
+      return meanings.map(([stateText, { length }]) => ({
+        state: meanings.length > 1 ? stateText : state,
+        stateText,
+        count: length,
+      }));
+    })
+    .sort((a, b) => b.count - a.count);
+}
+
 export function traceInfo(data: TraceData): TraceInfo {
   const [{ request, format, facts, hasHeap }] = data.rows('origin');
   const threads = data.rows('threads');
@@ -21,6 +36,7 @@ export function traceInfo(data: TraceData): TraceInfo {
     format,
     facts,
     hasHeap,
+    hasWaits: hasHeap || threads.some(({ lockWait }) => lockWait),
     hasSamples: data.rows('profiles').length > 0,
     // Later stages add to these two, so they are read afresh.
     stages: data.file.stages(),
@@ -28,13 +44,7 @@ export function traceInfo(data: TraceData): TraceInfo {
       .rows('warnings')
       .map(({ remedy, ...warning }) => (remedy ? { ...warning, remedy } : warning)),
     threadCount: threads.length,
-    states: [...Map.groupBy(threads, ({ state }) => state)]
-      .map(([state, same]) => ({
-        state,
-        stateText: [...new Set(same.map(({ stateText }) => stateText))].join(' or '),
-        count: same.length,
-      }))
-      .sort((a, b) => b.count - a.count),
+    states: statesOf(threads),
     heap: heapTotals(data),
   };
 }

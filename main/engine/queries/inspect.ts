@@ -2,11 +2,11 @@ import type { InspectQueries, Page, Range, Reference } from '../../../shared/con
 import { remembering } from '../../../shared/lazy.ts';
 import { InputError } from '../../../shared/problems.ts';
 import { firstIndex } from '../../../shared/search.ts';
-import { bucketed, IntList } from '../../models/columns.ts';
+import { bucketed, hasSorted, IntList } from '../../models/columns.ts';
 import type { Contents, Field } from '../../models/contents.ts';
 import { isElementLabel, ROOT, targetOf } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
-import { edgeText, hasSorted, isWeakEdge } from './edges.ts';
+import { edgeText, isWeakEdge } from './edges.ts';
 import { objectAt } from './objects.ts';
 import { searchQueries } from './search.ts';
 import type { Selections } from './selection.ts';

@@ -10,6 +10,7 @@ import type { Selections } from './selection.ts';
 
 /** A path with more runs than this is a recursion through several kinds. Its middle becomes one step. */
 const MAX_RUNS = 200;
+const MAX_HIDDEN_CHECKED = 4;
 
 /** A stretch of a path: `length` objects from index `first`, reached by the edge into index `entry`. */
 interface Run {
@@ -60,7 +61,10 @@ export function pathQueries(data: TraceData, selections: Selections): Pick<Trace
           repeat: length,
         };
         if (entry < 0) return { ...step, name: `${site.name} and others`, edge: '', weak: false };
-        return { ...step, ...referenceTo(entry) };
+        // A weak reference counts even if it is inside the plumbing that folding hides.
+        const hidden = Math.min(first - entry, MAX_HIDDEN_CHECKED);
+        const ways = Array.from({ length: hidden + 1 }, (_, index) => referenceTo(entry + index));
+        return { ...step, edge: ways[0].edge, weak: ways.some((way) => way.weak) };
       });
     },
     nearest({ subject, limit, weak }) {

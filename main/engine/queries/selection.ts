@@ -6,11 +6,19 @@ import { IntList } from '../../models/columns.ts';
 import type { Example, RetainedGroup, Tally } from '../../models/results.ts';
 import type { TraceData } from '../trace-data.ts';
 import { named, plainName } from './common.ts';
+import { isEarlierOfSameProcess, newObjects } from './new-objects.ts';
 import { RetainerLevels } from './retainer-levels.ts';
 
 /** The members of a selection that come from one site. */
 export interface Part extends Tally, Partial<Example> {
   site: number;
+}
+
+/** What is new since a baseline. */
+interface Comparison {
+  baseline: string;
+  objects: () => Int32Array;
+  parts: () => Part[];
 }
 
 const ROLE_NAMES: Record<Exclude<RetainedGroup['role'], 'objects'>, Named> = {
@@ -42,9 +50,29 @@ export class Selections {
     this.findMembers(subject),
   );
 
+  private readonly comparisons = new WeakMap<TraceData, Comparison | null>();
+  /** The last one made. Subjects of the kind `new` refer to it. */
+  private comparison: Comparison | null = null;
+
   constructor(data: TraceData) {
     this.data = data;
     this.levels = new RetainerLevels(data, this.members);
+  }
+
+  /** Null unless the baseline's ids can be matched with this heap's. */
+  compareIds(baseline: TraceData): Comparison | null {
+    if (!this.comparisons.has(baseline)) {
+      const objects = lazy(() => newObjects(baseline, this.data));
+      const parts = lazy(() => this.partsOfMembers(objects()));
+      const comparison = { baseline: baseline.rows('origin')[0].fingerprint, objects, parts };
+      this.comparisons.set(baseline, isEarlierOfSameProcess(baseline, this.data) ? comparison : null);
+    }
+    return (this.comparison = this.comparisons.get(baseline) ?? null);
+  }
+
+  private comparisonWith(baseline: string): Comparison {
+    if (this.comparison?.baseline !== baseline) throw new RangeError('That baseline is no longer chosen.');
+    return this.comparison;
   }
 
   /** Most bytes first. */
@@ -55,6 +83,7 @@ export class Selections {
   name(subject: HeapSubject): Named {
     const sites = this.data.rows('sites');
     if (subject.kind === 'object') return named(sites[this.data.cell('site', subject.object)]);
+    if (subject.kind === 'new') return this.name({ kind: 'class', by: 'type', key: subject.key });
     if (subject.kind === 'set') {
       const { retainers, merged } = this.data.rows('retainerSets')[subject.set];
       const members = retainers.map((index) => this.data.rows('retainers')[index]);
@@ -90,6 +119,12 @@ export class Selections {
         return this.setParts().get(subject.set) ?? [];
       case 'holders':
         return this.partsOfMembers(this.members(subject));
+      case 'new': {
+        const { ofSite } = this.classes('type');
+        return this.comparisonWith(subject.baseline)
+          .parts()
+          .filter(({ site }) => ofSite[site] === subject.key);
+      }
       case 'class': {
         const [tallies, examples] = [data.rows('siteTallies'), data.rows('siteExamples')];
         return (this.classSites(subject.by).get(subject.key) ?? []).map((site) => ({
@@ -145,6 +180,12 @@ export class Selections {
           weak: subject.weak ?? false,
         })
         .members.toSorted();
+    if (subject?.kind === 'new') {
+      const [{ ofSite }, site] = [this.classes('type'), data.column('site')];
+      return this.comparisonWith(subject.baseline)
+        .objects()
+        .filter((object) => ofSite[site[object]] === subject.key);
+    }
     if (subject?.kind === 'set') {
       const [sites, site] = [data.rows('sites'), data.column('site')];
       const isWanted = Uint8Array.from(data.rows('retainerSets'), (_, set) => Number(set === subject.set));

@@ -13,7 +13,9 @@ export function matchingThreads(data: TraceData, { state, text = '' }: ThreadFil
   const wanted = text.trim().toLowerCase();
   return data.rows('threads').flatMap((thread, index) => {
     const fits = wanted === '' || thread.id === wanted || thread.label?.toLowerCase().includes(wanted);
-    return fits && (state === undefined || thread.state === state) ? [index] : [];
+    return fits && (state === undefined || thread.state === state || thread.stateText === state)
+      ? [index]
+      : [];
   });
 }
 

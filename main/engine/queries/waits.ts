@@ -1,4 +1,4 @@
-import type { Deadlock, TraceQueries } from '../../../shared/contract.ts';
+import type { Deadlock, Lock, TraceQueries } from '../../../shared/contract.ts';
 import { lazy } from '../../../shared/lazy.ts';
 import { ReacherSearch, waitKey } from '../../analysis/deadlocks.ts';
 import type { ThreadWait } from '../../models/results.ts';
@@ -28,6 +28,8 @@ export function waitQueries(data: TraceData): Pick<TraceQueries, 'wait' | 'reach
   );
   const search = lazy(() => new ReacherSearch(data.referrers(), (object) => threadOf().has(object)));
 
+  const lockOf = (thread: number): Lock | null => data.rows('threads')[thread].lockWait?.lock ?? null;
+
   /** The cycle in its order, then the rest. */
   function ordered(members: FullWait[]): FullWait[] {
     const cycle = new Set<FullWait>();
@@ -47,13 +49,14 @@ export function waitQueries(data: TraceData): Pick<TraceQueries, 'wait' | 'reach
       return {
         objects: objects.slice(0, MAX_LISTED).map((object) => objectAt(data, object)),
         objectCount: objects.length,
+        lock: lockOf(thread),
         waitsFor: wait.waitsFor.map((other) => threadAt(data, other)),
         deadlock: wait.deadlock,
       };
     },
     reachers(thread) {
       const record = waitOf(thread)?.record;
-      const roots = record ? search().rootsReaching(record.objects) : [];
+      const roots = record?.objects.length ? search().rootsReaching(record.objects) : [];
       const key = record && waitKey(record);
       const threads = roots
         .flatMap((root) => threadOf().get(root) ?? [])
@@ -85,7 +88,7 @@ export function waitQueries(data: TraceData): Pick<TraceQueries, 'wait' | 'reach
         arrows: shown.flatMap(({ thread, waitsFor, record }) => {
           const object = record.objects.length > 0 ? objectAt(data, record.objects[0]) : null;
           const targets = waitsFor.length > 0 ? waitsFor.filter((other) => isShown.has(other)) : [null];
-          return targets.map((to) => ({ from: thread, object, to }));
+          return targets.map((to) => ({ from: thread, object, lock: lockOf(thread), to }));
         }),
       };
     },

@@ -28,6 +28,7 @@ function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snapshot): 
     address: () => data.column('address'),
     retained: () => data.column('retained'),
     dominator: () => data.column('dominator'),
+    retainedGroup: () => data.column('retainedGroup'),
     pathParent: () => data.column('pathParent'),
     graph: () => data.graph(),
     referrers: () => data.referrers(),

@@ -23,7 +23,7 @@ const PLAN: Record<Stage, Step> = {
   census: { needs: ['threads'], onHeap: true, run: censusStage },
   dominators: { needs: ['census'], onHeap: true, run: dominatorsStage },
   paths: { needs: ['dominators'], onHeap: true, run: pathsStage },
-  waits: { needs: ['census'], onHeap: true, run: waitsStage },
+  waits: { needs: ['census'], onHeap: false, run: waitsStage },
   findings: { needs: ['paths', 'waits'], onHeap: false, run: findingsStage },
   sets: { needs: ['paths'], onHeap: true, run: setsStage },
 };

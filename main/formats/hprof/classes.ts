@@ -108,7 +108,7 @@ export class Classes {
   }
 
   private makeUp(name: string, id: number): JavaClass {
-    const empty = { superId: 0, loaderId: 0, constantIds: [], statics: [], fields: [], start: 0, end: 0 };
+    const empty = { superId: 0, loaderId: 0, statics: [], fields: [], start: 0, end: 0 };
     return this.add(name, { id, ...empty });
   }
 }

@@ -133,7 +133,7 @@ export class GraphReader {
   private addClass(own: JavaClass): void {
     const { builder } = this;
     const { window, index, classes, firstClass } = this.dump;
-    const { id, loaderId, constantIds, statics } = own.dump;
+    const { id, loaderId, statics } = own.dump;
     const refer = (targetId: number, label: number): void => {
       const target = index.find(targetId);
       if (target !== NO_OBJECT) builder.addEdge(target, label);
@@ -145,7 +145,6 @@ export class GraphReader {
     statics.forEach(({ type, offset }, at) => {
       if (type === REFERENCE) refer(window.idAt(offset), staticLabel(own.firstName, at));
     });
-    for (const constant of constantIds) refer(constant, this.label('<constant>'));
     builder.addObject(id, this.keys.ofClass(own), this.sizes.ofClass(own));
   }
 

@@ -87,8 +87,6 @@ export interface ClassDump {
   id: number;
   superId: number;
   loaderId: number;
-  /** What its constant pool refers to. */
-  constantIds: number[];
   /** `offset` is that of the value in the file. */
   statics: (Declared & { offset: number })[];
   fields: Declared[];
@@ -124,14 +122,11 @@ export function readClassDump(window: FileWindow, start: number): ClassDump | nu
   const [superId, loaderId] = [id(), id()];
   // Signers, protection domain, two reserved ids and a size that follows no one rule.
   pass(4 * idSize + 4);
-  const constantIds = list(() => {
-    pass(2);
-    const constant = value(type());
-    return constant.type === REFERENCE ? window.idAt(constant.offset) : 0;
-  }).filter((constant) => constant !== 0);
+  // Only the old profiling agent wrote constant pools, and MAT does not follow them.
+  list(() => [pass(2), value(type())]);
   const statics = list(() => ({ nameId: id(), ...value(type()) }));
   const fields = list(() => ({ nameId: id(), type: type() }));
-  return isSound ? { id: ownId, superId, loaderId, constantIds, statics, fields, start, end: offset } : null;
+  return isSound ? { id: ownId, superId, loaderId, statics, fields, start, end: offset } : null;
 }
 
 export const THREAD_ROOT = 0x08;

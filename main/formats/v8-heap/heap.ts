@@ -64,6 +64,8 @@ export function readHeap(file: ByteSource, header: Header, onProgress: ReportPro
 
   const texts = labelEdges(sections);
   release(edges.type);
+  // The root's edges are only numbered.
+  edges.name.fill(namedLabel(texts.addEmpty()), 0, nodes.firstEdge[ROOT + 1]);
   const noHolder = namedLabel(texts.add(hasAllEdges ? '(no strong reference)' : '(holder lost)'));
   const pathExceptions = hangFromRoot(sections, retention, noHolder);
   return {

@@ -1,8 +1,8 @@
 import { formatBytes } from '../../../shared/format.ts';
 import { lazy } from '../../../shared/lazy.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
-import { StackBuilder } from '../../models/stacks.ts';
 import type { Format, Input } from '../format.ts';
+import { noThreads, readAllocations } from './allocations.ts';
 import { v8Contents } from './contents.ts';
 import { readHeap } from './heap.ts';
 import { readHeader } from './sections.ts';
@@ -20,14 +20,8 @@ function open({ file }: Input): Snapshot {
       const extra = extraBytes > 0 ? [`${formatBytes(extraBytes)} of native memory outside any object`] : [];
       return { facts: ['V8 heap snapshot', ...extra], warnings: [] };
     },
-    readThreads: () => ({
-      frames: [],
-      stacks: new StackBuilder().build(),
-      threads: [],
-      crash: null,
-      modules: [],
-      warnings: [],
-    }),
+    readThreads: (onProgress) =>
+      header().hasAllocationStacks ? readAllocations(file, header(), onProgress) : noThreads(),
     readHeap: (onProgress) => readHeap(file, header(), onProgress),
     contents: (stored) => v8Contents(file, stored),
     close() {},

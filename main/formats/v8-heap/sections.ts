@@ -102,7 +102,13 @@ function describeCut(
   return [start, ...losses.filter(Boolean)].join(' ');
 }
 
-export function readSections(file: ByteSource, header: Header, onProgress: ReportProgress): Sections {
+/** `others` read further sections, by name. */
+export function readSections(
+  file: ByteSource,
+  header: Header,
+  onProgress: ReportProgress,
+  others: Record<string, (scanner: Scanner) => void> = {},
+): Sections {
   const nodes = new Nodes(header, file.size);
   const edges = new Edges(header, file.size, nodes);
   const strings = new Strings(file);
@@ -123,6 +129,7 @@ export function readSections(file: ByteSource, header: Header, onProgress: Repor
       else if (key === 'edges') scanner.records(edges.width, edges.take);
       else if (key === 'strings') scanner.strings((start, length) => strings.add(start, length));
       else if (key === 'locations') readLocations(scanner, sections);
+      else if (typeof key === 'string' && Object.hasOwn(others, key)) others[key](scanner);
       else scanner.skipValue();
       finished.add(key);
     }

@@ -4,6 +4,7 @@ import { type HeapTraits, PLAIN_TRAITS } from '../../models/traits.ts';
 export const v8Traits = (detached: number[]): HeapTraits => ({
   idStyle: 'decimal',
   hasLastingIds: true,
+  codeKinds: ['(compiled code)', '(object shape)'],
   wording: {
     ...PLAIN_TRAITS.wording,
     accumulation:

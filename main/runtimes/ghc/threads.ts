@@ -4,38 +4,13 @@ import { IntList } from '../../models/columns.ts';
 import { Interner } from '../../models/interning.ts';
 import type { FrameRecord, StackBuilder, ThreadRecord } from '../../models/stacks.ts';
 import { nameCode, nameFrame } from './code-names.ts';
+import { managedWait } from './handlers.ts';
 import type { Info } from './info-tables.ts';
 import type { GhcProcess } from './process.ts';
-import { olderChunk, stackChunk, walkFrames } from './stack-chunks.ts';
+import { walkStack } from './stack-chunks.ts';
 import type { Tso } from './tso.ts';
 
 const RUNTIME_LABEL = /^(?:IOManager on cap \d+|TimerManager)$/;
-
-/** Visits a thread's frames, innermost first. Returns why the stack is not whole, or null. */
-function walkStack(
-  { closures, running }: GhcProcess,
-  thread: Tso,
-  visit: (info: Info) => void,
-): string | null {
-  const seen = new Set<number>();
-  for (let chunk = thread.stack; ;) {
-    if (closures.typeName(chunk) !== 'STACK') return 'a part of the stack is not in the dump';
-    if (seen.has(chunk)) return 'the stack is damaged: its chunks form a loop';
-    seen.add(chunk);
-    const { start, end, savedTop } = stackChunk(closures, chunk);
-    const top = running.get(chunk)?.top ?? savedTop;
-    let older = 0;
-    const whole =
-      top >= start &&
-      walkFrames(closures, top, end, (frame, info) => {
-        if (info.type.name === 'UNDERFLOW_FRAME') older = olderChunk(closures, frame);
-        else visit(info);
-      });
-    if (!whole) return 'the next frame could not be read';
-    if (older === 0) return null;
-    chunk = older;
-  }
-}
 
 /** The C frames that a Haskell thread continues into. */
 export interface NativePart extends Pick<ThreadRecord, 'crashed' | 'end' | 'cutReason'> {
@@ -90,14 +65,14 @@ export function readThreads(
     else if (code) stack.push(frameOf(code, true));
     const damage = thread.finished
       ? null
-      : walkStack(process, thread, (info) => stack.push(frameOf(info, false)));
+      : walkStack(process, thread.stack, (_, info) => stack.push(frameOf(info, false)));
     const doubt = damage ?? running?.doubt ?? null;
     return {
       kind: 'haskell',
       id: String(thread.id),
       label: thread.label,
       state: thread.state.name,
-      stateText: running ? 'running' : thread.state.text,
+      stateText: running ? 'running' : (managedWait(process.closures, thread) ?? thread.state.text),
       crashed: part?.crashed ?? false,
       end: damage ? 'damaged' : doubt ? 'no-rule' : (part?.end ?? 'complete'),
       cutReason: doubt ?? part?.cutReason ?? null,

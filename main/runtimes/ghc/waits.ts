@@ -1,8 +1,8 @@
 // What each blocked thread waits for, by address.
-import type { WaitRecord } from '../../models/waits.ts';
+import type { WaitKind, WaitRecord } from '../../models/waits.ts';
 import type { Closures } from './closures.ts';
 import { WORD } from './layout.ts';
-import { lockHolders } from './handlers.ts';
+import { lockHolders, managedWait } from './handlers.ts';
 import type { GhcProcess } from './process.ts';
 import { LABEL } from './labels.ts';
 import { Scanner } from './scanner.ts';
@@ -36,8 +36,9 @@ function tvarsRead(closures: Closures, thread: Tso): number[] {
 function waitOf({ closures, blocks }: GhcProcess, thread: Tso): WaitRecord | null {
   const { blockInfo, link } = closures.layout.thread;
   const blocker = closures.field(thread.address, blockInfo);
-  const on = (objects: number[], owner?: number): WaitRecord => ({
+  const on = (objects: number[], owner?: number, kind: WaitKind = 'variable'): WaitRecord => ({
     thread: thread.address,
+    kind,
     objects,
     owners: owner === undefined ? [] : [owner],
     onlyOwners: owner !== undefined,
@@ -45,6 +46,7 @@ function waitOf({ closures, blocks }: GhcProcess, thread: Tso): WaitRecord | nul
   switch (thread.state.name) {
     case 'BlockedOnMVar':
     case 'BlockedOnMVarRead':
+      if (managedWait(closures, thread)) return null;
       // The link leads to its place in the MVar's queue, until it has been served.
       return blocks.isHeap(closures.field(thread.address, link)) ? on([blocker]) : null;
     case 'BlockedOnSTM':
@@ -52,13 +54,14 @@ function waitOf({ closures, blocks }: GhcProcess, thread: Tso): WaitRecord | nul
         ? null
         : on(tvarsRead(closures, thread));
     case 'BlockedOnMsgThrowTo':
-      return on([blocker], closures.field(blocker, THROW_MESSAGE_TARGET));
+      return on([blocker], closures.field(blocker, THROW_MESSAGE_TARGET), 'delivery');
     case 'BlockedOnBlackHole': {
       const thunk = closures.field(blocker, BLACKHOLE_MESSAGE_THUNK);
       const claim = closures.field(thunk, 0);
       return on(
         [thunk],
         closures.typeName(claim) === 'BLOCKING_QUEUE' ? closures.field(claim, BLOCKING_QUEUE_OWNER) : claim,
+        'thunk',
       );
     }
     default:

@@ -81,7 +81,7 @@ export const HEAP_TABLES: Tables<HeapRows> = {
   classRetained: { by: 'text', key: 'number', retained: 'number' },
   retainedGroups: { parent: 'number', role: 'text', count: 'number', self: 'number', total: 'number' },
   groupSites: { ...TALLY, ...EXAMPLE, group: 'number', site: 'number' },
-  waits: { thread: 'number', objects: 'json', owners: 'json', onlyOwners: 'boolean' },
+  waits: { thread: 'number', kind: 'text', objects: 'json', owners: 'json', onlyOwners: 'boolean' },
   threadWaits: {
     thread: 'number',
     waitsFor: 'json',

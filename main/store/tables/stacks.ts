@@ -39,6 +39,7 @@ export const STACK_TABLES: Tables<StackRows> = {
     stack: 'number',
     address: 'number',
     idle: 'boolean',
+    lockWait: 'json',
   },
   crashes: { signal: 'text', meaning: 'text', faultAddress: 'text', thread: 'number', frame: 'number' },
   modules: {

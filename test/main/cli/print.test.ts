@@ -57,14 +57,20 @@ test('a long table streams every row of every page', () => {
   expect(omitted).toBe(5000);
 });
 
+const cyclesOf = (all) =>
+  cycles(all.length, (a, b) => all[a] === all[b]).map(({ start, period, times }) => ({
+    items: all.slice(start, start + period),
+    times,
+  }));
+
 test('mutual recursion is folded', () => {
-  const folded = [...cycles([...'xababababayy'].values(), Object.is)];
+  const folded = [...cyclesOf([...'xababababayy'])];
   expect(folded.map(({ items, times }) => items.join('') + times)).toEqual(['x1', 'ab4', 'a1', 'y1', 'y1']);
 });
 
 test('folding cycles loses nothing', async () => {
   const unfoldsAgain = fc.property(fc.array(fc.nat(1), { size: 'medium' }), (numbers) => {
-    const folded = [...cycles(numbers.values(), Object.is)];
+    const folded = [...cyclesOf(numbers)];
     expect(folded.flatMap(({ items, times }) => Array(times).fill(items).flat())).toEqual(numbers);
   });
   await fc.assert(unfoldsAgain, { seed: 1 });
