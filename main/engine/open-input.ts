@@ -3,7 +3,9 @@ import { existsSync, renameSync, rmSync } from 'node:fs';
 import type { OpenRequest, ReportProgress } from '../../shared/ingest.ts';
 import { InputError } from '../../shared/problems.ts';
 import { compressionOf, unpack } from '../formats/compression/unpack.ts';
+import { SparseFile } from '../formats/compression/sparse-file.ts';
 import { formatOf } from '../formats/formats.ts';
+import { asUtf8, markedEncoding } from '../io/encoding.ts';
 import { fingerprint } from '../io/fingerprint.ts';
 import { InputFile, readHead } from '../io/input-file.ts';
 import type { Snapshot } from '../models/snapshot.ts';
@@ -70,13 +72,43 @@ function lookAtAll({ file, exe }: OpenRequest): [dump: Given, exe?: Given] {
   }
 }
 
-/** Unpacks what is compressed into the library, once. Adds the copies that it makes to `made`. */
+const utf8Path = ({ key }: Given): string => libraryPath(key, 'utf8.unpacked');
+
+/** Gives text with a byte order mark a copy in plain UTF-8, so that no format meets another encoding. */
+function copyAsUtf8(given: Given, made: string[]): void {
+  const file = new InputFile(given.plainPath);
+  try {
+    const encoding = markedEncoding(file);
+    if (!encoding || existsSync(utf8Path(given))) return;
+    const partial = partialPath(utf8Path(given));
+    const copy = new SparseFile(partial);
+    made.push(partial, utf8Path(given));
+    try {
+      for (const bytes of asUtf8(file, encoding)) copy.append(bytes);
+    } finally {
+      copy.close();
+    }
+    renameSync(partial, utf8Path(given));
+  } finally {
+    file.close();
+  }
+}
+
+function openContent(given: Given): InputFile {
+  const file = new InputFile(given.plainPath);
+  if (!markedEncoding(file)) return file;
+  file.close();
+  return new InputFile(utf8Path(given));
+}
+
+/** Unpacks what is compressed or encoded into the library, once. Adds the copies that it makes to `made`. */
 export async function unpackInput(
   request: OpenRequest,
   made: string[],
   onProgress: ReportProgress,
 ): Promise<void> {
-  for (const { path, compression, plainPath } of lookAtAll(request).filter((given) => given !== undefined)) {
+  const all = lookAtAll(request);
+  for (const { path, compression, plainPath } of all.filter((given) => given !== undefined)) {
     if (!compression || existsSync(plainPath)) continue;
     const partial = partialPath(plainPath);
     try {
@@ -88,12 +120,14 @@ export async function unpackInput(
       throw path === request.file ? error : aboutExecutable(path, error);
     }
   }
+  copyAsUtf8(all[0], made);
 }
 
-/** Whatever is compressed must have been unpacked. */
+/** `unpackInput` must have run. */
 export function openInput(request: OpenRequest): OpenInput {
-  const [{ key, plainPath }, exe] = lookAtAll(request);
-  const file = new InputFile(plainPath);
+  const [dump, exe] = lookAtAll(request);
+  const { key } = dump;
+  const file = openContent(dump);
   try {
     const format = formatOf(file);
     const snapshot = format.open({

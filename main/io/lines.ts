@@ -1,23 +1,30 @@
 import { InputError } from '../../shared/problems.ts';
-import { type ByteSource, readRange } from './input-file.ts';
+import type { ByteSource } from './input-file.ts';
 
-const CHUNK_BYTES = 2 ** 20;
+const BLOCK_BYTES = 2 ** 18;
 const MAX_LINE_BYTES = 2 ** 24;
-const NEWLINE = 0x0a;
+export const NEWLINE = 0x0a;
+
+/** Whole lines, many at a time, and their offset. Only the last can lack its `\n`. The bytes are reused. */
+export function* lineBlocks(source: ByteSource): Generator<{ bytes: Buffer; offset: number }> {
+  let buffer = Buffer.allocUnsafeSlow(BLOCK_BYTES);
+  for (let offset = 0; offset < source.size;) {
+    const read = buffer.subarray(0, Math.min(buffer.length, source.size - offset));
+    source.readInto(read, offset);
+    const length = offset + read.length === source.size ? read.length : read.lastIndexOf(NEWLINE) + 1;
+    if (length > 0) yield { bytes: read.subarray(0, length), offset };
+    else if (buffer.length < MAX_LINE_BYTES) buffer = Buffer.allocUnsafeSlow(buffer.length * 2);
+    else throw new InputError('it has a line of more than 16 MB.');
+    offset += length;
+  }
+}
 
 /** Each line of UTF-8 without its `\n`, and the offset that follows it. */
 export function* linesOf(source: ByteSource): Generator<{ text: string; end: number }> {
-  let rest = Buffer.alloc(0);
-  for (let offset = 0; offset < source.size; offset += CHUNK_BYTES) {
-    const bytes = Buffer.concat([
-      rest,
-      readRange(source, offset, Math.min(CHUNK_BYTES, source.size - offset)),
-    ]);
+  for (const { bytes, offset } of lineBlocks(source)) {
     let start = 0;
     for (let end; (end = bytes.indexOf(NEWLINE, start)) >= 0; start = end + 1)
-      yield { text: bytes.toString('utf8', start, end), end: offset - rest.length + end + 1 };
-    rest = bytes.subarray(start);
-    if (rest.length > MAX_LINE_BYTES) throw new InputError('it has a line of more than 16 MB.');
+      yield { text: bytes.toString('utf8', start, end), end: offset + end + 1 };
+    if (start < bytes.length) yield { text: bytes.toString('utf8', start), end: source.size };
   }
-  if (rest.length > 0) yield { text: rest.toString(), end: source.size };
 }

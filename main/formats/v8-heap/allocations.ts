@@ -5,7 +5,7 @@ import { IntList } from '../../models/columns.ts';
 import { newEndings, numberFunctions, SampleList, WHOLE } from '../../models/samples.ts';
 import { type FrameRecord, StackBuilder, type ThreadDump } from '../../models/stacks.ts';
 import type { Header } from './header.ts';
-import { CLOSES, damaged, OPENS, type Scanner } from './scanner.ts';
+import { CLOSES, damaged, OPENS, type Scanner } from '../../io/json-scanner.ts';
 import { placeIn } from './scripts.ts';
 import { readSections, type Sections } from './sections.ts';
 

@@ -1,5 +1,5 @@
 // A snapshot describes its own records: their fields, and the names of the types, differ between versions.
-import { damaged } from './scanner.ts';
+import { damaged } from '../../io/json-scanner.ts';
 
 /** The types that have rules of their own. A file's own numbers are turned into these. */
 export const NODE = {

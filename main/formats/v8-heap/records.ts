@@ -1,7 +1,7 @@
 // The nodes and edges of a snapshot, as columns.
 import { checkedCapacity } from '../../models/heap-builder.ts';
 import { type Header, isNumbered } from './header.ts';
-import { damaged, type TakeRecords } from './scanner.ts';
+import { damaged, type TakeRecords } from '../../io/json-scanner.ts';
 
 const MAX_INT = 2 ** 31 - 1;
 

@@ -2,11 +2,11 @@
 import { formatBytes, formatCount } from '../../../shared/format.ts';
 import type { ReportProgress } from '../../../shared/ingest.ts';
 import { InputError } from '../../../shared/problems.ts';
-import { type ByteSource, readHead } from '../../io/input-file.ts';
+import type { ByteSource } from '../../io/input-file.ts';
 import { IntList } from '../../models/columns.ts';
 import { Header } from './header.ts';
 import { Edges, Nodes } from './records.ts';
-import { damaged, EndOfFile, Scanner } from './scanner.ts';
+import { damaged, EndOfFile, Scanner } from '../../io/json-scanner.ts';
 import { Strings } from './strings.ts';
 
 const PROGRESS_BYTES = 2 ** 23;
@@ -30,8 +30,6 @@ function startScanning(file: ByteSource, onProgress: ReportProgress): Scanner {
     reported = offset;
     onProgress({ phase: 'Reading the snapshot', fraction: offset / file.size });
   });
-  // Past a byte order mark.
-  scanner.seek(Math.max(0, readHead(file, 4).indexOf('{')));
   return scanner;
 }
 

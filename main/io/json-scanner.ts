@@ -1,10 +1,11 @@
-// Reads JSON from a file a piece at a time. A snapshot's arrays are too large for JSON.parse.
-import { formatCount } from '../../../shared/format.ts';
-import { InputError } from '../../../shared/problems.ts';
-import { type ByteSource, readRange } from '../../io/input-file.ts';
+// Reads JSON from a file a piece at a time. The arrays of snapshots and traces are too large for JSON.parse.
+import { formatCount } from '../../shared/format.ts';
+import { InputError } from '../../shared/problems.ts';
+import { type ByteSource, readRange } from './input-file.ts';
 
 const WINDOW_BYTES = 2 ** 16;
 const MAX_SMALL_VALUE_BYTES = 2 ** 20;
+const MAX_ELEMENT_BYTES = 2 ** 28;
 
 const [QUOTE, BACKSLASH, COMMA, COLON, MINUS, SPACE] = Buffer.from('"\\,:- ');
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('[]{}');
@@ -20,7 +21,7 @@ const isSpace = (byte: number): boolean => byte === SPACE || byte === 10 || byte
 export class EndOfFile extends Error {}
 
 export const damaged = (cause: string): InputError =>
-  new InputError(`the snapshot is damaged: ${cause}. Take it again, or copy it again.`);
+  new InputError(`the file is damaged: ${cause}. Take it again, or copy it again.`);
 
 /** Takes whole records from the first `count` values. */
 export type TakeRecords = (values: Float64Array, count: number) => void;
@@ -29,7 +30,7 @@ export class Scanner {
   private readonly file: ByteSource;
   private readonly onMove: (offset: number) => void;
   /** One byte longer than the window, so that a number always has an end. */
-  private readonly bytes = new Uint8Array(WINDOW_BYTES + 1);
+  private readonly bytes = Buffer.alloc(WINDOW_BYTES + 1);
   private start = 0;
   private at = 0;
   private end = 0;
@@ -57,6 +58,7 @@ export class Scanner {
   /** Gives the keys of an object. The caller reads or skips each value. */
   *keys(): Generator<unknown> {
     this.expect(OPEN_OBJECT);
+    if (this.accept(CLOSE_OBJECT)) return;
     do {
       const key = this.smallValue();
       this.expect(COLON);
@@ -65,17 +67,73 @@ export class Scanner {
     this.expect(CLOSE_OBJECT);
   }
 
+  /** Stops at each element of an array, which the caller reads or skips. A comma may follow the last. */
+  *items(): Generator<void> {
+    this.expect(OPEN_ARRAY);
+    while (this.peek() !== CLOSE_ARRAY) {
+      yield;
+      if (!this.accept(COMMA)) break;
+    }
+    this.expect(CLOSE_ARRAY);
+  }
+
+  /** Parses an array's elements, many at a time. Those before an early end of the file are still taken. */
+  elements(take: (element: unknown) => void): void {
+    const items = this.items();
+    while (!items.next().done) {
+      const from = this.offset;
+      if (!this.passElements()) this.skipValue();
+      for (const element of this.parsed(from, MAX_ELEMENT_BYTES)) take(element);
+    }
+  }
+
   smallValue(): unknown {
     this.peek();
     const from = this.offset;
     this.skipValue();
-    if (this.offset - from > MAX_SMALL_VALUE_BYTES) throw damaged('its header has no end');
-    const text = readRange(this.file, from, this.offset - from).toString();
+    if (this.offset === from) throw this.unexpected();
+    return this.parsed(from, MAX_SMALL_VALUE_BYTES)[0];
+  }
+
+  /** The start of the next value, which stays unread. */
+  preview(length: number): string {
+    this.peek();
+    return this.text(this.offset, Math.min(this.offset + length, this.file.size));
+  }
+
+  private text(from: number, to: number): string {
+    return from >= this.start && to <= this.start + this.end
+      ? this.bytes.toString('utf8', from - this.start, to - this.start)
+      : readRange(this.file, from, to - from).toString();
+  }
+
+  /** The values between an earlier offset and this one. */
+  private parsed(from: number, maxBytes: number): unknown[] {
+    const what = (): string => `what starts at byte ${formatCount(from)}`;
+    if (this.offset - from > maxBytes) throw damaged(`${what()} has no end`);
+    const text = this.text(from, this.offset);
     try {
-      return JSON.parse(text);
+      return JSON.parse(`[${text}]`) as unknown[];
     } catch {
-      throw damaged(`what starts at byte ${formatCount(from)} is not JSON`);
+      throw damaged(`${what()} is not JSON`);
     }
+  }
+
+  /** Goes to the end of the array's last element that lies wholly in the window. Says whether there is one. */
+  private passElements(): boolean {
+    const { bytes, end, at: from } = this;
+    let last = from;
+    for (let at = from, depth = 0; at < end && depth >= 0; at++) {
+      const byte = bytes[at];
+      if (byte === QUOTE) {
+        for (at++; at < end && bytes[at] !== QUOTE; at++) if (bytes[at] === BACKSLASH) at++;
+      } else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) depth++;
+      else if (byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) {
+        if (--depth === 0) last = at + 1;
+      } else if (byte === COMMA && depth === 0) last = at;
+    }
+    this.at = last;
+    return last > from;
   }
 
   skipValue(): void {
