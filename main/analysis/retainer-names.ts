@@ -2,6 +2,7 @@ import type { Named } from '../../shared/contract.ts';
 import { newColumn } from '../models/columns.ts';
 import { type Heap, ROOT, type StoredHeap, targetOf } from '../models/heap.ts';
 import { Interner, PairIndex } from '../models/interning.ts';
+import { isPrivateLabel } from '../models/privacy.ts';
 import { NOT_A_RETAINER } from './retainer-sets.ts';
 
 /** Which field of a larger holder has the variable says nothing. */
@@ -10,6 +11,7 @@ const NO_LABEL = -1;
 
 export type NamingInput = Pick<Heap, 'sites' | 'site' | 'firstEdge' | 'edgeTarget'> & {
   pathParent: Int32Array;
+  privateLabels: Int32Array;
   stored: StoredHeap;
 };
 
@@ -18,7 +20,7 @@ export type NamingInput = Pick<Heap, 'sites' | 'site' | 'firstEdge' | 'edgeTarge
  * retainer; one whose name is only its type's is told apart by the place that holds it.
  */
 export function nameRetainers(input: NamingInput): { retainerOf: Int32Array; retainers: Named[] } {
-  const { sites, site, firstEdge, edgeTarget, pathParent, stored } = input;
+  const { sites, site, firstEdge, edgeTarget, pathParent, privateLabels, stored } = input;
   const retainers = new Interner<string, Named>();
   const intern = ({ name, fullName, category, module, location, approximate }: Named): number =>
     retainers.intern(`${name}\0${location?.file}\0${location?.span}`, () => ({
@@ -62,7 +64,8 @@ export function nameRetainers(input: NamingInput): { retainerOf: Int32Array; ret
       holderSite.category !== 'collection' && holderSite.category !== 'mutable' && last - first <= MAX_FIELDS;
     let edge = first;
     while (hasFields && targetOf(edgeTarget[edge]) !== inner) edge++;
-    const label = hasFields ? stored.cell('edgeLabel', edge) : NO_LABEL;
+    let label = hasFields ? stored.cell('edgeLabel', edge) : NO_LABEL;
+    if (isPrivateLabel(label, privateLabels)) label = NO_LABEL;
     return (ofVariable[variables.intern(site[object], places.intern(site[holder], label))] ??= (() => {
       const own = sites[site[object]];
       const field =

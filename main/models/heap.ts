@@ -29,7 +29,14 @@ export interface Site extends Named {
   overhead: number;
   /** If the program named its edges: what a finding calls it as their owner, such as `` `Service` ``. */
   owner: string | null;
+  /**
+   * Null if its texts are all names of code. If some hold the user's data: what replaces them in anything
+   * that is shared. Two sites that differ in a text must differ in its replacement.
+   */
+  whenShared: Partial<SiteTexts> | null;
 }
+
+export type SiteTexts = Pick<Site, 'name' | 'fullName' | 'type' | 'typeName' | 'kind' | 'retainer' | 'owner'>;
 
 /** An ordinary type, for an importer to build on. */
 export function plainSite(name: string): Site {
@@ -50,6 +57,7 @@ export function plainSite(name: string): Site {
     retainer: null,
     overhead: 0,
     owner: null,
+    whenShared: null,
   };
 }
 
@@ -76,6 +84,8 @@ export interface HeapColumns extends Graph {
 export interface Heap extends HeapColumns {
   sites: Site[];
   labelNames: Texts;
+  /** In order, those of `labelNames` that may be the user's data, such as the keys of a dictionary. */
+  privateLabels?: Int32Array;
   /**
    * In order, the edges whose sign is the opposite for paths and referrers. A path takes one that this
    * makes weak only to an object that has no other path.

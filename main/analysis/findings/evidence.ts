@@ -28,6 +28,7 @@ export interface Evidence {
 export interface HeapEvidence extends Evidence {
   totalBytes: number;
   traits: HeapTraits;
+  /** As they are shared: a finding never quotes the user's data. */
   sites: Site[];
   tallies: Tally[];
   examples: Example[];
@@ -48,7 +49,7 @@ export interface HeapEvidence extends Evidence {
   graph(): Graph;
   referrers(): Buckets;
   contents(): Contents | null;
-  /** The name of the reference from one object to another, or null if it has only a number. */
+  /** The name of the reference from one object to another, or null if it has only a number or a private key. */
   referenceName(from: number, to: number): string | null;
 }
 

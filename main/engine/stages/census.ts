@@ -26,6 +26,7 @@ export function censusStage(context: StageContext): StageResult {
     },
     columns: {
       pathExceptions: new Int32Array(0),
+      privateLabels: new Int32Array(0),
       ...columns,
       labelWords: labelNames.words,
       labelEnds: labelNames.ends,

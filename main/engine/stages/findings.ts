@@ -5,6 +5,7 @@ import type { Rows } from '../../store/schema.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
 import { isNamedLabel } from '../../models/heap.ts';
+import { isPrivateLabel, sharedSite } from '../../models/privacy.ts';
 import { edgeBetween } from '../queries/edges.ts';
 import { TraceData } from '../trace-data.ts';
 import { begin, type StageContext } from './context.ts';
@@ -14,7 +15,7 @@ function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snapshot): 
     ...evidence,
     totalBytes: data.rows('retainedGroups')[0].total,
     traits: data.rows('heap')[0].traits,
-    sites: data.rows('sites'),
+    sites: data.rows('sites').map(sharedSite),
     tallies: data.rows('siteTallies'),
     examples: data.rows('siteExamples'),
     classRetained: data.rows('classRetained'),
@@ -35,7 +36,8 @@ function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snapshot): 
     contents: lazy(() => snapshot.contents?.(data) ?? null),
     referenceName(from, to) {
       const label = data.cell('edgeLabel', edgeBetween(data, from, to));
-      return isNamedLabel(label) ? data.labelText(label) : null;
+      const isCode = isNamedLabel(label) && !isPrivateLabel(label, data.column('privateLabels'));
+      return isCode ? data.labelText(label) : null;
     },
   };
 }

@@ -2,6 +2,7 @@ import type { ReportProgress } from '../../../shared/ingest.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { type Column, release, sizeColumn } from '../../models/columns.ts';
 import { type Heap, namedLabel, ROOT } from '../../models/heap.ts';
+import { CodeNames } from './code-names.ts';
 import { spreadDetachedness } from './detached.ts';
 import { type Header, NODE } from './header.ts';
 import { labelEdges } from './labels.ts';
@@ -56,13 +57,14 @@ export function readHeap(file: ByteSource, header: Header, onProgress: ReportPro
   if (hasAllEdges) moveSizesToOwners(sections);
   nodes.size[ROOT] += header.extraBytes;
   spreadDetachedness(sections);
-  const { sites, site, detached } = assignSites(sections);
+  const codeNames = new CodeNames(sections);
+  const { sites, site, detached } = assignSites(sections, codeNames);
   const position = namePositions(sections, file.size);
   const retention = signEdges(sections);
   release(nodes.name, nodes.type);
   const size = narrowSizes(sections);
 
-  const texts = labelEdges(sections);
+  const { texts, privateLabels } = labelEdges(sections, codeNames);
   release(edges.type);
   // The root's edges are only numbered.
   edges.name.fill(namedLabel(texts.addEmpty()), 0, nodes.firstEdge[ROOT + 1]);
@@ -79,6 +81,7 @@ export function readHeap(file: ByteSource, header: Header, onProgress: ReportPro
     edgeLabel: edges.name.subarray(0, edges.count),
     pathExceptions,
     labelNames: texts.build(),
+    privateLabels,
     traits: v8Traits(detached),
     waits: [],
     isComplete: cut === null,

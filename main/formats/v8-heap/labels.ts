@@ -1,41 +1,72 @@
 import { IntList } from '../../models/columns.ts';
 import { elementLabel, namedLabel, slotLabel } from '../../models/heap.ts';
 import { TextsBuilder } from '../../models/texts.ts';
+import type { CodeNames } from './code-names.ts';
 import { EDGE, isNumbered } from './header.ts';
 import type { Sections } from './sections.ts';
 import { LOST } from './strings.ts';
 import { weakMapPair } from './weak-maps.ts';
 
-/** A label holds a number below this. Only a sparse array has larger ones. */
+/** A label holds a number below this. */
 const MAX_INDEX = 2 ** 29;
+/** An index this far beyond an object's count of references is no position but a key, such as a customer's number. */
+const SPARSE_FROM = 10_000;
+const SPARSE_FACTOR = 16;
 
-/** Turns the edges' names into labels. Texts keep their strings' numbers, and those that no edge has are empty. */
-export function labelEdges({ edges, strings }: Sections): TextsBuilder {
-  const { type, name, count } = edges;
+/** Who named the edges that have some text. */
+const BY_ENGINE = 1;
+const BY_PROGRAM = 2;
+
+export interface Labels {
+  /** Texts keep their strings' numbers, and those that no edge has are empty. */
+  texts: TextsBuilder;
+  privateLabels: Int32Array;
+}
+
+/** Returns who uses each string, and the indexes that became texts after them. */
+function numberEdges({ nodes, edges, strings }: Sections): { users: Uint8Array; sparse: Int32Array } {
+  const { type, name } = edges;
+  const { firstEdge, count } = nodes;
   const lost = strings.count;
-  const isUsed = new Uint8Array(lost + 1);
+  const users = new Uint8Array(lost + 1);
   const sparse = new IntList();
-  for (let edge = 0; edge < count; edge++) {
-    const index = name[edge];
-    if (!isNumbered(type[edge])) {
-      const text = index < lost ? index : lost;
-      isUsed[text] = 1;
-      name[edge] = namedLabel(text);
-    } else if (index >= 0 && index < MAX_INDEX) {
-      name[edge] = type[edge] === EDGE.element ? elementLabel(index) : slotLabel(index);
-    } else {
-      sparse.push(index);
-      name[edge] = namedLabel(lost + sparse.length);
+  for (let node = 0, edge = 0; node < count; node++) {
+    const end = firstEdge[node + 1];
+    const limit = Math.min(MAX_INDEX, SPARSE_FROM + SPARSE_FACTOR * (end - edge));
+    for (; edge < end; edge++) {
+      const index = name[edge];
+      if (!isNumbered(type[edge])) {
+        const text = index < lost ? index : lost;
+        users[text] |= type[edge] === EDGE.property || type[edge] === EDGE.context ? BY_PROGRAM : BY_ENGINE;
+        name[edge] = namedLabel(text);
+      } else if (type[edge] === EDGE.hidden) name[edge] = slotLabel(index & (MAX_INDEX - 1));
+      else if (index >= 0 && index < limit) name[edge] = elementLabel(index);
+      else {
+        sparse.push(index);
+        name[edge] = namedLabel(lost + sparse.length);
+      }
     }
   }
-  const texts = new TextsBuilder();
-  for (let index = 0; index < lost; index++) {
-    const pair = isUsed[index] === 1 ? weakMapPair(strings, index) : null;
+  return { users, sparse: sparse.toColumn() };
+}
+
+/** Turns the edges' names into labels. */
+export function labelEdges(sections: Sections, codeNames: CodeNames): Labels {
+  const { strings } = sections;
+  const { users, sparse } = numberEdges(sections);
+  const [texts, privateLabels] = [new TextsBuilder(), new IntList()];
+  for (let index = 0; index < strings.count; index++) {
+    // V8's own text for a pair quotes the key and the value.
+    const pair = users[index] & BY_ENGINE ? weakMapPair(strings, index) : null;
     if (pair) texts.add(`WeakMap value (key @${pair.key}, table @${pair.table})`);
-    else if (isUsed[index] === 1) strings.copyTo(texts, index);
-    else texts.addEmpty();
+    else if (users[index] === 0) texts.addEmpty();
+    else {
+      strings.copyTo(texts, index);
+      const isCode = (users[index] & BY_ENGINE && strings.isPlainWords(index)) || codeNames.has(index);
+      if (!isCode) privateLabels.push(index);
+    }
   }
   texts.add(LOST);
-  for (const index of sparse.toColumn()) texts.add(`[${index >>> 0}]`);
-  return texts;
+  for (const index of sparse) privateLabels.push(texts.add(`[${index >>> 0}]`));
+  return { texts, privateLabels: privateLabels.toColumn() };
 }

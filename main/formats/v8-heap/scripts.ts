@@ -18,10 +18,19 @@ export interface Place {
 
 const BUILT_IN = /^(node:|extensions::|ext:)/;
 
-/** A path for a `file:` URL, and any other URL without its query. */
+const SOURCE_FILE = /\.([cm]?[jt]sx?|html?|vue|svelte|wasm)$/i;
+
+/**
+ * A path for a `file:` URL. Any other URL loses what may be the user's data: its query and password, its
+ * path if that is a page's and not a script's, and all of a `data:` or `blob:` URL.
+ */
 function fileOf(script: string): string {
-  if (!/^[a-z][\w+.-]+:\/\//i.test(script)) return script;
-  return unescape(script.replace(/[?#].*/s, '')).replace(/^file:\/\/(\/(?=[a-z]:))?/i, '');
+  const scheme = /^[a-z][\w+.-]+:/i.exec(script)?.[0];
+  if (scheme === undefined) return script.replace(/\?.*/s, '');
+  if (!script.startsWith('//', scheme.length)) return `(${scheme} URL)`;
+  const url = unescape(script.replace(/[?#].*/s, '').replace(/\/\/[^/]*@/, '//'));
+  if (/^https?:$/i.test(scheme) && !SOURCE_FILE.test(url)) return url.replace(/(\/\/[^/]*).*/s, '$1/(page)');
+  return url.replace(/^file:\/\/(\/(?=[a-z]:))?/i, '');
 }
 
 /** Its package, or else the end of its path. */

@@ -1,6 +1,7 @@
 // Names plain objects after their properties, `{id, name}`, as Chrome DevTools does.
 import { IntList } from '../../models/columns.ts';
 import { PairIndex } from '../../models/interning.ts';
+import type { CodeNames } from './code-names.ts';
 import { EDGE, NODE } from './header.ts';
 import type { Sections } from './sections.ts';
 
@@ -34,6 +35,8 @@ function hasAll(properties: Int32Array, wanted: Int32Array): boolean {
 export class Shapes {
   /** Those with most properties first, and then the commonest. */
   readonly names: string[];
+  /** The same without the properties that may be the user's data. */
+  readonly codeNames: string[];
   private readonly sections: Sections;
   private readonly isObject: (name: number) => boolean;
   private readonly properties: Int32Array[];
@@ -42,13 +45,16 @@ export class Shapes {
   private readonly seen = new PairIndex();
   private readonly bestOfSeen = new Map<number, number>();
 
-  constructor(sections: Sections) {
+  constructor(sections: Sections, codeNames: CodeNames) {
     const { strings } = (this.sections = sections);
     this.isObject = strings.tester((text) => text === 'Object');
     const shapes = this.commonShapes().sort((a, b) => b.length - a.length);
-    this.names = shapes.map(
-      (shape) => `{${shape.map((name) => quotedIfOdd(strings.text(name))).join(', ')}}`,
-    );
+    const spelt = (shape: number[]): string[] => shape.map((name) => quotedIfOdd(strings.text(name)));
+    this.names = shapes.map((shape) => `{${spelt(shape).join(', ')}}`);
+    this.codeNames = shapes.map((shape) => {
+      const known = spelt(shape.filter((name) => codeNames.has(name)));
+      return `{${(known.length < shape.length ? [...known, '…'] : known).join(', ')}}`;
+    });
     this.properties = shapes.map((shape) => Int32Array.from(shape).sort());
     this.matters = new Uint8Array(strings.count);
     for (const property of shapes.flat()) this.matters[property] = 1;

@@ -1,8 +1,9 @@
 // Gives every node its site.
 import { IntList, newColumn, release } from '../../models/columns.ts';
-import { ROOT, type Site } from '../../models/heap.ts';
+import { ROOT, type Site, type SiteTexts } from '../../models/heap.ts';
 import { Interner, PairIndex } from '../../models/interning.ts';
 import { ROOT_SITE, siteFor, withoutAttributes } from './classes.ts';
+import { type CodeNames, withoutData } from './code-names.ts';
 import { DETACHED } from './detached.ts';
 import { NODE } from './header.ts';
 import { Places } from './scripts.ts';
@@ -32,13 +33,24 @@ export interface Sites {
   detached: number[];
 }
 
+/** Gives each private name a neutral one of its own: `Window #1`, `{id, …} #2`. */
+function standIns(): (name: string, neutral: string) => string {
+  const numbers = new Interner<string, null>();
+  return (name, neutral) => `${neutral} #${numbers.intern(name, () => null) + 1}`;
+}
+
+function textsOf({ name, fullName, type, typeName, kind, retainer, owner }: Site): SiteTexts {
+  return { name, fullName, type, typeName, kind, retainer, owner };
+}
+
 /** The edges must not be signed yet. */
-export function assignSites(sections: Sections): Sites {
+export function assignSites(sections: Sections, codeNames: CodeNames): Sites {
   const { nodes, strings } = sections;
-  const [places, shapes] = [new Places(sections), new Shapes(sections)];
+  const [places, shapes] = [new Places(sections), new Shapes(sections, codeNames)];
   const sites = new Interner<string, Site>();
   sites.intern('', () => ROOT_SITE);
   const detached = new Set<number>();
+  const standIn = standIns();
 
   function create(name: number, traits: number): number {
     const type = traits & TYPE_MASK;
@@ -49,11 +61,18 @@ export function assignSites(sections: Sections): Sites {
     if (type === NODE.object || type === NODE.native) text = withoutAttributes(text);
     // DevTools gives what takes no room no row.
     const counted = (traits & IS_EMPTY) === 0;
-    const site = sites.intern(`${traits} ${text}`, () => ({
-      ...siteFor(type, nodes.typeNames[type], text, places.at(Math.floor(traits / PLACE_UNIT))),
-      counted,
-      listed: !counted,
-    }));
+    const site = sites.intern(`${traits} ${text}`, () => {
+      const place = places.at(Math.floor(traits / PLACE_UNIT));
+      const named = (as: string): Site => siteFor(type, nodes.typeNames[type], as, place);
+      const code =
+        name <= FIRST_SHAPE
+          ? shapes.codeNames[FIRST_SHAPE - name]
+          : type === NODE.closure
+            ? text
+            : withoutData(text);
+      const whenShared = code === text ? null : textsOf(named(standIn(text, code)));
+      return { ...named(text), counted, listed: !counted, whenShared };
+    });
     if (isLeak && counted) detached.add(site);
     return site;
   }

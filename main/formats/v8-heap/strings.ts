@@ -7,6 +7,7 @@ import type { TextsBuilder } from '../../models/texts.ts';
 export const MAX_TEXT_BYTES = 8192;
 const WINDOW_BYTES = 2 * MAX_TEXT_BYTES;
 const BACKSLASH = 0x5c;
+const IN_WORD = new Uint8Array(256).map((_, byte) => Number(/[\w /-]/.test(String.fromCharCode(byte))));
 
 /** Stands for a string that the end of the file took with it. */
 export const LOST = '(name lost)';
@@ -65,6 +66,14 @@ export class Strings {
       if (answers[index] === UNKNOWN) answers[index] = test(this.text(index)) ? YES : NO;
       return answers[index] === YES;
     };
+  }
+
+  /** It has only ASCII letters, digits, spaces and `_/-`. There can be millions to ask about, so it makes no string. */
+  isPlainWords(index: number): boolean {
+    const start = this.load(index);
+    for (let at = start, end = start + this.lengthOf(index); at < end; at++)
+      if (IN_WORD[this.window[at]] === 0) return false;
+    return true;
   }
 
   copyTo(texts: TextsBuilder, index: number): number {

@@ -43,6 +43,7 @@ export interface HeapColumns {
   /** The two columns of `labelNames`. */
   labelWords: Int32Array;
   labelEnds: Int32Array;
+  privateLabels: Int32Array;
   pathExceptions: Int32Array;
   position: Column;
   dominator: Int32Array;
@@ -75,6 +76,7 @@ export const HEAP_TABLES: Tables<HeapRows> = {
     retainer: 'text',
     overhead: 'number',
     owner: 'text',
+    whenShared: 'json',
   },
   siteTallies: TALLY,
   siteExamples: EXAMPLE,
@@ -103,5 +105,6 @@ export const HEAP_TABLES: Tables<HeapRows> = {
     location: 'location',
     subject: 'json',
     deadlock: 'number',
+    timeline: 'json',
   },
 };
