@@ -6,6 +6,7 @@ import type { HeapQueries } from './contract/heap.ts';
 import type { InspectQueries } from './contract/inspect.ts';
 import type { SampleQueries } from './contract/samples.ts';
 import type { ThreadQueries } from './contract/threads.ts';
+import type { TimelineQueries } from './contract/timeline.ts';
 import type { TreeQueries } from './contract/trees.ts';
 import type { Stage } from './ingest.ts';
 import type { Problem } from './problems.ts';
@@ -18,6 +19,7 @@ export type * from './contract/heap.ts';
 export type * from './contract/inspect.ts';
 export type * from './contract/samples.ts';
 export type * from './contract/threads.ts';
+export type * from './contract/timeline.ts';
 export type * from './contract/trees.ts';
 
 export interface TraceInfo {
@@ -34,6 +36,8 @@ export interface TraceInfo {
   states: { state: string; stateText: string; count: number }[];
   /** Whether it is a profile or recording. Its threads are then those of `profiles`, and not counted above. */
   hasSamples: boolean;
+  /** Whether the input says what happened when. If not, the stage `timeline` is stored empty. */
+  hasTimeline: boolean;
   /** Whether the input has a heap to analyse. If not, the heap's stages are stored empty. */
   hasHeap: boolean;
   /** Whether it can be known what threads wait for: from the heap, or because the input says. */
@@ -46,6 +50,7 @@ export interface TraceQueries
   extends
     ThreadQueries,
     SampleQueries,
+    TimelineQueries,
     TreeQueries,
     HeapQueries,
     ExplainQueries,

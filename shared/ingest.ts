@@ -14,7 +14,16 @@ export interface OpenRequest {
 }
 
 /** The parts of an analysis, in the order they are stored. Each is stored whole or not at all. */
-export const STAGES = ['threads', 'census', 'dominators', 'paths', 'waits', 'findings', 'sets'] as const;
+export const STAGES = [
+  'threads',
+  'timeline',
+  'census',
+  'dominators',
+  'paths',
+  'waits',
+  'findings',
+  'sets',
+] as const;
 export type Stage = (typeof STAGES)[number];
 
 export interface Progress {

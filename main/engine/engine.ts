@@ -13,6 +13,7 @@ import { retainerQueries } from './queries/retainers.ts';
 import { sampleQueries } from './queries/samples.ts';
 import { Selections } from './queries/selection.ts';
 import { threadQueries } from './queries/threads.ts';
+import { timelineQueries } from './queries/timeline.ts';
 import { treeQueries } from './queries/trees.ts';
 import { waitQueries } from './queries/waits.ts';
 import { SourceFinder } from './source/finder.ts';
@@ -41,6 +42,7 @@ export function openTrace(tracePath: string, sources: () => SourceSettings): Ope
     findings: () => data.rows('findings'),
     ...threadQueries(data),
     ...sampleQueries(data),
+    ...timelineQueries(data),
     ...waitQueries(data),
     ...treeQueries(current, () => baseline),
     ...censusQueries(data, selections),

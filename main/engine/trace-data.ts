@@ -33,9 +33,18 @@ export class TraceData implements StoredHeap {
   cell(name: keyof Columns, index: number): number {
     const whole = this.columns.get(name);
     if (whole) return whole[index];
+    return this.cells(name).at(index);
+  }
+
+  /** Some values, without loading their whole column. They must not be changed. */
+  slice<Name extends keyof Columns>(name: Name, from: number, to: number): Columns[Name] {
+    return this.cells(name).slice(from, to) as Columns[Name];
+  }
+
+  private cells(name: keyof Columns): ChunkedColumn {
     let column = this.chunked.get(name);
     if (!column) this.chunked.set(name, (column = this.file.cells(name)));
-    return column.at(index);
+    return column;
   }
 
   siteOf(object: number): Site {

@@ -78,6 +78,21 @@ export class IntList {
   }
 }
 
+/** The same for any numbers. It is a class of its own so that each `push` sees one type of array. */
+export class FloatList {
+  length = 0;
+  values: Float64Array = new Float64Array(64);
+
+  push(value: number): void {
+    if (this.length === this.values.length) this.values = resized(this.values, this.length * 2);
+    this.values[this.length++] = value;
+  }
+
+  toColumn(): Float64Array {
+    return this.values.subarray(0, this.length);
+  }
+}
+
 /** The members of each bucket: those of bucket `b` are `members[first[b]]` up to `members[first[b + 1]]`. */
 export interface Buckets {
   first: Int32Array;

@@ -3,6 +3,8 @@ import type { Problem } from '../../shared/problems.ts';
 import type { Contents } from './contents.ts';
 import type { Heap, StoredHeap } from './heap.ts';
 import type { ThreadDump } from './stacks.ts';
+import type { TimelineBuilder } from './timeline-builder.ts';
+import type { Timeline } from './timeline.ts';
 
 export interface Description {
   /** For people: `Core dump`, `GHC 9.10.3`. */
@@ -19,5 +21,7 @@ export interface Snapshot {
   /** These two are left out by an input without a heap. */
   readHeap?(onProgress: ReportProgress): Heap;
   contents?(stored: StoredHeap): Contents;
+  /** Left out by an input without one. It fills `builder` and finishes it. */
+  readTimeline?(builder: TimelineBuilder, onProgress: ReportProgress): Timeline & { warnings?: Problem[] };
   close(): void;
 }

@@ -107,22 +107,42 @@ const CACHED_CHUNKS = 128;
 /** Reads single values of a stored column, loading only the chunks that hold them. */
 export class ChunkedColumn {
   private readonly load: (chunk: number) => Column;
+  private readonly allocate: (length: number) => Column;
   private readonly cache = new Map<number, Column>();
   private lastNumber = -1;
   private last: Column = new Int32Array(0);
 
-  constructor(load: (chunk: number) => Column) {
+  constructor(load: (chunk: number) => Column, allocate: (length: number) => Column) {
     this.load = load;
+    this.allocate = allocate;
   }
 
   at(index: number): number {
-    const number = index >>> CHUNK_BITS;
+    return this.chunk(index >>> CHUNK_BITS)[index & (CHUNK_LENGTH - 1)];
+  }
+
+  /** It is a copy only if it lies in several chunks. */
+  slice(from: number, to: number): Column {
+    const offset = from & (CHUNK_LENGTH - 1);
+    if (to === from) return this.allocate(0);
+    if (offset + to - from <= CHUNK_LENGTH)
+      return this.chunk(from >>> CHUNK_BITS).subarray(offset, offset + to - from);
+    const joined = this.allocate(to - from);
+    for (let at = from; at < to;) {
+      const end = Math.min(to, at - (at % CHUNK_LENGTH) + CHUNK_LENGTH);
+      joined.set(this.slice(at, end), at - from);
+      at = end;
+    }
+    return joined;
+  }
+
+  private chunk(number: number): Column {
     if (number !== this.lastNumber) {
       this.last = this.cache.get(number) ?? this.load(number);
       this.lastNumber = number;
       this.cache.set(number, this.last);
       if (this.cache.size > CACHED_CHUNKS) this.cache.delete(this.cache.keys().next().value as number);
     }
-    return this.last[index & (CHUNK_LENGTH - 1)];
+    return this.last;
   }
 }

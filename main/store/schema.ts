@@ -2,10 +2,12 @@
 import type { OpenRequest, Stage } from '../../shared/ingest.ts';
 import type { Remedy } from '../../shared/problems.ts';
 import type { SourceLocation } from '../../shared/source.ts';
+import type { TimelineColumns, TimelineRows } from '../models/timeline.ts';
 import type { FieldType, Tables } from './tables/fields.ts';
 import { HEAP_TABLES, type HeapColumns, type HeapRows } from './tables/heap.ts';
 import { PROFILE_TABLES, type ProfileColumns, type ProfileRows } from './tables/samples.ts';
 import { STACK_TABLES, type StackColumns, type StackRows } from './tables/stacks.ts';
+import { TIMELINE_TABLES } from './tables/timeline.ts';
 
 /** "StFr". */
 export const APPLICATION_ID = 0x53744672;
@@ -15,22 +17,30 @@ export interface Origin {
   format: string;
   facts: string[];
   hasHeap: boolean;
+  hasTimeline: boolean;
   /** Of the input's content. Unlike the analysis, it survives moving the input or finding better symbols. */
   fingerprint: string;
 }
 
 /** Each table's `row` is the index in the model, counted from 0. */
-export interface Rows extends StackRows, ProfileRows, HeapRows {
+export interface Rows extends StackRows, ProfileRows, HeapRows, TimelineRows {
   origin: Origin;
   stages: { name: Stage };
   warnings: { message: string; remedy: Remedy | null; nativeOnly: boolean };
   locations: SourceLocation;
 }
 
-export interface Columns extends StackColumns, ProfileColumns, HeapColumns {}
+export interface Columns extends StackColumns, ProfileColumns, HeapColumns, TimelineColumns {}
 
 export const TABLES: Tables<Rows> = {
-  origin: { request: 'json', format: 'text', facts: 'json', hasHeap: 'boolean', fingerprint: 'text' },
+  origin: {
+    request: 'json',
+    format: 'text',
+    facts: 'json',
+    hasHeap: 'boolean',
+    hasTimeline: 'boolean',
+    fingerprint: 'text',
+  },
   stages: { name: 'text' },
   warnings: { message: 'text', remedy: 'text', nativeOnly: 'boolean' },
   locations: {
@@ -46,6 +56,7 @@ export const TABLES: Tables<Rows> = {
   ...STACK_TABLES,
   ...PROFILE_TABLES,
   ...HEAP_TABLES,
+  ...TIMELINE_TABLES,
 };
 
 export function sqlName(name: string): string {

@@ -4,6 +4,7 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import type { Stage } from '../../shared/ingest.ts';
 import { InputError, type Problem } from '../../shared/problems.ts';
 import { type Column, newColumn } from '../models/columns.ts';
+import type { ColumnSink } from '../models/streamed-table.ts';
 import { CHUNK_LENGTH, ChunkedColumn, decodeChunk, encodeChunk, type EncodedChunk } from './chunks.ts';
 import { readRows, writeRows } from './rows.ts';
 import { APPLICATION_ID, type Columns, type Rows, schemaSql } from './schema.ts';
@@ -67,6 +68,20 @@ export class TraceFile {
     this.guarded(() => this.database.transaction(write).immediate());
   }
 
+  /**
+   * For columns too long to hold. Nothing reads them until their stage is committed, and a stage that is run
+   * again writes the same chunks, so each can be a short transaction that keeps no reader waiting.
+   */
+  columnSink(): ColumnSink {
+    const write = this.database.transaction((chunk: number, columns: Record<string, Column>) => {
+      for (const [name, values] of Object.entries(columns)) this.writeColumn(name, values, chunk);
+    });
+    return {
+      chunkLength: CHUNK_LENGTH,
+      put: (chunk, columns) => this.guarded(() => write.immediate(chunk, columns)),
+    };
+  }
+
   rows<Table extends keyof Rows>(table: Table): Rows[Table][] {
     return this.guarded(() => readRows(this.database, table));
   }
@@ -86,7 +101,7 @@ export class TraceFile {
       const chunk = allocate(Math.max(0, Math.min(CHUNK_LENGTH, length - number * CHUNK_LENGTH)));
       read(number, chunk);
       return chunk;
-    });
+    }, allocate);
   }
 
   close(): void {
@@ -97,14 +112,16 @@ export class TraceFile {
     return this.database.pragma('application_id', { simple: true }) === APPLICATION_ID;
   }
 
-  private writeColumn(name: string, column: Column): void {
+  private writeColumn(name: string, column: Column, firstChunk = 0): void {
     this.database
-      .prepare('INSERT INTO columns VALUES (?, ?, ?)')
-      .run(name, Number(column instanceof Float64Array), column.length);
-    const insert = this.database.prepare('INSERT INTO chunks VALUES (?, ?, ?, ?, ?)');
+      .prepare(
+        'INSERT INTO columns VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET length = max(length, excluded.length)',
+      )
+      .run(name, Number(column instanceof Float64Array), firstChunk * CHUNK_LENGTH + column.length);
+    const insert = this.database.prepare('INSERT OR IGNORE INTO chunks VALUES (?, ?, ?, ?, ?)');
     for (let start = 0; start < column.length; start += CHUNK_LENGTH) {
       const { codec, data } = encodeChunk(column.subarray(start, start + CHUNK_LENGTH));
-      insert.run(name, start / CHUNK_LENGTH, codec, crc32(data), data);
+      insert.run(name, firstChunk + start / CHUNK_LENGTH, codec, crc32(data), data);
     }
   }
 

@@ -14,6 +14,7 @@
     waste: 'Waste',
     stack: 'Stack',
     contention: 'Contention',
+    gc: 'Collector',
   };
 
   interface Props {

@@ -2,6 +2,7 @@ import type { SourceLocation } from '../source.ts';
 import type { HeapSubject, Named, Page, Range, Subject } from './common.ts';
 import type { HeapObject } from './heap.ts';
 import type { Frame, Thread } from './threads.ts';
+import type { TimeRange } from './timeline.ts';
 
 export type FindingRule =
   | 'crash'
@@ -13,11 +14,14 @@ export type FindingRule =
   | 'duplicates'
   | 'detached-dom'
   | 'deep-stack'
-  | 'stuck-threads';
+  | 'stuck-threads'
+  | 'steady-growth'
+  | 'long-pauses'
+  | 'low-productivity';
 
 /** Something that stands out in a trace. In its texts, `backticks` enclose names from the program. */
 export interface Finding {
-  kind: 'crash' | 'deadlock' | 'leak' | 'waste' | 'stack' | 'contention';
+  kind: 'crash' | 'deadlock' | 'leak' | 'waste' | 'stack' | 'contention' | 'gc';
   rule: FindingRule;
   /** One short sentence: "One TVar holds 71% of the heap." */
   title: string;
@@ -34,6 +38,8 @@ export interface Finding {
   subject: Subject | null;
   /** For `deadlock`. */
   deadlock: number | null;
+  /** Where the timeline shows it. */
+  timeline?: { range: TimeRange; band: number | null } | null;
 }
 
 /** A lock that an input without a heap names. */

@@ -29,13 +29,14 @@ function statesOf(threads: ThreadRecord[]): TraceInfo['states'] {
 }
 
 export function traceInfo(data: TraceData): TraceInfo {
-  const [{ request, format, facts, hasHeap }] = data.rows('origin');
+  const [{ request, format, facts, hasHeap, hasTimeline }] = data.rows('origin');
   const threads = data.rows('threads');
   return {
     file: request.file,
     format,
     facts,
     hasHeap,
+    hasTimeline,
     hasWaits: hasHeap || threads.some(({ lockWait }) => lockWait),
     hasSamples: data.rows('profiles').length > 0,
     // Later stages add to these two, so they are read afresh.

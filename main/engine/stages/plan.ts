@@ -9,6 +9,7 @@ import { findingsStage } from './findings.ts';
 import { pathsStage } from './paths.ts';
 import { setsStage } from './sets.ts';
 import { threadsStage } from './threads.ts';
+import { timelineStage } from './timeline.ts';
 import { waitsStage } from './waits.ts';
 
 interface Step {
@@ -20,11 +21,12 @@ interface Step {
 
 const PLAN: Record<Stage, Step> = {
   threads: { needs: [], onHeap: false, run: threadsStage },
+  timeline: { needs: ['threads'], onHeap: false, run: timelineStage },
   census: { needs: ['threads'], onHeap: true, run: censusStage },
   dominators: { needs: ['census'], onHeap: true, run: dominatorsStage },
   paths: { needs: ['dominators'], onHeap: true, run: pathsStage },
   waits: { needs: ['census'], onHeap: false, run: waitsStage },
-  findings: { needs: ['paths', 'waits'], onHeap: false, run: findingsStage },
+  findings: { needs: ['paths', 'waits', 'timeline'], onHeap: false, run: findingsStage },
   sets: { needs: ['paths'], onHeap: true, run: setsStage },
 };
 

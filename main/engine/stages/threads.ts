@@ -15,6 +15,7 @@ export function threadsStage(context: StageContext): StageResult {
           format: input.format,
           facts,
           hasHeap: input.snapshot.readHeap !== undefined,
+          hasTimeline: input.snapshot.readTimeline !== undefined,
           fingerprint: input.fingerprint(),
         },
       ],
