@@ -29,6 +29,17 @@ export function formatShare(part: number, whole: number): string {
   return `${Math.round(percent)}%`;
 }
 
+const TIME_UNITS = ['ns', 'µs', 'ms', 's'];
+
+/** Three digits or so: `850 ns`, `1.25 ms`, `12.5 s`, `1,200 s`. */
+export function formatDuration(nanoseconds: number): string {
+  let value = nanoseconds;
+  let unit = 0;
+  for (; value >= 999.5 && unit < TIME_UNITS.length - 1; unit++) value /= 1000;
+  const digits = unit === 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
+  return `${digits === 0 ? formatCount(Math.round(value)) : value.toFixed(digits)} ${TIME_UNITS[unit]}`;
+}
+
 export function formatAddress(address: number): string {
   return `0x${address.toString(16)}`;
 }

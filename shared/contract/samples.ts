@@ -32,10 +32,11 @@ export interface Profile extends SampleTotals {
   cuts: ({ end: StackEnd; cutReason: string } & SampleTotals)[];
 }
 
-/** A profile's samples, of one thread or all. */
+/** Some of a profile's samples. */
 export interface SampleFilter {
   profile: number;
-  thread: number | null;
+  /** All, if left out. */
+  threads?: number[];
 }
 
 /** Its `location` is that of its heaviest frame. */

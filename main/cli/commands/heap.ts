@@ -18,7 +18,8 @@ import { type Column, table } from '../print/table.ts';
 import type { Line } from '../print/text.ts';
 import { type Answer, answerOnHeap } from '../trace-command.ts';
 import { retainerSets } from './heap-sets.ts';
-import { type TreeOptions, treeJson, treeText } from './heap-tree.ts';
+import type { TreeOptions } from '../print/tree-top.ts';
+import { treeJson, treeText } from './heap-tree.ts';
 
 interface Options extends TreeOptions {
   by: Grouping | 'retainer-set';

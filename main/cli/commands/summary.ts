@@ -6,6 +6,7 @@ import { objectOf } from '../find.ts';
 import { ALL, parseLimit } from '../options.ts';
 import { omittedLine, placeFields } from '../print/cells.ts';
 import { excerpt } from '../print/excerpt.ts';
+import { profileJson, profileSummary } from '../print/profiles.ts';
 import { type Line, bold, cyan, dim } from '../print/text.ts';
 import { deadlockPicture } from '../print/waits.ts';
 import { wrap } from '../print/wrap.ts';
@@ -24,6 +25,7 @@ export function summary(trace: TraceQueries, limit = ALL): Answer {
   const info = trace.info();
   const findings = trace.findings();
   const shown = findings.slice(0, limit);
+  const profiles = trace.profiles();
   return {
     json: () => ({
       format: info.format,
@@ -31,11 +33,13 @@ export function summary(trace: TraceQueries, limit = ALL): Answer {
       threads: info.threadCount,
       objects: info.heap?.objects ?? null,
       bytes: info.heap?.bytes ?? null,
+      profiles: profiles.map(profileJson),
       findings: shown.values().map((finding) => findingJson(trace, finding)),
     }),
     *text(): Generator<Line> {
-      yield* wrap([], [overview(info)]);
-      if (findings.length === 0) yield* [[], ['Nothing stands out.']];
+      if (overview(info)) yield* wrap([], [overview(info)]);
+      yield* profileSummary(trace, profiles);
+      if (findings.length === 0 && profiles.length === 0) yield* [[], ['Nothing stands out.']];
       for (const [at, finding] of shown.entries()) yield* [[], ...findingText(trace, finding, at + 1)];
       if (shown.length < findings.length) yield* [[], ...omittedLine(findings.length - shown.length)];
     },

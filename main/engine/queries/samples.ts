@@ -14,7 +14,7 @@ import type { TraceData } from '../trace-data.ts';
 import { matcher, named, pageOf } from './common.ts';
 import { stackColumns } from './threads.ts';
 
-export function stackWeights(data: TraceData, { profile, thread }: SampleFilter): StackWeights {
+export function stackWeights(data: TraceData, { profile, threads: wanted }: SampleFilter): StackWeights {
   if (!(profile in data.rows('profiles'))) throw new RangeError(`This trace has no profile ${profile}.`);
   const [profiles, threads] = [data.column('sampleProfile'), data.column('sampleThread')];
   const [stack, ending] = [data.column('sampleStack'), data.column('sampleEnding')];
@@ -26,7 +26,7 @@ export function stackWeights(data: TraceData, { profile, thread }: SampleFilter)
     .rows('sampleEndings')
     .map(({ end }) => (end === 'complete' || end === 'not-recorded' ? weights.whole : weights.cut));
   for (let sample = 0; sample < stack.length; sample++) {
-    if (profiles[sample] !== profile || (thread !== null && threads[sample] !== thread)) continue;
+    if (profiles[sample] !== profile || (wanted && !wanted.includes(threads[sample]))) continue;
     if (stack[sample] === NO_STACK) weights.none += weight[sample];
     else byEnding[ending[sample]][stack[sample]] += weight[sample];
   }
@@ -89,8 +89,8 @@ export function sampleQueries(data: TraceData): SampleQueries {
       own < 0 ? [] : [{ ...named(frames[own]), frame: own, self: self[number], total: total[number] }],
     );
   });
-  const sorted = remembering(2, ({ profile, thread, sort, text = '' }: Omit<TopQuery, 'offset' | 'limit'>) =>
-    functions({ profile, thread }).filter(matcher(text)).sort(ORDERS[sort]),
+  const sorted = remembering(2, ({ profile, threads, sort, text = '' }: Omit<TopQuery, 'offset' | 'limit'>) =>
+    functions({ profile, threads }).filter(matcher(text)).sort(ORDERS[sort]),
   );
   const samplesOf = remembering(2, (threads: number[] | null): Int32Array => {
     const wanted = new Set(threads);
@@ -104,8 +104,8 @@ export function sampleQueries(data: TraceData): SampleQueries {
 
   return {
     profiles: lazy(() => profilesOf(data)),
-    top: ({ profile, thread, sort, text, ...range }) =>
-      pageOf(sorted({ profile, thread, sort, text }), range, (row: FunctionRow) => row),
+    top: ({ profile, threads, sort, text, ...range }) =>
+      pageOf(sorted({ profile, threads, sort, text }), range, (row: FunctionRow) => row),
     samples: ({ threads = null, ...range }) =>
       pageOf(samplesOf(threads), range, (sample: number) => {
         const profile = data.cell('sampleProfile', sample);

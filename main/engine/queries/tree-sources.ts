@@ -112,7 +112,7 @@ export function samplesSource(data: TraceData, filter: SampleFilter): TreeSource
   const weights = stackWeights(data, filter);
   const frameFunction = data.column('frameFunction');
   const root =
-    filter.thread === null ? 'All threads' : threadName(data.rows('sampledThreads')[filter.thread]);
+    filter.threads?.length === 1 ? threadName(data.rows('sampledThreads')[filter.threads[0]]) : 'All threads';
   const items: TreeSource['items'] = [
     ...data.rows('frames').map((record, frame) => ({
       name: named(record),

@@ -21,7 +21,9 @@ export function treeQueries(current: Side, baselineOf: () => Side | null): TreeQ
       case 'growth':
         return wholeView(growthSource(baselineOf(), current, ref.bottomUp));
       case 'samples':
-        return (ref.bottomUp ? callersView : wholeView)(calls({ profile: ref.profile, thread: ref.thread }));
+        return (ref.bottomUp ? callersView : wholeView)(
+          calls({ profile: ref.profile, threads: ref.threads }),
+        );
     }
   });
   const viewOf = (ref: TreeRef): TreeView => build({ ref, baseline: baselineOf()?.data.file.path });

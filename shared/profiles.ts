@@ -1,0 +1,29 @@
+// How profiles are spoken of, in the window and in the terminal.
+import type { Profile, WeightUnit } from './contract/samples.ts';
+import { formatBytes, formatCount, formatDuration, formatShare, plural } from './format.ts';
+
+export const WEIGHT_FORMATS: Record<WeightUnit, (weight: number) => string> = {
+  nanoseconds: formatDuration,
+  bytes: formatBytes,
+  count: (count) => (count < 100 ? String(Number(count.toPrecision(3))) : formatCount(Math.round(count))),
+};
+
+/** The one to show first. Go and others list a count of samples before the time or bytes that they stand for. */
+export function mainProfile(profiles: Profile[]): Profile {
+  const weighty = profiles.filter(({ total }) => total > 0);
+  return weighty.find(({ unit }) => unit !== 'count') ?? weighty.at(0) ?? profiles[0];
+}
+
+/** `2.50 s in 2,500 samples from 3 threads, over 1.20 s`. */
+export function profileText({ unit, total, samples, threads, duration }: Profile): string {
+  const weight = unit === 'count' && total === samples ? '' : `${WEIGHT_FORMATS[unit](total)} in `;
+  const from = threads.length > 1 ? ` from ${plural(threads.length, 'thread')}` : '';
+  return `${weight}${plural(samples, 'sample')}${from}${duration ? `, over ${formatDuration(duration)}` : ''}`;
+}
+
+/** A sentence for each reason why stacks are not whole. */
+export function cutTexts({ cuts, total }: Profile): string[] {
+  return cuts.map(
+    (cut) => `Stacks are cut short in ${formatShare(cut.total, total)} of it: ${cut.cutReason}`,
+  );
+}
