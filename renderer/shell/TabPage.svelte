@@ -3,7 +3,7 @@
   import type { TraceSource } from '../../shared/contract.ts';
   import type { TabState } from '../../shared/desktop.ts';
   import { baseName } from '../../shared/format.ts';
-  import { Navigation } from '../trace/navigation.svelte.ts';
+  import { newNavigation } from '../trace/navigation.svelte.ts';
   import TraceView from '../trace/TraceView.svelte';
   import Activity from './Activity.svelte';
   import type { Desktop } from './desktop.svelte.ts';
@@ -17,7 +17,7 @@
   const { id, connection } = $derived(tab);
   let source = $state.raw<TraceSource>();
 
-  const navigation = new Navigation();
+  const navigation = newNavigation();
   const comparisonId = $derived(tab.comparison?.id);
 
   $effect(() => {

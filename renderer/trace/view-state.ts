@@ -1,0 +1,76 @@
+// Where the user is in a trace, as plain JSON. It goes by names and times, never by the numbers of rows,
+// so that it means the same after a new analysis and on another machine.
+import { z } from 'zod';
+
+// The page's policy forbids the code that zod would otherwise generate.
+z.config({ jitless: true });
+
+const share = z.number().min(0).max(1);
+
+/** From below the root: the `id` of each node on the way. */
+const path = z.array(z.string());
+
+const graph = z.object({
+  bottomUp: z.boolean().default(false),
+  /** Null for the graph's own default. */
+  colouring: z.enum(['kind', 'module', 'change']).nullable().default(null),
+  search: z.string().default(''),
+  /** The box that the graph starts from. */
+  zoom: path.default([]),
+  /** The part of that box's width that is in view. */
+  viewport: z
+    .object({ from: share, to: share })
+    .refine(({ from, to }) => from < to)
+    .default({ from: 0, to: 1 }),
+  selected: path.nullable().default(null),
+});
+
+const namedFunction = z.object({ name: z.string(), id: z.string().optional() });
+
+const transform = namedFunction.extend({
+  kind: z.enum(['focus', 'callers', 'merge', 'drop', 'collapse-recursion', 'collapse-module']),
+});
+
+const profile = z.object({
+  mode: z.enum(['heaviest', 'time', 'functions']).default('heaviest'),
+  /** A profile's name. Null for the main one. */
+  metric: z.string().nullable().default(null),
+  /** Each as `sampledThreadKey` gives it. Empty for all. */
+  threads: z.array(z.string()).default([]),
+  transforms: z.array(transform).default([]),
+  /** Of the table of functions. */
+  filter: z.string().default(''),
+  sort: z.enum(['self', 'total', 'name']).default('self'),
+  function: namedFunction.nullable().default(null),
+  /** In a comparison. */
+  normalised: z.boolean().default(false),
+});
+
+const GROUPINGS = ['type', 'source', 'module'] as const;
+const GRAPHS = ['retained', 'merged', 'growth', 'heaviest', 'time', 'callers', 'callees'] as const;
+
+/** Every field has a default, so that a value saved before the field was added still restores. */
+export const viewState = z.object({
+  view: z
+    .enum(['overview', 'timeline', 'profile', 'threads', 'memory', 'growth', 'modules'])
+    .default('overview'),
+  threadsMode: z.enum(['stacks', 'merged']).default('stacks'),
+  memoryMode: z.enum(['retained', ...GROUPINGS, 'sets']).default('retained'),
+  growthMode: z.enum(['tree', ...GROUPINGS, 'holder', 'new', 'function']).default('tree'),
+  /** Empty for every state. */
+  threadState: z.string().default(''),
+  threadText: z.string().default(''),
+  /** The path of the module that was last selected. */
+  module: z.string().nullable().default(null),
+  /** The selected time, in nanoseconds from the trace's origin. Null for all of it. */
+  range: z
+    .object({ start: z.number(), end: z.number() })
+    .refine(({ start, end }) => start <= end)
+    .nullable()
+    .default(null),
+  profile: profile.prefault({}),
+  graphs: z.record(z.enum(GRAPHS), graph.prefault({})).prefault({} as Record<(typeof GRAPHS)[number], never>),
+});
+
+export type ViewState = z.infer<typeof viewState>;
+export type GraphState = z.infer<typeof graph>;
