@@ -1,25 +1,18 @@
 import type { Command } from 'commander';
-import type {
-  Frame,
-  Thread,
-  ThreadFilter,
-  ThreadGroup,
-  TraceQueries,
-  UnwindMethod,
-} from '../../../shared/contract.ts';
+import type { Thread, ThreadFilter, ThreadGroup, TraceQueries } from '../../../shared/contract.ts';
 import { formatCount, formatLocation, plural } from '../../../shared/format.ts';
 import type { Stage } from '../../../shared/ingest.ts';
-import { METHOD_TEXTS, threadName } from '../../../shared/threads.ts';
+import { threadName } from '../../../shared/threads.ts';
 import { ALL, parseLimit, unwinderOption } from '../options.ts';
 import { list } from '../pages.ts';
-import { nameCell, omittedLine, placeCell, placeFields } from '../print/cells.ts';
-import { cycles } from '../print/cycles.ts';
+import { omittedLine } from '../print/cells.ts';
 import { excerpt } from '../print/excerpt.ts';
-import { JsonText } from '../print/output.ts';
-import { type Column, table } from '../print/table.ts';
+import { FRAME_COLUMNS, frameJson, frameRows, framesJson } from '../print/frames.ts';
+import { table } from '../print/table.ts';
 import { type Line, bold, cyan, dim, red, yellow } from '../print/text.ts';
 import { hasWaits, waitFields, waitLines } from '../print/waits.ts';
 import { answerWith } from '../trace-command.ts';
+import { sampledStacks } from './stacks-sampled.ts';
 
 interface Options {
   state?: string;
@@ -31,37 +24,6 @@ interface Options {
 
 const THREADS_NAMED = 4;
 
-interface FrameRow {
-  frame: Frame;
-  /** Brackets the frames of a cycle. */
-  mark: string;
-}
-
-/** The name and place cells already give the address of a frame without a name, and the module of one without a line. */
-function addressText({ kind, function: name, module, location, address, inlined, type }: Frame): string {
-  if (inlined) return 'inlined';
-  if (kind === 'shadow') return [location && module, type].filter(Boolean).join(' ');
-  if (kind !== 'native' || name === null) return '';
-  return location ? `${module}+${address}` : `+${address}`;
-}
-
-/** Registers and tables are the usual ways, and go unsaid. */
-function methodText({ kind, method, inlined }: Frame): string {
-  const isUsual = kind !== 'native' || inlined || ['registers', 'tables', 'runtime'].includes(method);
-  return isUsual ? '' : `found ${METHOD_TEXTS[method as UnwindMethod]}`;
-}
-
-const FRAME_COLUMNS: Column<FrameRow>[] = [
-  { cell: ({ frame }) => nameCell(frame, frame.repeat) },
-  {
-    cell: ({ frame }) =>
-      frame.kind === 'native' && !frame.function && !frame.location ? [] : placeCell(frame),
-  },
-  { cell: ({ frame }) => [dim(addressText(frame))] },
-  { cell: ({ frame }) => [dim(methodText(frame))] },
-  { cell: ({ mark }) => [dim(mark)] },
-];
-
 export function addStacksCommand(program: Command): void {
   const command = program
     .command('stacks')
@@ -71,17 +33,18 @@ export function addStacksCommand(program: Command): void {
     .option('--frames <N>', 'frames to print of each stack, 0 for all; JSON has all', parseLimit, 40)
     .option('--quick', 'do not trace the heap to see what threads wait for')
     .addOption(unwinderOption())
-    .option('--limit <N>', 'stacks to show, or threads in JSON (default: all)', parseLimit);
+    .option('--limit <N>', 'stacks to show, or threads or samples in JSON (default: all)', parseLimit);
   answerWith<Options>(command, stageFor, (trace, { state, thread, frames, limit = ALL, quick }) => {
+    if (trace.profiles().length > 0) return sampledStacks(trace, thread, limit, frames);
     const filter = { state, text: thread };
-    const frameTexts: JsonText[] = [];
+    const framesOf = framesJson(trace);
     const waits = !quick && hasWaits(trace);
     return {
       native: true,
       json: () => ({
         crash: crashJson(trace),
         threads: list(limit, (range) => trace.threads({ ...filter, ...range })).rows.map((thread) =>
-          threadJson(trace, thread, waits, frameTexts),
+          threadJson(trace, thread, waits, framesOf),
         ),
       }),
       text: () => stacksText(trace, filter, limit, frames, waits),
@@ -97,13 +60,8 @@ function threadJson(
   trace: TraceQueries,
   { thread, kind, id, label, state, crashed, end, cutReason }: Thread,
   waits: boolean,
-  frameTexts: JsonText[],
+  framesOf: ReturnType<typeof framesJson>,
 ): object {
-  const { frame, repeat } = trace.frameColumns(thread);
-  const frames = frame.values().map((number, at) => {
-    if (repeat[at] > 1) return frameJson({ ...trace.frame(number), repeat: repeat[at] });
-    return (frameTexts[number] ??= new JsonText(frameJson(trace.frame(number))));
-  });
   return {
     kind,
     id,
@@ -114,7 +72,7 @@ function threadJson(
     end,
     cutReason,
     ...waitFields(waits ? trace.wait(thread) : undefined),
-    frames,
+    frames: framesOf(trace.frameColumns(thread)),
   };
 }
 
@@ -137,24 +95,6 @@ function* crashLines(trace: TraceQueries): Generator<Line> {
   ];
 }
 
-function frameJson(frame: Frame): object {
-  const { kind, module, address, type, inlined, method, approximate, repeat } = frame;
-  const place = placeFields(frame);
-  return {
-    kind,
-    function: frame.function,
-    module,
-    ...place,
-    address,
-    type,
-    inlined,
-    method,
-    approximate,
-    ...(frame.details && { details: frame.details }),
-    repeat,
-  };
-}
-
 function* stacksText(
   trace: TraceQueries,
   filter: ThreadFilter,
@@ -172,7 +112,7 @@ function* stacksText(
   let approximate = false;
   for (const group of groups.rows) {
     const [{ thread, cutReason }] = group.threads;
-    const { rows, omitted } = frameRows(trace, thread, frameLimit);
+    const { rows, omitted } = frameRows(trace, trace.frameColumns(thread), frameLimit);
     let place = group.threads[0].crashed ? (trace.crash()?.frame ?? null) : group.place;
     yield [];
     yield* groupHeading(group);
@@ -192,28 +132,6 @@ function* stacksText(
   if (!shown) yield [`No thread matches. The states are ${states.map(({ state }) => state).join(', ')}.`];
   if (groups.omitted > 0) yield* [[], ...omittedLine(groups.omitted)];
   if (approximate) yield* [[], [dim('~ marks a name guessed from the nearest symbol.')]];
-}
-
-function frameRows(
-  trace: TraceQueries,
-  thread: number,
-  limit: number,
-): { rows: FrameRow[]; omitted: number } {
-  const { frame, repeat } = trace.frameColumns(thread);
-  const same = (left: number, right: number): boolean =>
-    frame[left] === frame[right] && repeat[left] === repeat[right];
-  const frameAt = (at: number): Frame => ({ ...trace.frame(frame[at]), repeat: repeat[at] });
-  const rows: FrameRow[] = [];
-  let omitted = frame.length;
-  for (const { start, period, times } of cycles(frame.length, same)) {
-    if (rows.length >= limit) break;
-    const markAt = (at: number): string =>
-      at === 0 ? `┐ × ${formatCount(times)}` : at === period - 1 ? '┘' : '│';
-    for (let at = 0; at < period; at++)
-      rows.push({ frame: frameAt(start + at), mark: times > 1 ? markAt(at) : '' });
-    omitted -= period * times;
-  }
-  return { rows, omitted };
 }
 
 function* groupHeading({ count, threads }: ThreadGroup): Generator<Line> {

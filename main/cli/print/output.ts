@@ -1,6 +1,10 @@
 import { type Line, harmless, render } from './text.ts';
 
-const BATCH_CHARACTERS = 1 << 16;
+const BATCH_BYTES = 1 << 18;
+/** What one UTF-16 unit can take in UTF-8. */
+const MAX_CHARACTER_BYTES = 3;
+
+const jsonText = (value: unknown): string => harmless(JSON.stringify(value));
 
 export function say(line: Line): void {
   process.stderr.write(render(line, process.stderr));
@@ -16,47 +20,78 @@ export async function printJson(answer: object): Promise<void> {
   await print(['\n']);
 }
 
+/** An array whose rows are already encoded, for rows that come very many times. */
+export class JsonRows {
+  readonly length: number;
+  readonly rowAt: (index: number) => Uint8Array;
+
+  constructor(length: number, rowAt: (index: number) => Uint8Array) {
+    this.length = length;
+    this.rowAt = rowAt;
+  }
+
+  /** With the comma before it. */
+  static encode(row: unknown): Uint8Array {
+    return Buffer.from(`,\n${jsonText(row)}`);
+  }
+}
+
+type Piece = string | JsonRows;
+
 /** Waits for each batch to leave, so that a slow reader does not make the output pile up. */
-async function print(pieces: Iterable<string>): Promise<void> {
-  const write = (text: string): Promise<unknown> => new Promise((done) => process.stdout.write(text, done));
-  let batch = '';
+async function print(pieces: Iterable<Piece>): Promise<void> {
+  const batch = Buffer.allocUnsafeSlow(BATCH_BYTES);
+  let length = 0;
+  const write = (data: string | Uint8Array): Promise<unknown> =>
+    new Promise((done) => process.stdout.write(data, done));
+  /** Sends the batch, and then a piece that did not fit in it. */
+  const flush = async (overflow: string | Uint8Array): Promise<void> => {
+    await write(batch.subarray(0, length));
+    await write(overflow);
+    length = 0;
+  };
+  /** Gives the first row that does not fit. */
+  const addRows = ({ length: count, rowAt }: JsonRows, first: number): number => {
+    for (let index = first; index < count; index++) {
+      const row = rowAt(index);
+      if (length + row.length > BATCH_BYTES) return index;
+      batch.set(row, length);
+      length += row.length;
+    }
+    return count;
+  };
+  const add = (piece: string): boolean => {
+    const fits = length + piece.length * MAX_CHARACTER_BYTES <= BATCH_BYTES;
+    if (fits) length += batch.write(piece, length);
+    return fits;
+  };
   for (const piece of pieces) {
-    batch += piece;
-    if (batch.length < BATCH_CHARACTERS) continue;
-    await write(batch);
-    batch = '';
+    if (typeof piece === 'string') {
+      if (!add(piece)) await flush(piece);
+      continue;
+    }
+    for (let next = addRows(piece, 1); next < piece.length; next = addRows(piece, next + 1))
+      await flush(piece.rowAt(next));
   }
-  await write(batch);
+  await flush('');
 }
 
-/** A value that is already JSON, for a row that comes very many times. */
-export class JsonText {
-  readonly text: string;
+const isStreamed = (value: unknown): boolean => value instanceof Iterator || value instanceof JsonRows;
 
-  constructor(value: unknown) {
-    this.text = harmless(JSON.stringify(value));
-  }
-}
-
-function* arrayPieces(rows: IteratorObject<unknown>): Generator<string> {
-  let batch = '[';
-  let separator = '\n';
-  for (const row of rows) {
-    batch += separator;
-    separator = ',\n';
-    if (row instanceof JsonText) batch += row.text;
-    if (row instanceof JsonText && batch.length < BATCH_CHARACTERS) continue;
-    yield batch;
-    batch = '';
-    if (!(row instanceof JsonText)) yield* jsonPieces(row);
-  }
-  yield `${batch}]`;
-}
-
-function* jsonPieces(value: unknown): Generator<string> {
-  if (value instanceof Iterator) {
-    yield* arrayPieces(value as IteratorObject<unknown>);
-  } else if (value instanceof Object && Object.values(value).some((field) => field instanceof Iterator)) {
+function* jsonPieces(value: unknown): Generator<Piece> {
+  if (value instanceof JsonRows) {
+    // The first row goes without its comma, and `print` adds the others.
+    yield* value.length === 0 ? ['[]'] : [`[${Buffer.from(value.rowAt(0)).toString('utf8', 1)}`, value, ']'];
+  } else if (value instanceof Iterator) {
+    let separator = '\n';
+    yield '[';
+    for (const row of value as IteratorObject<unknown>) {
+      yield separator;
+      yield* jsonPieces(row);
+      separator = ',\n';
+    }
+    yield ']';
+  } else if (value instanceof Object && Object.values(value).some(isStreamed)) {
     let separator = '{';
     for (const [key, field] of Object.entries(value)) {
       yield `${separator}"${key}":`;
@@ -65,6 +100,6 @@ function* jsonPieces(value: unknown): Generator<string> {
     }
     yield '}';
   } else {
-    yield new JsonText(value).text;
+    yield jsonText(value);
   }
 }

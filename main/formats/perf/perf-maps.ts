@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { firstIndex } from '../../../shared/search.ts';
-import { linesOf } from './lines.ts';
+import { linesOf } from '../../io/lines.ts';
 import { firstUsable, withFile } from './side-files.ts';
 
 const FILE_NAME = /^perf-(\d+)\.map$/;
@@ -34,8 +34,8 @@ export function readPerfMap(path: string, addresses: number[]): Map<number, stri
   const names = new Map<number, string>();
   firstUsable([path], () =>
     withFile(path, (file) => {
-      for (const line of linesOf(file)) {
-        const found = LINE.exec(line);
+      for (const { text } of linesOf(file)) {
+        const found = LINE.exec(text.trimEnd());
         if (!found) continue;
         const [start, size] = [parseInt(found[1], 16), parseInt(found[2], 16)];
         for (

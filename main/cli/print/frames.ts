@@ -1,0 +1,93 @@
+// A stack's frames, as a table and as JSON.
+import type { Frame, TraceQueries, UnwindMethod } from '../../../shared/contract.ts';
+import { formatCount } from '../../../shared/format.ts';
+import { METHOD_TEXTS } from '../../../shared/threads.ts';
+import { nameCell, placeCell, placeFields } from './cells.ts';
+import { cycles } from './cycles.ts';
+import { JsonRows } from './output.ts';
+import type { Column } from './table.ts';
+import { dim } from './text.ts';
+
+type FrameColumns = ReturnType<TraceQueries['frameColumns']>;
+
+interface FrameRow {
+  frame: Frame;
+  /** Brackets the frames of a cycle. */
+  mark: string;
+}
+
+/** The name and place cells already give the address of a frame without a name, and the module of one without a line. */
+function addressText({ kind, function: name, module, location, address, inlined, type }: Frame): string {
+  if (inlined) return 'inlined';
+  if (kind === 'shadow') return [location && module, type].filter(Boolean).join(' ');
+  if (kind !== 'native' || name === null) return '';
+  return location ? `${module}+${address}` : `+${address}`;
+}
+
+/** Registers and tables are the usual ways, and go unsaid. */
+function methodText({ kind, method, inlined }: Frame): string {
+  const isUsual =
+    kind !== 'native' || inlined || ['registers', 'tables', 'runtime', 'recorded'].includes(method);
+  return isUsual ? '' : `found ${METHOD_TEXTS[method as UnwindMethod]}`;
+}
+
+export const FRAME_COLUMNS: Column<FrameRow>[] = [
+  { cell: ({ frame }) => nameCell(frame, frame.repeat) },
+  {
+    cell: ({ frame }) =>
+      frame.kind === 'native' && !frame.function && !frame.location ? [] : placeCell(frame),
+  },
+  { cell: ({ frame }) => [dim(addressText(frame))] },
+  { cell: ({ frame }) => [dim(methodText(frame))] },
+  { cell: ({ mark }) => [dim(mark)] },
+];
+
+export function frameRows(
+  trace: TraceQueries,
+  { frame, repeat }: FrameColumns,
+  limit: number,
+): { rows: FrameRow[]; omitted: number } {
+  const same = (left: number, right: number): boolean =>
+    frame[left] === frame[right] && repeat[left] === repeat[right];
+  const frameAt = (at: number): Frame => ({ ...trace.frame(frame[at]), repeat: repeat[at] });
+  const rows: FrameRow[] = [];
+  let omitted = frame.length;
+  for (const { start, period, times } of cycles(frame.length, same)) {
+    if (rows.length >= limit) break;
+    const markAt = (at: number): string =>
+      at === 0 ? `┐ × ${formatCount(times)}` : at === period - 1 ? '┘' : '│';
+    for (let at = 0; at < period; at++)
+      rows.push({ frame: frameAt(start + at), mark: times > 1 ? markAt(at) : '' });
+    omitted -= period * times;
+  }
+  return { rows, omitted };
+}
+
+export function frameJson(frame: Frame): object {
+  const { kind, module, address, type, inlined, method, approximate, repeat } = frame;
+  const place = placeFields(frame);
+  return {
+    kind,
+    function: frame.function,
+    module,
+    ...place,
+    address,
+    type,
+    inlined,
+    method,
+    approximate,
+    ...(frame.details && { details: frame.details }),
+    repeat,
+  };
+}
+
+/** Gives stacks as JSON. Each distinct frame is encoded once, however often it comes. */
+export function framesJson(trace: TraceQueries): (stack: FrameColumns) => JsonRows {
+  const known: Uint8Array[] = [];
+  const encode = (frame: number, repeat: number): Uint8Array =>
+    JsonRows.encode(frameJson({ ...trace.frame(frame), repeat }));
+  return ({ frame, repeat }) =>
+    new JsonRows(frame.length, (at) =>
+      repeat[at] > 1 ? encode(frame[at], repeat[at]) : (known[frame[at]] ??= encode(frame[at], 1)),
+    );
+}
