@@ -69,6 +69,11 @@ export class Bounds {
     );
   }
 
+  /** Code that lies after a range jumps to this address in it, as a function does to its cold part. */
+  isJumpedInto(address: number, { end }: AddressRange): boolean {
+    return this.references.near('jump', address).some((site) => site >= end);
+  }
+
   /** A library's entry point means nothing. */
   isProgramEntry(address: number): boolean {
     const { elf, isFixed } = this.code;
@@ -77,9 +82,7 @@ export class Bounds {
 
   private isCalled(address: number): boolean {
     const { instructions, references, reallyCalled } = this;
-    // A call of the very next instruction only finds its address.
-    const isCall = (site: number): boolean =>
-      instructions.isBoundary(site) && site + instructions.read(site).length !== address;
+    const isCall = (site: number): boolean => instructions.isBoundary(site);
     let isCalled = reallyCalled.get(address);
     isCalled ??= references.near('call', address).take(MAX_SITES_TRIED).some(isCall);
     reallyCalled.set(address, isCalled);

@@ -1,5 +1,6 @@
 import { sliceOf } from '../../debuginfo/byte-sources.ts';
 import { type Elf, PF_X, type Section, SHF_EXECINSTR, SHT_NOBITS } from '../../debuginfo/elf.ts';
+import { SHT_DYNSYM } from '../../debuginfo/symbols.ts';
 import { type AddressRange, byStart, rangeAt } from '../../target/module.ts';
 import { unlessDamaged } from '../damage.ts';
 
@@ -10,6 +11,8 @@ export interface CodeRange extends AddressRange {
   fileOffset: number;
   /** It is a procedure linkage table, whose stubs may lead anywhere. */
   isStubs: boolean;
+  /** It is the one whose first entry binds symbols for the others. */
+  isLazy: boolean;
 }
 
 /** A module's code, by the addresses stated in its file. */
@@ -26,15 +29,17 @@ export class CodeBytes {
     const all = unlessDamaged(() => elf.sections) ?? [];
     const stubs = STUB_SECTIONS.map((name) => unlessDamaged(() => elf.section(name)));
     const code = all.filter(({ flags, type }) => flags & SHF_EXECINSTR && type !== SHT_NOBITS);
-    const range = (start: number, fileOffset: number, size: number, isStubs: boolean): CodeRange => {
-      return { start, end: start + sliceOf(elf.source, fileOffset, size).size, fileOffset, isStubs };
+    const range = (start: number, fileOffset: number, size: number, table = -1): CodeRange => {
+      const end = start + sliceOf(elf.source, fileOffset, size).size;
+      const isLazy = table === 0 && all.some(({ type }) => type === SHT_DYNSYM);
+      return { start, end, fileOffset, isStubs: table >= 0, isLazy };
     };
     const ranges =
       code.length > 0
-        ? code.map((part) => range(part.address, part.fileOffset, part.size, stubs.includes(part)))
+        ? code.map((part) => range(part.address, part.fileOffset, part.size, stubs.indexOf(part)))
         : elf.loads
             .filter(({ flags }) => flags & PF_X)
-            .map((part) => range(part.address, part.fileOffset, part.fileSize, false));
+            .map((part) => range(part.address, part.fileOffset, part.fileSize));
     this.elf = elf;
     this.sections = all;
     this.ranges = ranges.filter(({ start, end }) => end > start && Number.isSafeInteger(end)).sort(byStart);

@@ -2,8 +2,9 @@
 import type { AddressRange } from '../../target/module.ts';
 import type { Bounds } from './bounds.ts';
 import type { CodeBytes } from './code-bytes.ts';
+import type { NoReturn } from './no-return.ts';
 import { baseOf, CFA, conflict, type Convention, isFrameless, meet, type State } from './frame-state.ts';
-import { type Instruction, type InstructionSet, isGap } from './instructions.ts';
+import { type Instruction, type InstructionSet, pastGap } from './instructions.ts';
 import { Machine } from './machine.ts';
 
 /** All that is known of a module before any of it is analysed. */
@@ -12,6 +13,7 @@ export interface Program {
   instructions: InstructionSet;
   convention: Convention;
   bounds: Bounds;
+  noReturn: NoReturn;
 }
 
 /** Where a flow may go. */
@@ -50,6 +52,8 @@ export class Flow {
   readonly steps = new Map<number, Step>();
   /** The jumps that leave, by their addresses. A target of NaN is found at run time. */
   readonly exits = new Map<number, { target: number; state: State }>();
+  /** Where, without a frame, it runs into code that was settled before: mostly functions that it ends by calling. */
+  readonly joins = new Set<number>();
   /** The states at jumps through tables, and at calls, by their addresses. */
   readonly switches = new Map<number, State>();
   readonly calls = new Map<number, State>();
@@ -97,7 +101,7 @@ export class Flow {
       this.steps.set(address, step);
       machine.begin(joined);
       if (kind === 'plain') ground.instructions.run(machine);
-      else if (kind === 'call') return this.call(step);
+      else if (kind === 'call') return this.call(step, target);
       else if (kind === 'return') return this.leave(step);
       else if (kind === 'jump' || kind === 'switch') return this.jump(step, instruction);
       else if (kind === 'trap' || kind === 'filler') return;
@@ -117,6 +121,7 @@ export class Flow {
     const other = known?.state ?? ground.settledAt(address);
     if (!other) return state;
     if (!conflict(other, state, ground.convention)) {
+      if (!known && isFrameless(state, ground.convention)) this.joins.add(address);
       const merged = meet(other, state);
       return known && merged !== other ? merged : null;
     }
@@ -126,7 +131,7 @@ export class Flow {
     return null;
   }
 
-  private call({ address, length, state, call }: Step): void {
+  private call({ address, length, state, call }: Step, target: number): void {
     const { ground, machine } = this;
     const sp = state[ground.convention.sp];
     this.calls.set(address, state);
@@ -136,11 +141,13 @@ export class Flow {
     if (baseOf(sp) !== CFA || sp % STACK_ALIGNMENT === 0) this.isProven = true;
     else if (this.trust === 'doubtful' && !call) this.abandon();
     else this.isAligned = false;
-    let resume = address + length;
-    for (let next; resume < ground.end && isGap((next = ground.instructions.read(resume)));)
-      resume += next.length;
+    const { instructions, bounds, noReturn } = ground;
+    const resume = pastGap(instructions, address + length, ground.end);
     if (resume >= ground.end || this.avoided.has(resume)) return;
-    if (ground.bounds.isLikelyEntry(resume)) this.halts.set(resume, machine.state);
+    // Cold parts lie end to end, and most end in a call that never returns.
+    if (bounds.isJumpedInto(resume, ground) && (this.trust === 'doubtful' || noReturn.neverReturns(target)))
+      return;
+    if (noReturn.isKnown(target) || bounds.isLikelyEntry(resume)) this.halts.set(resume, machine.state);
     else
       this.returns.push({
         address: address + length,
@@ -168,13 +175,29 @@ export class Flow {
     const { start, end, bounds, convention, code } = this.ground;
     const isBare = isFrameless(state, convention);
     if (Number.isNaN(target) && (kind === 'switch' || !isBare)) this.switches.set(address, state);
-    else if (target >= start && target < end && !(isBare && kind === 'jump' && bounds.isLikelyEntry(target)))
+    else if (
+      target >= start &&
+      target < end &&
+      !(isBare && kind === 'jump' && this.isTailCall(address, target))
+    )
       this.branches.push({ address: target, state, call });
     else {
       this.exits.set(address, { target, state });
       if (!Number.isNaN(target) && (code.rangeAt(target)?.isStubs || bounds.isEntry(target)))
         this.leave(step);
     }
+  }
+
+  /** Of a jump without a frame. A function that is only ever jumped to shows itself by making one. */
+  private isTailCall(site: number, target: number): boolean {
+    const { instructions, convention, bounds } = this.ground;
+    if (bounds.isLikelyEntry(target)) return true;
+    if (target < site || this.steps.has(target) || this.branches.some(({ address }) => address === target))
+      return false;
+    const probe = new Machine(convention);
+    const { kind } = instructions.read(target);
+    if (kind === 'plain') instructions.run(probe);
+    return !isFrameless(probe.state, convention);
   }
 
   private leave({ state, call }: Step): void {

@@ -44,6 +44,12 @@ export interface InstructionSet {
 
 export const isGap = ({ kind }: Instruction): boolean => kind === 'padding' || kind === 'filler';
 
+/** The first instruction from an address on that is not padding, or else one at or past `end`. */
+export function pastGap(instructions: InstructionSet, address: number, end: number): number {
+  for (let next; address < end && isGap((next = instructions.read(address)));) address += next.length;
+  return address;
+}
+
 /** What follows it may be other code altogether. */
 export const mayEndCode = ({ kind }: Instruction): boolean =>
   kind === 'call' || kind === 'jump' || kind === 'switch' || kind === 'return' || kind === 'trap';

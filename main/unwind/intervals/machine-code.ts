@@ -8,6 +8,7 @@ import type { Rule } from '../rule.ts';
 import { Aarch64Instructions } from './aarch64.ts';
 import { Bounds, type StartsAround } from './bounds.ts';
 import { CodeBytes } from './code-bytes.ts';
+import { NoReturn } from './no-return.ts';
 import type { Program } from './flow.ts';
 import { conventionOf, type State } from './frame-state.ts';
 import { type Arrival, stretchAt, surveyStretch } from './loose-code.ts';
@@ -44,7 +45,8 @@ export class MachineCode {
       const instructions =
         architecture === X86_64 ? new X86Instructions(code) : new Aarch64Instructions(code);
       const bounds = new Bounds(code, instructions, described);
-      return { code, instructions, bounds, convention: conventionOf(architecture) };
+      const noReturn = new NoReturn(code, instructions, bounds);
+      return { code, instructions, bounds, noReturn, convention: conventionOf(architecture) };
     });
     this.regions = isCached ? new Map() : null;
     this.intervalAt = memo(isCached, (address) => this.findRule(address));

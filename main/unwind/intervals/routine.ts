@@ -2,7 +2,7 @@ import { firstIndex } from '../../../shared/search.ts';
 import { type AddressRange, byStart } from '../../target/module.ts';
 import type { Rule } from '../rule.ts';
 import type { Flow } from './flow.ts';
-import { baseOf, CFA, conflict, type Convention, type State } from './frame-state.ts';
+import { baseOf, CFA, conflict, type Convention, isFrameless, type State } from './frame-state.ts';
 import { haveSameRule, ruleOf } from './state-rule.ts';
 
 /** Code that no branch leads to is tried in this many states at most. */
@@ -29,6 +29,9 @@ export class Routine {
     const { count, sp } = convention;
     const slots = (state: State): number => state.filter((slot, at) => at >= count && slot > 0).length;
     for (const { target } of flow.exits.values()) this.exits.add(target);
+    for (const target of flow.joins) this.exits.add(target);
+    // A tail call through an array of functions looks like a `switch`.
+    if (flow.switches.values().some((state) => isFrameless(state, convention))) this.exits.add(NaN);
     for (const { state } of flow.steps.values()) this.isDynamic ||= baseOf(state[sp]) !== CFA;
     const gather = (kept: State[], found: Map<number, State>): void => {
       for (const state of new Set(found.values())) {

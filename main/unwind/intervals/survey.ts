@@ -89,7 +89,15 @@ export function surveyRegion(program: Program, region: AddressRange): Survey {
     for (const [address, state] of flow.halts) halts.set(address, state);
   };
 
+  const range = program.code.rangeAt(region.start);
   return surveyor.sweep((address) => {
+    if (range?.isStubs) {
+      const { sp, entry, count, link } = convention;
+      // Where calls push, a stub that binds its symbol pushes a number and jumps to the table's first entry.
+      const isBinder = range.isLazy && address === range.start && !Number.isNaN(entry[count + link]);
+      const state = isBinder ? entry.with(sp, entry[sp] - 8) : entry;
+      return settle(flowFrom(surveyor.ground, address, state, 'certain'), new Routine(address, true));
+    }
     if (address === region.start && bounds.isEntry(address)) {
       const state = bounds.isProgramEntry(address) ? convention.outermost : convention.entry;
       return settle(flowFrom(surveyor.ground, address, state, 'certain'), new Routine(address, true));

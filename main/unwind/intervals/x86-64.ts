@@ -60,6 +60,7 @@ export class X86Instructions implements InstructionSet {
     const { code, length } = decoded;
     let kind = kinds.get(code);
     if (!kind) kinds.set(code, (kind = kindOf(iced, decoded)));
+    if (kind === 'landing' && this.takesException(address + length)) kind = 'plain';
     if (kind === 'plain' || kind === 'padding') return { kind, length, target: NaN };
     if (decoded.op0Kind === iced.OpKind.NearBranch64) {
       // The decoder's own idea of the address does not matter, and setting it takes a BigInt.
@@ -106,6 +107,17 @@ export class X86Instructions implements InstructionSet {
       // mov $address, %reg
       else if (isFixed && (opcode & 0xf8) === 0xb8) note('taken', address + at, view.getUint32(at + 1, true));
     }
+  }
+
+  /** A landing pad starts by copying the exception from rax, perhaps after its type from rdx. No function does. */
+  private takesException(address: number): boolean {
+    const isCopy = (at: number, register: number): boolean =>
+      (this.byte(at) & 0xfe) === 0x48 &&
+      this.byte(at + 1) === 0x89 &&
+      (this.byte(at + 2) & 0x38) === register << 3;
+    return (
+      isCopy(address, 0) || (isCopy(address, 2) && this.byte(address + 2) >= 0xc0 && isCopy(address + 3, 0))
+    );
   }
 
   private byte(address: number): number {
