@@ -32,11 +32,15 @@ export function answerWith<Options>(
   command: Command,
   stage: Stage | ((options: Options) => Stage),
   ask: Ask<Options>,
+  /** Gives another way to answer, for options that want no analysis. */
+  instead?: (file: string, options: Options & TraceOptions) => Promise<void> | undefined,
 ): void {
   addTraceOptions(command)
     .argument('<FILE>', 'a core dump or snapshot, plain or compressed')
     .action(async (file: string) => {
       const options = command.optsWithGlobals<Options & TraceOptions>();
+      const other = instead?.(file, options);
+      if (other) return await other;
       const through = typeof stage === 'string' ? stage : stage(options);
       await withTrace(file, through, options, (trace) =>
         printAnswer(file, trace, options, (queries) => ask(queries, options)),
@@ -76,8 +80,8 @@ export async function withTrace(
     const tracePath = await ingest(request, { through, onProgress: (now) => progress.show(now) }).finally(
       () => progress.clear(),
     );
-    const folders = [...source, ...defaultSourceFolders(request)];
     trace = openTrace(tracePath, () => ({ folders, mappings, choices: {} }));
+    const folders = [...source, ...defaultSourceFolders(request, trace.identity())];
     await use(trace, tracePath);
   } catch (error) {
     fail(file, error, options.exeOption);

@@ -134,7 +134,8 @@ export function openInput(request: OpenRequest): OpenInput {
       request,
       file,
       exe: exe?.plainPath,
-      remembered: (name, create) => remembered(libraryPath(key, `${name}-${ANALYSIS_VERSION}.json`), create),
+      remembered: (name, create) =>
+        request.lite ? create() : remembered(libraryPath(key, `${name}-${ANALYSIS_VERSION}.json`), create),
     });
     return {
       key,

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Thread, ThreadFilter, ThreadGroup, TraceQueries } from '../../../shared/contract.ts';
 import { formatCount, formatLocation, plural } from '../../../shared/format.ts';
 import type { Stage } from '../../../shared/ingest.ts';
@@ -11,7 +11,8 @@ import { FRAME_COLUMNS, frameJson, frameRows, framesJson } from '../print/frames
 import { table } from '../print/table.ts';
 import { type Line, bold, cyan, dim, red, yellow } from '../print/text.ts';
 import { hasWaits, waitFields, waitLines } from '../print/waits.ts';
-import { answerWith } from '../trace-command.ts';
+import { type Answer, answerWith } from '../trace-command.ts';
+import { printLiteStacks } from './stacks-lite.ts';
 import { sampledStacks } from './stacks-sampled.ts';
 
 interface Options {
@@ -20,6 +21,7 @@ interface Options {
   frames: number;
   limit?: number;
   quick?: boolean;
+  lite?: boolean;
 }
 
 const THREADS_NAMED = 4;
@@ -33,8 +35,14 @@ export function addStacksCommand(program: Command): void {
     .option('--frames <N>', 'frames to print of each stack, 0 for all; JSON has all', parseLimit, 40)
     .option('--quick', 'do not trace the heap to see what threads wait for')
     .addOption(unwinderOption())
+    .addOption(
+      new Option('--lite', 'native addresses only, in flat memory, storing nothing').conflicts([
+        'state',
+        'frames',
+      ]),
+    )
     .option('--limit <N>', 'stacks to show, or threads or samples in JSON (default: all)', parseLimit);
-  answerWith<Options>(command, stageFor, (trace, { state, thread, frames, limit = ALL, quick }) => {
+  const ask = (trace: TraceQueries, { state, thread, frames, limit = ALL, quick }: Options): Answer => {
     if (trace.profiles().length > 0) return sampledStacks(trace, thread, limit, frames);
     const filter = { state, text: thread };
     const framesOf = framesJson(trace);
@@ -49,7 +57,10 @@ export function addStacksCommand(program: Command): void {
       }),
       text: () => stacksText(trace, filter, limit, frames, waits),
     };
-  });
+  };
+  answerWith<Options>(command, stageFor, ask, (file, options) =>
+    options.lite ? printLiteStacks(file, options) : undefined,
+  );
 }
 
 function stageFor({ quick }: Options): Stage {

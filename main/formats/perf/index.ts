@@ -3,6 +3,7 @@ import { lazy } from '../../../shared/lazy.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
 import type { Format, Input } from '../format.ts';
 import type { Image } from '../process/image.ts';
+import { readSampleAddresses } from './addresses.ts';
 import { MAGIC, SWAPPED_MAGIC } from './header.ts';
 import { findImages } from './images.ts';
 import { kernelFiles } from './kernel.ts';
@@ -39,6 +40,7 @@ function openRecording(input: Input): Snapshot {
         return { facts: facts.flatMap((fact) => fact || []), warnings };
       },
       readThreads: (onProgress) => readRecording(input, surveyed(), found, onProgress),
+      readAddresses: (sink) => readSampleAddresses(input, surveyed(), images, sink),
       close,
     };
   } catch (error) {

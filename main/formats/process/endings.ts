@@ -1,5 +1,6 @@
 import type { StackEnd, Thread } from '../../../shared/contract.ts';
 import type { ProcessDump } from './dump.ts';
+import type { Image } from './image.ts';
 import type { NativeFrames } from './native-frames.ts';
 
 const REASONS: Record<Exclude<StackEnd, 'missing-module'>, string | null> = {
@@ -13,7 +14,6 @@ const REASONS: Record<Exclude<StackEnd, 'missing-module'>, string | null> = {
   'not-recorded': 'callers were not recorded',
 };
 
-/** Past a module without its file, frame pointers can skip frames even where they reach the end. */
 export function endingOf(
   stack: Int32Array,
   end: StackEnd,
@@ -23,7 +23,15 @@ export function endingOf(
   const place = passesMissingModule
     ? stack.find((candidate) => places[candidate].image?.elf === null)
     : undefined;
-  const image = place === undefined ? undefined : places[place].image;
+  return endingPast(place === undefined ? undefined : places[place].image, end, system);
+}
+
+/** Past a module without its file, frame pointers can skip frames even where they reach the end. */
+export function endingPast(
+  image: Image | undefined,
+  end: StackEnd,
+  system: ProcessDump['system'],
+): Pick<Thread, 'end' | 'cutReason'> {
   if (!image && end !== 'missing-module') return { end, cutReason: REASONS[end] };
   return {
     end: 'missing-module',

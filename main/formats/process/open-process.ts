@@ -8,7 +8,11 @@ import { ghcModels } from '../../runtimes/ghc/models.ts';
 import { Memory } from '../../target/memory.ts';
 import { rangeAt } from '../../target/module.ts';
 import type { Target } from '../../target/target.ts';
+import { plansFor } from '../../unwind/plans.ts';
+import { stgRunPlans } from '../../unwind/stg-run.ts';
+import type { Plan } from '../../unwind/walk.ts';
 import type { Input } from '../format.ts';
+import { readAddresses } from './addresses.ts';
 import type { ProcessDump } from './dump.ts';
 import { findImages } from './find-images.ts';
 import type { Image } from './image.ts';
@@ -50,12 +54,17 @@ export function openProcess(dump: ProcessDump, input: Input): Snapshot {
     findImages(dump, input, isHaskell, images);
     const target = lazy(() => targetOf(dump, images));
     const ghc = isHaskell ? lazy(() => readGhcProcess(target())) : null;
+    const plans = (): Plan[] => [
+      ...(isHaskell ? stgRunPlans(architecture) : []),
+      ...plansFor(architecture, unwinder),
+    ];
     const unread = `This is a Haskell program, but Haskell threads and heaps are not read on ${architecture.name}.`;
     return {
       ...(ghc
         ? ghcModels(ghc, facts)
         : { describe: () => ({ facts, warnings: hasHeap ? [{ message: unread }] : [] }) }),
-      readThreads: () => readThreadDump(dump, target(), images, unwinder, ghc?.() ?? null),
+      readThreads: () => readThreadDump(dump, target(), images, plans(), ghc?.() ?? null),
+      readAddresses: (sink) => readAddresses(dump, target(), images, plans(), sink),
       dependencies: [unwinder, ...images.flatMap((image) => image.dependencies())],
       close,
     };

@@ -1,5 +1,4 @@
 // Joins what the unwinder and a runtime each know of a process's threads.
-import type { Unwinder } from '../../../shared/ingest.ts';
 import {
   type CrashRecord,
   type FrameRecord,
@@ -12,8 +11,7 @@ import type { GhcProcess } from '../../runtimes/ghc/process.ts';
 import { type NativePart, readThreads } from '../../runtimes/ghc/threads.ts';
 import type { Tso } from '../../runtimes/ghc/tso.ts';
 import type { Target } from '../../target/target.ts';
-import { plansFor } from '../../unwind/plans.ts';
-import { stgRunPlans } from '../../unwind/stg-run.ts';
+import type { Plan } from '../../unwind/walk.ts';
 import type { Fatality, ProcessDump } from './dump.ts';
 import { endingOf } from './endings.ts';
 import type { Image } from './image.ts';
@@ -50,11 +48,10 @@ export function readThreadDump(
   dump: ProcessDump,
   target: Target,
   images: Image[],
-  unwinder: Unwinder,
+  plans: Plan[],
   ghc: GhcProcess | null,
 ): ThreadDump {
-  const { architecture, fatality, system } = dump;
-  const plans = [...(ghc ? stgRunPlans(architecture) : []), ...plansFor(architecture, unwinder)];
+  const { fatality, system } = dump;
   const walked = walkThreads(target, codeMapOf(target, images), plans);
   const frames: FrameRecord[] = [];
   const stacks = new StackBuilder();

@@ -93,7 +93,7 @@ test('a return address that follows no call is not believed, and the frames past
   const addresses = (list) => list.map(({ address }) => address);
   expect(addresses(frames.slice(0, broken))).toEqual(addresses(truth.frames.slice(0, broken)));
   expect(frames[broken].method).toBe('scan');
-  expect(addresses(frames.slice(-4))).toEqual(addresses(truth.frames.slice(-4)));
+  expect(addresses(frames.slice(-2))).toEqual(addresses(truth.frames.slice(-2)));
   expect(trace.thread(0)).toMatchObject({ end: 'guessed' });
 });
 

@@ -1,0 +1,74 @@
+// `stacks --lite`: each address is written as it is found.
+import { resolve } from 'node:path';
+import type { AddressSink } from '../../../shared/addresses.ts';
+import { fileToOpen } from '../../engine/capture/folder.ts';
+import { fail, problemText } from '../failure.ts';
+import { ALL, type TraceOptions } from '../options.ts';
+import { FixedBuffer, isClosedPipe } from '../print/fixed-buffer.ts';
+import { say } from '../print/output.ts';
+import { harmless, yellow } from '../print/text.ts';
+
+type Options = TraceOptions & { thread?: string; limit?: number };
+type Stack = Parameters<AddressSink['begin']>[0];
+type Printer = Omit<AddressSink, 'begin'> & { begin(stack: Stack): void; finish(warnings: string[]): void };
+
+const json = (value: unknown): string => harmless(JSON.stringify(value));
+
+function jsonPrinter(output: FixedBuffer): Printer {
+  let [stacks, frames] = [0, 0];
+  return {
+    begin(stack) {
+      output.write(`${stacks++ > 0 ? ',' : '{"threads":['}\n${json(stack).slice(0, -1)},"frames":[`);
+      frames = 0;
+    },
+    frame: (module, address, method) =>
+      output.write(`${frames++ > 0 ? ',' : ''}\n${json({ kind: 'native', module, address, method })}`),
+    end: ({ end, cutReason }) =>
+      output.write(`],${json({ complete: cutReason === null, end, cutReason }).slice(1)}`),
+    finish: (warnings) =>
+      output.write(`${stacks > 0 ? '' : '{"threads":['}],"warnings":${json(warnings)}}\n`),
+  };
+}
+
+function textPrinter(output: FixedBuffer): Printer {
+  const line = (text: string): void => output.write(`${harmless(text)}\n`);
+  return {
+    begin: ({ id, label, crashed, time }) =>
+      line(
+        `Thread ${id}${label ? ` “${label}”` : ''}${crashed ? ', crashed' : ''}${time ? ` at ${time} ns` : ''}`,
+      ),
+    frame: (module, address, method) =>
+      line(`  ${module === null ? '' : `${module}+`}${address}${method === 'scan' ? '  a guess' : ''}`),
+    end({ cutReason }) {
+      if (cutReason !== null) line(`  This stack is not whole: ${cutReason}`);
+      line('');
+    },
+    finish(warnings) {
+      output.flush();
+      for (const warning of warnings) say([yellow('warning: '), warning]);
+    },
+  };
+}
+
+export async function printLiteStacks(file: string, options: Options): Promise<void> {
+  const { exe, sysroot, unwinder, debugDir: debugDirs, thread = '', limit = ALL } = options;
+  const output = new FixedBuffer();
+  const printer = options.json ? jsonPrinter(output) : textPrinter(output);
+  const wanted = thread.trim().toLowerCase();
+  let shown = 0;
+  const begin = (stack: Stack): boolean => {
+    const matches = stack.id === wanted || (stack.label ?? '').toLowerCase().includes(wanted);
+    if (!matches || shown++ >= limit) return false;
+    printer.begin(stack);
+    return true;
+  };
+  try {
+    const { readAddresses } = await import('../../engine/addresses.ts');
+    const request = { file: resolve(fileToOpen(file)), exe, sysroot, debugDirs, unwinder };
+    const problems = await readAddresses(request, { ...printer, begin });
+    printer.finish(problems.map((problem) => problemText(problem)));
+    output.flush();
+  } catch (error) {
+    if (!isClosedPipe(error)) fail(file, error);
+  }
+}

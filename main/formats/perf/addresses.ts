@@ -1,0 +1,101 @@
+// A recording's samples as bare addresses. Only those that still wait for their turn in time are kept.
+import type { AddressSink } from '../../../shared/addresses.ts';
+import { formatAddress, plural } from '../../../shared/format.ts';
+import type { Problem } from '../../../shared/problems.ts';
+import { rangeAt } from '../../target/module.ts';
+import type { Input } from '../format.ts';
+import { endingPast } from '../process/endings.ts';
+import type { Image } from '../process/image.ts';
+import { moduleWarnings } from '../process/module-report.ts';
+import { ProcessCode } from './code-maps.ts';
+import { isSampleEnding, SAMPLE_ENDINGS, type SampleEnd } from './endings.ts';
+import { formatKernelAddress, KERNEL } from './kernel.ts';
+import { readRecords, RECORD } from './records.ts';
+import { machineOf, SampleStacks } from './sample-stacks.ts';
+import { Sample } from './sample.ts';
+import { KERNEL_OWNER, type Spots } from './spots.ts';
+import type { Survey } from './survey.ts';
+
+/** perf writes this after emptying every processor's buffer. Nothing later is older than the round before. */
+const FINISHED_ROUND = 68;
+const MAX_WAITING = 2 ** 16;
+/** The numbering of addresses starts again at this size. */
+const MAX_SPOTS = 2 ** 14;
+
+interface Waiting {
+  time: number;
+  tid: number;
+  spots: Spots;
+  stack: Int32Array;
+  end: SampleEnd;
+}
+
+export function readSampleAddresses(
+  { file, request }: Input,
+  { header, processes, needs, warnings }: Survey,
+  images: Image[],
+  sink: AddressSink,
+): Problem[] {
+  const machine = machineOf(header);
+  const map = new ProcessCode(needs.files, images, machine?.architecture);
+  const newReader = (): SampleStacks => new SampleStacks(map, images, machine, request.unwinder ?? 'auto');
+  const sample = new Sample(header.events);
+  const used = new Set<Image>();
+
+  function send({ time, tid, spots, stack, end }: Waiting): void {
+    const { label } = processes.tasks.at(tid, time);
+    if (!sink.begin({ kind: 'sample', id: String(tid), label, crashed: false, time })) return;
+    let missing: Image | undefined;
+    let isRecorded = false;
+    for (const spot of stack) {
+      if (spot & 1) {
+        const { owner, address, method } = spots.loose[spot >> 1];
+        if (owner === KERNEL_OWNER) sink.frame(KERNEL, formatKernelAddress(address), method);
+        else sink.frame(null, formatAddress(address), method);
+        continue;
+      }
+      const { pc, lookupPc, method } = spots.places.at(spot >> 1);
+      const image = rangeAt(images, lookupPc);
+      if (image) used.add(image);
+      if (image?.elf === null) missing ??= image;
+      isRecorded ||= method === 'recorded';
+      sink.frame(image?.name ?? null, formatAddress(pc - (image?.bias ?? 0)), method);
+    }
+    sink.end(
+      isSampleEnding(end) ? SAMPLE_ENDINGS[end] : endingPast(isRecorded ? undefined : missing, end, 'Linux'),
+    );
+  }
+
+  const waiting: Waiting[] = [];
+  let [reader, damaged, settledUntil] = [newReader(), 0, 0];
+  const sendUntil = (limit: number, atLeast = 0): void => {
+    waiting.sort((a, b) => a.time - b.time);
+    settledUntil = waiting.at(-1)?.time ?? settledUntil;
+    waiting
+      .splice(0, Math.max(atLeast, waiting.findLastIndex(({ time }) => time <= limit) + 1))
+      .forEach(send);
+  };
+  readRecords(file, header, (record) => {
+    if (record.type === FINISHED_ROUND) sendUntil(settledUntil);
+    if (record.type !== RECORD.sample) return;
+    if (!sample.read(record)) return void damaged++;
+    if (reader.spots.places.size + reader.spots.loose.length > MAX_SPOTS) reader = newReader();
+    const { pid, tid, time } = sample;
+    map.moveTo(processes.spaces.at(pid, time), time);
+    const end = reader.read(sample);
+    waiting.push({
+      time,
+      tid,
+      end,
+      spots: reader.spots,
+      stack: reader.stack.values.slice(0, reader.stack.length),
+    });
+    if (waiting.length === MAX_WAITING) sendUntil(-Infinity, MAX_WAITING / 2);
+  });
+  sendUntil(Infinity);
+  return [
+    ...warnings,
+    ...(damaged > 0 ? [{ message: `${plural(damaged, 'damaged sample')} could not be read.` }] : []),
+    ...moduleWarnings([...used], used, 'Linux', false),
+  ];
+}
