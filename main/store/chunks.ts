@@ -76,15 +76,16 @@ function decodeSteps({ buffer, byteOffset, length }: Uint8Array, target: Column)
   }
 }
 
+/** All the values' bits together, as far as needed to tell whether they fit in 16. */
 function bitsUsed(values: Int32Array): number {
   let bits = 0;
   for (let index = 0; index < values.length && bits >>> 16 === 0; index++) bits |= values[index];
-  return 32 - Math.clz32(bits);
+  return bits;
 }
 
 /** The result's bytes are valid until the next call. */
 export function encodeChunk(values: Column): EncodedChunk {
-  const bits = values instanceof Int32Array ? bitsUsed(values) : Infinity;
+  const bits = values instanceof Int32Array ? 32 - Math.clz32(bitsUsed(values)) : Infinity;
   if (bits <= 16) {
     const narrow =
       bits <= 8 ? new Uint8Array(scratch, 0, values.length) : new Uint16Array(scratch, 0, values.length);

@@ -3,6 +3,7 @@ import { elementLabel, namedLabel, slotLabel } from '../../models/heap.ts';
 import { TextsBuilder } from '../../models/texts.ts';
 import type { CodeNames } from './code-names.ts';
 import { EDGE, isNumbered } from './header.ts';
+import { forEachNode } from './records.ts';
 import type { Sections } from './sections.ts';
 import { LOST } from './strings.ts';
 import { weakMapPair } from './weak-maps.ts';
@@ -30,7 +31,8 @@ function numberEdges({ nodes, edges, strings }: Sections): { users: Uint8Array; 
   const lost = strings.count;
   const users = new Uint8Array(lost + 1);
   const sparse = new IntList();
-  for (let node = 0, edge = 0; node < count; node++) {
+  forEachNode(count, (node) => {
+    let edge = firstEdge[node];
     const end = firstEdge[node + 1];
     const limit = Math.min(MAX_INDEX, SPARSE_FROM + SPARSE_FACTOR * (end - edge));
     for (; edge < end; edge++) {
@@ -46,7 +48,7 @@ function numberEdges({ nodes, edges, strings }: Sections): { users: Uint8Array; 
         name[edge] = namedLabel(lost + sparse.length);
       }
     }
-  }
+  });
   return { users, sparse: sparse.toColumn() };
 }
 

@@ -10,6 +10,14 @@ function capacityFor(declared: number | null, width: number, fileSize: number): 
   return Math.min(declared ?? Infinity, Math.ceil(fileSize / (2 * width)));
 }
 
+/**
+ * For a pass over each node's edges. Were the two loops in one function, a node with very many edges would
+ * get only the inner one compiled, and leaving that code again for each later node can take seconds.
+ */
+export function forEachNode(count: number, visit: (node: number) => void): void {
+  for (let node = 0; node < count; node++) visit(node);
+}
+
 export class Nodes {
   count = 0;
   readonly width: number;
@@ -53,6 +61,7 @@ export class Nodes {
     this.take = (values, count) => {
       let node = this.count;
       if (node + count / width > capacity) throw damaged('it has more nodes than its header says');
+      this.count += count / width;
       for (let at = 0; at < count; at += width, node++) {
         const edgesEnd = firstEdge[node] + values[at + edgesAt];
         const largest = Math.max(values[at + idAt], values[at + sizeAt]);
@@ -71,7 +80,6 @@ export class Nodes {
         if (detachedAt >= 0 && values[at + detachedAt] !== 0) detachedness[node] = values[at + detachedAt];
         if (allocationAt >= 0) allocation[node] = values[at + allocationAt];
       }
-      this.count = node;
     };
   }
 }
@@ -101,8 +109,9 @@ export class Edges {
     const nodeWidth = nodes.width;
 
     this.take = (values, count) => {
-      let { count: edge, lastTarget, lastName } = this;
+      let edge = this.count;
       if (edge + count / width > capacity) throw damaged('it has more edges than its header says');
+      this.count += count / width;
       for (let at = 0; at < count; at += width, edge++) {
         const node = (values[at + targetAt] / nodeWidth) | 0;
         if (values[at + typeAt] >= ours.length || node < 0 || node * nodeWidth !== values[at + targetAt])
@@ -110,10 +119,10 @@ export class Edges {
         type[edge] = ours[values[at + typeAt]];
         name[edge] = values[at + nameAt];
         target[edge] = node;
-        if (node > lastTarget) lastTarget = node;
-        if (values[at + nameAt] > lastName && !isNumbered(type[edge])) lastName = values[at + nameAt];
+        if (node > this.lastTarget) this.lastTarget = node;
+        if (values[at + nameAt] > this.lastName && !isNumbered(type[edge]))
+          this.lastName = values[at + nameAt];
       }
-      Object.assign(this, { count: edge, lastTarget, lastName });
     };
   }
 }

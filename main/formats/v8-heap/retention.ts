@@ -2,6 +2,7 @@
 import { IntList, release } from '../../models/columns.ts';
 import { ROOT, targetOf } from '../../models/heap.ts';
 import { EDGE, NODE } from './header.ts';
+import { forEachNode } from './records.ts';
 import type { Sections } from './sections.ts';
 import { weakMapPair } from './weak-maps.ts';
 
@@ -62,25 +63,24 @@ function spread(
 
 /** Makes weak edges, shortcuts and a WeakMap's own hold on its values negative. Returns the last two, with their nodes. */
 function signByType({ nodes, edges, strings }: Sections): IntList {
-  const { firstEdge } = nodes;
+  const { firstEdge, count } = nodes;
   const { type, name, target } = edges;
   const leftOut = new IntList();
-  const isOwnPair = (node: number, text: number): boolean =>
-    weakMapPair(strings, text)?.table === nodes.id[node];
-  for (let node = 0, edge = 0; node < nodes.count; node++) {
+  const signNode = (node: number): void => {
     const mayBeTable = nodes.type[node] === NODE.array;
-    for (const end = firstEdge[node + 1]; edge < end; edge++) {
-      if (type[edge] === EDGE.weak) target[edge] = ~target[edge];
-      else if (
-        type[edge] === EDGE.shortcut
+    for (let edge = firstEdge[node], end = firstEdge[node + 1]; edge < end; edge++) {
+      const kind = type[edge];
+      const isLeftOut =
+        kind === EDGE.shortcut
           ? node !== ROOT
-          : mayBeTable && type[edge] === EDGE.internal && isOwnPair(node, name[edge])
-      ) {
-        target[edge] = ~target[edge];
-        leftOut.pushPair(node, edge);
-      }
+          : mayBeTable &&
+            kind === EDGE.internal &&
+            weakMapPair(strings, name[edge])?.table === nodes.id[node];
+      if (isLeftOut || kind === EDGE.weak) target[edge] = ~target[edge];
+      if (isLeftOut) leftOut.pushPair(node, edge);
     }
-  }
+  };
+  forEachNode(count, signNode);
   return leftOut;
 }
 
@@ -125,14 +125,14 @@ export function signEdges(sections: Sections): Retention {
   }
   spread(sections, flags, beyond.toColumn(), PAGE_OWNED, true);
 
-  for (let node = ROOT + 1; node < nodes.count; node++) {
-    if ((flags[node] & PAGE_OWNED) !== 0) continue;
+  forEachNode(nodes.count, (node) => {
+    if (node === ROOT || (flags[node] & PAGE_OWNED) !== 0) return;
     for (let edge = nodes.firstEdge[node]; edge < nodes.firstEdge[node + 1]; edge++) {
       if (edges.target[edge] < 0 || (flags[edges.target[edge]] & PAGE_OWNED) === 0) continue;
       edges.target[edge] = ~edges.target[edge];
       exceptions.push(edge);
     }
-  }
+  });
   spread(sections, flags, [ROOT], REACHED, false);
   const unreachable = findUnreachable(sections, flags);
   release(flags);
