@@ -1,5 +1,5 @@
 import type { OpenRequest } from '../../shared/ingest.ts';
-import type { InputFile } from '../io/input-file.ts';
+import type { ByteSource, InputFile } from '../io/input-file.ts';
 import type { Snapshot } from '../models/snapshot.ts';
 
 /** What was asked for, with whatever was compressed already unpacked. */
@@ -17,7 +17,8 @@ export interface Format {
   id: string;
   /** Completes "Stillframe opens …". */
   description: string;
-  recognises(head: Buffer): boolean;
+  /** Most need only `head`, the first few kilobytes. Text is UTF-8 without a byte order mark. */
+  recognises(head: Buffer, file: ByteSource): boolean;
   /** Throws an InputError for what cannot be read. */
   open(input: Input): Snapshot;
 }

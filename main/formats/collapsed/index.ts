@@ -1,0 +1,33 @@
+import { type ByteSource, readHead } from '../../io/input-file.ts';
+import type { Format } from '../format.ts';
+import { opensProfile } from '../profile/format.ts';
+import { COMMENT, readCollapsed, splitLine } from './read.ts';
+
+/** One Java stack can take tens of kilobytes. */
+const HEAD_BYTES = 2 ** 18;
+const MAX_LINES = 200;
+
+function recognises(_: Buffer, file: ByteSource): boolean {
+  const head = readHead(file, HEAD_BYTES);
+  if (head.includes(0)) return false;
+  const lines = head.toString('latin1').split('\n', MAX_LINES);
+  // The last may be only the start of a line.
+  if (file.size > HEAD_BYTES && lines.length === 1) return /^[^;]{1,2000}(;[^;]{1,2000}){100}/.test(lines[0]);
+  if (file.size > HEAD_BYTES) lines.pop();
+  const texts = lines.filter((line) => line.trim() !== '' && !COMMENT.test(line));
+  const stacks = texts.flatMap((line) => splitLine(line)?.stack ?? []);
+  if (stacks.some((stack) => stack.includes(';'))) return stacks.length * 2 >= texts.length;
+  // Any list with figures looks like stacks of one frame, so those have to be flawless.
+  return (
+    stacks.length > 0 &&
+    stacks.length === texts.length &&
+    stacks.every((stack) => /^\p{L}|^[_[(<]/u.test(stack))
+  );
+}
+
+export const collapsed: Format = {
+  id: 'collapsed',
+  description: 'collapsed stacks',
+  recognises,
+  open: opensProfile('Collapsed stacks', readCollapsed),
+};

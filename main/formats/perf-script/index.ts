@@ -1,0 +1,36 @@
+import { type ByteSource, readHead } from '../../io/input-file.ts';
+import type { Format } from '../format.ts';
+import { opensProfile } from '../profile/format.ts';
+import { readPerfScript } from './read.ts';
+import { parseFrame, parseHeading } from './syntax.ts';
+
+/** `--header -I` lists every CPU and cache first. */
+const HEAD_BYTES = 2 ** 17;
+/** perf's own complaints may come before the first sample. */
+const MAX_LINES = 16;
+
+function recognises(_: Buffer, file: ByteSource): boolean {
+  const lines = readHead(file, HEAD_BYTES)
+    .toString('latin1')
+    .split('\n', 2 ** 12)
+    .filter((line) => line.trim() !== '' && !line.startsWith('#'))
+    .slice(0, MAX_LINES);
+  return lines.some((line, index) => {
+    const heading = parseHeading(line);
+    const next = lines.at(index + 1) ?? '';
+    const hasFrames = /^\s/.test(next) && parseFrame(next) !== null;
+    if (!heading) return hasFrames && /^\S/.test(line) && /^\t *[\da-f]+ \S/.test(next) && next[17] === ' ';
+    return (
+      hasFrames ||
+      (heading.time !== null && heading.event !== null && heading.thread !== null) ||
+      Boolean(parseFrame(heading.rest)?.module)
+    );
+  });
+}
+
+export const perfScript: Format = {
+  id: 'perf-script',
+  description: 'the text of perf script',
+  recognises,
+  open: opensProfile('perf script text', readPerfScript),
+};

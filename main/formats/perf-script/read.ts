@@ -1,0 +1,132 @@
+import { baseName, formatCount, plural } from '../../../shared/format.ts';
+import type { ByteSource } from '../../io/input-file.ts';
+import { linesOf } from '../../io/lines.ts';
+import { WHOLE } from '../../models/samples.ts';
+import { NO_STACK } from '../../models/stacks.ts';
+import { SAMPLE_ENDINGS } from '../perf/endings.ts';
+import { type ProfileBuilder, profileFrame } from '../profile/builder.ts';
+import { symbolFrame } from '../profile/symbols.ts';
+import { type FrameLine, type Heading, parseFrame, parseHeading, parseSourceLine } from './syntax.ts';
+
+/** Lines that differ only in their address are one frame, so there can be far more of them than of frames. */
+const MAX_REMEMBERED_LINES = 2 ** 18;
+const CLOCK = /^(cpu|task)-clock\b/;
+const KERNEL = /^\[(guest\.)?kernel\.|^vmlinu[xz]|\.ko(\.\w+)?$/;
+
+function frameOf(builder: ProfileBuilder, { symbol, module: path, inlined }: FrameLine): number {
+  const module = path && baseName(path);
+  const frame = builder.frame(`${module}\0${symbol}`, () => {
+    const fields = { module, category: KERNEL.test(module ?? '') ? 'runtime' : 'frame' } as const;
+    if (symbol !== null) return symbolFrame(symbol, fields);
+    return profileFrame(`[${(module ?? 'unknown').replace(/^\[|\]$/g, '')}]`, { ...fields, function: null });
+  });
+  return builder.frameAt(frame, '', 0, inlined);
+}
+
+class Reader {
+  strays = 0;
+  private readonly builder: ProfileBuilder;
+  private readonly known = new Map<string, number>();
+  private heading: Heading | null = null;
+  /** A line that is a heading only if frames follow. */
+  private bare: string | null = null;
+  /** Innermost first. */
+  private readonly frames: number[] = [];
+  private hasCallGraph = false;
+
+  constructor(builder: ProfileBuilder) {
+    this.builder = builder;
+  }
+
+  addLine(line: string): void {
+    const known = this.known.get(line);
+    if (known !== undefined) return this.addFrame(known);
+    if (line.trim() === '' || line.startsWith('#')) return this.endSample();
+    // Without call graphs, headings are indented too, and a command such as `dd` passes for an address.
+    const heading = line.startsWith('\t') ? null : parseHeading(line);
+    if (heading) return this.beginSample(heading);
+    if (!/^\s/.test(line)) {
+      this.endSample();
+      this.bare = line;
+      return;
+    }
+    const frame = parseFrame(line);
+    if (!frame) return this.addSourceLine(line);
+    if (this.known.size === MAX_REMEMBERED_LINES) this.known.clear();
+    const number = frameOf(this.builder, frame);
+    this.known.set(line, number);
+    this.addFrame(number);
+  }
+
+  endSample(): void {
+    const { builder, heading, frames } = this;
+    if (this.bare !== null) this.strays++;
+    if (heading) {
+      const { command, process, thread, time, period, event } = heading;
+      const unit = period !== null && CLOCK.test(event ?? '') ? 'nanoseconds' : 'count';
+      const flat = SAMPLE_ENDINGS['not-recorded'];
+      builder.samples.add(
+        builder.profile(event ?? 'samples', unit, time !== null),
+        builder.thread(thread ?? '0', command || null, process),
+        time ?? 0,
+        period ?? 1,
+        frames.reduceRight((stack, frame) => builder.call(stack, frame), NO_STACK),
+        this.hasCallGraph ? WHOLE : builder.endings.intern(flat.cutReason, () => flat),
+      );
+    }
+    this.heading = this.bare = null;
+    this.hasCallGraph = false;
+    frames.length = 0;
+  }
+
+  private beginSample(heading: Heading): void {
+    this.endSample();
+    if (heading.rest.startsWith(' PERF_RECORD_') || heading.event?.startsWith('PERF_RECORD_')) {
+      if (heading.rest.includes('PERF_RECORD_LOST'))
+        this.builder.warn(
+          'perf lost samples while recording. Give it a larger buffer (-m) or a lower rate (-F).',
+        );
+      return;
+    }
+    this.heading = heading;
+    const frame = parseFrame(heading.rest);
+    if (frame) this.frames.push(frameOf(this.builder, frame));
+  }
+
+  private addFrame(frame: number): void {
+    if (this.bare !== null) this.heading = parseHeading(this.bare, true);
+    this.bare = null;
+    if (!this.heading) return void this.strays++;
+    if (!this.hasCallGraph) this.frames.length = 0;
+    this.hasCallGraph = true;
+    this.frames.push(frame);
+  }
+
+  /** Where perf knows no line, it prints the module and an address instead. */
+  private addSourceLine(text: string): void {
+    const { frames } = this;
+    if (frames.length === 0) return void this.strays++;
+    const source = parseSourceLine(text);
+    const last = frames.length - 1;
+    if (source) frames[last] = this.builder.frameAt(frames[last], source.file, source.line, source.inlined);
+  }
+}
+
+export function readPerfScript(file: ByteSource, builder: ProfileBuilder): void {
+  const reader = new Reader(builder);
+  let [lines, firstStray] = [0, 0];
+  for (const { text } of linesOf(file)) {
+    reader.addLine(text);
+    lines++;
+    if (reader.strays === 0) firstStray = lines;
+  }
+  reader.endSample();
+  if (reader.strays > 0)
+    builder.warn(
+      `${plural(reader.strays, 'line')} belonged to no sample and had to be left out. The first is near line ${formatCount(firstStray)}.`,
+    );
+  if (builder.frames.length === 0 && builder.samples.length > 0)
+    builder.warn(
+      'The samples have no stacks. Record with perf record -g, and keep ip and sym among the fields of perf script.',
+    );
+}

@@ -1,0 +1,14 @@
+import { demangle, isMangled } from '../../debuginfo/demangle.ts';
+import type { FrameRecord } from '../../models/stacks.ts';
+import { placeIn } from '../v8-heap/scripts.ts';
+import { profileFrame } from './builder.ts';
+
+/** For a function that is known only by its file: its package, or the end of its path. */
+export const moduleOf = (file: string): string | null => placeIn(file, 0, 0).module;
+
+/** A function by its linker's name, which the profiler may or may not have demangled. */
+export function symbolFrame(symbol: string, fields: Partial<FrameRecord>): FrameRecord {
+  if (!isMangled(symbol)) return profileFrame(symbol, fields);
+  const { full, short } = demangle(symbol);
+  return profileFrame(short, { fullName: full, function: full, ...fields });
+}

@@ -1,0 +1,49 @@
+import type { ProfileBuilder } from '../profile/builder.ts';
+import { type Fields, fieldsOf, textOf } from '../profile/json.ts';
+import { MICROSECOND } from '../profile/units.ts';
+
+/** A trace's threads and its clock, which all of its parts share. */
+export class TraceContext {
+  readonly builder: ProfileBuilder;
+  /** The earliest and the latest time so far. */
+  origin = Infinity;
+  latest = -Infinity;
+  /** Taken off each stamp, since nanoseconds from 1970 do not fit in a double. */
+  private base: number | null = null;
+  private readonly threadNames = new Map<number, string>();
+  private readonly processNames = new Map<string, string>();
+  private last: { pid: unknown; tid: unknown; thread: number } | null = null;
+
+  constructor(builder: ProfileBuilder) {
+    this.builder = builder;
+  }
+
+  /** From microseconds in the file to nanoseconds. */
+  time(stamp: number): number {
+    const time = Math.round((stamp - (this.base ??= Math.trunc(stamp))) * MICROSECOND);
+    if (time < this.origin) this.origin = time;
+    if (time > this.latest) this.latest = time;
+    return time;
+  }
+
+  thread({ pid, tid }: Fields): number {
+    if (this.last && this.last.pid === pid && this.last.tid === tid) return this.last.thread;
+    const thread = this.builder.thread(textOf(tid) || '0', null, textOf(pid) || null);
+    this.last = { pid, tid, thread };
+    return thread;
+  }
+
+  addMetadata(event: Fields): void {
+    const name = textOf(fieldsOf(event.args).name);
+    if (event.name === 'thread_name') this.threadNames.set(this.thread(event), name);
+    else if (event.name === 'process_name') this.processNames.set(textOf(event.pid), name);
+  }
+
+  /** Names can come after a thread's events. */
+  labelThreads(): void {
+    this.builder.threads.values.forEach((record, thread) => {
+      const names = [this.processNames.get(record.process ?? ''), this.threadNames.get(thread)];
+      record.label = names.filter(Boolean).join(': ') || null;
+    });
+  }
+}

@@ -1,0 +1,47 @@
+import { WHOLE } from '../../models/samples.ts';
+import type { Snapshot } from '../../models/snapshot.ts';
+import type { ThreadDump } from '../../models/stacks.ts';
+import type { Format, Input } from '../format.ts';
+import { reporting } from '../profile/format.ts';
+import { jsonKind } from '../profile/json-kind.ts';
+import { MICROSECOND } from '../profile/units.ts';
+import { Trace } from './read.ts';
+import { traceTimeline } from './timeline.ts';
+
+/** Most tools round a start and a length to a microsecond each. */
+const ROUNDING = MICROSECOND;
+
+function profilesOf({ builder, slices, calls, context, firstCpuSample }: Trace): ThreadDump {
+  let profile: number | undefined;
+  let first = firstCpuSample;
+  slices.sweep(calls, ROUNDING, (thread, start, length, stack) => {
+    profile ??= builder.profile('Trace events', 'nanoseconds', true);
+    first = Math.min(first, start);
+    builder.samples.add(profile, thread, start, length, stack, WHOLE);
+  });
+  if (builder.samples.length === 0) return builder.buildWithoutSamples();
+  const dump = builder.build();
+  // They count from the first sample, and the timeline from the first event.
+  dump.samples?.sampleTime.forEach((time, sample, times) => (times[sample] = time + first - context.origin));
+  return dump;
+}
+
+function open({ file }: Input): Snapshot {
+  /** Kept from one model to the next, so that the file is read once. */
+  let trace: Trace | undefined;
+  return {
+    dependencies: [],
+    describe: () => ({ facts: ['Trace events'], warnings: [] }),
+    readThreads: (onProgress) => profilesOf((trace = new Trace(reporting(file, onProgress)))),
+    readTimeline: (builder, onProgress) =>
+      traceTimeline(trace ?? new Trace(reporting(file, onProgress)), builder),
+    close() {},
+  };
+}
+
+export const traceEvents: Format = {
+  id: 'trace-events',
+  description: 'Chrome traces',
+  recognises: (_, file) => jsonKind(file) === 'trace-events',
+  open,
+};
