@@ -14,7 +14,7 @@ const LAYERS = {
   'main/target/': [...BASICS, 'main/debuginfo/'],
   'main/unwind/': READERS,
   'main/runtimes/': [...READERS, 'main/unwind/shadow/'],
-  'main/formats/': [...READERS, 'main/unwind/', 'main/runtimes/'],
+  'main/formats/': [...READERS, 'main/unwind/', 'main/runtimes/', 'main/store/portable/'],
   'main/analysis/': ['shared/', 'main/models/'],
   'main/store/': ['shared/', 'main/models/'],
   'main/engine/': [

@@ -1,10 +1,12 @@
 // Every question that the window or the terminal can ask of an analysed trace.
 // Sizes are bytes. Answers are plain data, so that they can cross a port or become JSON.
+import type { AnchorQueries } from './contract/anchors.ts';
 import type { CompareQueries } from './contract/compare.ts';
 import type { ExplainQueries } from './contract/explain.ts';
 import type { HeapQueries } from './contract/heap.ts';
 import type { InspectQueries } from './contract/inspect.ts';
 import type { SampleQueries } from './contract/samples.ts';
+import type { Sharing, SharingQueries } from './contract/sharing.ts';
 import type { ThreadQueries } from './contract/threads.ts';
 import type { TimelineQueries } from './contract/timeline.ts';
 import type { TreeQueries } from './contract/trees.ts';
@@ -12,12 +14,14 @@ import type { Stage } from './ingest.ts';
 import type { Problem } from './problems.ts';
 import type { SourceLocation, SourceLookup } from './source.ts';
 
+export type * from './contract/anchors.ts';
 export type * from './contract/common.ts';
 export type * from './contract/compare.ts';
 export type * from './contract/explain.ts';
 export type * from './contract/heap.ts';
 export type * from './contract/inspect.ts';
 export type * from './contract/samples.ts';
+export type * from './contract/sharing.ts';
 export type * from './contract/threads.ts';
 export type * from './contract/timeline.ts';
 export type * from './contract/trees.ts';
@@ -28,6 +32,8 @@ export interface TraceInfo {
   format: string;
   /** For people: `Core dump`, `GHC 9.10.3`, `threaded`. */
   facts: string[];
+  /** For a `.stillframe` file, what its sender added. Otherwise null. */
+  shared: Sharing | null;
   /** The stages that are stored so far. */
   stages: Stage[];
   warnings: Problem[];
@@ -55,6 +61,8 @@ export interface TraceQueries
     HeapQueries,
     ExplainQueries,
     InspectQueries,
+    AnchorQueries,
+    SharingQueries,
     CompareQueries {
   info(): TraceInfo;
   source(location: SourceLocation): SourceLookup;

@@ -26,6 +26,14 @@ export const STAGES = [
 ] as const;
 export type Stage = (typeof STAGES)[number];
 
+/** What notes go by. */
+export interface TraceIdentity {
+  /** Of the input's content. */
+  fingerprint: string;
+  /** For a shared trace, that of the snapshot that it was made from. Otherwise null. */
+  original: string | null;
+}
+
 export interface Progress {
   /** What is being done, for people: "Tracing the heap". */
   phase: string;

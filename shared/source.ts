@@ -29,11 +29,24 @@ export interface SourceSettings {
 }
 
 export type SourceLookup =
-  | { status: 'found'; path: string; text: string }
+  | {
+      status: 'found';
+      path: string;
+      text: string;
+      /** It came inside a shared trace, so `path` is no file on this machine. */
+      isShared?: boolean;
+      /** Only these lines came. Those before them are empty in `text`. */
+      lines?: [first: number, last: number];
+    }
   | { status: 'ambiguous'; candidates: string[] }
   | { status: 'missing'; searched: string[] };
 
 /** Names one source file of one package: two packages can both have `src/Types.hs`. */
-export function sourceKey(location: SourceLocation): string {
+export function sourceKey(location: Pick<SourceLocation, 'unit' | 'module' | 'file'>): string {
   return JSON.stringify([location.unit, location.module, location.file]);
+}
+
+/** One whole line of the file that a location is in. */
+export function lineOf({ file, module, unit }: SourceLocation, line: number): SourceLocation {
+  return { file, module, unit, span: null, line, column: null, endLine: line, endColumn: null };
 }

@@ -1,6 +1,6 @@
 import type { MessagePortMain } from 'electron';
 import type { TabActivity, TabState } from '../../shared/desktop.ts';
-import type { OpenRequest, Stage } from '../../shared/ingest.ts';
+import type { OpenRequest, Stage, TraceIdentity } from '../../shared/ingest.ts';
 import type { SourceSettings } from '../../shared/source.ts';
 import { chosenFolders, defaultSourceFolders } from '../engine/source/access.ts';
 import { Comparison } from './comparison.ts';
@@ -24,6 +24,7 @@ export class Tab {
   #sourceRevision = 0;
   #activity: TabActivity = { kind: 'cancelled' };
   #stages: Stage[] = [];
+  #identity: TraceIdentity | null = null;
   #ingest: Job | null = null;
   #server: QueryServer | null = null;
   #comparison: Comparison | null = null;
@@ -65,7 +66,8 @@ export class Tab {
   }
 
   get #settings(): SourceSettings {
-    const folders = new Set([...this.#sources.folders, ...defaultSourceFolders(this.#request)]);
+    const defaults = this.#identity ? defaultSourceFolders(this.#request, this.#identity) : [];
+    const folders = new Set([...this.#sources.folders, ...defaults]);
     return { ...this.#sources, folders: [...folders] };
   }
 
@@ -112,11 +114,12 @@ export class Tab {
 
   #hear(report: IngestReport): void {
     if (report.kind === 'progress') this.#show({ kind: 'analysing', progress: report.progress });
-    else if (report.kind === 'stage') this.#stageStored(report.tracePath, report.stage);
+    else if (report.kind === 'stage') this.#stageStored(report);
     else this.#show(report);
   }
 
-  #stageStored(tracePath: string, stage: Stage): void {
+  #stageStored({ tracePath, stage, identity }: IngestReport & { kind: 'stage' }): void {
+    this.#identity = identity;
     if (this.#server?.tracePath !== tracePath) {
       this.#server?.stop();
       this.#server = startQueryServer(tracePath, () => this.#serverDied());

@@ -3,13 +3,17 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { addCaptureCommand } from './commands/capture.ts';
 import { addDiffCommand } from './commands/diff.ts';
+import { addExportCommand } from './commands/export.ts';
 import { addHeapCommand } from './commands/heap.ts';
 import { addInspectCommand } from './commands/inspect.ts';
 import { addModulesCommand } from './commands/modules.ts';
+import { addNoteCommand } from './commands/note.ts';
 import { addObjectsCommand } from './commands/objects.ts';
 import { addRetainersCommand } from './commands/retainers.ts';
 import { addStacksCommand } from './commands/stacks.ts';
 import { addSummaryCommand } from './commands/summary.ts';
+import { addTimelineCommand } from './commands/timeline.ts';
+import { addTopCommand } from './commands/top.ts';
 import { WRONG_CALL, fail } from './failure.ts';
 import { addInputOptions } from './options.ts';
 import { harmless } from './print/text.ts';
@@ -33,12 +37,16 @@ const program = new Command('stillframe')
 addInputOptions(program);
 addSummaryCommand(program);
 addStacksCommand(program);
+addTopCommand(program);
+addTimelineCommand(program);
 addModulesCommand(program);
 addHeapCommand(program);
 addObjectsCommand(program);
 addRetainersCommand(program);
 addInspectCommand(program);
 addDiffCommand(program);
+addNoteCommand(program);
+addExportCommand(program);
 addCaptureCommand(program);
 
 /** Without this, `stillframe stack core` would open a window on two files. */

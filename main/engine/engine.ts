@@ -1,26 +1,22 @@
 import type { TraceQueries } from '../../shared/contract.ts';
+import type { TraceIdentity } from '../../shared/ingest.ts';
 import type { SourceSettings } from '../../shared/source.ts';
+import { identityOf } from '../store/schema.ts';
 import { TraceFile } from '../store/trace-file.ts';
 import { Original } from './original.ts';
-import { censusQueries } from './queries/census.ts';
-import { growthQueries, type Side } from './queries/growth.ts';
-import { traceInfo } from './queries/info.ts';
-import { inspectQueries } from './queries/inspect.ts';
-import { objectQueries } from './queries/objects.ts';
-import { pathQueries } from './queries/paths.ts';
-import { retainerSetQueries } from './queries/retainer-sets.ts';
-import { retainerQueries } from './queries/retainers.ts';
-import { sampleQueries } from './queries/samples.ts';
+import { traceQueries } from './queries/all.ts';
+import type { Side } from './queries/growth.ts';
 import { Selections } from './queries/selection.ts';
-import { threadQueries } from './queries/threads.ts';
-import { timelineQueries } from './queries/timeline.ts';
-import { treeQueries } from './queries/trees.ts';
-import { waitQueries } from './queries/waits.ts';
+import { Outgoing, type OwnTrace } from './sharing/outgoing.ts';
 import { SourceFinder } from './source/finder.ts';
+import { findSource } from './source/shared-sources.ts';
 import { TraceData } from './trace-data.ts';
 
+/** What is here besides the queries is not for the renderer to call. */
 export interface OpenTrace extends TraceQueries {
-  /** Chooses the earlier trace to compare with. It takes a path, so it is not for the renderer to call. */
+  own: OwnTrace;
+  identity(): TraceIdentity;
+  /** Chooses the earlier trace to compare with. */
   setBaseline(tracePath: string | null): void;
   close(): void;
 }
@@ -33,26 +29,30 @@ function openSide(tracePath: string): Side {
 /** Answers queries on a stored trace, stages stored later included. */
 export function openTrace(tracePath: string, sources: () => SourceSettings): OpenTrace {
   const current = openSide(tracePath);
-  const { data, selections } = current;
+  const { data } = current;
   let baseline: Side | null = null;
   const original = new Original(data);
+  const contents = (): ReturnType<Original['contents']> => original.contents();
   const finder = new SourceFinder();
+  const queries = traceQueries(current, {
+    baseline: () => baseline,
+    contents,
+    source: (location) =>
+      findSource(location, data.rows('sharedSources'), () => finder.find(location, sources())),
+    sharePreview(sharing) {
+      const outgoing = new Outgoing(own, sharing);
+      try {
+        return outgoing.preview();
+      } finally {
+        outgoing.close();
+      }
+    },
+  });
+  const own: OwnTrace = { data, queries, contents };
   return {
-    info: () => traceInfo(data),
-    findings: () => data.rows('findings'),
-    ...threadQueries(data),
-    ...sampleQueries(data),
-    ...timelineQueries(data),
-    ...waitQueries(data),
-    ...treeQueries(current, () => baseline),
-    ...censusQueries(data, selections),
-    ...objectQueries(data, selections),
-    ...pathQueries(data, selections),
-    ...retainerQueries(data, selections),
-    ...retainerSetQueries(data, selections),
-    ...inspectQueries(data, selections, () => original.contents()),
-    ...growthQueries(current, () => baseline),
-    source: (location) => finder.find(location, sources()),
+    ...queries,
+    own,
+    identity: () => identityOf(data.rows('origin')[0]),
     setBaseline(path) {
       baseline?.data.file.close();
       baseline = path === null ? null : openSide(path);

@@ -1,8 +1,10 @@
 import { existsSync, rmSync } from 'node:fs';
-import type { OpenRequest, ReportProgress, Stage } from '../../shared/ingest.ts';
+import type { OpenRequest, ReportProgress, Stage, TraceIdentity } from '../../shared/ingest.ts';
 import { recycling, release } from '../models/columns.ts';
 import { evictOldest, markUsed, sweepLibrary } from '../store/library.ts';
+import { identityOf } from '../store/schema.ts';
 import { DamagedTraceError, TraceFile } from '../store/trace-file.ts';
+import { withNotebook } from './notes/notebooks.ts';
 import { type OpenInput, openInput, unpackInput } from './open-input.ts';
 import { runStage, stagesFor } from './stages/plan.ts';
 
@@ -11,7 +13,7 @@ export interface IngestOptions {
   through?: Stage;
   onProgress?: ReportProgress;
   /** Called for each stage as soon as it can be queried, whether it was just stored or found. */
-  onStage?: (tracePath: string, stage: Stage) => void;
+  onStage?: (tracePath: string, stage: Stage, identity: TraceIdentity) => void;
 }
 
 function runStages(request: OpenRequest, input: OpenInput, options: IngestOptions): void {
@@ -28,7 +30,12 @@ function runStages(request: OpenRequest, input: OpenInput, options: IngestOption
         trace().commit(stage, result);
         release(...Object.values(result.columns ?? {}));
       }
-      onStage?.(tracePath, stage);
+      const identity = identityOf(trace().rows('origin')[0]);
+      const { shared } = input.snapshot;
+      // Every time, since the library's notes and its analyses come and go separately.
+      if (stage === 'threads' && shared)
+        withNotebook(identity.fingerprint, (notes) => notes.merge(shared.notes()));
+      onStage?.(tracePath, stage, identity);
     }
     markUsed(tracePath);
   } finally {

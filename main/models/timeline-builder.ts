@@ -14,6 +14,7 @@ const lastOf = (list: FloatList): number => (list.length > 0 ? list.values[list.
 
 /** Takes each sort of thing in time order. Events, spans and band values go straight on to the sink. */
 export class TimelineBuilder {
+  readonly sink: ColumnSink;
   readonly events: EventWriter;
   readonly spans: SpanWriter;
   /** By the numbers that `events` were given as threads. */
@@ -29,6 +30,7 @@ export class TimelineBuilder {
   private readonly pauseCopied = new FloatList();
 
   constructor(sink: ColumnSink) {
+    this.sink = sink;
     this.events = new EventWriter(sink);
     this.spans = new SpanWriter(sink);
     this.values = new StreamedTable(sink, (length) => ({

@@ -17,8 +17,8 @@ export function libraryHome(): string {
 }
 
 /** Private to its user, since dumps hold secrets. */
-function tracesFolder(): string {
-  const folder = join(libraryHome(), 'traces');
+export function libraryFolder(name = ''): string {
+  const folder = join(libraryHome(), name);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
   } catch (error) {
@@ -29,6 +29,8 @@ function tracesFolder(): string {
   }
   return folder;
 }
+
+const tracesFolder = (): string => libraryFolder('traces');
 
 export function libraryPath(inputKey: string, name: string): string {
   return join(tracesFolder(), `${inputKey}.${name}`);
@@ -47,13 +49,16 @@ function isRunning(pid: number): boolean {
   }
 }
 
+/** Whether it is the name of a partial file whose process has died. */
+export function isAbandoned(name: string): boolean {
+  const owner = PARTIAL.exec(name)?.[1];
+  return owner !== undefined && !isRunning(Number(owner));
+}
+
 /** Removes what killed processes left half written. */
 export function sweepLibrary(): void {
   const folder = tracesFolder();
-  for (const name of readdirSync(folder)) {
-    const owner = PARTIAL.exec(name)?.[1];
-    if (owner && !isRunning(Number(owner))) rmSync(join(folder, name), { force: true });
-  }
+  for (const name of readdirSync(folder).filter(isAbandoned)) rmSync(join(folder, name), { force: true });
 }
 
 export function markUsed(path: string): void {

@@ -1,7 +1,8 @@
 // What an analysed trace holds: small tables as rows, and one value for each object, edge or stack as columns.
-import type { OpenRequest, Stage } from '../../shared/ingest.ts';
+import type { OpenRequest, Stage, TraceIdentity } from '../../shared/ingest.ts';
 import type { Remedy } from '../../shared/problems.ts';
 import type { SourceLocation } from '../../shared/source.ts';
+import type { SharedOrigin, SharedSource } from '../models/shared-trace.ts';
 import type { TimelineColumns, TimelineRows } from '../models/timeline.ts';
 import type { FieldType, Tables } from './tables/fields.ts';
 import { HEAP_TABLES, type HeapColumns, type HeapRows } from './tables/heap.ts';
@@ -20,7 +21,13 @@ export interface Origin {
   hasTimeline: boolean;
   /** Of the input's content. Unlike the analysis, it survives moving the input or finding better symbols. */
   fingerprint: string;
+  shared: SharedOrigin | null;
 }
+
+export const identityOf = ({ fingerprint, shared }: Origin): TraceIdentity => ({
+  fingerprint,
+  original: shared?.original ?? null,
+});
 
 /** Each table's `row` is the index in the model, counted from 0. */
 export interface Rows extends StackRows, ProfileRows, HeapRows, TimelineRows {
@@ -28,6 +35,7 @@ export interface Rows extends StackRows, ProfileRows, HeapRows, TimelineRows {
   stages: { name: Stage };
   warnings: { message: string; remedy: Remedy | null; nativeOnly: boolean };
   locations: SourceLocation;
+  sharedSources: SharedSource;
 }
 
 export interface Columns extends StackColumns, ProfileColumns, HeapColumns, TimelineColumns {}
@@ -40,6 +48,7 @@ export const TABLES: Tables<Rows> = {
     hasHeap: 'boolean',
     hasTimeline: 'boolean',
     fingerprint: 'text',
+    shared: 'json',
   },
   stages: { name: 'text' },
   warnings: { message: 'text', remedy: 'text', nativeOnly: 'boolean' },
@@ -52,6 +61,14 @@ export const TABLES: Tables<Rows> = {
     column: 'number',
     endLine: 'number',
     endColumn: 'number',
+  },
+  sharedSources: {
+    file: 'text',
+    module: 'text',
+    unit: 'text',
+    firstLine: 'number',
+    text: 'text',
+    isWhole: 'boolean',
   },
   ...STACK_TABLES,
   ...PROFILE_TABLES,

@@ -19,10 +19,17 @@ export interface StageResult {
   warnings?: Problem[];
 }
 
-interface ColumnReader {
+export interface ColumnReader {
   length: number;
   allocate: (length: number) => Column;
   read: (chunk: number, target: Column) => void;
+}
+
+export function wholeColumn({ length, allocate, read }: ColumnReader): Column {
+  const column = allocate(length);
+  for (let start = 0; start < length; start += CHUNK_LENGTH)
+    read(start / CHUNK_LENGTH, column.subarray(start, start + CHUNK_LENGTH));
+  return column;
 }
 
 /** The file has been removed, so opening the input again analyses it afresh. */
@@ -88,11 +95,23 @@ export class TraceFile {
 
   /** A new copy of a whole column, which the caller may release. */
   column<Name extends keyof Columns>(name: Name): Columns[Name] {
+    return wholeColumn(this.columnReader(name)) as Columns[Name];
+  }
+
+  length(name: keyof Columns): number {
+    return this.columnReader(name).length;
+  }
+
+  /** A chunk at a time, and one at least. Each is valid until the next. */
+  *pieces(name: keyof Columns): Generator<Column> {
     const { length, allocate, read } = this.columnReader(name);
-    const column = allocate(length);
-    for (let start = 0; start < length; start += CHUNK_LENGTH)
-      read(start / CHUNK_LENGTH, column.subarray(start, start + CHUNK_LENGTH));
-    return column as Columns[Name];
+    const buffer = allocate(Math.min(length, CHUNK_LENGTH));
+    if (length === 0) yield buffer;
+    for (let start = 0; start < length; start += CHUNK_LENGTH) {
+      const piece = buffer.subarray(0, length - start);
+      read(start / CHUNK_LENGTH, piece);
+      yield piece;
+    }
   }
 
   cells(name: keyof Columns): ChunkedColumn {
@@ -125,7 +144,7 @@ export class TraceFile {
     }
   }
 
-  private columnReader(name: string): ColumnReader {
+  protected columnReader(name: keyof Columns): ColumnReader {
     const describe = 'SELECT is_float AS isFloat, length FROM columns WHERE name = ?';
     const stored = this.guarded(() => this.database.prepare(describe).get(name)) as
       { isFloat: number; length: number } | undefined;

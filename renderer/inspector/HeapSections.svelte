@@ -11,7 +11,7 @@
   import Path from './Path.svelte';
   import References from './References.svelte';
   import RetainerTree from './RetainerTree.svelte';
-  import { sourceOf, type ShownSource } from './shown-source.ts';
+  import { sourceOf, type ShownSource } from '../../shared/shown-source.ts';
   import Sites from './Sites.svelte';
 
   interface Props {

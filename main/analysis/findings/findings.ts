@@ -25,8 +25,8 @@ function ranked(findings: Finding[]): Finding[] {
   return sorted.filter((finding) => kept.has(finding));
 }
 
-/** What stands out, most important first. `heap` is null for an input without one. */
-export function findAll(evidence: Evidence, heap: HeapEvidence | null): Finding[] {
+/** What stands out, most important first. `heap` is null for an input without one. `given` came with the input. */
+export function findAll(evidence: Evidence, heap: HeapEvidence | null, given: Finding[] = []): Finding[] {
   const onThreads = [
     ...findCrash(evidence),
     ...findDeadlocks(evidence),
@@ -38,5 +38,11 @@ export function findAll(evidence: Evidence, heap: HeapEvidence | null): Finding[
   const others = [findStuckThreads, findPinnedSlices, findDuplicates, findSuspects].flatMap((find) =>
     find(heap),
   );
-  return ranked([...onThreads, ...chains.findings, ...findAccumulations(heap, chains.kinds), ...others]);
+  return ranked([
+    ...onThreads,
+    ...chains.findings,
+    ...findAccumulations(heap, chains.kinds),
+    ...others,
+    ...given,
+  ]);
 }

@@ -13,7 +13,7 @@ async function carryOut(order: IngestOrder): Promise<void> {
   await ingest(order.request, {
     through: order.through,
     onProgress: (progress) => report({ kind: 'progress', progress }),
-    onStage: (tracePath, stage) => report({ kind: 'stage', tracePath, stage }),
+    onStage: (tracePath, stage, identity) => report({ kind: 'stage', tracePath, stage, identity }),
   });
 }
 

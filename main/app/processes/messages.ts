@@ -1,4 +1,4 @@
-import type { OpenRequest, Progress, Stage } from '../../../shared/ingest.ts';
+import type { OpenRequest, Progress, Stage, TraceIdentity } from '../../../shared/ingest.ts';
 import type { Problem } from '../../../shared/problems.ts';
 import type { SourceSettings } from '../../../shared/source.ts';
 
@@ -7,7 +7,7 @@ export type IngestOrder = { request: OpenRequest; through?: Stage } | null;
 
 export type IngestReport =
   | { kind: 'progress'; progress: Progress }
-  | { kind: 'stage'; tracePath: string; stage: Stage }
+  | { kind: 'stage'; tracePath: string; stage: Stage; identity: TraceIdentity }
   | { kind: 'done' }
   | { kind: 'failed'; problem: Problem };
 

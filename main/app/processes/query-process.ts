@@ -8,7 +8,7 @@ import type { QueryOrder } from './messages.ts';
 let sources: SourceSettings = { folders: [], mappings: [], choices: {} };
 const trace = openTrace(process.argv[2], () => sources);
 // The page gets the contract's queries alone: it must not name a file, or close the trace.
-const queries = { ...trace, setBaseline: undefined, close: undefined };
+const { queries } = trace.own;
 
 function setBaseline(tracePath: string | null): void {
   trace.setBaseline(tracePath);

@@ -29,12 +29,13 @@ function statesOf(threads: ThreadRecord[]): TraceInfo['states'] {
 }
 
 export function traceInfo(data: TraceData): TraceInfo {
-  const [{ request, format, facts, hasHeap, hasTimeline }] = data.rows('origin');
+  const [{ request, format, facts, shared, hasHeap, hasTimeline }] = data.rows('origin');
   const threads = data.rows('threads');
   return {
     file: request.file,
     format,
-    facts,
+    facts: shared ? ['Shared trace', ...facts] : facts,
+    shared: shared && { withValues: shared.withValues, withSource: shared.withSource },
     hasHeap,
     hasTimeline,
     hasWaits: hasHeap || threads.some(({ lockWait }) => lockWait),

@@ -1,7 +1,7 @@
 // Paths in a trace come from other people. This is the one check between them and the user's files.
 import { realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
-import type { OpenRequest } from '../../../shared/ingest.ts';
+import type { OpenRequest, TraceIdentity } from '../../../shared/ingest.ts';
 import type { SourceSettings } from '../../../shared/source.ts';
 
 export const MAX_SOURCE_BYTES = 8e6;
@@ -26,8 +26,9 @@ export function isReadableSource(path: string, folders: string[]): boolean {
   );
 }
 
-export function defaultSourceFolders(request: OpenRequest): string[] {
-  return [dirname(request.file)];
+/** Never that of a shared trace: it was saved among the user's downloads, and its paths are a stranger's. */
+export function defaultSourceFolders(request: OpenRequest, { original }: TraceIdentity): string[] {
+  return original === null ? [dirname(request.file)] : [];
 }
 
 /** Every folder that the user chose: mapping a path to one chooses it too. */

@@ -52,7 +52,11 @@ export function findingsStage(context: StageContext): StageResult {
     stacks: data.stacks(),
     rows: <Row>(table: string) => data.rows(table as keyof Rows) as Row[],
   };
-  const findings = findAll(evidence, snapshot.readHeap ? heapEvidence(evidence, data, snapshot) : null);
+  const findings = findAll(
+    evidence,
+    snapshot.readHeap ? heapEvidence(evidence, data, snapshot) : null,
+    snapshot.shared?.findings(),
+  );
   data.releaseColumns();
   return { rows: { findings } };
 }

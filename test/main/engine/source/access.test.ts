@@ -52,5 +52,7 @@ test.skipIf(process.platform === 'win32')('links count as what they point to', (
 });
 
 test('opening a dump chooses its folder and not the executable’s', () => {
-  expect(defaultSourceFolders({ file: '/dumps/core', exe: '/usr/bin/app' })).toEqual(['/dumps']);
+  const request = { file: '/dumps/core', exe: '/usr/bin/app' };
+  expect(defaultSourceFolders(request, { fingerprint: 'a', original: null })).toEqual(['/dumps']);
+  expect(defaultSourceFolders(request, { fingerprint: 'a', original: 'b' })).toEqual([]);
 });

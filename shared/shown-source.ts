@@ -1,5 +1,5 @@
-import type { HeapSummary, PathStep } from '../../shared/contract.ts';
-import type { SourceLocation } from '../../shared/source.ts';
+import type { HeapSummary, PathStep } from './contract.ts';
+import type { SourceLocation } from './source.ts';
 
 export interface ShownSource {
   location: SourceLocation | null;

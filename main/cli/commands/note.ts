@@ -1,0 +1,215 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Placement, TraceQueries } from '../../../shared/contract.ts';
+import { baseName, formatLocation, plural } from '../../../shared/format.ts';
+import type { Stage } from '../../../shared/ingest.ts';
+import { notesAsMarkdown } from '../../../shared/notes-markdown.ts';
+import {
+  anchorTitle,
+  byline,
+  GONE_HINT,
+  mergeSentence,
+  type Note,
+  RIVAL_HINT,
+} from '../../../shared/notes.ts';
+import { InputError } from '../../../shared/problems.ts';
+import type { OpenTrace } from '../../engine/engine.ts';
+import type { Notebook, NotesDatabase } from '../../engine/notes/notebooks.ts';
+import { addAnchorOptions, anchorFrom, type AnchorOptions, stageToAnchor } from '../note-anchor.ts';
+import { addTraceOptions, type TraceOptions } from '../options.ts';
+import { placeFields } from '../print/cells.ts';
+import { excerpt } from '../print/excerpt.ts';
+import { printJson, printLines } from '../print/output.ts';
+import { bold, cyan, dim, type Line, yellow } from '../print/text.ts';
+import { printAnswer, warningsOf, withTrace } from '../trace-command.ts';
+
+interface Options extends TraceOptions, AnchorOptions {
+  author?: string;
+  markdown?: boolean;
+}
+
+interface Desk {
+  trace: OpenTrace;
+  notebook: Notebook;
+  database: NotesDatabase;
+  author: () => string;
+}
+
+type PlacedNote = Note & { placement: Placement };
+
+const SHORT_ID = 8;
+const AUTHOR = [
+  '--author <NAME>',
+  'who writes (default: STILLFRAME_AUTHOR, the name set in the window, or git’s)',
+] as const;
+
+function withNotes(
+  file: string,
+  stage: Stage,
+  options: Options,
+  use: (desk: Desk) => Promise<void>,
+): Promise<void> {
+  return withTrace(file, stage, options, async (trace) => {
+    const [{ Notebook, NotesDatabase }, { authorName }] = await Promise.all([
+      import('../../engine/notes/notebooks.ts'),
+      import('../../engine/notes/author.ts'),
+    ]);
+    const database = new NotesDatabase();
+    const notebook = new Notebook(database, trace.identity().fingerprint);
+    const author = (): string => authorName(database, options.author);
+    await use({ trace, notebook, database, author }).finally(() => database.close());
+  });
+}
+
+function confirm(trace: TraceQueries, { json }: Options, fields: object, sentence: string): Promise<void> {
+  return json ? printJson({ ...fields, warnings: warningsOf(trace.info()) }) : printLines([[sentence]]);
+}
+
+/** The start of an id will do. */
+function fullId(notebook: Notebook, start: string): string {
+  const ids = notebook.idsStartingWith(start);
+  if (ids.length === 1) return ids[0];
+  throw new InputError(
+    `${ids.length > 0 ? 'several notes fit' : 'it has no note'} ${start}. "stillframe note list" gives the ids.`,
+  );
+}
+
+function parseText(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('It is empty.');
+  return text;
+}
+
+export function addNoteCommand(program: Command): void {
+  const note = program.command('note').description('write, read and merge notes on a trace');
+  const subcommand = (name: string, description: string): Command =>
+    addTraceOptions(
+      note.command(name).description(description).argument('<FILE>', 'a snapshot, profile or shared trace'),
+    );
+  const optionsOf = (command: Command): Options => command.optsWithGlobals<Options>();
+
+  const add = subcommand('add', 'write a note, on the whole trace unless an option says otherwise')
+    .argument('<TEXT>', 'Markdown', parseText)
+    .option(...AUTHOR);
+  addAnchorOptions(add);
+  add.action((file: string, text: string) => addNote(file, text, optionsOf(add)));
+
+  const list = subcommand('list', 'show the notes').option(
+    '--markdown',
+    'as one document, for a bug tracker',
+  );
+  list.action((file: string) => listNotes(file, optionsOf(list)));
+
+  const edit = subcommand('edit', 'replace the text of a note')
+    .argument('<ID>')
+    .argument('<TEXT>', 'Markdown', parseText)
+    .option(...AUTHOR);
+  edit.action((file: string, start: string, text: string) =>
+    withNotes(file, 'threads', optionsOf(edit), ({ trace, notebook, author }) => {
+      const id = fullId(notebook, start);
+      notebook.edit(id, text, author());
+      return confirm(trace, optionsOf(edit), { id }, `Changed note ${id.slice(0, SHORT_ID)}.`);
+    }),
+  );
+
+  for (const [name, description, done] of [
+    ['remove', 'delete a note', 'Deleted note %. "stillframe note restore" brings it back.'],
+    ['restore', 'bring back a deleted note', 'Restored note %.'],
+  ]) {
+    const command = subcommand(name, description).argument('<ID>');
+    command.action((file: string, start: string) =>
+      withNotes(file, 'threads', optionsOf(command), ({ trace, notebook }) => {
+        const id = fullId(notebook, start);
+        notebook.setDeleted(id, name === 'remove');
+        return confirm(trace, optionsOf(command), { id }, done.replace('%', id.slice(0, SHORT_ID)));
+      }),
+    );
+  }
+
+  const merge = subcommand('merge', 'bring in the notes of a copy that came back').argument(
+    '<OTHER>',
+    'a .stillframe file of the same snapshot',
+  );
+  merge.action((file: string, other: string) => mergeFrom(file, other, optionsOf(merge)));
+}
+
+function addNote(file: string, text: string, options: Options): Promise<void> {
+  return withNotes(file, stageToAnchor(options), options, ({ trace, notebook, author }) => {
+    const added = notebook.add({ text, anchor: anchorFrom(trace, options), view: null }, author());
+    const sentence = `Added note ${added.id.slice(0, SHORT_ID)}: ${anchorTitle(added.anchor)}.`;
+    return confirm(trace, options, { id: added.id, text, author: added.author }, sentence);
+  });
+}
+
+function mergeFrom(file: string, other: string, options: Options): Promise<void> {
+  return withNotes(file, 'threads', options, ({ trace, database }) =>
+    withTrace(other, 'threads', options, async (returned) => {
+      const { mergeNotes } = await import('../../engine/notes/merging.ts');
+      const report = mergeNotes(database, trace.identity(), returned.identity());
+      await confirm(trace, options, report, mergeSentence(report));
+    }),
+  );
+}
+
+function listNotes(file: string, options: Options): Promise<void> {
+  return withNotes(file, 'threads', options, ({ notebook }) => {
+    const notes = notebook.list();
+    const kinds = notes.map(({ anchor }) => anchor.kind);
+    const isOnHeap = kinds.some((kind) => !['trace', 'range', 'thread', 'frame'].includes(kind));
+    return withTrace(
+      file,
+      kinds.includes('set') ? 'sets' : isOnHeap ? 'paths' : 'threads',
+      options,
+      (trace) => {
+        const placements = trace.place(notes.map(({ anchor }) => anchor));
+        const placed = notes.map((note, at) => ({ ...note, placement: placements[at] }));
+        if (options.markdown && !options.json)
+          return printLines(linesOf(notesAsMarkdown(baseName(file), placed).trimEnd()));
+        return printAnswer(file, trace, options, (queries) => ({
+          json: () => ({ notes: placed.values().map(noteJson) }),
+          text: () => notesText(queries, placed),
+        }));
+      },
+    );
+  });
+}
+
+const linesOf = (text: string, margin = ''): Line[] =>
+  text.split(/\r?\n/).map((line) => [margin, line.replaceAll('\t', '    ')]);
+
+function noteJson({
+  id,
+  text,
+  author,
+  created,
+  editor,
+  edited,
+  anchor,
+  rivalOf,
+  placement,
+}: PlacedNote): object {
+  const on = {
+    kind: anchor.kind,
+    title: anchorTitle(anchor),
+    ...placeFields(placement),
+    gone: placement.isGone,
+  };
+  return { id, text, author, created, editor, edited, rivalOf, on };
+}
+
+function* notesText(trace: TraceQueries, notes: PlacedNote[]): Generator<Line> {
+  yield [
+    notes.length > 0 ? `${plural(notes.length, 'note')}.` : 'No notes yet. "stillframe note add" writes one.',
+  ];
+  for (const note of notes) {
+    const { location, isGone } = note.placement;
+    const place = location && note.anchor.kind !== 'line' ? `  ${formatLocation(location)}` : '';
+    yield* [
+      [],
+      [bold(anchorTitle(note.anchor)), cyan(place)],
+      [dim(`${note.id.slice(0, SHORT_ID)} · ${byline(note)}`)],
+    ];
+    if (note.rivalOf) yield [yellow(RIVAL_HINT)];
+    if (isGone) yield [yellow(GONE_HINT)];
+    yield* linesOf(note.text, '  ');
+    yield* excerpt(trace, location);
+  }
+}

@@ -1,0 +1,63 @@
+import { closeSync, copyFileSync, fsyncSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { InputError } from '../../../shared/problems.ts';
+import { isAbandoned, libraryPath, partialPath } from '../../store/library.ts';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'its folder does not exist',
+  ENOTDIR: 'its folder does not exist',
+  EISDIR: 'it is a folder',
+  ENOTEMPTY: 'it is a folder',
+  EACCES: 'you may not write there',
+  EPERM: 'you may not write there',
+  EROFS: 'its disk is read-only',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'your disk quota is used up',
+  SQLITE_FULL: 'the disk is full',
+};
+
+function moveSynced(from: string, to: string): void {
+  const descriptor = openSync(from, 'r+');
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+  renameSync(from, to);
+}
+
+function moveToOtherDisk(from: string, to: string): void {
+  const [folder, prefix] = [dirname(to), `.${basename(to)}`];
+  for (const name of readdirSync(folder))
+    if (name.startsWith(`${prefix}.`) && isAbandoned(name)) rmSync(join(folder, name), { force: true });
+  const beside = partialPath(join(folder, prefix));
+  try {
+    copyFileSync(from, beside);
+    moveSynced(beside, to);
+  } finally {
+    rmSync(beside, { force: true });
+  }
+}
+
+/** `output` appears whole or not at all. It is built in the library, which clears away what a kill leaves. */
+export async function writeAtomically(
+  output: string,
+  write: (path: string) => Promise<void> | void,
+): Promise<void> {
+  const partial = partialPath(libraryPath('export', 'output'));
+  try {
+    rmSync(partial, { force: true });
+    await write(partial);
+    try {
+      moveSynced(partial, output);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
+      moveToOtherDisk(partial, output);
+    }
+  } catch (error) {
+    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''];
+    throw cause ? new InputError(`${output} could not be written: ${cause}.`) : error;
+  } finally {
+    rmSync(partial, { force: true });
+  }
+}

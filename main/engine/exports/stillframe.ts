@@ -1,0 +1,60 @@
+import { randomUUID } from 'node:crypto';
+import type { ReportProgress } from '../../../shared/ingest.ts';
+import type { Column } from '../../models/columns.ts';
+import {
+  HEAP_COLUMNS,
+  LONG_TIMELINE_COLUMNS,
+  namesOf,
+  type PortableColumnName,
+  SAMPLE_COLUMNS,
+  STACK_COLUMNS,
+  TIMELINE_COLUMNS,
+} from '../../store/portable/columns.ts';
+import { CARRIED_RULES, MODEL_TABLES, type PortableRows } from '../../store/portable/tables.ts';
+import { PortableWriter } from '../../store/portable/writer.ts';
+import type { Outgoing } from '../sharing/outgoing.ts';
+import { previewColumns } from '../sharing/previews.ts';
+
+function writeTables(writer: PortableWriter, outgoing: Outgoing): void {
+  const { data } = outgoing.side;
+  const [{ fingerprint, facts, shared }] = data.rows('origin');
+  const { withValues, withSource } = outgoing.sharing;
+  const original = shared?.original ?? fingerprint;
+  writer.table('trace', [
+    { id: randomUUID(), original, facts, withValues: withValues && (shared?.withValues ?? true), withSource },
+  ]);
+  writer.table('notes', outgoing.notes());
+  writer.table('sources', outgoing.sources());
+  writer.table(
+    'findings',
+    data.rows('findings').filter(({ rule }) => CARRIED_RULES.some((carried) => carried === rule)),
+  );
+  for (const table of MODEL_TABLES)
+    writer.table(table, data.file.rows(table) as PortableRows[typeof table][]);
+}
+
+export function writeStillframe(outgoing: Outgoing, path: string, onProgress: ReportProgress): void {
+  const { hasSamples, hasHeap, hasTimeline } = outgoing.queries.info();
+  const columns = [
+    ...namesOf(STACK_COLUMNS),
+    ...(hasSamples ? namesOf(SAMPLE_COLUMNS) : []),
+    ...(hasHeap ? namesOf(HEAP_COLUMNS) : []),
+    ...(hasTimeline ? [...namesOf(TIMELINE_COLUMNS), ...namesOf(LONG_TIMELINE_COLUMNS)] : []),
+  ];
+  const writer = new PortableWriter(path);
+  try {
+    writeTables(writer, outgoing);
+    columns.forEach((name, done) => {
+      onProgress({ phase: 'Packing the trace', fraction: done / columns.length });
+      writer.column(name, outgoing.side.data.file.pieces(name));
+    });
+    if (hasHeap && outgoing.sharing.withValues) {
+      onProgress({ phase: 'Reading values', fraction: null });
+      for (const [name, column] of Object.entries<Column>(previewColumns(outgoing)))
+        writer.column(name as PortableColumnName, [column]);
+    }
+    writer.finish();
+  } finally {
+    writer.close();
+  }
+}

@@ -1,0 +1,51 @@
+import type { TraceQueries } from '../../../shared/contract.ts';
+import type { Contents } from '../../models/contents.ts';
+import { anchorQueries } from './anchors.ts';
+import { CallsCache } from './calls.ts';
+import { censusQueries } from './census.ts';
+import { growthQueries, type Side } from './growth.ts';
+import { traceInfo } from './info.ts';
+import { inspectQueries } from './inspect.ts';
+import { objectQueries } from './objects.ts';
+import { pathQueries } from './paths.ts';
+import { profileChangeQueries } from './profile-changes.ts';
+import { retainerSetQueries } from './retainer-sets.ts';
+import { retainerQueries } from './retainers.ts';
+import { sampleQueries } from './samples.ts';
+import { threadQueries } from './threads.ts';
+import { timelineQueries } from './timeline.ts';
+import { treeQueries } from './trees.ts';
+import { waitQueries } from './waits.ts';
+
+/** What the queries need from outside the stored trace. */
+export interface Surroundings extends Pick<TraceQueries, 'source' | 'sharePreview'> {
+  baseline: () => Side | null;
+  contents: () => Contents | null;
+}
+
+export function traceQueries(current: Side, { baseline, contents, ...outside }: Surroundings): TraceQueries {
+  const { data, selections } = current;
+  const heap = {
+    ...censusQueries(data, selections),
+    ...objectQueries(data, selections),
+    ...pathQueries(data, selections),
+  };
+  const calls = new CallsCache(data, () => baseline()?.data ?? null);
+  return {
+    info: () => traceInfo(data),
+    findings: () => data.rows('findings'),
+    ...threadQueries(data),
+    ...sampleQueries(data, calls),
+    ...profileChangeQueries(calls),
+    ...timelineQueries(data),
+    ...waitQueries(data),
+    ...treeQueries(current, baseline, calls),
+    ...heap,
+    ...retainerQueries(data, selections),
+    ...retainerSetQueries(data, selections),
+    ...inspectQueries(data, selections, contents),
+    ...growthQueries(current, baseline),
+    ...anchorQueries(data, selections, heap),
+    ...outside,
+  };
+}

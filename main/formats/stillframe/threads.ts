@@ -1,0 +1,69 @@
+import type { Samples } from '../../models/samples.ts';
+import { NO_STACK, type Stacks, type ThreadDump } from '../../models/stacks.ts';
+import type { PortableReader } from '../../store/portable/reader.ts';
+import { allWithin, check, haveLength } from './checks.ts';
+
+function readStacks(file: PortableReader, frameCount: number): Stacks {
+  const [parent, frame, repeat] = [
+    file.column('stackParent'),
+    file.column('stackFrame'),
+    file.column('stackRepeat'),
+  ];
+  check(
+    haveLength(parent.length, frame, repeat) &&
+      parent.every((outer, stack) => outer >= NO_STACK && outer < stack) &&
+      allWithin(frame, 0, frameCount) &&
+      allWithin(repeat, 1, Infinity),
+    'stacks',
+  );
+  return { parent, frame, repeat };
+}
+
+function readSamples(file: PortableReader, stackCount: number, frameCount: number): Samples | undefined {
+  const profiles = file.table('profiles');
+  if (profiles.length === 0) return undefined;
+  const [threads, endings] = [file.table('sampledThreads'), file.table('sampleEndings')];
+  const frameFunction = file.column('frameFunction');
+  const columns = {
+    sampleStack: file.column('sampleStack'),
+    sampleThread: file.column('sampleThread'),
+    sampleProfile: file.column('sampleProfile'),
+    sampleEnding: file.column('sampleEnding'),
+    sampleTime: file.column('sampleTime'),
+    sampleWeight: file.column('sampleWeight'),
+  };
+  check(
+    haveLength(columns.sampleStack.length, ...Object.values(columns)) &&
+      haveLength(frameCount, frameFunction) &&
+      allWithin(frameFunction, 0, frameCount) &&
+      allWithin(columns.sampleStack, NO_STACK, stackCount) &&
+      allWithin(columns.sampleThread, 0, threads.length) &&
+      allWithin(columns.sampleProfile, 0, profiles.length) &&
+      allWithin(columns.sampleEnding, 0, endings.length) &&
+      allWithin(columns.sampleTime, -Number.MAX_VALUE, Infinity) &&
+      allWithin(columns.sampleWeight, -Number.MAX_VALUE, Infinity),
+    'samples',
+  );
+  return { profiles, threads, endings, frameFunction, ...columns };
+}
+
+export function readThreads(file: PortableReader): ThreadDump {
+  const [frames, threads, crash = null] = [
+    file.table('frames'),
+    file.table('threads'),
+    file.table('crashes').at(0),
+  ];
+  const stacks = readStacks(file, frames.length);
+  const isThread = (thread?: number | null): boolean => (thread ?? -1) < threads.length;
+  check(
+    threads.every(
+      ({ stack, lockWait }) =>
+        stack >= NO_STACK && stack < stacks.parent.length && isThread(lockWait?.holder),
+    ) &&
+      isThread(crash?.thread) &&
+      (crash?.frame ?? -1) < frames.length,
+    'threads',
+  );
+  const samples = readSamples(file, stacks.parent.length, frames.length);
+  return { frames, stacks, threads, crash, modules: file.table('modules'), warnings: [], samples };
+}
