@@ -5,7 +5,10 @@ import { PairIndex } from './interning.ts';
 import type { Samples } from './samples.ts';
 import type { LockWait } from './waits.ts';
 
-export type FrameRecord = Omit<Frame, 'frame' | 'repeat'>;
+export interface FrameRecord extends Omit<Frame, 'frame' | 'repeat'> {
+  /** If its name holds the user's data, as that of a regular expression does: what it is called in exports. */
+  sharedName?: string | null;
+}
 
 export const NO_STACK = -1;
 

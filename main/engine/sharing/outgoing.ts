@@ -91,7 +91,7 @@ export class Outgoing {
       hasValues:
         hasHeap ||
         Boolean(this.own.data.rows('timeline').at(0)?.texts) ||
-        this.own.data.rows('frames').some(({ details }) => details?.length),
+        this.own.data.rows('frames').some(({ details, sharedName }) => details?.length || sharedName),
     };
   }
 

@@ -22,6 +22,8 @@ export class PrivateNames {
     ]);
     this.names = Array.from(names, (name) => name.toLowerCase());
     if (file.withValues) return;
+    for (const { name, fullName, sharedName } of own.rows('frames'))
+      if (sharedName) this.replacements.set(name, sharedName).set(fullName, sharedName);
     for (const site of own.rows('sites')) {
       for (const [field, shared] of Object.entries(site.whenShared ?? {})) {
         const text = site[field as keyof SiteTexts];

@@ -15,6 +15,11 @@ type Policy = {
   [Table in keyof Rows]: 'all' | 'none' | ((row: Rows[Table], withValues: boolean) => Rows[Table]);
 };
 
+function sharedFrame({ sharedName, ...frame }: Rows['frames']): Rows['frames'] {
+  const names = sharedName ? { name: sharedName, fullName: sharedName, function: sharedName } : {};
+  return { ...frame, ...names, details: null };
+}
+
 /** It has every table, so that a new one does not compile until someone has decided on it. */
 const POLICY: Policy = {
   origin: (origin) => ({ ...origin, request: { file: baseName(origin.request.file) } }),
@@ -23,7 +28,7 @@ const POLICY: Policy = {
   locations: 'all',
   sharedSources: 'none',
 
-  frames: (frame, withValues) => (withValues ? frame : { ...frame, details: null }),
+  frames: (frame, withValues) => (withValues ? frame : sharedFrame(frame)),
   threads: 'all',
   crashes: 'all',
   modules: (module) => ({

@@ -157,6 +157,7 @@ function stackSchemas(): Schemas<StackRows & ProfileRows> {
       ]),
       inlined: flag,
       details: z.nullish(z.array(text)),
+      sharedName: z.nullish(text),
     }),
     threads: z.object({
       kind: z.enum(['haskell', 'java', 'native']),

@@ -25,6 +25,7 @@ export const STACK_TABLES: Tables<StackRows> = {
     method: 'text',
     inlined: 'boolean',
     details: 'json',
+    sharedName: 'text',
   },
   threads: {
     kind: 'text',
