@@ -1,5 +1,5 @@
 // How profiles are spoken of, in the window and in the terminal.
-import type { Profile, WeightUnit } from './contract/samples.ts';
+import type { Profile, SampledThread, WeightUnit } from './contract/samples.ts';
 import { formatBytes, formatCount, formatDuration, formatShare, plural } from './format.ts';
 
 export const WEIGHT_FORMATS: Record<WeightUnit, (weight: number) => string> = {
@@ -26,4 +26,20 @@ export function cutTexts({ cuts, total }: Profile): string[] {
   return cuts.map(
     (cut) => `Stacks are cut short in ${formatShare(cut.total, total)} of it: ${cut.cutReason}`,
   );
+}
+
+/** The profile of a baseline to compare with: the one of the same name, or else the main one of the same unit. */
+export function counterpart({ name, unit }: Profile, earlier: Profile[]): Profile | undefined {
+  const alike = earlier.filter((other) => other.unit === unit);
+  return alike.find((other) => other.name === name) ?? mainProfile(alike.length > 0 ? alike : earlier);
+}
+
+/** What the baseline's weights are multiplied by. Weights of different units compare only as shares. */
+export function baselineScale(before: Profile, after: Profile, normalised: boolean): number {
+  return (normalised || before.unit !== after.unit) && before.total > 0 ? after.total / before.total : 1;
+}
+
+/** Names a thread in a way that outlasts the analysis. */
+export function sampledThreadKey({ process, id, label }: SampledThread): string {
+  return JSON.stringify([process, id, label]);
 }

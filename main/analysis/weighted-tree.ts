@@ -1,76 +1,115 @@
 import { type Buckets, bucketed, IntList } from '../models/columns.ts';
 import { PairIndex } from '../models/interning.ts';
+import { largest } from './largest.ts';
+import type { Tree } from './tree.ts';
 
-/** What a flame graph shows. Node 0 is the root, and parents come before their children. */
-export class WeightedTree {
+/** A tree without its weights. Node 0 is the root, and parents come before their children. */
+export interface Shape {
+  parent: Int32Array;
+  item: Int32Array;
+  children: Buckets;
+}
+
+export function shapeOf(parent: Int32Array, item: Int32Array): Shape {
+  return { parent, item, children: bucketed(parent, parent.length) };
+}
+
+/** By node: its own weight and that of all below it. */
+export function totalsOf(parent: Int32Array, self: Float64Array): Float64Array {
+  const total = self.slice();
+  for (let node = parent.length - 1; node > 0; node--) total[parent[node]] += total[node];
+  return total;
+}
+
+export interface Matches {
+  /** The heaviest few, heaviest first. */
+  nodes: Int32Array;
+  count: number;
+  /** Weight under any match, counted once. */
+  total: number;
+}
+
+/** A tree that is held whole. */
+export class WeightedTree implements Tree {
   readonly parent: Int32Array;
-  /** What each node stands for; its owner knows the meaning. */
   readonly item: Int32Array;
   readonly self: Float64Array;
   readonly total: Float64Array;
-  readonly depth: Int32Array;
   private readonly children: Buckets;
-  private readonly isSorted: Uint8Array;
+  private readonly hidesEmpty: boolean;
+  /** Laid out as `children`, but sorted where they have been looked at. */
+  private readonly sorted: Int32Array;
+  /** By node: one more than the number of its sorted children, or 0 until they are. */
+  private readonly sortedCount: Int32Array;
 
-  constructor(parent: Int32Array, item: Int32Array, self: Float64Array) {
+  /** `hidesEmpty` is for a shape that serves many sets of weights. */
+  constructor({ parent, item, children }: Shape, self: Float64Array, hidesEmpty = false) {
     this.parent = parent;
     this.item = item;
     this.self = self;
-    this.total = self.slice();
-    this.depth = new Int32Array(parent.length);
-    for (let node = parent.length - 1; node > 0; node--) this.total[parent[node]] += this.total[node];
-    for (let node = 1; node < parent.length; node++) this.depth[node] = this.depth[parent[node]] + 1;
-    this.children = bucketed(parent, parent.length);
-    this.isSorted = new Uint8Array(parent.length);
+    this.total = totalsOf(parent, self);
+    this.children = children;
+    this.hidesEmpty = hidesEmpty;
+    this.sorted = new Int32Array(children.members.length);
+    this.sortedCount = new Int32Array(parent.length);
   }
 
-  childCount(node: number): number {
-    return this.children.first[node + 1] - this.children.first[node];
+  parentOf(node: number): number {
+    return this.parent[node];
   }
 
-  /** Heaviest first. */
+  itemOf(node: number): number {
+    return this.item[node];
+  }
+
+  totalOf(node: number): number {
+    return this.total[node];
+  }
+
+  selfOf(node: number): number {
+    return this.self[node];
+  }
+
+  numberOf(node: number): number {
+    return node;
+  }
+
+  nodeAt(number: number): number {
+    if (!(number in this.parent)) throw new RangeError(`This tree has no node ${number}.`);
+    return number;
+  }
+
   childrenOf(node: number): Int32Array {
-    const children = this.children.members.subarray(this.children.first[node], this.children.first[node + 1]);
-    if (!this.isSorted[node]) children.sort((a, b) => this.total[b] - this.total[a] || a - b);
-    this.isSorted[node] = 1;
-    return children;
+    const { sorted, sortedCount, total } = this;
+    const { first, members } = this.children;
+    const start = first[node];
+    if (sortedCount[node] > 0) return sorted.subarray(start, start + sortedCount[node] - 1);
+    let end = start;
+    for (let at = start; at < first[node + 1]; at++)
+      if (this.isShown(members[at])) sorted[end++] = members[at];
+    sortedCount[node] = end - start + 1;
+    const children = sorted.subarray(start, end);
+    return end - start > 1 ? children.sort((a, b) => total[b] - total[a] || a - b) : children;
   }
 
-  /** From the root down to the node. */
-  trail(node: number): number[] {
-    const trail: number[] = [];
-    for (let step = node; step >= 0; step = this.parent[step]) trail.push(step);
-    return trail.reverse();
-  }
-
-  /** The boxes to draw under `focus`, each with the weight to its left. */
-  layout(focus: number, minShare: number, maxDepth: number): { node: number; start: number }[] {
-    const boxes = [{ node: focus, start: 0 }];
-    for (const box of boxes) {
-      if (this.depth[box.node] - this.depth[focus] >= maxDepth) break;
-      let { start } = box;
-      for (const node of this.childrenOf(box.node)) {
-        if (this.total[node] < this.total[focus] * minShare) break;
-        boxes.push({ node, start });
-        start += this.total[node];
-      }
-    }
-    return boxes;
-  }
-
-  /** The nodes whose item matches, heaviest first, and the weight under any of them. */
-  search(matches: (item: number) => boolean): { nodes: number[]; total: number } {
-    const isCovered = new Uint8Array(this.parent.length);
-    const nodes: number[] = [];
+  /** `isMatch` goes by item. */
+  search(isMatch: Uint8Array, limit: number): Matches {
+    const { parent, item } = this;
+    const isCovered = new Uint8Array(parent.length);
+    const nodes = new IntList();
     let total = 0;
-    for (let node = 1; node < this.parent.length; node++) {
-      isCovered[node] = isCovered[this.parent[node]];
-      if (!matches(this.item[node])) continue;
+    for (let node = 1; node < parent.length; node++) {
+      isCovered[node] = isCovered[parent[node]];
+      if (!isMatch[item[node]] || !this.isShown(node)) continue;
       nodes.push(node);
       if (!isCovered[node]) total += this.total[node];
       isCovered[node] = 1;
     }
-    return { nodes: nodes.sort((a, b) => this.total[b] - this.total[a]), total };
+    return { nodes: largest(nodes.toColumn(), this.total, limit), count: nodes.length, total };
+  }
+
+  private isShown(node: number): boolean {
+    return !this.hidesEmpty || this.total[node] !== 0;
   }
 }
 
@@ -99,8 +138,7 @@ export class TreeBuilder {
 
   build(): WeightedTree {
     return new WeightedTree(
-      this.nodes.firsts.toColumn(),
-      this.items.toColumn(),
+      shapeOf(this.nodes.firsts.toColumn(), this.items.toColumn()),
       Float64Array.from(this.self),
     );
   }

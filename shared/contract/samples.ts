@@ -1,5 +1,6 @@
 import type { Named, Page, Range } from './common.ts';
 import type { StackEnd } from './threads.ts';
+import type { TimeRange } from './timeline.ts';
 
 export type WeightUnit = 'nanoseconds' | 'bytes' | 'count';
 
@@ -26,10 +27,28 @@ export interface Profile extends SampleTotals {
   unit: WeightUnit;
   /** From its first sample to its last, in nanoseconds. Null if samples have no times. */
   duration: number | null;
+  /** From its first sample to the end of its last. Null if samples have no times. */
+  span: TimeRange | null;
   /** Those that have samples in it, heaviest first. */
   threads: (SampledThread & SampleTotals)[];
   /** Its stacks that are not whole, by reason, heaviest first. */
   cuts: ({ end: StackEnd; cutReason: string } & SampleTotals)[];
+}
+
+/** A change to every stack. It goes by names, so it means the same in any trace. */
+export interface Transform {
+  /**
+   * - `focus` keeps the stacks that have the function, from its outermost call inwards.
+   * - `callers` keeps the same stacks, from that call outwards.
+   * - `merge` takes the function out of stacks, and `drop` leaves out the stacks that have it.
+   * - `collapse-recursion` takes out what follows its outermost call, up to and including its innermost.
+   * - `collapse-module` makes each run of a module's functions one frame.
+   */
+  kind: 'focus' | 'callers' | 'merge' | 'drop' | 'collapse-recursion' | 'collapse-module';
+  /** A function's short or full name; or a module's, as `moduleOf` gives it. */
+  name: string;
+  /** Picks one of the functions of that name. */
+  id?: string;
 }
 
 /** Some of a profile's samples. */
@@ -37,12 +56,18 @@ export interface SampleFilter {
   profile: number;
   /** All, if left out. */
   threads?: number[];
+  /** A sample weighted in time lasts that long, and counts by the part that is inside. Ignored without times. */
+  range?: TimeRange | null;
+  /** Applied in order. */
+  transforms?: Transform[];
 }
 
 /** Its `location` is that of its heaviest frame. */
 export interface FunctionRow extends Named {
-  /** That frame, for selecting it. */
-  frame: number;
+  /** Its lasting name, the same as that of its nodes in a tree. */
+  id: string;
+  /** That frame, for selecting it. Null for a collapsed module, and for what only a baseline has. */
+  frame: number | null;
   /** Weight of the samples that it is the innermost frame of. */
   self: number;
   /** Weight of the samples that it is anywhere in, each counted once. */
@@ -54,6 +79,10 @@ export interface TopQuery extends SampleFilter, Range {
   sort: 'self' | 'total' | 'name';
   /** Part of a name, module or file. */
   text?: string;
+}
+
+export interface LineWeight extends Pick<FunctionRow, 'self' | 'total'> {
+  line: number;
 }
 
 export interface Sample {
@@ -73,6 +102,12 @@ export interface SampleQueries {
   profiles(): Profile[];
   /** The functions that the samples pass through, inlined ones included. */
   top(query: TopQuery): Page<FunctionRow>;
+  /** The weight that a filter leaves. */
+  sampleWeight(filter: SampleFilter): number;
+  /** The lines of a frame's file that the filter's samples pass through, in order. */
+  lineWeights(query: SampleFilter & { frame: number }): LineWeight[];
+  /** The weight in each of `width` equal parts of the profile's `span`. */
+  activity(query: Pick<SampleFilter, 'profile' | 'threads'> & { width: number }): Float64Array;
   /** In time order. Without `threads`, those of every thread. */
   samples(query: Range & { threads?: number[] }): Page<Sample>;
   /** A sample's frames, innermost first, as `frameColumns` gives a thread's. */

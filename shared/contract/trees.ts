@@ -1,4 +1,5 @@
 import type { Named, Page, Range, Subject } from './common.ts';
+import type { ProfileComparison } from './compare.ts';
 import type { SampleFilter } from './samples.ts';
 import type { ThreadFilter } from './threads.ts';
 
@@ -8,12 +9,26 @@ export type TreeRef =
   /** The stacks of the matching threads merged, weighted by number of threads. */
   | { kind: 'stacks'; bottomUp: boolean; filter: ThreadFilter }
   /** Samples merged by function, weighted in their profile's unit. Cut stacks hang from `Callers unknown`. */
-  | ({ kind: 'samples'; bottomUp: boolean } & SampleFilter)
+  | ({
+      kind: 'samples';
+      bottomUp: boolean;
+      /** Its graph has a box for each unbroken run of a call, in time order. For one thread, top-down. */
+      inTimeOrder?: boolean;
+    } & SampleFilter)
+  /** The call trees of the baseline and this trace merged. A box is wide enough for both. */
+  | ({ kind: 'sample-changes'; bottomUp: boolean } & ProfileComparison)
   /** The retained trees of the baseline and this trace merged. A box is wide enough for both. */
   | { kind: 'growth'; bottomUp: boolean };
 
+/** What a node stands for. */
+export interface TreeItem extends Named {
+  /** A name that outlasts the analysis. Those on the way to a node are its path. */
+  id: string;
+  subject: Subject | null;
+}
+
 /** Node 0 is the root of every tree. Numbers may have gaps, and pass 2^32. */
-export interface TreeNode extends Named {
+export interface TreeNode extends TreeItem {
   node: number;
   parent: number | null;
   depth: number;
@@ -22,8 +37,7 @@ export interface TreeNode extends Named {
   count: number;
   self: number;
   total: number;
-  subject: Subject | null;
-  /** In a `growth` tree: the node's total in the baseline, and in this trace. */
+  /** In a comparison: the node's total in the baseline, and in this trace. */
   change?: { before: number; after: number };
 }
 
@@ -39,10 +53,45 @@ export interface Flame {
   boxes: FlameBox[];
 }
 
+/** A part of a graph's width, in shares of it. */
+export interface Viewport {
+  from: number;
+  to: number;
+}
+
+/** What can be seen of the graph under `focus`, which is in row 0. */
+export interface SliceQuery extends Viewport {
+  tree: TreeRef;
+  focus: number;
+  /** Of the graph's whole width. Narrower boxes may be left out. */
+  minShare: number;
+  firstRow: number;
+  lastRow: number;
+}
+
+/** Boxes packed as numbers, since tens of thousands of objects take too long to cross a port. */
+export interface FlameSlice {
+  /** The graph's whole width, in the unit of its boxes. */
+  extent: number;
+  /** The time at its left edge, if that unit is nanoseconds of the trace's clock. */
+  startTime: number | null;
+  /** The depth of row 0. */
+  depth: number;
+  /** How many rows have boxes, up to the last that was asked for; and whether more follow. */
+  rows: number;
+  goesDeeper: boolean;
+  /** For `unpackBoxes`. */
+  items: TreeItem[];
+  cells: Float64Array;
+}
+
 /** The nodes of a tree whose names or source files contain some text. */
 export interface TreeMatches {
   /** Heaviest first, at most 1,000. */
   nodes: number[];
+  count: number;
+  /** Light or very deep branches were not searched, so there may be more. */
+  isPartial: boolean;
   /** Weight under any match, counted once. */
   total: number;
 }
@@ -52,5 +101,10 @@ export interface TreeQueries {
   treeRows(query: Range & { tree: TreeRef; parent: number }): Page<TreeNode>;
   /** Leaves out boxes narrower than `minShare` of the focus, or more than `maxDepth` below it. */
   flame(query: { tree: TreeRef; focus: number; minShare: number; maxDepth: number }): Flame;
+  flameSlice(query: SliceQuery): FlameSlice;
+  /** Where a node is in the graph under `focus`; in time order, its longest run. Null if it has no box there. */
+  flameSpan(query: { tree: TreeRef; focus: number; node: number }): Viewport | null;
+  /** The root, and then the nodes with these ids, for as far as the tree has them. */
+  followPath(query: { tree: TreeRef; path: string[] }): TreeNode[];
   searchTree(query: { tree: TreeRef; text: string }): TreeMatches;
 }

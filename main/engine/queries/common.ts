@@ -1,6 +1,8 @@
 import type { Named, Page, Range } from '../../../shared/contract.ts';
 import type { Tally } from '../../models/results.ts';
 
+export { matcher } from '../../../shared/names.ts';
+
 interface Sliceable<Item> {
   length: number;
   slice(start: number, end: number): ArrayLike<Item>;
@@ -22,15 +24,6 @@ export function named({ name, fullName, category, module, location, approximate 
 /** A name for something that is no code and no type. */
 export function plainName(name: string, category: Named['category'] = 'root'): Named {
   return { name, fullName: name, category, module: null, location: null, approximate: false };
-}
-
-/** Tests, ignoring case, whether some text is part of a name, module or `file:line`. */
-export function matcher(text: string): (item: Named) => boolean {
-  const wanted = text.trim().toLowerCase();
-  return ({ name, fullName, module, location }) =>
-    [name, fullName, module, location && `${location.file}:${location.line}`].some((part) =>
-      part?.toLowerCase().includes(wanted),
-    );
 }
 
 export function total(parts: Tally[]): Tally {

@@ -1,96 +1,104 @@
 import type {
   FunctionRow,
+  LineWeight,
   Profile,
   SampleFilter,
   SampleQueries,
-  SampleTotals,
   TopQuery,
 } from '../../../shared/contract.ts';
 import { lazy, remembering } from '../../../shared/lazy.ts';
-import { functionWeights, type StackWeights } from '../../analysis/call-tree.ts';
+import { NOWHERE } from '../../analysis/calls/call-tree.ts';
+import { keyWeights } from '../../analysis/calls/key-weights.ts';
+import { shapeOf, type Shape, totalsOf } from '../../analysis/weighted-tree.ts';
 import { IntList } from '../../models/columns.ts';
-import { NO_STACK } from '../../models/stacks.ts';
+import { Interner } from '../../models/interning.ts';
 import type { TraceData } from '../trace-data.ts';
-import { matcher, named, pageOf } from './common.ts';
+import type { Calls, CallsCache } from './calls.ts';
+import { pageOf } from './common.ts';
+import { functionRow, sortedFunctions } from './function-rows.ts';
+import { weightsByNode } from './sample-weights.ts';
 import { stackColumns } from './threads.ts';
 
-export function stackWeights(data: TraceData, { profile, threads: wanted }: SampleFilter): StackWeights {
-  if (!(profile in data.rows('profiles'))) throw new RangeError(`This trace has no profile ${profile}.`);
-  const [profiles, threads] = [data.column('sampleProfile'), data.column('sampleThread')];
-  const [stack, ending] = [data.column('sampleStack'), data.column('sampleEnding')];
-  const weight = data.column('sampleWeight');
-  const { length } = data.column('stackParent');
-  const weights = { whole: new Float64Array(length), cut: new Float64Array(length), none: 0 };
-  // A profile without call graphs is flat, and says so once: it would gain nothing from a node for cut stacks.
-  const byEnding = data
-    .rows('sampleEndings')
-    .map(({ end }) => (end === 'complete' || end === 'not-recorded' ? weights.whole : weights.cut));
-  for (let sample = 0; sample < stack.length; sample++) {
-    if (profiles[sample] !== profile || (wanted && !wanted.includes(threads[sample]))) continue;
-    if (stack[sample] === NO_STACK) weights.none += weight[sample];
-    else byEnding[ending[sample]][stack[sample]] += weight[sample];
-  }
-  return weights;
-}
+/** Transforms only choose the samples here: a line keeps its weight wherever its function is merged. */
+function lineWeights(
+  data: TraceData,
+  calls: Calls,
+  shape: Shape,
+  filter: SampleFilter,
+  file: string,
+): LineWeight[] {
+  const { profile, threads, transforms = [] } = filter;
+  const { nodeOfSample, target } = calls.frameTree;
+  const self = weightsByNode(
+    data,
+    calls.samplesOf({ side: 0, profile, threads }),
+    filter,
+    nodeOfSample,
+    target.length,
+  );
+  const kept = calls.shapeOf(transforms).target;
+  if (kept) for (let node = 0; node < self.length; node++) if (kept[target[node]] === NOWHERE) self[node] = 0;
 
-/** The totals of one profile for each value of a column, heaviest first. */
-function totalsBy(data: TraceData, profile: number, column: Int32Array): [number, SampleTotals][] {
-  const [profiles, weight] = [data.column('sampleProfile'), data.column('sampleWeight')];
-  const totals: (SampleTotals | undefined)[] = [];
-  for (let sample = 0; sample < column.length; sample++) {
-    if (profiles[sample] !== profile) continue;
-    const own = (totals[column[sample]] ??= { samples: 0, total: 0 });
-    own.samples++;
-    own.total += weight[sample];
-  }
-  return totals
-    .flatMap((own, value): [number, SampleTotals][] => (own ? [[value, own]] : []))
-    .sort(([, a], [, b]) => b.total - a.total);
-}
-
-export function profilesOf(data: TraceData): Profile[] {
-  return data.rows('profiles').map(({ name, unit, hasTimes, samples }, profile) => {
-    const [profiles, time] = [data.column('sampleProfile'), data.column('sampleTime')];
-    const threads = totalsBy(data, profile, data.column('sampleThread')).map(([thread, totals]) => ({
-      thread,
-      ...data.rows('sampledThreads')[thread],
-      ...totals,
-    }));
-    const cuts = totalsBy(data, profile, data.column('sampleEnding')).flatMap(([ending, totals]) => {
-      const { end, cutReason } = data.rows('sampleEndings')[ending];
-      return cutReason === null ? [] : [{ end, cutReason, ...totals }];
-    });
-    const isTimed = hasTimes && threads.length > 0;
-    return {
-      profile,
-      name,
-      unit,
-      samples: samples ?? threads.reduce((sum, own) => sum + own.samples, 0),
-      total: threads.reduce((sum, own) => sum + own.total, 0),
-      duration: isTimed ? time[profiles.lastIndexOf(profile)] - time[profiles.indexOf(profile)] : null,
-      threads,
-      cuts,
-    };
+  const lines = new Interner<number, number>();
+  const ofItem = Int32Array.from(calls.items.names, ({ location }) => {
+    const line = location?.file === file ? location.line : 0;
+    return lines.intern(line, () => line);
   });
+  const weights = keyWeights(
+    shape,
+    { ofItem, count: lines.values.length },
+    self,
+    totalsOf(shape.parent, self),
+  );
+  return lines.values
+    .map((line, key) => ({ line, self: weights.self[key], total: weights.total[key] }))
+    .filter(({ line, total }) => line > 0 && total !== 0)
+    .sort((a, b) => a.line - b.line);
 }
 
-const ORDERS: Record<TopQuery['sort'], (a: FunctionRow, b: FunctionRow) => number> = {
-  self: (a, b) => b.self - a.self || b.total - a.total,
-  total: (a, b) => b.total - a.total || b.self - a.self,
-  name: (a, b) => Number(a.name > b.name) - Number(a.name < b.name),
-};
+function activity(
+  data: TraceData,
+  samples: Int32Array,
+  { span, unit }: Profile,
+  width: number,
+): Float64Array {
+  const sums = new Float64Array(width);
+  if (!span) return sums;
+  const [time, weight] = [data.column('sampleTime'), data.column('sampleWeight')];
+  const step = (span.end - span.start) / width || 1;
+  for (const sample of samples) {
+    const start = time[sample] - span.start;
+    let column = Math.min(width - 1, Math.floor(start / step));
+    let left = weight[sample];
+    // A sample of time is spread over the time that it lasts.
+    for (
+      let at = start;
+      unit === 'nanoseconds' && column + 1 < width && at + left > (column + 1) * step;
+      column++
+    ) {
+      const part = (column + 1) * step - at;
+      sums[column] += part;
+      left -= part;
+      at += part;
+    }
+    sums[column] += left;
+  }
+  return sums;
+}
 
-export function sampleQueries(data: TraceData): SampleQueries {
-  const functions = remembering(2, (filter: SampleFilter): FunctionRow[] => {
-    const weights = stackWeights(data, filter);
-    const { self, total, frame } = functionWeights(data.stacks(), data.column('frameFunction'), weights);
-    const frames = data.rows('frames');
-    return Array.from(frame).flatMap((own, number) =>
-      own < 0 ? [] : [{ ...named(frames[own]), frame: own, self: self[number], total: total[number] }],
-    );
+export function sampleQueries(data: TraceData, cache: CallsCache): SampleQueries {
+  const calls = cache.own;
+  const functions = remembering(2, (filter: SampleFilter) => {
+    const { self, total } = calls().treeOf(filter);
+    return keyWeights(calls().shapeOf(filter.transforms ?? []).shape, calls().items.keys, self, total);
   });
-  const sorted = remembering(2, ({ profile, threads, sort, text = '' }: Omit<TopQuery, 'offset' | 'limit'>) =>
-    functions({ profile, threads }).filter(matcher(text)).sort(ORDERS[sort]),
+  const sorted = remembering(2, ({ sort, text, ...filter }: Omit<TopQuery, 'offset' | 'limit'>) => {
+    const weights = functions(filter);
+    return sortedFunctions(calls(), (key) => weights.total[key] !== 0, weights, { sort, text });
+  });
+  const frameShape = lazy(() => shapeOf(calls().frameTree.parent, calls().frameTree.item));
+  const linesOf = remembering(4, ({ file, ...filter }: SampleFilter & { file: string }) =>
+    lineWeights(data, calls(), frameShape(), filter, file),
   );
   const samplesOf = remembering(2, (threads: number[] | null): Int32Array => {
     const wanted = new Set(threads);
@@ -103,9 +111,19 @@ export function sampleQueries(data: TraceData): SampleQueries {
   });
 
   return {
-    profiles: lazy(() => profilesOf(data)),
-    top: ({ profile, threads, sort, text, ...range }) =>
-      pageOf(sorted({ profile, threads, sort, text }), range, (row: FunctionRow) => row),
+    profiles: cache.profiles,
+    top({ offset, limit, sort, text, ...filter }) {
+      const weights = functions(filter);
+      const toRow = (key: number): FunctionRow => functionRow(calls(), key, weights);
+      return pageOf(sorted({ sort, text, ...filter }), { offset, limit }, toRow);
+    },
+    sampleWeight: (filter) => calls().treeOf(filter).total[0],
+    lineWeights({ frame, ...filter }) {
+      const file = data.rows('frames').at(frame)?.location?.file;
+      return file === undefined ? [] : linesOf({ file, ...filter });
+    },
+    activity: ({ profile, threads, width }) =>
+      activity(data, calls().samplesOf({ side: 0, profile, threads }), cache.profiles()[profile], width),
     samples: ({ threads = null, ...range }) =>
       pageOf(samplesOf(threads), range, (sample: number) => {
         const profile = data.cell('sampleProfile', sample);

@@ -1,13 +1,10 @@
 // The trees that flame graphs and tree tables show, each built from its own model.
-import type { Named, SampleFilter, Subject, ThreadFilter, TreeNode } from '../../../shared/contract.ts';
-import { threadName } from '../../../shared/threads.ts';
-import { callTree } from '../../analysis/call-tree.ts';
-import { bottomUp, TreeBuilder, WeightedTree } from '../../analysis/weighted-tree.ts';
+import type { Named, Subject, ThreadFilter, TreeNode } from '../../../shared/contract.ts';
+import { bottomUp, shapeOf, TreeBuilder, WeightedTree } from '../../analysis/weighted-tree.ts';
 import { Interner } from '../../models/interning.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import type { TraceData } from '../trace-data.ts';
 import { named, placeKey, plainName } from './common.ts';
-import { stackWeights } from './samples.ts';
 import type { Selections } from './selection.ts';
 import { matchingThreads } from './threads.ts';
 
@@ -40,8 +37,10 @@ export function retainedSource(data: TraceData, selections: Selections, isBottom
     placeKey,
   );
   const tree = new WeightedTree(
-    Int32Array.from(groups, ({ parent }) => parent),
-    Int32Array.from(groups.keys()),
+    shapeOf(
+      Int32Array.from(groups, ({ parent }) => parent),
+      Int32Array.from(groups.keys()),
+    ),
     Float64Array.from(groups, ({ self }) => self),
   );
   if (!isBottomUp) return { tree, items, counts: groups.map(({ count }) => count) };
@@ -105,22 +104,4 @@ export function stacksSource(data: TraceData, filter: ThreadFilter, isBottomUp: 
     },
   );
   return { tree: inverted, items, counts: invertedCounts };
-}
-
-/** Top-down. */
-export function samplesSource(data: TraceData, filter: SampleFilter): TreeSource {
-  const weights = stackWeights(data, filter);
-  const frameFunction = data.column('frameFunction');
-  const root =
-    filter.threads?.length === 1 ? threadName(data.rows('sampledThreads')[filter.threads[0]]) : 'All threads';
-  const items: TreeSource['items'] = [
-    ...data.rows('frames').map((record, frame) => ({
-      name: named(record),
-      subject: { kind: 'frame', frame } as const,
-      key: frameFunction[frame],
-    })),
-    { name: plainName(root), subject: null, key: -1 },
-    { name: plainName('Callers unknown'), subject: null, key: -2 },
-  ];
-  return { tree: callTree(data.stacks(), frameFunction, weights), items, counts: [] };
 }

@@ -1,17 +1,18 @@
-import type { SampleFilter, TreeQueries, TreeRef } from '../../../shared/contract.ts';
+import type { TreeQueries, TreeRef } from '../../../shared/contract.ts';
 import { remembering } from '../../../shared/lazy.ts';
+import { changesView, samplesViews } from './call-views.ts';
+import type { CallsCache } from './calls.ts';
 import { matcher } from './common.ts';
 import { growthSource } from './growth-tree.ts';
 import type { Side } from './growth.ts';
-import { retainedSource, samplesSource, stacksSource } from './tree-sources.ts';
-import { callersView, type TreeView, wholeView } from './tree-views.ts';
+import { retainedSource, stacksSource } from './tree-sources.ts';
+import { type TreeView, wholeView } from './tree-views.ts';
 
-const MAX_MATCHES = 1000;
 const CACHED_TREES = 4;
 
-export function treeQueries(current: Side, baselineOf: () => Side | null): TreeQueries {
+export function treeQueries(current: Side, baselineOf: () => Side | null, calls: CallsCache): TreeQueries {
   const { data, selections } = current;
-  const calls = remembering(1, (filter: SampleFilter) => samplesSource(data, filter));
+  const samplesView = samplesViews(data, calls.own);
   const build = remembering(CACHED_TREES, ({ ref }: { ref: TreeRef; baseline?: string }): TreeView => {
     switch (ref.kind) {
       case 'retained':
@@ -21,18 +22,18 @@ export function treeQueries(current: Side, baselineOf: () => Side | null): TreeQ
       case 'growth':
         return wholeView(growthSource(baselineOf(), current, ref.bottomUp));
       case 'samples':
-        return (ref.bottomUp ? callersView : wholeView)(
-          calls({ profile: ref.profile, threads: ref.threads }),
-        );
+        return samplesView(ref, ref);
+      case 'sample-changes':
+        return changesView(calls.compared(ref), ref.bottomUp);
     }
   });
   const viewOf = (ref: TreeRef): TreeView => build({ ref, baseline: baselineOf()?.data.file.path });
   return {
     treeRows: ({ tree, parent, ...range }) => viewOf(tree).rows(parent, range),
     flame: ({ tree, focus, minShare, maxDepth }) => viewOf(tree).flame(focus, minShare, maxDepth),
-    searchTree({ tree, text }) {
-      const { nodes, total } = viewOf(tree).search(matcher(text));
-      return { nodes: nodes.slice(0, MAX_MATCHES), total };
-    },
+    flameSlice: (query) => viewOf(query.tree).slice(query),
+    flameSpan: ({ tree, focus, node }) => viewOf(tree).span(focus, node),
+    followPath: ({ tree, path }) => viewOf(tree).follow(path),
+    searchTree: ({ tree, text }) => viewOf(tree).search(matcher(text)),
   };
 }

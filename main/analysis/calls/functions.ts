@@ -1,0 +1,98 @@
+// Gives functions names that last, and by which two profiles' functions are matched.
+import type { Named, Transform } from '../../../shared/contract.ts';
+import { moduleOf } from '../../../shared/names.ts';
+import { Interner } from '../../models/interning.ts';
+import type { Keys } from './call-tree.ts';
+import type { Step } from './transforms.ts';
+
+export interface ProfileFrames {
+  frames: Named[];
+  frameFunction: Int32Array;
+}
+
+/** Ever more exact, and so ever more likely to change when the program is edited. */
+const ID_FORMS: ((frame: Named) => string)[] = [
+  ({ fullName, module }) => `${fullName}\n${module ?? ''}`,
+  ({ location }) => `\n${location?.file ?? ''}`,
+  ({ location }) => `\n${location?.line ?? ''}:${location?.column ?? ''}`,
+];
+
+/** By function: its frame with the earliest line. */
+function earliestFrames({ frames, frameFunction }: ProfileFrames): Named[] {
+  const earliest: (Named | undefined)[] = [];
+  const lineOf = ({ location }: Named): number => location?.line ?? Infinity;
+  frames.forEach((frame, at) => {
+    const other = earliest[frameFunction[at]];
+    if (!other || lineOf(frame) < lineOf(other)) earliest[frameFunction[at]] = frame;
+  });
+  return earliest as Named[];
+}
+
+/** For each profile, by function: the shortest id that no profile has twice. */
+function idsOf(profiles: Named[][]): string[][] {
+  const ids = profiles.map((functions) => functions.map(ID_FORMS[0]));
+  for (const form of ID_FORMS.slice(1)) {
+    const repeated = new Set<string>();
+    for (const own of ids) {
+      const seen = new Set<string>();
+      for (const id of own) (seen.has(id) ? repeated : seen).add(id);
+    }
+    ids.forEach((own, profile) =>
+      own.forEach((id, at) => {
+        if (repeated.has(id)) own[at] += form(profiles[profile][at]);
+      }),
+    );
+  }
+  return ids;
+}
+
+/** The items of a call tree: each profile's frames, the root, the node for cut stacks, and each module. */
+export class CallItems {
+  readonly names: Named[];
+  readonly keys: Keys;
+  /** By key. */
+  readonly ids: string[];
+  readonly rootItem: number;
+  readonly cutItem: number;
+  /** By key: the frame that its id was made from. */
+  private readonly examples: Named[] = [];
+  private readonly moduleItems = new Map<string, number>();
+
+  constructor(profiles: ProfileFrames[]) {
+    const functions = profiles.map(earliestFrames);
+    const interned = new Interner<string, string>();
+    const keyOf = (id: string, example: Named): number =>
+      interned.intern(id, () => (this.examples.push(example), id));
+    const keys = idsOf(functions).flatMap((ids, profile) => {
+      const ofFunction = ids.map((id, at) => keyOf(id, functions[profile][at]));
+      return Array.from(profiles[profile].frameFunction, (number) => ofFunction[number]);
+    });
+    this.names = profiles.flatMap(({ frames }) => frames);
+    const modules = new Set(this.examples.flatMap((example) => moduleOf(example) ?? []));
+    const add = (name: string, module: string | null): number => {
+      const category = module === null ? 'root' : 'frame';
+      const named: Named = { name, fullName: name, category, module, location: null, approximate: false };
+      keys.push(keyOf(`\n${category}\0${name}`, named));
+      return this.names.push(named) - 1;
+    };
+    this.rootItem = add('All threads', null);
+    this.cutItem = add('Callers unknown', null);
+    for (const module of modules) this.moduleItems.set(module, add(module, module));
+    this.ids = interned.values;
+    this.keys = { ofItem: Int32Array.from(keys), count: this.ids.length };
+  }
+
+  stepOf({ kind, name, id }: Transform): Step {
+    const isChosenKey = this.examples.map((example, key) => {
+      if (kind === 'collapse-module') return moduleOf(example) === name;
+      if (id === undefined) return example.name === name || example.fullName === name;
+      // An id that was made beside another profile can be more or less exact than the one here.
+      const own = this.ids[key];
+      return own === id || own.startsWith(`${id}\n`) || id.startsWith(`${own}\n`);
+    });
+    isChosenKey[this.keys.ofItem[this.rootItem]] = false;
+    const isChosen = new Uint8Array(this.names.length);
+    this.keys.ofItem.forEach((key, item) => (isChosen[item] = Number(isChosenKey[key])));
+    return { kind, isChosen, moduleItem: this.moduleItems.get(name) ?? this.rootItem };
+  }
+}

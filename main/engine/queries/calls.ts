@@ -1,0 +1,193 @@
+// The call tree of all samples is built once. A filter only weighs it anew, and a transform reshapes the tree before it.
+import type {
+  ProfileComparison,
+  Profile,
+  SampleFilter,
+  Transform,
+  TreeItem,
+} from '../../../shared/contract.ts';
+import { lazy, remembering } from '../../../shared/lazy.ts';
+import { baselineScale, counterpart } from '../../../shared/profiles.ts';
+import { InputError } from '../../../shared/problems.ts';
+import { keepHeaviestItems, mergeSiblings, moved } from '../../analysis/calls/call-tree.ts';
+import { FrameTreeBuilder } from '../../analysis/calls/frame-tree.ts';
+import { CallItems } from '../../analysis/calls/functions.ts';
+import { transformed } from '../../analysis/calls/transforms.ts';
+import { type Shape, totalsOf, WeightedTree } from '../../analysis/weighted-tree.ts';
+import { gathered } from '../../models/columns.ts';
+import type { TraceData } from '../trace-data.ts';
+import { named } from './common.ts';
+import { profilesOf } from './profiles.ts';
+import { chosenSamples, type SampleChoice, weightsByNode } from './sample-weights.ts';
+
+/** Enough to undo a few transforms, and to show a function's callers and callees, without building anything again. */
+const CACHED_SHAPES = 6;
+
+export interface CallShape {
+  shape: Shape;
+  /** By node of the untransformed tree: the one that takes its weight. Null in that tree itself. */
+  target: Int32Array | null;
+}
+
+/** The calls of a trace, which is side 0, and of any baseline. */
+export class Calls {
+  readonly items: CallItems;
+  /** Of side 0, before frames are merged by function. `target` leads to the untransformed tree. */
+  readonly frameTree: { parent: Int32Array; item: Int32Array; nodeOfSample: Int32Array; target: Int32Array };
+  /** By side, then by sample: its node in the untransformed tree. */
+  readonly nodeOfSample: Int32Array[];
+  /** By key: the item that has most weight of its own or, failing that, most in all. */
+  readonly heaviestItem: Int32Array;
+  private readonly sides: TraceData[];
+  private readonly whole: Shape;
+
+  constructor(sides: TraceData[]) {
+    this.sides = sides;
+    const frames = sides.map((data) => data.rows('frames'));
+    this.items = new CallItems(
+      sides.map((data, side) => ({ frames: frames[side], frameFunction: data.column('frameFunction') })),
+    );
+    const builder = new FrameTreeBuilder(this.items.rootItem, this.items.cutItem);
+    const frameNodes = sides.map((data, side) =>
+      builder.add({
+        stacks: data.stacks(),
+        sampleStack: data.column('sampleStack'),
+        sampleEnding: data.column('sampleEnding'),
+        // A profile without call graphs is flat, and says so once: it would gain nothing from a node for cut stacks.
+        isCut: data.rows('sampleEndings').map(({ end }) => end !== 'complete' && end !== 'not-recorded'),
+        firstItem: side * frames[0].length,
+      }),
+    );
+    const [parent, item] = [builder.parent.toColumn(), builder.item.toColumn()];
+    const merged = mergeSiblings(parent, item, this.items.keys);
+    const self = sharesByNode(sides[0], frameNodes[0], parent.length);
+    const total = totalsOf(parent, self);
+    keepHeaviestItems(merged, item, total);
+    this.whole = merged.shape;
+    this.frameTree = { parent, item, nodeOfSample: frameNodes[0], target: merged.target };
+    this.nodeOfSample = frameNodes.map((nodes) => gathered(merged.target, nodes));
+    this.heaviestItem = heaviestItems(this.items, item, self, total);
+  }
+
+  readonly samplesOf = remembering(2, ({ side, ...choice }: SampleChoice & { side: number }) =>
+    chosenSamples(this.sides[side], choice),
+  );
+
+  readonly shapeOf: (transforms: Transform[]) => CallShape = remembering(
+    CACHED_SHAPES,
+    (transforms: Transform[]) => {
+      const last = transforms.at(-1);
+      if (!last) return { shape: this.whole, target: null };
+      const { shape, target } = this.shapeOf(transforms.slice(0, -1));
+      return transformed(shape, target, this.items.stepOf(last), this.items.keys);
+    },
+  );
+
+  private readonly wholeWeights = remembering(2, ({ side, ...filter }: SampleFilter & { side: number }) => {
+    const samples = this.samplesOf({ side, profile: filter.profile, threads: filter.threads });
+    return weightsByNode(
+      this.sides[side],
+      samples,
+      filter,
+      this.nodeOfSample[side],
+      this.whole.parent.length,
+    );
+  });
+
+  private readonly trees = remembering(
+    3,
+    (filter: SampleFilter) =>
+      new WeightedTree(this.shapeOf(filter.transforms ?? []).shape, this.weightsOf(filter), true),
+  );
+
+  /** By node of the transformed tree. They may be shared, and must not be changed. */
+  weightsOf({ profile, threads, range = null, transforms = [] }: SampleFilter, side = 0): Float64Array {
+    const weights = this.wholeWeights({ side, profile, threads, range });
+    const { shape, target } = this.shapeOf(transforms);
+    return target ? moved(weights, target, shape.parent.length) : weights;
+  }
+
+  treeOf({ profile, threads, range = null, transforms = [] }: SampleFilter): WeightedTree {
+    return this.trees({ profile, threads, range, transforms });
+  }
+
+  itemAt(item: number): TreeItem {
+    const { names, ids, keys } = this.items;
+    const subject =
+      item < this.sides[0].rows('frames').length ? ({ kind: 'frame', frame: item } as const) : null;
+    return { ...named(names[item]), id: ids[keys.ofItem[item]], subject };
+  }
+}
+
+/** Each sample counts by its share of its profile, since profiles have different units. */
+function sharesByNode(data: TraceData, nodeOfSample: Int32Array, nodeCount: number): Float64Array {
+  const [profile, weight] = [data.column('sampleProfile'), data.column('sampleWeight')];
+  const totals = moved(weight, profile, data.rows('profiles').length);
+  const shares = new Float64Array(nodeCount);
+  for (let sample = 0; sample < weight.length; sample++)
+    if (totals[profile[sample]] > 0) shares[nodeOfSample[sample]] += weight[sample] / totals[profile[sample]];
+  return shares;
+}
+
+function heaviestItems(
+  { keys }: CallItems,
+  itemOf: Int32Array,
+  nodeSelf: Float64Array,
+  nodeTotal: Float64Array,
+): Int32Array {
+  const [self, total] = [nodeSelf, nodeTotal].map((weight) => moved(weight, itemOf, keys.ofItem.length));
+  const heaviest = new Int32Array(keys.count).fill(-1);
+  keys.ofItem.forEach((key, item) => {
+    const best = heaviest[key];
+    if (best < 0 || (self[item] - self[best] || total[item] - total[best]) > 0) heaviest[key] = item;
+  });
+  return heaviest;
+}
+
+/** Two profiles on one tree: the weight that each node has of its own in each. */
+export interface ComparedCalls {
+  calls: Calls;
+  shape: Shape;
+  before: Float64Array;
+  after: Float64Array;
+}
+
+export class CallsCache {
+  readonly own = lazy(() => new Calls([this.data]));
+  readonly profiles = lazy(() => profilesOf(this.data));
+  private readonly data: TraceData;
+  private readonly baselineOf: () => TraceData | null;
+  private readonly baselines = new WeakMap<TraceData, { profiles: Profile[]; calls: () => Calls }>();
+
+  constructor(data: TraceData, baselineOf: () => TraceData | null) {
+    this.data = data;
+    this.baselineOf = baselineOf;
+  }
+
+  baseline(): { profiles: Profile[]; calls: () => Calls } | null {
+    const baseline = this.baselineOf();
+    if (!baseline) return null;
+    const known = this.baselines.get(baseline) ?? {
+      profiles: profilesOf(baseline),
+      calls: lazy(() => new Calls([this.data, baseline])),
+    };
+    this.baselines.set(baseline, known);
+    return known;
+  }
+
+  compared({ profile, transforms = [], normalised }: ProfileComparison): ComparedCalls {
+    const [baseline, later] = [this.baseline(), this.profiles().at(profile)];
+    const earlier = baseline && later && counterpart(later, baseline.profiles);
+    if (!earlier) throw new InputError('Both files must have samples to be compared as profiles.');
+    const calls = baseline.calls();
+    const scale = baselineScale(earlier, later, normalised);
+    const before = calls.weightsOf({ profile: earlier.profile, transforms }, 1).slice();
+    for (let node = 0; node < before.length; node++) before[node] *= scale;
+    return {
+      calls,
+      shape: calls.shapeOf(transforms).shape,
+      before,
+      after: calls.weightsOf({ profile, transforms }),
+    };
+  }
+}

@@ -1,0 +1,36 @@
+// What the tables of functions share, for one profile or two.
+import type { FunctionRow, TopQuery } from '../../../shared/contract.ts';
+import type { KeyWeights } from '../../analysis/calls/key-weights.ts';
+import type { Calls } from './calls.ts';
+import { matcher } from './common.ts';
+
+/** The keys of the functions to list. Weights go from the largest down. */
+export function sortedFunctions(
+  { items, heaviestItem }: Calls,
+  isListed: (key: number) => boolean,
+  { self, total }: KeyWeights,
+  { sort, text }: Pick<TopQuery, 'sort' | 'text'>,
+): number[] {
+  const matches = text ? matcher(text) : () => true;
+  const nameOf = (key: number): string => items.names[heaviestItem[key]].name;
+  const keys: number[] = [];
+  heaviestItem.forEach((item, key) => {
+    if (item !== items.cutItem && isListed(key) && matches(items.names[item])) keys.push(key);
+  });
+  const orders: Record<typeof sort, (a: number, b: number) => number> = {
+    self: (a, b) => self[b] - self[a] || total[b] - total[a],
+    total: (a, b) => total[b] - total[a] || self[b] - self[a],
+    name: (a, b) => Number(nameOf(a) > nameOf(b)) - Number(nameOf(a) < nameOf(b)),
+  };
+  return keys.sort(orders[sort]);
+}
+
+export function functionRow(calls: Calls, key: number, { self, total }: KeyWeights): FunctionRow {
+  const { subject, ...item } = calls.itemAt(calls.heaviestItem[key]);
+  return {
+    ...item,
+    frame: subject?.kind === 'frame' ? subject.frame : null,
+    self: self[key],
+    total: total[key],
+  };
+}
