@@ -1,7 +1,7 @@
 import type { Lock } from '../../shared/contract.ts';
 
 /** What is awaited, which decides the advice. A `variable` may serve as a lock, as an MVar does. */
-export type WaitKind = 'variable' | 'thunk' | 'delivery' | 'monitor';
+export type WaitKind = 'variable' | 'transaction' | 'thunk' | 'delivery' | 'monitor';
 
 /** A thread that only another thread can wake. Threads are given by their objects. */
 export interface WaitRecord {

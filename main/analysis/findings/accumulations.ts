@@ -44,12 +44,23 @@ function* ancestors({ parent }: Group): Generator<Group> {
   for (let above = parent; above; above = above.parent) yield above;
 }
 
-/** What a container holds: the first of its heaviest descendants that is no container itself. */
-function entriesOf(container: Group): Group {
+/** Its members are the links of strings, where a language makes those of lists. */
+function isText(evidence: HeapEvidence, group: Group | undefined): boolean {
+  const contents = evidence.contents();
+  if (!group || contents?.roleOf(group.site) !== 'cell') return false;
+  // In a list of strings the largest member is a link of the outer list, so the holder of its contents counts too.
+  const below = heaviestChild(group);
+  return [group.example, ...(below ? [evidence.dominator()[below.example]] : [])].some((cell) =>
+    contents.holdsCharacter?.(evidence.address()[cell]),
+  );
+}
+
+/** What a container holds: the first of its heaviest descendants that is no container itself. Strings stay whole. */
+function entriesOf(evidence: HeapEvidence, container: Group): Group {
   let group = container;
-  while (group.site.category === 'collection') {
+  while (group.site.category === 'collection' && !isText(evidence, group)) {
     const child = heaviestChild(group);
-    if (!child || child.count < MANY) break;
+    if (!child || child.count < MANY || isText(evidence, child)) break;
     group = child;
   }
   return group;
@@ -62,7 +73,7 @@ function largeGlobal(
   content: Group | undefined,
 ): Finding {
   const { noun, lifetime, remedy } = evidence.traits.wording.global;
-  const entries = content && entriesOf(content);
+  const entries = content && entriesOf(evidence, content);
   const what = entries ? `${formatCount(entries.count)} ${code(entries.site.name)}` : 'its value';
   return {
     kind: 'leak',
@@ -90,7 +101,7 @@ function withTable({ groups }: HeapEvidence, { total, parent }: Group): number {
 
 function accumulation(evidence: HeapEvidence, holder: Holder, container: Group): Finding {
   const bytes = withTable(evidence, container);
-  const entries = entriesOf(container);
+  const entries = entriesOf(evidence, container);
   const owners = container.parent?.site.kind === holder.site.kind ? container.parent.count : 1;
   const isShared =
     container.parent === null ||
@@ -105,7 +116,9 @@ function accumulation(evidence: HeapEvidence, holder: Holder, container: Group):
     : container.site.location
       ? container.site
       : nearestPlace(evidence, container.example);
-  const values = `${formatCount(entries.count)} ${code(entries.site.name)} ${entries.site.category === 'collection' ? 'nodes' : 'values'}`;
+  const hasText = [entries, heaviestChild(entries)].some((group) => isText(evidence, group));
+  const noun = entries.site.category !== 'collection' ? 'values' : hasText ? 'nodes with strings' : 'nodes';
+  const values = `${formatCount(entries.count)} ${code(entries.site.name)} ${noun}`;
   const containerName = container.site.name.replace(/\.\w+$/, '');
   const inside = entries === container ? '' : ` in ${code(containerName)}`;
   const built = entries.site.location ? `, built${at(entries.site.location)}` : '';

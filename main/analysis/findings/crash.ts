@@ -13,7 +13,7 @@ function remedyFor({ signal, faultAddress }: CrashRecord): string {
 }
 
 export function findCrash(evidence: Evidence): Finding[] {
-  return evidence.rows<CrashRecord>('crashes').map((crash) => {
+  return evidence.crashes.map((crash) => {
     const { signal, meaning, faultAddress, thread, frame } = crash;
     const place = frame === null ? null : evidence.frames[frame];
     const record = thread === null ? null : evidence.threads[thread];

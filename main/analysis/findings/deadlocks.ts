@@ -11,14 +11,19 @@ const MAX_FACTS = 6;
 
 const CYCLE_REMEDIES: Record<WaitKind, string> = {
   variable: 'Take locks in one fixed order, or guard both with one lock or one STM transaction.',
+  transaction:
+    'Each transaction retries until another writes what it read. Take all that a thread needs in one `atomically`, or give up with `orElse` or a timeout.',
   thunk: 'The values are defined in terms of each other. Change one so that it can be worked out alone.',
   delivery:
     '`throwTo` and `killThread` wait while their target is masked. Throw from a thread of its own, or unmask the target while it waits.',
   monitor:
     'Enter the monitors in one fixed order, or leave one `synchronized` block before calling code that enters another.',
 };
-const ORPHAN_REMEDY =
-  'Whatever should have woken it has finished or died. Fill the variable on every way out (`finally`, `forkFinally`), or let `async` pass the exception on.';
+const GONE = 'Whatever should have woken it has finished or died.';
+const ORPHAN_REMEDIES: Partial<Record<WaitKind, string>> = {
+  variable: `${GONE} Fill the variable on every way out (\`finally\`, \`forkFinally\`), or let \`async\` pass the exception on.`,
+  transaction: `${GONE} Have the writer say that it is done on every way out (\`finally\`), for example by closing the queue, or \`link\` the threads.`,
+};
 
 type KindedWait = ThreadWait & Pick<WaitRecord, 'kind'>;
 
@@ -70,7 +75,7 @@ function describe(evidence: Evidence, waits: KindedWait[]): Finding {
     remedy:
       cycle.length > 0
         ? [...new Set(cycle.map(({ kind }) => CYCLE_REMEDIES[kind]))].join(' ')
-        : ORPHAN_REMEDY,
+        : (ORPHAN_REMEDIES[first.kind] ?? GONE),
     bytes: null,
     location: place?.location ?? null,
     subject: { kind: 'thread', thread: first.thread },
@@ -79,10 +84,9 @@ function describe(evidence: Evidence, waits: KindedWait[]): Finding {
 }
 
 export function findDeadlocks(evidence: Evidence): Finding[] {
-  const records = evidence.rows<WaitRecord>('waits');
-  const stuck = evidence
-    .rows<ThreadWait>('threadWaits')
-    .flatMap((wait, row) => (wait.deadlock === null ? [] : [{ ...wait, kind: records[row].kind }]));
+  const stuck = evidence.threadWaits.flatMap((wait, row) =>
+    wait.deadlock === null ? [] : [{ ...wait, kind: evidence.waits[row].kind }],
+  );
   const deadlocks = [...Map.groupBy(stuck, ({ deadlock }) => deadlock).values()];
   // One mistake can strand thousands of threads, each on its own variable.
   const byCause = Map.groupBy(deadlocks, (waits) => {

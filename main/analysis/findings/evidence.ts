@@ -13,7 +13,7 @@ import type {
   Tally,
   ThreadWait,
 } from '../../models/results.ts';
-import type { FrameRecord, Stacks, ThreadRecord } from '../../models/stacks.ts';
+import type { CrashRecord, FrameRecord, Stacks, ThreadRecord } from '../../models/stacks.ts';
 import type { HeapTraits } from '../../models/traits.ts';
 import type { WaitRecord } from '../../models/waits.ts';
 
@@ -21,7 +21,10 @@ export interface Evidence {
   threads: ThreadRecord[];
   frames: FrameRecord[];
   stacks: Stacks;
-  rows<Row>(table: string): Row[];
+  crashes: CrashRecord[];
+  /** These two have a row for each waiting thread. */
+  waits: WaitRecord[];
+  threadWaits: ThreadWait[];
 }
 
 /** The functions load a column when first called. */
@@ -35,8 +38,6 @@ export interface HeapEvidence extends Evidence {
   classRetained: ClassRetained[];
   groups: RetainedGroup[];
   groupSites: GroupSite[];
-  waits: WaitRecord[];
-  threadWaits: ThreadWait[];
   /** By thread. */
   threadObject: Int32Array;
   site(): Int32Array;

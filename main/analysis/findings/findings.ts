@@ -6,6 +6,7 @@ import { findDeepStacks } from './deep-stacks.ts';
 import { findDuplicates } from './duplicates.ts';
 import type { Evidence, HeapEvidence } from './evidence.ts';
 import { findHeldLocks } from './held-locks.ts';
+import { joinOverlaps } from './overlaps.ts';
 import { findPinnedSlices } from './pinned-slices.ts';
 import { findStuckThreads } from './stuck-threads.ts';
 import { findSuspects } from './suspects.ts';
@@ -35,13 +36,11 @@ export function findAll(evidence: Evidence, heap: HeapEvidence | null, given: Fi
   ];
   if (!heap) return ranked(onThreads);
   const chains = findThunkChains(heap);
-  const others = [findStuckThreads, findPinnedSlices, findDuplicates, findSuspects].flatMap((find) =>
-    find(heap),
-  );
+  const others = [findStuckThreads, findPinnedSlices, findSuspects].flatMap((find) => find(heap));
   return ranked([
     ...onThreads,
     ...chains.findings,
-    ...findAccumulations(heap, chains.kinds),
+    ...joinOverlaps(heap, findAccumulations(heap, chains.kinds), findDuplicates(heap), given),
     ...others,
     ...given,
   ]);

@@ -1,7 +1,6 @@
 import type { Finding } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/format.ts';
 import { threadName } from '../../../shared/threads.ts';
-import type { ThreadWait } from '../../models/results.ts';
 import { code, type Evidence, fact } from './evidence.ts';
 import { describeThread, placeOfThread } from './thread-places.ts';
 
@@ -10,12 +9,9 @@ const MAX_WAITERS_LISTED = 5;
 /** Threads that the input says are queuing for a lock, by the thread at the head of the queue. */
 export function findHeldLocks(evidence: Evidence): Finding[] {
   const { threads } = evidence;
-  const queuing = evidence
-    .rows<ThreadWait>('threadWaits')
-    .filter(
-      ({ thread, deadlock, waitsFor }) =>
-        threads[thread].lockWait && deadlock === null && waitsFor.length > 0,
-    );
+  const queuing = evidence.threadWaits.filter(
+    ({ thread, deadlock, waitsFor }) => threads[thread].lockWait && deadlock === null && waitsFor.length > 0,
+  );
   const holderOf = new Map(queuing.map(({ thread, waitsFor }) => [thread, waitsFor[0]]));
   const headOf = (thread: number): number => {
     const passed: number[] = [];

@@ -1,7 +1,6 @@
 import { lazy } from '../../../shared/lazy.ts';
 import type { Evidence, HeapEvidence } from '../../analysis/findings/evidence.ts';
 import { findAll } from '../../analysis/findings/findings.ts';
-import type { Rows } from '../../store/schema.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
 import { isNamedLabel } from '../../models/heap.ts';
@@ -21,8 +20,6 @@ function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snapshot): 
     classRetained: data.rows('classRetained'),
     groups: data.rows('retainedGroups'),
     groupSites: data.rows('groupSites'),
-    waits: data.rows('waits'),
-    threadWaits: data.rows('threadWaits'),
     threadObject: data.column('threadObject'),
     site: () => data.column('site'),
     size: () => data.column('size'),
@@ -50,7 +47,9 @@ export function findingsStage(context: StageContext): StageResult {
     threads: data.rows('threads'),
     frames: data.rows('frames'),
     stacks: data.stacks(),
-    rows: <Row>(table: string) => data.rows(table as keyof Rows) as Row[],
+    crashes: data.rows('crashes'),
+    waits: data.rows('waits'),
+    threadWaits: data.rows('threadWaits'),
   };
   const findings = findAll(
     evidence,

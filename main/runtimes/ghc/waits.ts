@@ -52,7 +52,7 @@ function waitOf({ closures, blocks }: GhcProcess, thread: Tso): WaitRecord | nul
     case 'BlockedOnSTM':
       return closures.info(blocker)?.constructorName === 'STM_AWOKEN'
         ? null
-        : on(tvarsRead(closures, thread));
+        : on(tvarsRead(closures, thread), undefined, 'transaction');
     case 'BlockedOnMsgThrowTo':
       return on([blocker], closures.field(blocker, THROW_MESSAGE_TARGET), 'delivery');
     case 'BlockedOnBlackHole': {

@@ -102,7 +102,7 @@ const parts = lazy(() => {
     location,
     named: { name: text, fullName: text, category, module: maybe, location, approximate: flag },
     ending: { end, cutReason: maybe },
-    waitKind: z.enum(['variable', 'thunk', 'delivery', 'monitor']),
+    waitKind: z.enum(['variable', 'transaction', 'thunk', 'delivery', 'monitor']),
     /** A remedy asks for files of the dump's, which its receiver has no use for. */
     noRemedy: z.null(),
   };

@@ -89,3 +89,12 @@ it('samples evenly from a periodic heap, and always takes large objects', () => 
   const even = sample.filter(({ object }) => object % 2 === 0);
   expect(Math.abs(sumOf(even, ({ weight }) => weight) - 50_000)).toBeLessThan(5000);
 });
+
+describe('duplicates that are also an accumulation', () => {
+  it.each(['duplicate-strings', 'duplicate-bytes'])('are one finding in %s', async (name) => {
+    const { trace } = await analysedFixture(`faults/${name}`);
+    expect(trace.findings()).toMatchObject([
+      { rule: 'duplicates', text: expect.stringContaining('A call of `holding` holds') },
+    ]);
+  });
+});
