@@ -9,6 +9,8 @@ export interface OpenRequest {
   sysroot?: string;
   debugDirs?: string[];
   unwinder?: Unwinder;
+  /** Which of several dumps in the file, from 1. */
+  dump?: number;
   /** Only return addresses are wanted, so no unwind rule is kept. */
   lite?: boolean;
 }

@@ -1,5 +1,5 @@
 /** What the user can do about a problem, so that the window can offer it in place. */
-export type Remedy = 'locate-executable' | 'locate-libraries';
+export type Remedy = 'locate-executable' | 'locate-libraries' | 'next-dump' | 'first-dump';
 
 /** Something wrong with, or missing from, an input. */
 export interface Problem {
@@ -17,5 +17,15 @@ export class InputError extends Error {
   constructor(message: string, remedy?: Remedy) {
     super(message);
     this.remedy = remedy;
+  }
+}
+
+/** Damage costs only the rules that it touches. */
+export function unlessDamaged<T>(read: () => T): T | null {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof InputError) return null;
+    throw error;
   }
 }

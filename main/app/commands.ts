@@ -34,7 +34,9 @@ export function createCommands(
   /** Undefined if the user picks nothing. */
   async function located(request: OpenRequest | undefined, sought: Sought): Promise<OpenRequest | undefined> {
     if (!request) return undefined;
-    const { title, picks, options } = LOCATORS[sought];
+    const locator = LOCATORS[sought];
+    if (typeof locator === 'function') return { ...request, ...locator(request) };
+    const { title, picks, options } = locator;
     const [picked] = await ask(title, [picks]);
     return picked ? { ...request, ...options(picked, request) } : undefined;
   }

@@ -13,7 +13,10 @@ function withDebugFolder(folder: string, { debugDirs = [] }: OpenRequest): Parti
   return { debugDirs: [...new Set([...debugDirs, folder])] };
 }
 
-export const LOCATORS: Record<Sought, Locator> = {
+/** A function needs nothing to be picked. */
+export const LOCATORS: Record<Sought, Locator | ((request: OpenRequest) => Partial<OpenRequest>)> = {
+  'next-dump': ({ dump = 1 }) => ({ dump: dump + 1 }),
+  'first-dump': () => ({ dump: undefined }),
   'locate-executable': {
     title: 'Locate the executable that was dumped',
     picks: 'openFile',

@@ -9,6 +9,8 @@ export function problemText({ message, remedy }: Problem, exeOption = '--exe'): 
   const advice: Record<Remedy, string> = {
     'locate-executable': `Use ${exeOption} FILE.`,
     'locate-libraries': 'Use --sysroot DIR or --debug-dir DIR.',
+    'next-dump': 'Use --dump N for another.',
+    'first-dump': 'Use --dump N for another.',
   };
   return remedy ? `${message} ${advice[remedy]}` : message;
 }

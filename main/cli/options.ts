@@ -17,6 +17,7 @@ export interface TraceOptions extends InputOptions {
   map?: PathMapping[];
   json?: boolean;
   unwinder?: Unwinder;
+  dump?: number;
 }
 
 /** What a limit of 0 stands for. */
@@ -42,7 +43,13 @@ export function addInputOptions(command: Command): Command {
 }
 
 export function addTraceOptions(command: Command): Command {
-  return addAnswerOptions(addModuleOptions(command));
+  return addAnswerOptions(
+    addModuleOptions(command).option(
+      '--dump <N>',
+      'which of several dumps in one file, from 1',
+      parseOrdinal,
+    ),
+  );
 }
 
 /** The options that shape the answer, and not the analysis. */
@@ -61,6 +68,11 @@ export function unwinderOption(): Option {
 export function parseLimit(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number, or 0 for all.');
   return Math.min(Number(text) || ALL, ALL);
+}
+
+function parseOrdinal(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');
+  return Number(text);
 }
 
 export function parsePercent(text: string): number {

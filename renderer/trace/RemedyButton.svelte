@@ -4,6 +4,8 @@
   const TITLES: Record<Remedy, string> = {
     'locate-executable': 'Locate executable…',
     'locate-libraries': 'Locate libraries…',
+    'next-dump': 'Show the next',
+    'first-dump': 'Show the first',
   };
 
   interface Props {

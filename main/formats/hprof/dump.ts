@@ -1,5 +1,5 @@
 // What the first pass learns of a dump. Threads and the heap are both read from this.
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount, plural } from '../../../shared/format.ts';
 import { InputError } from '../../../shared/problems.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import type { Column } from '../../models/columns.ts';
@@ -26,9 +26,11 @@ export interface Dump {
   broken: Break | null;
 }
 
-export function readDump(file: ByteSource, { idSize }: Header): Dump {
+export function readDump(file: ByteSource, { idSize }: Header, wanted: number): Dump {
   const window = new FileWindow(file, idSize, WINDOW_BYTES);
-  const records = readRecords(window);
+  const records = readRecords(window, wanted);
+  if (wanted > Math.max(1, records.dumpCount))
+    throw new InputError(`it holds ${plural(records.dumpCount, 'heap dump')}, not ${wanted}.`, 'first-dump');
   const scan = new Scan(window, records.segments);
   const broken = scan.broken ?? records.broken;
   if (scan.count === 1 && scan.classDumps.length === 0) {

@@ -150,7 +150,7 @@ export class GraphReader {
 
   /** For dominators a thread holds its locals itself, as in MAT. Paths go through the frame instead. */
   private addLocals({ thread, locals }: ThreadRoots): void {
-    for (const [depth, held] of locals) {
+    for (const [depth, held] of [...locals].sort(([a], [b]) => a - b)) {
       this.addHeld(held, depth === NO_FRAME ? 'both' : 'dominators');
       if (depth === NO_FRAME) continue;
       const call = this.calls.push({ frame: thread.frames.values[depth], locals: held });

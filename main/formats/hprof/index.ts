@@ -1,4 +1,5 @@
 import { formatBytes, formatCount } from '../../../shared/format.ts';
+import type { Problem } from '../../../shared/problems.ts';
 import type { Description, Snapshot } from '../../models/snapshot.ts';
 import type { Format, Input } from '../format.ts';
 import { javaContents } from './contents.ts';
@@ -8,7 +9,7 @@ import { type Header, isHprof, readHeader } from './records.ts';
 import { type JavaThreads, readThreads } from './threads.ts';
 import { FIRST_ALIAS } from './window.ts';
 
-function describe({ version, idSize }: Header, dump: Dump): Description {
+function describe({ version, idSize }: Header, dump: Dump, number: number): Description {
   const { broken, records, hasCompressedReferences } = dump;
   const facts = [
     version === '1.0.3' ? 'Android heap dump' : 'Java heap dump',
@@ -24,26 +25,31 @@ function describe({ version, idSize }: Header, dump: Dump): Description {
         'What no known root reaches is under “Holders missing from the dump”.',
     );
   }
-  if (records.dumpCount > 1)
-    messages.push(`The file holds ${formatCount(records.dumpCount)} heap dumps. This is the first.`);
   if (dump.classes.all.some(({ dump: { id } }) => id >= FIRST_ALIAS))
     messages.push(
       'Ids of 2^52 and above are shown with other leading digits. Their last eight are the file’s.',
     );
-  return { facts, warnings: messages.map((message) => ({ message })) };
+  const warnings = messages.map((message): Problem => ({ message }));
+  if (records.dumpCount > 1) {
+    warnings.push({
+      message: `The file holds ${formatCount(records.dumpCount)} heap dumps. This is number ${number}.`,
+      remedy: number < records.dumpCount ? 'next-dump' : 'first-dump',
+    });
+  }
+  return { facts, warnings };
 }
 
-function open({ file }: Input): Snapshot {
+function open({ file, request: { dump: number = 1 } }: Input): Snapshot {
   const header = readHeader(file);
   let scanned: { dump: Dump; java: JavaThreads } | undefined;
   const scan = (): { dump: Dump; java: JavaThreads } => {
     if (scanned) return scanned;
-    const dump = readDump(file, header);
+    const dump = readDump(file, header, number);
     return (scanned = { dump, java: readThreads(dump) });
   };
   return {
-    dependencies: [],
-    describe: () => describe(header, scan().dump),
+    dependencies: [`dump ${number}`],
+    describe: () => describe(header, scan().dump, number),
     readThreads() {
       const { threads, frames, stacks } = scan().java;
       const records = threads.map(({ record }) => record);

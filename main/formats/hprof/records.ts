@@ -5,6 +5,7 @@ import type { FileWindow } from './window.ts';
 
 const MAGIC = 'JAVA PROFILE ';
 const HEADER_BYTES = 31;
+const ID_SIZE_OFFSET = 19;
 const RECORD_HEADER_BYTES = 9;
 /** The JVM's own limit for a name. */
 const MAX_NAME_BYTES = 0xffff;
@@ -51,10 +52,10 @@ export interface Records {
   frames: Map<number, StackFrame>;
   /** By serial number. The span holds the ids of its frames, innermost first. */
   traces: Map<number, Span & { threadSerial: number }>;
-  /** Of the first dump. The last may claim more than the file has. */
+  /** Of the wanted dump. The last may claim more than the file has. */
   segments: Span[];
   dumpCount: number;
-  /** Null if the first dump is whole. */
+  /** Null if that dump is whole. */
   broken: Break | null;
 }
 
@@ -63,43 +64,50 @@ export const isHprof = (head: Buffer): boolean => head.toString('latin1', 0, MAG
 export function readHeader(file: ByteSource): Header {
   const head = readHead(file, HEADER_BYTES);
   if (head.length < HEADER_BYTES) throw new InputError('it is cut short: it ends within its header.');
-  const version = /^(1\.0\.[123])\0$/.exec(head.toString('latin1', MAGIC.length, 19))?.[1];
+  const version = /^(1\.0\.[123])\0$/.exec(head.toString('latin1', MAGIC.length, ID_SIZE_OFFSET))?.[1];
   if (!version) throw new InputError('its version of HPROF is not one of 1.0.1, 1.0.2 and 1.0.3.');
-  const idSize = head.readUInt32BE(19);
+  const idSize = head.readUInt32BE(ID_SIZE_OFFSET);
   if (idSize !== 4 && idSize !== 8)
     throw new InputError(`it is damaged: it claims ids of ${idSize} bytes, not 4 or 8.`);
   return { version, idSize };
 }
 
-/** Later dumps of a file may use a key again. */
-function keepFirst<Value>(map: Map<number, Value>, key: number, value: Value): void {
-  if (map.has(key)) return;
+function put<Value>(map: Map<number, Value>, key: number, value: Value): void {
   if (map.size === MAX_RECORDS)
     throw new InputError('it has more than 16 million names, classes or stack traces, which is the limit.');
   map.set(key, value);
 }
 
+/** What follows the wanted dump may complete it, but a later dump may also use a key again. */
+const putIfNew: typeof put = (map, key, value) => (map.has(key) ? undefined : put(map, key, value));
+
 /** False if the record cannot be what its tag says. Those of no use here are passed over. */
-function readTableRecord(window: FileWindow, tag: number, { start, end }: Span, records: Records): boolean {
+function readTableRecord(
+  window: FileWindow,
+  tag: number,
+  { start, end }: Span,
+  records: Records,
+  keep: typeof put,
+): boolean {
   const { idSize } = window;
   const length = end - start;
   const at = window.load(start, Math.min(length, idSize + MAX_NAME_BYTES));
   switch (tag) {
     case NAME: {
       if (length < idSize || length > idSize + MAX_NAME_BYTES) return false;
-      keepFirst(records.names, window.id(at), window.bytes.toString('utf8', at + idSize, at + length));
+      keep(records.names, window.id(at), window.bytes.toString('utf8', at + idSize, at + length));
       return true;
     }
     case LOAD_CLASS: {
       if (length !== 8 + 2 * idSize) return false;
       const nameId = window.id(at + 8 + idSize);
-      keepFirst(records.serialNameIds, window.u32(at), nameId);
-      keepFirst(records.classNameIds, window.id(at + 4), nameId);
+      keep(records.serialNameIds, window.u32(at), nameId);
+      keep(records.classNameIds, window.id(at + 4), nameId);
       return true;
     }
     case FRAME:
       if (length !== 8 + 4 * idSize) return false;
-      keepFirst(records.frames, window.id(at), {
+      keep(records.frames, window.id(at), {
         methodNameId: window.id(at + idSize),
         fileNameId: window.id(at + 3 * idSize),
         classSerial: window.u32(at + 4 * idSize),
@@ -108,7 +116,7 @@ function readTableRecord(window: FileWindow, tag: number, { start, end }: Span, 
       return true;
     case TRACE:
       if (length < 12 || length !== 12 + window.u32(at + 8) * idSize) return false;
-      keepFirst(records.traces, window.u32(at), { threadSerial: window.u32(at + 4), start: start + 12, end });
+      keep(records.traces, window.u32(at), { threadSerial: window.u32(at + 4), start: start + 12, end });
       return true;
     default:
       return tag !== 0;
@@ -122,7 +130,13 @@ function isUnfinished(window: FileWindow, { start, end }: Span): boolean {
   return next !== HEAP_SEGMENT && next !== HEAP_END;
 }
 
-export function readRecords(window: FileWindow): Records {
+function startsAgain(window: FileWindow, offset: number): boolean {
+  const at = window.load(offset, HEADER_BYTES);
+  return isHprof(window.bytes.subarray(at)) && window.u32(at + ID_SIZE_OFFSET) === window.idSize;
+}
+
+/** `wanted` counts the file's dumps from 1. */
+export function readRecords(window: FileWindow, wanted: number): Records {
   const { size } = window.source;
   const records: Records = {
     names: new Map(),
@@ -139,19 +153,27 @@ export function readRecords(window: FileWindow): Records {
   for (let offset = HEADER_BYTES; offset + RECORD_HEADER_BYTES <= size;) {
     const at = window.load(offset, RECORD_HEADER_BYTES);
     const tag = window.bytes[at];
+    // Files that were joined end to end.
+    if (tag === MAGIC.charCodeAt(0) && startsAgain(window, offset)) {
+      offset += HEADER_BYTES;
+      continue;
+    }
     const start = offset + RECORD_HEADER_BYTES;
     const span = { start, end: start + window.u32(at + 5) };
     if (tag === HEAP_DUMP || tag === HEAP_SEGMENT) {
       if (isUnfinished(window, span)) span.end = Infinity;
       records.dumpCount = wholeDumps + 1;
-      if (wholeDumps === 0) records.segments.push(span);
+      if (wholeDumps === wanted - 1) records.segments.push(span);
       if (tag === HEAP_DUMP && span.end <= size) wholeDumps++;
     } else if (tag === HEAP_END) wholeDumps = records.dumpCount;
-    else if (span.end <= size && !readTableRecord(window, tag, span, records)) {
+    else if (
+      span.end <= size &&
+      !readTableRecord(window, tag, span, records, wholeDumps < wanted ? put : putIfNew)
+    ) {
       stop = { offset, cause: 'damaged' };
       break;
     }
     offset = span.end;
   }
-  return { ...records, broken: wholeDumps > 0 ? null : stop };
+  return { ...records, broken: wholeDumps >= wanted ? null : stop };
 }
