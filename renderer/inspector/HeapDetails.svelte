@@ -17,15 +17,16 @@
   const { subject, location, retainers }: Props = $props();
   const trace = getTrace();
 
+  let weak = $state(false);
   const hasRetained = $derived(trace.has('dominators'));
   const hasPaths = $derived(trace.has('paths'));
   const answer = new Answer(async () => {
     void hasRetained;
-    const [asked, withPath] = [{ subject, location, retainers }, hasPaths];
+    const [asked, withPath, withWeak] = [{ subject, location, retainers }, hasPaths, weak];
     const summary = await trace.source.describe(asked.subject);
     const { example, count } = summary;
     const [path, object] = await Promise.all([
-      withPath && example !== null ? trace.source.path({ object: example, fold: true }) : [],
+      withPath && example !== null ? trace.source.path({ object: example, fold: true, weak: withWeak }) : [],
       count === 1 && example !== null ? trace.source.object(example) : null,
     ]);
     return { ...asked, summary, path, object };
@@ -47,7 +48,7 @@
     />
     {#if object?.preview}<code title="Preview">{object.preview}</code>{/if}
     {#if object?.note}<p class="aside muted">{object.note}</p>{/if}
-    {#if summary.count > 0}<HeapSections {...shown} object={object?.object} />{/if}
+    {#if summary.count > 0}<HeapSections {...shown} object={object?.object} bind:weak />{/if}
   {/snippet}
 </Answered>
 

@@ -22,8 +22,10 @@
     object?: number;
     location?: SourceLocation | null;
     retainers?: Named[];
+    /** Paths may take weak references. */
+    weak: boolean;
   }
-  const { subject, summary, path, object, location, retainers }: Props = $props();
+  let { subject, summary, path, object, location, retainers, weak = $bindable() }: Props = $props();
   const trace = getTrace();
 
   let allRetainers = $state(false);
@@ -58,10 +60,11 @@
   {/snippet}
   <NeedsStage stage="paths">
     {#if allRetainers}
-      <RetainerTree {subject} onselect={showSourceOf} />
+      <RetainerTree {subject} {weak} onselect={showSourceOf} />
     {:else}
       <Path {path} onselect={showSourceOf} />
     {/if}
+    <label class="aside muted"><input type="checkbox" bind:checked={weak} />Follow weak references</label>
   </NeedsStage>
 </Section>
 
@@ -80,3 +83,17 @@
 {#if summary.count > 1 && trace.has('dominators')}
   <Section label="Largest objects"><LargestObjects {subject} /></Section>
 {/if}
+
+<style>
+  label {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    width: fit-content;
+    padding-top: 6px;
+  }
+  input {
+    margin: 0;
+    accent-color: var(--accent);
+  }
+</style>

@@ -3,11 +3,14 @@
   import type { Named } from '../../shared/contract.ts';
   import SourcePanel from '../source/SourcePanel.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
+  import Section from '../ui/Section.svelte';
   import Heading from './Heading.svelte';
+  import Reachers from './Reachers.svelte';
 
+  const SHARED = 'Shared by several roots';
   const MEANINGS = new Map([
     [
-      'Shared by several roots',
+      SHARED,
       'Two or more threads, globals or other roots can reach everything under this box, so ending any one of them would free none of it. Select a box under it and choose All retainers to see who shares it, or look under Retainer sets.',
     ],
     [
@@ -21,7 +24,8 @@
     named: Named;
   }
   const { named }: Props = $props();
-  const { navigation } = getTrace();
+  const trace = getTrace();
+  const { navigation } = trace;
 
   const otherwise = $derived(
     navigation.view === 'growth'
@@ -31,4 +35,7 @@
 </script>
 
 <Heading title={named.name} fullTitle={named.fullName} facts={[MEANINGS.get(named.name) ?? otherwise]} />
+{#if named.name === SHARED && navigation.view !== 'growth' && trace.has('paths')}
+  <Section label="Who reaches its largest parts" maxLines={14}><Reachers of="shared" /></Section>
+{/if}
 {#if named.location}<SourcePanel location={named.location} lines={22} />{/if}

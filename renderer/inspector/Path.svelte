@@ -8,6 +8,7 @@
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';
+  import Weak from './Weak.svelte';
 
   const INDENT_PX = 12;
   const WIDEST_INDENT_PX = 84;
@@ -24,23 +25,28 @@
     level: number;
     /** How it refers to the line above. */
     edge?: string;
+    weak?: boolean;
   }
 
   const indent = $derived(Math.min(INDENT_PX, WIDEST_INDENT_PX / path.length));
   const rows = $derived(
     RowTree.of(
-      path.toReversed().map((step, level, steps): Holder => ({ step, level, edge: steps[level - 1]?.edge })),
+      path.toReversed().map((step, level, steps): Holder => {
+        const { edge, weak } = steps[level - 1] ?? {};
+        return { step, level, edge, weak };
+      }),
     ),
   );
 </script>
 
-{#snippet name({ step, level, edge }: Holder)}
+{#snippet name({ step, level, edge, weak }: Holder)}
   {#if level > 0}
     <span class="arrow muted" style:margin-inline-start="{(level - 1) * indent}px">
       {#if level === path.length - 1}<CircleDot size={12} />{:else}<CornerLeftUp size={12} />{/if}
     </span>
   {/if}
   <Name of={step} repeat={step.repeat} note={edge} />
+  {#if weak}<Weak />{/if}
 {/snippet}
 {#snippet place({ step }: Holder)}<Place of={{ location: step.location }} />{/snippet}
 

@@ -6,11 +6,17 @@
   import ThreadLink from './ThreadLink.svelte';
 
   interface Props {
-    thread: number;
+    /** A waiting thread, or what several roots share. */
+    of: number | 'shared';
   }
-  const { thread }: Props = $props();
+  const { of }: Props = $props();
   const trace = getTrace();
-  const answer = new Answer(() => trace.source.reachers(thread));
+
+  const MAX_NAMED = 6;
+  const namesOf = (roots: string[]): string =>
+    roots.slice(0, MAX_NAMED).join(', ') +
+    (roots.length > MAX_NAMED ? ` and ${plural(roots.length - MAX_NAMED, 'other')}` : '');
+  const answer = new Answer(() => (of === 'shared' ? trace.source.sharers() : trace.source.reachers(of)));
 </script>
 
 <Answered {answer}>
@@ -20,7 +26,7 @@
       <p class="aside muted">and {plural(threadCount - threads.length, 'more thread')}</p>
     {/if}
     {#if others.length > 0}
-      <p class="aside muted">Roots other than threads: {others.join(', ')}.</p>
+      <p class="aside muted">Roots other than threads: {namesOf(others)}.</p>
     {:else if threadCount === 0}
       <p class="aside muted">No one, apart from any threads that wait for it too.</p>
     {/if}

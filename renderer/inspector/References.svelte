@@ -5,7 +5,7 @@
   import { RowTree } from '../table/row-tree.svelte.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
-  import { shortName } from '../ui/names.ts';
+  import Referent from './Referent.svelte';
 
   const WORDS = {
     fields: { label: 'Fields', empty: 'It has no fields.' },
@@ -30,20 +30,7 @@
 </script>
 
 {#snippet label(row: Reference)}<span class="muted clip" title={row.label}>{row.label}</span>{/snippet}
-{#snippet value(row: Reference)}
-  {#if row.object}
-    <button
-      class="link clip"
-      tabindex="-1"
-      title="{row.object.fullName} at {row.object.id}"
-      onclick={() => follow(row)}
-    >
-      {shortName(row.object)}
-    </button>
-  {/if}
-  {#if row.weak}<span class="badge" title="It keeps nothing alive">weak</span>{/if}
-  {#if row.preview !== null}<code class="clip" title={row.preview}>{row.preview}</code>{/if}
-{/snippet}
+{#snippet value(row: Reference)}<Referent of={row} />{/snippet}
 {#snippet size({ object: other }: Reference)}
   {#if other}<span class="muted" title="Retained">{formatBytes(other.retained ?? other.bytes)}</span>{/if}
 {/snippet}
@@ -52,20 +39,10 @@
   {...WORDS[direction]}
   {rows}
   columns={[
-    { title: 'Field', width: '64px', cell: label },
+    { title: 'Field', width: 'fit-content(32%)', cell: label },
     { title: 'Object', width: 'minmax(0, 1fr)', cell: value },
     { title: 'Retained', width: 'auto', figures: true, cell: size },
   ]}
   maxLines={8}
   onactivate={follow}
 />
-
-<style>
-  button,
-  .badge {
-    margin-inline-end: 8px;
-  }
-  code {
-    flex: 1;
-  }
-</style>

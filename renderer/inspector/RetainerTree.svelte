@@ -8,6 +8,7 @@
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';
   import Ignored from './Ignored.svelte';
+  import Weak from './Weak.svelte';
 
   /** Bounds the queries made unasked, where the way to a root is very long. */
   const LEVELS_OPENED = 24;
@@ -15,14 +16,15 @@
 
   interface Props {
     subject: HeapSubject;
+    weak: boolean;
     onselect: (row: RetainerRow) => void;
   }
-  const { subject, onselect }: Props = $props();
+  const { subject, weak, onselect }: Props = $props();
   const trace = getTrace();
 
-  let ignored = $derived<RetainerRow[]>((void subject, []));
+  let ignored = $derived<RetainerRow[]>((void [subject, weak], []));
   const rows = $derived.by(() => {
-    const query = { subject, ignore: ignored.map((row) => row.subject) };
+    const query = { subject, weak, ignore: ignored.map((row) => row.subject) };
     return new RowTree<RetainerRow>({
       page: (range, trail) =>
         trace.source.retainers({ ...query, ...range, trail: trail.map(({ key }) => key) }),
@@ -38,6 +40,7 @@
 
 {#snippet name(row: RetainerRow)}
   <Name of={row} repeat={row.count} note={row.end ? ENDS[row.end] : row.edge} />
+  {#if row.weak}<Weak />{/if}
 {/snippet}
 {#snippet place(row: RetainerRow)}<Place of={{ location: row.location }} />{/snippet}
 {#snippet holds(row: RetainerRow)}

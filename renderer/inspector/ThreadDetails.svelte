@@ -7,6 +7,7 @@
   import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
   import Heading from './Heading.svelte';
+  import Locals from './Locals.svelte';
   import Waits from './Waits.svelte';
 
   const FRAMES_SEARCHED = 100;
@@ -57,6 +58,7 @@
     </p>
     <SourcePanel location={place} native={found.kind === 'native'} lines={found.kind === 'native' ? 22 : 9} />
     {#if trace.has('waits')}<Waits thread={found.thread} />{/if}
+    {#if object !== null && hasRetained}<Locals thread={found.thread} />{/if}
   {/snippet}
 </Answered>
 

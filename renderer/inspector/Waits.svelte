@@ -49,7 +49,7 @@
         </Section>
       {/if}
       {#if trace.has('paths') && wait.objectCount > 0}
-        <Section label="Who else can reach it" maxLines={5}><Reachers {thread} /></Section>
+        <Section label="Who else can reach it" maxLines={5}><Reachers of={thread} /></Section>
       {/if}
     {/if}
   {/snippet}

@@ -50,8 +50,8 @@
 
 <div class="strip">
   <p class="muted">
-    Each object counts once, under all the nearest threads, thunks and variables that reach it, as with
-    <code>+RTS -hr</code>. A set of several shows what they share.
+    Each object counts once, under all the nearest owners that reach it, such as threads, variables and
+    collections. A set of several shows what they share.
   </p>
   {#if note !== null}<Notice>{note}</Notice>{/if}
 </div>

@@ -100,6 +100,8 @@ export interface ExplainQueries {
   wait(thread: number): Wait | null;
   /** Searches the heap backwards, so it can take a moment. Needs `paths` too. */
   reachers(thread: number): Reachers;
+  /** The roots that reach the largest parts of what several roots share. Needs `paths` only. */
+  sharers(): Reachers;
   deadlock(deadlock: number): Deadlock;
   /** Most bytes first. `text` is part of a retainer's name or file. Needs `sets`. */
   retainerSets(query: Range & { text?: string }): Page<RetainerSetRow> & { note: string | null };

@@ -13,6 +13,12 @@ export interface Reference {
   weak: boolean;
 }
 
+/** An object that a call in progress holds. */
+export interface Local extends Reference {
+  object: HeapObject;
+  frame: Named;
+}
+
 export interface SearchHit extends Named {
   what: 'object' | 'type' | 'module' | 'source' | 'thread' | 'frame';
   /** Such as `12,000 objects · 288 kB`. */
@@ -26,6 +32,8 @@ export interface InspectQueries {
   fields(query: Range & { object: number }): Page<Reference>;
   /** Nearest to a root first. Needs `paths`. */
   referrers(query: Range & { object: number }): Page<Reference>;
+  /** Innermost call first. Of a very deep stack, only the innermost calls. */
+  locals(thread: number): { rows: Local[]; isWhole: boolean };
   /** By address, type, module, `File.hs:20`, thread or function; best first. Searches the stages that are stored. */
   search(query: { text: string; limit: number }): SearchHit[];
 }

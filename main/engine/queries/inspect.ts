@@ -6,7 +6,9 @@ import { bucketed, hasSorted, IntList } from '../../models/columns.ts';
 import type { Contents, Field } from '../../models/contents.ts';
 import { isElementLabel, ROOT, targetOf } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
+import { named } from './common.ts';
 import { edgeText, isWeakEdge } from './edges.ts';
+import { localEdges } from './locals.ts';
 import { objectAt } from './objects.ts';
 import { searchQueries } from './search.ts';
 import type { Selections } from './selection.ts';
@@ -148,6 +150,17 @@ export function inspectQueries(
         const edge = edges([from, object])[repeat];
         return references.to(from, edgeText(data, edge), isWeakEdge(data, edge));
       });
+    },
+    locals(thread) {
+      const { references } = open();
+      const object = data.cell('threadObject', thread);
+      const { edges, isWhole } = object === ROOT ? { edges: [], isWhole: true } : localEdges(data, object);
+      const rows = edges.map(({ frame, edge }) => {
+        const target = targetOf(data.cell('edgeTarget', edge));
+        const reference = references.to(target, edgeText(data, edge));
+        return { ...reference, object: objectAt(data, target), frame: named(data.siteOf(frame)) };
+      });
+      return { rows, isWhole };
     },
     ...searchQueries(data, selections),
   };

@@ -1,4 +1,4 @@
-import type { Deadlock, Lock, TraceQueries } from '../../../shared/contract.ts';
+import type { Deadlock, Lock, Reachers, TraceQueries } from '../../../shared/contract.ts';
 import { lazy } from '../../../shared/lazy.ts';
 import { ReacherSearch, waitKey } from '../../analysis/deadlocks.ts';
 import type { ThreadWait } from '../../models/results.ts';
@@ -8,10 +8,13 @@ import { objectAt, siteOf } from './objects.ts';
 import { placeOf, threadAt } from './threads.ts';
 
 const MAX_LISTED = 50;
+const MAX_SHARED_PARTS = 5;
 
 type FullWait = ThreadWait & { record: WaitRecord };
 
-export function waitQueries(data: TraceData): Pick<TraceQueries, 'wait' | 'reachers' | 'deadlock'> {
+export function waitQueries(
+  data: TraceData,
+): Pick<TraceQueries, 'wait' | 'reachers' | 'sharers' | 'deadlock'> {
   const index = lazy(
     () =>
       new Map(
@@ -41,6 +44,22 @@ export function waitQueries(data: TraceData): Pick<TraceQueries, 'wait' | 'reach
     return [...new Set([...cycle, ...members.toSorted((a, b) => isCause(b) - isCause(a))])];
   }
 
+  function reachersAmong(roots: number[], isWanted: (thread: number) => boolean): Reachers {
+    const threads = roots
+      .flatMap((root) => threadOf().get(root) ?? [])
+      .filter(isWanted)
+      .sort((a, b) => a - b);
+    const others = roots.filter((root) => !threadOf().has(root)).map((root) => siteOf(data, root).name);
+    return {
+      threads: threads.slice(0, MAX_LISTED).map((other) => ({
+        ...threadAt(data, other),
+        deadlocked: (waitOf(other)?.deadlock ?? null) !== null,
+      })),
+      threadCount: threads.length,
+      others: [...new Set(others)],
+    };
+  }
+
   return {
     wait(thread) {
       const wait = waitOf(thread);
@@ -58,21 +77,19 @@ export function waitQueries(data: TraceData): Pick<TraceQueries, 'wait' | 'reach
       const record = waitOf(thread)?.record;
       const roots = record?.objects.length ? search().rootsReaching(record.objects) : [];
       const key = record && waitKey(record);
-      const threads = roots
-        .flatMap((root) => threadOf().get(root) ?? [])
-        .filter((other) => {
-          const wait = waitOf(other);
-          return !wait || waitKey(wait.record) !== key;
-        })
-        .sort((a, b) => a - b);
-      return {
-        threads: threads.slice(0, MAX_LISTED).map((other) => ({
-          ...threadAt(data, other),
-          deadlocked: (waitOf(other)?.deadlock ?? null) !== null,
-        })),
-        threadCount: threads.length,
-        others: roots.filter((root) => !threadOf().has(root)).map((root) => siteOf(data, root).name),
-      };
+      return reachersAmong(roots, (other) => {
+        const wait = waitOf(other);
+        return !wait || waitKey(wait.record) !== key;
+      });
+    },
+    sharers() {
+      const groups = data.rows('retainedGroups');
+      const parts = data
+        .rows('groupSites')
+        .filter(({ group }) => groups[groups[group].parent]?.role === 'shared')
+        .sort((a, b) => groups[b.group].total - groups[a.group].total)
+        .slice(0, MAX_SHARED_PARTS);
+      return reachersAmong(search().rootsReaching(parts.map(({ example }) => example)), () => true);
     },
     deadlock(number): Deadlock {
       const members = [...index().values()].filter(({ deadlock }) => deadlock === number);

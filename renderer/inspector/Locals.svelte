@@ -1,0 +1,48 @@
+<!-- The objects that a thread's calls hold. -->
+<script lang="ts">
+  import type { Local } from '../../shared/contract.ts';
+  import { formatBytes } from '../../shared/format.ts';
+  import { RowTree } from '../table/row-tree.svelte.ts';
+  import Table from '../table/Table.svelte';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import { Answer } from '../ui/answer.svelte.ts';
+  import Answered from '../ui/Answered.svelte';
+  import Section from '../ui/Section.svelte';
+  import Referent from './Referent.svelte';
+
+  interface Props {
+    thread: number;
+  }
+  const { thread }: Props = $props();
+  const trace = getTrace();
+  const answer = new Answer(() => trace.source.locals(thread));
+</script>
+
+{#snippet call({ frame }: Local)}
+  <span class="muted clip" title={frame.fullName}>{frame.name.replace(/^frame /, '')}</span>
+{/snippet}
+{#snippet value(row: Local)}<Referent of={row} />{/snippet}
+{#snippet size({ object }: Local)}
+  <span class="muted" title="Retained">{formatBytes(object.retained ?? object.bytes)}</span>
+{/snippet}
+
+<Answered {answer}>
+  {#snippet children({ rows, isWhole })}
+    {#if rows.length > 0}
+      <Section label="Locals">
+        <Table
+          label="Locals"
+          rows={RowTree.of(rows)}
+          columns={[
+            { title: 'Call', width: 'fit-content(42%)', cell: call },
+            { title: 'Object', width: 'minmax(0, 1fr)', cell: value },
+            { title: 'Retained', width: 'auto', figures: true, cell: size },
+          ]}
+          maxLines={10}
+          onactivate={({ object }) => trace.inspect({ kind: 'object', object: object.object })}
+        />
+        {#if !isWhole}<p class="aside muted">These are of the innermost calls only.</p>{/if}
+      </Section>
+    {/if}
+  {/snippet}
+</Answered>

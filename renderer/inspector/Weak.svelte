@@ -1,0 +1,7 @@
+<span class="badge" title="This reference keeps nothing alive">weak</span>
+
+<style>
+  span {
+    margin-inline: 4px 8px;
+  }
+</style>
