@@ -40,6 +40,11 @@ export function formatDuration(nanoseconds: number): string {
   return `${digits === 0 ? formatCount(Math.round(value)) : value.toFixed(digits)} ${TIME_UNITS[unit]}`;
 }
 
+/** `+1.5 kB`, `−200`; `format` is given the size of the change. */
+export function signed(change: number, format: (amount: number) => string): string {
+  return `${change === 0 ? '' : change > 0 ? '+' : '−'}${format(Math.abs(change))}`;
+}
+
 export function formatAddress(address: number): string {
   return `0x${address.toString(16)}`;
 }

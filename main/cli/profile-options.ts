@@ -1,6 +1,72 @@
 // What the commands on profiles share.
-import type { Profile, TraceQueries } from '../../shared/contract.ts';
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Profile, TraceQueries, Transform } from '../../shared/contract.ts';
+import { moduleOf } from '../../shared/names.ts';
 import { InputError } from '../../shared/problems.ts';
+
+const TRANSFORM_OPTIONS: Record<Transform['kind'], [argument: string, help: string]> = {
+  focus: ['FUNCTION', 'only this function and what it calls'],
+  callers: ['FUNCTION', 'only this function and what calls it'],
+  merge: ['FUNCTION', 'give its weight and its calls to its callers'],
+  drop: ['FUNCTION', 'leave out the samples that pass through it'],
+  'collapse-recursion': ['FUNCTION', 'merge its inner calls into its outermost'],
+  'collapse-module': ['MODULE', 'show each run of its functions as one'],
+};
+
+export interface ProfileOptions {
+  metric?: string;
+  transforms?: Transform[];
+}
+
+/** Transforms go into one list, since their order matters. */
+export function addProfileOptions(command: Command): Command {
+  command.option('--metric <NAME>', 'the event or sample type to show');
+  for (const kind of Object.keys(TRANSFORM_OPTIONS) as Transform['kind'][]) {
+    const [argument, help] = TRANSFORM_OPTIONS[kind];
+    command.option(`--${kind} <${argument}>`, help).on(`option:${kind}`, (name: string) => {
+      command.setOptionValue('transforms', [
+        ...(command.opts<ProfileOptions>().transforms ?? []),
+        { kind, name },
+      ]);
+    });
+  }
+  return command;
+}
+
+const NANOSECONDS: Record<string, number> = { ns: 1, us: 1e3, µs: 1e3, ms: 1e6, s: 1e9 };
+
+export function parseTime(text: string): number {
+  const parts = /^(\d*\.?\d+) ?([nuµm]?s)?$/.exec(text);
+  if (!parts) throw new InvalidArgumentError('Give seconds, or a time such as 250ms.');
+  return Math.round(Number(parts[1]) * NANOSECONDS[parts.at(2) ?? 's']);
+}
+
+/** A misspelt name would otherwise pass for a function that costs nothing. */
+export function unknownNames(traces: TraceQueries[], transforms: Transform[] = []): string[] {
+  const isKnown = (trace: TraceQueries, { kind, name }: Transform, at: number): boolean =>
+    trace
+      .profiles()
+      .some(({ profile }) =>
+        trace
+          .top({
+            profile,
+            transforms: transforms.slice(0, at),
+            sort: 'self',
+            text: name,
+            offset: 0,
+            limit: Infinity,
+          })
+          .rows.some((row) =>
+            (kind === 'collapse-module' ? [moduleOf(row)] : [row.name, row.fullName]).includes(name),
+          ),
+      );
+  return transforms
+    .filter((transform, at) => !traces.some((trace) => isKnown(trace, transform, at)))
+    .map(
+      ({ kind, name }) =>
+        `--${kind} found no "${name}". It takes a whole name, as "stillframe top --filter" shows it.`,
+    );
+}
 
 /** Those that `--metric` names, or all. Never empty. */
 export function chosenProfiles(trace: TraceQueries, metric: string | undefined): Profile[] {

@@ -1,6 +1,5 @@
 <script lang="ts">
-  import { formatBytes } from '../../shared/format.ts';
-  import { signed } from './change.ts';
+  import { formatBytes, signed } from '../../shared/format.ts';
 
   interface Props {
     before: number;

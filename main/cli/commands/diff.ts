@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { resolve } from 'node:path';
 import type { GrowthGrouping, GrowthRow, NewGrouping, TraceQueries } from '../../../shared/contract.ts';
-import { formatBytes, formatCount, plural } from '../../../shared/format.ts';
+import { formatBytes, formatCount, plural, signed } from '../../../shared/format.ts';
 import { InputError } from '../../../shared/problems.ts';
 import { ALL, type TraceOptions, addTraceOptions, parseLimit } from '../options.ts';
 import { list } from '../pages.ts';
@@ -16,9 +16,11 @@ import {
 import { excerpt } from '../print/excerpt.ts';
 import { type Column, table } from '../print/table.ts';
 import { type Line, bold, dim } from '../print/text.ts';
+import { addProfileOptions, unknownNames } from '../profile-options.ts';
 import { type Answer, printAnswer, requireHeap, warningsOf, withTrace } from '../trace-command.ts';
+import { profileDiff, type ProfileDiffOptions } from './diff-profiles.ts';
 
-interface Options extends TraceOptions {
+interface Options extends TraceOptions, ProfileDiffOptions {
   by: GrowthGrouping | NewGrouping;
   filter?: string;
   exeBefore?: string;
@@ -39,16 +41,22 @@ const TITLES: Record<Options['by'], string> = {
 export function addDiffCommand(program: Command): void {
   const command = program
     .command('diff')
-    .description('what changed between two heaps of one program')
-    .argument('<BEFORE>', 'the earlier dump or snapshot')
+    .description('what changed between two heaps, or two profiles, of one program')
+    .argument('<BEFORE>', 'the earlier dump, snapshot or profile')
     .argument('<AFTER>', 'the later one')
-    .addOption(new Option('--by <GROUPING>', 'what a row is').choices(Object.keys(TITLES)).default('type'))
+    .addOption(
+      new Option('--by <GROUPING>', 'what a row is, for heaps').choices(Object.keys(TITLES)).default('type'),
+    )
     .option('--filter <TEXT>', 'only rows with this in their name, module or file')
     .option('--limit <N>', 'rows to show, 0 for all', parseLimit, 20)
+    .addOption(
+      new Option('--sort <CHANGE>', 'the order of functions').choices(['self', 'total']).default('self'),
+    )
+    .option('--normalise', 'scale the earlier profile to the total of the later, to compare shares')
     .option('--exe-before <FILE>', 'the executable of BEFORE, if it is another', (path: string) =>
       resolve(path),
     );
-  addTraceOptions(command).action((before: string, after: string) =>
+  addTraceOptions(addProfileOptions(command)).action((before: string, after: string) =>
     compare(before, after, command.optsWithGlobals<Options>()),
   );
 }
@@ -60,11 +68,25 @@ function compare(before: string, after: string, options: Options): Promise<void>
     'dominators',
     { ...options, exe, exeOption: '--exe-before' },
     (baseline, baselinePath) => {
-      requireHeap(baseline);
-      const warnings = warningsOf(baseline.info(), options.json).map((warning) => `${before}: ${warning}`);
+      if (!baseline.info().hasSamples) requireHeap(baseline);
       return withTrace(after, 'dominators', options, (trace) => {
-        requireHeap(trace);
+        const [earlier, later] = [baseline.info(), trace.info()];
+        const ofHeaps = earlier.hasHeap && later.hasHeap && options.metric === undefined;
+        const warnings = warningsOf(earlier, options.json || !ofHeaps).map(
+          (warning) => `${before}: ${warning}`,
+        );
+        if (!ofHeaps && !(earlier.hasSamples && later.hasSamples))
+          throw new InputError(
+            `it cannot be compared with ${before}: both need ${options.metric === undefined ? 'a heap, or both ' : ''}samples. "stillframe summary" says what each holds.`,
+          );
         trace.setBaseline(baselinePath);
+        if (!ofHeaps) {
+          warnings.push(...unknownNames([trace, baseline], options.transforms));
+          return printAnswer(after, trace, options, (queries) => ({
+            ...profileDiff(queries, before, options),
+            warnings,
+          }));
+        }
         if (options.by === 'new' && !trace.baseline()?.canMatchIds)
           throw new InputError(
             `--by new needs two whole V8 snapshots of one process, the earlier first, and ${before} is no such snapshot. Use --by type.`,
@@ -127,10 +149,6 @@ function growth(trace: TraceQueries, baseline: string, before: Totals, options: 
 
 function totalsText({ bytes, objects }: Totals): string {
   return `${formatBytes(bytes)} in ${plural(objects, 'object')}`;
-}
-
-function signed(change: number, format: (size: number) => string): string {
-  return (change > 0 ? '+' : change < 0 ? '−' : '') + format(Math.abs(change));
 }
 
 function rowJson(row: GrowthRow): object {

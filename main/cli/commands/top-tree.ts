@@ -14,16 +14,11 @@ export interface CallTreeOptions extends TreeOptions {
 
 type Row = TreeRow<TreeNode>;
 
-function rowsOf(
-  trace: TraceQueries,
-  filter: SampleFilter,
-  total: number,
-  options: CallTreeOptions,
-): Generator<Row> {
+function rowsOf(trace: TraceQueries, filter: SampleFilter, options: CallTreeOptions): Generator<Row> {
   return topOfTree(
     trace,
     { kind: 'samples', bottomUp: options.bottomUp ?? false, ...filter },
-    total,
+    trace.sampleWeight(filter),
     options,
   );
 }
@@ -56,7 +51,7 @@ export function* callTreeText(
     { cell: ({ node }) => placeCell(node) },
   ];
   let wasCut = false;
-  yield* table(columns, rowsOf(trace, filter, whole.total, options), (row) => {
+  yield* table(columns, rowsOf(trace, filter, options), (row) => {
     wasCut ||= isCut(row, options);
     return [];
   });

@@ -1,18 +1,26 @@
 import { type Command, Option } from 'commander';
 import type { FunctionRow, Profile, SampleFilter, TopQuery, TraceQueries } from '../../../shared/contract.ts';
 import { InputError } from '../../../shared/problems.ts';
+import { WEIGHT_FORMATS } from '../../../shared/profiles.ts';
 import { threadName } from '../../../shared/threads.ts';
 import { parseLimit, parsePercent, repeatable } from '../options.ts';
 import { type Listing, list } from '../pages.ts';
 import { omittedLine, placeFields } from '../print/cells.ts';
 import { functionTable, profileHeading, profileJson } from '../print/profiles.ts';
-import type { Line } from '../print/text.ts';
-import { chosenProfiles } from '../profile-options.ts';
+import { type Line, dim } from '../print/text.ts';
+import {
+  addProfileOptions,
+  chosenProfiles,
+  parseTime,
+  type ProfileOptions,
+  unknownNames,
+} from '../profile-options.ts';
 import { type Answer, answerWith } from '../trace-command.ts';
 import { callTreeJson, callTreeText, type CallTreeOptions } from './top-tree.ts';
 
-interface Options extends CallTreeOptions {
-  metric?: string;
+interface Options extends CallTreeOptions, ProfileOptions {
+  from?: number;
+  to?: number;
   thread?: string[];
   by?: 'metric' | 'thread';
   sort: TopQuery['sort'];
@@ -31,7 +39,8 @@ export function addTopCommand(program: Command): void {
   const command = program
     .command('top')
     .description('where the time or allocation went')
-    .option('--metric <NAME>', 'only this event or sample type')
+    .option('--from <TIME>', 'only samples from this time on: 1.5, 250ms', parseTime)
+    .option('--to <TIME>', 'only samples up to this time', parseTime)
     .option(
       '--thread <ID>',
       'only the threads with this id, label or process id (repeatable)',
@@ -49,12 +58,14 @@ export function addTopCommand(program: Command): void {
     .addOption(new Option('--bottom-up', 'show each function above its callers').implies({ tree: true }))
     .option('--depth <N>', 'levels of the tree, 0 for all', parseLimit, 30)
     .option('--min-percent <N>', 'leave out lighter branches of the tree', parsePercent, 1);
-  answerWith<Options>(command, 'threads', top);
+  answerWith<Options>(addProfileOptions(command), 'threads', top);
 }
 
 function partsOf(trace: TraceQueries, options: Options): Part[] {
   const profiles = chosenProfiles(trace, options.metric);
-  const by = options.by ?? (options.json && profiles.length === 1 ? 'thread' : 'metric');
+  // The elapsed times of threads overlap, so a script gains little from their sum.
+  const areElapsed = profiles.every(({ unit, span }) => unit === 'nanoseconds' && span !== null);
+  const by = options.by ?? (options.json && (profiles.length === 1 || areElapsed) ? 'thread' : 'metric');
   const parts = profiles.flatMap((profile) => {
     const threads = profile.threads.filter(
       ({ id, label, process }) => options.thread?.some((text) => [id, label, process].includes(text)) ?? true,
@@ -82,29 +93,46 @@ function partOf(whole: Profile, threads: Profile['threads']): Part {
 }
 
 function top(trace: TraceQueries, options: Options): Answer {
-  const parts = partsOf(trace, options);
+  const { from, to, transforms } = options;
+  const range = (from ?? to) === undefined ? null : { start: from ?? 0, end: to ?? Number.MAX_SAFE_INTEGER };
+  const parts = partsOf(trace, options).map(({ profile, filter }) => ({
+    profile,
+    filter: { ...filter, range, transforms },
+  }));
+  if (range && parts.every(({ profile }) => profile.span === null))
+    throw new InputError('its samples have no times, so --from and --to cannot choose among them.');
+  const weightLeft = ({ profile, filter }: Part): number =>
+    range || transforms ? trace.sampleWeight(filter) : profile.total;
   const { sort, filter: text, limit } = options;
   const functions = (filter: SampleFilter): Listing<FunctionRow> =>
     list(limit, (page) => trace.top({ ...filter, ...page, sort, text }));
   return {
     native: true,
+    warnings: unknownNames([trace], transforms),
     json: () => ({
       profiles: parts.values().map(({ profile, filter }) => ({
         ...profileJson(profile),
+        shown: weightLeft({ profile, filter }),
         threads: profile.threads.map(({ id }) => id),
         functions: functions(filter).rows.map(functionJson).toArray(),
-        ...(options.tree && { tree: callTreeJson(trace, filter, profile.total, options).toArray() }),
+        ...(options.tree && { tree: callTreeJson(trace, filter, options).toArray() }),
       })),
     }),
     *text(): Generator<Line> {
       for (const { profile, filter } of parts) {
         yield* [[], ...profileHeading(profile)];
+        const left = weightLeft({ profile, filter });
+        if (range || transforms)
+          yield [
+            dim(`The options leave ${WEIGHT_FORMATS[profile.unit](left)}. Shares are still of the whole.`),
+          ];
         if (options.tree) {
           yield* callTreeText(trace, filter, profile, options);
           continue;
         }
         const { rows, total, omitted } = functions(filter);
-        if (total === 0) yield [text === undefined ? '  No sample has a stack.' : '  No function matches.'];
+        if (total === 0 && left > 0)
+          yield [text === undefined ? '  No sample has a stack.' : '  No function matches.'];
         yield* functionTable(profile, rows);
         yield* omittedLine(omitted);
       }

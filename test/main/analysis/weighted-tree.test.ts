@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { layOut, trailOf } from '../../../main/analysis/tree.ts';
 import { bottomUp, TreeBuilder } from '../../../main/analysis/weighted-tree.ts';
 import { SEEDED, sum } from './graphs.ts';
 
@@ -21,8 +22,7 @@ function treeOf(paths: number[][]) {
 const totalsByPath = (tree) =>
   new Map(
     Array.from(tree.total, (total, node) => [
-      tree
-        .trail(node)
+      trailOf(tree, node)
         .map((step) => tree.item[step])
         .join(),
       total,
@@ -46,7 +46,7 @@ test('bottom-up is the tree of the reversed paths', async () => {
 test('a search counts each path once, however often it matches', async () => {
   await fc.assert(
     fc.property(anyPaths, (paths) => {
-      expect(treeOf(paths).search((item) => item === 0).total).toBe(
+      expect(treeOf(paths).search(Uint8Array.of(1, 0, 0, 0), 10).total).toBe(
         paths.filter((path) => path.includes(0)).length,
       );
     }),
@@ -58,7 +58,10 @@ test('boxes lie inside their parent, side by side', async () => {
   await fc.assert(
     fc.property(anyPaths, (paths) => {
       const tree = treeOf(paths);
-      const boxes = tree.layout(0, 0, 10);
+      const boxes: { node: number; start: number }[] = [];
+      layOut(tree, 0, { from: 0, to: Infinity, minWidth: 0, lastRow: 10 }, (node, _, start) =>
+        boxes.push({ node, start }),
+      );
       expect(boxes).toHaveLength(tree.parent.length);
       for (const { node, start } of boxes) {
         const children = boxes.filter((box) => tree.parent[box.node] === node);
