@@ -103,7 +103,7 @@ export function threadsOf(processes: DumpedProcess[]): ThreadDump {
         id: thread.kernelId ?? thread.number ?? String(threads.length + 1),
         label: thread.name + suffix[at],
         state,
-        stateText: STATE_TEXTS.get(state.toLowerCase()) ?? 'waiting inside the runtime',
+        stateText: STATE_TEXTS.get(state.toLowerCase()) ?? `inside the runtime (${state})`,
         crashed: false,
         end: thread.isCut ? 'truncated' : 'complete',
         cutReason: thread.isCut ? 'the text stops before the end of its process' : null,

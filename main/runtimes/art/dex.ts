@@ -39,6 +39,10 @@ export class DexFile {
     return method < this.at(TABLES.methods[0]).u32();
   }
 
+  definesClassOf(method: number): boolean {
+    return this.definitionOf(method) !== undefined;
+  }
+
   /** Null for a native or abstract method, and for one that another file defines. */
   codeOf(method: number): DexCode | null {
     const definition = this.definitionOf(method);

@@ -1,7 +1,7 @@
 // From a ShadowFrame to its method and line. ART says nowhere which release it is, so each candidate
 // layout is tried against what the dex file says of the method.
 import { formatAddress } from '../../../shared/format.ts';
-import { InputError } from '../../../shared/problems.ts';
+import { unlessDamaged } from '../../../shared/problems.ts';
 import { Interner } from '../../models/interning.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import type { Memory } from '../../target/memory.ts';
@@ -17,8 +17,9 @@ const FRAME_LAYOUTS = [
   { registers: 48, position: 52, pointer: { current: 24, first: 32 } },
   { registers: 24, position: 28, pointer: null },
 ];
-const METHOD = { declaringClass: 0, index: 8 };
+const METHOD = { declaringClass: 0, flags: 4, index: 8 };
 const METHOD_IN_ANDROID_11 = { codeOffset: 8, index: 12 };
+const NATIVE = 0x100;
 const CLASS_DEX_CACHE = 16;
 const DEX_CACHE_FILE = 16;
 /** One of these words of a DexFile points to the file's bytes. */
@@ -29,15 +30,6 @@ interface Method {
   dex: DexFile;
   index: number;
   code: DexCode | null;
-}
-
-function unlessDamaged<Result>(read: () => Result): Result | null {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof InputError) return null;
-    throw error;
-  }
 }
 
 export class Methods {
@@ -84,9 +76,12 @@ export class Methods {
     const dex = this.dexOf(memory.u32(address + METHOD.declaringClass));
     if (!dex) return null;
     const older = memory.u32(address + METHOD_IN_ANDROID_11.index);
+    // A native method has the offset 0, which later releases would mean as the file's first method.
+    const isNative = (memory.u32(address + METHOD.flags) & NATIVE) !== 0;
+    const noCode = isNative && !(dex.definesClassOf(0) && dex.codeOf(0) === null) ? 0 : null;
     const isOlder =
       dex.hasMethod(older) &&
-      dex.codeOf(older)?.offset === memory.u32(address + METHOD_IN_ANDROID_11.codeOffset);
+      (dex.codeOf(older)?.offset ?? noCode) === memory.u32(address + METHOD_IN_ANDROID_11.codeOffset);
     const index = isOlder ? older : memory.u32(address + METHOD.index);
     return { dex, index, code: dex.codeOf(index) };
   }

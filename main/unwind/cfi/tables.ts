@@ -1,9 +1,9 @@
 import { lazy } from '../../../shared/lazy.ts';
+import { unlessDamaged } from '../../../shared/problems.ts';
 import { firstIndex } from '../../../shared/search.ts';
 import { Cursor } from '../../debuginfo/dwarf/cursor.ts';
 import type { SectionContents } from '../../debuginfo/sections.ts';
 import type { Architecture } from '../../target/architecture.ts';
-import { unlessDamaged } from '../damage.ts';
 import { memo } from '../memo.ts';
 import type { Rule } from '../rule.ts';
 import { type Fde, FrameSection } from './frame-section.ts';

@@ -1,9 +1,9 @@
 // Where functions start, from whatever a module still has. No answer depends on what was asked before.
 import { lazy } from '../../../shared/lazy.ts';
+import { unlessDamaged } from '../../../shared/problems.ts';
 import { firstIndex } from '../../../shared/search.ts';
 import { SymbolTable } from '../../debuginfo/symbols.ts';
 import type { AddressRange } from '../../target/module.ts';
-import { unlessDamaged } from '../damage.ts';
 import type { CodeBytes } from './code-bytes.ts';
 import type { InstructionSet } from './instructions.ts';
 import { References, TILE_BYTES, tileOf } from './references.ts';

@@ -2,25 +2,20 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { coreFixture, scratch } from '../../fixtures/unpacked.ts';
+import { maze, scratch } from '../../fixtures/unpacked.ts';
 import { json, MAIN, ROOT, stillframe, text } from './run.ts';
 
 const MAZE = join(ROOT, 'test/fixtures/no-tables/clang-Os');
 const PACKED = ['stacks', `${MAZE}.core.zst`, '--exe', `${MAZE}.zst`, '--lite'];
 
-test.each(['no-tables/gcc-O2', 'no-tables/aarch64-gcc-Os'])(
-  '%s has gdb’s addresses, and no names',
-  (name) => {
-    const { request, truth } = coreFixture(name);
-    const { threads, warnings } = json('stacks', request.file, '--exe', request.exe, '--lite');
-    expect(threads).toMatchObject([{ kind: 'native', complete: true, end: 'complete' }]);
-    expect(threads[0].frames.map(({ address }) => address)).toEqual(
-      truth.frames.map(({ address }) => address),
-    );
-    expect(Object.keys(threads[0].frames[0])).toEqual(['kind', 'module', 'address', 'method']);
-    expect(warnings).toEqual([]);
-  },
-);
+test.each(['gcc-O2', 'aarch64-gcc-Os'])('%s has gdb’s addresses, and no names', (name) => {
+  const { request, truth } = maze(name);
+  const { threads, warnings } = json('stacks', request.file, '--exe', request.exe, '--lite');
+  expect(threads).toMatchObject([{ kind: 'native', complete: true, end: 'complete' }]);
+  expect(threads[0].frames.map(({ address }) => address)).toEqual(truth.frames.map(({ address }) => address));
+  expect(Object.keys(threads[0].frames[0])).toEqual(['kind', 'module', 'address', 'method']);
+  expect(warnings).toEqual([]);
+});
 
 test('nothing stays in the library, even of a compressed input', () => {
   const { folder } = scratch();

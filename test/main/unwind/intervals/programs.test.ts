@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { BufferSource } from '../../../../main/debuginfo/byte-sources.ts';
 import { Elf } from '../../../../main/debuginfo/elf.ts';
-import { coreFixture } from '../../../fixtures/unpacked.ts';
+import { maze } from '../../../fixtures/unpacked.ts';
 import { ALL, analysed } from '../../engine/traces.ts';
 import { agreement, instructionsIn, untabled } from './agreement.ts';
 
@@ -11,7 +11,6 @@ const X86 = ['gcc', 'clang'].flatMap((compiler) =>
 );
 const BUILDS = [...X86, 'aarch64-gcc-O2', 'aarch64-gcc-Os', 'aarch64-clang-O2'];
 
-const maze = (build: string) => coreFixture(`no-tables/${build}`);
 const framesOf = (trace) =>
   trace.frames({ ...ALL, thread: 0 }).rows.flatMap((frame) => Array(frame.repeat).fill(frame));
 
