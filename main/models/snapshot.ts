@@ -18,7 +18,7 @@ export interface Description {
 export interface Snapshot {
   /** Identifies the other files that the models depend on. An analysis is reused only if this is the same. */
   dependencies: string[];
-  describe(): Description;
+  describe(onProgress?: ReportProgress): Description;
   readThreads(onProgress: ReportProgress): ThreadDump;
   /** Left out by an input whose stacks are not unwound. Gives the warnings. */
   readAddresses?(sink: AddressSink): Problem[];

@@ -3,7 +3,14 @@ import { FloatList, IntList } from './columns.ts';
 import { type ColumnSink, StreamedTable } from './streamed-table.ts';
 import { EventWriter } from './timeline-events.ts';
 import { SpanWriter } from './timeline-spans.ts';
-import type { BandName, BandValueColumns, PointColumns, SeriesRecord, Timeline } from './timeline.ts';
+import type {
+  BandName,
+  BandValueColumns,
+  GcAdvice,
+  PointColumns,
+  SeriesRecord,
+  Timeline,
+} from './timeline.ts';
 
 interface OpenSeries extends Omit<SeriesRecord, 'points'> {
   time: FloatList;
@@ -19,6 +26,7 @@ export class TimelineBuilder {
   readonly spans: SpanWriter;
   /** By the numbers that `events` were given as threads. */
   readonly threadLabels = new Map<number, string>();
+  advice: GcAdvice | null = null;
   private readonly series: OpenSeries[] = [];
   private readonly values: StreamedTable<BandValueColumns>;
   private readonly censusTime = new FloatList();
@@ -84,7 +92,15 @@ export class TimelineBuilder {
     const breakdown = this.censusTime.length > 0 ? (heapProfile?.breakdown ?? null) : null;
     return {
       rows: {
-        timeline: [{ duration, events: this.events.length, texts: this.events.textCount, breakdown }],
+        timeline: [
+          {
+            duration,
+            events: this.events.length,
+            texts: this.events.textCount,
+            breakdown,
+            advice: this.advice,
+          },
+        ],
         tracks: this.spans.tracks,
         eventKinds: this.events.kinds,
         series: series.map(({ name, role, unit, peak, time }) => ({

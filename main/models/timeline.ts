@@ -10,11 +10,20 @@ export const RUNNING = 0;
 export const COLLECTING = 1;
 export const WAITING = 2;
 
+/** A sentence each on the runtime's own options, for the findings. */
+export interface GcAdvice {
+  /** Against pauses that copy much, and pauses that do not. */
+  pauses: string;
+  stalls: string;
+  productivity: string;
+}
+
 export interface TimelineRecord {
   duration: number;
   events: number;
   texts: number;
   breakdown: Breakdown | null;
+  advice: GcAdvice | null;
 }
 
 export type TrackRecord = Omit<Track, 'track'>;

@@ -4,7 +4,7 @@ import { begin, type StageContext } from './context.ts';
 export function threadsStage(context: StageContext): StageResult {
   begin(context, 'Reading threads');
   const { request, input } = context;
-  const { facts, warnings } = input.snapshot.describe();
+  const { facts, warnings } = input.snapshot.describe(context.onProgress);
   const dump = input.snapshot.readThreads(context.onProgress);
   const { profiles, threads: sampledThreads, endings: sampleEndings, ...sampleColumns } = dump.samples ?? {};
   return {

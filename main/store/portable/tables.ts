@@ -241,7 +241,13 @@ function timelineSchemas(): Schemas<TimelineRows> {
   const { text, figure, count, maybe, named } = parts();
   const breakdown = z.object({ name: text, matches: z.nullable(z.enum(['address', 'type', 'module'])) });
   return {
-    timeline: z.object({ duration: figure, events: count, texts: count, breakdown: z.nullable(breakdown) }),
+    timeline: z.object({
+      duration: figure,
+      events: count,
+      texts: count,
+      breakdown: z.nullable(breakdown),
+      advice: z.nullable(z.object({ pauses: text, stalls: text, productivity: text })),
+    }),
     tracks: z.object({ name: text, spans: count }),
     eventKinds: z.object({
       name: text,

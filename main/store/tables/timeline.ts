@@ -3,7 +3,7 @@ import { NAMED, type Tables } from './fields.ts';
 
 /** Figures that need not be whole numbers are JSON. */
 export const TIMELINE_TABLES: Tables<TimelineRows> = {
-  timeline: { duration: 'json', events: 'number', texts: 'number', breakdown: 'json' },
+  timeline: { duration: 'json', events: 'number', texts: 'number', breakdown: 'json', advice: 'json' },
   tracks: { name: 'text', spans: 'number' },
   eventKinds: { name: 'text', group: 'text', unit: 'text', count: 'number' },
   series: { name: 'text', role: 'text', unit: 'text', points: 'number', peak: 'json' },

@@ -1,0 +1,198 @@
+// One pass in file order, which finds where the events are and steps over what is damaged.
+import type { ByteSource } from '../../io/input-file.ts';
+import { NONE } from '../../models/timeline.ts';
+import { type Header, INCOMPLETE, MAX_EVENT_BYTES, PREFIX_BYTES, u64At, viewOf } from './header.ts';
+import { BINARY_MESSAGE, BLOCK, RUNTIME_NAME, TIME_SAMPLE } from './kinds.ts';
+
+const WINDOW_BYTES = 2 ** 20;
+const SEGMENT_BYTES = 2 ** 17;
+const END_MARK = 0xffff;
+const NO_CAPABILITY = 0xffff;
+const BLOCK_PAYLOAD_BYTES = 14;
+/** Three years. No larger time is real. */
+const MAX_TIME = 1e17;
+
+/** Whole events of one capability, which follow each other in the file. */
+export interface Segment {
+  offset: number;
+  length: number;
+  capability: number;
+  firstTime: number;
+  hasSamples: boolean;
+  /** How many damaged parts lie before it in the file. */
+  lossesBefore: number;
+}
+
+export interface Loss {
+  offset: number;
+  length: number;
+  /** The times between which its events lay, if that is known. */
+  times: [number, number] | null;
+}
+
+export interface Layout {
+  segments: Segment[];
+  losses: Loss[];
+  lastTime: number;
+  /** `extra` is a whole log with more bytes after it. */
+  ending: 'whole' | 'extra' | 'cut';
+}
+
+/** Sees each event that is not the scheduler's or the collector's. `offset` is that of `bytes` in the file. */
+export type Notice = (id: number, bytes: Buffer, start: number, end: number, offset: number) => void;
+
+interface Block {
+  /** In the file. */
+  end: number;
+  capability: number;
+  endTime: number;
+}
+
+const NO_BLOCK: Block = { end: Infinity, capability: NONE, endTime: MAX_TIME };
+
+export class Scan implements Layout {
+  readonly segments: Segment[] = [];
+  readonly losses: Loss[] = [];
+  lastTime = 0;
+  ending: Layout['ending'] = 'cut';
+  private readonly file: ByteSource;
+  private readonly header: Header;
+  private readonly notice: Notice;
+  private readonly bytes = Buffer.allocUnsafeSlow(WINDOW_BYTES);
+  private readonly view = viewOf(this.bytes);
+  /** The window's place in the file, and how much of it is filled. */
+  private offset = 0;
+  private filled = 0;
+  private block = NO_BLOCK;
+  /** Of the last event read in this block, or else the block's own. */
+  private time = 0;
+
+  constructor(file: ByteSource, header: Header, notice: Notice) {
+    this.file = file;
+    this.header = header;
+    this.notice = notice;
+  }
+
+  run(onMove: (offset: number) => void): Layout {
+    const { file } = this;
+    for (let position = this.header.size; position + 2 <= file.size;) {
+      onMove(position);
+      if (position >= this.block.end) this.block = NO_BLOCK;
+      const at = this.reach(position, SEGMENT_BYTES + MAX_EVENT_BYTES);
+      const id = this.view.getUint16(at);
+      const block = id === BLOCK ? this.blockAt(position) : null;
+      const length = id === BLOCK ? 0 : this.readSegment(at);
+      if (block) {
+        [this.block, this.time] = [block, u64At(this.view, at + 2)];
+        position += this.header.eventEnd(this.view, id, at, this.filled) - at;
+      } else if (length > 0) {
+        position += length;
+      } else if (id === END_MARK && (this.block === NO_BLOCK || position + 2 === file.size)) {
+        this.ending = position + 2 === file.size ? 'whole' : 'extra';
+        break;
+      } else if (this.isCutAt(id, at)) {
+        break;
+      } else {
+        position = this.skipDamage(position);
+      }
+    }
+    const { segments, losses, lastTime, ending } = this;
+    return { segments, losses, lastTime, ending };
+  }
+
+  /** Brings `length` bytes from `position` into the window, or as many as there are. Gives their index. */
+  private reach(position: number, length: number): number {
+    const { file } = this;
+    if (position < this.offset || Math.min(position + length, file.size) > this.offset + this.filled) {
+      this.offset = position;
+      this.filled = Math.min(WINDOW_BYTES, file.size - position);
+      file.readInto(this.bytes.subarray(0, this.filled), position);
+    }
+    return position - this.offset;
+  }
+
+  /** Null unless a believable block marker is there. */
+  private blockAt(position: number): Block | null {
+    const size = this.header.fixedSize(BLOCK) ?? 0;
+    const at = this.reach(position, PREFIX_BYTES + size);
+    const { view } = this;
+    if (size < BLOCK_PAYLOAD_BYTES || at + PREFIX_BYTES + size > this.filled || view.getUint16(at) !== BLOCK)
+      return null;
+    const [time, length, endTime] = [u64At(view, at + 2), view.getUint32(at + 10), u64At(view, at + 14)];
+    if (length < PREFIX_BYTES + size || time > endTime || endTime > MAX_TIME) return null;
+    const capability = view.getUint16(at + 22);
+    return { end: position + length, capability: capability === NO_CAPABILITY ? NONE : capability, endTime };
+  }
+
+  /** Takes the sound events from `from` on as a segment. Gives its length, which is 0 if the first is not sound. */
+  private readSegment(from: number): number {
+    const { view, header, block } = this;
+    const limit = Math.min(this.filled, block.end - this.offset);
+    const stop = Math.min(limit - PREFIX_BYTES + 1, from + SEGMENT_BYTES);
+    let { time: previous, lastTime } = this;
+    let firstTime = Infinity;
+    let hasSamples = false;
+    let at = from;
+    while (at < stop) {
+      const id = view.getUint16(at);
+      const time = u64At(view, at + 2);
+      const end = header.eventEnd(view, id, at, limit);
+      // A hole of zeros would read as threads created at time 0.
+      if (end < 0 || id === BLOCK || time > block.endTime || (time === 0 && previous > 0)) break;
+      if (id >= RUNTIME_NAME) {
+        hasSamples ||= id === TIME_SAMPLE || id === BINARY_MESSAGE;
+        this.notice(id, this.bytes, header.payloadStart(id, at), end, this.offset);
+      }
+      if (time < firstTime) firstTime = time;
+      if (time > lastTime) lastTime = time;
+      previous = time;
+      at = end;
+    }
+    if (at === from) return 0;
+    [this.time, this.lastTime] = [previous, lastTime];
+    this.segments.push({
+      offset: this.offset + from,
+      length: at - from,
+      capability: block.capability,
+      firstTime,
+      hasSamples,
+      lossesBefore: this.losses.length,
+    });
+    return at - from;
+  }
+
+  /** Whether the file ends inside this event, in a block that does not claim to end earlier. */
+  private isCutAt(id: number, at: number): boolean {
+    return (
+      this.block.end >= this.file.size && this.header.eventEnd(this.view, id, at, this.filled) === INCOMPLETE
+    );
+  }
+
+  /** Gives the position to go on from: the end of the block, or else the next block that can be found. */
+  private skipDamage(position: number): number {
+    const { block, file } = this;
+    const isBlockSound = this.canFollowBlock(block.end);
+    const resume = isBlockSound ? block.end : this.findBlock(position);
+    const times: Loss['times'] = isBlockSound ? [this.time, block.endTime] : null;
+    const isAtEndMark = resume === file.size && this.canFollowBlock(resume - 2) && resume - 2 > position;
+    const end = isAtEndMark ? resume - 2 : resume;
+    this.losses.push({ offset: position, length: end - position, times });
+    this.block = NO_BLOCK;
+    return end;
+  }
+
+  private canFollowBlock(position: number): boolean {
+    if (position + 2 === this.file.size) return this.view.getUint16(this.reach(position, 2)) === END_MARK;
+    return position === this.file.size || (position < this.file.size && this.blockAt(position) !== null);
+  }
+
+  /** Other bytes can look like a marker, so one counts only if another follows where it says. */
+  private findBlock(from: number): number {
+    for (let position = from; position + 2 <= this.file.size; position++) {
+      if (this.view.getUint16(this.reach(position, 2)) !== BLOCK) continue;
+      const block = this.blockAt(position);
+      if (block && this.canFollowBlock(block.end)) return position;
+    }
+    return this.file.size;
+  }
+}
