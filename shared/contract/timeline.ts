@@ -187,6 +187,8 @@ export interface TimelineQueries {
   /** The bands that hold anything in the range. */
   bands(query: BandQuery): Page<Band>;
   bandChart(query: TimeWindow & { bands: number[] }): BandChart;
+  /** Every total of the heap profile in a range; without one, every measurement of live bytes or else heap size. */
+  heapPoints(range: TimeRange): SeriesPoints;
   seriesPoints(query: TimeWindow & { series: number }): SeriesPoints;
   trackActivity(query: TimeWindow & { track: number }): TrackActivity;
   /** In time order: the longest that starts in each pixel, and one that began before the range. */

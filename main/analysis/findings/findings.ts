@@ -1,4 +1,5 @@
 import type { Finding, FindingRule } from '../../../shared/contract.ts';
+import type { StoredTimeline } from '../../models/timeline.ts';
 import { findAccumulations } from './accumulations.ts';
 import { findCrash } from './crash.ts';
 import { findDeadlocks } from './deadlocks.ts';
@@ -11,6 +12,8 @@ import { findPinnedSlices } from './pinned-slices.ts';
 import { findStuckThreads } from './stuck-threads.ts';
 import { findSuspects } from './suspects.ts';
 import { findThunkChains } from './thunk-chains.ts';
+import { findSteadyGrowth } from './timeline-growth.ts';
+import { findPauses } from './timeline-pauses.ts';
 
 /** A program that has stopped comes before one that is large. Within a rank, more bytes come first. */
 const RANKS: Partial<Record<FindingRule, number>> = { crash: 0, deadlock: 1, 'stuck-threads': 3 };
@@ -27,14 +30,20 @@ function ranked(findings: Finding[]): Finding[] {
 }
 
 /** What stands out, most important first. `heap` is null for an input without one. `given` came with the input. */
-export function findAll(evidence: Evidence, heap: HeapEvidence | null, given: Finding[] = []): Finding[] {
+export function findAll(
+  evidence: Evidence,
+  heap: HeapEvidence | null,
+  given: Finding[] = [],
+  timeline: StoredTimeline | null = null,
+): Finding[] {
   const onThreads = [
     ...findCrash(evidence),
     ...findDeadlocks(evidence),
     ...findHeldLocks(evidence),
     ...findDeepStacks(evidence, heap),
   ];
-  if (!heap) return ranked(onThreads);
+  const overTime = timeline ? [...findSteadyGrowth(timeline), ...findPauses(timeline)] : [];
+  if (!heap) return ranked([...onThreads, ...overTime]);
   const chains = findThunkChains(heap);
   const others = [findStuckThreads, findPinnedSlices, findSuspects].flatMap((find) => find(heap));
   return ranked([
@@ -43,5 +52,6 @@ export function findAll(evidence: Evidence, heap: HeapEvidence | null, given: Fi
     ...joinOverlaps(heap, findAccumulations(heap, chains.kinds), findDuplicates(heap), given),
     ...others,
     ...given,
+    ...overTime,
   ]);
 }

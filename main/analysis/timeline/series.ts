@@ -2,7 +2,7 @@ import type { SeriesPoints, TimeRange, TimeWindow } from '../../../shared/contra
 import { firstIndex } from '../../../shared/search.ts';
 import { gathered } from '../../models/columns.ts';
 import type { StoredTimeline } from '../../models/timeline.ts';
-import { indexOfMost, Pixels } from './pixels.ts';
+import { indexesIn, indexOfMost, Pixels } from './pixels.ts';
 
 export function pointsOf(timeline: StoredTimeline, series: number): SeriesPoints {
   const all = timeline.rows('series');
@@ -13,6 +13,15 @@ export function pointsOf(timeline: StoredTimeline, series: number): SeriesPoints
     time: timeline.column('pointTime').subarray(from, to),
     value: timeline.column('pointValue').subarray(from, to),
   };
+}
+
+export function heapPoints(timeline: StoredTimeline, range: TimeRange): SeriesPoints {
+  const roles = timeline.rows('series').map(({ role }) => role);
+  const series = roles.indexOf(roles.includes('live') ? 'live' : 'heap-size');
+  const censuses = { time: timeline.column('censusTime'), value: timeline.column('censusBytes') };
+  const { time, value } = censuses.time.length > 0 || series < 0 ? censuses : pointsOf(timeline, series);
+  const inside = indexesIn(time, range);
+  return { time: time.slice(...inside), value: value.slice(...inside) };
 }
 
 export function thinned({ time, value }: SeriesPoints, window: TimeWindow): SeriesPoints {

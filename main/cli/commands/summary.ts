@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Finding, TraceInfo, TraceQueries } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, formatLocation, plural } from '../../../shared/format.ts';
 import type { SourceLocation } from '../../../shared/source.ts';
+import { timelineSentences } from '../../../shared/timeline.ts';
 import { objectOf } from '../find.ts';
 import { ALL, parseLimit } from '../options.ts';
 import { omittedLine, placeFields } from '../print/cells.ts';
@@ -38,6 +39,8 @@ export function summary(trace: TraceQueries, limit = ALL): Answer {
     }),
     *text(): Generator<Line> {
       if (overview(info)) yield* wrap([], [overview(info)]);
+      if (info.hasTimeline)
+        yield* wrap([], [timelineSentences(trace.timeline(), trace.timelineFigures()).join(' ')]);
       yield* profileSummary(trace, profiles);
       if (findings.length === 0 && profiles.length === 0) yield* [[], ['Nothing stands out.']];
       for (const [at, finding] of shown.entries()) yield* [[], ...findingText(trace, finding, at + 1)];

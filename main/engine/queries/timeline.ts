@@ -15,7 +15,7 @@ import { bandChart, bandsIn } from '../../analysis/timeline/bands.ts';
 import { EventSearch } from '../../analysis/timeline/event-search.ts';
 import { pauseFigures, pausesOf, pausesToDraw } from '../../analysis/timeline/pauses.ts';
 import { indexOfMost, Pixels } from '../../analysis/timeline/pixels.ts';
-import { gainIn, pointsOf, thinned } from '../../analysis/timeline/series.ts';
+import { gainIn, heapPoints, pointsOf, thinned } from '../../analysis/timeline/series.ts';
 import { textOf } from '../../analysis/timeline/texts.ts';
 import { Tracks } from '../../analysis/timeline/tracks.ts';
 import { NONE, RUNNING, type StoredTimeline, type TimelineRecord } from '../../models/timeline.ts';
@@ -127,6 +127,7 @@ export function timelineQueries(data: StoredTimeline): TimelineQueries {
     bands: ({ range, sort, text, ...page }) =>
       pageOf(sortedBands({ range, sort, text }), page, (band: Band) => band),
     bandChart: (query) => bandChart(data, query, query.bands),
+    heapPoints: (range) => heapPoints(data, range),
     seriesPoints: (query) => thinned(pointsOf(data, query.series), query),
     trackActivity(query) {
       const { shares, spans } = tracks().activity(query.track, query);

@@ -55,6 +55,7 @@ export function findingsStage(context: StageContext): StageResult {
     evidence,
     snapshot.readHeap ? heapEvidence(evidence, data, snapshot) : null,
     snapshot.shared?.findings(),
+    data.rows('timeline').length > 0 ? data : null,
   );
   data.releaseColumns();
   return { rows: { findings } };
