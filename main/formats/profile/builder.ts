@@ -11,9 +11,10 @@ import {
 } from '../../models/samples.ts';
 import { type FrameRecord, StackBuilder, type ThreadDump } from '../../models/stacks.ts';
 import { shadowRecord, wholeLine } from '../../unwind/shadow/stack.ts';
+import { sharedFrameName } from './shared-names.ts';
 
 export const profileFrame = (name: string, fields: Partial<FrameRecord> = {}): FrameRecord =>
-  shadowRecord(name, { kind: 'profile', method: 'symbol', ...fields });
+  shadowRecord(name, { kind: 'profile', method: 'symbol', sharedName: sharedFrameName(name), ...fields });
 
 export class ProfileBuilder {
   readonly samples = new SampleList();

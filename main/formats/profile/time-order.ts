@@ -18,8 +18,12 @@ export class TimedSamples {
   /** In nanoseconds. */
   readonly time = new FloatList();
   readonly stack = new IntList();
+  first = Infinity;
+  last = -Infinity;
 
   add(time: number, stack: number): void {
+    if (time < this.first) this.first = time;
+    if (time > this.last) this.last = time;
     this.time.push(time);
     this.stack.push(stack);
   }
@@ -34,4 +38,15 @@ export class TimedSamples {
       samples.add(profile, thread, time[sample], weight, this.stack.values[sample], WHOLE);
     }
   }
+}
+
+/** Joins the recordings of one thread that ran at once, which would count the same time twice. */
+export function withoutOverlaps(recordings: TimedSamples[]): TimedSamples[] {
+  const apart: TimedSamples[] = [];
+  for (const next of recordings.filter(({ time }) => time.length > 0).sort((a, b) => a.first - b.first)) {
+    const last = apart.at(-1);
+    if (!last || next.first >= last.last) apart.push(next);
+    else next.time.toColumn().forEach((time, sample) => last.add(time, next.stack.values[sample]));
+  }
+  return apart;
 }

@@ -3,7 +3,7 @@ import { Interner } from '../../models/interning.ts';
 import { type ProfileBuilder, profileFrame } from '../profile/builder.ts';
 import { type Fields, fieldsOf, listOf, numberOf, textOf } from '../profile/json.ts';
 import { NodeTree } from '../profile/node-tree.ts';
-import { TimedSamples } from '../profile/time-order.ts';
+import { TimedSamples, withoutOverlaps } from '../profile/time-order.ts';
 import { v8Frame, V8Nodes } from '../v8-profile/nodes.ts';
 import { CPU_PROFILE } from '../v8-profile/read.ts';
 import type { TraceContext } from './context.ts';
@@ -87,11 +87,16 @@ export class CpuSamples {
     const { builder } = this.context;
     let first = Infinity;
     const add = (samples: TimedSamples, thread: number): void => {
-      first = samples.time.toColumn().reduce((a, b) => Math.min(a, b), first);
+      first = Math.min(first, samples.first);
       if (samples.time.length > 0)
         samples.addTo(builder, builder.profile(CPU_PROFILE, 'nanoseconds', true), thread);
     };
-    for (const profile of this.profiles.values) add(this.joined(profile), profile.thread);
+    const recordings = this.profiles.values.map((profile) => ({
+      thread: profile.thread,
+      samples: this.joined(profile),
+    }));
+    for (const [thread, own] of Map.groupBy(recordings, ({ thread }) => thread))
+      for (const samples of withoutOverlaps(own.map(({ samples }) => samples))) add(samples, thread);
     for (const [thread, samples] of this.plain) {
       const stacks = samples.stack.toColumn();
       stacks.set(stacks.map((node) => this.tree.stackOf(node)));

@@ -55,7 +55,11 @@ export class Moments {
     };
     if (event.ph === 'C') {
       for (const [field, value] of Object.entries(args)) {
-        const parts = new Set([name, textOf(event.id), field === 'value' ? '' : field].filter(Boolean));
+        const parts = new Set(
+          [name, textOf(event.id).replace(/^0x0$/, ''), /^(value|data)$/.test(field) ? '' : field].filter(
+            Boolean,
+          ),
+        );
         addPoint({ name: [...parts].join(' '), role: 'other', unit: 'count' }, numberOf(value));
       }
     } else if (name === 'UpdateCounters') {

@@ -5,6 +5,7 @@ import { type ByteSource, readRange } from '../../io/input-file.ts';
 import type { Scanner } from '../../io/json-scanner.ts';
 import { ProfileBuilder, profileFrame } from '../profile/builder.ts';
 import { cutShort, type Fields, fieldsOf, numberOf, scanJson, textOf } from '../profile/json.ts';
+import { sharedEventName } from '../profile/shared-names.ts';
 import { INNERMOST, Slices } from '../profile/slices.ts';
 import { MICROSECOND } from '../profile/units.ts';
 import { TraceContext } from './context.ts';
@@ -85,6 +86,9 @@ export class Trace {
   /** Arguments are the user's data, and are not kept. An end need not repeat its category, so that is no part of the key. */
   private frameOf(event: Fields): number {
     const name = textOf(event.name) || '(unnamed)';
-    return this.builder.frame(name, () => profileFrame(name, { module: textOf(event.cat) || null }));
+    const category = textOf(event.cat);
+    return this.builder.frame(name, () =>
+      profileFrame(name, { module: category || null, sharedName: sharedEventName(name, category) }),
+    );
   }
 }

@@ -1,0 +1,120 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { expectedRows, fixture, read, SEEDED, sumBy } from './reading.ts';
+
+test('collapsed stacks are those that splitting each line gives, whatever their neighbours share', async () => {
+  const name = fc.constantFrom('a', 'ab', 'abcd', 'abcde', 'f(int, char)', 'größe', '#<Class:A>', 'x 1 y');
+  const line = fc.record({
+    names: fc.array(name, { minLength: 1, maxLength: 6 }),
+    weight: fc.integer({ min: 1, max: 2 ** 40 }),
+  });
+  const ending = fc.constantFrom('\n', '\r\n', ' \n\n');
+  await fc.assert(
+    fc.property(fc.array(line, { maxLength: 40 }), ending, fc.boolean(), (lines, ending, isSorted) => {
+      const want = lines.map(({ names, weight }) => [names.join(';'), weight]);
+      if (isSorted) want.sort();
+      want.push(['a;b', 0.5]);
+      const got = read(want.map((row) => row.join(' ')).join(ending));
+      expect([got.rows.map(({ stack, weight }) => [stack, weight]), got.warnings]).toEqual([want, []]);
+    }),
+    SEEDED,
+  );
+});
+
+test('collapsed stacks carry across blocks, with many names and a very long line', () => {
+  const stacks = Array.from({ length: 30_000 }, (_, at) => `main;step${at % 7};function${at % 9001}`);
+  stacks.unshift(Array(60_000).fill('again').join(';'));
+  expect(read(stacks.map((stack) => `${stack} 1\n`).join('')).rows.map(({ stack }) => stack)).toEqual(stacks);
+});
+
+test('stray lines and two columns of weights are reported, and comments are not', () => {
+  expect(read('# a note\na;b 1\noops\na 2').warnings).toEqual([expect.stringMatching(/^1 line .* line 3\./)]);
+  expect(read('a;b 1 2\na;c 3 4').warnings).toEqual([expect.stringMatching(/two numbers/)]);
+});
+
+test('py-spy’s collapsed stacks have places, and an empty stack', () => {
+  const { rows, warnings } = read(fixture('work.folded'));
+  const lines = fixture('work.folded').toString().trimEnd().split('\n');
+  expect([rows.map(({ weight }) => weight), warnings]).toEqual([
+    lines.map((line) => Number(line.split(' ').at(-1))),
+    [],
+  ]);
+  expect(rows.find(({ leaf }) => leaf === 'heavy')!.frames[1]).toMatchObject({
+    name: '<module>',
+    location: { file: 'work.py', line: 12 },
+  });
+});
+
+test.each([
+  ['graph', 'graph', 'complete'],
+  ['lines', 'graph', 'complete'],
+  ['few-fields', 'graph', 'complete'],
+  ['flat', 'flat', 'not-recorded'],
+])('perf script (%s) has the samples that perf report counts', (name, recording, end) => {
+  const { format, rows, warnings } = read(fixture(`${name}.perf.txt`).toString().trimEnd());
+  const want = Object.fromEntries(
+    expectedRows(`${recording}.perf.expected`).map(({ name, figures }) => [name, figures[0]]),
+  );
+  expect([
+    format,
+    sumBy(
+      rows,
+      ({ leaf }) => leaf,
+      () => 1,
+    ),
+    warnings,
+  ]).toEqual(['perf-script', want, []]);
+  expect(rows[0].end).toBe(end);
+  if (name === 'lines')
+    expect(rows[0].frames.slice(0, 2).map(({ location }) => location!.line)).toEqual([3, 5]);
+});
+
+test('perf’s headings are read with any of their optional columns', async () => {
+  const columns = fc.record({
+    command: fc.constantFrom('dd', 'Web Content', 'kworker/0:1', 'GC Thread#0', 'a.out'),
+    process: fc.constantFrom('', '40/'),
+    cpu: fc.constantFrom('', '[003]'),
+    time: fc.constantFrom('', '12.000500:'),
+    period: fc.constantFrom('', '250'),
+    event: fc.constantFrom('cycles', 'cycles:ppp', 'sched:sched_switch', 'cpu/event=0x3c/'),
+    isFlat: fc.boolean(),
+  });
+  await fc.assert(
+    fc.property(columns, ({ command, process, cpu, time, period, event, isFlat }) => {
+      const frame = 'ffffffff8104f45a run(int, void (*)(int))+0x1f (/opt/my app/lib (deleted))';
+      const heading = `${command.padStart(isFlat ? 16 : 0)} ${process}41 ${cpu} ${time} ${period} ${event}:`;
+      const [row, ...others] = read(isFlat ? `${heading} ${frame}` : `${heading} \n\t${frame}`).rows;
+      expect(others).toEqual([]);
+      expect(row).toMatchObject({
+        profile: event,
+        weight: Number(period || 1),
+        thread: { id: '41', label: command, process: process ? '40' : null },
+        frames: [{ name: 'run(int, void (*)(int))', module: 'lib' }],
+      });
+    }),
+    SEEDED,
+  );
+});
+
+test('perf’s samples without any stack still count, by event', () => {
+  const { rows, warnings } = read(
+    'Pool 2 77 [000] 1.5: sched:sched_wakeup: comm=a pid=5\nsh 8 [001] 1.6: 3 faults:\n',
+  );
+  expect(rows.map(({ profile, thread, weight }) => [profile, thread.label, weight])).toEqual([
+    ['sched:sched_wakeup', 'Pool 2', 1],
+    ['faults', 'sh', 3],
+  ]);
+  expect(warnings).toEqual([expect.stringMatching(/no stacks/)]);
+});
+
+test('perf’s mangled and half-demangled names are made readable', () => {
+  const frames = ['_ZN4shop4Cart3addEi', 'shop::Cart$LT$T$GT$::add::h0123456789abcdef', '[unknown]'];
+  const { rows } = read(
+    `app 1 1.0: cycles:\n${frames.map((name) => `\t10 ${name} (/lib/libshop.so)\n`).join('')}`,
+  );
+  expect(rows[0].frames.map(({ fullName }) => fullName)).toEqual([
+    'shop::Cart::add(int)',
+    expect.stringMatching(/^shop::Cart<T>::add/),
+    '[libshop.so]',
+  ]);
+});
