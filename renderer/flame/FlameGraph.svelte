@@ -1,37 +1,80 @@
+<!-- Draws the boxes that it is handed, and fills the height that it is given. It asks nothing of the app round it. -->
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { tick } from 'svelte';
   import { MediaQuery } from 'svelte/reactivity';
   import { devicePixelRatio } from 'svelte/reactivity/window';
-  import type { FlameBox } from '../../shared/contract.ts';
-  import { boxColour, type Colouring } from './colours.ts';
+  import type { FlameBox, Viewport } from '../../shared/contract.ts';
+  import { formatDuration } from '../../shared/format.ts';
+  import { boxColours, type Colouring } from './colours.ts';
   import FlameTooltip from './FlameTooltip.svelte';
-  import { boxAt, placeBoxes, ROW_HEIGHT } from './layout.ts';
-  import { paintFlame } from './paint.ts';
+  import { afterKey, afterWheel, KEYS_HINT } from './gestures.ts';
+  import { boxAt, type Frame, frameOf, placeBoxes, ROW_HEIGHT } from './layout.ts';
+  import { cleared, paintFlame } from './paint.ts';
+  import { panned, WHOLE } from './viewport.ts';
+
+  /** Room to scroll into while deeper rows are fetched. */
+  const SPARE_ROWS = 30;
+  /** A press that moves less than this is a click. */
+  const DRAG_PX = 4;
 
   interface Props {
     label: string;
     boxes: FlameBox[];
+    /** Needed only if the boxes are a slice of the graph. Otherwise the first is the top one. */
+    frame?: Frame;
+    viewport?: Viewport;
     /** The weight of the whole tree, however far it is zoomed. */
     whole: number;
     weight: (total: number) => string;
     colouring: Colouring;
     selected: number | null;
-    matches: ReadonlySet<number> | null;
+    /** While there is a search. Other boxes fade. */
+    isMatch?: (box: FlameBox) => boolean;
+    /** Such boxes get a folded corner. */
+    hasNote?: (box: FlameBox) => boolean;
     onselect: (box: FlameBox) => void;
     onzoom: (box: FlameBox) => void;
+    /** Told what can be seen, so that boxes can be fetched as they are needed. */
+    onview?: (view: { width: number; firstRow: number; lastRow: number }) => void;
   }
-  const { label, boxes, whole, weight, colouring, selected, matches, onselect, onzoom }: Props = $props();
+  let { label, boxes, frame: givenFrame, viewport = $bindable(WHOLE), ...props }: Props = $props();
+  const { whole, colouring, selected, isMatch, hasNote, onselect, onzoom, onview } = $derived(props);
 
   const dark = new MediaQuery('prefers-color-scheme: dark');
+  let scroller: HTMLElement;
   let canvas: HTMLCanvasElement;
-  let marker = $state<HTMLElement>();
   let width = $state(0);
+  let height = $state(0);
+  let scrollTop = $state(0);
+  /** Rows that must have room although their boxes may not be here yet. */
+  let heldRows = $state(0);
   let pointer = $state.raw<MouseEvent | null>(null);
+  let press: { x: number; y: number; viewport: Viewport; scrollTop: number } | null = null;
+  let isDragging = $state(false);
 
-  const placed = $derived(placeBoxes(boxes, width));
-  const height = $derived(placed.reduce((lowest, { y }) => Math.max(lowest, y + ROW_HEIGHT), 0));
-  const selectedY = $derived(placed.find(({ box }) => box.node === selected)?.y);
-  const hovered = $derived(pointer && boxUnder(pointer));
+  const frame = $derived(givenFrame ?? frameOf(boxes));
+  const rows = $derived(Math.max(heldRows, frame.rows + (frame.goesDeeper ? SPARE_ROWS : 0)));
+  const weight = $derived(frame.startTime === null ? props.weight : formatDuration);
+  const fill = $derived(boxColours(colouring, dark.current));
+  const placed = $derived(
+    placeBoxes(boxes, frame, { width, height, scrollTop, rowHeight: ROW_HEIGHT, viewport: { ...viewport } }),
+  );
+  const hovered = $derived(pointer && !isDragging ? boxUnder(pointer) : undefined);
+  const pageStyle = $derived.by(() => {
+    void [dark.current, width];
+    const { fontFamily, color: ink, accentColor: accent } = getComputedStyle(canvas);
+    return { fontFamily, ink, accent };
+  });
+
+  /** Scrolls as little as will show a row. */
+  export async function showRow(row: number): Promise<void> {
+    heldRows = row + 1;
+    await tick();
+    scroller.scrollTop = Math.min(
+      Math.max(row - 1, 0) * ROW_HEIGHT,
+      Math.max(scroller.scrollTop, (row + 2) * ROW_HEIGHT - height),
+    );
+  }
 
   function boxUnder({ clientX, clientY }: MouseEvent): FlameBox | undefined {
     const { left, top } = canvas.getBoundingClientRect();
@@ -40,48 +83,103 @@
 
   function withBox(event: MouseEvent, action: (box: FlameBox) => void): void {
     const box = boxUnder(event);
-    if (box) action(box);
+    if (box && !isDragging) action(box);
+  }
+
+  function moveTo(next: Viewport | null, event: Event): void {
+    if (!next) return;
+    viewport = next;
+    event.preventDefault();
+  }
+
+  function down({ clientX: x, clientY: y, button, pointerId }: PointerEvent): void {
+    if (button !== 0) return;
+    press = { x, y, viewport: { ...viewport }, scrollTop };
+    canvas.setPointerCapture(pointerId);
+  }
+
+  function move(event: PointerEvent): void {
+    pointer = event;
+    const [across, along] = press ? [press.x - event.clientX, press.y - event.clientY] : [0, 0];
+    isDragging = press !== null && (isDragging || Math.hypot(across, along) > DRAG_PX);
+    if (!press || !isDragging) return;
+    viewport = panned(press.viewport, across / width);
+    scroller.scrollTop = press.scrollTop + along;
   }
 
   $effect(() => {
-    const ratio = devicePixelRatio.current ?? 1;
-    const isDark = dark.current;
-    canvas.width = Math.round(width * ratio);
-    canvas.height = Math.round(height * ratio);
-    const context = canvas.getContext('2d');
-    if (!context) return;
-    context.scale(ratio, ratio);
-    const { fontFamily, color: ink, accentColor: accent } = getComputedStyle(canvas);
-    const fill = (box: FlameBox): string => boxColour(box, colouring, isDark);
-    paintFlame(context, placed, { fontFamily, ink, accent, fill, weight, selected, matches });
+    const context = cleared(canvas, width, height, devicePixelRatio.current ?? 1);
+    const isFaded = (box: FlameBox): boolean => isMatch?.(box) === false;
+    if (context) paintFlame(context, placed, { ...pageStyle, fill, weight, selected, isFaded, hasNote });
   });
 
   $effect(() => {
-    if (selectedY !== undefined) untrack(() => marker?.scrollIntoView({ block: 'nearest' }));
+    const [firstRow, lastRow] = [scrollTop, scrollTop + height].map((y) => Math.floor(y / ROW_HEIGHT));
+    onview?.({ width, firstRow, lastRow });
+  });
+
+  $effect(() => {
+    if (!frame.goesDeeper) heldRows = 0;
   });
 </script>
 
-<div class="graph" role="img" aria-label={label} bind:clientWidth={width}>
-  <canvas
-    bind:this={canvas}
-    class={{ pointing: hovered }}
-    style:height="{height}px"
-    onmousemove={(event) => (pointer = event)}
-    onmouseleave={() => (pointer = null)}
-    onwheel={() => (pointer = null)}
-    onclick={(event) => withBox(event, onselect)}
-    ondblclick={(event) => withBox(event, onzoom)}
-  ></canvas>
-  <div class="marker" bind:this={marker} style:top="{selectedY ?? 0}px" style:height="{ROW_HEIGHT}px"></div>
+<!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
+<div
+  class="scroller"
+  role="application"
+  aria-roledescription="flame graph"
+  aria-label="Flame graph. {KEYS_HINT}"
+  tabindex="0"
+  bind:this={scroller}
+  bind:clientHeight={height}
+  onscroll={() => (scrollTop = scroller.scrollTop)}
+  onkeydown={(event) => moveTo(afterKey(viewport, event), event)}
+  onwheel={(event) => moveTo(afterWheel(viewport, event, canvas.getBoundingClientRect()), event)}
+>
+  <div class="rows" style:height="{rows * ROW_HEIGHT}px" bind:clientWidth={width}>
+    <div class="seen" role="img" aria-label={label}>
+      <canvas
+        bind:this={canvas}
+        class={{ pointing: hovered, dragging: isDragging }}
+        style:height="{height}px"
+        onpointerdown={down}
+        onpointermove={move}
+        onlostpointercapture={() => (press = null)}
+        onpointerleave={() => (pointer = null)}
+        onclick={(event) => withBox(event, onselect)}
+        ondblclick={(event) => withBox(event, onzoom)}
+      ></canvas>
+    </div>
+  </div>
 </div>
 {#if pointer && hovered}
-  <FlameTooltip node={hovered} {whole} {weight} x={pointer.clientX} y={pointer.clientY} />
+  <FlameTooltip
+    node={hovered}
+    {whole}
+    {weight}
+    time={frame.startTime === null ? null : frame.startTime + hovered.start}
+    hasNote={hasNote?.(hovered) ?? false}
+    x={pointer.clientX}
+    y={pointer.clientY}
+  />
 {/if}
 
 <style>
-  .graph {
-    position: relative;
+  .scroller {
+    flex: 1;
+    min-height: 0;
+    padding: 0 3px 0 14px;
+    overflow: hidden auto;
+    scrollbar-gutter: stable;
     user-select: none;
+  }
+  .rows {
+    min-height: 100%;
+    overflow: clip;
+  }
+  .seen {
+    position: sticky;
+    top: 0;
   }
   canvas {
     display: block;
@@ -91,8 +189,7 @@
   .pointing {
     cursor: pointer;
   }
-  .marker {
-    position: absolute;
-    scroll-margin: 22px;
+  .dragging {
+    cursor: grabbing;
   }
 </style>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { innerHeight, innerWidth } from 'svelte/reactivity/window';
   import type { TreeNode } from '../../shared/contract.ts';
-  import { formatShare } from '../../shared/format.ts';
+  import { formatDuration, formatShare } from '../../shared/format.ts';
   import { weightText } from '../growth/change.ts';
   import { APPROXIMATE_HINT, shortName, times } from '../ui/names.ts';
   import Place from '../ui/Place.svelte';
@@ -12,10 +12,18 @@
     node: TreeNode;
     whole: number;
     weight: (total: number) => string;
+    /** When the box starts, in a graph of time. Its width is then how long it lasts. */
+    time: number | null;
+    hasNote: boolean;
     x: number;
     y: number;
   }
-  const { node, whole, weight, x, y }: Props = $props();
+  const { node, whole, weight, time, hasNote, x, y }: Props = $props();
+
+  const context = $derived.by(() => {
+    if (node.change) return `${weight(node.change.before)} → ${weight(node.change.after)}`;
+    return time === null ? formatShare(node.total, whole) : `from ${formatDuration(time)}`;
+  });
 
   let width = $state(0);
   let height = $state(0);
@@ -28,11 +36,10 @@
   {#if node.fullName !== node.name}<p class="muted">{node.fullName}</p>{/if}
   {#if node.approximate}<p class="muted">{APPROXIMATE_HINT}</p>{/if}
   <p>
-    {weightText(node, weight)} · {node.change
-      ? `${weight(node.change.before)} → ${weight(node.change.after)}`
-      : formatShare(node.total, whole)}
-    <Place of={{ location: node.location }} />
+    {weightText(node, weight)} · {context}
+    <Place of={node.subject?.kind === 'frame' ? node : { location: node.location }} />
   </p>
+  {#if hasNote}<p class="link">Has a note</p>{/if}
   {#if node.childCount > 0}<p class="muted">Double-click to zoom</p>{/if}
 </div>
 

@@ -1,150 +1,177 @@
 <!-- A flame graph above the tree table of the same data, with one selection between them. -->
 <script lang="ts">
-  import { untrack } from 'svelte';
-  import type { FlameBox, TreeNode, TreeRef } from '../../shared/contract.ts';
+  import { type Snippet, untrack } from 'svelte';
+  import type { TreeNode, TreeRef } from '../../shared/contract.ts';
   import type { Column } from '../table/column.ts';
   import Table from '../table/Table.svelte';
   import type { Screen } from '../trace/navigation.svelte.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
+  import type { GraphName, GraphState } from '../trace/view-state.ts';
   import { Answer } from '../ui/answer.svelte.ts';
-  import Answered from '../ui/Answered.svelte';
+  import Loading from '../ui/Loading.svelte';
   import Notice from '../ui/Notice.svelte';
   import Split from '../ui/Split.svelte';
-  import Breadcrumbs from './Breadcrumbs.svelte';
   import type { Colouring } from './colours.ts';
-  import FlameGraph from './FlameGraph.svelte';
-  import { TreeState } from './tree-state.svelte.ts';
+  import GraphToolbar from './GraphToolbar.svelte';
+  import { isInTimeOrder, zoomedTree } from './slices.svelte.ts';
+  import { pathOf, startsWith, TreeState } from './tree-state.svelte.ts';
+  import TreeGraph from './TreeGraph.svelte';
   import TreeSearch from './TreeSearch.svelte';
+  import { showing, WHOLE } from './viewport.ts';
 
-  /** About a pixel on a wide screen. */
-  const MIN_SHARE = 1 / 1500;
-  const MAX_DEPTH = 100;
+  /** A match that is narrower than this share of the view is zoomed in on. */
+  const LEAST_MATCH_SHARE = 1 / 200;
 
   interface Props {
     label: string;
     screen: Screen;
+    /** Where its zoom, search and selection are kept. */
+    graph: GraphName;
     tree: (bottomUp: boolean) => TreeRef;
     columns: (bottomUp: boolean) => Column<TreeNode>[];
     weight: (total: number) => string;
     defaultColouring: Colouring;
     /** A node of the top-down tree to go to. */
     wanted?: { key: number };
+    /** Goes between the graph and the table. */
+    actions?: Snippet<[TreeNode | null]>;
   }
-  const { label, screen, tree, columns, weight, defaultColouring, wanted }: Props = $props();
+  const {
+    label,
+    screen,
+    graph: name,
+    tree,
+    columns,
+    weight,
+    defaultColouring,
+    wanted,
+    actions,
+  }: Props = $props();
   const trace = getTrace();
+  const { source } = trace;
 
-  let bottomUp = $state(false);
-  let colouring = $derived(defaultColouring);
-  let text = $state('');
+  const graph: GraphState = $derived(trace.navigation.graphs[name]);
+  let drawn: TreeGraph | undefined = $state();
 
-  const shown = $derived(new TreeState(trace.source, tree(bottomUp)));
-  const selected = $derived(shown.selected?.node ?? null);
-  const flame = new Answer(() =>
-    trace.source.flame({ tree: shown.tree, focus: shown.focus, minShare: MIN_SHARE, maxDepth: MAX_DEPTH }),
+  const zoomed = zoomedTree(source, () => ({ tree: tree(graph.bottomUp), path: graph.zoom }));
+  const treeText = $derived(zoomed.value && JSON.stringify(zoomed.value.tree));
+  const shown = $derived(treeText ? new TreeState(source, JSON.parse(treeText) as TreeRef) : null);
+  const selected = $derived(shown?.selected?.node ?? null);
+  const found = new Answer(() =>
+    shown && graph.search.trim() ? source.searchTree({ tree: shown.tree, text: graph.search }) : undefined,
   );
-  const whole = $derived(flame.value?.trail[0].total ?? 0);
-  const found = new Answer(() => (text ? trace.source.searchTree({ tree: shown.tree, text }) : undefined));
-  const matches = $derived(found.value ? new Set(found.value.nodes) : null);
 
   $effect(() => {
-    const started = shown;
-    untrack(() => void started.selectHeaviest());
+    const current = shown;
+    return () => current?.close();
   });
 
+  // Follows the saved selection when the tree changes, or when a view is restored.
   $effect(() => {
-    const node = wanted?.key;
-    if (node === undefined) return;
+    const [current, path] = [shown, $state.snapshot(graph.selected)];
     untrack(() => {
-      bottomUp = false;
-      void shown.selectNode(node);
+      const isThere = current?.selected && String(pathOf(current.trail)) === String(path);
+      if (!current || isThere) return;
+      void current
+        .selectPath(path)
+        .then((done) => done && path && current.selected && drawn?.show(current.selected));
     });
   });
 
   $effect(() => {
-    const named = shown.selected;
-    untrack(() => trace.select(screen, named && { subject: named.subject, named }));
+    const node = wanted?.key;
+    if (node !== undefined) untrack(() => void goTo(node));
   });
 
-  /** Bottom-up, a holder's count is of the objects that it holds, so it must not read as a run of holders. */
-  function labelled(boxes: FlameBox[]): FlameBox[] {
-    if (!['retained', 'growth'].includes(shown.tree.kind) || !bottomUp) return boxes;
-    return boxes.map((box) => (box.depth > 1 ? { ...box, count: 1 } : box));
+  $effect(() => {
+    const named = shown?.selected;
+    if (named) untrack(() => trace.select(screen, { subject: named.subject, named }));
+  });
+
+  async function goTo(focus: number): Promise<void> {
+    const { trail } = await source.flame({ tree: tree(false), focus, minShare: 1, maxDepth: 0 });
+    Object.assign(graph, { bottomUp: false, zoom: [], viewport: WHOLE, selected: pathOf(trail) });
   }
 
-  function zoom({ node }: TreeNode): void {
-    // Boxes of the previous tree stay on screen while the next one loads.
-    if (!flame.loading) shown.focus = node;
+  function zoomTo(path: string[]): void {
+    Object.assign(graph, { zoom: path, viewport: WHOLE });
+    drawn?.show({ depth: 0 });
   }
 
-  function zoomInOrOut(node: TreeNode): void {
-    shown.focus = node.node === shown.focus ? 0 : node.node;
+  /** Saves the user's choice, and zooms out if it would otherwise be off the graph. */
+  function keep(state: TreeState): void {
+    graph.selected = pathOf(state.trail);
+    if (!startsWith(graph.selected, pathOf(zoomed.value?.trail ?? []))) zoomTo([]);
+  }
+
+  async function bringIntoView(state: TreeState, leastShare: number): Promise<void> {
+    const node = state.selected;
+    if (!node) return;
+    const focus = graph.zoom.length === 0 ? 0 : (zoomed.value?.focus ?? 0);
+    const span = await source.flameSpan({ tree: state.tree, focus, node: node.node });
+    if (state !== shown || state.selected !== node) return;
+    if (span) graph.viewport = showing(graph.viewport, span, leastShare);
+    drawn?.show(node);
+  }
+
+  async function selectNode(state: TreeState, node: number, isMatch = false): Promise<void> {
+    if (!(await state.selectNode(node))) return;
+    keep(state);
+    if (isMatch) await bringIntoView(state, LEAST_MATCH_SHARE);
+  }
+
+  async function zoomInOrOut(state: TreeState, { node }: TreeNode): Promise<void> {
+    if (!isInTimeOrder(state.tree))
+      zoomTo(node === zoomed.value?.focus ? [] : pathOf(await state.trailTo(node)));
+    else graph.viewport = (await source.flameSpan({ tree: state.tree, focus: 0, node })) ?? WHOLE;
   }
 </script>
 
-<Split label="Flame graph height" direction="vertical" firstPercent={48}>
-  {#snippet first()}
-    <div class="toolbar">
-      <Breadcrumbs trail={flame.value?.trail ?? []} onzoom={zoom} />
-      <TreeSearch bind:text {found} {weight} {selected} onselect={(node) => void shown.selectNode(node)} />
-      <select class="control" aria-label="Direction" bind:value={bottomUp}>
-        <option value={false}>Top-down</option>
-        <option value={true}>Bottom-up</option>
-      </select>
-      <select class="control" aria-label="Colours" bind:value={colouring}>
-        {#if defaultColouring === 'change'}<option value="change">Colour by change</option>{/if}
-        <option value="kind">Colour by kind</option>
-        <option value="module">Colour by module</option>
-      </select>
-    </div>
-    <Answered answer={flame}>
-      {#snippet children({ boxes })}
-        <div class="scroller">
-          {#if shown.error !== null}<Notice tone="error">{shown.error}</Notice>{/if}
-          <FlameGraph
-            label="{label}, as a flame graph. The table below has the same data."
-            boxes={labelled(boxes)}
-            {whole}
-            {weight}
-            {colouring}
-            {selected}
-            {matches}
-            onselect={({ node }) => void (flame.loading || shown.selectNode(node))}
-            onzoom={zoom}
-          />
-          {#if boxes.some(({ depth, childCount }) => childCount > 0 && depth - boxes[0].depth === MAX_DEPTH)}
-            <p class="placeholder">The graph goes deeper. Double-click a box to follow it.</p>
-          {/if}
-        </div>
-      {/snippet}
-    </Answered>
-  {/snippet}
-  {#snippet second()}
-    <Table
-      {label}
-      rows={shown.rows}
-      columns={columns(bottomUp)}
-      onselect={(_, entry) => shown.selectEntry(entry)}
-      onactivate={zoomInOrOut}
-    />
-  {/snippet}
-</Split>
-
-<style>
-  .toolbar {
-    border: 0;
-  }
-  select {
-    padding: 0 2px;
-    border-color: transparent;
-    background: var(--page);
-    color: var(--muted);
-    field-sizing: content;
-  }
-  select:hover {
-    color: var(--text);
-  }
-  .scroller {
-    padding: 0 13px 10px 14px;
-    overflow: hidden auto;
-  }
-</style>
+{#if zoomed.error !== null}
+  <div class="strip"><Notice tone="error">{zoomed.error}</Notice></div>
+{:else if !zoomed.value || !shown}
+  <Loading />
+{:else}
+  {const current = $derived(zoomed.value)}
+  <Split label="Flame graph height" direction="vertical" firstPercent={56}>
+    {#snippet first()}
+      <GraphToolbar graph={name} zoomed={current} {defaultColouring} onzoom={zoomTo}>
+        <TreeSearch
+          bind:text={graph.search}
+          {found}
+          {weight}
+          {selected}
+          onselect={(node) => void selectNode(shown, node, true)}
+        />
+      </GraphToolbar>
+      {#if shown.error !== null}<div class="strip"><Notice tone="error">{shown.error}</Notice></div>{/if}
+      <TreeGraph
+        label="{label}, as a flame graph. The table below has the same data."
+        bind:this={drawn}
+        bind:viewport={graph.viewport}
+        zoomed={current}
+        {weight}
+        colouring={graph.colouring ?? defaultColouring}
+        {selected}
+        search={graph.search}
+        hasMinimap
+        onselect={({ node }) => void selectNode(shown, node)}
+        onzoom={(box) => void zoomInOrOut(shown, box)}
+      />
+    {/snippet}
+    {#snippet second()}
+      {@render actions?.(shown.selected)}
+      <Table
+        {label}
+        rows={shown.rows}
+        columns={columns(shown.tree.bottomUp)}
+        onselect={(_, entry) => {
+          shown.selectEntry(entry);
+          keep(shown);
+          void bringIntoView(shown, 0);
+        }}
+        onactivate={(node) => void zoomInOrOut(shown, node)}
+      />
+    {/snippet}
+  </Split>
+{/if}

@@ -1,12 +1,9 @@
 <script lang="ts">
   import type { TreeMatches } from '../../shared/contract.ts';
-  import { plural } from '../../shared/format.ts';
+  import { formatCount, plural } from '../../shared/format.ts';
   import type { Answer } from '../ui/answer.svelte.ts';
   import SearchBox from '../ui/SearchBox.svelte';
   import Spinner from '../ui/Spinner.svelte';
-
-  /** The most that a search returns. */
-  const MATCH_LIMIT = 1000;
 
   interface Props {
     text: string;
@@ -24,14 +21,24 @@
     if (next !== undefined) onselect(next);
   }
 
-  function summary({ nodes, total }: TreeMatches): string {
-    if (nodes.length === 0) return 'No matches';
-    const count = plural(nodes.length, 'match', 'matches');
-    return `${nodes.length === MATCH_LIMIT ? 'At least ' : ''}${count} · ${weight(total)}`;
+  function summary({ nodes, count, isPartial, total }: TreeMatches): string {
+    if (count === 0 && total === 0) return 'No matches';
+    const place = nodes.findIndex((node) => node === selected) + 1;
+    const matches = `${isPartial ? 'at least ' : ''}${plural(count, 'match', 'matches')}`;
+    const stepped =
+      nodes.length < count ? `the heaviest ${formatCount(nodes.length)} of ${matches}` : matches;
+    const text = `${place > 0 ? `${formatCount(place)} of ` : ''}${stepped} · ${weight(total)}`;
+    return text[0].toUpperCase() + text.slice(1);
   }
+
+  const status = $derived(found.error ?? (found.value && summary(found.value)));
 </script>
 
-<span class="muted clip" role="status" title="Enter selects the next match">
-  {#if text && found.loading}<Spinner />{:else}{found.error ?? (found.value && summary(found.value))}{/if}
+<span
+  class="muted clip"
+  role="status"
+  title="{status}&#10;Enter selects the next match, and Shift+Enter the one before."
+>
+  {#if text && found.loading}<Spinner />{:else}{status}{/if}
 </span>
 <SearchBox label="Find in the graph" bind:value={text} onenter={step} />

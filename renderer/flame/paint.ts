@@ -5,6 +5,12 @@ import { ROW_HEIGHT, type PlacedBox } from './layout.ts';
 
 const TEXT_INSET = 5;
 const NARROWEST_LABEL = 26;
+/** Round corners would not show on a narrower box, and cost several times more to draw. */
+const NARROWEST_ROUNDED = 14;
+/** No box has room for more characters. */
+const LONGEST_LABEL = 600;
+const FADED = 0.35;
+const NOTE_MARK = 8;
 
 export interface Look {
   fontFamily: string;
@@ -13,8 +19,8 @@ export interface Look {
   fill: (box: FlameBox) => string;
   weight: (total: number) => string;
   selected: number | null;
-  /** Null when nothing is being searched for. */
-  matches: ReadonlySet<number> | null;
+  isFaded: (box: FlameBox) => boolean;
+  hasNote?: (box: FlameBox) => boolean;
 }
 
 /** The fullest of the labels that fits, or else the last one cut short. */
@@ -32,6 +38,35 @@ export function fitLabel(labels: string[], room: number, measure: (text: string)
   return fits > 0 ? cut(fits) : '';
 }
 
+const characterWidths = new Map<string, number[]>();
+
+/** Adds up the widths of characters. Measuring each label that is tried would take most of a frame. */
+function measurer(context: CanvasRenderingContext2D): (text: string) => number {
+  const widths = characterWidths.get(context.font) ?? [];
+  characterWidths.set(context.font, widths);
+  return (text) => {
+    let sum = 0;
+    for (let at = 0; at < text.length; at++)
+      sum += widths[text.charCodeAt(at)] ??= context.measureText(text[at]).width;
+    return sum;
+  };
+}
+
+/** Clears a canvas, and makes its unit the CSS pixel. */
+export function cleared(
+  canvas: HTMLCanvasElement,
+  width: number,
+  height: number,
+  ratio: number,
+): CanvasRenderingContext2D | null {
+  const [columns, rows] = [Math.round(width * ratio), Math.round(height * ratio)];
+  if (canvas.width !== columns || canvas.height !== rows) [canvas.width, canvas.height] = [columns, rows];
+  const context = canvas.getContext('2d');
+  context?.reset();
+  context?.scale(ratio, ratio);
+  return context;
+}
+
 function outline(context: CanvasRenderingContext2D, { x, y, width }: PlacedBox, inset: number): void {
   context.beginPath();
   context.roundRect(
@@ -43,31 +78,75 @@ function outline(context: CanvasRenderingContext2D, { x, y, width }: PlacedBox, 
   );
 }
 
-function paintLabel(context: CanvasRenderingContext2D, { box, x, y, width }: PlacedBox, look: Look): void {
-  const name = shortName(box);
-  const run = name + times(box.count);
-  const weight = weightText(box, look.weight);
-  context.font = `${box.node === look.selected ? 600 : 400} 12px ${look.fontFamily}`;
+/** Goes colour by colour, since setting one costs more than filling a box. */
+export function paintBoxes(
+  context: CanvasRenderingContext2D,
+  placed: PlacedBox[],
+  fill: Look['fill'],
+  height: number,
+): void {
+  for (const [colour, same] of Map.groupBy(placed, ({ box }) => fill(box))) {
+    context.fillStyle = colour;
+    for (const at of same) {
+      if (at.width < NARROWEST_ROUNDED || height < ROW_HEIGHT - 1) {
+        const x = Math.round(at.x);
+        context.fillRect(
+          x,
+          at.y,
+          Math.max(1, Math.round(at.x + at.width) - x - Number(at.width > 4)),
+          height,
+        );
+      } else {
+        outline(context, at, 0);
+        context.fill();
+      }
+    }
+  }
+}
+
+function paintLabels(
+  context: CanvasRenderingContext2D,
+  placed: PlacedBox[],
+  look: Look,
+  fontWeight: number,
+): void {
+  context.font = `${fontWeight} 12px ${look.fontFamily}`;
   context.fillStyle = look.ink;
-  const labels = [`${run} · ${weight}`, run, name];
-  const label = fitLabel(labels, width - 2 * TEXT_INSET, (text) => context.measureText(text).width);
-  context.fillText(label, x + TEXT_INSET, y + 15);
+  const measure = measurer(context);
+  for (const { box, x, y, width } of placed) {
+    const name = shortName(box).slice(0, LONGEST_LABEL);
+    const run = name + times(box.count);
+    const labels = [`${run} · ${weightText(box, look.weight)}`, run, name];
+    context.fillText(fitLabel(labels, width - 2 * TEXT_INSET, measure), Math.max(x, 0) + TEXT_INSET, y + 15);
+  }
+}
+
+/** A folded corner. */
+function paintNoteMark(context: CanvasRenderingContext2D, { x, y, width }: PlacedBox): void {
+  const right = x + width - 1;
+  context.beginPath();
+  context.moveTo(right, y);
+  context.lineTo(right, y + NOTE_MARK);
+  context.lineTo(right - Math.min(NOTE_MARK, width), y);
+  context.fill();
 }
 
 export function paintFlame(context: CanvasRenderingContext2D, placed: PlacedBox[], look: Look): void {
-  for (const at of placed) {
-    context.globalAlpha = look.matches === null || look.matches.has(at.box.node) ? 1 : 0.35;
-    context.fillStyle = look.fill(at.box);
-    outline(context, at, 0);
-    context.fill();
-    if (at.width >= NARROWEST_LABEL) paintLabel(context, at, look);
+  const isSelected = ({ box }: PlacedBox): boolean => box.node === look.selected;
+  for (const [isFaded, alike] of Map.groupBy(placed, ({ box }) => look.isFaded(box))) {
+    context.globalAlpha = isFaded ? FADED : 1;
+    paintBoxes(context, alike, look.fill, ROW_HEIGHT - 1);
+    const labelled = alike.filter(({ width }) => width >= NARROWEST_LABEL);
+    for (const [isBold, same] of Map.groupBy(labelled, isSelected))
+      paintLabels(context, same, look, isBold ? 600 : 400);
   }
-  const selected = placed.find(({ box }) => box.node === look.selected);
-  if (selected) {
-    context.globalAlpha = 1;
-    context.strokeStyle = look.accent;
-    context.lineWidth = 2;
-    outline(context, selected, 1);
+  context.globalAlpha = 1;
+  context.strokeStyle = context.fillStyle = look.accent;
+  context.lineWidth = 2;
+  for (const at of placed) {
+    if (look.hasNote?.(at.box)) paintNoteMark(context, at);
+    if (!isSelected(at)) continue;
+    outline(context, at, 1);
     context.stroke();
   }
 }

@@ -5,70 +5,89 @@ import { heaviestWay, tellingStep, TOP_OF_TREE, topHolders } from './heaviest.ts
 
 const ROOT = 0;
 
-/** The zoom and selection that a flame graph and its table share. Node numbers hold for one tree only. */
+/** The names by which a trail is saved. */
+export function pathOf(trail: TreeNode[]): string[] {
+  return trail.flatMap(({ id, parent }) => (parent === null ? [] : [id]));
+}
+
+export function startsWith(path: string[], start: string[]): boolean {
+  return start.every((id, at) => path[at] === id);
+}
+
+/** The selection that a flame graph and its table share. Node numbers hold for one tree only. */
 export class TreeState {
   readonly tree: TreeRef;
   readonly rows: RowTree<TreeNode>;
-  focus = $state(ROOT);
-  selected: TreeNode | null = $state.raw(null);
+  /** Down to the selected node. */
+  trail: TreeNode[] = $state.raw([]);
+  readonly selected = $derived(this.trail.at(-1) ?? null);
   error: string | null = $state(null);
   readonly #source: TraceSource;
   /** Counts the user's choices, so that a slow one cannot undo a later one. */
   #choice = 0;
+  #isClosed = false;
 
   constructor(source: TraceSource, tree: TreeRef) {
     this.#source = source;
     this.tree = tree;
     this.rows = new RowTree({
-      page: (range, trail) => source.treeRows({ ...range, tree, parent: trail.at(-1)?.node ?? ROOT }),
+      page: (range, trail) =>
+        this.#isClosed
+          ? Promise.resolve({ total: 0, rows: [] })
+          : source.treeRows({ ...range, tree, parent: trail.at(-1)?.node ?? ROOT }),
       expandable: ({ childCount }) => childCount > 0,
     });
   }
 
+  /** Stops work that is under way, which would only make the engine build this tree again. */
+  close(): void {
+    this.#isClosed = true;
+    this.#choice++;
+  }
+
   selectEntry(entry: Entry<TreeNode>): void {
     this.#choice++;
-    this.#show(trailTo(entry));
+    this.trail = trailTo(entry);
   }
 
-  /** Selects a node, and opens the table down to it. */
-  selectNode(node: number): Promise<void> {
-    return this.#choose(Promise.resolve(node));
+  /** Selects a node, and opens the table down to it. These resolve to false if another choice came first. */
+  selectNode(node: number): Promise<boolean> {
+    return this.#choose(this.trailTo(node));
   }
 
-  /** Starts the user off at what weighs most. */
-  selectHeaviest(): Promise<void> {
-    const found = this.#source.flame({ tree: this.tree, ...TOP_OF_TREE });
+  /** Goes as far along a path as this tree allows, or else starts the user off at what weighs most. */
+  selectPath(path: string[] | null): Promise<boolean> {
+    if (!path) return this.#choose(this.#heaviest());
+    const followed = this.#source.followPath({ tree: this.tree, path });
     return this.#choose(
-      found.then(({ boxes }) => {
-        const heaviest = topHolders(boxes).at(0);
-        if (!heaviest) return ROOT;
-        return (this.tree.bottomUp ? heaviest : tellingStep(heaviestWay(boxes, heaviest))).node;
-      }),
+      followed.then((trail) => (trail.length > 1 || path.length === 0 ? trail : this.#heaviest())),
     );
   }
 
-  async #choose(wanted: Promise<number>): Promise<void> {
-    const choice = ++this.#choice;
-    try {
-      const { trail } = await this.#source.flame({
-        tree: this.tree,
-        focus: await wanted,
-        minShare: 1,
-        maxDepth: 0,
-      });
-      if (choice !== this.#choice) return;
-      this.#show(trail);
-      const entry = await this.rows.reveal(trail.slice(1).map((step) => (row) => row.node === step.node));
-      if (choice === this.#choice) this.rows.selected = entry;
-    } catch (error) {
-      this.error = messageOf(error);
-    }
+  async trailTo(node: number): Promise<TreeNode[]> {
+    return (await this.#source.flame({ tree: this.tree, focus: node, minShare: 1, maxDepth: 0 })).trail;
   }
 
-  /** Zooms out if the selection would otherwise be off the graph. */
-  #show(trail: TreeNode[]): void {
-    this.error = null;
-    this.selected = trail.at(-1) ?? null;
-    if (!trail.some(({ node }) => node === this.focus)) this.focus = ROOT;
+  async #heaviest(): Promise<TreeNode[]> {
+    const { boxes } = await this.#source.flame({ tree: this.tree, ...TOP_OF_TREE });
+    const heaviest = topHolders(boxes).at(0);
+    if (!heaviest || this.#isClosed) return boxes.slice(0, 1);
+    return this.trailTo((this.tree.bottomUp ? heaviest : tellingStep(heaviestWay(boxes, heaviest))).node);
+  }
+
+  async #choose(wanted: Promise<TreeNode[]>): Promise<boolean> {
+    const choice = ++this.#choice;
+    try {
+      const trail = await wanted;
+      if (choice !== this.#choice) return false;
+      [this.trail, this.error] = [trail, null];
+      void this.rows.reveal(trail.slice(1).map((step) => (row) => row.node === step.node)).then((entry) => {
+        if (choice === this.#choice) this.rows.selected = entry;
+      });
+      return true;
+    } catch (error) {
+      this.error = messageOf(error);
+      return false;
+    }
   }
 }

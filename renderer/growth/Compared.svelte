@@ -3,6 +3,7 @@
   import type { GrowthGrouping } from '../../shared/contract.ts';
   import { formatBytes } from '../../shared/format.ts';
   import { GROUPINGS } from '../memory/groupings.ts';
+  import NewObjects from '../memory/NewObjects.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
@@ -15,6 +16,8 @@
   import GrowthTree from './GrowthTree.svelte';
 
   const LISTS: [GrowthGrouping, string][] = [...GROUPINGS, ['holder', 'Holders']];
+
+  const NEW_OBJECTS: ['new', string] = ['new', 'New objects'];
 
   const trace = getTrace();
   const { navigation } = trace;
@@ -30,7 +33,7 @@
       <div class="toolbar">
         <Segmented
           label="Growth view"
-          options={[['tree', 'Flame graph'], ...LISTS]}
+          options={[['tree', 'Flame graph'], ...LISTS, ...(baseline.canMatchIds ? [NEW_OBJECTS] : [])]}
           bind:value={navigation.growthMode}
         />
         <span class="push"></span>
@@ -55,6 +58,9 @@
           <GrowthTable {by} label="Growth of {label.toLowerCase()}" {text} />
         </Kept>
       {/each}
+      {#if baseline.canMatchIds}<Kept shown={navigation.growthMode === 'new'}>
+          <NewObjects {text} />
+        </Kept>{/if}
     {/if}
   {/snippet}
 </Answered>

@@ -1,9 +1,13 @@
 <script lang="ts">
   import type { ComparisonState } from '../../shared/desktop.ts';
+  import ComparedProfiles from '../profile/ComparedProfiles.svelte';
   import Activity from '../shell/Activity.svelte';
   import { tabTitle } from '../shell/tab-title.ts';
   import NeedsStage from '../trace/NeedsStage.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
+  import { Answer } from '../ui/answer.svelte.ts';
+  import Answered from '../ui/Answered.svelte';
+  import Notice from '../ui/Notice.svelte';
   import Compared from './Compared.svelte';
 
   interface Props {
@@ -12,6 +16,8 @@
   const { comparison }: Props = $props();
   const trace = getTrace();
   const { commands, tab } = $derived(trace);
+  const isReady = $derived(comparison.activity.kind === 'done');
+  const earlier = new Answer(() => (isReady ? trace.source.baselineProfiles() : undefined));
 </script>
 
 <div class="toolbar">
@@ -21,15 +27,29 @@
   </p>
   <button
     class="control push"
-    title="Take this snapshot as the earlier one"
+    title="Take this one as the earlier one"
     onclick={() => commands.swapComparison(tab.id)}
   >
     Swap
   </button>
   <button class="control" onclick={() => commands.stopComparing(tab.id)}>Stop comparing</button>
 </div>
-{#if comparison.activity.kind === 'done'}
-  <NeedsStage stage="dominators"><Compared /></NeedsStage>
+{#if isReady}
+  {#if trace.info.value?.hasHeap}
+    <NeedsStage stage="dominators"><Compared /></NeedsStage>
+  {:else}
+    <Answered answer={earlier}>
+      {#snippet children(profiles)}
+        {#if profiles.length > 0 && trace.samples.profile}
+          <ComparedProfiles after={trace.samples.profile} earlier={profiles} />
+        {:else}
+          <div class="strip">
+            <Notice tone="error">The earlier file has no samples to compare with.</Notice>
+          </div>
+        {/if}
+      {/snippet}
+    </Answered>
+  {/if}
 {:else}
   <div class="waiting">
     <Activity

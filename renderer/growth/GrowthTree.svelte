@@ -27,6 +27,7 @@
 <TreeExplorer
   label="Growth of retained memory"
   screen="growth-tree"
+  graph="growth"
   tree={(bottomUp) => ({ kind: 'growth', bottomUp })}
   {columns}
   weight={formatBytes}

@@ -49,6 +49,7 @@
 <TreeExplorer
   label="Retained memory"
   screen="retained"
+  graph="retained"
   tree={(bottomUp) => ({ kind: 'retained', bottomUp })}
   {columns}
   weight={formatBytes}

@@ -2,6 +2,7 @@
   import type { TraceInfo } from '../../shared/contract.ts';
   import { baseName, formatBytes, formatCount, plural } from '../../shared/format.ts';
   import Findings from '../findings/Findings.svelte';
+  import ProfileOverview from '../profile/ProfileOverview.svelte';
   import NeedsStage from '../trace/NeedsStage.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Warnings from '../trace/Warnings.svelte';
@@ -21,21 +22,32 @@
   <header>
     <h1 class="clip" title={trace.tab.file}>{baseName(trace.tab.file)}</h1>
     <p class="muted">{info.facts.join(' · ')}</p>
-    <p class="lead">
-      The program had <strong>{plural(info.threadCount, 'thread')}</strong>{#if info.heap}, and <strong>
-          {formatBytes(info.heap.bytes)}
-        </strong>
-        of live data in {plural(info.heap.objects, 'object')}{/if}.
-    </p>
+    {#if info.threadCount > 0}
+      <p class="lead">
+        The program had <strong>{plural(info.threadCount, 'thread')}</strong>{#if info.heap}, and <strong>
+            {formatBytes(info.heap.bytes)}
+          </strong>
+          of live data in {plural(info.heap.objects, 'object')}{/if}.
+      </p>
+    {:else if info.heap}
+      <p class="lead">
+        The program had <strong>{formatBytes(info.heap.bytes)}</strong> of live data in {plural(
+          info.heap.objects,
+          'object',
+        )}.
+      </p>
+    {/if}
   </header>
 
   <CrashFacts />
   <Warnings problems={trace.mainWarnings} />
 
-  <section aria-label="Findings">
-    <h2 class="caption">Findings</h2>
-    <NeedsStage stage="findings"><Findings /></NeedsStage>
-  </section>
+  {#if info.threadCount > 0 || info.hasHeap || trace.findings.value?.length}
+    <section aria-label="Findings">
+      <h2 class="caption">Findings</h2>
+      <NeedsStage stage="findings"><Findings /></NeedsStage>
+    </section>
+  {/if}
 
   {#if info.hasHeap}
     <section aria-label="What holds the memory">
@@ -49,20 +61,24 @@
     </section>
   {/if}
 
-  <section aria-label="Threads by state">
-    <h2 class="caption">Threads by state</h2>
-    <ul>
-      {#each info.states as { state, stateText, count } (state)}
-        <Sentence part={count} whole={info.threadCount} format={formatCount}>
-          <button class="link" title={state} onclick={() => trace.showThreads(state)}>
-            {plural(count, 'thread')}
-          </button>
-          {#if state !== 'Crashed'}{count === 1 ? 'was' : 'were'}{/if}
-          {stateText}.
-        </Sentence>
-      {/each}
-    </ul>
-  </section>
+  {#if trace.samples.profiles.value?.length}<ProfileOverview profiles={trace.samples.profiles.value} />{/if}
+
+  {#if info.threadCount > 0}
+    <section aria-label="Threads by state">
+      <h2 class="caption">Threads by state</h2>
+      <ul>
+        {#each info.states as { state, stateText, count } (state)}
+          <Sentence part={count} whole={info.threadCount} format={formatCount}>
+            <button class="link" title={state} onclick={() => trace.showThreads(state)}>
+              {plural(count, 'thread')}
+            </button>
+            {#if state !== 'Crashed'}{count === 1 ? 'was' : 'were'}{/if}
+            {stateText}.
+          </Sentence>
+        {/each}
+      </ul>
+    </section>
+  {/if}
 </article>
 
 <style>
@@ -82,10 +98,10 @@
     margin-top: 10px;
     font-size: 14px;
   }
-  section {
+  article > :global(section) {
     margin-top: 12px;
   }
-  h2 {
+  article > :global(section > h2) {
     padding-bottom: 6px;
     border-bottom: 1px solid var(--line);
     margin-bottom: 4px;

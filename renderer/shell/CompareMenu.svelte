@@ -11,15 +11,20 @@
   const { commands, state, traces } = $derived(desktop);
 
   const id = $props.id();
+  const ofHeaps = $derived(traces.get(tab)?.info.value?.hasHeap);
   const others = $derived(
-    state.tabs.filter((other) => other.id !== tab && traces.get(other.id)?.info.value?.hasHeap),
+    state.tabs.filter(
+      (other) => other.id !== tab && traces.get(other.id)?.info.value?.[ofHeaps ? 'hasHeap' : 'hasSamples'],
+    ),
   );
   const closing = { popovertarget: id, popovertargetaction: 'hide' } as const;
 </script>
 
 <button class="control" popovertarget={id}>Compare…</button>
-<div {id} class="popup" popover role="group" aria-label="Earlier snapshot">
-  <p class="muted">Show what has grown since an earlier snapshot of this program.</p>
+<div {id} class="popup" popover role="group" aria-label={ofHeaps ? 'Earlier snapshot' : 'Earlier profile'}>
+  <p class="muted">
+    Show what has {ofHeaps ? 'grown since an earlier snapshot' : 'changed since an earlier profile'} of this program.
+  </p>
   {#each others as other (other.id)}
     <button
       class="item"

@@ -58,7 +58,10 @@
   {#if trace}
     {#key trace}
       <Finder {trace} />
-      {#if trace.info.value?.hasHeap}<CompareMenu {desktop} tab={trace.tab.id} />{/if}
+      {#if trace.info.value?.hasHeap || trace.info.value?.hasSamples}<CompareMenu
+          {desktop}
+          tab={trace.tab.id}
+        />{/if}
     {/key}
   {/if}
 </header>

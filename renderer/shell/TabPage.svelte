@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
   import type { TraceSource } from '../../shared/contract.ts';
   import type { TabState } from '../../shared/desktop.ts';
   import { baseName } from '../../shared/format.ts';
@@ -22,7 +21,6 @@
 
   $effect(() => {
     if (comparisonId !== undefined) navigation.view = 'growth';
-    else if (untrack(() => navigation.view) === 'growth') navigation.view = 'memory';
   });
 
   $effect(() => {

@@ -36,6 +36,15 @@
     const text = Text.of(lookup.text.split(/\r?\n/));
     return { path: lookup.path, text, span: spanOf(text, place) };
   });
+  const weights = new Answer(() => {
+    const { navigation, samples } = trace;
+    const recorded = file && answer.value?.place.file;
+    if (navigation.view !== 'profile' || !samples.filter || !recorded) return undefined;
+    const { format } = samples;
+    return trace.source
+      .lineWeights({ ...samples.filter, file: recorded })
+      .then((lines) => ({ lines, format }));
+  });
   let failure = $derived<string | null>((void location, null));
 
   function openInEditor(): void {
@@ -66,7 +75,10 @@
               <Notice>This file has no line {place.endLine}, so it is not the one that was compiled.</Notice>
             </div>
           {/if}
-          <div style:--height="{lines * LINE_HEIGHT}px" {@attach (host) => showCode(host, file)}></div>
+          <div
+            style:--height="{lines * LINE_HEIGHT}px"
+            {@attach (host) => showCode(host, file, weights.value)}
+          ></div>
         {/if}
       {/snippet}
     </Answered>

@@ -4,6 +4,7 @@ import { Decoration, EditorView, highlightSpecialChars, lineNumbers } from '@cod
 import { tags } from '@lezer/highlight';
 import { languageOf } from './languages.ts';
 import type { Span } from './span.ts';
+import { type LineWeights, weightGutter } from './weight-gutter.ts';
 
 export const LINE_HEIGHT = 19;
 const LINES_ABOVE_SPAN = 3;
@@ -66,14 +67,23 @@ interface SourceFile {
 }
 
 /** Shows read-only source in `host`, scrolled to the span. Returns what removes it. */
-export function showCode(host: HTMLElement, { path, text, span }: SourceFile): () => void {
+export function showCode(
+  host: HTMLElement,
+  { path, text, span }: SourceFile,
+  weights?: LineWeights,
+): () => void {
   // In a shadow root CodeMirror uses constructed style sheets; its <style> tag would break the page's policy.
   const root = host.shadowRoot ?? host.attachShadow({ mode: 'open' });
   const view = new EditorView({
     root,
     parent: root,
     doc: text,
-    extensions: [common, languageOf(path), span ? marks(text, span) : []],
+    extensions: [
+      weights ? weightGutter(weights) : [],
+      common,
+      languageOf(path),
+      span ? marks(text, span) : [],
+    ],
   });
   if (span) view.dispatch({ effects: EditorView.scrollIntoView(span.from) });
   return () => view.destroy();

@@ -16,4 +16,5 @@ export const WIDTHS = {
   count: '88px',
   bytes: '68px',
   share: 'minmax(84px, 130px)',
+  weight: 'minmax(96px, 140px)',
 };

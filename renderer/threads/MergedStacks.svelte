@@ -32,6 +32,7 @@
 <TreeExplorer
   label="Merged stacks"
   screen="merged"
+  graph="merged"
   tree={(bottomUp) => ({ kind: 'stacks', bottomUp, filter })}
   {columns}
   weight={(total) => plural(total, 'thread')}

@@ -7,8 +7,10 @@
   import Memory from '../memory/Memory.svelte';
   import Modules from '../modules/Modules.svelte';
   import Overview from '../overview/Overview.svelte';
+  import ProfileView from '../profile/ProfileView.svelte';
   import type { Desktop } from '../shell/desktop.svelte.ts';
   import Threads from '../threads/Threads.svelte';
+  import Timeline from '../timeline/Timeline.svelte';
   import Answered from '../ui/Answered.svelte';
   import Kept from '../ui/Kept.svelte';
   import Split from '../ui/Split.svelte';
@@ -48,6 +50,15 @@
         {#snippet first()}
           <main class="fill">
             <Kept shown={navigation.view === 'overview'}><Overview {info} /></Kept>
+            <!-- Not kept: all its state is in `navigation`, and hidden it would only follow the range for nothing. -->
+            {#if navigation.view === 'profile' && trace.samples.profile}<ProfileView
+                profile={trace.samples.profile}
+              />{/if}
+            {#if navigation.view === 'timeline'}
+              <Answered answer={trace.timeline}>
+                {#snippet children(timeline)}<Timeline {timeline} />{/snippet}
+              </Answered>
+            {/if}
             <Kept shown={navigation.view === 'threads'}><Threads {info} /></Kept>
             <Kept shown={navigation.view === 'memory'}>
               <NeedsStage stage="census"><Memory /></NeedsStage>

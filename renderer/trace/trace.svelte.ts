@@ -1,10 +1,13 @@
 import type { BirpcReturn } from 'birpc';
 import { createContext, untrack } from 'svelte';
 import { SvelteMap } from 'svelte/reactivity';
-import type { LoadedModule, Named, Subject, Thread, TraceSource } from '../../shared/contract.ts';
+import type { LoadedModule, Named, Subject, Thread, TraceSource, TreeNode } from '../../shared/contract.ts';
 import type { DesktopCommands, DesktopEvents, TabState } from '../../shared/desktop.ts';
 import type { Stage } from '../../shared/ingest.ts';
 import type { SourceLocation } from '../../shared/source.ts';
+import { WHOLE } from '../flame/viewport.ts';
+import { SampleChoice } from '../profile/sample-choice.svelte.ts';
+import type { Timed } from '../timeline/timed.ts';
 import { Answer } from '../ui/answer.svelte.ts';
 import { stepped, visit, type History } from './history.ts';
 import type { MemoryMode, Navigation, Screen } from './navigation.svelte.ts';
@@ -20,6 +23,7 @@ export interface Selection {
   /** Of a retainer set. */
   retainers?: Named[];
   module?: LoadedModule;
+  timed?: Timed;
 }
 
 /** What every view of one trace shares: its data source, where the user is, and what is selected. */
@@ -27,6 +31,9 @@ export class Trace {
   readonly source: TraceSource;
   readonly commands: Commands;
   readonly navigation: Navigation;
+  readonly samples: SampleChoice;
+  /** Marks boxes of flame graphs. */
+  hasNote: ((node: TreeNode) => boolean) | undefined = $state.raw();
   readonly #tab: () => TabState;
 
   /** A link's target: a node of the retained tree, a census key or a thread. A new object for each click. */
@@ -41,6 +48,8 @@ export class Trace {
 
   readonly #hasFindings = $derived(this.has('findings'));
   readonly findings = new Answer(() => (this.#hasFindings ? this.source.findings() : undefined));
+  readonly #hasTimeline = $derived(this.has('timeline') && this.info.value?.hasTimeline);
+  readonly timeline = new Answer(() => (this.#hasTimeline ? this.source.timeline() : undefined));
   readonly modules = new Answer(() => this.source.modules());
   /** Those about native stacks alone would only distract from a heap. */
   readonly mainWarnings = $derived(
@@ -51,6 +60,7 @@ export class Trace {
     this.source = source;
     this.commands = commands;
     this.navigation = navigation;
+    this.samples = new SampleChoice(source, navigation);
     this.#tab = tab;
   }
 
@@ -109,6 +119,19 @@ export class Trace {
   showThread({ thread, state, id }: Thread): void {
     this.showThreads(state, id);
     this.wanted.stacks = { key: thread };
+  }
+
+  /** Its callers and callees. */
+  showFunction({ name, id }: Pick<TreeNode, 'name' | 'id'>): void {
+    const { profile, graphs } = this.navigation;
+    this.navigation.view = 'profile';
+    Object.assign(profile, { mode: 'functions', function: { name, id } });
+    graphs.callers.viewport = graphs.callees.viewport = WHOLE;
+  }
+
+  showTimeline(state: Partial<Navigation['timeline']> = {}): void {
+    this.navigation.view = 'timeline';
+    Object.assign(this.navigation.timeline, state);
   }
 
   showMemory(mode: MemoryMode, key?: number): void {

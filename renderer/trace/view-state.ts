@@ -13,7 +13,7 @@ const path = z.array(z.string());
 const graph = z.object({
   bottomUp: z.boolean().default(false),
   /** Null for the graph's own default. */
-  colouring: z.enum(['kind', 'module', 'change']).nullable().default(null),
+  colouring: z.enum(['kind', 'module', 'name', 'change']).nullable().default(null),
   search: z.string().default(''),
   /** The box that the graph starts from. */
   zoom: path.default([]),
@@ -41,13 +41,29 @@ const profile = z.object({
   /** Of the table of functions. */
   filter: z.string().default(''),
   sort: z.enum(['self', 'total', 'name']).default('self'),
-  function: namedFunction.nullable().default(null),
+  function: namedFunction.required().nullable().default(null),
   /** In a comparison. */
   normalised: z.boolean().default(false),
 });
 
+const timeRange = z.object({ start: z.number(), end: z.number() }).refine(({ start, end }) => start <= end);
+
+const timeline = z.object({
+  /** The time in view. Null for the whole run. */
+  zoom: timeRange.nullable().default(null),
+  tab: z.enum(['bands', 'pauses', 'tracks', 'events']).default('bands'),
+  /** The selected band's `id`. */
+  band: z.string().nullable().default(null),
+  bandSort: z.enum(['peak', 'mean', 'growth', 'last', 'name']).default('peak'),
+  bandSearch: z.string().default(''),
+  /** These two are names. Null for all. */
+  eventKind: z.string().nullable().default(null),
+  eventTrack: z.string().nullable().default(null),
+  eventSearch: z.string().default(''),
+});
+
 const GROUPINGS = ['type', 'source', 'module'] as const;
-const GRAPHS = ['retained', 'merged', 'growth', 'heaviest', 'time', 'callers', 'callees'] as const;
+const GRAPHS = ['retained', 'merged', 'growth', 'changes', 'heaviest', 'time', 'callers', 'callees'] as const;
 
 /** Every field has a default, so that a value saved before the field was added still restores. */
 export const viewState = z.object({
@@ -63,14 +79,12 @@ export const viewState = z.object({
   /** The path of the module that was last selected. */
   module: z.string().nullable().default(null),
   /** The selected time, in nanoseconds from the trace's origin. Null for all of it. */
-  range: z
-    .object({ start: z.number(), end: z.number() })
-    .refine(({ start, end }) => start <= end)
-    .nullable()
-    .default(null),
+  range: timeRange.nullable().default(null),
+  timeline: timeline.prefault({}),
   profile: profile.prefault({}),
-  graphs: z.record(z.enum(GRAPHS), graph.prefault({})).prefault({} as Record<(typeof GRAPHS)[number], never>),
+  graphs: z.record(z.enum(GRAPHS), graph.prefault({})).prefault({} as Record<GraphName, never>),
 });
 
 export type ViewState = z.infer<typeof viewState>;
+export type GraphName = (typeof GRAPHS)[number];
 export type GraphState = z.infer<typeof graph>;

@@ -14,9 +14,14 @@ export class Answer<Value> {
   #turn = $state(0);
   #waiting = false;
   #outdated = false;
+  readonly #showsOutdated: boolean;
 
-  /** Must be made while a component starts. `ask` returns undefined when there is nothing to ask. */
-  constructor(ask: () => Promise<Value> | undefined) {
+  /**
+   * Must be made while a component starts. `ask` returns undefined when there is nothing to ask.
+   * `showsOutdated` is for what follows a drag, where a late answer is better than none until it ends.
+   */
+  constructor(ask: () => Promise<Value> | undefined, { showsOutdated = false } = {}) {
+    this.#showsOutdated = showsOutdated;
     $effect(() => {
       void this.#turn;
       this.#outdated = this.#waiting;
@@ -32,6 +37,7 @@ export class Answer<Value> {
   #settle(value: Value | undefined, error: string | null): void {
     this.#waiting = false;
     if (this.#outdated) {
+      if (this.#showsOutdated && error === null) this.value = value;
       this.#turn++;
     } else {
       this.value = value;

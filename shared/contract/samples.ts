@@ -104,8 +104,8 @@ export interface SampleQueries {
   top(query: TopQuery): Page<FunctionRow>;
   /** The weight that a filter leaves. */
   sampleWeight(filter: SampleFilter): number;
-  /** The lines of a frame's file that the filter's samples pass through, in order. */
-  lineWeights(query: SampleFilter & { frame: number }): LineWeight[];
+  /** The lines of a source file, named as its frames name it, that the filter's samples pass through, in order. */
+  lineWeights(query: SampleFilter & { file: string }): LineWeight[];
   /** The weight in each of `width` equal parts of the profile's `span`. */
   activity(query: Pick<SampleFilter, 'profile' | 'threads'> & { width: number }): Float64Array;
   /** In time order. Without `threads`, those of every thread. */

@@ -118,10 +118,7 @@ export function sampleQueries(data: TraceData, cache: CallsCache): SampleQueries
       return pageOf(sorted({ sort, text, ...filter }), { offset, limit }, toRow);
     },
     sampleWeight: (filter) => calls().treeOf(filter).total[0],
-    lineWeights({ frame, ...filter }) {
-      const file = data.rows('frames').at(frame)?.location?.file;
-      return file === undefined ? [] : linesOf({ file, ...filter });
-    },
+    lineWeights: linesOf,
     activity: ({ profile, threads, width }) =>
       activity(data, calls().samplesOf({ side: 0, profile, threads }), cache.profiles()[profile], width),
     samples: ({ threads = null, ...range }) =>

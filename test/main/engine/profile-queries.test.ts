@@ -129,11 +129,11 @@ test('trees, functions and lines follow any transforms, range and threads', asyn
           expect(figures(functions, ({ total }) => total)).toEqual(tally(left, ({ stack }) => stack));
           expect(figures(functions, ({ self }) => self)).toEqual(tally(left, ({ stack }) => stack.slice(-1)));
 
-          const [{ frame, name }] = trace.top({ profile: 0, ...ALL, sort: 'name' }).rows;
+          const [{ name }] = trace.top({ profile: 0, ...ALL, sort: 'name' }).rows;
           const linesIn = (frames: string[]) =>
             frames.filter((text) => text[0] === name[0]).map((text) => Number(text.at(-1)));
           const lines = trace
-            .lineWeights({ ...filter, frame: frame! })
+            .lineWeights({ ...filter, file: `${name[0]}.js` })
             .map((row): [number, any] => [row.line, row]);
           expect(figures(lines, ({ total }) => total)).toEqual(tally(left, ({ frames }) => linesIn(frames)));
           expect(figures(lines, ({ self }) => self)).toEqual(

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { heaviestWay, tellingStep, topHolders } from '../../../renderer/flame/heaviest.ts';
-import { boxAt, placeBoxes, ROW_HEIGHT } from '../../../renderer/flame/layout.ts';
+import { boxAt, frameOf, placeBoxes, ROW_HEIGHT } from '../../../renderer/flame/layout.ts';
 import { fitLabel } from '../../../renderer/flame/paint.ts';
+import { WHOLE } from '../../../renderer/flame/viewport.ts';
 
 // A focus at depth 2:  [a 100] / [b 70][c 30] / [d 40][e 20] / [f 10]
 const boxes: any[] = [
@@ -13,8 +14,11 @@ const boxes: any[] = [
   { name: 'f', node: 10, parent: 8, depth: 5, start: 0, total: 10, location: {} },
 ];
 
+const place = (all: any[], viewport = WHOLE, scrollTop = 0) =>
+  placeBoxes(all, frameOf(all), { width: 1000, height: 100, rowHeight: ROW_HEIGHT, scrollTop, viewport });
+
 test('finds the box under a point', () => {
-  const placed = placeBoxes(boxes, 1000);
+  const placed = place(boxes);
   const nameAt = (x: number, row: number) => boxAt(placed, x, row * ROW_HEIGHT)?.name;
   expect([nameAt(999, 0), nameAt(699, 1), nameAt(700, 1), nameAt(450, 2), nameAt(650, 2)]).toEqual([
     'a',
@@ -25,8 +29,17 @@ test('finds the box under a point', () => {
   ]);
 });
 
+test('places only what is in view, cut just outside it', () => {
+  const placed = place(boxes, { from: 0.5, to: 0.75 }, ROW_HEIGHT);
+  expect(placed.map(({ box, x, y, width }) => [box.name, x, y, x + width])).toEqual([
+    ['b', -3, 0, 800],
+    ['c', 800, 0, 1003],
+    ['e', -3, ROW_HEIGHT, 400],
+  ]);
+});
+
 test('an empty tree has no boxes', () => {
-  expect(placeBoxes([{ ...boxes[0], total: 0 }], 1000)).toEqual([]);
+  expect(place([{ ...boxes[0], total: 0 }])).toEqual([]);
 });
 
 test('follows the heaviest children while they matter, and stops at the last with source', () => {

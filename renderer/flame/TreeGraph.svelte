@@ -1,0 +1,121 @@
+<!-- A flame graph that fetches the boxes in view. Until new ones come, it moves those that it has. -->
+<script lang="ts">
+  import type { FlameBox, TreeNode, Viewport } from '../../shared/contract.ts';
+  import { matcher } from '../../shared/names.ts';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import Notice from '../ui/Notice.svelte';
+  import type { Colouring } from './colours.ts';
+  import FlameGraph from './FlameGraph.svelte';
+  import Minimap from './Minimap.svelte';
+  import { isInTimeOrder, sameTree, sliceOf, type Zoomed } from './slices.svelte.ts';
+  import { surroundings, WHOLE } from './viewport.ts';
+
+  /** Rows are fetched in blocks of this many, with one to spare above and below. */
+  const ROW_BLOCK = 4;
+  const MINIMAP = { ...WHOLE, minShare: 1 / 400, firstRow: 0, lastRow: 25 };
+
+  interface Props {
+    label: string;
+    zoomed: Zoomed;
+    viewport: Viewport;
+    weight: (total: number) => string;
+    colouring: Colouring;
+    selected: number | null;
+    search?: string;
+    hasMinimap?: boolean;
+    onselect: (box: FlameBox) => void;
+    /** Not called in time order, where the viewport closes in on the box. */
+    onzoom: (box: FlameBox) => void;
+  }
+  let {
+    zoomed,
+    viewport = $bindable(),
+    colouring,
+    search,
+    hasMinimap,
+    onselect,
+    onzoom,
+    ...props
+  }: Props = $props();
+  const trace = getTrace();
+
+  let graph: FlameGraph | undefined = $state();
+  let view = $state.raw({ width: 0, firstRow: 0, lastRow: 0 });
+  const { tree, focus } = $derived(zoomed);
+
+  const slice = sliceOf(trace.source, () => {
+    if (view.width === 0) return null;
+    const { scale, ...around } = surroundings(viewport);
+    // In time order every column has a box in every row, so they are made wider.
+    const narrowestPx = isInTimeOrder(tree) ? 2 : 1;
+    return {
+      tree,
+      focus,
+      ...around,
+      minShare: (scale * narrowestPx) / view.width,
+      firstRow: (Math.floor(view.firstRow / ROW_BLOCK) - 1) * ROW_BLOCK,
+      lastRow: (Math.ceil(view.lastRow / ROW_BLOCK) + 1) * ROW_BLOCK,
+    };
+  });
+  const overview = sliceOf(trace.source, () =>
+    hasMinimap && view.width > 0 ? { tree, focus, ...MINIMAP } : null,
+  );
+
+  /** Boxes of the tree before stay on screen while the next one loads. */
+  const isCurrent = $derived(slice.value !== undefined && sameTree(slice.value.query.tree, tree));
+  const boxes = $derived(labelled(slice.value?.boxes ?? []));
+  const isMatch = $derived.by(() => {
+    if (!search?.trim()) return undefined;
+    const matches = matcher(search);
+    const found = new Set(boxes.filter(matches));
+    return (box: FlameBox) => found.has(box);
+  });
+
+  export function show({ depth }: Pick<TreeNode, 'depth'>): void {
+    void graph?.showRow(Math.max(0, depth - (zoomed.trail.length - 1)));
+  }
+
+  /** Bottom-up, a holder's count is of the objects that it holds, so it must not read as a run of holders. */
+  function labelled(all: FlameBox[]): FlameBox[] {
+    if (!['retained', 'growth'].includes(tree.kind) || !tree.bottomUp) return all;
+    return all.map((box) => (box.depth > 1 ? { ...box, count: 1 } : box));
+  }
+
+  function zoom(box: FlameBox): void {
+    const extent = slice.value?.frame.extent ?? 0;
+    if (!isInTimeOrder(tree)) onzoom(box);
+    else viewport = { from: box.start / extent, to: Math.min(1, (box.start + box.total) / extent) };
+  }
+</script>
+
+<div class="fill" aria-busy={slice.loading}>
+  {#if hasMinimap}
+    {#if overview.value}
+      <Minimap boxes={overview.value.boxes} frame={overview.value.frame} {colouring} bind:viewport />
+    {:else}
+      <div class="room"></div>
+    {/if}
+  {/if}
+  {#if slice.error !== null}<div class="strip"><Notice tone="error">{slice.error}</Notice></div>{/if}
+  <FlameGraph
+    {...props}
+    bind:this={graph}
+    bind:viewport
+    {boxes}
+    frame={slice.value?.frame}
+    whole={zoomed.trail[0].total}
+    {colouring}
+    {isMatch}
+    hasNote={trace.hasNote}
+    onselect={(box) => isCurrent && onselect(box)}
+    onzoom={(box) => isCurrent && zoom(box)}
+    onview={(seen) => (view = seen)}
+  />
+</div>
+
+<style>
+  .room {
+    flex: none;
+    height: 32px;
+  }
+</style>

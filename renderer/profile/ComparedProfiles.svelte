@@ -1,0 +1,115 @@
+<!-- The views of a comparison of two profiles. -->
+<script lang="ts">
+  import type { Profile, TreeNode } from '../../shared/contract.ts';
+  import { baselineScale, counterpart, WEIGHT_FORMATS } from '../../shared/profiles.ts';
+  import TreeExplorer from '../flame/TreeExplorer.svelte';
+  import Change from '../growth/Change.svelte';
+  import { WIDTHS, type Column } from '../table/column.ts';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import Name from '../ui/Name.svelte';
+  import Place from '../ui/Place.svelte';
+  import SearchBox from '../ui/SearchBox.svelte';
+  import Segmented from '../ui/Segmented.svelte';
+  import FunctionChanges from './FunctionChanges.svelte';
+  import MetricPicker from './MetricPicker.svelte';
+  import TransformBar from './TransformBar.svelte';
+  import Transforms from './Transforms.svelte';
+
+  const WEIGHT = { width: WIDTHS.count, figures: true };
+
+  interface Props {
+    after: Profile;
+    /** The baseline's. Not empty. */
+    earlier: Profile[];
+  }
+  const { after, earlier }: Props = $props();
+  const { navigation } = getTrace();
+
+  const before = $derived(counterpart(after, earlier) ?? after);
+  const format = $derived(WEIGHT_FORMATS[after.unit]);
+  const isAlike = $derived(before.unit === after.unit);
+  const mode = $derived(navigation.growthMode === 'function' ? 'function' : 'tree');
+  const comparison = $derived({
+    profile: after.profile,
+    transforms: $state.snapshot(navigation.profile.transforms),
+    normalised: navigation.profile.normalised,
+  });
+
+  function columns(bottomUp: boolean): Column<TreeNode>[] {
+    return [
+      { title: bottomUp ? 'Function, then its callers' : 'Function', width: WIDTHS.name, cell: name },
+      { title: 'Source', width: WIDTHS.place, cell: place },
+      { title: 'Before', ...WEIGHT, cell: { text: ({ change }) => format(change?.before ?? 0) } },
+      { title: 'After', ...WEIGHT, cell: { text: ({ change }) => format(change?.after ?? 0) } },
+      { title: 'Change', ...WEIGHT, cell: difference },
+    ];
+  }
+</script>
+
+{#snippet name(node: TreeNode)}<Name of={node} />{/snippet}
+{#snippet place(node: TreeNode)}<Place of={node} />{/snippet}
+{#snippet difference({ change }: TreeNode)}{#if change}<Change {...change} {format} />{/if}{/snippet}
+
+<div class="toolbar">
+  <Segmented
+    label="Changes view"
+    options={[
+      ['tree', 'Flame graph'],
+      ['function', 'Functions'],
+    ]}
+    bind:value={() => mode, (chosen) => (navigation.growthMode = chosen)}
+  />
+  {#if mode === 'function'}<SearchBox
+      label="Filter by name or file"
+      bind:value={navigation.profile.filter}
+    />{/if}
+  <span class="push"></span>
+  <MetricPicker />
+  <label title="Scale the earlier profile to the total of this one, so that shares are compared">
+    <input
+      type="checkbox"
+      disabled={!isAlike}
+      bind:checked={
+        () => comparison.normalised || !isAlike, (checked) => (navigation.profile.normalised = checked)
+      }
+    />
+    Normalise
+  </label>
+</div>
+<p>
+  {#if isAlike}
+    The total went from {format(before.total)} to {format(after.total)}:
+    <strong><Change before={before.total} after={after.total} {format} /></strong>.
+  {/if}
+  {#if before.name !== after.name}The earlier profile measures {before.name}.{/if}
+  {#if baselineScale(before, after, comparison.normalised) !== 1}Its weights are scaled to this one’s total.{/if}
+  <span class="muted">Orange has grown and blue has shrunk.</span>
+</p>
+<Transforms />
+{#if mode === 'function'}
+  <FunctionChanges {comparison} {format} />
+{:else}
+  <TreeExplorer
+    label="Changes in the call tree"
+    screen="growth-{navigation.growthMode}"
+    graph="changes"
+    tree={(bottomUp) => ({ kind: 'sample-changes', bottomUp, ...comparison })}
+    {columns}
+    weight={format}
+    defaultColouring="change"
+  >
+    {#snippet actions(node)}<TransformBar target={node} />{/snippet}
+  </TreeExplorer>
+{/if}
+
+<style>
+  label {
+    display: flex;
+    align-items: center;
+    gap: 3px;
+    accent-color: var(--accent-fill);
+  }
+  p {
+    padding: 8px 14px 0;
+  }
+</style>

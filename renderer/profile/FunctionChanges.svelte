@@ -1,0 +1,60 @@
+<script lang="ts">
+  import type { FunctionChange, ProfileComparison } from '../../shared/contract.ts';
+  import Change from '../growth/Change.svelte';
+  import { WIDTHS } from '../table/column.ts';
+  import { RowTree } from '../table/row-tree.svelte.ts';
+  import Table from '../table/Table.svelte';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import Name from '../ui/Name.svelte';
+  import Place from '../ui/Place.svelte';
+  import { sortBy } from './sorting.ts';
+  import TransformBar from './TransformBar.svelte';
+
+  const WEIGHT = { width: WIDTHS.count, figures: true };
+
+  interface Props {
+    comparison: ProfileComparison;
+    format: (weight: number) => string;
+  }
+  const { comparison, format }: Props = $props();
+  const trace = getTrace();
+  const { navigation } = trace;
+
+  const rows = $derived.by(() => {
+    const query = { ...comparison, sort: navigation.profile.sort, text: navigation.profile.filter };
+    return new RowTree<FunctionChange>({
+      page: (range) => trace.source.functionChanges({ ...query, ...range }),
+    });
+  });
+
+  function select(row: FunctionChange): void {
+    trace.select('growth-function', {
+      subject: row.frame === null ? null : { kind: 'frame', frame: row.frame },
+      named: row,
+    });
+  }
+</script>
+
+{#snippet name(row: FunctionChange)}
+  <Name of={row} note={row.total === 0 ? 'gone' : row.totalBefore === 0 ? 'new' : ''} />
+{/snippet}
+{#snippet place(row: FunctionChange)}<Place of={row} />{/snippet}
+{#snippet self(row: FunctionChange)}<Change before={row.selfBefore} after={row.self} {format} />{/snippet}
+{#snippet total(row: FunctionChange)}<Change before={row.totalBefore} after={row.total} {format} />{/snippet}
+
+<TransformBar target={rows.selected?.row ?? null} />
+<Table
+  label="Changes by function"
+  {rows}
+  columns={[
+    { title: 'Function', width: WIDTHS.name, cell: name, sort: sortBy(navigation, 'name') },
+    { title: 'Source', width: WIDTHS.place, cell: place },
+    { title: 'Self before', ...WEIGHT, cell: { text: (row) => format(row.selfBefore) } },
+    { title: 'Self after', ...WEIGHT, cell: { text: (row) => format(row.self) } },
+    { title: 'Self change', ...WEIGHT, cell: self, sort: sortBy(navigation, 'self') },
+    { title: 'Total change', ...WEIGHT, cell: total, sort: sortBy(navigation, 'total') },
+  ]}
+  empty="No function matches."
+  startAt={() => true}
+  onselect={select}
+/>

@@ -1,0 +1,68 @@
+<script lang="ts">
+  import type { Profile } from '../../shared/contract.ts';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import { Answer } from '../ui/answer.svelte.ts';
+  import Loading from '../ui/Loading.svelte';
+  import Notice from '../ui/Notice.svelte';
+  import SearchBox from '../ui/SearchBox.svelte';
+  import Segmented from '../ui/Segmented.svelte';
+  import ActivityStrip from './ActivityStrip.svelte';
+  import CallTree from './CallTree.svelte';
+  import Functions from './Functions.svelte';
+  import MetricPicker from './MetricPicker.svelte';
+  import ThreadPicker from './ThreadPicker.svelte';
+  import Transforms from './Transforms.svelte';
+
+  interface Props {
+    profile: Profile;
+  }
+  const { profile }: Props = $props();
+  const { navigation, samples, source } = getTrace();
+  const { mode } = $derived(navigation.profile);
+
+  // The views follow this, and not the choice itself, so that a drag cannot run ahead of the engine.
+  const weighed = new Answer(
+    () => {
+      const [filter, askedIn] = [samples.filter, mode];
+      return filter && source.sampleWeight(filter).then((whole) => ({ filter, whole, mode: askedIn }));
+    },
+    { showsOutdated: true },
+  );
+</script>
+
+<div class="toolbar">
+  <Segmented
+    label="Profile view"
+    options={[
+      ['heaviest', 'Heaviest first'],
+      ['time', profile.span ? 'Time order' : 'File order'],
+      ['functions', 'Functions'],
+    ]}
+    bind:value={navigation.profile.mode}
+  />
+  {#if mode === 'functions'}<SearchBox
+      label="Filter by name or file"
+      bind:value={navigation.profile.filter}
+    />{/if}
+  <span class="push"></span>
+  <MetricPicker />
+  {#if profile.threads.length > 1}<ThreadPicker {profile} single={mode === 'time'} />{/if}
+</div>
+{#if profile.span && profile.span.end > profile.span.start && samples.filter}
+  <ActivityStrip filter={samples.filter} span={profile.span} />
+{/if}
+<Transforms />
+{#if weighed.error !== null}
+  <div class="strip"><Notice tone="error">{weighed.error}</Notice></div>
+{:else if weighed.value?.mode !== mode}
+  <Loading />
+{:else if mode === 'functions'}
+  <Functions filter={weighed.value.filter} whole={weighed.value.whole} />
+{:else}
+  {#key mode}<CallTree {mode} filter={weighed.value.filter} whole={weighed.value.whole} />{/key}
+{/if}
+{#if weighed.value?.whole === 0}
+  <div class="strip">
+    <Notice>No samples are left by this choice of time, threads and transforms.</Notice>
+  </div>
+{/if}

@@ -1,0 +1,60 @@
+<!-- What can be done to the selected function. Its keys work wherever the focus is, other than in a field. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import type { Transform } from '../../shared/contract.ts';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import { ACTIONS, addTransform, removeTransform, type Target, transformOf } from './transforming.ts';
+
+  interface Props {
+    target: Target | null;
+    children?: Snippet;
+  }
+  const { target, children }: Props = $props();
+  const { navigation } = getTrace();
+  let bar: HTMLElement;
+
+  function apply(kind: Transform['kind']): void {
+    const transform = transformOf(kind, target);
+    if (transform) addTransform(navigation, transform);
+  }
+
+  function press(event: KeyboardEvent): void {
+    const isTyping = (event.target as Element).matches(
+      'input, textarea, select, [contenteditable], dialog *',
+    );
+    if (isTyping || event.altKey || !bar.checkVisibility()) return;
+    const hasModifier = event.ctrlKey || event.metaKey;
+    const action = hasModifier ? undefined : ACTIONS.find(({ key }) => key === event.key);
+    if (action) apply(action.kind);
+    else if (event.key === (hasModifier ? 'z' : 'u')) removeTransform(navigation, -1);
+  }
+</script>
+
+<svelte:window onkeydown={press} />
+<div class="toolbar" role="group" aria-label="Transform the selected function" bind:this={bar}>
+  <strong class="clip">{target?.name}</strong>
+  {#each ACTIONS as { kind, title, key, hint } (kind)}
+    <button
+      class="link"
+      title="{hint} ({key.toUpperCase()})"
+      aria-keyshortcuts={key}
+      disabled={!transformOf(kind, target)}
+      onclick={() => apply(kind)}
+    >
+      {title}
+    </button>
+  {/each}
+  {@render children?.()}
+</div>
+
+<style>
+  .toolbar {
+    gap: 14px;
+    height: 30px;
+    font-size: 12px;
+    white-space: nowrap;
+  }
+  strong {
+    flex: 1;
+  }
+</style>

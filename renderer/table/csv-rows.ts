@@ -1,0 +1,70 @@
+// A table's rows as plain fields. Figures stay unrounded, which is what a spreadsheet needs.
+import type { Cell } from '../../shared/export.ts';
+import type { SourceLocation } from '../../shared/source.ts';
+import type { Branch, RowTree } from './row-tree.svelte.ts';
+import { trailTo } from './row-tree.svelte.ts';
+
+const PAGE_ROWS = 5000;
+/** A spreadsheet has no room for more. */
+const MAX_ROWS = 1_048_575;
+/** Numbers that mean something only to this analysis, and what only decides a row's look. */
+const HANDLES = new Set([
+  'node',
+  'parent',
+  'object',
+  'frame',
+  'thread',
+  'key',
+  'band',
+  'event',
+  'subject',
+  'childCount',
+  'category',
+  'depth',
+]);
+
+function fieldsOf(row: object, fields: Record<string, Cell> = {}): Record<string, Cell> {
+  const nested: object[] = [];
+  for (const [name, value] of Object.entries(row) as [string, unknown][]) {
+    if (
+      name === 'subject' ||
+      (HANDLES.has(name) && typeof value !== 'object') ||
+      (name === 'id' && 'node' in row)
+    )
+      continue;
+    if (name === 'location') {
+      const location = value as SourceLocation | null;
+      [fields.file, fields.line] = [
+        fields.file ?? location?.file ?? null,
+        fields.line ?? location?.line ?? null,
+      ];
+    } else if (typeof value === 'object' && value !== null)
+      nested.push(Array.isArray(value) ? Object(value[0]) : value);
+    else if (!HANDLES.has(name)) fields[name] ??= (value ?? null) as Cell;
+  }
+  for (const part of nested) if (!(part instanceof String)) fieldsOf(part, fields);
+  return fields;
+}
+
+/** Every row, fetched or not, of the top level and of the branches that are open. */
+export async function csvRows<Row>({ source, top }: RowTree<Row>): Promise<Record<string, Cell>[]> {
+  const all: Record<string, Cell>[] = [];
+  async function add(branch: Branch<Row>): Promise<void> {
+    const open = new Map(branch.open.map((entry) => [entry.index, entry.children]));
+    for (let offset = 0, total = 1; offset < total; offset += PAGE_ROWS) {
+      const page = await source.page({ offset, limit: PAGE_ROWS }, trailTo(branch.owner));
+      total = page.total;
+      if (all.length + total - offset > MAX_ROWS)
+        throw new Error(
+          'It has more rows than a spreadsheet takes. Filter it, or save a query from the SQL view.',
+        );
+      for (const [at, row] of page.rows.entries()) {
+        all.push(fieldsOf(Object(row) as object, source.expandable ? { level: branch.level } : {}));
+        const children = open.get(offset + at);
+        if (children) await add(children);
+      }
+    }
+  }
+  await add(top);
+  return all;
+}
