@@ -1,4 +1,5 @@
 // Finds the symbol that owns an instruction, among one or more symbol tables.
+import { lazy } from '../../shared/lazy.ts';
 import { readCString, readU64 } from '../io/input-file.ts';
 import { type Elf, SHF_EXECINSTR } from './elf.ts';
 import { RangeIndex } from './range-index.ts';
@@ -14,7 +15,8 @@ const STB_WEAK = 2;
 /** Folding identical code can give one address thousands of names. */
 const MAX_ALIASES = 32;
 /** AArch64's marks for code and data, and the assembler's own labels. */
-const MARKER = /^(?:\$[xd](?:\.|$)|\.L|$)/;
+const MARKER = /^(?:\$[xd][.\0]|\.L|\0|$)/;
+const MARKER_BYTES = 3;
 
 interface Alias extends ElfSymbol {
   isIndirect: boolean;
@@ -25,8 +27,9 @@ interface Alias extends ElfSymbol {
 class Table {
   /** The values are offsets into `entries`. */
   private readonly sized = new RangeIndex<number>();
-  /** Labels, as hand-written assembly leaves them. Here each reaches to the end of its section. */
-  private readonly unsized = new RangeIndex<number>();
+  /** Symbols without a size, as hand-written assembly leaves them. */
+  private readonly labels: number[] = [];
+  private readonly aliases = new Map<number, Alias>();
   private readonly elf: Elf;
   private readonly entries: Buffer;
   readonly names: Buffer;
@@ -40,20 +43,34 @@ class Table {
     this.entries = entries;
     this.names = names;
     if (versions) this.versions = elf.contents(versions);
+    const view = new DataView(entries.buffer, entries.byteOffset, entries.length);
+    const isCode = Uint8Array.from(sections, ({ flags }) => (flags & SHF_EXECINSTR ? 1 : 0));
     for (let at = 0; at + SYMBOL_BYTES <= entries.length; at += SYMBOL_BYTES) {
       const kind = entries[at + 4] & 0xf;
-      const section = sections.at(entries[at + 6] | (entries[at + 7] << 8));
       // GHC marks some code as objects, so the section decides.
-      if (!section || !(section.flags & SHF_EXECINSTR) || (kind > STT_FUNC && kind !== STT_GNU_IFUNC))
-        continue;
-      const address = readU64(entries, at + 8);
-      const size = readU64(entries, at + 16);
+      if (isCode[view.getUint16(at + 6, true)] !== 1 || (kind > STT_FUNC && kind !== STT_GNU_IFUNC)) continue;
+      const address = view.getUint32(at + 12, true) * 2 ** 32 + view.getUint32(at + 8, true);
+      const size = view.getUint32(at + 20, true) * 2 ** 32 + view.getUint32(at + 16, true);
       if (size > 0) this.sized.add(address, address + size, at);
-      else if (address >= section.address && !MARKER.test(this.nameAt(at))) {
-        this.unsized.add(address, section.address + section.size, at);
-      }
+      else this.labels.push(at);
     }
   }
+
+  /** Each label reaches to the end of its section. Most programs never need them. */
+  private readonly unsized = lazy(() => {
+    const index = new RangeIndex<number>();
+    for (const at of this.labels) {
+      const section = this.elf.sections[this.entries.readUInt16LE(at + 6)];
+      const address = readU64(this.entries, at + 8);
+      const start = this.entries.readUInt32LE(at);
+      if (
+        address >= section.address &&
+        !MARKER.test(this.names.toString('latin1', start, start + MARKER_BYTES))
+      )
+        index.add(address, section.address + section.size, at);
+    }
+    return index;
+  });
 
   sizedAt(address: number): Alias[] {
     return this.sized.holding(address, MAX_ALIASES).map((at) => this.alias(at));
@@ -61,7 +78,7 @@ class Table {
 
   /** The labels at `start`, as if they reached to `end`. */
   labelsAt(address: number, start: number, end: number): Alias[] {
-    return this.unsized
+    return this.unsized()
       .holding(address, MAX_ALIASES)
       .filter((at) => readU64(this.entries, at + 8) === start)
       .map((at) => {
@@ -71,7 +88,7 @@ class Table {
   }
 
   startsAround(address: number): { below: number; above: number }[] {
-    return [this.sized.startsAround(address), this.unsized.startsAround(address)];
+    return [this.sized.startsAround(address), this.unsized().startsAround(address)];
   }
 
   private nameAt(at: number): string {
@@ -79,6 +96,12 @@ class Table {
   }
 
   private alias(at: number): Alias {
+    let alias = this.aliases.get(at);
+    if (!alias) this.aliases.set(at, (alias = this.readAlias(at)));
+    return alias;
+  }
+
+  private readAlias(at: number): Alias {
     const [name, version] = this.nameAt(at).split('@') as [string, string?];
     const address = readU64(this.entries, at + 8);
     const kind = this.entries[at + 4] & 0xf;

@@ -1,12 +1,28 @@
-import { firstIndex } from '../../shared/search.ts';
+/** By rank of start: each range's start and number, and the highest end so far. */
+interface Sorted {
+  starts: Float64Array;
+  order: Int32Array;
+  reach: Float64Array;
+}
+
+/** `firstIndex` without its callback, which would be most of the cost of sorting a large symbol table. */
+function rankAbove(starts: Float64Array, address: number): number {
+  let low = 0;
+  let high = starts.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (starts[middle] > address) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
 
 /** Address ranges, which may overlap, each with a value. Add them all before the first search. */
 export class RangeIndex<T> {
   private readonly starts: number[] = [];
   private readonly ends: number[] = [];
   private readonly values: T[] = [];
-  /** The ranges by start, and the highest end up to each. */
-  private sorted?: { order: number[]; reach: number[] };
+  private sorted?: Sorted;
 
   add(start: number, end: number, value: T): void {
     this.starts.push(start);
@@ -21,11 +37,14 @@ export class RangeIndex<T> {
 
   /** Up to `limit` ranges that hold an address, in the order in which `at` prefers them. */
   holding(address: number, limit: number): T[] {
-    const { starts, ends, values } = this;
-    const { order, reach } = (this.sorted ??= this.sort());
+    const { ends, values } = this;
+    const { starts, order, reach } = (this.sorted ??= this.sort());
     const found: T[] = [];
-    let rank = firstIndex(order.length, (index) => starts[order[index]] > address) - 1;
-    for (; rank >= 0 && reach[rank] > address && found.length < limit; rank--) {
+    for (
+      let rank = rankAbove(starts, address) - 1;
+      rank >= 0 && reach[rank] > address && found.length < limit;
+      rank--
+    ) {
       if (ends[order[rank]] > address) found.push(values[order[rank]]);
     }
     return found;
@@ -33,19 +52,27 @@ export class RangeIndex<T> {
 
   /** The nearest starts at or below an address, and above it. */
   startsAround(address: number): { below: number; above: number } {
-    const { starts } = this;
-    const { order } = (this.sorted ??= this.sort());
-    const next = firstIndex(order.length, (index) => starts[order[index]] > address);
+    const { starts } = (this.sorted ??= this.sort());
+    const next = rankAbove(starts, address);
     return {
-      below: next > 0 ? starts[order[next - 1]] : -Infinity,
-      above: next < order.length ? starts[order[next]] : Infinity,
+      below: next > 0 ? starts[next - 1] : -Infinity,
+      above: next < starts.length ? starts[next] : Infinity,
     };
   }
 
-  private sort(): { order: number[]; reach: number[] } {
-    const { starts, ends } = this;
-    const order = starts.map((_, index) => index).sort((a, b) => starts[a] - starts[b] || b - a);
-    let highest = 0;
-    return { order, reach: order.map((index) => (highest = Math.max(highest, ends[index]))) };
+  /** Numbers sort several times faster without a comparator, so each range finds its rank afterwards. */
+  private sort(): Sorted {
+    const starts = new Float64Array(this.starts).sort();
+    const { length } = starts;
+    const order = new Int32Array(length);
+    const taken = new Int32Array(length);
+    for (let index = 0; index < length; index++) {
+      const last = rankAbove(starts, this.starts[index]) - 1;
+      order[last - taken[last]++] = index;
+    }
+    const reach = new Float64Array(length);
+    for (let rank = 0, highest = 0; rank < length; rank++)
+      reach[rank] = highest = Math.max(highest, this.ends[order[rank]]);
+    return { starts, order, reach };
   }
 }

@@ -12,14 +12,13 @@ export interface Region {
 
 const PAGE_BYTES = 0x10000;
 const PAGE_MASK = PAGE_BYTES - 1;
-const SLOT_MASK = 0xffff;
+const MIN_SLOT_BITS = 10;
+const MAX_SLOT_BITS = 16;
 const PAGES_PER_SLAB = 64;
 const INITIAL_PAGES = 1024;
 const MAX_PAGES = (4 * 2 ** 30) / PAGE_BYTES;
 const MAX_STRING_BYTES = 4096;
 const ZERO_PAGE = new Uint32Array(PAGE_BYTES / 4);
-
-const slotOf = (base: number): number => (base / PAGE_BYTES) & SLOT_MASK;
 
 /**
  * The memory of a stopped little-endian process, read through a page cache. What the dump lacks reads
@@ -38,8 +37,8 @@ export class Memory {
   private slabs: ArrayBuffer[] = [];
   private capacity = INITIAL_PAGES;
   // A direct-mapped table in front of `pages`.
-  private readonly slotBases = new Float64Array(SLOT_MASK + 1).fill(-1);
-  private readonly slotPages = new Array<Uint32Array>(SLOT_MASK + 1).fill(ZERO_PAGE);
+  private readonly slotBases: Float64Array;
+  private readonly slotPages: Uint32Array[];
 
   /** Later layers cover earlier ones. */
   constructor(...layers: Region[][]) {
@@ -50,6 +49,10 @@ export class Memory {
       if (last && start <= last[1]) last[1] = Math.max(last[1], end);
       else this.spans.push([start, end]);
     }
+    const pages = this.spans.reduce((sum, [start, end]) => sum + (end - start) / PAGE_BYTES, 1);
+    const slots = 1 << Math.min(MAX_SLOT_BITS, Math.max(MIN_SLOT_BITS, Math.ceil(Math.log2(pages)) + 2));
+    this.slotBases = new Float64Array(slots).fill(-1);
+    this.slotPages = new Array<Uint32Array>(slots).fill(ZERO_PAGE);
   }
 
   /** How many bytes can be read from an address without a gap. */
@@ -124,9 +127,13 @@ export class Memory {
 
   private page(address: number): Uint32Array {
     const base = address - (address & PAGE_MASK);
-    const slot = slotOf(base);
+    const slot = this.slotOf(base);
     if (this.slotBases[slot] !== base) this.fillSlot(slot, base);
     return this.slotPages[slot];
+  }
+
+  private slotOf(base: number): number {
+    return (base / PAGE_BYTES) & (this.slotPages.length - 1);
   }
 
   private fillSlot(slot: number, base: number): void {
@@ -166,7 +173,8 @@ export class Memory {
     const [[base, page]] = this.pages;
     this.pages.delete(base);
     this.evicted.add(base);
-    if (this.slotBases[slotOf(base)] === base) this.slotBases[slotOf(base)] = -1;
+    const slot = this.slotOf(base);
+    if (this.slotBases[slot] === base) this.slotBases[slot] = -1;
     return page;
   }
 }

@@ -128,7 +128,7 @@ export class Cursor {
     const { saved, others, returnRegister } = rule;
     const cfa = this.cfaBy(rule);
     if (Number.isNaN(cfa)) return 'unreadable';
-    for (let number = 0; number < registers.length; number++) caller[number] = registers[number];
+    caller.set(registers);
     caller[spRegister] = cfa;
     // Only an interrupted function can still have its return address in the link register.
     if (!this.wasInterrupted || returnRegister === this.pcRegister) caller[returnRegister] = NaN;
@@ -156,6 +156,31 @@ export class Cursor {
     this.wasInterrupted = rule.isSignal;
     this.isSpExact = !rule.losesSp;
     this.code = this.codeAt(this.lookupPc);
+  }
+
+  /** Whether a rule only restores saved registers, the return address among them, and so suits `stride`. */
+  canStride({ cfaExpression, others, returnOffset, saved, isSignal, isOutermost, losesSp }: Rule): boolean {
+    const savesSp = saved.some((value, at) => at % 2 === 0 && value === this.spRegister);
+    return (
+      !(cfaExpression || others.length > 0 || savesSp || isSignal || isOutermost || losesSp) &&
+      returnOffset < 0
+    );
+  }
+
+  /** `prepare` and `advance` in one, from a caller to its own. Where anything is unusual it fails, unmoved. */
+  stride({ cfaRegister, cfaOffset, returnOffset, saved }: Rule): boolean {
+    const { registers, sp } = this;
+    const cfa = this.register(cfaRegister) + cfaOffset;
+    const at = cfa + returnOffset;
+    const isSound = cfa > sp && this.isSpExact && at >= this.readableStart && cfa <= this.readableEnd;
+    const pc = isSound ? this.returnAddressAt(at) : NaN;
+    if (!(pc > 0 && pc <= Number.MAX_SAFE_INTEGER)) return false;
+    for (let index = 0; index < saved.length; index += 2)
+      registers[saved[index]] = savedAt(cfa + saved[index + 1]);
+    this.pc = registers[this.pcRegister] = pc;
+    this.sp = registers[this.spRegister] = cfa;
+    this.code = this.codeAt(pc - 1);
+    return true;
   }
 
   /** Every walk ends, since the stack pointer must rise through readable memory but for a few switches. */

@@ -1,8 +1,6 @@
 import type { UnwindMethod } from '../../shared/contract.ts';
 import { METHOD_TEXTS } from '../../shared/threads.ts';
-import type { IntList } from '../models/columns.ts';
 import { PairIndex } from '../models/interning.ts';
-import type { Walk } from './walk.ts';
 
 /** A native frame before it has a name. */
 export interface Place {
@@ -28,16 +26,6 @@ export class Places {
 
   get size(): number {
     return this.index.size;
-  }
-
-  /** Walks to the end, adding each frame's place to `stack`. */
-  collect(walk: Walk, stack: IntList): void {
-    const { cursor } = walk;
-    for (let more = true; more;) {
-      const { pc, method, wasInterrupted } = cursor;
-      more = walk.step();
-      stack.push(this.add(pc, method, wasInterrupted, more && cursor.method === 'signal'));
-    }
   }
 
   add(pc: number, method: UnwindMethod, wasInterrupted: boolean, isSignal: boolean): number {

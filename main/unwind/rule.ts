@@ -24,6 +24,8 @@ export interface Rule {
   others: Recovery[];
   /** Once recovered, it holds the caller's pc. */
   returnRegister: number;
+  /** That register's offset in `saved`, or 0. */
+  returnOffset: number;
   /** The caller was interrupted, and may be on another stack. */
   isSignal: boolean;
   /** There is no caller. */
@@ -37,10 +39,11 @@ export function makeRule(
   cfaRegister: number,
   cfaOffset: number,
   returnRegister: number,
-  rest: Partial<Omit<Rule, 'cfaRegister' | 'cfaOffset' | 'returnRegister'>> = {},
+  rest: Partial<Omit<Rule, 'cfaRegister' | 'cfaOffset' | 'returnRegister' | 'returnOffset'>> = {},
 ): Rule {
   const { cfaExpression = null, saved = [], others = [] } = rest;
   const { isSignal = false, isOutermost = false, losesSp = false } = rest;
+  const returnAt = saved.findLastIndex((value, at) => at % 2 === 0 && value === returnRegister);
   return {
     cfaRegister,
     cfaOffset,
@@ -48,6 +51,7 @@ export function makeRule(
     saved,
     others,
     returnRegister,
+    returnOffset: returnAt < 0 ? 0 : saved[returnAt + 1],
     isSignal,
     isOutermost,
     losesSp,

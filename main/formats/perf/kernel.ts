@@ -8,8 +8,7 @@ import { Elf, isElf, SHF_EXECINSTR } from '../../debuginfo/elf.ts';
 import { readSymbolSection, SHT_SYMTAB, SYMBOL_BYTES } from '../../debuginfo/symbols.ts';
 import { type InputFile, readCString, readHead } from '../../io/input-file.ts';
 import { type AddressRange, byStart, rangeAt } from '../../target/module.ts';
-import { linesOf } from '../../io/lines.ts';
-import { cacheFolders, firstUsable, withFile } from './side-files.ts';
+import { cacheFolders, firstUsable, textLines, withFile } from './side-files.ts';
 
 export const KERNEL = '[kernel]';
 
@@ -39,8 +38,8 @@ interface KernelSymbol {
 }
 
 function* kallsymsSymbols(file: InputFile): Generator<KernelSymbol> {
-  for (const { text } of linesOf(file)) {
-    const found = KALLSYMS_LINE.exec(text.trimEnd());
+  for (const line of textLines(file)) {
+    const found = KALLSYMS_LINE.exec(line);
     const start = found && kernelAddress(parseInt(found[1], 16), parseInt(found[2], 16));
     // A user without the right to see addresses gets zeros.
     if (found && start) yield { name: found[3], start, isInModule: found.at(4) !== undefined };

@@ -2,8 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { firstIndex } from '../../../shared/search.ts';
-import { linesOf } from '../../io/lines.ts';
-import { firstUsable, withFile } from './side-files.ts';
+import { firstUsable, textLines, withFile } from './side-files.ts';
 
 const FILE_NAME = /^perf-(\d+)\.map$/;
 const LINE = /^(?:0x)?([\da-f]+) (?:0x)?([\da-f]+) (.+)$/i;
@@ -34,8 +33,8 @@ export function readPerfMap(path: string, addresses: number[]): Map<number, stri
   const names = new Map<number, string>();
   firstUsable([path], () =>
     withFile(path, (file) => {
-      for (const { text } of linesOf(file)) {
-        const found = LINE.exec(text.trimEnd());
+      for (const line of textLines(file)) {
+        const found = LINE.exec(line);
         if (!found) continue;
         const [start, size] = [parseInt(found[1], 16), parseInt(found[2], 16)];
         for (

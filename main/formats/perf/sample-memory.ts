@@ -41,7 +41,10 @@ export class SampleMemory implements StackMemory {
   }
 
   word(address: number): number {
-    return this.u32(address + 4) * 2 ** 32 + this.u32(address);
+    if (!(address >= this.start && address + 8 <= this.end))
+      return this.u32(address + 4) * 2 ** 32 + this.u32(address);
+    const at = (this.offset + (address - this.start)) | 0;
+    return this.view.getUint32(at + 4, true) * 2 ** 32 + this.view.getUint32(at, true);
   }
 
   u32(address: number): number {

@@ -3,6 +3,7 @@ import type { Unwinder } from '../../../shared/ingest.ts';
 import { IntList } from '../../models/columns.ts';
 import { AARCH64, type Architecture, withoutSignature, X86_64 } from '../../target/architecture.ts';
 import { plansFor } from '../../unwind/plans.ts';
+import { Shortcuts } from '../../unwind/shortcuts.ts';
 import { Walk } from '../../unwind/walk.ts';
 import type { Image } from '../process/image.ts';
 import type { ProcessCode } from './code-maps.ts';
@@ -46,6 +47,9 @@ export class SampleStacks {
   private readonly map: ProcessCode;
   private readonly memory: SampleMemory;
   private readonly walk: Walk | undefined;
+  private readonly shortcuts: Shortcuts | undefined;
+  /** Of the sample that is being unwound. */
+  private pid = 0;
   private readonly registers: Float64Array;
   /** By perf's number: DWARF's, or -1. */
   private readonly dwarfNumbers: number[];
@@ -56,6 +60,12 @@ export class SampleStacks {
     this.map = map;
     this.memory = new SampleMemory(map, images);
     this.walk = machine && new Walk(machine.architecture, plansFor(machine.architecture, unwinder));
+    this.shortcuts =
+      this.walk &&
+      new Shortcuts(this.walk, ({ pc, method, wasInterrupted, isSignal }) => {
+        const code = map.codeAt(wasInterrupted ? pc : pc - 1);
+        return this.spots.inProcess(this.pid, pc, code, method, wasInterrupted, isSignal);
+      });
     this.registers = new Float64Array(dwarfRegisters.length);
     this.dwarfNumbers = Array.from({ length: 64 }, (_, at) =>
       dwarfRegisters.indexOf(machine?.registers[at] ?? ''),
@@ -154,18 +164,12 @@ export class SampleStacks {
   }
 
   private unwind(sample: Sample, walk: Walk): SampleEnd {
-    const { stack, spots, map, memory, registers } = this;
+    const { stack, map, memory, registers } = this;
     const { cursor } = walk;
     memory.moveTo(sample, registers[cursor.spRegister]);
     walk.start(registers, memory, map);
-    for (let more = true; more;) {
-      const { pc, method, wasInterrupted } = cursor;
-      const code = map.codeAt(cursor.lookupPc);
-      more = walk.step();
-      stack.push(
-        spots.inProcess(sample.pid, pc, code, method, wasInterrupted, more && cursor.method === 'signal'),
-      );
-    }
+    this.pid = sample.pid;
+    this.shortcuts?.collect(stack);
     return walk.end === 'unreadable' && sample.isStackFull && sample.stackBytes > 0 ? 'copy-full' : walk.end;
   }
 }

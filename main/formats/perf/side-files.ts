@@ -1,7 +1,10 @@
 // The files that perf's users keep beside a recording: its build-id cache, kallsyms and maps of generated code.
 import { join } from 'node:path';
 import { InputError } from '../../../shared/problems.ts';
+import { BufferSource } from '../../debuginfo/byte-sources.ts';
+import { asUtf8, markedEncoding } from '../../io/encoding.ts';
 import { InputFile } from '../../io/input-file.ts';
+import { linesOf } from '../../io/lines.ts';
 
 /** Where folders laid out like ~/.debug keep the files of one build. */
 export function cacheFolders(debugDirs: string[], buildId: string | null): string[] {
@@ -29,6 +32,12 @@ export function withFile<T>(path: string, use: (file: InputFile) => T): T {
   } finally {
     file.close();
   }
+}
+
+export function textLines(file: InputFile): IteratorObject<string> {
+  const encoding = markedEncoding(file);
+  const plain = encoding ? new BufferSource(Buffer.concat([...asUtf8(file, encoding)])) : file;
+  return linesOf(plain).map(({ text }) => text.trimEnd());
 }
 
 /** What a stored analysis depends on, of those files that exist. */

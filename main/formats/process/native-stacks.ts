@@ -4,6 +4,7 @@ import { byStart, rangeAt } from '../../target/module.ts';
 import type { NativeThread, Target } from '../../target/target.ts';
 import type { Code, CodeMap } from '../../unwind/cursor.ts';
 import { Places } from '../../unwind/places.ts';
+import { Shortcuts } from '../../unwind/shortcuts.ts';
 import { type Plan, Walk } from '../../unwind/walk.ts';
 import type { Image } from './image.ts';
 
@@ -31,13 +32,16 @@ export function walkThreads(
   const { architecture, memory, threads } = target;
   const walk = new Walk(architecture, plans);
   const places = new Places();
+  const shortcuts = new Shortcuts(walk, ({ pc, method, wasInterrupted, isSignal }) =>
+    places.add(pc, method, wasInterrupted, isSignal),
+  );
   const stacks = threads.map((thread): NativeStack => {
     const registers = Float64Array.from(architecture.dwarfRegisters, (name) => thread.registers[name] ?? NaN);
     const stack = new IntList();
     if (!(architecture.pc in thread.registers))
       return { thread, places: stack.toColumn(), end: 'unreadable', stackPointers: () => [] };
     walk.start(registers, memory, map);
-    places.collect(walk, stack);
+    shortcuts.collect(stack);
     const stackPointers = (): number[] => {
       walk.start(registers, memory, map);
       const pointers = [walk.cursor.sp];
