@@ -18,7 +18,7 @@ export async function readsOrRefuses(
     let snapshot;
     try {
       snapshot = format.open({ request, file, exe: request.exe });
-      snapshot.readThreads();
+      snapshot.readThreads(() => {});
       return 'read';
     } catch (error) {
       const { name, stack } = error as Error;
