@@ -41,6 +41,11 @@ export class TraceData implements StoredHeap {
     return this.cells(name).slice(from, to) as Columns[Name];
   }
 
+  /** The same for a scan: the values last only until the next call for that column. */
+  scan<Name extends keyof Columns>(name: Name, from: number, to: number): Columns[Name] {
+    return this.cells(name).slice(from, to, true) as Columns[Name];
+  }
+
   private cells(name: keyof Columns): ChunkedColumn {
     let column = this.chunked.get(name);
     if (!column) this.chunked.set(name, (column = this.file.cells(name)));

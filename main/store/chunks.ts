@@ -105,33 +105,41 @@ export function decodeChunk({ codec, data }: EncodedChunk, target: Column): void
 
 const CACHED_CHUNKS = 128;
 
-/** Reads single values of a stored column, loading only the chunks that hold them. */
+/** A stored column. `read` fills a target of the chunk's length. */
+export interface ColumnReader {
+  length: number;
+  allocate: (length: number) => Column;
+  read: (chunk: number, target: Column) => void;
+}
+
+/** Reads some values of a stored column, loading only the chunks that hold them. */
 export class ChunkedColumn {
-  private readonly load: (chunk: number) => Column;
-  private readonly allocate: (length: number) => Column;
+  private readonly reader: ColumnReader;
   private readonly cache = new Map<number, Column>();
   private lastNumber = -1;
   private last: Column = new Int32Array(0);
+  private scratchNumber = -1;
+  private scratch: Column | undefined;
 
-  constructor(load: (chunk: number) => Column, allocate: (length: number) => Column) {
-    this.load = load;
-    this.allocate = allocate;
+  constructor(reader: ColumnReader) {
+    this.reader = reader;
   }
 
   at(index: number): number {
     return this.chunk(index >>> CHUNK_BITS)[index & (CHUNK_LENGTH - 1)];
   }
 
-  /** It is a copy only if it lies in several chunks. */
-  slice(from: number, to: number): Column {
+  /** `passing` is for a scan: nothing is cached or allocated, and the values last only until the next such call. */
+  slice(from: number, to: number, passing = false): Column {
     const offset = from & (CHUNK_LENGTH - 1);
-    if (to === from) return this.allocate(0);
-    if (offset + to - from <= CHUNK_LENGTH)
-      return this.chunk(from >>> CHUNK_BITS).subarray(offset, offset + to - from);
-    const joined = this.allocate(to - from);
+    if (to > from && offset + to - from <= CHUNK_LENGTH) {
+      const number = from >>> CHUNK_BITS;
+      return (passing ? this.passingChunk(number) : this.chunk(number)).subarray(offset, offset + to - from);
+    }
+    const joined = this.reader.allocate(to - from);
     for (let at = from; at < to;) {
       const end = Math.min(to, at - (at % CHUNK_LENGTH) + CHUNK_LENGTH);
-      joined.set(this.slice(at, end), at - from);
+      joined.set(this.slice(at, end, passing), at - from);
       at = end;
     }
     return joined;
@@ -139,11 +147,27 @@ export class ChunkedColumn {
 
   private chunk(number: number): Column {
     if (number !== this.lastNumber) {
-      this.last = this.cache.get(number) ?? this.load(number);
+      this.last = this.cache.get(number) ?? this.load(number, this.reader.allocate(this.lengthOf(number)));
       this.lastNumber = number;
       this.cache.set(number, this.last);
       if (this.cache.size > CACHED_CHUNKS) this.cache.delete(this.cache.keys().next().value as number);
     }
     return this.last;
+  }
+
+  private passingChunk(number: number): Column {
+    const values = (this.scratch ??= this.reader.allocate(CHUNK_LENGTH)).subarray(0, this.lengthOf(number));
+    if (number !== this.scratchNumber) this.load(number, values);
+    this.scratchNumber = number;
+    return values;
+  }
+
+  private load(number: number, target: Column): Column {
+    this.reader.read(number, target);
+    return target;
+  }
+
+  private lengthOf(number: number): number {
+    return Math.max(0, Math.min(CHUNK_LENGTH, this.reader.length - number * CHUNK_LENGTH));
   }
 }

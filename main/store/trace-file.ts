@@ -5,7 +5,14 @@ import type { Stage } from '../../shared/ingest.ts';
 import { InputError, type Problem } from '../../shared/problems.ts';
 import { type Column, newColumn } from '../models/columns.ts';
 import type { ColumnSink } from '../models/streamed-table.ts';
-import { CHUNK_LENGTH, ChunkedColumn, decodeChunk, encodeChunk, type EncodedChunk } from './chunks.ts';
+import {
+  CHUNK_LENGTH,
+  ChunkedColumn,
+  type ColumnReader,
+  decodeChunk,
+  encodeChunk,
+  type EncodedChunk,
+} from './chunks.ts';
 import { readRows, writeRows } from './rows.ts';
 import { APPLICATION_ID, type Columns, type Rows, schemaSql } from './schema.ts';
 
@@ -17,12 +24,6 @@ export interface StageResult {
   rows?: { [Table in keyof Rows]?: Rows[Table][] };
   columns?: Partial<Columns>;
   warnings?: Problem[];
-}
-
-export interface ColumnReader {
-  length: number;
-  allocate: (length: number) => Column;
-  read: (chunk: number, target: Column) => void;
 }
 
 export function wholeColumn({ length, allocate, read }: ColumnReader): Column {
@@ -115,12 +116,7 @@ export class TraceFile {
   }
 
   cells(name: keyof Columns): ChunkedColumn {
-    const { length, allocate, read } = this.columnReader(name);
-    return new ChunkedColumn((number) => {
-      const chunk = allocate(Math.max(0, Math.min(CHUNK_LENGTH, length - number * CHUNK_LENGTH)));
-      read(number, chunk);
-      return chunk;
-    }, allocate);
+    return new ChunkedColumn(this.columnReader(name));
   }
 
   close(): void {

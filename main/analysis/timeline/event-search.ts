@@ -1,7 +1,7 @@
 import type { EventFilter, Page, Range } from '../../../shared/contract.ts';
 import { firstIndex } from '../../../shared/search.ts';
 import type { StoredTimeline } from '../../models/timeline.ts';
-import { markTexts, patternFor } from './texts.ts';
+import { TextFinder } from './texts.ts';
 
 /** As long as a stored chunk, so that no column is copied. */
 const BLOCK = 2 ** 16;
@@ -14,7 +14,7 @@ function threadPass(timeline: StoredTimeline, ids: number[]): Pass {
   const low = ids.reduce((a, b) => Math.min(a, b));
   const high = ids.reduce((a, b) => Math.max(a, b));
   return (from, marks) => {
-    const threads = timeline.slice('eventThread', from, from + marks.length);
+    const threads = timeline.scan('eventThread', from, from + marks.length);
     for (let at = 0; at < marks.length; at++) {
       const id = threads[at];
       if (id >= low && id <= high && (low === high || wanted.has(id))) marks[at] = 1;
@@ -35,15 +35,15 @@ function textPasses(timeline: StoredTimeline, text: string): Pass[] {
   );
   if (isNamed.includes(1))
     passes.push((from, marks) => {
-      const kinds = timeline.slice('eventKind', from, from + marks.length);
+      const kinds = timeline.scan('eventKind', from, from + marks.length);
       for (let at = 0; at < marks.length; at++) marks[at] |= isNamed[kinds[at]];
     });
   return passes;
 }
 
 function ownTextPass(timeline: StoredTimeline, text: string): Pass {
-  const pattern = patternFor(text);
-  return (from, marks) => markTexts(timeline, pattern, from, marks);
+  const finder = new TextFinder(timeline, text);
+  return (from, marks) => finder.mark(from, marks);
 }
 
 function narrowingPasses(timeline: StoredTimeline, { kinds, track }: EventFilter): Pass[] {
@@ -51,13 +51,13 @@ function narrowingPasses(timeline: StoredTimeline, { kinds, track }: EventFilter
   if (kinds) {
     const isWanted = Uint8Array.from(timeline.rows('eventKinds'), (_, kind) => Number(kinds.includes(kind)));
     passes.push((from, marks) => {
-      const own = timeline.slice('eventKind', from, from + marks.length);
+      const own = timeline.scan('eventKind', from, from + marks.length);
       for (let at = 0; at < marks.length; at++) marks[at] &= isWanted[own[at]];
     });
   }
   if (track !== undefined)
     passes.push((from, marks) => {
-      const tracks = timeline.slice('eventTrack', from, from + marks.length);
+      const tracks = timeline.scan('eventTrack', from, from + marks.length);
       for (let at = 0; at < marks.length; at++) if (tracks[at] !== track) marks[at] = 0;
     });
   return passes;

@@ -13,7 +13,7 @@ const startOf = (timeline: StoredTimeline, text: number): number =>
   text > 0 ? timeline.cell('timelineTextEnd', text - 1) : 0;
 
 function bytesBetween(timeline: StoredTimeline, from: number, to: number): Buffer {
-  const words = timeline.slice('timelineTextWords', Math.floor(from / 4), Math.ceil(to / 4));
+  const words = timeline.scan('timelineTextWords', Math.floor(from / 4), Math.ceil(to / 4));
   return Buffer.from(words.buffer, words.byteOffset + (from % 4), to - from);
 }
 
@@ -24,36 +24,65 @@ export function textOf(timeline: StoredTimeline, event: number): string | null {
   return bytesBetween(timeline, startOf(timeline, text), startOf(timeline, text + 1)).toString();
 }
 
-/** Finds `wanted`, in any case, in UTF-8 that was read as Latin-1: there a match's index is its byte's. */
-export function patternFor(wanted: string): RegExp {
-  const escaped = (letter: string): string => Buffer.from(letter).toString('hex').replace(/../g, '\\x$&');
-  const choices = Array.from(wanted, (letter) => {
-    const cases = [...new Set([letter, letter.toLowerCase(), letter.toUpperCase()])].map(escaped);
-    return letter < '\x80' ? `[${cases.join('')}]` : `(?:${cases.join('|')})`;
-  });
-  return new RegExp(`(?:${choices.join('')})`, 'g');
-}
+/** Looks for a text, in any case, without making strings of the millions that it looks in. */
+export class TextFinder {
+  private readonly timeline: StoredTimeline;
+  private readonly wanted: string;
+  /** Its UTF-8 in both cases. Each byte may be either. */
+  private readonly lower: Uint8Array;
+  private readonly upper: Uint8Array;
+  /** By the byte under a place's end: how far the next place that could match is. */
+  private readonly skips: Int32Array;
+  private readonly isAscii: boolean;
 
-/** Sets `marks[event - from]` for the events whose text has the pattern. */
-export function markTexts(timeline: StoredTimeline, pattern: RegExp, from: number, marks: Uint8Array): void {
-  const last = firstText(timeline, from + marks.length);
-  for (let first = firstText(timeline, from); first < last;) {
-    const base = startOf(timeline, first);
-    const all = timeline.slice('timelineTextEnd', first, last);
-    const ends = all.subarray(0, 1 + firstIndex(all.length, (at) => all[at] > base + BATCH_BYTES));
-    const events = timeline.slice('timelineTextEvent', first, first + ends.length);
-    const joined = bytesBetween(timeline, base, ends[ends.length - 1]).toString('latin1');
-    pattern.lastIndex = 0;
-    for (let text = 0, searchedFrom = 0; pattern.test(joined); pattern.lastIndex = searchedFrom) {
-      while (ends[text] - base < pattern.lastIndex) text++;
-      const start = text > 0 ? ends[text - 1] - base : 0;
-      // Only a search from a text's own start shows that the match does not begin in the text before.
-      if (searchedFrom < start) searchedFrom = start;
-      else {
-        marks[events[text] - from] = 1;
-        searchedFrom = ends[text] - base;
+  constructor(timeline: StoredTimeline, wanted: string) {
+    const cased = (change: (letter: string) => string): Buffer =>
+      Buffer.from(
+        Array.from(wanted, (letter) =>
+          Buffer.byteLength(change(letter)) === Buffer.byteLength(letter) ? change(letter) : letter,
+        ).join(''),
+      );
+    this.timeline = timeline;
+    this.wanted = wanted.toLowerCase();
+    this.lower = cased((letter) => letter.toLowerCase());
+    this.upper = cased((letter) => letter.toUpperCase());
+    const { length } = this.lower;
+    this.isAscii = length === wanted.length;
+    this.skips = new Int32Array(256).fill(length);
+    for (let at = 0; at < length - 1; at++)
+      this.skips[this.lower[at]] = this.skips[this.upper[at]] = length - 1 - at;
+  }
+
+  /** Sets `marks[event - from]` for the events that have the text. */
+  mark(from: number, marks: Uint8Array): void {
+    const { timeline } = this;
+    const last = firstText(timeline, from + marks.length);
+    for (let first = firstText(timeline, from); first < last;) {
+      const base = startOf(timeline, first);
+      const all = timeline.slice('timelineTextEnd', first, last);
+      const ends = all.subarray(0, 1 + firstIndex(all.length, (at) => all[at] > base + BATCH_BYTES));
+      const events = timeline.slice('timelineTextEvent', first, first + ends.length);
+      const bytes = bytesBetween(timeline, base, ends[ends.length - 1]);
+      for (let text = 0, start = 0; text < ends.length; text++) {
+        const end = (ends[text] - base) | 0;
+        if (marks[events[text] - from] === 0 && this.isIn(bytes, start, end)) marks[events[text] - from] = 1;
+        start = end;
       }
+      first += ends.length;
     }
-    first += ends.length;
+  }
+
+  /** Horspool's search. */
+  private isIn(bytes: Buffer, start: number, end: number): boolean {
+    const { lower, upper, skips } = this;
+    const last = lower.length - 1;
+    for (let place = start; place + last < end; place += skips[bytes[place + last]]) {
+      let at = last;
+      while (at >= 0 && (bytes[place + at] === lower[at] || bytes[place + at] === upper[at])) at--;
+      // The bytes of one letter must all be of one case.
+      if (at < 0)
+        return this.isAscii || bytes.toString('utf8', start, end).toLowerCase().includes(this.wanted);
+    }
+    return false;
   }
 }

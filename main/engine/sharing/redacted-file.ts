@@ -5,9 +5,9 @@ import { lazy } from '../../../shared/lazy.ts';
 import type { Column } from '../../models/columns.ts';
 import { sharedLabelNames, sharedSite } from '../../models/privacy.ts';
 import { textAt, type Texts, textsOf } from '../../models/texts.ts';
-import { CHUNK_LENGTH } from '../../store/chunks.ts';
+import { CHUNK_LENGTH, type ColumnReader } from '../../store/chunks.ts';
 import type { Columns, Rows } from '../../store/schema.ts';
-import { type ColumnReader, TraceFile, wholeColumn } from '../../store/trace-file.ts';
+import { TraceFile, wholeColumn } from '../../store/trace-file.ts';
 import { scrubber } from './scrubbing.ts';
 
 /** `all`: names of code, and figures. A function gives the part of a row that may leave. */

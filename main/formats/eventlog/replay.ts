@@ -2,8 +2,7 @@
 // the segments that overlap in time.
 import { InputError } from '../../../shared/problems.ts';
 import type { ByteSource } from '../../io/input-file.ts';
-import { FloatList, IntList } from '../../models/columns.ts';
-import { type Header, u64At, viewOf } from './header.ts';
+import { type Header, PREFIX_BYTES, u64At, viewOf } from './header.ts';
 import type { Segment } from './scan.ts';
 
 /** The event being visited. The object and its bytes are reused. */
@@ -16,44 +15,60 @@ export class Cursor {
   /** Of the payload. */
   start = 0;
   end = 0;
-  /** Of the segment's events, in file order; the last is where they end. */
-  private readonly starts = new IntList();
-  private readonly times = new FloatList();
+  /** Of the segment's events, in file order; the last start is where they end. */
+  private starts = new Int32Array(0);
+  private times = new Float64Array(0);
+  private count = 0;
   /** Null if file order is time order. */
   private order: number[] | null = null;
   private next = 0;
 
   load(file: ByteSource, header: Header, segment: Segment): void {
     const { length } = (this.segment = segment);
-    if (this.bytes.length < length) this.view = viewOf((this.bytes = Buffer.allocUnsafeSlow(length)));
+    if (this.bytes.length < length) this.reserve(length + (length >> 3));
     file.readInto(this.bytes.subarray(0, length), segment.offset);
-    const { view, starts, times } = this;
-    starts.length = times.length = this.next = 0;
-    let isInOrder = true;
-    for (let at = 0, previous = 0; at < length; at = header.eventEnd(view, view.getUint16(at), at, length)) {
-      if (at < 0) throw new InputError('the file changed while it was being read.');
-      const time = u64At(view, at + 2);
-      isInOrder &&= time >= previous;
-      starts.push(at);
-      times.push((previous = time));
-    }
-    starts.push(length);
-    const { values } = times;
+    const isInOrder = this.index(header, length);
+    const { times } = this;
     this.order = isInOrder
       ? null
-      : Array.from({ length: times.length }, (_, at) => at).sort((a, b) => values[a] - values[b]);
+      : Array.from({ length: this.count }, (_, at) => at).sort((a, b) => times[a] - times[b]);
+    this.next = 0;
   }
 
   /** Goes to the next event, if the segment has one. */
   advance(header: Header): boolean {
-    if (this.next === this.times.length) return false;
-    const event = this.order ? this.order[this.next++] : this.next++;
-    const at = this.starts.values[event];
+    if (this.next === this.count) return false;
+    const event = this.order === null ? this.next++ : this.order[this.next++];
+    const at = this.starts[event];
     this.id = this.view.getUint16(at);
-    this.time = this.times.values[event];
+    this.time = this.times[event];
     this.start = header.payloadStart(this.id, at);
-    this.end = this.starts.values[event + 1];
+    this.end = this.starts[event + 1];
     return true;
+  }
+
+  private reserve(length: number): void {
+    const most = Math.ceil(length / PREFIX_BYTES);
+    this.bytes = Buffer.allocUnsafeSlow(length);
+    this.view = viewOf(this.bytes);
+    this.starts = new Int32Array(most + 1);
+    this.times = new Float64Array(most);
+  }
+
+  /** Says whether the events are in time order. */
+  private index(header: Header, length: number): boolean {
+    const { view, starts, times } = this;
+    let isInOrder = true;
+    let count = 0;
+    for (let at = 0; at < length; count++) {
+      starts[count] = at;
+      times[count] = u64At(view, at + 2);
+      if (count > 0 && times[count] < times[count - 1]) isInOrder = false;
+      at = header.eventEnd(view, view.getUint16(at), at, length);
+      if (at < 0) throw new InputError('the file changed while it was being read.');
+    }
+    starts[(this.count = count)] = length;
+    return isInOrder;
   }
 }
 
