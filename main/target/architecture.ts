@@ -20,7 +20,7 @@ export interface Architecture {
   framePointer: string;
   /** Where a call leaves its return address, or null if it pushes it. */
   linkRegister: string | null;
-  /** Holds the thread's `pthread_t`. */
+  /** Points at the C library's record of the thread, or just past it. */
   threadPointer: string;
   /** Of a return address. Higher bits may hold a signature. Null where they never do. */
   addressBits: number | null;

@@ -2,7 +2,7 @@
 import { formatBytes } from '../../../shared/format.ts';
 import { InputError } from '../../../shared/problems.ts';
 import { Elf, ET_CORE, type Note, PF_X } from '../../debuginfo/elf.ts';
-import { type ByteSource, readCString } from '../../io/input-file.ts';
+import { type ByteSource, readCString, readU64 } from '../../io/input-file.ts';
 import { AARCH64, type Architecture, ARCHITECTURES, readRegisters } from '../../target/architecture.ts';
 import { Memory } from '../../target/memory.ts';
 import { type AddressRange, byStart } from '../../target/module.ts';
@@ -14,6 +14,7 @@ import { executableByHeaders, linkedLibraries, mappedModules, readMappings, vdso
 const NT_PRSTATUS = 1;
 const NT_PRPSINFO = 3;
 const NT_AUXV = 6;
+const NT_ARM_TLS = 0x401;
 const NT_ARM_PAC_MASK = 0x406;
 const NT_FILE = 0x46494c45;
 const NT_SIGINFO = 0x53494749;
@@ -57,6 +58,18 @@ function readThread({ data }: Note, architecture: Architecture): NativeThread {
   }
   const registers = readRegisters(data, STATUS.registers, architecture.registers, architecture);
   return { id: data.readUInt32LE(STATUS.threadId), name: null, registers };
+}
+
+/** A thread's other notes follow its status. */
+function readThreads(notes: Note[], architecture: Architecture): NativeThread[] {
+  const threads: NativeThread[] = [];
+  for (const note of notes) {
+    const last = threads.at(-1);
+    if (note.type === NT_PRSTATUS) threads.push(readThread(note, architecture));
+    else if (note.type === NT_ARM_TLS && last && note.data.length >= 8)
+      last.registers[architecture.threadPointer] = readU64(note.data, 0);
+  }
+  return threads;
 }
 
 /** The thread that took the signal comes first. */
@@ -129,9 +142,7 @@ export function readCoreFile(source: ByteSource): ProcessDump {
     regions,
     memory,
     executable: [...loads.filter(({ flags }) => flags & PF_X), ...remapped].sort(byStart),
-    threads: notes
-      .filter(({ type }) => type === NT_PRSTATUS)
-      .map((status) => readThread(status, architecture)),
+    threads: readThreads(notes, architecture),
     modules: [...listed, ...vdsoOf(memory, auxiliary, loads)].sort(byStart),
     moreModules: files
       ? undefined

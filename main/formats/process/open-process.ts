@@ -3,7 +3,6 @@ import { lazy } from '../../../shared/lazy.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
 import { heapBytes } from '../../runtimes/ghc/core/blocks.ts';
 import { readGhcProcess } from '../../runtimes/ghc/core/process.ts';
-import { STG_REGISTERS } from '../../runtimes/ghc/layout.ts';
 import { ghcModels } from '../../runtimes/ghc/models.ts';
 import { Memory } from '../../target/memory.ts';
 import { rangeAt } from '../../target/module.ts';
@@ -46,8 +45,7 @@ export function targetOf(dump: ProcessDump, images: Image[]): Target {
 export function openProcess(dump: ProcessDump, input: Input): Snapshot {
   const { facts, architecture } = dump;
   const { unwinder = 'auto' } = input.request;
-  const hasHeap = dump.holdsHeap && hasGhcHeap(dump);
-  const isHaskell = hasHeap && architecture.name in STG_REGISTERS;
+  const isHaskell = dump.holdsHeap && hasGhcHeap(dump);
   const images: Image[] = [];
   const close = (): void => images.forEach((image) => image.close());
   try {
@@ -58,11 +56,8 @@ export function openProcess(dump: ProcessDump, input: Input): Snapshot {
       ...(isHaskell ? stgRunPlans(architecture) : []),
       ...plansFor(architecture, unwinder),
     ];
-    const unread = `This is a Haskell program, but Haskell threads and heaps are not read on ${architecture.name}.`;
     return {
-      ...(ghc
-        ? ghcModels(ghc, facts)
-        : { describe: () => ({ facts, warnings: hasHeap ? [{ message: unread }] : [] }) }),
+      ...(ghc ? ghcModels(ghc, facts) : { describe: () => ({ facts, warnings: [] }) }),
       readThreads: () => readThreadDump(dump, target(), images, plans(), ghc?.() ?? null),
       readAddresses: (sink) => readAddresses(dump, target(), images, plans(), sink),
       dependencies: [unwinder, ...images.flatMap((image) => image.dependencies())],

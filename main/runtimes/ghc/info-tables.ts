@@ -1,6 +1,6 @@
 import type { Memory } from '../../target/memory.ts';
 import { type ClosureType, closureType, isConstructor, isFunction } from './closure-types.ts';
-import { type Layout, WORD } from './layout.ts';
+import { INFO_ALIGNMENT, type Layout, WORD } from './layout.ts';
 
 /** One byte for each word: 1 for a pointer. */
 export type PointerMap = Uint8Array;
@@ -44,7 +44,7 @@ export class InfoTables {
   private find(address: number): Info | null {
     let info = this.known.get(address);
     if (!info) {
-      const table = address % WORD === 0 ? this.read(address) : null;
+      const table = address % INFO_ALIGNMENT === 0 ? this.read(address) : null;
       if (!table) return null;
       const { type, pointers, nonPointers, srt, constructorName, pointerMap } = table;
       info = {
@@ -88,7 +88,7 @@ function smallBitmap(memory: Memory, address: number): PointerMap {
 
 /** A word with the length, then the bits. */
 export function largeBitmap(memory: Memory, address: number): PointerMap | null {
-  const count = memory.word(address);
+  const count = memory.u32(address + 4) * 2 ** 32 + memory.u32(address);
   if (count > MAX_WORDS || !memory.has(address, WORD + count / 8)) return null;
   return pointerBits(memory, address + WORD, 0, count);
 }

@@ -1,6 +1,8 @@
 // Where GHC's runtime keeps things, as data. Offsets are bytes, for 64-bit targets with tables next to code.
 
 export const WORD = 8;
+/** On AArch64 an info table may end wherever an instruction can start. */
+export const INFO_ALIGNMENT = 4;
 
 /** A thread's fields, counted from the end of its header. */
 export interface ThreadLayout {
@@ -118,6 +120,7 @@ export interface StgRegisters {
 /** By architecture name. */
 export const STG_REGISTERS: Record<string, StgRegisters> = {
   'x86-64': { registerTable: 'r13', stackPointer: 'rbp', values: ['rbx', 'r14', 'rsi', 'rdi', 'r8', 'r9'] },
+  AArch64: { registerTable: 'x19', stackPointer: 'x20', values: ['x22', 'x23', 'x24', 'x25', 'x26', 'x27'] },
 };
 
 /** The low three bits of a pointer are a tag. */

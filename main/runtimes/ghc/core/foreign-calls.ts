@@ -3,6 +3,7 @@ import type { NativeThread, Target } from '../../../target/target.ts';
 import { WORD } from '../layout.ts';
 import type { GhcProcess } from '../process.ts';
 import type { Tso } from '../tso.ts';
+import { threadOfTask } from './tasks.ts';
 
 /** A capability's list of calls follows its run queue's head, tail and length. */
 const CALLS_FROM_RUN_QUEUE = 3 * WORD;
@@ -34,13 +35,9 @@ export function foreignCalls(
       (call) => memory.word(call + IN_CALL.task) === task,
     ) ?? 0;
 
-  const byPthread = new Map(
-    target.threads.map((thread) => [thread.registers[target.architecture.threadPointer], thread]),
-  );
   const mainThread = target.threads.toSorted((a, b) => a.id - b.id).at(0);
-  // A task starts with the `pthread_t` of its thread.
   const threadOf = (task: number): NativeThread | undefined =>
-    layout.threaded ? byPthread.get(memory.word(task)) : mainThread;
+    layout.threaded ? threadOfTask(target, task) : mainThread;
 
   const calls = new Map<Tso, ForeignCall>();
   for (const tso of threads.filter(({ stack }) => running.has(stack))) {

@@ -4,7 +4,7 @@ import { type Module, rangeAt } from '../../../target/module.ts';
 import type { Closures } from '../closures.ts';
 import { sourceName } from '../code-names.ts';
 import type { Info } from '../info-tables.ts';
-import { WORD } from '../layout.ts';
+import { INFO_ALIGNMENT, WORD } from '../layout.ts';
 import type { CodeNames, CodeSymbol, Provenance } from '../process.ts';
 import { toProvenance } from '../provenance.ts';
 import type { Tso } from '../tso.ts';
@@ -86,7 +86,11 @@ export class CoreNames implements CodeNames {
     // C functions and the runtime's primitives have symbols but no tables.
     const { below, stated } = this.neighbours(pc);
     const reach = below && stated < below.address + below.size ? stated - below.address : MAX_CODE_BYTES;
-    for (let at = pc - (pc % WORD); at >= pc - Math.min(reach, MAX_CODE_BYTES); at -= WORD) {
+    for (
+      let at = pc - (pc % INFO_ALIGNMENT);
+      at >= pc - Math.min(reach, MAX_CODE_BYTES);
+      at -= INFO_ALIGNMENT
+    ) {
       const info = closures.infos.at(at);
       if (info && isOfCode(info)) return at;
     }

@@ -8,6 +8,7 @@ import { stackChunk, walkFrames } from '../stack-chunks.ts';
 import { isRunning, type Tso } from '../tso.ts';
 import type { CoreBlocks } from './blocks.ts';
 import type { CoreNames } from './names.ts';
+import { threadOfTask } from './tasks.ts';
 
 /** How much of a native stack is searched for the register that C code saved. */
 const MAX_NATIVE_BYTES = 256 * 1024;
@@ -17,16 +18,14 @@ const MAX_UNFINISHED_BYTES = 512 * WORD;
 const MAX_CHECKED_CLOSURES = 256;
 
 function nativeThreadOf(
-  { architecture, threads }: Target,
+  target: Target,
   { memory, layout }: Closures,
   capability: number,
 ): NativeThread | undefined {
   const table = capability + layout.capability.registerTable;
-  // A task starts with the `pthread_t` of its thread.
-  const task = memory.word(memory.word(capability + layout.capability.runningTask));
-  const owner = threads.find(
-    ({ registers }) => layout.threaded && registers[architecture.threadPointer] === task,
-  );
+  const { architecture, threads } = target;
+  const task = memory.word(capability + layout.capability.runningTask);
+  const owner = layout.threaded ? threadOfTask(target, task) : undefined;
   const inHaskell = threads.find(
     ({ registers }) => registers[STG_REGISTERS[architecture.name].registerTable] === table,
   );

@@ -13,15 +13,18 @@ const RUNTIME = [
   'compacting',
   'parallel-mid-gc',
 ].map((name) => `runtime/${name}`);
+const AARCH64 = ['at-rest', 'running', 'unsafe-call'].map((name) => `aarch64/${name}`);
 const FAULTS = ['deep-stack', 'large-caf', 'thunk-chain', 'black-hole-cycle', 'blocked-throw', 'values'].map(
   (name) => `faults/${name}`,
 );
 const CASES = [
-  ...['zoo', 'stm-server-stripped', 'running', 'profiled', 'mid-gc', ...RUNTIME, ...FAULTS].map((name) => ({
-    name,
-    stripped: false,
-  })),
-  ...['zoo', 'running', 'mid-gc', ...RUNTIME].map((name) => ({ name, stripped: true })),
+  ...['zoo', 'stm-server-stripped', 'running', 'profiled', 'mid-gc', ...RUNTIME, ...AARCH64, ...FAULTS].map(
+    (name) => ({
+      name,
+      stripped: false,
+    }),
+  ),
+  ...['zoo', 'running', 'mid-gc', ...RUNTIME, ...AARCH64].map((name) => ({ name, stripped: true })),
 ];
 
 /** The heap changed between these cases' census and their dump, or they have no census by type. */
@@ -110,6 +113,26 @@ test('a thread in an unsafe foreign call gets its frames from the register that 
     stateText: 'running',
     cutReason: expect.stringContaining('in C code'),
   });
+});
+
+test.each([
+  ['unsafe-call', ['sleep_without_x20']],
+  ['running', []],
+])('on AArch64, in %s, each Haskell thread starts with its own C frames', async (name, inMain) => {
+  const { trace, threads } = await analysed(ghcFixture(`aarch64/${name}`).request);
+  const framesOf = ({ thread }) => trace.frames({ ...ALL, thread }).rows;
+  const cFrames = (label: string) =>
+    framesOf(threads.find((thread) => thread.label === label)).flatMap((frame) =>
+      frame.kind === 'native' && !frame.function?.startsWith('Main.') ? [frame.function] : [],
+    );
+  expect(cFrames('caller')).toEqual(['wait_inner', 'wait_outer']);
+  expect(cFrames('main')).toEqual(inMain);
+  expect(threads.find(({ label }) => label === 'main')).toMatchObject({ stateText: 'running' });
+  const pastHaskell = trace
+    .threads(ALL)
+    .rows.flatMap(framesOf)
+    .filter(({ method }) => method === 'stg-run');
+  expect(new Set(pastHaskell.map((frame) => frame.function))).toEqual(new Set(['schedule']));
 });
 
 test('a compacting collection in progress is refused by name', async () => {
