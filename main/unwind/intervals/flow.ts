@@ -3,7 +3,16 @@ import type { AddressRange } from '../../target/module.ts';
 import type { Bounds } from './bounds.ts';
 import type { CodeBytes } from './code-bytes.ts';
 import type { NoReturn } from './no-return.ts';
-import { baseOf, CFA, conflict, type Convention, isFrameless, meet, type State } from './frame-state.ts';
+import {
+  baseOf,
+  CFA,
+  changed,
+  conflict,
+  type Convention,
+  isFrameless,
+  meet,
+  type State,
+} from './frame-state.ts';
 import { type Instruction, type InstructionSet, pastGap } from './instructions.ts';
 import { Machine } from './machine.ts';
 
@@ -163,7 +172,7 @@ export class Flow {
     machine.branch();
     let taken = machine.state;
     if (instruction.kind !== 'branch' && !Number.isNaN(spComparedWith)) {
-      const [equal, unequal] = [taken.with(sp, spComparedWith), taken.with(sp, NaN)];
+      const [equal, unequal] = [changed(taken, sp, spComparedWith), changed(taken, sp, NaN)];
       taken = instruction.kind === 'branch-if-equal' ? equal : unequal;
       machine.begin(taken === equal ? unequal : equal);
     }

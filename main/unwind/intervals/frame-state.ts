@@ -21,6 +21,13 @@ export const ownerOf = (value: number): number => (value > ALIGNED + BASE / 2 ? 
  */
 export type State = readonly number[];
 
+/** `Array.with` and `map` would box every number, and slow all code that reads states. */
+export function changed(state: State, at: number, value: number): State {
+  const copy = state.slice();
+  copy[at] = value;
+  return copy;
+}
+
 /** A calling convention. Registers go by DWARF number. */
 export interface Convention {
   count: number;
@@ -53,7 +60,7 @@ export function conventionOf(architecture: Architecture): Convention {
   entry[sp] = CFA;
   if (!linkRegister) entry[sp] = entry[count + link] = CFA - 8;
   const scratch = [...names.keys()].filter((register) => register !== sp && !saved.includes(register));
-  const outermost = entry.with(link, 0).with(count + link, NaN);
+  const outermost = changed(changed(entry, link, 0), count + link, NaN);
   return { count, sp, fp, link, kept, scratch, prefersFp: isX86, entry, outermost };
 }
 
@@ -73,8 +80,10 @@ export function hasFramePointer(state: State, { count, fp }: Convention): boolea
 /** What holds on both paths. It is `first` itself if that says no more. */
 export function meet(first: State, second: State): State {
   if (first === second) return first;
-  const holds = (value: number, at: number): boolean => value === second[at] || Number.isNaN(value);
-  return first.every(holds) ? first : first.map((value, at) => (holds(value, at) ? value : NaN));
+  let both: number[] | undefined;
+  for (let at = 0; at < first.length; at++)
+    if (first[at] !== second[at] && !Number.isNaN(first[at])) (both ??= first.slice())[at] = NaN;
+  return both ?? first;
 }
 
 /** No compiler would let paths in these states join. */

@@ -1,7 +1,7 @@
 import { firstIndex } from '../../../shared/search.ts';
-import { type AddressRange, byStart } from '../../target/module.ts';
+import type { AddressRange } from '../../target/module.ts';
 import type { Rule } from '../rule.ts';
-import type { Flow } from './flow.ts';
+import type { Flow, Step } from './flow.ts';
 import { baseOf, CFA, conflict, type Convention, isFrameless, type State } from './frame-state.ts';
 import { haveSameRule, ruleOf } from './state-rule.ts';
 
@@ -26,22 +26,23 @@ export class Routine {
   }
 
   add(flow: Flow, convention: Convention): void {
-    const { count, sp } = convention;
-    const slots = (state: State): number => state.filter((slot, at) => at >= count && slot > 0).length;
+    const { count, sp, kept } = convention;
+    const slots = (state: State): number =>
+      kept.reduce((sum, register) => sum + (state[count + register] > 0 ? 1 : 0), 0);
     for (const { target } of flow.exits.values()) this.exits.add(target);
     for (const target of flow.joins) this.exits.add(target);
     // A tail call through an array of functions looks like a `switch`.
     if (flow.switches.values().some((state) => isFrameless(state, convention))) this.exits.add(NaN);
     for (const { state } of flow.steps.values()) this.isDynamic ||= baseOf(state[sp]) !== CFA;
-    const gather = (kept: State[], found: Map<number, State>): void => {
+    const gather = (best: State[], found: Map<number, State>): void => {
       for (const state of new Set(found.values())) {
-        const isNew = kept.every(
+        const isNew = best.every(
           (other) => conflict(other, state, convention) || slots(other) !== slots(state),
         );
         if (!isNew) continue;
         // The body of a function has saved the most registers, and pushed no arguments.
-        kept.push(state);
-        kept.sort((a, b) => slots(b) - slots(a) || b[sp] - a[sp] || 0).splice(MAX_CANDIDATES);
+        best.push(state);
+        best.sort((a, b) => slots(b) - slots(a) || b[sp] - a[sp] || 0).splice(MAX_CANDIDATES);
       }
     };
     gather(this.switches, flow.switches);
@@ -58,17 +59,15 @@ export interface Interval extends AddressRange {
 export const intervalRule = ({ state, routine }: Interval, convention: Convention): Rule | null =>
   ruleOf(state, convention, routine.isDynamic);
 
-/** Sorted. */
-export function intervalsOf(flows: [Flow, Routine][], convention: Convention): Interval[] {
+export function intervalsOf({ steps }: Flow, routine: Routine, convention: Convention): Interval[] {
   const intervals: Interval[] = [];
-  for (const [{ steps }, routine] of flows) {
-    let last: Interval | undefined;
-    for (const { address, state, length } of [...steps.values()].sort((a, b) => a.address - b.address)) {
-      if (last?.end === address && haveSameRule(last.state, state, convention)) last.end += length;
-      else intervals.push((last = { start: address, end: address + length, routine, state }));
-    }
-  }
-  return intervals.sort(byStart);
+  let last: Interval | undefined;
+  new Float64Array(steps.keys()).sort().forEach((address) => {
+    const { state, length } = steps.get(address) as Step;
+    if (last?.end === address && haveSameRule(last.state, state, convention)) last.end += length;
+    else intervals.push((last = { start: address, end: address + length, routine, state }));
+  });
+  return intervals;
 }
 
 /** The last that starts at or below an address. A jump past a prefix makes intervals overlap. */

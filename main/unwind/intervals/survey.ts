@@ -1,7 +1,7 @@
 // Goes through a stretch of code from start to end, and gives each piece that no flow has reached a state.
-import type { AddressRange } from '../../target/module.ts';
+import { type AddressRange, byStart } from '../../target/module.ts';
 import { type Flow, flowFrom, type Ground, type Program } from './flow.ts';
-import { isFrameless, type State } from './frame-state.ts';
+import { changed, isFrameless, type State } from './frame-state.ts';
 import { isGap, mayEndCode } from './instructions.ts';
 import { type Interval, intervalsOf, Routine } from './routine.ts';
 
@@ -35,7 +35,7 @@ export class Surveyor {
   }
 
   settle(flow: Flow, routine: Routine): void {
-    for (const [address, step] of flow.steps) this.settled.set(address, step);
+    flow.steps.forEach((step, address) => this.settled.set(address, step));
     routine.add(flow, this.ground.convention);
     this.flows.push([flow, routine]);
   }
@@ -74,7 +74,8 @@ export class Surveyor {
     }
     const exits = new Map<number, State>();
     for (const [flow] of this.flows) for (const [address, { state }] of flow.exits) exits.set(address, state);
-    return { start, end, intervals: intervalsOf(this.flows, convention), exits, loose };
+    const intervals = this.flows.flatMap(([flow, routine]) => intervalsOf(flow, routine, convention));
+    return { start, end, intervals: intervals.sort(byStart), exits, loose };
   }
 }
 
@@ -95,7 +96,7 @@ export function surveyRegion(program: Program, region: AddressRange): Survey {
       const { sp, entry, count, link } = convention;
       // Where calls push, a stub that binds its symbol pushes a number and jumps to the table's first entry.
       const isBinder = range.isLazy && address === range.start && !Number.isNaN(entry[count + link]);
-      const state = isBinder ? entry.with(sp, entry[sp] - 8) : entry;
+      const state = isBinder ? changed(entry, sp, entry[sp] - 8) : entry;
       return settle(flowFrom(surveyor.ground, address, state, 'certain'), new Routine(address, true));
     }
     if (address === region.start && bounds.isEntry(address)) {
