@@ -109,8 +109,8 @@ export class Scanner {
 
   /** The values between an earlier offset and this one. */
   private parsed(from: number, maxBytes: number): unknown[] {
-    const what = (): string => `what starts at byte ${formatCount(from)}`;
-    if (this.offset - from > maxBytes) throw damaged(`${what()} has no end`);
+    const what = (): string => `what lies between bytes ${formatCount(from)} and ${formatCount(this.offset)}`;
+    if (this.offset - from > maxBytes) throw damaged(`${what()} is too long for one value`);
     const text = this.text(from, this.offset);
     try {
       return JSON.parse(`[${text}]`) as unknown[];

@@ -1,4 +1,5 @@
-import { type ByteSource, readHead } from '../../io/input-file.ts';
+import type { ByteSource } from '../../io/input-file.ts';
+import { headLines } from '../../io/lines.ts';
 import type { Format } from '../format.ts';
 import { opensProfile } from '../profile/format.ts';
 import { COMMENT, readCollapsed, splitLine } from './read.ts';
@@ -7,10 +8,9 @@ import { COMMENT, readCollapsed, splitLine } from './read.ts';
 const HEAD_BYTES = 2 ** 18;
 const MAX_LINES = 200;
 
-function recognises(_: Buffer, file: ByteSource): boolean {
-  const head = readHead(file, HEAD_BYTES);
+function recognises(head: Buffer, file: ByteSource): boolean {
   if (head.includes(0)) return false;
-  const lines = head.toString('latin1').split('\n', MAX_LINES);
+  const lines = headLines(file, HEAD_BYTES, MAX_LINES);
   // The last may be only the start of a line.
   if (file.size > HEAD_BYTES && lines.length === 1) return /^[^;]{1,2000}(;[^;]{1,2000}){100}/.test(lines[0]);
   if (file.size > HEAD_BYTES) lines.pop();

@@ -1,4 +1,5 @@
-import { type ByteSource, readHead } from '../../io/input-file.ts';
+import type { ByteSource } from '../../io/input-file.ts';
+import { headLines } from '../../io/lines.ts';
 import type { Format } from '../format.ts';
 import { opensProfile } from '../profile/format.ts';
 import { readPerfScript } from './read.ts';
@@ -10,9 +11,7 @@ const HEAD_BYTES = 2 ** 17;
 const MAX_LINES = 16;
 
 function recognises(_: Buffer, file: ByteSource): boolean {
-  const lines = readHead(file, HEAD_BYTES)
-    .toString('latin1')
-    .split('\n', 2 ** 12)
+  const lines = headLines(file, HEAD_BYTES, 2 ** 12)
     .filter((line) => line.trim() !== '' && !line.startsWith('#'))
     .slice(0, MAX_LINES);
   return lines.some((line, index) => {

@@ -35,15 +35,21 @@ export class TraceContext {
 
   addMetadata(event: Fields): void {
     const name = textOf(fieldsOf(event.args).name);
-    if (event.name === 'thread_name') this.threadNames.set(this.thread(event), name);
-    else if (event.name === 'process_name') this.processNames.set(textOf(event.pid), name);
+    const about = textOf(event.name).trim();
+    if (about === 'thread_name') this.threadNames.set(this.thread(event), name);
+    else if (about === 'process_name') this.processNames.set(textOf(event.pid), name);
   }
 
-  /** Names can come after a thread's events. */
+  /** Names can come after a thread's events. The process's is added where the thread's own is not enough. */
   labelThreads(): void {
-    this.builder.threads.values.forEach((record, thread) => {
-      const names = [this.processNames.get(record.process ?? ''), this.threadNames.get(thread)];
-      record.label = names.filter(Boolean).join(': ') || null;
-    });
+    const threads = this.builder.threads.values;
+    const namesakes = Map.groupBy(threads, (_, thread) => this.threadNames.get(thread) ?? '');
+    for (const [name, own] of namesakes) {
+      const isClear = name !== '' && own.every(({ process }) => process === own[0].process);
+      for (const record of own) {
+        const process = isClear ? '' : this.processNames.get(record.process ?? '');
+        record.label = [name, process].filter(Boolean).join(' in ') || null;
+      }
+    }
   }
 }

@@ -8,7 +8,7 @@ test('collapsed stacks are those that splitting each line gives, whatever their 
     names: fc.array(name, { minLength: 1, maxLength: 6 }),
     weight: fc.integer({ min: 1, max: 2 ** 40 }),
   });
-  const ending = fc.constantFrom('\n', '\r\n', ' \n\n');
+  const ending = fc.constantFrom('\n', '\r\n', '\r', ' \n\n');
   await fc.assert(
     fc.property(fc.array(line, { maxLength: 40 }), ending, fc.boolean(), (lines, ending, isSorted) => {
       const want = lines.map(({ names, weight }) => [names.join(';'), weight]);
