@@ -1,6 +1,7 @@
 // Every question that the window or the terminal can ask of an analysed trace.
 // Sizes are bytes. Answers are plain data, so that they can cross a port or become JSON.
 import type { AnchorQueries } from './contract/anchors.ts';
+import type { BandQueries } from './contract/bands.ts';
 import type { CompareQueries } from './contract/compare.ts';
 import type { ExplainQueries } from './contract/explain.ts';
 import type { HeapQueries } from './contract/heap.ts';
@@ -15,6 +16,7 @@ import type { Problem } from './problems.ts';
 import type { SourceLocation, SourceLookup } from './source.ts';
 
 export type * from './contract/anchors.ts';
+export type * from './contract/bands.ts';
 export type * from './contract/common.ts';
 export type * from './contract/compare.ts';
 export type * from './contract/explain.ts';
@@ -44,6 +46,8 @@ export interface TraceInfo {
   hasSamples: boolean;
   /** Whether the input says what happened when. If not, the stage `timeline` is stored empty. */
   hasTimeline: boolean;
+  /** Whether a log of the same run can be attached, to be its timeline. */
+  takesLog: boolean;
   /** Whether the input has a heap to analyse. If not, the heap's stages are stored empty. */
   hasHeap: boolean;
   /** Whether it can be known what threads wait for: from the heap, or because the input says. */
@@ -57,6 +61,7 @@ export interface TraceQueries
     ThreadQueries,
     SampleQueries,
     TimelineQueries,
+    BandQueries,
     TreeQueries,
     HeapQueries,
     ExplainQueries,

@@ -1,5 +1,6 @@
 // What the window and the main process say to each other. The window never names a file to open, a
 // source folder or a program: those come from dialogs, drops and arguments.
+import type { NoteCommands, TaskCommands } from './desktop-notes.ts';
 import type { Progress, Stage } from './ingest.ts';
 import type { Problem, Remedy } from './problems.ts';
 import type { PathMapping } from './source.ts';
@@ -25,6 +26,8 @@ export interface ComparisonState {
 export interface TabState {
   id: number;
   file: string;
+  /** The log that is attached to it, or is being. */
+  eventlog: string | null;
   activity: TabActivity;
   stages: Stage[];
   /** Names the process that answers this tab's queries; null while there is none. */
@@ -36,6 +39,8 @@ export interface TabState {
   choiceCount: number;
   /** Goes up whenever a source lookup may have a new answer. */
   sourceRevision: number;
+  /** The same for its notes. */
+  notesRevision: number;
   comparison: ComparisonState | null;
 }
 
@@ -55,7 +60,7 @@ export interface FilePosition {
 }
 
 /** What the window can ask of the main process. */
-export interface DesktopCommands {
+export interface DesktopCommands extends NoteCommands, TaskCommands {
   state(): DesktopState;
   chooseTraces(): Promise<void>;
   openSample(): void;
@@ -70,6 +75,7 @@ export interface DesktopCommands {
   resume(tab: number): void;
   /** Asks where the missing file is, and analyses again. */
   locate(tab: number, sought: Sought): Promise<void>;
+  detachEventlog(tab: number): void;
   /** Has a port to the tab's query process posted to the page, with the `connection` as the message. */
   connect(tab: number): void;
 

@@ -16,7 +16,7 @@ export type Cell = string | number | boolean | null;
 
 export interface ExportOrder extends Sharing {
   format: ExportFormat;
-  /** For the formats that hold a flame graph. By default the samples, or else the heap, or else the threads. */
+  /** For the formats that hold a flame graph. By default the heap, or else the samples, or else the threads. */
   tree?: TreeRef;
   /** For CSV: a query, or the rows of one of the window's tables. */
   table?: { sql: string } | { rows: Record<string, Cell>[] };

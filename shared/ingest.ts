@@ -8,6 +8,8 @@ export interface OpenRequest {
   exe?: string;
   sysroot?: string;
   debugDirs?: string[];
+  /** A log of the same run, which becomes the snapshot's timeline. */
+  eventlog?: string;
   unwinder?: Unwinder;
   /** Which of several dumps in the file, from 1. */
   dump?: number;

@@ -1,5 +1,6 @@
 /** What the user can do about a problem, so that the window can offer it in place. */
-export type Remedy = 'locate-executable' | 'locate-libraries' | 'next-dump' | 'first-dump';
+export type Remedy =
+  'locate-executable' | 'locate-libraries' | 'next-dump' | 'first-dump' | 'locate-eventlog';
 
 /** Something wrong with, or missing from, an input. */
 export interface Problem {

@@ -50,3 +50,34 @@ export function sourceKey(location: Pick<SourceLocation, 'unit' | 'module' | 'fi
 export function lineOf({ file, module, unit }: SourceLocation, line: number): SourceLocation {
   return { file, module, unit, span: null, line, column: null, endLine: line, endColumn: null };
 }
+
+/** A few lines of a file, around a location. */
+export interface Excerpt {
+  location: SourceLocation;
+  firstLine: number;
+  lines: string[];
+}
+
+const LINES_AROUND = 5;
+const MAX_SPAN_LINES = 10;
+/** One line of a minified script is all of it. */
+const MAX_LINE_CHARACTERS = 400;
+
+/** Null if the file or the line is not there. */
+export function excerptOf(
+  location: SourceLocation,
+  found: SourceLookup,
+  around = LINES_AROUND,
+): Excerpt | null {
+  if (found.status !== 'found') return null;
+  const all = found.text.replace(/\r?\n$/, '').split(/\r?\n/);
+  const [from, to] = found.lines ?? [1, all.length];
+  if (location.line < from || location.line > to) return null;
+  const firstLine = Math.max(from, location.line - around);
+  const last = Math.min(Math.max(location.line, location.endLine), location.line + MAX_SPAN_LINES) + around;
+  return {
+    location,
+    firstLine,
+    lines: all.slice(firstLine - 1, last).map((line) => line.slice(0, MAX_LINE_CHARACTERS)),
+  };
+}

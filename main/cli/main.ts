@@ -10,6 +10,7 @@ import { addModulesCommand } from './commands/modules.ts';
 import { addNoteCommand } from './commands/note.ts';
 import { addObjectsCommand } from './commands/objects.ts';
 import { addRetainersCommand } from './commands/retainers.ts';
+import { addSqlCommand } from './commands/sql.ts';
 import { addStacksCommand } from './commands/stacks.ts';
 import { addSummaryCommand } from './commands/summary.ts';
 import { addTimelineCommand } from './commands/timeline.ts';
@@ -47,6 +48,7 @@ addInspectCommand(program);
 addDiffCommand(program);
 addNoteCommand(program);
 addExportCommand(program);
+addSqlCommand(program);
 addCaptureCommand(program);
 
 /** Without this, `stillframe stack core` would open a window on two files. */

@@ -24,7 +24,7 @@ export function writeRows<Table extends keyof Rows>(
   const locations = new Interner<string, SourceLocation>();
   const firstLocation = rowCount(database, 'locations');
   const encode = (value: unknown, type: FieldType): unknown => {
-    if (value === null) return null;
+    if (value === null || value === undefined) return null;
     if (type === 'location')
       return firstLocation + locations.intern(JSON.stringify(value), () => value as SourceLocation);
     if (type === 'json') return JSON.stringify(value);

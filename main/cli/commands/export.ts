@@ -83,11 +83,13 @@ function exportFile(file: string, options: Options): Promise<void> {
       table: sql === undefined ? undefined : { sql },
     };
     const progress = new ProgressLine();
-    await exportTrace(trace.own, order, resolve(output), (now) => progress.show(now)).finally(() =>
-      progress.clear(),
-    );
+    try {
+      exportTrace(trace.own, order, resolve(output), (now) => progress.show(now));
+    } finally {
+      progress.clear();
+    }
     const bytes = statSync(output).size;
-    const preview = format === 'stillframe' || format === 'html' ? trace.sharePreview(order) : null;
+    const preview = format === 'stillframe' ? trace.sharePreview(order) : null;
     await printAnswer(file, trace, options, () => ({
       json: () => ({
         file: resolve(output),

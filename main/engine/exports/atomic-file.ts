@@ -40,14 +40,11 @@ function moveToOtherDisk(from: string, to: string): void {
 }
 
 /** `output` appears whole or not at all. It is built in the library, which clears away what a kill leaves. */
-export async function writeAtomically(
-  output: string,
-  write: (path: string) => Promise<void> | void,
-): Promise<void> {
+export function writeAtomically(output: string, write: (path: string) => void): void {
   const partial = partialPath(libraryPath('export', 'output'));
   try {
     rmSync(partial, { force: true });
-    await write(partial);
+    write(partial);
     try {
       moveSynced(partial, output);
     } catch (error) {

@@ -4,17 +4,23 @@ import type { ReportProgress } from '../../../shared/ingest.ts';
 import { InputError } from '../../../shared/problems.ts';
 import { Outgoing, type OwnTrace } from '../sharing/outgoing.ts';
 import { writeAtomically } from './atomic-file.ts';
+import { writeCsv } from './csv.ts';
+import { writeFolded } from './folded.ts';
+import type { ExportJob } from './job.ts';
+import { writePprof } from './pprof.ts';
+import { writeReport } from './report.ts';
+import { writeSpeedscope } from './speedscope.ts';
 import { writeStillframe } from './stillframe.ts';
+import { writeSvg } from './svg.ts';
 
-export interface ExportJob {
-  outgoing: Outgoing;
-  order: ExportOrder;
-  path: string;
-  onProgress: ReportProgress;
-}
-
-const WRITERS: Partial<Record<ExportFormat, (job: ExportJob) => Promise<void> | void>> = {
-  stillframe: ({ outgoing, path, onProgress }) => writeStillframe(outgoing, path, onProgress),
+const WRITERS: Record<ExportFormat, (job: ExportJob) => void> = {
+  stillframe: writeStillframe,
+  html: writeReport,
+  svg: writeSvg,
+  speedscope: writeSpeedscope,
+  pprof: writePprof,
+  folded: writeFolded,
+  csv: writeCsv,
 };
 
 function isSameFile(...paths: string[]): boolean {
@@ -23,18 +29,18 @@ function isSameFile(...paths: string[]): boolean {
 }
 
 /** Needs the stage `findings`. */
-export async function exportTrace(
+export function exportTrace(
   own: OwnTrace,
   order: ExportOrder,
   output: string,
   onProgress: ReportProgress,
-): Promise<void> {
+): void {
   if (isSameFile(own.queries.info().file, output))
     throw new InputError('the export would replace it. Choose another name.');
   const outgoing = new Outgoing(own, order);
   try {
     onProgress({ phase: 'Exporting', fraction: null });
-    await writeAtomically(output, (path) => WRITERS[order.format]?.({ outgoing, order, path, onProgress }));
+    writeAtomically(output, (path) => WRITERS[order.format]({ outgoing, order, path, onProgress }));
   } finally {
     outgoing.close();
   }

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import type { ReportProgress } from '../../../shared/ingest.ts';
 import type { Column } from '../../models/columns.ts';
 import {
   HEAP_COLUMNS,
@@ -14,6 +13,7 @@ import { CARRIED_RULES, MODEL_TABLES, type PortableRows } from '../../store/port
 import { PortableWriter } from '../../store/portable/writer.ts';
 import type { Outgoing } from '../sharing/outgoing.ts';
 import { previewColumns } from '../sharing/previews.ts';
+import type { ExportJob } from './job.ts';
 
 function writeTables(writer: PortableWriter, outgoing: Outgoing): void {
   const { data } = outgoing.side;
@@ -33,7 +33,7 @@ function writeTables(writer: PortableWriter, outgoing: Outgoing): void {
     writer.table(table, data.file.rows(table) as PortableRows[typeof table][]);
 }
 
-export function writeStillframe(outgoing: Outgoing, path: string, onProgress: ReportProgress): void {
+export function writeStillframe({ outgoing, path, onProgress }: ExportJob): void {
   const { hasSamples, hasHeap, hasTimeline } = outgoing.queries.info();
   const columns = [
     ...namesOf(STACK_COLUMNS),

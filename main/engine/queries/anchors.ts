@@ -16,6 +16,7 @@ import { threadName } from '../../../shared/threads.ts';
 import { ROOT } from '../../models/heap.ts';
 import type { FrameRecord, ThreadRecord } from '../../models/stacks.ts';
 import type { TraceData } from '../trace-data.ts';
+import { named } from './common.ts';
 import { idOf } from './objects.ts';
 import type { Selections } from './selection.ts';
 import { placeOf } from './threads.ts';
@@ -92,11 +93,11 @@ class HeapAnchors {
 
   private findClass(by: Grouping, { names, module }: Anchor, member: number | null): HeapSubject | null {
     const { rows, ofSite } = this.selections.classes(by);
-    const named = (): number => {
+    const byName = (): number => {
       const same = rows.flatMap((row, key) => (row.name === names[0] ? [key] : []));
       return same.find((key) => rows[key].module === module) ?? same.at(0) ?? -1;
     };
-    const key = member === null ? named() : ofSite[this.data.cell('site', member)];
+    const key = member === null ? byName() : ofSite[this.data.cell('site', member)];
     return key < 0 ? null : { kind: 'class', by, key };
   }
 
@@ -183,7 +184,8 @@ export function anchorQueries(data: TraceData, selections: Selections, lookups: 
         return { subject: null, location, isGone: !location && stages.includes('census') };
       }
       const subject = subjectOf(anchor);
-      return { subject, location: subject && locationOf(subject), isGone: !subject };
+      const frame = subject?.kind === 'frame' ? named(data.rows('frames')[subject.frame]) : undefined;
+      return { subject, location: subject && locationOf(subject), frame, isGone: !subject };
     },
   );
 

@@ -1,12 +1,7 @@
 // Which source goes with an export.
 import type { TraceQueries } from '../../../shared/contract.ts';
-import { type SourceLocation, sourceKey } from '../../../shared/source.ts';
+import { excerptOf, type SourceLocation, sourceKey } from '../../../shared/source.ts';
 import type { SharedSource } from '../../models/shared-trace.ts';
-
-const LINES_AROUND = 5;
-const MAX_SPAN_LINES = 10;
-/** One line of a minified script is all of it. */
-const MAX_LINE_CHARACTERS = 400;
 
 type Find = TraceQueries['source'];
 type Lines = [first: number, last: number];
@@ -30,14 +25,9 @@ export function excerptsAround(locations: SourceLocation[], find: Find): SharedS
   return byFile(locations).flatMap((same) => {
     const lines: string[] = [];
     const ranges = same.flatMap((location): Lines[] => {
-      const found = find(location);
-      if (found.status !== 'found') return [];
-      const all = found.text.split(/\r?\n/);
-      const [from, to] = found.lines ?? [1, all.length];
-      const first = Math.max(from, location.line - LINES_AROUND);
-      const last = Math.min(to, Math.min(location.endLine, location.line + MAX_SPAN_LINES) + LINES_AROUND);
-      for (let line = first; line <= last; line++) lines[line] = all[line - 1].slice(0, MAX_LINE_CHARACTERS);
-      return first <= last ? [[first, last]] : [];
+      const excerpt = excerptOf(location, find(location));
+      excerpt?.lines.forEach((line, at) => (lines[excerpt.firstLine + at] = line));
+      return excerpt ? [[excerpt.firstLine, excerpt.firstLine + excerpt.lines.length - 1]] : [];
     });
     const [{ file, module, unit }] = same;
     return joined(ranges).map(([firstLine, last]) => {

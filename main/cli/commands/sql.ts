@@ -1,0 +1,59 @@
+import type { Command } from 'commander';
+import type { Cell } from '../../../shared/export.ts';
+import type { Stage } from '../../../shared/ingest.ts';
+import { SQL_VIEWS, viewsIn } from '../../../shared/sql.ts';
+import { addTraceOptions, ALL, parseLimit, type TraceOptions } from '../options.ts';
+import { table } from '../print/table.ts';
+import { dim, type Line } from '../print/text.ts';
+import { printAnswer, withTrace } from '../trace-command.ts';
+
+/** An error among the first rows then leaves no half-written answer. */
+const ROWS_READ_AHEAD = 100_000;
+
+const VIEWS_HELP = Object.entries(SQL_VIEWS).map(([view, columns]) => `  ${view}(${columns.join(', ')})`);
+
+export function addSqlCommand(program: Command): void {
+  const command = program
+    .command('sql')
+    .description('ask anything else, in read-only SQL')
+    .argument('<FILE>', 'a snapshot, profile or shared trace')
+    .argument('<QUERY>', 'one SELECT, in SQLite’s dialect')
+    .option('--limit <N>', 'rows to show (default: all)', parseLimit)
+    .addHelpText('after', `\nViews:\n${VIEWS_HELP.join('\n')}`);
+  addTraceOptions(command).action((file: string, query: string) => {
+    const options = command.optsWithGlobals<TraceOptions & { limit?: number }>();
+    return withTrace(file, stageFor(query), options, async (trace) => {
+      const { SqlConsole } = await import('../../engine/sql/console.ts');
+      const { columns, rows: found } = new SqlConsole(trace.own.data, trace).run(query);
+      const rest = found.take(options.limit ?? ALL);
+      const first: Cell[][] = [];
+      for (let next = rest.next(); !next.done; next = rest.next())
+        if (first.push(next.value) === ROWS_READ_AHEAD) break;
+      const rows = [first, rest].values().flatMap((part) => part);
+      await printAnswer(file, trace, options, () => ({
+        json: () => ({ columns, rows }),
+        text: () => (first.length > 0 ? rowsText(columns, first[0], rows) : [['No rows.']]),
+      }));
+    });
+  });
+}
+
+function stageFor(query: string): Stage {
+  const views = viewsIn(query);
+  const needsHeap = views.some((view) => ['objects', 'roots', 'edges', 'types', 'threads'].includes(view));
+  const needsTimeline = views.includes('events') || views.includes('bands');
+  if (needsHeap) return needsTimeline ? 'findings' : 'dominators';
+  return needsTimeline ? 'timeline' : 'threads';
+}
+
+function rowsText(columns: string[], example: Cell[], rows: Iterable<Cell[]>): Iterable<Line> {
+  const cell = (value: Cell): Line => [value === null ? dim('null') : String(value)];
+  return table(
+    columns.map((title, at) => ({
+      title,
+      figure: typeof example[at] === 'number',
+      cell: (row: Cell[]) => cell(row[at]),
+    })),
+    rows,
+  );
+}

@@ -1,0 +1,115 @@
+// The user's SQL runs in a database of its own, in which the trace is only virtual tables. It has no file to harm.
+import Sqlite, { type Statement } from 'better-sqlite3';
+import type { TraceQueries } from '../../../shared/contract.ts';
+import type { Cell } from '../../../shared/export.ts';
+import { InputError } from '../../../shared/problems.ts';
+import { SQL_VIEWS, type SqlView, viewsIn } from '../../../shared/sql.ts';
+import type { TraceData } from '../trace-data.ts';
+import { viewRows } from './views.ts';
+
+/** This is checked before the query is prepared, since merely preparing a pragma can apply it. */
+const READING_QUERY = /^(?:\s|--[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:SELECT|WITH|VALUES)\b/i;
+const ONLY_READING = 'Only one query that reads can be run: SELECT, WITH or VALUES.';
+
+/** Views whose first column numbers their rows. */
+const KEYED: SqlView[] = ['objects', 'roots', 'threads', 'frames', 'stacks', 'samples', 'events'];
+
+export interface SqlRows {
+  columns: string[];
+  rows: IteratorObject<Cell[]>;
+}
+
+function cellOf(value: unknown): Cell {
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  return Buffer.isBuffer(value) ? `x'${value.toString('hex')}'` : (value as Cell);
+}
+
+function failure(error: unknown): unknown {
+  if (!(error instanceof Sqlite.SqliteError)) return error;
+  const views = /no such table/.test(error.message)
+    ? ` The views are ${Object.keys(SQL_VIEWS).join(', ')}.`
+    : '';
+  return new InputError(`the query failed: ${error.message}.${views}`);
+}
+
+export class SqlConsole {
+  /** An empty name gives a private file that spills to disk and goes with the process. */
+  private readonly database = new Sqlite('');
+  private readonly copied = new Set<SqlView>();
+
+  constructor(data: TraceData, queries: TraceQueries) {
+    this.database.exec('PRAGMA journal_mode = OFF; PRAGMA cache_size = -65536; PRAGMA query_only = ON');
+    for (const [view, rows] of Object.entries(viewRows(data, queries))) {
+      const columns = [...SQL_VIEWS[view as SqlView]];
+      for (const name of [view, `stream of ${view}`])
+        this.database.table(name, {
+          columns,
+          *rows() {
+            yield* rows();
+          },
+        });
+    }
+  }
+
+  /** Rows are worked out as they are taken. */
+  run(query: string): SqlRows {
+    try {
+      if (this.readsSeveralTimes(this.prepare(query))) for (const view of viewsIn(query)) this.copy(view);
+      const statement = this.prepare(query).raw().safeIntegers();
+      return { columns: statement.columns().map(({ name }) => name), rows: cellsOf(statement) };
+    } catch (error) {
+      throw failure(error);
+    }
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  private prepare(query: string): Statement<[]> {
+    if (!READING_QUERY.test(query)) throw new InputError(ONLY_READING);
+    try {
+      const statement = this.database.prepare<[]>(query).bind();
+      if (statement.reader && statement.readonly) return statement;
+    } catch (error) {
+      // Those of better-sqlite3 itself: a second statement, or a parameter.
+      if (error instanceof Sqlite.SqliteError) throw error;
+    }
+    throw new InputError(`${ONLY_READING} It cannot have parameters.`);
+  }
+
+  /** A virtual table has no index, so a join or a recursion over it would take quadratic time. */
+  private readsSeveralTimes({ source }: Statement<[]>): boolean {
+    const steps = this.database.prepare(`EXPLAIN QUERY PLAN ${source}`).all() as { detail: string }[];
+    const reads = steps.filter(({ detail }) => /^(SEARCH|SCAN) /.test(detail));
+    return reads.length > 1 && reads.some(({ detail }) => detail.includes('VIRTUAL TABLE'));
+  }
+
+  /** A table hides the virtual one of its name. */
+  private copy(view: SqlView): void {
+    if (this.copied.has(view)) return;
+    const columns = SQL_VIEWS[view].map(
+      (name, at) => `"${name}"${at === 0 && KEYED.includes(view) ? ' INTEGER PRIMARY KEY' : ''}`,
+    );
+    try {
+      this.database.exec(`PRAGMA query_only = OFF; CREATE TABLE copying (${columns.join(', ')});
+        INSERT INTO copying SELECT * FROM "stream of ${view}"; ALTER TABLE copying RENAME TO ${view}`);
+      this.copied.add(view);
+      for (const column of INDEXED[view] ?? [])
+        this.database.exec(`CREATE INDEX ${view}_${column} ON ${view} (${column})`);
+    } finally {
+      this.database.exec('DROP TABLE IF EXISTS copying; PRAGMA query_only = ON');
+    }
+  }
+}
+
+/** SQLite indexes a join by itself, but not each step of a recursion. */
+const INDEXED: Partial<Record<SqlView, string[]>> = { edges: ['source', 'target'] };
+
+function* cellsOf(statement: Statement<[]>): Generator<Cell[]> {
+  try {
+    for (const row of statement.iterate()) yield (row as unknown[]).map(cellOf);
+  } catch (error) {
+    throw failure(error);
+  }
+}

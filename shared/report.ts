@@ -1,0 +1,41 @@
+// All that the standalone web page knows of a trace.
+import type {
+  Deadlock,
+  Finding,
+  FlameBox,
+  FlameSlice,
+  PathStep,
+  Placement,
+  TraceInfo,
+  WeightUnit,
+} from './contract.ts';
+import type { Note } from './notes.ts';
+import type { Excerpt } from './source.ts';
+
+export const REPORT_DATA_ID = 'report';
+
+/** What is shown under a finding or a note. */
+export interface Illustration {
+  /** Why its subject is alive. */
+  path: PathStep[];
+  excerpt: Excerpt | null;
+}
+
+export interface ReportGraph {
+  title: string;
+  unit: WeightUnit;
+  isOfObjects: boolean;
+  /** As in a slice, with null for not-a-number. */
+  items: FlameSlice['items'];
+  cells: (number | null)[];
+  /** Those that have notes. */
+  noted: FlameBox['node'][];
+}
+
+export interface Report {
+  info: TraceInfo;
+  withValues: boolean;
+  findings: (Illustration & { finding: Finding; deadlock: Deadlock | null })[];
+  notes: (Illustration & { note: Note; placement: Placement })[];
+  graphs: ReportGraph[];
+}
