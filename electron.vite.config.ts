@@ -1,10 +1,47 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'electron-vite';
 import { resolve } from 'node:path';
+import { build, type Plugin } from 'vite';
 
 const fromRoot = (path: string): string => resolve(import.meta.dirname, path);
 
 const NATIVE_MODULES = ['better-sqlite3', '@napi-rs/lzma'];
+
+const sveltePlugin = (): Plugin[] => svelte({ configFile: fromRoot('svelte.config.js') });
+
+/** Builds the script and styles that an exported web page has inside it. */
+function reportPage(): Plugin {
+  // These would end an inline script early, or keep it from ending.
+  const inlinable: Plugin = {
+    name: 'inlinable',
+    generateBundle(_options, files) {
+      for (const file of Object.values(files))
+        if (file.type === 'chunk') file.code = file.code.replace(/<(?=!--|\/?script)/gi, '\\x3C');
+    },
+  };
+  return {
+    name: 'report-page',
+    async closeBundle() {
+      await build({
+        configFile: false,
+        logLevel: 'warn',
+        plugins: [sveltePlugin(), inlinable],
+        build: {
+          outDir: fromRoot('out/report'),
+          target: 'es2024',
+          cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
+          lib: {
+            entry: fromRoot('renderer/report/main.ts'),
+            formats: ['iife'],
+            name: 'report',
+            fileName: () => 'report.js',
+            cssFileName: 'report',
+          },
+        },
+      });
+    },
+  };
+}
 
 export default defineConfig({
   main: {
@@ -16,6 +53,7 @@ export default defineConfig({
           app: fromRoot('main/app/app.ts'),
           'ingest-process': fromRoot('main/app/processes/ingest-process.ts'),
           'query-process': fromRoot('main/app/processes/query-process.ts'),
+          'task-process': fromRoot('main/app/processes/task-process.ts'),
           cli: fromRoot('main/cli/main.ts'),
         },
         // Chunks sit beside the entries, so `import.meta.dirname` is out/main in all of them.
@@ -35,7 +73,7 @@ export default defineConfig({
   },
   renderer: {
     root: fromRoot('renderer'),
-    plugins: [svelte({ configFile: fromRoot('svelte.config.js') })],
+    plugins: [sveltePlugin(), reportPage()],
     // The page is read from disk, so there is nothing to gain by splitting it.
     build: {
       minify: true,

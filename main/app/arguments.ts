@@ -15,11 +15,18 @@ export function parseOpenings(args: string[], skip: number): Opening[] {
   const { values, positionals } = parseArgs({
     args,
     strict: false,
-    options: { exe: PATH_OPTION, sysroot: PATH_OPTION, 'debug-dir': PATH_OPTION, source: PATH_OPTION },
+    options: {
+      exe: PATH_OPTION,
+      eventlog: PATH_OPTION,
+      sysroot: PATH_OPTION,
+      'debug-dir': PATH_OPTION,
+      source: PATH_OPTION,
+    },
   });
   const paths = (given: (string | boolean)[] = []): string[] =>
     given.filter((value) => typeof value === 'string').map((path) => resolve(path));
   const exe = paths(values.exe).at(-1);
+  const eventlog = paths(values.eventlog).at(-1);
   const sysroot = paths(values.sysroot).at(-1);
   const debugDirs = paths(values['debug-dir']);
 
@@ -27,6 +34,7 @@ export function parseOpenings(args: string[], skip: number): Opening[] {
     request: {
       file,
       ...(exe && { exe }),
+      ...(eventlog && { eventlog }),
       ...(sysroot && { sysroot }),
       ...(debugDirs.length > 0 && { debugDirs }),
     },

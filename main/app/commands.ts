@@ -6,8 +6,10 @@ import { isReadableSource } from '../engine/source/access.ts';
 import { CHANNELS } from './channels.ts';
 import { findEditor, startEditor } from './editor.ts';
 import { LOCATORS } from './locate.ts';
+import { noteCommands } from './note-commands.ts';
 import type { Preferences } from './preferences.ts';
 import type { Tab } from './tab.ts';
+import { taskCommands } from './task-commands.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface Commands extends DesktopCommands {
@@ -54,6 +56,8 @@ export function createCommands(
   }
 
   return {
+    ...noteCommands(window, workspace),
+    ...taskCommands(window, workspace),
     state: () => workspace.state,
     async chooseTraces() {
       for (const file of await ask('Open a core dump, minidump or heap snapshot', [
@@ -74,6 +78,7 @@ export function createCommands(
       const request = await located(workspace.tab(id)?.request, sought);
       if (request) workspace.tab(id)?.analyse(request);
     },
+    detachEventlog: (id) => workspace.tab(id)?.analyse({ eventlog: undefined }),
     connect(id) {
       const opened = workspace.tab(id)?.connect();
       if (opened) window.webContents.postMessage(CHANNELS.port, opened.connection, [opened.port]);
@@ -84,7 +89,8 @@ export function createCommands(
       const [file] = await ask('Choose the earlier snapshot', ['openFile']);
       const tab = workspace.tab(id);
       // Both are of one program, so a file that was never open borrows the executable and libraries.
-      if (file) tab?.compareWith(preferences.recall(file)?.request ?? { ...tab.request, file });
+      if (file)
+        tab?.compareWith(preferences.recall(file)?.request ?? { ...tab.request, file, eventlog: undefined });
     },
     async retryComparison(id, sought) {
       const baseline = workspace.tab(id)?.baseline;

@@ -27,6 +27,11 @@ export const LOCATORS: Record<Sought, Locator | ((request: OpenRequest) => Parti
     picks: 'openDirectory',
     options: withDebugFolder,
   },
+  'locate-eventlog': {
+    title: 'Attach an eventlog or .hp file of the same run',
+    picks: 'openFile',
+    options: (eventlog) => ({ eventlog }),
+  },
   'locate-file': {
     title: 'Locate the library or its debug file',
     picks: 'openFile',

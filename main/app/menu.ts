@@ -15,6 +15,12 @@ function fileMenu(workspace: Workspace, commands: Commands): MenuItemConstructor
     { label: 'Open Recent', enabled: recents.length > 0, submenu: recents },
     { label: 'Open Sample', click: () => commands.openSample() },
     SEPARATOR,
+    {
+      label: 'Attach Eventlog…',
+      click: () => void commands.locate(workspace.active?.id ?? 0, 'locate-eventlog'),
+    },
+    { label: 'Detach Eventlog', click: () => commands.detachEventlog(workspace.active?.id ?? 0) },
+    SEPARATOR,
     { label: 'Choose Editor…', click: () => void commands.chooseEditor() },
     SEPARATOR,
     { label: 'New Tab', accelerator: 'CmdOrCtrl+T', click: () => workspace.activate(null) },

@@ -8,6 +8,7 @@ const traceSchema = z.object({
   request: z.object({
     file: z.string(),
     exe: z.string().optional(),
+    eventlog: z.string().optional(),
     sysroot: z.string().optional(),
     debugDirs: z.array(z.string()).optional(),
   }),

@@ -7,6 +7,7 @@ import { Comparison } from './comparison.ts';
 import type { RememberedTrace } from './preferences.ts';
 import type { IngestReport } from './processes/messages.ts';
 import { OPENING, startIngest, startQueryServer, type Job, type QueryServer } from './processes/supervise.ts';
+import { TaskRunner } from './processes/task-runner.ts';
 
 export interface TabOwner {
   changed(): void;
@@ -18,6 +19,9 @@ const SERVER_DIED = 'The process that reads this trace has stopped. The stored a
 /** One open snapshot: its analysis in progress, and the process that answers its queries. */
 export class Tab {
   readonly id: number;
+  readonly exporter = new TaskRunner('Stillframe export');
+  readonly sql = new TaskRunner('Stillframe SQL');
+  notesRevision = 0;
   readonly #owner: TabOwner;
   #request: OpenRequest;
   #sources: SourceSettings;
@@ -40,6 +44,15 @@ export class Tab {
     return this.#request;
   }
 
+  /** Null until a stage is stored. */
+  get identity(): TraceIdentity | null {
+    return this.#identity;
+  }
+
+  get stored(): { tracePath: string; stageCount: number } | null {
+    return this.#server && { tracePath: this.#server.tracePath, stageCount: this.#stages.length };
+  }
+
   /** The earlier snapshot that this one is compared with. */
   get baseline(): OpenRequest | undefined {
     return this.#comparison?.request;
@@ -49,6 +62,7 @@ export class Tab {
     return {
       id: this.id,
       file: this.#request.file,
+      eventlog: this.#request.eventlog ?? null,
       activity: this.#activity,
       stages: this.#stages,
       connection: this.#server?.id ?? null,
@@ -56,16 +70,17 @@ export class Tab {
       mappings: this.#sources.mappings,
       choiceCount: Object.keys(this.#sources.choices).length,
       sourceRevision: this.#sourceRevision,
+      notesRevision: this.notesRevision,
       comparison: this.#comparison?.state ?? null,
     };
   }
 
   /** Every folder that source may be read from. */
   get readableFolders(): string[] {
-    return chosenFolders(this.#settings);
+    return chosenFolders(this.sourceSettings);
   }
 
-  get #settings(): SourceSettings {
+  get sourceSettings(): SourceSettings {
     const defaults = this.#identity ? defaultSourceFolders(this.#request, this.#identity) : [];
     const folders = new Set([...this.#sources.folders, ...defaults]);
     return { ...this.#sources, folders: [...folders] };
@@ -107,6 +122,8 @@ export class Tab {
   }
 
   dispose(): void {
+    this.exporter.stop();
+    this.sql.stop();
     this.#comparison?.dispose();
     this.#ingest?.stop();
     this.#server?.stop();
@@ -144,7 +161,7 @@ export class Tab {
   /** Only options that have worked are remembered. */
   #publish(): void {
     if (this.#server === null) return;
-    this.#server.setSources(this.#settings);
+    this.#server.setSources(this.sourceSettings);
     this.#sourceRevision++;
     this.#owner.remember({ request: this.#request, sources: this.#sources });
   }

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { existsSync } from 'node:fs';
 import type { DesktopState } from '../../shared/desktop.ts';
 import type { OpenRequest } from '../../shared/ingest.ts';
 import type { Preferences } from './preferences.ts';
@@ -60,6 +61,11 @@ export class Workspace extends EventEmitter<{ change: []; recents: [] }> {
     this.emit('change');
   }
 
+  notesChanged(): void {
+    for (const tab of this.#tabs) tab.notesRevision++;
+    this.emit('change');
+  }
+
   activate(tab: Tab | null): void {
     this.#active = tab;
     this.emit('change');
@@ -87,14 +93,21 @@ export class Workspace extends EventEmitter<{ change: []; recents: [] }> {
       request: { file },
       sources: { folders: [], mappings: [], choices: {} },
     };
-    const tab = new Tab(++this.#lastId, trace, {
-      changed: () => this.emit('change'),
-      remember: (remembered) => {
-        const wasNewest = this.#preferences.files[0] === file;
-        this.#preferences.remember(remembered);
-        if (!wasNewest) this.emit('recents');
+    // A log that has gone must not keep its snapshot from opening.
+    const { eventlog, ...alone } = trace.request;
+    const request = eventlog && existsSync(eventlog) ? trace.request : alone;
+    const tab = new Tab(
+      ++this.#lastId,
+      { ...trace, request },
+      {
+        changed: () => this.emit('change'),
+        remember: (remembered) => {
+          const wasNewest = this.#preferences.files[0] === file;
+          this.#preferences.remember(remembered);
+          if (!wasNewest) this.emit('recents');
+        },
       },
-    });
+    );
     this.#tabs.push(tab);
     return tab;
   }

@@ -1,10 +1,10 @@
 <script lang="ts">
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
-  import type { Finding } from '../../shared/contract.ts';
+  import type { Snippet } from 'svelte';
+  import type { Finding, Subject } from '../../shared/contract.ts';
   import { formatBytes } from '../../shared/format.ts';
-  import { getTrace } from '../trace/trace.svelte.ts';
+  import type { SourceLocation } from '../../shared/source.ts';
   import Place from '../ui/Place.svelte';
-  import DeadlockPicture from './DeadlockPicture.svelte';
   import Prose from './Prose.svelte';
 
   const KINDS: Record<Finding['kind'], string> = {
@@ -19,9 +19,13 @@
 
   interface Props {
     finding: Finding;
+    /** Without it, nothing is a link. */
+    oninspect?: (subject: Subject | null, location: SourceLocation | null) => void;
+    links?: Snippet;
+    /** Goes under its text. */
+    children?: Snippet;
   }
-  const { finding }: Props = $props();
-  const trace = getTrace();
+  const { finding, oninspect, links, children }: Props = $props();
   const { kind, subject, location } = $derived(finding);
 </script>
 
@@ -30,24 +34,24 @@
     <span class={['badge', { grave: kind === 'crash' || kind === 'deadlock' }]}>{KINDS[kind]}</span>
     <h3><Prose text={finding.title} /></h3>
     {#if finding.bytes !== null}<span class="muted">{formatBytes(finding.bytes)}</span>{/if}
-    {#if subject && subject.kind !== 'frame' && subject.kind !== 'object'}
-      <button class="link" onclick={() => trace.goTo(subject)}>
-        Show in {subject.kind === 'thread' ? 'Threads' : 'Memory'}
-      </button>
-    {/if}
+    {@render links?.()}
   </header>
-  <p><Prose text={finding.text} place={location} onplace={() => trace.inspect(subject, location)} /></p>
-  {#if finding.deadlock !== null}<DeadlockPicture deadlock={finding.deadlock} />{/if}
+  <p>
+    <Prose text={finding.text} place={oninspect && location} onplace={() => oninspect?.(subject, location)} />
+  </p>
+  {@render children?.()}
   <div role="group" aria-label="Evidence">
     {#each finding.evidence as fact, index (index)}
-      {#if fact.subject || fact.location}
-        <button class="fact" onclick={() => trace.inspect(fact.subject, fact.location)}>
+      {#if oninspect && (fact.subject || fact.location)}
+        <button class="fact" onclick={() => oninspect(fact.subject, fact.location)}>
           <ChevronRight size={13} />
           <span class="words"><Prose text={fact.text} /></span>
           <Place of={{ location: fact.location }} />
         </button>
       {:else}
-        <p class="fact plain"><span><Prose text={fact.text} /></span></p>
+        <p class="fact plain">
+          <span class="words"><Prose text={fact.text} /></span><Place of={{ location: fact.location }} />
+        </p>
       {/if}
     {/each}
   </div>

@@ -1,7 +1,9 @@
 <script lang="ts">
   import CircleCheck from '@lucide/svelte/icons/circle-check';
+  import { showInTimeline } from '../timeline/show-finding.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Answered from '../ui/Answered.svelte';
+  import DeadlockPicture from './DeadlockPicture.svelte';
   import FindingCard from './FindingCard.svelte';
 
   const trace = getTrace();
@@ -16,7 +18,22 @@
   {#snippet children(findings)}
     {#if findings.length > 0}
       <ol>
-        {#each findings as finding, index (index)}<FindingCard {finding} />{/each}
+        {#each findings as finding, index (index)}
+          {const { subject, timeline, deadlock } = $derived(finding)}
+          <FindingCard {finding} oninspect={(...place) => trace.inspect(...place)}>
+            {#snippet links()}
+              {#if timeline}<button class="link" onclick={() => showInTimeline(trace, finding)}>
+                  Show in Timeline
+                </button>{/if}
+              {#if subject && subject.kind !== 'frame' && subject.kind !== 'object'}
+                <button class="link" onclick={() => trace.goTo(subject)}>
+                  Show in {subject.kind === 'thread' ? 'Threads' : 'Memory'}
+                </button>
+              {/if}
+            {/snippet}
+            {#if deadlock !== null}<DeadlockPicture {deadlock} />{/if}
+          </FindingCard>
+        {/each}
       </ol>
     {:else}
       <p>

@@ -66,6 +66,13 @@
     return () => current?.close();
   });
 
+  $effect(() => {
+    const ref = shown?.tree;
+    if (trace.navigation.screen !== screen || !ref || ref.kind === 'growth' || ref.kind === 'sample-changes')
+      return;
+    trace.shownTree = ref.kind === 'samples' ? { ...ref, inTimeOrder: false } : ref;
+  });
+
   // Follows the saved selection when the tree changes, or when a view is restored.
   $effect(() => {
     const [current, path] = [shown, $state.snapshot(graph.selected)];

@@ -1,6 +1,8 @@
 <script lang="ts">
   import ModuleDetails from '../modules/ModuleDetails.svelte';
+  import InspectorNotes from '../notes/InspectorNotes.svelte';
   import SourcePanel from '../source/SourcePanel.svelte';
+  import TimedDetails from '../timeline/TimedDetails.svelte';
   import { getTrace, type Selection } from '../trace/trace.svelte.ts';
   import FrameDetails from './FrameDetails.svelte';
   import HeapDetails from './HeapDetails.svelte';
@@ -9,7 +11,9 @@
   import ThreadDetails from './ThreadDetails.svelte';
 
   const trace = getTrace();
-  const { subject, named, location, retainers, module } = $derived<Partial<Selection>>(trace.selection ?? {});
+  const { subject, named, location, retainers, module, timed } = $derived<Partial<Selection>>(
+    trace.selection ?? {},
+  );
 </script>
 
 <aside class="fill" aria-label="Inspector">
@@ -20,6 +24,8 @@
     <FrameDetails frame={subject.frame} />
   {:else if subject}
     <HeapDetails {subject} {location} {retainers} />
+  {:else if timed}
+    <TimedDetails {timed} />
   {:else if module}
     <ModuleDetails {module} />
   {:else if named}
@@ -29,6 +35,7 @@
   {:else}
     <p class="placeholder">Select something to see its details and its source.</p>
   {/if}
+  {#if trace.navigation.view !== 'notes'}<InspectorNotes />{/if}
 </aside>
 
 <style>

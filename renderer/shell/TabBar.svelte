@@ -62,6 +62,9 @@
           {desktop}
           tab={trace.tab.id}
         />{/if}
+      <button class="control primary" disabled={!trace.has('findings')} onclick={() => (trace.sharing = {})}>
+        Share…
+      </button>
     {/key}
   {/if}
 </header>

@@ -3,6 +3,7 @@
   import X from '@lucide/svelte/icons/x';
   import { plural } from '../../shared/format.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
+  import Dialog from '../ui/Dialog.svelte';
 
   interface Props {
     title: string;
@@ -14,13 +15,8 @@
   const { commands } = trace;
   const { id, folders, mappings, choiceCount } = $derived(trace.tab);
 
-  let dialog: HTMLDialogElement;
+  let open = $state(false);
   let from = $derived(suggestion);
-
-  /** Left open in a hidden tab, it would block the window unseen. */
-  function closeIfHidden(width: number): void {
-    if (width === 0) dialog.close();
-  }
 
   async function addMapping(event: SubmitEvent): Promise<void> {
     event.preventDefault();
@@ -35,12 +31,16 @@
   </div>
 {/snippet}
 
-<button class="link" onclick={() => dialog.showModal()}>{title}</button>
-<dialog bind:this={dialog} aria-label="Source settings" closedby="any" bind:offsetWidth={null, closeIfHidden}>
+<button class="link" onclick={() => (open = true)}>{title}</button>
+<Dialog label="Source settings" bind:open>
   <h2>Source for this trace</h2>
 
   <h3 class="caption">Folders</h3>
-  <p class="muted">Source is read only from beside the dump, and from folders that you add.</p>
+  <p class="muted">
+    Source is read only from folders that you add{trace.info.value?.shared
+      ? ''
+      : ', and from beside the file'}.
+  </p>
   {#each folders as folder (folder)}
     {@render removable(folder, () => commands.removeSourceFolder(id, folder))}
   {/each}
@@ -69,27 +69,11 @@
         Forget {plural(choiceCount, 'chosen file')}
       </button>
     {/if}
-    <button class="control primary push" onclick={() => dialog.close()}>Done</button>
+    <button class="control primary push" onclick={() => (open = false)}>Done</button>
   </div>
-</dialog>
+</Dialog>
 
 <style>
-  dialog {
-    width: 540px;
-    padding: 18px 20px;
-    border: 1px solid var(--line);
-    border-radius: 10px;
-    background: var(--page);
-    box-shadow: 0 12px 40px #0003;
-    color: var(--text);
-    font-size: 13px;
-  }
-  dialog::backdrop {
-    background: #0004;
-  }
-  h2 {
-    font-size: 15px;
-  }
   h3 {
     margin: 18px 0 2px;
   }

@@ -1,7 +1,9 @@
 <!-- Every list and tree in the window. It draws only the lines in view, and fetches rows as they are needed. -->
 <script lang="ts" generics="Row">
   import { untrack } from 'svelte';
+  import { getHost } from '../ui/host.ts';
   import type { Column } from './column.ts';
+  import { csvRows } from './csv-rows.ts';
   import type { Entry, Line, RowTree } from './row-tree.svelte.ts';
   import TableHeader from './TableHeader.svelte';
   import TableLine from './TableLine.svelte';
@@ -22,8 +24,12 @@
     onselect?: (row: Row, entry: Entry<Row>) => void;
     /** Enter or a double click. Without it, they open and close the row. */
     onactivate?: (row: Row) => void;
+    /** In place of saving the rows' own fields as CSV. */
+    onsave?: () => void;
   }
-  const { label, rows, columns, empty, maxLines, startAt, onselect, onactivate }: Props = $props();
+  const { label, rows, columns, empty, maxLines, startAt, onselect, onactivate, onsave }: Props = $props();
+  const host = getHost();
+  const save = $derived(onsave ?? (host && (() => host.saveTable(() => csvRows(rows)))));
 
   const id = $props.id();
   let scroller: HTMLElement;
@@ -146,7 +152,7 @@
   onscroll={() => (scrollTop = scroller.scrollTop)}
   onkeydown={press}
 >
-  {#if !maxLines}<TableHeader {columns} />{/if}
+  {#if !maxLines}<TableHeader {columns} onsave={save} />{/if}
   <div
     role="rowgroup"
     style:height="{Math.min(fullHeight, TALLEST_PX)}px"

@@ -1,14 +1,16 @@
 <script lang="ts" generics="Row">
+  import Download from '@lucide/svelte/icons/download';
   import type { Column } from './column.ts';
 
   interface Props {
     columns: Column<Row>[];
+    onsave?: () => void;
   }
-  const { columns }: Props = $props();
+  const { columns, onsave }: Props = $props();
 </script>
 
 <div role="row" aria-rowindex={1}>
-  {#each columns as { title, hint, figures, sort } (title)}
+  {#each columns as { title, hint, figures, sort }, index (index)}
     <span
       class={['clip', { figures }]}
       role="columnheader"
@@ -21,6 +23,11 @@
         </button>
       {:else}
         {title}
+      {/if}
+      {#if index === 0 && onsave}
+        <button class="save" aria-label="Save as CSV" title="Save as CSV…" onclick={onsave}>
+          <Download size={12} />
+        </button>
       {/if}
     </span>
   {/each}
@@ -41,6 +48,14 @@
     box-shadow: inset 0 -1px var(--line);
     color: var(--muted);
     font-size: 12px;
+  }
+  .save {
+    margin-inline-start: 4px;
+    vertical-align: -2px;
+    opacity: 0;
+  }
+  :global(.table:is(:hover, :focus-within)) .save {
+    opacity: 1;
   }
   .figures {
     text-align: end;

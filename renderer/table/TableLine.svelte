@@ -40,7 +40,7 @@
   ondblclick={entry && onactivate}
 >
   {#if entry}
-    {#each columns as { title, cell, figures }, index (title)}
+    {#each columns as { cell, figures }, index (index)}
       <div role="gridcell" class={{ figures }}>
         {#if index === 0 && isTree}
           <span
@@ -56,7 +56,7 @@
         {#if 'text' in cell}
           <span class="clip">{cell.text(entry.row)}</span>
         {:else}
-          {@render cell(entry.row)}
+          {@render cell(entry.row, index)}
         {/if}
       </div>
     {/each}

@@ -4,7 +4,7 @@ export interface Column<Row> {
   title: string;
   /** A CSS grid track. */
   width: string;
-  cell: Snippet<[Row]> | { text: (row: Row) => string };
+  cell: Snippet<[row: Row, column: number]> | { text: (row: Row) => string };
   hint?: string;
   figures?: boolean;
   sort?: { active: boolean; order: 'ascending' | 'descending'; choose: () => void };

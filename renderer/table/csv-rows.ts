@@ -1,8 +1,7 @@
 // A table's rows as plain fields. Figures stay unrounded, which is what a spreadsheet needs.
 import type { Cell } from '../../shared/export.ts';
 import type { SourceLocation } from '../../shared/source.ts';
-import type { Branch, RowTree } from './row-tree.svelte.ts';
-import { trailTo } from './row-tree.svelte.ts';
+import { type Branch, type RowTree, trailTo } from './row-tree.svelte.ts';
 
 const PAGE_ROWS = 5000;
 /** A spreadsheet has no room for more. */

@@ -3,6 +3,7 @@
   import type { Thread } from '../../shared/contract.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
+  import NoteMark from '../ui/NoteMark.svelte';
 
   interface Props {
     /** The members that the group lists. */
@@ -18,6 +19,7 @@
   const deadlocked = $derived(waits.value?.filter((wait) => wait && wait.deadlock !== null).length ?? 0);
 </script>
 
+<NoteMark of={threads.map(({ thread }) => ({ subject: { kind: 'thread', thread } }))} />
 {#if threads.some(({ crashed }) => crashed)}<span class="badge grave">crashed</span>{/if}
 {#if deadlocked > 0}
   <span class="badge grave">{deadlocked < threads.length ? 'some deadlocked' : 'deadlocked'}</span>

@@ -25,7 +25,8 @@
   // A restored view, or the end of a comparison, can lead to one that this trace does not have.
   $effect(() => {
     const has: Partial<Record<View, boolean>> = {
-      timeline: info.hasTimeline, memory: info.hasHeap,
+      timeline: info.hasTimeline,
+      memory: info.hasHeap,
       profile: info.hasSamples,
       growth: Boolean(trace.tab.comparison),
     };
@@ -46,13 +47,19 @@
 
 <nav aria-label="Views">
   {@render item('overview', 'Overview', attention)}
-  {#if trace.timeline.value}{@render item('timeline', 'Timeline', formatDuration(trace.timeline.value.duration))}{/if}
+  {#if trace.timeline.value}{@render item(
+      'timeline',
+      'Timeline',
+      formatDuration(trace.timeline.value.duration),
+    )}{/if}
   {#if info.hasSamples}{@render item('profile', 'Profile', profileWeight)}{/if}
   {#if info.threadCount > 0}{@render item('threads', 'Threads', formatCount(info.threadCount))}{/if}
   {#if info.heap}{@render item('memory', 'Memory', formatBytes(info.heap.bytes))}{/if}
   {#if trace.tab.comparison}{@render item('growth', info.hasHeap ? 'Growth' : 'Changes', '')}{/if}
   {#if moduleCount > 0}{@render item('modules', 'Modules', formatCount(moduleCount))}{/if}
   <SelectedTime />
+  {@render item('notes', 'Notes', trace.notes.list.length > 0 ? formatCount(trace.notes.list.length) : '')}
+  {@render item('sql', 'SQL', '')}
 </nav>
 
 <style>

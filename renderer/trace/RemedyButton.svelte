@@ -3,6 +3,7 @@
 
   const TITLES: Record<Remedy, string> = {
     'locate-executable': 'Locate executable…',
+    'locate-eventlog': 'Attach another…',
     'locate-libraries': 'Locate libraries…',
     'next-dump': 'Show the next',
     'first-dump': 'Show the first',

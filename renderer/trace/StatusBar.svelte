@@ -2,6 +2,7 @@
   import type { TraceInfo } from '../../shared/contract.ts';
   import { formatShare } from '../../shared/format.ts';
   import SourceSettings from '../source/SourceSettings.svelte';
+  import AttachLog from '../timeline/AttachLog.svelte';
 
   interface Props {
     info: TraceInfo;
@@ -15,6 +16,8 @@
 
 <footer>
   <span class="clip">{[...info.facts, ...coverage].join(' · ')}</span>
+  <span class="push"></span>
+  <AttachLog />
   <SourceSettings title="Source folders…" />
 </footer>
 

@@ -6,12 +6,16 @@
   import Inspector from '../inspector/Inspector.svelte';
   import Memory from '../memory/Memory.svelte';
   import Modules from '../modules/Modules.svelte';
+  import NotesView from '../notes/NotesView.svelte';
   import Overview from '../overview/Overview.svelte';
   import ProfileView from '../profile/ProfileView.svelte';
   import type { Desktop } from '../shell/desktop.svelte.ts';
+  import ShareDialog from '../share/ShareDialog.svelte';
+  import SqlView from '../sql/SqlView.svelte';
   import Threads from '../threads/Threads.svelte';
   import Timeline from '../timeline/Timeline.svelte';
   import Answered from '../ui/Answered.svelte';
+  import { setHost } from '../ui/host.ts';
   import Kept from '../ui/Kept.svelte';
   import Split from '../ui/Split.svelte';
   import type { Navigation } from './navigation.svelte.ts';
@@ -32,6 +36,10 @@
 
   // svelte-ignore state_referenced_locally
   const trace = setTrace(new Trace(source, desktop.commands, navigation, () => tab));
+  setHost({
+    notesOn: (item) => trace.notes.on(item),
+    saveTable: (rows) => (trace.sharing = { table: async () => ({ rows: await rows() }) }),
+  });
   const { id } = $derived(tab);
   const comparisonId = $derived(tab.comparison?.id);
 
@@ -64,6 +72,8 @@
               <NeedsStage stage="census"><Memory /></NeedsStage>
             </Kept>
             <Kept shown={navigation.view === 'modules'}><Modules /></Kept>
+            {#if navigation.view === 'notes'}<NotesView />{/if}
+            <Kept shown={navigation.view === 'sql'}><SqlView /></Kept>
             {#key comparisonId}
               <Kept shown={navigation.view === 'growth'}>
                 {#if tab.comparison}<Growth comparison={tab.comparison} />{/if}
@@ -76,6 +86,7 @@
     </div>
   {/snippet}
 </Answered>
+<ShareDialog />
 {@render activity()}
 {#if trace.info.value}<StatusBar info={trace.info.value} />{/if}
 

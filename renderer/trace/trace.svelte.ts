@@ -1,11 +1,21 @@
 import type { BirpcReturn } from 'birpc';
 import { createContext, untrack } from 'svelte';
 import { SvelteMap } from 'svelte/reactivity';
-import type { LoadedModule, Named, Subject, Thread, TraceSource, TreeNode } from '../../shared/contract.ts';
+import type {
+  LoadedModule,
+  Named,
+  Subject,
+  Thread,
+  TraceSource,
+  TreeNode,
+  TreeRef,
+} from '../../shared/contract.ts';
 import type { DesktopCommands, DesktopEvents, TabState } from '../../shared/desktop.ts';
+import type { ExportOrder } from '../../shared/export.ts';
 import type { Stage } from '../../shared/ingest.ts';
 import type { SourceLocation } from '../../shared/source.ts';
 import { WHOLE } from '../flame/viewport.ts';
+import { Notes } from '../notes/notes.svelte.ts';
 import { SampleChoice } from '../profile/sample-choice.svelte.ts';
 import type { Timed } from '../timeline/timed.ts';
 import { Answer } from '../ui/answer.svelte.ts';
@@ -33,7 +43,12 @@ export class Trace {
   readonly navigation: Navigation;
   readonly samples: SampleChoice;
   /** Marks boxes of flame graphs. */
-  hasNote: ((node: TreeNode) => boolean) | undefined = $state.raw();
+  readonly hasNote = (node: TreeNode): boolean => this.notes.on(node).length > 0;
+  readonly notes: Notes;
+  /** The flame graph that was on show last, for an export. */
+  shownTree: TreeRef | undefined;
+  /** Set while the Share dialog is open. With a table, it saves that. */
+  sharing: { table?: () => Promise<ExportOrder['table']> } | null = $state.raw(null);
   readonly #tab: () => TabState;
 
   /** A link's target: a node of the retained tree, a census key or a thread. A new object for each click. */
@@ -62,6 +77,7 @@ export class Trace {
     this.navigation = navigation;
     this.samples = new SampleChoice(source, navigation);
     this.#tab = tab;
+    this.notes = new Notes(this);
   }
 
   get tab(): TabState {

@@ -68,7 +68,7 @@ const GRAPHS = ['retained', 'merged', 'growth', 'changes', 'heaviest', 'time', '
 /** Every field has a default, so that a value saved before the field was added still restores. */
 export const viewState = z.object({
   view: z
-    .enum(['overview', 'timeline', 'profile', 'threads', 'memory', 'growth', 'modules'])
+    .enum(['overview', 'timeline', 'profile', 'threads', 'memory', 'growth', 'modules', 'notes', 'sql'])
     .default('overview'),
   threadsMode: z.enum(['stacks', 'merged']).default('stacks'),
   memoryMode: z.enum(['retained', ...GROUPINGS, 'sets']).default('retained'),
@@ -81,6 +81,8 @@ export const viewState = z.object({
   /** The selected time, in nanoseconds from the trace's origin. Null for all of it. */
   range: timeRange.nullable().default(null),
   timeline: timeline.prefault({}),
+  /** Null for the first example. */
+  sql: z.string().nullable().default(null),
   profile: profile.prefault({}),
   graphs: z.record(z.enum(GRAPHS), graph.prefault({})).prefault({} as Record<GraphName, never>),
 });

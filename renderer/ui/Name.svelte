@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Named } from '../../shared/contract.ts';
   import { APPROXIMATE_HINT, shortName, times } from './names.ts';
+  import NoteMark from './NoteMark.svelte';
 
   interface Props {
     of: Named;
@@ -15,6 +16,7 @@
     {times(repeat)}{note && ` · ${note}`}
   </span>
 </span>
+<NoteMark of={[of]} />
 
 <style>
   .runtime {

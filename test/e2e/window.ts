@@ -32,6 +32,7 @@ export async function launch(options: { executablePath?: string; args?: string[]
 export async function answerDialogs(app: ElectronApplication, ...paths: string[]) {
   await app.evaluate(({ dialog }, filePaths) => {
     dialog.showOpenDialog = async () => ({ canceled: false, filePaths });
+    dialog.showSaveDialog = async () => ({ canceled: false, filePath: filePaths[0] });
   }, paths);
 }
 
@@ -58,7 +59,10 @@ export function utilityProcesses(app: ElectronApplication, name: 'Stillframe ing
   );
 }
 
-export async function showView(page: Page, view: 'Overview' | 'Threads' | 'Memory' | 'Growth' | 'Modules') {
+export async function showView(
+  page: Page,
+  view: 'Overview' | 'Threads' | 'Memory' | 'Growth' | 'Modules' | 'Profile' | 'Changes',
+) {
   await page.getByRole('navigation', { name: 'Views' }).getByRole('button', { name: view }).click();
 }
 

@@ -1,6 +1,8 @@
+import type { ExportOrder } from '../../../shared/export.ts';
 import type { OpenRequest, Progress, Stage, TraceIdentity } from '../../../shared/ingest.ts';
 import type { Problem } from '../../../shared/problems.ts';
 import type { SourceSettings } from '../../../shared/source.ts';
+import type { SqlResult } from '../../../shared/sql.ts';
 
 /** Null only clears away what dead processes left in the library. */
 export type IngestOrder = { request: OpenRequest; through?: Stage } | null;
@@ -10,6 +12,11 @@ export type IngestReport =
   | { kind: 'stage'; tracePath: string; stage: Stage; identity: TraceIdentity }
   | { kind: 'done' }
   | { kind: 'failed'; problem: Problem };
+
+export interface TaskFunctions {
+  exportTrace(order: ExportOrder, output: string, sources: SourceSettings): void;
+  runSql(query: string): SqlResult;
+}
 
 /** `connect` comes with a port, whose other end the window holds. */
 export type QueryOrder =

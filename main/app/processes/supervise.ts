@@ -18,11 +18,11 @@ export interface QueryServer extends Job {
   connect(): MessagePortMain;
 }
 
-function fork(entry: string, serviceName: string, args: string[] = []): UtilityProcess {
+export function fork(entry: string, serviceName: string, args: string[] = []): UtilityProcess {
   return utilityProcess.fork(join(import.meta.dirname, entry), args, { serviceName });
 }
 
-function kill(child: UtilityProcess): void {
+export function kill(child: UtilityProcess): void {
   if (child.pid === undefined) child.once('spawn', () => child.kill());
   else child.kill();
 }

@@ -1,0 +1,82 @@
+<!-- The notes on what is selected. They stay in view at the foot of the inspector. -->
+<script lang="ts">
+  import { type Anchor, WHOLE_TRACE } from '../../shared/notes.ts';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import { Answer } from '../ui/answer.svelte.ts';
+  import Section from '../ui/Section.svelte';
+  import NoteList from './NoteList.svelte';
+
+  const trace = getTrace();
+  const { notes, navigation } = trace;
+  let host: HTMLElement;
+
+  const selected = new Answer(async () => {
+    const { subject, location } = trace.selection ?? {};
+    const { range } = $state.snapshot({ range: navigation.range });
+    const isTimed = navigation.view === 'timeline' || navigation.view === 'profile';
+    let anchor: Anchor = WHOLE_TRACE;
+    if (range && isTimed && (!subject || navigation.view === 'timeline'))
+      anchor = { ...anchor, kind: 'range', range };
+    else if (subject) anchor = await trace.source.anchorOf(subject);
+    else if (location) anchor = { ...anchor, kind: 'line', location };
+    const [placement] = await trace.source.place([anchor]);
+    return {
+      anchor,
+      item: { ...placement.frame, subject: placement.subject, location: location ?? placement.location },
+    };
+  });
+  const shown = $derived.by(() => {
+    const { anchor, item } = selected.value ?? {};
+    if (anchor?.kind === 'trace') return notes.list.filter((note) => note.anchor.kind === 'trace');
+    const range = anchor?.range;
+    if (range)
+      return notes.list.filter(
+        ({ anchor }) => anchor.range && anchor.range.start <= range.end && range.start <= anchor.range.end,
+      );
+    return item ? notes.on(item) : [];
+  });
+
+  /** The selection may still be on its way. */
+  let isWanted = $state(false);
+  $effect(() => {
+    if (!isWanted || selected.loading) return;
+    isWanted = false;
+    if (selected.value) void notes.begin(selected.value.anchor);
+  });
+
+  function press(event: KeyboardEvent): void {
+    const isTyping = (event.target as Element).closest('input, textarea, select, dialog');
+    const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey;
+    if (event.key !== 'n' || !isPlain || isTyping || event.defaultPrevented || !host.checkVisibility())
+      return;
+    event.preventDefault();
+    isWanted = true;
+  }
+</script>
+
+<svelte:window onkeydown={press} />
+
+<div class="foot" bind:this={host}>
+  <Section label="Notes">
+    {#snippet action()}
+      <button class="link" aria-keyshortcuts="N" onclick={() => (isWanted = true)}>Add note (N)</button>
+    {/snippet}
+    <div class="list"><NoteList {shown} /></div>
+  </Section>
+</div>
+
+<style>
+  .foot {
+    position: sticky;
+    bottom: 0;
+    z-index: 2;
+    flex: none;
+    margin-top: auto;
+    background: var(--page);
+  }
+  .list {
+    max-height: 42vh;
+    padding: 0 14px;
+    overflow-y: auto;
+  }
+</style>

@@ -1,0 +1,60 @@
+<!-- A note, in the window or in a report. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import type { Placement } from '../../shared/contract.ts';
+  import { anchorTitle, byline, GONE_HINT, type Note, RIVAL_HINT } from '../../shared/notes.ts';
+  import Place from '../ui/Place.svelte';
+
+  interface Props {
+    note: Note;
+    placement: Placement;
+    onshow?: () => unknown;
+    actions?: Snippet;
+    children: Snippet;
+  }
+  const { note, placement, onshow, actions, children }: Props = $props();
+  const title = $derived(anchorTitle(note.anchor));
+</script>
+
+<article aria-label="Note on {title}">
+  <header>
+    <h3 class="clip" title={note.anchor.names.join(' › ')}>
+      {#if onshow}<button class="link clip" onclick={onshow}>{title}</button>{:else}{title}{/if}
+    </h3>
+    {#if note.anchor.kind !== 'line'}<Place of={{ location: placement.location }} />{/if}
+    {#if placement.isGone}<span class="badge" title={GONE_HINT}>not found</span>{/if}
+    {#if note.rivalOf}<span class="badge" title={RIVAL_HINT}>other version</span>{/if}
+    <span class="push"></span>
+    {@render actions?.()}
+  </header>
+  {@render children()}
+  <p class="muted">{byline(note)}</p>
+</article>
+
+<style>
+  article {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 6px;
+    padding: 9px 12px;
+    border: 1px solid var(--line);
+    border-radius: 8px;
+  }
+  header {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+  }
+  h3 {
+    font-size: 13px;
+    font-weight: 600;
+  }
+  button {
+    display: block;
+    max-width: 100%;
+  }
+  p {
+    font-size: 12px;
+    overflow-wrap: anywhere;
+  }
+</style>

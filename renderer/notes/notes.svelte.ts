@@ -1,0 +1,134 @@
+import type { Placement, Subject, TraceSource } from '../../shared/contract.ts';
+import type { NoteCommands } from '../../shared/desktop-notes.ts';
+import { type Markable, markKeys, noteKey } from '../../shared/note-marks.ts';
+import type { Anchor, Note } from '../../shared/notes.ts';
+import type { SourceLocation } from '../../shared/source.ts';
+import type { Navigation } from '../trace/navigation.svelte.ts';
+import { Answer } from '../ui/answer.svelte.ts';
+import { Draft } from './draft.svelte.ts';
+
+export type PlacedNote = Note & { placement: Placement };
+
+type Remote<Functions> = {
+  [Name in keyof Functions]: Functions[Name] extends (...args: infer Args) => infer Result
+    ? (...args: Args) => Promise<Awaited<Result>>
+    : never;
+};
+
+/** What notes need of their trace. */
+export interface NoteHost {
+  readonly source: TraceSource;
+  readonly commands: Remote<NoteCommands>;
+  readonly navigation: Navigation;
+  readonly tab: { id: number; stages: unknown[]; notesRevision: number };
+  goTo(subject: Subject): Promise<void>;
+  inspect(subject: Subject | null, location?: SourceLocation | null): void;
+}
+
+/** The notes on one trace, and the one that is being written. */
+export class Notes {
+  draft: Draft | null = $state.raw(null);
+  /** The last one that was deleted, for undo. */
+  deleted: string | null = $state(null);
+  readonly answer: Answer<{ notes: PlacedNote[]; author: string }>;
+  readonly #host: NoteHost;
+
+  readonly list = $derived.by(() => this.answer.value?.notes ?? []);
+  readonly ranges = $derived(
+    this.list.flatMap(({ id, text, anchor }) => (anchor.range ? [{ id, text, ...anchor.range }] : [])),
+  );
+  readonly #byKey = $derived(Map.groupBy(this.list, ({ anchor, placement }) => noteKey(anchor, placement)));
+
+  constructor(host: NoteHost) {
+    this.#host = host;
+    const revision = $derived(`${host.tab.id} ${host.tab.notesRevision} ${host.tab.stages.length}`);
+    this.answer = new Answer(async () => {
+      const { notes, author } = await host.commands.notes(parseInt(revision));
+      const placements = notes.length > 0 ? await host.source.place(notes.map(({ anchor }) => anchor)) : [];
+      return { author, notes: notes.map((note, at) => ({ ...note, placement: placements[at] })) };
+    });
+  }
+
+  on(item: Markable): PlacedNote[] {
+    return this.list.length === 0
+      ? []
+      : [...new Set(markKeys(item))].flatMap((key) => this.#byKey.get(key) ?? []);
+  }
+
+  /** Starts a note that keeps the present view. */
+  async begin(anchor: Anchor): Promise<void> {
+    const { navigation } = this.#host;
+    const view = navigation.view === 'notes' ? null : JSON.stringify(navigation.saved());
+    await this.#open({ text: '', anchor, view });
+  }
+
+  reply({ anchor, view }: Note): Promise<void> {
+    return this.#open({ text: '', anchor, view });
+  }
+
+  edit({ id, text, anchor, view }: Note): Promise<void> {
+    return this.#open({ id, text, anchor, view });
+  }
+
+  /** Leaves the editor open if its text could not be saved. */
+  async finish(): Promise<void> {
+    const { draft } = this;
+    await draft?.save();
+    if (!draft || draft !== this.draft || draft.error !== null) return;
+    this.draft = null;
+    if (draft.id !== null && draft.text.trim() === '') await this.remove(draft.id);
+  }
+
+  async remove(id: string): Promise<void> {
+    await this.#host.commands.setNoteDeleted(this.#host.tab.id, id, true);
+    this.deleted = id;
+  }
+
+  async undoRemove(): Promise<void> {
+    if (this.deleted !== null)
+      await this.#host.commands.setNoteDeleted(this.#host.tab.id, this.deleted, false);
+    this.deleted = null;
+  }
+
+  /** Goes back to the view that it was written in. */
+  async show(id: string): Promise<void> {
+    const note = this.list.find((other) => other.id === id);
+    if (!note) return;
+    const host = this.#host;
+    const { navigation } = host;
+    const { subject, location } = note.placement;
+    const isRestored = navigation.restore(parsed(note.view)) && navigation.view !== 'growth';
+    if (!isRestored) navigation.view = note.anchor.range ? await this.#viewOfTime() : 'overview';
+    if (note.anchor.range) navigation.range = { ...note.anchor.range };
+    // A graph restores its own selection, but a list does not.
+    const listedIn = subject?.kind === 'class' ? subject.by : subject?.kind === 'thread' && 'stacks';
+    if (subject && (!isRestored || listedIn === navigation.screen)) await host.goTo(subject);
+    else if (subject ?? location) host.inspect(subject, subject ? undefined : location);
+  }
+
+  async #viewOfTime(): Promise<Navigation['view']> {
+    const { hasTimeline, hasSamples } = await this.#host.source.info();
+    return hasTimeline ? 'timeline' : hasSamples ? 'profile' : 'overview';
+  }
+
+  async #open(start: ConstructorParameters<typeof Draft>[1]): Promise<void> {
+    await this.finish();
+    const { commands, tab } = this.#host;
+    this.draft ??= new Draft(
+      {
+        add: (draft) => commands.addNote(tab.id, draft),
+        edit: (...change) => commands.editNote(tab.id, ...change),
+      },
+      start,
+    );
+  }
+}
+
+/** A view can come from someone else. */
+function parsed(json: string | null): unknown {
+  try {
+    return JSON.parse(json ?? 'null');
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,85 @@
+<script lang="ts">
+  import { formatBytes, plural } from '../../shared/format.ts';
+  import type { Report } from '../../shared/report.ts';
+  import DeadlockDrawing from '../findings/DeadlockDrawing.svelte';
+  import FindingCard from '../findings/FindingCard.svelte';
+  import Markdown from '../notes/Markdown.svelte';
+  import NoteCard from '../notes/NoteCard.svelte';
+  import Notice from '../ui/Notice.svelte';
+  import Illustrated from './Illustrated.svelte';
+  import ReportGraph from './ReportGraph.svelte';
+
+  interface Props {
+    report: Report;
+  }
+  const { report }: Props = $props();
+  const { info, findings, notes, graphs } = $derived(report);
+
+  const figures = $derived([
+    info.threadCount > 0 && plural(info.threadCount, 'thread'),
+    info.heap && `${formatBytes(info.heap.bytes)} live in ${plural(info.heap.objects, 'object')}`,
+  ]);
+</script>
+
+<main>
+  <header>
+    <h1>{info.file}</h1>
+    <p class="muted">{[...info.facts, ...figures].filter(Boolean).join(' · ')}</p>
+  </header>
+  {#each info.warnings as { message }, at (at)}<Notice>{message}</Notice>{/each}
+
+  {#if notes.length > 0}
+    <h2>Notes</h2>
+    {#each notes as { note, placement, path, excerpt } (note.id)}
+      <NoteCard {note} {placement}><Markdown text={note.text} /><Illustrated {path} {excerpt} /></NoteCard>
+    {/each}
+  {/if}
+
+  <h2>Findings</h2>
+  <ol>
+    {#each findings as { finding, deadlock, path, excerpt }, at (at)}
+      <FindingCard {finding}>
+        {#if deadlock}<DeadlockDrawing {deadlock} />{/if}
+        <Illustrated path={deadlock ? [] : path} {excerpt} />
+      </FindingCard>
+    {/each}
+  </ol>
+  {#if findings.length === 0}<p>Nothing stands out.</p>{/if}
+
+  {#each graphs as graph, at (at)}
+    <h2>{graph.title}</h2>
+    <ReportGraph {graph} />
+  {/each}
+  <footer class="muted">
+    Made with Stillframe. {report.withValues
+      ? 'Names may hold values from memory.'
+      : 'It holds no values from memory.'}
+  </footer>
+</main>
+
+<style>
+  :global(body) {
+    display: block;
+    height: auto;
+    overflow: auto;
+  }
+  main {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 8px;
+    max-width: 1000px;
+    margin: 0 auto;
+    padding: 32px 20px;
+  }
+  h1 {
+    font-size: 22px;
+    overflow-wrap: anywhere;
+  }
+  h2,
+  footer {
+    margin-top: 20px;
+  }
+  h2 {
+    font-size: 16px;
+  }
+</style>
