@@ -8,6 +8,7 @@ export const WRONG_CALL = 2;
 export function problemText({ message, remedy }: Problem, exeOption = '--exe'): string {
   const advice: Record<Remedy, string> = {
     'locate-executable': `Use ${exeOption} FILE.`,
+    'locate-eventlog': 'Give --eventlog the log of this run, or leave it out.',
     'locate-libraries': 'Use --sysroot DIR or --debug-dir DIR.',
     'next-dump': 'Use --dump N for another.',
     'first-dump': 'Use --dump N for another.',

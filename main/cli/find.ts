@@ -39,6 +39,35 @@ export function findType(trace: TraceQueries, name: string): CensusRow {
   );
 }
 
+/** The objects of the one band that `--band` names, by its id or its name. */
+export function findBandObjects(trace: TraceQueries, name: string): CensusRow {
+  if (!trace.info().hasTimeline)
+    throw new InputError('it has no bands. Attach a log of its run with --eventlog FILE.');
+  if (!trace.timeline().heapProfile?.matches)
+    throw new InputError(
+      'its log has no bands that lead to objects. Run the program with +RTS -l -hi or -hT, and attach that run’s log.',
+    );
+  const bands = trace.bands({ sort: 'peak', offset: 0, limit: ALL }).rows;
+  const named = bands.filter((band) => [band.id, band.name, band.fullName].includes(name));
+  if (named.length === 0) {
+    const advice = didYouMean(
+      name,
+      bands.map((band) => band.name),
+    );
+    throw new InputError(`no band is called ${name}. ${advice ?? '"stillframe timeline" lists the bands.'}`);
+  }
+  const rows = trace.bandObjects(named.map(({ band }) => band));
+  const subjects = rows.map((row) => row?.subject);
+  const alive = named.filter((_, at) => subjects[at] && subjects.indexOf(subjects[at]) === at);
+  if (alive.length > 1) {
+    const ids = alive.map(({ id, location }) => (location ? `${id} (${formatLocation(location)})` : id));
+    throw new InputError(`several bands are called ${name}. Use ${ids.join(' or ')}.`);
+  }
+  const row = rows.find((found) => found !== null);
+  if (!row) throw new InputError(`no object of the band ${name} is alive in the snapshot.`);
+  return row;
+}
+
 export function findObject(trace: TraceQueries, id: string): number {
   const object = trace.findObject(id);
   if (object !== null) return object;

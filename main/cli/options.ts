@@ -7,6 +7,7 @@ import type { PathMapping } from '../../shared/source.ts';
 /** Where to find the files that a snapshot refers to. Paths are absolute. */
 export interface InputOptions {
   exe?: string;
+  eventlog?: string;
   sysroot?: string;
   debugDir?: string[];
   source?: string[];
@@ -26,6 +27,9 @@ export const ALL = Number.MAX_SAFE_INTEGER;
 function addModuleOptions(command: Command): Command {
   return command
     .option('--exe <FILE>', 'the executable that was dumped', (path: string) => resolve(path))
+    .option('--eventlog <FILE>', 'an eventlog or .hp file of the same run, as its timeline', (path: string) =>
+      resolve(path),
+    )
     .option('--sysroot <DIR>', 'look up recorded paths under this folder', parseFolder)
     .option(
       '--debug-dir <DIR>',

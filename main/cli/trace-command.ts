@@ -67,11 +67,28 @@ export async function withTrace(
   options: TraceOptions & { /** The option that names this file's executable. */ exeOption?: string },
   use: (trace: OpenTrace, tracePath: string) => Promise<void>,
 ): Promise<void> {
-  const { exe, sysroot, unwinder, dump, debugDir: debugDirs, source = [], map: mappings = [] } = options;
+  const {
+    exe,
+    eventlog,
+    sysroot,
+    unwinder,
+    dump,
+    debugDir: debugDirs,
+    source = [],
+    map: mappings = [],
+  } = options;
   const progress = new ProgressLine();
   let trace: OpenTrace | undefined;
   try {
-    const request: OpenRequest = { file: resolve(fileToOpen(file)), exe, sysroot, debugDirs, unwinder, dump };
+    const request: OpenRequest = {
+      file: resolve(fileToOpen(file)),
+      exe,
+      eventlog,
+      sysroot,
+      debugDirs,
+      unwinder,
+      dump,
+    };
     // Loaded only now, so that help and wrong calls are answered at once.
     const [{ ingest }, { openTrace }] = await Promise.all([
       import('../engine/ingest.ts'),

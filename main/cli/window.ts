@@ -41,13 +41,14 @@ function electronPath(): string {
 
 function windowArguments(
   files: string[],
-  { exe, sysroot, debugDir = [], source = [] }: InputOptions,
+  { exe, eventlog, sysroot, debugDir = [], source = [] }: InputOptions,
 ): string[] {
   return [
     PROJECT_FOLDER,
     // Chromium refuses to start its sandbox as root.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ...(exe ? [`--exe=${exe}`] : []),
+    ...(eventlog ? [`--eventlog=${eventlog}`] : []),
     ...(sysroot ? [`--sysroot=${sysroot}`] : []),
     ...debugDir.map((folder) => `--debug-dir=${folder}`),
     ...source.map((folder) => `--source=${folder}`),

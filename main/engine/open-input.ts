@@ -12,9 +12,11 @@ import type { Snapshot } from '../models/snapshot.ts';
 import { libraryPath, partialPath } from '../store/library.ts';
 import { remembered } from '../store/remembered.ts';
 import { TABLES } from '../store/schema.ts';
+import { aboutLog, withLog } from './attached-log.ts';
 
 /** Raise this when an importer or an analysis gives other results, so that stored ones are redone. */
 const ANALYSIS_VERSION = 2;
+const LOG_MARK = '-with-';
 const MAGIC_BYTES = 16;
 
 export interface OpenInput {
@@ -121,10 +123,14 @@ export async function unpackInput(
     }
   }
   copyAsUtf8(all[0], made);
+  const { eventlog } = request;
+  if (eventlog === undefined) return;
+  await unpackInput({ file: eventlog }, made, onProgress).catch((error: unknown) => {
+    throw aboutLog(eventlog, error);
+  });
 }
 
-/** `unpackInput` must have run. */
-export function openInput(request: OpenRequest): OpenInput {
+function openAlone(request: OpenRequest): OpenInput {
   const [dump, exe] = lookAtAll(request);
   const { key } = dump;
   const file = openContent(dump);
@@ -152,4 +158,30 @@ export function openInput(request: OpenRequest): OpenInput {
     file.close();
     throw error;
   }
+}
+
+/** `unpackInput` must have run. */
+export function openInput(request: OpenRequest): OpenInput {
+  const input = openAlone(request);
+  const { eventlog } = request;
+  if (eventlog === undefined) return input;
+  let log: OpenInput | undefined;
+  const close = (): void => [log, input].forEach((opened) => opened?.close());
+  try {
+    log = openAlone({ file: eventlog });
+    return {
+      ...input,
+      tracePath: `${withoutLog(input.tracePath)}${LOG_MARK}${hashOf(log.tracePath)}.sqlite`,
+      snapshot: withLog(input.snapshot, log.snapshot, eventlog),
+      close,
+    };
+  } catch (error) {
+    close();
+    throw aboutLog(eventlog, error);
+  }
+}
+
+/** What is the same in the paths of a snapshot's analyses, whichever log is attached. */
+export function withoutLog(tracePath: string): string {
+  return tracePath.replace(new RegExp(`(${LOG_MARK}\\w+)?\\.sqlite$`), '');
 }

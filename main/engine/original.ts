@@ -1,6 +1,6 @@
 import { InputError } from '../../shared/problems.ts';
 import type { Contents } from '../models/contents.ts';
-import { type OpenInput, openInput } from './open-input.ts';
+import { type OpenInput, openInput, withoutLog } from './open-input.ts';
 import type { TraceData } from './trace-data.ts';
 
 /** The dump that a trace was made from, opened when an object's contents are first wanted. */
@@ -17,8 +17,9 @@ export class Original {
   contents(): Contents | null {
     if (this.opened !== undefined) return this.opened;
     this.close();
-    this.input = openInput(this.data.rows('origin')[0].request);
-    if (this.input.tracePath !== this.data.file.path)
+    // The log of a program that still runs goes on changing, and has no part in the contents.
+    this.input = openInput({ ...this.data.rows('origin')[0].request, eventlog: undefined });
+    if (withoutLog(this.input.tracePath) !== withoutLog(this.data.file.path))
       throw new InputError('it has changed since it was analysed.');
     return (this.opened = this.input.snapshot.contents?.(this.data) ?? null);
   }

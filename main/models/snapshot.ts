@@ -6,12 +6,18 @@ import type { Heap, StoredHeap } from './heap.ts';
 import type { SharedTrace } from './shared-trace.ts';
 import type { ThreadDump } from './stacks.ts';
 import type { TimelineBuilder } from './timeline-builder.ts';
-import type { Timeline } from './timeline.ts';
+import type { BandName, Timeline } from './timeline.ts';
 
 export interface Description {
   /** For people: `Core dump`, `GHC 9.10.3`. */
   facts: string[];
   warnings: Problem[];
+}
+
+/** Tells one run of a program from another. It is compared, and never stored. */
+export interface Run {
+  program: string | null;
+  pid: number | null;
 }
 
 /** An opened input. Opening is quick; each model is read when it is asked for. */
@@ -26,7 +32,15 @@ export interface Snapshot {
   readHeap?(onProgress: ReportProgress): Heap;
   contents?(stored: StoredHeap): Contents;
   /** Left out by an input without one. It fills `builder` and finishes it. */
-  readTimeline?(builder: TimelineBuilder, onProgress: ReportProgress): Timeline & { warnings?: Problem[] };
+  readTimeline?(
+    builder: TimelineBuilder,
+    onProgress: ReportProgress,
+  ): Timeline & { warnings?: Problem[]; run?: Run };
+  /** Its timeline can be attached to a snapshot of the same run. */
+  isLog?: boolean;
+  /** Only for an input that a log can be attached to: names bands by address. Null if they are not its addresses. */
+  nameBands?: (bands: BandName[]) => BandName[] | null;
+  run?: Run;
   /** Only for a `.stillframe` file. */
   shared?: SharedTrace;
   close(): void;

@@ -19,6 +19,7 @@ export interface Origin {
   facts: string[];
   hasHeap: boolean;
   hasTimeline: boolean;
+  takesLog: boolean;
   /** Of the input's content. Unlike the analysis, it survives moving the input or finding better symbols. */
   fingerprint: string;
   shared: SharedOrigin | null;
@@ -47,6 +48,7 @@ export const TABLES: Tables<Rows> = {
     facts: 'json',
     hasHeap: 'boolean',
     hasTimeline: 'boolean',
+    takesLog: 'boolean',
     fingerprint: 'text',
     shared: 'json',
   },

@@ -3,6 +3,7 @@
   import { baseName, formatBytes, formatCount, plural } from '../../shared/format.ts';
   import Findings from '../findings/Findings.svelte';
   import ProfileOverview from '../profile/ProfileOverview.svelte';
+  import OverTime from '../timeline/OverTime.svelte';
   import NeedsStage from '../trace/NeedsStage.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Warnings from '../trace/Warnings.svelte';
@@ -42,7 +43,7 @@
   <CrashFacts />
   <Warnings problems={trace.mainWarnings} />
 
-  {#if info.threadCount > 0 || info.hasHeap || trace.findings.value?.length}
+  {#if info.threadCount > 0 || info.hasHeap || trace.timeline.value?.heapProfile || trace.timeline.value?.pauses || trace.findings.value?.length}
     <section aria-label="Findings">
       <h2 class="caption">Findings</h2>
       <NeedsStage stage="findings"><Findings /></NeedsStage>
@@ -58,6 +59,13 @@
     <section aria-label="Biggest types">
       <h2 class="caption">Biggest types</h2>
       <NeedsStage stage="census"><BiggestTypes /></NeedsStage>
+    </section>
+  {/if}
+
+  {#if trace.timeline.value}
+    <section aria-label="Over time">
+      <h2 class="caption">Over time</h2>
+      <OverTime timeline={trace.timeline.value} />
     </section>
   {/if}
 

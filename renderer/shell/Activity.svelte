@@ -11,8 +11,9 @@
     oncancel: () => unknown;
     onresume: () => unknown;
     onlocate: (remedy: Remedy) => unknown;
+    ondetach?: () => unknown;
   }
-  const { activity, partlyUsable, oncancel, onresume, onlocate }: Props = $props();
+  const { activity, partlyUsable, oncancel, onresume, onlocate, ondetach }: Props = $props();
 </script>
 
 {#if activity.kind === 'analysing'}
@@ -38,6 +39,9 @@
     {activity.problem.message}
     {#snippet actions()}
       <RemedyButton problem={activity.problem} {onlocate} />
+      {#if activity.problem.remedy === 'locate-eventlog' && ondetach}
+        <button class="control" onclick={ondetach}>Go on without it</button>
+      {/if}
       <button class="control" onclick={onresume}>Reopen</button>
     {/snippet}
   </Notice>

@@ -66,7 +66,7 @@ function compare(before: string, after: string, options: Options): Promise<void>
   return withTrace(
     before,
     'dominators',
-    { ...options, exe, exeOption: '--exe-before' },
+    { ...options, exe, eventlog: undefined, exeOption: '--exe-before' },
     (baseline, baselinePath) => {
       if (!baseline.info().hasSamples) requireHeap(baseline);
       return withTrace(after, 'dominators', options, (trace) => {

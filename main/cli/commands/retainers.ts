@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { HeapSubject, PathStep, TraceQueries } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, plural } from '../../../shared/format.ts';
-import { findObject, findType, findTypeOrObject, objectOf } from '../find.ts';
+import { findBandObjects, findObject, findType, findTypeOrObject, objectOf } from '../find.ts';
 import { parseLimit, repeatable } from '../options.ts';
 import { nameCell, placeCell, placeFields } from '../print/cells.ts';
 import { excerpt } from '../print/excerpt.ts';
@@ -14,6 +14,7 @@ import { edgeName, retainerTreeJson, retainerTreeText } from './retainer-tree.ts
 interface Options {
   type?: string;
   id?: string;
+  band?: string;
   tree?: boolean;
   weak?: boolean;
   ignore?: string[];
@@ -45,6 +46,12 @@ export function addRetainersCommand(program: Command): void {
       new Option('--type <NAME>', 'the objects of this type, by its full or short name').conflicts('id'),
     )
     .option('--id <ID>', 'one object, by the id that "objects" shows')
+    .addOption(
+      new Option('--band <NAME>', 'the objects of a band of the log that --eventlog attaches').conflicts([
+        'type',
+        'id',
+      ]),
+    )
     .addOption(new Option('--weak', 'follow weak references too').conflicts('ignore'))
     .option('--tree', 'show all their holders, merged into one tree')
     .addOption(
@@ -63,40 +70,50 @@ export function addRetainersCommand(program: Command): void {
     )
     .option('--limit <N>', 'different paths, or holders under each row of the tree; 0 for all', parseLimit, 3)
     .hook('preAction', () => {
-      const { type, id } = command.opts<Options>();
-      if ((type ?? id) === undefined)
+      const { type, id, band } = command.opts<Options>();
+      if ((type ?? id ?? band) === undefined)
         command.error('error: say whose retainers, with --type NAME or --id ID');
     });
-  answerOnHeap<Options>(command, 'paths', (trace, options) => {
-    const { type, id = '', weak = false, limit, depth } = options;
-    const subject: HeapSubject =
-      type === undefined ? { kind: 'object', object: findObject(trace, id) } : findType(trace, type).subject;
-    const ignore = (options.ignore ?? []).map((text) => findTypeOrObject(trace, text));
-    const without = ignore.length > 0 ? trace.without({ subject, ignore }) : null;
-    const tree = { subject, ignore, weak, limit, depth };
-    const ends = (): End[] => trace.nearest({ subject, limit, weak });
-    return {
-      json: () => ({
-        // Shortest paths take no notice of what is ignored.
-        ...(without
-          ? { without }
-          : {
-              paths: ends()
-                .values()
-                .map(({ object }) => pathJson(trace, object, weak).values()),
-            }),
-        ...(options.tree && { tree: retainerTreeJson(trace, tree) }),
-      }),
-      *text(): Generator<Line> {
-        const { fullName, count, bytes, retained } = trace.describe(subject);
-        const kept = retained === null ? '' : `, keeping ${formatBytes(retained)} alive`;
-        yield [`${fullName}: ${plural(count, 'object')}, ${formatBytes(bytes)}${kept}`];
-        if (without) yield* wrap([], [`Without ${options.ignore?.join(' and ')}, ${outcome(without)}`]);
-        if (!options.tree) yield* pathsText(trace, count, ends(), weak);
-        else if (without?.stillAlive !== 0) yield* [[], ...retainerTreeText(trace, tree)];
-      },
-    };
-  });
+  answerOnHeap<Options>(
+    command,
+    ({ band }) => (band === undefined ? 'paths' : 'findings'),
+    (trace, options) => {
+      const { weak = false, limit, depth } = options;
+      const subject = subjectOf(trace, options);
+      const ignore = (options.ignore ?? []).map((text) => findTypeOrObject(trace, text));
+      const without = ignore.length > 0 ? trace.without({ subject, ignore }) : null;
+      const tree = { subject, ignore, weak, limit, depth };
+      const ends = (): End[] => trace.nearest({ subject, limit, weak });
+      return {
+        json: () => ({
+          // Shortest paths take no notice of what is ignored.
+          ...(without
+            ? { without }
+            : {
+                paths: ends()
+                  .values()
+                  .map(({ object }) => pathJson(trace, object, weak).values()),
+              }),
+          ...(options.tree && { tree: retainerTreeJson(trace, tree) }),
+        }),
+        *text(): Generator<Line> {
+          const { fullName, count, bytes, retained } = trace.describe(subject);
+          const kept = retained === null ? '' : `, keeping ${formatBytes(retained)} alive`;
+          yield [`${fullName}: ${plural(count, 'object')}, ${formatBytes(bytes)}${kept}`];
+          if (without) yield* wrap([], [`Without ${options.ignore?.join(' and ')}, ${outcome(without)}`]);
+          if (!options.tree) yield* pathsText(trace, count, ends(), weak);
+          else if (without?.stillAlive !== 0) yield* [[], ...retainerTreeText(trace, tree)];
+        },
+      };
+    },
+  );
+}
+
+function subjectOf(trace: TraceQueries, { type, band, id = '' }: Options): HeapSubject {
+  if (band !== undefined) return findBandObjects(trace, band).subject;
+  return type === undefined
+    ? { kind: 'object', object: findObject(trace, id) }
+    : findType(trace, type).subject;
 }
 
 function outcome({ stillAlive, count, freedBytes }: ReturnType<TraceQueries['without']>): string {
@@ -129,7 +146,13 @@ function stepJson(step: PathStep): object {
   return { id, type, name, edge: edge || null, weak, ...placeFields(step), repeat };
 }
 
-function* pathsText(trace: TraceQueries, count: number, ends: End[], weak: boolean): Generator<Line> {
+export function* pathsText(
+  trace: TraceQueries,
+  count: number,
+  ends: End[],
+  weak: boolean,
+  toSeeMore = '--limit 0 shows all',
+): Generator<Line> {
   for (const end of ends) {
     const steps = trace.path({ object: end.object, fold: true, weak });
     // The last place on the way is nearest to the code that built the data.
@@ -139,5 +162,5 @@ function* pathsText(trace: TraceQueries, count: number, ends: End[], weak: boole
     yield* table(STEP_COLUMNS, steps, (step) => (step === place ? excerpt(trace, step.location) : []));
   }
   const others = count - ends.reduce((sum, end) => sum + end.count, 0);
-  if (others > 0) yield* [[], [dim(`${formatCount(others)} more held in other ways (--limit 0 shows all)`)]];
+  if (others > 0) yield* [[], [dim(`${formatCount(others)} more held in other ways (${toSeeMore})`)]];
 }

@@ -11,7 +11,7 @@ import type {
 import { formatBytes, formatDuration, plural } from '../../../shared/format.ts';
 import { InputError } from '../../../shared/problems.ts';
 import { timelineSentences } from '../../../shared/timeline.ts';
-import { parseLimit } from '../options.ts';
+import { type InputOptions, parseLimit } from '../options.ts';
 import { type Listing, list } from '../pages.ts';
 import { bytesColumn, countColumn, nameCell, omittedLine, placeCell, placeFields } from '../print/cells.ts';
 import { type Column, table } from '../print/table.ts';
@@ -28,8 +28,9 @@ import {
 import { wrap } from '../print/wrap.ts';
 import { type Answer, answerWith } from '../trace-command.ts';
 import { eventsJson, eventsText } from './timeline-events.ts';
+import { growthRetainers, objectsJson, objectsOf } from './timeline-objects.ts';
 
-interface Options {
+interface Options extends InputOptions {
   from?: number;
   to?: number;
   sort: BandQuery['sort'];
@@ -68,12 +69,18 @@ export function addTimelineCommand(program: Command): void {
       const { from = 0, to = Infinity } = command.opts<Options>();
       if (from >= to) command.error('error: --from must be earlier than --to.');
     });
-  answerWith<Options>(command, 'timeline', timeline);
+  answerWith<Options>(
+    command,
+    ({ events, eventlog }) => (eventlog && !events ? 'findings' : 'timeline'),
+    timeline,
+  );
 }
 
 function rangeOf(trace: TraceQueries, { from = 0, to = Infinity }: Options): TimeRange {
   if (!trace.info().hasTimeline)
-    throw new InputError('it has no timeline. "stillframe summary" says what it holds.');
+    throw new InputError(
+      `it has no timeline. ${trace.info().takesLog ? 'Attach a log of its run with --eventlog FILE.' : '"stillframe summary" says what it holds.'}`,
+    );
   const { duration } = trace.timeline();
   if (from > duration)
     throw new InputError(`it ends at ${formatDuration(duration)}. Give --from an earlier time.`);
@@ -96,6 +103,8 @@ function timeline(trace: TraceQueries, options: Options): Answer {
   const figures = trace.timelineFigures(range);
   const bands = (most: number): Listing<Band> =>
     list(most, (page) => trace.bands({ range, sort, text, ...page }));
+  const hasObjects =
+    trace.info().hasHeap && trace.info().stages.includes('paths') && Boolean(overview.heapProfile?.matches);
   const kinds = overview.eventKinds.filter(({ group }) => group === 'marker').map(({ kind }) => kind);
   const markers: EventFilter = { range, kinds };
   return {
@@ -104,7 +113,10 @@ function timeline(trace: TraceQueries, options: Options): Answer {
       duration: overview.duration,
       heap: heapJson(trace, range),
       breakdown: overview.heapProfile?.name ?? null,
-      bands: bands(limit).rows.map(bandJson),
+      bands: bands(limit).rows.map((band) => ({
+        ...bandJson(band),
+        ...(hasObjects && { objects: objectsJson(trace, band) }),
+      })),
       series: overview.series.map(({ name, unit, peak }) => ({ name, unit, peak })),
       ...figures,
       tracks: figures.tracks.map((times, track) => ({ name: overview.tracks[track].name, ...times })),
@@ -118,7 +130,8 @@ function timeline(trace: TraceQueries, options: Options): Answer {
         yield* [
           [],
           [bold(`Heap by ${name}`), dim(` · ${plural(censuses, 'census', 'censuses')}`)],
-          ...bandTable(bands(limit)),
+          ...bandTable(bands(limit), hasObjects ? trace : null),
+          ...(hasObjects ? growthRetainers(trace, range, text) : []),
         ];
       }
       if (figures.pauses.count > 0) yield* [[], [bold('GC pauses')], ...pauseTable(figures)];
@@ -155,7 +168,7 @@ function chart(trace: TraceQueries, range: TimeRange, bands: Band[]): Line[] {
   return rows.length > 0 ? [[], ...rows, ...axisRows(trace, window)] : [];
 }
 
-function* bandTable({ rows, total, omitted }: Listing<Band>): Generator<Line> {
+function* bandTable({ rows, total, omitted }: Listing<Band>, snapshot: TraceQueries | null): Generator<Line> {
   if (total === 0) yield ['  No band matches.'];
   yield* table<Band & { rank: number }>(
     [
@@ -168,6 +181,7 @@ function* bandTable({ rows, total, omitted }: Listing<Band>): Generator<Line> {
         figure: true,
         cell: ({ growth }) => [`${growth > 0 ? '+' : ''}${formatBytes(growth)}`],
       },
+      ...(snapshot ? [bytesColumn('Snapshot', (band: Band) => objectsOf(snapshot, band)?.bytes ?? 0)] : []),
       { title: 'Band', cell: (band) => [...nameCell(band), dim(band.detail ? ` ${band.detail}` : '')] },
       { cell: placeCell },
     ],

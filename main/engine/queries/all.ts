@@ -1,6 +1,7 @@
 import type { TraceQueries } from '../../../shared/contract.ts';
 import type { Contents } from '../../models/contents.ts';
 import { anchorQueries } from './anchors.ts';
+import { bandQueries } from './bands.ts';
 import { CallsCache } from './calls.ts';
 import { censusQueries } from './census.ts';
 import { growthQueries, type Side } from './growth.ts';
@@ -30,6 +31,7 @@ export function traceQueries(current: Side, { baseline, contents, ...outside }: 
     ...objectQueries(data, selections),
     ...pathQueries(data, selections),
   };
+  const timeline = timelineQueries(data);
   const calls = new CallsCache(data, () => baseline()?.data ?? null);
   return {
     info: () => traceInfo(data),
@@ -37,7 +39,8 @@ export function traceQueries(current: Side, { baseline, contents, ...outside }: 
     ...threadQueries(data),
     ...sampleQueries(data, calls),
     ...profileChangeQueries(calls),
-    ...timelineQueries(data),
+    ...timeline,
+    ...bandQueries(data, selections, { ...timeline, ...heap }),
     ...waitQueries(data),
     ...treeQueries(current, baseline, calls),
     ...heap,

@@ -29,7 +29,7 @@ function statesOf(threads: ThreadRecord[]): TraceInfo['states'] {
 }
 
 export function traceInfo(data: TraceData): TraceInfo {
-  const [{ request, format, facts, shared, hasHeap, hasTimeline }] = data.rows('origin');
+  const [{ request, format, facts, shared, hasHeap, hasTimeline, takesLog }] = data.rows('origin');
   const threads = data.rows('threads');
   return {
     file: request.file,
@@ -38,6 +38,7 @@ export function traceInfo(data: TraceData): TraceInfo {
     shared: shared && { withValues: shared.withValues, withSource: shared.withSource },
     hasHeap,
     hasTimeline,
+    takesLog,
     hasWaits: hasHeap || threads.some(({ lockWait }) => lockWait),
     hasSamples: data.rows('profiles').length > 0,
     // Later stages add to these two, so they are read afresh.

@@ -7,6 +7,7 @@ import { isNamedLabel } from '../../models/heap.ts';
 import { isPrivateLabel, sharedSite } from '../../models/privacy.ts';
 import { edgeBetween } from '../queries/edges.ts';
 import { TraceData } from '../trace-data.ts';
+import { joinBands } from './band-findings.ts';
 import { begin, type StageContext } from './context.ts';
 
 function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snapshot): HeapEvidence {
@@ -51,12 +52,13 @@ export function findingsStage(context: StageContext): StageResult {
     waits: data.rows('waits'),
     threadWaits: data.rows('threadWaits'),
   };
-  const findings = findAll(
+  const found = findAll(
     evidence,
     snapshot.readHeap ? heapEvidence(evidence, data, snapshot) : null,
     snapshot.shared?.findings(),
     data.rows('timeline').length > 0 ? data : null,
   );
+  const { findings, warnings } = joinBands(data, found);
   data.releaseColumns();
-  return { rows: { findings } };
+  return { rows: { findings }, warnings };
 }

@@ -16,6 +16,7 @@ export function threadsStage(context: StageContext): StageResult {
           facts,
           hasHeap: input.snapshot.readHeap !== undefined,
           hasTimeline: input.snapshot.readTimeline !== undefined,
+          takesLog: input.snapshot.nameBands !== undefined,
           fingerprint: input.fingerprint(),
           shared: input.snapshot.shared?.origin ?? null,
         },

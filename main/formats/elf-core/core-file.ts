@@ -137,6 +137,7 @@ export function readCoreFile(source: ByteSource): ProcessDump {
   return {
     facts: ['Core dump', ...(machine === AARCH64 ? [machine.name] : []), ...facts],
     system: 'Linux',
+    pid: note(NT_PRPSINFO, PROCESS.size)?.readUInt32LE(PROCESS.id),
     architecture,
     holdsHeap: true,
     regions,

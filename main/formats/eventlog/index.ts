@@ -26,6 +26,7 @@ function open(input: Input): Snapshot {
   const survey = (onProgress: ReportProgress): Survey =>
     (made ??= new Survey(input.file, header, onProgress));
   return {
+    isLog: true,
     dependencies: sideFileMarks(input),
     describe: (onProgress = () => {}) => ({
       facts: ['GHC eventlog', ...runtimeFacts(survey(onProgress).runtime)],

@@ -6,6 +6,7 @@ import { readHeapProfile } from './read.ts';
 
 function open(input: Input): Snapshot {
   return {
+    isLog: true,
     dependencies: sideFileMarks(input),
     describe: () => ({ facts: ['GHC heap profile', 'time without GC'], warnings: [] }),
     readThreads: () => dumpOf([]),

@@ -14,6 +14,7 @@ export interface ProcessDump {
   facts: string[];
   /** The modules of other systems are not ELF files, and are not read. */
   system: 'Linux' | 'Windows' | 'macOS';
+  pid?: number;
   architecture: Architecture;
   /** It has all of the process's writable memory, and not only its stacks. */
   holdsHeap: boolean;

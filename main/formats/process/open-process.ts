@@ -60,6 +60,10 @@ export function openProcess(dump: ProcessDump, input: Input): Snapshot {
       ...(ghc ? ghcModels(ghc, facts) : { describe: () => ({ facts, warnings: [] }) }),
       readThreads: () => readThreadDump(dump, target(), images, plans(), ghc?.() ?? null),
       readAddresses: (sink) => readAddresses(dump, target(), images, plans(), sink),
+      run: {
+        program: dump.modules.find(({ isExecutable }) => isExecutable)?.path ?? null,
+        pid: dump.pid ?? null,
+      },
       dependencies: [unwinder, ...images.flatMap((image) => image.dependencies())],
       close,
     };

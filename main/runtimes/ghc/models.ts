@@ -1,4 +1,5 @@
 import type { Snapshot } from '../../models/snapshot.ts';
+import { nameBands } from './band-names.ts';
 import { ghcContents } from './contents.ts';
 import { traceHeap } from './heap-tracer.ts';
 import type { GhcProcess } from './process.ts';
@@ -7,10 +8,11 @@ import type { GhcProcess } from './process.ts';
 export function ghcModels(
   process: () => GhcProcess,
   facts: string[],
-): Pick<Snapshot, 'describe' | 'readHeap' | 'contents'> {
+): Pick<Snapshot, 'describe' | 'readHeap' | 'contents' | 'nameBands'> {
   return {
     describe: () => ({ facts: [...facts, ...process().facts], warnings: process().warnings }),
     readHeap: (onProgress) => traceHeap(process(), onProgress),
+    nameBands: (bands) => nameBands(process(), bands),
     contents: () => ghcContents(process()),
   };
 }

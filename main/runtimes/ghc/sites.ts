@@ -121,7 +121,7 @@ export class Sites {
     return (this.byInfo[info.index] = this.sites.intern(`heap ${info.index}`, () => this.describe(info)));
   }
 
-  private describe(info: Info): Site {
+  describe(info: Info): Site {
     const { type, constructorName } = info;
     const code = nameCode(this.process.names, info.address);
     const overhead = this.process.closures.layout.headerBytes - WORD;

@@ -1,0 +1,97 @@
+<script lang="ts">
+  import type {
+    Pause,
+    PauseFigures,
+    TimelineFigures,
+    TimelineOverview,
+    TimeRange,
+  } from '../../shared/contract.ts';
+  import { formatBytes, formatCount, formatDuration } from '../../shared/format.ts';
+  import { timelineSentences } from '../../shared/timeline.ts';
+  import { WIDTHS, type Column } from '../table/column.ts';
+  import { RowTree } from '../table/row-tree.svelte.ts';
+  import Table from '../table/Table.svelte';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import { Answer } from '../ui/answer.svelte.ts';
+  import Answered from '../ui/Answered.svelte';
+  import { lengthOf, widened } from './scale.ts';
+  import { formatTime } from './time-text.ts';
+  import { chooseTimed } from './timed.ts';
+  import type { Viewport } from './viewport.svelte.ts';
+
+  type Group = PauseFigures & { name: string };
+
+  interface Props {
+    range: TimeRange | undefined;
+    timeline: TimelineOverview;
+    viewport: Viewport;
+  }
+  const { range, timeline, viewport }: Props = $props();
+  const trace = getTrace();
+  const answer = new Answer(() => trace.source.timelineFigures(range));
+
+  function figure<Row>(title: string, text: (row: Row) => string, width = 'minmax(56px, 1fr)'): Column<Row> {
+    return { title, width, figures: true, cell: { text } };
+  }
+
+  const GROUP_COLUMNS: Column<Group>[] = [
+    { title: 'Generation', width: WIDTHS.count, cell: { text: ({ name }) => name } },
+    figure('Pauses', ({ count }) => formatCount(count)),
+    figure('Total', ({ total }) => formatDuration(total)),
+    figure('Median', ({ median }) => formatDuration(median)),
+    { ...figure<Group>('99%', ({ p99 }) => formatDuration(p99)), hint: '99 in 100 took no longer' },
+    figure('Longest', ({ longest }) => formatDuration(longest)),
+  ];
+  const PAUSE_COLUMNS: Column<Pause>[] = [
+    figure('Longest', (pause) => formatDuration(lengthOf(pause))),
+    figure('At', ({ start }) => formatTime(start, viewport.duration / 1000, viewport.duration)),
+    figure('Gen', ({ generation }) => String(generation ?? ''), '28px'),
+    figure('Copied', ({ copied }) => (copied === null ? '' : formatBytes(copied))),
+  ];
+
+  const groupsOf = ({ pauses, generations }: TimelineFigures): Group[] => [
+    { ...pauses, name: 'All' },
+    ...generations.map((figures) => ({ ...figures, name: String(figures.generation) })),
+  ];
+
+  function choose(pause: Pause): void {
+    viewport.reveal(pause.start);
+    chooseTimed(trace, { pause });
+  }
+</script>
+
+<Answered {answer}>
+  {#snippet children(figures)}
+    <div class="sides">
+      <div class="fill groups">
+        <Table label="Pauses by generation" rows={RowTree.of(groupsOf(figures))} columns={GROUP_COLUMNS} />
+        <p class="muted">{timelineSentences(timeline, figures).join(' ')}</p>
+      </div>
+      <div class="fill">
+        <Table
+          label="Longest pauses"
+          rows={RowTree.of(figures.longestPauses)}
+          columns={PAUSE_COLUMNS}
+          empty="No pause in the selected time."
+          onselect={choose}
+          onactivate={(pause) => viewport.show(widened(pause, 1))}
+        />
+      </div>
+    </div>
+  {/snippet}
+</Answered>
+
+<style>
+  .sides {
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+  .groups {
+    flex: 1.55;
+    border-right: 1px solid var(--line);
+  }
+  p {
+    padding: 8px 14px;
+  }
+</style>

@@ -1,0 +1,56 @@
+<script lang="ts">
+  import type { Series, SeriesPoints, TimeWindow } from '../../shared/contract.ts';
+  import { formatBytes, formatCount } from '../../shared/format.ts';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import { LINES } from './colours.ts';
+  import Lane from './Lane.svelte';
+  import type { Hit, Point, Surface } from './lane.ts';
+  import { mostOf, paintLines, paintRules } from './paint.ts';
+  import { nearest } from './stacking.ts';
+  import Swatch from './Swatch.svelte';
+  import type { Viewport } from './viewport.svelte.ts';
+
+  interface Props {
+    title: string;
+    viewport: Viewport;
+    /** All of one unit. */
+    series: Series[];
+    grow?: number;
+  }
+  const { title, viewport, series, grow }: Props = $props();
+  const trace = getTrace();
+
+  const format = $derived(
+    series[0].unit === 'bytes' ? formatBytes : (count: number) => formatCount(Math.round(count)),
+  );
+  const fillOf = (line: number) => LINES[line % LINES.length].fill;
+
+  const ask = (view: TimeWindow): Promise<SeriesPoints[]> =>
+    Promise.all(series.map((one) => trace.source.seriesPoints({ ...view, series: one.series })));
+
+  function paint(surface: Surface, lines: SeriesPoints[]): void {
+    const most = mostOf(lines.map(({ value }) => value));
+    paintLines(surface, lines, most);
+    paintRules(surface, most, format);
+  }
+
+  function hit(point: Point, lines: SeriesPoints[]): Hit {
+    return {
+      title,
+      lines: lines.flatMap(({ time, value }, line) => {
+        const at = nearest(time, point.time);
+        if (at < 0) return [];
+        const text = `${series[line].name}: ${format(value[at])} at ${viewport.timeText(time[at])}`;
+        return { fill: fillOf(line), text };
+      }),
+    };
+  }
+</script>
+
+<Lane {title} {viewport} least={Math.max(44, 28 + 18 * series.length)} {grow} {ask} {paint} {hit}>
+  {#snippet legend()}
+    {#each series.filter(({ name }) => name !== title) as { name }, line (line)}
+      <p class="muted clip"><Swatch fill={fillOf(line)} />{name}</p>
+    {/each}
+  {/snippet}
+</Lane>
