@@ -54,9 +54,9 @@ export function readHeap(file: ByteSource, header: Header, onProgress: ReportPro
   const sections = readSections(file, header, onProgress);
   const { nodes, edges, cut, hasAllEdges } = sections;
   onProgress({ phase: 'Naming the objects', fraction: null });
+  spreadDetachedness(sections);
   if (hasAllEdges) moveSizesToOwners(sections);
   nodes.size[ROOT] += header.extraBytes;
-  spreadDetachedness(sections);
   const codeNames = new CodeNames(sections);
   const { sites, site, detached } = assignSites(sections, codeNames);
   const position = namePositions(sections, file.size);

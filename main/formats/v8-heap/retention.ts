@@ -125,16 +125,20 @@ export function signEdges(sections: Sections): Retention {
   }
   spread(sections, flags, beyond.toColumn(), PAGE_OWNED, true);
 
-  forEachNode(nodes.count, (node) => {
-    if (node === ROOT || (flags[node] & PAGE_OWNED) !== 0) return;
+  /** Leaves out the edges from a node without a mark to those with it. */
+  const leaveOut = (node: number, mark: number): void => {
+    if (node === ROOT || (flags[node] & mark) !== 0) return;
     for (let edge = nodes.firstEdge[node]; edge < nodes.firstEdge[node + 1]; edge++) {
-      if (edges.target[edge] < 0 || (flags[edges.target[edge]] & PAGE_OWNED) === 0) continue;
+      if (edges.target[edge] < 0 || (flags[edges.target[edge]] & mark) === 0) continue;
       edges.target[edge] = ~edges.target[edge];
       exceptions.push(edge);
     }
-  });
+  };
+  forEachNode(nodes.count, (node) => leaveOut(node, PAGE_OWNED));
   spread(sections, flags, [ROOT], REACHED, false);
   const unreachable = findUnreachable(sections, flags);
+  // A closed cycle is garbage, and takes nothing from the owners of what it points at.
+  for (const node of unreachable) leaveOut(node, REACHED);
   release(flags);
   return { exceptions: exceptions.toColumn().sort(), unreachable };
 }

@@ -18,7 +18,7 @@ export interface Place {
 
 const BUILT_IN = /^(node:|extensions::|ext:)/;
 
-const SOURCE_FILE = /\.([cm]?[jt]sx?|html?|vue|svelte|wasm)$/i;
+const SOURCE_FILE = /\.([cm]?[jt]sx?|html?|vue|svelte|wasm|(js)?bundle)$/i;
 
 /**
  * A path for a `file:` URL. Any other URL loses what may be the user's data: its query and password, its

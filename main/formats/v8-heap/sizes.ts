@@ -1,6 +1,7 @@
 // As in Chrome DevTools, an object's size includes the engine's storage that only it uses.
 import { IntList, newColumn, release } from '../../models/columns.ts';
 import { ROOT } from '../../models/heap.ts';
+import { DETACHED } from './detached.ts';
 import { EDGE, NODE } from './header.ts';
 import { DOCUMENTS } from './retention.ts';
 import type { Sections } from './sections.ts';
@@ -17,14 +18,14 @@ function hasUserRoot({ nodes, edges, strings }: Sections): boolean {
 }
 
 function storageNodes({ nodes, strings }: Sections): Uint8Array {
-  const { type, name } = nodes;
+  const { type, name, detachedness } = nodes;
   const isStringData = strings.tester((text) => text === 'system / ExternalStringData');
   const isStorage = new Uint8Array(nodes.count);
   for (let node = 0; node < nodes.count; node++) {
     if (
       type[node] === NODE.hidden ||
       type[node] === NODE.array ||
-      (type[node] === NODE.native && isStringData(name[node]))
+      (type[node] === NODE.native && detachedness[node] !== DETACHED && isStringData(name[node]))
     )
       isStorage[node] = 1;
   }
