@@ -62,14 +62,18 @@ export async function timed<Answer>(pid: number, work: () => Promise<Answer>, st
 }
 
 /** Runs the built command line as a user would, start-up included. */
-export function stillframe(...args: string[]) {
+export const stillframe = (...args: string[]) =>
+  runScript(join(root, 'bin/stillframe.js'), ...args, '--json');
+
+/** Times Node with these arguments. The script must print JSON. */
+export function runScript(...args: string[]) {
   const startedMs = performance.now();
-  const child = spawn(process.execPath, [join(root, 'bin/stillframe.js'), ...args, '--json'], {
+  const child = spawn(process.execPath, args, {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const answer = async () => {
     const [output, [status]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
-    assert.equal(status, 0, `stillframe ${args.join(' ')} failed`);
+    assert.equal(status, 0, `${args.join(' ')} failed`);
     return JSON.parse(output);
   };
   return timed(child.pid!, answer, startedMs);
