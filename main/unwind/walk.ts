@@ -14,6 +14,15 @@ export interface Plan {
   confirms?(cursor: Cursor): boolean;
 }
 
+/** Start-up code makes its first calls within this. */
+const MAX_ENTRY_BYTES = 64;
+
+/** The dynamic loader's entry, unlike a program's, has no table to say that nothing called it. */
+function isAtEntry({ code, lookupPc }: Cursor): boolean {
+  const distance = code?.entry ? lookupPc - code.bias - code.entry : NaN;
+  return distance >= 0 && distance < MAX_ENTRY_BYTES;
+}
+
 /** Walks native stacks a frame at a time. For each frame, the first plan that gives a sound caller is used. */
 export class Walk {
   readonly cursor: Cursor;
@@ -59,7 +68,7 @@ export class Walk {
         return true;
       }
     }
-    return this.stop(end ?? (cursor.code ? 'no-rule' : 'damaged'));
+    return this.stop(end ?? (!cursor.code ? 'damaged' : isAtEntry(cursor) ? 'complete' : 'no-rule'));
   }
 
   private stop(end: StackEnd): false {

@@ -40,6 +40,10 @@ export function machineOf({ machine, events }: Header): Machine | undefined {
 /** In a call chain, a small negative number says whose addresses follow. */
 const CONTEXT = { kernel: -128, user: -512, lowest: -4095, none: 0 };
 
+const FRAME_RECORD_BYTES = 16;
+/** A frame pointer this near above the copy is taken to be one. */
+const MAX_FRAME_BYTES = 2 ** 20;
+
 export class SampleStacks {
   readonly spots = new Spots();
   /** The spots of the last sample, innermost first. */
@@ -166,10 +170,14 @@ export class SampleStacks {
   private unwind(sample: Sample, walk: Walk): SampleEnd {
     const { stack, map, memory, registers } = this;
     const { cursor } = walk;
-    memory.moveTo(sample, registers[cursor.spRegister]);
+    const sp = registers[cursor.spRegister];
+    memory.moveTo(sample, sp);
     walk.start(registers, memory, map);
     this.pid = sample.pid;
     this.shortcuts?.collect(stack);
-    return walk.end === 'unreadable' && sample.isStackFull && sample.stackBytes > 0 ? 'copy-full' : walk.end;
+    const beyondCopy = cursor.register(cursor.fpRegister) - (sp + sample.stackBytes - FRAME_RECORD_BYTES);
+    const ranOut =
+      walk.end === 'unreadable' || (walk.end === 'no-rule' && beyondCopy > 0 && beyondCopy < MAX_FRAME_BYTES);
+    return ranOut && sample.isStackFull && sample.stackBytes > 0 ? 'copy-full' : walk.end;
   }
 }

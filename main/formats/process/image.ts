@@ -75,6 +75,7 @@ export class Image implements AddressRange {
       end,
       bias,
       tables: null,
+      entry: elf?.entry,
       ...this.rules,
     }));
   }

@@ -1,33 +1,48 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BufferSource } from '../../../main/debuginfo/byte-sources.ts';
+import { IntList } from '../../../main/models/columns.ts';
 import { AARCH64, type Architecture, X86_64 } from '../../../main/target/architecture.ts';
 import { Memory } from '../../../main/target/memory.ts';
+import type { MachineCode } from '../../../main/unwind/intervals/machine-code.ts';
 import { plansFor } from '../../../main/unwind/plans.ts';
 import { makeRule, type Rule } from '../../../main/unwind/rule.ts';
+import { Shortcuts } from '../../../main/unwind/shortcuts.ts';
 import { Walk } from '../../../main/unwind/walk.ts';
 
 const STACK = 0x7ffc_0000_0000;
 const WORDS = 128;
 const at = (word: number) => STACK + word * 8;
 
+/** Every return address follows an indirect call. */
+const machineCode = { callBefore: () => NaN, intervalAt: () => null } as unknown as MachineCode;
+
 /** Code lies from 0x1000 to 0x2000. `words` go by their index on the stack, and `rules` by 0x100 bytes of code. */
-function walk(architecture: Architecture, registers, words, rules: Record<number, Rule> = {}) {
+function started(architecture: Architecture, registers, words, rules: Record<number, Rule>) {
   const bytes = Buffer.alloc(WORDS * 8);
   for (const [index, value] of Object.entries<number | bigint>(words))
     bytes.writeBigUInt64LE(BigInt(value), Number(index) * 8);
   const memory = new Memory([{ start: STACK, end: at(WORDS), source: new BufferSource(bytes), offset: 0 }]);
-  const code = { start: 0x1000, end: 0x2000, bias: 0, tables: { ruleAt: (pc) => rules[pc & ~0xff] ?? null } };
-  const walker = new Walk(architecture, plansFor(architecture, 'auto'));
-  walker.start(
-    Float64Array.from(architecture.dwarfRegisters, (name) => registers[name] ?? NaN),
-    memory,
-    {
-      codeAt: (pc) => (pc >= code.start && pc < code.end ? code : undefined),
-    },
-  );
+  const tables = { ruleAt: (pc) => rules[pc & ~0xff] ?? null };
+  const code = { start: 0x1000, end: 0x2000, bias: 0, entry: 0x1f00, tables, machineCode };
+  const plans = plansFor(architecture, 'auto').filter(({ method }) => method !== 'scan');
+  const walker = new Walk(architecture, plans);
+  const start = () =>
+    walker.start(
+      Float64Array.from(architecture.dwarfRegisters, (name) => registers[name] ?? NaN),
+      memory,
+      { codeAt: (pc) => (pc >= code.start && pc < code.end ? code : undefined) },
+    );
+  start();
+  return { walker, start };
+}
+
+const textOf = ({ pc, method }) => `${pc.toString(16)} ${method}`;
+
+function walk(architecture: Architecture, registers, words, rules: Record<number, Rule> = {}) {
+  const { walker } = started(architecture, registers, words, rules);
   const frames: string[] = [];
-  do frames.push(`${walker.cursor.pc.toString(16)} ${walker.cursor.method}`);
+  do frames.push(textOf(walker.cursor));
   while (frames.length < 1e5 && walker.step());
   return [...frames, walker.end];
 }
@@ -109,7 +124,7 @@ test('AArch64: a trampoline without tables leads to a call through null, and on 
   ]);
 });
 
-test('every walk ends, whatever the stack and the rules', () => {
+test('every walk ends, whatever the stack and the rules', async () => {
   const value = fc.oneof(fc.nat(WORDS).map(at), fc.integer({ min: 0x1000, max: 0x13ff }));
   const offset = fc.integer({ min: -4, max: 4 }).map((words) => words * 8);
   const register = fc.constantFrom(6, 7, 16);
@@ -124,5 +139,43 @@ test('every walk ends, whatever the stack and the rules', () => {
       WORDS * 8 * 33,
     );
   });
-  return fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test('a stack that reaches the entry point is whole without a rule there', () => {
+  const words = { 0: 0x1f08 };
+  expect(walk(X86_64, START, words, { 0x1000: x86(8) })).toEqual([
+    '1010 registers',
+    '1f08 tables',
+    'complete',
+  ]);
+});
+
+test('shortcuts give the frames of the plain walk', async () => {
+  const address = fc.constantFrom(0x1010, 0x1110, 0x1210);
+  const value = fc.oneof(
+    { arbitrary: address, weight: 12 },
+    { arbitrary: fc.nat(WORDS + 4).map(at), weight: 3 },
+    fc.constant(0),
+  );
+  const rule = fc
+    .tuple(fc.constantFrom(7, 7, 7, 6, 3), fc.nat(3), fc.subarray([3, 6, 7]))
+    .map(([base, size, others]) =>
+      makeRule(base, size * 8, 16, { saved: [16, -8, ...others.flatMap((register) => [register, -16])] }),
+    );
+  const stack = fc.array(value, { minLength: WORDS, maxLength: WORDS });
+  const property = fc.property(stack, rule, rule, rule, (words, a, b, c) => {
+    const rules = { 0x1000: a, 0x1100: b, 0x1200: c };
+    const { walker, start } = started(X86_64, START, words, rules);
+    const texts: string[] = [];
+    const shortcuts = new Shortcuts(walker, (frame) => texts.push(textOf(frame)) - 1);
+    for (let round = 0; round < 2; round++) {
+      const frames = new IntList();
+      start();
+      shortcuts.collect(frames);
+      const found = [...frames.toColumn()].map((number) => texts[number]);
+      expect([...found, walker.end]).toEqual(walk(X86_64, START, words, rules));
+    }
+  });
+  await fc.assert(property, { seed: 1, numRuns: 150 });
 });
