@@ -1,9 +1,6 @@
 // Deep native stacks, with names and lines, against gdb and eu-stack. EU_STACK may give a command for the latter.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { root } from '../../../bin/runtime.js';
 import { readCoreFile } from '../../../main/formats/elf-core/core-file.ts';
 import { findImages } from '../../../main/formats/process/find-images.ts';
 import type { Image } from '../../../main/formats/process/image.ts';
@@ -15,25 +12,9 @@ import { rangeAt } from '../../../main/target/module.ts';
 import { plansFor } from '../../../main/unwind/plans.ts';
 import { formatCount } from '../../../shared/format.ts';
 import { bigInputs, formatSeconds, medians, type Row } from '../harness.ts';
+import { against, measure, STILLFRAME } from '../whole-process.ts';
 
-const STILLFRAME = [process.execPath, join(root, 'bin/stillframe.js'), 'stacks'];
 const EU_STACK = process.env.EU_STACK?.split(' ') ?? ['eu-stack'];
-
-/** The median time of a whole process, whose output goes to a file and must show the whole stack. */
-async function secondsOf(what: string, [program, ...args]: string[], whole: RegExp) {
-  const { seconds } = await medians(what, () => {
-    const path = join(process.env.STILLFRAME_HOME!, 'output');
-    const output = openSync(path, 'w');
-    const startedMs = performance.now();
-    const { error } = spawnSync(program, args, { stdio: ['ignore', output, 'ignore'] });
-    const seconds = (performance.now() - startedMs) / 1000;
-    closeSync(output);
-    if (error) console.error(`${program} cannot be run, so there is no comparison with it.`);
-    else assert.match(readFileSync(path).subarray(-4096).toString(), whole, what);
-    return Promise.resolve({ seconds: error ? NaN : seconds });
-  });
-  return seconds;
-}
 
 /** With the unwind rules already read, so that only the reads of the stack differ. */
 async function walkSeconds(core: string, exe: string, depth: number) {
@@ -86,19 +67,16 @@ export default async function deepStacks(): Promise<Row[]> {
   for (const { depth, of, target, command } of peers) {
     const input = `deep-${depth}.core`;
     const core = join(folder, input);
-    const peer = await secondsOf(of, command(core), /main\b[^]*deep\.c:\d+/);
-    const against = (measure: string, seconds: number): Row => ({
-      input,
-      measure,
-      result: formatSeconds(seconds),
-      ...(Number.isNaN(peer) ? {} : { ratio: seconds / peer, of: `${of} (${formatSeconds(peer)})`, target }),
-    });
-    const ours = [...STILLFRAME, core, '--exe', exe];
+    const peer = await measure(of, command(core), /main\b[^]*deep\.c:\d+/);
+    const ours = [...STILLFRAME, 'stacks', core, '--exe', exe];
+    const text = await measure('text', ours, /main +deep\.c:\d+/);
+    const json = await measure('JSON', [...ours, '--json'], /"main".*deep\.c/);
     rows.push(
-      against('`stacks`, recursion folded', await secondsOf('text', ours, /main +deep\.c:\d+/)),
+      against({ input, measure: '`stacks`, recursion folded', of, target }, text, peer),
       against(
-        `\`stacks --json\`, ${formatCount(depth)} frames written`,
-        await secondsOf('JSON', [...ours, '--json'], /"main".*deep\.c/),
+        { input, measure: `\`stacks --json\`, ${formatCount(depth)} frames written`, of, target },
+        json,
+        peer,
       ),
     );
     const { first, cached, uncached } = await walkSeconds(core, exe, depth);
