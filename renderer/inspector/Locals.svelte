@@ -34,7 +34,7 @@
           label="Locals"
           rows={RowTree.of(rows)}
           columns={[
-            { title: 'Call', width: 'fit-content(42%)', cell: call },
+            { title: 'Call', width: '38%', cell: call },
             { title: 'Object', width: 'minmax(0, 1fr)', cell: value },
             { title: 'Retained', width: 'auto', figures: true, cell: size },
           ]}

@@ -39,7 +39,7 @@
   {...WORDS[direction]}
   {rows}
   columns={[
-    { title: 'Field', width: 'fit-content(32%)', cell: label },
+    { title: 'Field', width: '27%', cell: label },
     { title: 'Object', width: 'minmax(0, 1fr)', cell: value },
     { title: 'Retained', width: 'auto', figures: true, cell: size },
   ]}

@@ -10,7 +10,9 @@
   const { info }: Props = $props();
 
   const coverage = $derived(
-    info.heap ? [`source lines for ${formatShare(info.heap.bytesWithSource, info.heap.bytes)} of bytes`] : [],
+    info.heap?.bytesWithSource
+      ? [`source lines for ${formatShare(info.heap.bytesWithSource, info.heap.bytes)} of bytes`]
+      : [],
   );
 </script>
 
