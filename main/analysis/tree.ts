@@ -9,9 +9,7 @@ export interface Tree {
   totalOf(node: number): number;
   selfOf(node: number): number;
   /** Heaviest first. */
-  childrenOf(
-    node: number,
-  ): ArrayLike<number> & Iterable<number> & { slice(start: number, end: number): ArrayLike<number> };
+  childrenOf(node: number): readonly number[];
   /** A number for a node that is the same whatever was looked at before, and the way back from it. */
   numberOf(node: number): number;
   nodeAt(number: number): number;

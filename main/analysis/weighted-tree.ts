@@ -1,17 +1,29 @@
-import { type Buckets, bucketed, IntList } from '../models/columns.ts';
+import { IntList } from '../models/columns.ts';
 import { PairIndex } from '../models/interning.ts';
 import { largest } from './largest.ts';
 import type { Tree } from './tree.ts';
 
-/** A tree without its weights. Node 0 is the root, and parents come before their children. */
+/**
+ * A tree without its weights. Node 0 is the root, and parents come before their children.
+ * A node that is its own parent has been taken out, and must have no weight.
+ */
 export interface Shape {
   parent: Int32Array;
   item: Int32Array;
-  children: Buckets;
+  /** Children are a linked list, which 0 ends. */
+  firstChild: Int32Array;
+  nextSibling: Int32Array;
 }
 
 export function shapeOf(parent: Int32Array, item: Int32Array): Shape {
-  return { parent, item, children: bucketed(parent, parent.length) };
+  const firstChild = new Int32Array(parent.length);
+  const nextSibling = new Int32Array(parent.length);
+  for (let node = parent.length - 1; node > 0; node--) {
+    if (parent[node] === node) continue;
+    nextSibling[node] = firstChild[parent[node]];
+    firstChild[parent[node]] = node;
+  }
+  return { parent, item, firstChild, nextSibling };
 }
 
 /** By node: its own weight and that of all below it. */
@@ -35,23 +47,19 @@ export class WeightedTree implements Tree {
   readonly item: Int32Array;
   readonly self: Float64Array;
   readonly total: Float64Array;
-  private readonly children: Buckets;
+  private readonly shape: Shape;
   private readonly hidesEmpty: boolean;
-  /** Laid out as `children`, but sorted where they have been looked at. */
-  private readonly sorted: Int32Array;
-  /** By node: one more than the number of its sorted children, or 0 until they are. */
-  private readonly sortedCount: Int32Array;
+  /** Of the nodes that have been looked at. */
+  private readonly children = new Map<number, number[]>();
 
   /** `hidesEmpty` is for a shape that serves many sets of weights. */
-  constructor({ parent, item, children }: Shape, self: Float64Array, hidesEmpty = false) {
-    this.parent = parent;
-    this.item = item;
+  constructor(shape: Shape, self: Float64Array, hidesEmpty = false) {
+    this.parent = shape.parent;
+    this.item = shape.item;
     this.self = self;
-    this.total = totalsOf(parent, self);
-    this.children = children;
+    this.total = totalsOf(shape.parent, self);
+    this.shape = shape;
     this.hidesEmpty = hidesEmpty;
-    this.sorted = new Int32Array(children.members.length);
-    this.sortedCount = new Int32Array(parent.length);
   }
 
   parentOf(node: number): number {
@@ -79,17 +87,15 @@ export class WeightedTree implements Tree {
     return number;
   }
 
-  childrenOf(node: number): Int32Array {
-    const { sorted, sortedCount, total } = this;
-    const { first, members } = this.children;
-    const start = first[node];
-    if (sortedCount[node] > 0) return sorted.subarray(start, start + sortedCount[node] - 1);
-    let end = start;
-    for (let at = start; at < first[node + 1]; at++)
-      if (this.isShown(members[at])) sorted[end++] = members[at];
-    sortedCount[node] = end - start + 1;
-    const children = sorted.subarray(start, end);
-    return end - start > 1 ? children.sort((a, b) => total[b] - total[a] || a - b) : children;
+  childrenOf(node: number): number[] {
+    const known = this.children.get(node);
+    if (known) return known;
+    const { shape, total } = this;
+    const children: number[] = [];
+    for (let child = shape.firstChild[node]; child !== 0; child = shape.nextSibling[child])
+      if (this.isShown(child)) children.push(child);
+    this.children.set(node, children);
+    return children.sort((a, b) => total[b] - total[a] || a - b);
   }
 
   /** `isMatch` goes by item. */

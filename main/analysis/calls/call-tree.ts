@@ -1,6 +1,5 @@
 // Merges the calls of a tree by function. No weights come into it, so one tree serves every thread and time range.
-import { bucketed } from '../../models/columns.ts';
-import type { Shape } from '../weighted-tree.ts';
+import { type Shape, shapeOf } from '../weighted-tree.ts';
 
 /** Items with one key are of one function. */
 export interface Keys {
@@ -10,53 +9,77 @@ export interface Keys {
 
 export interface Reshaped {
   shape: Shape;
-  /** By old node: the new one that takes its weight, or `NOWHERE`. */
+  /** By node: the one that now takes its weight, or `NOWHERE`. */
   target: Int32Array;
 }
 
 export const NOWHERE = -1;
 
 /**
- * Makes one node of the children that have one parent and one key. A node whose parent is `NOWHERE` is left out.
- * It goes level by level, so that all children of a new node are seen together and need no hashing.
+ * Makes one node of the children that have one parent and one key; the others are taken out, and `parent` is changed
+ * to match. Nodes keep their numbers, so only those that `mayRepeat` flags are looked at, and those merged below them.
+ * `target` says for each node that is taken out which one it went into, and is 0 for the rest.
  */
-export function mergeSiblings(oldParent: Int32Array, oldItem: Int32Array, keys: Keys): Reshaped {
-  const { length } = oldParent;
-  const { first, members } = bucketed(oldParent, length);
-  const [parent, item] = [new Int32Array(length), new Int32Array(length)];
-  const firstChild = new Int32Array(length + 1);
-  const target = new Int32Array(length).fill(NOWHERE);
-  // The old nodes of each new one are a linked list, which 0 ends.
-  const [firstOld, nextOld] = [new Int32Array(length), new Int32Array(length)];
-  const latestWithKey = new Int32Array(keys.count);
+export function mergeSiblings(
+  parent: Int32Array,
+  item: Int32Array,
+  keys: Keys,
+  mayRepeat: Uint8Array,
+): Reshaped {
+  const shape = shapeOf(parent, item);
+  const { firstChild, nextSibling } = shape;
+  const target = new Int32Array(parent.length);
   const keyOf = keys.ofItem;
-  [parent[0], item[0], target[0]] = [NOWHERE, oldItem[0], 0];
-  let count = 1;
-  for (let node = 0; node < count; node++) {
-    const eldest = (firstChild[node] = count);
-    let old = firstOld[node];
-    do {
-      for (let at = first[old]; at < first[old + 1]; at++) {
-        const oldChild = members[at];
-        const key = keyOf[oldItem[oldChild]];
-        let child = latestWithKey[key];
-        if (child < eldest) {
-          child = latestWithKey[key] = count++;
-          parent[child] = node;
-          item[child] = oldItem[oldChild];
-        }
-        nextOld[oldChild] = firstOld[child];
-        firstOld[child] = oldChild;
-        target[oldChild] = child;
+  // The earliest of its kind stays, so that parents still come before their children.
+  const earliest = new Int32Array(keys.count);
+  const seenUnder = new Int32Array(keys.count).fill(NOWHERE);
+  for (let node = 0; node < parent.length; node++) {
+    if (mayRepeat[node] === 0) continue;
+    let repeats = false;
+    for (let child = firstChild[node]; child !== 0; child = nextSibling[child]) {
+      const key = keyOf[item[child]];
+      const isFirst = seenUnder[key] !== node;
+      if (isFirst || child < earliest[key]) earliest[key] = child;
+      repeats ||= !isFirst;
+      seenUnder[key] = node;
+    }
+    if (!repeats) continue;
+    let next = firstChild[node];
+    firstChild[node] = 0;
+    for (let child = next; child !== 0; child = next) {
+      next = nextSibling[child];
+      const kept = earliest[keyOf[item[child]]];
+      if (kept === child) adopt(shape, node, child);
+      else {
+        absorb(shape, kept, child);
+        target[child] = kept;
+        mayRepeat[kept] = 1;
       }
-      old = nextOld[old];
-    } while (old !== 0);
+    }
   }
-  firstChild[count] = count;
-  // Children are neighbours, so the list of them is that of all nodes. It takes over a column that is done with.
-  for (let node = 0; node < count; node++) firstOld[node] = node;
-  const children = { first: firstChild.subarray(0, count + 1), members: firstOld.subarray(0, count) };
-  return { shape: { parent: parent.subarray(0, count), item: item.subarray(0, count), children }, target };
+  return { shape, target };
+}
+
+function adopt({ parent, firstChild, nextSibling }: Shape, node: number, child: number): void {
+  parent[child] = node;
+  nextSibling[child] = firstChild[node];
+  firstChild[node] = child;
+}
+
+function absorb(shape: Shape, kept: number, other: number): void {
+  for (let child = shape.firstChild[other], next; child !== 0; child = next) {
+    next = shape.nextSibling[child];
+    adopt(shape, kept, child);
+  }
+  shape.firstChild[other] = 0;
+  shape.parent[other] = other;
+}
+
+/** The call tree of a tree of frames, which is left as it is. */
+export function mergeFrames(parent: Int32Array, item: Int32Array, keys: Keys): Reshaped {
+  const merged = mergeSiblings(parent.slice(), item.slice(), keys, new Uint8Array(parent.length).fill(1));
+  for (let node = 0; node < parent.length; node++) merged.target[node] ||= node;
+  return merged;
 }
 
 /** Gives each merged node the item of the heaviest node that went into it. */

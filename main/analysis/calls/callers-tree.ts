@@ -12,7 +12,9 @@ export class CallersTree implements Tree {
   private readonly origins: Int32Array;
   private readonly next: Int32Array;
   private readonly scratch: Int32Array[];
-  private readonly latestWithKey: Int32Array;
+  /** By key, and zero between splits. */
+  private readonly keyCount: Int32Array;
+  private readonly keyTotal: Float64Array;
 
   // These go by node.
   private readonly parent = new IntList();
@@ -33,11 +35,10 @@ export class CallersTree implements Tree {
     for (let node = 0; node < origins.length; node++) if (calls.self[node] !== 0) origins[count++] = node;
     this.origins = origins.subarray(0, count);
     this.next = this.origins.slice();
-    this.scratch = [0, 1, 2].map(() => new Int32Array(count));
-    this.latestWithKey = new Int32Array(keys.count);
-    this.addNode(-1, calls.item[0], 0);
-    this.end.values[0] = count;
-    this.total[0] = calls.total[0];
+    this.scratch = [0, 1].map(() => new Int32Array(count));
+    this.keyCount = new Int32Array(keys.count);
+    this.keyTotal = new Float64Array(keys.count);
+    this.addNode(-1, calls.item[0], 0, 0, count, calls.total[0]);
   }
 
   parentOf(node: number): number {
@@ -93,48 +94,69 @@ export class CallersTree implements Tree {
     return node;
   }
 
-  private addNode(parent: number, item: number, origin: number): number {
+  private addNode(
+    parent: number,
+    item: number,
+    origin: number,
+    start: number,
+    end: number,
+    total: number,
+  ): number {
     this.parent.push(parent);
     this.item.push(item);
     this.depth.push(parent < 0 ? 0 : this.depth.values[parent] + 1);
     this.firstOrigin.push(origin);
-    this.start.push(0);
-    this.end.push(0);
-    return this.total.push(0) - 1;
+    this.start.push(start);
+    this.end.push(end);
+    return this.total.push(total) - 1;
   }
 
   /** Regroups a node's origins in place by what each comes to next, keeping their order. */
   private split(node: number): number[] {
-    const { origins, next, keyOf, latestWithKey, total } = this;
-    const { parent, item, self } = this.calls;
-    const [childAt, oldOrigins, oldNext] = this.scratch;
-    const [from, to, eldest] = [this.start.values[node], this.end.values[node], total.length];
-    for (let at = from; at < to; at++) {
-      const [origin, step] = [origins[at], next[at]];
-      oldOrigins[at] = origin;
-      childAt[at] = 0;
-      if (step === 0) continue;
-      const key = keyOf[item[step]];
-      if (latestWithKey[key] < eldest) latestWithKey[key] = this.addNode(node, item[step], origin);
-      const child = (childAt[at] = latestWithKey[key]);
-      total[child] += self[origin];
-      this.end.values[child]++;
-      oldNext[at] = parent[step];
-    }
-    const [start, end] = [this.start.values, this.end.values];
-    const children: number[] = [];
-    let ended = from;
-    for (let child = eldest; child < total.length; child++) {
-      const count = end[child];
-      start[child] = end[child] = ended;
-      ended += count;
-      children.push(child);
-    }
-    for (let at = from; at < to; at++) {
-      const place = childAt[at] === 0 ? ended++ : end[childAt[at]]++;
-      origins[place] = oldOrigins[at];
-      next[place] = oldNext[at];
-    }
+    const { origins, next, keyOf, keyCount, keyTotal, total } = this;
+    const { item } = this.calls;
+    const [from, to] = [this.start.values[node], this.end.values[node]];
+    let start = from;
+    const children = this.tally(from, to).map((at) => {
+      const key = keyOf[item[next[at]]];
+      const end = start + keyCount[key];
+      const child = this.addNode(node, item[next[at]], origins[at], start, end, keyTotal[key]);
+      keyCount[key] = start;
+      start = end;
+      return child;
+    });
+    this.regroup(from, to, start);
+    for (const child of children)
+      keyCount[keyOf[this.itemOf(child)]] = keyTotal[keyOf[this.itemOf(child)]] = 0;
     return children.sort((a, b) => total[b] - total[a]);
+  }
+
+  /** Counts and weighs some origins by the key that they come to next. Returns where the first of each key is. */
+  private tally(from: number, to: number): number[] {
+    const { origins, next, keyOf, keyCount, keyTotal } = this;
+    const { item, self } = this.calls;
+    const firsts: number[] = [];
+    for (let at = from; at < to; at++) {
+      if (next[at] === 0) continue;
+      const key = keyOf[item[next[at]]];
+      if (keyCount[key]++ === 0) firsts.push(at);
+      keyTotal[key] += self[origins[at]];
+    }
+    return firsts;
+  }
+
+  /** Moves each origin a step on, and to the place that `keyCount` now gives for its key. */
+  private regroup(from: number, to: number, firstEnded: number): void {
+    const { origins, next, keyOf, keyCount } = this;
+    const { item, parent } = this.calls;
+    const [oldOrigins, oldNext] = this.scratch;
+    oldOrigins.set(origins.subarray(from, to));
+    oldNext.set(next.subarray(from, to));
+    for (let at = 0, ended = firstEnded; at < to - from; at++) {
+      const step = oldNext[at];
+      const place = step === 0 ? ended++ : keyCount[keyOf[item[step]]]++;
+      origins[place] = oldOrigins[at];
+      next[place] = parent[step];
+    }
   }
 }

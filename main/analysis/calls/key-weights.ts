@@ -10,7 +10,7 @@ export interface KeyWeights {
 
 /** A key that is in a stack several times, as with recursion, counts once. */
 export function keyWeights(
-  { parent, item, children: { first, members } }: Shape,
+  { parent, item, firstChild, nextSibling }: Shape,
   keys: Keys,
   nodeSelf: Float64Array,
   nodeTotal: Float64Array,
@@ -18,19 +18,16 @@ export function keyWeights(
   const [self, total] = [new Float64Array(keys.count), new Float64Array(keys.count)];
   const keyOf = keys.ofItem;
   const timesOpen = new Int32Array(keys.count);
-  const nextChild = first.slice();
-  for (let node = 0; node >= 0;) {
-    if (nextChild[node] === first[node + 1]) {
+  for (let node = firstChild[0]; node !== 0;) {
+    const key = keyOf[item[node]];
+    self[key] += nodeSelf[node];
+    if (timesOpen[key]++ === 0) total[key] += nodeTotal[node];
+    let next = nodeTotal[node] === 0 ? 0 : firstChild[node];
+    for (; next === 0 && node !== 0; node = parent[node]) {
       timesOpen[keyOf[item[node]]]--;
-      node = parent[node];
-      continue;
+      next = nextSibling[node];
     }
-    const child = members[nextChild[node]++];
-    if (nodeTotal[child] === 0 && nodeSelf[child] === 0) continue;
-    const key = keyOf[item[child]];
-    self[key] += nodeSelf[child];
-    if (timesOpen[key]++ === 0) total[key] += nodeTotal[child];
-    node = child;
+    node = next;
   }
   return { self, total };
 }

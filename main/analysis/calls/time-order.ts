@@ -1,4 +1,5 @@
 // One thread's samples side by side. A box is an unbroken run of the samples that pass through one node.
+import { firstIndex } from '../../../shared/search.ts';
 import type { Bounds, BoxVisitor } from '../tree.ts';
 import { NOWHERE } from './call-tree.ts';
 
@@ -36,8 +37,8 @@ export function placesEndToEnd(weight: Float64Array): Places {
   return { start: edges.subarray(0, -1), end: edges.subarray(1) };
 }
 
-/** The same samples are a run at each depth from `shallowest` to `deepest`; `node` is that of the last of them. */
-type RunVisitor = (start: number, end: number, shallowest: number, deepest: number, node: number) => void;
+/** The samples from `first` to `last` are a run at each depth from `shallowest` to `deepest`. */
+type RunVisitor = (first: number, last: number, shallowest: number, deepest: number) => void;
 
 export class TimeOrder {
   private readonly parent: Int32Array;
@@ -74,15 +75,14 @@ export class TimeOrder {
    * for the rest, so that a busy stretch does not look empty. Returns whether more lie below the last row.
    */
   layOut({ from, to, minWidth, lastRow }: Bounds, visit: BoxVisitor): boolean {
+    const { start, end } = this.places;
     let goesDeeper = false;
-    this.visitRuns((start, end, shallowest, deepest, last) => {
-      if (end <= from || start >= to || end === start) return;
-      if (end - start < minWidth && Math.floor(start / minWidth) === Math.floor(end / minWidth)) return;
+    this.visitRuns(from, to, minWidth, (first, last, shallowest, deepest) => {
       goesDeeper ||= deepest > lastRow;
       if (shallowest > lastRow) return;
-      let node = this.ancestor(last, Math.min(deepest, lastRow));
+      let node = this.ancestor(this.nodes[last], Math.min(deepest, lastRow));
       for (; this.depth[node] >= shallowest; node = this.parent[node])
-        visit(node, this.depth[node], start, end - start);
+        visit(node, this.depth[node], start[first], end[last] - start[first]);
     });
     return goesDeeper;
   }
@@ -91,10 +91,10 @@ export class TimeOrder {
   longestRun(node: number, from: number, to: number): { start: number; end: number } | null {
     const depth = this.depth[node];
     const best = { start: 0, end: 0 };
-    this.visitRuns((runStart, runEnd, shallowest, deepest, last) => {
+    this.visitRuns(from, to, 0, (first, last, shallowest, deepest) => {
       if (depth < shallowest || depth > deepest) return;
-      const [start, end] = [Math.max(runStart, from), Math.min(runEnd, to)];
-      if (end - start > best.end - best.start && this.ancestor(last, depth) === node)
+      const [start, end] = [Math.max(this.places.start[first], from), Math.min(this.places.end[last], to)];
+      if (end - start > best.end - best.start && this.ancestor(this.nodes[last], depth) === node)
         Object.assign(best, { start, end });
     });
     return best.end > best.start ? best : null;
@@ -106,22 +106,49 @@ export class TimeOrder {
     return step;
   }
 
-  private visitRuns(visit: RunVisitor): void {
-    const { nodes, shared, depth } = this;
+  /** The samples between `from` and `to` that are on a grid; all of them if its spacing is 0. */
+  private samplesOnGrid(from: number, to: number, spacing: number): number[] {
     const { start, end } = this.places;
+    const chosen: number[] = [];
+    for (let point = from; point < to;) {
+      const at = firstIndex(end.length, (sample) => end[sample] > point);
+      if (at === end.length || start[at] >= to) break;
+      // After a gap, the first sample is taken, so that a lone one is never lost.
+      chosen.push(at);
+      point = spacing > 0 ? Math.max(end[at], Math.ceil(end[at] / spacing) * spacing) : end[at];
+    }
+    return chosen;
+  }
+
+  /** Visits the runs that have a sample on a grid. Between two such samples it needs only the least depth shared. */
+  private visitRuns(from: number, to: number, spacing: number, visit: RunVisitor): void {
+    const { nodes, shared, depth } = this;
     // The runs that are open, outermost first: the depth that each reaches down to, and its first sample.
-    const [reach, first] = [[0], [0]];
-    let top = 0;
-    for (let at = 0; at <= nodes.length; at++) {
-      while (reach[top] > shared[at]) {
-        const above = Math.max(reach[top - 1], shared[at]);
-        visit(start[first[top]], end[at - 1], above + 1, reach[top], nodes[at - 1]);
-        if (above === reach[top - 1]) top--;
-        else reach[top] = above;
+    const open = [{ reach: 0, first: 0 }];
+    let reach = 0;
+    let at = 0;
+    for (const next of [...this.samplesOnGrid(from, to, spacing), nodes.length]) {
+      while (at < next && reach > 0) {
+        if (shared[++at] >= reach) continue;
+        for (let run = open[open.length - 1]; run.reach > shared[at]; run = open[open.length - 1]) {
+          const outer = open[open.length - 2].reach;
+          visit(run.first, at - 1, Math.max(outer, shared[at]) + 1, run.reach);
+          if (outer >= shared[at]) open.pop();
+          else run.reach = shared[at];
+        }
+        reach = shared[at];
       }
-      if (at === nodes.length || depth[nodes[at]] === reach[top]) continue;
-      reach[++top] = depth[nodes[at]];
-      first[top] = at;
+      if (next === nodes.length) return;
+      at = next;
+      // The runs that began since the last such sample are found going back, innermost first.
+      const begun: typeof open = [];
+      for (let first = next, left = depth[nodes[next]]; left > reach; first--) {
+        if (shared[first] >= left) continue;
+        begun.push({ reach: left, first });
+        left = shared[first];
+      }
+      for (const run of begun.reverse()) open.push(run);
+      reach = open[open.length - 1].reach;
     }
   }
 }

@@ -11,48 +11,92 @@ export interface Step {
   moduleItem: number;
 }
 
-/** By node: the outermost chosen node on the way to it, itself included, or 0. */
-function outermostChosen({ parent, item }: Shape, isChosen: Uint8Array): Int32Array {
-  const outermost = new Int32Array(parent.length);
+/** By node: whether it or any above it is chosen. */
+function underChosen({ parent, item }: Shape, isChosen: Uint8Array): Uint8Array {
+  const isUnder = new Uint8Array(parent.length);
   for (let node = 1; node < parent.length; node++)
-    outermost[node] = outermost[parent[node]] || (isChosen[item[node]] ? node : 0);
-  return outermost;
+    isUnder[node] = isUnder[parent[node]] | isChosen[item[node]];
+  return isUnder;
 }
 
-/** By node: the node that takes its weight and its children, which is itself if it stays. */
-function hostsOf({ parent, item }: Shape, { kind, isChosen }: Step, outermost: Int32Array): Int32Array {
-  const host = new Int32Array(parent.length);
-  const { length } = parent;
-  if (kind === 'focus') for (let node = 1; node < length; node++) host[node] = outermost[node] && node;
-  else if (kind === 'callers') for (let node = 1; node < length; node++) host[node] = outermost[node] || node;
-  else if (kind === 'merge')
-    for (let node = 1; node < length; node++) host[node] = isChosen[item[node]] ? host[parent[node]] : node;
-  else if (kind === 'collapse-recursion')
-    for (let node = 1; node < length; node++) host[node] = isChosen[item[node]] ? outermost[node] : node;
-  else
-    for (let node = 1; node < length; node++)
+/** Fills in, by node, the one that takes its weight and its children, which is itself if it stays. */
+type Hosts = (host: Int32Array, shape: Shape, isChosen: Uint8Array, isUnder: Uint8Array) => void;
+
+const HOSTS: Record<Exclude<Transform['kind'], 'drop'>, Hosts> = {
+  focus(host, _shape, _isChosen, isUnder) {
+    for (let node = 1; node < host.length; node++) host[node] = isUnder[node] ? node : 0;
+  },
+  callers(host, { parent }, _isChosen, isUnder) {
+    for (let node = 1; node < host.length; node++)
+      host[node] = isUnder[parent[node]] ? host[parent[node]] : node;
+  },
+  merge(host, { parent, item }, isChosen) {
+    for (let node = 1; node < host.length; node++)
+      host[node] = isChosen[item[node]] ? host[parent[node]] : node;
+  },
+  'collapse-recursion'(host, shape, isChosen, isUnder) {
+    HOSTS.callers(host, shape, isChosen, isUnder);
+    const { item } = shape;
+    for (let node = 1; node < host.length; node++) if (!isChosen[item[node]]) host[node] = node;
+  },
+  'collapse-module'(host, { parent, item }, isChosen) {
+    for (let node = 1; node < host.length; node++)
       host[node] = isChosen[item[node]] && isChosen[item[parent[node]]] ? host[parent[node]] : node;
+  },
+};
+
+function dropped(shape: Shape, isUnder: Uint8Array): Reshaped {
+  const target = new Int32Array(isUnder.length);
+  for (let node = 0; node < target.length; node++) target[node] = isUnder[node] ? NOWHERE : node;
+  return { shape, target };
+}
+
+/** Flags the nodes that gain children. */
+function parentsUnder(oldParent: Int32Array, host: Int32Array, mayRepeat: Uint8Array): Int32Array {
+  const parent = oldParent.slice();
+  for (let node = 1; node < parent.length; node++) {
+    const above = oldParent[node];
+    if (host[node] !== node) parent[node] = node;
+    else if (host[above] !== above) mayRepeat[(parent[node] = host[above])] = 1;
+  }
+  return parent;
+}
+
+/** Flags the nodes whose children change. */
+function itemsOfModule(
+  oldItem: Int32Array,
+  parent: Int32Array,
+  step: Step,
+  mayRepeat: Uint8Array,
+): Int32Array {
+  const item = oldItem.slice();
+  for (let node = 1; node < item.length; node++) {
+    if (!step.isChosen[item[node]]) continue;
+    item[node] = step.moduleItem;
+    mayRepeat[parent[node]] = 1;
+  }
+  return item;
+}
+
+/** Turns `host` into the nodes that take each one's weight in the end. With `isKept`, the others lose theirs. */
+function followMerges(host: Int32Array, mergedInto: Int32Array, isKept: Uint8Array | null): Int32Array {
+  for (let node = 0; node < host.length; node++)
+    host[node] = isKept !== null && !isKept[node] ? NOWHERE : mergedInto[host[node]] || host[node];
   return host;
 }
 
 function reshape(shape: Shape, step: Step, keys: Keys): Reshaped {
-  const { kind, isChosen, moduleItem } = step;
-  const { length } = shape.parent;
-  const outermost = outermostChosen(shape, isChosen);
-  if (kind === 'drop') {
-    for (let node = 0; node < length; node++) outermost[node] = outermost[node] ? NOWHERE : node;
-    return { shape, target: outermost };
-  }
-  const host = hostsOf(shape, step, outermost);
-  const parent = shape.parent.slice();
-  for (let node = 1; node < length; node++) parent[node] = host[node] === node ? host[parent[node]] : NOWHERE;
-  const item =
-    kind === 'collapse-module' ? shape.item.map((own) => (isChosen[own] ? moduleItem : own)) : shape.item;
-  const merged = mergeSiblings(parent, item, keys);
-  const dropsOthers = kind === 'focus' || kind === 'callers';
-  for (let node = 0; node < length; node++)
-    host[node] = dropsOthers && !outermost[node] ? NOWHERE : merged.target[host[node]];
-  return { shape: merged.shape, target: host };
+  const { kind, isChosen } = step;
+  const isUnder = underChosen(shape, isChosen);
+  if (kind === 'drop') return dropped(shape, isUnder);
+  const host = new Int32Array(isUnder.length);
+  HOSTS[kind](host, shape, isChosen, isUnder);
+  const mayRepeat = new Uint8Array(host.length);
+  const parent = parentsUnder(shape.parent, host, mayRepeat);
+  const item = kind === 'collapse-module' ? itemsOfModule(shape.item, parent, step, mayRepeat) : shape.item;
+  const merged = mergeSiblings(parent, item, keys, mayRepeat);
+  const isKept = kind === 'focus' || kind === 'callers' ? isUnder : null;
+  return { shape: merged.shape, target: followMerges(host, merged.target, isKept) };
 }
 
 /** One more transform of a tree. Its `target` still goes by the nodes of the first tree; null stands for those themselves. */

@@ -9,7 +9,7 @@ import type {
 import { lazy, remembering } from '../../../shared/lazy.ts';
 import { baselineScale, counterpart } from '../../../shared/profiles.ts';
 import { InputError } from '../../../shared/problems.ts';
-import { keepHeaviestItems, mergeSiblings, moved } from '../../analysis/calls/call-tree.ts';
+import { keepHeaviestItems, mergeFrames, moved } from '../../analysis/calls/call-tree.ts';
 import { FrameTreeBuilder } from '../../analysis/calls/frame-tree.ts';
 import { CallItems } from '../../analysis/calls/functions.ts';
 import { transformed } from '../../analysis/calls/transforms.ts';
@@ -59,7 +59,7 @@ export class Calls {
       }),
     );
     const [parent, item] = [builder.parent.toColumn(), builder.item.toColumn()];
-    const merged = mergeSiblings(parent, item, this.items.keys);
+    const merged = mergeFrames(parent, item, this.items.keys);
     const self = sharesByNode(sides[0], frameNodes[0], parent.length);
     const total = totalsOf(parent, self);
     keepHeaviestItems(merged, item, total);

@@ -104,7 +104,7 @@ export class TreeView {
   follow(path: string[]): TreeNode[] {
     const trail = [0];
     for (const id of path) {
-      const children = Iterator.from(this.tree.childrenOf(trail[trail.length - 1]));
+      const children = this.tree.childrenOf(trail[trail.length - 1]);
       const next = children.find((child) => this.parts.itemAt(this.tree.itemOf(child)).id === id);
       if (next === undefined) break;
       trail.push(next);

@@ -175,6 +175,22 @@ test('in time order, a box is an unbroken run of one path', async () => {
           return `${pathOf.get(node)} ${time} ${time + total}`;
         });
         expect(boxes.sort()).toEqual(runs.map(({ path, start, end }) => `${path} ${start} ${end}`).sort());
+        // From further away some are left out, but none that is wide enough, and none changes.
+        const coarse = trace.flameSlice({
+          tree,
+          focus: 0,
+          from: 0.3,
+          to: 0.8,
+          minShare: 0.1,
+          firstRow: 1,
+          lastRow: 9,
+        });
+        expect(unpackBoxes(slice)).toEqual(expect.arrayContaining(unpackBoxes(coarse)));
+        const inView = ({ start, total }) =>
+          Math.min(start + total, 0.8 * slice.extent) - Math.max(start, 0.3 * slice.extent);
+        expect(unpackBoxes(coarse)).toEqual(
+          expect.arrayContaining(unpackBoxes(slice).filter((box) => inView(box) > 0.101 * slice.extent)),
+        );
         for (const [node, path] of pathOf) {
           const { from, to } = trace.flameSpan({ tree, focus: 0, node })!;
           const lengths = runs.filter((run) => run.path === path).map(({ start, end }) => end - start);
