@@ -4,9 +4,6 @@ import { InputError, type Problem } from '../../shared/problems.ts';
 import type { Run, Snapshot } from '../models/snapshot.ts';
 import type { Timeline } from '../models/timeline.ts';
 
-/** Linux keeps no more of a process's name. */
-const NAME_LENGTH = 15;
-
 const NOT_THESE_ADDRESSES =
   'The attached log’s heap profile does not fit this snapshot, so its bands lead to no objects. ' +
   'It is of another program or build, or of another run of a position-independent one.';
@@ -23,7 +20,8 @@ export function aboutLog(path: string, error: unknown): unknown {
 export function runMismatch(logged: Run | undefined, dumped: Run | undefined): Problem | null {
   if (!logged || !dumped || (logged.pid !== null && logged.pid === dumped.pid)) return null;
   const [one, other] = [logged, dumped].map(({ program }) => program && baseName(program));
-  if (one && other && one.slice(0, NAME_LENGTH) !== other.slice(0, NAME_LENGTH))
+  // Either may be cut short, and a replaced executable's path has a remark after it.
+  if (one && other && !one.startsWith(other) && !other.startsWith(one))
     return mismatch(
       `The attached log seems to be of another program: ${one}, where this snapshot is of ${other}.`,
     );

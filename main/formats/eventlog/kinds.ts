@@ -12,6 +12,7 @@ export const GC_IDLE = 20;
 export const GC_WORK = 21;
 export const RUNTIME_NAME = 29;
 export const ARGUMENTS = 30;
+export const PROCESS = 32;
 export const THREAD_LABEL = 44;
 export const ALLOCATED = 49;
 export const HEAP_SIZE = 50;
@@ -116,7 +117,7 @@ const TYPES: Record<Listing['group'], [id: number, name: string, fields?: Fields
     [ARGUMENTS, 'Program arguments', { text: 4 }],
     // Its text holds secrets and explains no run, so it is never kept.
     [31, 'Environment'],
-    [32, 'Process', { value: [4, 4, 'id'] }],
+    [PROCESS, 'Process', { value: [4, 4, 'id'] }],
     [33, 'Parent process', { value: [4, 4, 'id'] }],
     [34, 'Spark counters'],
     [35, 'Spark created'],

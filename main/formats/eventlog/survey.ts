@@ -5,6 +5,7 @@ import { firstIndex } from '../../../shared/search.ts';
 import { type ByteSource, readRange } from '../../io/input-file.ts';
 import { FloatList, IntList } from '../../models/columns.ts';
 import { PairIndex } from '../../models/interning.ts';
+import type { Run } from '../../models/snapshot.ts';
 import type { BreakdownLetter } from '../ghc-profile/bands.ts';
 import { type CostCentre, type InfoTable, isReturnPoint } from '../ghc-profile/code.ts';
 import type { Header } from './header.ts';
@@ -69,6 +70,7 @@ export class Survey {
   /** In nanoseconds. */
   tick: number | null = null;
   hasGcStatistics = false;
+  readonly run: Run = { program: null, pid: null };
   private readonly costCentres: Definitions;
   private readonly infoTables: Definitions;
 
@@ -111,6 +113,12 @@ export class Survey {
     switch (id) {
       case kinds.RUNTIME_NAME:
         this.runtime = bytes.toString('utf8', start + 4, end);
+        break;
+      case kinds.ARGUMENTS:
+        [this.run.program] = bytes.toString('utf8', start + 4, end).split('\0', 1);
+        break;
+      case kinds.PROCESS:
+        this.run.pid = bytes.readUInt32BE(start + 4);
         break;
       case kinds.THREAD_LABEL:
         this.threadLabels.set(

@@ -1,5 +1,6 @@
 import type { ReportProgress } from '../../../shared/ingest.ts';
 import type { Problem } from '../../../shared/problems.ts';
+import type { Run } from '../../models/snapshot.ts';
 import type { TimelineBuilder } from '../../models/timeline-builder.ts';
 import { type GcAdvice, NONE, type Timeline } from '../../models/timeline.ts';
 import type { Input } from '../format.ts';
@@ -98,7 +99,7 @@ export function readTimeline(
   survey: Survey,
   builder: TimelineBuilder,
   onProgress: ReportProgress,
-): Timeline & { warnings: Problem[] } {
+): Timeline & { warnings: Problem[]; run: Run } {
   const reader = new TimelineReader(builder, survey);
   replay(survey, survey.layout.segments, reader, (fraction) =>
     onProgress({ phase: 'Reading events', fraction }),
@@ -107,5 +108,5 @@ export function readTimeline(
   builder.advice = ADVICE;
   for (const [id, label] of survey.threadLabels) builder.threadLabels.set(id, label);
   const { warnings, ...heapProfile } = reader.heapProfile.finish(input);
-  return { ...builder.finish(0, heapProfile), warnings };
+  return { ...builder.finish(0, heapProfile), warnings, run: survey.run };
 }

@@ -2,6 +2,7 @@ import { formatCount, plural } from '../../../shared/format.ts';
 import type { ReportProgress } from '../../../shared/ingest.ts';
 import type { Problem } from '../../../shared/problems.ts';
 import { linesOf } from '../../io/lines.ts';
+import type { Run } from '../../models/snapshot.ts';
 import type { TimelineBuilder } from '../../models/timeline-builder.ts';
 import { NONE, type Timeline } from '../../models/timeline.ts';
 import type { Input } from '../format.ts';
@@ -89,7 +90,7 @@ export function readHeapProfile(
   input: Input,
   builder: TimelineBuilder,
   onProgress: ReportProgress,
-): Timeline & { warnings: Problem[] } {
+): Timeline & { warnings: Problem[]; run: Run } {
   const reader = new Reader(builder);
   let number = 0;
   for (const { text, end } of linesOf(input.file)) {
@@ -108,5 +109,6 @@ export function readHeapProfile(
     const message = `${plural(badLines, 'line')} could not be read, the first being line ${formatCount(reader.firstBadLine)}, so some bands may be too small. Copy the file again.`;
     warnings.unshift({ message });
   }
-  return { ...builder.finish(reader.time, { breakdown: BREAKDOWNS[letter], bands }), warnings };
+  const run = { program: /^JOB\s+"([^\s"]+)/.exec(reader.job)?.[1] ?? null, pid: null };
+  return { ...builder.finish(reader.time, { breakdown: BREAKDOWNS[letter], bands }), warnings, run };
 }
