@@ -1,28 +1,22 @@
 // The contents of named sections, unpacked if they are compressed.
-import { inflateSync, zstdDecompressSync } from 'node:zlib';
+import { zstdDecompressSync } from 'node:zlib';
 import { InputError } from '../../shared/problems.ts';
 import { type ByteSource, readRange, readU64 } from '../io/input-file.ts';
 import { BufferSource, sliceOf } from './byte-sources.ts';
 import { type Elf, type Section, SHT_NOBITS } from './elf.ts';
+import { InflatingSource } from './inflating-source.ts';
 
 const SHF_COMPRESSED = 0x800;
 const COMPRESSION_HEADER_BYTES = 24;
 const ELFCOMPRESS_ZLIB = 1;
 const ELFCOMPRESS_ZSTD = 2;
 const MAX_UNPACKED_BYTES = 2 ** 30;
-/** Up to this ratio the stated size is believed, and allocated in one piece. */
-const PLAUSIBLE_RATIO = 16;
 const ZSTD_CHUNK_BYTES = 2 ** 16;
 
 /** Debug files keep the headers of the sections that they leave out. */
 export function storedSection(elf: Elf, name: string): Section | undefined {
   const section = elf.section(name);
   return section && section.type !== SHT_NOBITS && section.size > 0 ? section : undefined;
-}
-
-function inflate(packed: Buffer, size: number): Buffer {
-  const chunkSize = Math.min(size, packed.length * PLAUSIBLE_RATIO) + 64;
-  return inflateSync(packed, { maxOutputLength: size, chunkSize });
 }
 
 /** Linkers that compress in parallel write several frames, and Node stops after each. */
@@ -44,7 +38,7 @@ function unzstd(packed: Buffer, size: number): Buffer {
   return frames.length === 1 ? frames[0] : Buffer.concat(frames);
 }
 
-function unpack(stored: ByteSource, name: string): Buffer {
+function unpack(stored: ByteSource, name: string): ByteSource {
   const header = readRange(stored, 0, COMPRESSION_HEADER_BYTES);
   const method = header.readUInt32LE(0);
   const size = readU64(header, 8);
@@ -56,15 +50,16 @@ function unpack(stored: ByteSource, name: string): Buffer {
       `${name} unpacks to over 1 GiB. Run objcopy --decompress-debug-sections on the file.`,
     );
   }
-  const packed = readRange(stored, header.length, stored.size - header.length);
+  const packed = sliceOf(stored, header.length, stored.size);
+  if (method === ELFCOMPRESS_ZLIB) return new InflatingSource(packed, size, name);
   let bytes: Buffer;
   try {
-    bytes = method === ELFCOMPRESS_ZLIB ? inflate(packed, size) : unzstd(packed, size);
+    bytes = unzstd(readRange(packed, 0, packed.size), size);
   } catch {
     throw new InputError(`${name} cannot be unpacked.`);
   }
   if (bytes.length !== size) throw new InputError(`${name} is cut short.`);
-  return bytes;
+  return new BufferSource(bytes);
 }
 
 export interface SectionContents {
@@ -76,6 +71,6 @@ export function openSection(elf: Elf, name: string): SectionContents | null {
   const section = storedSection(elf, name);
   if (!section) return null;
   const stored = sliceOf(elf.source, section.fileOffset, section.size);
-  const source = section.flags & SHF_COMPRESSED ? new BufferSource(unpack(stored, name)) : stored;
+  const source = section.flags & SHF_COMPRESSED ? unpack(stored, name) : stored;
   return { source, address: section.address };
 }

@@ -60,7 +60,11 @@ export function sizeColumn(length: number, largest: number): Column {
 /** A column of integers whose final length is not known. */
 export class IntList {
   length = 0;
-  values: Int32Array = new Int32Array(64);
+  values: Int32Array;
+
+  constructor(expectedLength = 0) {
+    this.values = new Int32Array(expectedLength + 64);
+  }
 
   push(value: number): void {
     if (this.length === this.values.length) this.values = resized(this.values, this.length * 2);

@@ -15,7 +15,7 @@ const PAGE_MASK = PAGE_BYTES - 1;
 const MIN_SLOT_BITS = 10;
 const MAX_SLOT_BITS = 16;
 const PAGES_PER_SLAB = 64;
-const INITIAL_PAGES = 1024;
+const INITIAL_PAGES = 64;
 const MAX_PAGES = (4 * 2 ** 30) / PAGE_BYTES;
 const MAX_STRING_BYTES = 4096;
 const ZERO_PAGE = new Uint32Array(PAGE_BYTES / 4);
@@ -25,7 +25,7 @@ const ZERO_PAGE = new Uint32Array(PAGE_BYTES / 4);
  * as zeros; `has` tells the difference. Numbers must be aligned to their size.
  *
  * The cache starts small and grows by a page whenever an evicted page is wanted again. So a walk with
- * good locality stays in 64 MiB, and below the limit no walk reads more than twice the pages it touches.
+ * good locality stays in 4 MiB, and below the limit no walk reads more than twice the pages it touches.
  */
 export class Memory {
   private readonly layers: Region[][];

@@ -16,8 +16,8 @@ export interface Code extends AddressRange {
   /** Null for generated code, and for a module whose file is missing. */
   tables: { ruleAt(stated: number): Rule | null } | null;
   machineCode?: MachineCode;
-  /** Where its file says that a program starts, as stated there. */
-  entry?: number;
+  /** As stated in its file. Unlike a program's, it has no table to say that nothing called it. */
+  loaderEntry?: number;
 }
 
 export interface CodeMap {

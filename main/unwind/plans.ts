@@ -10,6 +10,14 @@ export function tableRule({ code, lookupPc }: Cursor): Rule | null {
   return code?.tables ? code.tables.ruleAt(lookupPc - code.bias) : null;
 }
 
+/** The loader's start-up code makes its calls within this. */
+const MAX_ENTRY_BYTES = 64;
+
+function isAtLoaderEntry({ code, lookupPc }: Cursor): boolean {
+  const distance = code?.loaderEntry ? lookupPc - code.bias - code.loaderEntry : NaN;
+  return distance >= 0 && distance < MAX_ENTRY_BYTES;
+}
+
 /** The plans to try for each frame, in order. */
 export function plansFor(architecture: Architecture, unwinder: Unwinder): Plan[] {
   const { dwarfRegisters, linkRegister, trampoline } = architecture;
@@ -37,7 +45,7 @@ export function plansFor(architecture: Architecture, unwinder: Unwinder): Plan[]
     method: 'tables',
     isGuess: false,
     ruleFor(cursor) {
-      const rule = tableRule(cursor);
+      const rule = tableRule(cursor) ?? (isAtLoaderEntry(cursor) ? lastFrameRule : null);
       // Some kernels' tables for the trampoline follow only the frame pointer, which loses a leaf.
       return rule?.isSignal ? (signal.ruleFor(cursor) ?? rule) : rule;
     },

@@ -14,15 +14,6 @@ export interface Plan {
   confirms?(cursor: Cursor): boolean;
 }
 
-/** Start-up code makes its first calls within this. */
-const MAX_ENTRY_BYTES = 64;
-
-/** The dynamic loader's entry, unlike a program's, has no table to say that nothing called it. */
-function isAtEntry({ code, lookupPc }: Cursor): boolean {
-  const distance = code?.entry ? lookupPc - code.bias - code.entry : NaN;
-  return distance >= 0 && distance < MAX_ENTRY_BYTES;
-}
-
 /** Walks native stacks a frame at a time. For each frame, the first plan that gives a sound caller is used. */
 export class Walk {
   readonly cursor: Cursor;
@@ -68,7 +59,7 @@ export class Walk {
         return true;
       }
     }
-    return this.stop(end ?? (!cursor.code ? 'damaged' : isAtEntry(cursor) ? 'complete' : 'no-rule'));
+    return this.stop(end ?? (cursor.code ? 'no-rule' : 'damaged'));
   }
 
   private stop(end: StackEnd): false {

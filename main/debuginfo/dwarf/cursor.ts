@@ -87,7 +87,10 @@ export class Cursor {
   }
 
   i32(): number {
-    return this.u16() | (this.u16() << 16);
+    const { page, at } = this;
+    if (at + 4 > page.length) return this.u16() | (this.u16() << 16);
+    this.at = at + 4;
+    return page[at] | (page[at + 1] << 8) | (page[at + 2] << 16) | (page[at + 3] << 24);
   }
 
   i64(): number {

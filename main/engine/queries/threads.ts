@@ -1,7 +1,7 @@
 import type { Frame, Thread, ThreadFilter, ThreadQueries } from '../../../shared/contract.ts';
 import { remembering } from '../../../shared/lazy.ts';
 import { placeEntry } from '../../analysis/stack-places.ts';
-import { gathered, IntList } from '../../models/columns.ts';
+import { gathered } from '../../models/columns.ts';
 import { ROOT } from '../../models/heap.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import type { TraceData } from '../trace-data.ts';
@@ -37,9 +37,11 @@ export function placeOf(data: TraceData, stack: number): Frame | null {
 
 function entriesOf(data: TraceData, stack: number): Int32Array {
   const parent = data.column('stackParent');
-  const list = new IntList();
-  for (let entry = stack; entry !== NO_STACK; entry = parent[entry]) list.push(entry);
-  return list.toColumn();
+  let depth = 0;
+  for (let entry = stack; entry !== NO_STACK; entry = parent[entry]) depth++;
+  const entries = new Int32Array(depth);
+  for (let entry = stack, at = 0; at < depth; entry = parent[entry]) entries[at++] = entry;
+  return entries;
 }
 
 export function stackColumns(data: TraceData, stack: number): { frame: Int32Array; repeat: Int32Array } {

@@ -106,7 +106,6 @@ export function readRecording(
   const kernel = lazy(() => new KernelNames(kernelRecord, kernelFiles));
   const names = new SpotNames(reader.spots, {
     images,
-    architecture: machine?.architecture,
     kernel,
     perfMaps,
   });

@@ -2,8 +2,6 @@
 import { formatAddress } from '../../../shared/format.ts';
 import { numberFunctions } from '../../models/samples.ts';
 import { type FrameRecord, NO_STACK, StackBuilder, type Stacks } from '../../models/stacks.ts';
-import type { Architecture } from '../../target/architecture.ts';
-import { UnwindTables } from '../../unwind/cfi/tables.ts';
 import type { Image } from '../process/image.ts';
 import { NativeFrames } from '../process/native-frames.ts';
 import { formatKernelAddress, type KernelNames } from './kernel.ts';
@@ -15,7 +13,6 @@ const UNKNOWN = '[unknown]';
 
 export interface NameSources {
   images: Image[];
-  architecture: Architecture | undefined;
   kernel: () => KernelNames;
   /** By process id. */
   perfMaps: Map<number, string>;
@@ -60,17 +57,12 @@ function looseFrames(spots: LooseSpot[], { kernel, perfMaps }: NameSources): Fra
 export class SpotNames {
   readonly frames: FrameRecord[] = [];
   readonly native: NativeFrames;
-  /** By place. */
-  private readonly placeFrames: Int32Array[];
   private readonly firstLoose: number;
 
   constructor({ places, loose }: Spots, sources: NameSources) {
     const { frames } = this;
-    const native = (this.native = new NativeFrames(places, sources.images, frames));
-    this.placeFrames = native.places.map((_, place) =>
-      native.framesOf(Int32Array.of(place)).toColumn().slice(),
-    );
-    if (sources.architecture) this.nameByFunctionStart(sources.architecture);
+    this.native = new NativeFrames(places, sources.images, frames);
+    this.nameMissingByModule();
     this.firstLoose = frames.length;
     for (const frame of looseFrames(loose, sources)) frames.push(frame);
   }
@@ -81,35 +73,31 @@ export class SpotNames {
 
   /** Turns stacks of spots into stacks of frames. `stackOf` gives the new number of each. */
   stacksOf({ parent, frame: spot, repeat }: Stacks): { stacks: Stacks; stackOf: Int32Array } {
+    const { firstFrame } = this.native;
     const builder = new StackBuilder();
     const stackOf = new Int32Array(parent.length);
     for (let entry = 0; entry < parent.length; entry++) {
       let stack = parent[entry] === NO_STACK ? NO_STACK : stackOf[parent[entry]];
       const index = spot[entry] >> 1;
-      const own = spot[entry] & 1 ? null : this.placeFrames[index];
-      if (!own || own.length === 1)
-        stack = builder.child(stack, own?.[0] ?? this.firstLoose + index, repeat[entry]);
+      const isLoose = spot[entry] & 1;
+      const first = isLoose ? this.firstLoose + index : firstFrame[index];
+      const last = isLoose ? first : firstFrame[index + 1] - 1;
+      if (first === last) stack = builder.child(stack, first, repeat[entry]);
       else {
         for (let count = 0; count < repeat[entry]; count++)
-          for (let at = own.length - 1; at >= 0; at--) stack = builder.child(stack, own[at], 1);
+          for (let frame = last; frame >= first; frame--) stack = builder.child(stack, frame, 1);
       }
       stackOf[entry] = stack;
     }
     return { stacks: builder.build(), stackOf };
   }
 
-  /** Otherwise each instruction of a function without a symbol would be a function of its own. */
-  private nameByFunctionStart(architecture: Architecture): void {
-    const tables = new Map<Image, UnwindTables>();
-    this.native.places.forEach(({ image, lookupPc, isSignal }, place) => {
-      const frame = this.frames[this.placeFrames[place][this.placeFrames[place].length - 1]];
-      if (!image || frame.function !== null || isSignal) return;
-      const { debug, name, bias } = image;
-      if (debug && !tables.has(image))
-        tables.set(image, new UnwindTables((section) => debug.section(section), architecture));
-      const start = tables.get(image)?.functionStart(lookupPc - bias) ?? null;
-      frame.name = frame.fullName =
-        start === null ? `[${name.replace(/^\[|\]$/g, '')}]` : `${name}+${formatAddress(start)}`;
+  /** Otherwise each instruction of a missing file would be a function of its own. */
+  private nameMissingByModule(): void {
+    const { places, firstFrame } = this.native;
+    places.forEach(({ image }, place) => {
+      const frame = this.frames[firstFrame[place]];
+      if (image && !image.elf) frame.name = frame.fullName = `[${image.name.replace(/^\[|\]$/g, '')}]`;
     });
   }
 }

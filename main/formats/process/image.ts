@@ -13,6 +13,8 @@ import { UnwindTables } from '../../unwind/cfi/tables.ts';
 import type { Code } from '../../unwind/cursor.ts';
 import { MachineCode } from '../../unwind/intervals/machine-code.ts';
 
+const LOADER = /^ld-.*\.so/;
+
 /** A loaded module with all that could be found for it, which may be nothing. */
 export class Image implements AddressRange {
   readonly record: ModuleRecord;
@@ -75,7 +77,7 @@ export class Image implements AddressRange {
       end,
       bias,
       tables: null,
-      entry: elf?.entry,
+      loaderEntry: LOADER.test(this.name) ? elf?.entry : undefined,
       ...this.rules,
     }));
   }

@@ -71,7 +71,7 @@ export class NativeFrames {
   readonly passesMissingModule: boolean;
   private readonly images: Image[];
   /** Place `p` has the frames from `firstFrame[p]` up to `firstFrame[p + 1]`. */
-  private readonly firstFrame: Int32Array;
+  readonly firstFrame: Int32Array;
 
   /** Adds to `frames`. */
   constructor(places: Places, images: Image[], frames: FrameRecord[]) {
@@ -85,7 +85,8 @@ export class NativeFrames {
         image?.debug?.framesAt(place.lookupPc - image.bias) ?? [UNNAMED];
       named.set(place.lookupPc, sources);
       for (const source of sources) frames.push(frameOf(place, image, source, sources[sources.length - 1]));
-      this.places.push({ ...place, image });
+      const { pc, lookupPc, method, isSignal } = place;
+      this.places.push({ pc, lookupPc, method, isSignal, image });
       this.firstFrame[index + 1] = frames.length;
     }
     this.passesMissingModule = this.places.some(({ image }) => image?.elf === null);
@@ -93,7 +94,7 @@ export class NativeFrames {
 
   framesOf(stack: Int32Array): IntList {
     const { firstFrame } = this;
-    const frames = new IntList();
+    const frames = new IntList(stack.length);
     for (let at = 0; at < stack.length; at++) {
       for (let frame = firstFrame[stack[at]]; frame < firstFrame[stack[at] + 1]; frame++) frames.push(frame);
     }

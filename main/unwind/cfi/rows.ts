@@ -59,24 +59,18 @@ function readCell(input: Cursor, code: number, low: number, factor: number): Cel
   }
 }
 
-/** Null if the instruction does not change the CFA. */
-function readCfa(input: Cursor, code: number, factor: number): Partial<Row> | null {
-  switch (code) {
-    case CFA.defCfa:
-      return { cfaRegister: input.uleb(), cfaOffset: input.uleb(), cfaExpression: null };
-    case CFA.defCfaSf:
-      return { cfaRegister: input.uleb(), cfaOffset: input.sleb() * factor, cfaExpression: null };
-    case CFA.defCfaRegister:
-      return { cfaRegister: input.uleb(), cfaExpression: null };
-    case CFA.defCfaOffset:
-      return { cfaOffset: input.uleb() };
-    case CFA.defCfaOffsetSf:
-      return { cfaOffset: input.sleb() * factor };
-    case CFA.defCfaExpression:
-      return { cfaExpression: readExpression(input) };
-    default:
-      return null;
+/** False if the instruction does not change the CFA. */
+function readCfa(input: Cursor, code: number, factor: number, row: Row): boolean {
+  const setsBoth = code === CFA.defCfa || code === CFA.defCfaSf;
+  if (setsBoth || code === CFA.defCfaRegister) {
+    row.cfaRegister = input.uleb();
+    row.cfaExpression = null;
   }
+  if (code === CFA.defCfa || code === CFA.defCfaOffset) row.cfaOffset = input.uleb();
+  else if (code === CFA.defCfaSf || code === CFA.defCfaOffsetSf) row.cfaOffset = input.sleb() * factor;
+  else if (code === CFA.defCfaExpression) row.cfaExpression = readExpression(input);
+  else return code === CFA.defCfaRegister;
+  return true;
 }
 
 function rowAt(section: FrameSection, fde: Fde, pc: number, registerCount: number): Row {
@@ -90,12 +84,14 @@ function rowAt(section: FrameSection, fde: Fde, pc: number, registerCount: numbe
       const byte = input.u8();
       const code = byte & 0xc0 || byte;
       const low = byte & 0x3f;
+      if (code === CFA.advance) {
+        location += low * cie.codeAlignment;
+        continue;
+      }
       const cell = readCell(input, code, low, cie.dataAlignment);
-      const cfa = readCfa(input, code, cie.dataAlignment);
       if (cell) {
         if (cell.register < registerCount) row.cells[cell.register] = cell;
-      } else if (cfa) Object.assign(row, cfa);
-      else if (code === CFA.advance) location += low * cie.codeAlignment;
+      } else if (readCfa(input, code, cie.dataAlignment, row)) continue;
       else if (code >= CFA.advance1 && code <= CFA.advance4) {
         location += input.unsigned(2 ** (code - CFA.advance1)) * cie.codeAlignment;
       } else if (code === CFA.setLoc) location = section.readAddress(input, cie);

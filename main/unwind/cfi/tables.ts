@@ -3,6 +3,7 @@ import { unlessDamaged } from '../../../shared/problems.ts';
 import { firstIndex } from '../../../shared/search.ts';
 import { Cursor } from '../../debuginfo/dwarf/cursor.ts';
 import type { SectionContents } from '../../debuginfo/sections.ts';
+import { readRange } from '../../io/input-file.ts';
 import type { Architecture } from '../../target/architecture.ts';
 import { memo } from '../memo.ts';
 import type { Rule } from '../rule.ts';
@@ -22,10 +23,16 @@ interface Index {
   offsetOf(rank: number): number;
 }
 
+interface Table {
+  section: FrameSection;
+  index: Index;
+  fdeOf(rank: number): Fde | null;
+}
+
 const rankAbove = (index: Index, pc: number): number =>
   firstIndex(index.count, (rank) => index.startOf(rank) > pc);
 
-/** Searches .eh_frame_hdr in place. */
+/** The table of .eh_frame_hdr, which is already sorted. */
 function headerIndex({ source, address }: SectionContents, frames: SectionContents): Index | null {
   const input = new Cursor(source);
   const i32At = (position: number): number => {
@@ -35,10 +42,11 @@ function headerIndex({ source, address }: SectionContents, frames: SectionConten
   if (source.size < HEADER_BYTES || i32At(0) !== USUAL_HEADER) return null;
   const count = i32At(8);
   if (count <= 0 || HEADER_BYTES + count * 8 > source.size) return null;
+  const pairs = new Int32Array(readRange(source, HEADER_BYTES, count * 8).buffer);
   return {
     count,
-    startOf: (rank) => address + i32At(HEADER_BYTES + rank * 8),
-    offsetOf: (rank) => address + i32At(HEADER_BYTES + rank * 8 + 4) - frames.address,
+    startOf: (rank) => address + pairs[rank * 2],
+    offsetOf: (rank) => address + pairs[rank * 2 + 1] - frames.address,
   };
 }
 
@@ -64,7 +72,7 @@ function scannedIndex(section: FrameSection): Index {
 /** A module's unwind tables. Addresses are those stated in its file, so every process can share them. */
 export class UnwindTables {
   readonly ruleAt: (pc: number) => Rule | null;
-  private readonly tables: (() => { section: FrameSection; index: Index } | null)[];
+  private readonly tables: (() => Table | null)[];
 
   constructor(
     sectionNamed: (name: string) => SectionContents | null,
@@ -81,7 +89,8 @@ export class UnwindTables {
         const isEh = name === '.eh_frame';
         const section = new FrameSection(contents, isEh);
         const header = isEh ? sectionNamed('.eh_frame_hdr') : null;
-        return { section, index: (header && headerIndex(header, contents)) ?? scannedIndex(section) };
+        const index = (header && headerIndex(header, contents)) ?? scannedIndex(section);
+        return { section, index, fdeOf: memo(isCached, (rank) => section.fdeAt(index.offsetOf(rank))) };
       }),
     );
   }
@@ -109,7 +118,7 @@ export class UnwindTables {
       const found = unlessDamaged(() => {
         const table = open();
         const next = table ? rankAbove(table.index, pc) : 0;
-        const fde = table && next > 0 ? table.section.fdeAt(table.index.offsetOf(next - 1)) : null;
+        const fde = table && next > 0 ? table.fdeOf(next - 1) : null;
         return table && fde && pc >= fde.firstPc && pc < fde.endPc ? use(table.section, fde) : null;
       });
       if (found !== null) return found;

@@ -24,7 +24,7 @@ function started(architecture: Architecture, registers, words, rules: Record<num
     bytes.writeBigUInt64LE(BigInt(value), Number(index) * 8);
   const memory = new Memory([{ start: STACK, end: at(WORDS), source: new BufferSource(bytes), offset: 0 }]);
   const tables = { ruleAt: (pc) => rules[pc & ~0xff] ?? null };
-  const code = { start: 0x1000, end: 0x2000, bias: 0, entry: 0x1f00, tables, machineCode };
+  const code = { start: 0x1000, end: 0x2000, bias: 0, loaderEntry: 0x1f00, tables, machineCode };
   const plans = plansFor(architecture, 'auto').filter(({ method }) => method !== 'scan');
   const walker = new Walk(architecture, plans);
   const start = () =>
@@ -142,7 +142,7 @@ test('every walk ends, whatever the stack and the rules', async () => {
   await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test('a stack that reaches the entry point is whole without a rule there', () => {
+test('a stack that reaches the loader’s entry point is whole without a rule there', () => {
   const words = { 0: 0x1f08 };
   expect(walk(X86_64, START, words, { 0x1000: x86(8) })).toEqual([
     '1010 registers',
