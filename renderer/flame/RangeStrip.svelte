@@ -64,7 +64,7 @@
 </script>
 
 <div
-  class={['strip', { whole: isWhole(part) }]}
+  class={['range-strip', { whole: isWhole(part) }]}
   role="group"
   aria-label={label}
   title="{hint} Double-click for all of it."
@@ -92,7 +92,7 @@
 </div>
 
 <style>
-  .strip {
+  .range-strip {
     position: relative;
     flex: 1;
     min-width: 0;

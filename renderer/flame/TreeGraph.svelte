@@ -8,6 +8,7 @@
   import FlameGraph from './FlameGraph.svelte';
   import Minimap from './Minimap.svelte';
   import { isInTimeOrder, sameTree, sliceOf, type Zoomed } from './slices.svelte.ts';
+  import TimeRuler from './TimeRuler.svelte';
   import { surroundings, WHOLE } from './viewport.ts';
 
   /** Rows are fetched in blocks of this many, with one to spare above and below. */
@@ -64,6 +65,11 @@
   /** Boxes of the tree before stay on screen while the next one loads. */
   const isCurrent = $derived(slice.value !== undefined && sameTree(slice.value.query.tree, tree));
   const boxes = $derived(labelled(slice.value?.boxes ?? []));
+  const times = $derived.by(() => {
+    const { startTime = null, extent = 0 } = slice.value?.frame ?? {};
+    if (startTime === null || extent === 0) return null;
+    return { start: startTime + viewport.from * extent, end: startTime + viewport.to * extent };
+  });
   const isMatch = $derived.by(() => {
     if (!search?.trim()) return undefined;
     const matches = matcher(search);
@@ -88,7 +94,7 @@
   }
 </script>
 
-<div class="fill" aria-busy={slice.loading}>
+<div class="fill" aria-busy={slice.error === null && (slice.loading || !isCurrent)}>
   {#if hasMinimap}
     {#if overview.value}
       <Minimap boxes={overview.value.boxes} frame={overview.value.frame} {colouring} bind:viewport />
@@ -96,6 +102,7 @@
       <div class="room"></div>
     {/if}
   {/if}
+  {#if times}<TimeRuler range={times} />{/if}
   {#if slice.error !== null}<div class="strip"><Notice tone="error">{slice.error}</Notice></div>{/if}
   <FlameGraph
     {...props}

@@ -46,7 +46,7 @@
     />{/if}
   <span class="push"></span>
   <MetricPicker />
-  {#if profile.threads.length > 1}<ThreadPicker {profile} single={mode === 'time'} />{/if}
+  {#if profile.threads.length > 1}{#key mode}<ThreadPicker {profile} single={mode === 'time'} />{/key}{/if}
 </div>
 {#if profile.span && profile.span.end > profile.span.start && samples.filter}
   <ActivityStrip filter={samples.filter} span={profile.span} />

@@ -95,7 +95,7 @@
 
 <style>
   .opener {
-    flex: 0 1 auto;
+    flex: 0 0.1 auto;
     min-width: 80px;
     max-width: 240px;
   }

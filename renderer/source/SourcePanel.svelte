@@ -25,6 +25,11 @@
   const { location, note, native, lines }: Props = $props();
   const trace = getTrace();
 
+  const whyNoLocation = $derived.by(() => {
+    if (native) return NO_NATIVE_LOCATION;
+    return trace.info.value?.hasSamples ? 'The profile records no source line for this.' : NO_LOCATION;
+  });
+
   const answer = new Answer(() => {
     void trace.sourceRevision;
     const place = location;
@@ -62,7 +67,7 @@
   {#snippet action()}
     {#if file}<button class="link" title={file.path} onclick={openInEditor}>Open in editor</button>{/if}
   {/snippet}
-  {#if note || !location}<p class="aside muted">{note ?? (native ? NO_NATIVE_LOCATION : NO_LOCATION)}</p>{/if}
+  {#if note || !location}<p class="aside muted">{note ?? whyNoLocation}</p>{/if}
   {#if failure !== null}<div class="aside"><Notice tone="error">{failure}</Notice></div>{/if}
   {#if location}
     <Answered {answer}>

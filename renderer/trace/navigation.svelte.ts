@@ -1,5 +1,4 @@
-import { z } from 'zod';
-import { viewState, type ViewState } from './view-state.ts';
+import { savedView, type SavedView, viewState, type ViewState } from './view-state.ts';
 
 export type View = ViewState['view'];
 export type ThreadsMode = ViewState['threadsMode'];
@@ -12,9 +11,6 @@ export type Screen =
   | MemoryMode
   | `growth-${GrowthMode}`
   | `profile-${ViewState['profile']['mode']}`;
-
-const savedView = viewState.extend({ version: z.literal(1) });
-export type SavedView = z.infer<typeof savedView>;
 
 /** Where the user is in a tab. It holds no handles, so it outlasts a new analysis of the same file. */
 export interface Navigation extends ViewState {

@@ -87,6 +87,10 @@ export const viewState = z.object({
   graphs: z.record(z.enum(GRAPHS), graph.prefault({})).prefault({} as Record<GraphName, never>),
 });
 
+/** The version tells it from any other JSON. */
+export const savedView = viewState.extend({ version: z.literal(1) });
+
+export type SavedView = z.infer<typeof savedView>;
 export type ViewState = z.infer<typeof viewState>;
 export type GraphName = (typeof GRAPHS)[number];
 export type GraphState = z.infer<typeof graph>;

@@ -18,8 +18,10 @@ export function commandLine({ executablePath, args = [] }: { executablePath?: st
 }
 
 /** `errors` collects what the page throws or logs as an error, which includes breaches of its policy. */
-export async function launch(options: { executablePath?: string; args?: string[] } = {}) {
-  const app = await _electron.launch({ ...commandLine(options), colorScheme: 'light' });
+export async function launch(
+  options: { executablePath?: string; args?: string[]; env?: NodeJS.ProcessEnv } = {},
+) {
+  const app = await _electron.launch({ ...commandLine(options), env: options.env, colorScheme: 'light' });
   const page = await app.firstWindow();
   const errors: string[] = [];
   page.on('pageerror', (error) => errors.push(error.message));
@@ -48,7 +50,7 @@ export async function openFile(app: ElectronApplication, file: string) {
   await clickMenu(app, 'Open…');
 }
 
-export function utilityProcesses(app: ElectronApplication, name: 'Stillframe ingest' | 'Stillframe queries') {
+export function utilityProcesses(app: ElectronApplication, name: string) {
   return app.evaluate(
     (electron, wanted) =>
       electron.app
@@ -59,10 +61,7 @@ export function utilityProcesses(app: ElectronApplication, name: 'Stillframe ing
   );
 }
 
-export async function showView(
-  page: Page,
-  view: 'Overview' | 'Threads' | 'Memory' | 'Growth' | 'Modules' | 'Profile' | 'Changes',
-) {
+export async function showView(page: Page, view: string) {
   await page.getByRole('navigation', { name: 'Views' }).getByRole('button', { name: view }).click();
 }
 

@@ -1,0 +1,152 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { samplesFrom, writeProfile } from '../fixtures/profiles.ts';
+import {
+  answerDialogs,
+  inspector,
+  inspectorTitle,
+  launch,
+  openFile,
+  rowsOf,
+  selectedRowOf,
+  showView,
+} from './window.ts';
+
+const folder = mkdtempSync(join(tmpdir(), 'stillframe-profile-'));
+const MAIN_THREAD = ['main:2 parse:3 30', 'main:4 draw paint 50', 'main:2 parse:3 parse:5 20'];
+let window: Awaited<ReturnType<typeof launch>>;
+let page: typeof window.page;
+
+const cells = async (table: string) =>
+  (await rowsOf(page, table).allInnerTexts()).map((text) =>
+    text
+      .replace(/\S+\.js\S*/, '')
+      .replace(/\s+/g, ' ')
+      .trim(),
+  );
+const graph = () => page.getByRole('img', { name: /as a flame graph/ }).first();
+
+/** The tooltip of the box at a share of the graph's width. */
+async function boxAt(share: number, row: number) {
+  const { x, y, width } = (await graph().boundingBox())!;
+  await page.mouse.move(x + share * width, y + row * 22 + 10);
+  return (await page.getByRole('tooltip').allInnerTexts()).join().replace(/\s+/g, ' ');
+}
+
+beforeAll(async () => {
+  writeFileSync(join(folder, 'm.js'), 'function main() {\n  parse();\n\n  draw();\n}\n');
+  const threads = [samplesFrom(...MAIN_THREAD), samplesFrom('work parse:3 60')];
+  window = await launch();
+  ({ page } = window);
+  await page.getByRole('button', { name: 'Open the sample' }).waitFor();
+  await openFile(window.app, writeProfile(join(folder, 'after.json'), threads));
+});
+afterEach(() => expect(window.errors).toEqual([]));
+afterAll(async () => {
+  await window.app.close();
+  rmSync(folder, { recursive: true });
+});
+
+test('leads from the overview to a function’s callers and callees', async () => {
+  const heaviest = page.getByRole('region', { name: 'Heaviest functions' }).getByRole('listitem').first();
+  await expect.poll(() => heaviest.innerText()).toContain('parse takes 69% itself');
+  await heaviest.getByRole('button').click();
+  await expect
+    .poll(() => cells('Functions'))
+    .toEqual([
+      'parse 110 ns 110 ns',
+      'paint 50 ns 50 ns',
+      'main 0 ns 100 ns',
+      'work 0 ns 60 ns',
+      'draw 0 ns 50 ns',
+    ]);
+  await expect.poll(() => boxAt(0.2, 1)).toMatch(/^work 60 ns/);
+  await expect.poll(() => boxAt(0.8, 1)).toMatch(/^main 50 ns/);
+});
+
+test('shows weight by line', async () => {
+  await rowsOf(page, 'Functions').filter({ hasText: 'main' }).click();
+  await expect
+    .poll(() => inspector(page).locator('.line-weight').allInnerTexts())
+    .toEqual(['50 ns', '50 ns']);
+});
+
+test('stacks transforms from the keyboard, and undoes them', async () => {
+  await page.getByRole('radio', { name: 'Heaviest first' }).click();
+  await expect.poll(() => boxAt(0.9, 1)).toMatch(/^work 60 ns · 38%/);
+  await rowsOf(page, 'Call tree').filter({ hasText: 'work' }).click();
+  const search = page.getByRole('searchbox', { name: 'Find in the graph' });
+  await search.fill('parse');
+  await page.getByRole('status').filter({ hasText: '3 matches · 110 ns' }).waitFor();
+  await search.press('Enter');
+  await page.getByRole('status').filter({ hasText: '1 of 3 matches' }).waitFor();
+  await expect.poll(() => selectedRowOf(page, 'Call tree').innerText()).toMatch(/parse.*60 ns/s);
+  await search.fill('');
+
+  await page.getByRole('treegrid').press('f');
+  await expect.poll(() => cells('Call tree')).toEqual(['parse 90 ns 110 ns']);
+  await page.keyboard.press('r');
+  await expect.poll(() => cells('Call tree')).toEqual(['parse 110 ns 110 ns']);
+  const transforms = page.getByRole('list', { name: 'Transforms' }).getByRole('listitem');
+  expect(await transforms.allInnerTexts()).toEqual(['Focus: parse', 'Recursion: parse']);
+  await page.keyboard.press('u');
+  await page.getByRole('button', { name: 'Remove Focus: parse' }).click();
+  await expect.poll(() => boxAt(0.5, 0)).toMatch(/^All threads 160 ns/);
+});
+
+test('pans and zooms', async () => {
+  const keys = page.getByRole('application');
+  for (const key of ['+', '+', '+', '+', ...Array(12).fill('ArrowRight')]) await keys.press(key);
+  await expect.poll(() => boxAt(0.05, 1)).toMatch(/^work/);
+  await keys.press('0');
+  await expect.poll(() => boxAt(0.05, 1)).toMatch(/^main/);
+  await graph().dblclick({ position: { x: 5, y: 30 } });
+  await expect.poll(() => boxAt(0.95, 0)).toMatch(/^main 100 ns/);
+  await page.getByRole('navigation', { name: 'Zoom' }).getByRole('button').first().click();
+});
+
+test('shows one thread in time order, within the selected range', async () => {
+  await page.getByRole('radio', { name: 'Time order' }).click();
+  await expect.poll(() => boxAt(0.5, 2)).toMatch(/^draw 50 ns · from 30 ns/);
+  await expect.poll(() => boxAt(0.9, 2)).toMatch(/^parse 20 ns · from 80 ns/);
+  const start = page.getByRole('group', { name: 'Time range' }).getByRole('slider', { name: 'Start' });
+  await start.press('PageUp');
+  await expect.poll(() => boxAt(0.01, 2)).toMatch(/^parse 5 ns · from 25 ns/);
+
+  await page.getByRole('button', { name: /^Threads:/ }).click();
+  await page.getByRole('radio', { name: /^t1/ }).click();
+  await page.keyboard.press('Escape');
+  await expect.poll(() => cells('Call tree')).toEqual(['work 35 ns', 'parse 35 ns 35 ns']);
+  await page.getByRole('button', { name: 'Clear the time range' }).click();
+});
+
+test('keeps its place while another view is shown', async () => {
+  await rowsOf(page, 'Call tree').filter({ hasText: 'work' }).filter({ hasText: '60 ns' }).click();
+  await showView(page, 'Overview');
+  await showView(page, 'Profile');
+  await expect.poll(() => selectedRowOf(page, 'Call tree').innerText()).toContain('work');
+  await expect.poll(() => inspectorTitle(page)).toBe('work');
+});
+
+test('compares with an earlier profile, as it was and normalised', async () => {
+  await answerDialogs(
+    window.app,
+    writeProfile(join(folder, 'before.json'), [samplesFrom('main parse 20', 'main old 60')]),
+  );
+  await page.getByRole('button', { name: 'Compare…' }).click();
+  await page.getByRole('button', { name: 'Choose a file…' }).click();
+  await expect.poll(() => boxAt(0.5, 0)).toContain('+80 ns · 80 ns → 160 ns');
+  await page.getByRole('radio', { name: 'Functions' }).click();
+  const firstTwo = async () => (await cells('Changes by function')).slice(0, 2);
+  await expect
+    .poll(firstTwo)
+    .toEqual(['parse 20 ns 110 ns +90 ns +90 ns', 'old · gone 60 ns 0 ns −60 ns −60 ns']);
+  await page.getByRole('checkbox', { name: 'Normalise' }).check();
+  await expect
+    .poll(firstTwo)
+    .toEqual(['old · gone 120 ns 0 ns −120 ns −120 ns', 'parse 40 ns 110 ns +70 ns +70 ns']);
+  await page.getByRole('button', { name: 'Stop comparing' }).click();
+  await page.getByRole('radiogroup', { name: 'Profile view' }).waitFor();
+});
