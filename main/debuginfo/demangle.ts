@@ -10,6 +10,10 @@ export interface FunctionName {
 /** What the compiler appends to the parts and specialised copies of a function. */
 const CLONE_SUFFIX =
   /(?:\.(?:cold|isra|part|constprop|lto_priv|localalias|llvm|__uniq|specialized)(?:\.\d+)*)+$/;
+/** The demangler's own spelling, which gives offsets and hides the function in brackets. */
+const THUNK = /^\{virtual override thunk\((?:\{[^}]*\}, )+(.*)\)\}$/;
+/** By the letter after `_ZT`. */
+const THUNK_KINDS: Record<string, string> = { h: 'non-virtual', v: 'virtual', c: 'covariant return' };
 const MAX_MANGLED_LENGTH = 2 ** 14;
 
 export function isMangled(symbol: string): boolean {
@@ -26,7 +30,7 @@ export function demangle(symbol: string): FunctionName {
   // LLVM's numbers only keep names apart.
   const suffix = symbol.slice(stem.length).replace(/\.(?:llvm|__uniq)\.\d+/g, '');
   if (isMangled(stem)) {
-    const name = runDemangler(stem);
+    const name = runDemangler(stem).replace(THUNK, `${THUNK_KINDS[stem.charAt(3)]} thunk to $1`);
     const clones = suffix.replace(/\.\w+(?:\.\d+)*/g, ' [clone $&]');
     return { full: name + clones, short: shortName(name) };
   }

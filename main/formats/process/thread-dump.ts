@@ -35,13 +35,17 @@ function placesOfCall(
   return { places: stack.places.subarray(start, isSafe || end === 1 ? end - 1 : end), isWhole: true };
 }
 
+/** Source that is further out, such as an event loop's, has little to do with an abort. */
+const MAX_FRAMES_TO_SOURCE = 12;
+
 /** An abort is blamed on the program's own source, and a fault on the code that ran into it. */
 function faultingFrame(stack: Int32Array, frames: FrameRecord[], { signal }: Fatality): number | null {
   const isOwn = (frame: number): boolean =>
     frames[frame].category !== 'runtime' && frames[frame].module !== null;
-  const withSource =
-    signal === 'SIGABRT' ? stack.find((frame) => isOwn(frame) && frames[frame].location !== null) : undefined;
-  return withSource ?? stack.find(isOwn) ?? stack.at(0) ?? null;
+  const first = stack.findIndex(isOwn);
+  if (first < 0) return stack.at(0) ?? null;
+  const near = stack.subarray(first, first + (signal === 'SIGABRT' ? MAX_FRAMES_TO_SOURCE : 1));
+  return near.find((frame) => isOwn(frame) && frames[frame].location !== null) ?? stack[first];
 }
 
 export function readThreadDump(

@@ -10,6 +10,13 @@ test.each([
   ['_ZN4shop3pay17h0123456789abcdefE', 'shop::pay', 'shop::pay'],
   ['_ZN4shop3pay17h0123456789abcdefE.llvm.123', 'shop::pay', 'shop::pay'],
   ['_RINvCs1234_4shop3paymEB2_', 'shop::pay::<u32>', 'shop::pay'],
+  ['_ZThn72_N4Cart3addEi', 'non-virtual thunk to Cart::add(int)', 'non-virtual thunk to Cart::add'],
+  ['_ZTv0_n24_N4CartD0Ev', 'virtual thunk to Cart::~Cart()', 'virtual thunk to Cart::~Cart'],
+  [
+    '_ZTch0_h8_N4Cart4copyEv',
+    'covariant return thunk to Cart::copy()',
+    'covariant return thunk to Cart::copy',
+  ],
   ['pay.part.0', 'pay.part', 'pay'],
   ['_Z9cut', '_Z9cut', '_Z9cut'],
 ])('%s', (symbol, full, short) => expect(demangle(symbol)).toEqual({ full, short }));
