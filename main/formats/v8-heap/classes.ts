@@ -6,7 +6,7 @@ import type { Place } from './scripts.ts';
 const COLLECTIONS = new Set(['Array', 'Map', 'Set', 'WeakMap', 'WeakSet']);
 const BYTES =
   /^(system \/ JSArrayBufferData|Buffer|DataView|(Shared)?ArrayBuffer|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)$/;
-const SCOPE = /^system \/ Context( \/ |$)/;
+export const SCOPE = /^system \/ Context( \/ |$)/;
 
 export const ROOT_SITE: Site = {
   ...plainSite('All roots'),

@@ -1,7 +1,9 @@
 // Tells names of code from the user's data. A snapshot has one table of strings for both, and a key of a
 // dictionary looks like any other property. So a property counts as code only on evidence.
 import { ROOT } from '../../models/heap.ts';
+import { SCOPE } from './classes.ts';
 import { EDGE, NODE } from './header.ts';
+import { forEachNode } from './records.ts';
 import type { Sections } from './sections.ts';
 
 /** The program's text has it, or it is a field of a class. */
@@ -10,6 +12,8 @@ const VARIABLE = 2;
 
 /** An instance with more references than this is being used as a dictionary. */
 const MAX_FIELDS = 128;
+/** Of one class. A field that none of these has is more likely a key. */
+const MAX_EXAMINED = 250;
 const MAX_NAME_LENGTH = 48;
 
 /** Where V8 keeps the names that a function's text mentions. */
@@ -36,15 +40,20 @@ export class CodeNames {
     this.isProperties = strings.tester((text) => text === 'properties');
     const isPlain = strings.tester((text) => text === 'Object');
     const mentions = strings.tester((text) => MENTIONS.test(text));
-    for (let node = 0; node < nodes.count; node++) {
-      const [type, name] = [nodes.type[node], nodes.name[node]];
+    const isScope = strings.tester((text) => SCOPE.test(text));
+    const examined = new Uint8Array(strings.count);
+    forEachNode(nodes.count, (node) => {
+      const type = nodes.type[node];
+      const name = nodes.name[node];
       if (type === NODE.object || type === NODE.closure) {
+        if (examined[name] === MAX_EXAMINED) return;
         if (type === NODE.closure) this.evidence[name] |= IN_CODE;
-        else if (isPlain(name)) continue;
+        else if (isPlain(name)) return;
+        if (type === NODE.closure || !isScope(name)) examined[name]++;
         this.noteMembers(node, false);
       } else if ((type === NODE.code || type === NODE.array || type === NODE.hidden) && mentions(name))
         this.noteMentions(node);
-    }
+    });
     // A global object is a dictionary, but of variables.
     for (const node of edges.target.subarray(0, nodes.firstEdge[ROOT + 1]))
       if (nodes.type[node] === NODE.object) this.noteMembers(node, true);
@@ -58,7 +67,8 @@ export class CodeNames {
 
   private noteMembers(node: number, isGlobal: boolean): void {
     const { nodes, edges } = this.sections;
-    const [first, end] = [nodes.firstEdge[node], nodes.firstEdge[node + 1]];
+    const first = nodes.firstEdge[node];
+    const end = nodes.firstEdge[node + 1];
     let hasNewProperty = false;
     for (let edge = first; edge < end; edge++) {
       if (edges.type[edge] === EDGE.context) this.evidence[edges.name[edge]] |= VARIABLE;

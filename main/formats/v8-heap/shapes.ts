@@ -3,6 +3,7 @@ import { IntList } from '../../models/columns.ts';
 import { PairIndex } from '../../models/interning.ts';
 import type { CodeNames } from './code-names.ts';
 import { EDGE, NODE } from './header.ts';
+import { forEachNode } from './records.ts';
 import type { Sections } from './sections.ts';
 
 const MAX_NAME_LENGTH = 120;
@@ -91,8 +92,8 @@ export class Shapes {
     // By list: how long its name is so far, or -1 if that would be too long; and how many objects have it.
     const [lengths, counts, met] = [new IntList(), new IntList(), new IntList()];
     let plainCount = 0;
-    for (let node = 0; node < nodes.count; node++) {
-      if (!this.isPlain(node)) continue;
+    forEachNode(nodes.count, (node) => {
+      if (!this.isPlain(node)) return;
       plainCount++;
       let list = EMPTY;
       for (let edge = nodes.firstEdge[node]; edge < nodes.firstEdge[node + 1]; edge++) {
@@ -108,7 +109,7 @@ export class Shapes {
         list = longer;
       }
       if (list !== EMPTY && counts.values[list]++ === 0) met.push(list);
-    }
+    });
     const least = Math.max(MIN_OBJECTS, plainCount * MIN_SHARE);
     return [...met.toColumn().filter((list) => counts.values[list] >= least)]
       .sort((a, b) => counts.values[b] - counts.values[a])

@@ -6,6 +6,8 @@ import type { TextsBuilder } from '../../models/texts.ts';
 /** No name is read beyond this. V8 itself cuts strings at 1,024 characters unless told otherwise. */
 export const MAX_TEXT_BYTES = 8192;
 const WINDOW_BYTES = 2 * MAX_TEXT_BYTES;
+/** Read after a leap, when what follows is unlikely to be wanted. */
+const LEAP_BYTES = 512;
 const BACKSLASH = 0x5c;
 const IN_WORD = new Uint8Array(256).map((_, byte) => Number(/[\w /-]/.test(String.fromCharCode(byte))));
 
@@ -25,7 +27,8 @@ export class Strings {
   private starts = new Float64Array(1024);
   private readonly lengths = new IntList();
   private readonly window = Buffer.alloc(WINDOW_BYTES);
-  private windowStart = -Infinity;
+  private windowStart = 0;
+  private windowEnd = 0;
 
   constructor(file: ByteSource) {
     this.file = file;
@@ -87,9 +90,15 @@ export class Strings {
   /** Returns where in the window the string starts. */
   private load(index: number): number {
     const start = this.starts[index];
-    if (start < this.windowStart || start + this.lengthOf(index) > this.windowStart + WINDOW_BYTES) {
+    const length = this.lengthOf(index);
+    if (start < this.windowStart || start + length > this.windowEnd) {
+      const isNext = start >= this.windowStart && start < this.windowEnd + WINDOW_BYTES;
       this.windowStart = start;
-      this.file.readInto(this.window.subarray(0, Math.min(WINDOW_BYTES, this.file.size - start)), start);
+      this.windowEnd = Math.min(
+        this.file.size,
+        start + (isNext ? WINDOW_BYTES : Math.max(length, LEAP_BYTES)),
+      );
+      this.file.readInto(this.window.subarray(0, this.windowEnd - start), start);
     }
     return start - this.windowStart;
   }

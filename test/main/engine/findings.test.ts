@@ -68,3 +68,20 @@ test('a thread in retry waits on the TVar that it read, which its filler can rea
   expect(trace.wait(thread).objects).toMatchObject([{ type: 'TVAR' }]);
   expect(trace.reachers(thread).threads).toMatchObject([{ label: 'filler', deadlocked: false }]);
 });
+
+test('a transaction that can never wake gets advice about STM', async () => {
+  const { trace } = await analysedFixture('faults/orphan-wait');
+  const advice = trace
+    .findings()
+    .map(({ subject, remedy }) => [trace.thread(subject.thread).state, /closing the queue/.test(remedy)]);
+  expect(advice).toContainEqual(['BlockedOnSTM', true]);
+  expect(advice).not.toContainEqual(['BlockedOnMVar', true]);
+});
+
+test('the threads that share memory are named, and so is what their calls hold', async () => {
+  const trace = await analysed(SAMPLE);
+  const { threads } = trace.sharers();
+  expect(threads.length).toBeGreaterThan(1);
+  const held = threads.flatMap(({ thread }) => trace.locals(thread).rows.map(({ object }) => object.type));
+  expect(held).toContain('TVAR');
+});
