@@ -28,7 +28,11 @@
     const filter = { range, text, kinds: kinds.length > 0 ? kinds : undefined, track };
     return new RowTree<TimelineEvent>({ page: (page) => trace.source.events({ ...filter, ...page }) });
   });
-  const total = $derived((void rows.lineCount, rows.top.total));
+  const status = $derived.by(() => {
+    const failed = Boolean(rows.lineAt(0)?.error);
+    const { total } = rows.top;
+    return total !== null ? plural(total, 'event') : failed ? '' : 'Searching…';
+  });
 
   const column = (title: string, width: string, text: (event: TimelineEvent) => string) => ({
     title,
@@ -61,7 +65,7 @@
   onselect={choose}
   onactivate={zoomTo}
 />
-<p class="muted" role="status">{total === null ? 'Searching…' : plural(total, 'event')}</p>
+<p class="muted" role="status">{status}</p>
 
 <style>
   p {

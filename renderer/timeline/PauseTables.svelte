@@ -43,7 +43,7 @@
     figure('Longest', ({ longest }) => formatDuration(longest)),
   ];
   const PAUSE_COLUMNS: Column<Pause>[] = [
-    figure('Longest', (pause) => formatDuration(lengthOf(pause))),
+    { ...figure<Pause>('Longest', (pause) => formatDuration(lengthOf(pause)), '74px'), figures: false },
     figure('At', ({ start }) => formatTime(start, viewport.duration / 1000, viewport.duration)),
     figure('Gen', ({ generation }) => String(generation ?? ''), '28px'),
     figure('Copied', ({ copied }) => (copied === null ? '' : formatBytes(copied))),

@@ -139,7 +139,8 @@ export function paintPauses(surface: Surface, pauses: Pause[], longest: number):
   for (const pause of pauses) {
     const [x, width] = extentOf(view, pause.start, pause.end);
     const top = Math.min(yOf(surface, lengthOf(pause), longest), height - 2);
-    if (width >= 0) context.fillRect(x, top, Math.max(width, 1), height - top);
+    if (width >= 0 && x <= view.width)
+      context.fillRect(Math.min(x, view.width - 1), top, Math.max(width, 1), height - top);
   }
 }
 
@@ -173,7 +174,7 @@ export function paintMarkers(surface: Surface, markers: Marker[]): void {
   const { context, view, height } = surface;
   context.fillStyle = surface.ink;
   markers.forEach(({ time, text, name }, at) => {
-    const x = Math.round(xOf(view, time));
+    const x = Math.ceil(xOf(view, time)) - Number(time > view.start);
     const next = at + 1 < markers.length ? xOf(view, markers[at + 1].time) : view.width;
     context.fillRect(x, 4, 1, height - 4);
     context.fillRect(x, 4, 4, 5);

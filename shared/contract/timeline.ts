@@ -40,7 +40,7 @@ export interface Breakdown {
   /** Completes "Heap by …": `info table`, `cost centre`. */
   name: string;
   /** Which rows of a snapshot of the same run the bands' `id`s stand for, if any. */
-  matches: 'address' | 'type' | 'module' | null;
+  matches: 'address' | 'type' | null;
 }
 
 export interface EventKind {

@@ -15,8 +15,8 @@ import type { Selections } from './selection.ts';
 
 interface Join {
   by: Grouping;
-  ofBand(band: BandName): string | null;
-  ofSite(site: Site): string | null;
+  ofBand(band: BandName): string;
+  ofSite(site: Site): string;
 }
 
 /** Attaching gave each band the name and place of its site. A site is made for each thread, but one band. */
@@ -25,7 +25,6 @@ const codeKey = ({ category, fullName, module, location }: Named): string =>
 
 const JOINS: Record<NonNullable<Breakdown['matches']>, Join> = {
   type: { by: 'type', ofBand: ({ id }) => id, ofSite: ({ type }) => type },
-  module: { by: 'module', ofBand: ({ id }) => id, ofSite: ({ module }) => module },
   address: { by: 'source', ofBand: codeKey, ofSite: codeKey },
 };
 
@@ -44,7 +43,7 @@ export function bandQueries(
       if (row.subject.kind === 'class') rows[row.subject.key] = row;
     const [sites, tallies] = [data.rows('sites'), data.rows('siteTallies')];
     const counted = sites.keys().filter((site) => sites[site].counted);
-    const byKey = new Map<string | null, CensusRow>();
+    const byKey = new Map<string, CensusRow>();
     for (const [key, own] of Map.groupBy(counted, (site) => join.ofSite(sites[site]))) {
       const row = rows[ofSite[own[0]]];
       const tally = total(own.map((site) => tallies[site]));

@@ -17,7 +17,8 @@ import {
 /** By the letter after `-h`. */
 export const BREAKDOWNS = {
   c: { name: 'cost centre', matches: null },
-  m: { name: 'module', matches: 'module' },
+  // The module is that of a cost centre, which says nothing of the object's own code.
+  m: { name: 'module', matches: null },
   d: { name: 'closure description', matches: null },
   y: { name: 'type', matches: null },
   r: { name: 'retainer set', matches: null },
@@ -83,10 +84,14 @@ export function stackBand(stack: CostCentre[]): BandName {
   });
 }
 
+/** An entry does not say where a constructor was defined, but only GHC's own look like `I#`, `:` and `(,)`. */
+const shortConstructor = (name: string): string =>
+  /^:$|^\(|#$/.test(name) ? describeConstructor(`base:GHC.Types.${name}`).shortName : name;
+
 export function infoBand(id: string, table: InfoTable): BandName {
   const type = closureType(table.closureType);
   const constructor = constructorOf(table);
-  const what = constructor === ':' ? 'list' : (constructor ?? type?.shortName ?? 'object');
+  const what = constructor === null ? (type?.shortName ?? 'object') : shortConstructor(constructor);
   const owner = constructor === null ? functionOf(table) : table.label || null;
   const name = owner && constructor === null ? `${what} ${owner}` : `${what} in ${owner ?? table.module}`;
   const named: Named = {
@@ -100,7 +105,7 @@ export function infoBand(id: string, table: InfoTable): BandName {
   return band(
     id,
     named,
-    table.type && table.type !== constructor && constructor !== ':' ? `:: ${table.type}` : null,
+    table.type && table.type !== what && constructor !== ':' ? `:: ${table.type}` : null,
   );
 }
 

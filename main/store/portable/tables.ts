@@ -239,7 +239,7 @@ function heapSchemas(): Schemas<Pick<Rows, 'heap' | 'sites' | 'waits'>> {
 
 function timelineSchemas(): Schemas<TimelineRows> {
   const { text, figure, count, maybe, named } = parts();
-  const breakdown = z.object({ name: text, matches: z.nullable(z.enum(['address', 'type', 'module'])) });
+  const breakdown = z.object({ name: text, matches: z.nullable(z.enum(['address', 'type'])) });
   return {
     timeline: z.object({
       duration: figure,
