@@ -1,17 +1,37 @@
-import { StreamLanguage } from '@codemirror/language';
-import { c, cpp } from '@codemirror/legacy-modes/mode/clike';
+import { StreamLanguage, type StreamParser } from '@codemirror/language';
+import { c, cpp, csharp, java, kotlin, objectiveC, scala } from '@codemirror/legacy-modes/mode/clike';
+import { gas } from '@codemirror/legacy-modes/mode/gas';
+import { go } from '@codemirror/legacy-modes/mode/go';
 import { haskell } from '@codemirror/legacy-modes/mode/haskell';
+import { typescript } from '@codemirror/legacy-modes/mode/javascript';
+import { python } from '@codemirror/legacy-modes/mode/python';
+import { ruby } from '@codemirror/legacy-modes/mode/ruby';
 import { rust } from '@codemirror/legacy-modes/mode/rust';
 import type { Extension } from '@codemirror/state';
+import { type Language, sourceLanguage } from '../../shared/languages.ts';
+import { remembering } from '../../shared/lazy.ts';
 
-const LANGUAGES: [endings: RegExp, language: Extension][] = [
-  [/\.(l?hs|l?hs-boot|hs-incl|hsig|hsc|chs|cpphs|x|l?y)$/i, StreamLanguage.define(haskell)],
-  [/\.(c|cmm)$/, StreamLanguage.define(c)],
-  [/\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inl|ipp|tcc)$/i, StreamLanguage.define(cpp)],
-  [/\.rs$/i, StreamLanguage.define(rust)],
-];
+const PARSERS: Record<Language, StreamParser<unknown> | null> = {
+  haskell,
+  c,
+  cpp,
+  objectiveC,
+  assembly: gas,
+  rust,
+  go,
+  java,
+  kotlin,
+  scala,
+  csharp,
+  python,
+  ruby,
+  javascript: typescript,
+  other: null,
+};
 
-/** Any other file is shown plain. */
-export function languageOf(path: string): Extension {
-  return LANGUAGES.find(([endings]) => endings.test(path))?.[1] ?? [];
-}
+const defined = remembering(Infinity, (language: Language): Extension => {
+  const parser = PARSERS[language];
+  return parser ? StreamLanguage.define(parser) : [];
+});
+
+export const languageOf = (path: string): Extension => defined(sourceLanguage(path) ?? 'other');

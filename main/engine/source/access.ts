@@ -2,18 +2,12 @@
 import { realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
 import type { OpenRequest, TraceIdentity } from '../../../shared/ingest.ts';
+import { sourceLanguage } from '../../../shared/languages.ts';
 import type { SourceSettings } from '../../../shared/source.ts';
 
 export const MAX_SOURCE_BYTES = 8e6;
 
-/** Haskell, what is preprocessed into it, and what it includes. */
-const SOURCE_EXTENSION = /\.(l?hs|l?hs-boot|hs-incl|hsig|hsc|chs|cpphs|x|l?y|cmm|c|h)$/i;
-/** JavaScript, and what has it inside. */
-const SCRIPT_EXTENSION = /\.([cm]?[jt]s|[jt]sx|html?)$/i;
-
-export function hasSourceExtension(path: string): boolean {
-  return SOURCE_EXTENSION.test(path) || SCRIPT_EXTENSION.test(path);
-}
+export const hasSourceExtension = (path: string): boolean => sourceLanguage(path) !== undefined;
 
 /** Whether `path` is a source file of a sensible size that lies in one of `folders` once links are followed. */
 export function isReadableSource(path: string, folders: string[]): boolean {
