@@ -3,6 +3,7 @@
   import { type Snippet, untrack } from 'svelte';
   import type { TreeNode, TreeRef } from '../../shared/contract.ts';
   import type { Column } from '../table/column.ts';
+  import type { Entry } from '../table/row-tree.svelte.ts';
   import Table from '../table/Table.svelte';
   import type { Screen } from '../trace/navigation.svelte.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
@@ -73,6 +74,12 @@
     trace.shownTree = ref.kind === 'samples' ? { ...ref, inTimeOrder: false } : ref;
   });
 
+  /** The old table stays until the new one is opened, which would otherwise be drawn again for each level. */
+  let listed: TreeState | null = $state.raw(null);
+  $effect(() => {
+    if (shown?.isOpened) listed = shown;
+  });
+
   // Follows the saved selection when the tree changes, or when a view is restored.
   $effect(() => {
     const [current, path] = [shown, $state.snapshot(graph.selected)];
@@ -127,6 +134,12 @@
     if (isMatch) await bringIntoView(state, LEAST_MATCH_SHARE);
   }
 
+  function selectRow(state: TreeState, entry: Entry<TreeNode>): void {
+    state.selectEntry(entry);
+    keep(state);
+    void bringIntoView(state, 0);
+  }
+
   async function zoomInOrOut(state: TreeState, { node }: TreeNode): Promise<void> {
     if (!isInTimeOrder(state.tree))
       zoomTo(node === zoomed.value?.focus ? [] : pathOf(await state.trailTo(node)));
@@ -168,17 +181,15 @@
     {/snippet}
     {#snippet second()}
       {@render actions?.(shown.selected)}
-      <Table
-        {label}
-        rows={shown.rows}
-        columns={columns(shown.tree.bottomUp)}
-        onselect={(_, entry) => {
-          shown.selectEntry(entry);
-          keep(shown);
-          void bringIntoView(shown, 0);
-        }}
-        onactivate={(node) => void zoomInOrOut(shown, node)}
-      />
+      {#if listed}
+        <Table
+          {label}
+          rows={listed.rows}
+          columns={columns(listed.tree.bottomUp)}
+          onselect={(_, entry) => listed === shown && selectRow(shown, entry)}
+          onactivate={(node) => listed === shown && void zoomInOrOut(shown, node)}
+        />
+      {/if}
     {/snippet}
   </Split>
 {/if}

@@ -13,7 +13,7 @@
 
   /** Rows are fetched in blocks of this many, with one to spare above and below. */
   const ROW_BLOCK = 4;
-  const MINIMAP = { ...WHOLE, minShare: 1 / 400, firstRow: 0, lastRow: 25 };
+  const MINIMAP = { ...WHOLE, minShare: 1 / 250, firstRow: 0, lastRow: 25 };
 
   interface Props {
     label: string;

@@ -22,6 +22,8 @@ export class TreeState {
   trail: TreeNode[] = $state.raw([]);
   readonly selected = $derived(this.trail.at(-1) ?? null);
   error: string | null = $state(null);
+  /** The table has been opened down to the first selection. */
+  isOpened = $state(false);
   readonly #source: TraceSource;
   /** Counts the user's choices, so that a slow one cannot undo a later one. */
   #choice = 0;
@@ -83,10 +85,12 @@ export class TreeState {
       [this.trail, this.error] = [trail, null];
       void this.rows.reveal(trail.slice(1).map((step) => (row) => row.node === step.node)).then((entry) => {
         if (choice === this.#choice) this.rows.selected = entry;
+        this.isOpened = true;
       });
       return true;
     } catch (error) {
       this.error = messageOf(error);
+      this.isOpened = true;
       return false;
     }
   }
