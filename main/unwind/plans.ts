@@ -66,8 +66,15 @@ export function plansFor(architecture: Architecture, unwinder: Unwinder): Plan[]
     ...intervals,
     ruleFor: (cursor) => (tableRule(cursor) ? null : intervals.ruleFor(cursor)),
   };
+  // Where machine code gave a caller that was refused, a frame pointer may be an outer frame's, and skip some.
+  const framePointerIf = (isRefused: boolean): Plan => ({
+    ...framePointer,
+    method: isRefused ? 'scan' : 'frame-pointer',
+    ruleFor: (cursor) =>
+      (untabled.ruleFor(cursor) !== null) === isRefused ? framePointer.ruleFor(cursor) : null,
+  });
   const choices: Record<Unwinder, Plan[]> = {
-    auto: [tables, signal, entry, untabled, framePointer, scan],
+    auto: [tables, signal, entry, untabled, framePointerIf(false), framePointerIf(true), scan],
     tables: [tables, signal, entry],
     intervals: [signal, entry, intervals, scan],
     'frame-pointer': [signal, entry, framePointer],

@@ -13,7 +13,7 @@ import {
   meet,
   type State,
 } from './frame-state.ts';
-import { type Instruction, type InstructionSet, pastGap } from './instructions.ts';
+import { FUNCTION_ALIGNMENT, type Instruction, type InstructionSet, pastGap } from './instructions.ts';
 import { Machine } from './machine.ts';
 
 /** All that is known of a module before any of it is analysed. */
@@ -156,7 +156,13 @@ export class Flow {
     // Cold parts lie end to end, and most end in a call that never returns.
     if (bounds.isJumpedInto(resume, ground) && (this.trust === 'doubtful' || noReturn.neverReturns(target)))
       return;
-    if (noReturn.isKnown(target) || bounds.isLikelyEntry(resume)) this.halts.set(resume, machine.state);
+    const mayStartFunction = resume % FUNCTION_ALIGNMENT === 0 || this.makesFrame(resume);
+    if (
+      noReturn.isKnown(target) ||
+      bounds.isLikelyEntry(resume) ||
+      (mayStartFunction && noReturn.neverReturns(target))
+    )
+      this.halts.set(resume, machine.state);
     else
       this.returns.push({
         address: address + length,
@@ -199,13 +205,16 @@ export class Flow {
 
   /** Of a jump without a frame. A function that is only ever jumped to shows itself by making one. */
   private isTailCall(site: number, target: number): boolean {
-    const { instructions, convention, bounds } = this.ground;
-    if (bounds.isLikelyEntry(target)) return true;
+    if (this.ground.bounds.isLikelyEntry(target)) return true;
     if (target < site || this.steps.has(target) || this.branches.some(({ address }) => address === target))
       return false;
+    return this.makesFrame(target);
+  }
+
+  private makesFrame(address: number): boolean {
+    const { instructions, convention } = this.ground;
     const probe = new Machine(convention);
-    const { kind } = instructions.read(target);
-    if (kind === 'plain') instructions.run(probe);
+    if (instructions.read(address).kind === 'plain') instructions.run(probe);
     return !isFrameless(probe.state, convention);
   }
 

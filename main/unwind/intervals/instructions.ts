@@ -42,6 +42,9 @@ export interface InstructionSet {
   findReferences(bytes: Buffer, address: number, note: NoteReference): void;
 }
 
+/** Compilers align functions, and not the code that they expect never to run. */
+export const FUNCTION_ALIGNMENT = 16;
+
 export const isGap = ({ kind }: Instruction): boolean => kind === 'padding' || kind === 'filler';
 
 /** The first instruction from an address on that is not padding, or else one at or past `end`. */

@@ -4,14 +4,12 @@ import { firstIndex } from '../../../shared/search.ts';
 import type { AddressRange } from '../../target/module.ts';
 import { flowFrom, type Program } from './flow.ts';
 import { isFrameless, type State } from './frame-state.ts';
+import { FUNCTION_ALIGNMENT } from './instructions.ts';
 import { intervalAt, intervalBefore, Routine } from './routine.ts';
 import { type Survey, Surveyor } from './survey.ts';
 
 /** The state in which a jump from outside a region arrives at an address, if one does. */
 export type Arrival = (address: number) => State | undefined;
-
-/** Compilers align functions, and not the code that they expect never to run. */
-const FUNCTION_ALIGNMENT = 16;
 
 /** The loose code around an address, from one place that is jumped to up to the next. */
 export function stretchAt(region: Survey, address: number, arrivalAt: Arrival): AddressRange | null {

@@ -2,6 +2,7 @@
 import { lazy } from '../../../shared/lazy.ts';
 import { unlessDamaged } from '../../../shared/problems.ts';
 import { PltStubs } from '../../debuginfo/plt.ts';
+import { memo } from '../memo.ts';
 import type { Bounds } from './bounds.ts';
 import type { CodeBytes } from './code-bytes.ts';
 import { type InstructionSet, pastGap } from './instructions.ts';
@@ -17,6 +18,10 @@ export class NoReturn {
   private readonly instructions: InstructionSet;
   private readonly bounds: Bounds;
   private readonly stubs = lazy(() => new PltStubs(this.code.elf, () => undefined));
+  /** By depth, so that no answer depends on what was asked before. */
+  private readonly answers = Array.from({ length: MAX_DEPTH + 1 }, (_, depth) =>
+    memo(true, (entry) => this.search(entry, depth)),
+  );
 
   constructor(code: CodeBytes, instructions: InstructionSet, bounds: Bounds) {
     this.code = code;
@@ -31,6 +36,10 @@ export class NoReturn {
   }
 
   neverReturns(entry: number, depth = MAX_DEPTH): boolean {
+    return this.answers[depth](entry);
+  }
+
+  private search(entry: number, depth: number): boolean {
     const { code, instructions, bounds } = this;
     const reached = new Set([entry]);
     for (const address of reached) {

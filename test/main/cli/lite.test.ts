@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { perfFixture } from '../../fixtures/perf.ts';
 import { maze, scratch } from '../../fixtures/unpacked.ts';
 import { json, MAIN, ROOT, stillframe, text } from './run.ts';
 
@@ -16,6 +17,24 @@ test.each(['gcc-O2', 'aarch64-gcc-Os'])('%s has gdb’s addresses, and no names'
   expect(Object.keys(threads[0].frames[0])).toEqual(['kind', 'module', 'address', 'method']);
   expect(warnings).toEqual([]);
 });
+
+test.each(['dwarf', 'packed'])(
+  'the samples of a %s recording have the order and addresses of a full analysis',
+  (name) => {
+    const { request, folder, samples } = perfFixture(name);
+    const stacks = (...more: string[]) =>
+      json('stacks', request.file, '--sysroot', folder, '--debug-dir', folder, ...more).threads.map(
+        ({ id, end, frames }) => [
+          id,
+          end,
+          frames.flatMap(({ address, inlined, repeat = 1 }) => Array(inlined ? 0 : repeat).fill(address)),
+        ],
+      );
+    const lite = stacks('--lite');
+    expect(lite).toHaveLength(samples.length);
+    expect(lite).toEqual(stacks());
+  },
+);
 
 test('nothing stays in the library, even of a compressed input', () => {
   const { folder } = scratch();

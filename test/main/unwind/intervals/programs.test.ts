@@ -81,20 +81,24 @@ test.each(['gcc-O2', 'aarch64-gcc-O2'])(
   },
 );
 
-test('a return address that follows no call is not believed, and the frames past it are marked as guesses', async () => {
-  const { request, core, truth, write } = maze('gcc-O2');
-  const broken = truth.frames.findIndex((frame) => frame.function === 'jump_table');
-  const word = Buffer.alloc(8);
-  word.writeBigUInt64LE(BigInt(truth.frames[broken].address));
-  core.writeBigUInt64LE(BigInt(truth.frames[broken].start) + 1n, core.lastIndexOf(word));
-  const trace = await analysed({ ...request, file: write('broken', core) });
-  const frames = framesOf(trace);
-  const addresses = (list) => list.map(({ address }) => address);
-  expect(addresses(frames.slice(0, broken))).toEqual(addresses(truth.frames.slice(0, broken)));
-  expect(frames[broken].method).toBe('scan');
-  expect(addresses(frames.slice(-2))).toEqual(addresses(truth.frames.slice(-2)));
-  expect(trace.thread(0)).toMatchObject({ end: 'guessed' });
-});
+// Above the second lies a frame pointer that leads on, but past several frames.
+test.each(['jump_table', 'pushes_arguments'])(
+  'a return into %s that follows no call is not believed, and what comes next is a guess',
+  async (name) => {
+    const { request, core, truth, write } = maze('gcc-O2');
+    const broken = truth.frames.findIndex((frame) => frame.function.startsWith(name));
+    const word = Buffer.alloc(8);
+    word.writeBigUInt64LE(BigInt(truth.frames[broken].address));
+    core.writeBigUInt64LE(BigInt(truth.frames[broken].start) + 1n, core.lastIndexOf(word));
+    const trace = await analysed({ ...request, file: write('broken', core) });
+    const frames = framesOf(trace);
+    const addresses = (list) => list.map(({ address }) => address);
+    expect(addresses(frames.slice(0, broken))).toEqual(addresses(truth.frames.slice(0, broken)));
+    expect(frames[broken].method).toBe('scan');
+    expect(addresses(frames.slice(-2))).toEqual(addresses(truth.frames.slice(-2)));
+    expect(trace.thread(0)).toMatchObject({ end: 'guessed' });
+  },
+);
 
 test('with tables alone the stack stops at once, and says so', async () => {
   const trace = await analysed({ ...maze('gcc-O2').request, unwinder: 'tables' });
