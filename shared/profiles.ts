@@ -16,6 +16,7 @@ export function mainProfile(profiles: Profile[]): Profile {
 
 /** `2.50 s in 2,500 samples from 3 threads, over 1.20 s`. */
 export function profileText({ unit, total, samples, threads, duration }: Profile): string {
+  if (samples === 0 && total > 0) return WEIGHT_FORMATS[unit](total);
   const weight = unit === 'count' && total === samples ? '' : `${WEIGHT_FORMATS[unit](total)} in `;
   const from = threads.length > 1 ? ` from ${plural(threads.length, 'thread')}` : '';
   return `${weight}${plural(samples, 'sample')}${from}${duration ? `, over ${formatDuration(duration)}` : ''}`;

@@ -182,7 +182,7 @@ function* bandTable({ rows, total, omitted }: Listing<Band>, snapshot: TraceQuer
         cell: ({ growth }) => [`${growth > 0 ? '+' : ''}${formatBytes(growth)}`],
       },
       ...(snapshot ? [bytesColumn('Snapshot', (band: Band) => objectsOf(snapshot, band)?.bytes ?? 0)] : []),
-      { title: 'Band', cell: (band) => [...nameCell(band), dim(band.detail ? ` ${band.detail}` : '')] },
+      { title: 'Band', cell: (band) => [...nameCell(band), dim(band.detail ? `  ${band.detail}` : '')] },
       { cell: placeCell },
     ],
     rows.map((band, rank) => ({ ...band, rank })),

@@ -72,7 +72,8 @@ export function* seriesRows(trace: TraceQueries, window: TimeWindow, height: num
 /** A full bar is a slice spent wholly running, or wholly paused. */
 export function* activityRows(trace: TraceQueries, window: TimeWindow): Generator<Line> {
   const { tracks, pauses } = trace.timeline();
-  const used = tracks.filter(({ spans }) => spans > 0);
+  const times = trace.timelineFigures().tracks;
+  const used = tracks.filter(({ track }) => times[track].running > 0);
   for (const { track, name } of used.slice(0, MAX_TRACKS))
     yield [label(name), Array.from(trace.trackActivity({ ...window, track }).shares.running, bar).join('')];
   if (used.length > MAX_TRACKS) yield [label(`${used.length - MAX_TRACKS} more`)];

@@ -27,11 +27,7 @@ export class Cursor {
     const { length } = (this.segment = segment);
     if (this.bytes.length < length) this.reserve(length + (length >> 3));
     file.readInto(this.bytes.subarray(0, length), segment.offset);
-    const isInOrder = this.index(header, length);
-    const { times } = this;
-    this.order = isInOrder
-      ? null
-      : Array.from({ length: this.count }, (_, at) => at).sort((a, b) => times[a] - times[b]);
+    this.order = this.index(header, length) ? null : this.timeOrder();
     this.next = 0;
   }
 
@@ -45,6 +41,14 @@ export class Cursor {
     this.start = header.payloadStart(this.id, at);
     this.end = this.starts[event + 1];
     return true;
+  }
+
+  /** A collection's end is written a few events late. A plain array's sort is quick on what is nearly in order. */
+  private timeOrder(): number[] {
+    const { times, count } = this;
+    const order = new Array<number>(count);
+    for (let event = 0; event < count; event++) order[event] = event;
+    return order.sort((a, b) => (times[a] < times[b] ? -1 : times[a] > times[b] ? 1 : 0));
   }
 
   private reserve(length: number): void {

@@ -1,7 +1,7 @@
 // One pass in file order, which finds where the events are and steps over what is damaged.
 import type { ByteSource } from '../../io/input-file.ts';
 import { NONE } from '../../models/timeline.ts';
-import { type Header, INCOMPLETE, MAX_EVENT_BYTES, PREFIX_BYTES, u64At, viewOf } from './header.ts';
+import { type Header, INCOMPLETE, MAGIC, MAX_EVENT_BYTES, PREFIX_BYTES, u64At, viewOf } from './header.ts';
 import { BINARY_MESSAGE, BLOCK, RUNTIME_NAME, TIME_SAMPLE } from './kinds.ts';
 
 const WINDOW_BYTES = 2 ** 20;
@@ -83,14 +83,16 @@ export class Scan implements Layout {
       const block = id === BLOCK ? this.blockAt(position) : null;
       const length = id === BLOCK ? 0 : this.readSegment(at);
       if (block) {
+        this.endBlockAt(position);
         [this.block, this.time] = [block, u64At(this.view, at + 2)];
         position += this.header.eventEnd(this.view, id, at, this.filled) - at;
       } else if (length > 0) {
         position += length;
-      } else if (id === END_MARK && (this.block === NO_BLOCK || position + 2 === file.size)) {
+      } else if (id === END_MARK && this.isEndMark(position)) {
+        this.endBlockAt(position + 2);
         this.ending = position + 2 === file.size ? 'whole' : 'extra';
         break;
-      } else if (this.isCutAt(id, at)) {
+      } else if (this.isCutAt(id, position)) {
         break;
       } else {
         position = this.skipDamage(position);
@@ -126,46 +128,63 @@ export class Scan implements Layout {
 
   /** Takes the sound events from `from` on as a segment. Gives its length, which is 0 if the first is not sound. */
   private readSegment(from: number): number {
-    const { view, header, block } = this;
-    const limit = Math.min(this.filled, block.end - this.offset);
+    const { offset, block } = this;
+    const segment: Segment = {
+      offset: offset + from,
+      length: 0,
+      capability: block.capability,
+      firstTime: Infinity,
+      hasSamples: false,
+      lossesBefore: this.losses.length,
+    };
+    segment.length = this.passEvents(segment, from | 0, Math.min(this.filled, block.end - offset) | 0) - from;
+    if (segment.length > 0) this.segments.push(segment);
+    return segment.length;
+  }
+
+  private passEvents(segment: Segment, from: number, limit: number): number {
+    const { view, header } = this;
+    const { endTime } = this.block;
     const stop = Math.min(limit - PREFIX_BYTES + 1, from + SEGMENT_BYTES);
-    let { time: previous, lastTime } = this;
-    let firstTime = Infinity;
-    let hasSamples = false;
     let at = from;
     while (at < stop) {
       const id = view.getUint16(at);
       const time = u64At(view, at + 2);
       const end = header.eventEnd(view, id, at, limit);
       // A hole of zeros would read as threads created at time 0.
-      if (end < 0 || id === BLOCK || time > block.endTime || (time === 0 && previous > 0)) break;
+      if (end < 0 || id === BLOCK || time > endTime || (time === 0 && this.time > 0)) break;
       if (id >= RUNTIME_NAME) {
-        hasSamples ||= id === TIME_SAMPLE || id === BINARY_MESSAGE;
+        segment.hasSamples ||= id === TIME_SAMPLE || id === BINARY_MESSAGE;
         this.notice(id, this.bytes, header.payloadStart(id, at), end, this.offset);
       }
-      if (time < firstTime) firstTime = time;
-      if (time > lastTime) lastTime = time;
-      previous = time;
+      if (time < segment.firstTime) segment.firstTime = time;
+      if (time > this.lastTime) this.lastTime = time;
+      this.time = time;
       at = end;
     }
-    if (at === from) return 0;
-    [this.time, this.lastTime] = [previous, lastTime];
-    this.segments.push({
-      offset: this.offset + from,
-      length: at - from,
-      capability: block.capability,
-      firstTime,
-      hasSamples,
-      lossesBefore: this.losses.length,
-    });
-    return at - from;
+    return at;
   }
 
-  /** Whether the file ends inside this event, in a block that does not claim to end earlier. */
-  private isCutAt(id: number, at: number): boolean {
-    return (
-      this.block.end >= this.file.size && this.header.eventEnd(this.view, id, at, this.filled) === INCOMPLETE
-    );
+  /** A block that is shorter than it says has lost bytes. */
+  private endBlockAt(position: number): void {
+    const { end } = this.block;
+    if (this.block !== NO_BLOCK && end > position)
+      this.losses.push({ offset: position, length: end - position, times: null });
+  }
+
+  /** Damage can look like it, but then blocks follow without a header of their own. */
+  private isEndMark(position: number): boolean {
+    if (position + 2 === this.file.size) return true;
+    const at = this.reach(position + 2, MAGIC.length);
+    const isLogNext = this.bytes.toString('latin1', at, at + MAGIC.length) === MAGIC;
+    return this.block === NO_BLOCK && (isLogNext || this.findBlock(position) === this.file.size);
+  }
+
+  /** Whether the file ends inside this event, and not only because a length is damaged. */
+  private isCutAt(id: number, position: number): boolean {
+    const { size } = this.file;
+    const end = this.header.eventEnd(this.view, id, this.reach(position, MAX_EVENT_BYTES), this.filled);
+    return end === INCOMPLETE && this.block.end >= size && this.findBlock(position) === size;
   }
 
   /** Gives the position to go on from: the end of the block, or else the next block that can be found. */

@@ -45,7 +45,8 @@ class Reader {
     this.censuses = new Censuses(builder);
   }
 
-  read(line: string, number: number): void {
+  /** The last line of a file that is cut may be only the start of one. */
+  read(line: string, number: number, isLast: boolean): void {
     const keyword = KEYWORD.exec(line);
     if (keyword) return this.readKeyword(keyword[1], Math.round(Number(keyword[2].replace(',', '.')) * 1e9));
     const band = this.censuses.isOpen ? BAND.exec(line) : null;
@@ -54,7 +55,9 @@ class Reader {
       this.censuses.add(band.at(1) ?? '', Number(band[2]));
     } else if (this.isInHeader) {
       if (line.startsWith('JOB')) this.job = line;
-    } else if (this.badLines++ === 0) this.firstBadLine = number;
+    } else if (!isLast || this.isFinished) {
+      if (this.badLines++ === 0) this.firstBadLine = number;
+    }
   }
 
   private readKeyword(keyword: string, time: number): void {
@@ -97,7 +100,7 @@ export function readHeapProfile(
     if (++number % LINES_PER_REPORT === 0)
       onProgress({ phase: 'Reading the heap profile', fraction: end / input.file.size });
     const line = text.trim();
-    if (line) reader.read(line, number);
+    if (line) reader.read(line, number, end === input.file.size);
   }
   const { censuses, badLines, isFinished } = reader;
   const letter = letterOf(reader.job, censuses.ids);

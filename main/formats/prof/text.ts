@@ -114,7 +114,7 @@ class Report {
 
   private addSet(number: number, retainers: RetainerSet): void {
     const { tree } = this;
-    this.sets ??= tree.addMetric({ name: 'retainer sets', unit: 'count', samples: null });
+    this.sets ??= tree.addMetric({ name: 'retainer sets', unit: 'count', samples: 0 });
     const root = tree.child(NO_STACK, { label: `set ${number}`, module: '', place: '' });
     for (const stack of retainers) {
       const centres = stack.length > 0 ? stack : [MAIN];

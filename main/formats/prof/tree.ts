@@ -22,7 +22,8 @@ export interface Clock {
 interface Metric {
   name: string;
   unit: WeightUnit;
-  samples: number | null;
+  /** 0 for a figure that was counted, not sampled. */
+  samples: number;
 }
 
 /** The cost-centre stacks of a report, with a profile for each of its figures. */
@@ -31,14 +32,15 @@ export class CostTree {
   private readonly stacks = new StackBuilder();
   private readonly samples = new SampleList();
   private readonly metrics: Metric[] = [];
+  private firstCostMetric = 0;
   private clock: Clock = { ticks: 0, nanoseconds: 0 };
 
-  /** Must come first, if there are costs. */
+  /** Must come before any costs. */
   setClock(clock: Clock): void {
     this.clock = clock;
-    this.addMetric({ name: 'time', unit: 'nanoseconds', samples: clock.ticks });
-    this.addMetric({ name: 'allocation', unit: 'bytes', samples: null });
-    this.addMetric({ name: 'entries', unit: 'count', samples: null });
+    this.firstCostMetric = this.addMetric({ name: 'time', unit: 'nanoseconds', samples: clock.ticks });
+    this.addMetric({ name: 'allocation', unit: 'bytes', samples: 0 });
+    this.addMetric({ name: 'entries', unit: 'count', samples: 0 });
   }
 
   addMetric(metric: Metric): number {
@@ -60,7 +62,7 @@ export class CostTree {
 
   addCosts(stack: number, { ticks, bytes, entries }: Costs): void {
     [ticks * this.clock.nanoseconds, bytes, entries].forEach((weight, metric) =>
-      this.add(metric, stack, Math.round(weight)),
+      this.add(this.firstCostMetric + metric, stack, Math.round(weight)),
     );
   }
 

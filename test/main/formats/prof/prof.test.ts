@@ -1,0 +1,106 @@
+import { expect, test } from 'vitest';
+import { ghcFile, ghcText } from '../../../fixtures/eventlog.ts';
+import { ALL } from '../../engine/traces.ts';
+import { opened, openedBytes, selfWeights, warningsOf } from '../eventlog/open.ts';
+
+/** The report's own summary, above its tree: a row of figures for each heavy cost centre. */
+const summaryOf = (text: string) =>
+  [...text.split(/^.*individual.*$/m)[0].matchAll(/^(\S+) +Main +\S+ +(.*)$/gm)].map(
+    ([, label, figures]) => ({
+      name: `Main.${label}`,
+      figures: figures.trim().split(/ +/).map(Number),
+    }),
+  );
+const ticksOf = (text: string) => Number(/(\d+) ticks/.exec(text)[1]);
+
+test('a -P report’s tree sums to its own summary', async () => {
+  const text = ghcText('cost-centres.prof');
+  const trace = await opened(ghcFile('cost-centres.prof'));
+  expect(summaryOf(text)).toHaveLength(3);
+  for (const { name, figures } of summaryOf(text))
+    expect([selfWeights(trace, 'time')[name] / 1e6, selfWeights(trace, 'allocation')[name]]).toEqual(
+      figures.slice(2),
+    );
+  expect(trace.profiles()[0]).toMatchObject({ samples: ticksOf(text), total: ticksOf(text) * 1e6 });
+  // Each of 2 clerks posts 6 times 2,000 entries.
+  expect(selfWeights(trace, 'entries')['Main.post']).toBe(24_000);
+  expect(trace.top({ ...ALL, profile: 0, sort: 'self' }).rows[0]).toMatchObject({
+    name: 'größe',
+    location: { file: 'Ledger.hs', line: 12 },
+  });
+  expect(warningsOf(trace)).toEqual([]);
+});
+
+test('a -p report gives whole ticks back from its percentages, and says that it is rounded', async () => {
+  const text = ghcText('rounded.prof');
+  const trace = await opened(ghcFile('rounded.prof'));
+  expect(trace.profiles()[0].total).toBe(ticksOf(text) * 1e6);
+  for (const { name, figures } of summaryOf(text))
+    expect((selfWeights(trace, 'time')[name] / 1e4 / ticksOf(text)).toFixed(1)).toBe(figures[0].toFixed(1));
+  expect(warningsOf(trace)).toEqual([expect.stringContaining('+RTS -P')]);
+});
+
+test('places with spaces, no places, other line ends and blank lines are all read', async () => {
+  const text = ghcText('cost-centres.prof');
+  const expected = selfWeights(await openedBytes(text), 'allocation');
+  const forms = [
+    text.replaceAll('Ledger.hs', 'my app/Led ger.hs'),
+    text.replace(/SRC|Ledger\.hs\S+|<\S+>/g, ''),
+    text.replaceAll('\n', '\r\n\r\n'),
+  ];
+  for (const form of forms) {
+    const trace = await openedBytes(form);
+    expect(selfWeights(trace, 'allocation')).toEqual(expected);
+    expect(warningsOf(trace)).toEqual([]);
+  }
+});
+
+test('a text report that is cut says so', async () => {
+  const text = ghcText('cost-centres.prof');
+  expect(warningsOf(await openedBytes(text.slice(0, text.lastIndexOf('   größe'))))).toEqual([
+    expect.stringContaining('cut short'),
+  ]);
+  await expect(openedBytes(text.slice(0, text.indexOf('COST CENTRE')))).rejects.toThrow(/no cost centres/);
+});
+
+test('a JSON report has the ticks of its eventlog, and its own totals, in any order of keys', async () => {
+  const report = JSON.parse(ghcText('json.prof'));
+  const sorted = JSON.stringify(
+    report,
+    (_, value) =>
+      value?.constructor === Object
+        ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+        : value,
+    2,
+  );
+  const fromLog = selfWeights(await opened(ghcFile('json.eventlog')), 'time');
+  for (const trace of [await opened(ghcFile('json.prof')), await openedBytes(sorted)]) {
+    expect(selfWeights(trace, 'time')).toEqual(fromLog);
+    expect(trace.profiles().slice(0, 2)).toMatchObject([
+      { samples: report.total_ticks },
+      { total: report.total_alloc },
+    ]);
+  }
+});
+
+test('a JSON report may be very deep, or cut', async () => {
+  const head =
+    '{"program": "p", "arguments": [], "total_ticks": 1, "tick_interval": 10, "cost_centres": [{"id": 1, "label": "go", "module": "M"}], "profile": ';
+  const nodes = '{"id": 1, "ticks": 1, "children": ['.repeat(20_000);
+  const [whole, cut] = [
+    await openedBytes(`${head}${nodes}${']}'.repeat(20_000)}}`),
+    await openedBytes(head + nodes),
+  ];
+  for (const trace of [whole, cut]) expect(selfWeights(trace, 'time')).toEqual({ 'M.go': 200e6 });
+  expect([whole, cut].map(warningsOf)).toEqual([[], [expect.stringContaining('cut short')]]);
+});
+
+test('retainer sets are listed, alone or after a report', async () => {
+  const sets = ghcText('retainers.prof');
+  for (const text of [sets, sets + ghcText('cost-centres.prof'), ghcText('cost-centres.prof') + sets]) {
+    const trace = await openedBytes(text);
+    expect(selfWeights(trace, 'retainer sets')['Main.main']).toBe(sets.match(/<Main\.main>/g).length);
+    if (text === sets) expect(warningsOf(trace)).toEqual([expect.stringContaining('without sizes')]);
+    else expect(selfWeights(trace, 'entries')['Main.post']).toBe(24_000);
+  }
+});
