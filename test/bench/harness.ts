@@ -23,9 +23,11 @@ export const RUNS = Number(process.env.BENCH_RUNS ?? 3);
 
 export const formatSeconds = (seconds: number) => `${seconds.toPrecision(3)} s`;
 
+export const INPUTS = resolve(process.env.INIT_CWD ?? '.', process.env.BENCH_INPUTS ?? join(root, '.bench'));
+
 /** The folder of large inputs, after making any of this kind that are missing. */
 export function bigInputs(kind: string): string {
-  const folder = resolve(process.env.INIT_CWD ?? '.', process.env.BENCH_INPUTS ?? join(root, '.bench'));
+  const folder = INPUTS;
   const maker = join(root, '../shared/tools/big-inputs');
   if (existsSync(maker)) {
     execFileSync(maker, [folder, kind], { stdio: ['ignore', 2, 2] });
