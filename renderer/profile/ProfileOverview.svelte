@@ -60,7 +60,7 @@
   {#each profiles as profile (profile.profile)}
     <p><button class="link" onclick={() => show(profile)}>{profile.name}</button>: {profileText(profile)}.</p>
   {/each}
-  {#each cutTexts(main) as text (text)}<Notice>{text}</Notice>{/each}
+  {#each cutTexts(main) as text (text)}<div><Notice>{text}</Notice></div>{/each}
 </section>
 
 <section aria-label="Heaviest functions">
@@ -75,7 +75,9 @@
             </button>
             takes {formatShare(row.self, main.total)} itself{#if formatShare(row.total, main.total) !== formatShare(row.self, main.total)},
               and {formatShare(row.total, main.total)} with what it calls{/if}.
-            <span class="muted">{row.location ? formatLocation(row.location) : row.module}</span>
+            <span class="muted">
+              {row.location ? formatLocation(row.location) : row.module === row.name ? '' : row.module}
+            </span>
           </Sentence>
         {:else}
           <li class="muted">No sample has a stack.</li>
@@ -100,7 +102,8 @@
 {/if}
 
 <style>
-  p {
+  p,
+  div {
     padding: 4px 0;
   }
 </style>

@@ -8,7 +8,7 @@ export function methodText({ method, inlined }: Frame): string | undefined {
   return inlined ? 'by debug info' : TEXTS[method];
 }
 
-export function frameNote({ inlined, approximate }: Frame): string {
+export function frameNote({ inlined, approximate, details }: Frame): string {
   const notes = [inlined && 'inlined', approximate && 'approximate'];
   return [...notes, ...(details ?? [])].filter(Boolean).join(' · ');
 }
