@@ -1,10 +1,14 @@
 <!-- The notes on what is selected. They stay in view at the foot of the inspector. -->
 <script lang="ts">
   import { type Anchor, WHOLE_TRACE } from '../../shared/notes.ts';
+  import { sourceKey } from '../../shared/source.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Section from '../ui/Section.svelte';
   import NoteList from './NoteList.svelte';
+  import type { PlacedNote } from './notes.svelte.ts';
+
+  const NEAR_LINES = 20;
 
   const trace = getTrace();
   const { notes, navigation } = trace;
@@ -33,7 +37,14 @@
       return notes.list.filter(
         ({ anchor }) => anchor.range && anchor.range.start <= range.end && range.start <= anchor.range.end,
       );
-    return item ? notes.on(item) : [];
+    // Those on other lines of the source in view belong here too.
+    const isNear = ({ anchor, placement: { location } }: PlacedNote): boolean =>
+      anchor.kind === 'line' &&
+      !!location &&
+      !!item?.location &&
+      sourceKey(location) === sourceKey(item.location) &&
+      Math.abs(location.line - item.location.line) <= NEAR_LINES;
+    return item ? [...new Set([...notes.on(item), ...notes.list.filter(isNear)])] : [];
   });
 
   /** The selection may still be on its way. */

@@ -28,17 +28,17 @@
   const childrenOf = $derived(Map.groupBy(all, ({ parent }) => parent));
   const weight = $derived(WEIGHT_FORMATS[graph.unit]);
   const rowCount = $derived(Math.min(MAX_ROWS_IN_VIEW, (all.at(-1)?.depth ?? 0) + 2));
-  const rows = $derived(
+  const rowsUnder = (first: FlameBox): RowTree<FlameBox> =>
     new RowTree<FlameBox>({
       page({ offset, limit }, trail) {
-        const children = childrenOf.get((trail.at(-1) ?? top).node) ?? [];
+        const children = childrenOf.get((trail.at(-1) ?? first).node) ?? [];
         return Promise.resolve({ total: children.length, rows: children.slice(offset, offset + limit) });
       },
       expandable: ({ node }) => childrenOf.has(node),
-    }),
-  );
+    });
 
   let top = $derived(all[0]);
+  const rows = $derived(rowsUnder(top));
   let viewport = $derived((void top, WHOLE));
   let selected = $state<number | null>(null);
   let search = $state('');
@@ -87,18 +87,16 @@
     />
   </div>
   <div class="fill rows">
-    {#key top}
-      <Table
-        label={graph.title}
-        {rows}
-        columns={[
-          { title: 'Name', width: WIDTHS.name, cell: name },
-          { title: 'Source', width: WIDTHS.place, cell: place },
-          { title: 'Total', width: WIDTHS.share, figures: true, cell: total },
-        ]}
-        onselect={({ node }) => (selected = node)}
-      />
-    {/key}
+    <Table
+      label={graph.title}
+      {rows}
+      columns={[
+        { title: 'Name', width: WIDTHS.name, cell: name },
+        { title: 'Source', width: WIDTHS.place, cell: place },
+        { title: 'Total', width: WIDTHS.share, figures: true, cell: total },
+      ]}
+      onselect={({ node }) => (selected = node)}
+    />
   </div>
 </div>
 

@@ -1,17 +1,20 @@
 <script lang="ts">
   import { Text } from '@codemirror/state';
+  import type { EditorView } from '@codemirror/view';
   import { baseName } from '../../shared/format.ts';
-  import type { SourceLocation } from '../../shared/source.ts';
+  import { WHOLE_TRACE } from '../../shared/notes.ts';
+  import { lineOf, sourceKey, type SourceLocation } from '../../shared/source.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer, messageOf } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
   import Notice from '../ui/Notice.svelte';
   import Section from '../ui/Section.svelte';
   import { LINE_HEIGHT, showCode } from './code-view.ts';
+  import { setNotedLines } from './note-gutter.ts';
   import SourceHelp from './SourceHelp.svelte';
   import { spanOf } from './span.ts';
 
-  const NO_LOCATION = 'No source line is recorded. GHC records them for modules built with -finfo-table-map.';
+  const NO_LOCATION = 'No source line is recorded for this.';
   const NO_NATIVE_LOCATION =
     'No source line is recorded. Build with -g, or locate the debug file under Modules.';
 
@@ -25,11 +28,6 @@
   const { location, note, native, lines }: Props = $props();
   const trace = getTrace();
 
-  const whyNoLocation = $derived.by(() => {
-    if (native) return NO_NATIVE_LOCATION;
-    return trace.info.value?.hasSamples ? 'The profile records no source line for this.' : NO_LOCATION;
-  });
-
   const answer = new Answer(() => {
     void trace.sourceRevision;
     const place = location;
@@ -38,8 +36,12 @@
   const file = $derived.by(() => {
     if (answer.value?.lookup.status !== 'found') return null;
     const { place, lookup } = answer.value;
-    const text = Text.of(lookup.text.split(/\r?\n/));
-    return { path: lookup.path, text, span: spanOf(text, place) };
+    const skipped = (lookup.lines?.[0] ?? 1) - 1;
+    const text = Text.of(lookup.text.split(/\r?\n/).slice(skipped));
+    const isCut = lookup.lines && place.endLine > lookup.lines[1];
+    const end = isCut ? { endLine: text.lines, endColumn: null } : { endLine: place.endLine - skipped };
+    const span = spanOf(text, { ...place, line: place.line - skipped, ...end });
+    return { path: lookup.path, text, span, skipped, place, isShared: lookup.isShared };
   });
   const weights = new Answer(() => {
     const { navigation, samples } = trace;
@@ -48,9 +50,38 @@
     const { format } = samples;
     return trace.source
       .lineWeights({ ...samples.filter, file: recorded })
-      .then((lines) => ({ lines, format }));
+      .then((lines) => ({
+        lines: lines.map((one) => ({ ...one, line: one.line - (file?.skipped ?? 0) })),
+        format,
+      }));
   });
   let failure = $derived<string | null>((void location, null));
+
+  let view = $state.raw<EditorView>();
+  $effect(() => {
+    if (!file) return;
+    const { place, skipped } = file;
+    const noted = trace.notes.list.flatMap(({ anchor, placement: { location } }) =>
+      anchor.kind === 'line' && location && sourceKey(location) === sourceKey(place)
+        ? [location.line - skipped]
+        : [],
+    );
+    view?.dispatch({ effects: setNotedLines.of(noted) });
+  });
+
+  /** A line that has notes shows them. Another gets its first. */
+  function noteOn(line: number): void {
+    if (!file) return;
+    const place = line === file.place.line ? file.place : lineOf(file.place, line);
+    if (trace.notes.on({ location: place }).length > 0) trace.inspect(null, place);
+    else void trace.notes.begin({ ...WHOLE_TRACE, kind: 'line', location: place });
+  }
+
+  function show(host: HTMLElement): (() => void) | undefined {
+    if (!file) return undefined;
+    const shown = (view = showCode(host, file, weights.value, noteOn));
+    return () => shown.destroy();
+  }
 
   function openInEditor(): void {
     if (!file) return;
@@ -65,9 +96,15 @@
 
 <Section label="Source" title={location ? baseName(location.file) : undefined}>
   {#snippet action()}
-    {#if file}<button class="link" title={file.path} onclick={openInEditor}>Open in editor</button>{/if}
+    {#if file?.isShared}<span class="muted">from the sender</span>{:else if file}<button
+        class="link"
+        title={file.path}
+        onclick={openInEditor}
+      >
+        Open in editor
+      </button>{/if}
   {/snippet}
-  {#if note || !location}<p class="aside muted">{note ?? whyNoLocation}</p>{/if}
+  {#if note || !location}<p class="aside muted">{note ?? (native ? NO_NATIVE_LOCATION : NO_LOCATION)}</p>{/if}
   {#if failure !== null}<div class="aside"><Notice tone="error">{failure}</Notice></div>{/if}
   {#if location}
     <Answered {answer}>
@@ -80,10 +117,7 @@
               <Notice>This file has no line {place.endLine}, so it is not the one that was compiled.</Notice>
             </div>
           {/if}
-          <div
-            style:--height="{lines * LINE_HEIGHT}px"
-            {@attach (host) => showCode(host, file, weights.value)}
-          ></div>
+          <div style:--height="{lines * LINE_HEIGHT}px" {@attach show}></div>
         {/if}
       {/snippet}
     </Answered>

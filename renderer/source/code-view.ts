@@ -1,8 +1,9 @@
 import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
 import { EditorState, type Extension, type Text } from '@codemirror/state';
-import { Decoration, EditorView, highlightSpecialChars, lineNumbers } from '@codemirror/view';
+import { Decoration, EditorView, highlightSpecialChars } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { languageOf } from './languages.ts';
+import { noteGutter } from './note-gutter.ts';
 import type { Span } from './span.ts';
 import { type LineWeights, weightGutter } from './weight-gutter.ts';
 
@@ -39,7 +40,6 @@ const common: Extension = [
   EditorView.editable.of(false),
   EditorView.contentAttributes.of({ 'aria-label': 'Source code', tabindex: '0' }),
   EditorView.lineWrapping,
-  lineNumbers(),
   highlightSpecialChars(),
   syntaxHighlighting(colours),
   theme,
@@ -64,14 +64,17 @@ interface SourceFile {
   path: string;
   text: Text;
   span: Span | null;
+  /** Lines of the file before `text`, which may be an excerpt. */
+  skipped: number;
 }
 
-/** Shows read-only source in `host`, scrolled to the span. Returns what removes it. */
+/** Shows read-only source in `host`, scrolled to the span. */
 export function showCode(
   host: HTMLElement,
-  { path, text, span }: SourceFile,
-  weights?: LineWeights,
-): () => void {
+  { path, text, span, skipped }: SourceFile,
+  weights: LineWeights | undefined,
+  onnote: (line: number) => void,
+): EditorView {
   // In a shadow root CodeMirror uses constructed style sheets; its <style> tag would break the page's policy.
   const root = host.shadowRoot ?? host.attachShadow({ mode: 'open' });
   const view = new EditorView({
@@ -80,11 +83,12 @@ export function showCode(
     doc: text,
     extensions: [
       weights ? weightGutter(weights) : [],
+      noteGutter(skipped, onnote),
       common,
       languageOf(path),
       span ? marks(text, span) : [],
     ],
   });
   if (span) view.dispatch({ effects: EditorView.scrollIntoView(span.from) });
-  return () => view.destroy();
+  return view;
 }

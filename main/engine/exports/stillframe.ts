@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Finding, TraceQueries } from '../../../shared/contract.ts';
 import type { Column } from '../../models/columns.ts';
 import {
   HEAP_COLUMNS,
@@ -15,6 +16,19 @@ import type { Outgoing } from '../sharing/outgoing.ts';
 import { previewColumns } from '../sharing/previews.ts';
 import type { ExportJob } from './job.ts';
 
+/** An object keeps its number in the receiver's analysis, where a group of them may not. */
+function carriedFindings(queries: TraceQueries): Finding[] {
+  const byExample = <Fact extends Pick<Finding, 'subject'>>({ subject, ...fact }: Fact) => {
+    const isOnHeap = subject && subject.kind !== 'frame' && subject.kind !== 'thread';
+    const object = isOnHeap ? queries.describe(subject).example : null;
+    return { ...fact, subject: object === null ? null : ({ kind: 'object', object } as const) };
+  };
+  return queries
+    .findings()
+    .filter(({ rule }) => CARRIED_RULES.some((carried) => carried === rule))
+    .map((finding) => ({ ...byExample(finding), evidence: finding.evidence.map(byExample) }));
+}
+
 function writeTables(writer: PortableWriter, outgoing: Outgoing): void {
   const { data } = outgoing.side;
   const [{ fingerprint, facts, shared }] = data.rows('origin');
@@ -25,10 +39,7 @@ function writeTables(writer: PortableWriter, outgoing: Outgoing): void {
   ]);
   writer.table('notes', outgoing.notes());
   writer.table('sources', outgoing.sources());
-  writer.table(
-    'findings',
-    data.rows('findings').filter(({ rule }) => CARRIED_RULES.some((carried) => carried === rule)),
-  );
+  writer.table('findings', carriedFindings(outgoing.queries));
   for (const table of MODEL_TABLES)
     writer.table(table, data.file.rows(table) as PortableRows[typeof table][]);
 }

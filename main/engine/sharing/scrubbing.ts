@@ -3,7 +3,7 @@
 const SEPARATOR = String.raw`[\\/]+`;
 const NAME_END = String.raw`(?=$|[\\/\s"'\`),;:])`;
 /** Where an absolute path starts: not in the middle of a relative one, nor after a URL's host. */
-const PATH_START = String.raw`(?<=^|[\s"'\`(=,;\[“]|file://)(?:/?[a-z]:)?`;
+const PATH_START = String.raw`(?<=^|[^\w./\\~:-]|\W:|-[IL]|file://)(?:/?[a-z]:)?`;
 /** `/home/NAME`, `C:\Users\NAME`, `/nfs/site/home/NAME`. A name may have spaces if the path goes on. */
 const ANY_HOME = new RegExp(
   String.raw`${PATH_START}(?:${SEPARATOR}[^\\/\s]{1,100}){0,8}?${SEPARATOR}(?:homes?|Users)${SEPARATOR}((?:[^\\/\s]+ ){1,3}[^\\/\s]+(?=[\\/])|[^\\/\s"'\`),;:]+)`,

@@ -57,15 +57,17 @@ export function readHeap(file: PortableReader): Heap {
     file.table('waits'),
   ];
   const [site, size, address] = [file.column('site'), file.column('size'), file.column('address')];
+  const threadAddresses = new Set(file.table('threads').map((thread) => thread.address));
+  const isThread = (object: number): boolean =>
+    sites.at(site[object])?.category === 'thread' && threadAddresses.has(address[object]);
   check(
     haveLength(site.length, size, address) &&
       allWithin(site, 0, sites.length) &&
       allWithin(size, 0, Number.MAX_SAFE_INTEGER) &&
       allWithin(address, 0, Infinity) &&
       traits.suspects.every((suspects) => allWithin(suspects.sites, 0, sites.length)) &&
-      waits.every(({ thread, objects, owners }) =>
-        allWithin([thread, ...objects, ...owners], 0, site.length),
-      ),
+      waits.every(({ thread, objects }) => isThread(thread) && allWithin(objects, 0, site.length)) &&
+      waits.every(({ owners }) => allWithin(owners, 0, site.length)),
     'objects',
   );
   const graph = readGraph(file, site.length);
