@@ -15,8 +15,12 @@
   const { viewport }: Props = $props();
   const { navigation, notes } = getTrace();
 
+  const id = $props.id();
   const { view, duration } = $derived(viewport);
   const step = $derived(roundStep(TICK_GAP_PX * viewport.grain));
+  const ticks = $derived(
+    multiplesIn(view, step).filter((time) => xOf(view, time) < view.width - TICK_GAP_PX / 2),
+  );
   const cursor = $derived(viewport.cursor ?? view.start);
   const selected = $derived(navigation.range ? `; selected ${describeRange(navigation.range)}` : '');
   const xInView = (time: number): number => clamp(xOf(view, time), 0, view.width);
@@ -28,14 +32,14 @@
     role="slider"
     tabindex="0"
     aria-label="Time"
-    aria-description="Arrows move, with Shift they select. Plus and minus zoom, A and D pan, Enter zooms to the selection, Escape clears it."
+    aria-describedby={id}
     aria-valuemin={0}
     aria-valuemax={duration}
     aria-valuenow={cursor}
     aria-valuetext="{viewport.timeText(cursor)}; showing {formatRange(view)}{selected}"
     onkeydown={(event) => pressKey(event, viewport, navigation) && event.preventDefault()}
   >
-    {#each multiplesIn(view, step) as time, index (index)}
+    {#each ticks as time, index (index)}
       <span style:translate="{Math.round(xOf(view, time))}px">{formatTime(time, step, view.end)}</span>
     {/each}
     {#if viewport.isZoomed}
@@ -46,6 +50,10 @@
       ></div>
     {/if}
   </div>
+  <p {id} hidden>
+    Arrows move, with Shift they select. Plus and minus zoom, A and D pan, Enter zooms to the selection,
+    Escape clears it.
+  </p>
   {#each notes.ranges.filter(({ start, end }) => start <= view.end && end >= view.start) as note (note.id)}
     <button
       class="note"

@@ -69,7 +69,7 @@
     };
     return [
       { title: 'Band', width: WIDTHS.name, cell: name, sort: sorted('name') },
-      { title: 'Source', width: WIDTHS.place, cell: place },
+      { title: 'Source', width: 'minmax(100px, 1.5fr)', cell: place },
       { title: 'Peak', width: WIDTHS.share, figures: true, cell: peakShare, sort: sorted('peak') },
       {
         title: 'Growth',
@@ -78,7 +78,7 @@
         cell: growth,
         sort: sorted('growth'),
       },
-      { title: 'Mean', ...bytes('mean') },
+      ...(hasObjects ? [] : [{ title: 'Mean', ...bytes('mean') }]),
       { title: 'Last', ...bytes('last') },
       ...(hasObjects ? [inSnapshot] : []),
     ];

@@ -20,18 +20,21 @@
   const { title, viewport, series, grow }: Props = $props();
   const trace = getTrace();
 
-  const format = $derived(
-    series[0].unit === 'bytes' ? formatBytes : (count: number) => formatCount(Math.round(count)),
-  );
+  const countText = (count: number): string =>
+    Number.isInteger(count) ? formatCount(count) : count.toPrecision(4);
+  const format = $derived(series[0].unit === 'bytes' ? formatBytes : countText);
   const fillOf = (line: number) => LINES[line % LINES.length].fill;
 
   const ask = (view: TimeWindow): Promise<SeriesPoints[]> =>
     Promise.all(series.map((one) => trace.source.seriesPoints({ ...view, series: one.series })));
 
   function paint(surface: Surface, lines: SeriesPoints[]): void {
-    const most = mostOf(lines.map(({ value }) => value));
-    paintLines(surface, lines, most);
-    paintRules(surface, most, format);
+    // A program's own counter can be negative.
+    const least = Math.min(...lines.map(({ value }) => value.reduce((low, one) => Math.min(low, one), 0)));
+    const raised = lines.map(({ time, value }) => ({ time, value: value.map((one) => one - least) }));
+    const most = mostOf(raised.map(({ value }) => value));
+    paintLines(surface, raised, most);
+    paintRules(surface, most, format, least);
   }
 
   function hit(point: Point, lines: SeriesPoints[]): Hit {

@@ -22,12 +22,17 @@ export const valueAt = ({ height }: Frame, y: number, most: number): number =>
 export const mostOf = (values: ArrayLike<number>[]): number =>
   values.reduce<number>((most, some) => Math.max(most, ...Array.from(some)), 1);
 
-/** Level lines at round values, each with its figure. */
-export function paintRules(surface: Surface, most: number, format: (value: number) => string): void {
+/** Level lines at round values, each with its figure. `least` is the value at the bottom, and `most` counts from it. */
+export function paintRules(
+  surface: Surface,
+  most: number,
+  format: (value: number) => string,
+  least = 0,
+): void {
   const { context, view, height } = surface;
   const step = roundStep((most * Math.min(RULE_GAP_PX, height / 3)) / (height - HEADROOM_PX));
-  for (const value of multiplesIn({ start: step, end: most }, step)) {
-    const y = Math.round(yOf(surface, value, most));
+  for (const value of multiplesIn({ start: least + step / 2, end: least + most }, step)) {
+    const y = Math.round(yOf(surface, value - least, most));
     context.fillStyle = surface.muted;
     context.globalAlpha = 0.2;
     context.fillRect(0, y, view.width, 1);

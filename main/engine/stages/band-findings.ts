@@ -21,10 +21,10 @@ export function joinBands(
   if (!isJoined) return { findings, warnings: [] };
   const selections = new Selections(data);
   const queries = { ...timelineQueries(data), ...censusQueries(data, selections) };
-  const { bandObjects } = bandQueries(data, selections, queries);
+  const joined = bandQueries(data, selections, queries);
 
   const bands = queries.bands({ sort: 'mean', offset: 0, limit: Infinity }).rows;
-  const objects = bandObjects(bands.map(({ band }) => band));
+  const objects = joined.bandObjects(bands.map(({ band }) => band));
   const whole = bands.reduce((sum, { mean }) => sum + mean, 0);
   const missing = bands.reduce((sum, { mean }, at) => sum + (objects[at] ? 0 : mean), 0);
   const message =
@@ -36,7 +36,7 @@ export function joinBands(
   return {
     findings: findings.map((finding) => {
       const band = finding.timeline?.band ?? null;
-      const row = band === null ? null : bandObjects([band])[0];
+      const row = band === null ? null : joined.bandObjects([band])[0];
       if (!row) return finding;
       const { subject, location, count, bytes } = row;
       const text = `The snapshot has ${plural(count, 'such object')}, of ${formatBytes(bytes)}.`;
