@@ -21,6 +21,7 @@ export function notesAsMarkdown(traceName: string, notes: (Note & { placement: P
     return [
       `## ${anchor.kind === 'trace' ? anchorTitle(anchor) : codeSpan(anchorTitle(anchor))}${place ? ` at ${codeSpan(formatLocation(place))}` : ''}`,
       `_${escaped(remarks.filter(Boolean).join(' · '))}_`,
+      ...(anchor.names.length > 1 ? [codeSpan(anchor.names.join(' › '))] : []),
       text.trimEnd(),
     ];
   });

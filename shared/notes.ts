@@ -80,19 +80,17 @@ const KIND_NAMES: Record<AnchorKind, string> = {
   source: 'Built by',
   module: 'Module',
   object: 'Object',
-  path: 'Path',
+  path: 'Path to',
   set: 'Held by',
 };
-const STEPS_IN_TITLE = 3;
 
 const seconds = (nanoseconds: number): string => `${Number((nanoseconds / 1e9).toFixed(6))} s`;
 
 /** `Type Map.Bin`, `Line Cache.hs:20`. */
 export function anchorTitle({ kind, names, id, location, range }: Anchor): string {
-  const steps = names.length > STEPS_IN_TITLE ? ['…', ...names.slice(-STEPS_IN_TITLE)] : names;
   return [
     KIND_NAMES[kind],
-    steps.join(' › '),
+    names.at(-1),
     kind === 'object' && id,
     kind === 'line' && location && formatLocation(location),
     range && `${seconds(range.start)} to ${seconds(range.end)}`,

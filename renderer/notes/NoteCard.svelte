@@ -18,7 +18,7 @@
 
 <article aria-label="Note on {title}">
   <header>
-    <h3 class="clip" title={note.anchor.names.join(' › ')}>
+    <h3 class="clip" {title}>
       {#if onshow}<button class="link clip" onclick={onshow}>{title}</button>{:else}{title}{/if}
     </h3>
     {#if note.anchor.kind !== 'line'}<Place of={{ location: placement.location }} />{/if}
@@ -27,6 +27,7 @@
     <span class="push"></span>
     {@render actions?.()}
   </header>
+  {#if note.anchor.names.length > 1}<p class="muted">{note.anchor.names.join(' › ')}</p>{/if}
   {@render children()}
   <p class="muted">{byline(note)}</p>
 </article>

@@ -83,8 +83,9 @@
   }
   ul {
     display: grid;
-    gap: 3px;
-    margin-top: 4px;
+    gap: 7px;
+    margin-top: 6px;
+    line-height: 1.3;
     list-style: none;
     overflow-wrap: anywhere;
   }

@@ -9,8 +9,8 @@
   import ShareContents from './ShareContents.svelte';
 
   const PURPOSES: Partial<Record<ExportFormat, string>> = {
-    stillframe: 'Every view and note, for someone who has Stillframe.',
-    html: 'Findings, notes and flame graphs, for any browser. It needs no network.',
+    stillframe: 'Every view and note. It needs Stillframe.',
+    html: 'Notes, findings and graphs, for any browser.',
     csv: 'For a spreadsheet.',
   };
 
@@ -69,7 +69,7 @@
       </select>
     {/if}
     <span class="muted">
-      {PURPOSES[format] ?? 'The flame graph that you last looked at, for other tools.'}
+      {PURPOSES[format] ?? 'The flame graph that you saw last.'}
     </span>
   </div>
   <Answered answer={preview}>

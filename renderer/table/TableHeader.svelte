@@ -51,6 +51,7 @@
   }
   .save {
     margin-inline-start: 4px;
+    line-height: 0;
     vertical-align: -2px;
     opacity: 0;
   }
