@@ -48,8 +48,9 @@ export class DebugInfo {
     this.elf = elf;
     const finder = new DebugFileFinder(path, search, this.notes);
     this.debug = this.notes.attempt('Its sections', () => (hasDwarf(elf) ? null : finder.debugFile(elf)));
+    const described = this.debug?.elf ?? elf;
     this.shared = this.notes.attempt('Its sections', () =>
-      finder.sharedFile(this.debug?.elf ?? elf, this.debug?.file.path ?? path),
+      hasDwarf(described) ? finder.sharedFile(described, this.debug?.file.path ?? path) : null,
     );
     this.dependencies = this.files.map(({ file }) => `${file.path}:${file.size}:${file.modifiedMs}`);
   }

@@ -93,7 +93,7 @@ export function findImages({ files, release }: Needs, input: Input, images: Imag
       return { record, otherBuild: found.file.path };
     }
     const candidates = [
-      ...cacheFolders(debugDirs, buildId).map((folder) => join(folder, path === VDSO ? 'vdso' : 'elf')),
+      ...cacheFolders(input.request, buildId).map((folder) => join(folder, path === VDSO ? 'vdso' : 'elf')),
       ...(path === VDSO ? debugDirs.map((folder) => join(folder, 'vdso.so')) : []),
       ...(buildId ? filesWithBuildId(debugDirs, buildId) : []),
     ];
@@ -113,7 +113,7 @@ export function findImages({ files, release }: Needs, input: Input, images: Imag
     };
     const found = locate(file, record);
     const dumped = path === VDSO && !(found instanceof Module) ? vdsoMemory(record, release) : null;
-    const cached = cacheFolders(debugDirs, buildId).filter((folder) => existsSync(join(folder, 'debug')));
+    const cached = cacheFolders(input.request, buildId).filter((folder) => existsSync(join(folder, 'debug')));
     const request = {
       ...input.request,
       exe: file === given ? input.request.exe : undefined,

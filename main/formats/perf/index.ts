@@ -24,7 +24,7 @@ function openRecording(input: Input): Snapshot {
     findImages(needs, input, images);
     const found = {
       images,
-      kernelFiles: kernelFiles(needs.kernel, debugDirs),
+      kernelFiles: kernelFiles(needs.kernel, input.request),
       perfMaps: findPerfMaps([dirname(file), ...debugDirs]),
     };
     return {

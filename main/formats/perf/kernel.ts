@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import type { LoadedModule } from '../../../shared/contract.ts';
 import { baseName } from '../../../shared/format.ts';
+import type { OpenRequest } from '../../../shared/ingest.ts';
 import { firstIndex } from '../../../shared/search.ts';
 import { filesWithBuildId } from '../../debuginfo/debug-folders.ts';
 import { Elf, isElf, SHF_EXECINSTR } from '../../debuginfo/elf.ts';
@@ -71,11 +72,12 @@ function readSymbols(file: InputFile, { buildId, anchor }: KernelRecord): Kernel
 }
 
 /** Best first. */
-export function kernelFiles({ buildId }: KernelRecord, debugDirs: string[]): string[] {
+export function kernelFiles({ buildId }: KernelRecord, request: OpenRequest): string[] {
+  const { debugDirs = [] } = request;
   const namedIn = (folders: string[], ...names: string[]): string[] =>
     folders.flatMap((folder) => names.map((name) => join(folder, name)));
   return [
-    ...namedIn(cacheFolders(debugDirs, buildId), 'kallsyms', 'elf'),
+    ...namedIn(cacheFolders(request, buildId), 'kallsyms', 'elf'),
     ...namedIn(debugDirs, 'kallsyms', 'vmlinux'),
     ...(buildId ? filesWithBuildId(debugDirs, buildId) : []),
   ];

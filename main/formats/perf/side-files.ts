@@ -1,15 +1,18 @@
 // The files that perf's users keep beside a recording: its build-id cache, kallsyms and maps of generated code.
+import { homedir } from 'node:os';
 import { join } from 'node:path';
+import type { OpenRequest } from '../../../shared/ingest.ts';
 import { InputError } from '../../../shared/problems.ts';
 import { BufferSource } from '../../debuginfo/byte-sources.ts';
 import { asUtf8, markedEncoding } from '../../io/encoding.ts';
 import { InputFile } from '../../io/input-file.ts';
 import { linesOf } from '../../io/lines.ts';
 
-/** Where folders laid out like ~/.debug keep the files of one build. */
-export function cacheFolders(debugDirs: string[], buildId: string | null): string[] {
+/** Where perf's ~/.debug, and folders laid out like it, keep the files of one build. */
+export function cacheFolders({ debugDirs = [], sysroot }: OpenRequest, buildId: string | null): string[] {
   if (!buildId) return [];
-  return debugDirs.map((folder) => join(folder, '.build-id', buildId.slice(0, 2), buildId.slice(2)));
+  const folders = sysroot ? debugDirs : [...debugDirs, join(homedir(), '.debug')];
+  return folders.map((folder) => join(folder, '.build-id', buildId.slice(0, 2), buildId.slice(2)));
 }
 
 /** The first result that is not null. A candidate that cannot be read is passed over. */

@@ -4,6 +4,7 @@ import { numberFunctions } from '../../models/samples.ts';
 import { type FrameRecord, NO_STACK, StackBuilder, type Stacks } from '../../models/stacks.ts';
 import type { Image } from '../process/image.ts';
 import { NativeFrames } from '../process/native-frames.ts';
+import { parseGeneratedName } from './generated-names.ts';
 import { formatKernelAddress, type KernelNames } from './kernel.ts';
 import { readPerfMap } from './perf-maps.ts';
 import { KERNEL_OWNER, type LooseSpot, type Spots } from './spots.ts';
@@ -38,11 +39,9 @@ function looseFrames(spots: LooseSpot[], { kernel, perfMaps }: NameSources): Fra
       : (generated.get(owner)?.get(lookupAddress) ?? null);
     const module = isKernel ? kernel().moduleAt(lookupAddress) : isMapped || name ? GENERATED : null;
     return {
-      name: name ?? module ?? UNKNOWN,
-      fullName: name ?? module ?? UNKNOWN,
+      ...parseGeneratedName(name ?? module ?? UNKNOWN),
       category: isKernel ? 'runtime' : 'frame',
       module,
-      location: null,
       approximate: false,
       kind: 'native',
       function: name,
