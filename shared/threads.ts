@@ -10,7 +10,7 @@ export const METHOD_TEXTS: Record<UnwindMethod, string> = {
   registers: 'in the registers',
   tables: 'by unwind tables',
   intervals: 'from machine code',
-  scan: 'by scanning the stack: a guess',
+  scan: 'by a guess from the stack',
   'frame-pointer': 'by frame pointer',
   entry: 'as the caller of a bad address',
   signal: 'in a signal’s saved registers',

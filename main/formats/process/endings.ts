@@ -7,7 +7,7 @@ const REASONS: Record<Exclude<StackEnd, 'missing-module'>, string | null> = {
   complete: null,
   'no-rule': 'the code of its last frame has no unwind rule that could be used',
   unreadable: 'the memory that holds its next frame is not in the dump',
-  guessed: 'some of its frames are guesses, found by scanning the stack',
+  guessed: 'some of its frames are guesses, so others may be missing or wrong',
   loop: 'the stack is damaged: its frames form a loop',
   damaged: 'the stack is damaged: its last frame leads to no caller',
   truncated: 'it was deeper than the part that was recorded',

@@ -104,6 +104,8 @@ test('native threads follow Haskell ones, and a foreign call has its C frames fi
 
 test('a thread in Haskell code unwinds past StgRun into the scheduler', async () => {
   const { trace } = await analysedFixture('running');
-  const frames = trace.threads(ALL).rows.flatMap(({ thread }) => trace.frames({ ...ALL, thread }).rows);
+  const stacks = trace.threads(ALL).rows.map(({ thread }) => trace.frames({ ...ALL, thread }).rows);
+  // Without their libc, the other threads go on by guesses.
+  const frames = stacks.filter((stack) => stack.every(({ method }) => method !== 'scan')).flat();
   expect(frames.filter(({ method }) => method === 'stg-run')).toMatchObject([{ function: 'schedule' }]);
 });
