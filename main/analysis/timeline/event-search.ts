@@ -1,6 +1,7 @@
 import type { EventFilter, Page, Range } from '../../../shared/contract.ts';
 import { firstIndex } from '../../../shared/search.ts';
 import type { StoredTimeline } from '../../models/timeline.ts';
+import type { Indexes } from './pixels.ts';
 import { TextFinder } from './texts.ts';
 
 /** As long as a stored chunk, so that no column is copied. */
@@ -23,11 +24,11 @@ function threadPass(timeline: StoredTimeline, ids: number[]): Pass {
 }
 
 /** Each of these marks the events that have the text in one of its places. */
-function textPasses(timeline: StoredTimeline, text: string): Pass[] {
+function textPasses(timeline: StoredTimeline, text: string, events: Indexes): Pass[] {
   const id = /^thread (\d+)$/i.exec(text)?.[1];
-  if (id !== undefined) return [threadPass(timeline, [Number(id)]), ownTextPass(timeline, text)];
+  if (id !== undefined) return [threadPass(timeline, [Number(id)])];
   const has = (name: string): boolean => name.toLowerCase().includes(text.toLowerCase());
-  const passes = [ownTextPass(timeline, text)];
+  const passes = [ownTextPass(timeline, text, events)];
   const threads = timeline.rows('timelineThreads').flatMap(({ id, label }) => (has(label) ? id : []));
   if (threads.length > 0) passes.push(threadPass(timeline, threads));
   const isNamed = Uint8Array.from(timeline.rows('eventKinds'), ({ name, count }) =>
@@ -41,9 +42,12 @@ function textPasses(timeline: StoredTimeline, text: string): Pass[] {
   return passes;
 }
 
-function ownTextPass(timeline: StoredTimeline, text: string): Pass {
-  const finder = new TextFinder(timeline, text);
-  return (from, marks) => finder.mark(from, marks);
+function ownTextPass(timeline: StoredTimeline, text: string, events: Indexes): Pass {
+  const found = new TextFinder(timeline, text).find(...events);
+  return (from, marks) => {
+    let at = firstIndex(found.length, (index) => found[index] >= from);
+    for (; at < found.length && found[at] < from + marks.length; at++) marks[found[at] - from] = 1;
+  };
 }
 
 function narrowingPasses(timeline: StoredTimeline, { kinds, track }: EventFilter): Pass[] {
@@ -70,7 +74,7 @@ function countMarks(words: Int32Array): number {
   return count;
 }
 
-/** The events that a filter lets through. Only their count in each block is kept, however many they are. */
+/** The events that a filter lets through. Their count in each block says where a page lies. */
 export class EventSearch {
   private readonly from: number;
   private readonly to: number;
@@ -87,7 +91,7 @@ export class EventSearch {
     this.to = range ? firstIndex(events, (event) => timeOf(event) > range.end) : events;
     this.hasText = text.trim() !== '';
     this.passes = [
-      ...(this.hasText ? textPasses(timeline, text.trim()) : []),
+      ...(this.hasText ? textPasses(timeline, text.trim(), [this.from, this.to]) : []),
       ...narrowingPasses(timeline, filter),
     ];
     const words = new Int32Array(this.marks.buffer);

@@ -1,7 +1,9 @@
 import { firstIndex } from '../../../shared/search.ts';
+import { IntList } from '../../models/columns.ts';
 import type { StoredTimeline } from '../../models/timeline.ts';
 
-const BATCH_BYTES = 2 ** 20;
+const BATCH_BYTES = 2 ** 16;
+const BATCH_TEXTS = 2 ** 16;
 
 /** The first text that belongs to this event or a later one. */
 function firstText(timeline: StoredTimeline, event: number): number {
@@ -22,6 +24,44 @@ export function textOf(timeline: StoredTimeline, event: number): string | null {
   if (text === timeline.rows('timeline')[0].texts || timeline.cell('timelineTextEvent', text) !== event)
     return null;
   return bytesBetween(timeline, startOf(timeline, text), startOf(timeline, text + 1)).toString();
+}
+
+/** Finds the texts that ascending offsets lie in, reading their table a piece at a time. */
+class TextCursor {
+  /** Of the bytes of all its texts. */
+  readonly start: number;
+  readonly limit: number;
+  /** Of the text that it was moved to. */
+  end = 0;
+  event = 0;
+  private readonly timeline: StoredTimeline;
+  private readonly last: number;
+  private ends: Float64Array = new Float64Array(0);
+  private events: Int32Array = new Int32Array(0);
+  private at = 0;
+
+  constructor(timeline: StoredTimeline, first: number, last: number) {
+    this.timeline = timeline;
+    this.last = last;
+    this.start = startOf(timeline, first);
+    this.limit = startOf(timeline, last);
+  }
+
+  moveTo(offset: number): void {
+    if (this.ends.length === 0 || this.ends[this.ends.length - 1] <= offset) this.load(offset);
+    while (this.ends[this.at] <= offset) this.at++;
+    this.end = this.ends[this.at];
+    this.event = this.events[this.at];
+  }
+
+  private load(offset: number): void {
+    const { timeline, last } = this;
+    const from = firstIndex(last, (text) => timeline.cell('timelineTextEnd', text) > offset);
+    const to = Math.min(last, from - (from % BATCH_TEXTS) + BATCH_TEXTS);
+    this.ends = timeline.slice('timelineTextEnd', from, to);
+    this.events = timeline.slice('timelineTextEvent', from, to);
+    this.at = 0;
+  }
 }
 
 /** Looks for a text, in any case, without making strings of the millions that it looks in. */
@@ -53,36 +93,40 @@ export class TextFinder {
       this.skips[this.lower[at]] = this.skips[this.upper[at]] = length - 1 - at;
   }
 
-  /** Sets `marks[event - from]` for the events that have the text. */
-  mark(from: number, marks: Uint8Array): void {
+  /** Those of some events that have the text, in order. Only a match needs to know where the texts end. */
+  find(from: number, to: number): Int32Array {
     const { timeline } = this;
-    const last = firstText(timeline, from + marks.length);
-    for (let first = firstText(timeline, from); first < last;) {
-      const base = startOf(timeline, first);
-      const all = timeline.slice('timelineTextEnd', first, last);
-      const ends = all.subarray(0, 1 + firstIndex(all.length, (at) => all[at] > base + BATCH_BYTES));
-      const events = timeline.slice('timelineTextEvent', first, first + ends.length);
-      const bytes = bytesBetween(timeline, base, ends[ends.length - 1]);
-      for (let text = 0, start = 0; text < ends.length; text++) {
-        const end = (ends[text] - base) | 0;
-        if (marks[events[text] - from] === 0 && this.isIn(bytes, start, end)) marks[events[text] - from] = 1;
-        start = end;
+    const { length } = this.lower;
+    const found = new IntList();
+    const texts = new TextCursor(timeline, firstText(timeline, from), firstText(timeline, to));
+    for (let base = texts.start; base + length <= texts.limit; base += BATCH_BYTES - (base % BATCH_BYTES)) {
+      const end = Math.min(texts.limit, base - (base % BATCH_BYTES) + BATCH_BYTES + length - 1);
+      const bytes = bytesBetween(timeline, base, end);
+      for (let at = this.indexIn(bytes, 0); at >= 0;) {
+        texts.moveTo(base + at);
+        const isMatch = base + at + length <= texts.end && this.isOfOneCase(bytes, at);
+        if (isMatch && (found.length === 0 || found.values[found.length - 1] !== texts.event))
+          found.push(texts.event);
+        at = this.indexIn(bytes, isMatch ? (texts.end - base) | 0 : at + 1);
       }
-      first += ends.length;
     }
+    return found.toColumn();
   }
 
   /** Horspool's search. */
-  private isIn(bytes: Buffer, start: number, end: number): boolean {
+  private indexIn(bytes: Buffer, start: number): number {
     const { lower, upper, skips } = this;
     const last = lower.length - 1;
-    for (let place = start; place + last < end; place += skips[bytes[place + last]]) {
+    for (let place = start; place + last < bytes.length; place += skips[bytes[place + last]]) {
       let at = last;
       while (at >= 0 && (bytes[place + at] === lower[at] || bytes[place + at] === upper[at])) at--;
-      // The bytes of one letter must all be of one case.
-      if (at < 0)
-        return this.isAscii || bytes.toString('utf8', start, end).toLowerCase().includes(this.wanted);
+      if (at < 0) return place;
     }
-    return false;
+    return -1;
+  }
+
+  /** Bytes from a letter's two cases can spell a third letter. */
+  private isOfOneCase(bytes: Buffer, at: number): boolean {
+    return this.isAscii || bytes.toString('utf8', at, at + this.lower.length).toLowerCase() === this.wanted;
   }
 }
