@@ -1,3 +1,4 @@
+import { SvelteSet } from 'svelte/reactivity';
 import type { Profile, SampleFilter, TraceSource } from '../../shared/contract.ts';
 import { mainProfile, sampledThreadKey, WEIGHT_FORMATS } from '../../shared/profiles.ts';
 import type { Navigation } from '../trace/navigation.svelte.ts';
@@ -23,7 +24,7 @@ export class SampleChoice {
 
   /** Heaviest first. All of them, if none of those chosen has samples of this metric. */
   readonly threads = $derived.by(() => {
-    const keys = new Set(this.#navigation.profile.threads);
+    const keys = new SvelteSet(this.#navigation.profile.threads);
     const all = this.profile?.threads ?? [];
     const chosen = keys.size > 0 ? all.filter((thread) => keys.has(sampledThreadKey(thread))) : [];
     return chosen.length > 0 ? chosen : all;

@@ -18,17 +18,17 @@ export const NOWHERE = -1;
 /**
  * Makes one node of the children that have one parent and one key; the others are taken out, and `parent` is changed
  * to match. Nodes keep their numbers, so only those that `mayRepeat` flags are looked at, and those merged below them.
- * `target` says for each node that is taken out which one it went into, and is 0 for the rest.
+ * Each that is taken out gets the one that it went into as its `host`.
  */
 export function mergeSiblings(
   parent: Int32Array,
   item: Int32Array,
   keys: Keys,
   mayRepeat: Uint8Array,
-): Reshaped {
+  host: Int32Array,
+): Shape {
   const shape = shapeOf(parent, item);
   const { firstChild, nextSibling } = shape;
-  const target = new Int32Array(parent.length);
   const keyOf = keys.ofItem;
   // The earliest of its kind stays, so that parents still come before their children.
   const earliest = new Int32Array(keys.count);
@@ -52,12 +52,12 @@ export function mergeSiblings(
       if (kept === child) adopt(shape, node, child);
       else {
         absorb(shape, kept, child);
-        target[child] = kept;
+        host[child] = kept;
         mayRepeat[kept] = 1;
       }
     }
   }
-  return { shape, target };
+  return shape;
 }
 
 function adopt({ parent, firstChild, nextSibling }: Shape, node: number, child: number): void {
@@ -77,9 +77,10 @@ function absorb(shape: Shape, kept: number, other: number): void {
 
 /** The call tree of a tree of frames, which is left as it is. */
 export function mergeFrames(parent: Int32Array, item: Int32Array, keys: Keys): Reshaped {
-  const merged = mergeSiblings(parent.slice(), item.slice(), keys, new Uint8Array(parent.length).fill(1));
-  for (let node = 0; node < parent.length; node++) merged.target[node] ||= node;
-  return merged;
+  const target = new Int32Array(parent.length);
+  for (let node = 0; node < target.length; node++) target[node] = node;
+  const everyNode = new Uint8Array(parent.length).fill(1);
+  return { shape: mergeSiblings(parent.slice(), item.slice(), keys, everyNode, target), target };
 }
 
 /** Gives each merged node the item of the heaviest node that went into it. */

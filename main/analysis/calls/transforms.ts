@@ -1,5 +1,6 @@
 // Each transform says only which node takes the place of each other; merging the siblings that result is common to all.
 import type { Transform } from '../../../shared/contract.ts';
+import { lazy } from '../../../shared/lazy.ts';
 import type { Shape } from '../weighted-tree.ts';
 import { type Keys, mergeSiblings, NOWHERE, type Reshaped } from './call-tree.ts';
 
@@ -20,13 +21,15 @@ function underChosen({ parent, item }: Shape, isChosen: Uint8Array): Uint8Array 
 }
 
 /** Fills in, by node, the one that takes its weight and its children, which is itself if it stays. */
-type Hosts = (host: Int32Array, shape: Shape, isChosen: Uint8Array, isUnder: Uint8Array) => void;
+type Hosts = (host: Int32Array, shape: Shape, isChosen: Uint8Array, under: () => Uint8Array) => void;
 
 const HOSTS: Record<Exclude<Transform['kind'], 'drop'>, Hosts> = {
-  focus(host, _shape, _isChosen, isUnder) {
+  focus(host, _shape, _isChosen, under) {
+    const isUnder = under();
     for (let node = 1; node < host.length; node++) host[node] = isUnder[node] ? node : 0;
   },
-  callers(host, { parent }, _isChosen, isUnder) {
+  callers(host, { parent }, _isChosen, under) {
+    const isUnder = under();
     for (let node = 1; node < host.length; node++)
       host[node] = isUnder[parent[node]] ? host[parent[node]] : node;
   },
@@ -34,8 +37,8 @@ const HOSTS: Record<Exclude<Transform['kind'], 'drop'>, Hosts> = {
     for (let node = 1; node < host.length; node++)
       host[node] = isChosen[item[node]] ? host[parent[node]] : node;
   },
-  'collapse-recursion'(host, shape, isChosen, isUnder) {
-    HOSTS.callers(host, shape, isChosen, isUnder);
+  'collapse-recursion'(host, shape, isChosen, under) {
+    HOSTS.callers(host, shape, isChosen, under);
     const { item } = shape;
     for (let node = 1; node < host.length; node++) if (!isChosen[item[node]]) host[node] = node;
   },
@@ -78,33 +81,36 @@ function itemsOfModule(
   return item;
 }
 
-/** Turns `host` into the nodes that take each one's weight in the end. With `isKept`, the others lose theirs. */
-function followMerges(host: Int32Array, mergedInto: Int32Array, isKept: Uint8Array | null): Int32Array {
+/** A node's host may since have been merged into another. With `isKept`, the other nodes lose their weight. */
+function followHosts(host: Int32Array, isKept: Uint8Array | null): Int32Array {
   for (let node = 0; node < host.length; node++)
-    host[node] = isKept !== null && !isKept[node] ? NOWHERE : mergedInto[host[node]] || host[node];
+    host[node] = isKept !== null && !isKept[node] ? NOWHERE : host[host[node]];
   return host;
 }
 
 function reshape(shape: Shape, step: Step, keys: Keys): Reshaped {
   const { kind, isChosen } = step;
-  const isUnder = underChosen(shape, isChosen);
-  if (kind === 'drop') return dropped(shape, isUnder);
-  const host = new Int32Array(isUnder.length);
+  const isUnder = lazy(() => underChosen(shape, isChosen));
+  if (kind === 'drop') return dropped(shape, isUnder());
+  const host = new Int32Array(shape.parent.length);
   HOSTS[kind](host, shape, isChosen, isUnder);
   const mayRepeat = new Uint8Array(host.length);
   const parent = parentsUnder(shape.parent, host, mayRepeat);
   const item = kind === 'collapse-module' ? itemsOfModule(shape.item, parent, step, mayRepeat) : shape.item;
-  const merged = mergeSiblings(parent, item, keys, mayRepeat);
-  const isKept = kind === 'focus' || kind === 'callers' ? isUnder : null;
-  return { shape: merged.shape, target: followMerges(host, merged.target, isKept) };
+  const merged = mergeSiblings(parent, item, keys, mayRepeat, host);
+  return {
+    shape: merged,
+    target: followHosts(host, kind === 'focus' || kind === 'callers' ? isUnder() : null),
+  };
 }
 
 /** One more transform of a tree. Its `target` still goes by the nodes of the first tree; null stands for those themselves. */
 export function transformed(shape: Shape, earlier: Int32Array | null, step: Step, keys: Keys): Reshaped {
   const next = reshape(shape, step, keys);
-  if (!earlier) return next;
-  const target = new Int32Array(earlier.length);
-  for (let node = 0; node < target.length; node++)
-    target[node] = earlier[node] === NOWHERE ? NOWHERE : next.target[earlier[node]];
-  return { shape: next.shape, target };
+  const { target } = next;
+  // No node's weight goes to a later one, so going backwards this can be done in place.
+  if (earlier)
+    for (let node = target.length - 1; node >= 0; node--)
+      target[node] = earlier[node] === NOWHERE ? NOWHERE : target[earlier[node]];
+  return next;
 }
