@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Locator, Page } from 'playwright-core';
-import { launch, openFile } from '../e2e/window.ts';
+import { launch, openFile, rowsOf, showView } from '../e2e/window.ts';
 import { timed } from './harness.ts';
 
 const TIMEOUT_MS = 600_000;
@@ -14,6 +14,12 @@ export async function appears(element: Locator) {
     assert.ok(performance.now() < deadline, `${element} never appeared`);
     await sleep(POLL_MS);
   }
+}
+
+export async function retainedSizesShown(page: Page) {
+  await appears(page.getByRole('navigation', { name: 'Views' }));
+  await showView(page, 'Memory');
+  await appears(rowsOf(page, 'Retained memory'));
 }
 
 /** Times a running window from being given a file until `shown` resolves, then has `check` look at it. */

@@ -7,9 +7,9 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Page } from 'playwright-core';
 import { formatBytes, formatCount } from '../../../shared/format.ts';
-import { rowsOf, showView } from '../../e2e/window.ts';
+import { rowsOf } from '../../e2e/window.ts';
 import { bigInputs, formatSeconds, medians, stillframe, type Row } from '../harness.ts';
-import { appears, openInWindow } from '../window.ts';
+import { openInWindow, retainedSizesShown } from '../window.ts';
 
 const MARKERS = ['Customer', 'Metric'] as const;
 const TARGETS = { open: 10, memory: 3, reopen: 1 / 20 };
@@ -33,12 +33,6 @@ async function openInTerminal(core: string, truth: Truth) {
     assert.ok(row.retained >= row.bytes, `retained size of ${marker}`);
   }
   return result;
-}
-
-async function retainedSizesShown(page: Page) {
-  await appears(page.getByRole('navigation', { name: 'Views' }));
-  await showView(page, 'Memory');
-  await appears(rowsOf(page, 'Retained memory'));
 }
 
 async function checkCountsShown(page: Page, truth: Truth) {

@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { root } from '../../../bin/runtime.js';
 import { formatBytes, formatCount } from '../../../shared/format.ts';
-import { rowsOf, showView } from '../../e2e/window.ts';
+import { rowsOf } from '../../e2e/window.ts';
 import { bigInputs, formatSeconds, medians, type Row, runScript, stillframe } from '../harness.ts';
-import { appears, openInWindow } from '../window.ts';
+import { appears, openInWindow, retainedSizesShown } from '../window.ts';
 
 const PEER = join(root, '../shared/tools/devtools-heap.mjs');
 const JAVA_MEMORY_LIMIT = 600e6;
@@ -41,22 +41,20 @@ async function inTerminal(folder: string, { name, orders }: Input) {
 }
 
 async function inWindow(folder: string, { name, orders }: Input): Promise<Row[]> {
-  // A finding needs every stage but the last.
-  const shown = (page: Page) => appears(page.getByText(/ of the heap\.$/));
   const check = async (page: Page) => {
-    await showView(page, 'Memory');
     await page.getByRole('radio', { name: 'Types' }).click();
     const row = rowsOf(page, 'Types').filter({ hasText: /^\s*(BigService\.)?Order\b/ });
     assert.match(await row.first().innerText(), new RegExp(`\\s${formatCount(orders)}\\s`));
+    // They are the last stage.
     await page.getByRole('radio', { name: 'Retainer sets' }).click();
     await appears(rowsOf(page, 'Retainer sets'));
   };
   const { seconds, largestBytes } = await medians(`${name} in the window`, async () => {
-    const { seconds, largestBytes } = await openInWindow(join(folder, name), shown, check);
+    const { seconds, largestBytes } = await openInWindow(join(folder, name), retainedSizesShown, check);
     return { seconds, largestBytes };
   });
   return [
-    { input: name, measure: 'Window: findings shown', result: formatSeconds(seconds) },
+    { input: name, measure: 'Window: open', result: formatSeconds(seconds) },
     { input: name, measure: 'Window: peak, largest process', result: formatBytes(largestBytes) },
   ];
 }
