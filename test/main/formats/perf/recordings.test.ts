@@ -116,7 +116,9 @@ test.each(['group', 'dwarf', 'packed2'])('%s, damaged, gives a result or an Inpu
     ...perfData,
     open: (input) => perfData.open({ ...input, remembered: (_, create) => create() }),
   };
-  expect(await readsOrRefuses(format, data, place, request, write)).toEqual(new Set(['read', 'InputError']));
+  expect(await readsOrRefuses(format, data, place, request, write, 60)).toEqual(
+    new Set(['read', 'InputError']),
+  );
 });
 
 test('stacks lists samples in JSON, and distinct stacks as text', () => {

@@ -105,7 +105,11 @@ test('native threads follow Haskell ones, and a foreign call has its C frames fi
 test('a thread in Haskell code unwinds past StgRun into the scheduler', async () => {
   const { trace } = await analysedFixture('running');
   const stacks = trace.threads(ALL).rows.map(({ thread }) => trace.frames({ ...ALL, thread }).rows);
-  // Without their libc, the other threads go on by guesses.
-  const frames = stacks.filter((stack) => stack.every(({ method }) => method !== 'scan')).flat();
-  expect(frames.filter(({ method }) => method === 'stg-run')).toMatchObject([{ function: 'schedule' }]);
+  // Frames that come after a guess prove nothing.
+  const frames = stacks.flatMap((stack) => {
+    const guess = stack.findIndex(({ method }) => method === 'scan');
+    return guess < 0 ? stack : stack.slice(0, guess);
+  });
+  const callers = frames.filter(({ method }) => method === 'stg-run').map((frame) => frame.function);
+  expect(new Set(callers)).toEqual(new Set(['schedule']));
 });

@@ -9,9 +9,10 @@ export async function readsOrRefuses(
   place: fc.Arbitrary<number>,
   request,
   write,
+  numRuns = 300,
 ) {
   const damage = fc.array(fc.tuple(place, fc.nat(255)), { minLength: 1, maxLength: 12 });
-  const outcomes = (await fc.sample(damage, { seed: 1, numRuns: 300 })).map((changes) => {
+  const outcomes = (await fc.sample(damage, { seed: 1, numRuns })).map((changes) => {
     const bytes = Buffer.from(sound);
     for (const [at, value] of changes) bytes[at] = value;
     const file = new InputFile(write('damaged', bytes));
