@@ -1,6 +1,7 @@
 // How profiles are spoken of, in the window and in the terminal.
 import type { Profile, SampledThread, WeightUnit } from './contract/samples.ts';
 import { formatBytes, formatCount, formatDuration, formatShare, plural } from './format.ts';
+import { threadName } from './threads.ts';
 
 export const WEIGHT_FORMATS: Record<WeightUnit, (weight: number) => string> = {
   nanoseconds: formatDuration,
@@ -15,9 +16,10 @@ export function mainProfile(profiles: Profile[]): Profile {
 }
 
 /** `2.50 s in 2,500 samples from 3 threads, over 1.20 s`. */
-export function profileText({ unit, total, samples, threads, duration }: Profile): string {
+export function profileText({ unit, total, samples, threads, span }: Profile): string {
   if (samples === 0 && total > 0) return WEIGHT_FORMATS[unit](total);
   const weight = unit === 'count' && total === samples ? '' : `${WEIGHT_FORMATS[unit](total)} in `;
+  const duration = span && span.end - span.start;
   const from = threads.length > 1 ? ` from ${plural(threads.length, 'thread')}` : '';
   return `${weight}${plural(samples, 'sample')}${from}${duration ? `, over ${formatDuration(duration)}` : ''}`;
 }
@@ -38,6 +40,11 @@ export function counterpart({ name, unit }: Profile, earlier: Profile[]): Profil
 /** What the baseline's weights are multiplied by. Weights of different units compare only as shares. */
 export function baselineScale(before: Profile, after: Profile, normalised: boolean): number {
   return (normalised || before.unit !== after.unit) && before.total > 0 ? after.total / before.total : 1;
+}
+
+/** With its id, since a program's threads often share a label. */
+export function sampledThreadName(thread: SampledThread): string {
+  return thread.label ? `${threadName(thread)} (${thread.id})` : threadName(thread);
 }
 
 /** Names a thread in a way that outlasts the analysis. */

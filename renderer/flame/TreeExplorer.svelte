@@ -153,7 +153,7 @@
   <Loading />
 {:else}
   {const current = $derived(zoomed.value)}
-  <Split label="Flame graph height" direction="vertical" firstPercent={56}>
+  <Split label="Flame graph height" direction="vertical" firstPercent={actions ? 56 : 50}>
     {#snippet first()}
       <GraphToolbar graph={name} zoomed={current} {defaultColouring} onzoom={zoomTo}>
         <TreeSearch

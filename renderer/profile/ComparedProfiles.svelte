@@ -82,7 +82,7 @@
     <strong><Change before={before.total} after={after.total} {format} /></strong>.
   {/if}
   {#if before.name !== after.name}The earlier profile measures {before.name}.{/if}
-  {#if baselineScale(before, after, comparison.normalised) !== 1}Its weights are scaled to this one’s total.{/if}
+  {#if baselineScale(before, after, comparison.normalised) !== 1}Shares are compared below.{/if}
   <span class="muted">Orange has grown and blue has shrunk.</span>
 </p>
 <Transforms />

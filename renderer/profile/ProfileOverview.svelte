@@ -7,9 +7,9 @@
     mainProfile,
     profileText,
     sampledThreadKey,
+    sampledThreadName,
     WEIGHT_FORMATS,
   } from '../../shared/profiles.ts';
-  import { threadName } from '../../shared/threads.ts';
   import Sentence from '../overview/Sentence.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
@@ -93,7 +93,7 @@
     <ul>
       {#each main.threads.slice(0, ROWS_SHOWN) as thread (thread.thread)}
         <Sentence part={thread.total} whole={main.total} {format}>
-          <button class="link" onclick={() => show(main, [thread])}>{threadName(thread)}</button>
+          <button class="link" onclick={() => show(main, [thread])}>{sampledThreadName(thread)}</button>
           takes {formatShare(thread.total, main.total)}.
         </Sentence>
       {/each}

@@ -1,8 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { FunctionRow, Profile, SampleFilter, TopQuery, TraceQueries } from '../../../shared/contract.ts';
 import { InputError } from '../../../shared/problems.ts';
-import { WEIGHT_FORMATS } from '../../../shared/profiles.ts';
-import { threadName } from '../../../shared/threads.ts';
+import { sampledThreadName, WEIGHT_FORMATS } from '../../../shared/profiles.ts';
 import { parseLimit, parsePercent, repeatable } from '../options.ts';
 import { type Listing, list } from '../pages.ts';
 import { omittedLine, placeFields } from '../print/cells.ts';
@@ -85,7 +84,7 @@ function partOf(whole: Profile, threads: Profile['threads']): Part {
   const { profile } = whole;
   if (threads.length === whole.threads.length) return { profile: whole, filter: { profile } };
   const sum = (field: 'samples' | 'total'): number => threads.reduce((all, own) => all + own[field], 0);
-  const name = threads.length === 1 ? `${whole.name} · ${threadName(threads[0])}` : whole.name;
+  const name = threads.length === 1 ? `${whole.name} · ${sampledThreadName(threads[0])}` : whole.name;
   return {
     profile: { ...whole, name, threads, samples: sum('samples'), total: sum('total'), cuts: [] },
     filter: { profile, threads: threads.map(({ thread }) => thread) },

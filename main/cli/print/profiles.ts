@@ -1,7 +1,12 @@
 import type { FunctionRow, Profile, TraceQueries, WeightUnit } from '../../../shared/contract.ts';
 import { formatShare } from '../../../shared/format.ts';
-import { cutTexts, mainProfile, profileText, WEIGHT_FORMATS } from '../../../shared/profiles.ts';
-import { threadName } from '../../../shared/threads.ts';
+import {
+  cutTexts,
+  mainProfile,
+  profileText,
+  sampledThreadName,
+  WEIGHT_FORMATS,
+} from '../../../shared/profiles.ts';
 import { nameCell, placeCell } from './cells.ts';
 import { excerpt } from './excerpt.ts';
 import { type Column, table } from './table.ts';
@@ -58,7 +63,7 @@ export function* profileSummary(trace: TraceQueries, profiles: Profile[]): Gener
   if (source.length > 0) yield* [[], ...source];
   if (main.threads.length > 1) {
     type Row = Profile['threads'][number];
-    const name: Column<Row> = { cell: (thread) => [threadName(thread)] };
+    const name: Column<Row> = { cell: (thread) => [sampledThreadName(thread)] };
     yield* [[], [bold('Heaviest threads')]];
     yield* table(
       [...weightColumns<Row>('', main, ({ total }) => total), name],

@@ -8,7 +8,7 @@ import { layOut } from '../../analysis/tree.ts';
 import { totalsOf, WeightedTree } from '../../analysis/weighted-tree.ts';
 import { gathered } from '../../models/columns.ts';
 import type { TraceData } from '../trace-data.ts';
-import type { Calls, ComparedCalls } from './calls.ts';
+import { type Calls, changeBetween, type ComparedCalls } from './calls.ts';
 import { profileRecord, type SampleChoice } from './sample-weights.ts';
 import { type Graph, MAX_MATCHES, searchWhole, TreeView, type ViewParts } from './tree-views.ts';
 
@@ -50,8 +50,8 @@ export function changesView({ calls, shape, before, after }: ComparedCalls, bott
     ...partsOf(calls, tree, callers, 'All threads'),
     changeOf: (node) =>
       callers
-        ? { before: callers.sumOf(node, before), after: callers.sumOf(node, after) }
-        : { before: totals()[0][node], after: totals()[1][node] },
+        ? changeBetween(callers.sumOf(node, before), callers.sumOf(node, after))
+        : changeBetween(totals()[0][node], totals()[1][node]),
   });
 }
 

@@ -152,6 +152,11 @@ export interface ComparedCalls {
   after: Float64Array;
 }
 
+/** Scaling leaves rounding errors, which must not show as changes. */
+export function changeBetween(before: number, after: number): { before: number; after: number } {
+  return { before: Math.abs(after - before) < after * 1e-12 ? after : before, after };
+}
+
 export class CallsCache {
   readonly own = lazy(() => new Calls([this.data]));
   readonly profiles = lazy(() => profilesOf(this.data));

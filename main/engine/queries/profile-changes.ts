@@ -2,7 +2,7 @@
 import type { CompareQueries, FunctionChange } from '../../../shared/contract.ts';
 import { keyWeights } from '../../analysis/calls/key-weights.ts';
 import { totalsOf } from '../../analysis/weighted-tree.ts';
-import type { CallsCache } from './calls.ts';
+import { type CallsCache, changeBetween } from './calls.ts';
 import { pageOf } from './common.ts';
 import { functionRow, sortedFunctions } from './function-rows.ts';
 
@@ -22,8 +22,8 @@ export function profileChangeQueries(
       const isListed = (key: number): boolean => before.total[key] !== 0 || after.total[key] !== 0;
       const toRow = (key: number): FunctionChange => ({
         ...functionRow(calls, key, after),
-        selfBefore: before.self[key],
-        totalBefore: before.total[key],
+        selfBefore: changeBetween(before.self[key], after.self[key]).before,
+        totalBefore: changeBetween(before.total[key], after.total[key]).before,
       });
       return pageOf(sortedFunctions(calls, isListed, { self, total }, query), query, toRow);
     },

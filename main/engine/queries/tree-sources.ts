@@ -13,7 +13,12 @@ export type Change = NonNullable<TreeNode['change']>;
 export interface TreeSource {
   tree: WeightedTree;
   /** What the tree's items stand for. */
-  items: { name: Named; subject: Subject | null; /** Items with one key merge. */ key: number }[];
+  items: {
+    name: Named;
+    subject: Subject | null;
+    /** Items with one key merge. */ key: number;
+    /** If its place is not enough to tell it from its siblings. */ id?: string;
+  }[];
   /** By node. */
   counts: number[];
   changes?: Change[];
@@ -36,6 +41,13 @@ export function retainedSource(data: TraceData, selections: Selections, isBottom
     }),
     placeKey,
   );
+  const timesSeen = new Map<string, number>();
+  items.forEach((item, group) => {
+    const kind = `${groups[group].parent} ${item.key}`;
+    const earlier = timesSeen.get(kind) ?? 0;
+    timesSeen.set(kind, earlier + 1);
+    if (earlier > 0) item.id = `${placeKey(item.name)}\0${earlier}`;
+  });
   const tree = new WeightedTree(
     shapeOf(
       Int32Array.from(groups, ({ parent }) => parent),

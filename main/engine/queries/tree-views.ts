@@ -169,7 +169,7 @@ export function wholeView({ tree, items, counts, changes }: TreeSource): TreeVie
     tree,
     itemAt: (item) => ({
       ...named(items[item].name),
-      id: placeKey(items[item].name),
+      id: items[item].id ?? placeKey(items[item].name),
       subject: items[item].subject,
     }),
     search: (matches) =>

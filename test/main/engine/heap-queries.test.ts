@@ -120,3 +120,15 @@ test('growth by type is the difference of the two censuses that GHC took, and on
     });
   }
 });
+
+test('every node of the retained tree has a path of its own, even beside one of the same name', async () => {
+  const trace = await analysed(SAMPLE);
+  const tree = { kind: 'retained', bottomUp: false } as const;
+  const { boxes } = trace.flame({ tree, focus: 0, minShare: 0.001, maxDepth: 4 });
+  expect(boxes.filter(({ name, depth }) => name === 'TVar' && depth === 2).length).toBeGreaterThan(1);
+  for (const { node } of boxes) {
+    const { trail } = trace.flame({ tree, focus: node, minShare: 1, maxDepth: 0 });
+    expect(trace.followPath({ tree, path: trail.slice(1).map(({ id }) => id) })).toEqual(trail);
+  }
+  trace.close();
+});
