@@ -13,7 +13,7 @@ import {
 } from '../../models/samples.ts';
 import { type FrameRecord, StackBuilder, type ThreadDump } from '../../models/stacks.ts';
 import { costCentreKey, frameOf, MAIN, nameCostCentre } from '../ghc-profile/code.ts';
-import { dumpOf } from '../ghc-profile/dump.ts';
+import { ProfileBuilder } from '../profile/builder.ts';
 import { BINARY_MESSAGE, listingOf, TIME_SAMPLE } from './kinds.ts';
 import { type Cursor, replay } from './replay.ts';
 import { StackMessages } from './stack-messages.ts';
@@ -52,7 +52,8 @@ class SampleReader {
     const { unreadable } = this.messages;
     const message = `${plural(unreadable, 'message')} of ghc-stack-profiler could not be read. Stillframe knows those of version 0.4.`;
     const warnings = unreadable > 0 ? [{ message }] : [];
-    if (this.firstTime === null) return dumpOf(warnings);
+    const empty = { ...new ProfileBuilder().buildWithoutSamples(), warnings };
+    if (this.firstTime === null) return empty;
     const frames = this.frames.map((create) => create());
     const columns = this.samples.build();
     // Back to the timeline's origin.
@@ -68,7 +69,7 @@ class SampleReader {
         frame.kind === 'profile' ? costCentreKey(frame) : frame.fullName,
       ),
     };
-    return dumpOf(warnings, { frames, stacks: this.stacks, samples });
+    return { ...empty, frames, stacks: this.stacks.build(), samples };
   }
 
   private readTimeSample({ view, start, end, time }: Cursor): void {

@@ -109,6 +109,7 @@ export class StackMessages {
     return frame;
   }
 
+  /** The program chose its text at run time, so it is the user's data. */
   private describeAnnotation(text: number, placeId: number | null): FrameRecord {
     const label = this.strings.get(text) ?? 'annotation';
     const place = placeId === null ? undefined : this.places.get(placeId);
@@ -117,7 +118,7 @@ export class StackMessages {
       locationOf({ label, module: '', place: `${this.strings.get(place.file) ?? ''}:${place.span}` });
     return frameOf(
       { ...bareName(label, 'frame'), location: location ?? null },
-      { kind: 'haskell', type: 'ANN_FRAME' },
+      { kind: 'haskell', type: 'ANN_FRAME', sharedName: '(annotation)' },
     );
   }
 }

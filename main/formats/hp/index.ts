@@ -1,7 +1,7 @@
 import type { Snapshot } from '../../models/snapshot.ts';
 import type { Format, Input } from '../format.ts';
-import { dumpOf } from '../ghc-profile/dump.ts';
 import { sideFileMarks } from '../ghc-profile/side-names.ts';
+import { ProfileBuilder } from '../profile/builder.ts';
 import { readHeapProfile } from './read.ts';
 
 function open(input: Input): Snapshot {
@@ -9,7 +9,7 @@ function open(input: Input): Snapshot {
     isLog: true,
     dependencies: sideFileMarks(input),
     describe: () => ({ facts: ['GHC heap profile', 'time without GC'], warnings: [] }),
-    readThreads: () => dumpOf([]),
+    readThreads: () => new ProfileBuilder().buildWithoutSamples(),
     readTimeline: (builder, onProgress) => readHeapProfile(input, builder, onProgress),
     close() {},
   };

@@ -114,7 +114,7 @@ class Report {
 
   private addSet(number: number, retainers: RetainerSet): void {
     const { tree } = this;
-    this.sets ??= tree.addMetric({ name: 'retainer sets', unit: 'count', samples: 0 });
+    this.sets ??= tree.addMetric('retainer sets', 'count');
     const root = tree.child(NO_STACK, { label: `set ${number}`, module: '', place: '' });
     for (const stack of retainers) {
       const centres = stack.length > 0 ? stack : [MAIN];
@@ -132,7 +132,8 @@ export function readTextReport(file: ByteSource): ThreadDump {
   let number = 0;
   for (const { text } of linesOf(file)) {
     number++;
-    if (text.trim()) report.read(text, number);
+    // A report that was pasted from a web page has no-break spaces.
+    if (text.trim()) report.read(text.replace(/\s/g, ' '), number);
   }
   return report.finish();
 }

@@ -1,10 +1,9 @@
 import type { WeightUnit } from '../../../shared/contract.ts';
 import type { Problem } from '../../../shared/problems.ts';
-import { Interner } from '../../models/interning.ts';
-import { newEndings, numberFunctions, SampleList, WHOLE } from '../../models/samples.ts';
-import { type FrameRecord, StackBuilder, type ThreadDump } from '../../models/stacks.ts';
-import { type CostCentre, costCentreKey, frameOf, nameCostCentre } from '../ghc-profile/code.ts';
-import { dumpOf } from '../ghc-profile/dump.ts';
+import { WHOLE } from '../../models/samples.ts';
+import type { ThreadDump } from '../../models/stacks.ts';
+import { type CostCentre, frameOf, nameCostCentre } from '../ghc-profile/code.ts';
+import { ProfileBuilder } from '../profile/builder.ts';
 
 /** A node's own figures, not those of its callees. */
 export interface Costs {
@@ -19,63 +18,52 @@ export interface Clock {
   nanoseconds: number;
 }
 
-interface Metric {
-  name: string;
-  unit: WeightUnit;
-  /** 0 for a figure that was counted, not sampled. */
-  samples: number;
-}
-
 /** The cost-centre stacks of a report, with a profile for each of its figures. */
 export class CostTree {
-  private readonly frames = new Interner<string, FrameRecord>();
-  private readonly stacks = new StackBuilder();
-  private readonly samples = new SampleList();
-  private readonly metrics: Metric[] = [];
-  private firstCostMetric = 0;
-  private clock: Clock = { ticks: 0, nanoseconds: 0 };
+  private readonly builder = new ProfileBuilder();
+  private readonly thread = this.builder.thread();
+  /** Of time, allocation and entries. */
+  private costMetrics: number[] = [];
+  private tick = 0;
 
   /** Must come before any costs. */
-  setClock(clock: Clock): void {
-    this.clock = clock;
-    this.firstCostMetric = this.addMetric({ name: 'time', unit: 'nanoseconds', samples: clock.ticks });
-    this.addMetric({ name: 'allocation', unit: 'bytes', samples: 0 });
-    this.addMetric({ name: 'entries', unit: 'count', samples: 0 });
+  setClock({ ticks, nanoseconds }: Clock): void {
+    this.tick = nanoseconds;
+    this.costMetrics = [
+      this.addMetric('time', 'nanoseconds', ticks),
+      this.addMetric('allocation', 'bytes'),
+      this.addMetric('entries', 'count'),
+    ];
   }
 
-  addMetric(metric: Metric): number {
-    return this.metrics.push(metric) - 1;
+  /** A figure that was counted has no `samples`. */
+  addMetric(name: string, unit: WeightUnit, samples = 0): number {
+    const metric = this.builder.profile(name, unit, false);
+    this.builder.profiles.values[metric].samples = samples;
+    return metric;
   }
 
   child(stack: number, centre: CostCentre): number {
     const key = `${centre.module}\0${centre.label}\0${centre.place}`;
-    return this.stacks.child(
+    return this.builder.call(
       stack,
-      this.frames.intern(key, () => frameOf(nameCostCentre(centre))),
-      1,
+      this.builder.frame(key, () => frameOf(nameCostCentre(centre))),
     );
   }
 
   add(metric: number, stack: number, weight: number): void {
-    if (weight > 0) this.samples.add(metric, 0, 0, weight, stack, WHOLE);
+    if (weight > 0) this.builder.samples.add(metric, this.thread, 0, weight, stack, WHOLE);
   }
 
   addCosts(stack: number, { ticks, bytes, entries }: Costs): void {
-    [ticks * this.clock.nanoseconds, bytes, entries].forEach((weight, metric) =>
-      this.add(this.firstCostMetric + metric, stack, Math.round(weight)),
+    [ticks * this.tick, bytes, entries].forEach((weight, at) =>
+      this.add(this.costMetrics[at], stack, Math.round(weight)),
     );
   }
 
   toDump(warnings: Problem[]): ThreadDump {
-    const frames = this.frames.values;
-    const samples = {
-      ...this.samples.build(),
-      profiles: this.metrics.map((metric) => ({ ...metric, hasTimes: false })),
-      threads: [{ id: '0', label: 'All threads', process: null }],
-      endings: newEndings().values,
-      frameFunction: numberFunctions(frames, costCentreKey),
-    };
-    return dumpOf(warnings, { frames, stacks: this.stacks, samples });
+    for (const { message } of warnings) this.builder.warn(message);
+    return this.builder.build();
   }
 }
 
