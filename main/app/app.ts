@@ -4,6 +4,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { libraryHome } from '../store/library.ts';
 import { parseOpenings, type Opening } from './arguments.ts';
+import { checked } from './checked-commands.ts';
 import { createCommands } from './commands.ts';
 import { installMenu } from './menu.ts';
 import { Preferences } from './preferences.ts';
@@ -24,7 +25,7 @@ async function start(): Promise<(openings: Opening[]) => void> {
   const window = createWindow();
   const commands = createCommands(window, workspace, preferences);
   installMenu(workspace, commands);
-  showWorkspace(window, workspace, commands);
+  showWorkspace(window, workspace, checked(commands));
 
   window.on('closed', () => workspace.dispose());
   app.once('will-quit', (event) => {
@@ -36,6 +37,8 @@ async function start(): Promise<(openings: Opening[]) => void> {
     if (window.isDestroyed()) return;
     for (const { request, folders } of openings) workspace.open(request, folders);
     if (window.isMinimized()) window.restore();
+    // On macOS a window comes forward only with its app.
+    if (process.platform === 'darwin') app.focus({ steal: true });
     window.focus();
   };
 }
@@ -60,6 +63,7 @@ if (app.requestSingleInstanceLock({ openings: ownOpenings })) {
   app.on('second-instance', (_event, _argv, _folder, data) =>
     open((data as { openings: Opening[] }).openings),
   );
+  // macOS sends this before the app is ready, when a file is what started it.
   app.on('open-file', (event, file) => {
     event.preventDefault();
     open([{ request: { file }, folders: [] }]);

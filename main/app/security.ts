@@ -31,7 +31,9 @@ async function servePage(request: Request): Promise<Response> {
   const type = CONTENT_TYPES.get(extname(path));
   const body = type && path.startsWith(PAGE_FOLDER + sep) && (await readFile(path).catch(() => null));
   if (!body) return new Response(null, { status: 404 });
-  return new Response(body, { headers: { 'content-type': type, 'content-security-policy': POLICY } });
+  return new Response(body, {
+    headers: { 'content-type': type, 'content-security-policy': POLICY, 'x-content-type-options': 'nosniff' },
+  });
 }
 
 /** Must be called before the app is ready. */
@@ -57,6 +59,7 @@ export function restrictSession(): void {
   );
   defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
   defaultSession.setPermissionCheckHandler(() => false);
+  defaultSession.setDevicePermissionHandler(() => false);
   defaultSession.on('will-download', (event) => event.preventDefault());
   // The spellchecker would download dictionaries.
   defaultSession.setSpellCheckerEnabled(false);

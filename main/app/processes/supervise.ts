@@ -19,7 +19,9 @@ export interface QueryServer extends Job {
 }
 
 export function fork(entry: string, serviceName: string, args: string[] = []): UtilityProcess {
-  return utilityProcess.fork(join(import.meta.dirname, entry), args, { serviceName });
+  const child = utilityProcess.fork(join(import.meta.dirname, entry), args, { serviceName });
+  // V8's fatal errors come as this event, which unheard would throw here. `exit` follows it.
+  return child.on('error', (type, location) => console.error(`${serviceName}: ${type} in ${location}`));
 }
 
 export function kill(child: UtilityProcess): void {

@@ -1,0 +1,101 @@
+// Types do not cross a process boundary, so what the page passes to each command is checked here.
+import { z } from 'zod';
+import type { TreeRef } from '../../shared/contract.ts';
+import type { DesktopCommands, Sought } from '../../shared/desktop.ts';
+import { EXPORT_FORMATS, type ExportFormat } from '../../shared/export.ts';
+import { ANCHOR_KINDS } from '../../shared/notes.ts';
+import type { SourceLocation } from '../../shared/source.ts';
+import { LOCATORS } from './locate.ts';
+
+const tab = z.int();
+const text = z.string();
+const sought = z.enum(Object.keys(LOCATORS) as Sought[]);
+const position = z.object({ path: text, line: z.int(), column: z.int() });
+
+const noteDraft = z.object({
+  text,
+  anchor: z.object({
+    kind: z.enum(ANCHOR_KINDS),
+    names: z.array(text),
+    id: text.nullable(),
+    module: text.nullable(),
+    location: z.custom<SourceLocation>(shaped({ file: text, line: z.number() })).nullable(),
+    range: z.object({ start: z.number(), end: z.number() }).nullable(),
+  }),
+  view: text.nullable(),
+});
+
+const exportOrder = z.object({
+  format: z.enum(Object.keys(EXPORT_FORMATS) as ExportFormat[]),
+  withValues: z.boolean(),
+  withSource: z.boolean(),
+  // These go unread to the export's own process, and name nothing outside the trace.
+  tree: z.custom<TreeRef>(shaped({ kind: text })).optional(),
+  table: z.union([z.object({ sql: text }), z.object({ rows: z.custom<[]>(Array.isArray) })]).optional(),
+});
+
+function shaped(fields: z.ZodRawShape): (value: unknown) => boolean {
+  const schema = z.object(fields);
+  return (value) => schema.safeParse(value).success;
+}
+
+const NOTHING = z.tuple([]);
+const TAB = z.tuple([tab]);
+const TEXT = z.tuple([text]);
+const TAB_AND_TEXT = z.tuple([tab, text]);
+
+const ARGUMENTS: { [Name in keyof DesktopCommands]: z.ZodType<Parameters<DesktopCommands[Name]>> } = {
+  state: NOTHING,
+  chooseTraces: NOTHING,
+  openSample: NOTHING,
+  openRecent: TEXT,
+  forgetRecent: TEXT,
+
+  activate: z.tuple([tab.nullable()]),
+  close: TAB,
+  cancel: TAB,
+  resume: TAB,
+  locate: z.tuple([tab, sought]),
+  detachEventlog: TAB,
+  connect: TAB,
+
+  compareWithTab: z.tuple([tab, tab]),
+  compareWithFile: TAB,
+  retryComparison: z.tuple([tab, sought.optional()]),
+  swapComparison: TAB,
+  stopComparing: TAB,
+
+  addSourceFolder: TAB,
+  removeSourceFolder: TAB_AND_TEXT,
+  addMapping: TAB_AND_TEXT,
+  removeMapping: TAB_AND_TEXT,
+  chooseSource: z.tuple([tab, text, text]),
+  forgetSourceChoices: TAB,
+  openInEditor: z.tuple([tab, position]),
+
+  notes: TAB,
+  addNote: z.tuple([tab, noteDraft]),
+  editNote: z.tuple([tab, text, text, text]),
+  setNoteDeleted: z.tuple([tab, text, z.boolean()]),
+  setAuthor: TEXT,
+  mergeNotes: TAB,
+  openLink: TEXT,
+  copyText: TEXT,
+
+  exportTrace: z.tuple([tab, exportOrder]),
+  cancelExport: TAB,
+  runSql: TAB_AND_TEXT,
+  cancelSql: TAB,
+};
+
+/** The page's commands and nothing else: neither the menu's, nor what every object inherits. */
+export function checked(commands: DesktopCommands): DesktopCommands {
+  const entries = Object.entries(ARGUMENTS).map(([name, schema]) => [
+    name,
+    (...args: unknown[]): unknown => {
+      if (!schema.safeParse(args).success) throw new TypeError(`${name} does not take those arguments.`);
+      return Reflect.apply(commands[name as keyof DesktopCommands], commands, args);
+    },
+  ]);
+  return Object.setPrototypeOf(Object.fromEntries(entries), null) as DesktopCommands;
+}
