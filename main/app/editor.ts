@@ -3,7 +3,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { access, constants } from 'node:fs/promises';
-import { delimiter, isAbsolute, join, parse } from 'node:path';
+import { basename, delimiter, isAbsolute, join, parse } from 'node:path';
 import type { FilePosition } from '../../shared/desktop.ts';
 
 type Spelling = (position: FilePosition) => string[];
@@ -18,9 +18,11 @@ const emacs: Spelling = ({ path, line, column }) => [`+${line}:${column}`, path]
 const KNOWN_EDITORS = new Map<string, Spelling>([
   ['code', goTo],
   ['codium', goTo],
+  ['vscodium', goTo],
   ['zed', joined],
   ['subl', joined],
   ['idea', flags],
+  ['idea64', flags],
   ['kate', flags],
   ['gvim', vim],
   ['mvim', vim],
@@ -37,12 +39,28 @@ export function editorArguments(program: string, position: FilePosition): string
   return KNOWN_EDITORS.get(parse(program).name.toLowerCase())?.(position) ?? [path];
 }
 
-export async function findEditor(searchPath: string): Promise<string | undefined> {
+/** An app started from the Finder has none of these on its PATH. */
+const MAC_FOLDERS = ['/usr/local/bin', '/opt/homebrew/bin'];
+
+function placesOf(name: string, folders: string[], platform: NodeJS.Platform): string[] {
+  if (platform === 'darwin') return [...folders, ...MAC_FOLDERS].map((folder) => join(folder, name));
+  if (platform !== 'win32') return folders.map((folder) => join(folder, name));
+  // VS Code puts only a script on PATH, which would need a shell. Its program is one folder up.
+  return folders.flatMap((folder) => [
+    join(folder, `${name}.exe`),
+    ...(basename(folder) === 'bin' && KNOWN_EDITORS.get(name) === goTo
+      ? [join(folder, '..', `${name}.exe`)]
+      : []),
+  ]);
+}
+
+export async function findEditor(
+  searchPath: string,
+  platform = process.platform,
+): Promise<string | undefined> {
   const folders = searchPath.split(delimiter).filter(isAbsolute);
-  const ending = process.platform === 'win32' ? '.exe' : '';
   for (const name of KNOWN_EDITORS.keys()) {
-    for (const folder of folders) {
-      const program = join(folder, name + ending);
+    for (const program of placesOf(name, folders, platform)) {
       if (await isExecutable(program)) return program;
     }
   }

@@ -1,7 +1,6 @@
 // .gnu_debugdata: an xz-compressed ELF file with the symbols that .dynsym lacks.
-import { createRequire } from 'node:module';
-import type * as Lzma from '@napi-rs/lzma';
 import { InputError } from '../../shared/problems.ts';
+import { loadLzma } from '../io/lzma.ts';
 import { BufferSource } from './byte-sources.ts';
 import { Cursor } from './dwarf/cursor.ts';
 import { Elf } from './elf.ts';
@@ -41,7 +40,7 @@ export function readMiniDebugInfo(elf: Elf): Elf | null {
   const packed = elf.contents(section);
   const { packedBytes, unpackedBytes } = measureXz(packed);
   if (unpackedBytes > MAX_UNPACKED_BYTES) throw new InputError('it unpacks to over 256 MiB.');
-  const { xz } = createRequire(import.meta.url)('@napi-rs/lzma') as typeof Lzma;
+  const { xz } = loadLzma();
   let image: Buffer;
   try {
     image = xz.decompressSync(packed.subarray(0, packedBytes));

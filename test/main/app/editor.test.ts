@@ -1,5 +1,5 @@
 import { chmodSync } from 'node:fs';
-import { delimiter, relative } from 'node:path';
+import { delimiter, join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { editorArguments, findEditor, startEditor } from '../../../main/app/editor.ts';
 import { recordingEditor } from './recording-editor.ts';
@@ -27,6 +27,12 @@ test('finds only a program that can run, in an absolute folder', async () => {
   expect(await findEditor(relative('.', code.folder))).toBeUndefined();
   chmodSync(code.program, 0o644);
   expect(await findEditor([zed.folder, code.folder].join(delimiter))).toBe(zed.program);
+});
+
+test('on Windows, finds the program of VS Code above the folder of its script', async () => {
+  const { folder, program } = recordingEditor('code.exe');
+  expect(await findEditor(join(folder, 'bin'), 'win32')).toBe(program);
+  expect(await findEditor(join(folder, 'other'), 'win32')).toBeUndefined();
 });
 
 test('hands over a path as one argument that no shell has seen', async () => {
