@@ -1,11 +1,15 @@
 appId: app.stillframe
 copyright: Copyright © 2027 The Stillframe authors
 icon: assets/icon.png
+artifactName: stillframe-${version}-${os}-${arch}.${ext}
 directories:
   buildResources: assets
+# There are no automatic updates.
+publish: null
 
 files:
   - out/**
+  - bin/**
   - LICENSE
   - '!**/*.map'
   # SQLite's sources, the headers to compile them, and its binaries for other systems.
@@ -19,20 +23,76 @@ electronLanguages: [en, en-GB, en-US]
 
 # The native modules use Node-API, so the same binaries load in Node and in Electron.
 npmRebuild: false
+# Sets the fuses.
+afterPack: scripts/packaging/after-pack.js
 
-electronFuses:
-  # Stays on so that the packaged binary can be the command line's Node.
-  runAsNode: true
-  enableNodeOptionsEnvironmentVariable: false
-  enableNodeCliInspectArguments: false
-  onlyLoadAppFromAsar: true
-  resetAdHocDarwinSignature: true
+# Only endings that mean one thing: not .dmp, .core, .prof, .hp, .trace or .json.
+fileAssociations:
+  - ext: stillframe
+    name: Stillframe trace
+    description: Stillframe trace
+    mimeType: application/x-stillframe
+    role: Viewer
+    rank: Owner
+  - &input
+    ext: eventlog
+    name: GHC eventlog
+    description: GHC eventlog
+    mimeType: application/x-ghc-eventlog
+    role: Viewer
+    rank: Alternate
+  - <<: *input
+    ext: heapsnapshot
+    name: V8 heap snapshot
+    description: V8 heap snapshot
+    mimeType: application/x-v8-heapsnapshot
+  - <<: *input
+    ext: heapprofile
+    name: V8 heap profile
+    description: V8 heap profile
+    mimeType: application/x-v8-heapprofile
+  - <<: *input
+    ext: cpuprofile
+    name: V8 CPU profile
+    description: V8 CPU profile
+    mimeType: application/x-v8-cpuprofile
+  - <<: *input
+    ext: hprof
+    name: Java heap dump
+    description: Java heap dump
+    mimeType: application/x-java-hprof
+  - <<: *input
+    ext: mdmp
+    name: Minidump
+    description: Minidump
+    mimeType: application/x-minidump
 
 linux:
-  target: dir
+  target: [AppImage, deb, tar.gz]
+  icon: assets/icon.svg
   category: Development
+  synopsis: Offline trace analyser
+  maintainer: The Stillframe authors
+  # Desktops know a core by its content.
+  mimeTypes: [application/x-core]
+  syncDesktopName: true
+# This runtime needs no libfuse2, and its desktop entry leaves the sandbox on.
+toolsets:
+  appimage: 1.0.3
+deb:
+  packageCategory: devel
+  executableArgs: ['%F']
+  appArmorProfile: scripts/packaging/apparmor-profile
+  depends: [libgtk-3-0t64 | libgtk-3-0, libasound2t64 | libasound2, libnss3, libgbm1]
+  recommends: [xdg-utils]
+
 mac:
-  target: dir
+  target: dmg
   category: public.app-category.developer-tools
+  extraResources:
+    - { from: scripts/packaging/stillframe.sh, to: bin/stillframe }
+
 win:
-  target: dir
+  target: [nsis, zip]
+  extraFiles:
+    - { from: scripts/packaging/stillframe.cmd, to: bin/stillframe.cmd }

@@ -1,23 +1,30 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { findNode, NODE_VERSION, root, selectElectron } from './runtime.js';
 
 const cli = new URL('../out/main/cli.js', import.meta.url);
 const node = findNode();
+const isCheckout = existsSync(join(root, 'scripts'));
+
+/** @param {string} message */
+function refuse(message) {
+  console.error(`stillframe: ${message}`);
+  process.exitCode = 1;
+}
 
 if (node === undefined) {
-  console.error(
-    `stillframe: Node ${process.versions.node} is too old. Install Node ${NODE_VERSION} or later, or run "npm run build" in ${root}`,
-  );
-  process.exitCode = 1;
+  const otherwise = isCheckout ? `, or run "npm run build" in ${root}` : ', or the packaged app.';
+  refuse(`Node ${process.versions.node} is too old. Install Node ${NODE_VERSION} or later${otherwise}`);
 } else if (!existsSync(cli)) {
-  console.error(`stillframe: not built yet. Run "npm run build" in ${root}`);
-  process.exitCode = 1;
+  const remedy = isCheckout
+    ? `Run "npm run build" in ${root}`
+    : 'Install it again, with npm’s scripts allowed.';
+  refuse(`not built yet. ${remedy}`);
 } else if (node === process.execPath) {
   selectElectron();
   process.getBuiltinModule('node:module').enableCompileCache();
-  await import(cli.href);
+  import(cli.href);
 } else {
-  const { handOver } = await import('./hand-over.js');
-  handOver(node, process.argv.slice(1));
+  import('./hand-over.js').then(({ handOver }) => handOver(node, process.argv.slice(1)));
 }

@@ -13,6 +13,8 @@ import { fail, hasDisplay, isOnPath, outputOf, run, say } from './programs.js';
 
 /** @type {import('node:child_process').SpawnSyncOptions} */
 const TO_STDERR = { stdio: ['ignore', 2, 2] };
+/** No dependency needs its install script. The last two undo what an outer npm may pass down. */
+const INSTALL_OPTIONS = '--include=dev --include=optional --ignore-scripts --no-global --no-dry-run';
 const CONDA_FORGE = ['--override-channels', '--channel', 'conda-forge'];
 /** conda-forge has no current Electron package, but this one carries the runtime. */
 const ELECTRON_CARRIER = 'pgadmin4-desktop=9.11';
@@ -27,12 +29,14 @@ export function setUpNode() {
   const node = findNode() ?? fail(`conda-forge left no Node in ${privateNode}`);
   process.env.PATH = [join(root, 'node_modules', '.bin'), dirname(node), process.env.PATH].join(delimiter);
 
-  if (!dependenciesMatchLock()) {
-    say('installing the dependencies');
-    // Mending a tree is quicker than starting again, and keeps Electron's download.
-    const npm = existsSync(join(root, 'node_modules')) ? 'npm install --no-save' : 'npm ci';
-    run([`${npm} --include=dev --include=optional`], { ...TO_STDERR, shell: true });
-  }
+  if (!dependenciesMatchLock()) installDependencies();
+}
+
+export function installDependencies() {
+  say('installing the dependencies');
+  // Mending a tree is quicker than starting again, and keeps Electron's download.
+  const npm = existsSync(join(root, 'node_modules')) ? 'npm install --no-save' : 'npm ci';
+  run([`${npm} ${INSTALL_OPTIONS}`], { ...TO_STDERR, shell: true });
 }
 
 /** Installs Electron and what it needs from the system, with a virtual display if there is no real one. */

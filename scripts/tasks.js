@@ -1,9 +1,9 @@
 // What the npm scripts do: `node scripts/tasks.js TASK [ARGS]`. Each sets the machine up first.
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../bin/runtime.js';
 import { fail, hasDisplay, run, say } from './programs.js';
-import { setUpNode, setUpWindow } from './setup.js';
+import { installDependencies, setUpNode, setUpWindow } from './setup.js';
 import { start } from './start.js';
 
 const SOURCE_FOLDERS = ['shared', 'main', 'renderer'];
@@ -14,6 +14,10 @@ const BUILD_OUTPUTS = ['out/main/cli.js', 'out/renderer/index.html'];
 const tasks = {
   setup: setUpWindow,
   build,
+  prepare() {
+    if (!existsSync(join(root, 'node_modules', 'electron-vite'))) installDependencies();
+    buildIfStale();
+  },
   start(args) {
     buildIfStale();
     start(args);
@@ -100,5 +104,6 @@ function electronOverride() {
 
 const [name, ...args] = process.argv.slice(2);
 if (!Object.hasOwn(tasks, name)) fail(`the tasks are ${Object.keys(tasks).join(', ')}`);
-setUpNode();
+// npm runs `prepare` when it packs, or installs from git. The build needs no newer Node, so none is fetched.
+if (name !== 'prepare') setUpNode();
 tasks[name](args);

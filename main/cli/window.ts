@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { InputError } from '../../shared/problems.ts';
 import { fileToOpen } from '../engine/capture/folder.ts';
 import { FAILED, fail } from './failure.ts';
@@ -11,8 +12,13 @@ import type { InputOptions } from './options.ts';
 /** This file is two folders down, both as source and when bundled. */
 export const PROJECT_FOLDER = join(import.meta.dirname, '..', '..');
 
+/** In a package this is the app's own binary, standing in for Node. */
+const IS_PACKAGED = PROJECT_FOLDER.endsWith('.asar');
+
 /** Runs the desktop app until it quits. */
-export async function openWindow(files: string[], options: InputOptions): Promise<void> {
+export async function openWindow(given: string[], options: InputOptions): Promise<void> {
+  // Some file managers pass addresses.
+  const files = given.map((file) => (file.startsWith('file:///') ? fileURLToPath(file) : file));
   const missing = files.find((file) => !existsSync(file));
   if (missing !== undefined) return fail(missing, new InputError('there is no such file.'));
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
@@ -20,9 +26,12 @@ export async function openWindow(files: string[], options: InputOptions): Promis
     throw new InputError(`there is no display to open a window on. Use "stillframe summary ${file}".`);
   }
 
-  const child = spawn(electronPath(), windowArguments(files, options), {
+  const electron = electronPath();
+  if (!existsSync(electron))
+    throw new InputError(`${electron} is missing. Check ELECTRON_OVERRIDE_DIST_PATH.`);
+  const child = spawn(electron, windowArguments(files, options), {
     stdio: 'inherit',
-    // The terminals of some editors set this, which would make Electron a plain Node.
+    // A package's launcher sets this, as do the terminals of some editors. It makes Electron a plain Node.
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
   });
   process.on('SIGTERM', () => child.kill());
@@ -30,12 +39,15 @@ export async function openWindow(files: string[], options: InputOptions): Promis
   process.exitCode = status ?? FAILED;
 }
 
-/** Outside Electron, its package is the path of the executable. It honours ELECTRON_OVERRIDE_DIST_PATH. */
+/** Outside Electron, its package is the path of the executable. It downloads one if need be. */
 function electronPath(): string {
+  if (IS_PACKAGED) return process.execPath;
   try {
     return createRequire(import.meta.url)('electron') as string;
   } catch {
-    throw new InputError(`Electron is not installed. Run "npm start" in ${PROJECT_FOLDER} to set it up.`);
+    throw new InputError(
+      'the window needs Electron, which is not installed and could not be downloaded. Set ELECTRON_OVERRIDE_DIST_PATH to a folder with Electron 41 or later, or install the packaged app.',
+    );
   }
 }
 
@@ -44,7 +56,7 @@ function windowArguments(
   { exe, eventlog, sysroot, debugDir = [], source = [] }: InputOptions,
 ): string[] {
   return [
-    PROJECT_FOLDER,
+    ...(IS_PACKAGED ? [] : [PROJECT_FOLDER]),
     // Chromium refuses to start its sandbox as root.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ...(exe ? [`--exe=${exe}`] : []),
