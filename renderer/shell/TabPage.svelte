@@ -40,6 +40,7 @@
     partlyUsable={tab.stages.length > 0}
     oncancel={() => desktop.commands.cancel(id)}
     onresume={() => desktop.commands.resume(id)}
+    ondetach={() => desktop.commands.detachEventlog(id)}
     onlocate={(remedy) => desktop.commands.locate(id, remedy)}
   />
 {/snippet}

@@ -57,9 +57,9 @@
   {#if info.heap}{@render item('memory', 'Memory', formatBytes(info.heap.bytes))}{/if}
   {#if trace.tab.comparison}{@render item('growth', info.hasHeap ? 'Growth' : 'Changes', '')}{/if}
   {#if moduleCount > 0}{@render item('modules', 'Modules', formatCount(moduleCount))}{/if}
-  <SelectedTime />
   {@render item('notes', 'Notes', trace.notes.list.length > 0 ? formatCount(trace.notes.list.length) : '')}
   {@render item('sql', 'SQL', '')}
+  <SelectedTime />
 </nav>
 
 <style>
