@@ -3,6 +3,7 @@ import { BrowserWindow, nativeTheme, screen } from 'electron';
 import { join } from 'node:path';
 import type { DesktopCommands, DesktopEvents } from '../../shared/desktop.ts';
 import { CHANNELS } from './channels.ts';
+import { listen } from './ipc.ts';
 import { PAGE_URL, SAFE_PAGE } from './security.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -23,11 +24,11 @@ export function showWorkspace(window: BrowserWindow, workspace: Workspace, comma
   const { webContents } = window;
   const page = createBirpc<DesktopEvents, DesktopCommands>(commands, {
     post: (message) => void (webContents.isDestroyed() || webContents.send(CHANNELS.rpc, message)),
-    on: (listener) => void webContents.ipc.on(CHANNELS.rpc, (_event, message) => listener(message)),
+    on: (listener) => listen(webContents, CHANNELS.rpc, listener),
     eventNames: ['stateChanged'],
   });
   workspace.on('change', () => void page.stateChanged(workspace.state));
-  webContents.ipc.on(CHANNELS.dropped, (_event, files: string[]) => {
+  listen(webContents, CHANNELS.dropped, (files) => {
     for (const file of files) workspace.open({ file });
   });
   // The tabs live in this process, so a fresh page shows them all again.
