@@ -26,6 +26,11 @@ export class Comparison {
     return { id: this.#id, file: this.request.file, activity: this.#activity };
   }
 
+  /** Null until it is analysed. */
+  get tracePath(): string | null {
+    return this.#analysed ? this.#tracePath : null;
+  }
+
   /** The later snapshot's process can start, or be replaced, at any time. */
   attach(server: QueryServer | null): void {
     this.#server = server;

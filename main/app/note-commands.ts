@@ -37,9 +37,13 @@ export function noteCommands(window: BrowserWindow, workspace: Workspace): NoteC
     return opened;
   });
 
+  /** By tab. The last keystrokes can arrive after their tab has closed. */
+  const identities = new Map<number, TraceIdentity>();
+
   function notebookOf(tab: number): Notebook {
-    const identity = workspace.tab(tab)?.identity;
+    const identity = workspace.tab(tab)?.identity ?? identities.get(tab);
     if (!identity) throw new Error('The trace is no longer open.');
+    identities.set(tab, identity);
     return new Notebook(database(), identity.fingerprint);
   }
 

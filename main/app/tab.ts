@@ -58,6 +58,10 @@ export class Tab {
     return this.#comparison?.request;
   }
 
+  get baselinePath(): string | null {
+    return this.#comparison?.tracePath ?? null;
+  }
+
   get state(): TabState {
     return {
       id: this.id,

@@ -34,7 +34,7 @@ export function taskCommands(window: BrowserWindow, workspace: Workspace): TaskC
       const tab = workspace.tab(id);
       if (!file || !tab?.stored) return null;
       const outcome = await tab.exporter.run(tab.stored, (task) =>
-        task.exportTrace(order, file, tab.sourceSettings),
+        task.exportTrace(order, file, tab.sourceSettings, tab.baselinePath),
       );
       if (outcome === null) return null;
       tab.exporter.stop();

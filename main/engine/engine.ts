@@ -48,7 +48,7 @@ export function openTrace(tracePath: string, sources: () => SourceSettings): Ope
       }
     },
   });
-  const own: OwnTrace = { data, queries, contents };
+  const own: OwnTrace = { data, queries, contents, baseline: () => baseline?.data ?? null };
   return {
     ...queries,
     own,

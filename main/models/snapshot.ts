@@ -41,6 +41,10 @@ export interface Snapshot {
   /** Only for an input that a log can be attached to: names bands by address. Null if they are not its addresses. */
   nameBands?: (bands: BandName[]) => BandName[] | null;
   run?: Run;
+  /** The home folder that the program ran with, for exports to hide. */
+  home?: string;
+  /** Which of several dumps in one file it is, from 1. Each has its own notes. */
+  part?: number;
   /** Only for a `.stillframe` file. */
   shared?: SharedTrace;
   close(): void;

@@ -47,8 +47,23 @@ export class TimelineBuilder {
     }));
   }
 
-  addSeries(name: string, role: SeriesRecord['role'], unit: SeriesRecord['unit'] = 'bytes'): number {
-    return this.series.push({ name, role, unit, peak: 0, time: new FloatList(), value: new FloatList() }) - 1;
+  addSeries(
+    name: string,
+    role: SeriesRecord['role'],
+    unit: SeriesRecord['unit'] = 'bytes',
+    sharedName?: string,
+  ): number {
+    return (
+      this.series.push({
+        name,
+        role,
+        unit,
+        sharedName,
+        peak: 0,
+        time: new FloatList(),
+        value: new FloatList(),
+      }) - 1
+    );
   }
 
   addPoint(series: number, time: number, value: number): void {
@@ -103,10 +118,11 @@ export class TimelineBuilder {
         ],
         tracks: this.spans.tracks,
         eventKinds: this.events.kinds,
-        series: series.map(({ name, role, unit, peak, time }) => ({
+        series: series.map(({ name, role, unit, sharedName, peak, time }) => ({
           name,
           role,
           unit,
+          sharedName,
           peak,
           points: time.length,
         })),

@@ -1,5 +1,5 @@
 // What happened when. Times are nanoseconds from the trace's origin, which its samples share.
-// The user's data is in `timelineTextWords` and `TimelineThread.label`, and nowhere else.
+// The user's data is in `timelineTextWords`, `TimelineThread.label` and some series' names, and nowhere else.
 import type { Breakdown, EventKind, Named, Series, Track } from '../../shared/contract.ts';
 
 /** In a column of tracks, threads, events, generations or bytes: there is none, or it is not known. */
@@ -29,7 +29,10 @@ export interface TimelineRecord {
 export type TrackRecord = Omit<Track, 'track'>;
 export type EventKindRecord = Omit<EventKind, 'kind'>;
 /** Its points follow those of the series before it. */
-export type SeriesRecord = Omit<Series, 'series'>;
+export interface SeriesRecord extends Omit<Series, 'series'> {
+  /** If its name holds the user's data: what it is called in exports. */
+  sharedName?: string | null;
+}
 
 /** Only threads with a label have a row. */
 export interface TimelineThread {

@@ -23,6 +23,8 @@ export interface Origin {
   /** Of the input's content. Unlike the analysis, it survives moving the input or finding better symbols. */
   fingerprint: string;
   shared: SharedOrigin | null;
+  /** The user's data: the home folder that the program ran with. Exports hide it. */
+  home: string | null;
 }
 
 export const identityOf = ({ fingerprint, shared }: Origin): TraceIdentity => ({
@@ -51,6 +53,7 @@ export const TABLES: Tables<Rows> = {
     takesLog: 'boolean',
     fingerprint: 'text',
     shared: 'json',
+    home: 'text',
   },
   stages: { name: 'text' },
   warnings: { message: 'text', remedy: 'text', nativeOnly: 'boolean' },

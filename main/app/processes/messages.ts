@@ -14,7 +14,7 @@ export type IngestReport =
   | { kind: 'failed'; problem: Problem };
 
 export interface TaskFunctions {
-  exportTrace(order: ExportOrder, output: string, sources: SourceSettings): void;
+  exportTrace(order: ExportOrder, output: string, sources: SourceSettings, baseline: string | null): void;
   runSql(query: string): SqlResult;
 }
 

@@ -22,8 +22,9 @@ const shortened = (cell: Cell): Cell =>
     : cell;
 
 const functions: TaskFunctions = {
-  exportTrace(order, output, settings) {
+  exportTrace(order, output, settings, baseline) {
     sources = settings;
+    trace.setBaseline(baseline);
     exportTrace(trace.own, order, output, () => {});
   },
   runSql(query) {

@@ -43,9 +43,11 @@ export function traceInfo(data: TraceData): TraceInfo {
     hasSamples: data.rows('profiles').length > 0,
     // Later stages add to these two, so they are read afresh.
     stages: data.file.stages(),
-    warnings: data.file
-      .rows('warnings')
-      .map(({ remedy, ...warning }) => (remedy ? { ...warning, remedy } : warning)),
+    // A shared trace brings the warnings of stages that are run again.
+    warnings: Array.from(
+      Map.groupBy(data.file.rows('warnings'), ({ message }) => message).values(),
+      ([{ remedy, ...warning }]) => (remedy ? { ...warning, remedy } : warning),
+    ),
     threadCount: threads.length,
     states: statesOf(threads),
     heap: heapTotals(data),

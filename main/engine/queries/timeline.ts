@@ -36,7 +36,9 @@ function overviewOf(data: StoredTimeline): TimelineOverview {
     events,
     eventKinds: data.rows('eventKinds').flatMap((row, kind) => (row.count > 0 ? { kind, ...row } : [])),
     tracks: data.rows('tracks').map((row, track) => ({ track, ...row })),
-    series: data.rows('series').map((row, series) => ({ series, ...row })),
+    series: data
+      .rows('series')
+      .map(({ name, role, unit, points, peak }, series) => ({ series, name, role, unit, points, peak })),
     pauses: data.column('pauseStart').length,
     markers: data.column('markerEvent').length,
     heapProfile: breakdown && {

@@ -21,6 +21,8 @@ export interface OwnTrace {
   data: TraceData;
   queries: TraceQueries;
   contents(): Contents | null;
+  /** The earlier trace that it is compared with. A table of changes has names from both. */
+  baseline(): TraceData | null;
 }
 
 /** All of a trace that may leave the machine, and nothing else. Exports are written from this alone. */
@@ -45,7 +47,14 @@ export class Outgoing {
     this.sharing = sharing;
     this.side = { data, selections: new Selections(data) };
     this.contents = () => (sharing.withValues ? own.contents() : null);
-    this.names = lazy(() => new PrivateNames(own.data, data, file));
+    this.names = lazy(
+      () =>
+        new PrivateNames(
+          [own.baseline(), own.data].filter((one) => one !== null),
+          data,
+          file,
+        ),
+    );
     this.notes = lazy(() => ownNotes().map((note) => this.names().note(note)));
     this.placements = lazy(() => this.queries.place(this.notes().map(({ anchor }) => anchor)));
     this.sources = lazy(() =>

@@ -1,18 +1,39 @@
 // Notes and the window's tables hold names as the user saw them. These are made fit to leave.
+import { baseName } from '../../../shared/format.ts';
 import type { Note } from '../../../shared/notes.ts';
 import type { SiteTexts } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
-import { mapTexts, type RedactedFile } from './redacted-file.ts';
+import { phraseReplacer } from './phrases.ts';
+import { mapTexts, type RedactedFile, sharedLabel } from './redacted-file.ts';
 
 /** The fields of a saved view in which the user types. */
 const TYPED = /search|text|filter|query|sql/i;
+/** The graphs of a comparison name things of another trace. No note restores them. */
+const COMPARISONS = ['growth', 'changes'];
+
+/** Each name that holds the user's data, and what it is called in exports. */
+function* standIns(data: TraceData): Generator<[string, string]> {
+  for (const { name, fullName, sharedName } of data.rows('frames'))
+    if (sharedName) for (const text of [name, fullName]) yield [text, sharedName];
+  for (const { label } of data.rows('sampledThreads'))
+    if (label && sharedLabel(label) !== label)
+      // A view has it inside a key that is JSON.
+      for (const text of [label, JSON.stringify(label).slice(1, -1)]) yield [text, sharedLabel(label)];
+  for (const site of data.rows('sites')) {
+    for (const [field, shared] of Object.entries(site.whenShared ?? {})) {
+      const text = site[field as keyof SiteTexts];
+      if (text && shared) yield [text, shared];
+    }
+  }
+}
 
 export class PrivateNames {
   private readonly file: RedactedFile;
-  private readonly replacements = new Map<string, string>();
+  private readonly replace: (text: string) => string;
   private readonly names: string[];
 
-  constructor(own: TraceData, redacted: TraceData, file: RedactedFile) {
+  /** `own` has the trace last, after any that it is compared with. */
+  constructor(own: TraceData[], redacted: TraceData, file: RedactedFile) {
     this.file = file;
     const named = [...redacted.rows('sites'), ...redacted.rows('frames'), ...redacted.rows('bands')];
     const labels = redacted.rows('threads').flatMap(({ id, label }) => [id, label ?? '']);
@@ -21,23 +42,12 @@ export class PrivateNames {
       ...labels,
     ]);
     this.names = Array.from(names, (name) => name.toLowerCase());
-    if (file.withValues) return;
-    for (const { name, fullName, sharedName } of own.rows('frames'))
-      if (sharedName) this.replacements.set(name, sharedName).set(fullName, sharedName);
-    for (const site of own.rows('sites')) {
-      for (const [field, shared] of Object.entries(site.whenShared ?? {})) {
-        const text = site[field as keyof SiteTexts];
-        if (text && shared && !names.has(text)) this.replacements.set(text, shared);
-      }
-    }
+    const all = (file.withValues ? [] : own).values().flatMap(standIns);
+    this.replace = phraseReplacer(new Map(all.filter(([text]) => !names.has(text))));
   }
 
-  /** Keys join several names with NUL. */
-  readonly name = (text: string): string =>
-    text
-      .split('\0')
-      .map((part) => this.file.scrub(this.replacements.get(part) ?? part))
-      .join('\0');
+  /** A name can be a part of a key, an id or a longer name. Keys join their parts with NUL. */
+  readonly name = (text: string): string => this.replace(text).split('\0').map(this.file.scrub).join('\0');
 
   /** Its text goes as the user wrote it. */
   note(note: Note): Note {
@@ -48,11 +58,13 @@ export class PrivateNames {
   private view(json: string): string | null {
     const isAllowed = (typed: string): boolean =>
       this.file.withValues || this.names.some((name) => name.includes(typed.trim().toLowerCase()));
+    const shared = (text: string, key: string): string =>
+      TYPED.test(key) && !isAllowed(text) ? '' : this.name(key === 'module' ? baseName(text) : text);
     try {
-      const view = JSON.parse(json) as unknown;
-      return JSON.stringify(
-        mapTexts(view, (text, key) => (TYPED.test(key) && !isAllowed(text) ? '' : this.name(text))),
+      const view: unknown = JSON.parse(json, (key, value: unknown) =>
+        COMPARISONS.includes(key) ? undefined : value,
       );
+      return JSON.stringify(mapTexts(view, shared));
     } catch {
       // It came from someone else, and the window would ignore it too.
       return null;

@@ -1,5 +1,4 @@
 // A stored trace with the user's data taken out. Every export reads through this, and through nothing else.
-import { homedir } from 'node:os';
 import { baseName } from '../../../shared/format.ts';
 import { lazy } from '../../../shared/lazy.ts';
 import type { Column } from '../../models/columns.ts';
@@ -8,7 +7,8 @@ import { textAt, type Texts, textsOf } from '../../models/texts.ts';
 import { CHUNK_LENGTH, type ColumnReader } from '../../store/chunks.ts';
 import type { Columns, Rows } from '../../store/schema.ts';
 import { TraceFile, wholeColumn } from '../../store/trace-file.ts';
-import { scrubber } from './scrubbing.ts';
+import { localHomes } from './homes.ts';
+import { scrubber, withoutFolders } from './scrubbing.ts';
 
 /** `all`: names of code, and figures. A function gives the part of a row that may leave. */
 type Policy = {
@@ -20,11 +20,15 @@ function sharedFrame({ sharedName, ...frame }: Rows['frames']): Rows['frames'] {
   return { ...frame, ...names, details: null };
 }
 
+/** Some profilers name a thread after the command line. */
+export const sharedLabel = (label: string): string =>
+  label.replace(/^(Program: \S+) .+|\s--?[a-z].*/is, '$1 …');
+
 /** It has every table, so that a new one does not compile until someone has decided on it. */
 const POLICY: Policy = {
-  origin: (origin) => ({ ...origin, request: { file: baseName(origin.request.file) } }),
+  origin: (origin) => ({ ...origin, home: null, request: { file: baseName(origin.request.file) } }),
   stages: 'all',
-  warnings: (warning) => ({ ...warning, remedy: null }),
+  warnings: (warning) => ({ ...warning, message: withoutFolders(warning.message), remedy: null }),
   locations: 'all',
   sharedSources: 'none',
 
@@ -36,10 +40,12 @@ const POLICY: Policy = {
     path: baseName(module.path),
     file: module.file && baseName(module.file),
     debugFile: module.debugFile && baseName(module.debugFile),
+    problem: module.problem && withoutFolders(module.problem),
     remedy: null,
   }),
   profiles: 'all',
-  sampledThreads: 'all',
+  sampledThreads: (thread, withValues) =>
+    withValues ? thread : { ...thread, label: thread.label && sharedLabel(thread.label) },
   sampleEndings: 'all',
 
   heap: 'all',
@@ -60,7 +66,8 @@ const POLICY: Policy = {
   timeline: (timeline, withValues) => (withValues ? timeline : { ...timeline, texts: 0 }),
   tracks: 'all',
   eventKinds: 'all',
-  series: 'all',
+  series: (series, withValues) =>
+    withValues ? series : { ...series, name: series.sharedName ?? series.name, sharedName: null },
   timelineThreads: 'all',
   bands: 'all',
 };
@@ -84,7 +91,10 @@ export function mapTexts<Value>(
 export class RedactedFile extends TraceFile {
   readonly withValues: boolean;
   private readonly scrubber = lazy(() =>
-    scrubber(homedir(), [...new Set(super.rows('locations').map(({ file }) => file))]),
+    scrubber(
+      [...localHomes(), super.rows('origin')[0].home ?? ''],
+      [...new Set(super.rows('locations').map(({ file }) => file))],
+    ),
   );
   private readonly labels = lazy((): Texts => {
     const whole = (name: keyof Columns): Int32Array => wholeColumn(super.columnReader(name)) as Int32Array;

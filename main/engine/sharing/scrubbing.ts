@@ -1,35 +1,68 @@
 // Paths and addresses are allowed to leave, but not the parts of them that name a person or hold a secret.
+import { sourceLanguage } from '../../../shared/languages.ts';
 
 const SEPARATOR = String.raw`[\\/]+`;
 const NAME_END = String.raw`(?=$|[\\/\s"'\`),;:])`;
 /** Where an absolute path starts: not in the middle of a relative one, nor after a URL's host. */
 const PATH_START = String.raw`(?<=^|[^\w./\\~:-]|\W:|-[IL]|file://)(?:/?[a-z]:)?`;
+/** A `home` or `users` folder below one of these is a part of the program. */
+const CODE_FOLDER = String.raw`(?:src|lib|apps?|pages|routes|views|components|dist|pkg|node_modules|site-packages)[\\/]`;
 /** `/home/NAME`, `C:\Users\NAME`, `/nfs/site/home/NAME`. A name may have spaces if the path goes on. */
 const ANY_HOME = new RegExp(
-  String.raw`${PATH_START}(?:${SEPARATOR}[^\\/\s]{1,100}){0,8}?${SEPARATOR}(?:homes?|Users)${SEPARATOR}((?:[^\\/\s]+ ){1,3}[^\\/\s]+(?=[\\/])|[^\\/\s"'\`),;:]+)`,
+  String.raw`${PATH_START}(?:${SEPARATOR}(?!${CODE_FOLDER})[^\\/\s]{1,100}){0,8}?${SEPARATOR}(?:homes?|Users)${SEPARATOR}((?:[^\\/\s]+ ){1,3}[^\\/\s]+(?=[\\/])|[^\\/\s"'\`),;:]+)(?=([\\/])|)`,
   'gi',
 );
+/** Tools that keep their packages in a home folder show where one is. */
+const ABOVE_TOOLS = /^(\/.+?)\/\.(?:cabal|cargo|ghcup|local|m2|nvm|pyenv|rustup|stack)\//;
 const URL_SECRETS = /\b([a-z][a-z\d+.-]{1,20}:\/\/)(?:[^\s/@]{1,500}@)?([^\s?#]*)(?:[?#][^\s)]*)?/gi;
+const DATA_URL = /\bdata:[a-z]+\/[\w.+-]+[;,].*/s;
+/** The folders of an absolute path in a sentence. A name may be a few words. */
+const FOLDERS = /(?<=^|[\s(“])(?:[a-z]:)?[\\/](?:(?:[^\\/\s]{1,255} ){0,3}[^\\/\s]{1,255}[\\/])+/gi;
 
 const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+const anyOf = (texts: Iterable<string>): string => Array.from(texts, literally).join('|') || '(?!)';
 const lastPart = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? '';
+
+/** `/srv/shop/users/model.js` is a file about users, not a user's folder. */
+const isPerson = ([, name, more]: (string | undefined)[]): boolean =>
+  more !== undefined || sourceLanguage(name ?? '') === undefined;
+
+/** A message with only the last part of each path in it. */
+export const withoutFolders = (message: string): string => message.replace(FOLDERS, '');
+
+function homeHider(homes: string[]): (text: string) => string {
+  const spellings = homes.flatMap((home) => {
+    const forward = home.replaceAll('\\', '/');
+    return [home, forward, encodeURI(forward.toWellFormed())];
+  });
+  // One home can be inside another.
+  spellings.sort((a, b) => b.length - a.length);
+  const known = new RegExp(String.raw`(?<![\w.-])(?:${anyOf(new Set(spellings))})${NAME_END}`, 'g');
+  return (text) =>
+    text.replace(known, '~').replace(ANY_HOME, (...match: string[]) => (isPerson(match) ? '~' : match[0]));
+}
 
 /**
  * Makes a function that spells home folders as `~`, and takes passwords and queries out of URLs.
  * Names that are only the end of a path, as `NAME/app.js` is, are recognised from the whole `paths`.
  */
-export function scrubber(ownHome: string, paths: string[]): (text: string) => string {
-  const home = ownHome.replace(/[\\/]+$/, '');
-  const spellings = lastPart(home)
-    ? [home, home.replaceAll('\\', '/'), encodeURI(home.replaceAll('\\', '/'))]
-    : [];
-  const names = new Set(paths.flatMap((path) => Array.from(path.matchAll(ANY_HOME), ([, name]) => name)));
-  if (lastPart(home)) names.add(lastPart(home));
-  const anyOf = (texts: Iterable<string>): string => Array.from(texts, literally).join('|') || '(?!)';
-  const known = new RegExp(
-    String.raw`(?<![\w.-])(?:${anyOf(spellings)})${NAME_END}|(?<=^|[\s(])(?:${anyOf(names)})(?=[\\/])`,
-    'g',
+export function scrubber(knownHomes: string[], paths: string[]): (text: string) => string {
+  const homes = [...new Set([...knownHomes, ...paths.flatMap((path) => ABOVE_TOOLS.exec(path)?.[1] ?? [])])]
+    .map((home) => home.replace(/[\\/]+$/, ''))
+    .filter((home) => /^([a-z]:)?[\\/]/i.test(home));
+  const hideHomes = homeHider(homes);
+  const people = paths.flatMap((path) =>
+    [...path.matchAll(ANY_HOME)].filter(isPerson).map(([, name]) => name),
   );
+  // An account called `app` or `test` must not take the project's folder of that name with it.
+  const folders = new Set(paths.flatMap((path) => hideHomes(path).split(/[\\/]/)));
+  const names = new Set([...people, ...homes.map(lastPart)]).difference(folders);
+  const leadingName = new RegExp(String.raw`(?<=^|[\s(\`\0])(?:${anyOf(names)})(?=[\\/])`, 'g');
   return (text) =>
-    /[\\/]/.test(text) ? text.replace(URL_SECRETS, '$1$2').replace(known, '~').replace(ANY_HOME, '~') : text;
+    /[\\/]/.test(text)
+      ? hideHomes(text.replace(DATA_URL, '(data: URL)').replace(URL_SECRETS, '$1$2')).replace(
+          leadingName,
+          '~',
+        )
+      : text;
 }

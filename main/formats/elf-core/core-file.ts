@@ -9,7 +9,14 @@ import { type AddressRange, byStart } from '../../target/module.ts';
 import type { NativeThread } from '../../target/target.ts';
 import type { ProcessDump } from '../process/dump.ts';
 import { fatalSignal } from '../process/signals.ts';
-import { executableByHeaders, linkedLibraries, mappedModules, readMappings, vdsoOf } from './core-modules.ts';
+import {
+  executableByHeaders,
+  homeOf,
+  linkedLibraries,
+  mappedModules,
+  readMappings,
+  vdsoOf,
+} from './core-modules.ts';
 
 const NT_PRSTATUS = 1;
 const NT_PRPSINFO = 3;
@@ -138,6 +145,7 @@ export function readCoreFile(source: ByteSource): ProcessDump {
     facts: ['Core dump', ...(machine === AARCH64 ? [machine.name] : []), ...facts],
     system: 'Linux',
     pid: note(NT_PRPSINFO, PROCESS.size)?.readUInt32LE(PROCESS.id),
+    home: homeOf(memory, auxiliary),
     architecture,
     holdsHeap: true,
     regions,

@@ -13,6 +13,8 @@ const AT_SYSINFO_EHDR = 33;
 const DT_DEBUG = 21;
 const PAGE_BYTES = 4096;
 const MAX_LIBRARIES = 10_000;
+const MAX_ENVIRONMENT_BYTES = 32_768;
+const ENVIRONMENT_STEP = 256;
 
 export interface Mapping extends AddressRange {
   path: string;
@@ -120,4 +122,17 @@ export function linkedLibraries(
       libraries.push({ ...recordOf(memory, path, { start, end }), dynamic });
   }
   return libraries;
+}
+
+/** The environment that a program started with lies just before its path, at the top of its stack. */
+export function homeOf(memory: Memory, auxiliary: Buffer): string | undefined {
+  const end = valueOf(auxiliary, AT_EXECFN);
+  let start = end;
+  while (end - start < MAX_ENVIRONMENT_BYTES && memory.has(start - ENVIRONMENT_STEP, ENVIRONMENT_STEP))
+    start -= ENVIRONMENT_STEP;
+  const variables = memory
+    .bytes(start, end - start)
+    .toString()
+    .split('\0');
+  return variables.findLast((variable) => variable.startsWith('HOME='))?.slice('HOME='.length);
 }

@@ -49,6 +49,7 @@ function open({ file, request: { dump: number = 1 } }: Input): Snapshot {
   };
   return {
     dependencies: [`dump ${number}`],
+    part: number,
     describe: () => describe(header, scan().dump, number),
     readThreads() {
       const { threads, frames, stacks } = scan().java;

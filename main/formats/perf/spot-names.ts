@@ -4,6 +4,7 @@ import { numberFunctions } from '../../models/samples.ts';
 import { type FrameRecord, NO_STACK, StackBuilder, type Stacks } from '../../models/stacks.ts';
 import type { Image } from '../process/image.ts';
 import { NativeFrames } from '../process/native-frames.ts';
+import { sharedFrameName } from '../profile/shared-names.ts';
 import { parseGeneratedName } from './generated-names.ts';
 import { formatKernelAddress, type KernelNames } from './kernel.ts';
 import { readPerfMap } from './perf-maps.ts';
@@ -45,6 +46,7 @@ function looseFrames(spots: LooseSpot[], { kernel, perfMaps }: NameSources): Fra
       approximate: false,
       kind: 'native',
       function: name,
+      sharedName: name && sharedFrameName(name),
       address: isKernel ? formatKernelAddress(address) : formatAddress(address),
       type: isKernel ? 'KERNEL' : null,
       method,

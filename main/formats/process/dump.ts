@@ -15,6 +15,8 @@ export interface ProcessDump {
   /** The modules of other systems are not ELF files, and are not read. */
   system: 'Linux' | 'Windows' | 'macOS';
   pid?: number;
+  /** The user's data: its `HOME`. */
+  home?: string;
   architecture: Architecture;
   /** It has all of the process's writable memory, and not only its stacks. */
   holdsHeap: boolean;

@@ -64,6 +64,7 @@ export function openProcess(dump: ProcessDump, input: Input): Snapshot {
         program: dump.modules.find(({ isExecutable }) => isExecutable)?.path ?? null,
         pid: dump.pid ?? null,
       },
+      home: dump.home,
       dependencies: [unwinder, ...images.flatMap((image) => image.dependencies())],
       close,
     };

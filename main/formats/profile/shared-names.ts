@@ -1,7 +1,7 @@
 // Profilers put some of the user's data into the names of frames. An export shows a neutral name in its place.
 
 const DATA_IN_NAMES: [name: RegExp, neutral: string][] = [
-  [/^RegExp[:.]/, 'RegExp'],
+  [/^RegExp(?::(?!:)|\.[<>])/, 'RegExp'],
   // py-spy's outermost frames: a command line, and a thread's own name.
   [/^process \d+:"/, 'process'],
   [/^thread \(\w+\): /, 'thread'],

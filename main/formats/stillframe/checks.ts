@@ -21,3 +21,9 @@ export function risesTo(values: Column, last: number): boolean {
 
 export const haveLength = (length: number, ...columns: { length: number }[]): boolean =>
   columns.every((column) => column.length === length);
+
+export function allWhole(values: Column): boolean {
+  if (values instanceof Int32Array) return true;
+  for (let index = 0; index < values.length; index++) if (!Number.isInteger(values[index])) return false;
+  return true;
+}

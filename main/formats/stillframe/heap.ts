@@ -1,11 +1,11 @@
 import { firstIndex } from '../../../shared/search.ts';
 import { lazy } from '../../../shared/lazy.ts';
-import { newColumn, release } from '../../models/columns.ts';
+import { type Column, newColumn, release } from '../../models/columns.ts';
 import type { Contents } from '../../models/contents.ts';
 import { type Graph, type Heap, isNamedLabel, ROOT } from '../../models/heap.ts';
 import { textAt, type Texts } from '../../models/texts.ts';
 import type { PortableReader } from '../../store/portable/reader.ts';
-import { allWithin, check, haveLength, risesTo } from './checks.ts';
+import { allWhole, allWithin, check, haveLength, risesTo } from './checks.ts';
 
 function reachesAll({ firstEdge, edgeTarget }: Graph): boolean {
   const count = firstEdge.length - 1;
@@ -39,6 +39,12 @@ function readGraph(file: PortableReader, objectCount: number): Graph {
   return { firstEdge, edgeTarget };
 }
 
+function totalOf(values: Column): number {
+  let total = 0;
+  for (let index = 0; index < values.length; index++) total += values[index];
+  return total;
+}
+
 function checkedTexts(words: Int32Array, ends: Int32Array): Texts {
   check(risesTo(ends, words.byteLength), 'texts');
   return { words, ends };
@@ -64,7 +70,10 @@ export function readHeap(file: PortableReader): Heap {
     haveLength(site.length, size, address) &&
       allWithin(site, 0, sites.length) &&
       allWithin(size, 0, Number.MAX_SAFE_INTEGER) &&
-      allWithin(address, 0, Infinity) &&
+      allWhole(size) &&
+      totalOf(size) <= Number.MAX_SAFE_INTEGER &&
+      allWithin(address, 0, 2 ** 64) &&
+      allWhole(address) &&
       traits.suspects.every((suspects) => allWithin(suspects.sites, 0, sites.length)) &&
       waits.every(({ thread, objects }) => isThread(thread) && allWithin(objects, 0, site.length)) &&
       waits.every(({ owners }) => allWithin(owners, 0, site.length)),

@@ -1,7 +1,8 @@
 import type { Samples } from '../../models/samples.ts';
 import { NO_STACK, type Stacks, type ThreadDump } from '../../models/stacks.ts';
+import { MAX_FIGURE } from '../../store/portable/layout.ts';
 import type { PortableReader } from '../../store/portable/reader.ts';
-import { allWithin, check, haveLength } from './checks.ts';
+import { allWithin, check, haveLength, risesTo } from './checks.ts';
 
 function readStacks(file: PortableReader, frameCount: number): Stacks {
   const [parent, frame, repeat] = [
@@ -35,13 +36,13 @@ function readSamples(file: PortableReader, stackCount: number, frameCount: numbe
   check(
     haveLength(columns.sampleStack.length, ...Object.values(columns)) &&
       haveLength(frameCount, frameFunction) &&
-      allWithin(frameFunction, 0, frameCount) &&
+      allWithin(frameFunction, 0, new Set(frameFunction).size) &&
       allWithin(columns.sampleStack, NO_STACK, stackCount) &&
       allWithin(columns.sampleThread, 0, threads.length) &&
       allWithin(columns.sampleProfile, 0, profiles.length) &&
       allWithin(columns.sampleEnding, 0, endings.length) &&
-      allWithin(columns.sampleTime, -Number.MAX_VALUE, Infinity) &&
-      allWithin(columns.sampleWeight, -Number.MAX_VALUE, Infinity),
+      risesTo(columns.sampleTime, MAX_FIGURE) &&
+      allWithin(columns.sampleWeight, -MAX_FIGURE, MAX_FIGURE),
     'samples',
   );
   return { profiles, threads, endings, frameFunction, ...columns };

@@ -7,11 +7,15 @@ import {
   type PortableColumnName,
   TIMELINE_COLUMNS,
 } from '../../store/portable/columns.ts';
+import { MAX_FIGURE } from '../../store/portable/layout.ts';
 import type { PortableReader } from '../../store/portable/reader.ts';
-import { allWithin, check, haveLength, risesTo } from './checks.ts';
+import { allWhole, allWithin, check, haveLength, risesTo } from './checks.ts';
 
 type Bounds = [low: number, high: number];
 const FINITE: Bounds = [-Number.MAX_VALUE, Infinity];
+const FIGURE: Bounds = [-MAX_FIGURE, MAX_FIGURE];
+/** Queries search these by halves, or take the step from one value to the next as a length. */
+const RISING: PortableColumnName[] = ['eventTime', 'timelineTextEvent', 'timelineTextEnd'];
 
 /** Each list's columns have one length. */
 const TABLES: PortableColumnName[][] = [
@@ -38,6 +42,8 @@ function boundsOf(file: PortableReader, rows: Timeline['rows']): Partial<Record<
     timelineTextEnd: [0, file.length('timelineTextWords') * Int32Array.BYTES_PER_ELEMENT + 1],
     runTrack: [0, rows.tracks.length],
     markerEvent: [0, events],
+    eventValue: FINITE,
+    pointValue: FINITE,
   };
 }
 
@@ -52,7 +58,7 @@ export function readTimeline(file: PortableReader, sink: ColumnSink): Timeline {
   };
   const bounds = boundsOf(file, rows);
   const fits = (name: PortableColumnName, values: ArrayLike<number>): boolean =>
-    allWithin(values, ...(bounds[name] ?? FINITE));
+    allWithin(values, ...(bounds[name] ?? FIGURE));
   const whole = namesOf(TIMELINE_COLUMNS).map((name) => [name, file.column(name)] as const);
   const columns = Object.fromEntries(whole) as unknown as WholeTimelineColumns;
   check(
@@ -70,9 +76,12 @@ export function readTimeline(file: PortableReader, sink: ColumnSink): Timeline {
     'events',
   );
   for (const name of namesOf(LONG_TIMELINE_COLUMNS)) {
-    let chunk = 0;
+    let [chunk, last] = [0, 0];
     for (const piece of file.pieces(name)) {
       check(fits(name, piece), 'events');
+      if (RISING.includes(name)) check(risesTo(piece, Infinity) && (piece.at(0) ?? last) >= last, 'events');
+      if (name === 'timelineTextEnd') check(allWhole(piece), 'events');
+      last = piece.at(-1) ?? last;
       sink.put(chunk++, { [name]: piece });
     }
   }

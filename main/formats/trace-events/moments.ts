@@ -3,6 +3,7 @@ import { FloatList, IntList } from '../../models/columns.ts';
 import { Interner } from '../../models/interning.ts';
 import type { SeriesRecord } from '../../models/timeline.ts';
 import { type Fields, fieldsOf, numberOf, textOf } from '../profile/json.ts';
+import { sharedEventName } from '../profile/shared-names.ts';
 
 export const MOMENT_KINDS = ['Marker', 'Instant', 'Async begin', 'Async step', 'Async end'] as const;
 const [MARKER, INSTANT, ASYNC_BEGIN, ASYNC_STEP, ASYNC_END] = MOMENT_KINDS.keys();
@@ -18,7 +19,7 @@ const KIND_OF_PHASE = new Map<unknown, number>([
 const BROWSER_CATEGORY =
   /devtools\.timeline|disabled-by-default|^(?:cc|gpu|viz|benchmark|renderer|toplevel)\b/;
 
-type SeriesName = Pick<SeriesRecord, 'name' | 'role' | 'unit'> & { process: string };
+type SeriesName = Pick<SeriesRecord, 'name' | 'role' | 'unit'> & { process: string; sharedName?: string };
 
 /** The figures of Chrome's `UpdateCounters` event. */
 const PAGE_COUNTERS: [field: string, series: Omit<SeriesName, 'process'>][] = [
@@ -50,7 +51,11 @@ export class Moments {
     const addPoint = (series: Omit<SeriesName, 'process'>, value: number): void => {
       if (Number.isNaN(value)) return;
       const process = textOf(event.pid);
-      const subject = this.series.intern(`${process}\0${series.name}`, () => ({ ...series, process }));
+      const subject = this.series.intern(`${process}\0${series.name}`, () => ({
+        ...series,
+        process,
+        sharedName: sharedEventName(series.name, textOf(event.cat)),
+      }));
       this.push(time, thread, COUNTER, subject, value);
     };
     if (event.ph === 'C') {

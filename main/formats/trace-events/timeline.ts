@@ -27,8 +27,13 @@ function addSeries({ moments }: Trace, timeline: TimelineBuilder): number[] {
   const isShared = all.some(({ process }) => process !== all[0].process);
   return all
     .slice(0, MAX_SERIES)
-    .map(({ name, process, role, unit }) =>
-      timeline.addSeries(isShared ? `${name} (process ${process})` : name, isShared ? 'other' : role, unit),
+    .map(({ name, process, role, unit, sharedName }) =>
+      timeline.addSeries(
+        isShared ? `${name} (process ${process})` : name,
+        isShared ? 'other' : role,
+        unit,
+        sharedName,
+      ),
     );
 }
 

@@ -37,7 +37,8 @@ function fileOf(script: string): string {
 function moduleOf(file: string): string {
   const segments = file.split(/[\\/]/);
   const packages = segments.lastIndexOf('node_modules');
-  if (packages < 0) return segments.slice(-2).join('/');
+  // The name of a home folder is no module's, and exports could not tell it from one.
+  if (packages < 0) return segments.slice(/^(home|Users)$/.test(segments.at(-3) ?? '') ? -1 : -2).join('/');
   return segments.slice(packages + 1, packages + (segments[packages + 1]?.startsWith('@') ? 3 : 2)).join('/');
 }
 

@@ -69,7 +69,7 @@ export class Notebook {
       if (note.text === text) return;
       if (replaces !== undefined && note.text !== replaces) this.keepRival(rivalOf(note));
       const copy = this.copy();
-      const edits = { ...note.edits, [copy]: (note.edits[copy] ?? 0) + 1 };
+      const edits = { ...note.edits, [copy]: Math.min((note.edits[copy] ?? 0) + 1, Number.MAX_SAFE_INTEGER) };
       this.save({ ...note, text, editor, edited: new Date().toISOString(), edits, isDeleted: false });
     });
   }

@@ -5,7 +5,14 @@ import { InputError } from '../../../shared/problems.ts';
 import type { Column } from '../../models/columns.ts';
 import { CHUNK_LENGTH, type CodecName, decodeChunk } from '../chunks.ts';
 import { PORTABLE_COLUMNS, type PortableColumnName, type PortableColumns } from './columns.ts';
-import { FORMAT_VERSION, MAX_COLUMN_BYTES, MAX_PART_BYTES, MAX_TABLE_BYTES, SCHEMA } from './layout.ts';
+import {
+  FORMAT_VERSION,
+  MAX_COLUMN_BYTES,
+  MAX_PART_BYTES,
+  MAX_TABLE_BYTES,
+  MAX_TABLE_RATIO,
+  SCHEMA,
+} from './layout.ts';
 import { type PortableRows, rowSchemas } from './tables.ts';
 
 interface Part {
@@ -44,10 +51,15 @@ export class PortableReader {
     return reading(`its table ${name}`, () => {
       const schema = rowSchemas()[name];
       const rows: PortableRows[Name][] = [];
-      let bytes = 0;
-      for (let number = 0; number < this.partCount(name); number++) {
-        const text = unpacked(this.part(name, number), MAX_PART_BYTES);
-        if ((bytes += text.length) > MAX_TABLE_BYTES) throw tooLarge(name);
+      let [bytes, packedBytes] = [0, 0];
+      for (let number = 0, count = this.partCount(name); number < count; number++) {
+        const part = this.part(name, number);
+        const text = unpacked(part, MAX_PART_BYTES);
+        packedBytes += part.data.length;
+        if (
+          (bytes += text.length) > Math.min(MAX_TABLE_BYTES, MAX_PART_BYTES + packedBytes * MAX_TABLE_RATIO)
+        )
+          throw tooLarge(name);
         for (const row of JSON.parse(new TextDecoder().decode(text)) as unknown[])
           rows.push(schema.parse(row));
       }
@@ -129,7 +141,7 @@ export class PortableReader {
 }
 
 const tooLarge = (name: string): InputError =>
-  new InputError(`its part “${name}” would take more memory than Stillframe allows for one (2 GB).`);
+  new InputError(`its part “${name}” would take more memory than Stillframe allows.`);
 
 function reading<T>(what: string, read: () => T): T {
   try {

@@ -1,7 +1,17 @@
 // Every table and field that a `.stillframe` file may have. What is not listed here cannot leave, and what
 // does not fit is not read. Stored files must keep opening, so a field that is added needs a default.
 import * as z from 'zod/mini';
-import type { Finding, LoadedModule } from '../../../shared/contract.ts';
+import type {
+  EventKind,
+  Finding,
+  Frame,
+  LoadedModule,
+  Named,
+  Series,
+  StackEnd,
+  Thread,
+  WeightUnit,
+} from '../../../shared/contract.ts';
 import { lazy } from '../../../shared/lazy.ts';
 import {
   ANCHOR_KINDS,
@@ -11,9 +21,11 @@ import {
 } from '../../../shared/notes.ts';
 import type { SharedOrigin, SharedSource } from '../../models/shared-trace.ts';
 import type { TimelineRows } from '../../models/timeline.ts';
+import type { WaitKind } from '../../models/waits.ts';
 import type { Rows } from '../schema.ts';
 import type { ProfileRows } from '../tables/samples.ts';
 import type { StackRows } from '../tables/stacks.ts';
+import { MAX_FIGURE } from './layout.ts';
 
 export interface PortableTrace extends SharedOrigin {
   /** Differs for each file, so that each has its own fingerprint. */
@@ -54,6 +66,13 @@ export interface PortableRows extends ModelRows {
 
 type Schemas<Rows> = { [Name in keyof Rows]: z.ZodMiniType<Rows[Name]> };
 
+/** It needs every value, so that a new one in a model does not compile until it is here too. */
+const oneOf = <Value extends string>(all: Record<Value, 1>): z.ZodMiniType<Value> =>
+  z.enum(Object.keys(all) as Value[]);
+
+/** Of one object's header. Times any number of objects, it must stay a figure that the library can keep. */
+const MAX_OVERHEAD = 1024;
+
 /** Built on first use, since most runs open no such file. */
 const parts = lazy(() => {
   const [text, flag, figure] = [z.string(), z.boolean(), z.number()];
@@ -68,30 +87,30 @@ const parts = lazy(() => {
     endColumn: z.nullable(z.int()),
   };
   const location = z.nullable(z.object({ ...place, ...span }));
-  const category = z.enum([
-    'root',
-    'thread',
-    'frame',
-    'runtime',
-    'data',
-    'collection',
-    'mutable',
-    'thunk',
-    'function',
-    'bytes',
-    'global',
-  ]);
-  const end = z.enum([
-    'complete',
-    'missing-module',
-    'no-rule',
-    'unreadable',
-    'guessed',
-    'loop',
-    'damaged',
-    'truncated',
-    'not-recorded',
-  ]);
+  const category = oneOf<Named['category']>({
+    root: 1,
+    thread: 1,
+    frame: 1,
+    runtime: 1,
+    data: 1,
+    collection: 1,
+    mutable: 1,
+    thunk: 1,
+    function: 1,
+    bytes: 1,
+    global: 1,
+  });
+  const end = oneOf<StackEnd>({
+    complete: 1,
+    'missing-module': 1,
+    'no-rule': 1,
+    unreadable: 1,
+    guessed: 1,
+    loop: 1,
+    damaged: 1,
+    truncated: 1,
+    'not-recorded': 1,
+  });
   return {
     text,
     flag,
@@ -102,14 +121,14 @@ const parts = lazy(() => {
     location,
     named: { name: text, fullName: text, category, module: maybe, location, approximate: flag },
     ending: { end, cutReason: maybe },
-    waitKind: z.enum(['variable', 'transaction', 'thunk', 'delivery', 'monitor']),
+    waitKind: oneOf<WaitKind>({ variable: 1, transaction: 1, thunk: 1, delivery: 1, monitor: 1 }),
     /** A remedy asks for files of the dump's, which its receiver has no use for. */
     noRemedy: z.null(),
   };
 });
 
 function stackSchemas(): Schemas<StackRows & ProfileRows> {
-  const { text, flag, figure, count, maybe, named, ending, waitKind, noRemedy } = parts();
+  const { text, flag, count, maybe, named, ending, waitKind, noRemedy } = parts();
   const lockWait = z.object({
     kind: waitKind,
     lock: z.object({ name: text, id: maybe }),
@@ -122,10 +141,10 @@ function stackSchemas(): Schemas<StackRows & ProfileRows> {
     start: text,
     end: text,
     buildId: maybe,
-    status: z.enum(['found', 'in-dump', 'missing', 'other-build']),
+    status: oneOf<LoadedModule['status']>({ found: 1, 'in-dump': 1, missing: 1, 'other-build': 1 }),
     file: maybe,
     debugFile: maybe,
-    symbols: z.enum(['full', 'exported', 'none']),
+    symbols: oneOf<LoadedModule['symbols']>({ full: 1, exported: 1, none: 1 }),
     lines: flag,
     unwindTables: z.array(text),
     problem: maybe,
@@ -135,32 +154,32 @@ function stackSchemas(): Schemas<StackRows & ProfileRows> {
   return {
     frames: z.object({
       ...named,
-      kind: z.enum(['haskell', 'java', 'native', 'profile', 'shadow']),
+      kind: oneOf<Frame['kind']>({ haskell: 1, java: 1, native: 1, profile: 1, shadow: 1 }),
       function: maybe,
       address: maybe,
       type: maybe,
-      method: z.enum([
-        'registers',
-        'tables',
-        'intervals',
-        'scan',
-        'frame-pointer',
-        'entry',
-        'signal',
-        'stg-run',
-        'recorded',
-        'runtime',
-        'ipe',
-        'dwarf',
-        'symbol',
-        'none',
-      ]),
+      method: oneOf<Frame['method']>({
+        registers: 1,
+        tables: 1,
+        intervals: 1,
+        scan: 1,
+        'frame-pointer': 1,
+        entry: 1,
+        signal: 1,
+        'stg-run': 1,
+        recorded: 1,
+        runtime: 1,
+        ipe: 1,
+        dwarf: 1,
+        symbol: 1,
+        none: 1,
+      }),
       inlined: flag,
       details: z.nullish(z.array(text)),
       sharedName: z.nullish(text),
     }),
     threads: z.object({
-      kind: z.enum(['haskell', 'java', 'native']),
+      kind: oneOf<Thread['kind']>({ haskell: 1, java: 1, native: 1 }),
       id: text,
       label: maybe,
       state: text,
@@ -169,7 +188,7 @@ function stackSchemas(): Schemas<StackRows & ProfileRows> {
       ...ending,
       depth: count,
       stack: z.int(),
-      address: figure,
+      address: count,
       idle: flag,
       lockWait: z.nullish(lockWait),
     }),
@@ -183,9 +202,9 @@ function stackSchemas(): Schemas<StackRows & ProfileRows> {
     modules,
     profiles: z.object({
       name: text,
-      unit: z.enum(['nanoseconds', 'bytes', 'count']),
+      unit: oneOf<WeightUnit>({ nanoseconds: 1, bytes: 1, count: 1 }),
       hasTimes: flag,
-      samples: z.nullable(figure),
+      samples: z.nullable(count),
     }),
     sampledThreads: z.object({ id: text, label: maybe, process: maybe }),
     sampleEndings: z.object(ending),
@@ -224,7 +243,7 @@ function heapSchemas(): Schemas<Pick<Rows, 'heap' | 'sites' | 'waits'>> {
       counted: flag,
       listed: flag,
       plumbing: flag,
-      overhead: count,
+      overhead: count.check(z.maximum(MAX_OVERHEAD)),
       whenShared: z.nullable(z.partial(z.object({ name: text, fullName: text, ...texts }))),
     }),
     waits: z.object({
@@ -242,7 +261,7 @@ function timelineSchemas(): Schemas<TimelineRows> {
   const breakdown = z.object({ name: text, matches: z.nullable(z.enum(['address', 'type'])) });
   return {
     timeline: z.object({
-      duration: figure,
+      duration: figure.check(z.minimum(0), z.maximum(MAX_FIGURE)),
       events: count,
       texts: count,
       breakdown: z.nullable(breakdown),
@@ -251,16 +270,17 @@ function timelineSchemas(): Schemas<TimelineRows> {
     tracks: z.object({ name: text, spans: count }),
     eventKinds: z.object({
       name: text,
-      group: z.enum(['marker', 'message', 'thread', 'gc', 'heap', 'other']),
+      group: oneOf<EventKind['group']>({ marker: 1, message: 1, thread: 1, gc: 1, heap: 1, other: 1 }),
       unit: maybe,
       count,
     }),
     series: z.object({
       name: text,
-      role: z.enum(['heap-size', 'live', 'allocated', 'other']),
-      unit: z.enum(['bytes', 'count']),
+      role: oneOf<Series['role']>({ 'heap-size': 1, live: 1, allocated: 1, other: 1 }),
+      unit: oneOf<Series['unit']>({ bytes: 1, count: 1 }),
       points: count,
       peak: figure,
+      sharedName: z.nullish(text),
     }),
     timelineThreads: z.object({ id: z.int(), label: text }),
     bands: z.object({ ...named, id: text, detail: maybe }),
@@ -296,7 +316,7 @@ function noteSchema(): z.ZodMiniType<Note> {
 export const CARRIED_RULES = ['duplicates', 'pinned-slices'] as const;
 
 function findingSchema(): z.ZodMiniType<Finding> {
-  const { text, figure, count, location } = parts();
+  const { text, count, location } = parts();
   const subject = z.nullable(z.object({ kind: z.literal('object'), object: count }));
   return z.object({
     kind: z.enum(['leak', 'waste']),
@@ -305,7 +325,7 @@ function findingSchema(): z.ZodMiniType<Finding> {
     text,
     evidence: z.array(z.object({ text, location, subject })),
     remedy: text,
-    bytes: z.nullable(figure),
+    bytes: z.nullable(count),
     location,
     subject,
     deadlock: z.null(),

@@ -6,7 +6,7 @@ export const TIMELINE_TABLES: Tables<TimelineRows> = {
   timeline: { duration: 'json', events: 'number', texts: 'number', breakdown: 'json', advice: 'json' },
   tracks: { name: 'text', spans: 'number' },
   eventKinds: { name: 'text', group: 'text', unit: 'text', count: 'number' },
-  series: { name: 'text', role: 'text', unit: 'text', points: 'number', peak: 'json' },
+  series: { name: 'text', role: 'text', unit: 'text', points: 'number', peak: 'json', sharedName: 'text' },
   timelineThreads: { id: 'number', label: 'text' },
   bands: { ...NAMED, id: 'text', detail: 'text' },
 };

@@ -1,8 +1,11 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { scrubber } from '../../../../main/engine/sharing/scrubbing.ts';
+import { scrubber, withoutFolders } from '../../../../main/engine/sharing/scrubbing.ts';
 
-const scrub = scrubber('/srv/accounts/own', ['/home/seen/app.js']);
+const scrub = scrubber(
+  ['/srv/accounts/own', '/home/app', '/', ''],
+  ['/home/seen/app.js', 'app/Main.hs', '/u/builder/.cargo/registry/lib.rs'],
+);
 
 test.each([
   ['/home/name/src/Main.hs', '~/src/Main.hs'],
@@ -13,6 +16,9 @@ test.each([
   ['not found (/home/name/lib.so, /home/other/b.so)', 'not found (~/lib.so, ~/b.so)'],
   ['/srv/accounts/own/x.c', '~/x.c'],
   ['seen/app.js', '~/app.js'],
+  ['/u/builder/shop/main.rs', '~/shop/main.rs'],
+  ['/data/users/name/x.c', '~/x.c'],
+  ['f data:text/javascript,word', 'f (data: URL)'],
   ['https://me:word@example.org/app.js?token=word#word', 'https://example.org/app.js'],
 ])('%s leaves as %s', (text, expected) => expect(scrub(text)).toBe(expected));
 
@@ -22,6 +28,9 @@ test.each([
   '/usr/lib/libc.so.6',
   '/srv/accounts/owner/x.c',
   'operator/',
+  'app/Main.hs',
+  '/srv/shop/users/model.js',
+  '/srv/shop/src/pages/home/parts/Hero.tsx',
   '(</>)',
 ])('%s is left alone', (text) => expect(scrub(text)).toBe(text));
 
@@ -48,3 +57,9 @@ test('no name of a home folder survives, wherever the path stands', async () => 
   );
   await fc.assert(property, { seed: 8, numRuns: 500 });
 });
+
+test.each([
+  ['/mnt/case 12/root/lib/libc.so.6 is another build.', 'libc.so.6 is another build.'],
+  ['The executable, C:\\Program Files\\Shop\\a.exe, was not found', 'The executable, a.exe, was not found'],
+  ['1/2 of it, in ~/.debug', '1/2 of it, in ~/.debug'],
+])('the message “%s” leaves as “%s”', (message, expected) => expect(withoutFolders(message)).toBe(expected));

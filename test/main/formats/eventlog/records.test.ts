@@ -20,6 +20,7 @@ import {
   z,
 } from '../../../fixtures/eventlog.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
+import { everythingIn, exported } from '../../engine/sharing/exporting.ts';
 import { ALL } from '../../engine/traces.ts';
 import { bandsOf, censusesOf, openedBytes, selfWeights, warningsOf, wholeRun } from './open.ts';
 
@@ -191,6 +192,8 @@ test('stack samples are joined from their parts, across capabilities, with their
     ),
   );
   expect(stackOf(trace, 0)).toEqual(['Größe', 'fib', '0x999', 'main']);
+  // An annotation can show any value.
+  expect(everythingIn(exported(trace)).includes('Größe')).toBe(false);
   expect(trace.profiles()).toMatchObject([
     { name: 'stack samples', samples: 2, threads: [{ id: '5', label: 'worker' }, { id: '6' }] },
   ]);

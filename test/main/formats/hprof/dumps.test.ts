@@ -106,6 +106,14 @@ describe('several dumps in one file', () => {
     });
   });
 
+  test('each has its own notes', () => {
+    const writer = new HprofWriter(8);
+    const file = scratch().write('two.hprof', writer.file(chain(writer, 2), chain(writer, 4)));
+    json('note', 'add', file, 'On the second', '--dump', '2');
+    const counts = ['1', '2'].map((dump) => json('note', 'list', file, '--dump', dump).notes.length);
+    expect(counts).toEqual([0, 1]);
+  });
+
   test('files joined end to end keep their own names for one id', async () => {
     const files = ['Old', 'New'].map((name) => {
       const writer = new HprofWriter(4);

@@ -1,5 +1,8 @@
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import type { ZodMiniObject } from 'zod/mini';
+import { MODEL_TABLES, rowSchemas } from '../../../../main/store/portable/tables.ts';
+import { TABLES } from '../../../../main/store/schema.ts';
 import { WHOLE_TRACE } from '../../../../shared/notes.ts';
 import { ghcFixture } from '../../../fixtures/ghc.ts';
 import { hprofFixture } from '../../../fixtures/hprof.ts';
@@ -11,20 +14,19 @@ import { ALL, analysed, SAMPLE, SAMPLE_FACTS } from '../../engine/traces.ts';
 const FIXTURES = join(import.meta.dirname, '../../../fixtures');
 
 function answersOf(trace) {
-  const { hasHeap, hasTimeline, heap, states } = trace.info();
+  const { hasHeap, hasTimeline, heap, states, warnings } = trace.info();
   const tree = { kind: 'retained', bottomUp: false };
   const largest = hasHeap ? trace.objects({ offset: 0, limit: 20 }).rows : [];
   const window = hasTimeline && { start: 0, end: trace.timeline().duration, width: 50 };
   return {
     heap,
     states,
+    warnings: warnings.length,
     crash: trace.crash(),
-    findings: trace
-      .findings()
-      .map((finding) => ({
-        ...finding,
-        evidence: finding.evidence.map(({ text, location }) => [text, location]),
-      })),
+    findings: trace.findings().map((finding) => ({
+      ...finding,
+      evidence: finding.evidence.map(({ text, location }) => [text, location]),
+    })),
     stacks: trace
       .threads(ALL)
       .rows.map((thread) => [
@@ -59,12 +61,27 @@ test.each([
   ['a recording', () => perfFixture('events').request],
   ['a Java heap', () => hprofFixture('shop')],
   ['an eventlog', () => ({ file: join(FIXTURES, 'ghc/attached/hi.eventlog.zst') })],
+  [
+    'a core with its eventlog',
+    () => ({ ...ghcFixture('attached').request, eventlog: join(FIXTURES, 'ghc/attached/hi.eventlog.zst') }),
+  ],
+  [
+    'a core with a doubtful eventlog',
+    () => ({ ...ghcFixture('attached').request, eventlog: join(FIXTURES, 'eventlog/healthy.hp.zst') }),
+  ],
+  ['a trace of events', () => ({ file: join(FIXTURES, 'profiles/trace.json.zst') })],
   ['an ANR dump', () => ({ file: join(FIXTURES, 'android/anr.txt') })],
 ])('%s answers the same from its shared file alone', async (_, request) => {
   const original = await analysed(request());
   const shared = await analysed({ file: exported(original, 'stillframe', { withValues: true }) });
   const asSent = JSON.stringify(answersOf(original)).replaceAll('/home/user', '~');
   expect(JSON.parse(JSON.stringify(answersOf(shared)))).toEqual(JSON.parse(asSent));
+});
+
+test.each(MODEL_TABLES)('the file has every field that the library keeps in %s', (table) => {
+  expect(Object.keys((rowSchemas()[table] as ZodMiniObject).shape).sort()).toEqual(
+    Object.keys(TABLES[table]).sort(),
+  );
 });
 
 test('only the lines around notes go, unless whole files are asked for', async () => {

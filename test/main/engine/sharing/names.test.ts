@@ -1,0 +1,113 @@
+// The user's data inside names, and the ways in which a name can reach an export.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { phraseReplacer } from '../../../../main/engine/sharing/phrases.ts';
+import { WHOLE_TRACE } from '../../../../shared/notes.ts';
+import { sampledThreadKey } from '../../../../shared/profiles.ts';
+import { nativeFixture } from '../../../fixtures/native.ts';
+import { perfFixture } from '../../../fixtures/perf.ts';
+import { scratch } from '../../../fixtures/unpacked.ts';
+import { ALL, analysed } from '../traces.ts';
+import { annotate, everythingIn, exported, notesOf } from './exporting.ts';
+
+const SECRET = 'swordfish';
+
+const opened = (json: object) => analysed({ file: scratch().write('input.json', JSON.stringify(json)) });
+const leaves = (trace, order = {}, word = SECRET) =>
+  everythingIn(exported(trace, 'stillframe', order)).includes(word);
+
+function expectOnlyWithValues(trace) {
+  expect([leaves(trace), leaves(trace, { withValues: true })]).toEqual([false, true]);
+}
+
+const profile = (frames: object[], name = 'main') =>
+  opened({
+    $schema: 'https://www.speedscope.app/file-format-schema.json',
+    shared: { frames },
+    profiles: [{ type: 'sampled', name, unit: 'none', samples: [[...frames.keys()]], weights: [1] }],
+  });
+
+test('phrases are replaced whole, and the longest first', () => {
+  const replace = phraseReplacer(new Map(Object.entries({ a: '1', 'a b': '2', 'c\nd': '3' })));
+  expect(replace('a b → a ab a\0c\nd\nc "a"')).toBe('2 → 1 ab 1\x003\nc "1"');
+});
+
+test('a note’s zoom goes by the shared name, and still leads to its box', async () => {
+  const trace = await profile([{ name: `RegExp: a\n${SECRET}` }]);
+  const tree = { kind: 'samples', bottomUp: false, profile: 0 };
+  const [{ id }] = trace.treeRows({ ...ALL, tree, parent: 0 }).rows;
+  annotate(trace, WHOLE_TRACE, {
+    graphs: { heaviest: { zoom: [id] }, changes: { zoom: [`of another ${SECRET}`] } },
+  });
+  expectOnlyWithValues(trace);
+  const shared = await analysed({ file: exported(trace) });
+  const path = JSON.parse(notesOf(shared)[0].view).graphs.heaviest.zoom;
+  expect(shared.followPath({ tree, path }).at(-1).name).toBe('RegExp');
+});
+
+test('a table of changes has no private name of the earlier trace', async () => {
+  const [earlier, later] = [
+    await profile([{ name: `RegExp: ${SECRET}` }]),
+    await profile([{ name: 'work' }]),
+  ];
+  later.setBaseline(earlier.own.data.file.path);
+  const rows = [{ name: `work → RegExp: ${SECRET}` }];
+  expect(readFileSync(exported(later, 'csv', { table: { rows } }), 'utf8')).toContain('work → RegExp\r\n');
+});
+
+test.each([`Program: app.py ${SECRET}`, `app --password="${SECRET}"`])('a thread called %s', async (name) => {
+  const trace = await profile([{ name: 'work' }], name);
+  annotate(trace, WHOLE_TRACE, { profile: { threads: trace.profiles()[0].threads.map(sampledThreadKey) } });
+  expectOnlyWithValues(trace);
+});
+
+test('the counters of a trace', async () => {
+  const counter = { ph: 'C', pid: 1, tid: 1, ts: 1, args: { value: 1 } };
+  const trace = await opened({
+    traceEvents: [
+      { ph: 'X', pid: 1, tid: 1, ts: 0, dur: 5, name: 'work' },
+      { ...counter, name: `count::${SECRET}`, cat: 'node,node.console' },
+      { ...counter, name: 'requests', id: `/users/${SECRET}` },
+      { ...counter, name: 'queue length' },
+    ],
+  });
+  expectOnlyWithValues(trace);
+  expect(leaves(trace, {}, 'queue length')).toBe(true);
+});
+
+test('the name of a regular expression in a perf map', async () => {
+  const { request, perfMap } = perfFixture('fp');
+  writeFileSync(perfMap, `10000000 8 RegExp.> src: '${SECRET}' flags: ''\n`);
+  expectOnlyWithValues(await analysed(request));
+});
+
+test('a method of RegExp is a name of code', async () => {
+  expect(leaves(await profile([{ name: 'RegExp.prototype.exec' }]), {}, 'RegExp.prototype.exec')).toBe(true);
+});
+
+test('a function without a line, directly in someone’s home folder', async () => {
+  expect(leaves(await profile([{ name: 'work', file: `/home/${SECRET}/app.py` }]))).toBe(false);
+});
+
+test('the folders of the user’s own files, in problems and in a note’s view', async () => {
+  const { request } = nativeFixture('eh-fault');
+  const { exe } = nativeFixture('fp-fault').request;
+  const { folder, write } = scratch();
+  write('eh', readFileSync(exe));
+  const trace = await analysed({ file: write('core', readFileSync(request.file)), sysroot: request.sysroot });
+  expect(JSON.stringify(trace.modules())).toContain(folder);
+  annotate(trace, WHOLE_TRACE, { module: join(folder, 'eh') });
+  expect(leaves(trace, {}, folder)).toBe(false);
+});
+
+test('the home folder that a dumped program ran with, wherever it is', async () => {
+  const { request, core, write } = nativeFixture('eh-fault');
+  // The program had no environment, so one is written just before its path, over its arguments.
+  const variable = Buffer.from('\0HOME=/u/kim\0');
+  const end = core.lastIndexOf(`/eh${'\0'.repeat(9)}`);
+  variable.copy(core, core.lastIndexOf(0, end) + 1 - variable.length);
+  const trace = await analysed({ ...request, file: write('homely', core) });
+  annotate(trace, { ...WHOLE_TRACE, kind: 'frame', names: ['/u/kim/shop/main.c'] });
+  expect([leaves(trace, {}, '/u/kim'), leaves(trace, {}, '~/shop/main.c')]).toEqual([false, true]);
+});
