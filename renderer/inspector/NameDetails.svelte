@@ -27,11 +27,13 @@
   const trace = getTrace();
   const { navigation } = trace;
 
-  const otherwise = $derived(
-    navigation.view === 'growth'
-      ? 'This snapshot has no objects of its own here.'
-      : 'Select something under it to see more.',
-  );
+  const otherwise = $derived.by(() => {
+    if (navigation.view !== 'growth') return 'Select something under it to see more.';
+    if (trace.info.value?.hasHeap) return 'This snapshot has no objects of its own here.';
+    return named.category === 'root'
+      ? 'Select a call to see more.'
+      : 'Only the earlier profile has this call.';
+  });
 </script>
 
 <Heading title={named.name} fullTitle={named.fullName} facts={[MEANINGS.get(named.name) ?? otherwise]} />

@@ -70,7 +70,7 @@ export class Header {
   }
 
   types(record: 'node' | 'edge'): Types {
-    const listed: unknown = Object(this.meta[`${record}_types`])[this.offsets(record, 'type')[0]];
+    const listed = (Object(this.meta[`${record}_types`]) as unknown[])[this.offsets(record, 'type')[0]];
     if (
       !Array.isArray(listed) ||
       listed.length > MAX_TYPES ||
