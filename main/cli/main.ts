@@ -68,7 +68,7 @@ process.stderr.on('error', () => undefined);
 
 try {
   refuseMistypedCommand(process.argv[2]);
-  await program.parseAsync();
+  await program.parseAsync(process.argv, { from: 'node' });
 } catch (error) {
   if (!(error instanceof CommanderError)) fail('stillframe', error);
   else if (error.exitCode !== 0) process.exitCode = WRONG_CALL;

@@ -174,7 +174,11 @@ export class TraceFile {
 
   private discard(): DamagedTraceError {
     this.database.close();
-    rmSync(this.path, { force: true });
+    try {
+      rmSync(this.path, { force: true });
+    } catch {
+      // Windows keeps a file that another process has open. The last one to notice the damage removes it.
+    }
     return new DamagedTraceError('its stored analysis was damaged, and has been removed. Open it again.');
   }
 }
