@@ -108,7 +108,7 @@ async function engineTimes(file: string, hotSamples: number): Promise<Record<str
 /** Zooms in, pans and zooms out, with a turn of the wheel on every frame. Gives the mean time between frames. */
 async function frameMs(page: Page): Promise<number> {
   const graph = page.getByRole('application');
-  await page.locator('[aria-busy=false]').filter({ has: graph }).waitFor();
+  await page.locator('[aria-busy=false] > [role=application]').waitFor();
   const { ms, pictures } = await graph.evaluate(async (scroller: any, frames) => {
     const nextFrame = () => new Promise((resolve) => (globalThis as any).requestAnimationFrame(resolve));
     const pictures: string[] = [];
