@@ -6,7 +6,7 @@ declare const window: { postMessage(message: unknown, targetOrigin: string, port
 
 const bridge: DesktopBridge<File> = {
   post: (message) => ipcRenderer.send(CHANNELS.rpc, message),
-  on: (listener) => ipcRenderer.on(CHANNELS.rpc, (_event, message) => listener(message)),
+  on: (listener) => void ipcRenderer.on(CHANNELS.rpc, (_event, message) => listener(message)),
   // A File that the page made itself has no path, so only a real drop opens anything.
   openDropped: (files) =>
     ipcRenderer.send(CHANNELS.dropped, files.map((file) => webUtils.getPathForFile(file)).filter(Boolean)),

@@ -54,6 +54,8 @@ export function restrictApp(): void {
 export function restrictSession(): void {
   const { defaultSession } = session;
   defaultSession.protocol.handle(SCHEME, servePage);
+  // `webRequest` does not see every request for a file.
+  defaultSession.protocol.handle('file', () => new Response(null, { status: 403 }));
   defaultSession.webRequest.onBeforeRequest(({ url }, answer) =>
     answer({ cancel: !url.startsWith(`${ORIGIN}/`) }),
   );

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { makeProject, OLD_NODE, REAL_NODE } from './project.ts';
+import { makeProject, OLD_NODE, REAL_NODE, shell } from './project.ts';
 
 const CLI = `
   const { argv, env, pid, versions } = process;
@@ -24,6 +24,21 @@ describe.skipIf(process.platform === 'win32')('bin/stillframe.js', () => {
     const { stdout, status } = run(['bin/stillframe.js', 'heap', 'a b'], { pretend: OLD_NODE });
     expect(JSON.parse(stdout)).toMatchObject({ args: ['heap', 'a b'], node: process.versions.node });
     expect(status).toBe(2);
+  });
+
+  test.each([
+    ['later on PATH', 'new/node'],
+    ['of nvm', '.nvm/versions/node/v24.12.0/bin/node'],
+  ])('finds a recent Node %s, past an old one', (_, node) => {
+    const { folder, run } = makeProject({
+      'out/main/cli.js': CLI,
+      'old/node': shell('echo v22.1.0'),
+      '.nvm/versions/node/v9.0.0/bin/node': shell('echo v9.0.0'),
+      [node]: REAL_NODE,
+    });
+    const env = { HOME: folder, PATH: `${folder}/old:${folder}/new` };
+    const { stdout } = run(['bin/stillframe.js'], { pretend: OLD_NODE, env });
+    expect(JSON.parse(stdout)).toMatchObject({ node: process.versions.node });
   });
 
   test('says in one line what to install when there is only an old Node', () => {

@@ -58,6 +58,20 @@ describe.runIf(process.platform === 'linux')('set-up', () => {
     expect(stderr).toContain('ran npm install --no-save');
   });
 
+  test('packing installs and builds with an old Node, and fetches no other', () => {
+    const { status, stderr } = machine({
+      'path/npm': shell(`
+        PATH=/usr/bin:/bin
+        mkdir node_modules/electron-vite && cd node_modules/electron-vite
+        echo '{"bin": "build.js"}' > package.json && echo 'console.error("ran the build")' > build.js`),
+      'shared/a.ts': '',
+      'main/a.ts': '',
+      'renderer/a.ts': '',
+    }).run(['scripts/tasks.js', 'prepare'], { pretend: OLD_NODE });
+    expect(stderr).toContain('ran the build');
+    expect(status).toBe(0);
+  });
+
   test('says what to install when Node is old and micromamba is missing', () => {
     const { status, stderr } = machine().run(SETUP, { pretend: OLD_NODE });
     expect(stderr).toMatch(/^stillframe: .*Install Node 24 or later, or install micromamba.*\n$/);
