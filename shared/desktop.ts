@@ -1,6 +1,8 @@
 // What the window and the main process say to each other. The window never names a file to open, a
 // source folder or a program: those come from dialogs, drops and arguments.
+import type { ActionId } from './actions.ts';
 import type { NoteCommands, TaskCommands } from './desktop-notes.ts';
+import type { MenuCommands, Settings, SettingsCommands } from './desktop-settings.ts';
 import type { Progress, Stage } from './ingest.ts';
 import type { Problem, Remedy } from './problems.ts';
 import type { PathMapping } from './source.ts';
@@ -50,6 +52,7 @@ export interface DesktopState {
   activeTab: number | null;
   /** Paths, newest first. */
   recents: string[];
+  settings: Settings;
 }
 
 /** A place in a file on this machine. Both numbers count from 1, and a tab is one column. */
@@ -60,10 +63,8 @@ export interface FilePosition {
 }
 
 /** What the window can ask of the main process. */
-export interface DesktopCommands extends NoteCommands, TaskCommands {
+export interface DesktopCommands extends NoteCommands, TaskCommands, MenuCommands, SettingsCommands {
   state(): DesktopState;
-  chooseTraces(): Promise<void>;
-  openSample(): void;
   /** Ignores a path that is not among the recent ones. */
   openRecent(file: string): void;
   forgetRecent(file: string): void;
@@ -78,6 +79,8 @@ export interface DesktopCommands extends NoteCommands, TaskCommands {
   detachEventlog(tab: number): void;
   /** Has a port to the tab's query process posted to the page, with the `connection` as the message. */
   connect(tab: number): void;
+  /** Ends whatever the query process is doing, and connects to a new one. */
+  restartQueries(tab: number): void;
 
   compareWithTab(tab: number, earlier: number): void;
   /** Asks for the earlier snapshot. */
@@ -101,6 +104,8 @@ export interface DesktopCommands extends NoteCommands, TaskCommands {
 /** What the main process tells the window. */
 export interface DesktopEvents {
   stateChanged(state: DesktopState): void;
+  /** It was chosen from the menu bar. */
+  actionChosen(id: ActionId): void;
 }
 
 /** All that the preload script gives the page, as `window.stillframe`. */

@@ -4,9 +4,11 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { libraryHome } from '../store/library.ts';
 import { parseOpenings, type Opening } from './arguments.ts';
+import { asker } from './ask.ts';
 import { checked } from './checked-commands.ts';
 import { createCommands } from './commands.ts';
-import { installMenu } from './menu.ts';
+import { mainActions } from './main-actions.ts';
+import { MenuBar, offerTextMenu } from './menu.ts';
 import { Preferences } from './preferences.ts';
 import { restrictApp, restrictSession } from './security.ts';
 import { createWindow, showWorkspace } from './window.ts';
@@ -22,10 +24,11 @@ async function start(): Promise<(openings: Opening[]) => void> {
   restrictSession();
 
   const workspace = new Workspace(preferences);
-  const window = createWindow();
-  const commands = createCommands(window, workspace, preferences);
-  installMenu(workspace, commands);
-  showWorkspace(window, workspace, checked(commands));
+  const window = createWindow(preferences);
+  const menuBar = new MenuBar(workspace, mainActions(window, workspace, asker(window, workspace)));
+  const commands = createCommands(window, workspace, preferences, menuBar);
+  offerTextMenu(window);
+  showWorkspace(window, workspace, menuBar, checked(commands));
 
   window.on('closed', () => workspace.dispose());
   app.once('will-quit', (event) => {

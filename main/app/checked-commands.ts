@@ -1,7 +1,9 @@
 // Types do not cross a process boundary, so what the page passes to each command is checked here.
 import { z } from 'zod';
+import { ACTION_IDS, MAIN_ACTIONS } from '../../shared/actions.ts';
 import type { TreeRef } from '../../shared/contract.ts';
 import type { DesktopCommands, Sought } from '../../shared/desktop.ts';
+import { THEMES } from '../../shared/desktop-settings.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../../shared/export.ts';
 import { ANCHOR_KINDS } from '../../shared/notes.ts';
 import type { SourceLocation } from '../../shared/source.ts';
@@ -46,8 +48,6 @@ const TAB_AND_TEXT = z.tuple([tab, text]);
 
 const ARGUMENTS: { [Name in keyof DesktopCommands]: z.ZodType<Parameters<DesktopCommands[Name]>> } = {
   state: NOTHING,
-  chooseTraces: NOTHING,
-  openSample: NOTHING,
   openRecent: TEXT,
   forgetRecent: TEXT,
 
@@ -58,6 +58,7 @@ const ARGUMENTS: { [Name in keyof DesktopCommands]: z.ZodType<Parameters<Desktop
   locate: z.tuple([tab, sought]),
   detachEventlog: TAB,
   connect: TAB,
+  restartQueries: TAB,
 
   compareWithTab: z.tuple([tab, tab]),
   compareWithFile: TAB,
@@ -72,6 +73,19 @@ const ARGUMENTS: { [Name in keyof DesktopCommands]: z.ZodType<Parameters<Desktop
   chooseSource: z.tuple([tab, text, text]),
   forgetSourceChoices: TAB,
   openInEditor: z.tuple([tab, position]),
+
+  runAction: z.tuple([z.enum(MAIN_ACTIONS)]),
+  enableActions: z.tuple([z.array(z.enum(ACTION_IDS))]),
+  showContextMenu: z.tuple([z.array(text.nullable()), z.object({ x: z.number(), y: z.number() })]),
+
+  setTheme: z.tuple([z.enum(THEMES)]),
+  chooseEditor: NOTHING,
+  forgetEditor: NOTHING,
+  addSymbolFolder: NOTHING,
+  removeSymbolFolder: TEXT,
+  libraryContents: NOTHING,
+  setMaxLibraryBytes: z.tuple([z.int().nonnegative()]),
+  clearLibrary: NOTHING,
 
   notes: TAB,
   addNote: z.tuple([tab, noteDraft]),

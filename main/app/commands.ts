@@ -1,37 +1,28 @@
-import { app, dialog, type BrowserWindow, type OpenDialogOptions } from 'electron';
-import { dirname, join } from 'node:path';
+import type { BrowserWindow } from 'electron';
 import type { DesktopCommands, Sought } from '../../shared/desktop.ts';
 import type { OpenRequest } from '../../shared/ingest.ts';
 import { isReadableSource } from '../engine/source/access.ts';
+import { asker } from './ask.ts';
 import { CHANNELS } from './channels.ts';
 import { findEditor, startEditor } from './editor.ts';
 import { LOCATORS } from './locate.ts';
+import { type MenuBar, showContextMenu } from './menu.ts';
 import { noteCommands } from './note-commands.ts';
 import type { Preferences } from './preferences.ts';
+import { settingsCommands } from './settings-commands.ts';
 import type { Tab } from './tab.ts';
 import { taskCommands } from './task-commands.ts';
 import type { Workspace } from './workspace.ts';
 
-export interface Commands extends DesktopCommands {
-  chooseEditor(): Promise<string | undefined>;
-}
-
-function samplePath(): string {
-  const assets = app.isPackaged ? process.resourcesPath : join(app.getAppPath(), 'assets');
-  return join(assets, 'sample', 'shop.core.zst');
-}
-
-/** What the window and the menu can do. */
+/** What the window can do. */
 export function createCommands(
   window: BrowserWindow,
   workspace: Workspace,
   preferences: Preferences,
-): Commands {
-  async function ask(title: string, properties: OpenDialogOptions['properties']): Promise<string[]> {
-    const defaultPath = workspace.active ? dirname(workspace.active.request.file) : undefined;
-    return (await dialog.showOpenDialog(window, { title, message: title, properties, defaultPath }))
-      .filePaths;
-  }
+  menuBar: MenuBar,
+): DesktopCommands {
+  const ask = asker(window, workspace);
+  const settings = settingsCommands(workspace, ask);
 
   /** Undefined if the user picks nothing. */
   async function located(request: OpenRequest | undefined, sought: Sought): Promise<OpenRequest | undefined> {
@@ -49,24 +40,25 @@ export function createCommands(
     throw new Error('That is not a source file in one of your source folders.');
   }
 
-  async function chooseEditor(): Promise<string | undefined> {
-    const [program] = await ask('Choose your editor’s program', ['openFile', 'treatPackageAsDirectory']);
-    if (program) preferences.editor = program;
-    return program;
+  async function editorProgram(): Promise<string | null> {
+    const known = workspace.settings.editor ?? (await findEditor(process.env.PATH ?? ''));
+    if (!known) await settings.chooseEditor();
+    return known ?? workspace.settings.editor;
+  }
+
+  function connect(id: number): void {
+    const opened = workspace.tab(id)?.connect();
+    if (opened) window.webContents.postMessage(CHANNELS.port, opened.connection, [opened.port]);
   }
 
   return {
     ...noteCommands(window, workspace),
     ...taskCommands(window, workspace),
+    ...settings,
     state: () => workspace.state,
-    async chooseTraces() {
-      for (const file of await ask('Open a core dump, minidump or heap snapshot', [
-        'openFile',
-        'multiSelections',
-      ]))
-        workspace.open({ file });
-    },
-    openSample: () => workspace.open({ file: samplePath() }),
+    runAction: (id) => menuBar.run(id),
+    enableActions: (ids) => menuBar.enable(ids),
+    showContextMenu: (titles, at) => showContextMenu(window, titles, at),
     openRecent: (file) => workspace.openRecent(file),
     forgetRecent: (file) => workspace.forgetRecent(file),
 
@@ -79,9 +71,10 @@ export function createCommands(
       if (request) workspace.tab(id)?.analyse(request);
     },
     detachEventlog: (id) => workspace.tab(id)?.analyse({ eventlog: undefined }),
-    connect(id) {
-      const opened = workspace.tab(id)?.connect();
-      if (opened) window.webContents.postMessage(CHANNELS.port, opened.connection, [opened.port]);
+    connect,
+    restartQueries(id) {
+      workspace.tab(id)?.restartQueries();
+      connect(id);
     },
 
     compareWithTab: (id, earlier) => workspace.tab(id)?.compareWith(workspace.tab(earlier)?.request ?? null),
@@ -122,14 +115,12 @@ export function createCommands(
     chooseSource: (id, key, path) =>
       readableTab(id, path).changeSources(({ choices }) => ({ choices: { ...choices, [key]: path } })),
     forgetSourceChoices: (id) => workspace.tab(id)?.changeSources(() => ({ choices: {} })),
-    chooseEditor,
     async openInEditor(id, position) {
       readableTab(id, position.path);
-      const program =
-        preferences.editor ?? (await findEditor(process.env.PATH ?? '')) ?? (await chooseEditor());
+      const program = await editorProgram();
       if (!program) return;
       await startEditor(program, position).catch((cause: unknown) => {
-        throw new Error(`${program} did not start. Pick another with File › Choose Editor.`, { cause });
+        throw new Error(`${program} did not start. Pick another in Settings.`, { cause });
       });
     },
   };

@@ -16,10 +16,11 @@ export class Comparison {
   #analysed = false;
   #server: QueryServer | null = null;
 
-  constructor(request: OpenRequest, changed: () => void) {
+  /** `analysed` is the request with what the settings add to it. */
+  constructor(request: OpenRequest, analysed: OpenRequest, changed: () => void) {
     this.request = request;
     this.#changed = changed;
-    this.#ingest = startIngest({ request, through: 'dominators' }, (report) => this.#hear(report));
+    this.#ingest = startIngest({ request: analysed, through: 'dominators' }, (report) => this.#hear(report));
   }
 
   get state(): ComparisonState {

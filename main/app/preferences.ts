@@ -1,5 +1,6 @@
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { z } from 'zod';
+import { type Settings, THEMES } from '../../shared/desktop-settings.ts';
 
 const REMEMBERED_TRACES = 100;
 
@@ -18,12 +19,19 @@ const traceSchema = z.object({
     choices: z.record(z.string(), z.string()),
   }),
 });
-const storedSchema = z.object({ editor: z.string().nullable(), traces: z.array(traceSchema) });
+const boundsSchema = z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() });
+const storedSchema = z.object({
+  editor: z.string().nullable().default(null),
+  theme: z.enum(THEMES).catch('system'),
+  symbolFolders: z.array(z.string()).catch(() => []),
+  window: z.object({ bounds: boundsSchema, isMaximized: z.boolean() }).nullable().catch(null),
+  traces: z.array(traceSchema).default(() => []),
+});
 
 export type RememberedTrace = z.infer<typeof traceSchema>;
 type Stored = z.infer<typeof storedSchema>;
 
-/** The recent traces with their options, and the chosen editor, kept in one small file. */
+/** The recent traces with their options, and the settings, kept in one small file. */
 export class Preferences {
   readonly #path: string;
   readonly #stored: Stored;
@@ -38,16 +46,22 @@ export class Preferences {
   static async load(path: string): Promise<Preferences> {
     const stored = await readFile(path, 'utf8')
       .then((text) => storedSchema.parse(JSON.parse(text)))
-      .catch((): Stored => ({ editor: null, traces: [] }));
+      .catch(() => storedSchema.parse({}));
     return new Preferences(path, stored);
   }
 
-  get editor(): string | null {
-    return this.#stored.editor;
+  get settings(): Settings {
+    const { editor, theme, symbolFolders } = this.#stored;
+    return { editor, theme, symbolFolders };
   }
 
-  set editor(program: string) {
-    this.#stored.editor = program;
+  /** Where the window was when it last closed. */
+  get window(): Stored['window'] {
+    return this.#stored.window;
+  }
+
+  change(changed: Partial<Omit<Stored, 'traces'>>): void {
+    Object.assign(this.#stored, changed);
     this.#save();
   }
 

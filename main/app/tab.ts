@@ -11,6 +11,7 @@ import { TaskRunner } from './processes/task-runner.ts';
 
 export interface TabOwner {
   changed(): void;
+  symbolFolders(): string[];
   remember(trace: RememberedTrace): void;
 }
 
@@ -94,7 +95,7 @@ export class Tab {
   analyse(options: Partial<OpenRequest> = {}): void {
     this.#ingest?.stop();
     this.#request = { ...this.#request, ...options };
-    this.#ingest = startIngest({ request: this.#request }, (report) => this.#hear(report));
+    this.#ingest = startIngest({ request: this.#withSymbols(this.#request) }, (report) => this.#hear(report));
     this.#show(OPENING);
   }
 
@@ -106,7 +107,8 @@ export class Tab {
 
   compareWith(baseline: OpenRequest | null): void {
     this.#comparison?.dispose();
-    this.#comparison = baseline && new Comparison(baseline, () => this.#owner.changed());
+    this.#comparison =
+      baseline && new Comparison(baseline, this.#withSymbols(baseline), () => this.#owner.changed());
     this.#comparison?.attach(this.#server);
     this.#owner.changed();
   }
@@ -125,12 +127,22 @@ export class Tab {
     return this.#server && { connection: this.#server.id, port: this.#server.connect() };
   }
 
+  restartQueries(): void {
+    this.#server?.restart();
+  }
+
   dispose(): void {
     this.exporter.stop();
     this.sql.stop();
     this.#comparison?.dispose();
     this.#ingest?.stop();
     this.#server?.stop();
+  }
+
+  /** The folders from Settings are not remembered with a trace, so that removing one there is enough. */
+  #withSymbols(request: OpenRequest): OpenRequest {
+    const debugDirs = [...new Set([...(request.debugDirs ?? []), ...this.#owner.symbolFolders()])];
+    return debugDirs.length > 0 ? { ...request, debugDirs } : request;
   }
 
   #hear(report: IngestReport): void {

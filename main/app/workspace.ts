@@ -1,11 +1,22 @@
 import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
 import type { DesktopState } from '../../shared/desktop.ts';
+import type { Settings } from '../../shared/desktop-settings.ts';
 import type { OpenRequest } from '../../shared/ingest.ts';
+import { fileToOpen } from '../engine/capture/folder.ts';
 import type { Preferences } from './preferences.ts';
 import { Tab } from './tab.ts';
 
 const RECENTS_SHOWN = 10;
+
+/** The analysis will say what is wrong with a path that cannot be read. */
+function fileOrItself(path: string): string {
+  try {
+    return fileToOpen(path);
+  } catch {
+    return path;
+  }
+}
 
 /** The open tabs and the recent traces. */
 export class Workspace extends EventEmitter<{ change: []; recents: [] }> {
@@ -24,7 +35,12 @@ export class Workspace extends EventEmitter<{ change: []; recents: [] }> {
       tabs: this.#tabs.map((tab) => tab.state),
       activeTab: this.#active?.id ?? null,
       recents: this.#preferences.files.slice(0, RECENTS_SHOWN),
+      settings: this.settings,
     };
+  }
+
+  get settings(): Settings {
+    return this.#preferences.settings;
   }
 
   get active(): Tab | null {
@@ -36,11 +52,22 @@ export class Workspace extends EventEmitter<{ change: []; recents: [] }> {
   }
 
   /** Options that are not given stay as they were when the file was last open. */
-  open(request: OpenRequest, sourceFolders: string[] = []): void {
+  open(given: OpenRequest, sourceFolders: string[] = []): void {
+    const request = { ...given, file: fileOrItself(given.file) };
     const tab = this.#tabs.find((open) => open.request.file === request.file) ?? this.#addTab(request.file);
     this.#active = tab;
     tab.addSourceFolders(sourceFolders);
     tab.analyse(request);
+  }
+
+  changeSettings(changed: Partial<Settings>): void {
+    this.#preferences.change(changed);
+    this.emit('change');
+  }
+
+  /** An analysis is reused unless other files are found for it. */
+  analyseAgain(): void {
+    for (const tab of this.#tabs) if (tab.state.activity.kind !== 'cancelled') tab.analyse();
   }
 
   swapComparison(later: Tab | undefined): void {
@@ -101,6 +128,7 @@ export class Workspace extends EventEmitter<{ change: []; recents: [] }> {
       { ...trace, request },
       {
         changed: () => this.emit('change'),
+        symbolFolders: () => this.settings.symbolFolders,
         remember: (remembered) => {
           const wasNewest = this.#preferences.files[0] === file;
           this.#preferences.remember(remembered);

@@ -34,11 +34,12 @@
     hasNote?: (box: FlameBox) => boolean;
     onselect: (box: FlameBox) => void;
     onzoom: (box: FlameBox) => void;
+    onmenu?: (box: FlameBox, at: MouseEvent) => void;
     /** Told what can be seen, so that boxes can be fetched as they are needed. */
     onview?: (view: { width: number; firstRow: number; lastRow: number }) => void;
   }
   let { label, boxes, frame: givenFrame, viewport = $bindable(WHOLE), ...props }: Props = $props();
-  const { whole, colouring, selected, isMatch, hasNote, onselect, onzoom, onview } = $derived(props);
+  const { whole, colouring, selected, isMatch, hasNote, onselect, onzoom, onmenu, onview } = $derived(props);
 
   const dark = new MediaQuery('prefers-color-scheme: dark');
   let scroller: HTMLElement;
@@ -147,6 +148,7 @@
         onlostpointercapture={() => (press = null)}
         onpointerleave={() => (pointer = null)}
         onclick={(event) => withBox(event, onselect)}
+        oncontextmenu={(event) => withBox(event, (box) => onmenu?.(box, event))}
         ondblclick={(event) => withBox(event, onzoom)}
       ></canvas>
     </div>

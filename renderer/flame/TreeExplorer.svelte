@@ -14,6 +14,7 @@
   import Split from '../ui/Split.svelte';
   import type { Colouring } from './colours.ts';
   import GraphToolbar from './GraphToolbar.svelte';
+  import { ROW_HEIGHT } from './layout.ts';
   import { isInTimeOrder, zoomedTree } from './slices.svelte.ts';
   import { pathOf, startsWith, TreeState } from './tree-state.svelte.ts';
   import TreeGraph from './TreeGraph.svelte';
@@ -22,6 +23,8 @@
 
   /** A match that is narrower than this share of the view is zoomed in on. */
   const LEAST_MATCH_SHARE = 1 / 200;
+  /** The toolbar, minimap and ruler above the boxes, and a margin below. */
+  const SURROUND_PX = 118;
 
   interface Props {
     label: string;
@@ -73,6 +76,12 @@
       return;
     trace.shownTree = ref.kind === 'samples' ? { ...ref, inTimeOrder: false } : ref;
   });
+
+  /** A shallow graph leaves its room to the table. It never shrinks again, so that zooming does not move the table. */
+  let mostRows = $state(0);
+  const firstMaxPx = $derived(
+    mostRows > 0 && mostRows < Infinity ? SURROUND_PX + mostRows * ROW_HEIGHT : undefined,
+  );
 
   /** The old table stays until the new one is opened, which would otherwise be drawn again for each level. */
   let listed: TreeState | null = $state.raw(null);
@@ -153,7 +162,7 @@
   <Loading />
 {:else}
   {const current = $derived(zoomed.value)}
-  <Split label="Flame graph height" direction="vertical" firstPercent={actions ? 56 : 50}>
+  <Split label="Flame graph height" direction="vertical" firstPercent={actions ? 56 : 50} {firstMaxPx}>
     {#snippet first()}
       <GraphToolbar graph={name} zoomed={current} {defaultColouring} onzoom={zoomTo}>
         <TreeSearch
@@ -175,6 +184,7 @@
         {selected}
         search={graph.search}
         hasMinimap
+        onrows={(rows) => (mostRows = Math.max(mostRows, rows))}
         onselect={({ node }) => void selectNode(shown, node)}
         onzoom={(box) => void zoomInOrOut(shown, box)}
       />

@@ -1,8 +1,11 @@
 <!-- A flame graph that fetches the boxes in view. Until new ones come, it moves those that it has. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { FlameBox, TreeNode, Viewport } from '../../shared/contract.ts';
   import { matcher } from '../../shared/names.ts';
+  import { copyItems } from '../table/row-menu.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
+  import { getHost } from '../ui/host.ts';
   import Notice from '../ui/Notice.svelte';
   import type { Colouring } from './colours.ts';
   import FlameGraph from './FlameGraph.svelte';
@@ -27,6 +30,8 @@
     onselect: (box: FlameBox) => void;
     /** Not called in time order, where the viewport closes in on the box. */
     onzoom: (box: FlameBox) => void;
+    /** Told how many rows the boxes in view have. Infinity if there are more below. */
+    onrows?: (rows: number) => void;
   }
   let {
     zoomed,
@@ -36,9 +41,11 @@
     hasMinimap,
     onselect,
     onzoom,
+    onrows,
     ...props
   }: Props = $props();
   const trace = getTrace();
+  const host = getHost();
 
   let graph: FlameGraph | undefined = $state();
   let view = $state.raw({ width: 0, firstRow: 0, lastRow: 0 });
@@ -92,6 +99,28 @@
     if (!isInTimeOrder(tree)) onzoom(box);
     else viewport = { from: box.start / extent, to: Math.min(1, (box.start + box.total) / extent) };
   }
+
+  async function showMenu(box: FlameBox, at: MouseEvent): Promise<void> {
+    if (!host || !isCurrent) return;
+    at.preventDefault();
+    onselect(box);
+    const { trail } = await trace.source.flame({ tree, focus: box.node, minShare: 1, maxDepth: 0 });
+    host.showMenu(
+      [
+        { title: 'Zoom to This', choose: () => zoom(box) },
+        null,
+        ...copyItems(host, trail.length > 1 ? trail.slice(1) : trail),
+        null,
+        { title: 'Add Note', choose: () => host.addNote() },
+      ],
+      at,
+    );
+  }
+
+  $effect(() => {
+    const frame = slice.value?.frame;
+    if (frame && isCurrent) untrack(() => onrows?.(frame.goesDeeper ? Infinity : frame.rows));
+  });
 </script>
 
 <div class="fill" aria-busy={slice.error === null && (slice.loading || !isCurrent)}>
@@ -116,6 +145,7 @@
     hasNote={trace.hasNote}
     onselect={(box) => isCurrent && onselect(box)}
     onzoom={(box) => isCurrent && zoom(box)}
+    onmenu={showMenu}
     onview={(seen) => (view = seen)}
   />
 </div>

@@ -1,5 +1,6 @@
 // What the wheel and the keys do to a viewport. Null for those that do nothing to it.
 import type { Viewport } from '../../shared/contract.ts';
+import type { KeyUse } from '../ui/keys.ts';
 import { panned, WHOLE, zoomed } from './viewport.ts';
 
 const ZOOM_PER_PIXEL = 0.01;
@@ -7,6 +8,11 @@ const ZOOM_PER_PIXEL = 0.01;
 const LARGEST_STEP = 30;
 const [KEY_ZOOM, KEY_PAN] = [0.7, 0.15];
 
+export const GRAPH_KEYS: KeyUse[] = [
+  ['+ −', 'Zoom'],
+  ['← →', 'Pan'],
+  ['0', 'Show all'],
+];
 export const KEYS_HINT =
   'Plus and minus zoom, the arrow keys pan, and 0 shows all. So do Ctrl with the wheel, and dragging.';
 

@@ -5,26 +5,28 @@
   import { stepped } from '../trace/history.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
 
-  const STEPS: Partial<Record<string, 1 | -1>> = { ArrowLeft: -1, ArrowRight: 1, 3: -1, 4: 1 };
+  /** By mouse button. */
+  const STEPS: Partial<Record<number, 1 | -1>> = { 3: -1, 4: 1 };
 
   const trace = getTrace();
   let element = $state<HTMLElement>();
 
-  function step(event: Event, keyOrButton: string | number): void {
-    const by = STEPS[keyOrButton];
+  function step(event: MouseEvent): void {
+    const by = STEPS[event.button];
     if (!by || !element?.checkVisibility()) return;
     event.preventDefault();
     trace.step(by);
   }
 
-  function press(event: KeyboardEvent): void {
-    // In a text field on macOS these keys move by words.
-    const isArrow = event.key.startsWith('Arrow') && !(event.target instanceof HTMLInputElement);
-    if (event.altKey && isArrow) step(event, event.key);
-  }
+  $effect(() =>
+    trace.offer(() => ({
+      back: stepped(trace.history, -1) && (() => trace.step(-1)),
+      forward: stepped(trace.history, 1) && (() => trace.step(1)),
+    })),
+  );
 </script>
 
-<svelte:window onkeydown={press} onmouseup={(event) => step(event, event.button)} />
+<svelte:window onmouseup={step} />
 {#if trace.history && trace.history.items.length > 1}
   <nav aria-label="History" bind:this={element}>
     <button

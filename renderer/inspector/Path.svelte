@@ -52,6 +52,7 @@
 
 <Table
   label="Shortest path to a root"
+  chain="Path"
   {rows}
   columns={[
     { title: 'Holder', width: 'minmax(0, 1fr)', cell: name },

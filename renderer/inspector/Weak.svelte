@@ -1,3 +1,5 @@
+<script lang="ts"></script>
+
 <span class="badge" title="This reference keeps nothing alive">weak</span>
 
 <style>

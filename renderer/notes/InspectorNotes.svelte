@@ -12,7 +12,6 @@
 
   const trace = getTrace();
   const { notes, navigation } = trace;
-  let host: HTMLElement;
 
   const selected = new Answer(async () => {
     const { subject, location } = trace.selection ?? {};
@@ -55,19 +54,10 @@
     if (selected.value) void notes.begin(selected.value.anchor);
   });
 
-  function press(event: KeyboardEvent): void {
-    const isTyping = (event.target as Element).closest('input, textarea, select, dialog');
-    const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey;
-    if (event.key !== 'n' || !isPlain || isTyping || event.defaultPrevented || !host.checkVisibility())
-      return;
-    event.preventDefault();
-    isWanted = true;
-  }
+  $effect(() => trace.offer(() => ({ note: () => (isWanted = true) })));
 </script>
 
-<svelte:window onkeydown={press} />
-
-<div class="foot" bind:this={host}>
+<div class="foot">
   <Section label="Notes">
     {#snippet action()}
       <button class="link" aria-keyshortcuts="N" onclick={() => (isWanted = true)}>Add note (N)</button>

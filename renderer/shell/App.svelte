@@ -1,6 +1,7 @@
 <script lang="ts">
   import { baseName } from '../../shared/format.ts';
   import Welcome from '../welcome/Welcome.svelte';
+  import Actions from './Actions.svelte';
   import type { Desktop } from './desktop.svelte.ts';
   import TabBar from './TabBar.svelte';
   import TabPage from './TabPage.svelte';
@@ -48,6 +49,7 @@
 {#if activeTab === null}
   <Welcome {desktop} />
 {/if}
+<Actions {desktop} />
 {#if dropping}
   <div class="drop">Drop to open</div>
 {/if}

@@ -1,27 +1,43 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import type { Trace } from '../trace/trace.svelte.ts';
   import type { Desktop } from './desktop.svelte.ts';
   import { tabTitle } from './tab-title.ts';
 
   interface Props {
     desktop: Desktop;
-    tab: number;
+    trace: Trace;
   }
-  const { desktop, tab }: Props = $props();
+  const { desktop, trace }: Props = $props();
+  const tab = $derived(trace.tab.id);
   const { commands, state, traces } = $derived(desktop);
 
   const id = $props.id();
-  const ofHeaps = $derived(traces.get(tab)?.info.value?.hasHeap);
+  const ofHeaps = $derived(trace.info.value?.hasHeap);
   const others = $derived(
     state.tabs.filter(
       (other) => other.id !== tab && traces.get(other.id)?.info.value?.[ofHeaps ? 'hasHeap' : 'hasSamples'],
     ),
   );
   const closing = { popovertarget: id, popovertargetaction: 'hide' } as const;
+
+  let opener: HTMLElement;
+  $effect(() => trace.offer(() => ({ compare: () => opener.click() })));
+
+  function focusFirst({ newState, currentTarget }: ToggleEvent & { currentTarget: HTMLElement }): void {
+    if (newState === 'open') currentTarget.querySelector('button')?.focus();
+  }
 </script>
 
-<button class="control" popovertarget={id}>Compare…</button>
-<div {id} class="popup" popover role="group" aria-label={ofHeaps ? 'Earlier snapshot' : 'Earlier profile'}>
+<button class="control" popovertarget={id} bind:this={opener}>Compare…</button>
+<div
+  {id}
+  class="popup"
+  popover
+  ontoggle={focusFirst}
+  role="group"
+  aria-label={ofHeaps ? 'Earlier snapshot' : 'Earlier profile'}
+>
   <p class="muted">
     Show what has {ofHeaps ? 'grown since an earlier snapshot' : 'changed since an earlier profile'} of this program.
   </p>

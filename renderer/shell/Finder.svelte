@@ -4,11 +4,12 @@
   import type { Trace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
+  import { keysOf } from '../ui/keys.ts';
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';
+  import { focusView } from './panes.ts';
 
   const HITS_SHOWN = 12;
-  const SHORTCUT = navigator.userAgent.includes('Mac') ? '⌘K' : 'Ctrl K';
   const KINDS: Record<SearchHit['what'], string> = {
     object: 'Object',
     type: 'Type',
@@ -47,7 +48,7 @@
   function choose({ subject }: SearchHit): void {
     typed = '';
     input.blur();
-    void trace.goTo(subject);
+    void trace.goTo(subject).then(() => focusView());
   }
 
   function press(event: KeyboardEvent): void {
@@ -55,32 +56,29 @@
     const count = found.value?.length || 1;
     if (step) current = (current + step + count) % count;
     else if (event.key === 'Enter') entered = true;
-    else if (event.key === 'Escape') input.blur();
+    else if (event.key === 'Escape') void focusView();
     else return;
     event.preventDefault();
   }
 
-  function focusOnShortcut(event: KeyboardEvent): void {
-    if (event.key === 'k' && (event.ctrlKey || event.metaKey)) input.select();
-  }
+  $effect(() => trace.offer(() => ({ search: () => input.select() })));
 </script>
 
-<svelte:window onkeydown={focusOnShortcut} />
 <search class="push">
   <input
     class="control"
     role="combobox"
     aria-label="Search the trace"
     aria-expanded={open}
-    aria-controls={id}
-    aria-activedescendant={open ? `${id}-${current}` : undefined}
+    aria-controls={open ? id : undefined}
+    aria-activedescendant={open && found.value?.length ? `${id}-${current}` : undefined}
     placeholder="Find a function, type or address"
     bind:this={input}
     bind:value={typed}
     bind:focused
     onkeydown={press}
   />
-  <kbd class="muted">{SHORTCUT}</kbd>
+  <kbd class="muted">{keysOf('search')}</kbd>
   {#if open}
     <div
       {id}
@@ -125,7 +123,7 @@
   }
   input {
     width: 100%;
-    padding-inline-end: 54px;
+    padding-inline-end: 58px;
     text-overflow: ellipsis;
   }
   input::placeholder {

@@ -15,7 +15,7 @@
   }
   const { desktop }: Props = $props();
   const { tabs, activeTab } = $derived(desktop.state);
-  const trace = $derived(activeTab === null ? undefined : desktop.traces.get(activeTab));
+  const trace = $derived(desktop.activeTrace);
 </script>
 
 <header class="toolbar">
@@ -31,15 +31,21 @@
           class="clip"
           role="tab"
           aria-selected={id === activeTab}
+          aria-keyshortcuts="Delete"
+          tabindex={id === (activeTab ?? tabs[0].id) ? 0 : -1}
           title={file}
+          onkeydown={({ key }) => key === 'Delete' && desktop.commands.close(id)}
           onclick={() => desktop.commands.activate(id)}
           onauxclick={({ button }) => button === 1 && desktop.commands.close(id)}
         >
           {tabTitle(file, tabs)}
         </button>
+        <!-- For the pointer only: a list of tabs may hold nothing but tabs. -->
         <button
           class="icon-button"
-          aria-label="Close {baseName(file)}"
+          aria-hidden="true"
+          tabindex="-1"
+          title="Close {baseName(file)}"
           onclick={() => desktop.commands.close(id)}
         >
           <X size={13} />
@@ -58,10 +64,7 @@
   {#if trace}
     {#key trace}
       <Finder {trace} />
-      {#if trace.info.value?.hasHeap || trace.info.value?.hasSamples}<CompareMenu
-          {desktop}
-          tab={trace.tab.id}
-        />{/if}
+      {#if trace.info.value?.hasHeap || trace.info.value?.hasSamples}<CompareMenu {desktop} {trace} />{/if}
       <button class="control primary" disabled={!trace.has('findings')} onclick={() => (trace.sharing = {})}>
         Share…
       </button>

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import type { TraceSource } from '../../shared/contract.ts';
   import type { TabState } from '../../shared/desktop.ts';
   import { baseName } from '../../shared/format.ts';
   import { newNavigation } from '../trace/navigation.svelte.ts';
   import TraceView from '../trace/TraceView.svelte';
   import Activity from './Activity.svelte';
+  import type { Connection } from './connection.svelte.ts';
   import type { Desktop } from './desktop.svelte.ts';
 
   interface Props {
@@ -14,7 +14,7 @@
   const { desktop, tab }: Props = $props();
 
   const { id, connection } = $derived(tab);
-  let source = $state.raw<TraceSource>();
+  let line = $state.raw<Connection>();
 
   const navigation = newNavigation();
   const comparisonId = $derived(tab.comparison?.id);
@@ -26,9 +26,9 @@
   $effect(() => {
     if (connection === null) return;
     const opened = desktop.connect(id, connection);
-    source = opened.source;
+    line = opened;
     return () => {
-      source = undefined;
+      line = undefined;
       opened.close();
     };
   });
@@ -45,9 +45,9 @@
   />
 {/snippet}
 
-{#if source}
-  {#key source}
-    <TraceView {source} {tab} {desktop} {navigation}>
+{#if line}
+  {#key line}
+    <TraceView {line} {tab} {desktop} {navigation}>
       {#snippet activity()}
         {#if tab.activity.kind !== 'done'}
           <div class="banner">{@render status()}</div>

@@ -1,21 +1,22 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { SvelteMap } from 'svelte/reactivity';
-import type { TraceQueries, TraceSource } from '../../shared/contract.ts';
+import type { ActionId } from '../../shared/actions.ts';
 import type { DesktopBridge, DesktopCommands, DesktopEvents, DesktopState } from '../../shared/desktop.ts';
 import type { Trace } from '../trace/trace.svelte.ts';
-
-/** Dialogs stay open, and large heaps are searched, for as long as they need. */
-const NO_TIMEOUT = -1;
-
-export interface Connection {
-  source: TraceSource;
-  /** Fails the calls that are still waiting. */
-  close: () => void;
-}
+import { Connection, NO_TIMEOUT } from './connection.svelte.ts';
 
 /** The main process, as the page sees it. */
 export class Desktop {
-  state: DesktopState = $state.raw({ tabs: [], activeTab: null, recents: [] });
+  state: DesktopState = $state.raw({
+    tabs: [],
+    activeTab: null,
+    recents: [],
+    settings: { theme: 'system', editor: null, symbolFolders: [] },
+  });
+  /** The dialog that is open, of those that belong to no trace. */
+  dialog: 'palette' | 'shortcuts' | 'settings' | null = $state(null);
+  /** Told what is chosen from the menu bar. */
+  onaction: ((id: ActionId) => void) | undefined;
   /** The tabs that can answer queries, for the tools in the tab bar. */
   readonly traces = new SvelteMap<number, Trace>();
   readonly commands: BirpcReturn<DesktopCommands, DesktopEvents>;
@@ -24,37 +25,23 @@ export class Desktop {
   constructor({ post, on, openDropped }: DesktopBridge<File>) {
     this.openDropped = openDropped;
     this.commands = createBirpc<DesktopCommands, DesktopEvents>(
-      { stateChanged: (state) => void (this.state = state) },
+      { stateChanged: (state) => void (this.state = state), actionChosen: (id) => this.onaction?.(id) },
       { post, on, timeout: NO_TIMEOUT },
     );
+  }
+
+  get activeTrace(): Trace | undefined {
+    return this.state.activeTab === null ? undefined : this.traces.get(this.state.activeTab);
   }
 
   async load(): Promise<void> {
     this.state = await this.commands.state();
   }
 
-  /** Opens a direct line to a tab's query process. Calls made before its port arrives wait for it. */
   connect(tab: number, connection: number): Connection {
-    const { promise: port, resolve } = Promise.withResolvers<MessagePort>();
-    const receive = (event: MessageEvent): void => {
-      if (event.source === window && event.data === connection) resolve(event.ports[0]);
-    };
-    window.addEventListener('message', receive);
-    void this.commands.connect(tab);
-
-    const source = createBirpc<TraceQueries>(
-      {},
-      {
-        post: (message) => port.then((open) => open.postMessage(message)),
-        on: (listener) => void port.then((open) => (open.onmessage = ({ data }) => listener(data))),
-        timeout: NO_TIMEOUT,
-      },
-    );
-    const close = (): void => {
-      window.removeEventListener('message', receive);
-      source.$close(new Error('The trace is no longer open.'));
-      void port.then((open) => open.close());
-    };
-    return { source, close };
+    return new Connection(connection, {
+      connect: () => this.commands.connect(tab),
+      restart: () => this.commands.restartQueries(tab),
+    });
   }
 }

@@ -7,9 +7,11 @@
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer, messageOf } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
+  import { getHost, isByPointer } from '../ui/host.ts';
   import Notice from '../ui/Notice.svelte';
   import Section from '../ui/Section.svelte';
   import { LINE_HEIGHT, showCode } from './code-view.ts';
+  import { cursorLine } from './line-cursor.ts';
   import { setNotedLines } from './note-gutter.ts';
   import SourceHelp from './SourceHelp.svelte';
   import { spanOf } from './span.ts';
@@ -27,6 +29,7 @@
   }
   const { location, note, native, lines }: Props = $props();
   const trace = getTrace();
+  const host = getHost();
 
   const answer = new Answer(() => {
     void trace.sourceRevision;
@@ -48,12 +51,10 @@
     const recorded = file && answer.value?.place.file;
     if (navigation.view !== 'profile' || !samples.filter || !recorded) return undefined;
     const { format } = samples;
-    return trace.source
-      .lineWeights({ ...samples.filter, file: recorded })
-      .then((lines) => ({
-        lines: lines.map((one) => ({ ...one, line: one.line - (file?.skipped ?? 0) })),
-        format,
-      }));
+    return trace.source.lineWeights({ ...samples.filter, file: recorded }).then((lines) => ({
+      lines: lines.map((one) => ({ ...one, line: one.line - (file?.skipped ?? 0) })),
+      format,
+    }));
   });
   let failure = $derived<string | null>((void location, null));
 
@@ -77,9 +78,9 @@
     else void trace.notes.begin({ ...WHOLE_TRACE, kind: 'line', location: place });
   }
 
-  function show(host: HTMLElement): (() => void) | undefined {
+  function show(parent: HTMLElement): (() => void) | undefined {
     if (!file) return undefined;
-    const shown = (view = showCode(host, file, weights.value, noteOn));
+    const shown = (view = showCode(parent, file, weights.value, noteOn));
     return () => shown.destroy();
   }
 
@@ -91,6 +92,34 @@
     trace.commands
       .openInEditor(trace.tab.id, { path: file.path, line, column: offset - from + 1 })
       .catch((error: unknown) => (failure = messageOf(error)));
+  }
+
+  const chosenLine = (): number => (view?.state.field(cursorLine) ?? 1) + (file?.skipped ?? 0);
+
+  $effect(() =>
+    trace.offer(() => ({
+      'note-line': file && (() => noteOn(chosenLine())),
+      'open-in-editor': file && !file.isShared && openInEditor,
+    })),
+  );
+
+  function showMenu(event: MouseEvent): void {
+    if (!file || !view || !host) return;
+    event.preventDefault();
+    const [line, selected] = [chosenLine(), String(getSelection())];
+    const { text, from } = file.text.line(line - file.skipped);
+    const place = `${file.place.file}:${line}`;
+    const start = view.coordsAtPos(from);
+    host.showMenu(
+      [
+        { title: selected ? 'Copy' : 'Copy Line', choose: () => host.copy(selected || text) },
+        { title: 'Copy File and Line', choose: () => host.copy(place) },
+        null,
+        { title: `Add Note on Line ${line}`, choose: () => noteOn(line) },
+        file.isShared ? null : { title: 'Open in Editor', choose: openInEditor },
+      ],
+      isByPointer(event) || !start ? event : { x: start.left, y: start.bottom },
+    );
   }
 </script>
 
@@ -117,7 +146,12 @@
               <Notice>This file has no line {place.endLine}, so it is not the one that was compiled.</Notice>
             </div>
           {/if}
-          <div style:--height="{lines * LINE_HEIGHT}px" {@attach show}></div>
+          <div
+            role="presentation"
+            oncontextmenu={showMenu}
+            style:--height="{lines * LINE_HEIGHT}px"
+            {@attach show}
+          ></div>
         {/if}
       {/snippet}
     </Answered>

@@ -3,6 +3,7 @@ import { EditorState, type Extension, type Text } from '@codemirror/state';
 import { Decoration, EditorView, highlightSpecialChars } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { languageOf } from './languages.ts';
+import { lineCursor } from './line-cursor.ts';
 import { noteGutter } from './note-gutter.ts';
 import type { Span } from './span.ts';
 import { type LineWeights, weightGutter } from './weight-gutter.ts';
@@ -28,7 +29,7 @@ const theme = EditorView.theme({
   },
   '.cm-content': { padding: '0' },
   '.cm-line': { padding: '0 10px 0 calc(6px + 6ch)', textIndent: '-6ch' },
-  '.cm-gutters': { background: 'none', border: 'none', color: 'var(--muted)', opacity: '0.75' },
+  '.cm-gutters': { background: 'none', border: 'none', color: 'var(--muted)' },
   '.cm-lineNumbers .cm-gutterElement': { padding: '0 4px 0 14px' },
   '.marked-line': { background: 'var(--warning-wash)' },
   mark: { background: 'var(--mark)', color: 'inherit', borderRadius: '2px', padding: '1px 0' },
@@ -84,6 +85,7 @@ export function showCode(
     extensions: [
       weights ? weightGutter(weights) : [],
       noteGutter(skipped, onnote),
+      lineCursor(span ? text.lineAt(span.from).number : 1, (line) => onnote(line + skipped)),
       common,
       languageOf(path),
       span ? marks(text, span) : [],

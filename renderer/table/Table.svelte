@@ -1,14 +1,16 @@
 <!-- Every list and tree in the window. It draws only the lines in view, and fetches rows as they are needed. -->
 <script lang="ts" generics="Row">
-  import { untrack } from 'svelte';
-  import { getHost } from '../ui/host.ts';
+  import { tick, untrack } from 'svelte';
+  import { getHost, isByPointer } from '../ui/host.ts';
   import type { Column } from './column.ts';
-  import { csvRows } from './csv-rows.ts';
-  import type { Entry, Line, RowTree } from './row-tree.svelte.ts';
+  import { allRows, csvRows } from './csv-rows.ts';
+  import { chainText, copyItems } from './row-menu.ts';
+  import { type Entry, type Line, type RowTree, trailTo } from './row-tree.svelte.ts';
   import TableHeader from './TableHeader.svelte';
   import TableLine from './TableLine.svelte';
 
   const SPARE_LINES = 8;
+  const MENU_INDENT_PX = 40;
   /** Chromium cannot lay out an element that is much taller on a dense screen. */
   const TALLEST_PX = 4_000_000;
 
@@ -26,8 +28,11 @@
     onactivate?: (row: Row) => void;
     /** In place of saving the rows' own fields as CSV. */
     onsave?: () => void;
+    /** The rows together make this, which can be copied whole. */
+    chain?: 'Stack' | 'Path';
   }
-  const { label, rows, columns, empty, maxLines, startAt, onselect, onactivate, onsave }: Props = $props();
+  const { label, rows, columns, empty, maxLines, startAt, onselect, onactivate, onsave, chain }: Props =
+    $props();
   const host = getHost();
   const save = $derived(onsave ?? (host && (() => host.saveTable(() => csvRows(rows)))));
 
@@ -134,7 +139,55 @@
     else return;
     event.preventDefault();
   }
+
+  const cursorElement = (): HTMLElement | null => document.getElementById(`${id}-${cursor}`);
+
+  /** The cells as they are shown, with tabs between. */
+  function rowText(): string {
+    const cells = cursorElement()?.querySelectorAll<HTMLElement>('[role=gridcell]') ?? [];
+    return [...cells].map(({ innerText }) => innerText.replace(/\s+/g, ' ').trim()).join('\t');
+  }
+
+  function copyRow(event: ClipboardEvent): void {
+    if (document.activeElement !== scroller || cursor < 0) return;
+    event.clipboardData?.setData('text/plain', rowText());
+    event.preventDefault();
+  }
+
+  async function showMenu(event: MouseEvent): Promise<void> {
+    if (!host) return;
+    event.preventDefault();
+    const clicked = (event.target as Element).closest('[role=rowgroup] > [aria-rowindex]');
+    if (clicked) moveTo(Number(clicked.ariaRowIndex) - headerLines - 1);
+    else scrollToCursor();
+    await tick();
+    const entry = rows.lineAt(cursor)?.entry;
+    const { left, bottom } = (cursorElement() ?? scroller).getBoundingClientRect();
+    const text = rowText();
+    // In the inspector, a row becomes the selection only when it is followed.
+    const takesNotes = entry && (maxLines ? onactivate : onselect);
+    const addNote = (): void => {
+      if (maxLines && entry) onactivate?.(entry.row);
+      host.addNote();
+    };
+    const copyChain = async (): Promise<void> =>
+      host.copy(chainText((await allRows(rows)).map(({ row }) => row)));
+    host.showMenu(
+      [
+        ...(entry
+          ? [{ title: 'Copy Row', choose: () => host.copy(text) }, ...copyItems(host, trailTo(entry))]
+          : []),
+        ...(chain ? [{ title: `Copy ${chain}`, choose: copyChain }] : []),
+        null,
+        ...(takesNotes ? [{ title: 'Add Note', choose: addNote }] : []),
+        ...(save ? [{ title: 'Save as CSV…', choose: save }] : []),
+      ],
+      isByPointer(event) ? event : { x: left + MENU_INDENT_PX, y: bottom },
+    );
+  }
 </script>
+
+<svelte:document oncopy={copyRow} />
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
 <div
@@ -151,6 +204,7 @@
   bind:clientHeight={height}
   onscroll={() => (scrollTop = scroller.scrollTop)}
   onkeydown={press}
+  oncontextmenu={showMenu}
 >
   {#if !maxLines}<TableHeader {columns} onsave={save} />{/if}
   <div
@@ -173,7 +227,9 @@
       />
     {/each}
   </div>
-  {#if rows.lineCount === 0}<p class="placeholder">{empty ?? 'Nothing to show.'}</p>{/if}
+  {#if rows.lineCount === 0}
+    <div role="row"><div class="placeholder" role="gridcell">{empty ?? 'Nothing to show.'}</div></div>
+  {/if}
 </div>
 
 <style>

@@ -22,7 +22,7 @@ const HANDLES = new Set([
   'depth',
 ]);
 
-function fieldsOf(row: object, fields: Record<string, Cell> = {}): Record<string, Cell> {
+export function fieldsOf(row: object, fields: Record<string, Cell> = {}): Record<string, Cell> {
   const nested: object[] = [];
   for (const [name, value] of Object.entries(row) as [string, unknown][]) {
     if (
@@ -46,8 +46,8 @@ function fieldsOf(row: object, fields: Record<string, Cell> = {}): Record<string
 }
 
 /** Every row, fetched or not, of the top level and of the branches that are open. */
-export async function csvRows<Row>({ source, top }: RowTree<Row>): Promise<Record<string, Cell>[]> {
-  const all: Record<string, Cell>[] = [];
+export async function allRows<Row>({ source, top }: RowTree<Row>): Promise<{ row: Row; level: number }[]> {
+  const all: { row: Row; level: number }[] = [];
   async function add(branch: Branch<Row>): Promise<void> {
     const open = new Map(branch.open.map((entry) => [entry.index, entry.children]));
     for (let offset = 0, total = 1; offset < total; offset += PAGE_ROWS) {
@@ -58,7 +58,7 @@ export async function csvRows<Row>({ source, top }: RowTree<Row>): Promise<Recor
           'It has more rows than a spreadsheet takes. Filter it, or save a query from the SQL view.',
         );
       for (const [at, row] of page.rows.entries()) {
-        all.push(fieldsOf(Object(row) as object, source.expandable ? { level: branch.level } : {}));
+        all.push({ row, level: branch.level });
         const children = open.get(offset + at);
         if (children) await add(children);
       }
@@ -66,4 +66,11 @@ export async function csvRows<Row>({ source, top }: RowTree<Row>): Promise<Recor
   }
   await add(top);
   return all;
+}
+
+export async function csvRows<Row>(rows: RowTree<Row>): Promise<Record<string, Cell>[]> {
+  const isTree = rows.source.expandable !== undefined;
+  return (await allRows(rows)).map(({ row, level }) =>
+    fieldsOf(Object(row) as object, isTree ? { level } : {}),
+  );
 }

@@ -37,6 +37,7 @@
 
 <Table
   label="Stack"
+  chain="Stack"
   {rows}
   columns={[
     { title: `${threadName(thread)}, innermost first`, width: 'minmax(120px, 2.6fr)', cell: name },

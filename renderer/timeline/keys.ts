@@ -1,10 +1,21 @@
 import type { Navigation } from '../trace/navigation.svelte.ts';
+import type { KeyUse } from '../ui/keys.ts';
 import { lengthOf } from './scale.ts';
 import type { Viewport } from './viewport.svelte.ts';
 
 export const ZOOM_STEP = 1.6;
 const CURSOR_STEPS = 50;
 const PAN_STEPS = 8;
+
+export const TIME_KEYS: KeyUse[] = [
+  ['← →', 'Move the cursor'],
+  ['Shift+← →', 'Select a time'],
+  ['Escape', 'Clear it'],
+  ['Enter', 'Zoom to it'],
+  ['+ −, W S', 'Zoom'],
+  ['A D', 'Pan'],
+  ['0', 'Show all'],
+];
 
 type Key = Pick<KeyboardEvent, 'key' | 'shiftKey' | 'ctrlKey' | 'metaKey' | 'altKey'>;
 

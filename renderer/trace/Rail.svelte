@@ -1,7 +1,10 @@
 <script lang="ts">
+  import { ACTIONS } from '../../shared/actions.ts';
   import type { TraceInfo } from '../../shared/contract.ts';
   import { formatBytes, formatCount, formatDuration, plural } from '../../shared/format.ts';
+  import { focusView } from '../shell/panes.ts';
   import SelectedTime from '../timeline/SelectedTime.svelte';
+  import { keysOf } from '../ui/keys.ts';
   import type { View } from './navigation.svelte.ts';
   import { getTrace } from './trace.svelte.ts';
 
@@ -22,43 +25,50 @@
     return warnings > 0 ? plural(warnings, 'warning') : '';
   });
 
+  /** The figure beside each view's name, or false if this trace does not have the view. */
+  const figures: Record<View, string | false> = $derived({
+    overview: attention,
+    timeline: info.hasTimeline && (trace.timeline.value ? formatDuration(trace.timeline.value.duration) : ''),
+    profile: info.hasSamples && profileWeight,
+    threads: info.threadCount > 0 && formatCount(info.threadCount),
+    memory: info.hasHeap && (info.heap ? formatBytes(info.heap.bytes) : ''),
+    growth: trace.tab.comparison !== null && '',
+    modules: moduleCount > 0 && formatCount(moduleCount),
+    notes: trace.notes.list.length > 0 ? formatCount(trace.notes.list.length) : '',
+    sql: '',
+  });
+  const views = $derived((Object.keys(figures) as View[]).filter((view) => figures[view] !== false));
+
+  function titleOf(view: View): string {
+    return view !== 'growth' ? ACTIONS[view].title : info.hasHeap ? 'Growth' : 'Changes';
+  }
+
+  function enter(view: View): void {
+    navigation.view = view;
+    void focusView();
+  }
+
+  $effect(() => trace.offer(() => Object.fromEntries(views.map((view) => [view, () => enter(view)]))));
+
   // A restored view, or the end of a comparison, can lead to one that this trace does not have.
+  // Modules arrive later than the rest.
   $effect(() => {
-    const has: Partial<Record<View, boolean>> = {
-      timeline: info.hasTimeline,
-      memory: info.hasHeap,
-      profile: info.hasSamples,
-      growth: Boolean(trace.tab.comparison),
-    };
-    if (has[navigation.view] === false)
-      navigation.view = has.memory ? 'memory' : has.profile ? 'profile' : 'overview';
+    if (navigation.view === 'modules' || views.includes(navigation.view)) return;
+    navigation.view = info.hasHeap ? 'memory' : info.hasSamples ? 'profile' : 'overview';
   });
 </script>
 
-{#snippet item(view: View, title: string, figure: string)}
-  <button
-    aria-current={navigation.view === view ? 'page' : undefined}
-    onclick={() => (navigation.view = view)}
-  >
-    <span class="title">{title}</span>
-    <span class="muted clip">{figure}</span>
-  </button>
-{/snippet}
-
 <nav aria-label="Views">
-  {@render item('overview', 'Overview', attention)}
-  {#if trace.timeline.value}{@render item(
-      'timeline',
-      'Timeline',
-      formatDuration(trace.timeline.value.duration),
-    )}{/if}
-  {#if info.hasSamples}{@render item('profile', 'Profile', profileWeight)}{/if}
-  {#if info.threadCount > 0}{@render item('threads', 'Threads', formatCount(info.threadCount))}{/if}
-  {#if info.heap}{@render item('memory', 'Memory', formatBytes(info.heap.bytes))}{/if}
-  {#if trace.tab.comparison}{@render item('growth', info.hasHeap ? 'Growth' : 'Changes', '')}{/if}
-  {#if moduleCount > 0}{@render item('modules', 'Modules', formatCount(moduleCount))}{/if}
-  {@render item('notes', 'Notes', trace.notes.list.length > 0 ? formatCount(trace.notes.list.length) : '')}
-  {@render item('sql', 'SQL', '')}
+  {#each views as view (view)}
+    <button
+      aria-current={navigation.view === view ? 'page' : undefined}
+      title={keysOf(view)}
+      onclick={() => (navigation.view = view)}
+    >
+      <span class="title">{titleOf(view)}</span>
+      <span class="muted clip">{figures[view]}</span>
+    </button>
+  {/each}
   <SelectedTime />
 </nav>
 

@@ -1,13 +1,16 @@
 <script lang="ts">
   import type { TraceInfo } from '../../shared/contract.ts';
   import { formatShare } from '../../shared/format.ts';
+  import type { Connection } from '../shell/connection.svelte.ts';
   import SourceSettings from '../source/SourceSettings.svelte';
   import AttachLog from '../timeline/AttachLog.svelte';
+  import Spinner from '../ui/Spinner.svelte';
 
   interface Props {
     info: TraceInfo;
+    line: Connection;
   }
-  const { info }: Props = $props();
+  const { info, line }: Props = $props();
 
   const coverage = $derived(
     info.heap?.bytesWithSource
@@ -19,6 +22,12 @@
 <footer>
   <span class="clip">{[...info.facts, ...coverage].join(' · ')}</span>
   <span class="push"></span>
+  {#if line.isSlow}
+    <span class="working">
+      <Spinner /> Working…
+      <button class="link" aria-label="Cancel the query" onclick={() => line.cancel()}>Cancel</button>
+    </span>
+  {/if}
   <AttachLog />
   <SourceSettings title="Source folders…" />
 </footer>
@@ -36,5 +45,11 @@
     background: var(--chrome);
     color: var(--muted);
     font-size: 12px;
+  }
+  .working {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 8px;
   }
 </style>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { TraceSource } from '../../shared/contract.ts';
   import type { TabState } from '../../shared/desktop.ts';
+  import { baseName } from '../../shared/format.ts';
   import Growth from '../growth/Growth.svelte';
   import Inspector from '../inspector/Inspector.svelte';
   import Memory from '../memory/Memory.svelte';
@@ -9,6 +9,7 @@
   import NotesView from '../notes/NotesView.svelte';
   import Overview from '../overview/Overview.svelte';
   import ProfileView from '../profile/ProfileView.svelte';
+  import type { Connection } from '../shell/connection.svelte.ts';
   import type { Desktop } from '../shell/desktop.svelte.ts';
   import ShareDialog from '../share/ShareDialog.svelte';
   import SqlView from '../sql/SqlView.svelte';
@@ -18,6 +19,7 @@
   import { setHost } from '../ui/host.ts';
   import Kept from '../ui/Kept.svelte';
   import Split from '../ui/Split.svelte';
+  import { hostOf } from './host-of.ts';
   import type { Navigation } from './navigation.svelte.ts';
   import NeedsStage from './NeedsStage.svelte';
   import Rail from './Rail.svelte';
@@ -26,20 +28,17 @@
 
   interface Props {
     /** Fixed for the life of the component. */
-    source: TraceSource;
+    line: Connection;
     desktop: Desktop;
     navigation: Navigation;
     tab: TabState;
     activity: Snippet;
   }
-  const { source, desktop, navigation, tab, activity }: Props = $props();
+  const { line, desktop, navigation, tab, activity }: Props = $props();
 
   // svelte-ignore state_referenced_locally
-  const trace = setTrace(new Trace(source, desktop.commands, navigation, () => tab));
-  setHost({
-    notesOn: (item) => trace.notes.on(item),
-    saveTable: (rows) => (trace.sharing = { table: async () => ({ rows: await rows() }) }),
-  });
+  const trace = setTrace(new Trace(line.source, desktop.commands, navigation, () => tab));
+  setHost(hostOf(trace));
   const { id } = $derived(tab);
   const comparisonId = $derived(tab.comparison?.id);
 
@@ -56,7 +55,8 @@
       <Rail {info} />
       <Split label="Inspector width" direction="horizontal" firstPercent={66}>
         {#snippet first()}
-          <main class="fill">
+          <main class="fill" tabindex="-1">
+            <h1 class="unseen">{baseName(tab.file)}</h1>
             <Kept shown={navigation.view === 'overview'}><Overview {info} /></Kept>
             <!-- Not kept: all its state is in `navigation`, and hidden it would only follow the range for nothing. -->
             {#if navigation.view === 'profile' && trace.samples.profile}<ProfileView
@@ -88,7 +88,7 @@
 </Answered>
 <ShareDialog />
 {@render activity()}
-{#if trace.info.value}<StatusBar info={trace.info.value} />{/if}
+{#if trace.info.value}<StatusBar info={trace.info.value} {line} />{/if}
 
 <style>
   .body {

@@ -1,6 +1,7 @@
 import type { BirpcReturn } from 'birpc';
 import { createContext, untrack } from 'svelte';
-import { SvelteMap } from 'svelte/reactivity';
+import { SvelteMap, SvelteSet } from 'svelte/reactivity';
+import type { ActionId } from '../../shared/actions.ts';
 import type {
   LoadedModule,
   Named,
@@ -23,6 +24,9 @@ import { stepped, visit, type History } from './history.ts';
 import type { MemoryMode, Navigation, Screen } from './navigation.svelte.ts';
 
 export type Commands = BirpcReturn<DesktopCommands, DesktopEvents>;
+
+/** What can be done at the moment. An action that is missing, or false, cannot. */
+export type Handlers = Partial<Record<ActionId, (() => unknown) | false | null>>;
 
 export interface Selection {
   subject: Subject | null;
@@ -49,6 +53,7 @@ export class Trace {
   shownTree: TreeRef | undefined;
   /** Set while the Share dialog is open. With a table, it saves that. */
   sharing: { table?: () => Promise<ExportOrder['table']> } | null = $state.raw(null);
+  readonly #offers = new SvelteSet<() => Handlers>();
   readonly #tab: () => TabState;
 
   /** A link's target: a node of the retained tree, a census key or a thread. A new object for each click. */
@@ -90,6 +95,17 @@ export class Trace {
 
   get selection(): Selection | undefined {
     return this.history?.items[this.history.at];
+  }
+
+  /** The actions that its components offer. */
+  get handlers(): Handlers {
+    return Object.assign({}, ...[...this.#offers].map((offered) => offered())) as Handlers;
+  }
+
+  /** For an effect: returns what withdraws the offer. */
+  offer(handlers: () => Handlers): () => void {
+    untrack(() => this.#offers.add(handlers));
+    return () => void this.#offers.delete(handlers);
   }
 
   has(stage: Stage): boolean {

@@ -14,7 +14,14 @@
 
 <div class="fill answered" aria-busy={answer.loading}>
   {#if answer.error !== null}
-    <div class="failure"><Notice tone="error">{answer.error}</Notice></div>
+    <div class="failure">
+      <Notice tone="error">
+        {answer.error}
+        {#snippet actions()}<button class="control" onclick={() => answer.askAgain()}>
+            Try again
+          </button>{/snippet}
+      </Notice>
+    </div>
   {:else if answer.value !== undefined}
     <div class={['fill', { outdated: answer.loading }]}>{@render children(answer.value)}</div>
   {/if}

@@ -4,10 +4,11 @@
   interface Props {
     label: string;
     open: boolean;
+    width?: number;
     /** Made only while it is open. */
     children: Snippet;
   }
-  let { label, open = $bindable(), children }: Props = $props();
+  let { label, open = $bindable(), width = 560, children }: Props = $props();
 
   /** Left open in a hidden tab, it would block the window unseen. */
   function closeIfHidden(box?: DOMRectReadOnly | null): void {
@@ -25,6 +26,7 @@
   <dialog
     {@attach showModal}
     aria-label={label}
+    style:width="{width}px"
     closedby="any"
     onclose={() => (open = false)}
     bind:contentRect={null, closeIfHidden}
@@ -35,7 +37,6 @@
 
 <style>
   dialog {
-    width: 560px;
     padding: 18px 20px;
     border: 1px solid var(--line);
     border-radius: 10px;

@@ -9,7 +9,6 @@
   }
   let { label, value = $bindable(), onenter }: Props = $props();
 
-  let input: HTMLInputElement;
   let typed = $derived(value);
   let timer: number | undefined;
 
@@ -17,19 +16,13 @@
     clearTimeout(timer);
     timer = window.setTimeout(() => (value = typed), TYPING_PAUSE_MS);
   }
-
-  function focusOnFind(event: KeyboardEvent): void {
-    if (event.key === 'f' && (event.ctrlKey || event.metaKey) && input.checkVisibility()) input.select();
-  }
 </script>
 
-<svelte:window onkeydown={focusOnFind} />
 <input
   class="control"
   type="search"
   aria-label={label}
   placeholder={label}
-  bind:this={input}
   bind:value={typed}
   oninput={typing}
   onkeydown={({ key, shiftKey }) => key === 'Enter' && onenter?.(shiftKey ? -1 : 1)}

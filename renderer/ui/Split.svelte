@@ -8,15 +8,43 @@
     label: string;
     direction: 'horizontal' | 'vertical';
     firstPercent: number;
+    /** The first of two stacked panes is no taller than this, until the user moves the divider. */
+    firstMaxPx?: number;
     first: Snippet;
     second: Snippet;
   }
-  const { label, direction, firstPercent, first, second }: Props = $props();
+  const { label, direction, firstPercent, firstMaxPx, first, second }: Props = $props();
+
+  let group: HTMLElement;
+  let pane: Pane | undefined = $state();
+  let isMoved = $state(false);
+
+  /** The divider must start from where it is seen. */
+  function takeOver({ target }: Event): void {
+    const divider = group.querySelector(':scope > * > [data-pane-resizer]');
+    if (isMoved || firstMaxPx === undefined || target !== divider) return;
+    pane?.resize(Math.min(pane.getSize(), (100 * firstMaxPx) / group.clientHeight));
+    isMoved = true;
+  }
 </script>
 
-<div class="fill">
+<div
+  class="fill"
+  role="presentation"
+  bind:this={group}
+  onpointerdowncapture={takeOver}
+  onfocusincapture={takeOver}
+>
   <PaneGroup {direction} autoSaveId={label}>
-    <Pane class="fill" defaultSize={firstPercent} minSize={20}>{@render first()}</Pane>
+    <Pane
+      class="fill"
+      defaultSize={firstPercent}
+      minSize={20}
+      style={isMoved || !firstMaxPx ? undefined : `max-height: ${firstMaxPx}px`}
+      bind:this={pane}
+    >
+      {@render first()}
+    </Pane>
     <PaneResizer aria-label={label} />
     <Pane class="fill" defaultSize={100 - firstPercent} minSize={20}>{@render second()}</Pane>
   </PaneGroup>

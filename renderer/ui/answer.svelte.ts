@@ -34,6 +34,11 @@ export class Answer<Value> {
     });
   }
 
+  askAgain(): void {
+    this.error = null;
+    this.#turn++;
+  }
+
   #settle(value: Value | undefined, error: string | null): void {
     this.#waiting = false;
     if (this.#outdated) {

@@ -3,8 +3,18 @@ import { getContext, setContext } from 'svelte';
 import type { Cell } from '../../shared/export.ts';
 import type { Markable } from '../../shared/note-marks.ts';
 
+export interface MenuItem {
+  title: string;
+  choose: () => unknown;
+}
+
 export interface Host {
   notesOn(item: Markable): { text: string }[];
+  /** On what is selected. */
+  addNote(): void;
+  copy(text: string): void;
+  /** A null is a line between groups. */
+  showMenu(items: (MenuItem | null)[], at: { x: number; y: number }): void;
   saveTable(rows: () => Promise<Record<string, Cell>[]>): void;
 }
 
@@ -12,3 +22,6 @@ const KEY = Symbol('host');
 
 export const setHost = (host: Host): Host => setContext(KEY, host);
 export const getHost = (): Host | undefined => getContext(KEY);
+
+/** A context menu that the keyboard asked for has no place of its own. */
+export const isByPointer = ({ button, ctrlKey }: MouseEvent): boolean => button === 2 || ctrlKey;

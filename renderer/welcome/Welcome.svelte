@@ -3,6 +3,16 @@
   import X from '@lucide/svelte/icons/x';
   import { baseName } from '../../shared/format.ts';
   import type { Desktop } from '../shell/desktop.svelte.ts';
+  import { keysOf } from '../ui/keys.ts';
+
+  const INPUTS = [
+    ['Haskell', 'Core dumps, eventlogs, .hp and .prof files, ghc-debug snapshots'],
+    ['C, C++, Rust', 'Core dumps, minidumps, perf.data'],
+    ['JavaScript', 'Heap snapshots, CPU and heap profiles, Chrome traces'],
+    ['Java, Android', 'HPROF heap dumps, ANR dumps, method traces'],
+    ['Other profiles', 'pprof, speedscope, collapsed stacks, perf script'],
+    ['Stillframe', 'Traces that others shared, and folders from “stillframe capture”'],
+  ];
 
   interface Props {
     desktop: Desktop;
@@ -15,15 +25,18 @@
   <div class="sheet">
     <h1>Stillframe</h1>
     <p class="lead muted">
-      See why a program crashed, where its threads were stuck and what kept its memory alive. Opens core dumps
-      and minidumps of Haskell, C, C++ and Rust programs, and ghc-debug snapshots.
+      See why a program crashed, where its time went and what kept its memory alive. Nothing leaves this
+      machine.
     </p>
     <div class="actions">
-      <button class="control primary" onclick={() => commands.chooseTraces()}>
-        <FolderOpen size={15} /> Open a dump…
+      <button class="control primary" onclick={() => commands.runAction('open')}>
+        <FolderOpen size={15} /> Open a file…
       </button>
-      <button class="control" onclick={() => commands.openSample()}>Open the sample</button>
-      <span class="muted">or drop a file here</span>
+      <button class="control" onclick={() => commands.runAction('open-sample')}>Open the sample</button>
+      <span class="muted">or drop one here</span>
+      <button class="link push" title={keysOf('palette')} onclick={() => (desktop.dialog = 'palette')}>
+        All commands
+      </button>
     </div>
 
     {#if desktop.state.recents.length > 0}
@@ -47,6 +60,14 @@
       </ul>
     {/if}
 
+    <h2 class="caption">What it opens</h2>
+    <dl>
+      {#each INPUTS as [kind, files] (kind)}
+        <dt>{kind}</dt>
+        <dd>{files}</dd>
+      {/each}
+    </dl>
+
     <h2 class="caption">How to make a core dump</h2>
     <ol>
       <li>
@@ -58,7 +79,7 @@
         Dump the running program. It pauses while the file is written, then carries on.
         <code>gcore PID</code>
       </li>
-      <li>Keep the executable beside the core, and open the core here. Nothing leaves this machine.</li>
+      <li>Keep the executable beside the core, and open the core here.</li>
     </ol>
   </div>
 </main>
@@ -70,7 +91,7 @@
   .sheet {
     width: min(600px, 90%);
     margin: auto;
-    padding: 32px 0 64px;
+    padding: 32px 0;
   }
   h1 {
     font-size: 30px;
@@ -91,7 +112,7 @@
     padding-inline: 14px;
   }
   h2 {
-    margin: 36px 0 8px;
+    margin: 28px 0 8px;
   }
   ul li {
     display: flex;

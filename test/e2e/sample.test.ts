@@ -37,7 +37,10 @@ test('leads from the welcome screen to the marked source of the leak', () => wal
 test('opens the editor where the mark starts', async () => {
   const editor = recordingEditor('code');
   await answerDialogs(window.app, editor.program);
-  await clickMenu(window.app, 'Choose Editor…');
+  await clickMenu(window.app, 'Settings…');
+  await page.getByRole('button', { name: 'Choose editor…' }).click();
+  await page.getByText(editor.program).waitFor();
+  await page.getByRole('button', { name: 'Done' }).click();
   await inspector(page).getByRole('button', { name: 'Open in editor' }).click();
 
   const path = join(dirname(SAMPLE), 'src', 'Cache.hs');

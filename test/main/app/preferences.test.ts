@@ -14,13 +14,13 @@ test('keeps traces with their options, newest first and each once', async () => 
   const preferences = await Preferences.load(path);
   for (const file of ['/a', '/b', '/c', '/a']) preferences.remember(trace(file));
   preferences.forget('/b');
-  preferences.editor = '/bin/editor';
+  preferences.change({ editor: '/bin/editor', theme: 'dark' });
   await preferences.saved();
 
   const loaded = await Preferences.load(path);
   expect(loaded.files).toEqual(['/a', '/c']);
   expect(loaded.recall('/c')).toEqual(trace('/c'));
-  expect(loaded.editor).toBe('/bin/editor');
+  expect(loaded.settings).toEqual({ editor: '/bin/editor', theme: 'dark', symbolFolders: [] });
 });
 
 test.each(['{"edit', '{"editor":null,"traces":[{"request":7}]}'])('starts afresh from %s', async (text) => {
