@@ -110,14 +110,15 @@ export class Outgoing {
 
   private ownSources(notes: Note[]): SharedSource[] {
     const { data, queries } = this.own;
-    const whole = this.sharing.withSource ? wholeFiles(data.file.rows('locations'), queries.source) : [];
+    const find: TraceQueries['source'] = (location) => queries.source(location);
+    const whole = this.sharing.withSource ? wholeFiles(data.file.rows('locations'), find) : [];
     const wholeKeys = new Set(whole.map(sourceKey));
     const noted = queries.place(notes.map(({ anchor }) => anchor)).flatMap(({ location }) => location ?? []);
     return [
       ...whole,
       ...excerptsAround(
         noted.filter((location) => !wholeKeys.has(sourceKey(location))),
-        queries.source,
+        find,
       ),
     ];
   }

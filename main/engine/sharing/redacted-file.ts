@@ -121,7 +121,7 @@ export class RedactedFile extends TraceFile {
   readonly scrub = (text: string): string => this.scrubber()(text);
 
   override rows<Table extends keyof Rows>(table: Table): Rows[Table][] {
-    const policy = POLICY[table] as 'all' | 'none' | ((row: Rows[Table], withValues: boolean) => Rows[Table]);
+    const policy = POLICY[table];
     if (policy === 'none') return [];
     return super
       .rows(table)

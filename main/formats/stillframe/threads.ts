@@ -1,8 +1,23 @@
+import { PairIndex } from '../../models/interning.ts';
 import type { Samples } from '../../models/samples.ts';
 import { NO_STACK, type Stacks, type ThreadDump } from '../../models/stacks.ts';
 import { MAX_FIGURE } from '../../store/portable/layout.ts';
 import type { PortableReader } from '../../store/portable/reader.ts';
 import { allWithin, check, haveLength, risesTo } from './checks.ts';
+
+/** A call tree has a node for each repeat, though the file has only their number. */
+const MAX_REPEATS = 20_000_000;
+
+/** Runs of one frame on one stack share their nodes. */
+function repeatCount({ parent, frame, repeat }: Stacks): number {
+  const [runs, longest] = [new PairIndex(), [] as number[]];
+  repeat.forEach((length, stack) => {
+    if (length === 1) return;
+    const run = runs.intern(parent[stack], frame[stack]);
+    longest[run] = Math.max(longest.at(run) ?? 0, length - 1);
+  });
+  return longest.reduce((sum, length) => sum + length, 0);
+}
 
 function readStacks(file: PortableReader, frameCount: number): Stacks {
   const [parent, frame, repeat] = [
@@ -66,5 +81,6 @@ export function readThreads(file: PortableReader): ThreadDump {
     'threads',
   );
   const samples = readSamples(file, stacks.parent.length, frames.length);
+  check(!samples || repeatCount(stacks) <= MAX_REPEATS, 'stacks');
   return { frames, stacks, threads, crash, modules: file.table('modules'), warnings: [], samples };
 }

@@ -42,6 +42,7 @@ function boundsOf(file: PortableReader, rows: Timeline['rows']): Partial<Record<
     timelineTextEnd: [0, file.length('timelineTextWords') * Int32Array.BYTES_PER_ELEMENT + 1],
     runTrack: [0, rows.tracks.length],
     markerEvent: [0, events],
+    pauseGeneration: [NONE, 2 ** 16],
     eventValue: FINITE,
     pointValue: FINITE,
   };

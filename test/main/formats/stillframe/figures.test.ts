@@ -31,6 +31,8 @@ test('of samples and events', async () => {
     'weights that overflow': ({ sampleWeight }) => sampleWeight.fill(1e308),
     'samples out of order': ({ sampleTime }) => sampleTime.reverse(),
     'events out of order': ({ eventTime }) => eventTime.reverse(),
+    'an endless recursion': ({ stackRepeat }) => stackRepeat.fill(2 ** 31 - 1),
+    'endless generations': ({ pauseGeneration }) => pauseGeneration.fill(2 ** 31 - 1),
     'an endless span': ({ spanLength }) => spanLength.fill(1e308),
   });
 });

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { ZodMiniObject } from 'zod/mini';
@@ -8,6 +9,7 @@ import { ghcFixture } from '../../../fixtures/ghc.ts';
 import { hprofFixture } from '../../../fixtures/hprof.ts';
 import { nativeFixture } from '../../../fixtures/native.ts';
 import { perfFixture } from '../../../fixtures/perf.ts';
+import { scratch } from '../../../fixtures/unpacked.ts';
 import { annotate, exported, notesOf, withSource } from '../../engine/sharing/exporting.ts';
 import { ALL, analysed, SAMPLE, SAMPLE_FACTS } from '../../engine/traces.ts';
 
@@ -76,6 +78,28 @@ test.each([
   const shared = await analysed({ file: exported(original, 'stillframe', { withValues: true }) });
   const asSent = JSON.stringify(answersOf(original)).replaceAll('/home/user', '~');
   expect(JSON.parse(JSON.stringify(answersOf(shared)))).toEqual(JSON.parse(asSent));
+});
+
+test('a V8 snapshot with allocation stacks has the same figures without its values', async () => {
+  const { folder } = scratch();
+  const program =
+    'kept = [1, 2].map((n) => ({ ["Key-" + 7]: Array(5000).fill(n) })); v8.writeHeapSnapshot("heap")';
+  execFileSync(process.execPath, ['--track-heap-objects', '-e', program], { cwd: folder, env: {} });
+  const original = await analysed({ file: join(folder, 'heap') });
+  const shared = await analysed({ file: exported(original) });
+  const figuresOf = (trace) => [
+    trace.info().heap,
+    trace.findings(),
+    trace
+      .census({ ...ALL, by: 'type', sort: 'bytes' })
+      .rows.map(({ count, bytes, retained }) => `${count} ${bytes} ${retained}`)
+      .sort(),
+    trace.objects({ offset: 0, limit: 50 }).rows.map(({ id, retained }) => [id, retained]),
+    trace.profiles(),
+    trace.retainerSets(ALL).total,
+  ];
+  expect(original.profiles()).not.toEqual([]);
+  expect(figuresOf(shared)).toEqual(figuresOf(original));
 });
 
 test.each(MODEL_TABLES)('the file has every field that the library keeps in %s', (table) => {
