@@ -6,6 +6,7 @@ import { addDiffCommand } from './commands/diff.ts';
 import { addExportCommand } from './commands/export.ts';
 import { addHeapCommand } from './commands/heap.ts';
 import { addInspectCommand } from './commands/inspect.ts';
+import { addLibraryCommand } from './commands/library.ts';
 import { addModulesCommand } from './commands/modules.ts';
 import { addNoteCommand } from './commands/note.ts';
 import { addObjectsCommand } from './commands/objects.ts';
@@ -50,6 +51,7 @@ addNoteCommand(program);
 addExportCommand(program);
 addSqlCommand(program);
 addCaptureCommand(program);
+addLibraryCommand(program);
 
 /** Without this, `stillframe stack core` would open a window on two files. */
 function refuseMistypedCommand(word = ''): void {

@@ -1,6 +1,7 @@
 import type { TraceQueries } from '../../shared/contract.ts';
 import type { TraceIdentity } from '../../shared/ingest.ts';
 import type { SourceSettings } from '../../shared/source.ts';
+import { holdInput, keyOf } from '../store/library.ts';
 import { identityOf } from '../store/schema.ts';
 import { TraceFile } from '../store/trace-file.ts';
 import { Original } from './original.ts';
@@ -30,6 +31,8 @@ function openSide(tracePath: string): Side {
 export function openTrace(tracePath: string, sources: () => SourceSettings): OpenTrace {
   const current = openSide(tracePath);
   const { data } = current;
+  const letGo = holdInput(keyOf(tracePath));
+  let letBaselineGo = (): void => {};
   let baseline: Side | null = null;
   const original = new Original(data);
   const contents = (): ReturnType<Original['contents']> => original.contents();
@@ -56,11 +59,17 @@ export function openTrace(tracePath: string, sources: () => SourceSettings): Ope
     setBaseline(path) {
       baseline?.data.file.close();
       baseline = path === null ? null : openSide(path);
+      // So that subjects which refer to the baseline mean the same to a restarted process.
+      if (baseline) current.selections.compareIds(baseline.data);
+      letBaselineGo();
+      if (path !== null) letBaselineGo = holdInput(keyOf(path));
     },
     close() {
       original.close();
       baseline?.data.file.close();
       data.file.close();
+      letGo();
+      letBaselineGo();
     },
   };
 }

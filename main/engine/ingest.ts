@@ -1,11 +1,13 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import type { OpenRequest, ReportProgress, Stage, TraceIdentity } from '../../shared/ingest.ts';
 import { recycling, release } from '../models/columns.ts';
-import { evictOldest, markUsed, sweepLibrary } from '../store/library.ts';
+import { evictOldest, markUsed } from '../store/library-contents.ts';
+import { holdInput, sweepLibrary, tryToRemove } from '../store/library.ts';
 import { identityOf } from '../store/schema.ts';
 import { DamagedTraceError, TraceFile } from '../store/trace-file.ts';
 import { withNotebook } from './notes/notebooks.ts';
 import { type OpenInput, openInput, unpackInput } from './open-input.ts';
+import { explainShortage } from './room.ts';
 import { runStage, stagesFor } from './stages/plan.ts';
 
 export interface IngestOptions {
@@ -22,24 +24,32 @@ function runStages(request: OpenRequest, input: OpenInput, options: IngestOption
   // The file is made only when there is a first stage to put in it.
   let opened: TraceFile | undefined;
   const trace = (): TraceFile => (opened ??= new TraceFile(tracePath, 'create'));
+  const letGo = holdInput(input.key);
   try {
     for (const stage of stagesFor(through)) {
       if (!existsSync(tracePath) || !trace().stages().includes(stage)) {
         const result = runStage(stage, { request, input, trace, onProgress });
-        evictOldest(input.key);
+        input.checkUnchanged();
+        evictOldest();
         trace().commit(stage, result);
         release(...Object.values(result.columns ?? {}));
       }
       const identity = identityOf(trace().rows('origin')[0]);
+      if (stage === 'threads') markUsed(input.key, request.file);
       const { shared } = input.snapshot;
       // Every time, since the library's notes and its analyses come and go separately.
       if (stage === 'threads' && shared)
         withNotebook(identity.fingerprint, (notes) => notes.merge(shared.notes()));
       onStage?.(tracePath, stage, identity);
     }
-    markUsed(tracePath);
+    evictOldest();
+  } catch (error) {
+    // That would be the cause, whatever a parser made of it.
+    input.checkUnchanged();
+    throw error;
   } finally {
     opened?.close();
+    letGo();
   }
 }
 
@@ -58,8 +68,10 @@ export async function ingest(request: OpenRequest, options: IngestOptions = {}):
       recycling(() => runStages(request, opened, options));
     }
     return input.tracePath;
+  } catch (error) {
+    throw explainShortage(error);
   } finally {
     input?.close();
-    if (!input || !existsSync(input.tracePath)) for (const copy of copies) rmSync(copy, { force: true });
+    if (!input || !existsSync(input.tracePath)) copies.forEach(tryToRemove);
   }
 }

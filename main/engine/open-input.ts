@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { OpenRequest, ReportProgress } from '../../shared/ingest.ts';
 import { InputError } from '../../shared/problems.ts';
 import { compressionOf, unpack } from '../formats/compression/unpack.ts';
@@ -9,15 +10,18 @@ import { asUtf8, markedEncoding } from '../io/encoding.ts';
 import { fingerprint } from '../io/fingerprint.ts';
 import { InputFile, readHead } from '../io/input-file.ts';
 import type { Snapshot } from '../models/snapshot.ts';
-import { libraryPath, partialPath } from '../store/library.ts';
+import { libraryPath } from '../store/library.ts';
 import { remembered } from '../store/remembered.ts';
 import { TABLES } from '../store/schema.ts';
 import { aboutLog, withLog } from './attached-log.ts';
+import { copyOnce } from './plain-copy.ts';
+import { requireDisk } from './room.ts';
 
 /** Raise this when an importer or an analysis gives other results, so that stored ones are redone. */
 const ANALYSIS_VERSION = 2;
 const LOG_MARK = '-with-';
 const MAGIC_BYTES = 16;
+const CHANGED = 'it has changed since it was opened. Open it again once nothing is writing to it.';
 
 export interface OpenInput {
   /** Changes whenever the file does. */
@@ -27,6 +31,8 @@ export interface OpenInput {
   format: string;
   snapshot: Snapshot;
   fingerprint(): string;
+  /** Throws an InputError if what has been read since it was opened may be of two versions of the file. */
+  checkUnchanged(): void;
   close(): void;
 }
 
@@ -34,6 +40,7 @@ export interface OpenInput {
 interface Given {
   path: string;
   key: string;
+  fingerprint: string;
   compression: ReturnType<typeof compressionOf>;
   plainPath: string;
 }
@@ -46,11 +53,13 @@ function look(path: string, owner?: Given): Given {
   const file = new InputFile(path);
   try {
     // A fingerprint only samples a large file, so the date and place count too.
-    const key = hashOf(fingerprint(file), path, file.modifiedMs);
+    const print = fingerprint(file);
+    const key = hashOf(print, path, file.modifiedMs);
     const compression = compressionOf(readHead(file, MAGIC_BYTES));
     return {
       path,
       key,
+      fingerprint: print,
       compression,
       plainPath: compression ? libraryPath(owner?.key ?? key, `${key}.unpacked`) : path,
     };
@@ -77,30 +86,39 @@ function lookAtAll({ file, exe }: OpenRequest): [dump: Given, exe?: Given] {
 const utf8Path = ({ key }: Given): string => libraryPath(key, 'utf8.unpacked');
 
 /** Gives text with a byte order mark a copy in plain UTF-8, so that no format meets another encoding. */
-function copyAsUtf8(given: Given, made: string[]): void {
+async function copyAsUtf8(given: Given, made: string[]): Promise<void> {
   const file = new InputFile(given.plainPath);
   try {
     const encoding = markedEncoding(file);
-    if (!encoding || existsSync(utf8Path(given))) return;
-    const partial = partialPath(utf8Path(given));
-    const copy = new SparseFile(partial);
-    made.push(partial, utf8Path(given));
-    try {
-      for (const bytes of asUtf8(file, encoding)) copy.append(bytes);
-    } finally {
-      copy.close();
-    }
-    renameSync(partial, utf8Path(given));
+    if (!encoding) return;
+    await copyOnce(utf8Path(given), made, async (partial) => {
+      const copy = new SparseFile(partial);
+      try {
+        for (const bytes of asUtf8(file, encoding)) {
+          copy.append(bytes);
+          // Lets Ctrl-C be heard.
+          await nextTurn();
+        }
+      } finally {
+        copy.close();
+      }
+    });
   } finally {
     file.close();
   }
 }
 
+/** A copy is named by its input's key, so that of a file that has changed is not there. */
+function openCopy(path: string): InputFile {
+  if (!existsSync(path)) throw new InputError(CHANGED);
+  return new InputFile(path);
+}
+
 function openContent(given: Given): InputFile {
-  const file = new InputFile(given.plainPath);
+  const file = given.compression ? openCopy(given.plainPath) : new InputFile(given.path);
   if (!markedEncoding(file)) return file;
   file.close();
-  return new InputFile(utf8Path(given));
+  return openCopy(utf8Path(given));
 }
 
 /** Unpacks what is compressed or encoded into the library, once. Adds the copies that it makes to `made`. */
@@ -111,18 +129,18 @@ export async function unpackInput(
 ): Promise<void> {
   const all = lookAtAll(request);
   for (const { path, compression, plainPath } of all.filter((given) => given !== undefined)) {
-    if (!compression || existsSync(plainPath)) continue;
-    const partial = partialPath(plainPath);
+    if (!compression) continue;
     try {
-      await unpack(compression, path, partial, onProgress);
-      renameSync(partial, plainPath);
-      made.push(plainPath);
+      await copyOnce(plainPath, made, (partial) => {
+        // Zeros take no room in the copy, but they take next to none of a compressed file either.
+        requireDisk(statSync(path).size / 2);
+        return unpack(compression, path, partial, onProgress);
+      });
     } catch (error) {
-      rmSync(partial, { force: true });
       throw path === request.file ? error : aboutExecutable(path, error);
     }
   }
-  copyAsUtf8(all[0], made);
+  await copyAsUtf8(all[0], made);
   const { eventlog } = request;
   if (eventlog === undefined) return;
   await unpackInput({ file: eventlog }, made, onProgress).catch((error: unknown) => {
@@ -149,6 +167,12 @@ function openAlone(request: OpenRequest): OpenInput {
       format: format.id,
       snapshot,
       fingerprint: () => fingerprint(file),
+      checkUnchanged() {
+        const change = file.change();
+        // The log of a running program grows, and that leaves what was there as it was.
+        if (change === 'none' || (change === 'grown' && fingerprint(file) === dump.fingerprint)) return;
+        throw new InputError(CHANGED);
+      },
       close() {
         snapshot.close();
         file.close();
@@ -173,6 +197,14 @@ export function openInput(request: OpenRequest): OpenInput {
       ...input,
       tracePath: `${withoutLog(input.tracePath)}${LOG_MARK}${hashOf(log.tracePath)}.sqlite`,
       snapshot: withLog(input.snapshot, log.snapshot, eventlog),
+      checkUnchanged() {
+        input.checkUnchanged();
+        try {
+          log?.checkUnchanged();
+        } catch (error) {
+          throw aboutLog(eventlog, error);
+        }
+      },
       close,
     };
   } catch (error) {

@@ -15,7 +15,10 @@ export class Original {
 
   /** Null if the format has none. Throws an InputError if the dump has gone or changed. */
   contents(): Contents | null {
-    if (this.opened !== undefined) return this.opened;
+    if (this.opened !== undefined) {
+      this.input?.checkUnchanged();
+      return this.opened;
+    }
     this.close();
     // The log of a program that still runs goes on changing, and has no part in the contents.
     this.input = openInput({ ...this.data.rows('origin')[0].request, eventlog: undefined });

@@ -51,6 +51,13 @@ export class InputFile implements ByteSource {
     }
   }
 
+  /** Since it was opened. Moving, replacing or deleting it changes nothing that is read here. */
+  change(): 'none' | 'grown' | 'rewritten' {
+    const { size, mtimeMs } = fstatSync(this.descriptor);
+    if (size > this.size) return 'grown';
+    return size === this.size && mtimeMs === this.modifiedMs ? 'none' : 'rewritten';
+  }
+
   close(): void {
     closeSync(this.descriptor);
   }

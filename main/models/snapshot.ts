@@ -20,6 +20,11 @@ export interface Run {
   pid: number | null;
 }
 
+export interface HeapSize {
+  objects: number;
+  references: number;
+}
+
 /** An opened input. Opening is quick; each model is read when it is asked for. */
 export interface Snapshot {
   /** Identifies the other files that the models depend on. An analysis is reused only if this is the same. */
@@ -31,6 +36,8 @@ export interface Snapshot {
   /** These two are left out by an input without a heap. */
   readHeap?(onProgress: ReportProgress): Heap;
   contents?(stored: StoredHeap): Contents;
+  /** Only where that is known without reading the heap. */
+  heapSize?(): HeapSize;
   /** Left out by an input without one. It fills `builder` and finishes it. */
   readTimeline?(
     builder: TimelineBuilder,

@@ -1,12 +1,17 @@
 // The library keeps analyses, and unpacked copies of compressed inputs. All of it can be made again.
 // The name of each file starts with the key of the input that it belongs to.
-import { mkdirSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { InputError } from '../../shared/problems.ts';
 
-const MAX_LIBRARY_BYTES = 20e9;
-const PARTIAL = /\.(\d+)\.partial$/;
+export const MAKE_ROOM =
+  'Free some space, as "stillframe library --clear" does, or set STILLFRAME_HOME to a folder on a larger disk.';
+export const CHOOSE_FOLDER = 'Set STILLFRAME_HOME to a folder that you may write.';
+
+const OTHERS_ACCESS = 0o077;
+/** SQLite names its journal after the file. */
+const PARTIAL = /\.(\d+)\.partial(-journal)?$/;
 
 export function libraryHome(): string {
   const { STILLFRAME_HOME, XDG_DATA_HOME, LOCALAPPDATA } = process.env;
@@ -21,16 +26,22 @@ export function libraryFolder(name = ''): string {
   const folder = join(libraryHome(), name);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
+    // A copy or a backup may have opened it up. The home itself can be a folder of the user's, so it is left be.
+    if (name && process.platform !== 'win32' && statSync(folder).mode & OTHERS_ACCESS)
+      chmodSync(folder, 0o700);
   } catch (error) {
     const cause = (error as NodeJS.ErrnoException).code;
     throw new InputError(
-      `the library, ${folder}, cannot be made (${cause}). Set STILLFRAME_HOME to a folder that you may write.`,
+      `the library, ${folder}, cannot be made, or made private (${cause}). ${CHOOSE_FOLDER}`,
     );
   }
   return folder;
 }
 
-const tracesFolder = (): string => libraryFolder('traces');
+export const tracesFolder = (): string => libraryFolder('traces');
+const holdsFolder = (): string => libraryFolder('in-use');
+
+export const keyOf = (path: string): string => basename(path).split('.')[0];
 
 export function libraryPath(inputKey: string, name: string): string {
   return join(tracesFolder(), `${inputKey}.${name}`);
@@ -55,36 +66,42 @@ export function isAbandoned(name: string): boolean {
   return owner !== undefined && !isRunning(Number(owner));
 }
 
+/** It can fail on a read-only disk, and on Windows while the file is open. */
+export function tryToRemove(path: string): boolean {
+  try {
+    rmSync(path, { force: true, recursive: true });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The files that last only as long as their process. */
+function temporaryFiles(): string[] {
+  return [tracesFolder(), holdsFolder()].flatMap((folder) =>
+    readdirSync(folder).flatMap((name) => (PARTIAL.test(name) ? join(folder, name) : [])),
+  );
+}
+
 /** Removes what killed processes left half written. */
 export function sweepLibrary(): void {
-  const folder = tracesFolder();
-  for (const name of readdirSync(folder).filter(isAbandoned)) rmSync(join(folder, name), { force: true });
+  temporaryFiles().filter(isAbandoned).forEach(tryToRemove);
 }
 
-export function markUsed(path: string): void {
-  const now = new Date();
-  utimesSync(path, now, now);
-}
+let holdCount = 0;
 
-/** Removes the inputs used longest ago, never `keptKey`, until the library is within its size. */
-export function evictOldest(keptKey: string, maxBytes = MAX_LIBRARY_BYTES): void {
-  const folder = tracesFolder();
-  const inputs = Map.groupBy(readdirSync(folder), (name) => name.split('.')[0]);
-  const entries = [...inputs].map(([key, names]) => {
-    const stats = names.flatMap((name) => statSync(join(folder, name), { throwIfNoEntry: false }) ?? []);
-    // Unpacked copies are sparse, so count the blocks in use.
-    const bytes = stats.reduce((sum, { blocks }) => sum + blocks * 512, 0);
-    return { key, names, bytes, usedMs: Math.max(...stats.map(({ mtimeMs }) => mtimeMs)) };
-  });
-  let total = entries.reduce((sum, { bytes }) => sum + bytes, 0);
-  for (const { key, names, bytes } of entries.sort((a, b) => a.usedMs - b.usedMs)) {
-    if (total <= maxBytes) return;
-    if (key === keptKey || names.some((name) => PARTIAL.test(name))) continue;
-    try {
-      for (const name of names) rmSync(join(folder, name), { force: true });
-      total -= bytes;
-    } catch {
-      // Windows does not remove a file that is open. It goes next time.
-    }
+/** Keeps every process from evicting an input's files, until the result is called or this process ends. */
+export function holdInput(key: string): () => void {
+  const path = partialPath(join(holdsFolder(), `${key}.${holdCount++}`));
+  try {
+    writeFileSync(path, '');
+  } catch {
+    // What is stored can be read without it, on a full or read-only disk.
   }
+  return () => void tryToRemove(path);
+}
+
+/** The inputs that a running process holds or is writing. */
+export function busyKeys(): Set<string> {
+  return new Set(temporaryFiles().flatMap((path) => (isAbandoned(path) ? [] : keyOf(path))));
 }

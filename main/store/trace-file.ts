@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import Sqlite, { type Database } from 'better-sqlite3';
 import type { Stage } from '../../shared/ingest.ts';
@@ -13,11 +12,14 @@ import {
   encodeChunk,
   type EncodedChunk,
 } from './chunks.ts';
+import { CHOOSE_FOLDER, MAKE_ROOM, tryToRemove } from './library.ts';
 import { readRows, writeRows } from './rows.ts';
 import { APPLICATION_ID, type Columns, type Rows, schemaSql } from './schema.ts';
 
 /** Another process may be writing a stage of a large heap. */
 const BUSY_TIMEOUT_MS = 120_000;
+/** A file is named after its schema, so it has another only if it is damaged. */
+const SCHEMA_DAMAGE = /^(no such column|unsupported file format)|already exists$/;
 
 /** Everything that one stage adds to a trace. */
 export interface StageResult {
@@ -43,7 +45,9 @@ export class TraceFile {
 
   constructor(path: string, mode: 'create' | 'existing') {
     this.path = path;
-    this.database = new Sqlite(path, { fileMustExist: mode === 'existing', timeout: BUSY_TIMEOUT_MS });
+    this.database = this.guarded(
+      () => new Sqlite(path, { fileMustExist: mode === 'existing', timeout: BUSY_TIMEOUT_MS }),
+    );
     this.guarded(() => {
       // An analysis can be redone, so it does not wait for the disk; checksums catch a power cut instead.
       // The rollback journal costs nothing for pages that are only appended, where WAL writes them twice.
@@ -163,22 +167,21 @@ export class TraceFile {
     try {
       return action();
     } catch (error) {
+      // Only a stored value is parsed here.
+      if (error instanceof SyntaxError) throw this.discard();
       if (!(error instanceof Sqlite.SqliteError)) throw error;
-      if (/^SQLITE_(CORRUPT|NOTADB)/.test(error.code)) throw this.discard();
+      if (/^SQLITE_(CORRUPT|NOTADB)/.test(error.code) || SCHEMA_DAMAGE.test(error.message))
+        throw this.discard();
       if (!/^SQLITE_(FULL|IOERR|READONLY|CANTOPEN|BUSY)/.test(error.code)) throw error;
-      throw new InputError(
-        `its analysis could not be kept in ${this.path}: ${error.message}. Free some space there, or set STILLFRAME_HOME.`,
-      );
+      const advice = /^SQLITE_(FULL|IOERR)/.test(error.code) ? MAKE_ROOM : CHOOSE_FOLDER;
+      throw new InputError(`its analysis could not be kept in ${this.path}: ${error.message}. ${advice}`);
     }
   }
 
   private discard(): DamagedTraceError {
     this.database.close();
-    try {
-      rmSync(this.path, { force: true });
-    } catch {
-      // Windows keeps a file that another process has open. The last one to notice the damage removes it.
-    }
+    // Windows keeps a file that another process has open. The last one to notice the damage removes it.
+    [this.path, `${this.path}-journal`].forEach(tryToRemove);
     return new DamagedTraceError('its stored analysis was damaged, and has been removed. Open it again.');
   }
 }

@@ -2,6 +2,7 @@ import { tallySites } from '../../analysis/census.ts';
 import { type Heap, ROOT } from '../../models/heap.ts';
 import type { ThreadRecord } from '../../models/stacks.ts';
 import type { StageResult } from '../../store/trace-file.ts';
+import { requireRoomFor } from '../room.ts';
 import { begin, type StageContext } from './context.ts';
 
 function objectsOfThreads({ sites, site, address }: Heap, records: ThreadRecord[]): Int32Array {
@@ -13,6 +14,8 @@ function objectsOfThreads({ sites, site, address }: Heap, records: ThreadRecord[
 }
 
 export function censusStage(context: StageContext): StageResult {
+  const size = context.input.snapshot.heapSize?.();
+  if (size) requireRoomFor(size);
   const heap = context.input.snapshot.readHeap?.(context.onProgress);
   if (!heap) return {};
   begin(context, 'Storing the heap');

@@ -4,11 +4,13 @@ import { retainedTree } from '../../analysis/retained-tree.ts';
 import { type Column, gathered, release, scattered, spending } from '../../models/columns.ts';
 import { ROOT, targetOf } from '../../models/heap.ts';
 import type { StageResult } from '../../store/trace-file.ts';
+import { requireRoomFor } from '../room.ts';
 import { begin, graphOf, type StageContext } from './context.ts';
 
 export function dominatorsStage(context: StageContext): StageResult {
   begin(context, 'Finding dominators');
   const trace = context.trace();
+  requireRoomFor({ objects: trace.length('site'), references: trace.length('edgeTarget') });
   const graph = graphOf(trace);
   const objectCount = graph.firstEdge.length - 1;
   const isRoot = new Uint8Array(objectCount);

@@ -6,8 +6,12 @@ import { InputError } from '../../../shared/problems.ts';
 /** A few kilobytes of compressed data can stand for any amount, so there has to be an end. */
 export const MAX_UNPACKED_BYTES = 256e9;
 
+/** Every format starts with something else, so there is no need to go on to the limit. */
+const MAX_LEADING_ZEROS = 2 ** 28;
+
 const PAGE_BYTES = 4096;
 const ZERO_PAGE = Buffer.alloc(PAGE_BYTES);
+const READ_ONLY = new Set(['EACCES', 'EPERM', 'EROFS']);
 const NO_ROOM = new Set(['ENOSPC', 'EDQUOT', 'EFBIG']);
 
 /** A new file that only its owner can read, with holes for pages of zeros: cores are full of them. */
@@ -15,6 +19,7 @@ export class SparseFile {
   readonly #path: string;
   readonly #descriptor: number;
   #size = 0;
+  #isBlank = true;
 
   constructor(path: string) {
     this.#path = path;
@@ -46,6 +51,8 @@ export class SparseFile {
     }
     this.#write(bytes, unwritten, bytes.length);
     this.#size += bytes.length;
+    if (this.#isBlank && this.#size > MAX_LEADING_ZEROS)
+      throw new InputError('it unpacks to a long run of zeros, which no snapshot starts with.');
   }
 
   close(): void {
@@ -61,6 +68,7 @@ export class SparseFile {
 
   #write(bytes: Uint8Array, start: number, end: number): void {
     while (start < end) {
+      this.#isBlank = false;
       start += this.#onDisk(() => writeSync(this.#descriptor, bytes, start, end - start, this.#size + start));
     }
   }
@@ -69,7 +77,13 @@ export class SparseFile {
     try {
       return action();
     } catch (error) {
-      if (!NO_ROOM.has((error as NodeJS.ErrnoException).code ?? '')) throw error;
+      const { code = '' } = error as NodeJS.ErrnoException;
+      if (READ_ONLY.has(code)) {
+        throw new InputError(
+          `it cannot be unpacked in ${dirname(this.#path)}, which is read-only. Set STILLFRAME_HOME to a folder that you may write.`,
+        );
+      }
+      if (!NO_ROOM.has(code)) throw error;
       throw new InputError(
         `there is no room to unpack it in ${dirname(this.#path)}. Free some space, or set STILLFRAME_HOME to a folder on a larger disk.`,
       );

@@ -5,6 +5,7 @@ import type { Format, Input } from '../format.ts';
 import { noThreads, readAllocations } from './allocations.ts';
 import { v8Contents } from './contents.ts';
 import { readHeap } from './heap.ts';
+import { declaredSize } from './records.ts';
 import { readHeader } from './sections.ts';
 
 /** A CPU profile starts with `nodes` too, but those are objects. */
@@ -23,6 +24,7 @@ function open({ file }: Input): Snapshot {
     readThreads: (onProgress) =>
       header().hasAllocationStacks ? readAllocations(file, header(), onProgress) : noThreads(),
     readHeap: (onProgress) => readHeap(file, header(), onProgress),
+    heapSize: () => declaredSize(header(), file.size),
     contents: (stored) => v8Contents(file, stored),
     close() {},
   };

@@ -1,5 +1,6 @@
 // The nodes and edges of a snapshot, as columns.
 import { checkedCapacity } from '../../models/heap-builder.ts';
+import type { HeapSize } from '../../models/snapshot.ts';
 import { type Header, isNumbered } from './header.ts';
 import { damaged, type TakeRecords } from '../../io/json-scanner.ts';
 
@@ -8,6 +9,16 @@ const MAX_INT = 2 ** 31 - 1;
 /** A number and its comma take two bytes at least, so the file's size bounds what a header can claim. */
 function capacityFor(declared: number | null, width: number, fileSize: number): number {
   return Math.min(declared ?? Infinity, Math.ceil(fileSize / (2 * width)));
+}
+
+/** What the header promises, as far as the file has room for it. */
+export function declaredSize(header: Header, fileSize: number): HeapSize {
+  const count = (declared: number | null, kind: 'node' | 'edge'): number =>
+    capacityFor(declared ?? 0, header.fields(kind).length, fileSize);
+  return {
+    objects: checkedCapacity(count(header.nodeCount, 'node'), 'objects'),
+    references: checkedCapacity(count(header.edgeCount, 'edge'), 'references'),
+  };
 }
 
 /**

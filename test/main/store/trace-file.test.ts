@@ -4,7 +4,8 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { plainName } from '../../../main/engine/queries/common.ts';
 import { CHUNK_LENGTH, decodeChunk, encodeChunk } from '../../../main/store/chunks.ts';
-import { evictOldest, libraryPath, sweepLibrary } from '../../../main/store/library.ts';
+import { evictOldest } from '../../../main/store/library-contents.ts';
+import { holdInput, libraryPath, sweepLibrary } from '../../../main/store/library.ts';
 import { DamagedTraceError, TraceFile } from '../../../main/store/trace-file.ts';
 
 let files = 0;
@@ -104,6 +105,7 @@ test('the library drops the inputs used longest ago, with all their files, and d
   const partial = (pid) => `busy.unpacked.${pid}.partial`;
   for (const pid of [process.pid, 2 ** 30]) fs.writeFileSync(path.join(folder, partial(pid)), '');
   sweepLibrary();
-  evictOldest('kept', 250_000);
+  holdInput('kept');
+  evictOldest(250_000);
   expect(fs.readdirSync(folder).sort()).toEqual([partial(process.pid), 'kept.sqlite', 'new.sqlite']);
 });

@@ -1,0 +1,53 @@
+// Refuses work that cannot fit, before it is done. The figures are the least that it can take, and memory
+// that other programs hold counts as free, so that nothing is refused that could have worked.
+import { readFileSync, statfsSync } from 'node:fs';
+import { totalmem } from 'node:os';
+import { formatBytes, plural } from '../../shared/format.ts';
+import { InputError } from '../../shared/problems.ts';
+import type { HeapSize } from '../models/snapshot.ts';
+import { MAKE_ROOM, tracesFolder } from '../store/library.ts';
+
+const MEMORY_BYTES = { object: 24, reference: 8 };
+/** For each stage. A stored value takes a byte at least. */
+const DISK_BYTES = { object: 3, reference: 1 };
+
+/** Other systems add swap as it is needed. */
+function mostMemory(): number {
+  if (process.platform !== 'linux') return Infinity;
+  try {
+    const swapKb = /^SwapTotal: *(\d+)/m.exec(readFileSync('/proc/meminfo', 'utf8'))?.[1] ?? 0;
+    return Math.min(totalmem(), process.constrainedMemory() || Infinity) + Number(swapKb) * 1024;
+  } catch {
+    return Infinity;
+  }
+}
+
+export function requireDisk(bytes: number): void {
+  const folder = tracesFolder();
+  const { blocks, bfree, bsize } = statfsSync(folder);
+  // Some network folders give no figures.
+  if (blocks === 0 || bytes <= bfree * bsize) return;
+  throw new InputError(
+    `it needs at least ${formatBytes(bytes)} in ${folder}, which has ${formatBytes(bfree * bsize)} free. ${MAKE_ROOM}`,
+  );
+}
+
+export function requireRoomFor({ objects, references }: HeapSize): void {
+  const [needed, most] = [objects * MEMORY_BYTES.object + references * MEMORY_BYTES.reference, mostMemory()];
+  if (needed > most) {
+    throw new InputError(
+      `its ${plural(objects, 'object')} need at least ${formatBytes(needed)} of memory, and there is ${formatBytes(most)}. Open it on a larger machine.`,
+    );
+  }
+  requireDisk(objects * DISK_BYTES.object + references * DISK_BYTES.reference);
+}
+
+/** Puts the system's refusal of memory or of a write in words. Any other error stays as it is. */
+export function explainShortage(error: unknown): unknown {
+  if (error instanceof RangeError && /allocation failed|Failed to allocate/i.test(error.message))
+    return new InputError(
+      'there is not enough memory to analyse it. Close other programs, or use a larger machine.',
+    );
+  const { code = '' } = error as NodeJS.ErrnoException;
+  return ['ENOSPC', 'EDQUOT'].includes(code) ? new InputError(`the disk is full. ${MAKE_ROOM}`) : error;
+}
