@@ -107,6 +107,13 @@ export class Elf {
     }));
   }
 
+  /** Whether its headers describe more than there is. The table of sections comes last, so it goes first. */
+  get isCutShort(): boolean {
+    const tableEnd = readU64(this.header, 40) + this.header.readUInt16LE(60) * this.header.readUInt16LE(58);
+    const ends = this.loads.map(({ fileOffset, fileSize }) => fileSize && fileOffset + fileSize);
+    return [tableEnd, ...ends].some((end) => end > this.source.size);
+  }
+
   get loads(): Segment[] {
     return this.segments.filter((segment) => segment.type === PT_LOAD);
   }

@@ -54,7 +54,8 @@ export class TraceFile {
   /** Goes through every event that can be read, and says why it stopped early, if it did. */
   read(onEvent: OnEvent, onProgress: (fraction: number) => void): string | null {
     const input = new Cursor(this.file, this.firstRecord);
-    for (let count = 0; !input.atEnd; count++) {
+    let count = 0;
+    for (; !input.atEnd; count++) {
       const { position } = input;
       if (count % 2 ** 18 === 0) onProgress(position / this.file.size);
       try {
@@ -64,6 +65,11 @@ export class TraceFile {
         return `The trace is cut short or damaged at byte ${formatCount(position)}. What comes before is shown.`;
       }
     }
+    // Only here is each record one event.
+    const isCounted = !this.isStreamed && this.version <= LAST_FIXED_VERSION;
+    const promised = Number(this.legend.options.get('num-method-calls'));
+    if (isCounted && count < promised)
+      return `The trace is cut short: it has ${formatCount(count)} of its ${formatCount(promised)} events.`;
     return this.legend.hasSummary
       ? null
       : 'The trace ends before its summary, so its last calls may be missing.';

@@ -1,5 +1,5 @@
 import { baseName, formatCount, plural } from '../../../shared/format.ts';
-import type { ByteSource } from '../../io/input-file.ts';
+import { type ByteSource, readRange } from '../../io/input-file.ts';
 import { linesOf } from '../../io/lines.ts';
 import { WHOLE } from '../../models/samples.ts';
 import { NO_STACK } from '../../models/stacks.ts';
@@ -10,6 +10,9 @@ import { type FrameLine, type Heading, parseFrame, parseHeading, parseSourceLine
 
 /** Lines that differ only in their address are one frame, so there can be far more of them than of frames. */
 const MAX_REMEMBERED_LINES = 2 ** 18;
+const LINES_TO_LEARN_FROM = 1000;
+const MIN_LINES_TO_JUDGE = 8;
+const SPACE = 0x20;
 const CLOCK = /^(cpu|task)-clock\b/;
 const KERNEL = /^\[(guest\.)?kernel\.|^vmlinu[xz]|\.ko(\.\w+)?$/;
 
@@ -112,10 +115,22 @@ class Reader {
   }
 }
 
+/** How a line starts and ends. perf's are of two or three kinds, and one that was cut is seldom among them. */
+function shapeOf(line: string): string {
+  const last = line.trimEnd().slice(-1);
+  return `${line.startsWith('\t')} ${/\d/.test(last) ? 0 : /[):]/.test(last) && last}`;
+}
+
 export function readPerfScript(file: ByteSource, builder: ProfileBuilder): void {
   const reader = new Reader(builder);
   let [lines, firstStray] = [0, 0];
-  for (const { text } of linesOf(file)) {
+  const shapes = new Set<string>();
+  const lacksLastNewline = readRange(file, file.size - 1, 1)[0] > SPACE;
+  for (const { text, end } of linesOf(file)) {
+    // Editors drop the last newline too, so that alone says nothing.
+    if (end === file.size && lacksLastNewline && lines > MIN_LINES_TO_JUDGE && !shapes.has(shapeOf(text)))
+      builder.warn('The file ends in the middle of a line, so it seems to be cut short.');
+    if (lines < LINES_TO_LEARN_FROM && text.trim()) shapes.add(shapeOf(text));
     reader.addLine(text);
     lines++;
     if (reader.strays === 0) firstStray = lines;

@@ -82,5 +82,10 @@ export function moduleWarnings(
     const message = `Libraries not found: ${listed(libraries)}. ${isHaskell ? 'C frames' : 'Frames'} are missing.`;
     warnings.push({ message, remedy: 'locate-libraries', nativeOnly: isHaskell });
   }
+  const cut = images.filter((image) => used.has(image) && image.module?.elf.isCutShort);
+  if (cut.length > 0) {
+    const message = `Cut short: ${listed(cut)}. Names and frames may be missing. Copy the files again.`;
+    warnings.push({ message, remedy: 'locate-libraries' });
+  }
   return warnings;
 }

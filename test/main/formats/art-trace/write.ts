@@ -27,10 +27,11 @@ const sized = (width: number, text: string) =>
 const header = (...fields: [number, number][]) =>
   Buffer.concat([Buffer.from('SLOW'), numbers(...fields)], 32);
 
-function summary(version: number, clock: string, withNames: boolean) {
+function summary(version: number, clock: string, withNames: boolean, count?: number) {
+  const calls = count === undefined ? '' : `num-method-calls=${count}\n`;
   const threads = THREADS.map((name, at) => `${at + 1}\t${name}\n`).join('');
   const methods = METHODS.map((_, method) => methodLine(method)).join('');
-  return `*version\n${version}\ndata-file-overflow=false\nclock=${clock}\nvm=art\npid=77\n*threads\n${withNames ? threads : ''}*methods\n${withNames ? methods : ''}*end\n`;
+  return `*version\n${version}\ndata-file-overflow=false\nclock=${clock}\n${calls}vm=art\npid=77\n*threads\n${withNames ? threads : ''}*methods\n${withNames ? methods : ''}*end\n`;
 }
 
 function record({ thread, method, action, cpu, wall }: TraceEvent, version: number) {
@@ -41,7 +42,7 @@ function record({ thread, method, action, cpu, wall }: TraceEvent, version: numb
 /** Version 3 has both clocks, and earlier ones the wall's. */
 export function regular(events: TraceEvent[], version = 3) {
   return Buffer.concat([
-    Buffer.from(summary(version, version === 3 ? 'dual' : 'wall', true)),
+    Buffer.from(summary(version, version === 3 ? 'dual' : 'wall', true, events.length)),
     header([2, version], [2, 32], [8, 0], [2, version === 3 ? 14 : 0]),
     ...events.map((event) => record(event, version)),
   ]);
