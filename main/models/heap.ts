@@ -100,6 +100,18 @@ export interface Heap extends HeapColumns {
   warnings: Problem[];
 }
 
+/** By thread: its object, or `ROOT`. */
+export function objectsOfThreads(
+  { sites, site, address }: Pick<Heap, 'sites' | 'site' | 'address'>,
+  records: { address: number }[],
+): Int32Array {
+  const isThread = Uint8Array.from(sites, ({ category }) => Number(category === 'thread'));
+  const objects = new Map<number, number>();
+  for (let object = 0; object < site.length; object++)
+    if (isThread[site[object]]) objects.set(address[object], object);
+  return Int32Array.from(records, (thread) => objects.get(thread.address) ?? ROOT);
+}
+
 // A label is a number and, in its low two bits, what the number counts.
 export const namedLabel = (name: number): number => name << 2;
 export const fieldLabel = (index: number): number => (index << 2) | 1;

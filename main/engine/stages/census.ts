@@ -1,17 +1,8 @@
 import { tallySites } from '../../analysis/census.ts';
-import { type Heap, ROOT } from '../../models/heap.ts';
-import type { ThreadRecord } from '../../models/stacks.ts';
+import { objectsOfThreads } from '../../models/heap.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { requireRoomFor } from '../room.ts';
 import { begin, type StageContext } from './context.ts';
-
-function objectsOfThreads({ sites, site, address }: Heap, records: ThreadRecord[]): Int32Array {
-  const isThread = Uint8Array.from(sites, ({ category }) => Number(category === 'thread'));
-  const objects = new Map<number, number>();
-  for (let object = 0; object < site.length; object++)
-    if (isThread[site[object]]) objects.set(address[object], object);
-  return Int32Array.from(records, (thread) => objects.get(thread.address) ?? ROOT);
-}
 
 export function censusStage(context: StageContext): StageResult {
   const size = context.input.snapshot.heapSize?.();

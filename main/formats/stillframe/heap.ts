@@ -2,7 +2,7 @@ import { firstIndex } from '../../../shared/search.ts';
 import { lazy } from '../../../shared/lazy.ts';
 import { type Column, newColumn, release } from '../../models/columns.ts';
 import type { Contents } from '../../models/contents.ts';
-import { type Graph, type Heap, isNamedLabel, ROOT } from '../../models/heap.ts';
+import { type Graph, type Heap, isNamedLabel, objectsOfThreads, ROOT } from '../../models/heap.ts';
 import { textAt, type Texts } from '../../models/texts.ts';
 import type { PortableReader } from '../../store/portable/reader.ts';
 import { allWhole, allWithin, check, haveLength, risesTo } from './checks.ts';
@@ -63,9 +63,8 @@ export function readHeap(file: PortableReader): Heap {
     file.table('waits'),
   ];
   const [site, size, address] = [file.column('site'), file.column('size'), file.column('address')];
-  const threadAddresses = new Set(file.table('threads').map((thread) => thread.address));
-  const isThread = (object: number): boolean =>
-    sites.at(site[object])?.category === 'thread' && threadAddresses.has(address[object]);
+  const threads = new Set(objectsOfThreads({ sites, site, address }, file.table('threads')));
+  const isThread = (object: number): boolean => object !== ROOT && threads.has(object);
   check(
     haveLength(site.length, size, address) &&
       allWithin(site, 0, sites.length) &&

@@ -33,6 +33,7 @@ function snapshotOf(file: PortableReader): Snapshot {
     }),
     readThreads: () => readThreads(file),
     ...(file.table('heap').length > 0 && {
+      heapSize: () => ({ objects: file.length('site'), references: file.length('edgeTarget') }),
       readHeap: () => readHeap(file),
       contents: () => sharedContents(file),
     }),

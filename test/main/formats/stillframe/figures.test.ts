@@ -21,6 +21,7 @@ test('of a heap', async () => {
   await expectRefused(exported(await analysed(ghcFixture('faults/lock-cycle').request)), {
     'half a byte': (parts) => (parts.size = Float64Array.from(parts.size, (size: number) => size + 0.5)),
     'more than can be added up': (parts) => (parts.size = new Float64Array(parts.size.length).fill(2 ** 52)),
+    'threads at one address': ({ address }) => address.fill(0),
     'half an address': ({ address }) => (address[address.length - 1] = 0.5),
   });
 });
