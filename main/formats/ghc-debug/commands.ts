@@ -1,5 +1,6 @@
 // A snapshot is ghc-debug's cache of requests and answers. An answer has no length, so each must be understood.
 import type { ByteSource } from '../../io/input-file.ts';
+import type { StackLink } from '../../runtimes/ghc/cost-centres.ts';
 import { untag } from '../../runtimes/ghc/layout.ts';
 import type { Region } from '../../target/memory.ts';
 import type { Cursor } from './cursor.ts';
@@ -38,7 +39,7 @@ export class Records {
   /** By the address of a frame, or of a function closure. */
   readonly frameBitmaps = new Map<number, Buffer>();
   readonly argumentBitmaps = new Map<number, Buffer>();
-  readonly costCentreStacks = new Map<number, { costCentre: number; outer: number }>();
+  readonly costCentreStacks = new Map<number, StackLink>();
   readonly costCentreNames = new Map<number, string>();
 }
 

@@ -1,11 +1,12 @@
 import type { Closures } from '../../runtimes/ghc/closures.ts';
+import { readStackLink, spellStack } from '../../runtimes/ghc/cost-centres.ts';
 import type { CodeNames, CodeSymbol, Provenance } from '../../runtimes/ghc/process.ts';
 import { toProvenance } from '../../runtimes/ghc/provenance.ts';
 import { stackChunk } from '../../runtimes/ghc/stack-chunks.ts';
 import type { Tso } from '../../runtimes/ghc/tso.ts';
+import type { Memory } from '../../target/memory.ts';
 import type { Records } from './commands.ts';
 
-const MAX_COST_CENTRES = 64;
 const PLACE = /^(.*?):(\d+:\d+(?:-\d+)?|\(\d+,\d+\)-\(\d+,\d+\))$/s;
 
 /** A snapshot has no symbols, but a thread's state says what its innermost frame and its records are. */
@@ -44,9 +45,11 @@ function runtimeSymbols(closures: Closures, threads: Tso[]): Map<number, string>
 export class SnapshotNames implements CodeNames {
   private readonly records: Records;
   private readonly runtime: Map<number, string>;
+  private readonly memory: Memory;
 
   constructor(records: Records, closures: Closures, threads: Tso[]) {
     this.records = records;
+    this.memory = closures.memory;
     this.runtime = runtimeSymbols(closures, threads);
   }
 
@@ -70,17 +73,13 @@ export class SnapshotNames implements CodeNames {
     return 0;
   }
 
+  /** ghc-debug saves only the static stacks. Those that the program built lie in the heap's blocks. */
   costCentreStack(address: number): string | null {
     const { costCentreStacks, costCentreNames } = this.records;
-    const names: string[] = [];
-    for (
-      let stack = costCentreStacks.get(address);
-      stack && names.length < MAX_COST_CENTRES;
-      stack = costCentreStacks.get(stack.outer)
-    ) {
-      names.push(costCentreNames.get(stack.costCentre) ?? 'unnamed cost centre');
-    }
-    if (names.length > 1 && names.at(-1) === 'MAIN.MAIN') names.pop();
-    return names.length > 0 ? names.join(',') : null;
+    return spellStack(
+      address,
+      (stack) => costCentreStacks.get(stack) ?? readStackLink(this.memory, stack),
+      (centre) => costCentreNames.get(centre) ?? 'unnamed cost centre',
+    );
   }
 }

@@ -25,8 +25,8 @@ export interface CodeNames {
   symbol(address: number): CodeSymbol | null;
   /** The info pointer that a CAF had before it was evaluated, or 0. */
   originalInfo(caf: number): number;
-  /** Innermost first: `Main.openEditor,Main.main`. Read from memory if this is left out. */
-  costCentreStack?(address: number): string | null;
+  /** Innermost first: `Main.openEditor,Main.main`. */
+  costCentreStack(address: number): string | null;
 }
 
 export interface Blocks {

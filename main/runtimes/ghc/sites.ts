@@ -5,7 +5,6 @@ import { Interner } from '../../models/interning.ts';
 import { type ClosureType, isFrame } from './closure-types.ts';
 import { nameCode, nameFrame, qualifiedName } from './code-names.ts';
 import { describeConstructor } from './constructor-names.ts';
-import { readCostCentreStack } from './cost-centres.ts';
 import type { Info } from './info-tables.ts';
 import { WORD } from './layout.ts';
 import type { GhcProcess } from './process.ts';
@@ -111,10 +110,7 @@ export class Sites {
       const stack = closures.memory.word(address + WORD);
       return this.sites.intern(`heap ${info.index} ${stack}`, () => ({
         ...this.describe(info),
-        retainer:
-          (names.costCentreStack
-            ? names.costCentreStack(stack)
-            : readCostCentreStack(closures.memory, stack)) ?? SYSTEM,
+        retainer: names.costCentreStack(stack) ?? SYSTEM,
       }));
     }
     while (this.byInfo.length <= info.index) this.byInfo.push(-1);

@@ -3,6 +3,7 @@ import { type HaskellSymbol, parseHaskellSymbol } from '../../../debuginfo/z-enc
 import { type Module, rangeAt } from '../../../target/module.ts';
 import type { Closures } from '../closures.ts';
 import { sourceName } from '../code-names.ts';
+import { readCostCentreName, readStackLink, spellStack } from '../cost-centres.ts';
 import type { Info } from '../info-tables.ts';
 import { INFO_ALIGNMENT, WORD } from '../layout.ts';
 import type { CodeNames, CodeSymbol, Provenance } from '../process.ts';
@@ -72,6 +73,15 @@ export class CoreNames implements CodeNames {
     const { memory, layout, infos } = this.closures;
     const saved = memory.word(caf + layout.headerBytes + CAF_SAVED_INFO);
     return infos.at(saved)?.type.name === 'THUNK_STATIC' ? saved : 0;
+  }
+
+  costCentreStack(address: number): string | null {
+    const { memory } = this.closures;
+    return spellStack(
+      address,
+      (stack) => readStackLink(memory, stack),
+      (centre) => readCostCentreName(memory, centre),
+    );
   }
 
   /** The info pointer of the Haskell code that holds `pc`, or 0. */

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { zstdDecompressSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { BufferSource } from '../../../../main/debuginfo/byte-sources.ts';
 import { ghcDebug } from '../../../../main/formats/ghc-debug/index.ts';
 import { readRecords } from '../../../../main/formats/ghc-debug/records.ts';
 import { InputError } from '../../../../shared/problems.ts';
@@ -13,13 +14,8 @@ function fixture(name) {
   return { ...expected, bytes: zstdDecompressSync(fs.readFileSync(path.join(folder, expected.file))) };
 }
 
-const sourceOf = (bytes) => ({
-  size: bytes.length,
-  readInto: (target, offset) => target.set(bytes.subarray(offset, offset + target.length)),
-});
-
 function read(bytes) {
-  const snapshot = ghcDebug.open({ file: sourceOf(bytes) } as never);
+  const snapshot = ghcDebug.open({ file: new BufferSource(bytes) } as never);
   return { threads: snapshot.readThreads().threads, heap: snapshot.readHeap!(() => {}) };
 }
 
@@ -51,6 +47,9 @@ test('reads a profiled build, and names retainers by cost centre', () => {
   expect(count(heap, 'main:Main.Visitor')).toBe(profiled.ghcDebug.census['main:Main:Visitor'][0]);
   // The MVar of `stdout` is made by a CAF of that module.
   expect(heap.sites.some(({ retainer }) => retainer === 'GHC.IO.Handle.FD.CAF')).toBe(true);
+  // `main` makes the cache, and `login` a TVar for each visitor.
+  const ofTVars = heap.sites.filter(({ type }) => type === 'TVAR').map(({ retainer }) => retainer);
+  expect(ofTVars.sort()).toEqual([expect.stringMatching(/^Main\.login,.*Main\.main$/), 'Main.main']);
   expect(heap.isComplete).toBe(true);
 });
 
@@ -90,7 +89,9 @@ test('refuses a file that is cut short', async () => {
 });
 
 test('damage gives a result or an InputError', { timeout: 60_000 }, async () => {
-  const { blocks, staticClosures, infoTables, frameBitmaps, roots } = readRecords(sourceOf(blocked.bytes));
+  const { blocks, staticClosures, infoTables, frameBitmaps, roots } = readRecords(
+    new BufferSource(blocked.bytes),
+  );
   const offsetOf = (address) =>
     blocks
       .filter(({ start, end }) => start <= address && address < end)
