@@ -37,7 +37,8 @@ function classEntries({ data, selections }: Side, by: Grouping): Entry[] {
     const isVariant =
       by !== 'module' && (category === 'mutable' || category === 'collection') && !name.location;
     return {
-      key: isVariant ? kind : `${name.fullName}\0${by === 'source' ? name.module : ''}`,
+      // A type may have a main place in only one of the heaps, so for most types the two keys must agree.
+      key: isVariant ? `${kind}\0` : `${name.fullName}\0${by === 'source' ? name.module : ''}`,
       name,
       subject,
       ...total(parts),

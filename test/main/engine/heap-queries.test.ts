@@ -132,3 +132,11 @@ test('every node of the retained tree has a path of its own, even beside one of 
   }
   trace.close();
 });
+
+test('a type has one row of growth, though one place built most of it in only one heap', async () => {
+  const before = ghcFixture('faults/large-caf');
+  const { trace } = await analysedFixture('faults/growth-after');
+  trace.setBaseline(await ingest(before.request));
+  const lists = trace.growth({ by: 'type', ...ALL }).rows.filter(({ name }) => name === 'list');
+  expect(lists.map((row) => [row.before > 0, row.after > 0])).toEqual([[true, true]]);
+});
