@@ -9,6 +9,9 @@ import { describeThread, inPlace, placeOfThread } from './thread-places.ts';
 const MAX_NAMED = 3;
 const MAX_FACTS = 6;
 
+/** By the number of threads in it, from 1. */
+const CYCLE_TEXTS = ['It waits for itself', 'Each waits for the other', 'Each waits for the next'];
+
 const CYCLE_REMEDIES: Record<WaitKind, string> = {
   variable: 'Take locks in one fixed order, or guard both with one lock or one STM transaction.',
   transaction:
@@ -47,7 +50,7 @@ function describe(evidence: Evidence, waits: KindedWait[]): Finding {
   const sentences =
     cycle.length > 0
       ? [
-          `Each waits for ${cycle.length === 2 ? 'the other' : 'the next'}${places.length > 0 ? `: ${listed(places)}` : ''}.`,
+          `${CYCLE_TEXTS[Math.min(cycle.length, CYCLE_TEXTS.length) - 1]}${places.length > 0 ? `: ${listed(places)}` : ''}.`,
         ]
       : [
           `${causes.length === 1 ? 'It is' : 'They are'} ${evidence.threads[first.thread].stateText}${inPlace(place)}, and no other thread can reach what would wake ${causes.length === 1 ? 'it' : 'them'}.`,
@@ -69,7 +72,7 @@ function describe(evidence: Evidence, waits: KindedWait[]): Finding {
   return {
     kind: 'deadlock',
     rule: 'deadlock',
-    title: `${subjectPhrase(evidence, causes)} ${cycle.length > 0 ? 'are deadlocked' : 'can never wake'}.`,
+    title: `${subjectPhrase(evidence, causes)} ${cycle.length === 0 ? 'can never wake' : `${cycle.length === 1 ? 'is' : 'are'} deadlocked`}.`,
     text: sentences.join(' '),
     evidence: facts,
     remedy:

@@ -18,15 +18,15 @@ export interface Holder {
   isNamed: boolean;
 }
 
+export function phraseOf({ name, category }: Site): string {
+  const [, kind, own] = /^(CAF in|CAF|frame) (.+)$/.exec(name) ?? [];
+  if (kind === 'frame') return `A call of ${code(own)}`;
+  if (kind) return `${kind === 'CAF' ? 'The' : 'A'} ${kind} ${code(own)}`;
+  return category === 'thread' || category === 'root' ? name : `One ${name}`;
+}
+
 function holderAt(object: number, site: Site): Holder {
-  const [, kind, name] = /^(CAF|frame) (.+)$/.exec(site.name) ?? [];
-  const ofCode = kind === 'frame' ? `A call of ${code(name)}` : `The CAF ${code(name ?? '')}`;
-  const phrase = kind
-    ? ofCode
-    : site.category === 'thread' || site.category === 'root'
-      ? site.name
-      : `One ${site.name}`;
-  return { object, site, phrase, isNamed: false, subject: { kind: 'object', object } };
+  return { object, site, phrase: phraseOf(site), isNamed: false, subject: { kind: 'object', object } };
 }
 
 /** An object that is in a field with a name from the program: "One Map, `cache` of `Service`,". */
