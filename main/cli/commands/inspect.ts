@@ -53,12 +53,21 @@ function inspect(trace: TraceQueries, object: number, limit: number): Answer {
       yield [];
       yield [bold(found.name), '  ', dim(id), '  ', ...placeCell(found)];
       yield* excerpt(trace, found.location);
+      if (!found.location) yield* holderSource(trace, object);
       yield [`${type}, ${formatBytes(bytes)}, keeping ${formatBytes(retained ?? bytes)} alive`];
       if (preview !== null && preview !== found.name) yield [dim('Value: '), preview];
       yield* section('Fields', fields);
       yield* section('Referrers', referrers);
     },
   };
+}
+
+/** No code is recorded for a variable or an array, but the nearest holder's is usually what made it. */
+function* holderSource(trace: TraceQueries, object: number): Generator<Line> {
+  const holder = trace.path({ object, fold: true }).findLast(({ location }) => location !== null);
+  if (!holder) return;
+  yield [dim('Nearest holder with a source line: '), ...nameCell(holder), '  ', ...placeCell(holder)];
+  yield* excerpt(trace, holder.location);
 }
 
 function referenceJson({ label, object, preview, weak }: Reference): object {

@@ -128,6 +128,11 @@ describe('inspect', () => {
     expect(text('inspect', file, id)).toContain('Grüße, 世界');
   });
 
+  test('gives a variable the place of its nearest holder', () => {
+    const [{ id }] = json('objects', SAMPLE, '--type', 'TVAR', '--limit', '1').objects;
+    expect(text('inspect', SAMPLE, id)).toMatch(/Nearest holder with a source line: .* \w+\.hs:\d+/);
+  });
+
   test('an unknown id is refused', () => {
     const { status, stdout, stderr } = stillframe(['inspect', SAMPLE, '0x10']);
     expect([status, stdout, stderr]).toEqual([1, '', expect.stringContaining('has the id 0x10')]);
