@@ -18,3 +18,9 @@ export const METHOD_TEXTS: Record<UnwindMethod, string> = {
   recorded: 'by the profiler',
   runtime: 'by the runtime',
 };
+
+/** Tests whether some text is a thread's whole id or, ignoring case, part of its label. No text fits all. */
+export function threadMatcher(text = ''): (thread: { id: string; label: string | null }) => boolean {
+  const wanted = text.trim().toLowerCase();
+  return ({ id, label }) => id === wanted || (label ?? '').toLowerCase().includes(wanted);
+}

@@ -85,6 +85,14 @@ export function parsePercent(text: string): number {
   return Number(text);
 }
 
+const NANOSECONDS: Record<string, number> = { ns: 1, us: 1e3, µs: 1e3, ms: 1e6, s: 1e9, min: 60e9 };
+
+export function parseTime(text: string): number {
+  const match = /^(\d*\.?\d+) ?(ns|us|µs|ms|s|min)?$/.exec(text);
+  if (!match) throw new InvalidArgumentError('Give a time such as 2.5 (seconds), 300ms or 2min.');
+  return Math.round(Number(match[1]) * NANOSECONDS[match.at(2) ?? 's']);
+}
+
 function parseFolder(path: string): string {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory())
     throw new InvalidArgumentError('There is no such folder.');

@@ -1,5 +1,5 @@
 // What the commands on profiles share.
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { Profile, TraceQueries, Transform } from '../../shared/contract.ts';
 import { moduleOf } from '../../shared/names.ts';
 import { InputError } from '../../shared/problems.ts';
@@ -33,33 +33,23 @@ export function addProfileOptions(command: Command): Command {
   return command;
 }
 
-const NANOSECONDS: Record<string, number> = { ns: 1, us: 1e3, µs: 1e3, ms: 1e6, s: 1e9 };
-
-export function parseTime(text: string): number {
-  const parts = /^(\d*\.?\d+) ?([nuµm]?s)?$/.exec(text);
-  if (!parts) throw new InvalidArgumentError('Give seconds, or a time such as 250ms.');
-  return Math.round(Number(parts[1]) * NANOSECONDS[parts.at(2) ?? 's']);
-}
-
 /** A misspelt name would otherwise pass for a function that costs nothing. */
 export function unknownNames(traces: TraceQueries[], transforms: Transform[] = []): string[] {
   const isKnown = (trace: TraceQueries, { kind, name }: Transform, at: number): boolean =>
-    trace
-      .profiles()
-      .some(({ profile }) =>
-        trace
-          .top({
-            profile,
-            transforms: transforms.slice(0, at),
-            sort: 'self',
-            text: name,
-            offset: 0,
-            limit: Infinity,
-          })
-          .rows.some((row) =>
-            (kind === 'collapse-module' ? [moduleOf(row)] : [row.name, row.fullName]).includes(name),
-          ),
-      );
+    trace.profiles().some(({ profile }) =>
+      trace
+        .top({
+          profile,
+          transforms: transforms.slice(0, at),
+          sort: 'self',
+          text: name,
+          offset: 0,
+          limit: Infinity,
+        })
+        .rows.some((row) =>
+          (kind === 'collapse-module' ? [moduleOf(row)] : [row.name, row.fullName]).includes(name),
+        ),
+    );
   return transforms
     .filter((transform, at) => !traces.some((trace) => isKnown(trace, transform, at)))
     .map(

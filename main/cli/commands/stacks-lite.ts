@@ -1,32 +1,31 @@
 // `stacks --lite`: each address is written as it is found.
 import { resolve } from 'node:path';
 import type { AddressSink } from '../../../shared/addresses.ts';
+import { threadMatcher } from '../../../shared/threads.ts';
 import { fileToOpen } from '../../engine/capture/folder.ts';
 import { fail, problemText } from '../failure.ts';
 import { ALL, type TraceOptions } from '../options.ts';
 import { FixedBuffer, isClosedPipe } from '../print/fixed-buffer.ts';
-import { say } from '../print/output.ts';
+import { jsonText, say } from '../print/output.ts';
 import { harmless, yellow } from '../print/text.ts';
 
 type Options = TraceOptions & { thread?: string; limit?: number };
 type Stack = Parameters<AddressSink['begin']>[0];
 type Printer = Omit<AddressSink, 'begin'> & { begin(stack: Stack): void; finish(warnings: string[]): void };
 
-const json = (value: unknown): string => harmless(JSON.stringify(value));
-
 function jsonPrinter(output: FixedBuffer): Printer {
   let [stacks, frames] = [0, 0];
   return {
     begin(stack) {
-      output.write(`${stacks++ > 0 ? ',' : '{"threads":['}\n${json(stack).slice(0, -1)},"frames":[`);
+      output.write(`${stacks++ > 0 ? ',' : '{"threads":['}\n${jsonText(stack).slice(0, -1)},"frames":[`);
       frames = 0;
     },
     frame: (module, address, method) =>
-      output.write(`${frames++ > 0 ? ',' : ''}\n${json({ kind: 'native', module, address, method })}`),
+      output.write(`${frames++ > 0 ? ',' : ''}\n${jsonText({ kind: 'native', module, address, method })}`),
     end: ({ end, cutReason }) =>
-      output.write(`],${json({ complete: cutReason === null, end, cutReason }).slice(1)}`),
+      output.write(`],${jsonText({ complete: cutReason === null, end, cutReason }).slice(1)}`),
     finish: (warnings) =>
-      output.write(`${stacks > 0 ? '' : '{"threads":['}],"warnings":${json(warnings)}}\n`),
+      output.write(`${stacks > 0 ? '' : '{"threads":['}],"warnings":${jsonText(warnings)}}\n`),
   };
 }
 
@@ -51,14 +50,13 @@ function textPrinter(output: FixedBuffer): Printer {
 }
 
 export async function printLiteStacks(file: string, options: Options): Promise<void> {
-  const { exe, sysroot, unwinder, debugDir: debugDirs, thread = '', limit = ALL } = options;
+  const { exe, sysroot, unwinder, debugDir: debugDirs, thread, limit = ALL } = options;
   const output = new FixedBuffer();
   const printer = options.json ? jsonPrinter(output) : textPrinter(output);
-  const wanted = thread.trim().toLowerCase();
+  const matches = threadMatcher(thread);
   let shown = 0;
   const begin = (stack: Stack): boolean => {
-    const matches = stack.id === wanted || (stack.label ?? '').toLowerCase().includes(wanted);
-    if (!matches || shown++ >= limit) return false;
+    if (!matches(stack) || shown++ >= limit) return false;
     printer.begin(stack);
     return true;
   };

@@ -1,6 +1,7 @@
 // `stacks` on a profile: each sample in JSON, and the distinct stacks by weight as text.
 import type { Profile, Sample, SampledThread, TraceQueries } from '../../../shared/contract.ts';
 import { formatShare, plural } from '../../../shared/format.ts';
+import { threadMatcher } from '../../../shared/threads.ts';
 import { ALL } from '../options.ts';
 import { list } from '../pages.ts';
 import { omittedLine } from '../print/cells.ts';
@@ -20,10 +21,8 @@ export function sampledStacks(trace: TraceQueries, text = '', limit: number, fra
   const byNumber = new Map<number, SampledThread>(
     profiles.flatMap(({ threads }) => threads.map((thread) => [thread.thread, thread])),
   );
-  const wanted = text.trim().toLowerCase();
-  const threads = [...byNumber.values()]
-    .filter(({ id, label }) => wanted === '' || id === wanted || label?.toLowerCase().includes(wanted))
-    .map(({ thread }) => thread);
+
+  const threads = [...byNumber.values()].filter(threadMatcher(text)).map(({ thread }) => thread);
   const samples = (count: number): IteratorObject<Sample> =>
     list(count, (range) => trace.samples({ threads, ...range })).rows;
   const framesOf = framesJson(trace);

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type {
   Band,
   BandQuery,
@@ -11,7 +11,7 @@ import type {
 import { formatBytes, formatDuration, plural } from '../../../shared/format.ts';
 import { InputError } from '../../../shared/problems.ts';
 import { timelineSentences } from '../../../shared/timeline.ts';
-import { type InputOptions, parseLimit } from '../options.ts';
+import { type InputOptions, parseLimit, parseTime } from '../options.ts';
 import { type Listing, list } from '../pages.ts';
 import { bytesColumn, countColumn, nameCell, omittedLine, placeCell, placeFields } from '../print/cells.ts';
 import { type Column, table } from '../print/table.ts';
@@ -39,17 +39,10 @@ interface Options extends InputOptions {
   limit: number;
 }
 
-const NANOSECONDS: Record<string, number> = { ns: 1, us: 1e3, µs: 1e3, ms: 1e6, s: 1e9, min: 60e9 };
 const MAX_COLUMNS = 110;
 const MIN_CHART_COLUMNS = 30;
 /** For a series' peak. */
 const RIGHT_MARGIN = 8;
-
-function parseTime(text: string): number {
-  const match = /^(\d*\.?\d+) ?(ns|us|µs|ms|s|min)?$/.exec(text);
-  if (!match) throw new InvalidArgumentError('Give a time such as 2.5 (seconds), 300ms or 2min.');
-  return Math.round(Number(match[1]) * NANOSECONDS[match.at(2) ?? 's']);
-}
 
 export function addTimelineCommand(program: Command): void {
   const command = program

@@ -2,18 +2,12 @@ import { type Command, Option } from 'commander';
 import type { FunctionRow, Profile, SampleFilter, TopQuery, TraceQueries } from '../../../shared/contract.ts';
 import { InputError } from '../../../shared/problems.ts';
 import { sampledThreadName, WEIGHT_FORMATS } from '../../../shared/profiles.ts';
-import { parseLimit, parsePercent, repeatable } from '../options.ts';
+import { parseLimit, parsePercent, parseTime, repeatable } from '../options.ts';
 import { type Listing, list } from '../pages.ts';
 import { omittedLine, placeFields } from '../print/cells.ts';
 import { functionTable, profileHeading, profileJson } from '../print/profiles.ts';
 import { type Line, dim } from '../print/text.ts';
-import {
-  addProfileOptions,
-  chosenProfiles,
-  parseTime,
-  type ProfileOptions,
-  unknownNames,
-} from '../profile-options.ts';
+import { addProfileOptions, chosenProfiles, type ProfileOptions, unknownNames } from '../profile-options.ts';
 import { type Answer, answerWith } from '../trace-command.ts';
 import { callTreeJson, callTreeText, type CallTreeOptions } from './top-tree.ts';
 

@@ -4,7 +4,7 @@ const BATCH_BYTES = 1 << 18;
 /** What one UTF-16 unit can take in UTF-8. */
 const MAX_CHARACTER_BYTES = 3;
 
-const jsonText = (value: unknown): string => harmless(JSON.stringify(value));
+export const jsonText = (value: unknown): string => harmless(JSON.stringify(value));
 
 export function say(line: Line): void {
   process.stderr.write(render(line, process.stderr));

@@ -1,5 +1,6 @@
 import type { Frame, Thread, ThreadFilter, ThreadQueries } from '../../../shared/contract.ts';
 import { remembering } from '../../../shared/lazy.ts';
+import { threadMatcher } from '../../../shared/threads.ts';
 import { placeEntry } from '../../analysis/stack-places.ts';
 import { gathered } from '../../models/columns.ts';
 import { ROOT } from '../../models/heap.ts';
@@ -9,13 +10,11 @@ import { pageOf } from './common.ts';
 
 const THREADS_SHOWN_IN_GROUP = 8;
 
-export function matchingThreads(data: TraceData, { state, text = '' }: ThreadFilter): number[] {
-  const wanted = text.trim().toLowerCase();
+export function matchingThreads(data: TraceData, { state, text }: ThreadFilter): number[] {
+  const matches = threadMatcher(text);
   return data.rows('threads').flatMap((thread, index) => {
-    const fits = wanted === '' || thread.id === wanted || thread.label?.toLowerCase().includes(wanted);
-    return fits && (state === undefined || thread.state === state || thread.stateText === state)
-      ? [index]
-      : [];
+    const isInState = state === undefined || thread.state === state || thread.stateText === state;
+    return isInState && matches(thread) ? [index] : [];
   });
 }
 
