@@ -4,6 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { launch, SAMPLE, showView } from './window.ts';
 
@@ -49,7 +50,102 @@ test('the page is sandboxed, and has no Node and no spellchecker', async () => {
       spelling: webContents.session.isSpellCheckerEnabled(),
     };
   });
-  expect(settings).toMatchObject({ sandbox: true, contextIsolation: true, spelling: false });
+  expect(settings).toMatchObject({
+    sandbox: true,
+    contextIsolation: true,
+    webSecurity: true,
+    nodeIntegration: false,
+    nodeIntegrationInSubFrames: false,
+    allowRunningInsecureContent: false,
+    experimentalFeatures: false,
+    webviewTag: false,
+    spelling: false,
+  });
+  expect(settings.enableBlinkFeatures ?? '').toBe('');
+});
+
+test('the bridge has three functions, and hands out nothing of Electron’s', async () => {
+  const seen = await window.page.evaluate(async () => {
+    const bridge = (globalThis as any).stillframe;
+    let returned: unknown;
+    const heard = await new Promise<unknown[]>((resolve) => {
+      returned = bridge.on((...args: unknown[]) => resolve(args));
+      bridge.post({ t: 'q', i: 'bridge', m: 'state', a: [] });
+    });
+    return [Object.keys(bridge).sort(), typeof returned, heard.length];
+  });
+  expect(seen).toEqual([['on', 'openDropped', 'post'], 'undefined', 1]);
+});
+
+test('its scheme serves the page’s own files alone, and file: is closed', async () => {
+  const statusOf = (address: string) =>
+    window.app.evaluate(({ net }, to) => net.fetch(to).then(({ status }) => status), address);
+  expect(await statusOf('stillframe://app/index.html')).toBe(200);
+  for (const path of ['../main/app.js', '%2e%2e/main/app.js', '..%2fmain%2fapp.js', '..%5cmain%5capp.js'])
+    expect(await statusOf(`stillframe://app/${path}`)).toBe(404);
+  expect(await statusOf(pathToFileURL(SAMPLE).href)).toBe(403);
+});
+
+test('a webview is inert, and a frame loads nothing', async () => {
+  const outcome = await window.page.evaluate(async (src) => {
+    const [view, frame] = ['webview', 'iframe'].map((tag) =>
+      Object.assign(document.createElement(tag), { src }),
+    );
+    const refused = new Promise<string>((resolve) =>
+      addEventListener('securitypolicyviolation', (event) => resolve(event.effectiveDirective), {
+        once: true,
+      }),
+    );
+    document.body.append(view, frame);
+    const directive = await refused;
+    [view, frame].forEach((element) => element.remove());
+    return ['loadURL' in view, directive];
+  }, url);
+  expect(outcome).toEqual([false, 'frame-src']);
+});
+
+test('downloads are refused', async () => {
+  const refused = await window.app.evaluate(
+    ({ session }) =>
+      new Promise((resolve) => {
+        session.defaultSession.once('will-download', (event) => resolve(event.defaultPrevented));
+        session.defaultSession.downloadURL('data:text/plain,hello');
+      }),
+  );
+  expect(refused).toBe(true);
+});
+
+test('only a web address goes to the browser, and only once the user agrees', async () => {
+  const opened = await window.app.evaluateHandle(({ dialog, shell }) => {
+    const addresses: string[] = [];
+    shell.openExternal = async (address) => void addresses.push(address);
+    dialog.showMessageBox = async (...[, { detail }]: any[]) => ({
+      response: detail.endsWith('declined') ? 0 : 1,
+      checkboxChecked: false,
+    });
+    return addresses;
+  });
+  for (const link of [pathToFileURL(SAMPLE).href, 'stillframe://app/index.html', `${url}declined`, url])
+    await command('openLink', link);
+  expect(await opened.jsonValue()).toEqual([url]);
+});
+
+test('a command takes only arguments of its own types, and there are no others', async () => {
+  const wrongCalls: [string, ...unknown[]][] = [
+    ['close', '1'],
+    ['close', 1, 'more'],
+    ['locate', 1, 'constructor'],
+    ['addMapping', 1, { from: 'a' }],
+    ['openInEditor', 1, { path: SAMPLE, line: '1) | quit', column: 1 }],
+    ['addNote', 1, { text: 'a', anchor: null, view: null }],
+    ['exportTrace', 1, { format: 'toString', withValues: false, withSource: false }],
+    ['exportTrace', 1, { format: 'html', withValues: 'false', withSource: false }],
+  ];
+  for (const call of wrongCalls)
+    expect(await command(...call)).toBe(`${call[0]} does not take those arguments.`);
+  for (const name of ['constructor', 'valueOf']) expect(await command(name)).toContain('not found');
+  await window.page.evaluate(() => [null, 'text', { t: 'q' }].forEach((globalThis as any).stillframe.post));
+  expect(await command('state')).toBeUndefined();
 });
 
 test('inline script and evaluated text do not run', async () => {
@@ -73,6 +169,10 @@ test('neither the page nor its session reaches the network', async () => {
 
 test('permissions are refused', async () => {
   expect(await window.page.evaluate(() => Notification.requestPermission())).toBe('denied');
+  const state = await window.page.evaluate(
+    async () => (await navigator.permissions.query({ name: 'camera' })).state,
+  );
+  expect(state).toBe('denied');
 });
 
 test('the page cannot name a file to open, show or edit', async () => {
@@ -105,6 +205,18 @@ test('the page can ask the contract’s queries, but cannot choose a baseline or
     return [await ask('setBaseline'), await ask('close'), await ask('info')];
   });
   expect(errors).toEqual([expect.stringContaining('not found'), expect.stringContaining('not found'), null]);
+});
+
+test('another page in the same window is not heard', async () => {
+  const ownPage = window.page.url();
+  await window.page.goto('about:blank');
+  const arrived = await window.app.evaluateHandle(({ ipcMain }) => ({
+    message: new Promise((resolve) => ipcMain.once('rpc', () => resolve(true))),
+  }));
+  await window.page.evaluate(() => (globalThis as any).stillframe.post({ t: 'q', m: 'close', a: [1] }));
+  await arrived.evaluate(({ message }) => message);
+  await window.page.goto(ownPage);
+  await expect.poll(() => window.page.getByRole('tab').allInnerTexts()).toEqual(['shop.core.zst']);
 });
 
 test('new windows and navigation are refused', async () => {
