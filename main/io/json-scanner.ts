@@ -1,5 +1,6 @@
 // Reads JSON from a file a piece at a time. The arrays of snapshots and traces are too large for JSON.parse.
 import { formatCount } from '../../shared/format.ts';
+import { withinLimit } from '../../shared/limits.ts';
 import { InputError } from '../../shared/problems.ts';
 import { type ByteSource, readRange } from './input-file.ts';
 
@@ -82,7 +83,12 @@ export class Scanner {
     const items = this.items();
     while (!items.next().done) {
       const from = this.offset;
-      if (!this.passElements()) this.skipValue();
+      if (!this.passElements()) {
+        // Parsed, a value can take fifty times the room of its text.
+        const { containers, commas } = this.skipValue();
+        withinLimit(containers, 'objects and arrays in one JSON value');
+        withinLimit(commas, 'items in one JSON value');
+      }
       for (const element of this.parsed(from, MAX_ELEMENT_BYTES)) take(element);
     }
   }
@@ -136,16 +142,22 @@ export class Scanner {
     return last > from;
   }
 
-  skipValue(): void {
+  /** Says what it passed. */
+  skipValue(): { containers: number; commas: number } {
+    const passed = { containers: 0, commas: 0 };
     for (let depth = 0; ;) {
       const byte = this.peek();
       const closes = byte === CLOSE_ARRAY || byte === CLOSE_OBJECT;
-      if (depth === 0 && (closes || byte === COMMA || byte === COLON)) return;
+      if (depth === 0 && (closes || byte === COMMA || byte === COLON)) return passed;
       this.at++;
       if (byte === QUOTE) this.skipText();
-      else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) depth++;
+      else if (byte === COMMA) passed.commas++;
       else if (closes) depth--;
-      if (depth === 0 && (closes || byte === QUOTE)) return;
+      else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) {
+        depth++;
+        passed.containers++;
+      }
+      if (depth === 0 && (closes || byte === QUOTE)) return passed;
     }
   }
 

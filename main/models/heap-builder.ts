@@ -1,20 +1,6 @@
-import { formatCount } from '../../shared/format.ts';
-import { InputError } from '../../shared/problems.ts';
+import { LIMITS, nextCapacity } from '../../shared/limits.ts';
 import { type Column, release, resized } from './columns.ts';
 import type { HeapColumns } from './heap.ts';
-
-// Electron's buffers end at 2 GiB, and an address takes 8 bytes, an edge 4.
-const LIMITS = { objects: 250_000_000, references: 500_000_000 };
-
-export function checkedCapacity(count: number, what: keyof typeof LIMITS): number {
-  if (count <= LIMITS[what]) return count;
-  throw new InputError(`the heap has more than ${formatCount(LIMITS[what])} ${what}, which is the limit.`);
-}
-
-function nextCapacity(current: number, what: keyof typeof LIMITS): number {
-  checkedCapacity(current + 1, what);
-  return Math.min(LIMITS[what], current * 2);
-}
 
 /** Collects a heap. Each object is added just after its edges. */
 export class HeapBuilder {

@@ -1,4 +1,5 @@
 import type { Profile, SampledThread, Thread } from '../../shared/contract.ts';
+import { nextCapacity } from '../../shared/limits.ts';
 import { type Column, gathered, IntList, resized } from './columns.ts';
 import { Interner } from './interning.ts';
 
@@ -73,8 +74,9 @@ export class SampleList {
   add(profile: number, thread: number, time: number, weight: number, stack: number, ending: number): void {
     const { length } = this;
     if (length === this.time.length) {
-      this.time = resized(this.time, length * 2);
-      this.weight = resized(this.weight, length * 2);
+      const capacity = nextCapacity(length, 'samples');
+      this.time = resized(this.time, capacity);
+      this.weight = resized(this.weight, capacity);
     }
     if (length > 0 && time < this.time[length - 1]) this.isInOrder = false;
     this.time[length] = time;

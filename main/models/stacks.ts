@@ -1,4 +1,5 @@
 import type { Crash, Frame, LoadedModule, Thread } from '../../shared/contract.ts';
+import { LIMITS, withinLimit } from '../../shared/limits.ts';
 import type { Problem } from '../../shared/problems.ts';
 import { IntList } from './columns.ts';
 import { PairIndex } from './interning.ts';
@@ -11,6 +12,7 @@ export interface FrameRecord extends Omit<Frame, 'frame' | 'repeat'> {
 }
 
 export const NO_STACK = -1;
+const MAX_STACKS = LIMITS['calls in distinct stacks'];
 
 export interface ThreadRecord extends Omit<Thread, 'thread'> {
   /** An index into `Stacks`, or `NO_STACK`. Equal stacks have equal indexes. */
@@ -84,6 +86,7 @@ export class StackBuilder {
   }
 
   private add(stack: number, frame: number, repeat: number): number {
+    if (this.parent.length === MAX_STACKS) withinLimit(MAX_STACKS + 1, 'calls in distinct stacks');
     this.parent.push(stack);
     this.frame.push(frame);
     this.repeat.push(repeat);

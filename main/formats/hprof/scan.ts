@@ -1,5 +1,5 @@
 // The first pass over a heap: where each object is, and all classes and roots.
-import { InputError } from '../../../shared/problems.ts';
+import { nextCapacity } from '../../../shared/limits.ts';
 import { type Column, IntList, resized, sizeColumn } from '../../models/columns.ts';
 import type { Break, Span } from './records.ts';
 import {
@@ -13,7 +13,6 @@ import {
 } from './sub-records.ts';
 import type { FileWindow } from './window.ts';
 
-const MAX_OBJECTS = 250_000_000;
 /** Room that is never written takes no memory, so the first guess is high. */
 const GUESSED_RECORD_BYTES = 24;
 const MAX_FIRST_GUESS = 2 ** 25;
@@ -114,9 +113,7 @@ export class Scan {
   }
 
   private grow(): void {
-    if (this.count === MAX_OBJECTS)
-      throw new InputError('the heap has more than 250,000,000 objects, which is the limit.');
-    const capacity = Math.min(this.count * 2, MAX_OBJECTS);
+    const capacity = nextCapacity(this.count, 'objects');
     this.ids = resized(this.ids, capacity);
     this.positions = resized(this.positions, capacity);
   }

@@ -1,5 +1,5 @@
 // The second pass: the samples, with stacks of spots that have no names yet.
-import { formatCount, plural } from '../../../shared/format.ts';
+import { plural } from '../../../shared/format.ts';
 import type { ReportProgress } from '../../../shared/ingest.ts';
 import { InputError, type Problem } from '../../../shared/problems.ts';
 import type { ByteSource } from '../../io/input-file.ts';
@@ -30,8 +30,6 @@ export interface RawSamples {
   warnings: Problem[];
 }
 
-/** About 3 GB of columns. */
-const MAX_SAMPLES = 1e8;
 const WINDOWS_PER_REPORT = 32;
 
 export function readSamples(
@@ -61,8 +59,6 @@ export function readSamples(
   const visit = (record: RecordWindow): void => {
     if (record.type !== RECORD.sample) return;
     if (!sample.read(record)) return void damaged++;
-    if (list.length >= MAX_SAMPLES)
-      throw new InputError(`it has more than ${formatCount(MAX_SAMPLES)} samples, which is the limit.`);
     const { time, counterCount } = sample;
     map.moveTo(processes.spaces.at(sample.pid, time), time);
     const end = reader.read(sample);

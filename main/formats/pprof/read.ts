@@ -1,5 +1,6 @@
 import { type Label, type Location, Profile } from 'pprof-format';
 import { baseName, formatBytes, plural } from '../../../shared/format.ts';
+import { withinLimit } from '../../../shared/limits.ts';
 import { InputError } from '../../../shared/problems.ts';
 import { type ByteSource, readRange } from '../../io/input-file.ts';
 import { WHOLE } from '../../models/samples.ts';
@@ -36,8 +37,9 @@ function decode(file: ByteSource): Profile {
       `it is a pprof profile of more than ${formatBytes(MAX_BYTES)} unpacked, which is the limit. Make it smaller with pprof -proto -focus.`,
     );
   const bytes = readRange(file, 0, file.size);
-  const { isValid, isCut, hasEmptyString } = outlineOf(bytes);
+  const { isValid, isCut, hasEmptyString, fields, innerMessages } = outlineOf(bytes);
   if (!isValid || isCut || !hasEmptyString) throw damaged('its names or samples are incomplete');
+  withinLimit(fields + innerMessages, 'pprof records');
   try {
     return Profile.decode(bytes);
   } catch (error) {

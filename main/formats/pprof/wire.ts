@@ -5,20 +5,24 @@ const MAX_VARINT_BYTES = 10;
 
 /** The wire type of each field of `Profile`, from 1. Comments come either way. */
 const WIRE_TYPES = [[], [2], [2], [2], [2], [2], [2], [0], [0], [0], [0], [2], [0], [0, 2], [0], [0]];
-const [SAMPLE_TYPE, STRING] = [1, 6];
+const [SAMPLE_TYPE, SAMPLE, LOCATION, STRING] = [1, 2, 4, 6];
+/** A sample's label, and a location's line. */
+const INNER_TAGS: Record<number, number> = { [SAMPLE]: 3 * 8 + 2, [LOCATION]: 4 * 8 + 2 };
 /** Two numbers and their tags. Perfetto's packets have the same field number, and are longer. */
 const MAX_SAMPLE_TYPE_BYTES = 16;
 
 export interface Outline {
   /** How many fields there are before the end, or before one that a profile cannot have. */
   fields: number;
+  /** The messages inside those. */
+  innerMessages: number;
   isValid: boolean;
   isCut: boolean;
   hasEmptyString: boolean;
 }
 
 export function outlineOf(bytes: Uint8Array): Outline {
-  const outline = { fields: 0, isValid: true, isCut: false, hasEmptyString: false };
+  const outline = { fields: 0, innerMessages: 0, isValid: true, isCut: false, hasEmptyString: false };
   let at = 0;
   const varint = (): number => {
     let value = 0;
@@ -37,7 +41,13 @@ export function outlineOf(bytes: Uint8Array): Outline {
     const types = WIRE_TYPES.at(field) ?? (outline.fields > 2 ? [VARINT, LENGTH_DELIMITED] : []);
     if (!types.includes(type) || (field === SAMPLE_TYPE && value > MAX_SAMPLE_TYPE_BYTES))
       return { ...outline, isValid: false };
-    if (type === LENGTH_DELIMITED) at += value;
+    const end = type === LENGTH_DELIMITED ? at + value : at;
+    while (field in INNER_TAGS && at < Math.min(end, bytes.length)) {
+      const [innerTag, length] = [varint(), varint()];
+      if (innerTag % 8 === LENGTH_DELIMITED) at += length;
+      if (innerTag === INNER_TAGS[field]) outline.innerMessages++;
+    }
+    at = end;
     if (field === STRING && value === 0) outline.hasEmptyString = true;
   }
   return { ...outline, isCut: at > bytes.length };

@@ -1,5 +1,6 @@
 // What every importer of a ready-made profile fills: its frames come with names, so nothing is unwound.
 import type { WeightUnit } from '../../../shared/contract.ts';
+import { withinLimit } from '../../../shared/limits.ts';
 import { InputError, type Problem } from '../../../shared/problems.ts';
 import { IntList } from '../../models/columns.ts';
 import { Interner } from '../../models/interning.ts';
@@ -34,7 +35,10 @@ export class ProfileBuilder {
 
   /** The defaults are for a profile that does not tell threads apart. */
   thread(id = '1', label: string | null = null, process: string | null = null): number {
-    return this.threads.intern(`${process}\0${id}\0${label}`, () => ({ id, label, process }));
+    return this.threads.intern(`${process}\0${id}\0${label}`, () => {
+      withinLimit(this.threads.values.length + 1, 'sampled threads');
+      return { id, label, process };
+    });
   }
 
   /** The frame of the function that `key` identifies. */
@@ -86,6 +90,7 @@ export class ProfileBuilder {
   }
 
   private addFrame(record: FrameRecord, functionNumber: number): number {
+    withinLimit(this.frames.length + 1, 'distinct frames');
     this.frameFunction.push(functionNumber);
     return this.frames.push(record) - 1;
   }

@@ -1,5 +1,5 @@
 // The nodes and edges of a snapshot, as columns.
-import { checkedCapacity } from '../../models/heap-builder.ts';
+import { withinLimit } from '../../../shared/limits.ts';
 import type { HeapSize } from '../../models/snapshot.ts';
 import { type Header, isNumbered } from './header.ts';
 import { damaged, type TakeRecords } from '../../io/json-scanner.ts';
@@ -16,8 +16,8 @@ export function declaredSize(header: Header, fileSize: number): HeapSize {
   const count = (declared: number | null, kind: 'node' | 'edge'): number =>
     capacityFor(declared ?? 0, header.fields(kind).length, fileSize);
   return {
-    objects: checkedCapacity(count(header.nodeCount, 'node'), 'objects'),
-    references: checkedCapacity(count(header.edgeCount, 'edge'), 'references'),
+    objects: withinLimit(count(header.nodeCount, 'node'), 'objects'),
+    references: withinLimit(count(header.edgeCount, 'edge'), 'references'),
   };
 }
 
@@ -59,7 +59,7 @@ export class Nodes {
     const allocationAt = header.hasAllocationStacks ? fields.indexOf('trace_node_id') : -1;
     const { ours, names } = header.types('node');
     const width = (this.width = fields.length);
-    const capacity = checkedCapacity(capacityFor(header.nodeCount, width, fileSize), 'objects');
+    const capacity = withinLimit(capacityFor(header.nodeCount, width, fileSize), 'objects');
     this.typeNames = names;
     const type = (this.type = new Uint8Array(capacity));
     const name = (this.name = new Int32Array(capacity));
@@ -113,7 +113,7 @@ export class Edges {
     const { ours } = header.types('edge');
     const width = (this.width = header.fields('edge').length);
     const capacity = capacityFor(header.edgeCount, width, fileSize);
-    const room = checkedCapacity(capacity + nodes.type.length, 'references');
+    const room = withinLimit(capacity + nodes.type.length, 'references');
     const type = (this.type = new Uint8Array(capacity));
     const name = (this.name = new Int32Array(room));
     const target = (this.target = new Int32Array(room));
