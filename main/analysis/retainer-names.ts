@@ -1,4 +1,5 @@
 import type { Named } from '../../shared/contract.ts';
+import { named, plainName } from '../../shared/names.ts';
 import { newColumn } from '../models/columns.ts';
 import { type Heap, ROOT, type StoredHeap, targetOf } from '../models/heap.ts';
 import { Interner, PairIndex } from '../models/interning.ts';
@@ -22,30 +23,11 @@ export type NamingInput = Pick<Heap, 'sites' | 'site' | 'firstEdge' | 'edgeTarge
 export function nameRetainers(input: NamingInput): { retainerOf: Int32Array; retainers: Named[] } {
   const { sites, site, firstEdge, edgeTarget, pathParent, privateLabels, stored } = input;
   const retainers = new Interner<string, Named>();
-  const intern = ({ name, fullName, category, module, location, approximate }: Named): number =>
-    retainers.intern(`${name}\0${location?.file}\0${location?.span}`, () => ({
-      name,
-      fullName,
-      category,
-      module,
-      location,
-      approximate,
-    }));
+  const intern = (one: Named): number =>
+    retainers.intern(`${one.name}\0${one.location?.file}\0${one.location?.span}`, () => named(one));
   const ofSite = Int32Array.from(sites, (each) => {
     if (each.retainer === null) return NOT_A_RETAINER;
-    const isOwnName = each.retainer === each.name;
-    return intern(
-      isOwnName
-        ? each
-        : {
-            ...each,
-            name: each.retainer,
-            fullName: each.retainer,
-            module: null,
-            location: null,
-            approximate: false,
-          },
-    );
+    return intern(each.retainer === each.name ? each : plainName(each.retainer, each.category));
   });
   const isAnonymous = Uint8Array.from(sites, ({ category, retainer, name }) =>
     Number((category === 'mutable' || category === 'collection') && retainer === name),

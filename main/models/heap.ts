@@ -1,4 +1,5 @@
 import type { Named } from '../../shared/contract.ts';
+import { plainName } from '../../shared/names.ts';
 import type { Problem } from '../../shared/problems.ts';
 import type { Column } from './columns.ts';
 import type { Texts } from './texts.ts';
@@ -41,12 +42,7 @@ export type SiteTexts = Pick<Site, 'name' | 'fullName' | 'type' | 'typeName' | '
 /** An ordinary type, for an importer to build on. */
 export function plainSite(name: string): Site {
   return {
-    name,
-    fullName: name,
-    category: 'data',
-    module: null,
-    location: null,
-    approximate: false,
+    ...plainName(name, 'data'),
     type: name,
     typeName: name,
     variant: '',

@@ -1,6 +1,6 @@
 // Gives functions names that last, and by which two profiles' functions are matched.
 import type { Named, Transform } from '../../../shared/contract.ts';
-import { moduleOf } from '../../../shared/names.ts';
+import { moduleOf, plainName } from '../../../shared/names.ts';
 import { Interner } from '../../models/interning.ts';
 import type { Keys } from './call-tree.ts';
 import type { Step } from './transforms.ts';
@@ -71,7 +71,7 @@ export class CallItems {
     const modules = new Set(this.examples.flatMap((example) => moduleOf(example) ?? []));
     const add = (name: string, module: string | null): number => {
       const category = module === null ? 'root' : 'frame';
-      const named: Named = { name, fullName: name, category, module, location: null, approximate: false };
+      const named = { ...plainName(name, category), module };
       keys.push(keyOf(`\n${category}\0${name}`, named));
       return this.names.push(named) - 1;
     };

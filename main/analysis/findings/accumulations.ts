@@ -1,8 +1,9 @@
 // One holder with very many alike objects, and globals that hold much.
 import type { Finding } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, formatShare, plural } from '../../../shared/format.ts';
+import { code } from '../../../shared/names.ts';
 import type { Site } from '../../models/heap.ts';
-import { at, code, fact, type HeapEvidence, standsOut } from './evidence.ts';
+import { at, fact, type HeapEvidence, standsOut } from './evidence.ts';
 import { type Holder, holderOf, leadsToMost, nearestPlace } from './holders.ts';
 
 const MANY = 1000;

@@ -1,7 +1,8 @@
 import type { Finding } from '../../../shared/contract.ts';
+import { code } from '../../../shared/names.ts';
 import { threadName } from '../../../shared/threads.ts';
 import type { CrashRecord } from '../../models/stacks.ts';
-import { code, type Evidence, fact } from './evidence.ts';
+import { type Evidence, fact } from './evidence.ts';
 import { inPlace } from './thread-places.ts';
 
 function remedyFor({ signal, faultAddress }: CrashRecord): string {

@@ -1,8 +1,9 @@
 import type { Finding } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, formatShare, plural } from '../../../shared/format.ts';
+import { code } from '../../../shared/names.ts';
 import type { Contents } from '../../models/contents.ts';
 import { ROOT } from '../../models/heap.ts';
-import { at, code, fact, type HeapEvidence, standsOut } from './evidence.ts';
+import { at, fact, type HeapEvidence, standsOut } from './evidence.ts';
 import { nearestPlace } from './holders.ts';
 import { rounded, type Sampled, sampleOf, sitesWithRole, sumOf } from './sampling.ts';
 

@@ -61,9 +61,6 @@ export function standsOut(bytes: number, { totalBytes }: HeapEvidence, share: nu
   return bytes >= Math.max(MIN_BYTES, totalBytes * share);
 }
 
-/** A name from the program, as a finding's text marks it. */
-export const code = (name: string): string => `\`${name.replaceAll('`', 'ʼ')}\``;
-
 /** ` at Server.hs:20`, or nothing. */
 export const at = (location: SourceLocation | null): string =>
   location ? ` at ${formatLocation(location)}` : '';

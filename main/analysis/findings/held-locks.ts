@@ -1,7 +1,8 @@
 import type { Finding } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/format.ts';
+import { code } from '../../../shared/names.ts';
 import { threadName } from '../../../shared/threads.ts';
-import { code, type Evidence, fact } from './evidence.ts';
+import { type Evidence, fact } from './evidence.ts';
 import { describeThread, placeOfThread } from './thread-places.ts';
 
 const MAX_WAITERS_LISTED = 5;

@@ -1,6 +1,7 @@
+import { code } from '../../../shared/names.ts';
 import { ROOT, type Site } from '../../models/heap.ts';
 import type { Subject } from '../../../shared/contract.ts';
-import { code, type HeapEvidence } from './evidence.ts';
+import type { HeapEvidence } from './evidence.ts';
 
 /** An object's other referrers are looked at only this near to it, and only this many of them. */
 const NEAR_STEPS = 8;

@@ -1,9 +1,10 @@
 // Objects that the importer knows should be gone, such as DOM nodes that no document has.
 import type { Finding } from '../../../shared/contract.ts';
 import { formatBytes, plural } from '../../../shared/format.ts';
+import { code } from '../../../shared/names.ts';
 import { ROOT } from '../../models/heap.ts';
 import type { Suspects } from '../../models/traits.ts';
-import { code, fact, type HeapEvidence } from './evidence.ts';
+import { fact, type HeapEvidence } from './evidence.ts';
 import { holderOf, nearestPlace } from './holders.ts';
 
 /** A program may well keep a few on purpose. */

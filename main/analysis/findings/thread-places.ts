@@ -1,7 +1,8 @@
+import { code } from '../../../shared/names.ts';
 import { threadName } from '../../../shared/threads.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { placeEntry } from '../stack-places.ts';
-import { at, code, type Evidence } from './evidence.ts';
+import { at, type Evidence } from './evidence.ts';
 
 export function placeOfThread({ threads, stacks, frames }: Evidence, thread: number): FrameRecord | null {
   const entry = placeEntry(stacks, frames, threads[thread].stack);

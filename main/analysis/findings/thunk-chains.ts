@@ -1,8 +1,9 @@
 import type { Finding } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, formatShare, plural } from '../../../shared/format.ts';
+import { code } from '../../../shared/names.ts';
 import { ROOT } from '../../models/heap.ts';
 import { classify } from '../census.ts';
-import { at, code, fact, type HeapEvidence, standsOut } from './evidence.ts';
+import { at, fact, type HeapEvidence, standsOut } from './evidence.ts';
 import { holderOf, nearestPlace } from './holders.ts';
 
 const MIN_THUNKS = 1000;

@@ -1,10 +1,11 @@
 import type { Finding, SeriesPoints, TimeRange } from '../../../shared/contract.ts';
 import { formatBytes, formatDuration, formatShare } from '../../../shared/format.ts';
+import { code } from '../../../shared/names.ts';
 import type { StoredTimeline } from '../../models/timeline.ts';
 import { bandsIn, chartOf } from '../timeline/bands.ts';
 import { indexOfMost } from '../timeline/pixels.ts';
 import { pointsOf } from '../timeline/series.ts';
-import { at, code, fact } from './evidence.ts';
+import { at, fact } from './evidence.ts';
 
 const MIN_BYTES = 1_000_000;
 /** Of the heap's peak. */

@@ -9,6 +9,7 @@ import type {
 } from '../../../shared/contract.ts';
 import type { Stage } from '../../../shared/ingest.ts';
 import { remembering } from '../../../shared/lazy.ts';
+import { named } from '../../../shared/names.ts';
 import { type Anchor, type AnchorKind, WHOLE_TRACE } from '../../../shared/notes.ts';
 import { sourceOf } from '../../../shared/shown-source.ts';
 import { lineOf, type SourceLocation, sourceKey } from '../../../shared/source.ts';
@@ -16,7 +17,6 @@ import { threadName } from '../../../shared/threads.ts';
 import { ROOT } from '../../models/heap.ts';
 import type { FrameRecord, ThreadRecord } from '../../models/stacks.ts';
 import type { TraceData } from '../trace-data.ts';
-import { named } from './common.ts';
 import { idOf } from './objects.ts';
 import type { Selections } from './selection.ts';
 import { placeOf } from './threads.ts';

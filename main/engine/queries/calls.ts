@@ -7,6 +7,7 @@ import type {
   TreeItem,
 } from '../../../shared/contract.ts';
 import { lazy, remembering } from '../../../shared/lazy.ts';
+import { named } from '../../../shared/names.ts';
 import { baselineScale, counterpart } from '../../../shared/profiles.ts';
 import { InputError } from '../../../shared/problems.ts';
 import { keepHeaviestItems, mergeFrames, moved } from '../../analysis/calls/call-tree.ts';
@@ -16,7 +17,6 @@ import { transformed } from '../../analysis/calls/transforms.ts';
 import { type Shape, totalsOf, WeightedTree } from '../../analysis/weighted-tree.ts';
 import { gathered } from '../../models/columns.ts';
 import type { TraceData } from '../trace-data.ts';
-import { named } from './common.ts';
 import { profilesOf } from './profiles.ts';
 import { chosenSamples, type SampleChoice, weightsByNode } from './sample-weights.ts';
 

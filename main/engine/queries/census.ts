@@ -8,9 +8,10 @@ import type {
 } from '../../../shared/contract.ts';
 import { formatLocation } from '../../../shared/format.ts';
 import { remembering } from '../../../shared/lazy.ts';
+import { matcher } from '../../../shared/names.ts';
 import { GROUPINGS } from '../../analysis/census.ts';
 import type { TraceData } from '../trace-data.ts';
-import { matcher, pageOf, total } from './common.ts';
+import { pageOf, total } from './common.ts';
 import type { Part, Selections } from './selection.ts';
 
 const MAX_SITES = 8;

@@ -1,8 +1,8 @@
 // What the tables of functions share, for one profile or two.
 import type { FunctionRow, TopQuery } from '../../../shared/contract.ts';
+import { matcher } from '../../../shared/names.ts';
 import type { KeyWeights } from '../../analysis/calls/key-weights.ts';
 import type { Calls } from './calls.ts';
-import { matcher } from './common.ts';
 
 /** The keys of the functions to list. Weights go from the largest down. */
 export function sortedFunctions(

@@ -9,9 +9,10 @@ import type {
   TraceQueries,
 } from '../../../shared/contract.ts';
 import { remembering } from '../../../shared/lazy.ts';
+import { matcher } from '../../../shared/names.ts';
 import type { Tally } from '../../models/results.ts';
 import type { TraceData } from '../trace-data.ts';
-import { matcher, pageOf, placeKey, total } from './common.ts';
+import { pageOf, placeKey, total } from './common.ts';
 import { traceInfo } from './info.ts';
 import type { Selections } from './selection.ts';
 

@@ -1,12 +1,12 @@
 import type { InspectQueries, Page, Range, Reference } from '../../../shared/contract.ts';
 import { remembering } from '../../../shared/lazy.ts';
+import { named } from '../../../shared/names.ts';
 import { InputError } from '../../../shared/problems.ts';
 import { firstIndex } from '../../../shared/search.ts';
 import { bucketed, hasSorted, IntList } from '../../models/columns.ts';
 import type { Contents, Field } from '../../models/contents.ts';
 import { isElementLabel, ROOT, targetOf } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
-import { named } from './common.ts';
 import { edgeText, isWeakEdge } from './edges.ts';
 import { localEdges } from './locals.ts';
 import { objectAt } from './objects.ts';

@@ -1,10 +1,11 @@
 import type { HeapObject, HeapSubject, TraceQueries } from '../../../shared/contract.ts';
 import { formatAddress } from '../../../shared/format.ts';
 import { remembering } from '../../../shared/lazy.ts';
+import { named } from '../../../shared/names.ts';
 import { largest } from '../../analysis/largest.ts';
 import { ROOT, type Site } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
-import { named, pageOf } from './common.ts';
+import { pageOf } from './common.ts';
 import type { Selections } from './selection.ts';
 
 /** Ranking starts with this many objects, and takes this factor more each time that is too few. */

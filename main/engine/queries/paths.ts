@@ -1,9 +1,9 @@
 import type { PathStep, TraceQueries } from '../../../shared/contract.ts';
+import { named } from '../../../shared/names.ts';
 import { PLUMBING } from '../../analysis/fold-tree.ts';
 import { IntList } from '../../models/columns.ts';
 import { ROOT } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
-import { named } from './common.ts';
 import { referenceBetween } from './edges.ts';
 import { idOf } from './objects.ts';
 import type { Selections } from './selection.ts';

@@ -1,9 +1,10 @@
 import type { RetainerSetRow, TraceQueries } from '../../../shared/contract.ts';
 import { formatBytes } from '../../../shared/format.ts';
 import { remembering } from '../../../shared/lazy.ts';
+import { matcher } from '../../../shared/names.ts';
 import { MAX_RETAINERS } from '../../analysis/retainer-sets.ts';
 import type { TraceData } from '../trace-data.ts';
-import { matcher, pageOf, total } from './common.ts';
+import { pageOf, total } from './common.ts';
 import type { Selections } from './selection.ts';
 
 const MAX_TYPES = 3;

@@ -1,9 +1,10 @@
 import type { RetainerRow, TraceQueries } from '../../../shared/contract.ts';
 import { remembering } from '../../../shared/lazy.ts';
+import { named } from '../../../shared/names.ts';
 import type { Holders } from '../../analysis/retainer-tree.ts';
 import { ROOT } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
-import { named, pageOf } from './common.ts';
+import { pageOf } from './common.ts';
 import { referenceBetween } from './edges.ts';
 import type { LevelRef } from './retainer-levels.ts';
 import type { Selections } from './selection.ts';

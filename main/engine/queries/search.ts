@@ -1,10 +1,11 @@
 import type { Grouping, InspectQueries, Named, SearchHit } from '../../../shared/contract.ts';
 import { formatBytes, formatLocation, plural } from '../../../shared/format.ts';
+import { matcher, named, plainName } from '../../../shared/names.ts';
 import { threadName } from '../../../shared/threads.ts';
 import { GROUPINGS } from '../../analysis/census.ts';
 import type { TraceData } from '../trace-data.ts';
 import { censusQueries } from './census.ts';
-import { matcher, named, placeKey, plainName } from './common.ts';
+import { placeKey } from './common.ts';
 import { objectAt, objectQueries } from './objects.ts';
 import type { Selections } from './selection.ts';
 import { matchingThreads } from './threads.ts';

@@ -1,11 +1,11 @@
 // What a selection in the heap stands for.
 import type { Grouping, HeapSubject, Named } from '../../../shared/contract.ts';
 import { lazy, remembering } from '../../../shared/lazy.ts';
+import { named, plainName } from '../../../shared/names.ts';
 import { type Classes, classify, GROUPINGS } from '../../analysis/census.ts';
 import { IntList } from '../../models/columns.ts';
 import type { Example, RetainedGroup, Tally } from '../../models/results.ts';
 import type { TraceData } from '../trace-data.ts';
-import { named, plainName } from './common.ts';
 import { isEarlierOfSameProcess, newObjects } from './new-objects.ts';
 import { RetainerLevels } from './retainer-levels.ts';
 

@@ -11,6 +11,7 @@ import type {
 } from '../../../shared/contract.ts';
 import { SPAN_KINDS } from '../../../shared/contract/timeline.ts';
 import { lazy, remembering } from '../../../shared/lazy.ts';
+import { matcher } from '../../../shared/names.ts';
 import { bandChart, bandsIn } from '../../analysis/timeline/bands.ts';
 import { EventSearch } from '../../analysis/timeline/event-search.ts';
 import { pauseFigures, pausesOf, pausesToDraw } from '../../analysis/timeline/pauses.ts';
@@ -19,7 +20,7 @@ import { gainIn, heapPoints, pointsOf, thinned } from '../../analysis/timeline/s
 import { textOf } from '../../analysis/timeline/texts.ts';
 import { Tracks } from '../../analysis/timeline/tracks.ts';
 import { NONE, RUNNING, type StoredTimeline, type TimelineRecord } from '../../models/timeline.ts';
-import { matcher, pageOf } from './common.ts';
+import { pageOf } from './common.ts';
 
 function recordOf(data: StoredTimeline): TimelineRecord {
   const record = data.rows('timeline').at(0);

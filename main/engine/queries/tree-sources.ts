@@ -1,10 +1,11 @@
 // The trees that flame graphs and tree tables show, each built from its own model.
 import type { Named, Subject, ThreadFilter, TreeNode } from '../../../shared/contract.ts';
+import { named, plainName } from '../../../shared/names.ts';
 import { bottomUp, shapeOf, TreeBuilder, WeightedTree } from '../../analysis/weighted-tree.ts';
 import { Interner } from '../../models/interning.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import type { TraceData } from '../trace-data.ts';
-import { named, placeKey, plainName } from './common.ts';
+import { placeKey } from './common.ts';
 import type { Selections } from './selection.ts';
 import { matchingThreads } from './threads.ts';
 

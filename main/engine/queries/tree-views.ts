@@ -13,9 +13,10 @@ import type {
   Viewport,
 } from '../../../shared/contract.ts';
 import { type BoxFigures, packBox } from '../../../shared/flame-slice.ts';
+import { named } from '../../../shared/names.ts';
 import { type Bounds, type BoxVisitor, layOut, startOf, trailOf, type Tree } from '../../analysis/tree.ts';
 import { Interner } from '../../models/interning.ts';
-import { named, pageOf, placeKey } from './common.ts';
+import { pageOf, placeKey } from './common.ts';
 import type { Change, TreeSource } from './tree-sources.ts';
 
 export const MAX_MATCHES = 1000;

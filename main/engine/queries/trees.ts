@@ -1,8 +1,8 @@
 import type { TreeQueries, TreeRef } from '../../../shared/contract.ts';
 import { remembering } from '../../../shared/lazy.ts';
+import { matcher } from '../../../shared/names.ts';
 import { changesView, samplesViews } from './call-views.ts';
 import type { CallsCache } from './calls.ts';
-import { matcher } from './common.ts';
 import { growthSource } from './growth-tree.ts';
 import type { Side } from './growth.ts';
 import { retainedSource, stacksSource } from './tree-sources.ts';

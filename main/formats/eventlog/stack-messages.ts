@@ -1,9 +1,10 @@
 // The binary messages that ghc-stack-profiler writes.
 import { formatAddress } from '../../../shared/format.ts';
+import { plainName } from '../../../shared/names.ts';
 import { IntList } from '../../models/columns.ts';
 import { PairIndex } from '../../models/interning.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
-import { bareName, frameOf, locationOf, nameInfoFrame } from '../ghc-profile/code.ts';
+import { frameOf, locationOf, nameInfoFrame } from '../ghc-profile/code.ts';
 import { u64At } from './header.ts';
 import type { Cursor } from './replay.ts';
 import type { Survey } from './survey.ts';
@@ -92,7 +93,7 @@ export class StackMessages {
     const address = formatAddress(high * 2 ** 32 + low);
     const table = this.survey.infoTable(high, low);
     if (!table)
-      return frameOf(bareName(address, 'frame'), {
+      return frameOf(plainName(address, 'frame'), {
         kind: 'haskell',
         function: null,
         address,
@@ -117,7 +118,7 @@ export class StackMessages {
       place &&
       locationOf({ label, module: '', place: `${this.strings.get(place.file) ?? ''}:${place.span}` });
     return frameOf(
-      { ...bareName(label, 'frame'), location: location ?? null },
+      { ...plainName(label, 'frame'), location: location ?? null },
       { kind: 'haskell', type: 'ANN_FRAME', sharedName: '(annotation)' },
     );
   }

@@ -1,10 +1,10 @@
 // How the bands of each kind of heap profile are shown.
 import type { Breakdown, Named } from '../../../shared/contract.ts';
+import { plainName } from '../../../shared/names.ts';
 import type { BandName } from '../../models/timeline.ts';
 import { type ClosureType, closureType } from '../../runtimes/ghc/closure-types.ts';
 import { describeConstructor } from '../../runtimes/ghc/constructor-names.ts';
 import {
-  bareName,
   constructorOf,
   type CostCentre,
   functionOf,
@@ -50,18 +50,18 @@ const band = (id: string, named: Named, detail: string | null = null): BandName 
 
 export function constructorBand(id: string, fullName: string): BandName {
   const { module, shortName, category } = describeConstructor(fullName);
-  return band(id, { ...bareName(fullName, category), name: shortName, module });
+  return band(id, { ...plainName(fullName, category), name: shortName, module });
 }
 
 export function closureTypeBand(id: string, { shortName, name, category }: ClosureType): BandName {
-  return band(id, { ...bareName(name, category), name: `${shortName} (${name})` });
+  return band(id, { ...plainName(name, category), name: `${shortName} (${name})` });
 }
 
 /** A band of which only its name is known. */
 export function namedBand(letter: BreakdownLetter, id: string): BandName {
-  const plain = bareName(id, 'data');
+  const plain = plainName(id, 'data');
   if (letter === 'm') return band(id, { ...plain, module: id });
-  if (letter === 'e') return band(id, bareName(`era ${id}`, 'data'));
+  if (letter === 'e') return band(id, plainName(`era ${id}`, 'data'));
   if (letter === 'b') return band(id, plain, BIOGRAPHIES.get(id));
   // The number in front tells apart names that were cut to the same start.
   if (letter === 'c' || letter === 'r')

@@ -94,9 +94,5 @@ export function frameOf(named: Named, details: Partial<FrameRecord> = {}): Frame
   };
 }
 
-export function bareName(name: string, category: Named['category']): Named {
-  return { name, fullName: name, category, module: null, location: null, approximate: false };
-}
-
 /** Two local functions of one module can have one name, so a cost centre's place is part of its identity. */
 export const costCentreKey = ({ fullName, location }: Named): string => `${fullName}\0${location?.span}`;

@@ -1,5 +1,6 @@
 // Names that a heap profile lacks, from the files that go with it: the program, and the run's .prof.
 import { formatShare } from '../../../shared/format.ts';
+import { plainName } from '../../../shared/names.ts';
 import { InputError, type Problem } from '../../../shared/problems.ts';
 import { Elf } from '../../debuginfo/elf.ts';
 import { SymbolTable } from '../../debuginfo/symbols.ts';
@@ -9,7 +10,7 @@ import { sourceName } from '../../runtimes/ghc/code-names.ts';
 import type { Input } from '../format.ts';
 import { firstUsable, marksOf, withFile } from '../perf/side-files.ts';
 import { type BreakdownLetter, closureTypeBand, closureTypeNamed, constructorBand } from './bands.ts';
-import { bareName, MAIN, nameCostCentre } from './code.ts';
+import { MAIN, nameCostCentre } from './code.ts';
 import { readRetainerSets, type RetainerSet } from './retainer-sets.ts';
 
 /** A band's address is that of its info table, which ends where the symbol is: in a profiled build it is longer. */
@@ -29,11 +30,11 @@ function symbolBand(id: string, symbol: string): BandName {
   if (!haskell) {
     const name = symbol.replace(/^stg_|_info$/g, '');
     const type = closureTypeNamed(name);
-    return type ? closureTypeBand(id, type) : { ...bareName(name, 'runtime'), id, detail: null };
+    return type ? closureTypeBand(id, type) : { ...plainName(name, 'runtime'), id, detail: null };
   }
   const { unit, module, name } = haskell;
   if (symbol.endsWith('_con_info')) return constructorBand(id, `${unit}:${module}.${name}`);
-  return { ...bareName(`${module}.${name}`, 'function'), name: sourceName(name), module, id, detail: null };
+  return { ...plainName(`${module}.${name}`, 'function'), name: sourceName(name), module, id, detail: null };
 }
 
 const isUnnamed = ({ id, name }: BandName): boolean => id === name;

@@ -1,5 +1,6 @@
 // What analyses are told about each kind of Java object.
 import type { Category } from '../../../shared/contract.ts';
+import { code } from '../../../shared/names.ts';
 import { threadName } from '../../../shared/threads.ts';
 import { plainSite, type Site } from '../../models/heap.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
@@ -37,7 +38,7 @@ function instanceSite(own: JavaClass): Site {
     // Loaders can each have a class of one name.
     variant: String(own.index),
     retainer: isRetainer ? name : null,
-    owner: isOfProgram ? `\`${name.replaceAll('`', 'ʼ')}\`` : null,
+    owner: isOfProgram ? code(name) : null,
   };
 }
 
@@ -52,7 +53,7 @@ function classSite(own: JavaClass, ofClasses: Site): Site {
     category: 'global',
     module: packageOf(own.name) ?? '(default package)',
     retainer: name,
-    owner: `class \`${shortName(own.name).replaceAll('`', 'ʼ')}\``,
+    owner: `class ${code(shortName(own.name))}`,
   };
 }
 

@@ -1,4 +1,5 @@
 // What each kind of node is called, and what it is to trees, retainer sets and findings.
+import { code } from '../../../shared/names.ts';
 import { plainSite, type Site } from '../../models/heap.ts';
 import { NODE } from './header.ts';
 import type { Place } from './scripts.ts';
@@ -32,7 +33,7 @@ function ofObject(name: string, place: Place | null): Site {
     location: place?.location ?? null,
     variant: place?.key ?? '',
     kind: `${name} ${place?.key ?? ''}`,
-    owner: `\`${name.replaceAll('`', 'ʼ')}\``,
+    owner: code(name),
   };
 }
 

@@ -1,3 +1,4 @@
+import { named } from '../../../shared/names.ts';
 import type { BandName } from '../../models/timeline.ts';
 import type { GhcProcess } from './process.ts';
 import { Sites } from './sites.ts';
@@ -26,8 +27,6 @@ export function nameBands(process: GhcProcess, bands: BandName[]): BandName[] | 
 
   return bands.map((band, at) => {
     const site = sites[at];
-    if (!site) return band;
-    const { name, fullName, category, module, location, approximate } = site;
-    return { id: band.id, detail: null, name, fullName, category, module, location, approximate };
+    return site ? { id: band.id, detail: null, ...named(site) } : band;
   });
 }

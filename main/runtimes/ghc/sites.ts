@@ -1,4 +1,5 @@
-import type { Category, Named } from '../../../shared/contract.ts';
+import type { Category } from '../../../shared/contract.ts';
+import { plainName } from '../../../shared/names.ts';
 import { threadName } from '../../../shared/threads.ts';
 import { plainSite, type Site } from '../../models/heap.ts';
 import { Interner } from '../../models/interning.ts';
@@ -31,8 +32,6 @@ function isRetainer({ category, name }: ClosureType): boolean {
     ['thread', 'thunk', 'mutable'].includes(category) || ['MUT_PRIM', 'BLOCKING_QUEUE', 'WEAK'].includes(name)
   );
 }
-
-const NOWHERE = { module: null, location: null, approximate: false };
 
 /** Describes the objects of a GHC heap: one site for each info table, thread and CAF. */
 export class Sites {
@@ -134,7 +133,7 @@ export class Sites {
         overhead,
       };
     }
-    let named: Named = { ...NOWHERE, name: type.shortName, fullName: type.name, category: type.category };
+    let named = { ...plainName(type.shortName, type.category), fullName: type.name };
     if (isFrame(type)) {
       const frame = nameFrame(code, info);
       named = { ...frame, name: `frame ${frame.name}`, category: 'frame' };

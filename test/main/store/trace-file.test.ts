@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { plainName } from '../../../main/engine/queries/common.ts';
 import { CHUNK_LENGTH, decodeChunk, encodeChunk } from '../../../main/store/chunks.ts';
 import { evictOldest } from '../../../main/store/library-contents.ts';
 import { holdInput, libraryPath, sweepLibrary } from '../../../main/store/library.ts';
 import { DamagedTraceError, TraceFile } from '../../../main/store/trace-file.ts';
+import { plainName } from '../../../shared/names.ts';
 
 let files = 0;
 const newTrace = () => new TraceFile(libraryPath('test', `${files++}.sqlite`), 'create');

@@ -1,7 +1,7 @@
 import { timelineQueries } from '../../../../main/engine/queries/timeline.ts';
-import { bareName } from '../../../../main/formats/ghc-profile/code.ts';
 import { TimelineBuilder } from '../../../../main/models/timeline-builder.ts';
 import type { StoredTimeline } from '../../../../main/models/timeline.ts';
+import { plainName } from '../../../../shared/names.ts';
 
 /** A timeline that `fill` builds, in chunks so short that everything crosses their ends. */
 export function timelineOf(fill: (builder: TimelineBuilder) => void, bands: string[] = []) {
@@ -19,7 +19,7 @@ export function timelineOf(fill: (builder: TimelineBuilder) => void, bands: stri
   fill(builder);
   const { rows, columns } = builder.finish(0, {
     breakdown: { name: 'type', matches: null },
-    bands: bands.map((id) => ({ ...bareName(id, 'data'), id, detail: null })),
+    bands: bands.map((id) => ({ ...plainName(id, 'data'), id, detail: null })),
   });
   const slice = (name, from, to) => streamed[name].slice(from, to);
   const stored: StoredTimeline = {
