@@ -100,7 +100,7 @@ export function anchorTitle({ kind, names, id, location, range }: Anchor): strin
 }
 
 /** `2027-01-02 09:30 UTC`: the same for sender and receiver. */
-export const noteTime = (time: string): string => `${time.slice(0, 16).replace('T', ' ')} UTC`;
+const noteTime = (time: string): string => `${time.slice(0, 16).replace('T', ' ')} UTC`;
 
 /** Who wrote it and when, and who else changed it. */
 export function byline({ author, created, editor, edited }: Note): string {

@@ -7,7 +7,7 @@ import { Interner, PairIndex } from '../models/interning.ts';
 export const MAX_RETAINERS = 16;
 const MAX_SETS = 100_000;
 
-export const EMPTY_SET = 0;
+const EMPTY_SET = 0;
 /** Stands for every set with too many retainers. */
 export const MERGED_SET = 1;
 export const NOT_A_RETAINER = -1;

@@ -3,11 +3,9 @@ import { InputError } from '../../shared/problems.ts';
 import { type ByteSource, readCString, readHead, readRange, readU64 } from '../io/input-file.ts';
 
 export const ET_CORE = 4;
-export const PT_LOAD = 1;
+const PT_LOAD = 1;
 export const PT_DYNAMIC = 2;
-export const PT_NOTE = 4;
-export const PT_PHDR = 6;
-export const PT_GNU_EH_FRAME = 0x6474e550;
+const PT_NOTE = 4;
 export const PF_X = 1;
 export const PF_W = 2;
 export const SHF_EXECINSTR = 4;

@@ -6,7 +6,7 @@ const ESCAPES: Record<string, string> = {
   zt: '*', zu: '_', zv: '%',
 }; // prettier-ignore
 
-export function zDecode(encoded: string): string {
+function zDecode(encoded: string): string {
   return encoded.replace(
     /z(\d[\da-f]{0,6})U|Z(\d{1,2})([TH])|[zZ]./g,
     (escape: string, hex?: string, arity?: string, kind?: string) => {

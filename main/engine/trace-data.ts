@@ -1,5 +1,5 @@
 import { type Buckets, release } from '../models/columns.ts';
-import { type Graph, labelText, type Site, type StoredHeap } from '../models/heap.ts';
+import { labelText, type Site, type StoredHeap } from '../models/heap.ts';
 import type { Stacks } from '../models/stacks.ts';
 import { textAt } from '../models/texts.ts';
 import type { ChunkedColumn } from '../store/chunks.ts';
@@ -60,10 +60,6 @@ export class TraceData implements StoredHeap {
     const word = (at: number): number => this.cell('labelWords', at);
     const end = (at: number): number => this.cell('labelEnds', at);
     return labelText(label, (index) => textAt(index, word, end));
-  }
-
-  graph(): Graph {
-    return { firstEdge: this.column('firstEdge'), edgeTarget: this.column('edgeTarget') };
   }
 
   referrers(): Buckets {

@@ -3,7 +3,7 @@ import { type Column, hasSorted } from './columns.ts';
 import { isNamedLabel, type Site } from './heap.ts';
 import { type Texts, TextsBuilder } from './texts.ts';
 
-export const PRIVATE_LABEL = '(private key)';
+const PRIVATE_LABEL = '(private key)';
 
 /** Sites that differ still do, so every stored result holds for these as well. */
 export const sharedSite = (site: Site): Site =>

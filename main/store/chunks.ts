@@ -1,7 +1,7 @@
 // A column is stored in chunks, each in the smallest of a few forms that are all quick to write and read.
 import type { Column } from '../models/columns.ts';
 
-export const CHUNK_BITS = 16;
+const CHUNK_BITS = 16;
 export const CHUNK_LENGTH = 1 << CHUNK_BITS;
 
 export type CodecName = 'u8' | 'u16' | 'steps' | 'raw';

@@ -38,11 +38,7 @@ function changeColour({ before, after }: NonNullable<TreeNode['change']>, dark: 
   return `oklch(${lightness} ${0.11 * strength} ${after > before ? WARM_HUE : COOL_HUE})`;
 }
 
-export function boxColour(
-  box: Named & Pick<TreeNode, 'change'>,
-  colouring: Colouring,
-  dark: boolean,
-): string {
+function boxColour(box: Named & Pick<TreeNode, 'change'>, colouring: Colouring, dark: boolean): string {
   const { category, change } = box;
   if (colouring === 'change' && change) return changeColour(change, dark);
   // Where a profile has no modules, its functions are still told apart.

@@ -12,7 +12,7 @@ const LABEL_PX = 12;
 /** Of the rules, at the left. */
 const FIGURES_PX = 60;
 
-export const yOf = ({ height }: Frame, value: number, most: number): number =>
+const yOf = ({ height }: Frame, value: number, most: number): number =>
   height - (value / most) * (height - HEADROOM_PX);
 
 export const valueAt = ({ height }: Frame, y: number, most: number): number =>

@@ -4,7 +4,7 @@ import { formatLocation } from '../../../shared/format.ts';
 import type { SourceLocation } from '../../../shared/source.ts';
 import type { Buckets, Column } from '../../models/columns.ts';
 import type { Contents } from '../../models/contents.ts';
-import type { Graph, Site } from '../../models/heap.ts';
+import type { Site } from '../../models/heap.ts';
 import type {
   ClassRetained,
   Example,
@@ -47,7 +47,6 @@ export interface HeapEvidence extends Evidence {
   dominator(): Int32Array;
   retainedGroup(): Int32Array;
   pathParent(): Int32Array;
-  graph(): Graph;
   referrers(): Buckets;
   contents(): Contents | null;
   /** The name of the reference from one object to another, or null if it has only a number or a private key. */

@@ -46,7 +46,7 @@ function isSteady({ time, value }: SeriesPoints, first: number, last: number, mi
 }
 
 /** A rise that lasts much of the run and does not level off. */
-export function steadyRise(points: SeriesPoints, duration: number, minBytes: number): Rise | null {
+function steadyRise(points: SeriesPoints, duration: number, minBytes: number): Rise | null {
   const { time, value } = points;
   const peak = indexOfMost(value, [0, value.length]);
   if (peak < MIN_BEFORE_PEAK * (value.length - 1)) return null;

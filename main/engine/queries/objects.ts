@@ -3,7 +3,7 @@ import { formatAddress } from '../../../shared/format.ts';
 import { remembering } from '../../../shared/lazy.ts';
 import { named } from '../../../shared/names.ts';
 import { largest } from '../../analysis/largest.ts';
-import { ROOT, type Site } from '../../models/heap.ts';
+import { ROOT } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
 import { pageOf } from './common.ts';
 import type { Selections } from './selection.ts';
@@ -11,8 +11,6 @@ import type { Selections } from './selection.ts';
 /** Ranking starts with this many objects, and takes this factor more each time that is too few. */
 const FIRST_RANKED = 1024;
 const MORE_RANKED = 32;
-
-export const siteOf = (data: TraceData, object: number): Site => data.siteOf(object);
 
 const hasDecimalIds = (data: TraceData): boolean => data.rows('heap')[0].traits.idStyle === 'decimal';
 

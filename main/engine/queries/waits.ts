@@ -4,7 +4,7 @@ import { ReacherSearch, waitKey } from '../../analysis/deadlocks.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import type { WaitRecord } from '../../models/waits.ts';
 import type { TraceData } from '../trace-data.ts';
-import { objectAt, siteOf } from './objects.ts';
+import { objectAt } from './objects.ts';
 import { placeOf, threadAt } from './threads.ts';
 
 const MAX_LISTED = 50;
@@ -49,7 +49,7 @@ export function waitQueries(
       .flatMap((root) => threadOf().get(root) ?? [])
       .filter(isWanted)
       .sort((a, b) => a - b);
-    const others = roots.filter((root) => !threadOf().has(root)).map((root) => siteOf(data, root).name);
+    const others = roots.filter((root) => !threadOf().has(root)).map((root) => data.siteOf(root).name);
     return {
       threads: threads.slice(0, MAX_LISTED).map((other) => ({
         ...threadAt(data, other),

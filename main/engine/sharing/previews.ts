@@ -4,7 +4,7 @@ import { TextsBuilder } from '../../models/texts.ts';
 import type { PortableColumns } from '../../store/portable/columns.ts';
 import type { Outgoing } from './outgoing.ts';
 
-export const MAX_PREVIEWS = 500_000;
+const MAX_PREVIEWS = 500_000;
 
 /** Of the objects that retain most, and of those that notes and findings are about. */
 export function previewColumns(outgoing: Outgoing): Partial<PortableColumns> {

@@ -29,7 +29,6 @@ function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snapshot): 
     dominator: () => data.column('dominator'),
     retainedGroup: () => data.column('retainedGroup'),
     pathParent: () => data.column('pathParent'),
-    graph: () => data.graph(),
     referrers: () => data.referrers(),
     contents: lazy(() => snapshot.contents?.(data) ?? null),
     referenceName(from, to) {

@@ -4,7 +4,7 @@ import { formatBytes } from '../../../shared/format.ts';
 import { InputError } from '../../../shared/problems.ts';
 
 /** A few kilobytes of compressed data can stand for any amount, so there has to be an end. */
-export const MAX_UNPACKED_BYTES = 256e9;
+const MAX_UNPACKED_BYTES = 256e9;
 
 /** Every format starts with something else, so there is no need to go on to the limit. */
 const MAX_LEADING_ZEROS = 2 ** 28;

@@ -13,7 +13,7 @@ export const MAX_EVENT_BYTES = PREFIX_BYTES + 2 + 0xffff;
 const IPE_STRINGS = 6;
 
 /** What `eventEnd` gives in place of an end. */
-export const UNKNOWN_TYPE = -1;
+const UNKNOWN_TYPE = -1;
 export const INCOMPLETE = -2;
 
 export const u64At = (view: DataView, at: number): number =>

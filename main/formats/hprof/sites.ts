@@ -9,8 +9,8 @@ import { isCollection, isPlatform, isText, packageOf, shortName } from './names.
 import type { JavaThread } from './threads.ts';
 
 /** Each class has a site for each of these. */
-const [INSTANCE, STORAGE, CLASS_OBJECT, PRELOADED] = [0, 1, 2, 3];
-const SITES_PER_CLASS = 4;
+const [INSTANCE, STORAGE, CLASS_OBJECT] = [0, 1, 2];
+const SITES_PER_CLASS = 3;
 
 function categoryOf(name: string, ancestors: string[]): Category {
   if (name.endsWith('[]')) return /^[a-z]+\[\]$/.test(name) ? 'bytes' : 'collection';
@@ -101,7 +101,7 @@ export class SiteKeys {
     return this.firstFrame + frame;
   }
 
-  /** These three take the key that an object has so far. */
+  /** These two take the key that an object has so far. */
   ofThread(key: number, { record }: JavaThread): number {
     const name = threadName(record);
     // The threads of a pool differ only in a number.
@@ -113,16 +113,12 @@ export class SiteKeys {
     return this.isInstance(key) ? key + STORAGE : key;
   }
 
-  asPreloaded(key: number): number {
-    return this.isInstance(key) ? key + PRELOADED : key;
-  }
-
   describe(key: number): Site {
     if (key >= this.firstOther) return this.others[key - this.firstOther];
     const own = this.classes.all[Math.floor(key / SITES_PER_CLASS)];
     const role = key % SITES_PER_CLASS;
     if (role === CLASS_OBJECT) return classSite(own, instanceSite(this.classes.classClass));
-    const plumbing = role === PRELOADED || (role === STORAGE && own.name.endsWith('[]'));
+    const plumbing = role === STORAGE && own.name.endsWith('[]');
     return { ...instanceSite(own), plumbing };
   }
 

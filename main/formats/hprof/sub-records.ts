@@ -4,11 +4,11 @@ import type { FileWindow } from './window.ts';
 export const CLASS_DUMP = 0x20;
 export const INSTANCE = 0x21;
 export const OBJECT_ARRAY = 0x22;
-export const PRIMITIVE_ARRAY = 0x23;
+const PRIMITIVE_ARRAY = 0x23;
 /** Android's: the length of an array, without its elements. */
 export const EMPTIED_ARRAY = 0xc3;
 /** No object's header is longer. */
-export const MAX_HEADER_BYTES = 25;
+const MAX_HEADER_BYTES = 25;
 
 export const REFERENCE = 2;
 export const BOOLEAN = 4;

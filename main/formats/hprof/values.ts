@@ -147,4 +147,4 @@ export class Values {
   }
 }
 
-export const bytesOfCharacter = (encoding: Characters['encoding']): number => (encoding === 'latin1' ? 1 : 2);
+const bytesOfCharacter = (encoding: Characters['encoding']): number => (encoding === 'latin1' ? 1 : 2);

@@ -11,9 +11,7 @@ export interface ProvenanceStrings {
 }
 
 /** Reads `12:3`, `12:3-40` and `(24,22)-(26,11)`. */
-export function parseSpan(
-  span: string,
-): Pick<SourceLocation, 'line' | 'column' | 'endLine' | 'endColumn'> | null {
+function parseSpan(span: string): Pick<SourceLocation, 'line' | 'column' | 'endLine' | 'endColumn'> | null {
   const oneLine = /^(\d+):(\d+)(?:-(\d+))?$/.exec(span);
   const match = oneLine
     ? [oneLine[1], oneLine[2], oneLine[1], oneLine[3] ?? oneLine[2]]

@@ -53,7 +53,7 @@ export function dominatedBy(edges: Edges, object: number) {
 
 export const sum = (numbers: Iterable<number>) => [...numbers].reduce((a, b) => a + b, 0);
 
-export const siteNamed = (name: string, more = {}) => ({ ...plainSite(name), ...more });
+const siteNamed = (name: string, more = {}) => ({ ...plainSite(name), ...more });
 
 /** Site 0 is the root's, and site 4 is plumbing. */
 export const SITES = [

@@ -6,8 +6,7 @@ import { formatOf } from '../../../../main/formats/formats.ts';
 
 export const SEEDED = { seed: 1, numRuns: 150 };
 
-export const fixturePath = (name: string) =>
-  path.join(import.meta.dirname, '../../../fixtures/profiles', name);
+const fixturePath = (name: string) => path.join(import.meta.dirname, '../../../fixtures/profiles', name);
 
 export function fixture(name: string): Buffer {
   if (name.endsWith('.gz')) return zlib.gunzipSync(fs.readFileSync(fixturePath(name)));
