@@ -57,6 +57,10 @@ export function plainSite(name: string): Site {
   };
 }
 
+/** A frame of a stack, as a step between a thread and what that call holds. */
+export const isFrameSite = ({ category, counted, plumbing }: Site): boolean =>
+  category === 'frame' && !counted && !plumbing;
+
 /** The edges of object `o` are those from `firstEdge[o]` up to `firstEdge[o + 1]`. */
 export interface Graph {
   firstEdge: Int32Array;

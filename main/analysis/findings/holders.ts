@@ -1,5 +1,5 @@
 import { code } from '../../../shared/names.ts';
-import { ROOT, type Site } from '../../models/heap.ts';
+import { isFrameSite, ROOT, type Site } from '../../models/heap.ts';
 import type { Subject } from '../../../shared/contract.ts';
 import type { HeapEvidence } from './evidence.ts';
 
@@ -52,9 +52,7 @@ export function holderOf(evidence: HeapEvidence, start: number): Holder {
   for (let object = start, steps = 0; ; object = parent[object], steps++) {
     const named = namedHolder(evidence, object);
     if (named) return named;
-    const { category, counted, plumbing } = siteOf(object);
-    const isFrame = category === 'frame' && !counted && !plumbing;
-    if (parent[object] === ROOT || (steps > 0 && (isFrame || isVariable(object))))
+    if (parent[object] === ROOT || (steps > 0 && (isFrameSite(siteOf(object)) || isVariable(object))))
       return holderAt(object, siteOf(object));
     // The shortest path may come through a transaction that has only read the variable.
     const last = steps < NEAR_STEPS ? Math.min(first[object + 1], first[object] + MAX_REFERRERS) : 0;

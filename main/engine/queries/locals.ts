@@ -1,12 +1,9 @@
 // What a thread's calls hold. In the heap, frames are steps between a thread and those objects.
-import { type Site, targetOf } from '../../models/heap.ts';
+import { isFrameSite, targetOf } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
 
 /** A stack can be millions of frames deep. */
 const MAX_EDGES = 2000;
-
-const isFrame = ({ category, counted, plumbing }: Site): boolean =>
-  category === 'frame' && !counted && !plumbing;
 
 /** Each frame with an edge of it, innermost frame first. `isWhole` is false if there are too many. */
 export function localEdges(
@@ -17,12 +14,12 @@ export function localEdges(
   const seen = new Set([thread]);
   let budget = MAX_EDGES;
   for (const holder of seen) {
-    const inFrame = isFrame(data.siteOf(holder));
+    const inFrame = isFrameSite(data.siteOf(holder));
     for (let edge = data.cell('firstEdge', holder); edge < data.cell('firstEdge', holder + 1); edge++) {
       if (budget-- === 0) return { edges, isWhole: false };
       const target = targetOf(data.cell('edgeTarget', edge));
       const site = data.siteOf(target);
-      if (isFrame(site) || (site.plumbing && !inFrame)) seen.add(target);
+      if (isFrameSite(site) || (site.plumbing && !inFrame)) seen.add(target);
       else if (inFrame && site.counted) edges.push({ frame: holder, edge });
     }
   }

@@ -1,13 +1,11 @@
 import type { Closures } from '../../runtimes/ghc/closures.ts';
 import { readStackLink, spellStack } from '../../runtimes/ghc/cost-centres.ts';
 import type { CodeNames, CodeSymbol, Provenance } from '../../runtimes/ghc/process.ts';
-import { toProvenance } from '../../runtimes/ghc/provenance.ts';
+import { splitPlace, toProvenance } from '../../runtimes/ghc/provenance.ts';
 import { stackChunk } from '../../runtimes/ghc/stack-chunks.ts';
 import type { Tso } from '../../runtimes/ghc/tso.ts';
 import type { Memory } from '../../target/memory.ts';
 import type { Records } from './commands.ts';
-
-const PLACE = /^(.*?):(\d+:\d+(?:-\d+)?|\(\d+,\d+\)-\(\d+,\d+\))$/s;
 
 /** A snapshot has no symbols, but a thread's state says what its innermost frame and its records are. */
 function runtimeSymbols(closures: Closures, threads: Tso[]): Map<number, string> {
@@ -57,8 +55,7 @@ export class SnapshotNames implements CodeNames {
   provenance(info: number): Provenance | null {
     const source = this.records.sources.get(info);
     if (!source) return null;
-    const [, file = '', span = ''] = PLACE.exec(source.place) ?? [];
-    return toProvenance({ ...source, unit: '', file, span });
+    return toProvenance({ ...source, unit: '', ...splitPlace(source.place) });
   }
 
   symbol(address: number): CodeSymbol | null {

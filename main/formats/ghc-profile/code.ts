@@ -4,7 +4,7 @@ import type { SourceLocation } from '../../../shared/source.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { closureType } from '../../runtimes/ghc/closure-types.ts';
 import { sourceName } from '../../runtimes/ghc/code-names.ts';
-import { toProvenance } from '../../runtimes/ghc/provenance.ts';
+import { splitPlace, toProvenance } from '../../runtimes/ghc/provenance.ts';
 
 export interface CostCentre {
   label: string;
@@ -25,16 +25,7 @@ export const MAIN: CostCentre = { label: 'MAIN', module: 'MAIN', place: '' };
 const RUNTIME_MODULES = new Set(['GC', 'SYSTEM', 'IDLE', 'PROFILING', 'MAIN']);
 
 export function locationOf({ module, place }: CostCentre): SourceLocation | null {
-  const span = /:(\d+:\d+(?:-\d+)?|\(\d+,\d+\)-\(\d+,\d+\))$/.exec(place);
-  if (!span) return null;
-  return toProvenance({
-    label: '',
-    type: '',
-    unit: '',
-    module,
-    file: place.slice(0, span.index),
-    span: span[1],
-  }).location;
+  return toProvenance({ label: '', type: '', unit: '', module, ...splitPlace(place) }).location;
 }
 
 export function nameCostCentre(centre: CostCentre): Named {

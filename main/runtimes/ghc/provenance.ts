@@ -21,6 +21,12 @@ function parseSpan(span: string): Pick<SourceLocation, 'line' | 'column' | 'endL
   return { line, column, endLine, endColumn };
 }
 
+/** Splits `Main.hs:12:3-40`. Both parts are empty for a remark such as `<no location info>`. */
+export function splitPlace(place: string): Pick<ProvenanceStrings, 'file' | 'span'> {
+  const [, file = '', span = ''] = /^(.*?):(\d+:\d+(?:-\d+)?|\(\d+,\d+\)-\(\d+,\d+\))$/s.exec(place) ?? [];
+  return { file, span };
+}
+
 export function toProvenance({ label, type, unit, module, file, span }: ProvenanceStrings): Provenance {
   const place = file ? parseSpan(span) : null;
   return {

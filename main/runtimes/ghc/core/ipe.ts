@@ -6,7 +6,7 @@ import { readCString } from '../../../io/input-file.ts';
 import type { Memory } from '../../../target/memory.ts';
 import { type AddressRange, rangeAt } from '../../../target/module.ts';
 import { type IpeFormat, WORD } from '../layout.ts';
-import type { ProvenanceStrings } from '../provenance.ts';
+import { type ProvenanceStrings, splitPlace } from '../provenance.ts';
 
 /** Entries that lie together, usually one module's. */
 export interface IpeNode {
@@ -52,7 +52,7 @@ const pointerEntries: NodeReader = ({ memory, data, isCode }, first) => {
     bytes: count * entryBytes,
     info: (index) => word(index, 0),
     strings: (index) => {
-      const [, file = '', span = ''] = /^(.*?):(\d+:[\d-]+|\([\d,()-]+)$/.exec(text(index, 6)) ?? [];
+      const { file, span } = splitPlace(text(index, 6));
       return { type: text(index, 3), label: text(index, 4), unit: '', module: text(index, 5), file, span };
     },
   };

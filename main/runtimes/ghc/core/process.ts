@@ -1,7 +1,7 @@
 // Finds GHC's runtime in a stopped process, without needing symbols.
 import { baseName } from '../../../../shared/format.ts';
 import { InputError, type Problem } from '../../../../shared/problems.ts';
-import { type Module, rangeAt } from '../../../target/module.ts';
+import { byStart, type Module, rangeAt } from '../../../target/module.ts';
 import type { Target } from '../../../target/target.ts';
 import type { Closures } from '../closures.ts';
 import type { Info } from '../info-tables.ts';
@@ -71,9 +71,7 @@ export function readGhcProcess(target: Target): GhcProcess {
   const threadLists = [...generations.threadLists, ...nonmoving];
   const weakLists = [...generations.weakLists, ...nonmoving];
 
-  const code = [...target.modules.flatMap((module) => module.code), ...target.generatedCode].sort(
-    (a, b) => a.start - b.start,
-  );
+  const code = [...target.modules.flatMap((module) => module.code), ...target.generatedCode].sort(byStart);
   const isCode = (address: number): boolean => rangeAt(code, address) !== undefined;
   const closures = detectLayout(memory, { ...generations, threadLists }, version, isCode, () =>
     findThreadLabels(memory, runtime.bss),
