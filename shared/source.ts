@@ -46,9 +46,14 @@ export function sourceKey(location: Pick<SourceLocation, 'unit' | 'module' | 'fi
   return JSON.stringify([location.unit, location.module, location.file]);
 }
 
+/** For a compiler that records no columns. */
+export function wholeLine(file: string, line: number): SourceLocation {
+  return { file, module: null, unit: null, span: null, line, column: null, endLine: line, endColumn: null };
+}
+
 /** One whole line of the file that a location is in. */
 export function lineOf({ file, module, unit }: SourceLocation, line: number): SourceLocation {
-  return { file, module, unit, span: null, line, column: null, endLine: line, endColumn: null };
+  return { ...wholeLine(file, line), module, unit };
 }
 
 /** A few lines of a file, around a location. */

@@ -1,8 +1,8 @@
 import { baseName } from '../../../shared/format.ts';
 import { shortName } from '../../debuginfo/short-name.ts';
+import { plainFrame } from '../../models/frames.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { javaFrame } from '../../runtimes/art/java-frames.ts';
-import { shadowRecord } from '../../unwind/shadow/stack.ts';
 import { JAVA_FRAME, NATIVE_FRAME } from './syntax.ts';
 
 const SYSTEM_PATH = /^(?:\/(?:apex|system|system_ext|vendor)\/|\[|\/memfd:|lib(?:c|art)\.so)/;
@@ -26,7 +26,7 @@ function nativeFrameOf([, pc, rest]: RegExpExecArray): FrameRecord {
   const symbol = others.join(' (').replace(/(?:\+\d+)?\)$/, '') || null;
   const module = baseName(path);
   const address = `0x${pc.replace(/^0+(?=.)/, '')}`;
-  return shadowRecord(symbol ? shortName(symbol) : `${module}+${address}`, {
+  return plainFrame(symbol ? shortName(symbol) : `${module}+${address}`, {
     ...(symbol && { fullName: symbol }),
     kind: 'native',
     function: symbol,

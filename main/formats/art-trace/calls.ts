@@ -2,11 +2,11 @@
 import { formatAddress, plural } from '../../../shared/format.ts';
 import type { ReportProgress } from '../../../shared/ingest.ts';
 import { InputError } from '../../../shared/problems.ts';
+import { plainFrame } from '../../models/frames.ts';
 import { Interner } from '../../models/interning.ts';
 import { newEndings, numberFunctions, SampleList, WHOLE } from '../../models/samples.ts';
 import { type FrameRecord, NO_STACK, StackBuilder, type ThreadDump } from '../../models/stacks.ts';
 import { javaFrame } from '../../runtimes/art/java-frames.ts';
-import { shadowRecord } from '../../unwind/shadow/stack.ts';
 import { INNERMOST, type Legend } from './events.ts';
 import type { TraceFile } from './trace-file.ts';
 
@@ -41,7 +41,7 @@ function firstStacks(trace: TraceFile, onProgress: (fraction: number) => void): 
 function frameOf({ methods }: Legend, method: number): FrameRecord {
   const fields = methods.get(method)?.trimEnd().split('\t') ?? [];
   const name = method === INNERMOST ? 'unknown method' : `method ${formatAddress(method)}`;
-  if (fields.length < 2) return shadowRecord(name, { kind: 'java', function: null });
+  if (fields.length < 2) return plainFrame(name, { kind: 'java', function: null });
   const [owner, own, signature = '', file = null, line = ''] = fields;
   const className = owner.replaceAll('/', '.');
   const frame = javaFrame('java', { className, method: own, file, line: parseInt(line) || null });

@@ -1,6 +1,7 @@
 // How the cost centres and info tables of GHC's profiles are shown.
 import type { Named } from '../../../shared/contract.ts';
 import type { SourceLocation } from '../../../shared/source.ts';
+import { plainFrame } from '../../models/frames.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { closureType } from '../../runtimes/ghc/closure-types.ts';
 import { sourceName } from '../../runtimes/ghc/code-names.ts';
@@ -73,16 +74,7 @@ export function constructorOf({ symbol, module, closureType: number }: InfoTable
 }
 
 export function frameOf(named: Named, details: Partial<FrameRecord> = {}): FrameRecord {
-  return {
-    ...named,
-    kind: 'profile',
-    function: named.name,
-    address: null,
-    type: null,
-    method: 'recorded',
-    inlined: false,
-    ...details,
-  };
+  return plainFrame(named.name, { ...named, kind: 'profile', method: 'recorded', ...details });
 }
 
 /** Two local functions of one module can have one name, so a cost centre's place is part of its identity. */

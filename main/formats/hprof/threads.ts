@@ -1,3 +1,4 @@
+import { wholeLine } from '../../../shared/source.ts';
 import { IntList } from '../../models/columns.ts';
 import { Interner } from '../../models/interning.ts';
 import { type FrameRecord, StackBuilder, type ThreadRecord, type Stacks } from '../../models/stacks.ts';
@@ -44,7 +45,6 @@ function frameRecord({ frames, names, serialNameIds }: Records, id: number): Fra
   const method = names.get(methodNameId) ?? '(unknown)';
   const [module, fileName] = [packageOf(owner), names.get(fileNameId)];
   const file = module === null ? fileName : `${module.replaceAll('.', '/')}/${fileName}`;
-  const span = { span: String(line), line, column: null, endLine: line, endColumn: null };
   return {
     kind: 'java',
     name: `${shortName(owner)}.${method}`,
@@ -52,7 +52,7 @@ function frameRecord({ frames, names, serialNameIds }: Records, id: number): Fra
     function: `${owner}.${method}`,
     category: isPlatform(owner) ? 'runtime' : 'frame',
     module,
-    location: fileName && file && line > 0 ? { file, module: null, unit: null, ...span } : null,
+    location: fileName && file && line > 0 ? { ...wholeLine(file, line), span: String(line) } : null,
     approximate: false,
     address: '',
     type: line === NATIVE_LINE ? 'native method' : null,

@@ -1,5 +1,5 @@
 import { formatAddress } from '../../../shared/format.ts';
-import type { SourceLocation } from '../../../shared/source.ts';
+import { type SourceLocation, wholeLine } from '../../../shared/source.ts';
 import type { SourceFrame } from '../../debuginfo/debug-info.ts';
 import { IntList } from '../../models/columns.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
@@ -28,9 +28,7 @@ const UNNAMED: SourceFrame = {
 
 function locationOf({ file, line }: SourceFrame): SourceLocation | null {
   // DWARF's columns count bytes and have no end, so a whole line is marked.
-  return file && line
-    ? { file, module: null, unit: null, span: null, line, column: null, endLine: line, endColumn: null }
-    : null;
+  return file && line ? wholeLine(file, line) : null;
 }
 
 function frameOf(

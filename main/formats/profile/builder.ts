@@ -2,7 +2,9 @@
 import type { WeightUnit } from '../../../shared/contract.ts';
 import { withinLimit } from '../../../shared/limits.ts';
 import { InputError, type Problem } from '../../../shared/problems.ts';
+import { wholeLine } from '../../../shared/source.ts';
 import { IntList } from '../../models/columns.ts';
+import { plainFrame } from '../../models/frames.ts';
 import { Interner } from '../../models/interning.ts';
 import {
   newEndings,
@@ -11,11 +13,10 @@ import {
   SampleList,
 } from '../../models/samples.ts';
 import { type FrameRecord, StackBuilder, type ThreadDump } from '../../models/stacks.ts';
-import { shadowRecord, wholeLine } from '../../unwind/shadow/stack.ts';
 import { sharedFrameName } from './shared-names.ts';
 
 export const profileFrame = (name: string, fields: Partial<FrameRecord> = {}): FrameRecord =>
-  shadowRecord(name, { kind: 'profile', method: 'symbol', sharedName: sharedFrameName(name), ...fields });
+  plainFrame(name, { kind: 'profile', method: 'symbol', sharedName: sharedFrameName(name), ...fields });
 
 export class ProfileBuilder {
   readonly samples = new SampleList();

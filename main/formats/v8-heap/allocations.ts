@@ -2,6 +2,7 @@
 import type { ReportProgress } from '../../../shared/ingest.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { IntList } from '../../models/columns.ts';
+import { plainFrame } from '../../models/frames.ts';
 import { newEndings, numberFunctions, SampleList, WHOLE } from '../../models/samples.ts';
 import { type FrameRecord, StackBuilder, type ThreadDump } from '../../models/stacks.ts';
 import type { Header } from './header.ts';
@@ -84,20 +85,8 @@ function framesOf({ header, strings }: Sections, functions: Int32Array): FrameRe
     const [nameAt, scriptAt, line, column] = offsets.map((offset) => functions[index * width + offset] >>> 0);
     const name = strings.text(nameAt) || '(anonymous)';
     const { module, location, isBuiltIn } = placeIn(strings.text(scriptAt), line, column);
-    return {
-      name,
-      fullName: name,
-      category: isBuiltIn || module === null ? 'runtime' : 'frame',
-      module,
-      location,
-      approximate: false,
-      kind: 'profile',
-      function: name,
-      address: null,
-      type: null,
-      method: 'symbol',
-      inlined: false,
-    };
+    const category = isBuiltIn || module === null ? 'runtime' : 'frame';
+    return plainFrame(name, { category, module, location, kind: 'profile', method: 'symbol' });
   });
 }
 

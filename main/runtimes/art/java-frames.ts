@@ -1,6 +1,7 @@
 // How a Java method is shown, whichever of Android's files it came from.
+import { wholeLine } from '../../../shared/source.ts';
+import { plainFrame } from '../../models/frames.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
-import { shadowRecord, wholeLine } from '../../unwind/shadow/stack.ts';
 
 const PLATFORM =
   /^(?:javax?|jdk|sun|dalvik|libcore|android|kotlinx?|com\.android\.(?:internal|okhttp|org))\./;
@@ -21,7 +22,7 @@ export function javaFrame(
   const packageEnd = className.lastIndexOf('.') + 1;
   const folder = className.slice(0, packageEnd).replaceAll('.', '/');
   const fullName = `${className}.${method}`;
-  return shadowRecord(fullName.slice(packageEnd), {
+  return plainFrame(fullName.slice(packageEnd), {
     kind,
     fullName,
     function: fullName,

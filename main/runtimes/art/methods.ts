@@ -2,11 +2,11 @@
 // layout is tried against what the dex file says of the method.
 import { formatAddress } from '../../../shared/format.ts';
 import { unlessDamaged } from '../../../shared/problems.ts';
+import { plainFrame } from '../../models/frames.ts';
 import { Interner } from '../../models/interning.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import type { Memory } from '../../target/memory.ts';
 import { pointerAt } from '../../unwind/shadow/list.ts';
-import { shadowRecord } from '../../unwind/shadow/stack.ts';
 import { DEX_MAGIC, type DexCode, DexFile } from './dex.ts';
 import { javaFrame } from './java-frames.ts';
 
@@ -53,7 +53,7 @@ export class Methods {
     const position = method?.code ? this.positionIn(frame, method.code) : null;
     const describe = (): FrameRecord =>
       (method && unlessDamaged(() => javaFrame('shadow', method.dex.placeOf(method.index, position)))) ??
-      shadowRecord(`Java method ${formatAddress(address)}`, { function: null });
+      plainFrame(`Java method ${formatAddress(address)}`, { function: null });
     return records.values[records.intern(`${address} ${position}`, describe)];
   }
 

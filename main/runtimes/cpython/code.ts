@@ -1,8 +1,9 @@
 // From a code object and an instruction to a frame with a name and a line.
+import { wholeLine } from '../../../shared/source.ts';
+import { plainFrame } from '../../models/frames.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import type { Memory } from '../../target/memory.ts';
 import { pointerAt, WORD } from '../../unwind/shadow/list.ts';
-import { shadowRecord, wholeLine } from '../../unwind/shadow/stack.ts';
 import type { Layout } from './layouts.ts';
 import { decodeLines } from './line-table.ts';
 
@@ -72,7 +73,7 @@ export class Code {
     const line = this.lineAt(offset);
     const record =
       records.get(line) ??
-      shadowRecord(name, {
+      plainFrame(name, {
         category: STANDARD_LIBRARY.test(file) ? 'runtime' : 'frame',
         module: 'Python',
         location: file && line !== null && line > 0 ? wholeLine(file, line) : null,

@@ -1,12 +1,13 @@
 // The frames of functions compiled with `gc "shadow-stack"`. The process has one chain, not one for each thread.
 import { formatAddress, formatCount } from '../../../shared/format.ts';
 import { InputError } from '../../../shared/problems.ts';
+import { plainFrame } from '../../models/frames.ts';
 import { Interner } from '../../models/interning.ts';
 import type { Memory } from '../../target/memory.ts';
 import { rangeAt } from '../../target/module.ts';
 import type { Target } from '../../target/target.ts';
 import { ListWalker, pointerAt, WORD } from '../../unwind/shadow/list.ts';
-import { cutOf, shadowRecord, type ShadowStack, threadHolding } from '../../unwind/shadow/stack.ts';
+import { cutOf, type ShadowStack, threadHolding } from '../../unwind/shadow/stack.ts';
 
 const ENTRY = { link: 0, map: 8, roots: 16, bytes: 16 };
 const MAP = { rootCount: 0, metadataCount: 4, metadata: 8 };
@@ -64,7 +65,7 @@ export function readRootChain(target: Target): ShadowStack[] {
     const map = mapOf(entry);
     const name = names.values[names.intern(map, () => functionOf(target, map))];
     const details = rootsOf(memory, entry, memory.i32(map + MAP.rootCount));
-    return { record: shadowRecord(name, { module: 'LLVM shadow stack', details }), address: entry };
+    return { record: plainFrame(name, { module: 'LLVM shadow stack', details }), address: entry };
   });
   return [{ thread, frames, cut: cutOf('shadow-stack', damaged < 0 ? end : 'damaged') }];
 }

@@ -1,6 +1,5 @@
 // What a runtime says of its own frames.
 import type { Thread } from '../../../shared/contract.ts';
-import type { SourceLocation } from '../../../shared/source.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { rangeAt } from '../../target/module.ts';
 import type { NativeThread, Target } from '../../target/target.ts';
@@ -43,28 +42,6 @@ const REASONS: Record<Exclude<ListEnd, 'complete'>, string> = {
 
 export function cutOf(runtime: string, end: ListEnd): Cut | null {
   return end === 'complete' ? null : { end, cutReason: `its ${runtime} frames ${REASONS[end]}` };
-}
-
-export function wholeLine(file: string, line: number): SourceLocation {
-  return { file, module: null, unit: null, span: null, line, column: null, endLine: line, endColumn: null };
-}
-
-export function shadowRecord(name: string, fields: Partial<FrameRecord>): FrameRecord {
-  return {
-    name,
-    fullName: name,
-    category: 'frame',
-    module: null,
-    location: null,
-    approximate: false,
-    kind: 'shadow',
-    function: name,
-    address: null,
-    type: null,
-    method: 'runtime',
-    inlined: false,
-    ...fields,
-  };
 }
 
 /** The thread whose machine stack an address is on. */
