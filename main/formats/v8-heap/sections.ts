@@ -50,7 +50,10 @@ export function readHeader(file: ByteSource): Header {
 
 function readLocations(scanner: Scanner, { header, nodes, locations }: Sections): void {
   const width = header.fields('location').length;
-  if (width === 0) return scanner.skipValue();
+  if (width === 0) {
+    scanner.skipValue();
+    return;
+  }
   const [nodeAt, scriptAt, lineAt, columnAt] = header.offsets(
     'location',
     'object_index',
