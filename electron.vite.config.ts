@@ -43,8 +43,17 @@ function reportPage(): Plugin {
   };
 }
 
+/** Tells Node that out/main is not in the ES modules of the project around it. */
+const commonJsFolder: Plugin = {
+  name: 'commonjs-folder',
+  generateBundle() {
+    this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
+  },
+};
+
 export default defineConfig({
   main: {
+    plugins: [commonJsFolder],
     build: {
       externalizeDeps: false,
       rolldownOptions: {
@@ -56,8 +65,14 @@ export default defineConfig({
           'task-process': fromRoot('main/app/processes/task-process.ts'),
           cli: fromRoot('main/cli/main.ts'),
         },
-        // Chunks sit beside the entries, so `import.meta.dirname` is out/main in all of them.
-        output: { chunkFileNames: '[name]-[hash].js' },
+        output: {
+          // It starts sooner: `require` is the lighter loader, and leaves the lazy parts of Node's modules unloaded.
+          format: 'cjs',
+          dynamicImportInCjs: false,
+          entryFileNames: '[name].js',
+          // Chunks sit beside the entries, so `import.meta.dirname` is out/main in all of them.
+          chunkFileNames: '[name]-[hash].js',
+        },
       },
     },
   },

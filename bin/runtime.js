@@ -1,8 +1,11 @@
 // Where to find a Node and an Electron that work. Everything in bin/ keeps to the syntax of Node 12.
-import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+
+// An import would load all the lazy parts of Node's modules, which every command would wait for.
+const require = createRequire(import.meta.url);
+export const { existsSync, readdirSync } = require('fs');
 
 export const NODE_VERSION = 24;
 
@@ -53,6 +56,7 @@ function managedFolders() {
 
 /** @param {string} node */
 function isRecent(node) {
+  const { spawnSync } = require('child_process');
   return majorOf(spawnSync(node, ['--version'], { encoding: 'utf8' }).stdout || '') >= NODE_VERSION;
 }
 

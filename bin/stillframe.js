@@ -1,9 +1,9 @@
 #!/usr/bin/env node
-import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { findNode, NODE_VERSION, root, selectElectron } from './runtime.js';
+import { existsSync, findNode, NODE_VERSION, root, selectElectron } from './runtime.js';
 
-const cli = new URL('../out/main/cli.js', import.meta.url);
+const cli = join(root, 'out', 'main', 'cli.js');
 const node = findNode();
 const isCheckout = existsSync(join(root, 'scripts'));
 
@@ -24,7 +24,7 @@ if (node === undefined) {
 } else if (node === process.execPath) {
   selectElectron();
   process.getBuiltinModule('node:module').enableCompileCache();
-  import(cli.href);
+  createRequire(import.meta.url)(cli);
 } else {
   import('./hand-over.js').then(({ handOver }) => handOver(node, process.argv.slice(1)));
 }

@@ -68,10 +68,12 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 process.stderr.on('error', () => undefined);
 
-try {
+async function run(): Promise<void> {
   refuseMistypedCommand(process.argv[2]);
   await program.parseAsync(process.argv, { from: 'node' });
-} catch (error) {
+}
+
+run().catch((error: unknown) => {
   if (!(error instanceof CommanderError)) fail('stillframe', error);
   else if (error.exitCode !== 0) process.exitCode = WRONG_CALL;
-}
+});
