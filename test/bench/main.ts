@@ -1,29 +1,68 @@
-// `npm run bench [-- CASE...]`: runs the files in cases/ and prints one Markdown table.
+// `npm run bench [-- [--headline] [CASE...]]`: runs the files in cases/ and prints one Markdown table as it goes.
 import { readdirSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { basename, join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { formatBytes } from '../../shared/format.ts';
-import { RUNS, type Row } from './harness.ts';
+import { clearScratch, RUNS, type Trial } from './harness.ts';
+import { cellsOf, HEADING } from './rows.ts';
 
-function cells({ input, measure, result, ratio, of, target }: Row): string[] {
-  const verdict = target === undefined ? '' : `≤ ${target}×: ${ratio! <= target ? 'met' : '**missed**'}`;
-  return [input, measure, result, ratio === undefined ? '' : `${ratio.toPrecision(3)}× ${of}`, verdict];
-}
-
-const printRow = (texts: string[]) => console.log(`| ${texts.join(' | ')} |`);
-
+const { values, positionals } = parseArgs({
+  options: { headline: { type: 'boolean' } },
+  allowPositionals: true,
+});
 const known = readdirSync(join(import.meta.dirname, 'cases')).map((file) => basename(file, '.ts'));
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : known;
-if (!chosen.every((name) => known.includes(name))) {
+if (!positionals.every((name) => known.includes(name))) {
   console.error(`The cases are: ${known.join(', ')}`);
   process.exit(2);
 }
 
-const rows: Row[] = [];
-for (const name of chosen) rows.push(...(await (await import(`./cases/${name}.ts`)).default()));
+// Node reads these certificates as it starts, which would flatter every ratio to a bare Node.
+delete process.env.NODE_EXTRA_CA_CERTS;
 
+const printRow = (texts: string[]) => console.log(`| ${texts.join(' | ')} |`);
+
+async function attempt(input: string, work: () => Promise<void>) {
+  try {
+    await work();
+  } catch (error) {
+    console.error(error);
+    const cause = String(error)
+      .replace(/[\s|]+/g, ' ')
+      .slice(0, 160);
+    printRow(cellsOf(input, { measure: '**Failed**', result: cause }));
+    process.exitCode = 1;
+  }
+}
+
+async function report(trial: Trial) {
+  const startedMs = performance.now();
+  await attempt(trial.input, async () => {
+    for await (const row of trial.rows()) printRow(cellsOf(row.input ?? trial.input, row));
+  });
+  clearScratch();
+  console.error(`(${trial.input} took ${Math.round((performance.now() - startedMs) / 1000)} s)`);
+}
+
+const machine = `${cpus().length} cores of ${cpus()[0].model} with ${formatBytes(totalmem())}`;
 console.log(
-  `Medians of ${RUNS}, on ${cpus().length} cores of ${cpus()[0].model} with ${formatBytes(totalmem())}, Node ${process.versions.node}.\n`,
+  `${RUNS > 1 ? `Medians of ${RUNS} runs` : 'One run'}, on ${machine}, Node ${process.versions.node}.\n`,
 );
-const heading = ['Input', 'Measure', 'Result', 'Ratio', 'Target'];
-[heading, heading.map(() => '---'), ...rows.map(cells)].forEach(printRow);
+[HEADING, HEADING.map(() => '---')].forEach(printRow);
+for (const name of positionals.length > 0 ? positionals : known) {
+  await attempt(name, async () => {
+    let trials: any = (await import(`./cases/${name}.ts`)).default;
+    if (typeof trials === 'function') {
+      const old = trials;
+      trials = [
+        {
+          input: name,
+          async *rows() {
+            yield* await old();
+          },
+        },
+      ];
+    } // OLD
+    for (const trial of trials) if (trial.isHeadline || !values.headline) await report(trial);
+  });
+}

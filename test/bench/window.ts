@@ -1,11 +1,14 @@
+// Times the real window. What is shorter than Playwright's own delays is timed inside the page.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Locator, Page } from 'playwright-core';
-import { launch, openFile, rowsOf, showView } from '../e2e/window.ts';
+import { formatCount } from '../../shared/format.ts';
+import { launch, openFile, rowsOf } from '../e2e/window.ts';
 import { timed } from './harness.ts';
 
-const TIMEOUT_MS = 600_000;
-const POLL_MS = 50;
+const TIMEOUT_MS = Number(process.env.BENCH_PATIENCE ?? 600) * 1000;
+const POLL_MS = 25;
+const FRAMES_PER_GESTURE = 80;
 
 /** Playwright's own waits back off to half a second, which is too coarse to time with. */
 export async function appears(element: Locator) {
@@ -16,25 +19,86 @@ export async function appears(element: Locator) {
   }
 }
 
-export async function retainedSizesShown(page: Page) {
-  await appears(page.getByRole('navigation', { name: 'Views' }));
-  await showView(page, 'Memory');
-  await appears(rowsOf(page, 'Retained memory'));
+export const viewButton = (page: Page, name: string) =>
+  page.getByRole('navigation', { name: 'Views' }).getByRole('button', { name });
+
+export const radio = (page: Page, name: string) => page.getByRole('radio', { name, exact: true });
+
+/** Goes to a view as soon as there is one, and waits for a row of its table that has some text. */
+export const tableShown =
+  (view: string, table: string, hasText: string | RegExp = /\S/) =>
+  async (page: Page) => {
+    await appears(viewButton(page, view));
+    await viewButton(page, view).dispatchEvent('click');
+    await appears(rowsOf(page, table).filter({ hasText }));
+  };
+
+export const retainedSizesShown = tableShown('Memory', 'Retained memory');
+
+export async function checkCountShown(page: Page, type: string, count: number) {
+  await radio(page, 'Types').click();
+  const row = rowsOf(page, 'Types').filter({ hasText: new RegExp(String.raw`^\s*(\w+\.)?${type}\b`) });
+  assert.match(await row.first().innerText(), new RegExp(`\\s${formatCount(count)}\\s`));
 }
 
-/** Times a running window from being given a file until `shown` resolves, then has `check` look at it. */
-export async function openInWindow(
+/** Times a running window from being given a file until `shown` resolves. `use` may then check or time more. */
+export async function openInWindow<Found = null>(
   file: string,
   shown: (page: Page) => Promise<void>,
-  check: (page: Page) => Promise<void>,
+  use?: (page: Page) => Promise<Found>,
 ) {
   const { app, page } = await launch();
   try {
     await page.getByRole('button', { name: 'Open the sample' }).waitFor();
-    const result = await timed(app.process().pid!, () => openFile(app, file).then(() => shown(page)));
-    await check(page);
-    return result;
+    const cost = await timed(app.process().pid!, () => openFile(app, file).then(() => shown(page)));
+    return { ...cost, found: (await use?.(page)) ?? null };
   } finally {
     await app.close();
   }
+}
+
+/** From a click or a key until the page is busy with nothing, and has been drawn. */
+export function responseSeconds(control: Locator, key?: KeyboardEventInit): Promise<number> {
+  return control.evaluate(async (element: HTMLElement, key) => {
+    const nextFrame = () => new Promise(requestAnimationFrame);
+    const isBusy = () =>
+      [...document.querySelectorAll('[aria-busy=true]')].some((busy) => busy.checkVisibility());
+    const settled = async () => {
+      do await nextFrame();
+      while (isBusy());
+    };
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    await settled();
+    const startedMs = performance.now();
+    if (key) element.dispatchEvent(new KeyboardEvent('keydown', { ...key, bubbles: true, cancelable: true }));
+    else element.click();
+    await settled();
+    return (performance.now() - startedMs) / 1000;
+  }, key);
+}
+
+/** Zooms in, pans and zooms out, with a turn of the wheel on every frame. Gives the mean time between frames. */
+export async function frameSeconds(chart: Locator): Promise<number> {
+  await chart.locator('canvas').first().waitFor();
+  await chart.page().locator('[aria-busy=true]:visible').first().waitFor({ state: 'detached' });
+  const { ms, pictures } = await chart.evaluate(async (element, frames) => {
+    const nextFrame = () => new Promise(requestAnimationFrame);
+    const { left, width } = element.getBoundingClientRect();
+    const pictures: string[] = [];
+    let ms = 0;
+    for (const turn of [{ ctrlKey: true, deltaY: -8 }, { deltaX: 25 }, { ctrlKey: true, deltaY: 8 }]) {
+      await nextFrame();
+      const startedMs = performance.now();
+      for (let frame = 0; frame < frames; frame++) {
+        const init = { ...turn, clientX: left + width / 3, bubbles: true, cancelable: true };
+        element.dispatchEvent(new WheelEvent('wheel', init));
+        await nextFrame();
+      }
+      ms += performance.now() - startedMs;
+      pictures.push([...element.querySelectorAll('canvas')].map((canvas) => canvas.toDataURL()).join());
+    }
+    return { ms, pictures };
+  }, FRAMES_PER_GESTURE);
+  assert.equal(new Set(pictures).size, 3, 'the picture moved');
+  return ms / 1000 / (3 * FRAMES_PER_GESTURE);
 }

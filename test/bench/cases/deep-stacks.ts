@@ -1,6 +1,5 @@
-// Deep native stacks, with names and lines, against gdb and eu-stack. EU_STACK may give a command for the latter.
+// Deep native stacks, with names and lines, against gdb and eu-stack.
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
 import { readCoreFile } from '../../../main/formats/elf-core/core-file.ts';
 import { findImages } from '../../../main/formats/process/find-images.ts';
 import type { Image } from '../../../main/formats/process/image.ts';
@@ -10,9 +9,8 @@ import { InputFile, readRange, readU64 } from '../../../main/io/input-file.ts';
 import type { Memory } from '../../../main/target/memory.ts';
 import { rangeAt } from '../../../main/target/module.ts';
 import { plansFor } from '../../../main/unwind/plans.ts';
-import { formatCount } from '../../../shared/format.ts';
-import { bigInputs, formatSeconds, medians, type Row } from '../harness.ts';
-import { against, measure, STILLFRAME } from '../whole-process.ts';
+import { bigInput, endingIn, medians, run, runPeer, secondsOf, STILLFRAME, type Trial } from '../harness.ts';
+import { costRow, timeRow, type Yardstick } from '../rows.ts';
 
 const EU_STACK = process.env.EU_STACK?.split(' ') ?? ['eu-stack'];
 
@@ -33,12 +31,12 @@ async function walkSeconds(core: string, exe: string, depth: number) {
   } as Memory;
   const time = (memory: Memory) => {
     target.memory.dropCache();
-    const startedMs = performance.now();
-    assert.ok(walkThreads({ ...target, memory }, map, plans).stacks[0].places.length > depth);
-    return (performance.now() - startedMs) / 1000;
+    return secondsOf(() =>
+      assert.ok(walkThreads({ ...target, memory }, map, plans).stacks[0].places.length > depth),
+    );
   };
   const first = time(target.memory);
-  const later = await medians('the walk', () =>
+  const later = await medians(() =>
     Promise.resolve({ cached: time(target.memory), uncached: time(uncached) }),
   );
   images.forEach((image) => image.close());
@@ -46,51 +44,41 @@ async function walkSeconds(core: string, exe: string, depth: number) {
   return { first, ...later };
 }
 
-export default async function deepStacks(): Promise<Row[]> {
-  const folder = bigInputs('deep');
-  const exe = join(folder, 'deep');
-  const peers = [
-    {
-      depth: 10_000,
-      of: 'gdb',
-      target: 0.5,
-      command: (core: string) => ['gdb', '-q', '-batch', '-nx', '-ex', 'bt', exe, core],
-    },
-    {
-      depth: 1_000_000,
-      of: 'eu-stack',
-      target: 0.1,
-      command: (core: string) => [...EU_STACK, '-s', '-i', '-n', '0', '-e', exe, '--core', core],
-    },
-  ];
-  const rows: Row[] = [];
-  for (const { depth, of, target, command } of peers) {
-    const input = `deep-${depth}.core`;
-    const core = join(folder, input);
-    const peer = await measure(of, command(core), /main\b[^]*deep\.c:\d+/);
-    const ours = [...STILLFRAME, 'stacks', core, '--exe', exe];
-    const text = await measure('text', ours, /main +deep\.c:\d+/);
-    const json = await measure('JSON', [...ours, '--json'], /"main".*deep\.c/);
-    rows.push(
-      against({ input, measure: '`stacks`, recursion folded', of, target }, text, peer),
-      against(
-        { input, measure: `\`stacks --json\`, ${formatCount(depth)} frames written`, of, target },
-        json,
-        peer,
-      ),
-    );
+function trialOf(
+  depth: number,
+  name: string,
+  target: number,
+  command: (exe: string, core: string) => string[],
+): Trial {
+  const input = `deep-${depth}.core`;
+  async function* rows() {
+    const [exe, core] = ['deep', input].map((file) => bigInput('deep', file));
+    const peer = await medians(async () => ({
+      cost: await runPeer(command(exe, core), endingIn(/main\b[^]*deep\.c:\d+/)),
+    }));
+    const own = (whole: RegExp, ...options: string[]) =>
+      medians(() => run([...STILLFRAME, 'stacks', core, '--exe', exe, ...options], endingIn(whole)));
+    const yardstick: Yardstick = [name, peer.cost?.seconds, target];
+    yield costRow('`stacks`, recursion folded', await own(/main +deep\.c:\d+/), yardstick);
+    yield costRow('`stacks --json`, every frame', await own(/"main".*deep\.c/, '--json'), yardstick);
     const { first, cached, uncached } = await walkSeconds(core, exe, depth);
-    rows.push(
-      { input, measure: 'walk alone, reading the rules', result: formatSeconds(first) },
-      { input, measure: 'walk alone, again', result: formatSeconds(cached) },
-      {
-        input,
-        measure: 'walk alone, no memory cache',
-        result: formatSeconds(uncached),
-        ratio: uncached / cached,
-        of: 'with it',
-      },
-    );
+    yield timeRow('Walk alone, reading the rules', first);
+    yield timeRow('Walk alone, no memory cache', uncached, ['with it', cached]);
   }
-  return rows;
+  return { input, isHeadline: true, rows };
 }
+
+export default [
+  trialOf(10_000, 'gdb', 0.5, (exe, core) => ['gdb', '-q', '-batch', '-nx', '-ex', 'bt', exe, core]),
+  trialOf(1_000_000, 'eu-stack', 0.1, (exe, core) => [
+    ...EU_STACK,
+    '-s',
+    '-i',
+    '-n',
+    '0',
+    '-e',
+    exe,
+    '--core',
+    core,
+  ]),
+];

@@ -1,35 +1,26 @@
 // From an eventlog of ten million events to its stored timeline, against ghc-events reading and sorting it.
 // Making the log and that peer needs `ghc` with the ghc-events library, once.
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
+import type { Page } from 'playwright-core';
 import { root } from '../../../bin/runtime.js';
-import { openTrace } from '../../../main/engine/engine.ts';
-import { ingest } from '../../../main/engine/ingest.ts';
 import type { TraceQueries } from '../../../shared/contract.ts';
-import { formatBytes } from '../../../shared/format.ts';
-import { formatSeconds, INPUTS, medians, stillframe, timed, type Row } from '../harness.ts';
+import { withTrace } from '../engine.ts';
+import { ask, asJson, INPUTS, medians, runPeer, secondsOf, type Trial } from '../harness.ts';
+import { built } from '../haskell.ts';
+import { CLICK, costRow, FRAME, peerRows, REOPENING, timeRow } from '../rows.ts';
+import { appears, frameSeconds, openInWindow, viewButton } from '../window.ts';
 
 const input = 'chatter.eventlog';
 /** The program writes a message for each. */
 const REQUESTS = 1_500_000;
-const QUERY_SECONDS = 0.1;
 const PAGE = { offset: 0, limit: 100 };
-
-function built(name: string, source: string, ...flags: string[]) {
-  const program = join(INPUTS, name);
-  if (!existsSync(program))
-    execFileSync('ghc', ['-v0', '-O', ...flags, '-outputdir', `${program}.o`, source, '-o', program]);
-  return program;
-}
 
 function madeLog() {
   const file = join(INPUTS, input);
   if (existsSync(file)) return file;
-  mkdirSync(INPUTS, { recursive: true });
   const program = built(
     'chatter',
     join(root, '../shared/captures/eventlog/big/Chatter.hs'),
@@ -41,11 +32,12 @@ function madeLog() {
   return file;
 }
 
-function ghcEvents(program: string, file: string) {
-  const child = spawn(program, [file], { stdio: ['ignore', 'pipe', 'inherit'] });
-  return timed(child.pid!, async () =>
-    Number((await Promise.all([text(child.stdout), once(child, 'exit')]))[0]),
-  );
+function peerCommand(file: string) {
+  try {
+    return [built('ghc-events-sort', join(import.meta.dirname, '../ghc-events-sort.hs')), file];
+  } catch {
+    return null;
+  }
 }
 
 const middle = (trace: TraceQueries, share: number) => {
@@ -68,65 +60,59 @@ const QUERIES: Record<string, (trace: TraceQueries) => void> = {
   'Search for a thread': (trace) => assert.ok(trace.events({ ...PAGE, text: 'thread 5' }).total >= REQUESTS),
 };
 
-/** Each on a trace that has just been opened, so that nothing is cached. */
 async function querySeconds(file: string) {
-  const path = await ingest({ file }, { through: 'timeline' });
-  const secondsOf = (query: (trace: TraceQueries) => void) => {
-    const trace = openTrace(path, () => ({ folders: [], mappings: [], choices: {} }));
-    const startedMs = performance.now();
-    query(trace);
-    const seconds = (performance.now() - startedMs) / 1000;
-    trace.close();
-    return seconds;
-  };
-  return Object.fromEntries(Object.entries(QUERIES).map(([name, query]) => [name, secondsOf(query)]));
+  const seconds: Record<string, number> = {};
+  for (const [name, query] of Object.entries(QUERIES))
+    seconds[name] = await withTrace({ file }, (trace) => secondsOf(() => query(trace)));
+  return seconds;
 }
 
-export default async function eventlog(): Promise<Row[]> {
+async function* inTerminal() {
   const file = madeLog();
-  const peerProgram = built('ghc-events-sort', join(import.meta.dirname, '../ghc-events-sort.hs'));
-  const { seconds, bytes, peerSeconds, peerBytes, ...queries } = await medians(input, async () => {
-    const own = await stillframe('timeline', file);
-    const peer = await ghcEvents(peerProgram, file);
-    assert.equal(own.answer.events, peer.answer);
-    const figures = {
-      seconds: own.seconds,
-      bytes: own.totalBytes,
-      peerSeconds: peer.seconds,
-      peerBytes: peer.totalBytes,
-    };
-    return { ...figures, ...(await querySeconds(file)) };
-  });
-  const of = 'ghc-events';
-  return [
-    {
-      input,
-      measure: 'ghc-events reads and sorts',
-      result: `${formatSeconds(peerSeconds)}, ${formatBytes(peerBytes)}`,
-    },
-    {
-      input,
-      measure: 'Open',
-      result: formatSeconds(seconds),
-      ratio: seconds / peerSeconds,
-      of,
-      target: 1 / 5,
-    },
-    {
-      input,
-      measure: 'Peak memory',
-      result: formatBytes(bytes),
-      ratio: bytes / peerBytes,
-      of,
-      target: 1 / 4,
-    },
-    ...Object.entries<number>(queries).map(([measure, own]) => ({
-      input,
-      measure,
-      result: formatSeconds(own),
-      ratio: own / QUERY_SECONDS,
-      of: '100 ms',
-      target: 1,
-    })),
-  ];
+  let events: number;
+  const open = () => ask(['timeline', file], (answer) => assert.ok((events = answer.events) > REQUESTS));
+  const { first, again, peer } = await medians(async () => ({
+    first: await open(),
+    again: await open(),
+    peer: await runPeer(
+      peerCommand(file),
+      asJson((count) => assert.equal(events, count)),
+    ),
+  }));
+  yield* peerRows(first, 'ghc-events', peer, 1 / 5, 1 / 4);
+  yield timeRow('Reopen', again.seconds, REOPENING);
 }
+
+async function* asked() {
+  const file = madeLog();
+  const { queries, sql } = await medians(async () => ({
+    queries: await querySeconds(file),
+    sql: await ask(['sql', file, "SELECT count(*) FROM events WHERE text = 'request 777777'"], ({ rows }) =>
+      assert.deepEqual(rows, [[1]]),
+    ),
+  }));
+  for (const [name, seconds] of Object.entries(queries)) yield timeRow(name, seconds, CLICK);
+  yield costRow('`sql`, every event', sql);
+}
+
+const chart = (page: Page) => page.getByRole('region', { name: 'Chart' });
+
+async function chartShown(page: Page) {
+  await appears(viewButton(page, 'Timeline'));
+  await viewButton(page, 'Timeline').click();
+  await appears(chart(page).locator('[aria-busy=false] canvas'));
+}
+
+async function* inWindow() {
+  const { seconds, found } = await medians(() =>
+    openInWindow(madeLog(), chartShown, (page) => frameSeconds(chart(page))),
+  );
+  yield timeRow('Window: open', seconds);
+  yield timeRow('Window: a frame of panning and zooming', found!, FRAME);
+}
+
+export default [
+  { input, isHeadline: true, rows: inTerminal },
+  { input, rows: asked },
+  { input, isHeadline: true, rows: inWindow },
+] satisfies Trial[];

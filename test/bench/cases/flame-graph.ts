@@ -1,20 +1,16 @@
 // Transforms, ranges, panning and zooming on a call tree of a million nodes.
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { writeFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
-import { openTrace } from '../../../main/engine/engine.ts';
-import { ingest } from '../../../main/engine/ingest.ts';
-import type { SampleFilter, Transform } from '../../../shared/contract.ts';
-import { launch, openFile, showView } from '../../e2e/window.ts';
-import { medians, type Row } from '../harness.ts';
+import type { SampleFilter, TraceQueries, Transform } from '../../../shared/contract.ts';
+import { withTrace } from '../engine.ts';
+import { medians, scratchFile, secondsOf, type Trial } from '../harness.ts';
+import { CLICK, FRAME, timeRow } from '../rows.ts';
+import { frameSeconds, openInWindow, radio, responseSeconds, tableShown } from '../window.ts';
 
 const NODES = 1_000_000;
 const FUNCTIONS = 8000;
 const INTERVAL_NS = 1e6;
-const [ANSWER_MS, FRAME_MS] = [100, 1000 / 60];
-const FRAMES = 240;
 /** The commonest function. It is at every depth, and often calls itself. */
 const HOT = 'method0';
 
@@ -56,139 +52,73 @@ function writeInput(file: string): number {
   return hotSamples;
 }
 
-/** Milliseconds until the engine has the graph and the table's first page, for each change from the whole profile. */
-async function engineTimes(file: string, hotSamples: number): Promise<Record<string, number>> {
-  const trace = openTrace(await ingest({ file }), () => ({ folders: [], mappings: [], choices: {} }));
+/** Until the engine has the graph and the table's first page, for each change from the whole profile. */
+function engineSeconds(trace: TraceQueries, hotSamples: number): Record<string, number> {
   const show = (
     filter: Partial<SampleFilter> & { bottomUp?: boolean; inTimeOrder?: boolean },
     samples: number,
   ) => {
     const tree = { kind: 'samples', profile: 0, bottomUp: false, ...filter } as const;
-    const startedMs = performance.now();
-    trace.flameSlice({
-      tree,
-      focus: 0,
-      from: 0,
-      to: 1,
-      minShare: (filter.inTimeOrder ? 2 : 1) / 800,
-      firstRow: 0,
-      lastRow: 20,
+    const seconds = secondsOf(() => {
+      trace.flameSlice({
+        tree,
+        focus: 0,
+        from: 0,
+        to: 1,
+        minShare: (filter.inTimeOrder ? 2 : 1) / 800,
+        firstRow: 0,
+        lastRow: 20,
+      });
+      trace.treeRows({ tree, parent: 0, offset: 0, limit: 100 });
     });
-    trace.treeRows({ tree, parent: 0, offset: 0, limit: 100 });
-    const ms = performance.now() - startedMs;
     assert.equal(trace.sampleWeight(tree), samples * INTERVAL_NS, JSON.stringify(filter));
-    return ms;
+    return seconds;
   };
   const after = (kind: Transform['kind'], name = HOT) => ({ transforms: [{ kind, name }] });
   const range = { start: 1e5 * INTERVAL_NS, end: 9e5 * INTERVAL_NS };
-  try {
-    return {
-      'First call tree': show({}, NODES),
-      Focus: show(after('focus'), hotSamples),
-      Merge: show(after('merge'), NODES),
-      Drop: show(after('drop'), NODES - hotSamples),
-      'Collapse recursion': show(after('collapse-recursion'), NODES),
-      'Collapse a module': show(
-        after(
-          'collapse-module',
-          trace.top({ profile: 0, sort: 'self', offset: 0, limit: 1 }).rows[0].module!,
-        ),
-        NODES,
-      ),
-      'Select a range': show({ range }, 8e5),
-      'Merge, bottom-up': show({ ...after('merge', 'method1'), bottomUp: true }, NODES),
-      'First time order': show({ inTimeOrder: true }, NODES),
-      'Merge, in time order': show({ ...after('merge', 'method2'), inTimeOrder: true }, NODES),
-    };
-  } finally {
-    trace.close();
-  }
+  return {
+    'First call tree': show({}, NODES),
+    Focus: show(after('focus'), hotSamples),
+    Merge: show(after('merge'), NODES),
+    Drop: show(after('drop'), NODES - hotSamples),
+    'Collapse recursion': show(after('collapse-recursion'), NODES),
+    'Collapse a module': show(
+      after('collapse-module', trace.top({ profile: 0, sort: 'self', offset: 0, limit: 1 }).rows[0].module!),
+      NODES,
+    ),
+    'Select a range': show({ range }, 8e5),
+    'Merge, bottom-up': show({ ...after('merge', 'method1'), bottomUp: true }, NODES),
+    'First time order': show({ inTimeOrder: true }, NODES),
+    'Merge, in time order': show({ ...after('merge', 'method2'), inTimeOrder: true }, NODES),
+  };
 }
 
-/** Zooms in, pans and zooms out, with a turn of the wheel on every frame. Gives the mean time between frames. */
-async function frameMs(page: Page): Promise<number> {
+async function windowSeconds(page: Page) {
   const graph = page.getByRole('application');
-  await page.locator('[aria-busy=false] > [role=application]').waitFor();
-  const { ms, pictures } = await graph.evaluate(async (scroller: any, frames) => {
-    const nextFrame = () => new Promise((resolve) => (globalThis as any).requestAnimationFrame(resolve));
-    const pictures: string[] = [];
-    let ms = 0;
-    for (const turn of [{ ctrlKey: true, deltaY: -8 }, { deltaX: 25 }, { ctrlKey: true, deltaY: 8 }]) {
-      await nextFrame();
-      const startedMs = performance.now();
-      for (let frame = 0; frame < frames / 3; frame++) {
-        const init = { ...turn, clientX: 400, bubbles: true, cancelable: true };
-        scroller.dispatchEvent(new (globalThis as any).WheelEvent('wheel', init));
-        await nextFrame();
-      }
-      ms += performance.now() - startedMs;
-      pictures.push(scroller.querySelector('canvas').toDataURL());
-    }
-    return { ms, pictures };
-  }, FRAMES);
-  assert.equal(new Set(pictures).size, 3, 'the graph moved');
-  return ms / FRAMES;
-}
-
-/** From a key until the graph is drawn from the transformed tree. */
-async function transformMs(page: Page): Promise<number> {
+  const heaviest = await frameSeconds(graph);
   await page.getByRole('button', { name: 'Merge', exact: true, disabled: false }).waitFor();
-  return page.getByRole('application').evaluate(async (scroller: any) => {
-    const nextFrame = () => new Promise((resolve) => (globalThis as any).requestAnimationFrame(resolve));
-    const state = scroller.closest('[aria-busy]');
-    const drawn = new Promise((resolve) =>
-      new (globalThis as any).MutationObserver(() => state.ariaBusy === 'false' && resolve(null)).observe(
-        state,
-        { attributes: true },
-      ),
-    );
-    await new Promise((resolve) => setTimeout(resolve, 1000));
-    const startedMs = performance.now();
-    scroller.dispatchEvent(new (globalThis as any).KeyboardEvent('keydown', { key: 'm', bubbles: true }));
-    await drawn;
-    await nextFrame();
-    return performance.now() - startedMs;
-  });
+  const merge = await responseSeconds(graph, { key: 'm' });
+  await page.getByRole('list', { name: 'Transforms' }).getByRole('listitem').first().waitFor();
+  await radio(page, 'Time order').click();
+  await page.getByRole('combobox', { name: 'Direction' }).waitFor({ state: 'detached' });
+  return { heaviest, merge, inTimeOrder: await frameSeconds(graph) };
 }
 
-async function windowTimes(file: string): Promise<Record<string, number>> {
-  const { app, page } = await launch();
-  try {
-    await page.getByRole('button', { name: 'Open the sample' }).waitFor();
-    await openFile(app, file);
-    await showView(page, 'Profile');
-    const heaviest = await frameMs(page);
-    const merge = await transformMs(page);
-    await page.getByRole('radio', { name: 'Time order' }).click();
-    await page.getByRole('combobox', { name: 'Direction' }).waitFor({ state: 'detached' });
-    return {
-      'Merge, in the window': merge,
-      'Frame, heaviest first': heaviest,
-      'Frame, in time order': await frameMs(page),
-    };
-  } finally {
-    await app.close();
-  }
+const input = 'million-nodes.cpuprofile';
+
+async function* rows() {
+  const file = scratchFile(input);
+  const hotSamples = writeInput(file);
+  const engine = await medians(() => withTrace({ file }, (trace) => engineSeconds(trace, hotSamples)));
+  for (const [name, seconds] of Object.entries(engine))
+    yield timeRow(name, seconds, name.startsWith('First') ? undefined : CLICK);
+  const { seconds, found } = await medians(() =>
+    openInWindow(file, tableShown('Profile', 'Call tree'), windowSeconds),
+  );
+  yield timeRow('Window: open', seconds);
+  yield timeRow('Window: merge', found!.merge, CLICK);
+  yield timeRow('Window: a frame, heaviest first', found!.heaviest, FRAME);
+  yield timeRow('Window: a frame, in time order', found!.inTimeOrder, FRAME);
 }
 
-export default async function flameGraph(): Promise<Row[]> {
-  const folder = mkdtempSync(join(tmpdir(), 'stillframe-flame-'));
-  const input = 'million-nodes.cpuprofile';
-  const file = join(folder, input);
-  try {
-    const hotSamples = writeInput(file);
-    const times = await medians(input, async () => ({
-      ...(await engineTimes(file, hotSamples)),
-      ...(await windowTimes(file)),
-    }));
-    return Object.entries(times).map(([measure, ms]) => {
-      const row = { input, measure, result: `${ms.toPrecision(3)} ms` };
-      // The display's own rate is the best that can be measured, so a frame may be a twentieth late.
-      if (measure.startsWith('Frame'))
-        return { ...row, ratio: ms / FRAME_MS, of: 'a 60th of a second', target: 1.05 };
-      return measure.startsWith('First') ? row : { ...row, ratio: ms / ANSWER_MS, of: '100 ms', target: 1 };
-    });
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
-}
+export default [{ input, isHeadline: true, rows }] satisfies Trial[];

@@ -1,98 +1,99 @@
-// From a GHC core to stored retained sizes, against GHC's own major collection of the same heap.
-import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { createInterface } from 'node:readline';
+// From a GHC core to stored retained sizes, against GHC's own major collection of the same heap; then all else on it.
+import { statSync } from 'node:fs';
 import type { Page } from 'playwright-core';
-import { formatBytes, formatCount } from '../../../shared/format.ts';
 import { rowsOf } from '../../e2e/window.ts';
-import { bigInputs, formatSeconds, medians, stillframe, type Row } from '../harness.ts';
-import { openInWindow, retainedSizesShown } from '../window.ts';
+import { bigCore, collectionSeconds } from '../big-heap.ts';
+import { hasCount, heapCommands, runAll, shareHeap } from '../commands.ts';
+import { ask, medians, type Trial } from '../harness.ts';
+import { CLICK, costRow, growth, memoryRow, REOPENING, timeRow, type Yardstick } from '../rows.ts';
+import {
+  appears,
+  checkCountShown,
+  openInWindow,
+  radio,
+  responseSeconds,
+  retainedSizesShown,
+  viewButton,
+} from '../window.ts';
 
-const MARKERS = ['Customer', 'Metric'] as const;
-const TARGETS = { open: 10, memory: 3, reopen: 1 / 20 };
+const TYPE = 'main:Main.Customer';
+const LARGE = 20;
+const grown = growth();
 
-/** What the dumped program printed about its own heap. */
-type Truth = Record<'live_bytes' | 'gc_ns' | (typeof MARKERS)[number], number>;
-
-async function majorCollectionSeconds(folder: string, millions: number) {
-  const program = spawn(join(folder, 'big'), [String(millions), '+RTS', '-T'], { env: {} });
-  const [line] = await once(createInterface(program.stdout), 'line');
-  program.kill('SIGKILL');
-  await once(program, 'exit');
-  return (JSON.parse(line) as Truth).gc_ns / 1e9;
-}
-
-async function openInTerminal(core: string, truth: Truth) {
-  const result = await stillframe('heap', core);
-  for (const marker of MARKERS) {
-    const row = result.answer.rows.find(({ name }) => name === `main:Main.${marker}`);
-    assert.equal(row?.count, truth[marker], `count of ${marker}`);
-    assert.ok(row.retained >= row.bytes, `retained size of ${marker}`);
-  }
-  return result;
-}
-
-async function checkCountsShown(page: Page, truth: Truth) {
-  await page.getByRole('radio', { name: 'Types' }).click();
-  for (const marker of MARKERS) {
-    const row = rowsOf(page, 'Types').filter({ hasText: new RegExp(`^\\s*${marker}\\b`) });
-    assert.match(await row.innerText(), new RegExp(`\\s${formatCount(truth[marker])}\\s`));
-  }
-}
-
-async function measure(folder: string, millions: number, targets: Partial<typeof TARGETS>): Promise<Row[]> {
-  const input = `ghc-${millions}.core`;
-  const core = join(folder, input);
-  const truth: Truth = JSON.parse(readFileSync(join(folder, `ghc-${millions}.json`), 'utf8'));
-  const openTwice = async (
-    open: () => Promise<{ seconds: number; largestBytes: number; totalBytes: number }>,
-  ) => {
-    const { seconds, largestBytes, totalBytes } = await open();
-    return { seconds, largestBytes, totalBytes, reopenSeconds: (await open()).seconds };
+async function clickSeconds(page: Page, customers: number) {
+  // They are the last stage, and until then the analysis takes a core.
+  await radio(page, 'Retainer sets').click();
+  await appears(rowsOf(page, 'Retainer sets'));
+  const seconds = {
+    Types: await responseSeconds(radio(page, 'Types')),
+    'Allocation sites': await responseSeconds(radio(page, 'Allocation sites')),
+    Threads: await responseSeconds(viewButton(page, 'Threads')),
+    Overview: await responseSeconds(viewButton(page, 'Overview')),
+    Memory: await responseSeconds(viewButton(page, 'Memory')),
   };
-
-  const terminal = await medians(`${input} in the terminal`, async () => ({
-    gcSeconds: await majorCollectionSeconds(folder, millions),
-    ...(await openTwice(() => openInTerminal(core, truth))),
-  }));
-  const window = await medians(`${input} in the window`, () =>
-    openTwice(() => openInWindow(core, retainedSizesShown, (page) => checkCountsShown(page, truth))),
-  );
-
-  const open = (seconds: number) => ({
-    result: formatSeconds(seconds),
-    ratio: seconds / terminal.gcSeconds,
-    of: 'GC',
-  });
-  const memory = (bytes: number) => ({
-    result: formatBytes(bytes),
-    ratio: bytes / truth.live_bytes,
-    of: 'live',
-  });
-  const reopen = ({ seconds, reopenSeconds }: typeof window) => ({
-    result: formatSeconds(reopenSeconds),
-    ratio: reopenSeconds / seconds,
-    of: 'open',
-    target: targets.reopen,
-  });
-  return [
-    { measure: 'GHC’s major collection (GC)', result: formatSeconds(terminal.gcSeconds) },
-    { measure: 'Live bytes', result: formatBytes(truth.live_bytes) },
-    { measure: 'Open', ...open(terminal.seconds), target: targets.open },
-    { measure: 'Peak memory', ...memory(terminal.totalBytes), target: targets.memory },
-    { measure: 'Reopen', ...reopen(terminal) },
-    { measure: 'Window: open', ...open(window.seconds), target: targets.open },
-    { measure: 'Window: peak, largest process', ...memory(window.largestBytes), target: targets.memory },
-    { measure: 'Window: peaks of all processes', ...memory(window.totalBytes) },
-    { measure: 'Window: reopen', ...reopen(window) },
-  ].map((row) => ({ input, ...row }));
+  await checkCountShown(page, 'Customer', customers);
+  return seconds;
 }
 
-export default async function ghcCore(): Promise<Row[]> {
-  const folder = bigInputs('ghc');
+function trialsOf(millions: number): Trial[] {
+  const input = `ghc-${millions}.core`;
   // Start-up dominates the small core, so the targets are for the large one.
-  return [...(await measure(folder, 2, {})), ...(await measure(folder, 20, TARGETS))];
+  const within = (name: string, value: number, target: number): Yardstick =>
+    millions === LARGE ? [name, value, target] : [name, value];
+
+  async function* inTerminal() {
+    const { file, truth } = bigCore(millions);
+    const open = () =>
+      ask(['heap', file], (answer) =>
+        (['Customer', 'Metric'] as const).forEach((name) =>
+          hasCount(`main:Main.${name}`, truth[name])(answer),
+        ),
+      );
+    const { gc, first, again, shared } = await medians(async () => ({
+      gc: await collectionSeconds(millions),
+      first: await open(),
+      again: await open(),
+      shared: await shareHeap([file], TYPE, truth.Customer),
+    }));
+    yield timeRow('Open', first.seconds, within('GHC’s collection', gc, 5));
+    yield memoryRow('Peak memory', first.totalBytes, within('live bytes', truth.live_bytes, 2.5));
+    yield* grown(millions, first);
+    yield timeRow('Reopen', again.seconds, within('opening', first.seconds, 1 / 20));
+    yield costRow('`export .stillframe`', shared.writing);
+    yield memoryRow('Size of that', shared.fileBytes, within('the core', statSync(file).size, 0.1));
+    yield costRow('Open that', shared.opening);
+  }
+
+  async function* inWindow() {
+    const { file, truth } = bigCore(millions);
+    const { gc, first, again } = await medians(async () => ({
+      gc: await collectionSeconds(millions),
+      first: await openInWindow(file, retainedSizesShown, (page) => clickSeconds(page, truth.Customer)),
+      again: await openInWindow(file, retainedSizesShown),
+    }));
+    yield timeRow('Window: open', first.seconds, within('GHC’s collection', gc, 5));
+    yield memoryRow(
+      'Window: largest process',
+      first.largestBytes,
+      within('live bytes', truth.live_bytes, 2.5),
+    );
+    yield memoryRow('Window: all processes', first.totalBytes);
+    yield timeRow('Window: reopen', again.seconds, REOPENING);
+    for (const [name, seconds] of Object.entries(first.found!))
+      yield timeRow(`Window: click on ${name}`, seconds, CLICK);
+  }
+
+  async function* everyCommand() {
+    const { file, truth } = bigCore(millions);
+    const costs = await medians(() => runAll(heapCommands([file], TYPE, truth.Customer)));
+    for (const [name, cost] of Object.entries(costs)) yield costRow(`\`${name}\``, cost);
+  }
+
+  return [
+    { input, isHeadline: true, rows: inTerminal },
+    { input, isHeadline: millions === LARGE, rows: inWindow },
+    { input, rows: everyCommand },
+  ];
 }
+
+export default [2, LARGE].flatMap(trialsOf);

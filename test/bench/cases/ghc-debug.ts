@@ -1,46 +1,40 @@
 // From a ghc-debug snapshot to stored retained sizes, against ghc-debug's census alone.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { bigInputs, formatSeconds, medians, stillframe, type Row } from '../harness.ts';
+import { collectionSeconds } from '../big-heap.ts';
+import { sumOf } from '../commands.ts';
+import { ask, bigInput, medians, type Trial } from '../harness.ts';
+import { costRow, timeRow } from '../rows.ts';
+import { openInWindow, retainedSizesShown } from '../window.ts';
 
+const input = 'big.snapshot';
 /** The census took this long on a machine where GHC collected the 20-million-closure heap in `gcSeconds`. */
 const BASELINE = { censusSeconds: 8.3, gcSeconds: 0.96 };
 /** By ghc-debug's count, which includes a few static closures. */
 const CLOSURES = 3_501_756;
 
-async function collectionSeconds(folder: string) {
-  const program = spawn(join(folder, 'big'), ['20', '+RTS', '-T'], { env: {} });
-  const [line] = await once(createInterface(program.stdout), 'line');
-  program.kill('SIGKILL');
-  await once(program, 'exit');
-  return JSON.parse(line).gc_ns / 1e9;
+function check({ rows }) {
+  assert.ok(Math.abs(sumOf(rows, 'count') / CLOSURES - 1) < 0.001, 'number of closures');
+  assert.ok(rows[0].retained > 0, 'retained sizes');
 }
 
-export default async function ghcDebug(): Promise<Row[]> {
-  const input = 'big.snapshot';
-  const programs = bigInputs('ghc');
-  const file = join(bigInputs('ghc-debug'), input);
-  const { gcSeconds, seconds } = await medians(input, async () => {
-    const gcSeconds = await collectionSeconds(programs);
-    const { answer, seconds } = await stillframe('heap', file, '--limit', '0');
-    const closures = answer.rows.reduce((sum, { count }) => sum + count, 0);
-    assert.ok(Math.abs(closures / CLOSURES - 1) < 0.001, `${closures} closures`);
-    assert.ok(answer.rows[0].retained > 0, 'retained sizes');
-    return { gcSeconds, seconds };
-  });
-  const census = (BASELINE.censusSeconds * gcSeconds) / BASELINE.gcSeconds;
-  return [
-    { input, measure: 'ghc-debug’s census (stated, scaled by GC time)', result: formatSeconds(census) },
-    {
-      input,
-      measure: 'Open',
-      result: formatSeconds(seconds),
-      ratio: seconds / census,
-      of: 'census',
-      target: 1 / 5,
+export default [
+  {
+    input,
+    isHeadline: true,
+    async *rows() {
+      const { gc, own } = await medians(async () => ({
+        gc: await collectionSeconds(20),
+        own: await ask(['heap', bigInput('ghc-debug', input), '--limit', '0'], check),
+      }));
+      const census = (BASELINE.censusSeconds * gc) / BASELINE.gcSeconds;
+      yield costRow('Open', own, ['ghc-debug’s census, derived', census, 1 / 5]);
     },
-  ];
-}
+  },
+  {
+    input,
+    async *rows() {
+      const { seconds } = await medians(() => openInWindow(bigInput('ghc-debug', input), retainedSizesShown));
+      yield timeRow('Window: open', seconds);
+    },
+  },
+] satisfies Trial[];

@@ -1,42 +1,17 @@
 // Heaps that other tools stop at or get wrong. Each is written here, so that its answer is known.
 import assert from 'node:assert/strict';
-import { appendFileSync, mkdtempSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { formatBytes } from '../../../shared/format.ts';
+import { appendFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { formatCount } from '../../../shared/format.ts';
 import { BYTE, HEAP_END, HprofWriter, recordHead } from '../../fixtures/hprof/writer.ts';
-import { EDGE_TYPES, NODE_TYPES, snapshotOf } from '../../fixtures/v8/writer.ts';
-import { formatSeconds, medians, type Row, stillframe } from '../harness.ts';
+import { EDGE_TYPES, NODE_TYPES } from '../../fixtures/v8/writer.ts';
+import { ask, medians, scratchFile, type Trial } from '../harness.ts';
+import { type Cost, costRow, growth, type Row } from '../rows.ts';
+import { edge, node, type Section, writeSnapshot } from '../v8-writer.ts';
 
-const BATCH = 10_000;
 const [OBJECT, STRING] = ['object', 'string'].map((type) => NODE_TYPES.indexOf(type));
 const [ELEMENT, PROPERTY] = ['element', 'property'].map((type) => EDGE_TYPES.indexOf(type));
 const NAMES = ['', 'Entry', 'Shared', 'next'];
 const [ENTRY, SHARED, NEXT] = [1, 2, 3];
-const WIDTH = 6;
-
-type Section = [count: number, item: (index: number) => string];
-
-const node = (index: number, type: number, name: number, size: number, edges: number) =>
-  `${type},${name},${2 * index + 1},${size},${edges},0`;
-const edge = (type: number, name: number, to: number) => `${type},${name},${to * WIDTH}`;
-
-function writeSnapshot(file: string, sections: Record<'nodes' | 'edges' | 'strings', Section>) {
-  const snapshot = {
-    ...snapshotOf([]).snapshot,
-    node_count: sections.nodes[0],
-    edge_count: sections.edges[0],
-  };
-  writeFileSync(file, `{"snapshot":${JSON.stringify(snapshot)}`);
-  for (const [name, [count, item]] of Object.entries(sections)) {
-    for (let from = 0; from < count; from += BATCH) {
-      const items = Array.from({ length: Math.min(BATCH, count - from) }, (_, index) => item(from + index));
-      appendFileSync(file, `${from === 0 ? `,"${name}":[` : ','}${items.join(',\n')}`);
-    }
-    appendFileSync(file, ']');
-  }
-  appendFileSync(file, '}');
-}
 
 const names: Section = [NAMES.length, (index) => `"${NAMES[index]}"`];
 
@@ -118,36 +93,31 @@ const longRecord: Case = (file) => {
   return ['Film', 1, 32, 32 + 2 * (24 + length)];
 };
 
-async function measure(input: string, write: Case) {
-  const folder = mkdtempSync(join(tmpdir(), 'stillframe-limits-'));
-  try {
-    const file = join(folder, 'dump');
-    const [name, count, bytes, retained] = write(file);
-    const found = await medians(input, async () => {
-      const { answer, seconds, totalBytes } = await stillframe('heap', file);
-      const row = answer.rows.find((each) => each.name === name);
-      assert.deepEqual(
-        [row?.count, row?.bytes, row?.retained, answer.warnings],
-        [count, bytes, retained, []],
-      );
-      return { seconds, totalBytes };
-    });
-    const result = `${formatSeconds(found.seconds)}, ${formatBytes(found.totalBytes)}`;
-    return { seconds: found.seconds, row: { input, measure: 'Open, with the right answer', result } };
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
-}
+const trialOf = (input: string, write: Case, more: (cost: Cost) => Row[] = () => []): Trial => ({
+  input,
+  async *rows() {
+    const file = scratchFile('dump');
+    const [name, ...expected] = write(file);
+    const cost = await medians(() =>
+      ask(['heap', file], ({ rows, warnings }) => {
+        const row = rows.find((each) => each.name === name);
+        assert.deepEqual([row?.count, row?.bytes, row?.retained, ...warnings], expected);
+      }),
+    );
+    yield costRow('Open', cost);
+    yield* more(cost);
+  },
+});
 
-export default async function heapLimits(): Promise<Row[]> {
-  const short = await measure('V8: list of 250,000 with shared objects', listOfShared(250_000));
-  const long = await measure('V8: list of 1,000,000 with shared objects', listOfShared(1_000_000));
-  return [
-    short.row,
-    // Quadratic time would make it 16.
-    { ...long.row, ratio: long.seconds / short.seconds, of: 'a quarter of the length', target: 6 },
-    (await measure('V8: 600 MB of strings', bigStrings)).row,
-    (await measure('V8: more than 2^24 objects', manyObjects)).row,
-    (await measure('HPROF: a record of 3 GB', longRecord)).row,
-  ];
-}
+const grown = growth();
+
+export default [
+  ...[100_000, 1_000_000].map((count) =>
+    trialOf(`V8: list of ${formatCount(count)} with shared objects`, listOfShared(count), (cost) =>
+      grown(count, cost),
+    ),
+  ),
+  trialOf('V8: 600 MB of strings', bigStrings),
+  trialOf('V8: more than 2^24 objects', manyObjects),
+  trialOf('HPROF: a record of 3 GB', longRecord),
+];

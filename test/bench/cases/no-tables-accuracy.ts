@@ -7,7 +7,8 @@ import { BufferSource } from '../../../main/debuginfo/byte-sources.ts';
 import { X86_64 } from '../../../main/target/architecture.ts';
 import { formatCount } from '../../../shared/format.ts';
 import { agreement, instructionsIn, untabled } from '../../main/unwind/intervals/agreement.ts';
-import type { Row } from '../harness.ts';
+import type { Trial } from '../harness.ts';
+import type { Row } from '../rows.ts';
 
 const LIBRARIES = process.env.LIBRARIES?.split(' ') ?? [
   // libc6, libstdc++6 and libpython3.11
@@ -24,7 +25,7 @@ const outputOf = (program: string, ...args: string[]) =>
   });
 
 function rowOf(path: string): Row {
-  if (!existsSync(path)) return { input: path, measure: 'rules as in its tables', result: 'not installed' };
+  if (!existsSync(path)) return { measure: 'rules as in its tables', result: 'not installed' };
   const source = new BufferSource(readFileSync(path));
   const { architecture } = untabled(source);
   const [objdump, allowed] =
@@ -45,4 +46,4 @@ function rowOf(path: string): Row {
   };
 }
 
-export default (): Row[] => LIBRARIES.map(rowOf);
+export default LIBRARIES.map((path): Trial => ({ input: path, rows: () => [rowOf(path)] }));

@@ -1,44 +1,64 @@
-// perf.data to a named call tree, against perf and samply. SAMPLY may give a command for the latter.
-import assert from 'node:assert/strict';
+// perf.data to a named call tree, against perf and samply.
 import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatBytes, formatCount } from '../../../shared/format.ts';
-import { bigInputs, type Row } from '../harness.ts';
-import { against, measure, STILLFRAME } from '../whole-process.ts';
+import { formatCount } from '../../../shared/format.ts';
+import { bigInput, endingIn, INPUTS, medians, run, runPeer, STILLFRAME, type Trial } from '../harness.ts';
+import { recordCalls } from '../record.ts';
+import { peerRows, REOPENING, timeRow } from '../rows.ts';
+import { openInWindow, tableShown } from '../window.ts';
 
 const SAMPLY = process.env.SAMPLY?.split(' ') ?? ['samply'];
+
+/** Node is a large C++ program, and here it runs TypeScript's parser. */
+function nodeRecording() {
+  const file = join(INPUTS, 'node.perf.data');
+  const load = `const ts = require(${JSON.stringify(import.meta.resolve('typescript').slice('file://'.length))});
+    const text = require('fs').readFileSync(ts.getDefaultLibFilePath({}).replace('lib.d', 'lib.dom.d'), 'utf8');
+    for (let round = 0; round < 12; round++) ts.createSourceFile('dom.ts', text, ts.ScriptTarget.Latest);`;
+  if (!existsSync(file)) recordCalls(file, process.execPath, '-e', load);
+  return file;
+}
 
 function sampleCount(file: string): string {
   const ids = execFileSync('perf', ['script', '-F', 'tid', '-G', '-i', file], { maxBuffer: Infinity });
   return formatCount(ids.toString().trim().split('\n').length);
 }
 
-export default async function perfData(): Promise<Row[]> {
-  const input = 'python.perf.data';
-  const file = join(bigInputs('perf'), input);
-  const perf = await measure('perf', ['perf', 'script', '--no-inline', '-i', file], /Py_BytesMain/);
-  const samply = await measure(
-    'samply',
-    [...SAMPLY, 'import', '--save-only', '-o', 'profile.json', file],
-    /^/,
-  );
-  const count = perf ? sampleCount(file) : '[\\d,]+';
-  const whole = new RegExp(` ${count} samples[^]*Py_BytesMain[^]*_PyEval_EvalFrameDefault`);
-  const ours = await measure('top', [...STILLFRAME, 'top', file, '--tree'], whole);
-  assert.ok(ours);
-  const row = { input, measure: '`top --tree`' };
-  const rows = [against({ ...row, of: '`samply import`', target: 1 }, ours, samply)];
-  if (!perf) return rows;
+function trialsOf(input: string, made: () => string, name: string): Trial[] {
+  async function* inTerminal() {
+    const file = made();
+    const { peer, samply, first, again } = await medians(async () => {
+      const peer = await runPeer(['perf', 'script', '--no-inline', '-i', file], endingIn(/cpu-clock/));
+      const whole = endingIn(new RegExp(` ${peer ? sampleCount(file) : '[\\d,]+'} samples[^]*${name}`));
+      const open = () => run([...STILLFRAME, 'top', file, '--tree'], whole);
+      const samply = await runPeer(
+        [...SAMPLY, 'import', '--save-only', '-o', 'profile.json', file],
+        () => {},
+      );
+      return { peer, samply, first: await open(), again: await open() };
+    });
+    yield* peerRows(first, '`perf script`', peer, 0.5, 1);
+    yield timeRow('Open', first.seconds, ['`samply import`', samply?.seconds, 1]);
+    yield timeRow('Reopen', again.seconds, REOPENING);
+  }
+  async function* inWindow() {
+    yield timeRow(
+      'Window: open',
+      (await medians(() => openInWindow(made(), tableShown('Profile', 'Call tree')))).seconds,
+    );
+  }
   return [
-    against({ ...row, of: '`perf script --no-inline`', target: 0.5 }, ours, perf),
-    {
-      input,
-      measure: 'peak memory',
-      result: formatBytes(ours.bytes),
-      ratio: ours.bytes / perf.bytes,
-      of: `perf (${formatBytes(perf.bytes)})`,
-      target: 1,
-    },
-    ...rows,
+    { input, isHeadline: true, rows: inTerminal },
+    { input, rows: inWindow },
   ];
 }
+
+export default [
+  ...trialsOf(
+    'python.perf.data',
+    () => bigInput('perf', 'python.perf.data'),
+    'Py_BytesMain[^]*_PyEval_EvalFrameDefault',
+  ),
+  ...trialsOf('node.perf.data', nodeRecording, 'v8::'),
+];
