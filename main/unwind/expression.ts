@@ -1,6 +1,6 @@
 // DWARF expressions, as far as unwind tables may use them. Values are signed, and exact within 2^53.
 import { InputError } from '../../shared/problems.ts';
-import type { Cursor } from '../debuginfo/dwarf/cursor.ts';
+import type { Cursor } from '../io/cursor.ts';
 
 interface Operation {
   code: number;

@@ -1,6 +1,6 @@
 // Abbreviations say which attributes each entry of a unit has, and in what forms.
 import { InputError } from '../../../shared/problems.ts';
-import type { Cursor } from './cursor.ts';
+import type { Cursor } from '../../io/cursor.ts';
 import { type Encoding, fixedSize, FORM, type Value } from './forms.ts';
 
 export const TAG = {

@@ -1,9 +1,9 @@
 import { InputError } from '../../../shared/problems.ts';
 import { firstIndex } from '../../../shared/search.ts';
+import { Cursor } from '../../io/cursor.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { type Elf, SHF_EXECINSTR } from '../elf.ts';
 import { openSection, storedSection } from '../sections.ts';
-import { Cursor } from './cursor.ts';
 import { Unit } from './unit.ts';
 
 type SectionName = `.debug_${

@@ -1,6 +1,6 @@
 // How attribute values are encoded. The numbers are those of DWARF 5, section 7.5.6, and GNU's extensions.
 import { InputError } from '../../../shared/problems.ts';
-import type { Cursor } from './cursor.ts';
+import type { Cursor } from '../../io/cursor.ts';
 
 export const FORM = {
   addr: 0x01, block2: 0x03, block4: 0x04, data2: 0x05, data4: 0x06, data8: 0x07, string: 0x08, block: 0x09,

@@ -1,8 +1,8 @@
 // Runs a unit's line program once, and keeps its rows.
 import { firstIndex } from '../../../shared/search.ts';
+import type { Cursor } from '../../io/cursor.ts';
 import { IntList } from '../../models/columns.ts';
 import { RangeIndex } from '../range-index.ts';
-import type { Cursor } from './cursor.ts';
 import { LineHeader } from './line-header.ts';
 import type { Unit } from './unit.ts';
 

@@ -1,7 +1,7 @@
 // One unit of .debug_info: its entries, and the meaning of their values.
 import { InputError } from '../../../shared/problems.ts';
+import type { Cursor } from '../../io/cursor.ts';
 import { type Abbreviation, AbbreviationTable, type Attributes } from './abbreviations.ts';
-import type { Cursor } from './cursor.ts';
 import type { DwarfFile } from './dwarf-file.ts';
 import {
   ADDRESS_BYTES,

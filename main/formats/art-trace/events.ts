@@ -1,6 +1,6 @@
 // What every layout of a method trace comes down to.
 import { InputError } from '../../../shared/problems.ts';
-import type { Cursor } from '../../debuginfo/dwarf/cursor.ts';
+import type { Cursor } from '../../io/cursor.ts';
 
 export const MAGIC = 'SLOW';
 /** An exit that does not say which method it leaves. */

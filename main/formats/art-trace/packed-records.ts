@@ -1,6 +1,6 @@
 // Versions 4 and 5: blocks of one thread's events, each number the difference from the one before.
 import { InputError } from '../../../shared/problems.ts';
-import type { Cursor } from '../../debuginfo/dwarf/cursor.ts';
+import type { Cursor } from '../../io/cursor.ts';
 import { ACTIONS, INNERMOST, type OnEvent, readText, type Records } from './events.ts';
 
 const HEADER = { frequency: 22, bytes: 32 };

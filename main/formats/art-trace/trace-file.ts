@@ -1,6 +1,6 @@
 import { formatCount } from '../../../shared/format.ts';
 import { InputError } from '../../../shared/problems.ts';
-import { Cursor } from '../../debuginfo/dwarf/cursor.ts';
+import { Cursor } from '../../io/cursor.ts';
 import { type ByteSource, readHead } from '../../io/input-file.ts';
 import { linesOf } from '../../io/lines.ts';
 import { Legend, MAGIC, type OnEvent, type Records } from './events.ts';

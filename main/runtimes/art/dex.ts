@@ -1,7 +1,7 @@
 // Names and lines from a dex file. Whatever is damaged throws an `InputError`.
 import { InputError } from '../../../shared/problems.ts';
 import { firstIndex } from '../../../shared/search.ts';
-import { Cursor } from '../../debuginfo/dwarf/cursor.ts';
+import { Cursor } from '../../io/cursor.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import type { JavaPlace } from './java-frames.ts';
 

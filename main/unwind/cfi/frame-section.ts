@@ -1,7 +1,7 @@
 // The records of .eh_frame and .debug_frame: one for each function (FDE), and those that they share (CIE).
 import { InputError } from '../../../shared/problems.ts';
-import { Cursor } from '../../debuginfo/dwarf/cursor.ts';
 import type { SectionContents } from '../../debuginfo/sections.ts';
+import { Cursor } from '../../io/cursor.ts';
 
 /** Instructions lie from `start` up to `end` of the section. */
 interface Program {

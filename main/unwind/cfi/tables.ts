@@ -1,8 +1,8 @@
 import { lazy } from '../../../shared/lazy.ts';
 import { unlessDamaged } from '../../../shared/problems.ts';
 import { firstIndex } from '../../../shared/search.ts';
-import { Cursor } from '../../debuginfo/dwarf/cursor.ts';
 import type { SectionContents } from '../../debuginfo/sections.ts';
+import { Cursor } from '../../io/cursor.ts';
 import { readRange } from '../../io/input-file.ts';
 import type { Architecture } from '../../target/architecture.ts';
 import { memo } from '../memo.ts';
