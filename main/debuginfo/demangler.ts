@@ -3,8 +3,8 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { lazy } from '../../shared/lazy.ts';
+import { BufferSource } from '../io/byte-sources.ts';
 import { Cursor } from '../io/cursor.ts';
-import { BufferSource } from './byte-sources.ts';
 
 interface Bindings {
   __wbg_set_wasm(exports: Exports): void;

@@ -1,8 +1,8 @@
 // .gnu_debugdata: an xz-compressed ELF file with the symbols that .dynsym lacks.
 import { InputError } from '../../shared/problems.ts';
+import { BufferSource } from '../io/byte-sources.ts';
 import { Cursor } from '../io/cursor.ts';
 import { loadLzma } from '../io/lzma.ts';
-import { BufferSource } from './byte-sources.ts';
 import { Elf } from './elf.ts';
 import { storedSection } from './sections.ts';
 

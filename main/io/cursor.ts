@@ -1,6 +1,6 @@
 import { InputError } from '../../shared/problems.ts';
+import { BufferSource } from './byte-sources.ts';
 import { type ByteSource, readRange } from './input-file.ts';
-import { BufferSource } from '../debuginfo/byte-sources.ts';
 
 const PAGE_BYTES = 8192;
 const MAX_PAGES_PER_SOURCE = 2048;

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { OpenRequest } from '../../../shared/ingest.ts';
 import { InputError } from '../../../shared/problems.ts';
-import { BufferSource } from '../../debuginfo/byte-sources.ts';
+import { BufferSource } from '../../io/byte-sources.ts';
 import { asUtf8, markedEncoding } from '../../io/encoding.ts';
 import { InputFile } from '../../io/input-file.ts';
 import { linesOf } from '../../io/lines.ts';

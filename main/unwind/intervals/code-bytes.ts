@@ -1,7 +1,7 @@
 import { unlessDamaged } from '../../../shared/problems.ts';
-import { sliceOf } from '../../debuginfo/byte-sources.ts';
 import { type Elf, PF_X, type Section, SHF_EXECINSTR, SHT_NOBITS } from '../../debuginfo/elf.ts';
 import { SHT_DYNSYM } from '../../debuginfo/symbols.ts';
+import { sliceOf } from '../../io/byte-sources.ts';
 import { type AddressRange, byStart, rangeAt } from '../../target/module.ts';
 
 const STUB_SECTIONS = ['.plt', '.plt.sec', '.plt.got', '.iplt'];

@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { BufferSource } from '../../../main/debuginfo/byte-sources.ts';
+import { BufferSource } from '../../../main/io/byte-sources.ts';
 import { X86_64 } from '../../../main/target/architecture.ts';
 import { formatCount } from '../../../shared/format.ts';
 import { agreement, instructionsIn, untabled } from '../../main/unwind/intervals/agreement.ts';

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BufferSource, sliceOf } from '../../../main/debuginfo/byte-sources.ts';
+import { BufferSource, sliceOf } from '../../../main/io/byte-sources.ts';
 import { Cursor } from '../../../main/io/cursor.ts';
 import { InputError } from '../../../shared/problems.ts';
 

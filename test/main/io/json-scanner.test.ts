@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BufferSource } from '../../../main/debuginfo/byte-sources.ts';
+import { BufferSource } from '../../../main/io/byte-sources.ts';
 import { EndOfFile, Scanner } from '../../../main/io/json-scanner.ts';
 
 const WINDOW_BYTES = 2 ** 16;

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BufferSource } from '../../../main/debuginfo/byte-sources.ts';
 import { Elf } from '../../../main/debuginfo/elf.ts';
 import { openSection } from '../../../main/debuginfo/sections.ts';
+import { BufferSource } from '../../../main/io/byte-sources.ts';
 import { Cursor } from '../../../main/io/cursor.ts';
 import { X86_64 } from '../../../main/target/architecture.ts';
 import { UnwindTables } from '../../../main/unwind/cfi/tables.ts';

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BufferSource } from '../../../main/debuginfo/byte-sources.ts';
+import { BufferSource } from '../../../main/io/byte-sources.ts';
 import { IntList } from '../../../main/models/columns.ts';
 import { AARCH64, type Architecture, X86_64 } from '../../../main/target/architecture.ts';
 import { Memory } from '../../../main/target/memory.ts';

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BufferSource } from '../../../../main/debuginfo/byte-sources.ts';
 import { anr } from '../../../../main/formats/anr/index.ts';
+import { BufferSource } from '../../../../main/io/byte-sources.ts';
 import { unlessDamaged } from '../../../../shared/problems.ts';
 import { ALL, analysed } from '../../engine/traces.ts';
 

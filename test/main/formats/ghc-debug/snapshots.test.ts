@@ -3,9 +3,9 @@ import path from 'node:path';
 import { zstdDecompressSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BufferSource } from '../../../../main/debuginfo/byte-sources.ts';
 import { ghcDebug } from '../../../../main/formats/ghc-debug/index.ts';
 import { readRecords } from '../../../../main/formats/ghc-debug/records.ts';
+import { BufferSource } from '../../../../main/io/byte-sources.ts';
 import { InputError } from '../../../../shared/problems.ts';
 
 function fixture(name) {

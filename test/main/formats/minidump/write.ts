@@ -1,5 +1,5 @@
-import { BufferSource } from '../../../../main/debuginfo/byte-sources.ts';
 import { readCoreFile } from '../../../../main/formats/elf-core/core-file.ts';
+import { BufferSource } from '../../../../main/io/byte-sources.ts';
 
 export const [LINUX, WINDOWS, MACOS] = [0x8201, 2, 0x8101];
 

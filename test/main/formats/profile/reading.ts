@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import zlib from 'node:zlib';
-import { BufferSource } from '../../../../main/debuginfo/byte-sources.ts';
 import { formatOf } from '../../../../main/formats/formats.ts';
+import { BufferSource } from '../../../../main/io/byte-sources.ts';
 
 export const SEEDED = { seed: 1, numRuns: 150 };
 

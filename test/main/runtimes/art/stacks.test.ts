@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BufferSource } from '../../../../main/debuginfo/byte-sources.ts';
 import { elfCore } from '../../../../main/formats/elf-core/index.ts';
+import { BufferSource } from '../../../../main/io/byte-sources.ts';
 import { DexFile } from '../../../../main/runtimes/art/dex.ts';
 import { unlessDamaged } from '../../../../shared/problems.ts';
 import { coreFixture, unpacked } from '../../../fixtures/unpacked.ts';

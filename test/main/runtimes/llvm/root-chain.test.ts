@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { BufferSource } from '../../../../main/debuginfo/byte-sources.ts';
 import { Elf } from '../../../../main/debuginfo/elf.ts';
 import { SymbolTable } from '../../../../main/debuginfo/symbols.ts';
+import { BufferSource } from '../../../../main/io/byte-sources.ts';
 import { coreFixture } from '../../../fixtures/unpacked.ts';
 import { ALL, analysed } from '../../engine/traces.ts';
 import { wordsOf } from '../../unwind/shadow/memory.ts';

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BufferSource } from '../../../../main/debuginfo/byte-sources.ts';
 import { Elf } from '../../../../main/debuginfo/elf.ts';
+import { BufferSource } from '../../../../main/io/byte-sources.ts';
 import { maze } from '../../../fixtures/unpacked.ts';
 import { ALL, analysed } from '../../engine/traces.ts';
 import { agreement, instructionsIn, untabled } from './agreement.ts';

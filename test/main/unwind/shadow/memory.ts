@@ -1,4 +1,4 @@
-import { BufferSource } from '../../../../main/debuginfo/byte-sources.ts';
+import { BufferSource } from '../../../../main/io/byte-sources.ts';
 import { Memory } from '../../../../main/target/memory.ts';
 
 export const memoryOf = (pieces: [start: number, bytes: Buffer][]) =>

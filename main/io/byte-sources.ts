@@ -1,4 +1,4 @@
-import type { ByteSource } from '../io/input-file.ts';
+import type { ByteSource } from './input-file.ts';
 
 /** Bytes in memory, such as the vDSO or an unpacked section. */
 export class BufferSource implements ByteSource {
