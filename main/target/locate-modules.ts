@@ -1,11 +1,11 @@
 // Finds the files of a dump's modules on this machine, and proves that they are the ones that ran.
-import { readdirSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { baseName } from '../../shared/format.ts';
 import type { OpenRequest } from '../../shared/ingest.ts';
-import { InputError } from '../../shared/problems.ts';
+import { InputError, unlessDamaged } from '../../shared/problems.ts';
 import { Elf, ELF_HEADER_BYTES, ET_CORE, PF_X, PT_DYNAMIC } from '../debuginfo/elf.ts';
 import { type ByteSource, InputFile, readRange } from '../io/input-file.ts';
+import { entriesOf } from '../io/side-files.ts';
 import type { Memory } from './memory.ts';
 import { Module, type ModuleRecord } from './module.ts';
 
@@ -34,12 +34,7 @@ export function fromDumpedElf<T>(dumped: Memory, start: number, read: (elf: Elf)
     size: dumped.extent(start),
     readInto: (target, offset) => target.set(dumped.bytes(start + offset, target.length)),
   };
-  try {
-    return read(new Elf(image));
-  } catch (error) {
-    if (error instanceof InputError) return null;
-    throw error;
-  }
+  return unlessDamaged(() => read(new Elf(image)));
 }
 
 function sameAddresses({ record: { entry, dynamic }, elf, bias }: Module): boolean {
@@ -94,13 +89,9 @@ export function openModule(path: string, record: ModuleRecord, dumped: Memory): 
 }
 
 function filesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder)
-      .slice(0, MAX_FOLDER_ENTRIES)
-      .map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
+  return entriesOf(folder)
+    .slice(0, MAX_FOLDER_ENTRIES)
+    .map(({ name }) => join(folder, name));
 }
 
 function* namedPlaces({ path, buildId }: ModuleRecord, request: OpenRequest): Generator<string> {

@@ -8,13 +8,14 @@ import { InputError } from '../../../shared/problems.ts';
 import { filesWithBuildId } from '../../debuginfo/debug-folders.ts';
 import { Elf, PF_X, type Segment } from '../../debuginfo/elf.ts';
 import { BufferSource } from '../../io/byte-sources.ts';
+import { firstUsable } from '../../io/side-files.ts';
 import { locateModule, type MissingModule, openModule } from '../../target/locate-modules.ts';
 import { Memory } from '../../target/memory.ts';
 import { Module, type ModuleRecord, VDSO } from '../../target/module.ts';
 import type { Input } from '../format.ts';
 import { Image } from '../process/image.ts';
+import { cacheFolders } from './build-id-cache.ts';
 import type { MappedFile } from './processes.ts';
-import { cacheFolders, firstUsable } from './side-files.ts';
 import { type Needs, USER_END } from './survey.ts';
 import { ownVdso } from './vdso.ts';
 

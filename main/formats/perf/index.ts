@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { lazy } from '../../../shared/lazy.ts';
+import { marksOf } from '../../io/side-files.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
 import type { Format, Input } from '../format.ts';
 import type { Image } from '../process/image.ts';
@@ -10,7 +11,6 @@ import { kernelFiles } from './kernel.ts';
 import { findPerfMaps } from './perf-maps.ts';
 import { readRecording } from './recording.ts';
 import { machineOf } from './sample-stacks.ts';
-import { marksOf } from './side-files.ts';
 import { survey } from './survey.ts';
 
 function openRecording(input: Input): Snapshot {

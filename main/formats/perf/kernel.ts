@@ -8,8 +8,9 @@ import { filesWithBuildId } from '../../debuginfo/debug-folders.ts';
 import { Elf, isElf, SHF_EXECINSTR } from '../../debuginfo/elf.ts';
 import { readSymbolSection, SHT_SYMTAB, SYMBOL_BYTES } from '../../debuginfo/symbols.ts';
 import { type InputFile, readCString, readHead } from '../../io/input-file.ts';
+import { firstUsable, textLines, withFile } from '../../io/side-files.ts';
 import { type AddressRange, byStart, rangeAt } from '../../target/module.ts';
-import { cacheFolders, firstUsable, textLines, withFile } from './side-files.ts';
+import { cacheFolders } from './build-id-cache.ts';
 
 export const KERNEL = '[kernel]';
 

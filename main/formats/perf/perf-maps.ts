@@ -1,18 +1,13 @@
 // `perf-PID.map`: the names that a runtime gave to the code that it generated.
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { firstIndex } from '../../../shared/search.ts';
-import { firstUsable, textLines, withFile } from './side-files.ts';
+import { entriesOf, firstUsable, textLines, withFile } from '../../io/side-files.ts';
 
 const FILE_NAME = /^perf-(\d+)\.map$/;
 const LINE = /^(?:0x)?([\da-f]+) (?:0x)?([\da-f]+) (.+)$/i;
 
 function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
+  return entriesOf(folder).map(({ name }) => name);
 }
 
 /** By process id. The first folder wins. */
