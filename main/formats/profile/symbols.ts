@@ -1,7 +1,7 @@
 import { demangle, isMangled } from '../../debuginfo/demangle.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
-import { placeIn } from '../v8-heap/scripts.ts';
 import { profileFrame } from './builder.ts';
+import { placeIn } from './script-places.ts';
 
 /** For a function that is known only by its file: its package, or the end of its path. */
 export const moduleOf = (file: string): string | null => placeIn(file, 0, 0).module;

@@ -9,9 +9,9 @@ import { WHOLE } from '../../models/samples.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import { type ProfileBuilder, profileFrame } from '../profile/builder.ts';
 import { cutShort, type Fields, fieldsOf, listOf, numberOf, scanJson, textOf } from '../profile/json.ts';
+import { placeIn } from '../profile/script-places.ts';
 import { Slices } from '../profile/slices.ts';
 import { unitNamed } from '../profile/units.ts';
-import { placeIn } from '../v8-heap/scripts.ts';
 
 const NAMES: Record<WeightUnit, string> = { nanoseconds: 'Time', bytes: 'Bytes', count: 'Samples' };
 

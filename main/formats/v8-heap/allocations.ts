@@ -5,10 +5,11 @@ import { IntList } from '../../models/columns.ts';
 import { plainFrame } from '../../models/frames.ts';
 import { newEndings, numberFunctions, SampleList, WHOLE } from '../../models/samples.ts';
 import { type FrameRecord, StackBuilder, type ThreadDump } from '../../models/stacks.ts';
+import { placeIn } from '../profile/script-places.ts';
 import type { Header } from './header.ts';
 import { CLOSES, damaged, OPENS, type Scanner } from '../../io/json-scanner.ts';
-import { placeIn } from './scripts.ts';
 import { readSections, type Sections } from './sections.ts';
+import { LOST } from './strings.ts';
 
 /** V8 records 64 frames at most. */
 const MAX_DEPTH = 1000;
@@ -84,7 +85,8 @@ function framesOf({ header, strings }: Sections, functions: Int32Array): FrameRe
   return Array.from({ length: functions.length / width }, (_, index): FrameRecord => {
     const [nameAt, scriptAt, line, column] = offsets.map((offset) => functions[index * width + offset] >>> 0);
     const name = strings.text(nameAt) || '(anonymous)';
-    const { module, location, isBuiltIn } = placeIn(strings.text(scriptAt), line, column);
+    const script = strings.text(scriptAt);
+    const { module, location, isBuiltIn } = placeIn(script === LOST ? '' : script, line, column);
     const category = isBuiltIn || module === null ? 'runtime' : 'frame';
     return plainFrame(name, { category, module, location, kind: 'profile', method: 'symbol' });
   });

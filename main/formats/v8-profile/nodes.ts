@@ -5,7 +5,7 @@ import { PairIndex } from '../../models/interning.ts';
 import { type ProfileBuilder, profileFrame } from '../profile/builder.ts';
 import { type Fields, fieldsOf, listOf, numberOf, textOf } from '../profile/json.ts';
 import { NO_FRAME, NodeTree } from '../profile/node-tree.ts';
-import { placeIn } from '../v8-heap/scripts.ts';
+import { placeIn } from '../profile/script-places.ts';
 
 /** A prime above any real count of ticks, so that stepping by it visits each tick once, well mixed. */
 const TICK_STRIDE = 179_424_673;

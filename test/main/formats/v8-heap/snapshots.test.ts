@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { placeIn } from '../../../../main/formats/v8-heap/scripts.ts';
+import { placeIn } from '../../../../main/formats/profile/script-places.ts';
 import { InputError } from '../../../../shared/problems.ts';
 import { unpacked } from '../../../fixtures/unpacked.ts';
 import { type Edge, EDGE_TYPES, NODE_TYPES, snapshotOf, underGlobal } from '../../../fixtures/v8/writer.ts';
