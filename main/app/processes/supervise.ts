@@ -16,6 +16,8 @@ export interface QueryServer extends Job {
   /** Resolves once queries answer for it, and never if the process ends first. */
   setBaseline(tracePath: string | null): Promise<void>;
   connect(): MessagePortMain;
+  /** Replaces the process by one with the same settings. Its ports are dead afterwards. */
+  restart(): void;
 }
 
 export function fork(entry: string, serviceName: string, args: string[] = []): UtilityProcess {
@@ -61,28 +63,36 @@ export const OPENING = { kind: 'analysing', progress: { phase: 'Opening', fracti
 let lastServerId = 0;
 
 export function startQueryServer(tracePath: string, onDeath: () => void): QueryServer {
-  const child = fork('query-process.js', 'Stillframe queries', [tracePath]);
-  const send = (order: QueryOrder, ports?: MessagePortMain[]): void => child.postMessage(order, ports);
   const awaited: (() => void)[] = [];
-  child.on('message', () => awaited.shift()?.());
-  child.once('exit', onDeath);
-  return {
+  const start = (): UtilityProcess =>
+    fork('query-process.js', 'Stillframe queries', [tracePath])
+      .on('message', () => awaited.shift()?.())
+      .once('exit', onDeath);
+  let child = start();
+  const told: { sources?: SourceSettings; baseline?: string | null } = {};
+  const send = (order: QueryOrder, ports?: MessagePortMain[]): void => child.postMessage(order, ports);
+  const server: QueryServer = {
     id: ++lastServerId,
     tracePath,
-    setSources: (sources) => send({ kind: 'sources', sources }),
+    setSources: (sources) => send({ kind: 'sources', sources: (told.sources = sources) }),
     setBaseline: (baseline) =>
       new Promise((resolve) => {
         awaited.push(resolve);
-        send({ kind: 'baseline', tracePath: baseline });
+        send({ kind: 'baseline', tracePath: (told.baseline = baseline) });
       }),
     connect() {
       const { port1, port2 } = new MessageChannelMain();
       send({ kind: 'connect' }, [port1]);
       return port2;
     },
-    stop() {
-      child.off('exit', onDeath);
-      kill(child);
+    restart() {
+      server.stop();
+      child = start();
+      const unanswered = awaited.splice(0);
+      if (told.sources) server.setSources(told.sources);
+      void server.setBaseline(told.baseline ?? null).then(() => unanswered.forEach((resolve) => resolve()));
     },
+    stop: () => kill(child.off('exit', onDeath).removeAllListeners('message')),
   };
+  return server;
 }
