@@ -18,7 +18,7 @@ import { copyOnce } from './plain-copy.ts';
 import { requireDisk } from './room.ts';
 
 /** Raise this when an importer or an analysis gives other results, so that stored ones are redone. */
-const ANALYSIS_VERSION = 2;
+const ANALYSIS_VERSION = 3;
 const LOG_MARK = '-with-';
 const MAGIC_BYTES = 16;
 const CHANGED = 'it has changed since it was opened. Open it again once nothing is writing to it.';

@@ -54,7 +54,7 @@ function frameRecord({ frames, names, serialNameIds }: Records, id: number): Fra
     module,
     location: fileName && file && line > 0 ? { ...wholeLine(file, line), span: String(line) } : null,
     approximate: false,
-    address: '',
+    address: null,
     type: line === NATIVE_LINE ? 'native method' : null,
     method: 'symbol',
     inlined: false,

@@ -36,6 +36,13 @@ test('a thread’s stack is the JVM’s own', () => {
   expect(printer()).toMatchObject({ state: 'TIMED_WAITING', stateText: 'sleeping' });
 });
 
+test('a note on a frame is found on that frame again', () => {
+  const { rows } = trace.frames({ ...ALL, thread: printer().thread });
+  const subjects = rows.map(({ frame }) => ({ kind: 'frame', frame }));
+  const placements = trace.place(subjects.map((subject) => trace.anchorOf(subject)));
+  expect(placements.map(({ location }) => location)).toEqual(rows.map(({ location }) => location));
+});
+
 test('a local belongs to its thread, and its path passes the call', () => {
   const report = onlyObject(trace, 'Shop.Report');
   expect(report.retained).toBe(16 + 16 + 80_000);
