@@ -6,15 +6,11 @@ import { entriesOf, firstUsable, textLines, withFile } from '../../io/side-files
 const FILE_NAME = /^perf-(\d+)\.map$/;
 const LINE = /^(?:0x)?([\da-f]+) (?:0x)?([\da-f]+) (.+)$/i;
 
-function namesIn(folder: string): string[] {
-  return entriesOf(folder).map(({ name }) => name);
-}
-
 /** By process id. The first folder wins. */
 export function findPerfMaps(folders: string[]): Map<number, string> {
   const maps = new Map<number, string>();
   for (const folder of folders.toReversed()) {
-    for (const name of namesIn(folder)) {
+    for (const { name } of entriesOf(folder)) {
       const pid = FILE_NAME.exec(name)?.[1];
       if (pid) maps.set(Number(pid), join(folder, name));
     }
