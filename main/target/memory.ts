@@ -11,6 +11,7 @@ export interface Region {
 }
 
 const PAGE_BYTES = 0x10000;
+const HALF_BITS = 14;
 const PAGE_MASK = PAGE_BYTES - 1;
 const MIN_SLOT_BITS = 10;
 const MAX_SLOT_BITS = 16;
@@ -19,6 +20,8 @@ const INITIAL_PAGES = 64;
 const MAX_PAGES = (4 * 2 ** 30) / PAGE_BYTES;
 const MAX_STRING_BYTES = 4096;
 const ZERO_PAGE = new Uint32Array(PAGE_BYTES / 4);
+
+export const pageOf = (address: number): number => Math.floor(address / PAGE_BYTES);
 
 /**
  * The memory of a stopped little-endian process, read through a page cache. What the dump lacks reads
@@ -37,7 +40,7 @@ export class Memory {
   private slabs: ArrayBuffer[] = [];
   private capacity = INITIAL_PAGES;
   // A direct-mapped table in front of `pages`.
-  private readonly slotBases: Float64Array;
+  private readonly slotNumbers: Float64Array;
   private readonly slotPages: Uint32Array[];
 
   /** Later layers cover earlier ones. */
@@ -51,7 +54,7 @@ export class Memory {
     }
     const pages = this.spans.reduce((sum, [start, end]) => sum + (end - start) / PAGE_BYTES, 1);
     const slots = 1 << Math.min(MAX_SLOT_BITS, Math.max(MIN_SLOT_BITS, Math.ceil(Math.log2(pages)) + 2));
-    this.slotBases = new Float64Array(slots).fill(-1);
+    this.slotNumbers = new Float64Array(slots).fill(-1);
     this.slotPages = new Array<Uint32Array>(slots).fill(ZERO_PAGE);
   }
 
@@ -70,6 +73,14 @@ export class Memory {
     const page = this.page(address);
     const index = (address & PAGE_MASK & ~7) >>> 2;
     return page[index + 1] * 2 ** 32 + page[index];
+  }
+
+  /**
+   * The 32 bits that are `index` such steps from the start of page number `page`. An address is a float,
+   * and converting one to and fro takes longer than reading, so a walk over a whole heap counts this way.
+   */
+  half(page: number, index: number): number {
+    return this.pageNumbered(page + (index >>> HALF_BITS))[index & ((1 << HALF_BITS) - 1)] | 0;
   }
 
   u32(address: number): number {
@@ -121,24 +132,24 @@ export class Memory {
     this.slabs = [];
     this.pages.clear();
     this.evicted.clear();
-    this.slotBases.fill(-1);
+    this.slotNumbers.fill(-1);
     this.capacity = INITIAL_PAGES;
   }
 
   private page(address: number): Uint32Array {
-    const base = address - (address & PAGE_MASK);
-    const slot = this.slotOf(base);
-    if (this.slotBases[slot] !== base) this.fillSlot(slot, base);
-    return this.slotPages[slot];
+    return this.pageNumbered(pageOf(address));
   }
 
-  private slotOf(base: number): number {
-    return (base / PAGE_BYTES) & (this.slotPages.length - 1);
+  private pageNumbered(number: number): Uint32Array {
+    const slot = number & (this.slotPages.length - 1);
+    return this.slotNumbers[slot] === number ? this.slotPages[slot] : this.fillSlot(slot, number);
   }
 
-  private fillSlot(slot: number, base: number): void {
-    this.slotPages[slot] = this.pages.get(base) ?? this.load(base);
-    this.slotBases[slot] = base;
+  private fillSlot(slot: number, number: number): Uint32Array {
+    const base = number * PAGE_BYTES;
+    const page = (this.slotPages[slot] = this.pages.get(base) ?? this.load(base));
+    this.slotNumbers[slot] = number;
+    return page;
   }
 
   private load(base: number): Uint32Array {
@@ -173,8 +184,8 @@ export class Memory {
     const [[base, page]] = this.pages;
     this.pages.delete(base);
     this.evicted.add(base);
-    const slot = this.slotOf(base);
-    if (this.slotBases[slot] === base) this.slotBases[slot] = -1;
+    const slot = pageOf(base) & (this.slotPages.length - 1);
+    if (this.slotNumbers[slot] === pageOf(base)) this.slotNumbers[slot] = -1;
     return page;
   }
 }

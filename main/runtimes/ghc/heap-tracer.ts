@@ -5,13 +5,14 @@ import type { ReportProgress } from '../../../shared/ingest.ts';
 import type { Problem } from '../../../shared/problems.ts';
 import { IntList, warm } from '../../models/columns.ts';
 import { HeapBuilder } from '../../models/heap-builder.ts';
-import { elementLabel, type Heap } from '../../models/heap.ts';
+import { elementLabel, fieldLabel, type Heap } from '../../models/heap.ts';
 import { textsOf } from '../../models/texts.ts';
 import type { WaitRecord } from '../../models/waits.ts';
+import { pageOf } from '../../target/memory.ts';
 import type { Closures } from './closures.ts';
 import type { Info } from './info-tables.ts';
 import { LABEL, LABEL_NAMES } from './labels.ts';
-import { untag } from './layout.ts';
+import { highHalf, joinHalves, TAG_MASK } from './layout.ts';
 import { CONSTANT, LooseObjects } from './loose-objects.ts';
 import type { GhcProcess } from './process.ts';
 import { Scanner, type Visitor, WEAK } from './scanner.ts';
@@ -88,11 +89,7 @@ class HeapTracer implements Visitor {
   }
 
   pointer(pointer: number, label: number): void {
-    const address = untag(pointer);
-    const zone = this.worklist.recentZone(address);
-    if (zone !== null && !this.closures.collecting)
-      this.heap.addEdge(this.worklist.add(zone, address), label);
-    else if (this.loose.recentTicket(address) !== CONSTANT) this.unusualPointer(address, label);
+    this.pointerInHalves(pointer | 0, highHalf(pointer), label);
   }
 
   weakPointer(pointer: number, label: number): void {
@@ -114,37 +111,66 @@ class HeapTracer implements Visitor {
     this.unreadable++;
   }
 
-  private unusualPointer(pointer: number, label: number): void {
-    const address = this.closures.follow(pointer);
+  private pointerInHalves(tagged: number, high: number, label: number): void {
+    const low = tagged & ~TAG_MASK;
+    const zone = this.worklist.recentZone(low, high);
+    if (zone !== null && !this.closures.collecting) this.heap.addEdge(this.worklist.add(zone, low), label);
+    else if (!this.loose.isRecentConstant(low, high)) this.unusualPointer(low, high, label);
+  }
+
+  private unusualPointer(low: number, high: number, label: number): void {
+    const address = this.closures.follow(joinHalves(low, high));
     if (!this.closures.memory.has(address)) return this.damaged();
-    const isHeap = this.worklist.recentZone(address) !== null || this.process.blocks.isHeap(address);
+    const isHeap =
+      this.worklist.recentZone(address | 0, highHalf(address)) !== null ||
+      this.process.blocks.isHeap(address);
     const ticket = isHeap
-      ? this.worklist.add(this.worklist.zone(address), address)
+      ? this.worklist.add(this.worklist.zone(address), address | 0)
       : this.loose.ofStatic(address);
     if (isHeap || ticket !== CONSTANT) this.heap.addEdge(ticket, label);
   }
 
   private scanZone(zone: Zone): void {
-    const { heap, closures, scanner, sites } = this;
+    const { heap, closures, sites } = this;
+    const { memory, infos } = closures;
     const { base, entries, pending } = zone;
     const hasCompact = (this.hasCompact[zone.number] ??= this.process.blocks.mayHoldCompact(
       base + pending.values[0],
     ));
+    const page = pageOf(base);
     const warmAt = heap.objectCount + OBJECTS_BEFORE_WARMING;
     while (pending.length > 0) {
-      const address = base + pending.values[--pending.length];
-      const entry = entries[entryOf(address)];
+      const offset = pending.values[--pending.length];
+      const entry = entries[entryOf(offset)];
       if (entry > 0) continue;
-      entries[entryOf(address)] = heap.objectCount;
+      entries[entryOf(offset)] = heap.objectCount;
+      const address = base + offset;
       if (heap.objectCount === warmAt) this.warm(zone);
-      if (entry === WEAK_KEY)
-        for (const weak of this.weakPointersByKey.get(address) ?? []) this.addWeakEntry(weak);
+      if (entry === WEAK_KEY) this.addWeakEntries(address);
       if (hasCompact) this.joinCompactRegion(address);
-      const info = closures.info(address);
+      const info = infos.at(joinHalves(memory.half(page, offset >> 2), memory.half(page, (offset >> 2) + 1)));
       if (info === null) this.addUnreadable(address);
-      else heap.addObject(address, sites.ofHeapObject(address, info), scanner.scan(address, info));
+      else {
+        const isRegular = info.spareWords >= 0;
+        const size = isRegular ? this.scanRegular(page, offset, info) : this.scanner.scan(address, info);
+        heap.addObject(address, sites.known(info) ?? sites.ofHeapObject(address, info), size);
+      }
     }
     this.worklist.finish(zone);
+  }
+
+  /** Nearly every closure is one of these. No address is formed for its fields: see `Memory.half`. */
+  private scanRegular(page: number, offset: number, info: Info): number {
+    const { memory } = this.closures;
+    if (info.srt !== 0) this.pointer(info.srt, LABEL.code);
+    const first = (offset + this.scanner.fieldsOffset(info)) >> 2;
+    for (let index = 0, at = first; index < info.pointers; index++, at += 2)
+      this.pointerInHalves(memory.half(page, at), memory.half(page, at + 1), fieldLabel(index));
+    return this.scanner.regularSize(info);
+  }
+
+  private addWeakEntries(key: number): void {
+    for (const weak of this.weakPointersByKey.get(key) ?? []) this.addWeakEntry(weak);
   }
 
   private warm({ base, entries }: Zone): number {
@@ -244,7 +270,7 @@ class HeapTracer implements Visitor {
     if (region === address || !this.process.blocks.isHeap(region)) return;
     this.compactMembers.push(this.heap.objectCount);
     this.compactMembers.push(this.heap.edgeCount);
-    this.heap.addEdge(this.worklist.add(this.worklist.zone(region), region), LABEL.region);
+    this.heap.addEdge(this.worklist.add(this.worklist.zone(region), region | 0), LABEL.region);
   }
 
   /** Members count under their own types, and the region keeps the bytes that are left. */

@@ -10,6 +10,8 @@ export interface Info {
   /** Dense, in the order of first use. */
   index: number;
   address: number;
+  /** Where the table alone says what a closure holds: the words between its header and its pointers. Else -1. */
+  spareWords: number;
   type: ClosureType;
   pointers: number;
   nonPointers: number;
@@ -21,9 +23,14 @@ export interface Info {
   pointerMap: PointerMap;
 }
 
-export type InfoTable = Omit<Info, 'index' | 'address'>;
+export type InfoTable = Omit<Info, 'index' | 'address' | 'spareWords'>;
 
 const SLOT_MASK = 0x3fff;
+
+/** A thunk has a spare word for its result. */
+function spareWordsOf({ shape, category }: ClosureType): number {
+  return category === 'mutable' ? -1 : ['plain', 'thunk'].indexOf(shape);
+}
 
 /** Reads each table once. */
 export class InfoTables {
@@ -50,6 +57,7 @@ export class InfoTables {
       info = {
         index: this.known.size,
         address,
+        spareWords: spareWordsOf(type),
         type,
         pointers,
         nonPointers,

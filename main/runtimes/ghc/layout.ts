@@ -124,4 +124,9 @@ export const STG_REGISTERS: Record<string, StgRegisters> = {
 };
 
 /** The low three bits of a pointer are a tag. */
-export const untag = (pointer: number): number => pointer - (pointer & 7);
+export const TAG_MASK = 7;
+export const untag = (pointer: number): number => pointer - (pointer & TAG_MASK);
+
+// A word as two signed 32-bit integers. The low one is `word | 0`.
+export const highHalf = (word: number): number => (word / 2 ** 32) | 0;
+export const joinHalves = (low: number, high: number): number => (high >>> 0) * 2 ** 32 + (low >>> 0);

@@ -1,5 +1,6 @@
 import { IntList } from '../../models/columns.ts';
 import type { Closures } from './closures.ts';
+import { highHalf } from './layout.ts';
 
 /** An object that is no closure, such as a set of roots. */
 export interface StandIn {
@@ -9,7 +10,6 @@ export interface StandIn {
 
 /** Instead of a ticket: a static closure that leads to no heap, such as `[]` or a Char. It gets no edge. */
 export const CONSTANT = 0;
-const UNKNOWN = 1;
 const SLOT_MASK = 0xfff;
 
 /** Queues the objects that take no heap: frames, static closures and stand-ins. Their tickets are negative. */
@@ -19,9 +19,9 @@ export class LooseObjects {
   private readonly pendingTickets = new IntList();
   private readonly objects = new IntList();
   private readonly staticTickets = new Map<number, number>();
-  // A direct-mapped table in front of `staticTickets`: a third of all pointers lead to a few constants.
-  private readonly slotAddresses = new Float64Array(SLOT_MASK + 1).fill(-1);
-  private readonly slotTickets = new Int32Array(SLOT_MASK + 1);
+  // A direct-mapped table of constants: a third of all pointers lead to a few of them.
+  private readonly slotLows = new Int32Array(SLOT_MASK + 1).fill(-1);
+  private readonly slotHighs = new Int32Array(SLOT_MASK + 1);
 
   constructor(closures: Closures) {
     this.closures = closures;
@@ -36,19 +36,22 @@ export class LooseObjects {
     return ticket;
   }
 
-  /** A static closure's ticket if it is at hand, else a positive number. */
-  recentTicket(address: number): number {
-    const slot = (address >>> 3) & SLOT_MASK;
-    return this.slotAddresses[slot] === address ? this.slotTickets[slot] : UNKNOWN;
+  /** By the halves of its address. */
+  isRecentConstant(low: number, high: number): boolean {
+    const slot = (low >>> 3) & SLOT_MASK;
+    return this.slotLows[slot] === low && this.slotHighs[slot] === high;
   }
 
   ofStatic(address: number): number {
     let ticket = this.staticTickets.get(address);
     if (ticket === undefined)
       this.staticTickets.set(address, (ticket = this.isConstant(address) ? CONSTANT : this.add(address)));
-    const slot = (address >>> 3) & SLOT_MASK;
-    this.slotAddresses[slot] = address;
-    return (this.slotTickets[slot] = ticket);
+    if (ticket === CONSTANT) {
+      const slot = (address >>> 3) & SLOT_MASK;
+      this.slotLows[slot] = address;
+      this.slotHighs[slot] = highHalf(address);
+    }
+    return ticket;
   }
 
   /** The next item, which is to become `object`. */

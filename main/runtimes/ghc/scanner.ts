@@ -53,17 +53,22 @@ export class Scanner {
 
   /** Visits what a closure or frame points to. Returns the closure's size, or 0 for a frame. */
   scan(address: number, info: Info): number {
-    const { shape, category } = info.type;
     if (info.srt !== 0) this.visitor.pointer(info.srt, LABEL.code);
-    if ((shape !== 'plain' && shape !== 'thunk') || category === 'mutable') {
+    if (info.spareWords < 0)
       return this.headerBytes + this.scanPayload(address, address + this.headerBytes, info);
-    }
-    // A thunk has a spare word for its result.
-    const skipped = shape === 'thunk' ? this.headerBytes + WORD : this.headerBytes;
-    for (let index = 0; index < info.pointers; index++) {
-      this.visitor.pointer(this.memory.word(address + skipped + index * WORD), fieldLabel(index));
-    }
-    return skipped + (info.pointers + info.nonPointers) * WORD;
+    const first = address + this.fieldsOffset(info);
+    for (let index = 0; index < info.pointers; index++)
+      this.pointerAt(first + index * WORD, fieldLabel(index));
+    return this.regularSize(info);
+  }
+
+  /** These two are for a closure with `spareWords`. */
+  fieldsOffset({ spareWords }: Info): number {
+    return this.headerBytes + spareWords * WORD;
+  }
+
+  regularSize(info: Info): number {
+    return this.fieldsOffset(info) + (info.pointers + info.nonPointers) * WORD;
   }
 
   /** Returns the bytes after the header. */

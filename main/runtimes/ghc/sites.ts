@@ -48,9 +48,13 @@ export class Sites {
     return this.sites.values;
   }
 
+  /** The site of all of a table's objects, if they have one and it has been asked for. */
+  known({ index }: Info): number | null {
+    return index < this.byInfo.length && this.byInfo[index] >= 0 ? this.byInfo[index] : null;
+  }
+
   ofHeapObject(address: number, info: Info): number {
-    const site = info.index < this.byInfo.length ? this.byInfo[info.index] : -1;
-    return site >= 0 ? site : this.findHeapSite(address, info);
+    return this.known(info) ?? this.findHeapSite(address, info);
   }
 
   /** For a frame or a static closure. */

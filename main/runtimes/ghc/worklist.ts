@@ -7,7 +7,8 @@ import { InputError } from '../../../shared/problems.ts';
 import { IntList, release } from '../../models/columns.ts';
 
 export const ZONE_BYTES = 0x100000;
-const ZONE_MASK = ZONE_BYTES - 1;
+const ZONE_BITS = 20;
+const ZONE_MASK = (1 << ZONE_BITS) - 1;
 /** A heap closure has at least two words, so no two start within 16 bytes. */
 const ENTRY_SHIFT = 4;
 const ENTRY_BITS = 16;
@@ -19,6 +20,8 @@ const SLOT_MASK = 0xffff;
 export interface Zone {
   number: number;
   base: number;
+  /** The same as a small integer. */
+  megabyte: number;
   /** By `entryOf`: the object that a closure became, or else 0 or a negative mark. */
   entries: Int32Array;
   /** Offsets of closures to trace. One may come several times. */
@@ -38,11 +41,11 @@ export class Worklist {
   private queue: Zone[] = [];
   private queueStart = 0;
 
-  /** The zone of an address if it is at hand, else null. */
-  recentZone(address: number): Zone | null {
-    const base = baseOf(address);
-    const zone = this.slots[(base / ZONE_BYTES) & SLOT_MASK];
-    return zone !== null && zone.base === base ? zone : null;
+  /** The zone of an address, given in halves, if it is at hand. Else null. */
+  recentZone(low: number, high: number): Zone | null {
+    const megabyte = (high << (32 - ZONE_BITS)) | (low >>> ZONE_BITS);
+    const zone = this.slots[megabyte & SLOT_MASK];
+    return zone !== null && zone.megabyte === megabyte && high >>> ZONE_BITS === 0 ? zone : null;
   }
 
   zone(address: number): Zone {
@@ -54,6 +57,7 @@ export class Worklist {
       zone = {
         number: this.zones.length,
         base,
+        megabyte: (base / ZONE_BYTES) | 0,
         entries: new Int32Array(1 << ENTRY_BITS),
         pending: new IntList(),
         isQueued: false,
@@ -61,14 +65,14 @@ export class Worklist {
       this.zones.push(zone);
       this.byBase.set(base, zone);
     }
-    return (this.slots[(base / ZONE_BYTES) & SLOT_MASK] = zone);
+    return (this.slots[zone.megabyte & SLOT_MASK] = zone);
   }
 
-  /** Queues a closure. Returns a ticket that `redeem` turns into its object once that is known. */
-  add(zone: Zone, address: number): number {
-    zone.pending.push(address & ZONE_MASK);
+  /** Queues a closure by the low half of its address. `redeem` turns the ticket into its object once that is known. */
+  add(zone: Zone, low: number): number {
+    zone.pending.push(low & ZONE_MASK);
     if (!zone.isQueued) this.enqueue(zone);
-    return (zone.number << ENTRY_BITS) | entryOf(address);
+    return (zone.number << ENTRY_BITS) | ((low & ZONE_MASK) >>> ENTRY_SHIFT);
   }
 
   redeem(ticket: number): number {
