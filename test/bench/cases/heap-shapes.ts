@@ -1,0 +1,142 @@
+// Heaps of awkward shapes, through every stage and query, at two sizes. The cores need `ghc` and `gcore`, once.
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { formatBytes, formatCount } from '../../../shared/format.ts';
+import { EDGE_TYPES, NODE_TYPES } from '../../fixtures/v8/writer.ts';
+import { formatSeconds, INPUTS, medians, type Row, stillframe } from '../harness.ts';
+import { built } from '../haskell.ts';
+import { heapQuerySeconds, queryRows } from '../heap-queries.ts';
+import { edge, node, writeSnapshot } from '../v8-writer.ts';
+
+const ITEM = 'main:Main.Item';
+const ITEM_BYTES = 24;
+/** A header of three words, 100 elements and a word of cards; and its `STArray` with two bounds, which are constants. */
+const EDGES_BYTES = 24 + 100 * 8 + 8 + 40;
+const OBJECTS_PER_TYPE = 10;
+
+interface Shape {
+  title: string;
+  size: number;
+  write(file: string, size: number): Promise<void> | void;
+  /** A row of the census: its type, count and retained bytes. */
+  row(size: number): [string, number, number];
+  /** Haskell threads beyond the runtime's own. */
+  threads?: boolean;
+}
+
+const core = (shape: string) => async (file: string, size: number) => {
+  const program = built('shapes', join(import.meta.dirname, '../shapes.hs'), '-optl-static');
+  const child = spawn(program, [shape, String(size)], { env: {} });
+  await once(child.stdout, 'data');
+  try {
+    execFileSync('gcore', ['-o', file, String(child.pid)], { stdio: 'ignore' });
+    renameSync(`${file}.${child.pid}`, file);
+  } finally {
+    child.kill('SIGKILL');
+  }
+};
+
+/** The root holds a table, which holds ten objects of each type. */
+function manyTypes(file: string, types: number) {
+  const [object, element] = [NODE_TYPES.indexOf('object'), EDGE_TYPES.indexOf('element')];
+  const count = types * OBJECTS_PER_TYPE;
+  writeSnapshot(`${file}.partial`, {
+    nodes: [
+      count + 2,
+      (at) =>
+        at < 2 ? node(at, object, types + at, at * 8, at ? count : 1) : node(at, object, at % types, 16, 0),
+    ],
+    edges: [count + 1, (at) => edge(element, at, at + 1)],
+    strings: [types + 2, (at) => `"Type${at}"`],
+  });
+  renameSync(`${file}.partial`, file);
+}
+
+const items = (bytesEach: number) => (size: number) =>
+  [ITEM, size, size * bytesEach] as [string, number, number];
+
+const SHAPES: Record<string, Shape> = {
+  list: { title: 'GHC: one list of # cells', size: 20_000_000, write: core('list'), row: items(ITEM_BYTES) },
+  array: {
+    title: 'GHC: one array of # elements',
+    size: 20_000_000,
+    write: core('array'),
+    row: items(ITEM_BYTES),
+  },
+  // Each thread holds its MVar too.
+  threads: {
+    title: 'GHC: # threads',
+    size: 100_000,
+    write: core('threads'),
+    row: items(ITEM_BYTES),
+    threads: true,
+  },
+  dense: {
+    title: 'GHC: a cyclic graph of # nodes with 100 edges each',
+    size: 200_000,
+    write: core('dense'),
+    row: items(ITEM_BYTES + EDGES_BYTES),
+  },
+  types: {
+    title: 'V8: # types',
+    size: 100_000,
+    write: manyTypes,
+    row: () => ['Type7', OBJECTS_PER_TYPE, OBJECTS_PER_TYPE * 16],
+  },
+};
+
+async function measure(name: string, shape: Shape, size: number) {
+  const file = join(INPUTS, `shape-${name}-${size}`);
+  if (!existsSync(file)) await shape.write(file, size);
+  const input = shape.title.replace('#', formatCount(size));
+  const [type, count, retained] = shape.row(size);
+  const { seconds, bytes, ...queries } = await medians(input, async () => {
+    const summary = await stillframe('summary', file);
+    const sets = await stillframe('heap', file, '--by', 'retainer-set', '--limit', '0');
+    assert.deepEqual(summary.answer.warnings, []);
+    assert.ok(!shape.threads || summary.answer.threads > size);
+    const sum = sets.answer.rows.reduce((total: number, row: { bytes: number }) => total + row.bytes, 0);
+    assert.equal(sum, summary.answer.bytes, 'every byte is in one retainer set');
+    const { rows } = (await stillframe('heap', file, '--filter', type)).answer;
+    const row = rows.find((each: { name: string }) => each.name === type);
+    assert.deepEqual([row?.count, row?.retained], [count, retained]);
+    return {
+      seconds: summary.seconds + sets.seconds,
+      bytes: Math.max(summary.totalBytes, sets.totalBytes),
+      ...(await heapQuerySeconds({ file }, type)),
+    };
+  });
+  return { input, seconds, bytes, queries };
+}
+
+export default async function heapShapes(): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const [name, shape] of Object.entries(SHAPES)) {
+    const tenth = await measure(name, shape, shape.size / 10);
+    const { input, seconds, bytes, queries } = await measure(name, shape, shape.size);
+    const of = 'a tenth of the size';
+    rows.push(
+      {
+        input,
+        measure: 'Every stage',
+        result: formatSeconds(seconds),
+        ratio: seconds / tenth.seconds,
+        of,
+        target: 13,
+      },
+      {
+        input,
+        measure: 'Peak memory',
+        result: formatBytes(bytes),
+        ratio: bytes / tenth.bytes,
+        of,
+        target: 11,
+      },
+      ...queryRows(input, queries),
+    );
+  }
+  return rows;
+}
