@@ -38,7 +38,7 @@ test('Cancel ends the ingest and keeps the stored stages, and Resume finishes it
   await page.getByRole('progressbar').waitFor();
   const [ingest] = await utilityProcesses(app, 'Stillframe ingest');
 
-  await page.getByRole('button', { name: 'Cancel' }).click();
+  await page.getByRole('button', { name: 'Cancel', exact: true }).click();
   await page.getByText('The analysis was cancelled.').waitFor();
   process.kill(ingest, 'SIGCONT');
   await expect.poll(() => utilityProcesses(app, 'Stillframe ingest')).toEqual([]);
@@ -66,6 +66,27 @@ test('a slow answer shows that it is loading, and the newest selection wins', as
   }
   const name = await types.nth(3).getByRole('gridcell').first().innerText();
   await expect.poll(() => inspector(page).getByRole('heading', { level: 2 }).innerText()).toBe(name.trim());
+});
+
+test('a slow query can be cancelled and asked again, and the view stays as it was', async () => {
+  const types = rowsOf(page, 'Types');
+  const [server] = await utilityProcesses(app, 'Stillframe queries');
+  const cancel = page.getByRole('button', { name: 'Cancel the query' });
+  await cancel.waitFor({ state: 'hidden' });
+
+  process.kill(server, 'SIGSTOP');
+  try {
+    await types.nth(1).click();
+    await cancel.click();
+    await inspector(page).getByText('It was cancelled.').first().waitFor();
+  } finally {
+    process.kill(server, 'SIGCONT');
+  }
+  await expect.poll(() => utilityProcesses(app, 'Stillframe queries')).not.toContain(server);
+  await inspector(page).getByRole('button', { name: 'Try again' }).first().click();
+  const name = await types.nth(1).getByRole('gridcell').first().innerText();
+  await expect.poll(() => inspector(page).getByRole('heading', { level: 2 }).innerText()).toBe(name.trim());
+  await rowsOf(page, 'Shortest path to a root').first().waitFor();
 });
 
 test('a dead query process stops its own tab only, which can be reopened', async () => {

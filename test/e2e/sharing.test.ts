@@ -205,7 +205,7 @@ test('SQL runs, links into the views, can be cancelled, and tables save as CSV',
     await page.keyboard.press('Control+Enter');
   };
   await run('WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n');
-  await page.getByRole('button', { name: 'Cancel' }).click();
+  await page.getByRole('button', { name: 'Cancel', exact: true }).click();
   await expect.poll(() => utilityProcesses(app, 'Stillframe SQL')).toEqual([]);
   await run('DELETE FROM objects');
   await page.getByRole('alert').getByText('Only one query that reads').waitFor();
