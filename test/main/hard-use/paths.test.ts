@@ -2,10 +2,11 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { MAIN } from '../cli/run.ts';
-import { run, setting } from './setting.ts';
+import { run, setting, SLOW } from './setting.ts';
 
 test.skipIf(process.platform === 'win32')(
   'paths with spaces, accents and a leading dash work in every command',
+  SLOW,
   async () => {
     const { folder, file } = setting();
     const [core, exe, shared, source] = [

@@ -12,6 +12,9 @@ import { scratch } from '../../fixtures/unpacked.ts';
 /** As many as the program made. */
 export const SESSIONS = 2000;
 
+/** For a test that starts a dozen processes in turn. */
+export const SLOW = { timeout: 600_000 };
+
 /** An empty library, and a Haskell core of the test's own with its executable beside it. */
 export function setting() {
   const { folder, write } = scratch();

@@ -7,7 +7,7 @@ import { STAGES } from '../../../shared/ingest.ts';
 import { ghcFixture } from '../../fixtures/ghc.ts';
 import { unpacked } from '../../fixtures/unpacked.ts';
 import { json, MAIN } from '../cli/run.ts';
-import { open, run, SESSIONS, sessionsIn, setting } from './setting.ts';
+import { open, run, SESSIONS, sessionsIn, setting, SLOW } from './setting.ts';
 
 const DYING = join(import.meta.dirname, 'dying.ts');
 const onUnix = test.skipIf(process.platform === 'win32');
@@ -22,6 +22,7 @@ function expectOneMessage({ status, stdout, stderr }, message: RegExp) {
 
 onUnix(
   'killed while unpacking and while storing each stage, an analysis goes on to the right answer',
+  SLOW,
   async () => {
     const { file, stored } = setting();
     pack(file);
