@@ -13,9 +13,11 @@ export function sourceOf(
   path: PathStep[],
   linked?: SourceLocation | null,
 ): ShownSource {
-  const own = linked ?? summary.location ?? summary.sites.at(0)?.location;
-  if (own) return { location: own };
+  const own = summary.location ?? summary.sites.at(0)?.location;
+  if (own) return { location: linked ?? own };
   const holder = path.findLast(({ location }) => location !== null);
+  const isHolders = linked?.file === holder?.location?.file && linked?.line === holder?.location?.line;
+  if (linked && !isHolders) return { location: linked };
   if (!holder) return { location: null };
   return {
     location: holder.location,

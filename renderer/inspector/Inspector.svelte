@@ -31,8 +31,10 @@
   {:else if named}
     <NameDetails {named} />
   {:else if location}
+    <h2 class="unseen">A source line</h2>
     <SourcePanel {location} lines={22} />
   {:else}
+    <h2 class="unseen">Nothing is selected</h2>
     <p class="placeholder">Select something to see its details and its source.</p>
   {/if}
   {#if trace.navigation.view !== 'notes'}<InspectorNotes />{/if}

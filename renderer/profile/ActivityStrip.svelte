@@ -60,6 +60,7 @@
 
 <style>
   div {
+    position: relative;
     display: flex;
     flex: none;
     align-items: center;
@@ -72,10 +73,18 @@
     fill: var(--bar);
     opacity: 0.7;
   }
+  /* Over the strip, which is then as wide as the graph below it. */
   p {
-    width: 176px;
+    position: absolute;
+    right: 22px;
+    padding: 0 6px;
+    border-radius: 4px;
+    background: color-mix(in srgb, var(--page) 88%, transparent);
     font-size: 12px;
-    text-align: end;
     white-space: nowrap;
+    pointer-events: none;
+  }
+  button {
+    pointer-events: auto;
   }
 </style>

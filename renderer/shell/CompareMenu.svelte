@@ -1,5 +1,6 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
+  import type { TraceInfo } from '../../shared/contract.ts';
   import type { Trace } from '../trace/trace.svelte.ts';
   import type { Desktop } from './desktop.svelte.ts';
   import { tabTitle } from './tab-title.ts';
@@ -14,10 +15,13 @@
 
   const id = $props.id();
   const ofHeaps = $derived(trace.info.value?.hasHeap);
+  const infoOf = ({ id }: { id: number }): TraceInfo | undefined => traces.get(id)?.info.value;
+  const isAlike = (other: { id: number }): boolean => infoOf(other)?.format === trace.info.value?.format;
+  /** Files of this one's format come first: another is seldom of the same program. */
   const others = $derived(
-    state.tabs.filter(
-      (other) => other.id !== tab && traces.get(other.id)?.info.value?.[ofHeaps ? 'hasHeap' : 'hasSamples'],
-    ),
+    state.tabs
+      .filter((other) => other.id !== tab && infoOf(other)?.[ofHeaps ? 'hasHeap' : 'hasSamples'])
+      .toSorted((one, other) => Number(isAlike(other)) - Number(isAlike(one))),
   );
   const closing = { popovertarget: id, popovertargetaction: 'hide' } as const;
 
@@ -49,6 +53,7 @@
       onclick={() => commands.compareWithTab(tab, other.id)}
     >
       <span class="clip">{tabTitle(other.file, state.tabs)}</span>
+      {#if !isAlike(other)}<span class="muted push">{infoOf(other)?.facts[0]}</span>{/if}
     </button>
   {/each}
   <button class="item link" {...closing} onclick={() => commands.compareWithFile(tab)}>
@@ -59,7 +64,7 @@
 <style>
   div {
     inset: 38px 10px auto auto;
-    width: 290px;
+    width: 360px;
   }
   p {
     padding: 5px 14px;

@@ -37,7 +37,7 @@
   {#if editor !== null}<Removable text={editor} onremove={() => commands.forgetEditor()} />{/if}
   <div class="row">
     <button class="control" onclick={() => commands.chooseEditor()}>Choose editor…</button>
-    {#if editor === null}<span class="muted">Now the first known one that is installed.</span>{/if}
+    {#if editor === null}<span class="muted">Until then, a known one that is installed is used.</span>{/if}
   </div>
 </div>
 

@@ -56,7 +56,7 @@
   }
   .groups {
     columns: 220px;
-    gap: 32px;
+    gap: 24px;
     font-size: 12px;
   }
   .group {

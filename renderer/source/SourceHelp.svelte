@@ -17,7 +17,11 @@
   {#if location.unit}<span class="muted">in {location.unit}</span>{/if}
 </p>
 {#if lookup.status === 'ambiguous'}
-  <p class="muted">Several files fit. Which one was compiled?</p>
+  <p class="muted">
+    {lookup.candidates.length > 1
+      ? 'Several files fit. Which one was compiled?'
+      : 'This file may be it. Choose it if it is the one that was compiled.'}
+  </p>
   <ul aria-label="Files that fit">
     {#each lookup.candidates as path (path)}
       <li>

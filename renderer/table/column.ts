@@ -12,7 +12,7 @@ export interface Column<Row> {
 
 export const WIDTHS = {
   name: 'minmax(120px, 3fr)',
-  place: 'minmax(70px, 1.3fr)',
+  place: 'minmax(70px, 1.7fr)',
   count: '88px',
   bytes: '68px',
   share: 'minmax(84px, 130px)',

@@ -96,7 +96,9 @@
   {@attach (element) => on(element, 'wheel', turn, { passive: false })}
 >
   <header><Axis {viewport} /></header>
-  <div class="fill lanes">
+  <!-- It takes the focus so that the keys can scroll it. -->
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <div class="fill lanes" role="group" aria-label="Lanes" tabindex="0">
     {#if timeline.markers > 0}<MarkersLane {viewport} />{/if}
     {#if timeline.heapProfile}<BandsLane {viewport} {choice} breakdown={timeline.heapProfile.name} />{/if}
     {#if memory.length > 0}<SeriesLane title="Memory" {viewport} series={memory} grow={1} />{/if}

@@ -4,7 +4,11 @@
   import Warnings from './Warnings.svelte';
 
   const trace = getTrace();
-  const problems = $derived(trace.info.value?.warnings.filter(({ nativeOnly }) => nativeOnly) ?? []);
+  const problems = $derived(
+    trace.info.value?.warnings.filter(
+      ({ nativeOnly, remedy }) => nativeOnly || remedy === 'locate-executable',
+    ) ?? [],
+  );
 </script>
 
 {#if problems.length > 0}<div class="strip"><Warnings {problems} /></div>{/if}

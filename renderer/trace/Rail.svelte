@@ -75,7 +75,7 @@
 <style>
   nav {
     flex: none;
-    width: clamp(130px, 16vw, 188px);
+    width: clamp(130px, 14.5vw, 188px);
     padding: 10px 8px;
     border-right: 1px solid var(--line);
     background: var(--chrome);

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { ACTIONS } from '../../shared/actions.ts';
   import type { TabState } from '../../shared/desktop.ts';
-  import { baseName } from '../../shared/format.ts';
   import Growth from '../growth/Growth.svelte';
   import Inspector from '../inspector/Inspector.svelte';
   import Memory from '../memory/Memory.svelte';
@@ -56,7 +56,7 @@
       <Split label="Inspector width" direction="horizontal" firstPercent={66}>
         {#snippet first()}
           <main class="fill" tabindex="-1">
-            <h1 class="unseen">{baseName(tab.file)}</h1>
+            {#if navigation.view !== 'overview'}<h1 class="unseen">{ACTIONS[navigation.view].title}</h1>{/if}
             <Kept shown={navigation.view === 'overview'}><Overview {info} /></Kept>
             <!-- Not kept: all its state is in `navigation`, and hidden it would only follow the range for nothing. -->
             {#if navigation.view === 'profile' && trace.samples.profile}<ProfileView

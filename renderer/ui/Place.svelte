@@ -11,7 +11,7 @@
 
 {#if of.location}
   <span class="link clip" title="{of.location.file}:{of.location.span ?? of.location.line}">
-    {formatLocation(of.location)}
+    <bdi>{formatLocation(of.location)}</bdi>
   </span>
 {:else if of.module}
   <span class="muted clip" title={of.module}>{of.module}</span>
@@ -20,5 +20,7 @@
 <style>
   .link {
     cursor: pointer;
+    /* Where there is no room it loses its start, since the line's number matters most. */
+    direction: rtl;
   }
 </style>
