@@ -166,7 +166,7 @@ function openAlone(request: OpenRequest): OpenInput {
       tracePath: libraryPath(key, `${hashOf(ANALYSIS_VERSION, TABLES, snapshot.dependencies)}.sqlite`),
       format: format.id,
       snapshot,
-      fingerprint: () => fingerprint(file),
+      fingerprint: () => (file.path === dump.path ? dump.fingerprint : fingerprint(file)),
       checkUnchanged() {
         const change = file.change();
         // The log of a running program grows, and that leaves what was there as it was.

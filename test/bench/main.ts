@@ -1,4 +1,4 @@
-// `npm run bench [-- [--headline] [CASE...]]`: runs the files in cases/ and prints one Markdown table as it goes.
+// `npm run bench [-- [--headline] [--input PATTERN] [CASE...]]`: runs the files in cases/ and prints one Markdown table as it goes.
 import { readdirSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { basename, join } from 'node:path';
@@ -8,7 +8,7 @@ import { clearScratch, RUNS, type Trial } from './harness.ts';
 import { cellsOf, HEADING } from './rows.ts';
 
 const { values, positionals } = parseArgs({
-  options: { headline: { type: 'boolean' } },
+  options: { headline: { type: 'boolean' }, input: { type: 'string', default: '' } },
   allowPositionals: true,
 });
 const known = readdirSync(join(import.meta.dirname, 'cases')).map((file) => basename(file, '.ts'));
@@ -19,6 +19,9 @@ if (!positionals.every((name) => known.includes(name))) {
 
 // Node reads these certificates as it starts, which would flatter every ratio to a bare Node.
 delete process.env.NODE_EXTRA_CA_CERTS;
+
+const isChosen = ({ input, isHeadline }: Trial) =>
+  new RegExp(values.input).test(input) && (isHeadline || !values.headline);
 
 const printRow = (texts: string[]) => console.log(`| ${texts.join(' | ')} |`);
 
@@ -63,6 +66,6 @@ for (const name of positionals.length > 0 ? positionals : known) {
         },
       ];
     } // OLD
-    for (const trial of trials) if (trial.isHeadline || !values.headline) await report(trial);
+    for (const trial of trials.filter(isChosen)) await report(trial);
   });
 }

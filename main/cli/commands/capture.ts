@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { formatBytes, plural } from '../../../shared/format.ts';
-import { type Capture, capture } from '../../engine/capture/capture.ts';
+import type { Capture } from '../../engine/capture/capture.ts';
 import { fail } from '../failure.ts';
 import { type TraceOptions, addAnswerOptions } from '../options.ts';
 import { say } from '../print/output.ts';
@@ -41,6 +41,7 @@ function parsePid(text: string): number {
 }
 
 async function captureUntilInterrupted(pid: number, folder: string | undefined): Promise<Capture | null> {
+  const { capture } = await import('../../engine/capture/capture.ts');
   const interruption = new AbortController();
   const interrupt = (signal: NodeJS.Signals): void => interruption.abort(signal);
   for (const signal of SIGNALS) process.on(signal, interrupt);

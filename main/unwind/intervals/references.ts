@@ -13,7 +13,13 @@ const OVERLAP_BYTES = 8;
 const SHT_RELA = 4;
 
 /** Sorted. Each is (target - origin) * TILE_BYTES + the site's offset in its tile. */
-type Tile = Record<ReferenceKind, Float64Array>;
+type Tile = Record<ReferenceKind, () => Float64Array>;
+
+/** A search of the whole module wants only one kind. */
+function sortedLater(entries: number[]): () => Float64Array {
+  const packed = new Float64Array(entries);
+  return lazy(() => packed.sort());
+}
 
 export class References {
   private readonly code: CodeBytes;
@@ -53,7 +59,7 @@ export class References {
     const start = index * TILE_BYTES;
     const targets = new Set<number>();
     for (const other of this.around(start)) {
-      const { call } = this.tile(other);
+      const call = this.tile(other).call();
       for (const entry of this.between(call, start, start + TILE_BYTES))
         targets.add(this.origin + Math.floor(entry / TILE_BYTES));
     }
@@ -68,7 +74,7 @@ export class References {
 
   private *sites(kind: ReferenceKind, target: number, indexes: number[]): Generator<number> {
     for (const index of indexes) {
-      for (const entry of this.between(this.tile(index)[kind], target, target + 1))
+      for (const entry of this.between(this.tile(index)[kind](), target, target + 1))
         yield index * TILE_BYTES + (entry % TILE_BYTES);
     }
   }
@@ -98,8 +104,7 @@ export class References {
       if (target >= origin && target < end && site < start + TILE_BYTES)
         found[kind].push((target - origin) * TILE_BYTES + site - start);
     });
-    const sorted = (entries: number[]): Float64Array => new Float64Array(entries).sort();
-    return { call: sorted(found.call), jump: sorted(found.jump), taken: sorted(found.taken) };
+    return { call: sortedLater(found.call), jump: sortedLater(found.jump), taken: sortedLater(found.taken) };
   }
 
   /** Whatever its form, a relocation keeps its address in a word of its own or in the word that it relocates. */
