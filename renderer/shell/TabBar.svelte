@@ -105,5 +105,9 @@
   }
   [role='tab'] {
     height: 100%;
+    outline: none;
+  }
+  .tab:has(:focus-visible) {
+    outline: 2px solid var(--accent);
   }
 </style>

@@ -8,8 +8,6 @@ const LANDINGS = [
   '[role=grid], [role=treegrid]',
   'button:enabled, input, [tabindex="0"]',
 ];
-/** How long a view's table is waited for. */
-const PATIENCE_MS = 3000;
 
 export function visible(selector: string, within: ParentNode = document): HTMLElement[] {
   return [...within.querySelectorAll<HTMLElement>(selector)].filter((element) => element.checkVisibility());
@@ -38,9 +36,8 @@ export async function focusView(): Promise<void> {
       visible(LANDINGS.slice(0, 2).join(), view ?? document)
         .at(0)
         ?.focus();
-    if (document.activeElement !== view) arrivals.disconnect();
   }
   arrivals.observe(view, { childList: true, subtree: true });
-  setTimeout(() => arrivals.disconnect(), PATIENCE_MS);
+  view.addEventListener('blur', () => arrivals.disconnect(), { once: true });
   land();
 }
