@@ -18,8 +18,6 @@ import { root } from '../../bin/runtime.js';
 import { watchMemory } from './memory.ts';
 import type { Cost, Row } from './rows.ts';
 
-export { formatSeconds, type Row } from './rows.ts';
-
 /** The measures of one input. A case is a list of these, and one that fails does not stop the others. */
 export interface Trial {
   input: string;
@@ -66,11 +64,7 @@ function medianOf(runs: Figures[string][]): Figures[string] {
 }
 
 /** Measures RUNS times, each with an empty library, and gives the median of each figure. */
-export async function medians<Found extends Figures>(
-  measure: () => Promise<Found>,
-  old?: any,
-): Promise<Found> {
-  measure = old ?? measure; // OLD
+export async function medians<Found extends Figures>(measure: () => Promise<Found>): Promise<Found> {
   const runs: Found[] = [];
   while (runs.length < RUNS) {
     const home = (process.env.STILLFRAME_HOME = mkdtempSync(scratchFile('library-')));

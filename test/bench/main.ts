@@ -54,18 +54,7 @@ console.log(
 [HEADING, HEADING.map(() => '---')].forEach(printRow);
 for (const name of positionals.length > 0 ? positionals : known) {
   await attempt(name, async () => {
-    let trials: any = (await import(`./cases/${name}.ts`)).default;
-    if (typeof trials === 'function') {
-      const old = trials;
-      trials = [
-        {
-          input: name,
-          async *rows() {
-            yield* await old();
-          },
-        },
-      ];
-    } // OLD
+    const trials: Trial[] = (await import(`./cases/${name}.ts`)).default;
     for (const trial of trials.filter(isChosen)) await report(trial);
   });
 }

@@ -5,6 +5,7 @@ import { rowsOf } from '../../e2e/window.ts';
 import { bigCore, collectionSeconds } from '../big-heap.ts';
 import { hasCount, heapCommands, runAll, shareHeap } from '../commands.ts';
 import { ask, medians, type Trial } from '../harness.ts';
+import { heapQuerySeconds, queryRows } from '../heap-queries.ts';
 import { CLICK, costRow, growth, memoryRow, REOPENING, timeRow, type Yardstick } from '../rows.ts';
 import {
   appears,
@@ -85,8 +86,12 @@ function trialsOf(millions: number): Trial[] {
 
   async function* everyCommand() {
     const { file, truth } = bigCore(millions);
-    const costs = await medians(() => runAll(heapCommands([file], TYPE, truth.Customer)));
+    const { costs, queries } = await medians(async () => ({
+      costs: await runAll(heapCommands([file], TYPE, truth.Customer)),
+      queries: await heapQuerySeconds({ file }, TYPE),
+    }));
     for (const [name, cost] of Object.entries(costs)) yield costRow(`\`${name}\``, cost);
+    yield* queryRows(queries);
   }
 
   return [

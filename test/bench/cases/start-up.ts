@@ -7,7 +7,7 @@ import { launch, SAMPLE } from '../../e2e/window.ts';
 import { ghcFixture } from '../../fixtures/ghc.ts';
 import { type Commands, heapCommands, profileCommands, runAll } from '../commands.ts';
 import { ask, medians, run, scratchFile, type Trial } from '../harness.ts';
-import { costRow, REOPENING, timeRow } from '../rows.ts';
+import { costRow, REOPENING, timeRow, type Yardstick } from '../rows.ts';
 import { appears } from '../window.ts';
 import { collapsed, hp } from '../written.ts';
 
@@ -20,12 +20,15 @@ async function bareNodeSeconds() {
   return Math.min(...seconds);
 }
 
-function smallCommands(): Commands {
+function coreCommands(): Commands {
   const { request, expected } = ghcFixture('zoo');
   const [{ constructor, count }] = expected.markers;
+  return heapCommands([request.file, '--exe', request.exe], constructor, count);
+}
+
+function textCommands(): Commands {
   const log = scratchFile('small.hp', hp(100));
   return {
-    ...heapCommands([request.file, '--exe', request.exe], constructor, count),
     ...profileCommands(scratchFile('small.folded', collapsed(SAMPLES)), SAMPLES),
     timeline: () => ask(['timeline', log], ({ heap }) => assert.equal(heap.length, 100)),
   };
@@ -49,23 +52,27 @@ async function pictureSeconds(text: string, ...args: string[]) {
   }
 }
 
-export default [
-  {
-    input: 'Small files',
-    isHeadline: true,
-    async *rows() {
-      const commands = smallCommands();
-      // The very first run of an installation also fills Node's compile cache.
-      await medians(() => runAll({ heap: commands.heap, top: commands.top }));
-      const { bare, first, again } = await medians(async () => ({
-        bare: await bareNodeSeconds(),
-        first: await runAll(commands, forgetAnalyses),
-        again: await commands.summary().then(commands.summary),
-      }));
-      for (const [name, cost] of Object.entries({ ...first, 'summary, again': again }))
-        yield costRow(`\`${name}\``, cost, ['`node -e 0`', bare, 5]);
-    },
+/** `repeated` names the command that is also timed with its analysis stored. */
+const againstNode = (input: string, make: () => Commands, repeated: string): Trial => ({
+  input,
+  isHeadline: true,
+  async *rows() {
+    const commands = make();
+    const { bare, again, first } = await medians(async () => ({
+      bare: await bareNodeSeconds(),
+      // This also fills Node's compile cache, as the first run of an installation does.
+      again: await commands[repeated]().then(commands[repeated]),
+      first: await runAll(commands, forgetAnalyses),
+    }));
+    const yardstick: Yardstick = ['`node -e 0`', bare, 5];
+    for (const [name, cost] of Object.entries(first)) yield costRow(`\`${name}\``, cost, yardstick);
+    yield costRow(`\`${repeated}\`, again`, again, yardstick);
   },
+});
+
+export default [
+  againstNode('Small profiles', textCommands, 'top'),
+  againstNode('GHC core with 2 MB live', coreCommands, 'summary'),
   {
     input: 'No file, then the sample',
     isHeadline: true,
