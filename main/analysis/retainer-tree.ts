@@ -1,6 +1,6 @@
 // A retainer tree grows upwards from a set of objects: each level is everything that refers to the
 // level before, split by kind.
-import { type Buckets, IntList, release } from '../models/columns.ts';
+import { type Buckets, gathered, IntList, release } from '../models/columns.ts';
 import { ROOT } from '../models/heap.ts';
 import { PLUMBING } from './fold-tree.ts';
 
@@ -33,6 +33,10 @@ const CURRENT = 1;
 const EARLIER = 2;
 const TAKEN = 3;
 
+function mark(marks: Int32Array, members: Int32Array, value: number): void {
+  for (let at = 0; at < members.length; at++) marks[members[at]] = value;
+}
+
 class Expansion {
   private readonly graph: RetainerGraph;
   private readonly marks: Int32Array;
@@ -42,8 +46,8 @@ class Expansion {
   constructor(graph: RetainerGraph, earlier: ObjectSet[], current: ObjectSet) {
     this.graph = graph;
     this.marks = new Int32Array(graph.site.length);
-    for (const { members } of earlier) for (const member of members) this.marks[member] = EARLIER;
-    for (const member of current.members) this.marks[member] = CURRENT;
+    for (const { members } of earlier) mark(this.marks, members, EARLIER);
+    mark(this.marks, current.members, CURRENT);
   }
 
   holders(current: ObjectSet): Holders[] {
@@ -51,17 +55,16 @@ class Expansion {
     const arriving = this.arrivingWeights(current);
     const rows = new Map<number, { members: IntList; link: Holders['link'] }>();
     this.search++;
-    for (const member of current.members) {
-      this.forEachHolder(member, (from, to) => {
-        if (marks[from] === CURRENT || marks[from] === TAKEN) return;
-        const key = this.kindOf(from) * 2 + Number(marks[from] === EARLIER);
-        let row = rows.get(key);
-        if (!row) rows.set(key, (row = { members: new IntList(), link: { from, to } }));
-        if (graph.distance[from] < graph.distance[row.link.from]) row.link = { from, to };
-        row.members.push(from);
-        marks[from] = TAKEN;
-      });
-    }
+    const take = (from: number, to: number): void => {
+      if (marks[from] === CURRENT || marks[from] === TAKEN) return;
+      const key = this.kindOf(from) * 2 + Number(marks[from] === EARLIER);
+      let row = rows.get(key);
+      if (!row) rows.set(key, (row = { members: new IntList(), link: { from, to } }));
+      if (graph.distance[from] < graph.distance[row.link.from]) row.link = { from, to };
+      row.members.push(from);
+      marks[from] = TAKEN;
+    };
+    for (let at = 0; at < current.members.length; at++) this.forEachHolder(current.members[at], take);
     const holders = [...rows].map(([key, { members, link }]): Holders => {
       const isCycle = key % 2 === 1;
       if (!isCycle) this.addRest(members, key >> 1);
@@ -70,7 +73,7 @@ class Expansion {
         isCycle,
         link,
         members: members.toColumn(),
-        weights: members.toColumn().map((member) => arriving[member]),
+        weights: gathered(arriving, members.toColumn()),
       };
     });
     release(arriving, marks);
@@ -117,16 +120,16 @@ class Expansion {
     const arriving = new Int32Array(parent.length);
     const exitPlusOne = new Int32Array(parent.length);
     const path = this.pending;
-    members.forEach((member, index) => {
-      if (weights[index] === 0) return;
-      let step = member;
+    for (let index = 0; index < members.length; index++) {
+      if (weights[index] === 0) continue;
+      let step = members[index];
       while (step !== ROOT && (this.marks[step] === CURRENT || this.kindOf(step) === PLUMBING)) {
         path.push(step);
         step = exitPlusOne[step] > 0 ? exitPlusOne[step] - 1 : parent[step];
       }
       while (path.length > 0) exitPlusOne[path.values[--path.length]] = step + 1;
       arriving[step] += weights[index];
-    });
+    }
     release(exitPlusOne);
     return arriving;
   }

@@ -12,8 +12,8 @@ export interface ShortestPaths {
 }
 
 export interface PathOptions {
-  /** No path passes through these. */
-  ignored?: Iterable<number>;
+  /** No path passes through the members of these. */
+  ignored?: ArrayLike<number>[];
   /** Weak edges, in order. Those that lead to what no strong path reaches are made strong in the graph. */
   lastResort?: Int32Array;
 }
@@ -40,7 +40,7 @@ class PathSearch {
   private count = 0;
   private furthest = 0;
 
-  constructor(graph: Graph, ignored: Iterable<number>) {
+  constructor(graph: Graph, ignored: ArrayLike<number>[]) {
     const { firstEdge, edgeTarget } = (this.graph = graph);
     const size = firstEdge.length - 1;
     [this.parent, this.distance, this.order] = newColumns(3, size);
@@ -50,7 +50,7 @@ class PathSearch {
       const target = edgeTarget[edge] ^ (edgeTarget[edge] >> 31);
       if (ways[target] < SEVERAL) ways[target]++;
     }
-    for (const object of ignored) ways[object] = CLOSED;
+    for (const set of ignored) for (let at = 0; at < set.length; at++) ways[set[at]] = CLOSED;
   }
 
   run(lastResort: Int32Array): ShortestPaths {

@@ -18,6 +18,14 @@ function zDecode(encoded: string): string {
   );
 }
 
+/** Neighbouring symbols are nearly always of one unit and module. */
+function decodingRepeats(): (encoded: string) => string {
+  let last = { encoded: '', decoded: '' };
+  return (encoded) =>
+    (encoded === last.encoded ? last : (last = { encoded, decoded: zDecode(encoded) })).decoded;
+}
+const [decodeUnit, decodeModule] = [decodingRepeats(), decodingRepeats()];
+
 export interface HaskellSymbol {
   unit: string;
   module: string;
@@ -28,5 +36,5 @@ export interface HaskellSymbol {
 export function parseHaskellSymbol(symbol: string): HaskellSymbol | null {
   const match = /^(?:([a-z][^_]*)_)?([A-Z][^_]*)_([^_]+)(?:_.*)?_(?:info|closure|entry|slow)$/.exec(symbol);
   if (!match || match[1] === 'stg') return null;
-  return { unit: zDecode(match[1] ?? 'main'), module: zDecode(match[2]), name: zDecode(match[3]) };
+  return { unit: decodeUnit(match[1] ?? 'main'), module: decodeModule(match[2]), name: zDecode(match[3]) };
 }

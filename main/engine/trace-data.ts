@@ -36,6 +36,14 @@ export class TraceData implements StoredHeap {
     return this.cells(name).at(index);
   }
 
+  /** `cell` for a long loop over one column. */
+  cellsOf(name: keyof Columns): (index: number) => number {
+    const whole = this.columns.get(name);
+    if (whole) return (index) => whole[index];
+    const cells = this.cells(name);
+    return (index) => cells.at(index);
+  }
+
   /** Some values, without loading their whole column. They must not be changed. */
   slice<Name extends keyof Columns>(name: Name, from: number, to: number): Columns[Name] {
     return this.cells(name).slice(from, to) as Columns[Name];

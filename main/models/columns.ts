@@ -133,6 +133,14 @@ function sameType<C extends Column>(column: C, length: number): C {
   return (column instanceof Int32Array ? newColumn(length) : new Float64Array(length)) as C;
 }
 
+/** `filter`, without the JavaScript array that it makes of the result on the way. */
+export function keptWhere(values: Int32Array, isKept: (value: number) => boolean): Int32Array {
+  const kept = new Int32Array(values.length);
+  let length = 0;
+  for (let at = 0; at < values.length; at++) if (isKept(values[at])) kept[length++] = values[at];
+  return kept.subarray(0, length);
+}
+
 /** Whether an ascending column has a value. */
 export function hasSorted(column: Column, value: number): boolean {
   return column[firstIndex(column.length, (at) => column[at] >= value)] === value;

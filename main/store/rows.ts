@@ -49,9 +49,12 @@ export function readRows<Table extends keyof Rows>(database: Database, table: Ta
     .prepare(`SELECT * FROM ${sqlName(table)} ORDER BY row`)
     .raw()
     .all() as unknown[][];
+  // An object that gains many properties one by one becomes a hash table, several times the size.
+  const blank = Object.fromEntries(fields.map(([field]) => [field, null]));
   return stored.map((values) => {
-    const row: Record<string, unknown> = {};
-    fields.forEach(([field, type], index) => (row[field] = decode(values[index + 1], type)));
+    const row: Record<string, unknown> = { ...blank };
+    for (let index = 0; index < fields.length; index++)
+      row[fields[index][0]] = decode(values[index + 1], fields[index][1]);
     return row as unknown as Rows[Table];
   });
 }

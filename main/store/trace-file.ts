@@ -21,6 +21,9 @@ const BUSY_TIMEOUT_MS = 120_000;
 /** A file is named after its schema, so it has another only if it is damaged. */
 const SCHEMA_DAMAGE = /^(no such column|unsupported file format)|already exists$/;
 
+/** These can be long, are written once, and are read by stage after stage. */
+const KEPT_TABLES: (keyof Rows)[] = ['threads', 'sites', 'siteTallies', 'waits'];
+
 /** Everything that one stage adds to a trace. */
 export interface StageResult {
   rows?: { [Table in keyof Rows]?: Rows[Table][] };
@@ -42,6 +45,7 @@ export class DamagedTraceError extends InputError {}
 export class TraceFile {
   readonly path: string;
   private readonly database: Database;
+  private readonly kept = new Map<keyof Rows, unknown>();
 
   constructor(path: string, mode: 'create' | 'existing') {
     this.path = path;
@@ -94,8 +98,13 @@ export class TraceFile {
     };
   }
 
+  /** The caller must not change them. */
   rows<Table extends keyof Rows>(table: Table): Rows[Table][] {
-    return this.guarded(() => readRows(this.database, table));
+    const rows =
+      (this.kept.get(table) as Rows[Table][] | undefined) ??
+      this.guarded(() => readRows(this.database, table));
+    if (rows.length > 0 && KEPT_TABLES.includes(table)) this.kept.set(table, rows);
+    return rows;
   }
 
   /** A new copy of a whole column, which the caller may release. */

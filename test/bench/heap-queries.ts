@@ -1,10 +1,9 @@
 // Times each query that a click on a heap can cause, one after another as a user would come to them.
 import assert from 'node:assert/strict';
-import { openTrace } from '../../main/engine/engine.ts';
-import { ingest } from '../../main/engine/ingest.ts';
 import type { HeapSubject, TraceQueries } from '../../shared/contract.ts';
 import type { OpenRequest } from '../../shared/ingest.ts';
-import { formatSeconds, type Row } from './harness.ts';
+import { withTrace } from './engine.ts';
+import { type Row, timeRow } from './rows.ts';
 
 const CLICK_SECONDS = 0.1;
 const PAGE = { offset: 0, limit: 100 };
@@ -79,8 +78,7 @@ function askAboutType(trace: TraceQueries, type: string, time: Time) {
 }
 
 /** By query, in seconds. The input's analysis is completed first. `type` is one with many objects. */
-export async function heapQuerySeconds(request: OpenRequest, type: string): Promise<Record<string, number>> {
-  const trace = openTrace(await ingest(request), () => ({ folders: [], mappings: [], choices: {} }));
+export function heapQuerySeconds(request: OpenRequest, type: string): Promise<Record<string, number>> {
   const seconds: Record<string, number> = {};
   const time: Time = (name, query) => {
     const startedMs = performance.now();
@@ -88,7 +86,7 @@ export async function heapQuerySeconds(request: OpenRequest, type: string): Prom
     seconds[name] = (performance.now() - startedMs) / 1000;
     return answer;
   };
-  try {
+  return withTrace(request, (trace) => {
     askOverview(trace, time);
     askAboutType(trace, type, time);
     const groups = trace.flame({ tree: RETAINED, focus: 0, minShare: 0.01, maxDepth: 40 }).boxes;
@@ -100,17 +98,15 @@ export async function heapQuerySeconds(request: OpenRequest, type: string): Prom
     askThreads(trace, time);
     time('sharePreview', () => trace.sharePreview({ withValues: false, withSource: false }));
     return seconds;
-  } finally {
-    trace.close();
-  }
+  });
 }
 
 /** Slower queries miss no target, since the window shows that it is working and can cancel them. */
-export function queryRows(input: string, seconds: Record<string, number>): Row[] {
+export function queryRows(seconds: Record<string, number>): Row[] {
   const all = Object.entries(seconds).sort(([, a], [, b]) => b - a);
   const quick = all.filter(([, each]) => each < CLICK_SECONDS);
   return [
-    { input, measure: 'Queries under 0.1 s', result: `${quick.length} of ${all.length}` },
-    { input, measure: `Slowest query: ${all[0][0]}`, result: formatSeconds(all[0][1]) },
+    { measure: 'Queries under 0.1 s', result: `${quick.length} of ${all.length}` },
+    timeRow(`Slowest query: ${all[0][0]}`, all[0][1]),
   ];
 }

@@ -1,6 +1,7 @@
 // Single edges of a stored heap.
 import { hasSorted } from '../../models/columns.ts';
 import { targetOf } from '../../models/heap.ts';
+import { CHUNK_LENGTH } from '../../store/chunks.ts';
 import type { TraceData } from '../trace-data.ts';
 
 /** Whether paths avoid it, which is what people mean by weak. */
@@ -12,11 +13,25 @@ export function isWeakEdge(data: TraceData, edge: number): boolean {
 export const edgeText = (data: TraceData, edge: number): string =>
   data.labelText(data.cell('edgeLabel', edge));
 
+/** Of either sign, in order. An array can have millions to go through. */
+export function* edgesFromTo(data: TraceData, from: number, to: number): Generator<number> {
+  const end = data.cell('firstEdge', from + 1);
+  for (let start = data.cell('firstEdge', from); start < end;) {
+    const targets = data.slice(
+      'edgeTarget',
+      start,
+      Math.min(end, start - (start % CHUNK_LENGTH) + CHUNK_LENGTH),
+    );
+    if (targets.includes(to) || targets.includes(~to))
+      for (let at = 0; at < targets.length; at++) if (targetOf(targets[at]) === to) yield start + at;
+    start += targets.length;
+  }
+}
+
 /** The first strong edge from one object to another, or else the first weak one. */
 export function edgeBetween(data: TraceData, from: number, to: number): number {
   let weak = -1;
-  for (let edge = data.cell('firstEdge', from), end = data.cell('firstEdge', from + 1); edge < end; edge++) {
-    if (targetOf(data.cell('edgeTarget', edge)) !== to) continue;
+  for (const edge of edgesFromTo(data, from, to)) {
     if (!isWeakEdge(data, edge)) return edge;
     if (weak < 0) weak = edge;
   }

@@ -7,7 +7,7 @@ import { bucketed, hasSorted, IntList } from '../../models/columns.ts';
 import type { Contents, Field } from '../../models/contents.ts';
 import { isElementLabel, ROOT, targetOf } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
-import { edgeText, isWeakEdge } from './edges.ts';
+import { edgesFromTo, edgeText, isWeakEdge } from './edges.ts';
 import { localEdges } from './locals.ts';
 import { objectAt } from './objects.ts';
 import { searchQueries } from './search.ts';
@@ -91,13 +91,16 @@ class References {
 
 /** An object's referrers, ascending and once for each edge, and their indexes from nearest to a root to furthest. */
 function rankReferrers(data: TraceData, object: number): { referrers: Int32Array; order: Int32Array } {
-  const first = data.cell('firstReferrer', object);
-  const referrers = new Int32Array(data.cell('firstReferrer', object + 1) - first);
+  const referrers = data.slice(
+    'referrer',
+    data.cell('firstReferrer', object),
+    data.cell('firstReferrer', object + 1),
+  );
+  const distanceOf = data.cellsOf('pathDistance');
   const distances = new Int32Array(referrers.length);
   let furthest = 0;
   for (let index = 0; index < referrers.length; index++) {
-    referrers[index] = data.cell('referrer', first + index);
-    distances[index] = data.cell('pathDistance', referrers[index]);
+    distances[index] = distanceOf(referrers[index]);
     furthest = Math.max(furthest, distances[index]);
   }
   return { referrers, order: bucketed(distances, furthest + 1).members };
@@ -107,12 +110,8 @@ function rankReferrers(data: TraceData, object: number): { referrers: Int32Array
 function edgesBetween(data: TraceData, from: number, to: number): Int32Array {
   const weakSteps = data.column('weakSteps');
   const edges = new IntList();
-  for (let edge = data.cell('firstEdge', from), end = data.cell('firstEdge', from + 1); edge < end; edge++)
-    if (
-      targetOf(data.cell('edgeTarget', edge)) === to &&
-      (!isWeakEdge(data, edge) || hasSorted(weakSteps, edge))
-    )
-      edges.push(edge);
+  for (const edge of edgesFromTo(data, from, to))
+    if (!isWeakEdge(data, edge) || hasSorted(weakSteps, edge)) edges.push(edge);
   return edges.toColumn();
 }
 

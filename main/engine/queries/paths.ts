@@ -37,17 +37,36 @@ function foldedRuns(kindAt: (index: number) => number, count: number): Run[] {
   return runs;
 }
 
+/** For each shape of path, in the order of their first members: how many have it, and the nearest of those. */
+function waysOf(
+  members: Int32Array,
+  shape: Int32Array,
+  distance: Int32Array,
+): { object: number; count: number }[] {
+  const ways = new Map<number, { object: number; count: number }>();
+  let way: { object: number; count: number } | undefined;
+  for (let index = 0; index < members.length; index++) {
+    const object = members[index];
+    // Neighbours mostly have one shape.
+    if (!way || shape[way.object] !== shape[object]) way = ways.get(shape[object]);
+    if (!way) ways.set(shape[object], (way = { object, count: 0 }));
+    way.count++;
+    if (distance[object] < distance[way.object]) way.object = object;
+  }
+  return [...ways.values()];
+}
+
 export function pathQueries(data: TraceData, selections: Selections): Pick<TraceQueries, 'path' | 'nearest'> {
   const { kindOfSite, weakPaths } = selections.levels;
   return {
     path({ object, fold, weak }) {
-      const parentOf = (step: number): number =>
-        weak ? weakPaths().parent[step] : data.cell('pathParent', step);
+      const parentOf = weak ? (step: number): number => weakPaths().parent[step] : data.cellsOf('pathParent');
+      const [siteOf, kinds] = [data.cellsOf('site'), kindOfSite()];
       const upwards = new IntList();
       for (let step = object; step !== ROOT; step = parentOf(step)) upwards.push(step);
       const objects = upwards.toColumn().reverse();
       const runs = fold
-        ? foldedRuns((index) => kindOfSite()[data.cell('site', objects[index])], objects.length)
+        ? foldedRuns((index) => kinds[siteOf(objects[index])], objects.length)
         : Array.from(objects, (_, index) => ({ entry: index, first: index, length: 1 }));
       const referenceTo = (index: number): Pick<PathStep, 'edge' | 'weak'> =>
         referenceBetween(data, index === 0 ? ROOT : objects[index - 1], objects[index]);
@@ -72,16 +91,7 @@ export function pathQueries(data: TraceData, selections: Selections): Pick<Trace
       const { shape, distance } = weak
         ? weakPaths()
         : { shape: data.column('pathShape'), distance: data.column('pathDistance') };
-      const ways = new Map<number, { object: number; count: number }>();
-      for (const object of selections.members(subject)) {
-        const way = ways.get(shape[object]);
-        if (!way) ways.set(shape[object], { object, count: 1 });
-        else {
-          way.count++;
-          if (distance[object] < distance[way.object]) way.object = object;
-        }
-      }
-      return [...ways.values()]
+      return waysOf(selections.members(subject), shape, distance)
         .sort((a, b) => distance[a.object] - distance[b.object] || b.count - a.count)
         .slice(0, limit);
     },

@@ -4,7 +4,7 @@ import { lazy, remembering } from '../../../shared/lazy.ts';
 import { kindsOf } from '../../analysis/fold-tree.ts';
 import { type Holders, holdersOf, type ObjectSet, type RetainerGraph } from '../../analysis/retainer-tree.ts';
 import { pathShapes, referrersOf, shortestPaths, signForPaths } from '../../analysis/shortest-paths.ts';
-import { release } from '../../models/columns.ts';
+import { keptWhere, release } from '../../models/columns.ts';
 import { type Graph, ROOT, targetOf } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
 
@@ -28,8 +28,7 @@ export class RetainerLevels {
 
   private readonly allReferrers = lazy(() => this.withGraph(true, referrersOf));
   private readonly pathsFor = remembering(2, ({ ignore, weak }: View) => {
-    const sets = ignore.map(this.membersOf);
-    const ignored = { [Symbol.iterator]: () => sets.values().flatMap((members) => members) };
+    const ignored = ignore.map(this.membersOf);
     return this.withGraph(weak, (graph, lastResort) => shortestPaths(graph, { ignored, lastResort }));
   });
 
@@ -74,7 +73,7 @@ export class RetainerLevels {
     if (ref.trail.length === 0) {
       const { distance } = this.graph(ref);
       const all = this.membersOf(ref.of);
-      const members = ref.ignore.length > 0 ? all.filter((member) => distance[member] > 0) : all;
+      const members = ref.ignore.length > 0 ? keptWhere(all, (member) => distance[member] > 0) : all;
       return { members, weights: new Int32Array(members.length).fill(1) };
     }
     const row = this.below(ref).holders.find(({ key }) => key === ref.trail.at(-1));

@@ -19,7 +19,11 @@ export function retainerQueries(
 
   function rowOf(ref: LevelRef, { key, members, weights, link, isCycle }: Holders): RetainerRow {
     const { parent, distance } = levels.graph(ref);
-    const object = members.reduce((best, member) => (distance[member] < distance[best] ? member : best));
+    let [object, holds] = [members[0], 0];
+    for (let at = 0; at < members.length; at++) {
+      if (distance[members[at]] < distance[object]) object = members[at];
+      holds += weights[at];
+    }
     const isRoot = members.every((member) => parent[member] === ROOT);
     return {
       ...named(data.siteOf(link.from)),
@@ -29,7 +33,7 @@ export function retainerQueries(
           ? { kind: 'object', object }
           : { kind: 'holders', ...ref, trail: [...ref.trail, key] },
       count: members.length,
-      holds: weights.reduce((sum, weight) => sum + weight, 0),
+      holds,
       object,
       distance: distance[object],
       ...referenceBetween(data, link.from, link.to),

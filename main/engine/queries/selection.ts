@@ -3,7 +3,7 @@ import type { Grouping, HeapSubject, Named } from '../../../shared/contract.ts';
 import { lazy, remembering } from '../../../shared/lazy.ts';
 import { named, plainName } from '../../../shared/names.ts';
 import { type Classes, classify, GROUPINGS } from '../../analysis/census.ts';
-import { IntList } from '../../models/columns.ts';
+import { IntList, keptWhere } from '../../models/columns.ts';
 import type { Example, RetainedGroup, Tally } from '../../models/results.ts';
 import type { TraceData } from '../trace-data.ts';
 import { isEarlierOfSameProcess, newObjects } from './new-objects.ts';
@@ -189,7 +189,8 @@ export class Selections {
     if (subject?.kind === 'set') {
       const [sites, site] = [data.rows('sites'), data.column('site')];
       const isWanted = Uint8Array.from(data.rows('retainerSets'), (_, set) => Number(set === subject.set));
-      return indexesWhere(data.column('retainerSet'), isWanted).filter(
+      return keptWhere(
+        indexesWhere(data.column('retainerSet'), isWanted),
         (object) => sites[site[object]].counted,
       );
     }

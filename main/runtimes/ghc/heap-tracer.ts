@@ -120,7 +120,7 @@ class HeapTracer implements Visitor {
 
   private unusualPointer(low: number, high: number, label: number): void {
     const address = this.closures.follow(joinHalves(low, high));
-    if (!this.closures.memory.has(address)) return this.damaged();
+    if (!this.loose.isKnownStatic(address) && !this.closures.memory.has(address)) return this.damaged();
     const isHeap =
       this.worklist.recentZone(address | 0, highHalf(address)) !== null ||
       this.process.blocks.isHeap(address);

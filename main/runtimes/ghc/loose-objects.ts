@@ -42,6 +42,10 @@ export class LooseObjects {
     return this.slotLows[slot] === low && this.slotHighs[slot] === high;
   }
 
+  isKnownStatic(address: number): boolean {
+    return this.staticTickets.has(address);
+  }
+
   ofStatic(address: number): number {
     let ticket = this.staticTickets.get(address);
     if (ticket === undefined)

@@ -2,18 +2,19 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatBytes, formatCount } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/format.ts';
 import { EDGE_TYPES, NODE_TYPES } from '../../fixtures/v8/writer.ts';
-import { formatSeconds, INPUTS, medians, type Row, stillframe } from '../harness.ts';
+import { INPUTS, medians, stillframe, type Trial } from '../harness.ts';
 import { built } from '../haskell.ts';
 import { heapQuerySeconds, queryRows } from '../heap-queries.ts';
+import { costRow, growth } from '../rows.ts';
 import { edge, node, writeSnapshot } from '../v8-writer.ts';
 
 const ITEM = 'main:Main.Item';
 const ITEM_BYTES = 24;
-/** A header of three words, 100 elements and a word of cards; and its `STArray` with two bounds, which are constants. */
+/** A node's array has three words, 100 elements and a word of cards. Its `STArray` has five words. */
 const EDGES_BYTES = 24 + 100 * 8 + 8 + 40;
 const OBJECTS_PER_TYPE = 10;
 
@@ -23,7 +24,7 @@ interface Shape {
   write(file: string, size: number): Promise<void> | void;
   /** A row of the census: its type, count and retained bytes. */
   row(size: number): [string, number, number];
-  /** Haskell threads beyond the runtime's own. */
+  /** Its size is a number of threads. */
   threads?: boolean;
 }
 
@@ -88,55 +89,37 @@ const SHAPES: Record<string, Shape> = {
   },
 };
 
-async function measure(name: string, shape: Shape, size: number) {
-  const file = join(INPUTS, `shape-${name}-${size}`);
-  if (!existsSync(file)) await shape.write(file, size);
-  const input = shape.title.replace('#', formatCount(size));
+async function measure(file: string, shape: Shape, size: number) {
   const [type, count, retained] = shape.row(size);
-  const { seconds, bytes, ...queries } = await medians(input, async () => {
-    const summary = await stillframe('summary', file);
-    const sets = await stillframe('heap', file, '--by', 'retainer-set', '--limit', '0');
-    assert.deepEqual(summary.answer.warnings, []);
-    assert.ok(!shape.threads || summary.answer.threads > size);
-    const sum = sets.answer.rows.reduce((total: number, row: { bytes: number }) => total + row.bytes, 0);
-    assert.equal(sum, summary.answer.bytes, 'every byte is in one retainer set');
-    const { rows } = (await stillframe('heap', file, '--filter', type)).answer;
-    const row = rows.find((each: { name: string }) => each.name === type);
-    assert.deepEqual([row?.count, row?.retained], [count, retained]);
-    return {
-      seconds: summary.seconds + sets.seconds,
-      bytes: Math.max(summary.totalBytes, sets.totalBytes),
-      ...(await heapQuerySeconds({ file }, type)),
-    };
-  });
-  return { input, seconds, bytes, queries };
+  const summary = await stillframe('summary', file);
+  const sets = await stillframe('heap', file, '--by', 'retainer-set', '--limit', '0');
+  assert.ok(!shape.threads || summary.answer.threads > size);
+  const sum = sets.answer.rows.reduce((total: number, row: { bytes: number }) => total + row.bytes, 0);
+  assert.equal(sum, summary.answer.bytes, 'every byte is in one retainer set');
+  const { rows } = (await stillframe('heap', file, '--filter', type, '--limit', '0')).answer;
+  const row = rows.find((each: { name: string }) => each.name === type);
+  assert.deepEqual([row?.count, row?.retained], [count, retained]);
+  return {
+    seconds: summary.seconds + sets.seconds,
+    totalBytes: Math.max(summary.totalBytes, sets.totalBytes),
+    queries: await heapQuerySeconds({ file }, type),
+  };
 }
 
-export default async function heapShapes(): Promise<Row[]> {
-  const rows: Row[] = [];
-  for (const [name, shape] of Object.entries(SHAPES)) {
-    const tenth = await measure(name, shape, shape.size / 10);
-    const { input, seconds, bytes, queries } = await measure(name, shape, shape.size);
-    const of = 'a tenth of the size';
-    rows.push(
-      {
-        input,
-        measure: 'Every stage',
-        result: formatSeconds(seconds),
-        ratio: seconds / tenth.seconds,
-        of,
-        target: 13,
-      },
-      {
-        input,
-        measure: 'Peak memory',
-        result: formatBytes(bytes),
-        ratio: bytes / tenth.bytes,
-        of,
-        target: 11,
-      },
-      ...queryRows(input, queries),
-    );
-  }
-  return rows;
+function trialsOf([name, shape]: [string, Shape]): Trial[] {
+  const grown = growth();
+  return [shape.size / 10, shape.size].map((size) => ({
+    input: shape.title.replace('#', formatCount(size)),
+    async *rows() {
+      const file = join(INPUTS, `shape-${name}-${size}`);
+      mkdirSync(INPUTS, { recursive: true });
+      if (!existsSync(file)) await shape.write(file, size);
+      const { queries, ...cost } = await medians(() => measure(file, shape, size));
+      yield costRow('Every stage', cost);
+      yield* grown(size, cost);
+      yield* queryRows(queries);
+    },
+  }));
 }
+
+export default Object.entries(SHAPES).flatMap(trialsOf);

@@ -11,7 +11,7 @@ test('paths are as short as breadth first finds, with and without ignored object
     fc.property(anyEdges, fc.array(fc.integer({ min: 1, max: 23 }), { maxLength: 2 }), (edges, chosen) => {
       const ignored = chosen.filter((object) => object < edges.length);
       const graph = toGraph(edges);
-      const { parent, distance, order } = shortestPaths(graph, { ignored });
+      const { parent, distance, order } = shortestPaths(graph, { ignored: [ignored] });
       const expected = distances(edges, ignored);
       expect([...distance]).toEqual(edges.map((_, object) => expected.get(object) ?? 0));
       expect(order.toSorted()).toEqual(Int32Array.from(expected.keys()).sort());

@@ -41,13 +41,21 @@ export function heapBytes(memory: Memory, dumped: AddressRange[]): number {
 
 export class CoreBlocks implements Blocks {
   private readonly memory: Memory;
+  private readonly isHeapByMegablock = new Map<number, boolean>();
 
   constructor(memory: Memory) {
     this.memory = memory;
   }
 
   isHeap(address: number): boolean {
-    return isMegablock(this.memory, address);
+    const number = Math.floor(address / MEGABLOCK);
+    let isHeap = this.isHeapByMegablock.get(number);
+    if (isHeap === undefined) {
+      isHeap = isMegablock(this.memory, address);
+      // Any word may be asked about, and those that are no addresses would fill the map.
+      if (this.memory.has(address)) this.isHeapByMegablock.set(number, isHeap);
+    }
+    return isHeap;
   }
 
   /** In a block that is in use, rather than one that a collection has freed. */
