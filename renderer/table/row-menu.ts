@@ -27,7 +27,9 @@ function factsOf(row: unknown): Record<'name' | 'place' | 'id' | 'address' | 'pa
 export function chainText(rows: unknown[]): string {
   const lines = rows.map((row) => {
     const { name = '', place } = factsOf(row);
-    const { repeat, module, edge } = fieldsOf(Object(row) as object);
+    const { repeat, module } = fieldsOf(Object(row) as object);
+    // The row's own: that of a step inside it points the other way.
+    const { edge } = Object(row) as { edge?: string };
     const where = place ?? module;
     return `${name}${times(Number(repeat ?? 1))}${edge ? ` (${edge})` : ''}${where ? `  ${where}` : ''}`;
   });
