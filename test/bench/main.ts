@@ -20,6 +20,9 @@ if (!positionals.every((name) => known.includes(name))) {
 // Node reads these certificates as it starts, which would flatter every ratio to a bare Node.
 delete process.env.NODE_EXTRA_CA_CERTS;
 
+// Playwright would only close its window, and the scratch files go with an orderly exit.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
+
 const isChosen = ({ input, isHeadline }: Trial) =>
   new RegExp(values.input).test(input) && (isHeadline || !values.headline);
 
