@@ -35,3 +35,12 @@ export function heaviestWay(boxes: FlameBox[], start: FlameBox): FlameBox[] {
 export function tellingStep(way: FlameBox[]): FlameBox {
   return way.findLast(({ location }) => location !== null) ?? way[way.length - 1];
 }
+
+/** In a comparison, the boxes that grew, weighed by how much. Otherwise, or if none did, the boxes as they are. */
+export function byGrowth(boxes: FlameBox[]): FlameBox[] {
+  const grown = boxes
+    .map((box) => ({ ...box, total: box.change ? box.change.after - box.change.before : 0 }))
+    .filter(({ total, category }) => total > 0 || category === 'root')
+    .sort((a, b) => a.depth - b.depth || b.total - a.total);
+  return topHolders(grown).length > 0 ? grown : boxes;
+}

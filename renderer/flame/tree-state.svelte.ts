@@ -1,7 +1,7 @@
 import type { TraceSource, TreeNode, TreeRef } from '../../shared/contract.ts';
 import { RowTree, trailTo, type Entry } from '../table/row-tree.svelte.ts';
 import { messageOf } from '../ui/answer.svelte.ts';
-import { heaviestWay, tellingStep, TOP_OF_TREE, topHolders } from './heaviest.ts';
+import { byGrowth, heaviestWay, tellingStep, TOP_OF_TREE, topHolders } from './heaviest.ts';
 
 const ROOT = 0;
 
@@ -71,7 +71,7 @@ export class TreeState {
   }
 
   async #heaviest(): Promise<TreeNode[]> {
-    const { boxes } = await this.#source.flame({ tree: this.tree, ...TOP_OF_TREE });
+    const boxes = byGrowth((await this.#source.flame({ tree: this.tree, ...TOP_OF_TREE })).boxes);
     const heaviest = topHolders(boxes).at(0);
     if (!heaviest || this.#isClosed) return boxes.slice(0, 1);
     return this.trailTo((this.tree.bottomUp ? heaviest : tellingStep(heaviestWay(boxes, heaviest))).node);
