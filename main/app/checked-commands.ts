@@ -108,7 +108,7 @@ export function checked(commands: DesktopCommands): DesktopCommands {
     name,
     (...args: unknown[]): unknown => {
       if (!schema.safeParse(args).success) throw new TypeError(`${name} does not take those arguments.`);
-      return Reflect.apply(commands[name as keyof DesktopCommands], commands, args);
+      return (commands[name as keyof DesktopCommands] as (...given: unknown[]) => unknown)(...args);
     },
   ]);
   return Object.setPrototypeOf(Object.fromEntries(entries), null) as DesktopCommands;
