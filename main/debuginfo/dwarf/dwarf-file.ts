@@ -4,26 +4,14 @@ import { Cursor } from '../../io/cursor.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { type Elf, SHF_EXECINSTR } from '../elf.ts';
 import { openSection, storedSection } from '../sections.ts';
-import { Unit } from './unit.ts';
-
-type SectionName = `.debug_${
-  | 'abbrev'
-  | 'addr'
-  | 'aranges'
-  | 'info'
-  | 'line'
-  | 'line_str'
-  | 'ranges'
-  | 'rnglists'
-  | 'str'
-  | 'str_offsets'}`;
+import { type SectionName, Unit, type UnitFile } from './unit.ts';
 
 /** Real files list each range about once. Damaged ones could share one long list among all their entries. */
 const MAX_RANGES_PER_BYTE = 4;
 const MIN_RANGE_ALLOWANCE = 2 ** 16;
 
 /** The DWARF sections of one file, each opened when first read, and its units. */
-export class DwarfFile {
+export class DwarfFile implements UnitFile {
   /** The file that dwz moved common entries to. */
   readonly shared: DwarfFile | null;
   private readonly elf: Elf;

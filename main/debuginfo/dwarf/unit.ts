@@ -2,7 +2,6 @@
 import { InputError } from '../../../shared/problems.ts';
 import type { Cursor } from '../../io/cursor.ts';
 import { type Abbreviation, AbbreviationTable, type Attributes } from './abbreviations.ts';
-import type { DwarfFile } from './dwarf-file.ts';
 import {
   ADDRESS_BYTES,
   type Encoding,
@@ -32,8 +31,29 @@ export interface Visitor {
   leave(offset: number, depth: number): void;
 }
 
+export type SectionName = `.debug_${
+  | 'abbrev'
+  | 'addr'
+  | 'aranges'
+  | 'info'
+  | 'line'
+  | 'line_str'
+  | 'ranges'
+  | 'rnglists'
+  | 'str'
+  | 'str_offsets'}`;
+
+/** What a unit, and the readers of its tables, need of the file that holds it. */
+export interface UnitFile {
+  readonly shared: UnitFile | null;
+  cursor(name: SectionName, position: number): Cursor;
+  isLive(start: number, end: number): boolean;
+  countRange(): void;
+  unitHolding(offset: number): Unit;
+}
+
 export class Unit implements Encoding {
-  readonly file: DwarfFile;
+  readonly file: UnitFile;
   readonly version: number;
   readonly offsetBytes: number;
   readonly rootOffset: number;
@@ -42,7 +62,7 @@ export class Unit implements Encoding {
   private readonly end: number;
   private readonly abbreviations: AbbreviationTable;
 
-  constructor(file: DwarfFile, start: number) {
+  constructor(file: UnitFile, start: number) {
     this.file = file;
     this.start = start;
     const cursor = file.cursor('.debug_info', start);
