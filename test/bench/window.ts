@@ -7,7 +7,7 @@ import { launch, openFile, rowsOf } from '../e2e/window.ts';
 import { timed } from './harness.ts';
 
 const TIMEOUT_MS = Number(process.env.BENCH_PATIENCE ?? 600) * 1000;
-const POLL_MS = 25;
+const POLL_MS = 50;
 const FRAMES_PER_GESTURE = 80;
 
 /** Playwright's own waits back off to half a second, which is too coarse to time with. */
