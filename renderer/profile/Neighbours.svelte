@@ -46,7 +46,7 @@
 <div class="sides">
   {#each sides as { side, title, zoomed } (side)}
     <section class="fill" aria-label={title}>
-      <h3 class="caption" title="Double-click a box to go to that function">{title}</h3>
+      <h2 class="caption" title="Double-click a box to go to that function">{title}</h2>
       {#if zoomed.error !== null}
         <div class="strip"><Notice tone="error">{zoomed.error}</Notice></div>
       {:else if zoomed.value?.focus === 0}
@@ -73,7 +73,7 @@
     flex: 1;
     min-height: 0;
   }
-  h3 {
+  h2 {
     padding: 8px 14px 4px;
   }
   section + section {

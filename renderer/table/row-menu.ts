@@ -11,11 +11,14 @@ export const TABLE_KEYS: KeyUse[] = [
   ['CmdOrCtrl+C', 'Copy the row'],
 ];
 
-function factsOf(row: unknown): Record<'name' | 'place' | 'id' | 'address' | 'path', string | undefined> {
+function factsOf(
+  row: unknown,
+): Record<'name' | 'fullName' | 'place' | 'id' | 'address' | 'path', string | undefined> {
   const fields = fieldsOf(Object(row) as object);
   const text = (name: string): string | undefined => String(fields[name] ?? '') || undefined;
   return {
-    name: text('fullName') ?? text('name') ?? text('label'),
+    name: text('name') ?? text('label'),
+    fullName: text('fullName'),
     place: text('file') && `${text('file')}:${text('line')}`,
     id: text('id'),
     address: text('address'),
@@ -38,9 +41,10 @@ export function chainText(rows: unknown[]): string {
 
 /** `trail` runs from the top of a tree down to the row. */
 export function copyItems(host: Host, trail: unknown[]): MenuItem[] {
-  const { name, place, id, address, path } = factsOf(trail.at(-1));
+  const { name, fullName, place, id, address, path } = factsOf(trail.at(-1));
   const texts = {
     Name: name,
+    'Full Name': fullName === name ? undefined : fullName,
     Id: id,
     Address: address,
     'File and Line': place,
