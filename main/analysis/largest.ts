@@ -1,4 +1,20 @@
-import type { Column } from '../models/columns.ts';
+import { bucketed, type Column, gathered } from '../models/columns.ts';
+
+const RADIX = 2 ** 16;
+
+/** All of them, by a radix sort, since comparing millions takes many seconds. Equals keep their order. */
+export function largestFirst(members: Int32Array, bytes: Column): Int32Array {
+  const digits = new Int32Array(members.length);
+  let order = members;
+  for (let unit = 1, most = 1; unit <= most; unit *= RADIX) {
+    for (let at = 0; at < order.length; at++) {
+      most = Math.max(most, bytes[order[at]]);
+      digits[at] = RADIX - 1 - ((bytes[order[at]] / unit) & (RADIX - 1));
+    }
+    order = gathered(order, bucketed(digits, RADIX).members);
+  }
+  return order;
+}
 
 /** The `count` members with the largest values, largest first; among equals, the smaller member first. */
 export function largest(members: Int32Array, value: Column, count: number): Int32Array {

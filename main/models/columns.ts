@@ -36,7 +36,7 @@ export function recycling<T>(work: () => T): T {
 /** Zeroed. */
 export function newColumn(length: number): Int32Array {
   const bytes = length * Int32Array.BYTES_PER_ELEMENT;
-  const index = spares?.findIndex(({ usedBytes }) => usedBytes >= bytes && usedBytes < bytes * 1.5) ?? -1;
+  const index = spares?.findIndex(({ usedBytes }) => usedBytes >= bytes && usedBytes <= bytes * 2) ?? -1;
   return spares && index >= 0
     ? new Int32Array(spares.splice(index, 1)[0].buffer, 0, length).fill(0)
     : new Int32Array(length);

@@ -2,15 +2,15 @@ import type { HeapObject, HeapSubject, TraceQueries } from '../../../shared/cont
 import { formatAddress } from '../../../shared/format.ts';
 import { remembering } from '../../../shared/lazy.ts';
 import { named } from '../../../shared/names.ts';
-import { largest } from '../../analysis/largest.ts';
+import { largest, largestFirst } from '../../analysis/largest.ts';
 import { ROOT } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
 import { pageOf } from './common.ts';
 import type { Selections } from './selection.ts';
 
-/** Ranking starts with this many objects, and takes this factor more each time that is too few. */
+/** Ranking takes the first of these numbers of objects that is enough, or else all of them. */
 const FIRST_RANKED = 1024;
-const MORE_RANKED = 32;
+const RANKED = [FIRST_RANKED, 32 * FIRST_RANKED];
 
 const hasDecimalIds = (data: TraceData): boolean => data.rows('heap')[0].traits.idStyle === 'decimal';
 
@@ -49,13 +49,14 @@ export function objectQueries(
   selections: Selections,
 ): Pick<TraceQueries, 'objects' | 'findObject'> {
   const ranked = remembering(2, ({ subject, count }: { subject: HeapSubject | null; count: number }) =>
-    largest(selections.members(subject), data.column('retained'), count),
+    RANKED.includes(count)
+      ? largest(selections.members(subject), data.column('retained'), count)
+      : largestFirst(selections.members(subject), data.column('retained')),
   );
   return {
     objects({ subject = null, ...range }) {
       const total = selections.members(subject).length;
-      let count = FIRST_RANKED;
-      while (count < Math.min(total, range.offset + range.limit)) count *= MORE_RANKED;
+      const count = RANKED.find((some) => some >= Math.min(total, range.offset + range.limit)) ?? total;
       // A page's objects lie all over the heap: for many of them, whole columns are cheaper than chunks.
       if (count > FIRST_RANKED)
         for (const name of ['site', 'size', 'address', 'dominator'] as const) data.column(name);

@@ -67,12 +67,12 @@ const SHAPES: Record<string, Shape> = {
     write: core('array'),
     row: items(ITEM_BYTES),
   },
-  // Each thread holds its MVar too.
+  // An item has the box of its MVar to itself, and shares the MVar with a thread.
   threads: {
     title: 'GHC: # threads',
     size: 100_000,
     write: core('threads'),
-    row: items(ITEM_BYTES),
+    row: items(ITEM_BYTES + 16),
     threads: true,
   },
   dense: {

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { kindsOf } from '../../../main/analysis/fold-tree.ts';
-import { largest } from '../../../main/analysis/largest.ts';
+import { largest, largestFirst } from '../../../main/analysis/largest.ts';
 import { holdersOf } from '../../../main/analysis/retainer-tree.ts';
 import { referrersOf, shortestPaths } from '../../../main/analysis/shortest-paths.ts';
 import { anyEdges, anyHeap, distances, SEEDED, SITES, sum, toGraph } from './graphs.ts';
@@ -114,5 +114,17 @@ test('the largest are the start of a full sort', async () => {
       },
     ),
     { ...SEEDED, numRuns: 60 },
+  );
+});
+
+test('the radix sort agrees with a comparing one, on sizes beyond 32 bits too', async () => {
+  const size = fc.oneof(fc.nat(3), fc.nat(2 ** 17), fc.maxSafeNat());
+  await fc.assert(
+    fc.property(fc.array(size), (sizes) => {
+      const members = Int32Array.from(sizes.keys());
+      const sorted = [...members].sort((a, b) => sizes[b] - sizes[a]);
+      expect([...largestFirst(members, Float64Array.from(sizes))]).toEqual(sorted);
+    }),
+    SEEDED,
   );
 });
