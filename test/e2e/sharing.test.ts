@@ -123,7 +123,7 @@ test('a trace is annotated, sent, answered from an empty library, and the answer
   await cards(page).first().getByRole('button', { name: 'Type CachedReply' }).click();
   await expect.poll(() => inspectorTitle(page)).toBe('CachedReply');
   await expect.poll(() => markedSource(page)).toContain('CachedReply 200 page');
-  await inspector(page).getByRole('button', { name: 'Reply' }).click();
+  await inspector(page).getByRole('button', { name: 'Reply', exact: true }).click();
   await write(page, 'I will bound it');
   await share(receiver, returned);
   await receiver.app.close();
