@@ -2,7 +2,7 @@
 
 const BASICS = ['shared/', 'main/models/', 'main/io/'];
 const READERS = [...BASICS, 'main/debuginfo/', 'main/target/'];
-const FRONT_END = ['shared/', 'main/engine/', 'main/store/library.ts'];
+const FRONT_END = ['shared/', 'main/engine/', 'main/store/library.ts', 'main/store/library-contents.ts'];
 
 /** Each layer may import itself and what is listed here, and nothing else in the project. */
 const LAYERS = {
