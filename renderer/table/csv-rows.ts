@@ -38,7 +38,7 @@ export function fieldsOf(row: object, fields: Record<string, Cell> = {}): Record
         fields.line ?? location?.line ?? null,
       ];
     } else if (typeof value === 'object' && value !== null)
-      nested.push(Array.isArray(value) ? Object(value[0]) : value);
+      nested.push(Array.isArray(value) ? (Object(value[0]) as object) : value);
     else if (!HANDLES.has(name)) fields[name] ??= (value ?? null) as Cell;
   }
   for (const part of nested) if (!(part instanceof String)) fieldsOf(part, fields);
