@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 
 // An import would load all the lazy parts of Node's modules, which every command would wait for.
 const require = createRequire(import.meta.url);
-export const { existsSync, readdirSync } = require('fs');
+export const { existsSync, readdirSync } = /** @type {typeof import('node:fs')} */ (require('fs'));
 
 export const NODE_VERSION = 24;
 
