@@ -25,6 +25,8 @@ export function writeRows<Table extends keyof Rows>(
   const firstLocation = rowCount(database, 'locations');
   const encode = (value: unknown, type: FieldType): unknown => {
     if (value === null || value === undefined) return null;
+    // No source has such a line, and SQLite has no integer for it.
+    if (type === 'location' && !Number.isSafeInteger((value as SourceLocation).line)) return null;
     if (type === 'location')
       return firstLocation + locations.intern(JSON.stringify(value), () => value as SourceLocation);
     if (type === 'json') return JSON.stringify(value);
