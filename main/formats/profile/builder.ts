@@ -78,6 +78,8 @@ export class ProfileBuilder {
       const advice = this.warnings[0]?.message ?? 'Record for longer, or while the program is busy.';
       throw new InputError(`it is a profile without any samples. ${advice}`);
     }
+    if (this.profiles.values.some(({ samples }) => !Number.isSafeInteger(samples ?? 0)))
+      throw new InputError('it is damaged: its count of samples is impossible. Copy it again.');
     return {
       ...this.buildWithoutSamples(),
       samples: {
