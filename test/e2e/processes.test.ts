@@ -118,7 +118,7 @@ test('a dead ingest process is reported, and closing tabs ends their processes',
   for (let open = 3; open > 0; open--) {
     await expect.poll(() => page.getByRole('tab').count()).toBe(open);
     await page
-      .getByRole('button', { name: /^Close/ })
+      .getByTitle(/^Close /)
       .first()
       .click();
   }
