@@ -87,7 +87,8 @@ export function sqlName(name: string): string {
 
 const SQL_TYPES: Record<FieldType, string> = {
   text: 'TEXT',
-  number: 'INTEGER',
+  // An input can give any number, and a strict INTEGER refuses some. Whole ones are stored as compactly.
+  number: 'REAL',
   boolean: 'INTEGER',
   json: 'TEXT',
   location: 'INTEGER',
