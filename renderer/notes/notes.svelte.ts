@@ -52,7 +52,9 @@ export class Notes {
   on(item: Markable): PlacedNote[] {
     return this.list.length === 0
       ? []
-      : [...new Set(markKeys(item))].flatMap((key) => this.#byKey.get(key) ?? []);
+      : markKeys(item)
+          .filter((key, at, keys) => keys.indexOf(key) === at)
+          .flatMap((key) => this.#byKey.get(key) ?? []);
   }
 
   /** Starts a note that keeps the present view. */

@@ -66,7 +66,8 @@
     background: var(--accent-fill);
   }
   .endless {
-    animation: slide 1.4s linear infinite;
+    /* In steps, since without a GPU each frame takes time from the analysis. */
+    animation: slide 2s steps(16) infinite;
   }
   @keyframes slide {
     from {

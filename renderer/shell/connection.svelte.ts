@@ -43,7 +43,7 @@ export class Connection {
     this.#hangUp();
     this.#port = Promise.withResolvers();
     this.#requests.restart();
-    void this.source.$rejectPendingCalls(({ reject }) => reject(new Error('It was cancelled.')));
+    void void this.source.$rejectPendingCalls(({ reject }) => reject(new Error('It was cancelled.')));
   }
 
   close(): void {

@@ -11,7 +11,7 @@
     border: 1.5px solid var(--bar);
     border-top-color: transparent;
     border-radius: 50%;
-    animation: turn 0.9s linear infinite;
+    animation: turn 1s steps(8) infinite;
   }
   @keyframes turn {
     to {

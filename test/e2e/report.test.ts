@@ -10,7 +10,7 @@ const stillframe = (...args: string[]) =>
 async function browse(file: string) {
   const window = await launch({
     executablePath: commandLine({}).executablePath,
-    args: [join(import.meta.dirname, 'browser/main.cjs'), file],
+    args: [join(import.meta.dirname, 'browser/main.mjs'), file],
   });
   onTestFinished(() => window.app.close());
   return window;

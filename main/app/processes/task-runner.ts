@@ -45,7 +45,7 @@ export class TaskRunner {
     if (!running) return;
     this.#running = null;
     if (running.calls > 0) running.child.once('exit', () => startIngest(null, () => {}));
-    running.functions.$rejectPendingCalls(({ reject }) => reject(STOPPED));
+    void running.functions.$rejectPendingCalls(({ reject }) => reject(STOPPED));
     kill(running.child);
   }
 
@@ -64,7 +64,7 @@ export class TaskRunner {
       const failure = new Error(
         `It stopped unexpectedly (exit code ${code}). The machine may be short of memory.`,
       );
-      functions.$rejectPendingCalls(({ reject }) => reject(failure));
+      void functions.$rejectPendingCalls(({ reject }) => reject(failure));
     });
     return { key, child, functions, calls: 0 };
   }

@@ -10,7 +10,7 @@ import {
   STACK_COLUMNS,
   TIMELINE_COLUMNS,
 } from '../../store/portable/columns.ts';
-import { CARRIED_RULES, MODEL_TABLES, type PortableRows } from '../../store/portable/tables.ts';
+import { CARRIED_RULES, MODEL_TABLES } from '../../store/portable/tables.ts';
 import { PortableWriter } from '../../store/portable/writer.ts';
 import type { Outgoing } from '../sharing/outgoing.ts';
 import { previewColumns } from '../sharing/previews.ts';
@@ -40,8 +40,7 @@ function writeTables(writer: PortableWriter, outgoing: Outgoing): void {
   writer.table('notes', outgoing.notes());
   writer.table('sources', outgoing.sources());
   writer.table('findings', carriedFindings(outgoing.queries));
-  for (const table of MODEL_TABLES)
-    writer.table(table, data.file.rows(table) as PortableRows[typeof table][]);
+  for (const table of MODEL_TABLES) writer.table(table, data.file.rows(table));
 }
 
 export function writeStillframe({ outgoing, path, onProgress }: ExportJob): void {

@@ -16,13 +16,13 @@ test('does not link another line that starts with the same digits', () => {
   expect(piecesOf('At A.hs:20.', 'A.hs:2')).toEqual([{ kind: 'words', text: 'At A.hs:20.' }]);
 });
 
-test('loses no text', () => {
+test('loses no text', async () => {
   const texts = fc.array(fc.constantFrom('`', 'a', ' ', 'A.hs:2', '0')).map((parts) => parts.join(''));
   const rejoined = (text: string) =>
     piecesOf(text, 'A.hs:2')
       .map((piece) => (piece.kind === 'code' ? `\`${piece.text}\`` : piece.text))
       .join('');
-  fc.assert(
+  await fc.assert(
     fc.property(texts, (text) => rejoined(text) === text),
     { seed: 1 },
   );

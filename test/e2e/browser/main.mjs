@@ -1,5 +1,5 @@
 // Chromium with none of Stillframe's protections, showing the file that is its last argument.
-const { app, BrowserWindow } = require('electron');
+import { app, BrowserWindow } from 'electron';
 
 app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND');
 app.setPath('userData', process.env.STILLFRAME_HOME);
