@@ -1,16 +1,19 @@
+// A table is stored as batches of JSON, which is several times quicker both ways than a SQL row for each.
+import { crc32 } from 'node:zlib';
 import type { Database } from 'better-sqlite3';
 import type { SourceLocation } from '../../shared/source.ts';
 import { Interner } from '../models/interning.ts';
-import { type Rows, sqlName, TABLES } from './schema.ts';
+import { type Rows, TABLES } from './schema.ts';
 import type { FieldType } from './tables/fields.ts';
+
+const BATCH_CHARACTERS = 1 << 18;
+
+export class ChecksumError extends Error {}
 
 const fieldsOf = (table: keyof Rows): [string, FieldType][] => Object.entries<FieldType>(TABLES[table]);
 
 function rowCount(database: Database, table: keyof Rows): number {
-  return database
-    .prepare(`SELECT count(*) FROM ${sqlName(table)}`)
-    .pluck()
-    .get() as number;
+  return database.prepare('SELECT total(length) FROM batches WHERE name = ?').pluck().get(table) as number;
 }
 
 /** Appends rows, and the source locations that they name. */
@@ -19,44 +22,52 @@ export function writeRows<Table extends keyof Rows>(
   table: Table,
   rows: Rows[Table][],
 ): void {
+  if (rows.length === 0) return;
   const fields = fieldsOf(table);
-  const insert = database.prepare(`INSERT INTO ${sqlName(table)} VALUES (?${', ?'.repeat(fields.length)})`);
+  const insert = database.prepare('INSERT INTO batches VALUES (?, ?, ?, ?, ?)');
   const locations = new Interner<string, SourceLocation>();
-  const firstLocation = rowCount(database, 'locations');
-  const encode = (value: unknown, type: FieldType): unknown => {
-    if (value === null || value === undefined) return null;
-    // No source has such a line, and SQLite has no integer for it.
-    if (type === 'location' && !Number.isSafeInteger((value as SourceLocation).line)) return null;
-    if (type === 'location')
-      return firstLocation + locations.intern(JSON.stringify(value), () => value as SourceLocation);
-    if (type === 'json') return JSON.stringify(value);
-    return type === 'boolean' ? Number(value) : value;
-  };
-  let index = rowCount(database, table);
-  for (const row of rows)
-    insert.run(index++, ...fields.map(([field, type]) => encode(row[field as keyof typeof row], type)));
-  if (locations.values.length > 0) writeRows(database, 'locations', locations.values);
+  const [firstRow, firstLocation] = [rowCount(database, table), rowCount(database, 'locations')];
+  // No source has a line beyond the safe integers.
+  const numberOf = (location?: SourceLocation | null): number | null =>
+    location && Number.isSafeInteger(location.line)
+      ? firstLocation + locations.intern(JSON.stringify(location), () => location)
+      : null;
+  for (let end = 0; end < rows.length;) {
+    const start = end;
+    let text = '';
+    while (end < rows.length && text.length < BATCH_CHARACTERS) {
+      const row = rows[end++] as Record<string, unknown>;
+      const values = fields.map(([field, type]) =>
+        type === 'location' ? numberOf(row[field] as SourceLocation | null) : row[field],
+      );
+      text += `${text ? ',' : '['}${JSON.stringify(values)}`;
+    }
+    const data = Buffer.from(`${text}]`);
+    insert.run(table, firstRow + start, end - start, crc32(data), data);
+  }
+  writeRows(database, 'locations', locations.values);
 }
 
 export function readRows<Table extends keyof Rows>(database: Database, table: Table): Rows[Table][] {
+  const select = 'SELECT crc, data FROM batches WHERE name = ? ORDER BY first';
+  const batches = database.prepare(select).all(table) as { crc: number; data: Buffer }[];
+  if (batches.length === 0) return [];
   const fields = fieldsOf(table);
   const locations = fields.some(([, type]) => type === 'location') ? readRows(database, 'locations') : [];
-  const decode = (value: unknown, type: FieldType): unknown => {
-    if (value === null) return null;
-    if (type === 'location') return locations[value as number];
-    if (type === 'json') return JSON.parse(value as string);
-    return type === 'boolean' ? value === 1 : value;
-  };
-  const stored = database
-    .prepare(`SELECT * FROM ${sqlName(table)} ORDER BY row`)
-    .raw()
-    .all() as unknown[][];
   // An object that gains many properties one by one becomes a hash table, several times the size.
   const blank = Object.fromEntries(fields.map(([field]) => [field, null]));
-  return stored.map((values) => {
-    const row: Record<string, unknown> = { ...blank };
-    for (let index = 0; index < fields.length; index++)
-      row[fields[index][0]] = decode(values[index + 1], fields[index][1]);
-    return row as unknown as Rows[Table];
-  });
+  const rows: Record<string, unknown>[] = [];
+  for (const { crc, data } of batches) {
+    if (crc32(data) !== crc) throw new ChecksumError();
+    for (const values of JSON.parse(data.toString()) as unknown[][]) {
+      const row: Record<string, unknown> = { ...blank };
+      for (let index = 0; index < fields.length; index++) {
+        const value = values[index];
+        if (value !== null)
+          row[fields[index][0]] = fields[index][1] === 'location' ? locations[value as number] : value;
+      }
+      rows.push(row);
+    }
+  }
+  return rows as unknown as Rows[Table][];
 }

@@ -4,7 +4,7 @@ import type { Remedy } from '../../shared/problems.ts';
 import type { SourceLocation } from '../../shared/source.ts';
 import type { SharedOrigin, SharedSource } from '../models/shared-trace.ts';
 import type { TimelineColumns, TimelineRows } from '../models/timeline.ts';
-import type { FieldType, Tables } from './tables/fields.ts';
+import type { Tables } from './tables/fields.ts';
 import { HEAP_TABLES, type HeapColumns, type HeapRows } from './tables/heap.ts';
 import { PROFILE_TABLES, type ProfileColumns, type ProfileRows } from './tables/samples.ts';
 import { STACK_TABLES, type StackColumns, type StackRows } from './tables/stacks.ts';
@@ -32,7 +32,6 @@ export const identityOf = ({ fingerprint, shared }: Origin): TraceIdentity => ({
   original: shared?.original ?? null,
 });
 
-/** Each table's `row` is the index in the model, counted from 0. */
 export interface Rows extends StackRows, ProfileRows, HeapRows, TimelineRows {
   origin: Origin;
   stages: { name: Stage };
@@ -45,35 +44,35 @@ export interface Columns extends StackColumns, ProfileColumns, HeapColumns, Time
 
 export const TABLES: Tables<Rows> = {
   origin: {
-    request: 'json',
-    format: 'text',
-    facts: 'json',
-    hasHeap: 'boolean',
-    hasTimeline: 'boolean',
-    takesLog: 'boolean',
-    fingerprint: 'text',
-    shared: 'json',
-    home: 'text',
+    request: 'value',
+    format: 'value',
+    facts: 'value',
+    hasHeap: 'value',
+    hasTimeline: 'value',
+    takesLog: 'value',
+    fingerprint: 'value',
+    shared: 'value',
+    home: 'value',
   },
-  stages: { name: 'text' },
-  warnings: { message: 'text', remedy: 'text', nativeOnly: 'boolean' },
+  stages: { name: 'value' },
+  warnings: { message: 'value', remedy: 'value', nativeOnly: 'value' },
   locations: {
-    file: 'text',
-    module: 'text',
-    unit: 'text',
-    span: 'text',
-    line: 'number',
-    column: 'number',
-    endLine: 'number',
-    endColumn: 'number',
+    file: 'value',
+    module: 'value',
+    unit: 'value',
+    span: 'value',
+    line: 'value',
+    column: 'value',
+    endLine: 'value',
+    endColumn: 'value',
   },
   sharedSources: {
-    file: 'text',
-    module: 'text',
-    unit: 'text',
-    firstLine: 'number',
-    text: 'text',
-    isWhole: 'boolean',
+    file: 'value',
+    module: 'value',
+    unit: 'value',
+    firstLine: 'value',
+    text: 'value',
+    isWhole: 'value',
   },
   ...STACK_TABLES,
   ...PROFILE_TABLES,
@@ -81,28 +80,8 @@ export const TABLES: Tables<Rows> = {
   ...TIMELINE_TABLES,
 };
 
-export function sqlName(name: string): string {
-  return `"${name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)}"`;
-}
-
-const SQL_TYPES: Record<FieldType, string> = {
-  text: 'TEXT',
-  // An input can give any number, and a strict INTEGER refuses some. Whole ones are stored as compactly.
-  number: 'REAL',
-  boolean: 'INTEGER',
-  json: 'TEXT',
-  location: 'INTEGER',
-};
-
-export function schemaSql(): string {
-  const tables = Object.entries(TABLES).map(([table, fields]) => {
-    const columns = Object.entries<FieldType>(fields).map(
-      ([field, type]) => `${sqlName(field)} ${SQL_TYPES[type]}`,
-    );
-    return `CREATE TABLE ${sqlName(table)} (row INTEGER PRIMARY KEY, ${columns.join(', ')}) STRICT;`;
-  });
-  return `${tables.join('\n')}
-    CREATE TABLE columns (name TEXT PRIMARY KEY, is_float INTEGER, length INTEGER) STRICT;
-    CREATE TABLE chunks (name TEXT, number INTEGER, codec TEXT, crc INTEGER, data BLOB, UNIQUE (name, number)) STRICT;
-    PRAGMA application_id = ${APPLICATION_ID};`;
-}
+export const SCHEMA = `
+  CREATE TABLE batches (name TEXT, first INTEGER, length INTEGER, crc INTEGER, data BLOB, UNIQUE (name, first)) STRICT;
+  CREATE TABLE columns (name TEXT PRIMARY KEY, is_float INTEGER, length INTEGER) STRICT;
+  CREATE TABLE chunks (name TEXT, number INTEGER, codec TEXT, crc INTEGER, data BLOB, UNIQUE (name, number)) STRICT;
+  PRAGMA application_id = ${APPLICATION_ID};`;

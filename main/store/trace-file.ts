@@ -13,13 +13,13 @@ import {
   type EncodedChunk,
 } from './chunks.ts';
 import { CHOOSE_FOLDER, MAKE_ROOM, tryToRemove } from './library.ts';
-import { readRows, writeRows } from './rows.ts';
-import { APPLICATION_ID, type Columns, type Rows, schemaSql } from './schema.ts';
+import { ChecksumError, readRows, writeRows } from './rows.ts';
+import { APPLICATION_ID, type Columns, type Rows, SCHEMA } from './schema.ts';
 
 /** Another process may be writing a stage of a large heap. */
 const BUSY_TIMEOUT_MS = 120_000;
 /** A file is named after its schema, so it has another only if it is damaged. */
-const SCHEMA_DAMAGE = /^(no such column|unsupported file format)|already exists$/;
+const SCHEMA_DAMAGE = /^(no such (column|table)|unsupported file format)|already exists$/;
 
 /** These can be long, are written once, and are read by stage after stage. */
 const KEPT_TABLES: (keyof Rows)[] = ['threads', 'sites', 'siteTallies', 'waits'];
@@ -66,7 +66,7 @@ export class TraceFile {
   /** Stores a stage whole or not at all. Does nothing if another process got there first. */
   commit(stage: Stage, { rows = {}, columns = {}, warnings = [] }: StageResult): void {
     const write = (): void => {
-      if (!this.hasSchema()) this.database.exec(schemaSql());
+      if (!this.hasSchema()) this.database.exec(SCHEMA);
       if (this.stages().includes(stage)) return;
       const all = {
         ...rows,
@@ -176,8 +176,7 @@ export class TraceFile {
     try {
       return action();
     } catch (error) {
-      // Only a stored value is parsed here.
-      if (error instanceof SyntaxError) throw this.discard();
+      if (error instanceof ChecksumError) throw this.discard();
       if (!(error instanceof Sqlite.SqliteError)) throw error;
       if (/^SQLITE_(CORRUPT|NOTADB)/.test(error.code) || SCHEMA_DAMAGE.test(error.message))
         throw this.discard();

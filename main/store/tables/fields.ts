@@ -1,16 +1,16 @@
 import type { Named } from '../../../shared/contract.ts';
 
-/** A `location` is a `row` of `locations`. */
-export type FieldType = 'text' | 'number' | 'boolean' | 'json' | 'location';
+/** A `value` is anything that JSON holds. A `location` is stored once, as a row of `locations`. */
+export type FieldType = 'value' | 'location';
 
 export type Fields<Row> = Record<keyof Row, FieldType>;
 export type Tables<Rows> = { [Name in keyof Rows]: Fields<Rows[Name]> };
 
 export const NAMED: Fields<Named> = {
-  name: 'text',
-  fullName: 'text',
-  category: 'text',
-  module: 'text',
+  name: 'value',
+  fullName: 'value',
+  category: 'value',
+  module: 'value',
   location: 'location',
-  approximate: 'boolean',
+  approximate: 'value',
 };

@@ -12,7 +12,7 @@ export interface ProfileColumns extends SampleColumns {
 }
 
 export const PROFILE_TABLES: Tables<ProfileRows> = {
-  profiles: { name: 'text', unit: 'text', hasTimes: 'boolean', samples: 'number' },
-  sampledThreads: { id: 'text', label: 'text', process: 'text' },
-  sampleEndings: { end: 'text', cutReason: 'text' },
+  profiles: { name: 'value', unit: 'value', hasTimes: 'value', samples: 'value' },
+  sampledThreads: { id: 'value', label: 'value', process: 'value' },
+  sampleEndings: { end: 'value', cutReason: 'value' },
 };

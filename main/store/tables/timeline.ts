@@ -1,12 +1,18 @@
 import type { TimelineRows } from '../../models/timeline.ts';
 import { NAMED, type Tables } from './fields.ts';
 
-/** Figures that need not be whole numbers are JSON. */
 export const TIMELINE_TABLES: Tables<TimelineRows> = {
-  timeline: { duration: 'json', events: 'number', texts: 'number', breakdown: 'json', advice: 'json' },
-  tracks: { name: 'text', spans: 'number' },
-  eventKinds: { name: 'text', group: 'text', unit: 'text', count: 'number' },
-  series: { name: 'text', role: 'text', unit: 'text', points: 'number', peak: 'json', sharedName: 'text' },
-  timelineThreads: { id: 'number', label: 'text' },
-  bands: { ...NAMED, id: 'text', detail: 'text' },
+  timeline: { duration: 'value', events: 'value', texts: 'value', breakdown: 'value', advice: 'value' },
+  tracks: { name: 'value', spans: 'value' },
+  eventKinds: { name: 'value', group: 'value', unit: 'value', count: 'value' },
+  series: {
+    name: 'value',
+    role: 'value',
+    unit: 'value',
+    points: 'value',
+    peak: 'value',
+    sharedName: 'value',
+  },
+  timelineThreads: { id: 'value', label: 'value' },
+  bands: { ...NAMED, id: 'value', detail: 'value' },
 };
