@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { findNode } from './bin/runtime.js';
 
@@ -7,6 +8,8 @@ const MINUTE_MS = 60_000;
 
 export default defineConfig({
   test: {
+    // Many tests start the command line from its source, and this spares each start stripping the types.
+    env: { NODE_COMPILE_CACHE: join(import.meta.dirname, 'node_modules', '.cache', 'node') },
     setupFiles: ['test/temporary-home.ts'],
     // Time-outs only catch hangs, so they leave room for a slow and busy machine.
     testTimeout: 2 * MINUTE_MS,

@@ -47,7 +47,7 @@ test.each([
   [() => ['top', SAMPLE], 1, 'it has no samples'],
   [() => ['top', twoThreads(), '--metric', 'cycles'], 1, 'one of "Time"'],
   [() => ['top', twoThreads(), '--thread', '99'], 1, 'no samples of thread 99'],
-  [() => ['top', twoThreads(), '--from', 'noon'], 2, 'Give seconds'],
+  [() => ['top', twoThreads(), '--from', 'noon'], 2, 'Give a time'],
   [() => ['diff', twoThreads(), SAMPLE], 1, 'both need a heap, or both samples'],
 ])('says what is wrong with call %#', (args, status, message) => {
   expect(stillframe(args())).toMatchObject({ status, stderr: expect.stringContaining(message) });
