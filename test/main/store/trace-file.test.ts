@@ -77,7 +77,8 @@ test('a stage is stored whole or not at all, and only once', () => {
   const trace = newTrace();
   trace.commit('threads', { rows: { retainers: [plainName('first')] } });
   trace.commit('threads', { rows: { retainers: [plainName('again')] } });
-  const broken = { rows: { retainers: [plainName('half')], siteTallies: [{ count: 'text', bytes: 1 }] } };
+  // JSON has no BigInt, so the second table fails after the first is written.
+  const broken = { rows: { retainers: [plainName('half')], siteTallies: [{ count: 1n, bytes: 1 }] } };
   expect(() => trace.commit('census', broken)).toThrow();
   expect(trace.stages()).toEqual(['threads']);
   expect(trace.rows('retainers')).toEqual([plainName('first')]);
@@ -92,6 +93,16 @@ test('a changed byte in a column is noticed, and the file removed', () => {
   fs.writeFileSync(trace.path, bytes);
   expect(() => new TraceFile(trace.path, 'existing').column('site')).toThrow(DamagedTraceError);
   expect(fs.existsSync(trace.path)).toBe(false);
+});
+
+test('so is a changed letter in a table', () => {
+  const trace = newTrace();
+  trace.commit('census', { rows: { retainers: [plainName('telltale')] } });
+  trace.close();
+  const bytes = fs.readFileSync(trace.path);
+  bytes[bytes.indexOf('telltale')]++;
+  fs.writeFileSync(trace.path, bytes);
+  expect(() => new TraceFile(trace.path, 'existing').rows('retainers')).toThrow(DamagedTraceError);
 });
 
 test('the library drops the inputs used longest ago, with all their files, and dead partial files', () => {
