@@ -43,6 +43,8 @@ class Report {
   private figures = 0;
   private readonly path: Open[] = [];
   private sets: number | null = null;
+  /** The last row's bytes fall short of its percentage, as when a cut took the end of that number. */
+  private lacksDigits = false;
   private badLines = 0;
   private firstBadLine = 0;
 
@@ -60,7 +62,8 @@ class Report {
       throw new InputError(
         'the report has no cost centres or retainer sets. GHC writes them when the program exits: let it end by itself.',
       );
-    const isCut = path.some(({ left, children }) => Math.max(...left) > ROUNDING * (children + 2));
+    const isCut =
+      this.lacksDigits || path.some(({ left, children }) => Math.max(...left) > ROUNDING * (children + 2));
     const message = `${plural(badLines, 'line')} could not be read, the first being line ${formatCount(this.firstBadLine)}, so some costs are missing or misplaced.`;
     const warnings = [
       isCut && CUT,
@@ -103,6 +106,7 @@ class Report {
     const stack = this.tree.child(parent?.stack ?? NO_STACK, { label, module, place: place.join(' ') });
     path.push({ indent, stack, left: [allTime - time, allAllocation - allocation], children: 0 });
     const [ticks = this.ticksIn(time), bytes = (allocation * this.totalBytes) / 100] = exact;
+    this.lacksDigits = (100 * bytes) / this.totalBytes < allocation - 2 * ROUNDING;
     this.tree.addCosts(stack, { ticks, bytes, entries });
     return true;
   }

@@ -60,6 +60,8 @@ test('a text report that is cut says so', async () => {
   expect(warningsOf(await openedBytes(text.slice(0, text.lastIndexOf('   größe'))))).toEqual([
     expect.stringContaining('cut short'),
   ]);
+  expect(warningsOf(await openedBytes(text.slice(0, -3)))).toEqual([expect.stringContaining('cut short')]);
+  expect(warningsOf(await openedBytes(text.trimEnd()))).toEqual([]);
   await expect(openedBytes(text.slice(0, text.indexOf('COST CENTRE')))).rejects.toThrow(/no cost centres/);
 });
 
