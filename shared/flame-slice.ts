@@ -7,13 +7,13 @@ const CELLS_PER_BOX = 11;
 
 /** `item` indexes the slice's `items`. NaN stands for what a box does not have. */
 export function packBox(cells: number[], item: number, box: BoxFigures): void {
-  const { node, parent, depth, childCount, count, self, total, start, change } = box;
+  const { node, parent, depth, hasChildren, count, self, total, start, change } = box;
   cells.push(
     item,
     node,
     parent ?? NaN,
     depth,
-    childCount,
+    Number(hasChildren),
     count,
     self,
     total,
@@ -40,7 +40,7 @@ export function unpackBoxes({ items, cells }: Pick<FlameSlice, 'items' | 'cells'
       node: cells[at + 1],
       parent: Number.isNaN(cells[at + 2]) ? null : cells[at + 2],
       depth: cells[at + 3],
-      childCount: cells[at + 4],
+      hasChildren: cells[at + 4] === 1,
       count: cells[at + 5],
       self: cells[at + 6],
       total: cells[at + 7],

@@ -8,11 +8,38 @@ export interface Tree {
   itemOf(node: number): number;
   totalOf(node: number): number;
   selfOf(node: number): number;
-  /** Heaviest first. */
-  childrenOf(node: number): readonly number[];
+  hasChildren(node: number): boolean;
+  /** Heaviest first. Those lighter than `minTotal` may be left out. */
+  childrenOf(node: number, minTotal?: number): readonly number[];
   /** A number for a node that is the same whatever was looked at before, and the way back from it. */
   numberOf(node: number): number;
   nodeAt(number: number): number;
+}
+
+type EachChild = (node: number, visit: (child: number) => void) => void;
+
+/** Sorts only the children that are asked for, since most are too light to draw, and keeps the order. */
+export class HeaviestFirst {
+  private readonly tree: Pick<Tree, 'totalOf'>;
+  private readonly eachChild: EachChild;
+  private readonly known = new Map<number, { minTotal: number; children: number[] }>();
+
+  constructor(tree: Pick<Tree, 'totalOf'>, eachChild: EachChild) {
+    this.tree = tree;
+    this.eachChild = eachChild;
+  }
+
+  childrenOf(node: number, minTotal = -Infinity): number[] {
+    const known = this.known.get(node);
+    if (known && known.minTotal <= minTotal) return known.children;
+    // Zooming asks for a little more in each frame.
+    const least = known && minTotal > 0 ? minTotal / 8 : minTotal;
+    const { tree } = this;
+    const children: number[] = [];
+    this.eachChild(node, (child) => tree.totalOf(child) >= least && children.push(child));
+    this.known.set(node, { minTotal: least, children });
+    return children.sort((a, b) => tree.totalOf(b) - tree.totalOf(a) || a - b);
+  }
 }
 
 /** The part of a graph that is wanted. Weights are measured from the left edge of its top box, which is in row 0. */
@@ -41,7 +68,7 @@ export function layOut(tree: Tree, top: number, bounds: Bounds, visit: BoxVisito
     nodes.forEach((node, at) => {
       let start = starts[at];
       visit(node, row, start, tree.totalOf(node));
-      for (const child of tree.childrenOf(node)) {
+      for (const child of tree.childrenOf(node, bounds.minWidth)) {
         const width = tree.totalOf(child);
         if (width < bounds.minWidth || start > bounds.to) break;
         if (start + width >= bounds.from) {

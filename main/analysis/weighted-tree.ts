@@ -1,7 +1,7 @@
 import { IntList } from '../models/columns.ts';
 import { PairIndex } from '../models/interning.ts';
 import { largest } from './largest.ts';
-import type { Tree } from './tree.ts';
+import { HeaviestFirst, type Tree } from './tree.ts';
 
 /**
  * A tree without its weights. Node 0 is the root, and parents come before their children.
@@ -16,7 +16,7 @@ export interface Shape {
 }
 
 export function shapeOf(parent: Int32Array, item: Int32Array): Shape {
-  const firstChild = new Int32Array(parent.length);
+  const firstChild = new Int32Array(parent.length).fill(0);
   const nextSibling = new Int32Array(parent.length);
   for (let node = parent.length - 1; node > 0; node--) {
     if (parent[node] === node) continue;
@@ -49,8 +49,11 @@ export class WeightedTree implements Tree {
   readonly total: Float64Array;
   private readonly shape: Shape;
   private readonly hidesEmpty: boolean;
-  /** Of the nodes that have been looked at. */
-  private readonly children = new Map<number, number[]>();
+  private readonly sorted = new HeaviestFirst(this, (node, visit) => {
+    const { firstChild, nextSibling } = this.shape;
+    for (let child = firstChild[node]; child !== 0; child = nextSibling[child])
+      if (this.isShown(child)) visit(child);
+  });
 
   /** `hidesEmpty` is for a shape that serves many sets of weights. */
   constructor(shape: Shape, self: Float64Array, hidesEmpty = false) {
@@ -87,15 +90,14 @@ export class WeightedTree implements Tree {
     return number;
   }
 
-  childrenOf(node: number): number[] {
-    const known = this.children.get(node);
-    if (known) return known;
-    const { shape, total } = this;
-    const children: number[] = [];
-    for (let child = shape.firstChild[node]; child !== 0; child = shape.nextSibling[child])
-      if (this.isShown(child)) children.push(child);
-    this.children.set(node, children);
-    return children.sort((a, b) => total[b] - total[a] || a - b);
+  hasChildren(node: number): boolean {
+    let child = this.shape.firstChild[node];
+    while (child !== 0 && !this.isShown(child)) child = this.shape.nextSibling[child];
+    return child !== 0;
+  }
+
+  childrenOf(node: number, minTotal?: number): readonly number[] {
+    return this.sorted.childrenOf(node, minTotal);
   }
 
   /** `isMatch` goes by item. */

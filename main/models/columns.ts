@@ -42,6 +42,11 @@ export function newColumn(length: number): Int32Array {
     : new Int32Array(length);
 }
 
+/** Zeros to add to. They are written, since a new page that is read first costs the system twice as much. */
+export function newSums(length: number): Float64Array {
+  return new Float64Array(length).fill(0);
+}
+
 /** The same values in a longer column. The old one must not be used again. */
 export function resized<C extends Column>(column: C, length: number): C {
   const buffer = (column.buffer as ArrayBuffer).transfer(length * column.BYTES_PER_ELEMENT);

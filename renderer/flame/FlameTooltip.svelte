@@ -33,5 +33,5 @@
     <Place of={node.subject?.kind === 'frame' ? node : { location: node.location }} />
   </p>
   {#if hasNote}<p class="link">Has a note</p>{/if}
-  {#if node.childCount > 0}<p class="muted">Double-click to zoom</p>{/if}
+  {#if node.hasChildren}<p class="muted">Double-click to zoom</p>{/if}
 </Tooltip>

@@ -37,7 +37,7 @@ export class TreeState {
         this.#isClosed
           ? Promise.resolve({ total: 0, rows: [] })
           : source.treeRows({ ...range, tree, parent: trail.at(-1)?.node ?? ROOT }),
-      expandable: ({ childCount }) => childCount > 0,
+      expandable: ({ hasChildren }) => hasChildren,
     });
   }
 

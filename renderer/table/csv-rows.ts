@@ -17,7 +17,7 @@ const HANDLES = new Set([
   'band',
   'event',
   'subject',
-  'childCount',
+  'hasChildren',
   'category',
   'depth',
 ]);

@@ -32,7 +32,7 @@ export interface TreeNode extends TreeItem {
   node: number;
   parent: number | null;
   depth: number;
-  childCount: number;
+  hasChildren: boolean;
   /** Objects in the node (bottom-up: those whose bytes it shows), or how often a thread's frame repeats. 0 for samples. */
   count: number;
   self: number;

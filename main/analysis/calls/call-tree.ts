@@ -1,4 +1,5 @@
 // Merges the calls of a tree by function. No weights come into it, so one tree serves every thread and time range.
+import { newSums } from '../../models/columns.ts';
 import { type Shape, shapeOf } from '../weighted-tree.ts';
 
 /** Items with one key are of one function. */
@@ -15,39 +16,42 @@ export interface Reshaped {
 
 export const NOWHERE = -1;
 
+/** By key: the earliest child of its kind, and the node under which it was last seen. */
+interface Kinds {
+  keyOf: Int32Array;
+  earliest: Int32Array;
+  seenUnder: Int32Array;
+}
+
+function hasRepeats({ item, firstChild, nextSibling }: Shape, node: number, kinds: Kinds): boolean {
+  const { keyOf, earliest, seenUnder } = kinds;
+  let repeats = false;
+  for (let child = firstChild[node]; child !== 0; child = nextSibling[child]) {
+    const key = keyOf[item[child]];
+    const isFirst = seenUnder[key] !== node;
+    if (isFirst || child < earliest[key]) earliest[key] = child;
+    repeats ||= !isFirst;
+    seenUnder[key] = node;
+  }
+  return repeats;
+}
+
 /**
- * Makes one node of the children that have one parent and one key; the others are taken out, and `parent` is changed
- * to match. Nodes keep their numbers, so only those that `mayRepeat` flags are looked at, and those merged below them.
- * Each that is taken out gets the one that it went into as its `host`.
+ * Makes one node of the children that have one parent and one key; the others are taken out. Nodes keep their
+ * numbers, so only those that `mayRepeat` flags are looked at, and those merged below them. Each that is taken
+ * out gets the one that it went into as its `host`.
  */
-export function mergeSiblings(
-  parent: Int32Array,
-  item: Int32Array,
-  keys: Keys,
-  mayRepeat: Uint8Array,
-  host: Int32Array,
-): Shape {
-  const shape = shapeOf(parent, item);
-  const { firstChild, nextSibling } = shape;
-  const keyOf = keys.ofItem;
-  // The earliest of its kind stays, so that parents still come before their children.
-  const earliest = new Int32Array(keys.count);
-  const seenUnder = new Int32Array(keys.count).fill(NOWHERE);
-  for (let node = 0; node < parent.length; node++) {
-    if (mayRepeat[node] === 0) continue;
-    let repeats = false;
-    for (let child = firstChild[node]; child !== 0; child = nextSibling[child]) {
-      const key = keyOf[item[child]];
-      const isFirst = seenUnder[key] !== node;
-      if (isFirst || child < earliest[key]) earliest[key] = child;
-      repeats ||= !isFirst;
-      seenUnder[key] = node;
-    }
-    if (!repeats) continue;
+export function mergeSiblings(shape: Shape, keys: Keys, mayRepeat: Uint8Array, host: Int32Array): void {
+  const { item, firstChild, nextSibling } = shape;
+  const [keyOf, earliest] = [keys.ofItem, new Int32Array(keys.count)];
+  const kinds = { keyOf, earliest, seenUnder: new Int32Array(keys.count).fill(NOWHERE) };
+  for (let node = 0; node < mayRepeat.length; node++) {
+    if (mayRepeat[node] === 0 || !hasRepeats(shape, node, kinds)) continue;
     let next = firstChild[node];
     firstChild[node] = 0;
     for (let child = next; child !== 0; child = next) {
       next = nextSibling[child];
+      // The earliest of its kind stays, so that parents still come before their children.
       const kept = earliest[keyOf[item[child]]];
       if (kept === child) adopt(shape, node, child);
       else {
@@ -57,10 +61,9 @@ export function mergeSiblings(
       }
     }
   }
-  return shape;
 }
 
-function adopt({ parent, firstChild, nextSibling }: Shape, node: number, child: number): void {
+export function adopt({ parent, firstChild, nextSibling }: Shape, node: number, child: number): void {
   parent[child] = node;
   nextSibling[child] = firstChild[node];
   firstChild[node] = child;
@@ -79,8 +82,9 @@ function absorb(shape: Shape, kept: number, other: number): void {
 export function mergeFrames(parent: Int32Array, item: Int32Array, keys: Keys): Reshaped {
   const target = new Int32Array(parent.length);
   for (let node = 0; node < target.length; node++) target[node] = node;
-  const everyNode = new Uint8Array(parent.length).fill(1);
-  return { shape: mergeSiblings(parent.slice(), item.slice(), keys, everyNode, target), target };
+  const shape = shapeOf(parent.slice(), item.slice());
+  mergeSiblings(shape, keys, new Uint8Array(parent.length).fill(1), target);
+  return { shape, target };
 }
 
 /** Gives each merged node the item of the heaviest node that went into it. */
@@ -89,7 +93,7 @@ export function keepHeaviestItems(
   oldItem: Int32Array,
   oldTotal: Float64Array,
 ): void {
-  const heaviest = new Float64Array(shape.item.length);
+  const heaviest = newSums(shape.item.length);
   for (let old = 0; old < target.length; old++) {
     if (oldTotal[old] <= heaviest[target[old]]) continue;
     heaviest[target[old]] = oldTotal[old];
@@ -99,7 +103,7 @@ export function keepHeaviestItems(
 
 /** The weights of old nodes, added up by new node. */
 export function moved(weight: Float64Array, target: Int32Array, length: number): Float64Array {
-  const sums = new Float64Array(length);
+  const sums = newSums(length);
   for (let old = 0; old < target.length; old++) if (target[old] !== NOWHERE) sums[target[old]] += weight[old];
   return sums;
 }

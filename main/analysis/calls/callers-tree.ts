@@ -1,6 +1,6 @@
 // A call tree upside down. Whole, that is as large as the sum of all stacks' depths, so it grows only where it is looked at.
-import { IntList } from '../../models/columns.ts';
-import type { Tree } from '../tree.ts';
+import { FloatList, IntList } from '../../models/columns.ts';
+import { HeaviestFirst, type Tree } from '../tree.ts';
 import type { WeightedTree } from '../weighted-tree.ts';
 import type { Keys } from './call-tree.ts';
 
@@ -8,37 +8,45 @@ import type { Keys } from './call-tree.ts';
 export class CallersTree implements Tree {
   private readonly calls: WeightedTree;
   private readonly keyOf: Int32Array;
-  /** Those that pass through one node are neighbours. With each goes the node of the call tree that it comes to next. */
-  private readonly origins: Int32Array;
-  private readonly next: Int32Array;
-  private readonly scratch: Int32Array[];
-  /** By key, and zero between splits. */
-  private readonly keyCount: Int32Array;
-  private readonly keyTotal: Float64Array;
+  private readonly others: Float64Array[];
+  /** By origin: the next of those that have come to the same node, or 0; and the call that it comes to next. */
+  private readonly nextOrigin: Int32Array;
+  private readonly nextCall: Int32Array;
+  /** By key: the node that was made for it last, and the last origin of that. */
+  private readonly nodeOfKey: Int32Array;
+  private readonly lastOrigin: Int32Array;
 
   // These go by node.
   private readonly parent = new IntList();
   private readonly item = new IntList();
   private readonly depth = new IntList();
   private readonly firstOrigin = new IntList();
-  private readonly start = new IntList();
-  private readonly end = new IntList();
-  private readonly total: number[] = [];
-  /** Of the nodes that have been looked at. */
-  private readonly children = new Map<number, number[]>();
+  private readonly goesOn = new IntList();
+  private readonly self = new FloatList();
+  private readonly total = new FloatList();
+  private readonly otherTotals: FloatList[];
+  /** Of the nodes that have been looked into: where their children start and end. */
+  private readonly children = new Map<number, [number, number]>();
+  private readonly sorted = new HeaviestFirst(this, (node, visit) => {
+    const [first, end] = this.children.get(node) ?? this.split(node);
+    for (let child = first; child < end; child++) visit(child);
+  });
 
-  constructor(calls: WeightedTree, keys: Keys) {
+  /** `others` are further weights that the nodes of `calls` have of their own, to be added up in the same way. */
+  constructor(calls: WeightedTree, keys: Keys, others: Float64Array[] = []) {
     this.calls = calls;
     this.keyOf = keys.ofItem;
-    const origins = new Int32Array(calls.self.length);
-    let count = 0;
-    for (let node = 0; node < origins.length; node++) if (calls.self[node] !== 0) origins[count++] = node;
-    this.origins = origins.subarray(0, count);
-    this.next = this.origins.slice();
-    this.scratch = [0, 1].map(() => new Int32Array(count));
-    this.keyCount = new Int32Array(keys.count);
-    this.keyTotal = new Float64Array(keys.count);
-    this.addNode(-1, calls.item[0], 0, 0, count, calls.total[0]);
+    this.others = others;
+    this.otherTotals = others.map(() => new FloatList());
+    this.nextOrigin = new Int32Array(calls.parent.length);
+    this.nextCall = calls.parent.slice();
+    this.nodeOfKey = new Int32Array(keys.count);
+    this.lastOrigin = new Int32Array(keys.count);
+    this.addNode(-1, calls.item[0], 0);
+    this.self.values[0] = calls.self[0];
+    this.total.values[0] = calls.total[0];
+    this.goesOn.values[0] = Number(calls.hasChildren(0));
+    others.forEach((weight, at) => (this.otherTotals[at].values[0] = weight.reduce((sum, own) => sum + own)));
   }
 
   parentOf(node: number): number {
@@ -51,31 +59,25 @@ export class CallersTree implements Tree {
   }
 
   totalOf(node: number): number {
-    return this.total[node];
+    return this.total.values[node];
+  }
+
+  /** Its total in each of the other weights. */
+  otherTotalsOf(node: number): number[] {
+    return this.otherTotals.map(({ values }) => values[node]);
   }
 
   /** The weight of the stacks that end at a node. */
   selfOf(node: number): number {
-    const children = this.childrenOf(node);
-    const { origins, start, end } = this;
-    // The origins that go no further are put after those of the children.
-    const ended = children.reduce((last, child) => Math.max(last, end.values[child]), start.values[node]);
-    let sum = 0;
-    for (let at = ended; at < end.values[node]; at++) sum += this.calls.self[origins[at]];
-    return sum;
+    return this.self.values[node];
   }
 
-  /** What a node would weigh if the nodes of the call tree had these weights of their own. */
-  sumOf(node: number, weight: Float64Array): number {
-    let sum = 0;
-    for (let at = this.start.values[node]; at < this.end.values[node]; at++) sum += weight[this.origins[at]];
-    return sum;
+  hasChildren(node: number): boolean {
+    return this.goesOn.values[node] === 1;
   }
 
-  childrenOf(node: number): number[] {
-    let children = this.children.get(node);
-    if (!children) this.children.set(node, (children = this.split(node)));
-    return children;
+  childrenOf(node: number, minTotal?: number): readonly number[] {
+    return this.sorted.childrenOf(node, minTotal);
   }
 
   /** Made of its depth and its first origin. */
@@ -94,69 +96,56 @@ export class CallersTree implements Tree {
     return node;
   }
 
-  private addNode(
-    parent: number,
-    item: number,
-    origin: number,
-    start: number,
-    end: number,
-    total: number,
-  ): number {
+  private addNode(parent: number, item: number, origin: number): number {
     this.parent.push(parent);
     this.item.push(item);
     this.depth.push(parent < 0 ? 0 : this.depth.values[parent] + 1);
     this.firstOrigin.push(origin);
-    this.start.push(start);
-    this.end.push(end);
-    return this.total.push(total) - 1;
+    this.goesOn.push(0);
+    this.self.push(0);
+    this.total.push(0);
+    for (let at = 0; at < this.otherTotals.length; at++) this.otherTotals[at].push(0);
+    return this.parent.length - 1;
   }
 
-  /** Regroups a node's origins in place by what each comes to next, keeping their order. */
-  private split(node: number): number[] {
-    const { origins, next, keyOf, keyCount, keyTotal, total } = this;
-    const { item } = this.calls;
-    const [from, to] = [this.start.values[node], this.end.values[node]];
-    let start = from;
-    const children = this.tally(from, to).map((at) => {
-      const key = keyOf[item[next[at]]];
-      const end = start + keyCount[key];
-      const child = this.addNode(node, item[next[at]], origins[at], start, end, keyTotal[key]);
-      keyCount[key] = start;
-      start = end;
-      return child;
-    });
-    this.regroup(from, to, start);
-    for (const child of children)
-      keyCount[keyOf[this.itemOf(child)]] = keyTotal[keyOf[this.itemOf(child)]] = 0;
-    return children.sort((a, b) => total[b] - total[a]);
+  /** Hands a node's origins on to its children. */
+  private split(node: number): [number, number] {
+    const first = this.parent.length;
+    if (node === 0) this.startOrigins();
+    else this.advanceOrigins(node, first);
+    const range: [number, number] = [first, this.parent.length];
+    this.children.set(node, range);
+    return range;
   }
 
-  /** Counts and weighs some origins by the key that they come to next. Returns where the first of each key is. */
-  private tally(from: number, to: number): number[] {
-    const { origins, next, keyOf, keyCount, keyTotal } = this;
-    const { item, self } = this.calls;
-    const firsts: number[] = [];
-    for (let at = from; at < to; at++) {
-      if (next[at] === 0) continue;
-      const key = keyOf[item[next[at]]];
-      if (keyCount[key]++ === 0) firsts.push(at);
-      keyTotal[key] += self[origins[at]];
+  private startOrigins(): void {
+    const { self } = this.calls;
+    for (let origin = 1; origin < self.length; origin++)
+      if (self[origin] !== 0) this.handOn(origin, origin, 0, 1);
+  }
+
+  private advanceOrigins(node: number, firstChild: number): void {
+    const { nextOrigin, nextCall, calls } = this;
+    for (let origin = this.firstOrigin.values[node], next; origin !== 0; origin = next) {
+      next = nextOrigin[origin];
+      const call = nextCall[origin];
+      nextCall[origin] = calls.parent[call];
+      if (call !== 0) this.handOn(origin, call, node, firstChild);
     }
-    return firsts;
   }
 
-  /** Moves each origin a step on, and to the place that `keyCount` now gives for its key. */
-  private regroup(from: number, to: number, firstEnded: number): void {
-    const { origins, next, keyOf, keyCount } = this;
-    const { item, parent } = this.calls;
-    const [oldOrigins, oldNext] = this.scratch;
-    oldOrigins.set(origins.subarray(from, to));
-    oldNext.set(next.subarray(from, to));
-    for (let at = 0, ended = firstEnded; at < to - from; at++) {
-      const step = oldNext[at];
-      const place = step === 0 ? ended++ : keyCount[keyOf[item[step]]]++;
-      origins[place] = oldOrigins[at];
-      next[place] = parent[step];
-    }
+  /** Puts an origin last in the child of `node` that stands for a call. */
+  private handOn(origin: number, call: number, node: number, firstChild: number): void {
+    const { nodeOfKey, lastOrigin, nextOrigin, calls, others } = this;
+    const key = this.keyOf[calls.item[call]];
+    if (nodeOfKey[key] < firstChild) nodeOfKey[key] = this.addNode(node, calls.item[call], origin);
+    else nextOrigin[lastOrigin[key]] = origin;
+    lastOrigin[key] = origin;
+    nextOrigin[origin] = 0;
+    const child = nodeOfKey[key];
+    this.total.values[child] += calls.self[origin];
+    if (calls.parent[call] === 0) this.self.values[child] += calls.self[origin];
+    else this.goesOn.values[child] = 1;
+    for (let at = 0; at < others.length; at++) this.otherTotals[at].values[child] += others[at][origin];
   }
 }

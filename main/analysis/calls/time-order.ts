@@ -40,34 +40,37 @@ export function placesEndToEnd(weight: Float64Array): Places {
 /** The samples from `first` to `last` are a run at each depth from `shallowest` to `deepest`. */
 type RunVisitor = (first: number, last: number, shallowest: number, deepest: number) => void;
 
+function depthsOf(parent: Int32Array): Int32Array {
+  const depth = new Int32Array(parent.length);
+  for (let node = 1; node < parent.length; node++)
+    depth[node] = (parent[node] === node ? 0 : depth[parent[node]]) + 1;
+  return depth;
+}
+
+const BLOCK_BITS = 7;
+const BLOCK_MASK = (1 << BLOCK_BITS) - 1;
+
 export class TimeOrder {
   private readonly parent: Int32Array;
   private readonly depth: Int32Array;
   private readonly nodes: Int32Array;
+  private readonly target: Int32Array | null;
   private readonly places: Places;
   /** By sample: down to what depth its stack continues that of the sample before. One more, 0, ends them all. */
   private readonly shared: Int32Array;
+  /** The least of those in each block of samples, so that a long run is not gone through. */
+  private readonly leastShared: Int32Array;
 
-  /** `nodes` goes by sample, and is taken over. */
-  constructor(parent: Int32Array, nodes: Int32Array, places: Places) {
+  /** `nodes` goes by sample, and `target` leads from those to the nodes of `parent` if they differ. */
+  constructor(parent: Int32Array, nodes: Int32Array, target: Int32Array | null, places: Places) {
     this.parent = parent;
     this.nodes = nodes;
+    this.target = target;
     this.places = places;
-    const depth = (this.depth = new Int32Array(parent.length));
-    for (let node = 1; node < parent.length; node++) depth[node] = depth[parent[node]] + 1;
+    this.depth = depthsOf(parent);
     this.shared = new Int32Array(nodes.length + 1);
-    for (let at = 0; at < nodes.length; at++) {
-      if (nodes[at] === NOWHERE) nodes[at] = 0;
-      if (at === 0 || places.start[at] > places.end[at - 1]) continue;
-      let one = nodes[at - 1];
-      let other = nodes[at];
-      // Parents come before their children, so the later node cannot be the common ancestor.
-      while (one !== other) {
-        if (one > other) one = parent[one];
-        else other = parent[other];
-      }
-      this.shared[at] = depth[one];
-    }
+    this.leastShared = new Int32Array((nodes.length >> BLOCK_BITS) + 1);
+    for (let block = 0; block < this.leastShared.length; block++) this.findShared(block);
   }
 
   /**
@@ -80,7 +83,7 @@ export class TimeOrder {
     this.visitRuns(from, to, minWidth, (first, last, shallowest, deepest) => {
       goesDeeper ||= deepest > lastRow;
       if (shallowest > lastRow) return;
-      let node = this.ancestor(this.nodes[last], Math.min(deepest, lastRow));
+      let node = this.ancestor(this.nodeOf(last), Math.min(deepest, lastRow));
       for (; this.depth[node] >= shallowest; node = this.parent[node])
         visit(node, this.depth[node], start[first], end[last] - start[first]);
     });
@@ -94,10 +97,46 @@ export class TimeOrder {
     this.visitRuns(from, to, 0, (first, last, shallowest, deepest) => {
       if (depth < shallowest || depth > deepest) return;
       const [start, end] = [Math.max(this.places.start[first], from), Math.min(this.places.end[last], to)];
-      if (end - start > best.end - best.start && this.ancestor(this.nodes[last], depth) === node)
+      if (end - start > best.end - best.start && this.ancestor(this.nodeOf(last), depth) === node)
         Object.assign(best, { start, end });
     });
     return best.end > best.start ? best : null;
+  }
+
+  /** One that has been dropped has the root. */
+  private nodeOf(sample: number): number {
+    const node = this.target === null ? this.nodes[sample] : this.target[this.nodes[sample]];
+    return node === NOWHERE ? 0 : node;
+  }
+
+  private findShared(block: number): void {
+    const { parent, depth, shared } = this;
+    const { start, end } = this.places;
+    const first = block << BLOCK_BITS;
+    const limit = Math.min(first + BLOCK_MASK + 1, start.length);
+    let least = first + BLOCK_MASK < limit ? depth.length : 0;
+    for (let at = first, before = first === 0 ? 0 : this.nodeOf(first - 1); at < limit; at++) {
+      let one = at > 0 && start[at] <= end[at - 1] ? before : 0;
+      let other = (before = this.nodeOf(at));
+      // Parents come before their children, so the later node cannot be the common ancestor.
+      while (one !== other && one !== 0) {
+        if (one > other) one = parent[one];
+        else other = parent[other];
+      }
+      least = Math.min(least, (shared[at] = depth[one]));
+    }
+    this.leastShared[block] = least;
+  }
+
+  /** The nearest sample from `at` on, in a direction, that shares less than a depth. It may stop anywhere past `limit`. */
+  private breakFrom(at: number, direction: 1 | -1, limit: number, depth: number): number {
+    let sample = at;
+    while ((limit - sample) * direction >= 0 && this.shared[sample] >= depth) {
+      if (this.leastShared[sample >> BLOCK_BITS] >= depth)
+        sample = direction > 0 ? sample | BLOCK_MASK : sample & ~BLOCK_MASK;
+      sample += direction;
+    }
+    return sample;
   }
 
   private ancestor(node: number, depth: number): number {
@@ -128,8 +167,7 @@ export class TimeOrder {
     let reach = 0;
     let at = 0;
     for (const next of [...this.samplesOnGrid(from, to, spacing), nodes.length]) {
-      while (at < next && reach > 0) {
-        if (shared[++at] >= reach) continue;
+      while (reach > 0 && (at = this.breakFrom(at + 1, 1, next, reach)) <= next) {
         for (let run = open[open.length - 1]; run.reach > shared[at]; run = open[open.length - 1]) {
           const outer = open[open.length - 2].reach;
           visit(run.first, at - 1, Math.max(outer, shared[at]) + 1, run.reach);
@@ -142,8 +180,8 @@ export class TimeOrder {
       at = next;
       // The runs that began since the last such sample are found going back, innermost first.
       const begun: typeof open = [];
-      for (let first = next, left = depth[nodes[next]]; left > reach; first--) {
-        if (shared[first] >= left) continue;
+      for (let first = next, left = depth[this.nodeOf(next)]; left > reach;) {
+        first = this.breakFrom(first, -1, 0, left);
         begun.push({ reach: left, first });
         left = shared[first];
       }

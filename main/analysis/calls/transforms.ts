@@ -1,8 +1,7 @@
 // Each transform says only which node takes the place of each other; merging the siblings that result is common to all.
 import type { Transform } from '../../../shared/contract.ts';
-import { lazy } from '../../../shared/lazy.ts';
 import type { Shape } from '../weighted-tree.ts';
-import { type Keys, mergeSiblings, NOWHERE, type Reshaped } from './call-tree.ts';
+import { adopt, type Keys, mergeSiblings, NOWHERE, type Reshaped } from './call-tree.ts';
 
 export interface Step {
   kind: Transform['kind'];
@@ -12,96 +11,93 @@ export interface Step {
   moduleItem: number;
 }
 
-/** By node: whether it or any above it is chosen. */
-function underChosen({ parent, item }: Shape, isChosen: Uint8Array): Uint8Array {
-  const isUnder = new Uint8Array(parent.length);
-  for (let node = 1; node < parent.length; node++)
-    isUnder[node] = isUnder[parent[node]] | isChosen[item[node]];
-  return isUnder;
-}
+// A node's case is made of these bits: it is chosen, its parent is, and any node above it is.
+const [CHOSEN, PARENT_CHOSEN, INSIDE] = [1, 2, 4];
+const CASES = 8;
+// Where its weight and its children go. The outermost is the first chosen node on the way down to it.
+const [STAYS, TO_PARENT, TO_OUTERMOST] = [0, 1, 2];
 
-/** Fills in, by node, the one that takes its weight and its children, which is itself if it stays. */
-type Hosts = (host: Int32Array, shape: Shape, isChosen: Uint8Array, under: () => Uint8Array) => void;
-
-const HOSTS: Record<Exclude<Transform['kind'], 'drop'>, Hosts> = {
-  focus(host, _shape, _isChosen, under) {
-    const isUnder = under();
-    for (let node = 1; node < host.length; node++) host[node] = isUnder[node] ? node : 0;
-  },
-  callers(host, { parent }, _isChosen, under) {
-    const isUnder = under();
-    for (let node = 1; node < host.length; node++)
-      host[node] = isUnder[parent[node]] ? host[parent[node]] : node;
-  },
-  merge(host, { parent, item }, isChosen) {
-    for (let node = 1; node < host.length; node++)
-      host[node] = isChosen[item[node]] ? host[parent[node]] : node;
-  },
-  'collapse-recursion'(host, shape, isChosen, under) {
-    HOSTS.callers(host, shape, isChosen, under);
-    const { item } = shape;
-    for (let node = 1; node < host.length; node++) if (!isChosen[item[node]]) host[node] = node;
-  },
-  'collapse-module'(host, { parent, item }, isChosen) {
-    for (let node = 1; node < host.length; node++)
-      host[node] = isChosen[item[node]] && isChosen[item[parent[node]]] ? host[parent[node]] : node;
-  },
+const FATES: Record<Exclude<Transform['kind'], 'drop'>, (bits: number) => number> = {
+  focus: (bits) => (bits & (CHOSEN | INSIDE) ? STAYS : TO_PARENT),
+  callers: (bits) => (bits & INSIDE ? TO_OUTERMOST : STAYS),
+  merge: (bits) => (bits & CHOSEN ? TO_PARENT : STAYS),
+  'collapse-recursion': (bits) => (bits & CHOSEN && bits & INSIDE ? TO_OUTERMOST : STAYS),
+  'collapse-module': (bits) => (bits & CHOSEN && bits & PARENT_CHOSEN ? TO_PARENT : STAYS),
 };
 
-function dropped(shape: Shape, isUnder: Uint8Array): Reshaped {
-  const target = new Int32Array(isUnder.length);
-  for (let node = 0; node < target.length; node++) target[node] = isUnder[node] ? NOWHERE : node;
-  return { shape, target };
+function dropped({ parent, item }: Shape, isChosen: Uint8Array): Int32Array {
+  const target = new Int32Array(parent.length);
+  for (let node = 1; node < target.length; node++)
+    target[node] = isChosen[item[node]] || target[parent[node]] === NOWHERE ? NOWHERE : node;
+  return target;
 }
 
-/** Flags the nodes that gain children. */
-function parentsUnder(oldParent: Int32Array, host: Int32Array, mayRepeat: Uint8Array): Int32Array {
-  const parent = oldParent.slice();
-  for (let node = 1; node < parent.length; node++) {
+interface Draft {
+  shape: Shape;
+  /**
+   * By node. If it is taken out: the one that takes its weight and its children. If it stays: the outermost, or 0.
+   * Wherever a transform asks for the outermost of one that is taken out, the two are the same.
+   */
+  host: Int32Array;
+  /** By node: its children have changed. */
+  mayRepeat: Uint8Array;
+}
+
+/** One pass for every kind, which writes each value before it reads it: a first touch of memory costs more than the work. */
+function rehang(
+  old: Shape,
+  isChosen: Uint8Array,
+  fates: Uint8Array,
+  { shape, host, mayRepeat }: Draft,
+): void {
+  const { parent: oldParent, item: oldItem } = old;
+  const { parent, item, firstChild } = shape;
+  parent[0] = oldParent[0];
+  for (let node = 1; node < host.length; node++) {
     const above = oldParent[node];
-    if (host[node] !== node) parent[node] = node;
-    else if (host[above] !== above) mayRepeat[(parent[node] = host[above])] = 1;
+    parent[node] = node;
+    firstChild[node] = 0;
+    if (above === node) continue;
+    const chosen = isChosen[oldItem[node]];
+    const outer = host[above];
+    const holder = parent[above] === above ? outer : above;
+    const fate =
+      fates[chosen * CHOSEN + isChosen[oldItem[above]] * PARENT_CHOSEN + (outer === 0 ? 0 : INSIDE)];
+    if (fate !== STAYS) host[node] = fate === TO_OUTERMOST ? outer : holder;
+    else {
+      host[node] = outer === 0 ? chosen * node : outer;
+      adopt(shape, holder, node);
+      if (holder !== above || item[node] !== oldItem[node]) mayRepeat[holder] = 1;
+    }
   }
-  return parent;
 }
 
-/** Flags the nodes whose children change. */
-function itemsOfModule(
-  oldItem: Int32Array,
-  parent: Int32Array,
-  step: Step,
-  mayRepeat: Uint8Array,
-): Int32Array {
+function itemsOfModule(oldItem: Int32Array, { isChosen, moduleItem }: Step): Int32Array {
   const item = oldItem.slice();
-  for (let node = 1; node < item.length; node++) {
-    if (!step.isChosen[item[node]]) continue;
-    item[node] = step.moduleItem;
-    mayRepeat[parent[node]] = 1;
-  }
+  for (let node = 1; node < item.length; node++) if (isChosen[item[node]]) item[node] = moduleItem;
   return item;
 }
 
-/** A node's host may since have been merged into another. With `isKept`, the other nodes lose their weight. */
-function followHosts(host: Int32Array, isKept: Uint8Array | null): Int32Array {
-  for (let node = 0; node < host.length; node++)
-    host[node] = isKept !== null && !isKept[node] ? NOWHERE : host[host[node]];
-  return host;
+/** Turns hosts into targets, as one may since have been merged. With `onlyChosen`, stacks with no chosen node go nowhere. */
+function followHosts({ shape: { parent }, host }: Draft, onlyChosen: boolean): void {
+  for (let node = 0; node < host.length; node++) {
+    if (onlyChosen && host[node] === 0) host[node] = NOWHERE;
+    else host[node] = parent[node] === node ? host[host[node]] : node;
+  }
 }
 
-function reshape(shape: Shape, step: Step, keys: Keys): Reshaped {
+function reshape(old: Shape, step: Step, keys: Keys): Reshaped {
   const { kind, isChosen } = step;
-  const isUnder = lazy(() => underChosen(shape, isChosen));
-  if (kind === 'drop') return dropped(shape, isUnder());
-  const host = new Int32Array(shape.parent.length);
-  HOSTS[kind](host, shape, isChosen, isUnder);
-  const mayRepeat = new Uint8Array(host.length);
-  const parent = parentsUnder(shape.parent, host, mayRepeat);
-  const item = kind === 'collapse-module' ? itemsOfModule(shape.item, parent, step, mayRepeat) : shape.item;
-  const merged = mergeSiblings(parent, item, keys, mayRepeat, host);
-  return {
-    shape: merged,
-    target: followHosts(host, kind === 'focus' || kind === 'callers' ? isUnder() : null),
-  };
+  if (kind === 'drop') return { shape: old, target: dropped(old, isChosen) };
+  const column = (): Int32Array => new Int32Array(old.parent.length);
+  const item = kind === 'collapse-module' ? itemsOfModule(old.item, step) : old.item;
+  const shape = { parent: column(), item, firstChild: column(), nextSibling: column() };
+  const draft = { shape, host: column(), mayRepeat: new Uint8Array(item.length) };
+  const fates = Uint8Array.from({ length: CASES }, (_, bits) => FATES[kind](bits));
+  rehang(old, isChosen, fates, draft);
+  mergeSiblings(shape, keys, draft.mayRepeat, draft.host);
+  followHosts(draft, kind === 'focus' || kind === 'callers');
+  return { shape, target: draft.host };
 }
 
 /** One more transform of a tree. Its `target` still goes by the nodes of the first tree; null stands for those themselves. */

@@ -28,13 +28,13 @@ export function topOfTree(
     }
     return children;
   };
-  return treeRows(childrenOf(ROOT), ({ node, childCount }, depth) =>
-    childCount > 0 && depth + 1 < options.depth ? childrenOf(node) : [],
+  return treeRows(childrenOf(ROOT), ({ node, hasChildren }, depth) =>
+    hasChildren && depth + 1 < options.depth ? childrenOf(node) : [],
   );
 }
 
 export function isCut({ node, depth }: TreeRow<TreeNode>, options: TreeOptions): boolean {
-  return depth + 1 === options.depth && node.childCount > 0;
+  return depth + 1 === options.depth && node.hasChildren;
 }
 
 export function* leftOutLine(options: TreeOptions, wasCut: boolean): Generator<Line> {

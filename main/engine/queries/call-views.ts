@@ -44,14 +44,14 @@ export function changesView({ calls, shape, before, after }: ComparedCalls, bott
   const wider = after.slice();
   for (let node = 0; node < wider.length; node++) wider[node] = Math.max(before[node], after[node]);
   const tree = new WeightedTree(shape, wider, true);
-  const callers = bottomUp ? new CallersTree(tree, calls.items.keys) : null;
+  const callers = bottomUp ? new CallersTree(tree, calls.items.keys, [before, after]) : null;
   const totals = lazy(() => [before, after].map((self) => totalsOf(shape.parent, self)));
   return new TreeView({
     ...partsOf(calls, tree, callers, 'All threads'),
-    changeOf: (node) =>
-      callers
-        ? changeBetween(callers.sumOf(node, before), callers.sumOf(node, after))
-        : changeBetween(totals()[0][node], totals()[1][node]),
+    changeOf(node) {
+      const [earlier, later] = callers?.otherTotalsOf(node) ?? totals().map((total) => total[node]);
+      return changeBetween(earlier, later);
+    },
   });
 }
 
@@ -71,7 +71,7 @@ export function samplesViews(
   const orderOf = remembering(1, ({ profile, threads, transforms = [] }: SampleFilter) => {
     const { places, nodes } = placesOf({ profile, threads });
     const { shape, target } = calls().shapeOf(transforms);
-    return new TimeOrder(shape.parent, target ? gathered(target, nodes) : nodes, places);
+    return new TimeOrder(shape.parent, nodes, target, places);
   });
 
   /** A range only decides which part of the thread's whole graph is shown. */

@@ -15,7 +15,7 @@ import { FrameTreeBuilder } from '../../analysis/calls/frame-tree.ts';
 import { CallItems } from '../../analysis/calls/functions.ts';
 import { transformed } from '../../analysis/calls/transforms.ts';
 import { type Shape, totalsOf, WeightedTree } from '../../analysis/weighted-tree.ts';
-import { gathered } from '../../models/columns.ts';
+import { gathered, newSums } from '../../models/columns.ts';
 import type { TraceData } from '../trace-data.ts';
 import { profilesOf } from './profiles.ts';
 import { chosenSamples, type SampleChoice, weightsByNode } from './sample-weights.ts';
@@ -123,7 +123,7 @@ export class Calls {
 function sharesByNode(data: TraceData, nodeOfSample: Int32Array, nodeCount: number): Float64Array {
   const [profile, weight] = [data.column('sampleProfile'), data.column('sampleWeight')];
   const totals = moved(weight, profile, data.rows('profiles').length);
-  const shares = new Float64Array(nodeCount);
+  const shares = newSums(nodeCount);
   for (let sample = 0; sample < weight.length; sample++)
     if (totals[profile[sample]] > 0) shares[nodeOfSample[sample]] += weight[sample] / totals[profile[sample]];
   return shares;

@@ -1,6 +1,6 @@
 // Reads the samples that a filter chooses.
 import type { SampleFilter } from '../../../shared/contract.ts';
-import { IntList } from '../../models/columns.ts';
+import { IntList, newSums } from '../../models/columns.ts';
 import type { ProfileRecord } from '../../models/samples.ts';
 import type { TraceData } from '../trace-data.ts';
 
@@ -17,7 +17,7 @@ export function chosenSamples(data: TraceData, { profile, threads }: SampleChoic
   const [profileOf, threadOf] = [data.column('sampleProfile'), data.column('sampleThread')];
   const isWanted = new Uint8Array(data.rows('sampledThreads').length);
   for (const thread of threads ?? []) isWanted[thread] = 1;
-  const chosen = new IntList();
+  const chosen = new IntList(profileOf.length);
   for (let sample = 0; sample < profileOf.length; sample++)
     if (profileOf[sample] === profile && (!threads || isWanted[threadOf[sample]])) chosen.push(sample);
   return chosen.toColumn();
@@ -33,7 +33,7 @@ export function weightsByNode(
 ): Float64Array {
   const { hasTimes, unit } = profileRecord(data, profile);
   const weight = data.column('sampleWeight');
-  const sums = new Float64Array(nodeCount);
+  const sums = newSums(nodeCount);
   if (!range || !hasTimes) {
     for (let at = 0; at < samples.length; at++) sums[nodeOfSample[samples[at]]] += weight[samples[at]];
     return sums;

@@ -138,7 +138,7 @@ export class TreeView {
       node: tree.numberOf(node),
       parent: node === 0 ? null : tree.numberOf(tree.parentOf(node)),
       depth,
-      childCount: tree.childrenOf(node).length,
+      hasChildren: tree.hasChildren(node),
       count: parts.countOf?.(node) ?? 0,
       self: tree.selfOf(node),
       total,

@@ -26,6 +26,10 @@ const anySamples = fc.array(
   }),
   { minLength: 1, maxLength: 25, size: 'max' },
 );
+/** Long enough for runs to span the blocks that time order skips. */
+const anyRuns = fc
+  .array(fc.tuple(anySamples, fc.integer({ min: 1, max: 200 })), { minLength: 1, maxLength: 3 })
+  .map((parts) => parts.flatMap(([samples, times]) => [...Array(times).fill(samples[0]), ...samples]));
 const anyTransforms = fc.array(
   fc.oneof(
     {
@@ -122,6 +126,9 @@ test('trees, functions and lines follow any transforms, range and threads', asyn
             expect(figures(nodes, ({ self }) => self)).toEqual(
               tally(left, (sample) => prefixes(inOrder(sample)).slice(-1)),
             );
+            expect(new Set(figures(nodes, ({ hasChildren }) => Number(hasChildren)).keys())).toEqual(
+              new Set(left.flatMap((sample) => prefixes(inOrder(sample)).slice(0, -1))),
+            );
           }
           const functions = trace
             .top({ ...filter, ...ALL, sort: 'self' })
@@ -149,7 +156,7 @@ test('trees, functions and lines follow any transforms, range and threads', asyn
 
 test('in time order, a box is an unbroken run of one path', async () => {
   await fc.assert(
-    fc.asyncProperty(anySamples, anyFilters, async (samples, filters) => {
+    fc.asyncProperty(fc.oneof(anySamples, anyRuns), anyFilters, async (samples, filters) => {
       const trace = await analysed({ file: fileOf([samples]) });
       for (const filter of filters) {
         const runs: { path: string; start: number; end: number }[] = [];
