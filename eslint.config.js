@@ -15,6 +15,7 @@ export default defineConfig(
     },
   },
   { ignores: ['renderer/**', 'shared/**'], languageOptions: { globals: globals.node } },
+  { files: ['bin/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: ['renderer/**'], languageOptions: { globals: globals.browser } },
   {
     files: ['{shared,main,renderer}/**/*.{ts,svelte}'],

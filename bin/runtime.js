@@ -1,19 +1,14 @@
 // Where to find a Node and an Electron that work. Everything in bin/ keeps to the syntax of Node 12.
-import { createRequire } from 'node:module';
-import { delimiter, isAbsolute, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+const { existsSync, readdirSync } = require('fs');
+const { delimiter, isAbsolute, join } = require('path');
 
-// An import would load all the lazy parts of Node's modules, which every command would wait for.
-const require = createRequire(import.meta.url);
-export const { existsSync, readdirSync } = /** @type {typeof import('node:fs')} */ (require('fs'));
+const NODE_VERSION = 24;
 
-export const NODE_VERSION = 24;
-
-export const root = fileURLToPath(new URL('..', import.meta.url));
+const root = join(__dirname, '..');
 
 /** Set-up fills these folders only where the machine's own Node, or Electron's own download, will not do. */
-export const privateNode = join(root, '.runtime', 'node');
-export const privateElectron = join(root, '.runtime', 'electron');
+const privateNode = join(root, '.runtime', 'node');
+const privateElectron = join(root, '.runtime', 'electron');
 
 const NODE = process.platform === 'win32' ? 'node.exe' : 'node';
 const BIN = process.platform === 'win32' ? '' : 'bin';
@@ -33,7 +28,7 @@ const MANAGERS = [
  * A Node that is recent enough: this one if possible. SQLite's binding crashes an older one outright.
  * @returns {string | undefined}
  */
-export function findNode() {
+function findNode() {
   if (parseInt(process.versions.node) >= NODE_VERSION) return process.execPath;
   const own = join(privateNode, BIN, NODE);
   if (existsSync(own)) return own;
@@ -66,7 +61,9 @@ function majorOf(version) {
 }
 
 /** Points the `electron` package, here and in child processes, at the private Electron if there is one. */
-export function selectElectron() {
+function selectElectron() {
   if (!process.env.ELECTRON_OVERRIDE_DIST_PATH && existsSync(privateElectron))
     process.env.ELECTRON_OVERRIDE_DIST_PATH = privateElectron;
 }
+
+module.exports = { NODE_VERSION, root, privateNode, privateElectron, findNode, selectElectron };

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
-import { existsSync, findNode, NODE_VERSION, root, selectElectron } from './runtime.js';
+const { existsSync } = require('fs');
+const { join } = require('path');
+const { findNode, NODE_VERSION, root, selectElectron } = require('./runtime.js');
 
 const cli = join(root, 'out', 'main', 'cli.js');
 const node = findNode();
@@ -23,8 +23,8 @@ if (node === undefined) {
   refuse(`not built yet. ${remedy}`);
 } else if (node === process.execPath) {
   selectElectron();
-  process.getBuiltinModule('node:module').enableCompileCache();
-  createRequire(import.meta.url)(cli);
+  require('module').enableCompileCache();
+  require(cli);
 } else {
-  import('./hand-over.js').then(({ handOver }) => handOver(node, process.argv.slice(1)));
+  require('./hand-over.js').handOver(node, process.argv.slice(1));
 }
