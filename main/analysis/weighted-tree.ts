@@ -1,4 +1,4 @@
-import { IntList } from '../models/columns.ts';
+import { IntList, newColumn } from '../models/columns.ts';
 import { PairIndex } from '../models/interning.ts';
 import { largest } from './largest.ts';
 import { HeaviestFirst, type Tree } from './tree.ts';
@@ -16,7 +16,7 @@ export interface Shape {
 }
 
 export function shapeOf(parent: Int32Array, item: Int32Array): Shape {
-  const firstChild = new Int32Array(parent.length).fill(0);
+  const firstChild = newColumn(parent.length);
   const nextSibling = new Int32Array(parent.length);
   for (let node = parent.length - 1; node > 0; node--) {
     if (parent[node] === node) continue;

@@ -33,16 +33,21 @@ export function recycling<T>(work: () => T): T {
   }
 }
 
-/** Zeroed. */
-export function newColumn(length: number): Int32Array {
+/** Its values are left over from an earlier use. For a caller that writes them all before it reads any. */
+export function unclearedColumn(length: number): Int32Array {
   const bytes = length * Int32Array.BYTES_PER_ELEMENT;
   const index = spares?.findIndex(({ usedBytes }) => usedBytes >= bytes && usedBytes <= bytes * 2) ?? -1;
   return spares && index >= 0
-    ? new Int32Array(spares.splice(index, 1)[0].buffer, 0, length).fill(0)
+    ? new Int32Array(spares.splice(index, 1)[0].buffer, 0, length)
     : new Int32Array(length);
 }
 
-/** Zeros to add to. They are written, since a new page that is read first costs the system twice as much. */
+/** Zeroed by writing, even if it is new: a page that is read before it is written costs the system twice as much. */
+export function newColumn(length: number): Int32Array {
+  return unclearedColumn(length).fill(0);
+}
+
+/** The same for any numbers. */
 export function newSums(length: number): Float64Array {
   return new Float64Array(length).fill(0);
 }
@@ -122,20 +127,17 @@ export function bucketed(bucketOf: Int32Array, bucketCount: number): Buckets {
 
 /** `result[i] = column[indexes[i]]`. */
 export function gathered<C extends Column>(column: C, indexes: Int32Array): C {
-  const result = sameType(column, indexes.length);
+  const { length } = indexes;
+  const result = (column instanceof Int32Array ? unclearedColumn(length) : new Float64Array(length)) as C;
   for (let at = 0; at < indexes.length; at++) result[at] = column[indexes[at]];
   return result;
 }
 
 /** `result[indexes[i]] = column[i]`, and 0 elsewhere. */
 export function scattered<C extends Column>(column: C, indexes: Int32Array, length: number): C {
-  const result = sameType(column, length);
+  const result = (column instanceof Int32Array ? newColumn(length) : new Float64Array(length)) as C;
   for (let at = 0; at < indexes.length; at++) result[indexes[at]] = column[at];
   return result;
-}
-
-function sameType<C extends Column>(column: C, length: number): C {
-  return (column instanceof Int32Array ? newColumn(length) : new Float64Array(length)) as C;
 }
 
 /** `filter`, without the JavaScript array that it makes of the result on the way. */

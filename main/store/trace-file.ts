@@ -2,7 +2,7 @@ import { crc32 } from 'node:zlib';
 import Sqlite, { type Database } from 'better-sqlite3';
 import type { Stage } from '../../shared/ingest.ts';
 import { InputError, type Problem } from '../../shared/problems.ts';
-import { type Column, newColumn } from '../models/columns.ts';
+import { type Column, unclearedColumn } from '../models/columns.ts';
 import type { ColumnSink } from '../models/streamed-table.ts';
 import {
   CHUNK_LENGTH,
@@ -161,7 +161,7 @@ export class TraceFile {
     const select = this.database.prepare('SELECT codec, crc, data FROM chunks WHERE name = ? AND number = ?');
     return {
       length: stored.length,
-      allocate: (length) => (stored.isFloat ? new Float64Array(length) : newColumn(length)),
+      allocate: (length) => (stored.isFloat ? new Float64Array(length) : unclearedColumn(length)),
       read: (number, target) => {
         const chunk = this.guarded(() => select.get(name, number)) as
           (EncodedChunk & { crc: number }) | undefined;

@@ -105,8 +105,9 @@ class Reader {
     let depth = ends.length;
     const most = depth === 0 ? 0 : Math.min(length, ends.values[depth - 1]);
     let same = 0;
-    while (same + 4 <= most && words.getInt32(start + same, true) === words.getInt32(previous + same, true))
-      same += 4;
+    // Eight bytes at a time, as floats. Only the two zeros are equal with other bits.
+    for (let word; same + 8 <= most && (word = words.getFloat64(start + same, true)) !== 0; same += 8)
+      if (word !== words.getFloat64(previous + same, true)) break;
     while (same < most && bytes[start + same] === bytes[previous + same]) same++;
     // A name that is the same to its end may still go on.
     if (same < length && bytes[start + same] !== SEMICOLON) same--;

@@ -4,7 +4,7 @@
 // So the dump and the index are read while they are in the processor's cache, and objects are numbered
 // next to what they point to, which every later pass gains from. Plain breadth first was 4 times slower.
 import { InputError } from '../../../shared/problems.ts';
-import { IntList, release } from '../../models/columns.ts';
+import { IntList, newColumn, release } from '../../models/columns.ts';
 
 export const ZONE_BYTES = 0x100000;
 const ZONE_BITS = 20;
@@ -58,7 +58,7 @@ export class Worklist {
         number: this.zones.length,
         base,
         megabyte: (base / ZONE_BYTES) | 0,
-        entries: new Int32Array(1 << ENTRY_BITS),
+        entries: newColumn(1 << ENTRY_BITS),
         pending: new IntList(),
         isQueued: false,
       };
