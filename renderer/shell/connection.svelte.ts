@@ -3,7 +3,8 @@ import type { TraceQueries } from '../../shared/contract.ts';
 
 /** Dialogs stay open, and large heaps are searched, for as long as they need. */
 export const NO_TIMEOUT = -1;
-const SLOW_MS = 300;
+/** So that a click has either its answer or Cancel on the screen within 100 ms. */
+const SLOW_MS = 50;
 
 /** Each has the main process post a port to the page. `restart` first replaces the process behind it. */
 interface PortRequests {

@@ -30,10 +30,16 @@ export const RUNS = Number(process.env.BENCH_RUNS ?? 3);
 
 export const INPUTS = resolve(process.env.INIT_CWD ?? '.', process.env.BENCH_INPUTS ?? join(root, '.bench'));
 
+/** Reads a file, so that no program is timed waiting for the disk. */
+export function cached(file: string): string {
+  execFileSync('cat', [file], { stdio: 'ignore' });
+  return file;
+}
+
 /** The path of a large input. Those of its kind are made if it is missing. */
 export function bigInput(kind: string, name: string): string {
   const [file, maker] = [join(INPUTS, name), join(root, '../shared/tools/big-inputs')];
-  if (existsSync(file)) return file;
+  if (existsSync(file)) return cached(file);
   assert.ok(existsSync(maker), `${file} is missing. Set BENCH_INPUTS to a folder that has it.`);
   execFileSync(maker, [INPUTS, kind], { stdio: ['ignore', 2, 2] });
   return file;

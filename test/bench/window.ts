@@ -45,27 +45,32 @@ export async function checkCountShown(page: Page, type: string, count: number) {
 export async function openInWindow<Found = null>(
   file: string,
   shown: (page: Page) => Promise<void>,
-  use?: (page: Page) => Promise<Found>,
+  use?: (page: Page, pid: number) => Promise<Found>,
 ) {
   const { app, page } = await launch();
   try {
     await page.getByRole('button', { name: 'Open the sample' }).waitFor();
     const cost = await timed(app.process().pid!, () => openFile(app, file).then(() => shown(page)));
-    return { ...cost, found: (await use?.(page)) ?? null };
+    return { ...cost, found: (await use?.(page, app.process().pid!)) ?? null };
   } finally {
     await app.close();
   }
 }
 
-/** From a click or a key until the page is busy with nothing, and has been drawn. */
-export function responseSeconds(control: Locator, key?: KeyboardEventInit): Promise<number> {
+/** From a click or a key until the page is busy with nothing; and until then or until it offers Cancel. */
+export function responseSeconds(control: Locator, key?: KeyboardEventInit) {
   return control.evaluate(async (element: HTMLElement, key) => {
     const nextFrame = () => new Promise(requestAnimationFrame);
     const isBusy = () =>
       [...document.querySelectorAll('[aria-busy=true]')].some((busy) => busy.checkVisibility());
+    let offeredMs = Infinity;
     const settled = async () => {
-      do await nextFrame();
-      while (isBusy());
+      offeredMs = Infinity;
+      do {
+        await nextFrame();
+        if (document.querySelector('[aria-label="Cancel the query"]'))
+          offeredMs = Math.min(offeredMs, performance.now());
+      } while (isBusy());
     };
     await new Promise((resolve) => setTimeout(resolve, 300));
     await settled();
@@ -73,7 +78,11 @@ export function responseSeconds(control: Locator, key?: KeyboardEventInit): Prom
     if (key) element.dispatchEvent(new KeyboardEvent('keydown', { ...key, bubbles: true, cancelable: true }));
     else element.click();
     await settled();
-    return (performance.now() - startedMs) / 1000;
+    const endedMs = performance.now();
+    return {
+      settled: (endedMs - startedMs) / 1000,
+      answered: (Math.min(offeredMs, endedMs) - startedMs) / 1000,
+    };
   }, key);
 }
 

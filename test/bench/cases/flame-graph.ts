@@ -97,7 +97,7 @@ async function windowSeconds(page: Page) {
   const graph = page.getByRole('application');
   const heaviest = await frameSeconds(graph);
   await page.getByRole('button', { name: 'Merge', exact: true, disabled: false }).waitFor();
-  const merge = await responseSeconds(graph, { key: 'm' });
+  const { settled: merge } = await responseSeconds(graph, { key: 'm' });
   await page.getByRole('list', { name: 'Transforms' }).getByRole('listitem').first().waitFor();
   await radio(page, 'Time order').click();
   await page.getByRole('combobox', { name: 'Direction' }).waitFor({ state: 'detached' });

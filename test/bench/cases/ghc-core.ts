@@ -4,9 +4,18 @@ import type { Page } from 'playwright-core';
 import { rowsOf } from '../../e2e/window.ts';
 import { bigCore, collectionSeconds } from '../big-heap.ts';
 import { hasCount, heapCommands, runAll, shareHeap } from '../commands.ts';
-import { ask, medians, type Trial } from '../harness.ts';
+import { ask, medians, timed, type Trial } from '../harness.ts';
 import { heapQuerySeconds, queryRows } from '../heap-queries.ts';
-import { CLICK, costRow, growth, memoryRow, REOPENING, timeRow, type Yardstick } from '../rows.ts';
+import {
+  CLICK,
+  costRow,
+  formatSeconds,
+  growth,
+  memoryRow,
+  REOPENING,
+  timeRow,
+  type Yardstick,
+} from '../rows.ts';
 import {
   appears,
   checkCountShown,
@@ -18,13 +27,17 @@ import {
 } from '../window.ts';
 
 const TYPE = 'main:Main.Customer';
-const LARGE = 20;
+const [LARGE, HUGE] = [20, 100];
 const grown = growth();
 
-async function clickSeconds(page: Page, customers: number) {
-  // They are the last stage, and until then the analysis takes a core.
+async function lastStageShown(page: Page) {
   await radio(page, 'Retainer sets').click();
   await appears(rowsOf(page, 'Retainer sets'));
+}
+
+async function clickSeconds(page: Page, customers: number) {
+  // Until then the analysis takes a core.
+  await lastStageShown(page);
   const seconds = {
     Types: await responseSeconds(radio(page, 'Types')),
     'Allocation sites': await responseSeconds(radio(page, 'Allocation sites')),
@@ -43,7 +56,7 @@ function trialsOf(millions: number): Trial[] {
     millions === LARGE ? [name, value, target] : [name, value];
 
   async function* inTerminal() {
-    const { file, truth } = bigCore(millions);
+    const { file, truth } = await bigCore(millions);
     const open = () =>
       ask(['heap', file], (answer) =>
         (['Customer', 'Metric'] as const).forEach((name) =>
@@ -66,7 +79,7 @@ function trialsOf(millions: number): Trial[] {
   }
 
   async function* inWindow() {
-    const { file, truth } = bigCore(millions);
+    const { file, truth } = await bigCore(millions);
     const { gc, first, again } = await medians(async () => ({
       gc: await collectionSeconds(millions),
       first: await openInWindow(file, retainedSizesShown, (page) => clickSeconds(page, truth.Customer)),
@@ -80,12 +93,17 @@ function trialsOf(millions: number): Trial[] {
     );
     yield memoryRow('Window: all processes', first.totalBytes);
     yield timeRow('Window: reopen', again.seconds, REOPENING);
-    for (const [name, seconds] of Object.entries(first.found!))
-      yield timeRow(`Window: click on ${name}`, seconds, CLICK);
+    for (const [name, { answered, settled }] of Object.entries(first.found!))
+      yield {
+        ...timeRow(`Window: click on ${name}`, answered, CLICK),
+        ...(settled > answered && {
+          result: `Cancel at ${formatSeconds(answered)}, done at ${formatSeconds(settled)}`,
+        }),
+      };
   }
 
   async function* everyCommand() {
-    const { file, truth } = bigCore(millions);
+    const { file, truth } = await bigCore(millions);
     const { costs, queries } = await medians(async () => ({
       costs: await runAll(heapCommands([file], TYPE, truth.Customer)),
       queries: await heapQuerySeconds({ file }, TYPE),
@@ -101,4 +119,21 @@ function trialsOf(millions: number): Trial[] {
   ];
 }
 
-export default [2, LARGE].flatMap(trialsOf);
+const huge: Trial = {
+  input: `ghc-${HUGE}.core`,
+  async *rows() {
+    const { file, truth } = await bigCore(HUGE);
+    const { seconds, totalBytes, found } = await medians(() =>
+      openInWindow(file, retainedSizesShown, async (page, pid) => {
+        const rest = await timed(pid, () => lastStageShown(page));
+        const clicks = await timed(pid, () => clickSeconds(page, truth.Customer));
+        return { seconds: rest.seconds, totalBytes: Math.max(rest.totalBytes, clicks.totalBytes) };
+      }),
+    );
+    yield timeRow('Window: open', seconds, ['GHC’s collection', truth.gc_ns / 1e9]);
+    yield timeRow('Window: the other stages', found!.seconds);
+    yield memoryRow('Window: all processes', Math.max(totalBytes, found!.totalBytes), ['the limit', 12e9, 1]);
+  },
+};
+
+export default [...[2, LARGE].flatMap(trialsOf), huge];

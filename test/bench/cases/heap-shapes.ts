@@ -1,12 +1,13 @@
 // Heaps of awkward shapes, through every stage and query, at two sizes. The cores need `ghc` and `gcore`, once.
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatCount } from '../../../shared/format.ts';
 import { EDGE_TYPES, NODE_TYPES } from '../../fixtures/v8/writer.ts';
-import { INPUTS, medians, stillframe, type Trial } from '../harness.ts';
+import { dumpCore } from '../big-heap.ts';
+import { cached, INPUTS, medians, stillframe, type Trial } from '../harness.ts';
 import { built } from '../haskell.ts';
 import { heapQuerySeconds, queryRows } from '../heap-queries.ts';
 import { costRow, growth } from '../rows.ts';
@@ -33,8 +34,7 @@ const core = (shape: string) => async (file: string, size: number) => {
   const child = spawn(program, [shape, String(size)], { env: {} });
   await once(child.stdout, 'data');
   try {
-    execFileSync('gcore', ['-o', file, String(child.pid)], { stdio: 'ignore' });
-    renameSync(`${file}.${child.pid}`, file);
+    dumpCore(child, file);
   } finally {
     child.kill('SIGKILL');
   }
@@ -114,7 +114,7 @@ function trialsOf([name, shape]: [string, Shape]): Trial[] {
       const file = join(INPUTS, `shape-${name}-${size}`);
       mkdirSync(INPUTS, { recursive: true });
       if (!existsSync(file)) await shape.write(file, size);
-      const { queries, ...cost } = await medians(() => measure(file, shape, size));
+      const { queries, ...cost } = await medians(() => measure(cached(file), shape, size));
       yield costRow('Every stage', cost);
       yield* grown(size, cost);
       yield* queryRows(queries);
