@@ -23,7 +23,7 @@ export interface Origin {
   /** Of the input's content. Unlike the analysis, it survives moving the input or finding better symbols. */
   fingerprint: string;
   shared: SharedOrigin | null;
-  /** The user's data: the home folder that the program ran with. Exports hide it. */
+  /** The user's data: the home folder that the program ran with, or `~LOGIN`. Exports hide it. */
   home: string | null;
 }
 

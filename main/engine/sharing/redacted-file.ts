@@ -90,12 +90,16 @@ export function mapTexts<Value>(
 
 export class RedactedFile extends TraceFile {
   readonly withValues: boolean;
-  private readonly scrubber = lazy(() =>
-    scrubber(
-      [...localHomes(), super.rows('origin')[0].home ?? ''],
-      [...new Set(super.rows('locations').map(({ file }) => file))],
-    ),
-  );
+  private readonly scrubber = lazy(() => {
+    const [{ home, request }] = super.rows('origin');
+    // Most of these never leave, but any of them can show where a home is.
+    const paths = [
+      ...super.rows('locations').map(({ file }) => file),
+      ...super.rows('modules').flatMap(({ path, file }) => [path, file ?? path]),
+      request.file,
+    ];
+    return scrubber([...localHomes(), home ?? ''], [...new Set(paths)]);
+  });
   private readonly labels = lazy((): Texts => {
     const whole = (name: keyof Columns): Int32Array => wholeColumn(super.columnReader(name)) as Int32Array;
     const stored = { words: whole('labelWords'), ends: whole('labelEnds') };

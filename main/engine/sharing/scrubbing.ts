@@ -6,14 +6,26 @@ const NAME_END = String.raw`(?=$|[\\/\s"'\`),;:])`;
 /** Where an absolute path starts: not in the middle of a relative one, nor after a URL's host. */
 const PATH_START = String.raw`(?<=^|[^\w./\\~:-]|\W:|-[IL]|file://)(?:/?[a-z]:)?`;
 /** A `home` or `users` folder below one of these is a part of the program. */
-const CODE_FOLDER = String.raw`(?:src|lib|apps?|pages|routes|views|components|dist|pkg|node_modules|site-packages)[\\/]`;
+const CODE_FOLDER = String.raw`(?:src|lib|include|apps?|pages|routes|views|components|dist|pkg|node_modules|site-packages)[\\/]`;
+const OUTER_FOLDER = String.raw`${SEPARATOR}(?!${CODE_FOLDER})[^\\/\s]{1,100}`;
 /** `/home/NAME`, `C:\Users\NAME`, `/nfs/site/home/NAME`. A name may have spaces if the path goes on. */
 const ANY_HOME = new RegExp(
-  String.raw`${PATH_START}(?:${SEPARATOR}(?!${CODE_FOLDER})[^\\/\s]{1,100}){0,8}?${SEPARATOR}(?:homes?|Users)${SEPARATOR}((?:[^\\/\s]+ ){1,3}[^\\/\s]+(?=[\\/])|[^\\/\s"'\`),;:]+)(?=([\\/])|)`,
+  String.raw`${PATH_START}(?:${OUTER_FOLDER}){0,8}?${SEPARATOR}(?:homes?|Users)${SEPARATOR}((?:[^\\/\s]+ ){1,3}[^\\/\s]+(?=[\\/])|[^\\/\s"'\`),;:]+)(?=([\\/])|)`,
   'gi',
 );
 /** Tools that keep their packages in a home folder show where one is. */
-const ABOVE_TOOLS = /^(\/.+?)\/\.(?:cabal|cargo|ghcup|local|m2|nvm|pyenv|rustup|stack)\//;
+const TOOL_FOLDERS = [
+  String.raw`\.(?:asdf|bun|cabal|cargo|conan2?|conda|ghc|ghcup|ivy2|local|m2|nix-profile|npm|nvm)`,
+  String.raw`\.(?:pyenv|rbenv|rustup|sdkman|stack|virtualenvs|volta|vscode-server)`,
+  String.raw`\.cache[\\/](?:bazel|cabal|deno|go-build|pypoetry|uv)|\.gradle[\\/]caches`,
+  String.raw`AppData|(?:ana|mini)conda3|miniforge3|go[\\/]pkg[\\/]mod`,
+].join('|');
+const ABOVE_TOOLS = new RegExp(
+  String.raw`^(?:file://(?:/(?=[a-z]:))?)?((?:[a-z]:)?[\\/].+?)[\\/](?:${TOOL_FOLDERS})[\\/]`,
+  'i',
+);
+/** Accounts that name nobody, and whose names are those of ordinary folders too. */
+const IMPERSONAL = /^(?:admin|app|build|daemon|dev|git|java|nobody|node|python|root|runner|test|user|www)$/i;
 const URL_SECRETS = /\b([a-z][a-z\d+.-]{1,20}:\/\/)(?:[^\s/@]{1,500}@)?([^\s?#]*)(?:[?#][^\s)]*)?/gi;
 const DATA_URL = /\bdata:[a-z]+\/[\w.+-]+[;,].*/s;
 /** The folders of an absolute path in a sentence. A name may be a few words. */
@@ -30,7 +42,7 @@ const isPerson = ([, name, more]: (string | undefined)[]): boolean =>
 /** A message with only the last part of each path in it. */
 export const withoutFolders = (message: string): string => message.replace(FOLDERS, '');
 
-function homeHider(homes: string[]): (text: string) => string {
+function homeHider(homes: string[], logins: string[]): (text: string) => string {
   const spellings = homes.flatMap((home) => {
     const forward = home.replaceAll('\\', '/');
     return [home, forward, encodeURI(forward.toWellFormed())];
@@ -38,25 +50,36 @@ function homeHider(homes: string[]): (text: string) => string {
   // One home can be inside another.
   spellings.sort((a, b) => b.length - a.length);
   const known = new RegExp(String.raw`(?<![\w.-])(?:${anyOf(new Set(spellings))})${NAME_END}`, 'g');
+  const named = new RegExp(
+    String.raw`${PATH_START}(?:${OUTER_FOLDER}){0,5}?${SEPARATOR}(?:${anyOf(logins)})${NAME_END}`,
+    'gi',
+  );
   return (text) =>
-    text.replace(known, '~').replace(ANY_HOME, (...match: string[]) => (isPerson(match) ? '~' : match[0]));
+    text
+      .replace(known, '~')
+      .replace(named, '~')
+      .replace(ANY_HOME, (...match: string[]) => (isPerson(match) ? '~' : match[0]));
 }
 
 /**
  * Makes a function that spells home folders as `~`, and takes passwords and queries out of URLs.
+ * A known home may be `~NAME`, for a login whose folder is not known.
  * Names that are only the end of a path, as `NAME/app.js` is, are recognised from the whole `paths`.
  */
 export function scrubber(knownHomes: string[], paths: string[]): (text: string) => string {
+  const logins = knownHomes
+    .flatMap((home) => /^~(.+)/.exec(home)?.[1] ?? [])
+    .filter((login) => !IMPERSONAL.test(login));
   const homes = [...new Set([...knownHomes, ...paths.flatMap((path) => ABOVE_TOOLS.exec(path)?.[1] ?? [])])]
     .map((home) => home.replace(/[\\/]+$/, ''))
     .filter((home) => /^([a-z]:)?[\\/]/i.test(home));
-  const hideHomes = homeHider(homes);
+  const hideHomes = homeHider(homes, logins);
   const people = paths.flatMap((path) =>
     [...path.matchAll(ANY_HOME)].filter(isPerson).map(([, name]) => name),
   );
   // An account called `app` or `test` must not take the project's folder of that name with it.
   const folders = new Set(paths.flatMap((path) => hideHomes(path).split(/[\\/]/)));
-  const names = new Set([...people, ...homes.map(lastPart)]).difference(folders);
+  const names = new Set([...people, ...logins, ...homes.map(lastPart)]).difference(folders);
   const leadingName = new RegExp(String.raw`(?<=^|[\s(\`\0])(?:${anyOf(names)})(?=[\\/])`, 'g');
   return (text) =>
     /[\\/]/.test(text)

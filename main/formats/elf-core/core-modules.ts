@@ -124,7 +124,10 @@ export function linkedLibraries(
   return libraries;
 }
 
-/** The environment that a program started with lies just before its path, at the top of its stack. */
+/**
+ * Its `HOME`, or else `~LOGIN`. The environment that a program started with lies just before its path, at the top
+ * of its stack.
+ */
 export function homeOf(memory: Memory, auxiliary: Buffer): string | undefined {
   const end = valueOf(auxiliary, AT_EXECFN);
   let start = end;
@@ -134,5 +137,8 @@ export function homeOf(memory: Memory, auxiliary: Buffer): string | undefined {
     .bytes(start, end - start)
     .toString()
     .split('\0');
-  return variables.findLast((variable) => variable.startsWith('HOME='))?.slice('HOME='.length);
+  const given = (name: string): string | undefined =>
+    variables.findLast((variable) => variable.startsWith(`${name}=`))?.slice(name.length + 1);
+  const login = given('USER') || given('LOGNAME');
+  return given('HOME') || (login && `~${login}`);
 }

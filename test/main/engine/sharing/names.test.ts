@@ -1,7 +1,7 @@
 // The user's data inside names, and the ways in which a name can reach an export.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { phraseReplacer } from '../../../../main/engine/sharing/phrases.ts';
 import { WHOLE_TRACE } from '../../../../shared/notes.ts';
 import { sampledThreadKey } from '../../../../shared/profiles.ts';
@@ -12,6 +12,8 @@ import { ALL, analysed } from '../traces.ts';
 import { annotate, everythingIn, exported, notesOf } from './exporting.ts';
 
 const SECRET = 'swordfish';
+
+afterEach(() => vi.unstubAllEnvs());
 
 const opened = (json: object) => analysed({ file: scratch().write('input.json', JSON.stringify(json)) });
 const leaves = (trace, order = {}, word = SECRET) =>
@@ -90,6 +92,35 @@ test('a function without a line, directly in someone’s home folder', async () 
   expect(leaves(await profile([{ name: 'work', file: `/home/${SECRET}/app.py` }]))).toBe(false);
 });
 
+test.each(['USER', 'LOGNAME'])('an unusual home folder that is named after the sender’s %s', async (name) => {
+  const trace = await profile([
+    { name: 'work', file: `/scratch/${SECRET}/shop/app.py`, line: 1 },
+    { name: 'rest', file: `/other/${SECRET}/app.py` },
+  ]);
+  expect(leaves(trace)).toBe(true);
+  vi.stubEnv(name, SECRET);
+  expect([leaves(trace), leaves(trace, {}, '~/shop/app.py')]).toEqual([false, true]);
+});
+
+test('the folder that the sender’s home is a link to', async () => {
+  const folder = realpathSync(scratch().folder);
+  mkdirSync(join(folder, SECRET));
+  symlinkSync(join(folder, SECRET), join(folder, 'link'));
+  vi.stubEnv('HOME', join(folder, 'link'));
+  expect(leaves(await profile([{ name: 'work', file: join(folder, SECRET, 'app.py'), line: 1 }]))).toBe(
+    false,
+  );
+});
+
+test('a home folder that only the place of the executable gives away', async () => {
+  const { request, write } = nativeFixture('eh-fault');
+  const home = join(request.sysroot, SECRET);
+  mkdirSync(join(home, '.cabal'), { recursive: true });
+  const trace = await analysed({ ...request, exe: write(`${SECRET}/.cabal/eh`, readFileSync(request.exe)) });
+  annotate(trace, { ...WHOLE_TRACE, kind: 'frame', names: [join(home, 'main.c')] });
+  expect(leaves(trace)).toBe(false);
+});
+
 test('the folders of the user’s own files, in problems and in a note’s view', async () => {
   const { request } = nativeFixture('eh-fault');
   const { exe } = nativeFixture('fp-fault').request;
@@ -101,10 +132,10 @@ test('the folders of the user’s own files, in problems and in a note’s view'
   expect(leaves(trace, {}, folder)).toBe(false);
 });
 
-test('the home folder that a dumped program ran with, wherever it is', async () => {
+test.each(['HOME=/u/kim', 'USER=kim'])('the home of a program that ran with %s', async (setting) => {
   const { request, core, write } = nativeFixture('eh-fault');
   // The program had no environment, so one is written just before its path, over its arguments.
-  const variable = Buffer.from('\0HOME=/u/kim\0');
+  const variable = Buffer.from(`\0${setting}\0`);
   const end = core.lastIndexOf(`/eh${'\0'.repeat(9)}`);
   variable.copy(core, core.lastIndexOf(0, end) + 1 - variable.length);
   const trace = await analysed({ ...request, file: write('homely', core) });

@@ -34,6 +34,27 @@ test.each([
   '(</>)',
 ])('%s is left alone', (text) => expect(scrub(text)).toBe(text));
 
+test.each([
+  ['/scratch/kim/.ghcup/ghc/9.6.6/lib/libHSbase.so', '/scratch/kim/shop/Main.hs', '~/shop/Main.hs'],
+  ['file:///net/kim/.nvm/lib/a.js', 'file:///net/kim/shop/b.js', 'file://~/shop/b.js'],
+  ['D:\\Staff\\Kim Lee\\.cargo\\lib.rs', 'D:\\Staff\\Kim Lee\\main.rs', '~\\main.rs'],
+  ['/vol/kim/go/pkg/mod/x@v1/x.go', '/vol/kim/shop/main.go', '~/shop/main.go'],
+  ['/srv/shop/.stack-work/Paths.hs', '/srv/shop/Main.hs', '/srv/shop/Main.hs'],
+  ['/usr/lib/.debug/a.so', '/usr/lib/a.so', '/usr/lib/a.so'],
+])('given %s, %s leaves as %s', (sign, path, expected) =>
+  expect(scrubber([], [sign, path])(path)).toBe(expected),
+);
+
+test.each([
+  ['kim', '/scratch/team/kim/shop/Main.hs', '~/shop/Main.hs'],
+  ['kim', 'E:\\Kim\\shop\\app.js', '~\\shop\\app.js'],
+  ['kim', '/scratch/kimchi/Main.hs', '/scratch/kimchi/Main.hs'],
+  ['ada', '/usr/include/ada/url.h', '/usr/include/ada/url.h'],
+  ['node', '/opt/node/main.js', '/opt/node/main.js'],
+])('for the login %s, %s leaves as %s', (login, path, expected) =>
+  expect(scrubber([`~${login}`], [path])(path)).toBe(expected),
+);
+
 test('no name of a home folder survives, wherever the path stands', async () => {
   const name = fc.stringMatching(/^Z[\w.é-]{1,12}$/);
   const home = fc.constantFrom(
