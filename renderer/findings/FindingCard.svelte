@@ -2,6 +2,7 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { Snippet } from 'svelte';
   import type { Finding, Subject } from '../../shared/contract.ts';
+  import { omittedText } from '../../shared/findings.ts';
   import { formatBytes } from '../../shared/format.ts';
   import type { SourceLocation } from '../../shared/source.ts';
   import Place from '../ui/Place.svelte';
@@ -56,6 +57,7 @@
     {/each}
   </div>
   <p class="muted"><strong>What to do.</strong> <Prose text={finding.remedy} /></p>
+  {#if finding.omitted}<p class="omitted">{omittedText(finding.omitted)}</p>{/if}
 </li>
 
 <style>
@@ -94,6 +96,12 @@
   }
   button.fact:hover {
     background: var(--hover);
+  }
+  .omitted {
+    margin-top: 2px;
+    padding-top: 8px;
+    border-top: 1px solid var(--line);
+    font-weight: 500;
   }
   .plain {
     padding-inline-start: 19px;

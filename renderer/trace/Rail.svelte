@@ -1,6 +1,7 @@
 <script lang="ts">
   import { ACTIONS } from '../../shared/actions.ts';
   import type { TraceInfo } from '../../shared/contract.ts';
+  import { findingCount } from '../../shared/findings.ts';
   import { formatBytes, formatCount, formatDuration, plural } from '../../shared/format.ts';
   import { focusView } from '../shell/panes.ts';
   import SelectedTime from '../timeline/SelectedTime.svelte';
@@ -20,7 +21,7 @@
     trace.samples.profile ? trace.samples.format(trace.samples.profile.total) : '',
   );
   const attention = $derived.by(() => {
-    const [findings, warnings] = [trace.findings.value?.length ?? 0, trace.mainWarnings.length];
+    const [findings, warnings] = [findingCount(trace.findings.value ?? []), trace.mainWarnings.length];
     if (findings > 0) return plural(findings, 'finding');
     return warnings > 0 ? plural(warnings, 'warning') : '';
   });

@@ -38,6 +38,8 @@ export interface Finding {
   subject: Subject | null;
   /** For `deadlock`. */
   deadlock: number | null;
+  /** On the last finding that is kept of its rule: how many lesser ones were left out. */
+  omitted?: number | null;
   /** Where the timeline shows it. */
   timeline?: { range: TimeRange; band: number | null } | null;
 }

@@ -21,8 +21,12 @@ function commonestFrame({ stacks, frames }: Evidence, stack: number): { frame: n
 
 export function findDeepStacks(evidence: Evidence, heap: HeapEvidence | null): Finding[] {
   const { threads, frames } = evidence;
-  const deep = [...threads.keys()]
-    .filter((thread) => threads[thread].depth >= MIN_DEPTH)
+  const candidates = [...threads.keys()].filter((thread) => threads[thread].depth >= MIN_DEPTH);
+  const scope =
+    candidates.length > MAX_EXAMINED
+      ? ` ${formatCount(candidates.length)} threads have ${formatCount(MIN_DEPTH)} frames or more, and only the ${MAX_EXAMINED} deepest were examined.`
+      : '';
+  const deep = candidates
     .sort((a, b) => threads[b].depth - threads[a].depth)
     .slice(0, MAX_EXAMINED)
     .map((thread) => ({ thread, ...commonestFrame(evidence, threads[thread].stack) }));
@@ -40,7 +44,7 @@ export function findDeepStacks(evidence: Evidence, heap: HeapEvidence | null): F
         kind: 'stack',
         rule: 'deep-stack',
         title: `${threadName(record)} is ${formatCount(record.depth)} frames deep.`,
-        text: `${formatCount(count)} of them are${inPlace(frames[frame])}.${bytes ? ` The stack and what it holds take ${formatBytes(bytes)}.` : ''}${alike}`,
+        text: `${formatCount(count)} of them are${inPlace(frames[frame])}.${bytes ? ` The stack and what it holds take ${formatBytes(bytes)}.` : ''}${alike}${scope}`,
         evidence: [
           fact(`The frame that repeats: ${frames[frame].name}`, frames[frame], { kind: 'frame', frame }),
           fact(threadName(record), null, subject),

@@ -23,10 +23,14 @@ const MAX_OF_A_RULE = 5;
 function ranked(findings: Finding[]): Finding[] {
   const rank = ({ rule }: Finding): number => RANKS[rule] ?? MEMORY_RANK;
   const sorted = findings.toSorted((a, b) => rank(a) - rank(b) || (b.bytes ?? 0) - (a.bytes ?? 0));
-  const kept = new Set(
-    [...Map.groupBy(sorted, ({ rule }) => rule).values()].flatMap((same) => same.slice(0, MAX_OF_A_RULE)),
-  );
-  return sorted.filter((finding) => kept.has(finding));
+  const byRule = Map.groupBy(sorted, ({ rule }) => rule);
+  return sorted.flatMap((finding) => {
+    const same = byRule.get(finding.rule) ?? [];
+    const kept = same.slice(0, MAX_OF_A_RULE);
+    if (!kept.includes(finding)) return [];
+    const omitted = same.length - kept.length;
+    return omitted > 0 && finding === kept.at(-1) ? { ...finding, omitted } : finding;
+  });
 }
 
 /** What stands out, most important first. `heap` is null for an input without one. `given` came with the input. */

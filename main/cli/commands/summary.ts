@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Finding, TraceInfo, TraceQueries } from '../../../shared/contract.ts';
+import { findingCount, omittedText } from '../../../shared/findings.ts';
 import { formatBytes, formatCount, formatLocation, plural } from '../../../shared/format.ts';
 import type { SourceLocation } from '../../../shared/source.ts';
 import { timelineSentences } from '../../../shared/timeline.ts';
@@ -36,6 +37,7 @@ export function summary(trace: TraceQueries, limit = ALL): Answer {
       bytes: info.heap?.bytes ?? null,
       profiles: profiles.map(profileJson),
       findings: shown.values().map((finding) => findingJson(trace, finding)),
+      omittedFindings: findingCount(findings) - shown.length,
     }),
     *text(): Generator<Line> {
       if (overview(info)) yield* wrap([], [overview(info)]);
@@ -65,7 +67,17 @@ function findingJson(trace: TraceQueries, finding: Finding): object {
     id: idOf(trace, fact),
     ...placeFields(fact),
   }));
-  return { kind, rule, title, text, bytes, ...placeFields(finding), remedy, evidence };
+  return {
+    kind,
+    rule,
+    title,
+    text,
+    bytes,
+    ...placeFields(finding),
+    remedy,
+    evidence,
+    omitted: finding.omitted ?? 0,
+  };
 }
 
 /** What `inspect` and `retainers --id` take, if the fact is about one object. */
@@ -94,6 +106,7 @@ function* findingText(trace: TraceQueries, finding: Finding, rank: number): Gene
   }
   yield [];
   yield* wrap([margin, bold('Remedy: ')], [finding.remedy]);
+  if (finding.omitted) yield* [[], [margin, dim(omittedText(finding.omitted))]];
 }
 
 function placeAfter({ text, location }: { text: string; location: SourceLocation | null }): Line {

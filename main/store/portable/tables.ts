@@ -329,6 +329,7 @@ function findingSchema(): z.ZodMiniType<Finding> {
     location,
     subject,
     deadlock: z.null(),
+    omitted: z.nullish(count),
   });
 }
 

@@ -106,5 +106,6 @@ export const HEAP_TABLES: Tables<HeapRows> = {
     subject: 'value',
     deadlock: 'value',
     timeline: 'value',
+    omitted: 'value',
   },
 };
