@@ -1,7 +1,7 @@
 import type { Finding } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, formatShare, plural } from '../../../shared/format.ts';
 import { code } from '../../../shared/names.ts';
-import { ROOT } from '../../models/heap.ts';
+import { ROOT, type Site } from '../../models/heap.ts';
 import { classify } from '../census.ts';
 import { at, fact, type HeapEvidence, standsOut } from './evidence.ts';
 import { holderOf, nearestPlace } from './holders.ts';
@@ -26,6 +26,35 @@ function countLinks(evidence: HeapEvidence): { links: Int32Array; linkedFrom: In
     linkedFrom[site[object]] = site[above];
   }
   return { links, linkedFrom };
+}
+
+/** A function with a line that most thunks of a site hold. One from a library's code applies the program's. */
+function heldFunction(evidence: HeapEvidence, thunks: number): Site | null {
+  const { sites, tallies } = evidence;
+  const [site, parent] = [evidence.site(), evidence.pathParent()];
+  const held = new Int32Array(sites.length);
+  for (let object = ROOT + 1; object < site.length; object++)
+    if (site[parent[object]] === thunks) held[site[object]]++;
+  const isHeldByMost = (other: number): boolean => held[other] * 2 > tallies[thunks].count;
+  return (
+    sites.find(
+      ({ category, location }, other) => category === 'function' && location && isHeldByMost(other),
+    ) ?? null
+  );
+}
+
+/** The line to blame for a site's thunks. `caveat` says whose it is, if it is not their own. */
+function blame(evidence: HeapEvidence, thunks: number): { location: Site['location']; caveat: string } {
+  const own = evidence.sites[thunks].location;
+  if (own) return { location: own, caveat: '' };
+  const held = heldFunction(evidence, thunks);
+  const place = held ?? nearestPlace(evidence, evidence.examples[thunks].example);
+  if (!place) return { location: null, caveat: '' };
+  const relation = held ? `they hold ${code(place.name)}, built` : `they are held from ${code(place.name)}`;
+  return {
+    location: place.location,
+    caveat: ` They have no source line, but ${relation}${at(place.location)}.`,
+  };
 }
 
 /** The findings, and the kinds of all the thunks that they cover. */
@@ -58,6 +87,7 @@ export function findThunkChains(evidence: HeapEvidence): { findings: Finding[]; 
     const bytes = retainedBy(index);
     const holder = holderOf(evidence, examples[index].example);
     const subject = { kind: 'class', by: 'source', key: ofSite[index] } as const;
+    const { location, caveat } = blame(evidence, index);
     const shape =
       chains === 1
         ? 'one chain'
@@ -66,7 +96,7 @@ export function findThunkChains(evidence: HeapEvidence): { findings: Finding[]; 
       kind: 'leak',
       rule: 'thunk-chain',
       title: `Unevaluated thunks hold ${formatShare(bytes, totalBytes)} of the heap.`,
-      text: `${formatCount(count)} of ${code(site.name)}${site.location ? `, built${at(site.location)},` : ''} form ${shape} (${formatBytes(bytes)}): each waits for the one before, and nothing asks for the result.`,
+      text: `${formatCount(count)} of ${code(site.name)}${site.location ? `, built${at(site.location)},` : ''} form ${shape} (${formatBytes(bytes)}): each waits for the one before, and nothing asks for the result.${caveat}`,
       evidence: [
         fact(`${plural(count, 'thunk')} retain ${formatBytes(bytes)}`, site, subject),
         fact(`The holder: ${holder.site.name}`, nearestPlace(evidence, holder.object), holder.subject),
@@ -74,7 +104,7 @@ export function findThunkChains(evidence: HeapEvidence): { findings: Finding[]; 
       remedy:
         "Evaluate each value as it is stored: `$!`, `modifyIORef'`, `modifyTVar'`, `foldl'`, `Data.Map.Strict`, and strict fields in the accumulator.",
       bytes,
-      location: site.location ?? nearestPlace(evidence, examples[index].example)?.location ?? null,
+      location,
       subject,
       deadlock: null,
     };
