@@ -14,6 +14,7 @@ import { libraryPath } from '../store/library.ts';
 import { remembered } from '../store/remembered.ts';
 import { TABLES } from '../store/schema.ts';
 import { aboutLog, withLog } from './attached-log.ts';
+import { distinctFingerprint } from './notes/look-alikes.ts';
 import { copyOnce } from './plain-copy.ts';
 import { requireDisk } from './room.ts';
 
@@ -30,6 +31,7 @@ export interface OpenInput {
   tracePath: string;
   format: string;
   snapshot: Snapshot;
+  /** What its notes go by. */
   fingerprint(): string;
   /** Throws an InputError if what has been read since it was opened may be of two versions of the file. */
   checkUnchanged(): void;
@@ -166,7 +168,8 @@ function openAlone(request: OpenRequest): OpenInput {
       tracePath: libraryPath(key, `${hashOf(ANALYSIS_VERSION, TABLES, snapshot.dependencies)}.sqlite`),
       format: format.id,
       snapshot,
-      fingerprint: () => (file.path === dump.path ? dump.fingerprint : fingerprint(file)),
+      fingerprint: () =>
+        distinctFingerprint(file, file.path === dump.path ? dump.fingerprint : fingerprint(file), key),
       checkUnchanged() {
         const change = file.change();
         // The log of a running program grows, and that leaves what was there as it was.

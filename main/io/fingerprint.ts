@@ -21,3 +21,27 @@ export function fingerprint(source: ByteSource): string {
   add(Math.max(0, source.size - END_BYTES), END_BYTES);
   return hash.digest('hex').slice(0, 32);
 }
+
+/** Whether `fingerprint` skips some of it. */
+export const isSampled = ({ size }: ByteSource): boolean => size > SAMPLES * SAMPLE_BYTES;
+
+/** Each piece lasts until the next. */
+function* piecesOf(source: ByteSource): Generator<Buffer, undefined> {
+  const buffer = Buffer.alloc(END_BYTES);
+  for (let offset = 0; offset < source.size; offset += END_BYTES) {
+    const piece = buffer.subarray(0, source.size - offset);
+    source.readInto(piece, offset);
+    yield piece;
+  }
+}
+
+export function wholeDigest(source: ByteSource): string {
+  const hash = createHash('sha256');
+  for (const piece of piecesOf(source)) hash.update(piece);
+  return hash.digest('hex').slice(0, 32);
+}
+
+export function areEqual(one: ByteSource, other: ByteSource): boolean {
+  const others = piecesOf(other);
+  return one.size === other.size && piecesOf(one).every((piece) => others.next().value?.equals(piece));
+}

@@ -1,16 +1,23 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 
-/** What `create` gave before, kept as JSON in a file of the library. One that is missing or half written is made again. */
-export function remembered<T>(path: string, create: () => T): T {
+/** What `remembered` has kept. Undefined if that is missing or half written. */
+export function recall<T>(path: string): T | undefined {
   try {
     return JSON.parse(readFileSync(path, 'utf8')) as T;
   } catch {
-    const value = create();
-    try {
-      writeFileSync(path, JSON.stringify(value), { mode: 0o600 });
-    } catch {
-      // Storing the analysis fails next, and says why.
-    }
-    return value;
+    return undefined;
   }
+}
+
+/** What `create` gave before, kept as JSON in a file of the library. One that cannot be recalled is made again. */
+export function remembered<T>(path: string, create: () => T): T {
+  const kept = recall<T>(path);
+  if (kept !== undefined) return kept;
+  const value = create();
+  try {
+    writeFileSync(path, JSON.stringify(value), { mode: 0o600 });
+  } catch {
+    // Storing the analysis fails next, and says why.
+  }
+  return value;
 }

@@ -21,8 +21,10 @@ const MIGRATIONS = [
    PRAGMA application_id = ${APPLICATION_ID};`,
 ];
 
+export const notesPath = (): string => join(libraryFolder(), 'notes.sqlite');
+
 export class NotesDatabase {
-  readonly path = join(libraryFolder(), 'notes.sqlite');
+  readonly path = notesPath();
   private readonly database: Database;
 
   constructor() {
@@ -41,6 +43,12 @@ export class NotesDatabase {
   /** Changes whenever another process has written. */
   get outsideRevision(): number {
     return this.read((database) => database.pragma('data_version', { simple: true }) as number);
+  }
+
+  /** Of the inputs that have or had notes, those that start so. */
+  fingerprintsFrom(start: string): string[] {
+    const select = 'SELECT DISTINCT fingerprint FROM notes WHERE instr(fingerprint, ?) = 1';
+    return this.read((database) => database.prepare(select).pluck().all(start) as string[]);
   }
 
   setting(name: 'author'): string | undefined {
