@@ -3,7 +3,7 @@ import type { AddressSink } from '../../shared/addresses.ts';
 import type { OpenRequest } from '../../shared/ingest.ts';
 import { InputError, type Problem } from '../../shared/problems.ts';
 import { sweepLibrary } from '../store/library.ts';
-import { type OpenInput, openInput, unpackInput } from './open-input.ts';
+import { type OpenInput, unpackAndOpen } from './open-input.ts';
 
 /** Walks an input's native stacks without analysing it, and leaves nothing in the library. Gives the warnings. */
 export async function readAddresses(request: OpenRequest, sink: AddressSink): Promise<Problem[]> {
@@ -11,8 +11,7 @@ export async function readAddresses(request: OpenRequest, sink: AddressSink): Pr
   const copies: string[] = [];
   let input: OpenInput | undefined;
   try {
-    await unpackInput(request, copies, () => {});
-    input = openInput({ ...request, lite: true });
+    input = await unpackAndOpen({ ...request, lite: true }, copies, () => {});
     if (input.snapshot.readAddresses) return input.snapshot.readAddresses(sink);
     throw new InputError('it has no native stacks to unwind. Leave out --lite.');
   } finally {

@@ -6,7 +6,7 @@ import { holdInput, sweepLibrary, tryToRemove } from '../store/library.ts';
 import { identityOf } from '../store/schema.ts';
 import { DamagedTraceError, TraceFile } from '../store/trace-file.ts';
 import { withNotebook } from './notes/notebooks.ts';
-import { type OpenInput, openInput, unpackInput } from './open-input.ts';
+import { type OpenInput, unpackAndOpen } from './open-input.ts';
 import { explainShortage } from './room.ts';
 import { runStage, stagesFor } from './stages/plan.ts';
 
@@ -18,9 +18,9 @@ export interface IngestOptions {
   onStage?: (tracePath: string, stage: Stage, identity: TraceIdentity) => void;
 }
 
-function runStages(request: OpenRequest, input: OpenInput, options: IngestOptions): void {
+function runStages(input: OpenInput, options: IngestOptions): void {
   const { through, onProgress = () => {}, onStage } = options;
-  const { tracePath } = input;
+  const { request, tracePath } = input;
   // The file is made only when there is a first stage to put in it.
   let opened: TraceFile | undefined;
   const trace = (): TraceFile => (opened ??= new TraceFile(tracePath, 'create'));
@@ -59,13 +59,12 @@ export async function ingest(request: OpenRequest, options: IngestOptions = {}):
   const copies: string[] = [];
   let input: OpenInput | undefined;
   try {
-    await unpackInput(request, copies, options.onProgress ?? (() => {}));
-    const opened = (input = openInput(request));
+    const opened = (input = await unpackAndOpen(request, copies, options.onProgress ?? (() => {})));
     try {
-      recycling(() => runStages(request, opened, options));
+      recycling(() => runStages(opened, options));
     } catch (error) {
       if (!(error instanceof DamagedTraceError)) throw error;
-      recycling(() => runStages(request, opened, options));
+      recycling(() => runStages(opened, options));
     }
     return input.tracePath;
   } catch (error) {

@@ -13,6 +13,7 @@ import type { Snapshot } from '../models/snapshot.ts';
 import { libraryPath } from '../store/library.ts';
 import { remembered } from '../store/remembered.ts';
 import { TABLES } from '../store/schema.ts';
+import { PackedExecutables } from '../target/locate-modules.ts';
 import { aboutLog, withLog } from './attached-log.ts';
 import { distinctFingerprint } from './notes/look-alikes.ts';
 import { copyOnce } from './plain-copy.ts';
@@ -25,6 +26,8 @@ const MAGIC_BYTES = 16;
 const CHANGED = 'it has changed since it was opened. Open it again once nothing is writing to it.';
 
 export interface OpenInput {
+  /** What opens it again. It names the executable if that was found compressed. */
+  request: OpenRequest;
   /** Changes whenever the file does. */
   key: string;
   /** Where its analysis belongs: that depends on the input, its other files and this version of Stillframe. */
@@ -124,11 +127,7 @@ function openContent(given: Given): InputFile {
 }
 
 /** Unpacks what is compressed or encoded into the library, once. Adds the copies that it makes to `made`. */
-export async function unpackInput(
-  request: OpenRequest,
-  made: string[],
-  onProgress: ReportProgress,
-): Promise<void> {
+async function unpackInput(request: OpenRequest, made: string[], onProgress: ReportProgress): Promise<void> {
   const all = lookAtAll(request);
   for (const { path, compression, plainPath } of all.filter((given) => given !== undefined)) {
     if (!compression) continue;
@@ -150,20 +149,21 @@ export async function unpackInput(
   });
 }
 
-function openAlone(request: OpenRequest): OpenInput {
+function openAlone(request: OpenRequest, canUnpack = false): OpenInput {
   const [dump, exe] = lookAtAll(request);
   const { key } = dump;
   const file = openContent(dump);
   try {
     const format = formatOf(file);
     const snapshot = format.open({
-      request,
+      request: { ...request, canUnpack },
       file,
       exe: exe?.plainPath,
       remembered: (name, create) =>
         request.lite ? create() : remembered(libraryPath(key, `${name}-${ANALYSIS_VERSION}.json`), create),
     });
     return {
+      request,
       key,
       tracePath: libraryPath(key, `${hashOf(ANALYSIS_VERSION, TABLES, snapshot.dependencies)}.sqlite`),
       format: format.id,
@@ -187,9 +187,9 @@ function openAlone(request: OpenRequest): OpenInput {
   }
 }
 
-/** `unpackInput` must have run. */
-export function openInput(request: OpenRequest): OpenInput {
-  const input = openAlone(request);
+/** What is compressed must have been unpacked, as `unpackAndOpen` does. */
+export function openInput(request: OpenRequest, canUnpack = false): OpenInput {
+  const input = openAlone(request, canUnpack);
   const { eventlog } = request;
   if (eventlog === undefined) return input;
   let log: OpenInput | undefined;
@@ -213,6 +213,40 @@ export function openInput(request: OpenRequest): OpenInput {
   } catch (error) {
     close();
     throw aboutLog(eventlog, error);
+  }
+}
+
+const isAboutExecutable = (error: unknown): error is InputError =>
+  error instanceof InputError && error.remedy === 'locate-executable';
+
+/** Adds the copies that it makes in the library to `made`. */
+export async function unpackAndOpen(
+  request: OpenRequest,
+  made: string[],
+  onProgress: ReportProgress,
+): Promise<OpenInput> {
+  await unpackInput(request, made, onProgress);
+  let candidates: string[];
+  try {
+    return openInput(request, true);
+  } catch (error) {
+    if (!(error instanceof PackedExecutables)) throw error;
+    candidates = error.paths;
+  }
+  let refusal: InputError | undefined;
+  for (const exe of candidates) {
+    try {
+      return await unpackAndOpen({ ...request, exe }, made, onProgress);
+    } catch (error) {
+      if (!isAboutExecutable(error)) throw error;
+      refusal ??= error;
+    }
+  }
+  // Native stacks make do without one.
+  try {
+    return openInput(request);
+  } catch (error) {
+    throw isAboutExecutable(error) ? (refusal ?? error) : error;
   }
 }
 

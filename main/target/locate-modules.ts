@@ -1,4 +1,5 @@
 // Finds the files of a dump's modules on this machine, and proves that they are the ones that ran.
+import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { baseName } from '../../shared/format.ts';
 import type { OpenRequest } from '../../shared/ingest.ts';
@@ -20,6 +21,8 @@ const LIBRARY_FOLDERS = ['/lib', '/usr/lib'].flatMap((lib) => [
   `${lib}/aarch64-linux-gnu`,
 ]);
 
+const PACKED_EXTENSIONS = ['zst', 'gz', 'xz', 'lz4'];
+
 export interface MissingModule {
   record: ModuleRecord;
   /** A file of the right name that is another build. */
@@ -27,6 +30,16 @@ export interface MissingModule {
 }
 
 class OtherBuildError extends InputError {}
+
+/** Ends the opening of a dump that has `canUnpack`, so that these files can be tried as its `exe`. */
+export class PackedExecutables extends Error {
+  readonly paths: string[];
+
+  constructor(paths: string[]) {
+    super('The executable has to be unpacked first.');
+    this.paths = paths;
+  }
+}
 
 /** Reads what the dump holds of a module: dumpers keep its first page. Null if that is not enough. */
 export function fromDumpedElf<T>(dumped: Memory, start: number, read: (elf: Elf) => T): T | null {
@@ -115,7 +128,7 @@ function searchedFolders({ file, exe, debugDirs = [] }: OpenRequest): string[] {
   return [...new Set([...debugDirs, dirname(file), ...(exe ? [dirname(exe)] : [])])];
 }
 
-/** `thorough` also tries every file in the searched folders, in case the module was renamed. */
+/** `thorough` also tries every file in the searched folders, in case the module was renamed, and looks for a compressed executable. */
 export function locateModule(
   record: ModuleRecord,
   request: OpenRequest,
@@ -139,6 +152,12 @@ export function locateModule(
   for (const path of thorough && record.buildId ? searchedFolders(request).flatMap(filesIn) : []) {
     const module = attempt(path, false);
     if (module) return module;
+  }
+  if (thorough && record.isExecutable && request.canUnpack) {
+    const packed = [...new Set(namedPlaces(record, request))]
+      .flatMap((path) => PACKED_EXTENSIONS.map((extension) => `${path}.${extension}`))
+      .filter((path) => existsSync(path));
+    if (packed.length > 0) throw new PackedExecutables(packed);
   }
   return { record, otherBuild };
 }

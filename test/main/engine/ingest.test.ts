@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { gzipSync, zstdCompressSync } from 'node:zlib';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { ingest } from '../../../main/engine/ingest.ts';
 import { STAGES } from '../../../shared/ingest.ts';
 import { ghcFixture } from '../../fixtures/ghc.ts';
+import { nativeFixture } from '../../fixtures/native.ts';
 import { analysed } from './traces.ts';
 
 let folder;
@@ -60,6 +62,37 @@ test('a stored analysis does not excuse a wrong executable', async () => {
 test('a renamed executable beside the core is found by its build ID', async () => {
   fs.renameSync(path.join(folder, 'app'), path.join(folder, 'server.bin'));
   expect(await sessions()).toBe(2000);
+});
+
+test('a compressed executable beside the core is found, past one that is damaged', async () => {
+  const exe = path.join(folder, 'app');
+  fs.writeFileSync(`${exe}.zst`, zstdCompressSync(fs.readFileSync(exe)).subarray(0, 1000));
+  fs.writeFileSync(`${exe}.gz`, gzipSync(fs.readFileSync(exe), { level: 1 }));
+  fs.rmSync(exe);
+  const trace = await analysed({ file });
+  expect(trace.findTypes('Session')[0].count).toBe(2000);
+  expect(trace.modules()[0].file).toBe(`${exe}.gz`);
+  // This opens the dump again.
+  expect(trace.own.contents()).not.toBeNull();
+});
+
+test('a compressed executable of another build is named as that', async () => {
+  fs.rmSync(path.join(folder, 'app'));
+  fs.copyFileSync(
+    path.join(import.meta.dirname, '../../fixtures/native/eh.zst'),
+    path.join(folder, 'app.zst'),
+  );
+  await expect(run()).rejects.toThrow('app.zst is not the executable that was dumped');
+});
+
+test.each([
+  ['eh', 'found'],
+  ['fp', 'missing'],
+])('a native core opens beside a compressed %s, and its executable is %s', async (build, status) => {
+  const { exe, ...request } = nativeFixture('eh-fault').request;
+  fs.rmSync(exe);
+  fs.copyFileSync(path.join(import.meta.dirname, `../../fixtures/native/${build}.zst`), `${exe}.zst`);
+  expect((await analysed(request)).modules().find(({ name }) => name === 'eh')).toMatchObject({ status });
 });
 
 test('a damaged analysis is redone', async () => {
