@@ -162,10 +162,15 @@ function openAlone(request: OpenRequest, canUnpack = false): OpenInput {
       remembered: (name, create) =>
         request.lite ? create() : remembered(libraryPath(key, `${name}-${ANALYSIS_VERSION}.json`), create),
     });
+    // The analysis records its request, which stops working once that file is unpacked in place.
+    const packedExe = exe?.compression ? exe.path : null;
     return {
       request,
       key,
-      tracePath: libraryPath(key, `${hashOf(ANALYSIS_VERSION, TABLES, snapshot.dependencies)}.sqlite`),
+      tracePath: libraryPath(
+        key,
+        `${hashOf(ANALYSIS_VERSION, TABLES, snapshot.dependencies, packedExe)}.sqlite`,
+      ),
       format: format.id,
       snapshot,
       fingerprint: () =>

@@ -74,6 +74,9 @@ test('a compressed executable beside the core is found, past one that is damaged
   expect(trace.modules()[0].file).toBe(`${exe}.gz`);
   // This opens the dump again.
   expect(trace.own.contents()).not.toBeNull();
+  fs.rmSync(`${exe}.gz`);
+  fs.copyFileSync(ghcFixture('faults/growth-before').request.exe, exe);
+  expect((await analysed({ file })).own.contents()).not.toBeNull();
 });
 
 test('a compressed executable of another build is named as that', async () => {
