@@ -7,13 +7,16 @@ export interface ShownSource {
   note?: string;
 }
 
+export const ownLocation = ({ location, sites }: HeapSummary): SourceLocation | null =>
+  location ?? sites.at(0)?.location ?? null;
+
 /** The place that a link named, or the selection's own source, or else that of the nearest step on its path from a root. */
 export function sourceOf(
   summary: HeapSummary,
   path: PathStep[],
   linked?: SourceLocation | null,
 ): ShownSource {
-  const own = summary.location ?? summary.sites.at(0)?.location;
+  const own = ownLocation(summary);
   if (own) return { location: linked ?? own };
   const holder = path.findLast(({ location }) => location !== null);
   const isHolders = linked?.file === holder?.location?.file && linked?.line === holder?.location?.line;

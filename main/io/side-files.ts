@@ -1,10 +1,14 @@
 // Files that an input leads to, which may be missing or unreadable.
 import { type Dirent, readdirSync } from 'node:fs';
+import { posix } from 'node:path';
 import { unlessDamaged } from '../../shared/problems.ts';
 import { BufferSource } from './byte-sources.ts';
 import { asUtf8, markedEncoding } from './encoding.ts';
 import { InputFile } from './input-file.ts';
 import { linesOf } from './lines.ts';
+
+/** Resolving against the root keeps `..` inside whichever folder the result is joined to, and `//host` off the network. */
+export const rooted = (untrusted: string): string => posix.resolve('/', untrusted.replace(/[\\\0]/g, '_'));
 
 /** The first result that is not null. A candidate that cannot be read is passed over. */
 export function firstUsable<T>(paths: Iterable<string>, use: (path: string) => T | null): T | null {

@@ -3,6 +3,7 @@ import { crc32 } from 'node:zlib';
 import type { Database } from 'better-sqlite3';
 import type { SourceLocation } from '../../shared/source.ts';
 import { Interner } from '../models/interning.ts';
+import { jsonBatches } from './json-batches.ts';
 import { type Rows, TABLES } from './schema.ts';
 import type { FieldType } from './tables/fields.ts';
 
@@ -32,19 +33,13 @@ export function writeRows<Table extends keyof Rows>(
     location && Number.isSafeInteger(location.line)
       ? firstLocation + locations.intern(JSON.stringify(location), () => location)
       : null;
-  for (let end = 0; end < rows.length;) {
-    const start = end;
-    let text = '';
-    while (end < rows.length && text.length < BATCH_CHARACTERS) {
-      const row = rows[end++] as Record<string, unknown>;
-      const values = fields.map(([field, type]) =>
-        type === 'location' ? numberOf(row[field] as SourceLocation | null) : row[field],
-      );
-      text += `${text ? ',' : '['}${JSON.stringify(values)}`;
-    }
-    const data = Buffer.from(`${text}]`);
-    insert.run(table, firstRow + start, end - start, crc32(data), data);
-  }
+  const valuesOf = (row: object): unknown[] =>
+    fields.map(([field, type]) => {
+      const value = (row as Record<string, unknown>)[field];
+      return type === 'location' ? numberOf(value as SourceLocation | null) : value;
+    });
+  for (const { first, length, data } of jsonBatches(rows, BATCH_CHARACTERS, valuesOf))
+    insert.run(table, firstRow + first, length, crc32(data), data);
   writeRows(database, 'locations', locations.values);
 }
 

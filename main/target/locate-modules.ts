@@ -6,7 +6,7 @@ import type { OpenRequest } from '../../shared/ingest.ts';
 import { InputError, unlessDamaged } from '../../shared/problems.ts';
 import { Elf, ELF_HEADER_BYTES, ET_CORE, PF_X, PT_DYNAMIC } from '../debuginfo/elf.ts';
 import { type ByteSource, InputFile, readRange } from '../io/input-file.ts';
-import { entriesOf } from '../io/side-files.ts';
+import { entriesOf, rooted } from '../io/side-files.ts';
 import type { Memory } from './memory.ts';
 import { Module, type ModuleRecord } from './module.ts';
 
@@ -108,8 +108,7 @@ function filesIn(folder: string): string[] {
 }
 
 function* namedPlaces({ path, buildId }: ModuleRecord, request: OpenRequest): Generator<string> {
-  // Resolving against the root keeps `..` inside the sysroot, and `//host` off the network.
-  const recorded = posix.resolve('/', path.replaceAll('\\', '_'));
+  const recorded = rooted(path);
   const places = [
     recorded,
     ...(buildId ? LIBRARY_FOLDERS : []).map((lib) => posix.join(lib, baseName(recorded))),

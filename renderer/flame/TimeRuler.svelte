@@ -14,7 +14,7 @@
 
 <div aria-hidden="true" bind:clientWidth={width}>
   {#each multiplesIn(range, step) as time, index (index)}
-    <span style:translate="{Math.round(xOf({ ...range, width }, time))}px">
+    <span class="tick" style:translate="{Math.round(xOf({ ...range, width }, time))}px">
       {formatTime(time, step, range.end)}
     </span>
   {/each}
@@ -27,14 +27,5 @@
     height: 17px;
     margin: 0 14px;
     contain: strict;
-  }
-  span {
-    position: absolute;
-    padding-inline-start: 4px;
-    border-left: 1px solid var(--line);
-    color: var(--muted);
-    font-size: 11px;
-    font-variant-numeric: tabular-nums;
-    white-space: nowrap;
   }
 </style>

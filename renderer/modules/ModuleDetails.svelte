@@ -1,10 +1,10 @@
 <script lang="ts">
   import type { LoadedModule } from '../../shared/contract.ts';
+  import { contentsText, STATUS_TEXTS } from '../../shared/modules.ts';
   import Heading from '../inspector/Heading.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Notice from '../ui/Notice.svelte';
   import Section from '../ui/Section.svelte';
-  import { contentsText, STATUS_TEXTS } from './module-text.ts';
 
   interface Props {
     module: LoadedModule;

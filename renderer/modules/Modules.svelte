@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { LoadedModule } from '../../shared/contract.ts';
+  import { contentsText, STATUS_TEXTS } from '../../shared/modules.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import Table from '../table/Table.svelte';
   import NativeWarnings from '../trace/NativeWarnings.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import SearchBox from '../ui/SearchBox.svelte';
-  import { contentsText, STATUS_TEXTS } from './module-text.ts';
 
   const trace = getTrace();
   const { navigation, commands } = trace;

@@ -4,6 +4,7 @@
   import type { Trace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
+  import { optionAfter } from '../ui/arrow-keys.ts';
   import { keysOf } from '../ui/keys.ts';
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';
@@ -52,9 +53,8 @@
   }
 
   function press(event: KeyboardEvent): void {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const count = found.value?.length || 1;
-    if (step) current = (current + step + count) % count;
+    const next = optionAfter(event, current, found.value?.length ?? 0);
+    if (next !== null) current = next;
     else if (event.key === 'Enter') entered = true;
     else if (event.key === 'Escape') void focusView();
     else return;
@@ -78,7 +78,7 @@
     bind:focused
     onkeydown={press}
   />
-  <kbd class="muted">{keysOf('search')}</kbd>
+  <kbd>{keysOf('search')}</kbd>
   {#if open}
     <div
       {id}
@@ -99,7 +99,7 @@
               aria-selected={index === current}
               onclick={() => choose(hit)}
             >
-              <span class="muted kind">{KINDS[hit.what]}</span>
+              <span class="kind">{KINDS[hit.what]}</span>
               <Name of={hit} />
               <Place of={{ location: hit.location }} />
               <span class="muted push">{hit.detail}</span>
@@ -133,7 +133,6 @@
     position: absolute;
     top: 5px;
     right: 10px;
-    font: inherit;
     pointer-events: none;
   }
   .popup {
@@ -141,12 +140,5 @@
     right: 0;
     z-index: 6;
     width: min(600px, 80vw);
-  }
-  .kind {
-    flex: 0 0 56px;
-    font-size: 12px;
-  }
-  [aria-selected='true'] {
-    background: var(--accent-wash);
   }
 </style>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { ACTION_IDS, type ActionId, ACTIONS } from '../../shared/actions.ts';
   import { baseName } from '../../shared/format.ts';
+  import { optionAfter } from '../ui/arrow-keys.ts';
   import { keysOf } from '../ui/keys.ts';
   import type { Desktop } from './desktop.svelte.ts';
 
@@ -37,9 +38,9 @@
   $effect(() => document.getElementById(`${id}-${current}`)?.scrollIntoView({ block: 'nearest' }));
 
   function press(event: KeyboardEvent): void {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const next = optionAfter(event, current, found.length);
     const entry = found.at(current);
-    if (step) current = (current + step + found.length) % (found.length || 1);
+    if (next !== null) current = next;
     else if (event.key === 'Enter' && entry) onchoose(entry.run);
     else return;
     event.preventDefault();
@@ -68,7 +69,7 @@
         aria-selected={index === current}
         onclick={() => onchoose(run)}
       >
-        <span class="muted group">{group}</span>
+        <span class="kind">{group}</span>
         {title}
         <kbd class="push clip">{note}</kbd>
       </button>
@@ -91,14 +92,6 @@
     overflow-y: auto;
   }
   .item {
-    height: 28px;
     border-radius: 6px;
-  }
-  .group {
-    flex: 0 0 46px;
-    font-size: 12px;
-  }
-  [aria-selected='true'] {
-    background: var(--accent-wash);
   }
 </style>

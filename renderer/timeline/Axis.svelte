@@ -40,7 +40,9 @@
     onkeydown={(event) => pressKey(event, viewport, navigation) && event.preventDefault()}
   >
     {#each ticks as time, index (index)}
-      <span style:translate="{Math.round(xOf(view, time))}px">{formatTime(time, step, view.end)}</span>
+      <span class="tick" style:translate="{Math.round(xOf(view, time))}px">
+        {formatTime(time, step, view.end)}
+      </span>
     {/each}
     {#if viewport.isZoomed}
       <div
@@ -79,16 +81,9 @@
     height: 100%;
     cursor: grab;
   }
-  span {
-    position: absolute;
+  .tick {
     top: 5px;
     bottom: 0;
-    padding-inline-start: 4px;
-    border-left: 1px solid var(--line);
-    color: var(--muted);
-    font-size: 11px;
-    font-variant-numeric: tabular-nums;
-    white-space: nowrap;
   }
   .place {
     position: absolute;

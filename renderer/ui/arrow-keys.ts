@@ -9,3 +9,9 @@ export function chooseWithArrows(event: KeyboardEvent & { currentTarget: HTMLEle
   next?.focus();
   next?.click();
 }
+
+/** Where Up or Down leads in a list of options, going round at its ends. Null for any other key. */
+export function optionAfter({ key }: KeyboardEvent, current: number, count: number): number | null {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+  return step ? (current + step + count) % (count || 1) : null;
+}

@@ -83,13 +83,13 @@ function exportFile(file: string, options: Options): Promise<void> {
       table: sql === undefined ? undefined : { sql },
     };
     const progress = new ProgressLine();
+    let preview: SharePreview | null;
     try {
-      exportTrace(trace.own, order, resolve(output), (now) => progress.show(now));
+      preview = exportTrace(trace.own, order, resolve(output), (now) => progress.show(now));
     } finally {
       progress.clear();
     }
     const bytes = statSync(output).size;
-    const preview = format === 'stillframe' ? trace.sharePreview(order) : null;
     await printAnswer(file, trace, options, () => ({
       json: () => ({
         file: resolve(output),

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { LoadedModule } from '../../../shared/contract.ts';
+import { contentsOf, STATUS_TEXTS } from '../../../shared/modules.ts';
 import { ALL, parseLimit } from '../options.ts';
 import { omittedLine } from '../print/cells.ts';
 import { type Column, table } from '../print/table.ts';
@@ -8,23 +9,11 @@ import { answerWith } from '../trace-command.ts';
 
 const BUILD_ID_DIGITS = 12;
 
-const STATUS_TEXTS: Record<LoadedModule['status'], string> = {
-  found: 'found',
-  'in-dump': 'in the dump',
-  missing: 'not found',
-  'other-build': 'another build',
-};
-
-function holdings({ symbols, lines, unwindTables }: LoadedModule): string {
-  const names = { full: ['symbols'], exported: ['exported symbols'], none: [] }[symbols];
-  return [...names, ...(lines ? ['lines'] : []), ...unwindTables].join(', ');
-}
-
 const COLUMNS: Column<LoadedModule>[] = [
   { title: 'Module', cell: ({ name }) => [name] },
   { title: 'Address', cell: ({ start }) => [dim(start)] },
   { title: 'Build ID', cell: ({ buildId }) => [dim(buildId?.slice(0, BUILD_ID_DIGITS) ?? '')] },
-  { title: 'Has', cell: (module) => [holdings(module)] },
+  { title: 'Has', cell: (module) => [contentsOf(module, module.unwindTables)] },
   {
     title: 'File',
     cell: ({ file, status }) => [file ?? (status === 'in-dump' ? dim : yellow)(STATUS_TEXTS[status])],

@@ -4,6 +4,7 @@ import { type FileHandle, mkdir, open, readlink } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { isElf } from '../../debuginfo/elf.ts';
+import { rooted } from '../../io/side-files.ts';
 import type { LiveProcess, MappedFile } from './live-process.ts';
 
 const { O_RDONLY, O_NONBLOCK, O_NOFOLLOW } = constants;
@@ -85,7 +86,7 @@ export async function copyProgramFiles(
 ): Promise<void> {
   const taken = new Set<string>();
   for (const { path, handle } of files) {
-    const recorded = join(folder, pathUnderRoot(path));
+    const recorded = join(folder, rooted(path));
     // A library that was replaced and loaded again has two builds at one path.
     const copy = taken.has(recorded) ? join(folder, posix.basename(recorded)) : recorded;
     if (taken.has(copy)) continue;
@@ -94,8 +95,4 @@ export async function copyProgramFiles(
     const reader = handle.createReadStream({ start: 0 });
     await pipeline(reader, createWriteStream(copy, { flags: 'wx', mode: 0o600 }), { signal });
   }
-}
-
-function pathUnderRoot(path: string): string {
-  return posix.resolve('/', path.replaceAll('\\', '_'));
 }

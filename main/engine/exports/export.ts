@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import type { SharePreview } from '../../../shared/contract.ts';
 import type { ExportFormat, ExportOrder } from '../../../shared/export.ts';
 import type { ReportProgress } from '../../../shared/ingest.ts';
 import { InputError } from '../../../shared/problems.ts';
@@ -28,19 +29,20 @@ function isSameFile(...paths: string[]): boolean {
   return one !== undefined && one.dev === other?.dev && one.ino === other.ino;
 }
 
-/** Needs the stage `findings`. */
+/** Needs the stage `findings`. Gives what a `.stillframe` file holds, and null for the other formats. */
 export function exportTrace(
   own: OwnTrace,
   order: ExportOrder,
   output: string,
   onProgress: ReportProgress,
-): void {
+): SharePreview | null {
   if (isSameFile(own.queries.info().file, output))
     throw new InputError('the export would replace it. Choose another name.');
   const outgoing = new Outgoing(own, order);
   try {
     onProgress({ phase: 'Exporting', fraction: null });
     writeAtomically(output, (path) => WRITERS[order.format]({ outgoing, order, path, onProgress }));
+    return order.format === 'stillframe' ? outgoing.preview() : null;
   } finally {
     outgoing.close();
   }

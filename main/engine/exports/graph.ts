@@ -1,5 +1,5 @@
 // The flame graph that an export holds.
-import type { FlameBox, TraceQueries, TreeRef, WeightUnit } from '../../../shared/contract.ts';
+import type { FlameBox, FlameSlice, TraceQueries, TreeRef, WeightUnit } from '../../../shared/contract.ts';
 import { unpackBoxes } from '../../../shared/flame-slice.ts';
 import { InputError } from '../../../shared/problems.ts';
 import { mainProfile } from '../../../shared/profiles.ts';
@@ -40,9 +40,18 @@ export function headingOf(queries: TraceQueries, tree: TreeRef): Omit<Graph, 'bo
   return { title: name, unit };
 }
 
+/** From the root, and from edge to edge. */
+export function wholeSlice(
+  queries: TraceQueries,
+  tree: TreeRef,
+  minShare: number,
+  lastRow: number,
+): FlameSlice {
+  return queries.flameSlice({ tree, focus: 0, from: 0, to: 1, minShare, firstRow: 0, lastRow });
+}
+
 export function graphOf(queries: TraceQueries, tree: TreeRef, minShare = 0, lastRow = Infinity): Graph {
-  const slice = queries.flameSlice({ tree, focus: 0, from: 0, to: 1, minShare, firstRow: 0, lastRow });
-  return { ...headingOf(queries, tree), boxes: unpackBoxes(slice) };
+  return { ...headingOf(queries, tree), boxes: unpackBoxes(wholeSlice(queries, tree, minShare, lastRow)) };
 }
 
 /** Each box with weight of its own, as the boxes from below the root down to it. The root stands alone. */

@@ -8,7 +8,8 @@ import { markKeys, noteKey } from '../../../shared/note-marks.ts';
 import { type Illustration, type Report, REPORT_DATA_ID, type ReportGraph } from '../../../shared/report.ts';
 import { excerptOf, type SourceLocation } from '../../../shared/source.ts';
 import type { Outgoing } from '../sharing/outgoing.ts';
-import { chosenTree, headingOf, treesOf } from './graph.ts';
+import { exampleOf } from './example.ts';
+import { chosenTree, headingOf, treesOf, wholeSlice } from './graph.ts';
 import type { ExportJob } from './job.ts';
 import { markupText } from './markup.ts';
 import { writeText } from './text-file.ts';
@@ -24,8 +25,7 @@ function illustration(
   subject: Subject | null,
   location: SourceLocation | null,
 ): Illustration {
-  const isOnHeap = subject && subject.kind !== 'frame' && subject.kind !== 'thread';
-  const object = isOnHeap ? queries.describe(subject).example : null;
+  const object = exampleOf(queries, subject);
   return {
     path: object === null ? [] : queries.path({ object, fold: true }),
     excerpt: location && excerptOf(location, queries.source(location)),
@@ -33,15 +33,7 @@ function illustration(
 }
 
 function reportGraph(queries: TraceQueries, tree: TreeRef, noteKeys: Set<string | null>): ReportGraph {
-  const slice = queries.flameSlice({
-    tree,
-    focus: 0,
-    from: 0,
-    to: 1,
-    minShare: MIN_SHARE,
-    firstRow: 0,
-    lastRow: MAX_ROWS,
-  });
+  const slice = wholeSlice(queries, tree, MIN_SHARE, MAX_ROWS);
   const noted = unpackBoxes(slice).filter((box) => markKeys(box).some((key) => noteKeys.has(key)));
   return {
     ...headingOf(queries, tree),

@@ -14,13 +14,13 @@ import { CARRIED_RULES, MODEL_TABLES } from '../../store/portable/tables.ts';
 import { PortableWriter } from '../../store/portable/writer.ts';
 import type { Outgoing } from '../sharing/outgoing.ts';
 import { previewColumns } from '../sharing/previews.ts';
+import { exampleOf } from './example.ts';
 import type { ExportJob } from './job.ts';
 
 /** An object keeps its number in the receiver's analysis, where a group of them may not. */
 function carriedFindings(queries: TraceQueries): Finding[] {
   const byExample = <Fact extends Pick<Finding, 'subject'>>({ subject, ...fact }: Fact) => {
-    const isOnHeap = subject && subject.kind !== 'frame' && subject.kind !== 'thread';
-    const object = isOnHeap ? queries.describe(subject).example : null;
+    const object = exampleOf(queries, subject);
     return { ...fact, subject: object === null ? null : ({ kind: 'object', object } as const) };
   };
   return queries

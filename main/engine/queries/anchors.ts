@@ -3,6 +3,7 @@ import type {
   AnchorQueries,
   Grouping,
   HeapSubject,
+  PathStep,
   Placement,
   Subject,
   TraceQueries,
@@ -11,11 +12,11 @@ import type { Stage } from '../../../shared/ingest.ts';
 import { remembering } from '../../../shared/lazy.ts';
 import { named } from '../../../shared/names.ts';
 import { type Anchor, type AnchorKind, WHOLE_TRACE } from '../../../shared/notes.ts';
-import { sourceOf } from '../../../shared/shown-source.ts';
+import { ownLocation, sourceOf } from '../../../shared/shown-source.ts';
 import { lineOf, type SourceLocation, sourceKey } from '../../../shared/source.ts';
 import { threadName } from '../../../shared/threads.ts';
-import { ROOT } from '../../models/heap.ts';
 import type { FrameRecord, ThreadRecord } from '../../models/stacks.ts';
+import { endsIn } from '../source/paths.ts';
 import type { TraceData } from '../trace-data.ts';
 import { idOf } from './objects.ts';
 import type { Selections } from './selection.ts';
@@ -135,16 +136,16 @@ export function anchorQueries(data: TraceData, selections: Selections, lookups: 
     void stageCount;
     return new Map(data.file.rows('locations').map((location) => [sourceKey(location), location]));
   });
-  const filesEndingIn = (end: string): SourceLocation[] =>
-    [...sourceFiles(data.file.stages().length).values()].filter(({ file }) =>
-      `/${file.replaceAll('\\', '/')}`.endsWith(`/${end.replaceAll('\\', '/').replace(/^\//, '')}`),
-    );
+  const filesEndingIn = (end: string, stageCount: number): SourceLocation[] =>
+    [...sourceFiles(stageCount).values()].filter(({ file }) => endsIn(file, end));
 
   /** A note from someone else must not lead to a file of its own choosing, so the trace has to name it. */
   function ownLine(location: SourceLocation, stageCount: number): SourceLocation | null {
     if (sourceFiles(stageCount).has(sourceKey(location))) return location;
     // A shared trace spells a home folder as `~`.
-    const [own] = location.file.includes('~') ? filesEndingIn(location.file.replace(/^.*?~/, '')) : [];
+    const [own] = location.file.includes('~')
+      ? filesEndingIn(location.file.replace(/^.*?~/, ''), stageCount)
+      : [];
     return own ? { ...location, file: own.file, module: own.module, unit: own.unit } : null;
   }
 
@@ -158,19 +159,15 @@ export function anchorQueries(data: TraceData, selections: Selections, lookups: 
     return frame === null ? null : { kind: 'frame', frame };
   }
 
-  function locationOf(subject: Subject): SourceLocation | null {
+  function locationOf(subject: Subject, stages: Stage[]): SourceLocation | null {
     if (subject.kind === 'thread')
       return placeOf(data, data.rows('threads')[subject.thread].stack)?.location ?? null;
     if (subject.kind === 'frame') return data.rows('frames')[subject.frame].location;
     const summary = lookups.describe(subject);
-    const hasPath = summary.example !== null && data.file.stages().includes('paths');
-    const own = sourceOf(summary, []).location;
-    return (
-      own ??
-      (hasPath
-        ? sourceOf(summary, lookups.path({ object: summary.example ?? ROOT, fold: true })).location
-        : null)
-    );
+    const { example: object } = summary;
+    const path = (): PathStep[] =>
+      object !== null && stages.includes('paths') ? lookups.path({ object, fold: true }) : [];
+    return ownLocation(summary) ?? sourceOf(summary, path()).location;
   }
 
   const placement = remembering(
@@ -185,7 +182,7 @@ export function anchorQueries(data: TraceData, selections: Selections, lookups: 
       }
       const subject = subjectOf(anchor);
       const frame = subject?.kind === 'frame' ? named(data.rows('frames')[subject.frame]) : undefined;
-      return { subject, location: subject && locationOf(subject), frame, isGone: !subject };
+      return { subject, location: subject && locationOf(subject, stages), frame, isGone: !subject };
     },
   );
 
@@ -203,6 +200,7 @@ export function anchorQueries(data: TraceData, selections: Selections, lookups: 
       const stages = data.file.stages();
       return anchors.map((anchor) => placement({ anchor, stages }));
     },
-    findLines: ({ file, line }) => filesEndingIn(file).map((location) => lineOf(location, line)),
+    findLines: ({ file, line }) =>
+      filesEndingIn(file, data.file.stages().length).map((location) => lineOf(location, line)),
   };
 }

@@ -3,6 +3,7 @@ import { formatBytes, formatLocation, plural } from '../../../shared/format.ts';
 import { matcher, named, plainName } from '../../../shared/names.ts';
 import { threadName } from '../../../shared/threads.ts';
 import { GROUPINGS } from '../../analysis/census.ts';
+import { endsIn } from '../source/paths.ts';
 import type { TraceData } from '../trace-data.ts';
 import { censusQueries } from './census.ts';
 import { placeKey } from './common.ts';
@@ -22,14 +23,12 @@ interface Ranked {
   rank: number;
 }
 
-/** Spans that cover the line, the narrowest first. */
+/** Spans that cover the line, the narrowest first. `file` is in lower case. */
 function fitsLine(file: string, line: number): Fit {
-  const slashed = (path: string): string =>
-    `/${path.toLowerCase().replaceAll('\\', '/')}`.replaceAll('/./', '/');
   return ({ location }) => {
     if (!location || line < location.line || line > location.endLine) return null;
-    const [recorded, wanted] = [slashed(location.file), slashed(file)];
-    return recorded.endsWith(wanted) || wanted.endsWith(recorded) ? location.endLine - location.line : null;
+    const recorded = location.file.toLowerCase();
+    return endsIn(recorded, file) || endsIn(file, recorded) ? location.endLine - location.line : null;
   };
 }
 

@@ -13,6 +13,12 @@ export function commonSuffix(left: string[], right: string[]): number {
   return count;
 }
 
+/** Whether `path` ends with all the segments of `end`, which has one at least. */
+export function endsIn(path: string, end: string): boolean {
+  const wanted = segmentsOf(end);
+  return wanted.length > 0 && commonSuffix(wanted, segmentsOf(path)) === wanted.length;
+}
+
 /** What follows `prefix` in `path`, or null if it does not start with those whole segments. */
 export function withoutPrefix(path: string, prefix: string): string | null {
   const tidy = (text: string): string => text.replaceAll('\\', '/').replace(/^\.(\/|$)/, '');

@@ -2,6 +2,7 @@ import { crc32, zstdCompressSync } from 'node:zlib';
 import Sqlite, { type Database, type Statement } from 'better-sqlite3';
 import type { Column } from '../../models/columns.ts';
 import { CHUNK_LENGTH, encodeChunk } from '../chunks.ts';
+import { jsonBatches } from '../json-batches.ts';
 import type { PortableColumnName } from './columns.ts';
 import { APPLICATION_ID, FORMAT_VERSION, SCHEMA } from './layout.ts';
 import { type PortableRows, rowSchemas } from './tables.ts';
@@ -23,13 +24,9 @@ export class PortableWriter {
   /** Fields that the format does not list are left out. */
   table<Name extends keyof PortableRows>(name: Name, rows: PortableRows[Name][]): void {
     const schema = rowSchemas()[name];
-    let [number, text] = [0, ''];
-    rows.forEach((row, index) => {
-      text += `${text ? ',' : '['}${JSON.stringify(schema.parse(row))}`;
-      if (text.length < PART_CHARACTERS && index < rows.length - 1) return;
-      this.part(name, number++, 'json', Buffer.from(`${text}]`));
-      text = '';
-    });
+    let number = 0;
+    for (const { data } of jsonBatches(rows, PART_CHARACTERS, (row) => schema.parse(row)))
+      this.part(name, number++, 'json', data);
   }
 
   /** There must be one piece at least, and all but the last must be whole chunks. */
