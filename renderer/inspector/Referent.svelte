@@ -10,6 +10,10 @@
   }
   const { of }: Props = $props();
   const { object, preview, weak } = $derived(of);
+  /** A constructor's preview starts with the name that is already there. */
+  const value = $derived(
+    object && `${preview} `.startsWith(`${object.name} `) ? preview?.slice(object.name.length + 1) : preview,
+  );
   const trace = getTrace();
 </script>
 
@@ -24,7 +28,7 @@
   </button>
 {/if}
 {#if weak}<Weak />{/if}
-{#if preview !== null && preview !== object?.name}<code class="clip" title={preview}>{preview}</code>{/if}
+{#if value}<code class="clip" title={preview}>{value}</code>{/if}
 
 <style>
   button {

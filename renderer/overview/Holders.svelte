@@ -45,7 +45,7 @@
         <Sentence part={holder.total} whole={trace.heapBytes} format={formatBytes}>
           {@render link(holder)} holds <strong>{formatShare(holder.total, trace.heapBytes)}</strong> of the
           heap{#if last !== holder}.
-            {formatShare(last.total, holder.total)} of that is in {@render link(last)}{/if}<BuiltAt
+            {@render link(last)} takes {formatShare(last.total, holder.total)} of that{/if}<BuiltAt
             of={last}
           />.
           {#if way.length > 1}

@@ -126,9 +126,6 @@
     padding-inline-end: 58px;
     text-overflow: ellipsis;
   }
-  input::placeholder {
-    color: var(--muted);
-  }
   kbd {
     position: absolute;
     top: 5px;

@@ -78,7 +78,10 @@
     background: var(--chrome);
   }
   [role='tablist'] {
-    display: flex;
+    /* Long names give way before short ones do. */
+    display: grid;
+    grid-auto-columns: minmax(64px, max-content);
+    grid-auto-flow: column;
     gap: 4px;
     min-width: 0;
   }
@@ -86,7 +89,7 @@
     display: flex;
     align-items: center;
     gap: 6px;
-    min-width: 64px;
+    min-width: 0;
     max-width: 240px;
     height: 30px;
     padding: 0 4px 0 12px;

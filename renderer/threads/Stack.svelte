@@ -40,12 +40,12 @@
   chain="Stack"
   {rows}
   columns={[
-    { title: `${threadName(thread)}, innermost first`, width: 'minmax(120px, 2.6fr)', cell: name },
+    { title: `${threadName(thread)}, innermost first`, width: 'minmax(120px, 3.1fr)', cell: name },
     { title: 'Source', width: WIDTHS.place, cell: place },
-    { title: 'Module', width: 'minmax(70px, 1.7fr)', cell: module },
+    { title: 'Module', width: 'minmax(70px, 1.5fr)', cell: module },
     {
-      title: thread.kind === 'native' ? 'Found' : 'Kind, or how found',
-      width: 'minmax(70px, 1.7fr)',
+      title: thread.kind === 'native' ? 'How found' : 'Kind, or how found',
+      width: 'minmax(70px, 1.8fr)',
       cell: how,
     },
   ]}

@@ -69,13 +69,16 @@
   </span>
   <Marks {threads} />
 {/snippet}
-{#snippet state({ threads: [first] }: ThreadGroup)}<span class="clip" title={first.state}>
+{#snippet state({ threads: [first] }: ThreadGroup)}<span
+    class="clip"
+    title="{first.stateText} ({first.state})"
+  >
     {first.stateText}
   </span>{/snippet}
 {#snippet where({ place }: ThreadGroup)}{#if place}<Name of={place} />{/if}{/snippet}
 {#snippet source({ place }: ThreadGroup)}{#if place}<Place of={place} />{/if}{/snippet}
 {#snippet depth({ threads: [first] }: ThreadGroup)}
-  {#if first.cutReason !== null}<span class="cut" title={first.cutReason}>cut</span>{/if}
+  {#if first.cutReason !== null}<span class="cut" title={first.cutReason}>cut at</span>{/if}
   {formatCount(first.depth)}
 {/snippet}
 
@@ -85,11 +88,11 @@
       label="Threads"
       {rows}
       columns={[
-        { title: 'Threads', width: 'minmax(130px, 2.6fr)', cell: members },
-        { title: 'State', width: 'minmax(80px, 1.6fr)', cell: state },
-        { title: 'In', width: 'minmax(70px, 1.4fr)', cell: where },
+        { title: 'Threads', width: 'minmax(130px, 2.4fr)', cell: members },
+        { title: 'State', width: 'minmax(80px, 1.9fr)', cell: state },
+        { title: 'In', width: 'minmax(70px, 1.3fr)', cell: where },
         { title: 'Source', width: WIDTHS.place, cell: source },
-        { title: 'Frames', width: WIDTHS.bytes, figures: true, cell: depth },
+        { title: 'Frames', width: WIDTHS.count, figures: true, cell: depth },
       ]}
       empty="No thread matches the filter."
       startAt={isStart}
@@ -103,7 +106,7 @@
 
 <style>
   .cut {
-    margin-inline-end: 6px;
+    margin-inline-end: 4px;
     color: var(--warning);
     font-weight: 600;
   }

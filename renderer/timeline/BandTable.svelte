@@ -69,7 +69,7 @@
     };
     return [
       { title: 'Band', width: WIDTHS.name, cell: name, sort: sorted('name') },
-      { title: 'Source', width: 'minmax(100px, 1.5fr)', cell: place },
+      { title: 'Source', width: 'minmax(100px, 2.2fr)', cell: place },
       { title: 'Peak', width: WIDTHS.share, figures: true, cell: peakShare, sort: sorted('peak') },
       {
         title: 'Growth',

@@ -31,19 +31,24 @@
   <button
     class="control"
     aria-label="Zoom in"
-    title="Zoom in (+)"
+    title="Zoom in (+, or Ctrl+wheel)"
     onclick={() => viewport.zoom(1 / ZOOM_STEP)}
   >
     <Plus size={13} />
   </button>
-  <button class="control" aria-label="Zoom out" title="Zoom out (−)" onclick={() => viewport.zoom(ZOOM_STEP)}>
+  <button
+    class="control"
+    aria-label="Zoom out"
+    title="Zoom out (−, or Ctrl+wheel)"
+    onclick={() => viewport.zoom(ZOOM_STEP)}
+  >
     <Minus size={13} />
   </button>
   <button class="control" disabled={!viewport.isZoomed} onclick={() => viewport.show(null)}>Whole run</button>
   {#if navigation.range}
     <button class="control" onclick={() => viewport.zoomToSelection()}>Zoom to selection</button>
   {:else}
-    <span class="muted clip">Drag to select, Ctrl+wheel to zoom</span>
+    <span class="muted clip">Drag to select</span>
   {/if}
   <span class="push"></span>
   {#if trace.mainWarnings.length > 0}

@@ -37,7 +37,7 @@ export function paintRules(
     context.globalAlpha = 0.2;
     context.fillRect(0, y, view.width, 1);
     context.fillStyle = surface.page;
-    context.globalAlpha = 0.8;
+    context.globalAlpha = 0.9;
     context.fillRect(0, y - 6, context.measureText(format(value)).width + 8, 13);
     context.fillStyle = surface.muted;
     context.globalAlpha = 1;

@@ -34,7 +34,4 @@
     min-width: 70px;
     text-overflow: ellipsis;
   }
-  input::placeholder {
-    color: var(--muted);
-  }
 </style>

@@ -33,7 +33,7 @@
         <FolderOpen size={15} /> Open a file…
       </button>
       <button class="control" onclick={() => commands.runAction('open-sample')}>Open the sample</button>
-      <span class="muted">or drop one here</span>
+      <span class="muted">or drop a file here</span>
       <button class="link push" title={keysOf('palette')} onclick={() => (desktop.dialog = 'palette')}>
         All commands
       </button>
@@ -107,7 +107,7 @@
     align-items: center;
     gap: 10px;
   }
-  .actions button {
+  .actions .control {
     height: 34px;
     padding-inline: 14px;
   }
