@@ -1,22 +1,16 @@
 // Every view and dialog, in a 1280×720 window on a dense screen.
 import { basename, join } from 'node:path';
-import type { ElectronApplication, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { violations } from './accessibility.ts';
-import { answerDialogs, launch, openFile, PROJECT, SAMPLE, showView } from './window.ts';
+import { app, page, useOneWindow } from './one-window.ts';
+import { answerDialogs, openFile, PROJECT, SAMPLE, showView } from './window.ts';
 
 const fixture = (path: string) => join(PROJECT, 'test', 'fixtures', path);
 
-let app: ElectronApplication;
-let page: Page;
-let errors: string[];
-
+useOneWindow(() => ['--force-device-scale-factor=2']);
 beforeAll(async () => {
-  ({ app, page, errors } = await launch({ args: ['--force-device-scale-factor=2'] }));
   await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(1280, 720));
 });
-afterEach(() => expect(errors.splice(0)).toEqual([]));
-afterAll(() => app.close());
 
 /** Toolbars that need more room than they have, and canvases with fewer pixels than the screen. */
 function misfits() {

@@ -1,15 +1,14 @@
 // Findings, waits, the object inspector, search and comparison.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ElectronApplication, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { ghcFixture } from '../fixtures/ghc.ts';
+import { app, page, useOneWindow } from './one-window.ts';
 import {
   answerDialogs,
   dropFile,
   inspector,
   inspectorTitle,
-  launch,
   markedSource,
   openFile,
   rowsOf,
@@ -19,15 +18,7 @@ import {
   showView,
 } from './window.ts';
 
-let app: ElectronApplication;
-let page: Page;
-let errors: string[];
-
-beforeAll(async () => {
-  ({ app, page, errors } = await launch());
-});
-afterEach(() => expect(errors.splice(0)).toEqual([]));
-afterAll(() => app.close());
+useOneWindow();
 
 const title = () => inspectorTitle(page);
 const button = (name: string | RegExp) => page.getByRole('button', { name });

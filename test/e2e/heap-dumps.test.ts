@@ -1,19 +1,13 @@
 // V8 snapshots and Java dumps in the window.
-import type { ElectronApplication, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { hprofFixture } from '../fixtures/hprof.ts';
 import { HprofWriter } from '../fixtures/hprof/writer.ts';
 import { scratch } from '../fixtures/unpacked.ts';
 import { v8Snapshots } from '../fixtures/v8.ts';
-import { answerDialogs, inspector, inspectorTitle, launch, openFile, rowsOf, showView } from './window.ts';
+import { app, page, useOneWindow } from './one-window.ts';
+import { answerDialogs, inspector, inspectorTitle, openFile, rowsOf, showView } from './window.ts';
 
-let app: ElectronApplication;
-let page: Page;
-let errors: string[];
-
-beforeAll(async () => void ({ app, page, errors } = await launch()));
-afterEach(() => expect(errors).toEqual([]));
-afterAll(() => app.close());
+useOneWindow();
 
 const button = (name: string) => page.getByRole('button', { name, exact: true });
 const choose = (name: string) => page.getByRole('radio', { name, exact: true }).click();

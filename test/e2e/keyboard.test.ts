@@ -1,29 +1,13 @@
 // Commands, copying and what is remembered.
 import { copyFileSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { ElectronApplication, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { nativeFixture } from '../fixtures/native.ts';
 import { scratchFolder } from '../main/cli/run.ts';
-import {
-  answerDialogs,
-  clickMenu,
-  inspector,
-  launch,
-  markedSource,
-  rowsOf,
-  selectedRowOf,
-} from './window.ts';
+import { app, page, restart, useOneWindow } from './one-window.ts';
+import { answerDialogs, clickMenu, inspector, markedSource, rowsOf, selectedRowOf } from './window.ts';
 
-let app: ElectronApplication;
-let page: Page;
-let errors: string[];
-
-beforeAll(async () => {
-  ({ app, page, errors } = await launch());
-});
-afterEach(() => expect(errors.splice(0)).toEqual([]));
-afterAll(() => app.close());
+useOneWindow();
 
 const clipboard = () => app.evaluate((electron) => electron.clipboard.readText());
 const focused = () => page.evaluate('document.activeElement.ariaLabel');
@@ -121,9 +105,8 @@ test('remembers the window, its panes and the settings, and clears the library',
   await page.getByRole('spinbutton', { name: 'Keep at most' }).fill('3');
   await page.getByRole('button', { name: 'Done' }).click();
   await page.waitForFunction(`JSON.stringify(localStorage).includes('[${width},')`);
-  await app.close();
+  await restart();
 
-  ({ app, page, errors } = await launch());
   expect(
     await app.evaluate(({ BrowserWindow, nativeTheme }) => [
       BrowserWindow.getAllWindows()[0].getSize(),

@@ -1,29 +1,12 @@
 // Crashes, native stacks and modules.
 import { copyFileSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { ElectronApplication, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { nativeFixture } from '../fixtures/native.ts';
-import {
-  answerDialogs,
-  inspector,
-  launch,
-  openFile,
-  PROJECT,
-  rowsOf,
-  selectedRowOf,
-  showView,
-} from './window.ts';
+import { app, page, useOneWindow } from './one-window.ts';
+import { answerDialogs, inspector, openFile, PROJECT, rowsOf, selectedRowOf, showView } from './window.ts';
 
-let app: ElectronApplication;
-let page: Page;
-let errors: string[];
-
-beforeAll(async () => {
-  ({ app, page, errors } = await launch());
-});
-afterEach(() => expect(errors.splice(0)).toEqual([]));
-afterAll(() => app.close());
+useOneWindow();
 
 test('shows a crash with its source, and gdb’s frames with how each was found', async () => {
   const { request, frames } = nativeFixture('eh-recursion');

@@ -1,20 +1,12 @@
 // Frames that are found without tables, and those that runtimes keep for themselves.
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { ElectronApplication, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { coreFixture, maze } from '../fixtures/unpacked.ts';
-import { inspector, launch, openFile, rowsOf, showView } from './window.ts';
+import { app, page, useOneWindow } from './one-window.ts';
+import { inspector, openFile, rowsOf, showView } from './window.ts';
 
-let app: ElectronApplication;
-let page: Page;
-let errors: string[];
-
-beforeAll(async () => {
-  ({ app, page, errors } = await launch());
-});
-afterEach(() => expect(errors.splice(0)).toEqual([]));
-afterAll(() => app.close());
+useOneWindow();
 
 async function showStack(file: string) {
   await openFile(app, file);

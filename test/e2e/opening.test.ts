@@ -3,15 +3,14 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { ElectronApplication, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { ghcFixture } from '../fixtures/ghc.ts';
+import { app, page, restart, useOneWindow } from './one-window.ts';
 import {
   answerDialogs,
   commandLine,
   dropFile,
   inspector,
-  launch,
   markedSource,
   rowsOf,
   SAMPLE,
@@ -21,10 +20,6 @@ import {
 const scratch = join(process.env.STILLFRAME_HOME!, 'files');
 const loneCore = join(scratch, 'lone', 'lone.core.zst');
 const sampleFolder = dirname(SAMPLE);
-
-let app: ElectronApplication;
-let page: Page;
-let errors: string[];
 
 function copy(from: string, to: string) {
   mkdirSync(dirname(to), { recursive: true });
@@ -42,12 +37,8 @@ async function selectLeak() {
 
 const tabs = () => page.getByRole('tab').allInnerTexts();
 
-beforeAll(async () => {
-  copy(SAMPLE, loneCore);
-  ({ app, page, errors } = await launch({ args: [loneCore] }));
-});
-afterEach(() => expect(errors.splice(0)).toEqual([]));
-afterAll(() => app.close());
+beforeAll(() => copy(SAMPLE, loneCore));
+useOneWindow(() => [loneCore]);
 
 test('offers to locate a missing executable, and refuses the wrong one', async () => {
   const alert = page.getByRole('alert');
@@ -117,8 +108,7 @@ test('a second start opens a tab in the first window', async () => {
 });
 
 test('remembers the traces that opened, with their executable and source', async () => {
-  await app.close();
-  ({ app, page, errors } = await launch());
+  await restart();
   const recents = page.getByRole('list', { name: 'Recent traces' }).getByRole('listitem');
   await expect
     .poll(() => recents.allInnerTexts())

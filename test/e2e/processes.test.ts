@@ -1,18 +1,10 @@
 // Cancel, and utility processes that stall or die.
-import type { ElectronApplication, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { ghcFixture } from '../fixtures/ghc.ts';
-import { inspector, launch, openFile, rowsOf, SAMPLE, showView, utilityProcesses } from './window.ts';
+import { app, page, useOneWindow } from './one-window.ts';
+import { inspector, openFile, rowsOf, SAMPLE, showView, utilityProcesses } from './window.ts';
 
-let app: ElectronApplication;
-let page: Page;
-let errors: string[];
-
-beforeAll(async () => {
-  ({ app, page, errors } = await launch());
-});
-afterEach(() => expect(errors.splice(0)).toEqual([]));
-afterAll(() => app.close());
+useOneWindow();
 
 /** Freezes the next ingest once it has stored a stage, so that the test never races it. */
 function freezeNextIngest() {

@@ -1,13 +1,13 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { samplesFrom, writeProfile } from '../fixtures/profiles.ts';
+import { app, page, useOneWindow } from './one-window.ts';
 import {
   answerDialogs,
   inspector,
   inspectorTitle,
-  launch,
   openFile,
   rowsOf,
   selectedRowOf,
@@ -16,8 +16,6 @@ import {
 
 const folder = mkdtempSync(join(tmpdir(), 'stillframe-profile-'));
 const MAIN_THREAD = ['main:2 parse:3 30', 'main:4 draw paint 50', 'main:2 parse:3 parse:5 20'];
-let window: Awaited<ReturnType<typeof launch>>;
-let page: typeof window.page;
 
 const cells = async (table: string) =>
   (await rowsOf(page, table).allInnerTexts()).map((text) =>
@@ -35,19 +33,14 @@ async function boxAt(share: number, row: number) {
   return (await page.getByRole('tooltip').allInnerTexts()).join().replace(/\s+/g, ' ');
 }
 
+useOneWindow();
 beforeAll(async () => {
   writeFileSync(join(folder, 'm.js'), 'function main() {\n  parse();\n\n  draw();\n}\n');
   const threads = [samplesFrom(...MAIN_THREAD), samplesFrom('work parse:3 60')];
-  window = await launch();
-  ({ page } = window);
   await page.getByRole('button', { name: 'Open the sample' }).waitFor();
-  await openFile(window.app, writeProfile(join(folder, 'after.json'), threads));
+  await openFile(app, writeProfile(join(folder, 'after.json'), threads));
 });
-afterEach(() => expect(window.errors).toEqual([]));
-afterAll(async () => {
-  await window.app.close();
-  rmSync(folder, { recursive: true });
-});
+afterAll(() => rmSync(folder, { recursive: true }));
 
 test('leads from the overview to a function’s callers and callees', async () => {
   const heaviest = page.getByRole('region', { name: 'Heaviest functions' }).getByRole('listitem').first();
@@ -132,7 +125,7 @@ test('keeps its place while another view is shown', async () => {
 
 test('compares with an earlier profile, as it was and normalised', async () => {
   await answerDialogs(
-    window.app,
+    app,
     writeProfile(join(folder, 'before.json'), [samplesFrom('main parse 20', 'main old 60')]),
   );
   await page.getByRole('button', { name: 'Compare…' }).click();

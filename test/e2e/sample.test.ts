@@ -1,16 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { ghcFixture } from '../fixtures/ghc.ts';
 import { recordingEditor } from '../main/app/recording-editor.ts';
 import { walkToLeak } from './leak-walk.ts';
+import { app, page, useOneWindow } from './one-window.ts';
 import {
   answerDialogs,
   clickMenu,
   inspector,
   inspectorTitle,
-  launch,
   markedSource,
   openFile,
   rowsOf,
@@ -19,15 +18,7 @@ import {
   showView,
 } from './window.ts';
 
-let window: Awaited<ReturnType<typeof launch>>;
-let page: Page;
-
-beforeAll(async () => {
-  window = await launch();
-  page = window.page;
-});
-afterEach(() => expect(window.errors.splice(0)).toEqual([]));
-afterAll(() => window.app.close());
+useOneWindow();
 
 const selectedRow = (table: string) => selectedRowOf(page, table);
 const title = () => inspectorTitle(page);
@@ -36,8 +27,8 @@ test('leads from the welcome screen to the marked source of the leak', () => wal
 
 test('opens the editor where the mark starts', async () => {
   const editor = recordingEditor('code');
-  await answerDialogs(window.app, editor.program);
-  await clickMenu(window.app, 'Settings…');
+  await answerDialogs(app, editor.program);
+  await clickMenu(app, 'Settings…');
   await page.getByRole('button', { name: 'Choose editor…' }).click();
   await page.getByText(editor.program).waitFor();
   await page.getByRole('button', { name: 'Done' }).click();
@@ -137,7 +128,7 @@ test('resizes the inspector by dragging', async () => {
 });
 
 test('pages through a large group by keyboard, drawing only the rows in view', async () => {
-  await openFile(window.app, ghcFixture('faults/stuck-threads').request.file);
+  await openFile(app, ghcFixture('faults/stuck-threads').request.file);
   await page.getByRole('heading', { name: 'core', exact: true }).waitFor();
   await showView(page, 'Threads');
   const table = page.getByRole('treegrid', { name: 'Threads' });

@@ -1,13 +1,12 @@
 // The Timeline view, and attaching a log to a core.
-import type { ElectronApplication, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { attachedLog, ghcFixture } from '../fixtures/ghc.ts';
+import { app, page, useOneWindow } from './one-window.ts';
 import {
   answerDialogs,
   clickMenu,
   inspector,
   inspectorTitle,
-  launch,
   markedSource,
   openFile,
   rowsOf,
@@ -15,15 +14,7 @@ import {
   showView,
 } from './window.ts';
 
-let app: ElectronApplication;
-let page: Page;
-let errors: string[];
-
-beforeAll(async () => {
-  ({ app, page, errors } = await launch({ args: [attachedLog('hT.eventlog')] }));
-});
-afterEach(() => expect(errors.splice(0)).toEqual([]));
-afterAll(() => app.close());
+useOneWindow(() => [attachedLog('hT.eventlog')]);
 
 const axis = () => page.getByRole('slider', { name: 'Time' });
 const axisText = () => axis().getAttribute('aria-valuetext');
