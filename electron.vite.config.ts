@@ -61,6 +61,7 @@ export default defineConfig({
         input: {
           app: fromRoot('main/app/app.ts'),
           'ingest-process': fromRoot('main/app/processes/ingest-process.ts'),
+          'library-process': fromRoot('main/app/processes/library-process.ts'),
           'query-process': fromRoot('main/app/processes/query-process.ts'),
           'task-process': fromRoot('main/app/processes/task-process.ts'),
           cli: fromRoot('main/cli/main.ts'),

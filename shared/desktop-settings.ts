@@ -21,10 +21,10 @@ export interface SettingsCommands {
   /** Asks for it, and analyses the open traces again. */
   addSymbolFolder(): Promise<void>;
   removeSymbolFolder(folder: string): void;
-  libraryContents(): LibraryContents;
-  setMaxLibraryBytes(bytes: number): void;
+  libraryContents(): Promise<LibraryContents>;
+  setMaxLibraryBytes(bytes: number): Promise<void>;
   /** Keeps notes, and the analyses of open traces. */
-  clearLibrary(): void;
+  clearLibrary(): Promise<void>;
 }
 
 export interface MenuCommands {

@@ -1,7 +1,8 @@
 import { nativeTheme } from 'electron';
 import type { SettingsCommands } from '../../shared/desktop-settings.ts';
-import { clearLibrary, libraryContents, setMaxLibraryBytes } from '../store/library-contents.ts';
+import { saveMaxLibraryBytes } from '../store/library-contents.ts';
 import type { Ask } from './ask.ts';
+import { inLibrary } from './processes/library.ts';
 import type { Workspace } from './workspace.ts';
 
 export function settingsCommands(workspace: Workspace, ask: Ask): SettingsCommands {
@@ -28,8 +29,12 @@ export function settingsCommands(workspace: Workspace, ask: Ask): SettingsComman
       if (added.length > 0) setSymbolFolders((folders) => [...new Set([...folders, ...added])]);
     },
     removeSymbolFolder: (folder) => setSymbolFolders((folders) => folders.filter((kept) => kept !== folder)),
-    libraryContents,
-    setMaxLibraryBytes,
-    clearLibrary,
+    libraryContents: () => inLibrary((library) => library.libraryContents()),
+    setMaxLibraryBytes(bytes) {
+      // Here, so that quitting at once does not lose it.
+      saveMaxLibraryBytes(bytes);
+      return inLibrary((library) => library.evictOldest());
+    },
+    clearLibrary: () => inLibrary((library) => library.clearLibrary()),
   };
 }

@@ -85,8 +85,8 @@ export function clearLibrary(): number {
   return evictOldest(-Infinity);
 }
 
-/** Sets the size for every process that uses this library, and trims it to that. Gives the bytes freed. */
-export function setMaxLibraryBytes(maxBytes: number): number {
+/** Sets the size for every process that uses this library. */
+export function saveMaxLibraryBytes(maxBytes: number): void {
   if (!Number.isSafeInteger(maxBytes) || maxBytes < 0) throw new RangeError(`${maxBytes} is not a size.`);
   const partial = partialPath(libraryPath('setting', 'max-bytes'));
   try {
@@ -97,6 +97,11 @@ export function setMaxLibraryBytes(maxBytes: number): number {
     const { code } = error as NodeJS.ErrnoException;
     throw new InputError(`the size could not be saved in ${libraryHome()} (${code}).`);
   }
+}
+
+/** Sets the size, and trims the library to it. Gives the bytes freed. */
+export function setMaxLibraryBytes(maxBytes: number): number {
+  saveMaxLibraryBytes(maxBytes);
   sweepLibrary();
   return evictOldest();
 }

@@ -13,10 +13,13 @@ import {
   markedSource,
   PROJECT,
   rowsOf,
+  runSql,
   SAMPLE,
   selectedRowOf,
+  share,
   showView,
   utilityProcesses,
+  writeNote,
 } from './window.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'stillframe-sharing-'));
@@ -46,25 +49,6 @@ function commandLine(who: string, ...args: string[]) {
 
 const editor = (page: Page) => page.getByRole('textbox', { name: 'Note', exact: true });
 const cards = (page: Page) => page.getByRole('main').getByRole('article');
-
-async function write(page: Page, text: string) {
-  await editor(page).pressSequentially(text);
-  await page.getByRole('status').getByText('Saved', { exact: true }).waitFor();
-  await page.keyboard.press('Escape');
-  await editor(page).waitFor({ state: 'detached' });
-}
-
-async function share({ app, page }, file: string, format = 'Stillframe trace') {
-  await answerDialogs(app, file);
-  await page.getByRole('button', { name: 'Share…' }).click();
-  const dialog = page.getByRole('dialog', { name: 'Share' });
-  await dialog.getByRole('combobox', { name: 'Format' }).selectOption(format);
-  const goes = await dialog.getByRole('region', { name: 'Goes' }).innerText();
-  await dialog.getByRole('button', { name: 'Save…' }).click();
-  await dialog.getByText(`Saved ${file}`).waitFor();
-  await dialog.getByRole('button', { name: 'Close' }).click();
-  return goes;
-}
 
 async function viewsOf(page: Page) {
   const seen: string[][] = [];
@@ -96,7 +80,7 @@ test('a trace is annotated, sent, answered from an empty library, and the answer
     .filter({ hasText: /^\s*CachedReply/ })
     .click();
   await sender.page.keyboard.press('n');
-  await write(sender.page, 'Nothing **ever** removes these');
+  await writeNote(sender.page, 'Nothing **ever** removes these');
   await selectedRowOf(sender.page, 'Types').getByRole('img', { name: '1 note' }).waitFor();
 
   await sender.page.getByRole('radio', { name: 'Retained' }).click();
@@ -104,7 +88,7 @@ test('a trace is annotated, sent, answered from an empty library, and the answer
   await rowsOf(sender.page, 'Retained memory').filter({ hasText: 'thunk recordRequest' }).first().click();
   await inspector(sender.page).getByRole('heading', { name: 'Stats.hs' }).waitFor();
   await inspector(sender.page).getByRole('button', { name: 'Add note' }).click();
-  await write(sender.page, 'A lazy counter');
+  await writeNote(sender.page, 'A lazy counter');
   expect(await share(sender, sent)).toMatch(/2 notes by sender.*Lines around notes, from 2 source files/s);
   await sender.app.close();
 
@@ -124,7 +108,7 @@ test('a trace is annotated, sent, answered from an empty library, and the answer
   await expect.poll(() => inspectorTitle(page)).toBe('CachedReply');
   await expect.poll(() => markedSource(page)).toContain('CachedReply 200 page');
   await inspector(page).getByRole('button', { name: 'Reply', exact: true }).click();
-  await write(page, 'I will bound it');
+  await writeNote(page, 'I will bound it');
   await share(receiver, returned);
   await receiver.app.close();
 
@@ -199,17 +183,15 @@ test('a kill while typing and exporting loses no saved note and leaves no broken
 test('SQL runs, links into the views, can be cancelled, and tables save as CSV', async () => {
   const { app, page, errors } = await launchAs('asker', SAMPLE);
   await page.getByText('Deadlock', { exact: true }).first().waitFor();
-  await showView(page, 'SQL');
-  const run = async (query: string) => {
-    await page.getByRole('textbox', { name: 'Query' }).fill(query);
-    await page.keyboard.press('Control+Enter');
-  };
-  await run('WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n');
+  await runSql(
+    page,
+    'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n',
+  );
   await page.getByRole('button', { name: 'Cancel', exact: true }).click();
   await expect.poll(() => utilityProcesses(app, 'Stillframe SQL')).toEqual([]);
-  await run('DELETE FROM objects');
+  await runSql(page, 'DELETE FROM objects');
   await page.getByRole('alert').getByText('Only one query that reads').waitFor();
-  await run("SELECT object, type FROM objects WHERE name = 'CachedReply' LIMIT 2");
+  await runSql(page, "SELECT object, type FROM objects WHERE name = 'CachedReply' LIMIT 2");
   await rowsOf(page, 'Query result').first().getByRole('button').first().click();
   await expect.poll(() => inspectorTitle(page)).toBe('CachedReply');
   await rowsOf(page, 'Query result').first().getByRole('button').last().click();

@@ -105,3 +105,42 @@ export async function search(page: Page, text: string) {
 export async function markedSource(page: Page) {
   return (await inspector(page).locator('mark').allTextContents()).join('\n');
 }
+
+/** Types into the note that is being edited, and closes it once it is saved. */
+export async function writeNote(page: Page, text: string) {
+  const editor = page.getByRole('textbox', { name: 'Note', exact: true });
+  await editor.pressSequentially(text);
+  await page.getByRole('status').getByText('Saved', { exact: true }).waitFor();
+  await page.keyboard.press('Escape');
+  await editor.waitFor({ state: 'detached' });
+}
+
+/** On the trace as a whole. */
+export async function addNote(page: Page, text: string) {
+  await showView(page, 'Notes');
+  await page.getByRole('main').getByRole('button', { name: 'Add note' }).click();
+  await writeNote(page, text);
+}
+
+export async function runSql(page: Page, query: string) {
+  await showView(page, 'SQL');
+  await page.getByRole('textbox', { name: 'Query' }).fill(query);
+  await page.keyboard.press('ControlOrMeta+Enter');
+}
+
+/** Resolves to what the dialog said would go. */
+export async function share(
+  { app, page }: { app: ElectronApplication; page: Page },
+  file: string,
+  format = 'Stillframe trace',
+) {
+  await answerDialogs(app, file);
+  await page.getByRole('button', { name: 'Share…' }).click();
+  const dialog = page.getByRole('dialog', { name: 'Share' });
+  await dialog.getByRole('combobox', { name: 'Format' }).selectOption(format);
+  const goes = await dialog.getByRole('region', { name: 'Goes' }).innerText();
+  await dialog.getByRole('button', { name: 'Save…' }).click();
+  await dialog.getByText(`Saved ${file}`).waitFor();
+  await dialog.getByRole('button', { name: 'Close' }).click();
+  return goes;
+}

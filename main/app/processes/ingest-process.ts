@@ -1,7 +1,6 @@
 // A utility process that analyses one snapshot. Cancel simply ends it.
 import { InputError } from '../../../shared/problems.ts';
 import { ingest } from '../../engine/ingest.ts';
-import { sweepLibrary } from '../../store/library.ts';
 import type { IngestOrder, IngestReport } from './messages.ts';
 
 function report(message: IngestReport): void {
@@ -9,7 +8,6 @@ function report(message: IngestReport): void {
 }
 
 async function carryOut(order: IngestOrder): Promise<void> {
-  if (order === null) return sweepLibrary();
   await ingest(order.request, {
     through: order.through,
     onProgress: (progress) => report({ kind: 'progress', progress }),

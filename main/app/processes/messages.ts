@@ -1,11 +1,14 @@
 import type { ExportOrder } from '../../../shared/export.ts';
 import type { OpenRequest, Progress, Stage, TraceIdentity } from '../../../shared/ingest.ts';
+import type { LibraryContents } from '../../../shared/library.ts';
 import type { Problem } from '../../../shared/problems.ts';
 import type { SourceSettings } from '../../../shared/source.ts';
 import type { SqlResult } from '../../../shared/sql.ts';
 
-/** Null only clears away what dead processes left in the library. */
-export type IngestOrder = { request: OpenRequest; through?: Stage } | null;
+export interface IngestOrder {
+  request: OpenRequest;
+  through?: Stage;
+}
 
 export type IngestReport =
   | { kind: 'progress'; progress: Progress }
@@ -16,6 +19,13 @@ export type IngestReport =
 export interface TaskFunctions {
   exportTrace(order: ExportOrder, output: string, sources: SourceSettings, baseline: string | null): void;
   runSql(query: string): SqlResult;
+}
+
+export interface LibraryFunctions {
+  libraryContents(): LibraryContents;
+  evictOldest(): void;
+  clearLibrary(): void;
+  sweepLibrary(): void;
 }
 
 /** `connect` comes with a port, whose other end the window holds. */

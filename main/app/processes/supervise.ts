@@ -1,7 +1,8 @@
 // The main process's side of the utility processes.
-import { MessageChannelMain, utilityProcess, type MessagePortMain, type UtilityProcess } from 'electron';
-import { join } from 'node:path';
+import { MessageChannelMain, type MessagePortMain, type UtilityProcess } from 'electron';
 import type { SourceSettings } from '../../../shared/source.ts';
+import { deathOf, fork, kill } from './fork.ts';
+import { sweepLibrary } from './library.ts';
 import type { IngestOrder, IngestReport, QueryOrder } from './messages.ts';
 
 export interface Job {
@@ -18,17 +19,6 @@ export interface QueryServer extends Job {
   connect(): MessagePortMain;
   /** Replaces the process by one with the same settings. Its ports are dead afterwards. */
   restart(): void;
-}
-
-export function fork(entry: string, serviceName: string, args: string[] = []): UtilityProcess {
-  const child = utilityProcess.fork(join(import.meta.dirname, entry), args, { serviceName });
-  // V8's fatal errors come as this event, which unheard would throw here. `exit` follows it.
-  return child.on('error', (type, location) => console.error(`${serviceName}: ${type} in ${location}`));
-}
-
-export function kill(child: UtilityProcess): void {
-  if (child.pid === undefined) child.once('spawn', () => child.kill());
-  else child.kill();
 }
 
 /** The last report is always `done` or `failed`, unless the job is stopped. */
@@ -48,11 +38,8 @@ export function startIngest(order: IngestOrder, onReport: (report: IngestReport)
     onReport(report);
   });
   child.once('exit', (code) => {
-    // Deleting gigabytes of partial files takes a while, so that has a process of its own too.
-    if (!finished && order !== null) startIngest(null, () => {});
-    if (!listening) return;
-    const message = `The analysis stopped unexpectedly (exit code ${code}). The machine may be short of memory.`;
-    onReport({ kind: 'failed', problem: { message } });
+    if (!finished) sweepLibrary();
+    if (listening) onReport({ kind: 'failed', problem: { message: deathOf('The analysis', code) } });
   });
   child.postMessage(order);
   return { stop };

@@ -1,13 +1,12 @@
 // A utility process for an export, or for the user's SQL, on the trace named by its argument. Cancel ends it.
-import { createBirpc } from 'birpc';
 import type { Cell } from '../../../shared/export.ts';
 import { lazy } from '../../../shared/lazy.ts';
-import { InputError } from '../../../shared/problems.ts';
 import type { SourceSettings } from '../../../shared/source.ts';
 import { openTrace } from '../../engine/engine.ts';
 import { exportTrace } from '../../engine/exports/export.ts';
 import { SqlConsole } from '../../engine/sql/console.ts';
 import type { TaskFunctions } from './messages.ts';
+import { serveParent } from './serve-parent.ts';
 
 const MAX_ROWS = 10_000;
 const MAX_CELL_CHARACTERS = 10_000;
@@ -21,7 +20,7 @@ const shortened = (cell: Cell): Cell =>
     ? `${cell.slice(0, MAX_CELL_CHARACTERS)}…`
     : cell;
 
-const functions: TaskFunctions = {
+serveParent<TaskFunctions>({
   exportTrace(order, output, settings, baseline) {
     sources = settings;
     trace.setBaseline(baseline);
@@ -32,10 +31,4 @@ const functions: TaskFunctions = {
     const rows = Array.from(found.rows.take(MAX_ROWS + 1), (row) => row.map(shortened));
     return { columns: found.columns, rows: rows.slice(0, MAX_ROWS), isCut: rows.length > MAX_ROWS };
   },
-};
-
-createBirpc(functions, {
-  post: (message) => process.parentPort.postMessage(message),
-  on: (listener) => void process.parentPort.on('message', ({ data }) => listener(data)),
-  onFunctionError: (error) => void (error instanceof InputError || console.error(error)),
 });

@@ -1,12 +1,10 @@
-import { type BirpcReturn, createBirpc } from 'birpc';
-import type { UtilityProcess } from 'electron';
+import type { BirpcReturn } from 'birpc';
+import { type Callable, forkCallable, kill } from './fork.ts';
+import { sweepLibrary } from './library.ts';
 import type { TaskFunctions } from './messages.ts';
-import { fork, kill, startIngest } from './supervise.ts';
 
-interface Running {
+interface Running extends Callable<TaskFunctions> {
   key: string;
-  child: UtilityProcess;
-  functions: BirpcReturn<TaskFunctions>;
   calls: number;
 }
 
@@ -44,27 +42,17 @@ export class TaskRunner {
     const running = this.#running;
     if (!running) return;
     this.#running = null;
-    if (running.calls > 0) running.child.once('exit', () => startIngest(null, () => {}));
+    if (running.calls > 0) running.child.once('exit', sweepLibrary);
     void running.functions.$rejectPendingCalls(({ reject }) => reject(STOPPED));
     kill(running.child);
   }
 
   #start(key: string, tracePath: string): Running {
-    const child = fork('task-process.js', this.#name, [tracePath]);
-    const functions = createBirpc<TaskFunctions>(
-      {},
-      {
-        post: (message) => child.postMessage(message),
-        on: (listener) => void child.on('message', listener),
-        timeout: -1,
-      },
-    );
-    child.once('exit', (code) => {
-      if (this.#running?.child === child) this.#running = null;
-      const failure = new Error(
-        `It stopped unexpectedly (exit code ${code}). The machine may be short of memory.`,
-      );
-      void functions.$rejectPendingCalls(({ reject }) => reject(failure));
+    const { child, functions } = forkCallable<TaskFunctions>('task-process.js', this.#name, [tracePath]);
+    child.once('exit', () => {
+      if (this.#running?.child !== child) return;
+      this.#running = null;
+      sweepLibrary();
     });
     return { key, child, functions, calls: 0 };
   }
