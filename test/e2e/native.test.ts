@@ -4,7 +4,16 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { nativeFixture } from '../fixtures/native.ts';
 import { app, page, useOneWindow } from './one-window.ts';
-import { answerDialogs, inspector, openFile, PROJECT, rowsOf, selectedRowOf, showView } from './window.ts';
+import {
+  answerDialogs,
+  inspector,
+  openFile,
+  PROJECT,
+  rowsOf,
+  selectedRowOf,
+  showView,
+  writeNote,
+} from './window.ts';
 
 useOneWindow();
 
@@ -34,7 +43,7 @@ test('shows a crash with its source, and gdb’s frames with how each was found'
   expect(await selectedRowOf(page, 'Stack').getAttribute('aria-rowindex')).toBe(`${frames.length + 1}`);
 });
 
-test('locates a missing module, and stays in the same tab and view', async () => {
+test('locates a missing module, and keeps the tab, its view and its notes', async () => {
   const { request } = nativeFixture('eh-fault');
   const moved = join(dirname(request.exe), 'elsewhere', 'deeper', 'program');
   mkdirSync(dirname(moved), { recursive: true });
@@ -49,10 +58,18 @@ test('locates a missing module, and stays in the same tab and view', async () =>
   await expect.poll(executable).toMatch(/executable.*missing/s);
   await showView(page, 'Threads');
   await page.getByText('This stack is not whole').waitFor();
+  await rowsOf(page, 'Stack').first().click();
+  await page.keyboard.press('n');
+  await writeNote(page, 'Noted without symbols');
 
   await showView(page, 'Modules');
   await answerDialogs(app, moved);
   await inspector(page).getByRole('button', { name: 'Locate…' }).click();
   await expect.poll(executable).toMatch(/found.*symbols, lines, unwind tables/s);
   expect(await page.getByRole('tab').count()).toBe(2);
+  await showView(page, 'Notes');
+  const note = page.getByRole('main').getByRole('article').filter({ hasText: 'Noted without symbols' });
+  await note.getByText(/crash\.c:\d+/).waitFor();
+  await showView(page, 'Threads');
+  await rowsOf(page, 'Stack').getByRole('img', { name: '1 note' }).first().waitFor();
 });

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { attachedLog } from '../../fixtures/ghc.ts';
 import { MAIN } from '../cli/run.ts';
+import { canCapture, startCat } from '../engine/capture/running.ts';
 import { run, setting, SLOW } from './setting.ts';
 
 test.skipIf(process.platform === 'win32')(
@@ -34,6 +36,15 @@ test.skipIf(process.platform === 'win32')(
     await answer('diff', found, core, core);
     await answer('sql', found, core, 'SELECT 1');
     await answer('top', [], '-durée 1');
+    fs.copyFileSync(attachedLog('hT.eventlog'), join(folder, '-journal é'));
+    expect((await answer('timeline', [], '-journal é')).bands).not.toEqual([]);
+    if (canCapture) {
+      const { pid } = await startCat(join(folder, '-chat é'));
+      const { core: captured } = await answer('capture', ['-o', '-prise é'], String(pid));
+      expect(captured).toBe(join('-prise é', `core.${pid}`));
+      const { modules } = await answer('modules', [], '-prise é');
+      expect(modules[0]).toMatchObject({ name: '-chat é', file: expect.stringContaining('-prise é') });
+    }
     await answer('note add', found, core, '-déjà vu');
     await answer('export', [...found, '-o', shared], core);
     await answer('note merge', found, core, shared);
