@@ -19,6 +19,12 @@ files:
 asarUnpack: '**/*.node'
 extraResources:
   - { from: assets/sample, to: sample }
+  # Where they can be read without unpacking the archive.
+  - { from: LICENSE, to: licenses/LICENSE }
+  - { from: out, to: licenses, filter: '*/LICENSES.md' }
+  - from: node_modules
+    to: licenses
+    filter: '{better-sqlite3,gecko-profiler-demangle,iced-x86}/LICENSE*'
 electronLanguages: [en, en-GB, en-US]
 
 # The native modules use Node-API, so the same binaries load in Node and in Electron.

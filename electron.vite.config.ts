@@ -7,16 +7,25 @@ const fromRoot = (path: string): string => resolve(import.meta.dirname, path);
 
 const NATIVE_MODULES = ['better-sqlite3', '@napi-rs/lzma'];
 
+/** Each bundle gets the notices of the libraries that are in it. */
+const license = { fileName: 'LICENSES.md' };
+
 const sveltePlugin = (): Plugin[] => svelte({ configFile: fromRoot('svelte.config.js') });
 
 /** Builds the script and styles that an exported web page has inside it. */
 function reportPage(): Plugin {
-  // These would end an inline script early, or keep it from ending.
   const inlinable: Plugin = {
     name: 'inlinable',
-    generateBundle(_options, files) {
-      for (const file of Object.values(files))
-        if (file.type === 'chunk') file.code = file.code.replace(/<(?=!--|\/?script)/gi, '\\x3C');
+    generateBundle: {
+      order: 'post',
+      handler(_options, files) {
+        const [script, notices] = [files['report.js'], files[license.fileName]];
+        if (script.type !== 'chunk' || notices.type !== 'asset') return this.error('The page is incomplete.');
+        // Each exported page is a copy of these libraries, so it carries their notices.
+        script.code += `\n${String(notices.source).replace(/^/gm, '// ')}\n`;
+        // These would end an inline script early, or keep it from ending.
+        script.code = script.code.replace(/<(?=!--|\/?script)/gi, '\\x3C');
+      },
     },
   };
   return {
@@ -28,6 +37,7 @@ function reportPage(): Plugin {
         plugins: [sveltePlugin(), inlinable],
         build: {
           outDir: fromRoot('out/report'),
+          license,
           target: 'es2024',
           cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
           lib: {
@@ -56,6 +66,7 @@ export default defineConfig({
     plugins: [commonJsFolder],
     build: {
       externalizeDeps: false,
+      license,
       rolldownOptions: {
         external: NATIVE_MODULES,
         input: {
@@ -93,6 +104,7 @@ export default defineConfig({
     // The page is read from disk, so there is nothing to gain by splitting it.
     build: {
       minify: true,
+      license,
       chunkSizeWarningLimit: 1000,
       rolldownOptions: { input: fromRoot('renderer/index.html') },
     },

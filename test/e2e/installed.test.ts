@@ -7,6 +7,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { expectNotices } from './licences.ts';
 import { commandLine, launch, PROJECT, SAMPLE } from './window.ts';
 
 const NOT_SOURCE = ['.bench', '.git', '.runtime', 'dist', 'node_modules', 'out', 'test'];
@@ -67,6 +68,7 @@ describe.skipIf(process.platform === 'win32')('npm install', () => {
 
     const command = join(user, 'node_modules', '.bin', 'stillframe');
     expect(await run(user, command, 'summary', SAMPLE)).toContain('Cache.hs');
+    expectNotices(join(user, 'node_modules', 'stillframe', 'out'));
 
     // The checkout's Electron saves a download.
     const { executablePath } = commandLine({});

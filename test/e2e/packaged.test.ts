@@ -13,7 +13,8 @@ import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { coreFixture, maze } from '../fixtures/unpacked.ts';
 import { walkToLeak } from './leak-walk.ts';
-import { commandLine, PROJECT, rowsOf, SAMPLE, showView } from './window.ts';
+import { expectNotices, licencesOf } from './licences.ts';
+import { commandLine, PROJECT, rowsOf, runSql, SAMPLE, showView } from './window.ts';
 
 const EXECUTABLES = [
   'linux*/stillframe-app',
@@ -26,7 +27,7 @@ const COMMANDS = [
   'mac*/*.app/Contents/Resources/bin/stillframe',
 ];
 
-const folder = mkdtempSync(join(tmpdir(), 'stillframe packaged '));
+const folder = mkdtempSync(join(tmpdir(), 'stillframe empaqueté #'));
 let executablePath: string;
 let commandPath: string;
 
@@ -67,11 +68,7 @@ async function launchPackaged(...args: string[]) {
 test('leads from its own copy of the sample to the marked source of the leak, and runs SQL', async () => {
   const page = await launchPackaged();
   await walkToLeak(page);
-  await showView(page, 'SQL');
-  await page
-    .getByRole('textbox', { name: 'Query' })
-    .fill("SELECT name FROM objects WHERE name = 'CachedReply' LIMIT 1");
-  await page.keyboard.press('ControlOrMeta+Enter');
+  await runSql(page, "SELECT name FROM objects WHERE name = 'CachedReply' LIMIT 1");
   await rowsOf(page, 'Query result').getByText('CachedReply').waitFor();
 });
 
@@ -110,6 +107,15 @@ test('its command and its window load the WebAssembly: the demangler and the dis
     await showView(page, 'Threads');
     await expect.poll(async () => (await rowsOf(page, 'Stack').allInnerTexts()).join()).toContain(shown);
   }
+});
+
+test('has the licence of each library that is bundled, and of each that it loads', () => {
+  const [licences] = globSync('**/[rR]esources/licenses', { cwd: folder }).map((path) => join(folder, path));
+  expectNotices(licences);
+  const { dependencies } = JSON.parse(readFileSync(join(PROJECT, 'package.json'), 'utf8'));
+  for (const name of Object.keys(dependencies))
+    for (const [file, text] of licencesOf(name))
+      expect(readFileSync(join(licences, name, file), 'utf8')).toContain(text);
 });
 
 test('has its fuses set', async () => {

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '../main/cli/run.ts';
+import { licencesOf } from './licences.ts';
 import { commandLine, launch, PROJECT, rowsOf, SAMPLE } from './window.ts';
 
 const stillframe = (...args: string[]) =>
@@ -43,6 +44,8 @@ test('the web page shows findings, notes, paths, source and a flame graph, and l
   expect(await page.title()).toBe('shop.core.zst – Stillframe');
   await page.getByRole('group', { name: 'Who waits for whom' }).waitFor();
   expect(await page.content()).not.toContain('addRequest size totals');
+  const [[, licence]] = licencesOf('svelte');
+  expect(await page.content()).toContain(licence.split('\n')[0]);
 
   const rows = rowsOf(page, 'Retained memory');
   const before = await rows.first().innerText();
