@@ -18,8 +18,10 @@ function recognises(head: Buffer, file: ByteSource): boolean {
   const stacks = texts.flatMap((line) => splitLine(line)?.stack ?? []);
   if (stacks.some((stack) => stack.includes(';'))) return stacks.length * 2 >= texts.length;
   // Any list with figures looks like stacks of one frame, so those have to be flawless.
+  // So does the first line of many a file that is cut short, so one at least must have its end.
+  const unended = file.size <= HEAD_BYTES && splitLine(lines.at(-1) ?? '') ? 1 : 0;
   return (
-    stacks.length > 0 &&
+    stacks.length > unended &&
     stacks.length === texts.length &&
     stacks.every((stack) => /^\p{L}|^[_[(<]/u.test(stack))
   );
