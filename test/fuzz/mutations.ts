@@ -59,7 +59,8 @@ export const splice: Mutation = (bytes, random, regions) => {
 
 export const truncate: Mutation = (bytes, random, regions) => {
   const nearEnd = Math.max(0, bytes.length - 1 - random(64));
-  return bytes.subarray(0, pick(random, [random(bytes.length), placeIn(bytes, random, regions), nearEnd]));
+  const ends = [random(bytes.length), placeIn(bytes, random, regions), nearEnd, random(200)];
+  return bytes.subarray(0, pick(random, ends));
 };
 
 /** Replaces words and numbers, and moves lines. */

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync, zstdCompressSync } from 'node:zlib';
 import { loadLzma } from '../../main/io/lzma.ts';
+import { lazy } from '../../shared/lazy.ts';
 import { ghcFixture } from '../fixtures/ghc.ts';
 import { HprofWriter } from '../fixtures/hprof/writer.ts';
 import { unpacked, unpackedJson } from '../fixtures/unpacked.ts';
@@ -10,7 +11,8 @@ import { snapshotOf } from '../fixtures/v8/writer.ts';
 import * as art from '../main/formats/art-trace/write.ts';
 import { LINUX, minidumpOf } from '../main/formats/minidump/write.ts';
 import { forge } from './forge.ts';
-import { type Mutation, overwrite, reshape, reword, splice, truncate } from './mutations.ts';
+import { type Mutation, overwrite, type Region, reshape, reword, splice, truncate } from './mutations.ts';
+import { compressIpe, nodeSnapshot, pythonCore, segmentsOf } from './seeds.ts';
 
 export interface Target {
   /** `input` is opened, with `exe` as its executable. */
@@ -18,6 +20,10 @@ export interface Target {
   /** The file that is damaged, if it is not `input`. */
   victim?: string;
   mutations: Mutation[];
+  /** Where the damage goes, if not wherever the file is read. */
+  regions?(): Region[];
+  /** Text in the answers for the undamaged files, which proves that they reach their parser. */
+  shows?: string;
   /** Its share of the runs. Large captures have less. */
   share?: number;
   /** The format marks no end, so a cut at this place cannot be noticed. */
@@ -67,6 +73,19 @@ function smallHprof(): Buffer {
   ]);
 }
 
+const packedIpe = lazy(() => {
+  const files = haskell('faults/values')();
+  return { files, regions: compressIpe(files.input) };
+});
+
+const python = (version: string): Target => ({
+  files: () => pythonCore(version),
+  regions: () =>
+    segmentsOf(pythonCore(version).input).map(({ fileOffset, fileSize }) => [fileOffset, fileSize]),
+  mutations: [overwrite],
+  shows: 'orders.py',
+});
+
 const smallV8 = () => Buffer.from(JSON.stringify(snapshotOf(unpackedJson('v8/devtools')[7].nodes)));
 const profile = () => unpacked('profiles/work.speedscope.json');
 
@@ -80,6 +99,16 @@ export const TARGETS: Record<string, Target> = {
   ...pair('core-llvm', core('shadow/roots')),
   ...pair('core-ghc', haskell('faults/values'), 'exe', LARGE),
   ...pair('core-ghc-ipe', haskell('zoo'), 'exe', LARGE),
+  'core-ghc-packed-ipe': {
+    files: () => packedIpe().files,
+    regions: () => packedIpe().regions,
+    mutations: [overwrite],
+    shows: 'Values.hs',
+    ...LARGE,
+  },
+  ...Object.fromEntries(
+    ['3.11', '3.12', '3.13', '3.14'].map((version) => [`core-python-${version}`, python(version)]),
+  ),
   ...pair('perf-dwarf', perf('dwarf'), 'load'),
   ...Object.fromEntries(
     ['events', 'group', 'packed2'].map((name) => [`perf-${name}`, { files: perf(name), mutations: BINARY }]),
@@ -106,6 +135,7 @@ export const TARGETS: Record<string, Target> = {
   hprof: alone(BINARY, smallHprof),
   'hprof-real': capture(BINARY, 'hprof/shop.hprof', LARGE),
   'v8-heap': alone(JSON_TEXT, smallV8),
+  'v8-heap-real': alone(JSON_TEXT, lazy(nodeSnapshot), LARGE),
   cpuprofile: capture(JSON_TEXT, 'profiles/work.cpuprofile'),
   heapprofile: capture(JSON_TEXT, 'profiles/work.heapprofile'),
   'trace-events': capture(JSON_TEXT, 'profiles/trace.json'),

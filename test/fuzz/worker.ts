@@ -42,7 +42,7 @@ async function analyse(request) {
 
 /** Writes a target's files and analyses them undamaged, to learn the answers and which parts are read. */
 async function prepare(name: string) {
-  const { files, victim = 'input' } = TARGETS[name];
+  const { files, victim = 'input', regions: chosen, shows } = TARGETS[name];
   const folder = join(workerData, name);
   mkdirSync(folder, { recursive: true });
   const all = files();
@@ -58,7 +58,10 @@ async function prepare(name: string) {
   onRead = (file, region) => file === path && read.push(region);
   const sound = await analyse(request).finally(() => (onRead = undefined));
   if (!sound) throw new Error(`${name} is refused undamaged.`);
-  const regions = read.filter(([offset, length]) => length > 0 && offset + length <= bytes.length);
+  if (shows && !JSON.stringify(sound.answers).includes(shows))
+    throw new Error(`${name} does not show ${shows}.`);
+  const regions =
+    chosen?.() ?? read.filter(([offset, length]) => length > 0 && offset + length <= bytes.length);
   return { name, request, path, bytes, regions, sound };
 }
 
