@@ -101,10 +101,10 @@ export default defineConfig({
   renderer: {
     root: fromRoot('renderer'),
     plugins: [sveltePlugin(), reportPage()],
-    // The page is read from disk, so there is nothing to gain by splitting it.
     build: {
       minify: true,
       license,
+      cssCodeSplit: false,
       chunkSizeWarningLimit: 1000,
       rolldownOptions: { input: fromRoot('renderer/index.html') },
     },

@@ -6,7 +6,14 @@ import { chosenFolders, defaultSourceFolders } from '../engine/source/access.ts'
 import { Comparison } from './comparison.ts';
 import type { RememberedTrace } from './preferences.ts';
 import type { IngestReport } from './processes/messages.ts';
-import { OPENING, startIngest, startQueryServer, type Job, type QueryServer } from './processes/supervise.ts';
+import {
+  OPENING,
+  SpareProcess,
+  startIngest,
+  startQueryServer,
+  type Job,
+  type QueryServer,
+} from './processes/supervise.ts';
 import { TaskRunner } from './processes/task-runner.ts';
 
 export interface TabOwner {
@@ -24,6 +31,7 @@ export class Tab {
   readonly sql = new TaskRunner('Stillframe SQL');
   notesRevision = 0;
   readonly #owner: TabOwner;
+  readonly #spare = new SpareProcess();
   #request: OpenRequest;
   #sources: SourceSettings;
   #sourceRevision = 0;
@@ -96,6 +104,7 @@ export class Tab {
     this.#ingest?.stop();
     this.#request = { ...this.#request, ...options };
     this.#ingest = startIngest({ request: this.#withSymbols(this.#request) }, (report) => this.#hear(report));
+    if (!this.#server) this.#spare.start();
     this.#show(OPENING);
   }
 
@@ -137,6 +146,7 @@ export class Tab {
     this.#comparison?.dispose();
     this.#ingest?.stop();
     this.#server?.stop();
+    this.#spare.stop();
   }
 
   /** The folders from Settings are not remembered with a trace, so that removing one there is enough. */
@@ -155,7 +165,7 @@ export class Tab {
     this.#identity = identity;
     if (this.#server?.tracePath !== tracePath) {
       this.#server?.stop();
-      this.#server = startQueryServer(tracePath, () => this.#serverDied());
+      this.#server = startQueryServer(tracePath, this.#spare, () => this.#serverDied());
       this.#stages = [];
       this.#comparison?.attach(this.#server);
     }
@@ -184,6 +194,7 @@ export class Tab {
 
   #show(activity: TabActivity): void {
     this.#activity = activity;
+    if (activity.kind !== 'analysing') this.#spare.stop();
     this.#owner.changed();
   }
 }

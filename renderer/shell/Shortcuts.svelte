@@ -2,7 +2,7 @@
   import { ACTION_IDS, ACTIONS, MENUS } from '../../shared/actions.ts';
   import { GRAPH_KEYS } from '../flame/gestures.ts';
   import { ACTIONS as TRANSFORMS } from '../profile/transforming.ts';
-  import { SOURCE_KEYS } from '../source/line-cursor.ts';
+  import { SOURCE_KEYS } from '../source/keys.ts';
   import { TABLE_KEYS } from '../table/row-menu.ts';
   import { TIME_KEYS } from '../timeline/keys.ts';
   import { type KeyUse, keysOf, spelled } from '../ui/keys.ts';

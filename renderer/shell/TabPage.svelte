@@ -2,7 +2,6 @@
   import type { TabState } from '../../shared/desktop.ts';
   import { baseName } from '../../shared/format.ts';
   import { newNavigation } from '../trace/navigation.svelte.ts';
-  import TraceView from '../trace/TraceView.svelte';
   import Activity from './Activity.svelte';
   import type { Connection } from './connection.svelte.ts';
   import type { Desktop } from './desktop.svelte.ts';
@@ -15,6 +14,10 @@
 
   const { id, connection } = $derived(tab);
   let line = $state.raw<Connection>();
+
+  // Most of the page's code. It loads while the snapshot opens, and does not hold up the first picture.
+  let TraceView = $state.raw<typeof import('../trace/TraceView.svelte').default>();
+  void import('../trace/TraceView.svelte').then((loaded) => (TraceView = loaded.default));
 
   const navigation = newNavigation();
   const comparisonId = $derived(tab.comparison?.id);
@@ -45,7 +48,7 @@
   />
 {/snippet}
 
-{#if line}
+{#if line && TraceView}
   {#key line}
     <TraceView {line} {tab} {desktop} {navigation}>
       {#snippet activity()}

@@ -1,12 +1,7 @@
 // A line that the keys move, so that a note can go on any line without a pointer.
 import { type Extension, StateEffect, StateField } from '@codemirror/state';
 import { Decoration, EditorView } from '@codemirror/view';
-import type { KeyUse } from '../ui/keys.ts';
 
-export const SOURCE_KEYS: KeyUse[] = [
-  ['↑ ↓', 'Choose a line'],
-  ['Enter, N', 'Add a note on it'],
-];
 const PAGE_LINES = 10;
 
 const moveTo = StateEffect.define<number>();

@@ -1,5 +1,5 @@
 import { type BirpcReturn, createBirpc } from 'birpc';
-import { type UtilityProcess, utilityProcess } from 'electron';
+import { app, type UtilityProcess, utilityProcess } from 'electron';
 import { join } from 'node:path';
 
 export interface Callable<Functions> {
@@ -8,7 +8,8 @@ export interface Callable<Functions> {
 }
 
 export function fork(entry: string, serviceName: string, args: string[] = []): UtilityProcess {
-  const child = utilityProcess.fork(join(import.meta.dirname, entry), args, { serviceName });
+  const env = { ...process.env, NODE_COMPILE_CACHE: join(app.getPath('userData'), 'compile-cache') };
+  const child = utilityProcess.fork(join(import.meta.dirname, entry), args, { serviceName, env });
   // V8's fatal errors come as this event, which unheard would throw here. `exit` follows it.
   return child.on('error', (type, location) => console.error(`${serviceName}: ${type} in ${location}`));
 }

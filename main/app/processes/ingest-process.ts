@@ -1,4 +1,5 @@
 // A utility process that analyses one snapshot. Cancel simply ends it.
+import { flushCompileCache } from 'node:module';
 import { InputError } from '../../../shared/problems.ts';
 import { ingest } from '../../engine/ingest.ts';
 import type { IngestOrder, IngestReport } from './messages.ts';
@@ -24,6 +25,8 @@ function reportFailure(error: unknown): void {
   }
 }
 
+// It would be written at exit, but this process is always killed.
+flushCompileCache();
 process.on('unhandledRejection', reportFailure);
 process.parentPort.once('message', ({ data }) => {
   carryOut(data as IngestOrder).then(() => report({ kind: 'done' }), reportFailure);

@@ -28,7 +28,7 @@ export interface LibraryFunctions {
   sweepLibrary(): void;
 }
 
-/** `connect` comes with a port, whose other end the window holds. */
+/** They follow a first message with the trace's path. `connect` comes with a port, whose other end the window holds. */
 export type QueryOrder =
   | { kind: 'sources'; sources: SourceSettings }
   | { kind: 'connect' }

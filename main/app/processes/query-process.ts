@@ -1,21 +1,13 @@
-// A utility process that answers one tab's queries about the trace named by its argument.
+// A utility process that answers one tab's queries about a trace.
 import { createBirpc } from 'birpc';
 import type { MessagePortMain } from 'electron';
+import { flushCompileCache } from 'node:module';
+import type { TraceQueries } from '../../../shared/contract.ts';
 import type { SourceSettings } from '../../../shared/source.ts';
 import { openTrace } from '../../engine/engine.ts';
 import type { QueryOrder } from './messages.ts';
 
-let sources: SourceSettings = { folders: [], mappings: [], choices: {} };
-const trace = openTrace(process.argv[2], () => sources);
-// The page gets the contract's queries alone: it must not name a file, or close the trace.
-const { queries } = trace.own;
-
-function setBaseline(tracePath: string | null): void {
-  trace.setBaseline(tracePath);
-  process.parentPort.postMessage(null);
-}
-
-function serve(port: MessagePortMain): void {
+function serve(queries: TraceQueries, port: MessagePortMain): void {
   createBirpc(queries, {
     post: (message) => port.postMessage(message),
     on: (listener) => void port.on('message', ({ data }) => listener(data)),
@@ -24,13 +16,27 @@ function serve(port: MessagePortMain): void {
   port.start();
 }
 
-process.on('unhandledRejection', (error) => {
+function takeOrders(tracePath: string): void {
+  let sources: SourceSettings = { folders: [], mappings: [], choices: {} };
+  const trace = openTrace(tracePath, () => sources);
+  process.parentPort.on('message', ({ data, ports }) => {
+    const order = data as QueryOrder;
+    if (order.kind === 'sources') sources = order.sources;
+    // The page gets the contract's queries alone: it must not name a file, or close the trace.
+    else if (order.kind === 'connect') serve(trace.own.queries, ports[0]);
+    else {
+      trace.setBaseline(order.tracePath);
+      process.parentPort.postMessage(null);
+    }
+  });
+}
+
+function die(error: unknown): void {
   console.error(error);
   process.exit(1);
-});
-process.parentPort.on('message', ({ data, ports }) => {
-  const order = data as QueryOrder;
-  if (order.kind === 'sources') sources = order.sources;
-  else if (order.kind === 'baseline') setBaseline(order.tracePath);
-  else serve(ports[0]);
-});
+}
+
+process.on('unhandledRejection', die).on('uncaughtException', die);
+process.parentPort.once('message', ({ data }) => takeOrders(data as string));
+// It would be written at exit, but this process is always killed.
+flushCompileCache();

@@ -49,12 +49,36 @@ export const OPENING = { kind: 'analysing', progress: { phase: 'Opening', fracti
 
 let lastServerId = 0;
 
-export function startQueryServer(tracePath: string, onDeath: () => void): QueryServer {
+const forkQueries = (): UtilityProcess => fork('query-process.js', 'Stillframe queries');
+
+/** A query process that starts beside an analysis, to be ready when that has something to show. */
+export class SpareProcess {
+  #child: UtilityProcess | null = null;
+
+  start(): void {
+    if (this.#child) return;
+    const child = (this.#child = forkQueries());
+    child.once('exit', () => this.#child === child && (this.#child = null));
+  }
+
+  take(): UtilityProcess {
+    const child = this.#child ?? forkQueries();
+    this.#child = null;
+    return child;
+  }
+
+  stop(): void {
+    if (this.#child) kill(this.take());
+  }
+}
+
+export function startQueryServer(tracePath: string, spare: SpareProcess, onDeath: () => void): QueryServer {
   const awaited: (() => void)[] = [];
-  const start = (): UtilityProcess =>
-    fork('query-process.js', 'Stillframe queries', [tracePath])
-      .on('message', () => awaited.shift()?.())
-      .once('exit', onDeath);
+  const start = (): UtilityProcess => {
+    const started = spare.take();
+    started.postMessage(tracePath);
+    return started.on('message', () => awaited.shift()?.()).once('exit', onDeath);
+  };
   let child = start();
   const told: { sources?: SourceSettings; baseline?: string | null } = {};
   const send = (order: QueryOrder, ports?: MessagePortMain[]): void => child.postMessage(order, ports);

@@ -1,9 +1,13 @@
 // Every command on a small file with an empty library, against a bare Node; and the window's first picture.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { launch, SAMPLE } from '../../e2e/window.ts';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chromium } from 'playwright-core';
+import { commandLine, launch, SAMPLE } from '../../e2e/window.ts';
 import { ghcFixture } from '../../fixtures/ghc.ts';
 import { type Commands, heapCommands, profileCommands, runAll } from '../commands.ts';
 import { ask, medians, run, scratchFile, type Trial } from '../harness.ts';
@@ -12,6 +16,7 @@ import { appears } from '../window.ts';
 import { collapsed, hp } from '../written.ts';
 
 const SAMPLES = 1000;
+const ATTACH_AFTER_MS = 2500;
 
 /** The least of a few, so that no ratio gains from a slow one. */
 async function bareNodeSeconds() {
@@ -40,8 +45,8 @@ function forgetAnalyses(command: string) {
     rmSync(join(process.env.STILLFRAME_HOME!, 'traces'), { recursive: true, force: true });
 }
 
-/** From starting the program until the page shows a text. */
-async function pictureSeconds(text: string, ...args: string[]) {
+/** From starting the program until the page shows a text. Playwright holds the program back while it attaches. */
+async function shownSeconds(text: string, ...args: string[]) {
   const startedMs = performance.now();
   const { app, page } = await launch({ args });
   try {
@@ -49,6 +54,31 @@ async function pictureSeconds(text: string, ...args: string[]) {
     return (performance.now() - startedMs) / 1000;
   } finally {
     await app.close();
+  }
+}
+
+/** From starting the program to its first painted text, by the page's own record. Nothing attaches until afterwards. */
+async function firstPaintSeconds() {
+  const { executablePath, args } = commandLine({ args: ['--remote-debugging-port=0'] });
+  const startedMs = Date.now();
+  const app = spawn(executablePath, args, { stdio: ['ignore', 'ignore', 'pipe'] });
+  const exited = once(app, 'exit');
+  try {
+    for await (const line of createInterface(app.stderr)) {
+      const address = /^DevTools listening on (\S+)/.exec(line)?.[1];
+      if (!address) continue;
+      await sleep(ATTACH_AFTER_MS);
+      const [page] = (await chromium.connectOverCDP(address)).contexts()[0].pages();
+      await appears(page.getByText('Open the sample', { exact: true }));
+      const paintedMs = await page.evaluate(
+        () => performance.timeOrigin + performance.getEntriesByName('first-contentful-paint')[0].startTime,
+      );
+      return (paintedMs - startedMs) / 1000;
+    }
+    throw new Error('The window did not start.');
+  } finally {
+    app.kill();
+    await exited;
   }
 }
 
@@ -78,10 +108,10 @@ export default [
     isHeadline: true,
     async *rows() {
       const { empty, again } = await medians(async () => {
-        await pictureSeconds('Deadlock', SAMPLE);
+        await shownSeconds('Deadlock', SAMPLE);
         return {
-          empty: await pictureSeconds('Open the sample'),
-          again: await pictureSeconds('Deadlock', SAMPLE),
+          empty: await firstPaintSeconds(),
+          again: await shownSeconds('Deadlock', SAMPLE),
         };
       });
       yield timeRow('Window: start to first picture', empty, REOPENING);
