@@ -19,3 +19,14 @@ export function remembering<Argument, T>(
     return result;
   };
 }
+
+/** Keeps what is found for each address or offset; or, for work whose memory must stay flat, nothing. */
+export function memo<T>(isKept: boolean, find: (address: number) => T): (address: number) => T {
+  if (!isKept) return find;
+  const found = new Map<number, T>();
+  return (address) => {
+    let value = found.get(address);
+    if (value === undefined && !found.has(address)) found.set(address, (value = find(address)));
+    return value as T;
+  };
+}

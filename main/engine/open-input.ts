@@ -20,7 +20,7 @@ import { copyOnce } from './plain-copy.ts';
 import { requireDisk } from './room.ts';
 
 /** Raise this when an importer or an analysis gives other results, so that stored ones are redone. */
-const ANALYSIS_VERSION = 3;
+const ANALYSIS_VERSION = 4;
 const LOG_MARK = '-with-';
 const MAGIC_BYTES = 16;
 const CHANGED = 'it has changed since it was opened. Open it again once nothing is writing to it.';
@@ -79,7 +79,9 @@ function aboutExecutable(exe: string, error: unknown): unknown {
     : error;
 }
 
-function lookAtAll({ file, exe }: OpenRequest): [dump: Given, exe?: Given] {
+type Looks = [dump: Given, exe?: Given];
+
+function lookAtAll({ file, exe }: OpenRequest): Looks {
   const dump = look(file);
   try {
     return exe ? [dump, look(exe, dump)] : [dump];
@@ -127,7 +129,7 @@ function openContent(given: Given): InputFile {
 }
 
 /** Unpacks what is compressed or encoded into the library, once. Adds the copies that it makes to `made`. */
-async function unpackInput(request: OpenRequest, made: string[], onProgress: ReportProgress): Promise<void> {
+async function unpackInput(request: OpenRequest, made: string[], onProgress: ReportProgress): Promise<Looks> {
   const all = lookAtAll(request);
   for (const { path, compression, plainPath } of all.filter((given) => given !== undefined)) {
     if (!compression) continue;
@@ -143,14 +145,14 @@ async function unpackInput(request: OpenRequest, made: string[], onProgress: Rep
   }
   await copyAsUtf8(all[0], made);
   const { eventlog } = request;
-  if (eventlog === undefined) return;
+  if (eventlog === undefined) return all;
   await unpackInput({ file: eventlog }, made, onProgress).catch((error: unknown) => {
     throw aboutLog(eventlog, error);
   });
+  return all;
 }
 
-function openAlone(request: OpenRequest, canUnpack = false): OpenInput {
-  const [dump, exe] = lookAtAll(request);
+function openAlone(request: OpenRequest, canUnpack = false, [dump, exe] = lookAtAll(request)): OpenInput {
   const { key } = dump;
   const file = openContent(dump);
   try {
@@ -193,8 +195,8 @@ function openAlone(request: OpenRequest, canUnpack = false): OpenInput {
 }
 
 /** What is compressed must have been unpacked, as `unpackAndOpen` does. */
-export function openInput(request: OpenRequest, canUnpack = false): OpenInput {
-  const input = openAlone(request, canUnpack);
+export function openInput(request: OpenRequest, canUnpack = false, looks?: Looks): OpenInput {
+  const input = openAlone(request, canUnpack, looks);
   const { eventlog } = request;
   if (eventlog === undefined) return input;
   let log: OpenInput | undefined;
@@ -230,10 +232,11 @@ export async function unpackAndOpen(
   made: string[],
   onProgress: ReportProgress,
 ): Promise<OpenInput> {
-  await unpackInput(request, made, onProgress);
+  const looks = await unpackInput(request, made, onProgress);
   let candidates: string[];
   try {
-    return openInput(request, true);
+    // Making a copy takes long enough for a file to change.
+    return openInput(request, true, made.length === 0 ? looks : undefined);
   } catch (error) {
     if (!(error instanceof PackedExecutables)) throw error;
     candidates = error.paths;

@@ -51,18 +51,17 @@ export function readRows<Table extends keyof Rows>(database: Database, table: Ta
   const locations = fields.some(([, type]) => type === 'location') ? readRows(database, 'locations') : [];
   // An object that gains many properties one by one becomes a hash table, several times the size.
   const blank = Object.fromEntries(fields.map(([field]) => [field, null]));
-  const rows: Record<string, unknown>[] = [];
-  for (const { crc, data } of batches) {
-    if (crc32(data) !== crc) throw new ChecksumError();
-    for (const values of JSON.parse(data.toString()) as unknown[][]) {
-      const row: Record<string, unknown> = { ...blank };
-      for (let index = 0; index < fields.length; index++) {
-        const value = values[index];
-        if (value !== null)
-          row[fields[index][0]] = fields[index][1] === 'location' ? locations[value as number] : value;
-      }
-      rows.push(row);
+  const rowOf = (values: unknown[]): unknown => {
+    const row: Record<string, unknown> = { ...blank };
+    for (let index = 0; index < fields.length; index++) {
+      const value = values[index];
+      if (value !== null)
+        row[fields[index][0]] = fields[index][1] === 'location' ? locations[value as number] : value;
     }
-  }
-  return rows as unknown as Rows[Table][];
+    return row;
+  };
+  return batches.flatMap(({ crc, data }) => {
+    if (crc32(data) !== crc) throw new ChecksumError();
+    return (JSON.parse(data.toString()) as unknown[][]).map(rowOf);
+  }) as Rows[Table][];
 }

@@ -1,5 +1,5 @@
 // From an address to its lines and inlined calls. Each unit, function and name is read once, when first needed.
-import { lazy } from '../../../shared/lazy.ts';
+import { lazy, memo } from '../../../shared/lazy.ts';
 import type { Notes } from '../notes.ts';
 import type { DwarfFile } from './dwarf-file.ts';
 import { type EntryName, Qualifier, readEntryName } from './entry-names.ts';
@@ -25,14 +25,6 @@ export interface DwarfFrame {
 
 type Lookup = (address: number) => DwarfFrame[];
 
-function cached<T>(create: (offset: number) => T): (offset: number) => T {
-  const results = new Map<number, T>();
-  return (offset) => {
-    if (!results.has(offset)) results.set(offset, create(offset));
-    return results.get(offset) as T;
-  };
-}
-
 export class SourceLookup {
   private readonly file: DwarfFile;
   private readonly notes: Notes;
@@ -54,7 +46,7 @@ export class SourceLookup {
     return [];
   }
 
-  private readonly lookupOfUnit = cached((start) =>
+  private readonly lookupOfUnit = memo(true, (start) =>
     this.attempt(() => this.openUnit(this.file.unitAt(start))),
   );
 
@@ -63,8 +55,8 @@ export class SourceLookup {
     if (dwoName) this.notes.add('It was built with split DWARF, which gives lines but no inlined calls.');
     const lines = stmtList && this.attempt(() => new LineTable(unit, stmtList.raw));
     const functions = this.attempt(() => indexFunctions(unit));
-    const scopesOf = cached((offset) => this.attempt(() => readScopes(unit, offset)));
-    const nameOf = cached((offset) => this.attempt(() => this.readName(unit, offset)));
+    const scopesOf = memo(true, (offset) => this.attempt(() => readScopes(unit, offset)));
+    const nameOf = memo(true, (offset) => this.attempt(() => this.readName(unit, offset)));
     const callSite = ({ callFile, callLine, callColumn }: Scope): SourcePlace | null | undefined =>
       this.attempt(() => lines?.place(callFile, callLine, callColumn));
     return (address) => {

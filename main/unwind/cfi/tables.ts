@@ -1,11 +1,10 @@
-import { lazy } from '../../../shared/lazy.ts';
+import { lazy, memo } from '../../../shared/lazy.ts';
 import { unlessDamaged } from '../../../shared/problems.ts';
 import { firstIndex } from '../../../shared/search.ts';
 import type { SectionContents } from '../../debuginfo/sections.ts';
 import { Cursor } from '../../io/cursor.ts';
 import { readRange } from '../../io/input-file.ts';
 import type { Architecture } from '../../target/architecture.ts';
-import { memo } from '../memo.ts';
 import type { Rule } from '../rule.ts';
 import { type Fde, FrameSection } from './frame-section.ts';
 import { ruleFrom } from './rows.ts';

@@ -1,9 +1,8 @@
 // What a module's instructions say about its frames. Addresses are those stated in its file.
-import { lazy } from '../../../shared/lazy.ts';
+import { lazy, memo } from '../../../shared/lazy.ts';
 import type { Elf } from '../../debuginfo/elf.ts';
 import { type Architecture, X86_64 } from '../../target/architecture.ts';
 import type { AddressRange } from '../../target/module.ts';
-import { memo } from '../memo.ts';
 import type { Rule } from '../rule.ts';
 import { Aarch64Instructions } from './aarch64.ts';
 import { Bounds, type StartsAround } from './bounds.ts';

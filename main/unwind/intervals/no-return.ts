@@ -1,8 +1,7 @@
 // Which functions never return. Compilers put unrelated code straight after a call of one.
-import { lazy } from '../../../shared/lazy.ts';
+import { lazy, memo } from '../../../shared/lazy.ts';
 import { unlessDamaged } from '../../../shared/problems.ts';
 import { PltStubs } from '../../debuginfo/plt.ts';
-import { memo } from '../memo.ts';
 import type { Bounds } from './bounds.ts';
 import type { CodeBytes } from './code-bytes.ts';
 import { type InstructionSet, pastGap } from './instructions.ts';
