@@ -1,4 +1,5 @@
 import { InputError, type Problem } from '../../../../shared/problems.ts';
+import type { Elf } from '../../../debuginfo/elf.ts';
 import type { Memory } from '../../../target/memory.ts';
 import type { Module } from '../../../target/module.ts';
 import { Closures } from '../closures.ts';
@@ -8,7 +9,7 @@ import type { Generations } from './generations.ts';
 
 const MAX_COMMENT_BYTES = 1 << 20;
 
-/** The compiler names itself in the names of its libraries and in `.comment`, which `strip` leaves. */
+/** The compiler names itself in the names of its libraries and in `.comment`, which plain `strip` leaves. */
 export function statedVersion(modules: Module[]): string | null {
   for (const { elf, name } of modules) {
     const section = elf.section('.comment');
@@ -18,6 +19,26 @@ export function statedVersion(modules: Module[]): string | null {
     if (match) return match[1];
   }
   return null;
+}
+
+const INTERNAL_ERROR = '\0    (GHC version %s for %s)';
+const MAX_CONSTANTS_BYTES = 1 << 28;
+
+/**
+ * Debian's packages lose `.comment`, but the runtime's message for internal errors has the version too. That string
+ * comes just before the message, unless the linker has merged it with an equal one elsewhere.
+ */
+export function versionInRuntime(elf: Elf): string | null {
+  const section = elf.section('.rodata');
+  if (!section || section.size > MAX_CONSTANTS_BYTES) return null;
+  const constants = elf.contents(section).toString('latin1');
+  const message = constants.lastIndexOf(INTERNAL_ERROR);
+  if (message < 0) return null;
+  const all = [...constants.matchAll(/\0(\d+\.\d+)(?:\.\d+){1,2}(?=\0)/g)];
+  const adjacent = all.filter(({ index, 0: text }) => index + text.length === message);
+  const known = all.filter(([, stem]) => VERSIONS.some(({ series }) => series === stem));
+  const [version, other] = new Set((adjacent.length > 0 ? adjacent : known).map(([text]) => text.slice(1)));
+  return version && !other ? version : null;
 }
 
 const READABLE = `Stillframe reads GHC ${VERSIONS.map(({ series }) => series).join(', ')}.`;

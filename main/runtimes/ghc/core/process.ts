@@ -8,7 +8,14 @@ import type { Info } from '../info-tables.ts';
 import type { GhcProcess, RunningThread } from '../process.ts';
 import { readTso, type Tso } from '../tso.ts';
 import { CoreBlocks, heapBytes } from './blocks.ts';
-import { detectLayout, layoutsOf, layoutWarnings, statedVersion, unknownLayout } from './detect-layout.ts';
+import {
+  detectLayout,
+  layoutsOf,
+  layoutWarnings,
+  statedVersion,
+  unknownLayout,
+  versionInRuntime,
+} from './detect-layout.ts';
 import { findGenerations, type Generations, nonmovingLists } from './generations.ts';
 import { findIpeNodes } from './ipe.ts';
 import { IpeIndex } from './ipe-index.ts';
@@ -57,7 +64,10 @@ export function readGhcProcess(target: Target): GhcProcess {
     (module) =>
       module.record.isExecutable || isHaskellLibrary(module.name) || statedVersion([module]) !== null,
   );
-  const version = statedVersion(haskellModules);
+  const version =
+    statedVersion(haskellModules) ??
+    haskellModules.map(({ elf }) => versionInRuntime(elf)).find(Boolean) ??
+    null;
   const ipeFormats = layoutsOf(version).map(({ ipe }) => ipe);
   const [runtime, generations] = findRuntime(target, haskellModules, version);
   if (generations.compacting) {

@@ -142,11 +142,14 @@ test('a thread that fits no layout is refused by name', () => {
 });
 
 describe('a real core whose executable', () => {
-  const stating = (comment: string) =>
+  const NO_COMMENT = '          ';
+  /** `strings` end just before the runtime's message for internal errors, in the place of its version. */
+  const stating = (comment: string, strings = '9.10.3') =>
     analysed(
-      withEditedExecutable(ghcFixture('runtime/one-generation').request, (elf) =>
-        elf.write(comment, elf.indexOf('GHC 9.10.3\0')),
-      ),
+      withEditedExecutable(ghcFixture('runtime/one-generation').request, (elf) => {
+        elf.write(comment, elf.indexOf('GHC 9.10.3\0'));
+        elf.write(strings, elf.indexOf('\0    (GHC version %s') - strings.length);
+      }),
       'threads',
     );
 
@@ -160,9 +163,23 @@ describe('a real core whose executable', () => {
     await expect(stating(comment)).rejects.toThrow(`built with ${comment}. Stillframe reads GHC 9.2,`);
   });
 
-  test('names no compiler is read by shape, with its source lines', async () => {
-    const { warnings, threads } = await stating('          ');
-    expect(warnings).toMatchObject([{ message: expect.stringContaining('shape of GHC 9.10') }]);
-    expect(threads.flatMap(({ frames }) => frames).some(({ location }) => location)).toBe(true);
+  test.each(['9.10.3', '\x005.4.8\x009.10.3\0merged'])(
+    'has no comment is known by its strings %j',
+    async (strings) => {
+      expect((await stating(NO_COMMENT, strings)).warnings).toEqual([]);
+    },
+  );
+
+  test('has no comment, and a runtime that is too new, is refused', async () => {
+    await expect(stating(NO_COMMENT, '9.16.1')).rejects.toThrow('built with GHC 9.16.1.');
   });
+
+  test.each(['merged', '\x009.6.7\x009.10.3\0merged'])(
+    'names no one compiler in %j is read by shape, with its source lines',
+    async (strings) => {
+      const { warnings, threads } = await stating(NO_COMMENT, strings);
+      expect(warnings).toMatchObject([{ message: expect.stringContaining('shape of GHC 9.10') }]);
+      expect(threads.flatMap(({ frames }) => frames).some(({ location }) => location)).toBe(true);
+    },
+  );
 });
