@@ -59,12 +59,14 @@ const pointerEntries: NodeReader = ({ memory, data, isCode }, first) => {
 };
 
 /** Next, strings, count, then entries of an info pointer and seven string offsets. */
-const inlineEntries: NodeReader = ({ memory, isCode }, node) => {
+const inlineEntries: NodeReader = ({ memory, data, isCode }, node) => {
   const entryBytes = 40;
   const count = memory.word(node + 2 * WORD);
   const entries = node + 3 * WORD;
   if (count === 0 || count > MAX_ENTRIES || memory.u32(entries + 36) !== 0) return null;
   const table = memory.word(node + WORD);
+  // Static constructors have this shape too, but point to one another rather than to constants.
+  if (rangeAt(data, table)) return null;
   if (!memory.has(table) || !isCode(memory.word(entries)) || !memory.has(entries, count * entryBytes))
     return null;
   const text = (index: number, field: number): string =>

@@ -96,6 +96,14 @@ describe.each([
   });
 });
 
+test('static constructors that point to the byte of a digit are no entries of GHC 9.6', () => {
+  const { index } = indexOf((image, [info]) => {
+    const neighbour = image.put('data', '5'.charCodeAt(0));
+    image.put('data', info, neighbour, 1, info, 0, 0, 0, 0);
+  }, '9.6');
+  expect(index.isEmpty).toBe(true);
+});
+
 test('a compressed table that is cut short gives no entries', () => {
   const cut = (bytes) => zstdCompressSync(bytes).subarray(0, 12);
   const { infos, index } = indexOf((image, found) => separateNode(image, found, true, cut));
