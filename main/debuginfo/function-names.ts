@@ -54,12 +54,14 @@ export class FunctionNames {
     if (linkageName) {
       const stem = withoutCloneSuffix(linkageName);
       // A C function may be linked under another name, as glibc's `abort` is under `__GI_abort`.
-      return isMangled(stem) ? this.ofSymbol(stem) : { full: stem, short: name ?? stem };
+      if (!isMangled(stem)) return { full: stem, short: name ?? stem };
     }
     // gcc gives local C++ functions no linkage name, but their symbols have the scope and parameters.
-    const symbol = ownCode === null ? null : this.symbols().at(ownCode);
-    if (symbol && isMangled(symbol.name)) return this.ofSymbol(withoutCloneSuffix(symbol.name));
+    const symbol = linkageName || (ownCode === null ? null : this.symbols().at(ownCode)?.name);
+    const demangled = symbol && isMangled(symbol) ? this.ofSymbol(withoutCloneSuffix(symbol)) : null;
+    // The demangler gives up on very deep templates and on C++20's constraints.
+    if (demangled && !isMangled(demangled.full)) return demangled;
     const full = qualified();
-    return full ? { full, short: shortName(full) } : null;
+    return full ? { full, short: shortName(full) } : demangled;
   }
 }

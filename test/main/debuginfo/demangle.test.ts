@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { CodeSymbols } from '../../../main/debuginfo/code-symbols.ts';
 import { demangle } from '../../../main/debuginfo/demangle.ts';
+import { FunctionNames } from '../../../main/debuginfo/function-names.ts';
 import { shortName } from '../../../main/debuginfo/short-name.ts';
 
 // The full names are gdb's and c++filt's, less return types and Rust's hashes.
@@ -36,4 +38,14 @@ test('a name that doubles 34 times is left alone, and the next is still read', (
   const symbol = `_Z1f1p1x${pairs.map((previous) => `S_I${previous}${previous}E`).join('')}`;
   expect(demangle(symbol).full).toBe(symbol);
   expect(demangle('_Z3payi').full).toBe('pay(int)');
+});
+
+test('a name that cannot be demangled is spelt from its DWARF entry, if that has one', () => {
+  const names = new FunctionNames(() => new CodeSymbols());
+  // `void add(int) requires B`, of `template <bool B> struct Cart`.
+  const linkageName = '_ZN4shop4CartILb1EE3addEiQT_';
+  const named = (full: string | null) =>
+    names.ofEntry({ name: full && 'add', linkageName, isHaskell: false, qualified: () => full }, null);
+  expect(named('shop::Cart<true>::add')).toEqual({ full: 'shop::Cart<true>::add', short: 'shop::Cart::add' });
+  expect(named(null)).toEqual({ full: linkageName, short: linkageName });
 });
