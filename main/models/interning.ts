@@ -36,6 +36,11 @@ export class PairIndex {
     return this.slots[slot] === 0 ? this.add(slot, first, second) : this.slots[slot] - 1;
   }
 
+  /** -1 for a pair that has no number. */
+  find(first: number, second: number): number {
+    return this.slots[this.slotOf(first, second)] - 1;
+  }
+
   private slotOf(first: number, second: number): number {
     const { slots } = this;
     const mask = slots.length - 1;

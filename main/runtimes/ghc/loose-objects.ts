@@ -1,4 +1,5 @@
 import { IntList } from '../../models/columns.ts';
+import { PairIndex } from '../../models/interning.ts';
 import type { Closures } from './closures.ts';
 import { highHalf } from './layout.ts';
 
@@ -18,7 +19,9 @@ export class LooseObjects {
   private readonly pending: (number | StandIn)[] = [];
   private readonly pendingTickets = new IntList();
   private readonly objects = new IntList();
-  private readonly staticTickets = new Map<number, number>();
+  /** By the halves of their addresses. A large program has hundreds of thousands, and a Map is slow with such keys. */
+  private readonly statics = new PairIndex();
+  private readonly staticTickets = new IntList();
   // A direct-mapped table of constants: a third of all pointers lead to a few of them.
   private readonly slotLows = new Int32Array(SLOT_MASK + 1).fill(-1);
   private readonly slotHighs = new Int32Array(SLOT_MASK + 1);
@@ -43,13 +46,15 @@ export class LooseObjects {
   }
 
   isKnownStatic(address: number): boolean {
-    return this.staticTickets.has(address);
+    return this.statics.find(address | 0, highHalf(address)) >= 0;
   }
 
   ofStatic(address: number): number {
-    let ticket = this.staticTickets.get(address);
-    if (ticket === undefined)
-      this.staticTickets.set(address, (ticket = this.isConstant(address) ? CONSTANT : this.add(address)));
+    const { staticTickets } = this;
+    const known = this.statics.intern(address | 0, highHalf(address));
+    if (known === staticTickets.length)
+      staticTickets.push(this.isConstant(address) ? CONSTANT : this.add(address));
+    const ticket = staticTickets.values[known];
     if (ticket === CONSTANT) {
       const slot = (address >>> 3) & SLOT_MASK;
       this.slotLows[slot] = address;
