@@ -39,6 +39,7 @@ export class Sites {
   private readonly sites = new Interner<string, Site>();
   /** By `Info.index`; -1 where it is not known yet or depends on the object. */
   private readonly byInfo: number[] = [];
+  private readonly staticByInfo = new Map<number, number>();
 
   constructor(process: GhcProcess) {
     this.process = process;
@@ -60,10 +61,18 @@ export class Sites {
   /** For a frame or a static closure. */
   ofLooseObject(address: number, info: Info): number {
     if (isFrame(info.type)) return this.ofHeapObject(address, info);
-    if (info.type.name !== 'IND_STATIC') {
-      return this.sites.intern(`static ${info.index}`, () => ({ ...this.describe(info), counted: false }));
-    }
-    return this.sites.intern(`CAF ${address}`, () => this.describeCaf(address, info));
+    if (info.type.name === 'IND_STATIC')
+      return this.sites.intern(`CAF ${address}`, () => this.describeCaf(address, info));
+    let site = this.staticByInfo.get(info.index);
+    if (site === undefined) this.staticByInfo.set(info.index, (site = this.findStaticSite(info)));
+    return site;
+  }
+
+  /** Every static function has a table of its own, but without IPE most are named as their neighbours are. */
+  private findStaticSite(info: Info): number {
+    const site = Object.assign(this.describe(info), { counted: false });
+    const key = site.location ? info.index : [site.type, site.fullName, site.module, site.approximate].join();
+    return this.sites.intern(`static ${key}`, () => site);
   }
 
   rootSet(name: string): number {
