@@ -4,7 +4,7 @@ import { basename, dirname, join, posix } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { InputError } from '../../shared/problems.ts';
 import { type ByteSource, InputFile, readCString } from '../io/input-file.ts';
-import { filesWithBuildId } from './debug-folders.ts';
+import { FolderScans } from './debug-folders.ts';
 import { Elf } from './elf.ts';
 import type { Notes } from './notes.ts';
 import { storedSection } from './sections.ts';
@@ -18,6 +18,7 @@ export interface DebugSearch {
   recordedPath: string;
   sysroot?: string;
   debugDirs: string[];
+  scans?: FolderScans;
 }
 
 export interface DebugFile {
@@ -59,11 +60,13 @@ export class DebugFileFinder {
   private readonly notes: Notes;
   /** Folders that may be laid out like /usr/lib/debug. */
   private readonly roots: string[];
+  private readonly scans: FolderScans;
 
   constructor(path: string, search: DebugSearch, notes: Notes) {
     this.path = path;
     this.search = search;
     this.notes = notes;
+    this.scans = search.scans ?? new FolderScans();
     this.roots = [...search.debugDirs, dirname(path), join(search.sysroot ?? '/', SYSTEM_DEBUG_FOLDER)];
   }
 
@@ -131,7 +134,7 @@ export class DebugFileFinder {
     if (!buildId) return yield* new Set(named);
     const byId = join('.build-id', buildId.slice(0, 2), `${buildId.slice(2)}.debug`);
     yield* new Set([...this.roots.map((root) => join(root, byId)), ...named]);
-    yield* filesWithBuildId(this.search.debugDirs, buildId);
+    yield* this.scans.filesWithBuildId(this.search.debugDirs, buildId);
   }
 
   private first(

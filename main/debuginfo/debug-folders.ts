@@ -7,9 +7,6 @@ import { Elf } from './elf.ts';
 /** For each folder with its subfolders, nearest first. */
 const MAX_ENTRIES = 2000;
 
-/** The modules of one capture share a list of folders, and so one scan. The next capture sees new files. */
-const scans = new WeakMap<string[], Map<string | null, string[]>>();
-
 function filesUnder(root: string): string[] {
   const entries = entriesOf(root).slice(0, MAX_ENTRIES);
   const files: string[] = [];
@@ -26,8 +23,15 @@ function buildIdOf(path: string): string | null {
   return unlessDamaged(() => withFile(path, (file) => new Elf(file).sectionBuildId()));
 }
 
-export function filesWithBuildId(folders: string[], buildId: string): string[] {
-  let scan = scans.get(folders);
-  if (!scan) scans.set(folders, (scan = Map.groupBy(folders.flatMap(filesUnder), buildIdOf)));
-  return scan.get(buildId) ?? [];
+/** The modules of one capture share this, so that each folder is read once. The next capture sees new files. */
+export class FolderScans {
+  private readonly byFolder = new Map<string, Map<string | null, string[]>>();
+
+  filesWithBuildId(folders: string[], buildId: string): string[] {
+    return folders.flatMap((folder) => {
+      let scan = this.byFolder.get(folder);
+      if (!scan) this.byFolder.set(folder, (scan = Map.groupBy(filesUnder(folder), buildIdOf)));
+      return scan.get(buildId) ?? [];
+    });
+  }
 }

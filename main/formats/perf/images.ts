@@ -5,7 +5,7 @@ import { release as ownRelease } from 'node:os';
 import { join } from 'node:path';
 import { baseName } from '../../../shared/format.ts';
 import { InputError } from '../../../shared/problems.ts';
-import { filesWithBuildId } from '../../debuginfo/debug-folders.ts';
+import { FolderScans } from '../../debuginfo/debug-folders.ts';
 import { Elf, PF_X, type Segment } from '../../debuginfo/elf.ts';
 import { BufferSource } from '../../io/byte-sources.ts';
 import { firstUsable } from '../../io/side-files.ts';
@@ -82,6 +82,7 @@ function vdsoMemory({ start, buildId }: ModuleRecord, release: string | null): M
 export function findImages({ files, release }: Needs, input: Input, images: Image[]): void {
   const { debugDirs = [] } = input.request;
   const nothing = new Memory();
+  const scans = new FolderScans();
   const given = replacedByExe(files, input, nothing);
 
   const locate = (file: MappedFile, record: ModuleRecord): Module | MissingModule => {
@@ -96,7 +97,7 @@ export function findImages({ files, release }: Needs, input: Input, images: Imag
     const candidates = [
       ...cacheFolders(input.request, buildId).map((folder) => join(folder, path === VDSO ? 'vdso' : 'elf')),
       ...(path === VDSO ? debugDirs.map((folder) => join(folder, 'vdso.so')) : []),
-      ...(buildId ? filesWithBuildId(debugDirs, buildId) : []),
+      ...(buildId ? scans.filesWithBuildId(debugDirs, buildId) : []),
     ];
     const cached = firstUsable(candidates, (candidate) => openModule(candidate, record, nothing));
     return cached ?? found ?? { record, otherBuild: null };
@@ -120,7 +121,7 @@ export function findImages({ files, release }: Needs, input: Input, images: Imag
       exe: file === given ? input.request.exe : undefined,
       debugDirs: [...cached, ...debugDirs],
     };
-    const image = new Image(found, request, dumped ?? nothing);
+    const image = new Image(found, request, dumped ?? nothing, scans);
     images.push(image);
     start = (Math.floor(image.end / ALIGNMENT) + 1) * ALIGNMENT;
     if (start > Number.MAX_SAFE_INTEGER) throw new InputError('its mapped files are too many or too large.');

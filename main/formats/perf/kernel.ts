@@ -4,7 +4,7 @@ import type { LoadedModule } from '../../../shared/contract.ts';
 import { baseName } from '../../../shared/format.ts';
 import type { OpenRequest } from '../../../shared/ingest.ts';
 import { firstIndex } from '../../../shared/search.ts';
-import { filesWithBuildId } from '../../debuginfo/debug-folders.ts';
+import { FolderScans } from '../../debuginfo/debug-folders.ts';
 import { Elf, isElf, SHF_EXECINSTR } from '../../debuginfo/elf.ts';
 import { readSymbolSection, SHT_SYMTAB, SYMBOL_BYTES } from '../../debuginfo/symbols.ts';
 import { type InputFile, readCString, readHead } from '../../io/input-file.ts';
@@ -80,7 +80,7 @@ export function kernelFiles({ buildId }: KernelRecord, request: OpenRequest): st
   return [
     ...namedIn(cacheFolders(request, buildId), 'kallsyms', 'elf'),
     ...namedIn(debugDirs, 'kallsyms', 'vmlinux'),
-    ...(buildId ? filesWithBuildId(debugDirs, buildId) : []),
+    ...(buildId ? new FolderScans().filesWithBuildId(debugDirs, buildId) : []),
   ];
 }
 

@@ -1,5 +1,6 @@
 import { plural } from '../../../shared/format.ts';
 import { InputError } from '../../../shared/problems.ts';
+import { FolderScans } from '../../debuginfo/debug-folders.ts';
 import { isHaskellLibrary } from '../../runtimes/ghc/core/process.ts';
 import { locateExecutable, locateModule, type MissingModule } from '../../target/locate-modules.ts';
 import { byStart, type Module, type ModuleRecord, VDSO } from '../../target/module.ts';
@@ -24,7 +25,9 @@ export function findImages(
     if (record.isExecutable && (exe || isHaskell)) return locateExecutable(record, request, exe, memory);
     return locateModule(record, request, memory, record.isExecutable || isHaskellLibrary(record.path));
   };
-  const add = (record: ModuleRecord): void => void images.push(new Image(locate(record), request, memory));
+  const scans = new FolderScans();
+  const add = (record: ModuleRecord): void =>
+    void images.push(new Image(locate(record), request, memory, scans));
   dump.modules.forEach(add);
   dump.moreModules?.(images.find(({ record }) => record.isExecutable)?.module ?? null).forEach(add);
   images.sort(byStart);

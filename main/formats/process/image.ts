@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { baseName } from '../../../shared/format.ts';
 import type { OpenRequest } from '../../../shared/ingest.ts';
 import { DebugInfo } from '../../debuginfo/debug-info.ts';
+import type { FolderScans } from '../../debuginfo/debug-folders.ts';
 import type { Elf } from '../../debuginfo/elf.ts';
 import { fingerprint } from '../../io/fingerprint.ts';
 import type { InputFile } from '../../io/input-file.ts';
@@ -34,7 +35,7 @@ export class Image implements AddressRange {
   private readonly isCached: boolean;
   private rules?: { tables: UnwindTables; machineCode: MachineCode };
 
-  constructor(found: Module | MissingModule, request: OpenRequest, dumped: Memory) {
+  constructor(found: Module | MissingModule, request: OpenRequest, dumped: Memory, scans: FolderScans) {
     const { record } = found;
     const module = found instanceof Module ? found : null;
     const headers = module?.elf ?? fromDumpedElf(dumped, record.start, (elf) => elf);
@@ -50,7 +51,7 @@ export class Image implements AddressRange {
     this.path = module && ((record.isExecutable && request.exe) || module.file.path);
     this.elf = module || record.path === VDSO ? headers : null;
     const { file, sysroot, debugDirs = [] } = request;
-    const search = { recordedPath: record.path, sysroot, debugDirs: [...debugDirs, dirname(file)] };
+    const search = { recordedPath: record.path, sysroot, debugDirs: [...debugDirs, dirname(file)], scans };
     this.debug = this.elf && new DebugInfo(this.elf, this.path ?? file, search);
   }
 

@@ -1,5 +1,7 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { FolderScans } from '../../../main/debuginfo/debug-folders.ts';
 import { elfOf, folderWith, open, program, symbolOf } from '../../fixtures/debuginfo/programs.ts';
 
 const id = elfOf(program('stripped')).buildId();
@@ -49,4 +51,13 @@ test.each(['../t.debug', '..\\t.debug'])('a debuglink of %s stays inside the sea
   const folder = join(outside, 'inner');
   const search = { folder, sysroot: folder, debugDirs: [folder], recordedPath: '/../till' };
   expect(open(bytes, search).describe().debugFile).toBeNull();
+});
+
+test('a folder is read once for all the modules of a capture, and again for the next', () => {
+  const [folder, shared] = [folderWith(), new FolderScans()];
+  const found = (scans) => open(program('stripped'), { debugDirs: [folder], scans }).describe().debugFile;
+  expect(found(shared)).toBeNull();
+  writeFileSync(join(folder, 'renamed'), program('till.debug'));
+  expect(found(shared)).toBeNull();
+  expect(found(new FolderScans())).toBe(join(folder, 'renamed'));
 });
