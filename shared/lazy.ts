@@ -20,13 +20,13 @@ export function remembering<Argument, T>(
   };
 }
 
-/** Keeps what is found for each address or offset; or, for work whose memory must stay flat, nothing. */
-export function memo<T>(isKept: boolean, find: (address: number) => T): (address: number) => T {
+/** Keeps what is found for each number; or, for work whose memory must stay flat, nothing. */
+export function memo<T>(isKept: boolean, find: (key: number) => T): (key: number) => T {
   if (!isKept) return find;
   const found = new Map<number, T>();
-  return (address) => {
-    let value = found.get(address);
-    if (value === undefined && !found.has(address)) found.set(address, (value = find(address)));
+  return (key) => {
+    let value = found.get(key);
+    if (value === undefined && !found.has(key)) found.set(key, (value = find(key)));
     return value as T;
   };
 }

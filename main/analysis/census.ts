@@ -43,10 +43,13 @@ export function classify(sites: Site[], by: Grouping): Classes {
     const row = classOf(site, by);
     const variant = by === 'type' ? site.variant : '';
     // Two packages can have a file of the same name.
-    return rows.intern(
+    const key = rows.intern(
       `${row.fullName}\0${row.location?.unit}\0${row.location?.module}\0${variant}`,
       () => row,
     );
+    // Thunks of one shape come from every module.
+    if (rows.values[key].module !== row.module) rows.values[key].module = null;
+    return key;
   });
   return { rows: rows.values, ofSite };
 }

@@ -5,6 +5,7 @@ import { crc32 } from 'node:zlib';
 import { InputError } from '../../shared/problems.ts';
 import { type ByteSource, InputFile, readCString } from '../io/input-file.ts';
 import { FolderScans } from './debug-folders.ts';
+import { rooted } from '../io/side-files.ts';
 import { Elf } from './elf.ts';
 import type { Notes } from './notes.ts';
 import { storedSection } from './sections.ts';
@@ -28,11 +29,6 @@ export interface DebugFile {
 
 export function hasDwarf(elf: Elf): boolean {
   return storedSection(elf, '.debug_info') !== undefined;
-}
-
-/** Resolving against the root keeps `..` inside whichever folder the result is joined to. */
-function rooted(untrusted: string): string {
-  return posix.resolve('/', untrusted.replace(/[\\\0]/g, '_'));
 }
 
 function checksum(source: ByteSource): number {
