@@ -27,7 +27,7 @@ export function setUpNode() {
     installFromConda(`nodejs=${NODE_VERSION}`, privateNode);
   }
   const node = findNode() ?? fail(`conda-forge left no Node in ${privateNode}`);
-  process.env.PATH = [join(root, 'node_modules', '.bin'), dirname(node), process.env.PATH].join(delimiter);
+  process.env.PATH = [dirname(node), process.env.PATH].join(delimiter);
 
   if (!dependenciesMatchLock()) installDependencies();
 }

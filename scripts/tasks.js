@@ -7,7 +7,7 @@ import { installDependencies, setUpNode, setUpWindow } from './setup.js';
 import { start } from './start.js';
 
 const SOURCE_FOLDERS = ['shared', 'main', 'renderer'];
-const BUILD_INPUTS = ['package.json', 'package-lock.json', 'electron.vite.config.ts'];
+const BUILD_INPUTS = ['package.json', 'package-lock.json', 'electron.vite.config.ts', 'svelte.config.js'];
 const BUILD_OUTPUTS = ['out/main/cli.js', 'out/renderer/index.html'];
 
 /** @type {Record<string, (args: string[]) => void>} */

@@ -2,7 +2,7 @@ import { type BirpcReturn, createBirpc } from 'birpc';
 import { app, type UtilityProcess, utilityProcess } from 'electron';
 import { join } from 'node:path';
 
-export interface Callable<Functions> {
+export interface Callable<Functions extends object> {
   child: UtilityProcess;
   functions: BirpcReturn<Functions>;
 }
