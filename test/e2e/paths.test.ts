@@ -1,21 +1,17 @@
 // Names with spaces, accents and a leading dash, from the command to the window and out again.
-import { execFile } from 'node:child_process';
 import { copyFileSync, cpSync, mkdirSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { promisify } from 'node:util';
 import { beforeAll, expect, test } from 'vitest';
 import { attachedLog } from '../fixtures/ghc.ts';
 import { app, page, useOneWindow } from './one-window.ts';
-import { markedSource, PROJECT, rowsOf, SAMPLE, share, showView } from './window.ts';
+import { markedSource, rowsOf, SAMPLE, share, showView, stillframe } from './window.ts';
 
 const folder = join(process.env.STILLFRAME_HOME!, '-mes données #1');
 const [CORE, EXE, SOURCE] = ['-mémoire 50%20 #2.zst', '-mon appli', '-é s'];
 // Its accent is a character of its own, as macOS writes names.
 const LOG = '--dure\u0301e=計 1';
 
-const stillframe = (...args: string[]) =>
-  promisify(execFile)(process.execPath, [join(PROJECT, 'bin/stillframe.js'), ...args], { cwd: folder });
 const shown = (name: string) => page.getByRole('tabpanel').getByTitle(join(folder, name)).waitFor();
 
 beforeAll(() => {
@@ -35,7 +31,7 @@ test('as the argument that starts the window', async () => {
 });
 
 test('handed to the running window, relative to the folder of the second command', async () => {
-  await stillframe('--exe', EXE, '--source', SOURCE, '--', CORE);
+  await stillframe(['--exe', EXE, '--source', SOURCE, '--', CORE], { cwd: folder });
   await shown(CORE);
   await showView(page, 'Memory');
   await page.getByRole('radio', { name: 'Types' }).click();
@@ -49,7 +45,7 @@ test('as the target of an export, which then opens from a file manager’s addre
   const name = '-à envoyer #3.stillframe';
   await share({ app, page }, join(folder, name));
   expect(readdirSync(folder)).toContain(name);
-  await stillframe(pathToFileURL(join(folder, name)).href);
+  await stillframe([pathToFileURL(join(folder, name)).href]);
   await shown(name);
   await page.getByText('Deadlock', { exact: true }).filter({ visible: true }).first().waitFor();
 });

@@ -1,12 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '../main/cli/run.ts';
 import { licencesOf } from './licences.ts';
-import { commandLine, launch, PROJECT, rowsOf, SAMPLE } from './window.ts';
-
-const stillframe = (...args: string[]) =>
-  execFileSync(process.execPath, [join(PROJECT, 'bin/stillframe.js'), ...args]);
+import { commandLine, launch, rowsOf, SAMPLE, stillframe } from './window.ts';
 
 async function browse(file: string) {
   const window = await launch({
@@ -20,7 +16,7 @@ async function browse(file: string) {
 test('the web page shows findings, notes, paths, source and a flame graph, and loads nothing', async () => {
   const file = join(scratchFolder(), 'report.html');
   const hostile = '</script><script>document.title = "ran"</script><!-- ![x](https://tracker.invalid/x.png)';
-  stillframe(
+  await stillframe([
     'note',
     'add',
     SAMPLE,
@@ -29,8 +25,8 @@ test('the web page shows findings, notes, paths, source and a flame graph, and l
     'CachedReply',
     '--author',
     '<b>A</b>',
-  );
-  stillframe('export', SAMPLE, '-o', file);
+  ]);
+  await stillframe(['export', SAMPLE, '-o', file]);
   const { page, errors } = await browse(file);
   const requests: string[] = [];
   page.on('request', (request) => requests.push(request.url()));
@@ -61,11 +57,11 @@ test('the web page shows findings, notes, paths, source and a flame graph, and l
 
 test('a browser reads the SVG flame graph as XML', async () => {
   const file = join(scratchFolder(), 'heap.svg');
-  stillframe('export', SAMPLE, '-o', file);
+  await stillframe(['export', SAMPLE, '-o', file]);
   const { page } = await browse(file);
   await page.locator('g').first().waitFor();
   expect(await page.locator('parsererror, script').count()).toBe(0);
-  const { bytes } = JSON.parse(String(stillframe('heap', SAMPLE, '--json')));
+  const { bytes } = JSON.parse(await stillframe(['heap', SAMPLE, '--json']));
   expect(await page.locator('g title').first().textContent()).toBe(
     `All roots · ${Math.round(bytes / 1e6)} MB · 100%`,
   );

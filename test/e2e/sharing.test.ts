@@ -11,13 +11,13 @@ import {
   inspectorTitle,
   launch,
   markedSource,
-  PROJECT,
   rowsOf,
   runSql,
   SAMPLE,
   selectedRowOf,
   share,
   showView,
+  stillframe,
   utilityProcesses,
   writeNote,
 } from './window.ts';
@@ -37,14 +37,8 @@ async function launchAs(who: string, ...args: string[]) {
   return window;
 }
 
-function commandLine(who: string, ...args: string[]) {
-  const { stdout, stderr, status } = spawnSync(
-    process.execPath,
-    [join(PROJECT, 'bin/stillframe.js'), ...args, '--json'],
-    { env: environmentOf(who), encoding: 'utf8' },
-  );
-  expect(status, stderr).toBe(0);
-  return JSON.parse(stdout);
+async function answer(who: string, ...args: string[]) {
+  return JSON.parse(await stillframe([...args, '--json'], { env: environmentOf(who) }));
 }
 
 const editor = (page: Page) => page.getByRole('textbox', { name: 'Note', exact: true });
@@ -133,7 +127,7 @@ test('notes are text, are shared with the command line, and can be undeleted', a
   await showView(page, 'Notes');
   const hostile =
     '<img src=x onerror="document.title=1"> ![a](https://tracker.invalid/a.png) [b](javascript:alert(1))';
-  commandLine('writer', 'note', 'add', SAMPLE, hostile);
+  await answer('writer', 'note', 'add', SAMPLE, hostile);
   await cards(page).getByText('<img src=x').waitFor();
   expect(await cards(page).locator('img, [href^=javascript]').count()).toBe(0);
 
@@ -149,10 +143,10 @@ test('notes are text, are shared with the command line, and can be undeleted', a
 
   await page.getByRole('button', { name: 'Delete note' }).click();
   await cards(page).waitFor({ state: 'detached' });
-  expect(commandLine('writer', 'note', 'list', SAMPLE).notes).toEqual([]);
+  expect((await answer('writer', 'note', 'list', SAMPLE)).notes).toEqual([]);
   await page.getByRole('button', { name: 'Undo' }).click();
   await cards(page).waitFor();
-  expect(commandLine('writer', 'note', 'list', SAMPLE).notes).toMatchObject([
+  expect((await answer('writer', 'note', 'list', SAMPLE)).notes).toMatchObject([
     { text: hostile, author: 'writer' },
   ]);
   expect(errors).toEqual([]);
@@ -175,9 +169,9 @@ test('a kill while typing and exporting loses no saved note and leaves no broken
   const pids = await app.evaluate((electron) => electron.app.getAppMetrics().map(({ pid }) => pid));
   for (const pid of pids.reverse()) spawnSync('kill', ['-KILL', String(pid)]);
 
-  expect(commandLine('unlucky', 'note', 'list', SAMPLE).notes[0].text).toMatch(/^saved for sure/);
+  expect((await answer('unlucky', 'note', 'list', SAMPLE)).notes[0].text).toMatch(/^saved for sure/);
   for (const name of readdirSync(output))
-    expect(commandLine('unlucky', 'note', 'list', join(output, name)).notes).toHaveLength(1);
+    expect((await answer('unlucky', 'note', 'list', join(output, name))).notes).toHaveLength(1);
 });
 
 test('SQL runs, links into the views, can be cancelled, and tables save as CSV', async () => {
@@ -203,7 +197,7 @@ test('SQL runs, links into the views, can be cancelled, and tables save as CSV',
   await page.getByRole('button', { name: 'Save…' }).click();
   await expect.poll(() => existsSync(file)).toBe(true);
   const [header, ...lines] = readFileSync(file, 'utf8').trim().split('\r\n');
-  const { rows } = commandLine('asker', 'heap', SAMPLE, '--limit', '0');
+  const { rows } = await answer('asker', 'heap', SAMPLE, '--limit', '0');
   expect(lines).toHaveLength(rows.length);
   expect(Number(lines[0].split(',')[header.split(',').indexOf('bytes')])).toBe(rows[0].bytes);
   expect(errors).toEqual([]);

@@ -1,6 +1,8 @@
 // Starts and drives the real window. `npm run build` must have run first.
+import { execFile, type ExecFileOptions } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { _electron, type ElectronApplication, type Page } from 'playwright-core';
 
 export const PROJECT = join(import.meta.dirname, '..', '..');
@@ -15,6 +17,12 @@ export function commandLine({ executablePath, args = [] }: { executablePath?: st
     executablePath: executablePath ?? (createRequire(import.meta.url)('electron') as string),
     args: [...(executablePath ? [] : [PROJECT]), ...SANDBOX, ...args],
   };
+}
+
+/** Runs the built command, and resolves to what it prints. */
+export async function stillframe(args: string[], options: ExecFileOptions = {}) {
+  const command = [join(PROJECT, 'bin', 'stillframe.js'), ...args];
+  return (await promisify(execFile)(process.execPath, command, { ...options, encoding: 'utf8' })).stdout;
 }
 
 /** `errors` collects what the page throws or logs as an error, which includes breaches of its policy. */
