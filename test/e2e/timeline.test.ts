@@ -111,7 +111,9 @@ test('an attached log leads from a band to its retainers, and is remembered unti
 
   await button(/^Timeline/).waitFor();
   await showView(page, 'Timeline');
-  await rowsOf(page, 'Bands').first().click();
+  // The rows are loaded again when the census arrives, and a click meanwhile selects nothing.
+  await page.getByRole('columnheader', { name: 'In snapshot' }).waitFor();
+  await rowsOf(page, 'Bands').filter({ hasText: 'Session' }).first().click();
   await inspector(page).getByRole('region', { name: 'Why it is alive' }).getByText('IORef').waitFor();
   await expect.poll(() => markedSource(page)).toContain('Session user');
   await page.keyboard.press('Enter');
