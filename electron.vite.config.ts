@@ -80,6 +80,8 @@ export default defineConfig({
         output: {
           // It starts sooner: `require` is the lighter loader, and leaves the lazy parts of Node's modules unloaded.
           format: 'cjs',
+          // Every command reads and checksums its code. Names stay, for stack traces.
+          minify: { mangle: false, compress: false },
           dynamicImportInCjs: false,
           entryFileNames: '[name].js',
           // Chunks sit beside the entries, so `import.meta.dirname` is out/main in all of them.

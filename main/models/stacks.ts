@@ -80,7 +80,7 @@ export class StackBuilder {
     if (next === this.parent.length) return this.add(stack, frame, repeat);
     const follows = this.parent.values[next] === stack;
     if (follows && this.frame.values[next] === frame && this.repeat.values[next] === repeat) return next;
-    const branch = this.branches.intern(stack, this.runs.intern(frame, repeat));
+    const branch = this.branches.intern(stack, repeat === 1 ? frame : ~this.runs.intern(frame, repeat));
     if (branch === this.branchStacks.length) this.branchStacks.push(this.add(stack, frame, repeat));
     return this.branchStacks.values[branch];
   }

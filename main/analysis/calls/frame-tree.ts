@@ -14,6 +14,19 @@ export interface SampledStacks {
   firstItem: number;
 }
 
+/** By stack: whether a sample passes through it. `isWanted` goes by ending. */
+function usedStacks({ stacks, sampleStack, sampleEnding }: SampledStacks, isWanted: Uint8Array): Uint8Array {
+  const { parent } = stacks;
+  const isUsed = new Uint8Array(parent.length);
+  const mark = (innermost: number): void => {
+    for (let stack = innermost; stack !== NO_STACK && !isUsed[stack]; stack = parent[stack])
+      isUsed[stack] = 1;
+  };
+  for (let sample = 0; sample < sampleStack.length; sample++)
+    if (isWanted[sampleEnding[sample]]) mark(sampleStack[sample]);
+  return isUsed;
+}
+
 /** Cut stacks hang from a node of their own, so that their last frame does not pass for a thread's first. */
 export class FrameTreeBuilder {
   readonly parent = new IntList();
@@ -37,17 +50,18 @@ export class FrameTreeBuilder {
   }
 
   private addSamples(sampled: SampledStacks, areCut: boolean, nodeOfSample: Int32Array): void {
-    const { stacks, sampleStack, sampleEnding, isCut, firstItem } = sampled;
-    const { parent, frame, repeat } = stacks;
-    const isWanted = (sample: number): boolean =>
-      sampleStack[sample] !== NO_STACK && isCut[sampleEnding[sample]] === areCut;
-    const isUsed = new Uint8Array(parent.length);
-    for (let sample = 0; sample < sampleStack.length; sample++)
-      if (isWanted(sample)) isUsed[sampleStack[sample]] = 1;
-    for (let stack = parent.length - 1; stack >= 0; stack--)
-      if (isUsed[stack] && parent[stack] !== NO_STACK) isUsed[parent[stack]] = 1;
-
+    const isWanted = Uint8Array.from(sampled.isCut, (isCut) => Number(isCut === areCut));
     const top = areCut ? this.addNode(0, this.cutItem) : 0;
+    const nodeOf = this.addStacks(sampled, usedStacks(sampled, isWanted), top);
+    const { sampleStack, sampleEnding } = sampled;
+    for (let sample = 0; sample < sampleStack.length; sample++)
+      if (sampleStack[sample] !== NO_STACK && isWanted[sampleEnding[sample]])
+        nodeOfSample[sample] = nodeOf[sampleStack[sample]];
+  }
+
+  /** Returns the node of each stack. */
+  private addStacks({ stacks, firstItem }: SampledStacks, isUsed: Uint8Array, top: number): Int32Array {
+    const { parent, frame, repeat } = stacks;
     const nodeOf = new Int32Array(parent.length);
     for (let stack = 0; stack < parent.length; stack++) {
       if (!isUsed[stack]) continue;
@@ -55,8 +69,7 @@ export class FrameTreeBuilder {
       const item = firstItem + frame[stack];
       nodeOf[stack] = repeat[stack] > 1 ? this.addRun(above, item, repeat[stack]) : this.addNode(above, item);
     }
-    for (let sample = 0; sample < sampleStack.length; sample++)
-      if (isWanted(sample)) nodeOfSample[sample] = nodeOf[sampleStack[sample]];
+    return nodeOf;
   }
 
   private addRun(above: number, item: number, length: number): number {

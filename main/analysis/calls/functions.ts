@@ -37,6 +37,7 @@ function idsOf(profiles: Named[][]): string[][] {
       const seen = new Set<string>();
       for (const id of own) (seen.has(id) ? repeated : seen).add(id);
     }
+    if (repeated.size === 0) break;
     ids.forEach((own, profile) =>
       own.forEach((id, at) => {
         if (repeated.has(id)) own[at] += form(profiles[profile][at]);
@@ -45,6 +46,10 @@ function idsOf(profiles: Named[][]): string[][] {
   }
   return ids;
 }
+
+/** In whole parts. */
+const isStartOf = (start: string, id: string): boolean =>
+  (id.length === start.length || id[start.length] === '\n') && id.startsWith(start);
 
 /** The items of a call tree: each profile's frames, the root, the node for cut stacks, and each module. */
 export class CallItems {
@@ -88,11 +93,12 @@ export class CallItems {
       if (id === undefined) return example.name === name || example.fullName === name;
       // An id that was made beside another profile can be more or less exact than the one here.
       const own = this.ids[key];
-      return own === id || own.startsWith(`${id}\n`) || id.startsWith(`${own}\n`);
+      return own.length < id.length ? isStartOf(own, id) : isStartOf(id, own);
     });
     isChosenKey[this.keys.ofItem[this.rootItem]] = false;
-    const isChosen = new Uint8Array(this.names.length);
-    this.keys.ofItem.forEach((key, item) => (isChosen[item] = Number(isChosenKey[key])));
+    const { ofItem } = this.keys;
+    const isChosen = new Uint8Array(ofItem.length);
+    for (let item = 0; item < ofItem.length; item++) if (isChosenKey[ofItem[item]]) isChosen[item] = 1;
     return { kind, isChosen, moduleItem: this.moduleItems.get(name) ?? this.rootItem };
   }
 }

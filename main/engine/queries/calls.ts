@@ -10,7 +10,7 @@ import { lazy, remembering } from '../../../shared/lazy.ts';
 import { named } from '../../../shared/names.ts';
 import { baselineScale, counterpart } from '../../../shared/profiles.ts';
 import { InputError } from '../../../shared/problems.ts';
-import { keepHeaviestItems, mergeFrames, moved } from '../../analysis/calls/call-tree.ts';
+import { keepHeaviestItems, type Keys, mergeFrames, moved } from '../../analysis/calls/call-tree.ts';
 import { FrameTreeBuilder } from '../../analysis/calls/frame-tree.ts';
 import { CallItems } from '../../analysis/calls/functions.ts';
 import { transformed } from '../../analysis/calls/transforms.ts';
@@ -60,13 +60,20 @@ export class Calls {
     );
     const [parent, item] = [builder.parent.toColumn(), builder.item.toColumn()];
     const merged = mergeFrames(parent, item, this.items.keys);
-    const self = sharesByNode(sides[0], frameNodes[0], parent.length);
-    const total = totalsOf(parent, self);
-    keepHeaviestItems(merged, item, total);
+    const weights = lazy(() => {
+      const self = sharesByNode(sides[0], frameNodes[0], parent.length);
+      return [self, totalsOf(parent, self)];
+    });
+    // Most profiles have one frame for each function, and so none to choose among.
+    const { keys } = this.items;
+    if (keys.count < keys.ofItem.length) keepHeaviestItems(merged, item, weights()[1]);
     this.whole = merged.shape;
     this.frameTree = { parent, item, nodeOfSample: frameNodes[0], target: merged.target };
     this.nodeOfSample = frameNodes.map((nodes) => gathered(merged.target, nodes));
-    this.heaviestItem = heaviestItems(this.items, item, self, total);
+    this.heaviestItem = heaviestItems(
+      keys,
+      lazy(() => weights().map((weight) => moved(weight, item, keys.ofItem.length))),
+    );
   }
 
   readonly samplesOf = remembering(2, ({ side, ...choice }: SampleChoice & { side: number }) =>
@@ -115,7 +122,7 @@ export class Calls {
     const { names, ids, keys } = this.items;
     const subject =
       item < this.sides[0].rows('frames').length ? ({ kind: 'frame', frame: item } as const) : null;
-    return { ...named(names[item]), id: ids[keys.ofItem[item]], subject };
+    return Object.assign(named(names[item]), { id: ids[keys.ofItem[item]], subject });
   }
 }
 
@@ -129,17 +136,15 @@ function sharesByNode(data: TraceData, nodeOfSample: Int32Array, nodeCount: numb
   return shares;
 }
 
-function heaviestItems(
-  { keys }: CallItems,
-  itemOf: Int32Array,
-  nodeSelf: Float64Array,
-  nodeTotal: Float64Array,
-): Int32Array {
-  const [self, total] = [nodeSelf, nodeTotal].map((weight) => moved(weight, itemOf, keys.ofItem.length));
+/** `weights` gives each item's own weight, and its total. */
+function heaviestItems(keys: Keys, weights: () => Float64Array[]): Int32Array {
+  const isHeavier = (item: number, other: number): boolean => {
+    const [self, total] = weights();
+    return (self[item] - self[other] || total[item] - total[other]) > 0;
+  };
   const heaviest = new Int32Array(keys.count).fill(-1);
   keys.ofItem.forEach((key, item) => {
-    const best = heaviest[key];
-    if (best < 0 || (self[item] - self[best] || total[item] - total[best]) > 0) heaviest[key] = item;
+    if (heaviest[key] < 0 || isHeavier(item, heaviest[key])) heaviest[key] = item;
   });
   return heaviest;
 }

@@ -9,7 +9,7 @@ const WITH_PLACE = /^(.+?) (?:\(([^()]+\.\w+):(\d+)\)|- (.+\.rb):(\d+))$/;
 const MAX_PLACED_LENGTH = 1024;
 
 function frameNamed(builder: ProfileBuilder, text: string): number {
-  const placed = text.length < MAX_PLACED_LENGTH ? WITH_PLACE.exec(text) : null;
+  const placed = text.length < MAX_PLACED_LENGTH && text.includes(':') ? WITH_PLACE.exec(text) : null;
   if (!placed) {
     const category = text.endsWith('_[k]') ? 'runtime' : 'frame';
     return builder.frame(text, () =>
