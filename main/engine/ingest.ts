@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { OpenRequest, ReportProgress, Stage, TraceIdentity } from '../../shared/ingest.ts';
-import { recycling, release } from '../models/columns.ts';
+import { recycling } from '../models/columns.ts';
 import { evictOldest, markUsed } from '../store/library-contents.ts';
 import { holdInput, sweepLibrary, tryToRemove } from '../store/library.ts';
 import { identityOf } from '../store/schema.ts';
@@ -32,7 +32,7 @@ function runStages(input: OpenInput, options: IngestOptions): void {
         input.checkUnchanged();
         evictOldest();
         trace().commit(stage, result);
-        release(...Object.values(result.columns ?? {}));
+        trace().takeOver(result.columns ?? {});
       }
       const identity = identityOf(trace().rows('origin')[0]);
       if (stage === 'threads') markUsed(input.key, request.file);

@@ -2,7 +2,7 @@ import { crc32 } from 'node:zlib';
 import Sqlite, { type Database } from 'better-sqlite3';
 import type { Stage } from '../../shared/ingest.ts';
 import { InputError, type Problem } from '../../shared/problems.ts';
-import { type Column, unclearedColumn } from '../models/columns.ts';
+import { type Column, release, unclearedColumn } from '../models/columns.ts';
 import type { ColumnSink } from '../models/streamed-table.ts';
 import {
   CHUNK_LENGTH,
@@ -45,6 +45,7 @@ export class DamagedTraceError extends InputError {}
 export class TraceFile {
   readonly path: string;
   private readonly database: Database;
+  private readonly handedOn = new Map<keyof Columns, Column>();
   private readonly kept = new Map<keyof Rows, unknown>();
 
   constructor(path: string, mode: 'create' | 'existing') {
@@ -109,7 +110,17 @@ export class TraceFile {
 
   /** A new copy of a whole column, which the caller may release. */
   column<Name extends keyof Columns>(name: Name): Columns[Name] {
-    return wholeColumn(this.columnReader(name)) as Columns[Name];
+    const column = this.handedOn.get(name) ?? wholeColumn(this.columnReader(name));
+    this.handedOn.delete(name);
+    return column as Columns[Name];
+  }
+
+  /** Takes over the columns that have just been stored. The graph is kept for the next stage, which starts with it. */
+  takeOver(columns: Partial<Columns>): void {
+    for (const [name, column] of Object.entries(columns)) {
+      if (name === 'firstEdge' || name === 'edgeTarget') this.handedOn.set(name, column);
+      else release(column);
+    }
   }
 
   length(name: keyof Columns): number {

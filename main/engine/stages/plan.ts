@@ -1,5 +1,5 @@
-// Each stage reads the input or earlier stages, and returns what to store. None keeps anything in
-// memory for the next, so an analysis can go on from wherever it stopped.
+// Each stage reads the input or earlier stages, and returns what to store. None depends on
+// what another left in memory, so an analysis can go on from wherever it stopped.
 import { type Stage, STAGES } from '../../../shared/ingest.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { censusStage } from './census.ts';
