@@ -1,3 +1,4 @@
+import { InputError } from '../../../shared/problems.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { headLines } from '../../io/lines.ts';
 import type { Format } from '../format.ts';
@@ -18,13 +19,16 @@ function recognises(head: Buffer, file: ByteSource): boolean {
   const stacks = texts.flatMap((line) => splitLine(line)?.stack ?? []);
   if (stacks.some((stack) => stack.includes(';'))) return stacks.length * 2 >= texts.length;
   // Any list with figures looks like stacks of one frame, so those have to be flawless.
-  // So does the first line of many a file that is cut short, so one at least must have its end.
-  const unended = file.size <= HEAD_BYTES && splitLine(lines.at(-1) ?? '') ? 1 : 0;
-  return (
-    stacks.length > unended &&
+  const isFlawless =
+    stacks.length > 0 &&
     stacks.length === texts.length &&
-    stacks.every((stack) => /^\p{L}|^[_[(<]/u.test(stack))
-  );
+    stacks.every((stack) => /^\p{L}|^[_[(<]/u.test(stack));
+  // So does the first line of many a file that is cut short. No other format is tried after this one.
+  if (isFlawless && stacks.length === 1 && file.size <= HEAD_BYTES && splitLine(lines.at(-1) ?? ''))
+    throw new InputError(
+      'it is one unfinished line, so it seems to be cut short. If that is a collapsed stack, end the line.',
+    );
+  return isFlawless;
 }
 
 export const collapsed: Format = {

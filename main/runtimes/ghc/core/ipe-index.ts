@@ -34,6 +34,11 @@ export class IpeIndex {
     return !this.nodes.some((node) => ofHaskell(node.strings(0)));
   }
 
+  /** Entries were found, but none can be unpacked. */
+  get isUnreadable(): boolean {
+    return this.nodes.length > 0 && this.nodes.every((node) => node.strings(0) === null);
+  }
+
   strings(info: number): ProvenanceStrings | null {
     const rank = this.rankOf(info);
     if (this.infos[rank] !== info) return null;

@@ -48,14 +48,18 @@ function listThreads(closures: Closures, heads: number[]): Tso[] {
     .sort((a, b) => a.id - b.id);
 }
 
-function cautions(hasIpe: boolean, inParallelCollection: boolean): Problem[] {
-  const noIpe =
-    'The program was built without -finfo-table-map, so there are no source lines. ' +
-    'Add it, and -fdistinct-constructor-tables, to the GHC options.';
+function cautions(ipe: IpeIndex, inParallelCollection: boolean): Problem[] {
+  const noIpe = ipe.isUnreadable
+    ? 'The program’s compressed source tables are damaged, so there are no source lines. Copy the executable again.'
+    : 'The program was built without -finfo-table-map, so there are no source lines. ' +
+      'Add it, and -fdistinct-constructor-tables, to the GHC options.';
   const parallel =
     'The dump may have been taken during a parallel garbage collection, so stacks and sizes are approximate. ' +
     'Dump again for exact ones.';
-  return [...(inParallelCollection ? [{ message: parallel }] : []), ...(hasIpe ? [] : [{ message: noIpe }])];
+  return [
+    ...(inParallelCollection ? [{ message: parallel }] : []),
+    ...(ipe.isEmpty ? [{ message: noIpe }] : []),
+  ];
 }
 
 export function readGhcProcess(target: Target): GhcProcess {
@@ -124,7 +128,7 @@ export function readGhcProcess(target: Target): GhcProcess {
     ],
     warnings: [
       ...layoutWarnings(layout, version),
-      ...cautions(!ipe.isEmpty, generations.collecting && capabilities.length > 1),
+      ...cautions(ipe, generations.collecting && capabilities.length > 1),
     ],
   };
 }

@@ -32,6 +32,11 @@ test('stray lines and two columns of weights are reported, and comments are not'
   expect(read('a;b 1 2\na;c 3 4').warnings).toEqual([expect.stringMatching(/two numbers/)]);
 });
 
+test('one frame and a figure are a stack only if the line ends', () => {
+  expect(read('main 5\n').rows).toMatchObject([{ stack: 'main', weight: 5 }]);
+  expect(() => read('main 5')).toThrow(/one unfinished line/);
+});
+
 test('py-spy’s collapsed stacks have places, and an empty stack', () => {
   const { rows, warnings } = read(fixture('work.folded'));
   const lines = fixture('work.folded').toString().trimEnd().split('\n');

@@ -101,13 +101,14 @@ test('static constructors that point to the byte of a digit are no entries of GH
     const neighbour = image.put('data', '5'.charCodeAt(0));
     image.put('data', info, neighbour, 1, info, 0, 0, 0, 0);
   }, '9.6');
-  expect(index.isEmpty).toBe(true);
+  expect([index.isEmpty, index.isUnreadable]).toEqual([true, false]);
 });
 
 test('a compressed table that is cut short gives no entries', () => {
   const cut = (bytes) => zstdCompressSync(bytes).subarray(0, 12);
   const { infos, index } = indexOf((image, found) => separateNode(image, found, true, cut));
   expect(index.strings(infos[0])).toBeNull();
+  expect(index.isUnreadable).toBe(true);
 });
 
 test("entries for the runtime's own code do not count as source", () => {
