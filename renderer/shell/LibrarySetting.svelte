@@ -3,6 +3,7 @@
   import type { Commands } from '../trace/trace.svelte.ts';
   import { Answer, messageOf } from '../ui/answer.svelte.ts';
   import Notice from '../ui/Notice.svelte';
+  import Spinner from '../ui/Spinner.svelte';
 
   const GIGABYTE = 1e9;
 
@@ -12,11 +13,14 @@
   const { commands }: Props = $props();
 
   let changes = $state(0);
+  let running = $state(0);
   let failure = $state<string | null>(null);
   const library = new Answer(() => (void changes, commands.libraryContents()));
 
   async function after(change: Promise<void>): Promise<void> {
+    running++;
     failure = await change.then(() => null, messageOf);
+    running--;
     changes++;
   }
 
@@ -49,7 +53,9 @@
         GB
       </label>
       <button class="control" onclick={() => after(commands.clearLibrary())}>Clear library</button>
-      <span class="muted">Notes and open traces stay.</span>
+      <span class="muted">
+        {#if running > 0}<Spinner /> Removing…{:else}Notes and open traces stay.{/if}
+      </span>
     </div>
   {/if}
   {#if failure ?? library.error}<Notice tone="error">{failure ?? library.error}</Notice>{/if}
