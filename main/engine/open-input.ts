@@ -35,7 +35,7 @@ export interface OpenInput {
   format: string;
   snapshot: Snapshot;
   /** What its notes go by. */
-  fingerprint(): string;
+  fingerprint(onProgress: ReportProgress): string;
   /** Throws an InputError if what has been read since it was opened may be of two versions of the file. */
   checkUnchanged(): void;
   close(): void;
@@ -175,8 +175,13 @@ function openAlone(request: OpenRequest, canUnpack = false, [dump, exe] = lookAt
       ),
       format: format.id,
       snapshot,
-      fingerprint: () =>
-        distinctFingerprint(file, file.path === dump.path ? dump.fingerprint : fingerprint(file), key),
+      fingerprint: (onProgress) =>
+        distinctFingerprint(
+          file,
+          file.path === dump.path ? dump.fingerprint : fingerprint(file),
+          key,
+          onProgress,
+        ),
       checkUnchanged() {
         const change = file.change();
         // The log of a running program grows, and that leaves what was there as it was.

@@ -1,5 +1,5 @@
 // Files that an input leads to, which may be missing or unreadable.
-import { type Dirent, readdirSync } from 'node:fs';
+import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { unlessDamaged } from '../../shared/problems.ts';
 import { BufferSource } from './byte-sources.ts';
@@ -47,4 +47,9 @@ export function entriesOf(folder: string): Dirent[] {
   } catch {
     return [];
   }
+}
+
+export function isSameFile(...paths: string[]): boolean {
+  const [one, other] = paths.map((path) => statSync(path, { throwIfNoEntry: false, bigint: true }));
+  return one !== undefined && one.dev === other?.dev && one.ino === other.ino;
 }

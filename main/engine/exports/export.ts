@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs';
 import type { SharePreview } from '../../../shared/contract.ts';
 import type { ExportFormat, ExportOrder } from '../../../shared/export.ts';
 import type { ReportProgress } from '../../../shared/ingest.ts';
 import { InputError } from '../../../shared/problems.ts';
+import { isSameFile } from '../../io/side-files.ts';
 import { Outgoing, type OwnTrace } from '../sharing/outgoing.ts';
 import { writeAtomically } from './atomic-file.ts';
 import { writeCsv } from './csv.ts';
@@ -23,11 +23,6 @@ const WRITERS: Record<ExportFormat, (job: ExportJob) => void> = {
   folded: writeFolded,
   csv: writeCsv,
 };
-
-function isSameFile(...paths: string[]): boolean {
-  const [one, other] = paths.map((path) => statSync(path, { throwIfNoEntry: false, bigint: true }));
-  return one !== undefined && one.dev === other?.dev && one.ino === other.ino;
-}
 
 /** Needs the stage `findings`. Gives what a `.stillframe` file holds, and null for the other formats. */
 export function exportTrace(

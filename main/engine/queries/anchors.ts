@@ -43,6 +43,8 @@ function findFrame(frames: FrameRecord[], { names: [name], id, module, location 
   const isFunction = (frame: FrameRecord): boolean => frame.name === name && frame.module === module;
   const tests = [
     (frame: FrameRecord) => isThere(frame) && frame.name === name,
+    // Calls that are inlined at one address differ in their lines.
+    (frame: FrameRecord) => isThere(frame) && location !== null && frame.location?.line === location.line,
     (frame: FrameRecord) => isThere(frame) && !frame.inlined,
     (frame: FrameRecord) => isFunction(frame) && frame.location?.line === location?.line,
     isFunction,

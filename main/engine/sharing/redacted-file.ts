@@ -92,13 +92,9 @@ export class RedactedFile extends TraceFile {
   readonly withValues: boolean;
   private readonly scrubber = lazy(() => {
     const [{ home, request }] = super.rows('origin');
-    // Most of these never leave, but any of them can show where a home is.
-    const paths = [
-      ...super.rows('locations').map(({ file }) => file),
-      ...super.rows('modules').flatMap(({ path, file }) => [path, file ?? path]),
-      request.file,
-    ];
-    return scrubber([...localHomes(), home ?? ''], [...new Set(paths)]);
+    const sources = new Set(super.rows('locations').map(({ file }) => file));
+    const modules = super.rows('modules').flatMap(({ path, file }) => [path, file ?? path]);
+    return scrubber([...localHomes(), home ?? ''], [...sources], [...modules, request.file]);
   });
   private readonly labels = lazy((): Texts => {
     const whole = (name: keyof Columns): Int32Array => wholeColumn(super.columnReader(name)) as Int32Array;

@@ -24,6 +24,9 @@ const ABOVE_TOOLS = new RegExp(
   String.raw`^(?:file://(?:/(?=[a-z]:))?)?((?:[a-z]:)?[\\/].+?)[\\/](?:${TOOL_FOLDERS})[\\/]`,
   'i',
 );
+/** Such tools are also installed for everyone. */
+const SYSTEM_FOLDER =
+  /^(?:\/(?:opt|srv|var\/lib|usr(?:\/(?:local|share|lib))?)|[a-z]:[\\/](?:ProgramData|tools))$/i;
 /** Accounts that name nobody, and whose names are those of ordinary folders too. */
 const IMPERSONAL = /^(?:admin|app|build|daemon|dev|git|java|nobody|node|python|root|runner|test|user|www)$/i;
 const URL_SECRETS = /\b([a-z][a-z\d+.-]{1,20}:\/\/)(?:[^\s/@]{1,500}@)?([^\s?#]*)(?:[?#][^\s)]*)?/gi;
@@ -57,20 +60,29 @@ function homeHider(homes: string[], logins: string[]): (text: string) => string 
   return (text) =>
     text
       .replace(known, '~')
-      .replace(named, '~')
-      .replace(ANY_HOME, (...match: string[]) => (isPerson(match) ? '~' : match[0]));
+      .replace(ANY_HOME, (...match: string[]) => (isPerson(match) ? '~' : match[0]))
+      .replace(named, '~');
 }
 
 /**
  * Makes a function that spells home folders as `~`, and takes passwords and queries out of URLs.
  * A known home may be `~NAME`, for a login whose folder is not known.
- * Names that are only the end of a path, as `NAME/app.js` is, are recognised from the whole `paths`.
+ * Names that are only the end of a path, as `NAME/app.js` is, are recognised from the whole `sourcePaths`.
+ * `otherPaths` only show where homes are.
  */
-export function scrubber(knownHomes: string[], paths: string[]): (text: string) => string {
+export function scrubber(
+  knownHomes: string[],
+  sourcePaths: string[],
+  otherPaths: string[] = [],
+): (text: string) => string {
+  const paths = [...sourcePaths, ...otherPaths];
+  const shown = paths
+    .flatMap((path) => ABOVE_TOOLS.exec(path)?.[1] ?? [])
+    .filter((home) => !SYSTEM_FOLDER.test(home));
   const logins = knownHomes
     .flatMap((home) => /^~(.+)/.exec(home)?.[1] ?? [])
     .filter((login) => !IMPERSONAL.test(login));
-  const homes = [...new Set([...knownHomes, ...paths.flatMap((path) => ABOVE_TOOLS.exec(path)?.[1] ?? [])])]
+  const homes = [...new Set([...knownHomes, ...shown])]
     .map((home) => home.replace(/[\\/]+$/, ''))
     .filter((home) => /^([a-z]:)?[\\/]/i.test(home));
   const hideHomes = homeHider(homes, logins);
@@ -78,7 +90,7 @@ export function scrubber(knownHomes: string[], paths: string[]): (text: string) 
     [...path.matchAll(ANY_HOME)].filter(isPerson).map(([, name]) => name),
   );
   // An account called `app` or `test` must not take the project's folder of that name with it.
-  const folders = new Set(paths.flatMap((path) => hideHomes(path).split(/[\\/]/)));
+  const folders = new Set(sourcePaths.flatMap((path) => hideHomes(path).split(/[\\/]/)));
   const names = new Set([...people, ...logins, ...homes.map(lastPart)]).difference(folders);
   const leadingName = new RegExp(String.raw`(?<=^|[\s(\`\0])(?:${anyOf(names)})(?=[\\/])`, 'g');
   return (text) =>

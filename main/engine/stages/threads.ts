@@ -18,7 +18,7 @@ export function threadsStage(context: StageContext): StageResult {
           hasHeap: input.snapshot.readHeap !== undefined,
           hasTimeline: input.snapshot.readTimeline !== undefined,
           takesLog: input.snapshot.nameBands !== undefined,
-          fingerprint: input.fingerprint() + (part > 1 ? `-${part}` : ''),
+          fingerprint: input.fingerprint(context.onProgress) + (part > 1 ? `-${part}` : ''),
           shared: input.snapshot.shared?.origin ?? null,
           home,
         },

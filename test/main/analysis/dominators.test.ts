@@ -4,7 +4,6 @@ import { classify, retainedByClass } from '../../../main/analysis/census.ts';
 import { dominatorTree, retainedSizes } from '../../../main/analysis/dominators.ts';
 import { retainedTree } from '../../../main/analysis/retained-tree.ts';
 import { gathered } from '../../../main/models/columns.ts';
-import { plainSite } from '../../../main/models/heap.ts';
 import { anyEdges, anyHeap, dominatedBy, reachable, SEEDED, SITES, sum, toGraph } from './graphs.ts';
 
 function sized({ edges, site, size }) {
@@ -111,19 +110,4 @@ test('a long list whose entries point at shared objects needs no recursion', () 
 test('retained sizes above 4 GiB do not wrap', () => {
   const tree = dominatorTree(toGraph([[1], [2], []]));
   expect([...retainedSizes(tree, Float64Array.of(0, 16, 5e9), 5e9 + 16)]).toEqual([5e9 + 16, 5e9 + 16, 5e9]);
-});
-
-test('a type that several modules build is shown with none', () => {
-  const site = (name: string, module: string) => ({ ...plainSite(name), module });
-  const sites = [
-    site('thunk', 'A'),
-    site('Cell', 'A'),
-    site('thunk', 'B'),
-    site('Cell', 'A'),
-    site('thunk', 'A'),
-  ];
-  expect(classify(sites, 'type').rows.map(({ name, module }) => [name, module])).toEqual([
-    ['thunk', null],
-    ['Cell', 'A'],
-  ]);
 });

@@ -39,3 +39,10 @@ test('a frame is found by its address under another name, and marked when it is 
   });
   expect(gone).toMatchObject({ subject: null, isGone: true });
 });
+
+test('an inlined frame under another name is found by its line, not taken for its host', async () => {
+  const trace = await analysed(nativeFixture('eh-fault').request);
+  const { frame } = trace.frames({ ...ALL, thread: 0 }).rows.find(({ inlined }) => inlined);
+  const [{ subject }] = trace.place([{ ...trace.anchorOf({ kind: 'frame', frame }), names: ['_Zmangled'] }]);
+  expect(subject).toEqual({ kind: 'frame', frame });
+});

@@ -57,6 +57,17 @@ test('a note that was stored before the two were told apart stays with both', as
   expect(await counts(one, other)).toEqual([1, 1]);
 });
 
+test('a dump that was away when its twin was opened keeps its later notes when it moves', async () => {
+  const { one, other, open, counts } = twins();
+  await open(one);
+  renameSync(one, `${one}.away`);
+  await open(other);
+  renameSync(`${one}.away`, one);
+  annotate(await open(one), WHOLE_TRACE);
+  renameSync(one, `${one}.moved`);
+  expect(await counts(`${one}.moved`)).toEqual([1]);
+});
+
 test('a copy that comes back is merged, whichever of the two the library met first', async () => {
   const { one, other, open } = twins();
   await open(one);

@@ -40,6 +40,7 @@ test.each([
   ['D:\\Staff\\Kim Lee\\.cargo\\lib.rs', 'D:\\Staff\\Kim Lee\\main.rs', '~\\main.rs'],
   ['/vol/kim/go/pkg/mod/x@v1/x.go', '/vol/kim/shop/main.go', '~/shop/main.go'],
   ['/srv/shop/.stack-work/Paths.hs', '/srv/shop/Main.hs', '/srv/shop/Main.hs'],
+  ['/opt/miniconda3/lib/os.py', '/opt/shop/main.py', '/opt/shop/main.py'],
   ['/usr/lib/.debug/a.so', '/usr/lib/a.so', '/usr/lib/a.so'],
 ])('given %s, %s leaves as %s', (sign, path, expected) =>
   expect(scrubber([], [sign, path])(path)).toBe(expected),
@@ -49,11 +50,16 @@ test.each([
   ['kim', '/scratch/team/kim/shop/Main.hs', '~/shop/Main.hs'],
   ['kim', 'E:\\Kim\\shop\\app.js', '~\\shop\\app.js'],
   ['kim', '/scratch/kimchi/Main.hs', '/scratch/kimchi/Main.hs'],
+  ['alice', '/backup/alice/home/bob/x.hs', '~/x.hs'],
+  ['john', 'C:\\Users\\John Doe\\a.js', '~\\a.js'],
   ['ada', '/usr/include/ada/url.h', '/usr/include/ada/url.h'],
   ['node', '/opt/node/main.js', '/opt/node/main.js'],
 ])('for the login %s, %s leaves as %s', (login, path, expected) =>
   expect(scrubber([`~${login}`], [path])(path)).toBe(expected),
 );
+
+test('a folder that the snapshot was saved in does not make a person’s name the project’s', () =>
+  expect(scrubber([], ['/home/kim/app.js'], ['/srv/tickets/kim/heap'])('kim/app.js')).toBe('~/app.js'));
 
 test('no name of a home folder survives, wherever the path stands', async () => {
   const name = fc.stringMatching(/^Z[\w.é-]{1,12}$/);
