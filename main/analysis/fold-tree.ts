@@ -25,12 +25,17 @@ export class TreeFolder {
   readonly entryGroup = new IntList();
   private readonly entries = new PairIndex();
   private readonly kindOfSite: Int32Array;
+  /** By site: the last way in. Most objects of a site take the same. */
+  private readonly lastGroup: Int32Array;
+  private readonly lastEntry: Int32Array;
   private readonly kind = new IntList();
   private readonly children = new PairIndex();
   private readonly childGroup = new IntList();
 
   constructor(sites: Site[]) {
     this.kindOfSite = kindsOf(sites);
+    this.lastGroup = new Int32Array(sites.length).fill(-1);
+    this.lastEntry = new Int32Array(sites.length);
     this.addGroup(-1);
   }
 
@@ -41,10 +46,7 @@ export class TreeFolder {
   }
 
   enter(parentGroup: number, site: number): number {
-    const entry = this.entries.intern(parentGroup, site);
-    if (entry === this.entryGroup.length)
-      this.entryGroup.push(this.groupBelow(parentGroup, this.kindOfSite[site]));
-    return entry;
+    return this.lastGroup[site] === parentGroup ? this.lastEntry[site] : this.findEntry(parentGroup, site);
   }
 
   /** Like `enter`, but the object does not merge with its siblings. It still joins a run. */
@@ -61,6 +63,14 @@ export class TreeFolder {
   /** False for plumbing, which only adds its bytes to a group. */
   isMember(entry: number): boolean {
     return this.kindOfSite[this.siteOf(entry)] === this.kind.values[this.entryGroup.values[entry]];
+  }
+
+  private findEntry(parentGroup: number, site: number): number {
+    const entry = this.entries.intern(parentGroup, site);
+    if (entry === this.entryGroup.length)
+      this.entryGroup.push(this.groupBelow(parentGroup, this.kindOfSite[site]));
+    this.lastGroup[site] = parentGroup;
+    return (this.lastEntry[site] = entry);
   }
 
   private groupBelow(group: number, kind: number): number {

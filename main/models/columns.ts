@@ -6,7 +6,7 @@ export type Column = Int32Array | Float64Array;
 /** Smaller buffers are left to the allocator. */
 const MIN_SPARE_BYTES = 2 ** 22;
 const MAX_SPARES = 6;
-/** While `recycling`: released buffers, with the bytes that they have really used. */
+/** While `recycling`: the largest released buffers, smallest first, with the bytes that they have really used. */
 let spares: { buffer: ArrayBuffer; usedBytes: number }[] | null = null;
 
 /**
@@ -15,10 +15,13 @@ let spares: { buffer: ArrayBuffer; usedBytes: number }[] | null = null;
  */
 export function release(...columns: ArrayBufferView[]): void {
   for (const { buffer, byteLength } of columns) {
-    const keep = spares !== null && spares.length < MAX_SPARES && byteLength >= MIN_SPARE_BYTES;
     // Either way the old buffer is detached, so that using it fails rather than corrupts.
-    if (keep) spares?.push({ buffer: (buffer as ArrayBuffer).transfer(), usedBytes: byteLength });
-    else (buffer as ArrayBuffer).transfer(0);
+    if (spares === null || byteLength < MIN_SPARE_BYTES) (buffer as ArrayBuffer).transfer(0);
+    else {
+      spares.push({ buffer: (buffer as ArrayBuffer).transfer(), usedBytes: byteLength });
+      spares.sort((a, b) => a.usedBytes - b.usedBytes);
+      if (spares.length > MAX_SPARES) spares.shift()?.buffer.transfer(0);
+    }
   }
 }
 
@@ -36,10 +39,16 @@ export function recycling<T>(work: () => T): T {
 /** Its values are left over from an earlier use. For a caller that writes them all before it reads any. */
 export function unclearedColumn(length: number): Int32Array {
   const bytes = length * Int32Array.BYTES_PER_ELEMENT;
-  const index = spares?.findIndex(({ usedBytes }) => usedBytes >= bytes && usedBytes <= bytes * 2) ?? -1;
-  return spares && index >= 0
-    ? new Int32Array(spares.splice(index, 1)[0].buffer, 0, length)
-    : new Int32Array(length);
+  if (spares === null || bytes < MIN_SPARE_BYTES) return new Int32Array(length);
+  const index = spares.findIndex(({ usedBytes }) => usedBytes >= bytes && usedBytes <= bytes * 2);
+  if (index >= 0) return new Int32Array(spares.splice(index, 1)[0].buffer, 0, length);
+  // Spares that do not fit make way, so that they do not raise the peak.
+  for (let freed = 0; freed < bytes && spares.length > 0;) {
+    const [{ buffer, usedBytes }] = spares.splice(0, 1);
+    buffer.transfer(0);
+    freed += usedBytes;
+  }
+  return new Int32Array(length);
 }
 
 /** Zeroed by writing, even if it is new: a page that is read before it is written costs the system twice as much. */
