@@ -15,7 +15,6 @@
   const { id, connection } = $derived(tab);
   let line = $state.raw<Connection>();
 
-  // Most of the page's code. It loads while the snapshot opens, and does not hold up the first picture.
   let TraceView = $state.raw<typeof import('../trace/TraceView.svelte').default>();
   void import('../trace/TraceView.svelte').then((loaded) => (TraceView = loaded.default));
 
