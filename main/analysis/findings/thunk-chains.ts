@@ -1,5 +1,6 @@
 import type { Finding } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, formatShare, plural } from '../../../shared/format.ts';
+import { memo } from '../../../shared/lazy.ts';
 import { code } from '../../../shared/names.ts';
 import { ROOT, type Site } from '../../models/heap.ts';
 import { classify } from '../census.ts';
@@ -26,6 +27,24 @@ function countLinks(evidence: HeapEvidence): { links: Int32Array; linkedFrom: In
     linkedFrom[site[object]] = site[above];
   }
   return { links, linkedFrom };
+}
+
+/** The sum over those of a site's objects that no other of them dominates. */
+function retainedBySite(evidence: HeapEvidence, wanted: number): number {
+  const [site, dominator, retained] = [evidence.site(), evidence.dominator(), evidence.retained()];
+  const [UNKNOWN, OUTSIDE, INSIDE] = [0, 1, 2];
+  const side = new Uint8Array(site.length);
+  side[ROOT] = OUTSIDE;
+  let bytes = 0;
+  for (let object = ROOT + 1; object < site.length; object++) {
+    if (site[object] !== wanted) continue;
+    let top = dominator[object];
+    while (side[top] === UNKNOWN && site[top] !== wanted) top = dominator[top];
+    const found = site[top] === wanted ? INSIDE : side[top];
+    for (let step = dominator[object]; step !== top; step = dominator[step]) side[step] = found;
+    if (found === OUTSIDE) bytes += retained[object];
+  }
+  return bytes;
 }
 
 /** A function with a line that most thunks of a site hold. One from a library's code applies the program's. */
@@ -65,11 +84,17 @@ export function findThunkChains(evidence: HeapEvidence): { findings: Finding[]; 
   const { links, linkedFrom } = countLinks(evidence);
   const { ofSite } = classify(sites, 'source');
   const retainedByClass = evidence.classRetained.filter(({ by }) => by === 'source');
-  const retainedBy = (site: number): number => retainedByClass[ofSite[site]].retained;
+  // Without names, the thunks of many expressions are one class, whose figure is not that of this chain.
+  const hasOwnClass = (site: number): boolean =>
+    ofSite.indexOf(ofSite[site]) === ofSite.lastIndexOf(ofSite[site]);
+  const retainedBy = memo(true, (site) =>
+    hasOwnClass(site) ? retainedByClass[ofSite[site]].retained : retainedBySite(evidence, site),
+  );
   const chainsOf = (site: number): number => Math.max(1, tallies[site].count - links[site]);
   const isLong = (site: number): boolean =>
     links[site] >= MIN_THUNKS &&
     tallies[site].count >= chainsOf(site) * MIN_AVERAGE_LENGTH &&
+    standsOut(retainedByClass[ofSite[site]].retained, evidence, MIN_SHARE) &&
     standsOut(retainedBy(site), evidence, MIN_SHARE);
   const candidates = [...sites.keys()].filter(isLong).sort((a, b) => retainedBy(b) - retainedBy(a));
 
@@ -86,7 +111,9 @@ export function findThunkChains(evidence: HeapEvidence): { findings: Finding[]; 
     const chains = chainsOf(index);
     const bytes = retainedBy(index);
     const holder = holderOf(evidence, examples[index].example);
-    const subject = { kind: 'class', by: 'source', key: ofSite[index] } as const;
+    const subject: Finding['subject'] = hasOwnClass(index)
+      ? { kind: 'class', by: 'source', key: ofSite[index] }
+      : { kind: 'object', object: examples[index].example };
     const { location, caveat } = blame(evidence, index);
     const shape =
       chains === 1

@@ -40,3 +40,24 @@ test.each([
 ])('thunks of line %s, %i with a function, are placed at line %i', (own, holding, line, words) =>
   expect(findingOn(own, holding)).toMatchObject({ location: { line }, text: expect.stringContaining(words) }),
 );
+
+test('a chain is not charged with what other thunks of its name hold', () => {
+  const thunk = { ...plainSite('thunk'), category: 'thunk' };
+  // The root holds the chain, and one thunk of another expression.
+  const site = Int32Array.of(0, ...Array(THUNKS).fill(1), 2);
+  const parent = site.map((kind, object) => (kind === 1 ? object - 1 : 0));
+  const retained = site.map((kind, object) => (kind === 1 ? (THUNKS - object + 1) * 200 : 5e6));
+  const { findings } = findThunkChains({
+    sites: [{ ...plainSite('roots'), category: 'root', counted: false }, thunk, thunk],
+    totalBytes: 5e6 + THUNKS * 200,
+    tallies: [1, THUNKS, 1].map((count) => ({ count })),
+    examples: [0, 1, THUNKS + 1].map((example) => ({ example })),
+    classRetained: [{ by: 'source', retained: 5e6 + THUNKS * 200 }],
+    site: () => site,
+    pathParent: () => parent,
+    dominator: () => parent,
+    retained: () => retained,
+    referrers: () => ({ first: new Int32Array(site.length + 1), members: new Int32Array() }),
+  } as never);
+  expect(findings).toMatchObject([{ bytes: THUNKS * 200, subject: { kind: 'object', object: 1 } }]);
+});
