@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { InputError } from '../../shared/problems.ts';
-import { type ByteSource, InputFile, readCString } from '../io/input-file.ts';
+import { type ByteSource, InputFile, readCString, piecesOf } from '../io/input-file.ts';
 import { FolderScans } from './debug-folders.ts';
 import { rooted } from '../io/side-files.ts';
 import { Elf } from './elf.ts';
@@ -11,7 +11,6 @@ import type { Notes } from './notes.ts';
 import { storedSection } from './sections.ts';
 
 const SYSTEM_DEBUG_FOLDER = '/usr/lib/debug';
-const CRC_CHUNK_BYTES = 2 ** 20;
 
 /** Where debug files are looked for, besides the folder of the module's file. */
 export interface DebugSearch {
@@ -31,16 +30,8 @@ export function hasDwarf(elf: Elf): boolean {
   return storedSection(elf, '.debug_info') !== undefined;
 }
 
-function checksum(source: ByteSource): number {
-  const buffer = new Uint8Array(CRC_CHUNK_BYTES);
-  let sum = 0;
-  for (let offset = 0; offset < source.size; offset += buffer.length) {
-    const chunk = buffer.subarray(0, Math.min(buffer.length, source.size - offset));
-    source.readInto(chunk, offset);
-    sum = crc32(chunk, sum);
-  }
-  return sum;
-}
+const checksum = (source: ByteSource): number =>
+  piecesOf(source).reduce((sum, piece) => crc32(piece, sum), 0);
 
 /** A section that holds a file's name, then what identifies the file. */
 function readLink(elf: Elf, sectionName: string): { path: string; rest: Buffer } | null {

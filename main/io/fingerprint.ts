@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { ByteSource } from './input-file.ts';
+import { type ByteSource, piecesOf } from './input-file.ts';
 
 const SAMPLES = 256;
 const SAMPLE_BYTES = 16 * 1024;
@@ -24,16 +24,6 @@ export function fingerprint(source: ByteSource): string {
 
 /** Whether `fingerprint` skips some of it. */
 export const isSampled = ({ size }: ByteSource): boolean => size > SAMPLES * SAMPLE_BYTES;
-
-/** Each piece lasts until the next. */
-function* piecesOf(source: ByteSource): Generator<Buffer, undefined> {
-  const buffer = Buffer.alloc(END_BYTES);
-  for (let offset = 0; offset < source.size; offset += END_BYTES) {
-    const piece = buffer.subarray(0, source.size - offset);
-    source.readInto(piece, offset);
-    yield piece;
-  }
-}
 
 export function wholeDigest(source: ByteSource): string {
   const hash = createHash('sha256');

@@ -81,6 +81,18 @@ export function readHead(source: ByteSource, length: number): Buffer {
   return readRange(source, 0, Math.min(length, source.size));
 }
 
+const PIECE_BYTES = 2 ** 20;
+
+/** The whole of it. Each piece lasts until the next. */
+export function* piecesOf(source: ByteSource): Generator<Buffer, undefined> {
+  const buffer = Buffer.alloc(PIECE_BYTES);
+  for (let offset = 0; offset < source.size; offset += PIECE_BYTES) {
+    const piece = buffer.subarray(0, source.size - offset);
+    source.readInto(piece, offset);
+    yield piece;
+  }
+}
+
 /** Exact below 2^53, which covers every user-space address and file offset. */
 export function readU64(bytes: Buffer, offset: number): number {
   return bytes.readUInt32LE(offset + 4) * 2 ** 32 + bytes.readUInt32LE(offset);

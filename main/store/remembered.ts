@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 
-/** What `remembered` has kept. Undefined if that is missing or half written. */
+/** What `remember` has kept. Undefined if that is missing or half written. */
 export function recall<T>(path: string): T | undefined {
   try {
     return JSON.parse(readFileSync(path, 'utf8')) as T;
@@ -9,15 +9,18 @@ export function recall<T>(path: string): T | undefined {
   }
 }
 
-/** What `create` gave before, kept as JSON in a file of the library. One that cannot be recalled is made again. */
-export function remembered<T>(path: string, create: () => T): T {
-  const kept = recall<T>(path);
-  if (kept !== undefined) return kept;
-  const value = create();
+/** Keeps plain data as JSON in a file of the library. */
+export function remember<T>(path: string, value: T): T {
   try {
     writeFileSync(path, JSON.stringify(value), { mode: 0o600 });
   } catch {
     // Storing the analysis fails next, and says why.
   }
   return value;
+}
+
+/** What `create` gave before. One that cannot be recalled is made again. */
+export function remembered<T>(path: string, create: () => T): T {
+  const kept = recall<T>(path);
+  return kept === undefined ? remember(path, create()) : kept;
 }

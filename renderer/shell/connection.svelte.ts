@@ -44,7 +44,7 @@ export class Connection {
     this.#hangUp();
     this.#port = Promise.withResolvers();
     this.#requests.restart();
-    void void this.source.$rejectPendingCalls(({ reject }) => reject(new Error('It was cancelled.')));
+    void this.source.$rejectPendingCalls(({ reject }) => reject(new Error('It was cancelled.')));
   }
 
   close(): void {

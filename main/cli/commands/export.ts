@@ -83,9 +83,17 @@ function exportFile(file: string, options: Options): Promise<void> {
       table: sql === undefined ? undefined : { sql },
     };
     const progress = new ProgressLine();
-    let preview: SharePreview | null;
+    let preview: SharePreview | undefined;
     try {
-      preview = exportTrace(trace.own, order, resolve(output), (now) => progress.show(now));
+      exportTrace(
+        trace.own,
+        order,
+        resolve(output),
+        (now) => progress.show(now),
+        (outgoing) => {
+          if (format === 'stillframe') preview = outgoing.preview();
+        },
+      );
     } finally {
       progress.clear();
     }
@@ -104,7 +112,11 @@ function exportFile(file: string, options: Options): Promise<void> {
   });
 }
 
-function* report(opening: string, preview: SharePreview | null, { withValues }: Sharing): Generator<Line> {
+function* report(
+  opening: string,
+  preview: SharePreview | undefined,
+  { withValues }: Sharing,
+): Generator<Line> {
   yield [opening];
   if (!preview) return;
   const whole = preview.sources.filter(({ lines }) => lines === null).length;

@@ -1,4 +1,3 @@
-import type { SharePreview } from '../../../shared/contract.ts';
 import type { ExportFormat, ExportOrder } from '../../../shared/export.ts';
 import type { ReportProgress } from '../../../shared/ingest.ts';
 import { InputError } from '../../../shared/problems.ts';
@@ -24,20 +23,21 @@ const WRITERS: Record<ExportFormat, (job: ExportJob) => void> = {
   csv: writeCsv,
 };
 
-/** Needs the stage `findings`. Gives what a `.stillframe` file holds, and null for the other formats. */
+/** Needs the stage `findings`. `onWritten` may look at what has left. */
 export function exportTrace(
   own: OwnTrace,
   order: ExportOrder,
   output: string,
   onProgress: ReportProgress,
-): SharePreview | null {
+  onWritten?: (outgoing: Outgoing) => void,
+): void {
   if (isSameFile(own.queries.info().file, output))
     throw new InputError('the export would replace it. Choose another name.');
   const outgoing = new Outgoing(own, order);
   try {
     onProgress({ phase: 'Exporting', fraction: null });
     writeAtomically(output, (path) => WRITERS[order.format]({ outgoing, order, path, onProgress }));
-    return order.format === 'stillframe' ? outgoing.preview() : null;
+    onWritten?.(outgoing);
   } finally {
     outgoing.close();
   }

@@ -8,9 +8,9 @@ import { unlessDamaged } from '../../../shared/problems.ts';
 import { areEqual, isSampled, wholeDigest } from '../../io/fingerprint.ts';
 import type { InputFile } from '../../io/input-file.ts';
 import { isSameFile, withFile } from '../../io/side-files.ts';
-import { libraryPath, tracesFolder, tryToRemove } from '../../store/library.ts';
+import { libraryPath, tracesFolder } from '../../store/library.ts';
 import { notesPath } from '../../store/notes/database.ts';
-import { recall, remembered } from '../../store/remembered.ts';
+import { recall, remember } from '../../store/remembered.ts';
 import { Notebook, withNotebook } from './notebooks.ts';
 
 const DIGEST_MARK = '+';
@@ -76,12 +76,10 @@ export function distinctFingerprint(
     copyNotes(sampled, own(), (created) => created < first.since || claims.length < everyClaim.length);
     return own();
   }
-  const path = libraryPath(inputKey, name);
-  tryToRemove(path);
-  remembered<Claim>(path, () => ({
+  remember<Claim>(libraryPath(inputKey, name), {
     path: file.path,
     modifiedMs: file.modifiedMs,
     since: new Date().toISOString(),
-  }));
+  });
   return sampled;
 }

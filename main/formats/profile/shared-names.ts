@@ -15,8 +15,6 @@ const MAX_PLAIN_LENGTH = 200;
 
 /** Undefined for a name that is only code. */
 export function sharedFrameName(name: string): string | undefined {
-  // Most names have nothing that the patterns need.
-  if (!name.includes(':') && !name.startsWith('RegExp')) return undefined;
   const url = name.search(URL_START);
   return (
     DATA_IN_NAMES.find(([pattern]) => pattern.test(name))?.[1] ??
