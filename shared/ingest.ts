@@ -15,8 +15,6 @@ export interface OpenRequest {
   dump?: number;
   /** Only return addresses are wanted, so no unwind rule is kept. */
   lite?: boolean;
-  /** The engine's own: it is ready to unpack an executable that is found only compressed. */
-  canUnpack?: boolean;
 }
 
 /** The parts of an analysis, in the order they are stored. Each is stored whole or not at all. */

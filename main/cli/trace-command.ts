@@ -97,7 +97,7 @@ export async function withTrace(
     const tracePath = await ingest(request, { through, onProgress: (now) => progress.show(now) }).finally(
       () => progress.clear(),
     );
-    trace = openTrace(tracePath, () => ({ folders, mappings, choices: {} }));
+    trace = await openTrace(tracePath, () => ({ folders, mappings, choices: {} }));
     const folders = [...source, ...defaultSourceFolders(request, trace.identity())];
     await use(trace, tracePath);
   } catch (error) {

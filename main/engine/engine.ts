@@ -28,13 +28,13 @@ function openSide(tracePath: string): Side {
 }
 
 /** Answers queries on a stored trace, stages stored later included. */
-export function openTrace(tracePath: string, sources: () => SourceSettings): OpenTrace {
+export async function openTrace(tracePath: string, sources: () => SourceSettings): Promise<OpenTrace> {
   const current = openSide(tracePath);
   const { data } = current;
+  const original = await Original.of(data);
   const letGo = holdInput(keyOf(tracePath));
   let letBaselineGo = (): void => {};
   let baseline: Side | null = null;
-  const original = new Original(data);
   const contents = (): ReturnType<Original['contents']> => original.contents();
   const finder = new SourceFinder();
   const queries = traceQueries(current, {

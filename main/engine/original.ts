@@ -1,16 +1,30 @@
 import { InputError } from '../../shared/problems.ts';
+import { FORMATS } from '../formats/formats.ts';
 import type { Contents } from '../models/contents.ts';
-import { type OpenInput, openInput, withoutLog } from './open-input.ts';
+import { keyOf } from '../store/library.ts';
+import { lookAtAll } from './given-files.ts';
+import { type Importer, openAlone, type OpenInput, withoutLog } from './open-input.ts';
 import type { TraceData } from './trace-data.ts';
+
+const CHANGED_SINCE = 'it has changed since it was analysed.';
 
 /** The dump that a trace was made from, opened when an object's contents are first wanted. */
 export class Original {
   private readonly data: TraceData;
+  private readonly importer: Importer;
   private input?: OpenInput;
   private opened?: Contents | null;
 
-  constructor(data: TraceData) {
+  /** Loads the format's code now, since queries cannot wait for it. */
+  static async of(data: TraceData): Promise<Original> {
+    const [{ format: id }] = data.rows('origin');
+    const [format] = FORMATS.filter((candidate) => candidate.id === id);
+    return new Original(data, { id, open: await format.load() });
+  }
+
+  private constructor(data: TraceData, importer: Importer) {
     this.data = data;
+    this.importer = importer;
   }
 
   /** Null if the format has none. Throws an InputError if the dump has gone or changed. */
@@ -21,9 +35,11 @@ export class Original {
     }
     this.close();
     // The log of a program that still runs goes on changing, and has no part in the contents.
-    this.input = openInput({ ...this.data.rows('origin')[0].request, eventlog: undefined });
-    if (withoutLog(this.input.tracePath) !== withoutLog(this.data.file.path))
-      throw new InputError('it has changed since it was analysed.');
+    const request = { ...this.data.rows('origin')[0].request, eventlog: undefined };
+    const [looks, { path }] = [lookAtAll(request), this.data.file];
+    if (looks[0].key !== keyOf(path)) throw new InputError(CHANGED_SINCE);
+    this.input = openAlone(request, this.importer, looks);
+    if (withoutLog(this.input.tracePath) !== withoutLog(path)) throw new InputError(CHANGED_SINCE);
     return (this.opened = this.input.snapshot.contents?.(this.data) ?? null);
   }
 

@@ -8,9 +8,14 @@ export interface Input {
   file: InputFile;
   /** Where `request.exe` can be read. */
   exe: string | undefined;
+  /** Told of compressed files that may be the executable, where no other is. */
+  onPackedExecutables?: (paths: string[]) => void;
   /** Keeps plain data that is slow to work out from the file, for as long as the file stays the same. */
   remembered: <T>(name: string, create: () => T) => T;
 }
+
+/** Throws an InputError for what cannot be read. */
+export type Open = (input: Input) => Snapshot;
 
 export interface Format {
   /** For scripts: `elf-core`. */
@@ -19,6 +24,6 @@ export interface Format {
   description: string;
   /** Most need only `head`, the first few kilobytes. Text is UTF-8 without a byte order mark. */
   recognises(head: Buffer, file: ByteSource): boolean;
-  /** Throws an InputError for what cannot be read. */
-  open(input: Input): Snapshot;
+  /** A file pays only for the code of its own format. */
+  load(): Promise<Open>;
 }

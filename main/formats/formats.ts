@@ -1,46 +1,156 @@
 import { InputError } from '../../shared/problems.ts';
+import { isElf } from '../debuginfo/elf.ts';
 import { type ByteSource, readHead } from '../io/input-file.ts';
-import { anr } from './anr/index.ts';
-import { artTrace } from './art-trace/index.ts';
-import { collapsed } from './collapsed/index.ts';
-import { elfCore } from './elf-core/index.ts';
-import { eventlog } from './eventlog/index.ts';
+import { isPortableHead } from '../store/portable/layout.ts';
+import { isThreadDump } from './anr/recognise.ts';
+import { isCollapsed } from './collapsed/recognise.ts';
+import { isEventlog } from './eventlog/header.ts';
 import type { Format } from './format.ts';
-import { ghcDebug } from './ghc-debug/index.ts';
-import { heapProfile } from './hp/index.ts';
-import { hprof } from './hprof/index.ts';
-import { minidump } from './minidump/index.ts';
-import { perfScript } from './perf-script/index.ts';
-import { perfData } from './perf/index.ts';
-import { pprof } from './pprof/index.ts';
-import { ghcProf } from './prof/index.ts';
-import { speedscope } from './speedscope/index.ts';
-import { stillframe } from './stillframe/index.ts';
-import { traceEvents } from './trace-events/index.ts';
+import { isSnapshot } from './ghc-debug/records.ts';
+import { isHprof } from './hprof/records.ts';
+import { isPerfScript } from './perf-script/recognise.ts';
+import { isPerfData } from './perf/recognise.ts';
+import { isPprof } from './pprof/recognise.ts';
+import { profKind } from './prof/recognise.ts';
+import { opensProfile } from './profile/format.ts';
+import { jsonKind } from './profile/json-kind.ts';
 import { refusalOf } from './unread.ts';
-import { v8Heap } from './v8-heap/index.ts';
-import { v8CpuProfile, v8HeapProfile } from './v8-profile/index.ts';
+import { isHeapSnapshot } from './v8-heap/recognise.ts';
 
-const FORMATS: Format[] = [
-  elfCore,
-  minidump,
-  perfData,
-  ghcDebug,
-  eventlog,
-  heapProfile,
-  ghcProf,
-  v8Heap,
-  hprof,
-  artTrace,
-  stillframe,
-  v8CpuProfile,
-  v8HeapProfile,
-  traceEvents,
-  speedscope,
-  pprof,
+const startsLike =
+  (start: RegExp): Format['recognises'] =>
+  (head) =>
+    start.test(head.toString('latin1'));
+const isJson =
+  (kind: ReturnType<typeof jsonKind>): Format['recognises'] =>
+  (_, file) =>
+    jsonKind(file) === kind;
+
+const SIGNED_FORMATS: Format[] = [
+  {
+    id: 'elf-core',
+    description: 'Linux core dumps',
+    recognises: isElf,
+    load: async () => (await import('./elf-core/open.ts')).open,
+  },
+  {
+    id: 'minidump',
+    description: 'minidumps',
+    recognises: startsLike(/^MDMP/),
+    load: async () => (await import('./minidump/open.ts')).open,
+  },
+  {
+    id: 'perf-data',
+    description: 'perf.data recordings',
+    recognises: isPerfData,
+    load: async () => (await import('./perf/open.ts')).open,
+  },
+  {
+    id: 'ghc-debug',
+    description: 'ghc-debug snapshots',
+    recognises: isSnapshot,
+    load: async () => (await import('./ghc-debug/open.ts')).open,
+  },
+  {
+    id: 'eventlog',
+    description: 'GHC eventlogs',
+    recognises: isEventlog,
+    load: async () => (await import('./eventlog/open.ts')).open,
+  },
+  {
+    id: 'hp',
+    description: 'GHC heap profiles (.hp)',
+    recognises: startsLike(/^\s*JOB\s+"/),
+    load: async () => (await import('./hp/open.ts')).open,
+  },
+  {
+    id: 'prof',
+    description: 'GHC profiles (.prof)',
+    recognises: (head) => profKind(head) !== undefined,
+    load: async () => (await import('./prof/open.ts')).open,
+  },
+  {
+    id: 'v8-heap',
+    description: 'V8 heap snapshots',
+    recognises: isHeapSnapshot,
+    load: async () => (await import('./v8-heap/open.ts')).open,
+  },
+  {
+    id: 'hprof',
+    description: 'Java heap dumps (HPROF)',
+    recognises: isHprof,
+    load: async () => (await import('./hprof/open.ts')).open,
+  },
+  {
+    id: 'art-trace',
+    description: 'Android method traces',
+    recognises: startsLike(/^(?:\*version\r?\n|SLOW[^]\0)/),
+    load: async () => (await import('./art-trace/open.ts')).open,
+  },
+  {
+    id: 'stillframe',
+    description: 'its own shared traces',
+    recognises: isPortableHead,
+    load: async () => (await import('./stillframe/open.ts')).open,
+  },
+  {
+    id: 'cpuprofile',
+    description: 'V8 CPU profiles',
+    recognises: isJson('cpuprofile'),
+    load: async () => opensProfile('V8 CPU profile', (await import('./v8-profile/read.ts')).readCpuProfile),
+  },
+  {
+    id: 'heapprofile',
+    description: 'V8 heap profiles',
+    recognises: isJson('heapprofile'),
+    load: async () =>
+      opensProfile('V8 sampling heap profile', (await import('./v8-profile/read.ts')).readHeapProfile),
+  },
+  {
+    id: 'trace-events',
+    description: 'Chrome traces',
+    recognises: isJson('trace-events'),
+    load: async () => (await import('./trace-events/open.ts')).open,
+  },
+  {
+    id: 'speedscope',
+    description: 'speedscope files',
+    recognises: isJson('speedscope'),
+    load: async () =>
+      opensProfile('speedscope profile', (await import('./speedscope/read.ts')).readSpeedscope),
+  },
+  {
+    id: 'pprof',
+    description: 'pprof profiles',
+    recognises: isPprof,
+    load: async () => opensProfile('pprof profile', (await import('./pprof/read.ts')).readPprof),
+  },
 ];
+
 /** These have no signature and go by their looks, so the formats that are refused by name are ruled out first. */
-const LOOSE_FORMATS: Format[] = [perfScript, anr, collapsed];
+const LOOSE_FORMATS: Format[] = [
+  {
+    id: 'perf-script',
+    description: 'the text of perf script',
+    recognises: isPerfScript,
+    load: async () =>
+      opensProfile('perf script text', (await import('./perf-script/read.ts')).readPerfScript),
+  },
+  {
+    id: 'anr',
+    description: 'Android thread dumps',
+    recognises: isThreadDump,
+    load: async () => (await import('./anr/open.ts')).open,
+  },
+  {
+    id: 'collapsed',
+    description: 'collapsed stacks',
+    recognises: isCollapsed,
+    load: async () => opensProfile('Collapsed stacks', (await import('./collapsed/read.ts')).readCollapsed),
+  },
+];
+
+export const FORMATS = [...SIGNED_FORMATS, ...LOOSE_FORMATS];
 
 const HEAD_BYTES = 4096;
 
@@ -49,14 +159,12 @@ export function formatOf(file: ByteSource): Format {
   if (file.size === 0) throw new InputError('the file is empty.');
   const head = readHead(file, HEAD_BYTES);
   const recognises = (candidate: Format): boolean => candidate.recognises(head, file);
-  const signed = FORMATS.find(recognises);
+  const signed = SIGNED_FORMATS.find(recognises);
   if (signed) return signed;
   const refusal = refusalOf(head, file);
   if (refusal) throw new InputError(refusal);
   const format = LOOSE_FORMATS.find(recognises);
   if (format) return format;
-  const known = new Intl.ListFormat('en-GB').format(
-    [...FORMATS, ...LOOSE_FORMATS].map(({ description }) => description),
-  );
+  const known = new Intl.ListFormat('en-GB').format(FORMATS.map(({ description }) => description));
   throw new InputError(`it is not a snapshot that Stillframe knows. Stillframe opens ${known}.`);
 }

@@ -31,16 +31,6 @@ export interface MissingModule {
 
 class OtherBuildError extends InputError {}
 
-/** Ends the opening of a dump that has `canUnpack`, so that these files can be tried as its `exe`. */
-export class PackedExecutables extends Error {
-  readonly paths: string[];
-
-  constructor(paths: string[]) {
-    super('The executable has to be unpacked first.');
-    this.paths = paths;
-  }
-}
-
 /** Reads what the dump holds of a module: dumpers keep its first page. Null if that is not enough. */
 export function fromDumpedElf<T>(dumped: Memory, start: number, read: (elf: Elf) => T): T | null {
   const image: ByteSource = {
@@ -127,12 +117,13 @@ function searchedFolders({ file, exe, debugDirs = [] }: OpenRequest): string[] {
   return [...new Set([...debugDirs, dirname(file), ...(exe ? [dirname(exe)] : [])])];
 }
 
-/** `thorough` also tries every file in the searched folders, in case the module was renamed, and looks for a compressed executable. */
+/** `thorough` also tries every file in the searched folders, in case the module was renamed. `onPacked` is told of compressed executables. */
 export function locateModule(
   record: ModuleRecord,
   request: OpenRequest,
   dumped: Memory,
   thorough: boolean,
+  onPacked?: (paths: string[]) => void,
 ): Module | MissingModule {
   let otherBuild: string | null = null;
   const attempt = (path: string, named: boolean): Module | undefined => {
@@ -152,11 +143,11 @@ export function locateModule(
     const module = attempt(path, false);
     if (module) return module;
   }
-  if (thorough && record.isExecutable && request.canUnpack) {
+  if (record.isExecutable && onPacked) {
     const packed = [...new Set(namedPlaces(record, request))]
       .flatMap((path) => PACKED_EXTENSIONS.map((extension) => `${path}.${extension}`))
       .filter((path) => existsSync(path));
-    if (packed.length > 0) throw new PackedExecutables(packed);
+    if (packed.length > 0) onPacked(packed);
   }
   return { record, otherBuild };
 }
@@ -167,6 +158,7 @@ export function locateExecutable(
   request: OpenRequest,
   readableExe: string | undefined,
   dumped: Memory,
+  onPacked?: (paths: string[]) => void,
 ): Module {
   const refuse = (message: string): InputError => new InputError(message, 'locate-executable');
   if (readableExe) {
@@ -181,7 +173,7 @@ export function locateExecutable(
       throw refuse(`${request.exe} ${verdict}: ${error.message} The dump is of ${record.path}.`);
     }
   }
-  const found = locateModule(record, request, dumped, true);
+  const found = locateModule(record, request, dumped, true, onPacked);
   if (found instanceof Module) return found;
   throw refuse(
     found.otherBuild

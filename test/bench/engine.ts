@@ -8,7 +8,7 @@ export async function withTrace<Found>(
   request: OpenRequest,
   use: (trace: OpenTrace) => Found,
 ): Promise<Found> {
-  const trace = openTrace(await ingest(request), () => ({ folders: [], mappings: [], choices: {} }));
+  const trace = await openTrace(await ingest(request), () => ({ folders: [], mappings: [], choices: {} }));
   try {
     return use(trace);
   } finally {

@@ -29,7 +29,7 @@ InputFile.prototype.readInto = function (target, offset) {
 async function analyse(request) {
   let trace;
   try {
-    trace = openTrace(await ingest(request), () => ({ folders: [], mappings: [], choices: {} }));
+    trace = await openTrace(await ingest(request), () => ({ folders: [], mappings: [], choices: {} }));
     return { answers: [...answersOf(trace)], warnings: trace.info().warnings };
   } catch (error) {
     if (error instanceof InputError) return null;

@@ -17,8 +17,13 @@ export type IngestReport =
   | { kind: 'failed'; problem: Problem };
 
 export interface TaskFunctions {
-  exportTrace(order: ExportOrder, output: string, sources: SourceSettings, baseline: string | null): void;
-  runSql(query: string): SqlResult;
+  exportTrace(
+    order: ExportOrder,
+    output: string,
+    sources: SourceSettings,
+    baseline: string | null,
+  ): Promise<void>;
+  runSql(query: string): Promise<SqlResult>;
 }
 
 export interface LibraryFunctions {

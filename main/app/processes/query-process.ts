@@ -5,6 +5,7 @@ import { flushCompileCache } from 'node:module';
 import type { TraceQueries } from '../../../shared/contract.ts';
 import type { SourceSettings } from '../../../shared/source.ts';
 import { openTrace } from '../../engine/engine.ts';
+import { FORMATS } from '../../formats/formats.ts';
 import type { QueryOrder } from './messages.ts';
 
 function serve(queries: TraceQueries, port: MessagePortMain): void {
@@ -18,8 +19,9 @@ function serve(queries: TraceQueries, port: MessagePortMain): void {
 
 function takeOrders(tracePath: string): void {
   let sources: SourceSettings = { folders: [], mappings: [], choices: {} };
-  const trace = openTrace(tracePath, () => sources);
-  process.parentPort.on('message', ({ data, ports }) => {
+  const opening = openTrace(tracePath, () => sources);
+  process.parentPort.on('message', async ({ data, ports }) => {
+    const trace = await opening;
     const order = data as QueryOrder;
     if (order.kind === 'sources') sources = order.sources;
     // The page gets the contract's queries alone: it must not name a file, or close the trace.
@@ -38,5 +40,5 @@ function die(error: unknown): void {
 
 process.on('unhandledRejection', die).on('uncaughtException', die);
 process.parentPort.once('message', ({ data }) => takeOrders(data as string));
-// It would be written at exit, but this process is always killed.
-flushCompileCache();
+// It starts before it is needed, so it has time for every format. Being killed, it would write no cache at exit.
+void Promise.all(FORMATS.map((format) => format.load())).then(flushCompileCache);

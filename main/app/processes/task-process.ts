@@ -12,8 +12,8 @@ const MAX_ROWS = 10_000;
 const MAX_CELL_CHARACTERS = 10_000;
 
 let sources: SourceSettings = { folders: [], mappings: [], choices: {} };
-const trace = openTrace(process.argv[2], () => sources);
-const sql = lazy(() => new SqlConsole(trace.own.data, trace));
+const opening = openTrace(process.argv[2], () => sources);
+const sql = lazy(() => opening.then((trace) => new SqlConsole(trace.own.data, trace)));
 
 const shortened = (cell: Cell): Cell =>
   typeof cell === 'string' && cell.length > MAX_CELL_CHARACTERS
@@ -21,13 +21,14 @@ const shortened = (cell: Cell): Cell =>
     : cell;
 
 serveParent<TaskFunctions>({
-  exportTrace(order, output, settings, baseline) {
+  async exportTrace(order, output, settings, baseline) {
+    const trace = await opening;
     sources = settings;
     trace.setBaseline(baseline);
     exportTrace(trace.own, order, output, () => {});
   },
-  runSql(query) {
-    const found = sql().run(query);
+  async runSql(query) {
+    const found = (await sql()).run(query);
     const rows = Array.from(found.rows.take(MAX_ROWS + 1), (row) => row.map(shortened));
     return { columns: found.columns, rows: rows.slice(0, MAX_ROWS), isCut: rows.length > MAX_ROWS };
   },

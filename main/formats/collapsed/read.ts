@@ -7,22 +7,9 @@ import { WHOLE } from '../../models/samples.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import type { ProfileBuilder } from '../profile/builder.ts';
 import { FrameNames, SEMICOLON } from './names.ts';
+import { COMMENT, splitLine, weightOf } from './syntax.ts';
 
-/** A Ruby frame can start with `#<Class:`, and a JavaScript one with `#name`. */
-export const COMMENT = /^\s*(?:#(?:[\s#]|$)|\/\/)/;
-const WEIGHT = /^(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,2})?$/i;
 const [SPACE, HASH, SLASH, ZERO] = Buffer.from(' #/0');
-
-/** Null unless the line ends in a weight. */
-export function splitLine(line: string): { stack: string } | null {
-  const text = line.trimEnd();
-  const space = Math.max(text.lastIndexOf(' '), text.lastIndexOf('\t'));
-  return space >= 0 && !Number.isNaN(weightOf(text.slice(space + 1)))
-    ? { stack: text.slice(0, space).trim() }
-    : null;
-}
-
-const weightOf = (text: string): number => (text.length < 40 && WEIGHT.test(text) ? Number(text) : NaN);
 
 const isDigit = (byte: number): boolean => (byte - ZERO) >>> 0 <= 9;
 
@@ -33,6 +20,18 @@ function weightAt(bytes: Buffer, start: number, end: number): number {
     weight = weight * 10 + (bytes[at] - ZERO);
   }
   return weight;
+}
+
+/** For how many bytes two places agree. */
+function sharedLength(words: DataView, one: number, other: number, most: number): number {
+  let same = 0;
+  // Eight bytes at a time, as floats. Only the two zeros are equal with other bits.
+  for (; same + 8 <= most; same += 8) {
+    const word = words.getFloat64(one + same, true);
+    if (word !== words.getFloat64(other + same, true) || word === 0) break;
+  }
+  while (same < most && words.getUint8(one + same) === words.getUint8(other + same)) same++;
+  return same;
 }
 
 class Reader {
@@ -104,11 +103,7 @@ class Reader {
     const length = end - start;
     let depth = ends.length;
     const most = depth === 0 ? 0 : Math.min(length, ends.values[depth - 1]);
-    let same = 0;
-    // Eight bytes at a time, as floats. Only the two zeros are equal with other bits.
-    for (let word; same + 8 <= most && (word = words.getFloat64(start + same, true)) !== 0; same += 8)
-      if (word !== words.getFloat64(previous + same, true)) break;
-    while (same < most && bytes[start + same] === bytes[previous + same]) same++;
+    let same = sharedLength(words, start, previous, most);
     // A name that is the same to its end may still go on.
     if (same < length && bytes[start + same] !== SEMICOLON) same--;
     while (depth > 0 && ends.values[depth - 1] > same) depth--;

@@ -82,3 +82,5 @@ function endsIpe(view: DataView, start: number, end: number): boolean {
     if (view.getUint8(at) === 0 && ++strings === IPE_STRINGS) return at === end - 1;
   return false;
 }
+
+export const isEventlog = (head: Buffer): boolean => head.toString('latin1', 0, MAGIC.length) === MAGIC;

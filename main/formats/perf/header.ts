@@ -2,10 +2,8 @@
 import { InputError } from '../../../shared/problems.ts';
 import { type ByteSource, readCString, readHead, readRange, readU64 } from '../../io/input-file.ts';
 import { Events } from './events.ts';
+import { SWAPPED_MAGIC } from './recognise.ts';
 import { CPU_MODE, isGuest, RECORD } from './records.ts';
-
-export const MAGIC = 'PERFILE2';
-export const SWAPPED_MAGIC = '2ELIFREP';
 
 const PIPE_HEADER_BYTES = 16;
 const HEADER_BYTES = 104;

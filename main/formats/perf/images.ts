@@ -5,7 +5,7 @@ import { release as ownRelease } from 'node:os';
 import { join } from 'node:path';
 import { baseName } from '../../../shared/format.ts';
 import { InputError } from '../../../shared/problems.ts';
-import { FolderScans } from '../../debuginfo/debug-folders.ts';
+import type { FolderScans } from '../../debuginfo/debug-folders.ts';
 import { Elf, PF_X, type Segment } from '../../debuginfo/elf.ts';
 import { BufferSource } from '../../io/byte-sources.ts';
 import { firstUsable } from '../../io/side-files.ts';
@@ -79,10 +79,14 @@ function vdsoMemory({ start, buildId }: ModuleRecord, release: string | null): M
 }
 
 /** Adds one to `images` for each file, found or not, so that the caller can close them whatever happens. */
-export function findImages({ files, release }: Needs, input: Input, images: Image[]): void {
+export function findImages(
+  { files, release }: Needs,
+  input: Input,
+  scans: FolderScans,
+  images: Image[],
+): void {
   const { debugDirs = [] } = input.request;
   const nothing = new Memory();
-  const scans = new FolderScans();
   const given = replacedByExe(files, input, nothing);
 
   const locate = (file: MappedFile, record: ModuleRecord): Module | MissingModule => {

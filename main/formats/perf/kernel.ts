@@ -4,7 +4,7 @@ import type { LoadedModule } from '../../../shared/contract.ts';
 import { baseName } from '../../../shared/format.ts';
 import type { OpenRequest } from '../../../shared/ingest.ts';
 import { firstIndex } from '../../../shared/search.ts';
-import { FolderScans } from '../../debuginfo/debug-folders.ts';
+import type { FolderScans } from '../../debuginfo/debug-folders.ts';
 import { Elf, isElf, SHF_EXECINSTR } from '../../debuginfo/elf.ts';
 import { readSymbolSection, SHT_SYMTAB, SYMBOL_BYTES } from '../../debuginfo/symbols.ts';
 import { type InputFile, readCString, readHead } from '../../io/input-file.ts';
@@ -73,14 +73,14 @@ function readSymbols(file: InputFile, { buildId, anchor }: KernelRecord): Kernel
 }
 
 /** Best first. */
-export function kernelFiles({ buildId }: KernelRecord, request: OpenRequest): string[] {
+export function kernelFiles({ buildId }: KernelRecord, request: OpenRequest, scans: FolderScans): string[] {
   const { debugDirs = [] } = request;
   const namedIn = (folders: string[], ...names: string[]): string[] =>
     folders.flatMap((folder) => names.map((name) => join(folder, name)));
   return [
     ...namedIn(cacheFolders(request, buildId), 'kallsyms', 'elf'),
     ...namedIn(debugDirs, 'kallsyms', 'vmlinux'),
-    ...(buildId ? new FolderScans().filesWithBuildId(debugDirs, buildId) : []),
+    ...(buildId ? scans.filesWithBuildId(debugDirs, buildId) : []),
   ];
 }
 

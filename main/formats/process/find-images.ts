@@ -15,15 +15,17 @@ import { listed } from './module-report.ts';
  */
 export function findImages(
   dump: ProcessDump,
-  { request, exe }: Input,
+  { request, exe, onPackedExecutables }: Input,
   isHaskell: boolean,
   images: Image[],
 ): void {
   const { memory, system } = dump;
   const locate = (record: ModuleRecord): Module | MissingModule => {
     if (system !== 'Linux' || record.path === VDSO) return { record, otherBuild: null };
-    if (record.isExecutable && (exe || isHaskell)) return locateExecutable(record, request, exe, memory);
-    return locateModule(record, request, memory, record.isExecutable || isHaskellLibrary(record.path));
+    if (record.isExecutable && (exe || isHaskell))
+      return locateExecutable(record, request, exe, memory, onPackedExecutables);
+    const thorough = record.isExecutable || isHaskellLibrary(record.path);
+    return locateModule(record, request, memory, thorough, onPackedExecutables);
   };
   const scans = new FolderScans();
   const add = (record: ModuleRecord): void =>

@@ -1,7 +1,7 @@
 import type { ReportProgress } from '../../../shared/ingest.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
-import type { Format } from '../format.ts';
+import type { Open } from '../format.ts';
 import { ProfileBuilder } from './builder.ts';
 
 const PROGRESS_BYTES = 2 ** 23;
@@ -21,10 +21,7 @@ export function reporting(file: ByteSource, onProgress: ReportProgress): ByteSou
 }
 
 /** `fact` says what the file is. `read` goes through it once and fills the builder. */
-export function opensProfile(
-  fact: string,
-  read: (file: ByteSource, builder: ProfileBuilder) => void,
-): Format['open'] {
+export function opensProfile(fact: string, read: (file: ByteSource, builder: ProfileBuilder) => void): Open {
   return ({ file }): Snapshot => ({
     dependencies: [],
     describe: () => ({ facts: [fact], warnings: [] }),

@@ -12,7 +12,7 @@ export async function analysedBytes(
   { through, dump }: { through?: Stage; dump?: number } = {},
 ) {
   const file = scratch().write('dump', bytes);
-  const trace = openTrace(await ingest({ file, dump }, { through }), () => ({
+  const trace = await openTrace(await ingest({ file, dump }, { through }), () => ({
     folders: [],
     mappings: [],
     choices: {},

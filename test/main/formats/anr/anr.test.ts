@@ -2,10 +2,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { anr } from '../../../../main/formats/anr/index.ts';
 import { BufferSource } from '../../../../main/io/byte-sources.ts';
 import { unlessDamaged } from '../../../../shared/problems.ts';
 import { ALL, analysed } from '../../engine/traces.ts';
+import { importers } from '../importers.ts';
+
+const { anr } = importers;
 
 const FILE = join(import.meta.dirname, '../../../fixtures/android/anr.txt');
 const TEXT = readFileSync(FILE, 'utf8');

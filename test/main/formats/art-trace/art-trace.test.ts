@@ -2,13 +2,15 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { artTrace } from '../../../../main/formats/art-trace/index.ts';
 import { BufferSource } from '../../../../main/io/byte-sources.ts';
 import { NO_STACK } from '../../../../main/models/stacks.ts';
 import { unlessDamaged } from '../../../../shared/problems.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 import { ALL, analysed } from '../../engine/traces.ts';
 import { eventsOf, EXAMPLE, METHODS, packed, regular, streamed, type TraceEvent } from './write.ts';
+import { importers } from '../importers.ts';
+
+const artTrace = importers['art-trace'];
 
 const read = (bytes: Buffer) => artTrace.open({ file: new BufferSource(bytes) }).readThreads(() => {});
 const add = (totals, key: string, weight: number) =>

@@ -3,10 +3,12 @@ import path from 'node:path';
 import { zstdDecompressSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ghcDebug } from '../../../../main/formats/ghc-debug/index.ts';
 import { readRecords } from '../../../../main/formats/ghc-debug/records.ts';
 import { BufferSource } from '../../../../main/io/byte-sources.ts';
 import { InputError } from '../../../../shared/problems.ts';
+import { importers } from '../importers.ts';
+
+const ghcDebug = importers['ghc-debug'];
 
 function fixture(name) {
   const folder = path.join(import.meta.dirname, '../../../fixtures/ghc-debug', name);

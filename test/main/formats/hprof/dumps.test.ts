@@ -1,6 +1,5 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { hprof } from '../../../../main/formats/hprof/index.ts';
 import { InputError } from '../../../../shared/problems.ts';
 import { BYTE, HEAP_END, HprofWriter, INT, recordHead } from '../../../fixtures/hprof/writer.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
@@ -8,6 +7,9 @@ import { dominatedBy, reachable, sum } from '../../analysis/graphs.ts';
 import { json, stillframe } from '../../cli/run.ts';
 import { ALL } from '../../engine/traces.ts';
 import { analysedBytes, censusOf, onlyObject, pathTo, warningsOf } from '../heaps.ts';
+import { importers } from '../importers.ts';
+
+const { hprof } = importers;
 
 const PAIR = 0x1000;
 const idAt = (index: number) => 0x2000 + 0x100 * index;

@@ -1,10 +1,12 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { minidump } from '../../../../main/formats/minidump/index.ts';
 import { framesOf, nativeFixture } from '../../../fixtures/native.ts';
 import { analysed } from '../../engine/traces.ts';
 import { readsOrRefuses } from '../process/damage.ts';
 import { LINUX, MACOS, minidumpOf, WINDOWS } from './write.ts';
+import { importers } from '../importers.ts';
+
+const { minidump } = importers;
 
 test("a Linux minidump has gdb's frames for the core of the same fault", async () => {
   const { request, core, frames, write } = nativeFixture('fp-fault');

@@ -3,11 +3,13 @@ import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { perfData } from '../../../../main/formats/perf/index.ts';
 import { perfFixture } from '../../../fixtures/perf.ts';
 import { json, text } from '../../cli/run.ts';
 import { ALL, analysed } from '../../engine/traces.ts';
 import { readsOrRefuses } from '../process/damage.ts';
+import { importers } from '../importers.ts';
+
+const perfData = importers['perf-data'];
 
 function samplesOf(trace) {
   const profiles = trace.profiles();

@@ -1,11 +1,13 @@
 import { rmSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { elfCore } from '../../../../main/formats/elf-core/index.ts';
 import { InputError } from '../../../../shared/problems.ts';
 import { framesOf, nativeBytes, nativeFixture } from '../../../fixtures/native.ts';
 import { ALL, analysed, analysedFixture } from '../../engine/traces.ts';
 import { readsOrRefuses } from './damage.ts';
+import { importers } from '../importers.ts';
+
+const elfCore = importers['elf-core'];
 
 const methodsOf = (trace) => new Set(trace.frames({ ...ALL, thread: 0 }).rows.map(({ method }) => method));
 

@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
-import type { Format } from '../../../../main/formats/format.ts';
+import type { Open } from '../../../../main/formats/format.ts';
 import { InputFile } from '../../../../main/io/input-file.ts';
 
 /** Changes bytes of a dump at `place`, many times over. Gives `read` and the names of the errors met. */
 export async function readsOrRefuses(
-  format: Format,
+  format: { open: Open },
   sound: Buffer,
   place: fc.Arbitrary<number>,
   request,

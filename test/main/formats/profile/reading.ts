@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import zlib from 'node:zlib';
+import { importers } from '../importers.ts';
 import { formatOf } from '../../../../main/formats/formats.ts';
 import { BufferSource } from '../../../../main/io/byte-sources.ts';
 
@@ -34,7 +35,9 @@ export function read(content: unknown) {
   const isJson = typeof content !== 'string' && !(content instanceof Uint8Array);
   const file = new BufferSource(Buffer.from((isJson ? JSON.stringify(content) : content) as string));
   const format = formatOf(file);
-  const { frames, stacks, samples, warnings } = format.open({ file } as never).readThreads(() => {});
+  const { frames, stacks, samples, warnings } = importers[format.id]
+    .open({ file } as never)
+    .readThreads(() => {});
   const rows = Array.from(samples?.sampleStack ?? [], (stack, sample) => {
     const inner: typeof frames = [];
     for (let at = stack; at >= 0; at = stacks.parent[at]) inner.push(frames[stacks.frame[at]]);

@@ -1,12 +1,14 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { elfCore } from '../../../../main/formats/elf-core/index.ts';
 import { BufferSource } from '../../../../main/io/byte-sources.ts';
 import { DexFile } from '../../../../main/runtimes/art/dex.ts';
 import { unlessDamaged } from '../../../../shared/problems.ts';
 import { coreFixture, unpacked } from '../../../fixtures/unpacked.ts';
 import { ALL, analysed } from '../../engine/traces.ts';
 import { readsOrRefuses } from '../../formats/process/damage.ts';
+import { importers } from '../../formats/importers.ts';
+
+const elfCore = importers['elf-core'];
 
 /** In the dex file's order. */
 const METHODS = ['count', 'größe計', 'main', 'print', 'run'];

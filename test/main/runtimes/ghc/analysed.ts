@@ -11,7 +11,7 @@ export const ALL = { offset: 0, limit: 100_000 };
 const isHaskell = ({ kind }) => kind === 'haskell';
 
 export async function analysed(request, through: Stage = 'census') {
-  const trace = openTrace(await ingest(request, { through }), () => {
+  const trace = await openTrace(await ingest(request, { through }), () => {
     throw new Error('These tests read no source.');
   });
   onTestFinished(() => trace.close());

@@ -1,18 +1,14 @@
 import { formatBytes } from '../../../shared/format.ts';
 import { lazy } from '../../../shared/lazy.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
-import type { Format, Input } from '../format.ts';
+import type { Input } from '../format.ts';
 import { noThreads, readAllocations } from './allocations.ts';
 import { v8Contents } from './contents.ts';
 import { readHeap } from './heap.ts';
 import { declaredSize } from './records.ts';
 import { readHeader } from './sections.ts';
 
-/** A CPU profile starts with `nodes` too, but those are objects. */
-const START =
-  /^\s*\{\s*"(snapshot"\s*:\s*\{|(nodes|edges)"\s*:\s*\[\s*\d|strings"\s*:\s*\[\s*"|(locations|trace_\w+)"\s*:\s*\[)/;
-
-function open({ file }: Input): Snapshot {
+export function open({ file }: Input): Snapshot {
   const header = lazy(() => readHeader(file));
   return {
     dependencies: [],
@@ -29,10 +25,3 @@ function open({ file }: Input): Snapshot {
     close() {},
   };
 }
-
-export const v8Heap: Format = {
-  id: 'v8-heap',
-  description: 'V8 heap snapshots',
-  recognises: (head) => START.test(head.toString()),
-  open,
-};

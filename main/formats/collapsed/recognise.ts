@@ -1,15 +1,13 @@
 import { InputError } from '../../../shared/problems.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { headLines } from '../../io/lines.ts';
-import type { Format } from '../format.ts';
-import { opensProfile } from '../profile/format.ts';
-import { COMMENT, readCollapsed, splitLine } from './read.ts';
+import { COMMENT, splitLine } from './syntax.ts';
 
 /** One Java stack can take tens of kilobytes. */
 const HEAD_BYTES = 2 ** 18;
 const MAX_LINES = 200;
 
-function recognises(head: Buffer, file: ByteSource): boolean {
+export function isCollapsed(head: Buffer, file: ByteSource): boolean {
   if (head.includes(0)) return false;
   const lines = headLines(file, HEAD_BYTES, MAX_LINES);
   // The last may be only the start of a line.
@@ -30,10 +28,3 @@ function recognises(head: Buffer, file: ByteSource): boolean {
     );
   return isFlawless;
 }
-
-export const collapsed: Format = {
-  id: 'collapsed',
-  description: 'collapsed stacks',
-  recognises,
-  open: opensProfile('Collapsed stacks', readCollapsed),
-};

@@ -1,11 +1,11 @@
 import { dirname } from 'node:path';
 import { lazy } from '../../../shared/lazy.ts';
+import { FolderScans } from '../../debuginfo/debug-folders.ts';
 import { marksOf } from '../../io/side-files.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
-import type { Format, Input } from '../format.ts';
+import type { Input } from '../format.ts';
 import type { Image } from '../process/image.ts';
 import { readSampleAddresses } from './addresses.ts';
-import { MAGIC, SWAPPED_MAGIC } from './header.ts';
 import { findImages } from './images.ts';
 import { kernelFiles } from './kernel.ts';
 import { findPerfMaps } from './perf-maps.ts';
@@ -13,7 +13,7 @@ import { readRecording } from './recording.ts';
 import { machineOf } from './sample-stacks.ts';
 import { survey } from './survey.ts';
 
-function openRecording(input: Input): Snapshot {
+export function open(input: Input): Snapshot {
   const { file, debugDirs = [], unwinder = 'auto' } = input.request;
   const surveyed = lazy(() => survey(input.file));
   // Mappings lie among the samples, so finding them again would mean reading the whole file.
@@ -21,10 +21,11 @@ function openRecording(input: Input): Snapshot {
   const images: Image[] = [];
   const close = (): void => images.forEach((image) => image.close());
   try {
-    findImages(needs, input, images);
+    const scans = new FolderScans();
+    findImages(needs, input, scans, images);
     const found = {
       images,
-      kernelFiles: kernelFiles(needs.kernel, input.request),
+      kernelFiles: kernelFiles(needs.kernel, input.request, scans),
       perfMaps: findPerfMaps([dirname(file), ...debugDirs]),
     };
     return {
@@ -48,10 +49,3 @@ function openRecording(input: Input): Snapshot {
     throw error;
   }
 }
-
-export const perfData: Format = {
-  id: 'perf-data',
-  description: 'perf.data recordings',
-  recognises: (head) => [MAGIC, SWAPPED_MAGIC].includes(head.toString('latin1', 0, MAGIC.length)),
-  open: openRecording,
-};

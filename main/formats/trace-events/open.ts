@@ -1,9 +1,8 @@
 import { WHOLE } from '../../models/samples.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
 import type { ThreadDump } from '../../models/stacks.ts';
-import type { Format, Input } from '../format.ts';
+import type { Input } from '../format.ts';
 import { reporting } from '../profile/format.ts';
-import { jsonKind } from '../profile/json-kind.ts';
 import { MICROSECOND } from '../profile/units.ts';
 import { Trace } from './read.ts';
 import { traceTimeline } from './timeline.ts';
@@ -26,7 +25,7 @@ function profilesOf({ builder, slices, calls, context, firstCpuSample }: Trace):
   return dump;
 }
 
-function open({ file }: Input): Snapshot {
+export function open({ file }: Input): Snapshot {
   /** Kept from one model to the next, so that the file is read once. */
   let trace: Trace | undefined;
   return {
@@ -38,10 +37,3 @@ function open({ file }: Input): Snapshot {
     close() {},
   };
 }
-
-export const traceEvents: Format = {
-  id: 'trace-events',
-  description: 'Chrome traces',
-  recognises: (_, file) => jsonKind(file) === 'trace-events',
-  open,
-};

@@ -1,8 +1,5 @@
 import type { ByteSource } from '../../io/input-file.ts';
 import { headLines } from '../../io/lines.ts';
-import type { Format } from '../format.ts';
-import { opensProfile } from '../profile/format.ts';
-import { readPerfScript } from './read.ts';
 import { parseFrame, parseHeading } from './syntax.ts';
 
 /** `--header -I` lists every CPU and cache first. */
@@ -10,7 +7,7 @@ const HEAD_BYTES = 2 ** 17;
 /** perf's own complaints may come before the first sample. */
 const MAX_LINES = 16;
 
-function recognises(_: Buffer, file: ByteSource): boolean {
+export function isPerfScript(_: Buffer, file: ByteSource): boolean {
   const lines = headLines(file, HEAD_BYTES, 2 ** 12)
     .filter((line) => line.trim() !== '' && !line.startsWith('#'))
     .slice(0, MAX_LINES);
@@ -26,10 +23,3 @@ function recognises(_: Buffer, file: ByteSource): boolean {
     );
   });
 }
-
-export const perfScript: Format = {
-  id: 'perf-script',
-  description: 'the text of perf script',
-  recognises,
-  open: opensProfile('perf script text', readPerfScript),
-};

@@ -1,9 +1,8 @@
 // A trace that someone shared. It holds the models alone, and is analysed like any other input.
 import type { Finding } from '../../../shared/contract.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
-import { isPortableHead } from '../../store/portable/layout.ts';
 import { PortableReader } from '../../store/portable/reader.ts';
-import type { Format } from '../format.ts';
+import type { Input } from '../format.ts';
 import { check } from './checks.ts';
 import { readHeap, sharedContents } from './heap.ts';
 import { readThreads } from './threads.ts';
@@ -48,17 +47,12 @@ function snapshotOf(file: PortableReader): Snapshot {
   };
 }
 
-export const stillframe: Format = {
-  id: 'stillframe',
-  description: 'its own shared traces',
-  recognises: isPortableHead,
-  open(input) {
-    const file = new PortableReader(input.file.path);
-    try {
-      return snapshotOf(file);
-    } catch (error) {
-      file.close();
-      throw error;
-    }
-  },
-};
+export function open(input: Input): Snapshot {
+  const file = new PortableReader(input.file.path);
+  try {
+    return snapshotOf(file);
+  } catch (error) {
+    file.close();
+    throw error;
+  }
+}

@@ -1,8 +1,8 @@
 import type { ReportProgress } from '../../../shared/ingest.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
-import type { Format, Input } from '../format.ts';
+import type { Input } from '../format.ts';
 import { sideFileMarks } from '../ghc-profile/side-names.ts';
-import { Header, MAGIC } from './header.ts';
+import { Header } from './header.ts';
 import { lossWarnings } from './losses.ts';
 import { readSamples } from './samples.ts';
 import { Survey } from './survey.ts';
@@ -20,7 +20,7 @@ function runtimeFacts(runtime: string | null): string[] {
   ];
 }
 
-function open(input: Input): Snapshot {
+export function open(input: Input): Snapshot {
   const header = new Header(input.file);
   let made: Survey | undefined;
   const survey = (onProgress: ReportProgress): Survey =>
@@ -37,10 +37,3 @@ function open(input: Input): Snapshot {
     close() {},
   };
 }
-
-export const eventlog: Format = {
-  id: 'eventlog',
-  description: 'GHC eventlogs',
-  recognises: (head) => head.toString('latin1', 0, MAGIC.length) === MAGIC,
-  open,
-};

@@ -4,9 +4,8 @@ import { type FrameRecord, StackBuilder, type ThreadDump } from '../../models/st
 import { ghcModels } from '../../runtimes/ghc/models.ts';
 import type { GhcProcess } from '../../runtimes/ghc/process.ts';
 import { type NativeSide, readThreads } from '../../runtimes/ghc/threads.ts';
-import type { Format, Input } from '../format.ts';
+import type { Input } from '../format.ts';
 import { readSnapshotProcess } from './process.ts';
-import { isSnapshot } from './records.ts';
 
 const NO_NATIVE_SIDE: NativeSide = { nativePart: () => null, locationAt: () => null };
 
@@ -17,7 +16,7 @@ function threadDump(process: GhcProcess): ThreadDump {
   return { frames, stacks: stacks.build(), threads, crash: null, modules: [], warnings: [] };
 }
 
-function open({ file }: Input): Snapshot {
+export function open({ file }: Input): Snapshot {
   const process = lazy(() => readSnapshotProcess(file));
   return {
     ...ghcModels(process, ['ghc-debug snapshot']),
@@ -26,10 +25,3 @@ function open({ file }: Input): Snapshot {
     close: () => {},
   };
 }
-
-export const ghcDebug: Format = {
-  id: 'ghc-debug',
-  description: 'ghc-debug snapshots',
-  recognises: isSnapshot,
-  open,
-};

@@ -1,11 +1,11 @@
 import { formatBytes, formatCount } from '../../../shared/format.ts';
 import type { Problem } from '../../../shared/problems.ts';
 import type { Description, Snapshot } from '../../models/snapshot.ts';
-import type { Format, Input } from '../format.ts';
+import type { Input } from '../format.ts';
 import { javaContents } from './contents.ts';
 import { type Dump, readDump } from './dump.ts';
 import { readHeap } from './heap.ts';
-import { type Header, isHprof, readHeader } from './records.ts';
+import { type Header, readHeader } from './records.ts';
 import { type JavaThreads, readThreads } from './threads.ts';
 import { FIRST_ALIAS } from './window.ts';
 
@@ -39,7 +39,7 @@ function describe({ version, idSize }: Header, dump: Dump, number: number): Desc
   return { facts, warnings };
 }
 
-function open({ file, request: { dump: number = 1 } }: Input): Snapshot {
+export function open({ file, request: { dump: number = 1 } }: Input): Snapshot {
   const header = readHeader(file);
   let scanned: { dump: Dump; java: JavaThreads } | undefined;
   const scan = (): { dump: Dump; java: JavaThreads } => {
@@ -65,10 +65,3 @@ function open({ file, request: { dump: number = 1 } }: Input): Snapshot {
     close: () => {},
   };
 }
-
-export const hprof: Format = {
-  id: 'hprof',
-  description: 'Java heap dumps (HPROF)',
-  recognises: isHprof,
-  open,
-};
