@@ -41,4 +41,4 @@ function die(error: unknown): void {
 process.on('unhandledRejection', die).on('uncaughtException', die);
 process.parentPort.once('message', ({ data }) => takeOrders(data as string));
 // It starts before it is needed, so it has time for every format. Being killed, it would write no cache at exit.
-void Promise.all(FORMATS.map((format) => format.load())).then(flushCompileCache);
+void Promise.all(FORMATS.map((format) => format.load())).then(() => flushCompileCache());
