@@ -1,4 +1,4 @@
-import { IntList, newColumn } from '../models/columns.ts';
+import { copyOf, IntList, newColumn } from '../models/columns.ts';
 import { PairIndex } from '../models/interning.ts';
 import { largest } from './largest.ts';
 import { HeaviestFirst, type Tree } from './tree.ts';
@@ -15,20 +15,23 @@ export interface Shape {
   nextSibling: Int32Array;
 }
 
+/** Puts a node first among the children of another. */
+export function adopt({ parent, firstChild, nextSibling }: Shape, node: number, child: number): void {
+  parent[child] = node;
+  nextSibling[child] = firstChild[node];
+  firstChild[node] = child;
+}
+
 export function shapeOf(parent: Int32Array, item: Int32Array): Shape {
-  const firstChild = newColumn(parent.length);
-  const nextSibling = new Int32Array(parent.length);
-  for (let node = parent.length - 1; node > 0; node--) {
-    if (parent[node] === node) continue;
-    nextSibling[node] = firstChild[parent[node]];
-    firstChild[parent[node]] = node;
-  }
-  return { parent, item, firstChild, nextSibling };
+  const shape = { parent, item, firstChild: newColumn(parent.length), nextSibling: newColumn(parent.length) };
+  for (let node = parent.length - 1; node > 0; node--)
+    if (parent[node] !== node) adopt(shape, parent[node], node);
+  return shape;
 }
 
 /** By node: its own weight and that of all below it. */
 export function totalsOf(parent: Int32Array, self: Float64Array): Float64Array {
-  const total = self.slice();
+  const total = copyOf(self);
   for (let node = parent.length - 1; node > 0; node--) total[parent[node]] += total[node];
   return total;
 }

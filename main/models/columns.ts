@@ -1,4 +1,5 @@
 import { firstIndex } from '../../shared/search.ts';
+import { newBuffer } from './reserve.ts';
 
 /** A column of numbers, one for each object, edge or stack. */
 export type Column = Int32Array | Float64Array;
@@ -39,7 +40,7 @@ export function recycling<T>(work: () => T): T {
 /** Its values are left over from an earlier use. For a caller that writes them all before it reads any. */
 export function unclearedColumn(length: number): Int32Array {
   const bytes = length * Int32Array.BYTES_PER_ELEMENT;
-  if (spares === null || bytes < MIN_SPARE_BYTES) return new Int32Array(length);
+  if (spares === null || bytes < MIN_SPARE_BYTES) return new Int32Array(newBuffer(bytes), 0, length);
   const index = spares.findIndex(({ usedBytes }) => usedBytes >= bytes && usedBytes <= bytes * 2);
   if (index >= 0) return new Int32Array(spares.splice(index, 1)[0].buffer, 0, length);
   // Spares that do not fit make way, so that they do not raise the peak.
@@ -58,7 +59,17 @@ export function newColumn(length: number): Int32Array {
 
 /** The same for any numbers. */
 export function newSums(length: number): Float64Array {
-  return new Float64Array(length).fill(0);
+  return unclearedSums(length).fill(0);
+}
+
+const unclearedSums = (length: number): Float64Array =>
+  new Float64Array(newBuffer(length * Float64Array.BYTES_PER_ELEMENT), 0, length);
+
+/** `slice`, into memory that has been touched if there is some. */
+export function copyOf<C extends Column>(column: C): C {
+  const copy = (column instanceof Int32Array ? unclearedColumn : unclearedSums)(column.length);
+  copy.set(column);
+  return copy as C;
 }
 
 /** The same values in a longer column. The old one must not be used again. */

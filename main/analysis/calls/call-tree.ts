@@ -1,6 +1,7 @@
 // Merges the calls of a tree by function. No weights come into it, so one tree serves every thread and time range.
-import { newSums } from '../../models/columns.ts';
-import { type Shape, shapeOf } from '../weighted-tree.ts';
+import { newColumn, newSums } from '../../models/columns.ts';
+import { newBuffer } from '../../models/reserve.ts';
+import { adopt, type Shape, shapeOf } from '../weighted-tree.ts';
 
 /** Items with one key are of one function. */
 export interface Keys {
@@ -16,6 +17,43 @@ export interface Reshaped {
 
 export const NOWHERE = -1;
 
+/** A tree that is being edited. Nodes keep their numbers. */
+export interface Draft extends Reshaped {
+  /** By node: some of its children may have one key, or have been taken out. */
+  isChanged: Uint8Array;
+  /** The nodes that have been handed over, in that order. */
+  handedOver: number[];
+}
+
+function eachToItself(length: number): Int32Array {
+  const target = newColumn(length);
+  for (let node = 0; node < length; node++) target[node] = node;
+  return target;
+}
+
+export function draftOf(shape: Shape): Draft {
+  const { length } = shape.parent;
+  return {
+    shape,
+    target: eachToItself(length),
+    isChanged: new Uint8Array(newBuffer(length), 0, length),
+    handedOver: [],
+  };
+}
+
+/** Takes a node out, but not out of its parent's list. Its weight and its children go to an earlier node. */
+export function handOver({ shape, target, isChanged, handedOver }: Draft, node: number, host: number): void {
+  for (let child = shape.firstChild[node], next; child !== 0; child = next) {
+    next = shape.nextSibling[child];
+    if (shape.parent[child] !== child) adopt(shape, host, child);
+  }
+  shape.firstChild[node] = 0;
+  shape.parent[node] = node;
+  target[node] = host;
+  isChanged[host] = 1;
+  handedOver.push(node);
+}
+
 /** By key: the earliest child of its kind, and the node under which it was last seen. */
 interface Kinds {
   keyOf: Int32Array;
@@ -23,68 +61,55 @@ interface Kinds {
   seenUnder: Int32Array;
 }
 
-function hasRepeats({ item, firstChild, nextSibling }: Shape, node: number, kinds: Kinds): boolean {
+function hasSurplus({ parent, item, firstChild, nextSibling }: Shape, node: number, kinds: Kinds): boolean {
   const { keyOf, earliest, seenUnder } = kinds;
-  let repeats = false;
+  let found = false;
   for (let child = firstChild[node]; child !== 0; child = nextSibling[child]) {
     const key = keyOf[item[child]];
-    const isFirst = seenUnder[key] !== node;
-    if (isFirst || child < earliest[key]) earliest[key] = child;
-    repeats ||= !isFirst;
-    seenUnder[key] = node;
-  }
-  return repeats;
-}
-
-/**
- * Makes one node of the children that have one parent and one key; the others are taken out. Nodes keep their
- * numbers, so only those that `mayRepeat` flags are looked at, and those merged below them. Each that is taken
- * out gets the one that it went into as its `host`.
- */
-export function mergeSiblings(shape: Shape, keys: Keys, mayRepeat: Uint8Array, host: Int32Array): void {
-  const { item, firstChild, nextSibling } = shape;
-  const [keyOf, earliest] = [keys.ofItem, new Int32Array(keys.count)];
-  const kinds = { keyOf, earliest, seenUnder: new Int32Array(keys.count).fill(NOWHERE) };
-  for (let node = 0; node < mayRepeat.length; node++) {
-    if (mayRepeat[node] === 0 || !hasRepeats(shape, node, kinds)) continue;
-    let next = firstChild[node];
-    firstChild[node] = 0;
-    for (let child = next; child !== 0; child = next) {
-      next = nextSibling[child];
-      // The earliest of its kind stays, so that parents still come before their children.
-      const kept = earliest[keyOf[item[child]]];
-      if (kept === child) adopt(shape, node, child);
-      else {
-        absorb(shape, kept, child);
-        host[child] = kept;
-        mayRepeat[kept] = 1;
-      }
+    if (parent[child] === child) found = true;
+    else if (seenUnder[key] === node) {
+      earliest[key] = Math.min(earliest[key], child);
+      found = true;
+    } else {
+      earliest[key] = child;
+      seenUnder[key] = node;
     }
   }
+  return found;
 }
 
-export function adopt({ parent, firstChild, nextSibling }: Shape, node: number, child: number): void {
-  parent[child] = node;
-  nextSibling[child] = firstChild[node];
-  firstChild[node] = child;
-}
-
-function absorb(shape: Shape, kept: number, other: number): void {
-  for (let child = shape.firstChild[other], next; child !== 0; child = next) {
-    next = shape.nextSibling[child];
-    adopt(shape, kept, child);
+function keepEarliest(draft: Draft, node: number, { keyOf, earliest }: Kinds): void {
+  const { parent, item, firstChild, nextSibling } = draft.shape;
+  let next = firstChild[node];
+  firstChild[node] = 0;
+  for (let child = next; child !== 0; child = next) {
+    next = nextSibling[child];
+    if (parent[child] === child) continue;
+    // The earliest of its kind stays, so that parents still come before their children.
+    const kept = earliest[keyOf[item[child]]];
+    if (kept === child) adopt(draft.shape, node, child);
+    else handOver(draft, child, kept);
   }
-  shape.firstChild[other] = 0;
-  shape.parent[other] = other;
+}
+
+/** Makes one node of the children that have one key, under each changed node and those merged below it. That ends the draft. */
+export function mergeSiblings(draft: Draft, keys: Keys): void {
+  const { shape, target, isChanged, handedOver } = draft;
+  const [earliest, seenUnder] = [new Int32Array(keys.count), new Int32Array(keys.count).fill(NOWHERE)];
+  const kinds = { keyOf: keys.ofItem, earliest, seenUnder };
+  const changedFrom = (node: number): number => (isChanged[node] === 1 ? node : isChanged.indexOf(1, node));
+  for (let node = changedFrom(0); node >= 0; node = changedFrom(node + 1))
+    if (hasSurplus(shape, node, kinds)) keepEarliest(draft, node, kinds);
+  // The node that one went into may since have gone into a third.
+  for (const node of handedOver.reverse()) target[node] = target[target[node]];
 }
 
 /** The call tree of a tree of frames, which is left as it is. */
 export function mergeFrames(parent: Int32Array, item: Int32Array, keys: Keys): Reshaped {
-  const target = new Int32Array(parent.length);
-  for (let node = 0; node < target.length; node++) target[node] = node;
-  const shape = shapeOf(parent.slice(), item.slice());
-  mergeSiblings(shape, keys, new Uint8Array(parent.length).fill(1), target);
-  return { shape, target };
+  const draft = draftOf(shapeOf(parent.slice(), item.slice()));
+  draft.isChanged.fill(1);
+  mergeSiblings(draft, keys);
+  return draft;
 }
 
 /** Gives each merged node the item of the heaviest node that went into it. */

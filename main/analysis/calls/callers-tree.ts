@@ -3,18 +3,13 @@ import { FloatList, IntList } from '../../models/columns.ts';
 import { HeaviestFirst, type Tree } from '../tree.ts';
 import type { WeightedTree } from '../weighted-tree.ts';
 import type { Keys } from './call-tree.ts';
+import { Origins } from './origins.ts';
 
-/** An origin is a node of the call tree with weight of its own, and is followed from there towards the root. */
 export class CallersTree implements Tree {
   private readonly calls: WeightedTree;
   private readonly keyOf: Int32Array;
   private readonly others: Float64Array[];
-  /** By origin: the next of those that have come to the same node, or 0; and the call that it comes to next. */
-  private readonly nextOrigin: Int32Array;
-  private readonly nextCall: Int32Array;
-  /** By key: the node that was made for it last, and the last origin of that. */
-  private readonly nodeOfKey: Int32Array;
-  private readonly lastOrigin: Int32Array;
+  private readonly origins: Origins;
 
   // These go by node.
   private readonly parent = new IntList();
@@ -38,15 +33,9 @@ export class CallersTree implements Tree {
     this.keyOf = keys.ofItem;
     this.others = others;
     this.otherTotals = others.map(() => new FloatList());
-    this.nextOrigin = new Int32Array(calls.parent.length);
-    this.nextCall = calls.parent.slice();
-    this.nodeOfKey = new Int32Array(keys.count);
-    this.lastOrigin = new Int32Array(keys.count);
-    this.addNode(-1, calls.item[0], 0);
-    this.self.values[0] = calls.self[0];
-    this.total.values[0] = calls.total[0];
-    this.goesOn.values[0] = Number(calls.hasChildren(0));
-    others.forEach((weight, at) => (this.otherTotals[at].values[0] = weight.reduce((sum, own) => sum + own)));
+    this.origins = new Origins(calls, keys);
+    this.addNode(-1, 0, calls.item[0], calls.total[0], calls.self[0], Number(calls.hasChildren(0)));
+    others.forEach((weight, at) => this.otherTotals[at].push(weight.reduce((sum, own) => sum + own)));
   }
 
   parentOf(node: number): number {
@@ -96,56 +85,33 @@ export class CallersTree implements Tree {
     return node;
   }
 
-  private addNode(parent: number, item: number, origin: number): number {
+  private addNode(
+    parent: number,
+    origin: number,
+    item: number,
+    total: number,
+    self: number,
+    goesOn: number,
+  ): void {
     this.parent.push(parent);
     this.item.push(item);
     this.depth.push(parent < 0 ? 0 : this.depth.values[parent] + 1);
     this.firstOrigin.push(origin);
-    this.goesOn.push(0);
-    this.self.push(0);
-    this.total.push(0);
-    for (let at = 0; at < this.otherTotals.length; at++) this.otherTotals[at].push(0);
-    return this.parent.length - 1;
+    this.goesOn.push(goesOn);
+    this.self.push(self);
+    this.total.push(total);
   }
 
   /** Hands a node's origins on to its children. */
   private split(node: number): [number, number] {
+    const { origins, others, otherTotals } = this;
     const first = this.parent.length;
-    if (node === 0) this.startOrigins();
-    else this.advanceOrigins(node, first);
+    origins.split(this.firstOrigin.values[node], (origin, item, total, self, goesOn) => {
+      this.addNode(node, origin, item, total, self, goesOn);
+      for (let at = 0; at < others.length; at++) otherTotals[at].push(origins.sumOver(origin, others[at]));
+    });
     const range: [number, number] = [first, this.parent.length];
     this.children.set(node, range);
     return range;
-  }
-
-  private startOrigins(): void {
-    const { self } = this.calls;
-    for (let origin = 1; origin < self.length; origin++)
-      if (self[origin] !== 0) this.handOn(origin, origin, 0, 1);
-  }
-
-  private advanceOrigins(node: number, firstChild: number): void {
-    const { nextOrigin, nextCall, calls } = this;
-    for (let origin = this.firstOrigin.values[node], next; origin !== 0; origin = next) {
-      next = nextOrigin[origin];
-      const call = nextCall[origin];
-      nextCall[origin] = calls.parent[call];
-      if (call !== 0) this.handOn(origin, call, node, firstChild);
-    }
-  }
-
-  /** Puts an origin last in the child of `node` that stands for a call. */
-  private handOn(origin: number, call: number, node: number, firstChild: number): void {
-    const { nodeOfKey, lastOrigin, nextOrigin, calls, others } = this;
-    const key = this.keyOf[calls.item[call]];
-    if (nodeOfKey[key] < firstChild) nodeOfKey[key] = this.addNode(node, calls.item[call], origin);
-    else nextOrigin[lastOrigin[key]] = origin;
-    lastOrigin[key] = origin;
-    nextOrigin[origin] = 0;
-    const child = nodeOfKey[key];
-    this.total.values[child] += calls.self[origin];
-    if (calls.parent[call] === 0) this.self.values[child] += calls.self[origin];
-    else this.goesOn.values[child] = 1;
-    for (let at = 0; at < others.length; at++) this.otherTotals[at].values[child] += others[at][origin];
   }
 }

@@ -5,12 +5,25 @@ import { flushCompileCache } from 'node:module';
 import type { TraceQueries } from '../../../shared/contract.ts';
 import type { SourceSettings } from '../../../shared/source.ts';
 import { openTrace } from '../../engine/engine.ts';
+import { getReady } from '../../engine/queries/readiness.ts';
 import { FORMATS } from '../../formats/formats.ts';
 import type { QueryOrder } from './messages.ts';
 
+/** Long enough for the page to have asked for, and drawn, all that one click brings. */
+const IDLE_MS = 150;
+let idleTimer: NodeJS.Timeout | undefined;
+
+function getReadyAfter(delayMs: number): void {
+  clearTimeout(idleTimer);
+  idleTimer = setTimeout(() => getReady() && getReadyAfter(0), delayMs);
+}
+
 function serve(queries: TraceQueries, port: MessagePortMain): void {
   createBirpc(queries, {
-    post: (message) => port.postMessage(message),
+    post(message) {
+      port.postMessage(message);
+      getReadyAfter(IDLE_MS);
+    },
     on: (listener) => void port.on('message', ({ data }) => listener(data)),
     bind: 'functions',
   });

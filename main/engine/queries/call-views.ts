@@ -3,7 +3,8 @@ import type { Named, SampleFilter, TreeItem, TreeMatches } from '../../../shared
 import { lazy, remembering } from '../../../shared/lazy.ts';
 import { threadName } from '../../../shared/threads.ts';
 import { CallersTree } from '../../analysis/calls/callers-tree.ts';
-import { placesEndToEnd, placesInTime, TimeOrder } from '../../analysis/calls/time-order.ts';
+import { placesEndToEnd, placesInTime } from '../../analysis/calls/places.ts';
+import { TimeOrder } from '../../analysis/calls/time-order.ts';
 import { layOut } from '../../analysis/tree.ts';
 import { totalsOf, WeightedTree } from '../../analysis/weighted-tree.ts';
 import { gathered } from '../../models/columns.ts';

@@ -18,6 +18,7 @@ import { type Shape, totalsOf, WeightedTree } from '../../analysis/weighted-tree
 import { gathered, newSums } from '../../models/columns.ts';
 import type { TraceData } from '../trace-data.ts';
 import { profilesOf } from './profiles.ts';
+import { expectTransforms } from './readiness.ts';
 import { chosenSamples, type SampleChoice, weightsByNode } from './sample-weights.ts';
 
 /** Enough to undo a few transforms, and to show a function's callers and callees, without building anything again. */
@@ -68,6 +69,7 @@ export class Calls {
     const { keys } = this.items;
     if (keys.count < keys.ofItem.length) keepHeaviestItems(merged, item, weights()[1]);
     this.whole = merged.shape;
+    expectTransforms(this.whole, keys);
     this.frameTree = { parent, item, nodeOfSample: frameNodes[0], target: merged.target };
     this.nodeOfSample = frameNodes.map((nodes) => gathered(merged.target, nodes));
     this.heaviestItem = heaviestItems(

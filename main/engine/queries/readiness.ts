@@ -1,0 +1,19 @@
+// What a process that waits for the user does meanwhile, so that a transform of a large tree comes at once.
+import type { Keys } from '../../analysis/calls/call-tree.ts';
+import { rehearsal } from '../../analysis/calls/rehearsal.ts';
+import type { Shape } from '../../analysis/weighted-tree.ts';
+import { fillReserve, planReserve } from '../../models/reserve.ts';
+
+/** By node: a draft's flags, its shape and target, what a bottom-up or timed view adds, and two weights. */
+const BYTES_PER_NODE = [1, 4, 4, 4, 4, 4, 4, 4, 4, 8, 8];
+
+let steps: Iterator<void> = [].values();
+
+/** Costs nothing unless `getReady` is called. */
+export function expectTransforms(shape: Shape, keys: Keys): void {
+  planReserve(BYTES_PER_NODE.map((bytes) => bytes * shape.parent.length));
+  steps = rehearsal(shape, keys);
+}
+
+/** Takes one short step. False if there was none left. */
+export const getReady = (): boolean => fillReserve() || !steps.next().done;
