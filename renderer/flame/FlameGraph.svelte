@@ -42,7 +42,7 @@
   const { whole, colouring, selected, isMatch, hasNote, onselect, onzoom, onmenu, onview } = $derived(props);
 
   const dark = new MediaQuery('prefers-color-scheme: dark');
-  let scroller: HTMLElement;
+  let scroller: HTMLElement | null = null;
   let canvas: HTMLCanvasElement;
   let width = $state(0);
   let height = $state(0);
@@ -71,6 +71,8 @@
   export async function showRow(row: number): Promise<void> {
     heldRows = row + 1;
     await tick();
+    // The view may have been left meanwhile.
+    if (!scroller) return;
     scroller.scrollTop = Math.min(
       Math.max(row - 1, 0) * ROW_HEIGHT,
       Math.max(scroller.scrollTop, (row + 2) * ROW_HEIGHT - height),
@@ -105,7 +107,7 @@
     isDragging = press !== null && (isDragging || Math.hypot(across, along) > DRAG_PX);
     if (!press || !isDragging) return;
     viewport = panned(press.viewport, across / width);
-    scroller.scrollTop = press.scrollTop + along;
+    if (scroller) scroller.scrollTop = press.scrollTop + along;
   }
 
   $effect(() => {
@@ -133,7 +135,7 @@
   tabindex="0"
   bind:this={scroller}
   bind:clientHeight={height}
-  onscroll={() => (scrollTop = scroller.scrollTop)}
+  onscroll={({ currentTarget }) => (scrollTop = currentTarget.scrollTop)}
   onkeydown={(event) => moveTo(afterKey(viewport, event), event)}
   onwheel={(event) => moveTo(afterWheel(viewport, event, canvas.getBoundingClientRect()), event)}
 >

@@ -91,6 +91,8 @@
 
   // Follows the saved selection when the tree changes, or when a view is restored.
   $effect(() => {
+    // The path is already one of the tree that is coming.
+    if (zoomed.loading) return;
     const [current, path] = [shown, $state.snapshot(graph.selected)];
     untrack(() => {
       const isThere = current?.selected && String(pathOf(current.trail)) === String(path);
@@ -156,50 +158,53 @@
   }
 </script>
 
-{#if zoomed.error !== null}
-  <div class="strip"><Notice tone="error">{zoomed.error}</Notice></div>
-{:else if !zoomed.value || !shown}
-  <Loading />
-{:else}
-  {const current = $derived(zoomed.value)}
-  <Split label="Flame graph height" direction="vertical" firstPercent={actions ? 56 : 50} {firstMaxPx}>
-    {#snippet first()}
-      <GraphToolbar graph={name} zoomed={current} {defaultColouring} onzoom={zoomTo}>
-        <TreeSearch
-          bind:text={graph.search}
-          {found}
+<div class="fill" aria-busy={zoomed.loading}>
+  {#if zoomed.error !== null}
+    <div class="strip"><Notice tone="error">{zoomed.error}</Notice></div>
+  {:else if !zoomed.value || !shown}
+    <Loading />
+  {:else}
+    {const current = $derived(zoomed.value)}
+    <Split label="Flame graph height" direction="vertical" firstPercent={actions ? 56 : 50} {firstMaxPx}>
+      {#snippet first()}
+        <GraphToolbar graph={name} zoomed={current} {defaultColouring} onzoom={zoomTo}>
+          <TreeSearch
+            bind:text={graph.search}
+            {found}
+            {weight}
+            {selected}
+            onselect={(node) => void selectNode(shown, node, true)}
+          />
+        </GraphToolbar>
+        {#if shown.error !== null}<div class="strip"><Notice tone="error">{shown.error}</Notice></div>{/if}
+        <TreeGraph
+          label="{label}, as a flame graph. The table below has the same data."
+          bind:this={drawn}
+          bind:viewport={graph.viewport}
+          zoomed={current}
           {weight}
+          colouring={graph.colouring ?? defaultColouring}
           {selected}
-          onselect={(node) => void selectNode(shown, node, true)}
+          search={graph.search}
+          hasMinimap
+          isLeaving={zoomed.loading}
+          onrows={(rows) => (mostRows = Math.max(mostRows, rows))}
+          onselect={({ node }) => void selectNode(shown, node)}
+          onzoom={(box) => void zoomInOrOut(shown, box)}
         />
-      </GraphToolbar>
-      {#if shown.error !== null}<div class="strip"><Notice tone="error">{shown.error}</Notice></div>{/if}
-      <TreeGraph
-        label="{label}, as a flame graph. The table below has the same data."
-        bind:this={drawn}
-        bind:viewport={graph.viewport}
-        zoomed={current}
-        {weight}
-        colouring={graph.colouring ?? defaultColouring}
-        {selected}
-        search={graph.search}
-        hasMinimap
-        onrows={(rows) => (mostRows = Math.max(mostRows, rows))}
-        onselect={({ node }) => void selectNode(shown, node)}
-        onzoom={(box) => void zoomInOrOut(shown, box)}
-      />
-    {/snippet}
-    {#snippet second()}
-      {@render actions?.(shown.selected)}
-      {#if listed}
-        <Table
-          {label}
-          rows={listed.rows}
-          columns={columns(listed.tree.bottomUp)}
-          onselect={(_, entry) => listed === shown && selectRow(shown, entry)}
-          onactivate={(node) => listed === shown && void zoomInOrOut(shown, node)}
-        />
-      {/if}
-    {/snippet}
-  </Split>
-{/if}
+      {/snippet}
+      {#snippet second()}
+        {@render actions?.(shown.selected)}
+        {#if listed}
+          <Table
+            {label}
+            rows={listed.rows}
+            columns={columns(listed.tree.bottomUp)}
+            onselect={(_, entry) => listed === shown && selectRow(shown, entry)}
+            onactivate={(node) => listed === shown && void zoomInOrOut(shown, node)}
+          />
+        {/if}
+      {/snippet}
+    </Split>
+  {/if}
+</div>

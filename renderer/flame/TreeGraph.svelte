@@ -27,6 +27,8 @@
     selected: number | null;
     search?: string;
     hasMinimap?: boolean;
+    /** Another tree is on its way, so more boxes of this one are not worth fetching. */
+    isLeaving?: boolean;
     onselect: (box: FlameBox) => void;
     /** Not called in time order, where the viewport closes in on the box. */
     onzoom: (box: FlameBox) => void;
@@ -39,6 +41,7 @@
     colouring,
     search,
     hasMinimap,
+    isLeaving,
     onselect,
     onzoom,
     onrows,
@@ -48,7 +51,8 @@
   const host = getHost();
 
   let graph: FlameGraph | undefined = $state();
-  let view = $state.raw({ width: 0, firstRow: 0, lastRow: 0 });
+  let seen = $state.raw({ width: 0, firstRow: 0, lastRow: 0 });
+  const view = $derived(isLeaving ? untrack(() => seen) : seen);
   const { tree, focus } = $derived(zoomed);
 
   const slice = sliceOf(trace.source, () => {
@@ -146,7 +150,7 @@
     onselect={(box) => isCurrent && onselect(box)}
     onzoom={(box) => isCurrent && zoom(box)}
     onmenu={showMenu}
-    onview={(seen) => (view = seen)}
+    onview={(now) => (seen = now)}
   />
 </div>
 

@@ -50,7 +50,7 @@
 {#snippet place(node: TreeNode)}<Place of={node} />{/snippet}
 {#snippet difference({ change }: TreeNode)}{#if change}<Change {...change} {format} />{/if}{/snippet}
 
-<div class="toolbar">
+<div class="toolbar grows">
   <Segmented
     label="Changes view"
     options={[
@@ -63,7 +63,7 @@
       label="Filter by name or file"
       bind:value={navigation.profile.filter}
     />{/if}
-  <span class="push"></span>
+  <Transforms />
   <MetricPicker />
   <label title="Scale the earlier profile to the total of this one, so that shares are compared">
     <input
@@ -85,7 +85,6 @@
   {#if baselineScale(before, after, comparison.normalised) !== 1}Shares are compared below.{/if}
   <span class="muted">Orange has grown and blue has shrunk.</span>
 </p>
-<Transforms />
 {#if mode === 'function'}
   <FunctionChanges {comparison} {format} />
 {:else}

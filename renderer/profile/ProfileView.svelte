@@ -20,7 +20,7 @@
   const { navigation, samples, source } = getTrace();
   const { mode } = $derived(navigation.profile);
 
-  // The views follow this, and not the choice itself, so that a drag cannot run ahead of the engine.
+  // The table of functions follows this, and not the choice itself, so that a drag cannot run ahead of the engine.
   const weighed = new Answer(
     () => {
       const [filter, askedIn] = [samples.filter, mode];
@@ -30,7 +30,7 @@
   );
 </script>
 
-<div class="toolbar">
+<div class="toolbar grows">
   <Segmented
     label="Profile view"
     options={[
@@ -44,22 +44,27 @@
       label="Filter by name or file"
       bind:value={navigation.profile.filter}
     />{/if}
-  <span class="push"></span>
+  <Transforms />
   <MetricPicker />
   {#if profile.threads.length > 1}{#key mode}<ThreadPicker {profile} single={mode === 'time'} />{/key}{/if}
 </div>
 {#if profile.span && profile.span.end > profile.span.start && samples.filter}
   <ActivityStrip filter={samples.filter} span={profile.span} />
 {/if}
-<Transforms />
 {#if weighed.error !== null}
   <div class="strip"><Notice tone="error">{weighed.error}</Notice></div>
 {:else if weighed.value?.mode !== mode}
   <Loading />
 {:else if mode === 'functions'}
-  <Functions filter={weighed.value.filter} whole={weighed.value.whole} />
+  <div class="fill" aria-busy={weighed.loading}>
+    <Functions filter={weighed.value.filter} whole={weighed.value.whole} />
+  </div>
 {:else}
-  {#key mode}<CallTree {mode} filter={weighed.value.filter} whole={weighed.value.whole} />{/key}
+  {#key mode}<CallTree
+      {mode}
+      filter={samples.filter ?? weighed.value.filter}
+      whole={weighed.value.whole}
+    />{/key}
 {/if}
 {#if weighed.value?.whole === 0}
   <div class="strip">

@@ -1,4 +1,4 @@
-<!-- The transforms in force, in order. -->
+<!-- The transforms in force, in order. They fill the middle of a toolbar, so that the first few move nothing. -->
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import { getTrace } from '../trace/trace.svelte.ts';
@@ -34,16 +34,19 @@
       Undo
     </button>
   </div>
+{:else}
+  <span class="push"></span>
 {/if}
 
 <style>
   div {
     display: flex;
-    flex: none;
+    flex: 1 0 160px;
+    min-width: 0;
     align-items: baseline;
     gap: 10px;
-    max-height: 62px;
-    padding: 8px 14px 0;
+    max-height: 84px;
+    padding: 5px 4px;
     overflow-y: auto;
     font-size: 12px;
   }
@@ -56,7 +59,7 @@
   li {
     display: flex;
     align-items: center;
-    max-width: 260px;
+    max-width: min(260px, 100%);
     padding-left: 8px;
     border-radius: 5px;
     background: var(--accent-wash);

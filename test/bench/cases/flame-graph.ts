@@ -1,25 +1,26 @@
 // Transforms, ranges, panning and zooming on a call tree of a million nodes.
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
-import type { SampleFilter, TraceQueries, Transform } from '../../../shared/contract.ts';
+import type { TraceQueries, Transform } from '../../../shared/contract.ts';
 import { withTrace } from '../engine.ts';
-import { medians, scratchFile, secondsOf, type Trial } from '../harness.ts';
+import { medians, scratchFile, type Trial } from '../harness.ts';
 import { CLICK, FRAME, timeRow } from '../rows.ts';
 import { frameSeconds, openInWindow, radio, responseSeconds, tableShown } from '../window.ts';
 
 const NODES = 1_000_000;
 const FUNCTIONS = 8000;
 const INTERVAL_NS = 1e6;
-/** The commonest function. It is at every depth, and often calls itself. */
-const HOT = 'method0';
+/** The lower the number, the commoner the function. The first is at every depth, and often calls itself. */
+const nameOf = (number: number) => `method${number}Of`;
 
-/** A random walk through a call tree, with a sample in each node. Returns how many samples pass through `HOT`. */
+/** A random walk through a call tree, with a sample in each node. Returns how many samples pass through the first function. */
 function writeInput(file: string): number {
   let seed = 7;
   const random = () => (seed = (Math.imul(seed, 1103515245) + 12345) >>> 0) / 2 ** 32;
   const frames = Array.from({ length: FUNCTIONS }, (_, number) => ({
-    functionName: `method${number}`,
+    functionName: nameOf(number),
     url: `file:///app/module${number % 300}.js`,
     lineNumber: number,
     columnNumber: 0,
@@ -52,57 +53,54 @@ function writeInput(file: string): number {
   return hotSamples;
 }
 
-/** Until the engine has the graph and the table's first page, for each change from the whole profile. */
-function engineSeconds(trace: TraceQueries, hotSamples: number): Record<string, number> {
-  const show = (
-    filter: Partial<SampleFilter> & { bottomUp?: boolean; inTimeOrder?: boolean },
-    samples: number,
-  ) => {
-    const tree = { kind: 'samples', profile: 0, bottomUp: false, ...filter } as const;
-    const seconds = secondsOf(() => {
-      trace.flameSlice({
-        tree,
-        focus: 0,
-        from: 0,
-        to: 1,
-        minShare: (filter.inTimeOrder ? 2 : 1) / 800,
-        firstRow: 0,
-        lastRow: 20,
-      });
-      trace.treeRows({ tree, parent: 0, offset: 0, limit: 100 });
-    });
-    assert.equal(trace.sampleWeight(tree), samples * INTERVAL_NS, JSON.stringify(filter));
-    return seconds;
-  };
-  const after = (kind: Transform['kind'], name = HOT) => ({ transforms: [{ kind, name }] });
-  const range = { start: 1e5 * INTERVAL_NS, end: 9e5 * INTERVAL_NS };
-  return {
-    'First call tree': show({}, NODES),
-    Focus: show(after('focus'), hotSamples),
-    Merge: show(after('merge'), NODES),
-    Drop: show(after('drop'), NODES - hotSamples),
-    'Collapse recursion': show(after('collapse-recursion'), NODES),
-    'Collapse a module': show(
-      after('collapse-module', trace.top({ profile: 0, sort: 'self', offset: 0, limit: 1 }).rows[0].module!),
-      NODES,
-    ),
-    'Select a range': show({ range }, 8e5),
-    'First bottom-up': show({ bottomUp: true }, NODES),
-    'Merge, bottom-up': show({ ...after('merge', 'method1'), bottomUp: true }, NODES),
-    'First time order': show({ inTimeOrder: true }, NODES),
-    'Merge, in time order': show({ ...after('merge', 'method2'), inTimeOrder: true }, NODES),
-  };
+const VIEWS = ['heaviest first', 'bottom-up', 'time order'];
+const TRANSFORMS = ['Focus', 'Merge', 'Drop', 'Collapse recursion', 'Collapse module'];
+
+async function select(page: Page, name: string) {
+  const search = page.getByRole('main').getByRole('searchbox');
+  await search.fill(name);
+  await sleep(1000);
+  await search.press('Enter');
+  await page.getByRole('group', { name: 'Transform the selected function' }).getByText(name).waitFor();
+  await search.fill('');
+  await page.getByRole('application').press('0');
+}
+
+/** Each view takes another of the commonest functions, so that it finds no tree ready. */
+async function viewSeconds(page: Page, view: number) {
+  const graph = page.getByRole('application');
+  const seconds: Record<string, number> = {};
+  for (const transform of TRANSFORMS) {
+    await select(page, nameOf(view));
+    seconds[transform] = (
+      await responseSeconds(page.getByRole('button', { name: transform, exact: true }))
+    ).settled;
+    await page.getByRole('button', { name: 'Undo' }).click();
+  }
+  const end = page.getByRole('group', { name: 'Time range' }).getByRole('slider', { name: 'End' });
+  seconds['Select a range'] = (await responseSeconds(end, { key: 'PageDown' })).settled;
+  await end.press('Escape');
+  return { seconds, frame: await frameSeconds(graph) };
 }
 
 async function windowSeconds(page: Page) {
-  const graph = page.getByRole('application');
-  const heaviest = await frameSeconds(graph);
-  await page.getByRole('button', { name: 'Merge', exact: true, disabled: false }).waitFor();
-  const { settled: merge } = await responseSeconds(graph, { key: 'm' });
-  await page.getByRole('list', { name: 'Transforms' }).getByRole('listitem').first().waitFor();
+  const direction = page.getByRole('combobox', { name: 'Direction' });
+  const heaviest = await viewSeconds(page, 0);
+  await direction.selectOption({ index: 1 });
+  const bottomUp = await viewSeconds(page, 1);
   await radio(page, 'Time order').click();
-  await page.getByRole('combobox', { name: 'Direction' }).waitFor({ state: 'detached' });
-  return { heaviest, merge, inTimeOrder: await frameSeconds(graph) };
+  await direction.waitFor({ state: 'detached' });
+  return { [VIEWS[0]]: heaviest, [VIEWS[1]]: bottomUp, [VIEWS[2]]: await viewSeconds(page, 2) };
+}
+
+/** What each transform leaves, against how the input was made. */
+function checkWeights(trace: TraceQueries, hotSamples: number) {
+  const left = (kind: Transform['kind']) =>
+    trace.sampleWeight({ profile: 0, transforms: [{ kind, name: nameOf(0) }] }) / INTERVAL_NS;
+  assert.deepEqual(
+    [left('focus'), left('merge'), left('drop'), left('collapse-recursion')],
+    [hotSamples, NODES, NODES - hotSamples, NODES],
+  );
 }
 
 const input = 'million-nodes.cpuprofile';
@@ -110,16 +108,16 @@ const input = 'million-nodes.cpuprofile';
 async function* rows() {
   const file = scratchFile(input);
   const hotSamples = writeInput(file);
-  const engine = await medians(() => withTrace({ file }, (trace) => engineSeconds(trace, hotSamples)));
-  for (const [name, seconds] of Object.entries(engine))
-    yield timeRow(name, seconds, name.startsWith('First') ? undefined : CLICK);
+  await withTrace({ file }, (trace) => checkWeights(trace, hotSamples));
   const { seconds, found } = await medians(() =>
     openInWindow(file, tableShown('Profile', 'Call tree'), windowSeconds),
   );
   yield timeRow('Window: open', seconds);
-  yield timeRow('Window: merge', found!.merge, CLICK);
-  yield timeRow('Window: a frame, heaviest first', found!.heaviest, FRAME);
-  yield timeRow('Window: a frame, in time order', found!.inTimeOrder, FRAME);
+  for (const [view, { seconds: changes, frame }] of Object.entries(found!)) {
+    for (const [change, taken] of Object.entries(changes))
+      yield timeRow(`Window, ${view}: ${change}`, taken, CLICK);
+    yield timeRow(`Window, ${view}: a frame`, frame, FRAME);
+  }
 }
 
 export default [{ input, isHeadline: true, rows }] satisfies Trial[];
