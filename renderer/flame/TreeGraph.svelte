@@ -69,8 +69,9 @@
       lastRow: (Math.ceil(view.lastRow / ROW_BLOCK) + 1) * ROW_BLOCK,
     };
   });
+  // It follows the graph, so as not to hold that up.
   const overview = sliceOf(trace.source, () =>
-    hasMinimap && view.width > 0 ? { tree, focus, ...MINIMAP } : null,
+    hasMinimap && slice.value ? { ...slice.value.query, ...MINIMAP } : null,
   );
 
   /** Boxes of the tree before stay on screen while the next one loads. */

@@ -1,5 +1,5 @@
 // Merges the calls of a tree by function. No weights come into it, so one tree serves every thread and time range.
-import { newColumn, newSums } from '../../models/columns.ts';
+import { copyOf, newColumn, newSums } from '../../models/columns.ts';
 import { newBuffer } from '../../models/reserve.ts';
 import { adopt, type Shape, shapeOf } from '../weighted-tree.ts';
 
@@ -13,12 +13,14 @@ export interface Reshaped {
   shape: Shape;
   /** By node: the one that now takes its weight, or `NOWHERE`. */
   target: Int32Array;
+  /** The nodes whose target is another. Null where that may be most of them. */
+  movers: number[] | null;
 }
 
 export const NOWHERE = -1;
 
 /** A tree that is being edited. Nodes keep their numbers. */
-export interface Draft extends Reshaped {
+export interface Draft extends Omit<Reshaped, 'movers'> {
   /** By node: some of its children may have one key, or have been taken out. */
   isChanged: Uint8Array;
   /** The nodes that have been handed over, in that order. */
@@ -109,7 +111,7 @@ export function mergeFrames(parent: Int32Array, item: Int32Array, keys: Keys): R
   const draft = draftOf(shapeOf(parent.slice(), item.slice()));
   draft.isChanged.fill(1);
   mergeSiblings(draft, keys);
-  return draft;
+  return { shape: draft.shape, target: draft.target, movers: draft.handedOver };
 }
 
 /** Gives each merged node the item of the heaviest node that went into it. */
@@ -130,5 +132,16 @@ export function keepHeaviestItems(
 export function moved(weight: Float64Array, target: Int32Array, length: number): Float64Array {
   const sums = newSums(length);
   for (let old = 0; old < target.length; old++) if (target[old] !== NOWHERE) sums[target[old]] += weight[old];
+  return sums;
+}
+
+/** `moved`, for a tree that has been reshaped. */
+export function reweighed(weight: Float64Array, { target, movers }: Reshaped): Float64Array {
+  if (!movers) return moved(weight, target, weight.length);
+  const sums = copyOf(weight);
+  for (const node of movers) {
+    sums[target[node]] += weight[node];
+    sums[node] = 0;
+  }
   return sums;
 }

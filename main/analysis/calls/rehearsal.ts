@@ -1,11 +1,11 @@
 // Code runs several times slower until it has been compiled, and a user's first transform would be its first run.
 import { layOut } from '../tree.ts';
 import { type Shape, shapeOf, WeightedTree } from '../weighted-tree.ts';
-import { type Keys, moved } from './call-tree.ts';
+import { type Keys, moved, reweighed } from './call-tree.ts';
 import { CallersTree } from './callers-tree.ts';
 import { placesEndToEnd } from './places.ts';
 import { TimeOrder } from './time-order.ts';
-import { transformed } from './transforms.ts';
+import { type Step, transformed } from './transforms.ts';
 
 const NODES = 50_000;
 const ROUNDS = 4;
@@ -23,16 +23,13 @@ export function* rehearsal(whole: Shape, keys: Keys): Generator<void> {
   const places = placesEndToEnd(weights);
   const isChosen = Uint8Array.from(keys.ofItem, (key) => Number(key % CHOSEN_EVERY === 0));
   isChosen[part.item[0]] = 0;
+  const stepOf = (kind: Step['kind']): Step => ({ kind, isChosen, moduleItem: part.item[1] });
+  const unchanged = transformed(part, null, { ...stepOf('merge'), isChosen: isChosen.map(() => 0) }, keys);
   for (let round = 0; round < ROUNDS; round++)
     for (const kind of KINDS) {
-      const earlier = round % 2 === 0 ? null : samples;
-      const { shape, target } = transformed(
-        part,
-        earlier,
-        { kind, isChosen, moduleItem: part.item[1] },
-        keys,
-      );
-      const tree = new WeightedTree(shape, moved(weights, target, NODES), true);
+      const reshaped = transformed(part, round % 2 === 0 ? null : unchanged, stepOf(kind), keys);
+      const { shape, target } = reshaped;
+      const tree = new WeightedTree(shape, reweighed(weights, reshaped), true);
       for (const view of [tree, new CallersTree(tree, keys)]) layOut(view, 0, BOUNDS, () => {});
       new TimeOrder(shape.parent, samples, target, places).layOut(BOUNDS, () => {});
       yield;

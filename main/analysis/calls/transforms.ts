@@ -100,22 +100,27 @@ function dropped({ parent, item }: Shape, isChosen: Uint8Array): Int32Array {
   return target;
 }
 
+/** No node's weight goes to a later one, so going backwards this can be done in place. */
+function followBoth(earlier: Int32Array, target: Int32Array): void {
+  for (let node = target.length - 1; node >= 0; node--)
+    target[node] = earlier[node] === NOWHERE ? NOWHERE : target[earlier[node]];
+}
+
 function reshape(old: Shape, step: Step, keys: Keys): Reshaped {
-  if (step.kind === 'drop') return { shape: old, target: dropped(old, step.isChosen) };
+  if (step.kind === 'drop') return { shape: old, target: dropped(old, step.isChosen), movers: null };
   const [parent, firstChild, nextSibling] = [old.parent, old.firstChild, old.nextSibling].map(copyOf);
   const draft = draftOf({ parent, item: old.item, firstChild, nextSibling });
   EDITS[step.kind](draft, chosenNodes(old, step.isChosen), step);
   mergeSiblings(draft, keys);
-  return { shape: draft.shape, target: draft.target };
+  const movesMost = step.kind === 'focus' || step.kind === 'callers';
+  return { shape: draft.shape, target: draft.target, movers: movesMost ? null : draft.handedOver };
 }
 
-/** One more transform of a tree. Its `target` still goes by the nodes of the first tree; null stands for those themselves. */
-export function transformed(shape: Shape, earlier: Int32Array | null, step: Step, keys: Keys): Reshaped {
-  const next = reshape(shape, step, keys);
-  const { target } = next;
-  // No node's weight goes to a later one, so going backwards this can be done in place.
-  if (earlier)
-    for (let node = target.length - 1; node >= 0; node--)
-      target[node] = earlier[node] === NOWHERE ? NOWHERE : target[earlier[node]];
-  return next;
+/** One more transform of a tree. The result still goes by the nodes of the first tree. */
+export function transformed(whole: Shape, earlier: Reshaped | null, step: Step, keys: Keys): Reshaped {
+  const next = reshape(earlier?.shape ?? whole, step, keys);
+  if (!earlier) return next;
+  const { shape, target, movers } = next;
+  followBoth(earlier.target, target);
+  return { shape, target, movers: earlier.movers && movers && earlier.movers.concat(movers) };
 }

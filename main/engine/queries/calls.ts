@@ -10,7 +10,14 @@ import { lazy, remembering } from '../../../shared/lazy.ts';
 import { named } from '../../../shared/names.ts';
 import { baselineScale, counterpart } from '../../../shared/profiles.ts';
 import { InputError } from '../../../shared/problems.ts';
-import { keepHeaviestItems, type Keys, mergeFrames, moved } from '../../analysis/calls/call-tree.ts';
+import {
+  keepHeaviestItems,
+  type Keys,
+  mergeFrames,
+  moved,
+  type Reshaped,
+  reweighed,
+} from '../../analysis/calls/call-tree.ts';
 import { FrameTreeBuilder } from '../../analysis/calls/frame-tree.ts';
 import { CallItems } from '../../analysis/calls/functions.ts';
 import { transformed } from '../../analysis/calls/transforms.ts';
@@ -82,13 +89,18 @@ export class Calls {
     chosenSamples(this.sides[side], choice),
   );
 
-  readonly shapeOf: (transforms: Transform[]) => CallShape = remembering(
+  /** Null without any transform. */
+  private readonly reshaped: (transforms: Transform[]) => Reshaped | null = remembering(
     CACHED_SHAPES,
     (transforms: Transform[]) => {
       const last = transforms.at(-1);
-      if (!last) return { shape: this.whole, target: null };
-      const { shape, target } = this.shapeOf(transforms.slice(0, -1));
-      return transformed(shape, target, this.items.stepOf(last), this.items.keys);
+      if (!last) return null;
+      return transformed(
+        this.whole,
+        this.reshaped(transforms.slice(0, -1)),
+        this.items.stepOf(last),
+        this.items.keys,
+      );
     },
   );
 
@@ -109,11 +121,15 @@ export class Calls {
       new WeightedTree(this.shapeOf(filter.transforms ?? []).shape, this.weightsOf(filter), true),
   );
 
+  shapeOf(transforms: Transform[]): CallShape {
+    return this.reshaped(transforms) ?? { shape: this.whole, target: null };
+  }
+
   /** By node of the transformed tree. They may be shared, and must not be changed. */
   weightsOf({ profile, threads, range = null, transforms = [] }: SampleFilter, side = 0): Float64Array {
     const weights = this.wholeWeights({ side, profile, threads, range });
-    const { shape, target } = this.shapeOf(transforms);
-    return target ? moved(weights, target, shape.parent.length) : weights;
+    const reshaped = this.reshaped(transforms);
+    return reshaped ? reweighed(weights, reshaped) : weights;
   }
 
   treeOf({ profile, threads, range = null, transforms = [] }: SampleFilter): WeightedTree {

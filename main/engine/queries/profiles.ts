@@ -28,7 +28,8 @@ function spanOf(data: TraceData, profile: number, samplesLast: boolean): TimeRan
 
 export function profilesOf(data: TraceData): Profile[] {
   return data.rows('profiles').map(({ name, unit, hasTimes, samples }, profile) => {
-    const [profiles, time] = [data.column('sampleProfile'), data.column('sampleTime')];
+    const profiles = data.column('sampleProfile');
+    const timeOf = (sample: number): number => data.column('sampleTime')[sample];
     const threads = totalsBy(data, profile, data.column('sampleThread')).map(([thread, totals]) => ({
       thread,
       ...data.rows('sampledThreads')[thread],
@@ -45,7 +46,7 @@ export function profilesOf(data: TraceData): Profile[] {
       unit,
       samples: samples ?? threads.reduce((sum, own) => sum + own.samples, 0),
       total: threads.reduce((sum, own) => sum + own.total, 0),
-      duration: isTimed ? time[profiles.lastIndexOf(profile)] - time[profiles.indexOf(profile)] : null,
+      duration: isTimed ? timeOf(profiles.lastIndexOf(profile)) - timeOf(profiles.indexOf(profile)) : null,
       span: isTimed ? spanOf(data, profile, unit === 'nanoseconds') : null,
       threads,
       cuts,
