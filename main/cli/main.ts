@@ -73,7 +73,14 @@ async function run(): Promise<void> {
   await program.parseAsync(process.argv, { from: 'node' });
 }
 
-run().catch((error: unknown) => {
-  if (!(error instanceof CommanderError)) fail('stillframe', error);
-  else if (error.exitCode !== 0) process.exitCode = WRONG_CALL;
-});
+/** Once all is written. Left to itself, Node would wait for its compilers and take its heap apart. */
+function leave(): void {
+  process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+}
+
+void run()
+  .catch((error: unknown) => {
+    if (!(error instanceof CommanderError)) fail('stillframe', error);
+    else if (error.exitCode !== 0) process.exitCode = WRONG_CALL;
+  })
+  .finally(leave);

@@ -83,8 +83,8 @@ function bitsUsed(values: Int32Array): number {
   return bits;
 }
 
-/** The result's bytes are valid until the next call. */
-export function encodeChunk(values: Column): EncodedChunk {
+/** The result's bytes are valid until the next call. `mayStep` allows the one form that takes a pass to read. */
+export function encodeChunk(values: Column, mayStep = true): EncodedChunk {
   const bits = values instanceof Int32Array ? 32 - Math.clz32(bitsUsed(values)) : Infinity;
   if (bits <= 16) {
     const narrow =
@@ -92,8 +92,10 @@ export function encodeChunk(values: Column): EncodedChunk {
     narrow.set(values);
     return { codec: bits <= 8 ? 'u8' : 'u16', data: bytesOf(narrow) };
   }
-  const data = encodeSteps(values);
-  return data.length < values.byteLength ? { codec: 'steps', data } : { codec: 'raw', data: bytesOf(values) };
+  const data = mayStep ? encodeSteps(values) : null;
+  return data && data.length < values.byteLength
+    ? { codec: 'steps', data }
+    : { codec: 'raw', data: bytesOf(values) };
 }
 
 /** `target` has the type and length of what was encoded. */

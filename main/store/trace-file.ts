@@ -21,6 +21,9 @@ const BUSY_TIMEOUT_MS = 120_000;
 /** A file is named after its schema, so it has another only if it is damaged. */
 const SCHEMA_DAMAGE = /^(no such (column|table)|unsupported file format)|already exists$/;
 
+/** Steps would save a shorter column a megabyte at most, and be taken before their code is compiled. */
+const MIN_STEPPED_LENGTH = 2 * CHUNK_LENGTH;
+
 /** These can be long, are written once, and are read by stage after stage. */
 const KEPT_TABLES: (keyof Rows)[] = ['threads', 'sites', 'siteTallies', 'waits'];
 
@@ -80,7 +83,8 @@ export class TraceFile {
       };
       for (const [table, values] of Object.entries(all))
         writeRows(this.database, table as keyof Rows, values);
-      for (const [name, column] of Object.entries(columns)) this.writeColumn(name, column);
+      for (const [name, column] of Object.entries(columns))
+        this.writeColumn(name, column, 0, column.length >= MIN_STEPPED_LENGTH);
     };
     this.guarded(() => this.database.transaction(write).immediate());
   }
@@ -91,7 +95,7 @@ export class TraceFile {
    */
   columnSink(): ColumnSink {
     const write = this.database.transaction((chunk: number, columns: Record<string, Column>) => {
-      for (const [name, values] of Object.entries(columns)) this.writeColumn(name, values, chunk);
+      for (const [name, values] of Object.entries(columns)) this.writeColumn(name, values, chunk, true);
     });
     return {
       chunkLength: CHUNK_LENGTH,
@@ -151,7 +155,7 @@ export class TraceFile {
     return this.database.pragma('application_id', { simple: true }) === APPLICATION_ID;
   }
 
-  private writeColumn(name: string, column: Column, firstChunk = 0): void {
+  private writeColumn(name: string, column: Column, firstChunk: number, mayStep: boolean): void {
     this.database
       .prepare(
         'INSERT INTO columns VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET length = max(length, excluded.length)',
@@ -159,7 +163,7 @@ export class TraceFile {
       .run(name, Number(column instanceof Float64Array), firstChunk * CHUNK_LENGTH + column.length);
     const insert = this.database.prepare('INSERT OR IGNORE INTO chunks VALUES (?, ?, ?, ?, ?)');
     for (let start = 0; start < column.length; start += CHUNK_LENGTH) {
-      const { codec, data } = encodeChunk(column.subarray(start, start + CHUNK_LENGTH));
+      const { codec, data } = encodeChunk(column.subarray(start, start + CHUNK_LENGTH), mayStep);
       insert.run(name, firstChunk + start / CHUNK_LENGTH, codec, crc32(data), data);
     }
   }

@@ -1,6 +1,7 @@
 import { IntList } from '../../models/columns.ts';
 import { type ProfileBuilder, profileFrame } from '../profile/builder.ts';
 import { moduleOf } from '../profile/symbols.ts';
+import { sharedLength } from './shared-length.ts';
 
 export const SEMICOLON = 0x3b;
 
@@ -21,12 +22,23 @@ function frameNamed(builder: ProfileBuilder, text: string): number {
   return builder.frameAt(frame, file, Number(line));
 }
 
+/** The usual test for a zero byte, once semicolons have been made zeros. */
+function hasSemicolon(word: number): boolean {
+  const zeroed = word ^ (SEMICOLON * 0x01010101);
+  return ((zeroed - 0x01010101) & ~zeroed & 0x80808080) !== 0;
+}
+
+function mixed(hash: number, value: number): number {
+  const product = Math.imul(hash ^ value, 0x9e3779b1);
+  return product ^ (product >>> 15);
+}
+
 /** Finds frames by their bytes, so that only a new name becomes a string. */
 export class FrameNames {
   /** Where the name that was last read ends. */
   end = 0;
   private readonly builder: ProfileBuilder;
-  private known = Buffer.alloc(2 ** 16);
+  private known = new DataView(new ArrayBuffer(2 ** 16));
   /** By name: its hash, its frame, and where it starts in `known`. `starts` has one more. */
   private readonly hashes = new IntList();
   private readonly frames = new IntList();
@@ -40,34 +52,38 @@ export class FrameNames {
   }
 
   /** The frame of the name from `start` to the next semicolon, or to `limit`. */
-  read(bytes: Buffer, start: number, limit: number): number {
+  read(bytes: DataView, start: number, limit: number): number {
     let hash = 0;
     let end = start;
-    for (let byte; end < limit && (byte = bytes[end]) !== SEMICOLON; end++)
-      hash = Math.imul(hash ^ byte, 0x01000193);
+    for (; end + 4 <= limit; end += 4) {
+      const word = bytes.getInt32(end, true);
+      if (hasSemicolon(word)) break;
+      hash = mixed(hash, word);
+    }
+    for (; end < limit && bytes.getUint8(end) !== SEMICOLON; end++) hash = mixed(hash, bytes.getUint8(end));
     this.end = end;
-    hash ^= hash >>> 15;
-    const { slots, known } = this;
+    const { slots } = this;
     const starts = this.starts.values;
     const mask = slots.length - 1;
+    const length = end - start;
     for (let slot = hash & mask; slots[slot] !== 0; slot = (slot + 1) & mask) {
       const name = slots[slot] - 1;
-      if (this.hashes.values[name] !== hash || starts[name + 1] - starts[name] !== end - start) continue;
-      let at = start;
-      for (const shift = starts[name] - start; at < end && known[at + shift] === bytes[at];) at++;
-      if (at === end) return this.frames.values[name];
+      if (this.hashes.values[name] !== hash || starts[name + 1] - starts[name] !== length) continue;
+      if (sharedLength(bytes, start, this.known, starts[name], length) === length)
+        return this.frames.values[name];
     }
-    return this.add(bytes, start, end, hash);
+    return this.add(Buffer.from(bytes.buffer, bytes.byteOffset + start, length), hash);
   }
 
-  private add(bytes: Buffer, start: number, end: number, hash: number): number {
+  private add(text: Buffer, hash: number): number {
     const name = this.frames.length;
     const used = this.starts.values[name];
-    if (used + end - start > this.known.length)
-      this.known = Buffer.concat([this.known], (used + end - start) * 2);
-    this.starts.push(used + bytes.copy(this.known, used, start, end));
+    if (used + text.length > this.known.byteLength)
+      this.known = new DataView(this.known.buffer.transfer((used + text.length) * 2));
+    new Uint8Array(this.known.buffer).set(text, used);
+    this.starts.push(used + text.length);
     this.hashes.push(hash);
-    this.frames.push(frameNamed(this.builder, bytes.toString('utf8', start, end).trim()));
+    this.frames.push(frameNamed(this.builder, text.toString().trim()));
     if (name * 2 > this.slots.length) {
       this.slots = new Int32Array(this.slots.length * 4);
       for (let earlier = 0; earlier < name; earlier++) this.place(earlier);

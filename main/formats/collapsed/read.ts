@@ -7,6 +7,7 @@ import { WHOLE } from '../../models/samples.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import type { ProfileBuilder } from '../profile/builder.ts';
 import { FrameNames, SEMICOLON } from './names.ts';
+import { sharedLength } from './shared-length.ts';
 import { COMMENT, splitLine, weightOf } from './syntax.ts';
 
 const [SPACE, HASH, SLASH, ZERO] = Buffer.from(' #/0');
@@ -20,18 +21,6 @@ function weightAt(bytes: Buffer, start: number, end: number): number {
     weight = weight * 10 + (bytes[at] - ZERO);
   }
   return weight;
-}
-
-/** For how many bytes two places agree. */
-function sharedLength(words: DataView, one: number, other: number, most: number): number {
-  let same = 0;
-  // Eight bytes at a time, as floats. Only the two zeros are equal with other bits.
-  for (; same + 8 <= most; same += 8) {
-    const word = words.getFloat64(one + same, true);
-    if (word !== words.getFloat64(other + same, true) || word === 0) break;
-  }
-  while (same < most && words.getUint8(one + same) === words.getUint8(other + same)) same++;
-  return same;
 }
 
 class Reader {
@@ -103,7 +92,7 @@ class Reader {
     const length = end - start;
     let depth = ends.length;
     const most = depth === 0 ? 0 : Math.min(length, ends.values[depth - 1]);
-    let same = sharedLength(words, start, previous, most);
+    let same = sharedLength(words, start, words, previous, most);
     // A name that is the same to its end may still go on.
     if (same < length && bytes[start + same] !== SEMICOLON) same--;
     while (depth > 0 && ends.values[depth - 1] > same) depth--;
@@ -112,7 +101,7 @@ class Reader {
 
     let stack = depth === 0 ? NO_STACK : stacks.values[depth - 1];
     for (let at = depth === 0 ? start : start + ends.values[depth - 1] + 1; at < end; at = names.end + 1) {
-      stack = this.builder.call(stack, names.read(bytes, at, end));
+      stack = this.builder.call(stack, names.read(words, at, end));
       ends.push(names.end - start);
       stacks.push(stack);
     }

@@ -7,6 +7,11 @@ const DATA_IN_NAMES: [name: RegExp, neutral: string][] = [
   [/^thread \(\w+\): /, 'thread'],
 ];
 const URL_START = /\b(?:https?:\/\/|wss?:\/\/|blob:|data:\w+\/)/;
+/** One search clears most names. */
+const ANY_DATA = new RegExp(
+  [...DATA_IN_NAMES.map(([pattern]) => pattern), URL_START].map(({ source }) => source).join('|'),
+  'i',
+);
 /** What a page names with `performance.measure` or `console.time`. */
 const PAGE_CATEGORY = /user_timing|usertiming|console/;
 /** Words and qualified names. Paths, options, quotes and the like are what a build or a request was about. */
@@ -15,6 +20,7 @@ const MAX_PLAIN_LENGTH = 200;
 
 /** Undefined for a name that is only code. */
 export function sharedFrameName(name: string): string | undefined {
+  if (!ANY_DATA.test(name)) return undefined;
   const url = name.search(URL_START);
   return (
     DATA_IN_NAMES.find(([pattern]) => pattern.test(name))?.[1] ??
