@@ -61,9 +61,18 @@ const commonJsFolder: Plugin = {
   },
 };
 
+/** Commander spawns only for commands that are programs of their own. Loading that module would slow ours. */
+const commanderWithoutSpawning: Plugin = {
+  name: 'commander-without-spawning',
+  transform: {
+    filter: { id: /commander.lib.command\.js$/ },
+    handler: (code) => code.replace(/^import childProcess .*$/m, ''),
+  },
+};
+
 export default defineConfig({
   main: {
-    plugins: [commonJsFolder],
+    plugins: [commonJsFolder, commanderWithoutSpawning],
     build: {
       externalizeDeps: false,
       license,

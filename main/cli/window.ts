@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -29,6 +28,8 @@ export async function openWindow(given: string[], options: InputOptions): Promis
   const electron = electronPath();
   if (!existsSync(electron))
     throw new InputError(`${electron} is missing. Check ELECTRON_OVERRIDE_DIST_PATH.`);
+  // Loaded only now, since every command loads this file.
+  const { spawn } = await import('node:child_process');
   const child = spawn(electron, windowArguments(files, options), {
     stdio: 'inherit',
     // A package's launcher sets this, as do the terminals of some editors. It makes Electron a plain Node.

@@ -74,8 +74,11 @@ export function copyOf<C extends Column>(column: C): C {
 
 /** The same values in a longer column. The old one must not be used again. */
 export function resized<C extends Column>(column: C, length: number): C {
-  const buffer = (column.buffer as ArrayBuffer).transfer(length * column.BYTES_PER_ELEMENT);
-  return (column instanceof Int32Array ? new Int32Array(buffer) : new Float64Array(buffer)) as C;
+  // `transfer` could do all this, but it touches every page of the new part, which may never be used.
+  const longer = column instanceof Int32Array ? new Int32Array(length) : new Float64Array(length);
+  longer.set(column.subarray(0, length));
+  (column.buffer as ArrayBuffer).transfer(0);
+  return longer as C;
 }
 
 export function newColumns(count: number, length: number): Int32Array[] {

@@ -34,9 +34,9 @@ export function writeRows<Table extends keyof Rows>(
       ? firstLocation + locations.intern(JSON.stringify(location), () => location)
       : null;
   const valuesOf = (row: object): unknown[] =>
-    fields.map(([field, type]) => {
-      const value = (row as Record<string, unknown>)[field];
-      return type === 'location' ? numberOf(value as SourceLocation | null) : value;
+    fields.map((field) => {
+      const value = (row as Record<string, unknown>)[field[0]];
+      return field[1] === 'location' ? numberOf(value as SourceLocation | null) : value;
     });
   for (const { first, length, data } of jsonBatches(rows, BATCH_CHARACTERS, valuesOf))
     insert.run(table, firstRow + first, length, crc32(data), data);

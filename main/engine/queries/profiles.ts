@@ -35,10 +35,13 @@ export function profilesOf(data: TraceData): Profile[] {
       ...data.rows('sampledThreads')[thread],
       ...totals,
     }));
-    const cuts = totalsBy(data, profile, data.column('sampleEnding')).flatMap(([ending, totals]) => {
-      const { end, cutReason } = data.rows('sampleEndings')[ending];
-      return cutReason === null ? [] : [{ end, cutReason, ...totals }];
-    });
+    const mayBeCut = data.rows('sampleEndings').some(({ cutReason }) => cutReason !== null);
+    const cuts = (mayBeCut ? totalsBy(data, profile, data.column('sampleEnding')) : []).flatMap(
+      ([ending, totals]) => {
+        const { end, cutReason } = data.rows('sampleEndings')[ending];
+        return cutReason === null ? [] : [{ end, cutReason, ...totals }];
+      },
+    );
     const isTimed = hasTimes && threads.length > 0;
     return {
       profile,

@@ -57,7 +57,8 @@ class Reader {
   }
 
   private addLine(bytes: Buffer, words: DataView, lineStart: number, lineEnd: number): void {
-    let [start, end] = [lineStart, lineEnd];
+    let start = lineStart;
+    let end = lineEnd;
     while (end > start && bytes[end - 1] <= SPACE) end--;
     while (start < end && bytes[start] <= SPACE) start++;
     if (start === end) return;
