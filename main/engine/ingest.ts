@@ -32,7 +32,7 @@ function runStages(input: OpenInput, options: IngestOptions): void {
         input.checkUnchanged();
         evictOldest();
         trace().commit(stage, result);
-        trace().takeOver(result.columns ?? {});
+        trace().takeOver(result);
       }
       const identity = identityOf(trace().rows('origin')[0]);
       if (stage === 'threads') markUsed(input.key, request.file);

@@ -3,25 +3,29 @@
 
 /** Smaller buffers come from memory that the allocator has used before. */
 const MIN_BYTES = 2 ** 19;
-const PAGE_BYTES = 4096;
+const STEP_BYTES = 2 ** 20;
 
 /** Smallest first. */
-let slots: { bytes: number; buffer: ArrayBuffer | null }[] = [];
+let slots: { bytes: number; touched: number; buffer: ArrayBuffer | null }[] = [];
 
 /** Says what sizes to keep ready, in place of any earlier ones. Nothing is allocated until `fillReserve`. */
 export function planReserve(sizes: number[]): void {
   slots = sizes
     .filter((bytes) => bytes >= MIN_BYTES)
     .sort((a, b) => a - b)
-    .map((bytes) => ({ bytes, buffer: null }));
+    .map((bytes) => ({ bytes, touched: 0, buffer: null }));
 }
 
-/** Makes one more buffer ready. False if none was lacking. */
+/** Touches a little more, so that a question waits for no more than that. False if nothing was lacking. */
 export function fillReserve(): boolean {
-  const slot = slots.find(({ buffer }) => buffer === null);
+  const slot = slots.find(({ bytes, touched }) => touched < bytes);
   if (!slot) return false;
-  const bytes = new Uint8Array((slot.buffer = new ArrayBuffer(slot.bytes)));
-  for (let at = 0; at < bytes.length; at += PAGE_BYTES) bytes[at] = 0;
+  new Uint8Array((slot.buffer ??= new ArrayBuffer(slot.bytes))).fill(
+    0,
+    slot.touched,
+    slot.touched + STEP_BYTES,
+  );
+  slot.touched += STEP_BYTES;
   return true;
 }
 
@@ -29,6 +33,6 @@ export function fillReserve(): boolean {
 export function newBuffer(bytes: number): ArrayBuffer {
   const slot = slots.find((slot) => slot.buffer && slot.bytes >= bytes && slot.bytes < bytes * 1.5);
   const buffer = slot?.buffer ?? new ArrayBuffer(bytes);
-  if (slot) slot.buffer = null;
+  if (slot) Object.assign(slot, { touched: 0, buffer: null });
   return buffer;
 }

@@ -37,6 +37,12 @@ export interface Stacks {
   repeat: Int32Array;
 }
 
+/** Marks a stack and those outside it. */
+export function markStack(parent: Int32Array, isMarked: Uint8Array, innermost: number): void {
+  for (let stack = innermost; stack !== NO_STACK && !isMarked[stack]; stack = parent[stack])
+    isMarked[stack] = 1;
+}
+
 export interface ThreadDump {
   frames: FrameRecord[];
   stacks: Stacks;

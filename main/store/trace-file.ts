@@ -32,6 +32,8 @@ export interface StageResult {
   rows?: { [Table in keyof Rows]?: Rows[Table][] };
   columns?: Partial<Columns>;
   warnings?: Problem[];
+  /** The columns that the next stage starts with, and need not read back. */
+  handsOn?: (keyof Columns)[];
 }
 
 export function wholeColumn({ length, allocate, read }: ColumnReader): Column {
@@ -119,10 +121,10 @@ export class TraceFile {
     return column as Columns[Name];
   }
 
-  /** Takes over the columns that have just been stored. The graph is kept for the next stage, which starts with it. */
-  takeOver(columns: Partial<Columns>): void {
-    for (const [name, column] of Object.entries(columns)) {
-      if (name === 'firstEdge' || name === 'edgeTarget') this.handedOn.set(name, column);
+  /** Takes over the columns that have just been stored. */
+  takeOver({ columns = {}, handsOn = [] }: StageResult): void {
+    for (const [name, column] of Object.entries(columns) as [keyof Columns, Column][]) {
+      if (handsOn.includes(name)) this.handedOn.set(name, column);
       else release(column);
     }
   }

@@ -1,7 +1,7 @@
 // The stacks that samples have, as a tree with a node for each frame.
 import { IntList } from '../../models/columns.ts';
 import { PairIndex } from '../../models/interning.ts';
-import { NO_STACK, type Stacks } from '../../models/stacks.ts';
+import { markStack, NO_STACK, type Stacks } from '../../models/stacks.ts';
 import { NOWHERE } from './call-tree.ts';
 
 export interface SampledStacks {
@@ -18,25 +18,23 @@ export interface SampledStacks {
 function usedStacks({ stacks, sampleStack, sampleEnding }: SampledStacks, isWanted: Uint8Array): Uint8Array {
   const { parent } = stacks;
   const isUsed = new Uint8Array(parent.length);
-  const mark = (innermost: number): void => {
-    for (let stack = innermost; stack !== NO_STACK && !isUsed[stack]; stack = parent[stack])
-      isUsed[stack] = 1;
-  };
   for (let sample = 0; sample < sampleStack.length; sample++)
-    if (isWanted[sampleEnding[sample]]) mark(sampleStack[sample]);
+    if (isWanted[sampleEnding[sample]]) markStack(parent, isUsed, sampleStack[sample]);
   return isUsed;
 }
 
 /** Cut stacks hang from a node of their own, so that their last frame does not pass for a thread's first. */
 export class FrameTreeBuilder {
-  readonly parent = new IntList();
-  readonly item = new IntList();
+  readonly parent: IntList;
+  readonly item: IntList;
   private readonly cutItem: number;
   /** Runs of one frame under one node share their nodes, or a deep recursion would need the square of its depth. */
   private readonly runStarts = new PairIndex();
   private readonly runs: number[][] = [];
 
-  constructor(rootItem: number, cutItem: number) {
+  constructor(rootItem: number, cutItem: number, expectedNodes: number) {
+    this.parent = new IntList(expectedNodes);
+    this.item = new IntList(expectedNodes);
     this.cutItem = cutItem;
     this.addNode(NOWHERE, rootItem);
   }

@@ -55,7 +55,11 @@ export class Calls {
     this.items = new CallItems(
       sides.map((data, side) => ({ frames: frames[side], frameFunction: data.column('frameFunction') })),
     );
-    const builder = new FrameTreeBuilder(this.items.rootItem, this.items.cutItem);
+    const builder = new FrameTreeBuilder(
+      this.items.rootItem,
+      this.items.cutItem,
+      sides[0].stacks().parent.length,
+    );
     const frameNodes = sides.map((data, side) =>
       builder.add({
         stacks: data.stacks(),

@@ -3,7 +3,7 @@ import type { Named, Subject, ThreadFilter, TreeNode } from '../../../shared/con
 import { named, plainName } from '../../../shared/names.ts';
 import { bottomUp, shapeOf, TreeBuilder, WeightedTree } from '../../analysis/weighted-tree.ts';
 import { Interner } from '../../models/interning.ts';
-import { NO_STACK } from '../../models/stacks.ts';
+import { markStack, NO_STACK } from '../../models/stacks.ts';
 import type { TraceData } from '../trace-data.ts';
 import { placeKey } from './common.ts';
 import type { Selections } from './selection.ts';
@@ -85,7 +85,7 @@ export function stacksSource(data: TraceData, filter: ThreadFilter, isBottomUp: 
     const { stack } = data.rows('threads')[thread];
     if (stack === NO_STACK) continue;
     threadsAt[stack]++;
-    for (let entry = stack; entry !== NO_STACK && !isUsed[entry]; entry = parent[entry]) isUsed[entry] = 1;
+    markStack(parent, isUsed, stack);
   }
 
   const builder = new TreeBuilder(frames.length);

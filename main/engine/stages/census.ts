@@ -27,5 +27,6 @@ export function censusStage(context: StageContext): StageResult {
       threadObject: objectsOfThreads(heap, context.trace().rows('threads')),
     },
     warnings,
+    handsOn: ['firstEdge', 'edgeTarget'],
   };
 }
