@@ -89,10 +89,12 @@
     if (shown?.isOpened) listed = shown;
   });
 
+  /** Until then the saved path may be of a tree that is still coming, and the table would hold the graph up. */
+  const isDrawn = $derived(!zoomed.loading && drawn?.isSettled());
+
   // Follows the saved selection when the tree changes, or when a view is restored.
   $effect(() => {
-    // The path is already one of the tree that is coming.
-    if (zoomed.loading) return;
+    if (!isDrawn) return;
     const [current, path] = [shown, $state.snapshot(graph.selected)];
     untrack(() => {
       const isThere = current?.selected && String(pathOf(current.trail)) === String(path);

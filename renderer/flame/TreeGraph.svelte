@@ -1,7 +1,7 @@
 <!-- A flame graph that fetches the boxes in view. Until new ones come, it moves those that it has. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { FlameBox, TreeNode, Viewport } from '../../shared/contract.ts';
+  import type { FlameBox, SliceQuery, TreeNode, Viewport } from '../../shared/contract.ts';
   import { matcher } from '../../shared/names.ts';
   import { copyItems } from '../table/row-menu.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
@@ -69,10 +69,9 @@
       lastRow: (Math.ceil(view.lastRow / ROW_BLOCK) + 1) * ROW_BLOCK,
     };
   });
-  // It follows the graph, so as not to hold that up.
-  const overview = sliceOf(trace.source, () =>
-    hasMinimap && slice.value ? { ...slice.value.query, ...MINIMAP } : null,
-  );
+  /** What is on the screen. Other work waits for that, since the browser would put it before the next frame. */
+  let painted: SliceQuery | undefined = $state.raw();
+  const overview = sliceOf(trace.source, () => (hasMinimap && painted ? { ...painted, ...MINIMAP } : null));
 
   /** Boxes of the tree before stay on screen while the next one loads. */
   const isCurrent = $derived(slice.value !== undefined && sameTree(slice.value.query.tree, tree));
@@ -91,6 +90,11 @@
 
   export function show({ depth }: Pick<TreeNode, 'depth'>): void {
     void graph?.showRow(Math.max(0, depth - (zoomed.trail.length - 1)));
+  }
+
+  /** Whether this tree is on the screen, or never will be. */
+  export function isSettled(): boolean {
+    return slice.error !== null || (painted !== undefined && sameTree(painted.tree, tree));
   }
 
   /** Bottom-up, a holder's count is of the objects that it holds, so it must not read as a run of holders. */
@@ -121,6 +125,11 @@
       at,
     );
   }
+
+  $effect(() => {
+    const query = slice.value?.query;
+    requestAnimationFrame(() => (painted = query));
+  });
 
   $effect(() => {
     const frame = slice.value?.frame;

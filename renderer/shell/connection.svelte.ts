@@ -1,5 +1,6 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
-import type { TraceQueries } from '../../shared/contract.ts';
+import type { TraceSource } from '../../shared/contract.ts';
+import { type SentQueries, sliceReceiver } from '../../shared/known-items.ts';
 
 /** Dialogs stay open, and large heaps are searched, for as long as they need. */
 export const NO_TIMEOUT = -1;
@@ -14,9 +15,10 @@ interface PortRequests {
 
 /** A direct line to a tab's query process. Calls made before its port arrives wait for it. */
 export class Connection {
-  readonly source: BirpcReturn<TraceQueries>;
+  readonly source: TraceSource;
   /** The process has had work for a while, without a break. */
   isSlow = $state(false);
+  readonly #remote: BirpcReturn<SentQueries>;
   readonly #id: number;
   readonly #requests: PortRequests;
   #port = Promise.withResolvers<MessagePort>();
@@ -27,7 +29,7 @@ export class Connection {
   constructor(id: number, requests: PortRequests) {
     this.#id = id;
     this.#requests = requests;
-    this.source = createBirpc<TraceQueries>(
+    this.#remote = createBirpc<SentQueries>(
       {},
       {
         post: (message) => this.#post(message),
@@ -35,6 +37,11 @@ export class Connection {
         timeout: NO_TIMEOUT,
       },
     );
+    const receive = sliceReceiver();
+    const flameSlice: TraceSource['flameSlice'] = (query) => this.#remote.flameSlice(query).then(receive);
+    this.source = new Proxy({} as TraceSource, {
+      get: (_, name: keyof TraceSource) => (name === 'flameSlice' ? flameSlice : this.#remote[name]),
+    });
     window.addEventListener('message', this.#receivePort);
     requests.connect();
   }
@@ -44,12 +51,12 @@ export class Connection {
     this.#hangUp();
     this.#port = Promise.withResolvers();
     this.#requests.restart();
-    void this.source.$rejectPendingCalls(({ reject }) => reject(new Error('It was cancelled.')));
+    void this.#remote.$rejectPendingCalls(({ reject }) => reject(new Error('It was cancelled.')));
   }
 
   close(): void {
     window.removeEventListener('message', this.#receivePort);
-    this.source.$close(new Error('The trace is no longer open.'));
+    this.#remote.$close(new Error('The trace is no longer open.'));
     this.#hangUp();
   }
 

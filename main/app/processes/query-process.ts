@@ -3,6 +3,7 @@ import { createBirpc } from 'birpc';
 import type { MessagePortMain } from 'electron';
 import { flushCompileCache } from 'node:module';
 import type { TraceQueries } from '../../../shared/contract.ts';
+import { type SentQueries, sliceSender } from '../../../shared/known-items.ts';
 import type { SourceSettings } from '../../../shared/source.ts';
 import { openTrace } from '../../engine/engine.ts';
 import { getReady } from '../../engine/queries/readiness.ts';
@@ -19,7 +20,9 @@ function getReadyAfter(delayMs: number): void {
 }
 
 function serve(queries: TraceQueries, port: MessagePortMain): void {
-  createBirpc(queries, {
+  const send = sliceSender();
+  const sent: SentQueries = { ...queries, flameSlice: (query) => send(queries.flameSlice(query)) };
+  createBirpc(sent, {
     post(message) {
       port.postMessage(message);
       getReadyAfter(IDLE_MS);

@@ -6,7 +6,7 @@ import type {
   Transform,
   TreeItem,
 } from '../../../shared/contract.ts';
-import { lazy, remembering } from '../../../shared/lazy.ts';
+import { lazy, memo, remembering } from '../../../shared/lazy.ts';
 import { named } from '../../../shared/names.ts';
 import { baselineScale, counterpart } from '../../../shared/profiles.ts';
 import { InputError } from '../../../shared/problems.ts';
@@ -140,12 +140,13 @@ export class Calls {
     return this.trees({ profile, threads, range, transforms });
   }
 
-  itemAt(item: number): TreeItem {
+  /** They are shared, and must not be changed. */
+  readonly itemAt = memo(true, (item): TreeItem => {
     const { names, ids, keys } = this.items;
     const subject =
       item < this.sides[0].rows('frames').length ? ({ kind: 'frame', frame: item } as const) : null;
     return Object.assign(named(names[item]), { id: ids[keys.ofItem[item]], subject });
-  }
+  });
 }
 
 /** Each sample counts by its share of its profile, since profiles have different units. */

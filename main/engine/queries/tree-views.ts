@@ -13,6 +13,7 @@ import type {
   Viewport,
 } from '../../../shared/contract.ts';
 import { type BoxFigures, packBox } from '../../../shared/flame-slice.ts';
+import { memo } from '../../../shared/lazy.ts';
 import { named } from '../../../shared/names.ts';
 import { type Bounds, type BoxVisitor, layOut, startOf, trailOf, type Tree } from '../../analysis/tree.ts';
 import { Interner } from '../../models/interning.ts';
@@ -168,11 +169,11 @@ export function searchWhole(
 export function wholeView({ tree, items, counts, changes }: TreeSource): TreeView {
   return new TreeView({
     tree,
-    itemAt: (item) => ({
+    itemAt: memo(true, (item) => ({
       ...named(items[item].name),
       id: items[item].id ?? placeKey(items[item].name),
       subject: items[item].subject,
-    }),
+    })),
     search: (matches) =>
       searchWhole(
         tree,
