@@ -7,8 +7,8 @@ import { placesEndToEnd } from './places.ts';
 import { TimeOrder } from './time-order.ts';
 import { type Step, transformed } from './transforms.ts';
 
-const NODES = 50_000;
-const ROUNDS = 4;
+const NODES = 10_000;
+const ROUNDS = 20;
 const KINDS = ['merge', 'collapse-recursion', 'collapse-module', 'focus', 'drop', 'callers'] as const;
 /** One function in this many is chosen. */
 const CHOSEN_EVERY = 16;
@@ -16,7 +16,7 @@ const BOUNDS = { from: 0, to: NODES, minWidth: NODES / 200, lastRow: 10 };
 
 /** Transforms the first part of a large tree, and lays it out in every way, in short steps. Nothing is kept. */
 export function* rehearsal(whole: Shape, keys: Keys): Generator<void> {
-  if (whole.parent.length < 2 * NODES) return;
+  if (whole.parent.length < 10 * NODES) return;
   const part = shapeOf(whole.parent.slice(0, NODES), whole.item.slice(0, NODES));
   const samples = part.parent.map((above, node) => (above === node ? 0 : node));
   const weights = moved(new Float64Array(NODES).fill(1), samples, NODES);
