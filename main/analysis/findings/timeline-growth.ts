@@ -10,7 +10,8 @@ import { at, fact } from './evidence.ts';
 const MIN_BYTES = 1_000_000;
 /** Of the heap's peak. */
 const MIN_SHARE = 0.1;
-const MAX_CANDIDATES = 20;
+/** Of the least rise. A steady one has a higher mean, and a thousand bands at most can have as much. */
+const MIN_MEAN = 0.01;
 const MAX_CENSUSES = 2000;
 /** A rise is cut into parts, each of which must lie above the one before. */
 const PARTS = 6;
@@ -91,8 +92,8 @@ const DATA_REMEDY =
 function growingBands(timeline: StoredTimeline, duration: number): Finding[] {
   const totals = timeline.column('censusBytes');
   const minBytes = Math.max(MIN_BYTES, MIN_SHARE * totals[indexOfMost(totals, [0, totals.length])]);
-  const large = bandsIn(timeline).filter(({ peak }) => peak >= minBytes);
-  const bands = large.sort((a, b) => b.peak - a.peak).slice(0, MAX_CANDIDATES);
+  const large = bandsIn(timeline).filter(({ peak, mean }) => peak >= minBytes && mean >= MIN_MEAN * minBytes);
+  const bands = large.sort((a, b) => b.peak - a.peak);
   const length = Math.min(totals.length, MAX_CENSUSES);
   const censuses = Int32Array.from({ length }, (_, step) =>
     Math.round((step * (totals.length - 1)) / Math.max(1, length - 1)),

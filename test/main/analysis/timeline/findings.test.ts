@@ -44,6 +44,18 @@ test.each<[string, (step: number) => number]>([
   ['a hill', (step) => 50 - Math.abs(step - 50)],
 ])('%s does not', (_, megabytes) => expect(growthOf(megabytes)).toEqual([]));
 
+test('a band that grows is found among hundreds that are each larger for a moment', () => {
+  const brief = Array.from({ length: 300 }, (_, band) => band);
+  const censuses = brief.map((step): [number, number[]] => [
+    step * 100 * MS,
+    [...brief.map((band) => (band === step ? 100 * MB : 0)), step * 200_000],
+  ]);
+  const names = [...brief.map((band) => `Phase${band}`), 'Suspect'];
+  expect(
+    findSteadyGrowth(timelineOf((builder) => addCensuses(builder, censuses), names).stored),
+  ).toMatchObject([{ timeline: { band: 300 } }]);
+});
+
 test('without a heap profile, live bytes that double at each full collection grow steadily', () => {
   const live = (bytes: (step: number) => number) =>
     timelineOf((builder) => {
