@@ -14,6 +14,8 @@ const CLONE_SUFFIX =
 const THUNK = /^\{virtual override thunk\((?:\{[^}]*\}, )+(.*)\)\}$/;
 /** By the letter after `_ZT`. */
 const THUNK_KINDS: Record<string, string> = { h: 'non-virtual', v: 'virtual', c: 'covariant return' };
+/** It takes the suffix of a literal operator for a namespace. */
+const LITERAL_OPERATOR = /\boperator(\w+)::operator ""/g;
 const MAX_MANGLED_LENGTH = 2 ** 14;
 
 export function isMangled(symbol: string): boolean {
@@ -30,7 +32,9 @@ export function demangle(symbol: string): FunctionName {
   // LLVM's numbers only keep names apart.
   const suffix = symbol.slice(stem.length).replace(/\.(?:llvm|__uniq)\.\d+/g, '');
   if (isMangled(stem)) {
-    const name = runDemangler(stem).replace(THUNK, `${THUNK_KINDS[stem.charAt(3)]} thunk to $1`);
+    const name = runDemangler(stem)
+      .replace(THUNK, `${THUNK_KINDS[stem.charAt(3)]} thunk to $1`)
+      .replace(LITERAL_OPERATOR, 'operator"" $1');
     const clones = suffix.replace(/\.\w+(?:\.\d+)*/g, ' [clone $&]');
     return { full: name + clones, short: shortName(name) };
   }

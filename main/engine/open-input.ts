@@ -12,7 +12,7 @@ import { CHANGED, hashOf, lookAtAll, type Looks, openContent, unpackInput } from
 import { distinctFingerprint } from './notes/look-alikes.ts';
 
 /** Raise this when an importer or an analysis gives other results, so that stored ones are redone. */
-const ANALYSIS_VERSION = 4;
+const ANALYSIS_VERSION = 5;
 const LOG_MARK = '-with-';
 
 export interface OpenInput {

@@ -19,6 +19,7 @@ test.each([
     'covariant return thunk to Cart::copy()',
     'covariant return thunk to Cart::copy',
   ],
+  ['_ZN4unitli3_kmEy', 'unit::operator"" _km(unsigned long long)', 'unit::operator"" _km'],
   ['pay.part.0', 'pay.part', 'pay'],
   ['_Z9cut', '_Z9cut', '_Z9cut'],
 ])('%s', (symbol, full, short) => expect(demangle(symbol)).toEqual({ full, short }));
