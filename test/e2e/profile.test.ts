@@ -12,6 +12,7 @@ import {
   rowsOf,
   selectedRowOf,
   showView,
+  utilityProcesses,
 } from './window.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'stillframe-profile-'));
@@ -88,6 +89,30 @@ test('stacks transforms from the keyboard, and undoes them', async () => {
   await page.getByRole('button', { name: 'Remove Focus: parse' }).click();
   await expect.poll(() => boxAt(0.5, 0)).toMatch(/^All threads 160 ns/);
 });
+
+test.skipIf(process.platform === 'win32')(
+  'is busy, and stays in place, until a transform is drawn',
+  async () => {
+    await rowsOf(page, 'Call tree').filter({ hasText: 'work' }).click();
+    await expect.poll(() => inspectorTitle(page)).toBe('work');
+    const busy = page.locator('[aria-busy=true]:visible').filter({ has: graph() });
+    await expect.poll(() => busy.count()).toBe(0);
+    const { y } = (await graph().boundingBox())!;
+    const engines = await utilityProcesses(app, 'Stillframe queries');
+    for (const pid of engines) process.kill(pid, 'SIGSTOP');
+    try {
+      await page.keyboard.press('d');
+      await page.getByRole('button', { name: 'Cancel the query' }).waitFor();
+      expect(await busy.count()).toBe(1);
+    } finally {
+      for (const pid of engines) process.kill(pid, 'SIGCONT');
+    }
+    await expect.poll(() => boxAt(0.5, 0)).toMatch(/^All threads 100 ns/);
+    expect([await busy.count(), (await graph().boundingBox())!.y]).toEqual([0, y]);
+    await page.keyboard.press('u');
+    await expect.poll(() => boxAt(0.5, 0)).toMatch(/^All threads 160 ns/);
+  },
+);
 
 test('pans and zooms', async () => {
   const keys = page.getByRole('application');

@@ -7,11 +7,15 @@ import { fillReserve, planReserve } from '../../models/reserve.ts';
 /** By node: a draft's flags, its shape and target, what a bottom-up or timed view adds, and two weights. */
 const BYTES_PER_NODE = [1, 4, 4, 4, 4, 4, 4, 4, 4, 8, 8];
 
+/** A larger tree would keep too much memory idle, and its transforms take a while in any case. */
+const MAX_RESERVED_NODES = 4_000_000;
+
 let steps: Iterator<void> = [].values();
 
 /** Costs nothing unless `getReady` is called. */
 export function expectTransforms(shape: Shape, keys: Keys): void {
-  planReserve(BYTES_PER_NODE.map((bytes) => bytes * shape.parent.length));
+  const nodes = shape.parent.length;
+  planReserve(nodes > MAX_RESERVED_NODES ? [] : BYTES_PER_NODE.map((bytes) => bytes * nodes));
   steps = rehearsal(shape, keys);
 }
 

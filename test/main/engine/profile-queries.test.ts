@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { ingest } from '../../../main/engine/ingest.ts';
+import { getReady } from '../../../main/engine/queries/readiness.ts';
 import type { Transform } from '../../../shared/contract.ts';
 import { unpackBoxes } from '../../../shared/flame-slice.ts';
 import { type MadeSample, samplesFrom, writeProfile } from '../../fixtures/profiles.ts';
@@ -259,6 +260,31 @@ test('paths and node numbers mean the same after a trace is opened again', async
     }),
     { ...RUNS, numRuns: 15 },
   );
+});
+
+test('getting ready between questions changes no answer', async () => {
+  const stacks = await fc.sample(fc.array(anyFrame, { minLength: 15, maxLength: 15 }), {
+    seed: 1,
+    numRuns: 14_000,
+  });
+  const samples = stacks.map((stack, at) => ({ stack, weight: 1 + (at % 7) }));
+  const trace = await analysed({ file: fileOf([samples]) });
+  trace.sampleWeight({ profile: 0 });
+  for (const kind of ['merge', 'focus', 'collapse-recursion', 'drop'] as const) {
+    let steps = 0;
+    while (getReady()) steps++;
+    expect(steps).toBeGreaterThan(0);
+    const transforms = [{ kind, name: 'a1' }];
+    const left = reference(samples, { transforms });
+    for (const bottomUp of [false, true]) {
+      const tree = { kind: 'samples', profile: 0, bottomUp, transforms } as const;
+      const { rows } = trace.treeRows({ tree, parent: 0, ...ALL });
+      expect(new Map(rows.map(({ name, total }) => [name, total]))).toEqual(
+        tally(left, ({ stack }) => (bottomUp ? stack.slice(-1) : stack.slice(0, 1))),
+      );
+    }
+  }
+  trace.close();
 });
 
 test('a search gives the heaviest thousand matches, and counts them all', async () => {

@@ -3,7 +3,19 @@ import { expect, test } from 'vitest';
 import { expectedRows, fixture, read, SEEDED, sumBy } from './reading.ts';
 
 test('collapsed stacks are those that splitting each line gives, whatever their neighbours share', async () => {
-  const name = fc.constantFrom('a', 'ab', 'abcd', 'abcde', 'f(int, char)', 'größe', '#<Class:A>', 'x 1 y');
+  const name = fc.constantFrom(
+    'a',
+    'ab',
+    'abcd',
+    'abcde',
+    'abcdefg:<',
+    'abcdefghijklmnop',
+    'abcdefghijklmnoq',
+    'f(int, char)',
+    'größe',
+    '#<Class:A>',
+    'x 1 y',
+  );
   const line = fc.record({
     names: fc.array(name, { minLength: 1, maxLength: 6 }),
     weight: fc.integer({ min: 1, max: 2 ** 40 }),
