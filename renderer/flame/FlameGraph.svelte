@@ -8,7 +8,7 @@
   import { boxColours, type Colouring } from './colours.ts';
   import FlameTooltip from './FlameTooltip.svelte';
   import { afterKey, afterWheel, KEYS_HINT } from './gestures.ts';
-  import { boxAt, type Frame, frameOf, placeBoxes, ROW_HEIGHT } from './layout.ts';
+  import { boxAt, type Frame, frameOf, joinRuns, placeBoxes, ROW_HEIGHT } from './layout.ts';
   import { cleared, paintFlame } from './paint.ts';
   import { panned, WHOLE } from './viewport.ts';
 
@@ -60,6 +60,7 @@
   const placed = $derived(
     placeBoxes(boxes, frame, { width, height, scrollTop, rowHeight: ROW_HEIGHT, viewport: { ...viewport } }),
   );
+  const shapes = $derived(frame.grain > 0 ? joinRuns(placed) : placed);
   const hovered = $derived(pointer && !isDragging ? boxUnder(pointer) : undefined);
   const pageStyle = $derived.by(() => {
     void [dark.current, width];
@@ -113,7 +114,7 @@
   $effect(() => {
     const context = cleared(canvas, width, height, devicePixelRatio.current ?? 1);
     const isFaded = (box: FlameBox): boolean => isMatch?.(box) === false;
-    if (context) paintFlame(context, placed, { ...pageStyle, fill, weight, selected, isFaded, hasNote });
+    if (context) paintFlame(context, shapes, { ...pageStyle, fill, weight, selected, isFaded, hasNote });
   });
 
   $effect(() => {

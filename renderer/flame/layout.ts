@@ -29,6 +29,8 @@ export interface PlacedBox {
   x: number;
   y: number;
   width: number;
+  /** It stands for several runs, of which `box` is the first. */
+  isJoined?: boolean;
 }
 
 /** A box that runs off the canvas is cut just outside it, so that its label stays in view. */
@@ -49,6 +51,30 @@ export function placeBoxes(boxes: FlameBox[], { extent, depth, grain }: Frame, c
     placed.push({ box, x, y, width: Math.min(right, camera.width + OVERHANG) - x });
   }
   return placed;
+}
+
+/** A break between two runs that is no wider than this is not drawn. */
+const UNSEEN_BREAK_PX = 2;
+
+/**
+ * In time order, makes one shape of a call's runs that all but touch. A recording that loses a sample now and then
+ * would otherwise be all slivers, with no room for a name. Each row's boxes must come from left to right.
+ */
+export function joinRuns(placed: PlacedBox[]): PlacedBox[] {
+  const shapes: PlacedBox[] = [];
+  const lastInRow = new Map<number, PlacedBox>();
+  for (const next of placed) {
+    const last = lastInRow.get(next.y);
+    if (last?.box.node === next.box.node && next.x - (last.x + last.width) <= UNSEEN_BREAK_PX) {
+      last.width = next.x + next.width - last.x;
+      last.isJoined = true;
+    } else {
+      const shape = { box: next.box, x: next.x, y: next.y, width: next.width, isJoined: false };
+      shapes.push(shape);
+      lastInRow.set(next.y, shape);
+    }
+  }
+  return shapes;
 }
 
 export function boxAt(placed: PlacedBox[], x: number, y: number): FlameBox | undefined {

@@ -113,10 +113,10 @@ function paintLabels(
   context.font = `${fontWeight} 12px ${look.fontFamily}`;
   context.fillStyle = look.ink;
   const measure = measurer(context);
-  for (const { box, x, y, width } of placed) {
+  for (const { box, x, y, width, isJoined } of placed) {
     const name = shortName(box).slice(0, LONGEST_LABEL);
     const run = name + times(box.count);
-    const labels = [`${run} · ${weightText(box, look.weight)}`, run, name];
+    const labels = isJoined ? [name] : [`${run} · ${weightText(box, look.weight)}`, run, name];
     context.fillText(fitLabel(labels, width - 2 * TEXT_INSET, measure), Math.max(x, 0) + TEXT_INSET, y + 15);
   }
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { heaviestWay, tellingStep, topHolders } from '../../../renderer/flame/heaviest.ts';
-import { boxAt, frameOf, placeBoxes, ROW_HEIGHT } from '../../../renderer/flame/layout.ts';
+import { boxAt, frameOf, joinRuns, placeBoxes, ROW_HEIGHT } from '../../../renderer/flame/layout.ts';
 import { fitLabel } from '../../../renderer/flame/paint.ts';
 import { WHOLE } from '../../../renderer/flame/viewport.ts';
 
@@ -16,6 +16,19 @@ const boxes: any[] = [
 
 const place = (all: any[], viewport = WHOLE, scrollTop = 0) =>
   placeBoxes(all, frameOf(all), { width: 1000, height: 100, rowHeight: ROW_HEIGHT, scrollTop, viewport });
+
+test('joins the runs of one call across a break that cannot be seen, and no others', () => {
+  const run = (node: number, x: number, width: number, y = 0): any => ({ box: { node }, x, y, width });
+  const runs = [run(1, 0, 4), run(9, 0, 3, 22), run(1, 5, 4), run(1, 20, 4), run(2, 24, 1), run(1, 25, 4)];
+  expect(joinRuns(runs).map(({ box, x, width, isJoined }) => [box.node, x, width, isJoined])).toEqual([
+    [1, 0, 9, true],
+    [9, 0, 3, false],
+    [1, 20, 4, false],
+    [2, 24, 1, false],
+    [1, 25, 4, false],
+  ]);
+  expect(runs[0].width).toBe(4);
+});
 
 test('finds the box under a point', () => {
   const placed = place(boxes);
