@@ -12,8 +12,8 @@
   import Segmented from '../ui/Segmented.svelte';
   import FunctionChanges from './FunctionChanges.svelte';
   import MetricPicker from './MetricPicker.svelte';
+  import ProfileToolbar from './ProfileToolbar.svelte';
   import TransformBar from './TransformBar.svelte';
-  import Transforms from './Transforms.svelte';
 
   const WEIGHT = { width: WIDTHS.count, figures: true };
 
@@ -50,32 +50,35 @@
 {#snippet place(node: TreeNode)}<Place of={node} />{/snippet}
 {#snippet difference({ change }: TreeNode)}{#if change}<Change {...change} {format} />{/if}{/snippet}
 
-<div class="toolbar grows">
-  <Segmented
-    label="Changes view"
-    options={[
-      ['tree', 'Flame graph'],
-      ['function', 'Functions'],
-    ]}
-    bind:value={() => mode, (chosen) => (navigation.growthMode = chosen)}
-  />
-  {#if mode === 'function'}<SearchBox
-      label="Filter by name or file"
-      bind:value={navigation.profile.filter}
-    />{/if}
-  <Transforms />
-  <MetricPicker />
-  <label title="Scale the earlier profile to the total of this one, so that shares are compared">
-    <input
-      type="checkbox"
-      disabled={!isAlike}
-      bind:checked={
-        () => comparison.normalised || !isAlike, (checked) => (navigation.profile.normalised = checked)
-      }
+<ProfileToolbar>
+  {#snippet start()}
+    <Segmented
+      label="Changes view"
+      options={[
+        ['tree', 'Flame graph'],
+        ['function', 'Functions'],
+      ]}
+      bind:value={() => mode, (chosen) => (navigation.growthMode = chosen)}
     />
-    Normalise
-  </label>
-</div>
+    {#if mode === 'function'}<SearchBox
+        label="Filter by name or file"
+        bind:value={navigation.profile.filter}
+      />{/if}
+  {/snippet}
+  {#snippet end()}
+    <MetricPicker />
+    <label title="Scale the earlier profile to the total of this one, so that shares are compared">
+      <input
+        type="checkbox"
+        disabled={!isAlike}
+        bind:checked={
+          () => comparison.normalised || !isAlike, (checked) => (navigation.profile.normalised = checked)
+        }
+      />
+      Normalise
+    </label>
+  {/snippet}
+</ProfileToolbar>
 <p>
   {#if isAlike}
     The total went from {format(before.total)} to {format(after.total)}:

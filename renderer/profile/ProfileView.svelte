@@ -10,8 +10,8 @@
   import CallTree from './CallTree.svelte';
   import Functions from './Functions.svelte';
   import MetricPicker from './MetricPicker.svelte';
+  import ProfileToolbar from './ProfileToolbar.svelte';
   import ThreadPicker from './ThreadPicker.svelte';
-  import Transforms from './Transforms.svelte';
 
   interface Props {
     profile: Profile;
@@ -30,24 +30,27 @@
   );
 </script>
 
-<div class="toolbar grows">
-  <Segmented
-    label="Profile view"
-    options={[
-      ['heaviest', 'Heaviest first'],
-      ['time', profile.span ? 'Time order' : 'File order'],
-      ['functions', 'Functions'],
-    ]}
-    bind:value={navigation.profile.mode}
-  />
-  {#if mode === 'functions'}<SearchBox
-      label="Filter by name or file"
-      bind:value={navigation.profile.filter}
-    />{/if}
-  <Transforms />
-  <MetricPicker />
-  {#if profile.threads.length > 1}{#key mode}<ThreadPicker {profile} single={mode === 'time'} />{/key}{/if}
-</div>
+<ProfileToolbar>
+  {#snippet start()}
+    <Segmented
+      label="Profile view"
+      options={[
+        ['heaviest', 'Heaviest first'],
+        ['time', profile.span ? 'Time order' : 'File order'],
+        ['functions', 'Functions'],
+      ]}
+      bind:value={navigation.profile.mode}
+    />
+    {#if mode === 'functions'}<SearchBox
+        label="Filter by name or file"
+        bind:value={navigation.profile.filter}
+      />{/if}
+  {/snippet}
+  {#snippet end()}
+    <MetricPicker />
+    {#if profile.threads.length > 1}{#key mode}<ThreadPicker {profile} single={mode === 'time'} />{/key}{/if}
+  {/snippet}
+</ProfileToolbar>
 {#if profile.span && profile.span.end > profile.span.start && samples.filter}
   <ActivityStrip filter={samples.filter} span={profile.span} />
 {/if}

@@ -1,4 +1,4 @@
-<!-- The transforms in force, in order. They fill the middle of a toolbar, so that the first few move nothing. -->
+<!-- The transforms in force, in order. -->
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import { getTrace } from '../trace/trace.svelte.ts';
@@ -34,19 +34,16 @@
       Undo
     </button>
   </div>
-{:else}
-  <span class="push"></span>
 {/if}
 
 <style>
   div {
-    display: flex;
-    flex: 1 0 160px;
-    min-width: 0;
+    display: inline-flex;
+    vertical-align: top;
     align-items: baseline;
     gap: 10px;
-    max-height: 84px;
-    padding: 5px 4px;
+    max-height: 68px;
+    padding: 10px 14px;
     overflow-y: auto;
     font-size: 12px;
   }
@@ -59,7 +56,7 @@
   li {
     display: flex;
     align-items: center;
-    max-width: min(260px, 100%);
+    max-width: 260px;
     padding-left: 8px;
     border-radius: 5px;
     background: var(--accent-wash);
