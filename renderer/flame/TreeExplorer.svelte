@@ -89,8 +89,11 @@
     if (shown?.isOpened) listed = shown;
   });
 
+  /** The old table still shows its selection, so keys that are pressed meanwhile go by that. */
+  const selectedOrLast = $derived.by(() => shown?.selected ?? listed?.selected ?? null);
+
   /** Until then the saved path may be of a tree that is still coming, and the table would hold the graph up. */
-  const isDrawn = $derived(!zoomed.loading && drawn?.isSettled());
+  const isDrawn = $derived(!zoomed.loading && drawn?.isPainted());
 
   // Follows the saved selection when the tree changes, or when a view is restored.
   $effect(() => {
@@ -196,7 +199,7 @@
         />
       {/snippet}
       {#snippet second()}
-        {@render actions?.(shown.selected)}
+        {@render actions?.(selectedOrLast)}
         {#if listed}
           <Table
             {label}

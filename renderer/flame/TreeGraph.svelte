@@ -92,9 +92,8 @@
     void graph?.showRow(Math.max(0, depth - (zoomed.trail.length - 1)));
   }
 
-  /** Whether this tree is on the screen, or never will be. */
-  export function isSettled(): boolean {
-    return slice.error !== null || (painted !== undefined && sameTree(painted.tree, tree));
+  export function isPainted(): boolean {
+    return painted !== undefined && sameTree(painted.tree, tree);
   }
 
   /** Bottom-up, a holder's count is of the objects that it holds, so it must not read as a run of holders. */

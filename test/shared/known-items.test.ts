@@ -5,9 +5,9 @@ import { sliceReceiver, sliceSender } from '../../shared/known-items.ts';
 const ITEMS = Array.from({ length: 12 }, (_, at) => ({ name: `f${at}` }));
 const sliceWith = (items) => ({ extent: 1, items, cells: Float64Array.of(1, NaN) }) as never;
 
-test('slices arrive as they were, however often the sender starts afresh or is replaced', () => {
+test('slices arrive as they were, however often the sender starts afresh or is replaced', async () => {
   const step = fc.record({ items: fc.array(fc.constantFrom(...ITEMS)), isReplaced: fc.boolean() });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step), fc.nat(15), (steps, maxKnown) => {
       const receive = sliceReceiver();
       let send = sliceSender(maxKnown);

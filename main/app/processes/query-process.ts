@@ -5,7 +5,7 @@ import { flushCompileCache } from 'node:module';
 import type { TraceQueries } from '../../../shared/contract.ts';
 import { type SentQueries, sliceSender } from '../../../shared/known-items.ts';
 import type { SourceSettings } from '../../../shared/source.ts';
-import { openTrace } from '../../engine/engine.ts';
+import { type OpenTrace, openTrace } from '../../engine/engine.ts';
 import { getReady } from '../../engine/queries/readiness.ts';
 import { FORMATS } from '../../formats/formats.ts';
 import type { QueryOrder } from './messages.ts';
@@ -36,9 +36,7 @@ function serve(queries: TraceQueries, port: MessagePortMain): void {
 function takeOrders(tracePath: string): void {
   let sources: SourceSettings = { folders: [], mappings: [], choices: {} };
   const opening = openTrace(tracePath, () => sources);
-  process.parentPort.on('message', async ({ data, ports }) => {
-    const trace = await opening;
-    const order = data as QueryOrder;
+  const obey = (trace: OpenTrace, order: QueryOrder, ports: MessagePortMain[]): void => {
     if (order.kind === 'sources') sources = order.sources;
     // The page gets the contract's queries alone: it must not name a file, or close the trace.
     else if (order.kind === 'connect') serve(trace.own.queries, ports[0]);
@@ -46,6 +44,9 @@ function takeOrders(tracePath: string): void {
       trace.setBaseline(order.tracePath);
       process.parentPort.postMessage(null);
     }
+  };
+  process.parentPort.on('message', ({ data, ports }) => {
+    void opening.then((trace) => obey(trace, data as QueryOrder, ports));
   });
 }
 

@@ -13,8 +13,8 @@ const anyRuns = fc.array(
   { minLength: 1, maxLength: 10 },
 );
 
-test('boxes are the unbroken runs of each node, which a pause ends, down to the last row', () => {
-  fc.assert(
+test('boxes are the unbroken runs of each node, which a pause ends, down to the last row', async () => {
+  await fc.assert(
     fc.property(anyParents, anyRuns, fc.nat(5), (parent, runs, lastRow) => {
       const samples: { node: number; time: number }[] = [];
       let time = 0;
