@@ -6,6 +6,8 @@ export type Column = Int32Array | Float64Array;
 
 /** Smaller buffers are left to the allocator. */
 const MIN_SPARE_BYTES = 2 ** 22;
+/** Smaller ones are left to the collector: once any buffer is detached, V8 checks for that at every access. */
+const MIN_RELEASED_BYTES = 2 ** 21;
 const MAX_SPARES = 6;
 /** While `recycling`: the largest released buffers, smallest first, with the bytes that they have really used. */
 let spares: { buffer: ArrayBuffer; usedBytes: number }[] | null = null;
@@ -16,6 +18,7 @@ let spares: { buffer: ArrayBuffer; usedBytes: number }[] | null = null;
  */
 export function release(...columns: ArrayBufferView[]): void {
   for (const { buffer, byteLength } of columns) {
+    if (buffer.byteLength < MIN_RELEASED_BYTES) continue;
     // Either way the old buffer is detached, so that using it fails rather than corrupts.
     if (spares === null || byteLength < MIN_SPARE_BYTES) (buffer as ArrayBuffer).transfer(0);
     else {
@@ -77,7 +80,7 @@ export function resized<C extends Column>(column: C, length: number): C {
   // `transfer` could do all this, but it touches every page of the new part, which may never be used.
   const longer = column instanceof Int32Array ? new Int32Array(length) : new Float64Array(length);
   longer.set(column.subarray(0, length));
-  (column.buffer as ArrayBuffer).transfer(0);
+  if (column.byteLength >= MIN_RELEASED_BYTES) (column.buffer as ArrayBuffer).transfer(0);
   return longer as C;
 }
 

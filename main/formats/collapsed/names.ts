@@ -79,7 +79,9 @@ export class FrameNames {
     const name = this.frames.length;
     const used = this.starts.values[name];
     if (used + text.length > this.known.byteLength)
-      this.known = new DataView(this.known.buffer.transfer((used + text.length) * 2));
+      this.known = new DataView(
+        Buffer.concat([new Uint8Array(this.known.buffer)], (used + text.length) * 2).buffer,
+      );
     new Uint8Array(this.known.buffer).set(text, used);
     this.starts.push(used + text.length);
     this.hashes.push(hash);
