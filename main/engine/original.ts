@@ -8,6 +8,9 @@ import type { TraceData } from './trace-data.ts';
 
 const CHANGED_SINCE = 'it has changed since it was analysed.';
 
+/** For a process that starts before it is told its trace. */
+export const loadEveryFormat = (): Promise<unknown> => Promise.all(FORMATS.map((format) => format.load()));
+
 /** The dump that a trace was made from, opened when an object's contents are first wanted. */
 export class Original {
   private readonly data: TraceData;

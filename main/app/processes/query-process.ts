@@ -6,8 +6,8 @@ import type { TraceQueries } from '../../../shared/contract.ts';
 import { type SentQueries, sliceSender } from '../../../shared/known-items.ts';
 import type { SourceSettings } from '../../../shared/source.ts';
 import { type OpenTrace, openTrace } from '../../engine/engine.ts';
+import { loadEveryFormat } from '../../engine/original.ts';
 import { getReady } from '../../engine/queries/readiness.ts';
-import { FORMATS } from '../../formats/formats.ts';
 import type { QueryOrder } from './messages.ts';
 
 /** Long enough for the page to have asked for, and drawn, all that one click brings. */
@@ -58,4 +58,4 @@ function die(error: unknown): void {
 process.on('unhandledRejection', die).on('uncaughtException', die);
 process.parentPort.once('message', ({ data }) => takeOrders(data as string));
 // It starts before it is needed, so it has time for every format. Being killed, it would write no cache at exit.
-void Promise.all(FORMATS.map((format) => format.load())).then(() => flushCompileCache());
+void loadEveryFormat().then(() => flushCompileCache());
