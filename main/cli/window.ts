@@ -14,6 +14,9 @@ export const PROJECT_FOLDER = join(import.meta.dirname, '..', '..');
 /** In a package this is the app's own binary, standing in for Node. */
 const IS_PACKAGED = PROJECT_FOLDER.endsWith('.asar');
 
+/** Without any locale, Electron cannot load its own scripts from a path that is not ASCII. */
+const UTF8_LOCALE = process.platform === 'linux' ? { LANG: 'C.UTF-8' } : {};
+
 /** Runs the desktop app until it quits. */
 export async function openWindow(given: string[], options: InputOptions): Promise<void> {
   // Some file managers pass addresses.
@@ -33,7 +36,7 @@ export async function openWindow(given: string[], options: InputOptions): Promis
   const child = spawn(electron, windowArguments(files, options), {
     stdio: 'inherit',
     // A package's launcher sets this, as do the terminals of some editors. It makes Electron a plain Node.
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
+    env: { ...UTF8_LOCALE, ...process.env, ELECTRON_RUN_AS_NODE: undefined },
   });
   process.on('SIGTERM', () => child.kill());
   const [status] = (await once(child, 'exit')) as [number | null];

@@ -21,6 +21,8 @@ function misfits() {
 }
 
 async function check(what: string) {
+  // The inspector has no heading while it loads.
+  await expect.poll(() => page.locator('aside[aria-label=Inspector]:visible:not(:has(h2))').count()).toBe(0);
   expect.soft(await violations(page), what).toEqual([]);
   expect.soft(await misfits(), what).toEqual([]);
 }

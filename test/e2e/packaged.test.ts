@@ -52,7 +52,9 @@ async function stillframe(...args: string[]) {
 /** Playwright's own launcher needs Node's inspector, which a fuse turns off, so this attaches to the page alone. */
 async function launchPackaged(...args: string[]) {
   const command = commandLine({ executablePath, args: ['--remote-debugging-port=0', ...args] });
-  const app = spawn(executablePath, command.args, { cwd: folder, stdio: ['ignore', 'ignore', 'pipe'] });
+  // As on any desktop. The command sets this itself.
+  const env = { LANG: 'C.UTF-8', ...process.env };
+  const app = spawn(executablePath, command.args, { cwd: folder, env, stdio: ['ignore', 'ignore', 'pipe'] });
   const exited = once(app, 'exit');
   onTestFinished(async () => void (app.kill(), await exited));
 

@@ -94,7 +94,7 @@ test('a note on a time is marked on the axis', async () => {
   await page.keyboard.type('Too long');
   await page.keyboard.press('Control+Enter');
   const mark = page.getByRole('region', { name: 'Chart' }).getByRole('button', { name: /^Note on/ });
-  expect(await mark.getAttribute('title')).toBe('Too long');
+  await expect.poll(() => mark.getAttribute('title')).toBe('Too long');
   await selectedTime().getByRole('button').click();
   await mark.click();
   await inspector(page).getByText('Too long').waitFor();
