@@ -1,5 +1,5 @@
 import { firstIndex } from '../../shared/search.ts';
-import { newBuffer } from './reserve.ts';
+import { newBuffer, reserved } from './reserve.ts';
 
 /** A column of numbers, one for each object, edge or stack. */
 export type Column = Int32Array | Float64Array;
@@ -57,12 +57,14 @@ export function unclearedColumn(length: number): Int32Array {
 
 /** Zeroed by writing, even if it is new: a page that is read before it is written costs the system twice as much. */
 export function newColumn(length: number): Int32Array {
-  return unclearedColumn(length).fill(0);
+  const ready = reserved(length * Int32Array.BYTES_PER_ELEMENT);
+  return ready ? new Int32Array(ready, 0, length) : unclearedColumn(length).fill(0);
 }
 
 /** The same for any numbers. */
 export function newSums(length: number): Float64Array {
-  return unclearedSums(length).fill(0);
+  const ready = reserved(length * Float64Array.BYTES_PER_ELEMENT);
+  return ready ? new Float64Array(ready, 0, length) : new Float64Array(length).fill(0);
 }
 
 const unclearedSums = (length: number): Float64Array =>

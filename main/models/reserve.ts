@@ -29,10 +29,13 @@ export function fillReserve(): boolean {
   return true;
 }
 
-/** Zeros, and at least that many: from the reserve if it has a near fit. */
-export function newBuffer(bytes: number): ArrayBuffer {
+/** Zeros, and at least that many. Null if the reserve has no near fit. */
+export function reserved(bytes: number): ArrayBuffer | null {
   const slot = slots.find((slot) => slot.buffer && slot.bytes >= bytes && slot.bytes < bytes * 1.5);
-  const buffer = slot?.buffer ?? new ArrayBuffer(bytes);
-  if (slot) Object.assign(slot, { touched: 0, buffer: null });
+  if (!slot) return null;
+  const { buffer } = slot;
+  Object.assign(slot, { touched: 0, buffer: null });
   return buffer;
 }
+
+export const newBuffer = (bytes: number): ArrayBuffer => reserved(bytes) ?? new ArrayBuffer(bytes);

@@ -15,8 +15,8 @@ export class Origins {
   /** By origin: the next in its group, or 0; and the call that it has come to, or 0 for itself. */
   private readonly next: Int32Array;
   private readonly reached: Int32Array;
-  /** These go by key, for the groups being formed. `head` is the first origin, or 0. */
-  private readonly head: Int32Array;
+  /** These go by key, for the groups being formed. `member` is the origin that was added last, or 0. */
+  private readonly member: Int32Array;
   private readonly total: Float64Array;
   private readonly self: Float64Array;
   private readonly goesOn: Uint8Array;
@@ -26,7 +26,7 @@ export class Origins {
     this.keyOf = keys.ofItem;
     this.next = newColumn(calls.parent.length);
     this.reached = newColumn(calls.parent.length);
-    this.head = new Int32Array(keys.count);
+    this.member = new Int32Array(keys.count);
     this.total = new Float64Array(keys.count);
     this.self = new Float64Array(keys.count);
     this.goesOn = new Uint8Array(keys.count);
@@ -41,42 +41,58 @@ export class Origins {
 
   /** Takes a group one call outwards, where it falls into new ones. For 0, starts every origin at itself. */
   split(first: number, visit: GroupVisitor): void {
-    const { calls, keyOf, head, total, self, goesOn } = this;
+    const { calls, keyOf, member, total, self, goesOn } = this;
     for (const origin of first === 0 ? this.start() : this.advance(first)) {
       const item = calls.item[this.reached[origin] || origin];
       const key = keyOf[item];
       visit(origin, item, total[key], self[key], goesOn[key]);
-      head[key] = total[key] = self[key] = goesOn[key] = 0;
+      member[key] = total[key] = self[key] = goesOn[key] = 0;
     }
   }
 
   /** These two give the first origin of each new group, in order. */
   private start(): Int32Array {
-    const { self } = this.calls;
-    for (let origin = self.length - 1; origin > 0; origin--)
-      if (self[origin] !== 0) this.join(origin, origin);
-    return keptWhere(this.head, (origin) => origin !== 0).sort();
+    const { calls, keyOf, next, member, self, goesOn } = this;
+    this.linkAll();
+    const firsts = keptWhere(member, (origin) => origin !== 0).sort();
+    for (const origin of firsts)
+      goesOn[keyOf[calls.item[origin]]] = Number(next[origin] !== 0 || calls.parent[origin] !== 0);
+    // The root has one child of each key at most.
+    for (const origin of calls.childrenOf(0)) self[keyOf[calls.item[origin]]] = calls.self[origin];
+    return firsts;
   }
 
-  private advance(first: number): number[] {
-    const { calls, keyOf, next, reached, head } = this;
-    const members: number[] = [];
-    for (let origin = first; origin !== 0; origin = next[origin]) {
-      const call = (reached[origin] = calls.parent[reached[origin] || origin]);
-      if (call !== 0) members.push(origin);
+  /** It goes through the whole tree, and backwards, so that memory is written in order. */
+  private linkAll(): void {
+    const { keyOf, next, member, total } = this;
+    const { item, self: weight } = this.calls;
+    for (let origin = weight.length - 1; origin > 0; origin--) {
+      if (weight[origin] === 0) continue;
+      const key = keyOf[item[origin]];
+      next[origin] = member[key];
+      member[key] = origin;
+      total[key] += weight[origin];
     }
-    for (let at = members.length - 1; at >= 0; at--) this.join(members[at], reached[members[at]]);
-    return members.filter((origin) => head[keyOf[calls.item[reached[origin]]]] === origin);
   }
 
-  /** Puts an origin first in the group for a call. Going backwards so, memory is written in order. */
-  private join(origin: number, call: number): void {
-    const { parent, item, self } = this.calls;
-    const key = this.keyOf[item[call]];
-    this.next[origin] = this.head[key];
-    this.head[key] = origin;
-    this.total[key] += self[origin];
-    if (parent[call] === 0) this.self[key] += self[origin];
-    else this.goesOn[key] = 1;
+  /** In one pass, so that the processor waits for all of an origin's values at once. */
+  private advance(first: number): number[] {
+    const { keyOf, next, reached, member, total, self, goesOn } = this;
+    const { parent, item, self: weight } = this.calls;
+    const firsts: number[] = [];
+    for (let origin = first, following = 0; origin !== 0; origin = following) {
+      following = next[origin];
+      const call = (reached[origin] = parent[reached[origin] || origin]);
+      if (call === 0) continue;
+      const key = keyOf[item[call]];
+      if (member[key] === 0) firsts.push(origin);
+      else next[member[key]] = origin;
+      member[key] = origin;
+      next[origin] = 0;
+      total[key] += weight[origin];
+      if (parent[call] === 0) self[key] += weight[origin];
+      else goesOn[key] = 1;
+    }
+    return firsts;
   }
 }
