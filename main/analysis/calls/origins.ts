@@ -80,7 +80,7 @@ export class Origins {
     const { keyOf, next, reached, member, total, self, goesOn } = this;
     const { parent, item, self: weight } = this.calls;
     const firsts: number[] = [];
-    for (let origin = first, following = 0; origin !== 0; origin = following) {
+    for (let origin = first, following; origin !== 0; origin = following) {
       following = next[origin];
       const call = (reached[origin] = parent[reached[origin] || origin]);
       if (call === 0) continue;
