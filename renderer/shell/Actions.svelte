@@ -18,6 +18,10 @@
   const handlers = $derived(handlersOf(desktop));
   const enabled = $derived([...handlers.keys()].join());
   const close = (): void => void (desktop.dialog = null);
+  /** A dialog reports its closing a little late, and another may have been opened by then. */
+  const closing = (dialog: typeof desktop.dialog) => (): void => {
+    if (desktop.dialog === dialog) close();
+  };
 
   $effect(() => void desktop.commands.enableActions(enabled.split(',') as ActionId[]));
   $effect(() => void (desktop.onaction = run));
@@ -48,12 +52,16 @@
 </script>
 
 <svelte:window onkeydown={press} />
-<Dialog label="Command palette" bind:open={() => desktop.dialog === 'palette', close}>
+<Dialog label="Command palette" bind:open={() => desktop.dialog === 'palette', closing('palette')}>
   <Palette {desktop} {handlers} onchoose={runAfterClosing} />
 </Dialog>
-<Dialog label="Keyboard shortcuts" width={1080} bind:open={() => desktop.dialog === 'shortcuts', close}>
+<Dialog
+  label="Keyboard shortcuts"
+  width={1080}
+  bind:open={() => desktop.dialog === 'shortcuts', closing('shortcuts')}
+>
   <Shortcuts onclose={close} />
 </Dialog>
-<Dialog label="Settings" width={660} bind:open={() => desktop.dialog === 'settings', close}>
+<Dialog label="Settings" width={660} bind:open={() => desktop.dialog === 'settings', closing('settings')}>
   <SettingsForm {desktop} onclose={close} />
 </Dialog>
