@@ -8,10 +8,8 @@
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';
-  import SearchBox from '../ui/SearchBox.svelte';
   import Segmented from '../ui/Segmented.svelte';
   import FunctionChanges from './FunctionChanges.svelte';
-  import MetricPicker from './MetricPicker.svelte';
   import ProfileToolbar from './ProfileToolbar.svelte';
   import TransformBar from './TransformBar.svelte';
 
@@ -50,7 +48,7 @@
 {#snippet place(node: TreeNode)}<Place of={node} />{/snippet}
 {#snippet difference({ change }: TreeNode)}{#if change}<Change {...change} {format} />{/if}{/snippet}
 
-<ProfileToolbar>
+<ProfileToolbar hasFilter={mode === 'function'}>
   {#snippet start()}
     <Segmented
       label="Changes view"
@@ -60,13 +58,8 @@
       ]}
       bind:value={() => mode, (chosen) => (navigation.growthMode = chosen)}
     />
-    {#if mode === 'function'}<SearchBox
-        label="Filter by name or file"
-        bind:value={navigation.profile.filter}
-      />{/if}
   {/snippet}
   {#snippet end()}
-    <MetricPicker />
     <label title="Scale the earlier profile to the total of this one, so that shares are compared">
       <input
         type="checkbox"

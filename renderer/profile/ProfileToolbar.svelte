@@ -1,18 +1,30 @@
 <!-- Controls at either end. The transforms lie between them while they fit, so that the first few move nothing. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { getTrace } from '../trace/trace.svelte.ts';
+  import SearchBox from '../ui/SearchBox.svelte';
+  import MetricPicker from './MetricPicker.svelte';
   import Transforms from './Transforms.svelte';
 
   interface Props {
+    /** For a table of functions. */
+    hasFilter: boolean;
     start: Snippet;
     end: Snippet;
   }
-  const { start, end }: Props = $props();
+  const { hasFilter, start, end }: Props = $props();
+  const { navigation } = getTrace();
 </script>
 
 <div class="bar">
-  <div class="toolbar start">{@render start()}</div>
-  <div class="toolbar end">{@render end()}</div>
+  <div class="toolbar start">
+    {@render start()}
+    {#if hasFilter}<SearchBox label="Filter by name or file" bind:value={navigation.profile.filter} />{/if}
+  </div>
+  <div class="toolbar end">
+    <MetricPicker />
+    {@render end()}
+  </div>
   <Transforms />
 </div>
 

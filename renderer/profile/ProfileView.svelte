@@ -4,12 +4,10 @@
   import { Answer } from '../ui/answer.svelte.ts';
   import Loading from '../ui/Loading.svelte';
   import Notice from '../ui/Notice.svelte';
-  import SearchBox from '../ui/SearchBox.svelte';
   import Segmented from '../ui/Segmented.svelte';
   import ActivityStrip from './ActivityStrip.svelte';
   import CallTree from './CallTree.svelte';
   import Functions from './Functions.svelte';
-  import MetricPicker from './MetricPicker.svelte';
   import ProfileToolbar from './ProfileToolbar.svelte';
   import ThreadPicker from './ThreadPicker.svelte';
 
@@ -30,7 +28,7 @@
   );
 </script>
 
-<ProfileToolbar>
+<ProfileToolbar hasFilter={mode === 'functions'}>
   {#snippet start()}
     <Segmented
       label="Profile view"
@@ -41,13 +39,8 @@
       ]}
       bind:value={navigation.profile.mode}
     />
-    {#if mode === 'functions'}<SearchBox
-        label="Filter by name or file"
-        bind:value={navigation.profile.filter}
-      />{/if}
   {/snippet}
   {#snippet end()}
-    <MetricPicker />
     {#if profile.threads.length > 1}{#key mode}<ThreadPicker {profile} single={mode === 'time'} />{/key}{/if}
   {/snippet}
 </ProfileToolbar>
