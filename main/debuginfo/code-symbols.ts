@@ -1,6 +1,6 @@
 // Finds the symbol that owns an instruction, among one or more symbol tables.
 import { lazy } from '../../shared/lazy.ts';
-import { readCString, readU64 } from '../io/input-file.ts';
+import { readCString, readU64, viewOf } from '../io/input-file.ts';
 import { type Elf, SHF_EXECINSTR } from './elf.ts';
 import { RangeIndex } from './range-index.ts';
 import { type ElfSymbol, readSymbolSection, SHT_DYNSYM, SYMBOL_BYTES } from './symbols.ts';
@@ -43,7 +43,7 @@ class Table {
     this.entries = entries;
     this.names = names;
     if (versions) this.versions = elf.contents(versions);
-    const view = new DataView(entries.buffer, entries.byteOffset, entries.length);
+    const view = viewOf(entries);
     const isCode = Uint8Array.from(sections, ({ flags }) => (flags & SHF_EXECINSTR ? 1 : 0));
     for (let at = 0; at + SYMBOL_BYTES <= entries.length; at += SYMBOL_BYTES) {
       const kind = entries[at + 4] & 0xf;

@@ -94,8 +94,8 @@ export class SampleList {
       : Int32Array.from(time.keys()).sort((a, b) => time[a] - time[b] || a - b);
     const ordered = <C extends Column>(column: C): C => (order ? gathered(column, order) : column);
     const sampleTime = ordered(time);
-    for (let sample = sampleTime.length - 1; sample >= 0 && sampleTime[0] !== 0; sample--)
-      sampleTime[sample] -= sampleTime[0];
+    const origin = sampleTime[0];
+    if (origin !== 0) for (let sample = 0; sample < sampleTime.length; sample++) sampleTime[sample] -= origin;
     return {
       sampleStack: ordered(this.stack.toColumn()),
       sampleThread: ordered(this.thread.toColumn()),

@@ -1,6 +1,6 @@
 // Lines of `outer;inner weight`. Most of a line is usually that of the one before, and that part is not parsed again.
 import { formatCount, plural } from '../../../shared/format.ts';
-import type { ByteSource } from '../../io/input-file.ts';
+import { type ByteSource, viewOf } from '../../io/input-file.ts';
 import { lineBlocks, NEWLINE } from '../../io/lines.ts';
 import { IntList } from '../../models/columns.ts';
 import { WHOLE } from '../../models/samples.ts';
@@ -46,7 +46,7 @@ class Reader {
   }
 
   addBlock(bytes: Buffer): void {
-    const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const words = viewOf(bytes);
     this.ends.length = 0;
     for (let start = 0, end; start < bytes.length; start = end + 1) {
       end = bytes.indexOf(NEWLINE, start);

@@ -1,8 +1,8 @@
 // Reads a log in time order. Each capability writes blocks of its own, so they are merged, holding only
 // the segments that overlap in time.
 import { InputError } from '../../../shared/problems.ts';
-import type { ByteSource } from '../../io/input-file.ts';
-import { type Header, PREFIX_BYTES, u64At, viewOf } from './header.ts';
+import { type ByteSource, viewOf } from '../../io/input-file.ts';
+import { type Header, PREFIX_BYTES, u64At } from './header.ts';
 import type { Segment } from './scan.ts';
 
 /** The event being visited. The object and its bytes are reused. */

@@ -1,7 +1,7 @@
 // One pass in file order, which finds where the events are and steps over what is damaged.
-import type { ByteSource } from '../../io/input-file.ts';
+import { type ByteSource, viewOf } from '../../io/input-file.ts';
 import { NONE } from '../../models/timeline.ts';
-import { type Header, INCOMPLETE, MAGIC, MAX_EVENT_BYTES, PREFIX_BYTES, u64At, viewOf } from './header.ts';
+import { type Header, INCOMPLETE, MAGIC, MAX_EVENT_BYTES, PREFIX_BYTES, u64At } from './header.ts';
 import { BINARY_MESSAGE, BLOCK, RUNTIME_NAME, TIME_SAMPLE } from './kinds.ts';
 
 const WINDOW_BYTES = 2 ** 20;

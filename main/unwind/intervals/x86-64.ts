@@ -1,3 +1,4 @@
+import { viewOf } from '../../io/input-file.ts';
 import { createRequire } from 'node:module';
 import type * as Iced from 'iced-x86';
 import { lazy } from '../../../shared/lazy.ts';
@@ -95,7 +96,7 @@ export class X86Instructions implements InstructionSet {
 
   findReferences(bytes: Buffer, address: number, note: NoteReference): void {
     const { isFixed } = this.code;
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const view = viewOf(bytes);
     const after = (at: number): number => address + at + 4 + view.getInt32(at, true);
     for (let at = 0; at + 6 <= bytes.length; at++) {
       const opcode = bytes[at];
