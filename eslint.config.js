@@ -16,6 +16,22 @@ export default defineConfig(
   },
   { ignores: ['renderer/**', 'shared/**'], languageOptions: { globals: globals.node } },
   { files: ['bin/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  {
+    files: ['bin/**', 'main/**'],
+    // Electron ends its utility processes in its own way.
+    ignores: ['main/app/**'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        {
+          object: 'process',
+          property: 'exit',
+          message:
+            'Set process.exitCode. An exit waits for the compiler threads, and hangs if one of them is waiting for a garbage collection.',
+        },
+      ],
+    },
+  },
   { files: ['renderer/**'], languageOptions: { globals: globals.browser } },
   {
     files: ['{shared,main,renderer}/**/*.{ts,svelte}'],

@@ -11,7 +11,9 @@ function handOver(program, args) {
   for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
     process.on(signal, () => child.kill(signal));
   }
-  child.on('exit', (status, signal) => process.exit(signal ? 128 + constants.signals[signal] : status));
+  child.on('exit', (status, signal) => {
+    process.exitCode = signal ? 128 + constants.signals[signal] : status;
+  });
 }
 
 module.exports = { handOver };

@@ -1,5 +1,5 @@
 import { InputError, type Problem, type Remedy } from '../../shared/problems.ts';
-import { say } from './print/output.ts';
+import { OutputEnded, say } from './print/output.ts';
 
 export const FAILED = 1;
 export const WRONG_CALL = 2;
@@ -18,6 +18,7 @@ export function problemText({ message, remedy }: Problem, exeOption = '--exe'): 
 
 /** Gives the one message for a failure, about `subject`, and sets the exit status. */
 export function fail(subject: string, error: unknown, exeOption = '--exe'): void {
+  if (error instanceof OutputEnded) return;
   say([`${subject}: ${causeOf(error, exeOption)}`]);
   if (process.env.STILLFRAME_DEBUG) console.error(error);
   process.exitCode = FAILED;

@@ -18,6 +18,7 @@ import { addTimelineCommand } from './commands/timeline.ts';
 import { addTopCommand } from './commands/top.ts';
 import { WRONG_CALL, fail } from './failure.ts';
 import { addInputOptions } from './options.ts';
+import { isClosedPipe } from './print/fixed-buffer.ts';
 import { harmless } from './print/text.ts';
 import { didYouMean } from './suggest.ts';
 import { PROJECT_FOLDER, openWindow } from './window.ts';
@@ -62,9 +63,8 @@ function refuseMistypedCommand(word = ''): void {
 }
 
 // A reader such as `head` may leave at any time, and that is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') fail('stillframe', error);
-  process.exit();
+process.stdout.on('error', (error) => {
+  if (!isClosedPipe(error)) fail('stillframe', error);
 });
 process.stderr.on('error', () => undefined);
 
@@ -73,14 +73,7 @@ async function run(): Promise<void> {
   await program.parseAsync(process.argv, { from: 'node' });
 }
 
-/** Once all is written. Left to itself, Node would wait for its compilers and take its heap apart. */
-function leave(): void {
-  process.stdout.write('', () => process.stderr.write('', () => process.exit()));
-}
-
-void run()
-  .catch((error: unknown) => {
-    if (!(error instanceof CommanderError)) fail('stillframe', error);
-    else if (error.exitCode !== 0) process.exitCode = WRONG_CALL;
-  })
-  .finally(leave);
+run().catch((error: unknown) => {
+  if (!(error instanceof CommanderError)) fail('stillframe', error);
+  else if (error.exitCode !== 0) process.exitCode = WRONG_CALL;
+});

@@ -38,12 +38,19 @@ export class JsonRows {
 
 type Piece = string | JsonRows;
 
+/** Stops a command whose output takes no more. The stream's own error event has the cause. */
+export class OutputEnded extends Error {}
+
+function write(data: string | Uint8Array): Promise<void> {
+  return new Promise((resolve, reject) =>
+    process.stdout.write(data, (error) => (error ? reject(new OutputEnded()) : resolve())),
+  );
+}
+
 /** Waits for each batch to leave, so that a slow reader does not make the output pile up. */
 async function print(pieces: Iterable<Piece>): Promise<void> {
   const batch = Buffer.allocUnsafeSlow(BATCH_BYTES);
   let length = 0;
-  const write = (data: string | Uint8Array): Promise<unknown> =>
-    new Promise((done) => process.stdout.write(data, done));
   /** Sends the batch, and then a piece that did not fit in it. */
   const flush = async (overflow: string | Uint8Array): Promise<void> => {
     await write(batch.subarray(0, length));

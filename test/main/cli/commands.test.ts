@@ -1,6 +1,7 @@
 // The figures are those in the sample's source: 12,000 visitors of 11 requests each, and 4 workers.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { closeSync, existsSync, openSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { ghcFixture } from '../../fixtures/ghc.ts';
 import { MAIN, SAMPLE, json, stillframe, text } from './run.ts';
@@ -96,6 +97,17 @@ describe('objects', () => {
     child.stdout.once('data', () => child.stdout.destroy());
     const [errors, [status]] = await Promise.all([child.stderr.toArray(), once(child, 'close')]);
     expect([status, errors.join('')]).toEqual([0, '']);
+  });
+
+  test.runIf(existsSync('/dev/full')).each([[[]], [['--json']]])('a full disk is said once %j', (form) => {
+    const full = openSync('/dev/full', 'w');
+    const { status, stderr } = spawnSync(process.execPath, [MAIN, 'objects', SAMPLE, ...form], {
+      stdio: ['ignore', full, 'pipe'],
+      encoding: 'utf8',
+    });
+    closeSync(full);
+    expect(stderr).toMatch(/^stillframe: ENOSPC.*\n$/);
+    expect(status).toBe(1);
   });
 });
 
