@@ -6,7 +6,7 @@ import { fingerprint } from '../io/fingerprint.ts';
 import type { Snapshot } from '../models/snapshot.ts';
 import { libraryPath } from '../store/library.ts';
 import { remembered } from '../store/remembered.ts';
-import { TABLES } from '../store/schema.ts';
+import { SCHEMA, TABLES } from '../store/schema.ts';
 import { aboutLog, withLog } from './attached-log.ts';
 import { CHANGED, hashOf, lookAtAll, type Looks, openContent, unpackInput } from './given-files.ts';
 import { distinctFingerprint } from './notes/look-alikes.ts';
@@ -64,7 +64,7 @@ export function openAlone(
       key,
       tracePath: libraryPath(
         key,
-        `${hashOf(ANALYSIS_VERSION, TABLES, snapshot.dependencies, packedExe)}.sqlite`,
+        `${hashOf(ANALYSIS_VERSION, SCHEMA, TABLES, snapshot.dependencies, packedExe)}.sqlite`,
       ),
       format: format.id,
       snapshot,

@@ -81,7 +81,7 @@ export const TABLES: Tables<Rows> = {
 };
 
 export const SCHEMA = `
-  CREATE TABLE batches (name TEXT, first INTEGER, length INTEGER, crc INTEGER, data BLOB, UNIQUE (name, first)) STRICT;
+  CREATE TABLE batches (name TEXT, first INTEGER, length INTEGER, crc INTEGER, head TEXT, data BLOB, UNIQUE (name, first)) STRICT;
   CREATE TABLE columns (name TEXT PRIMARY KEY, is_float INTEGER, length INTEGER) STRICT;
   CREATE TABLE chunks (name TEXT, number INTEGER, codec TEXT, crc INTEGER, data BLOB, UNIQUE (name, number)) STRICT;
   PRAGMA application_id = ${APPLICATION_ID};`;

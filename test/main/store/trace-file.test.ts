@@ -7,6 +7,7 @@ import { evictOldest } from '../../../main/store/library-contents.ts';
 import { holdInput, libraryPath, sweepLibrary } from '../../../main/store/library.ts';
 import { DamagedTraceError, TraceFile } from '../../../main/store/trace-file.ts';
 import { plainName } from '../../../shared/names.ts';
+import { wholeLine } from '../../../shared/source.ts';
 
 let files = 0;
 const newTrace = () => new TraceFile(libraryPath('test', `${files++}.sqlite`), 'create');
@@ -73,6 +74,33 @@ test('text is stored as text', () => {
   expect(trace.rows('retainers')).toEqual(retainers);
 });
 
+test('rows read back as they were, whichever fields repeat', async () => {
+  const long = 'x'.repeat(100_000);
+  const text = fc.constantFrom('a', 'b', '\ud800', long);
+  const location = fc.constantFrom(null, ...[1, 2].map((line) => wholeLine('Main.hs', line)));
+  const row = fc.record({ name: text, fullName: text, module: fc.option(text), location });
+  const fields = fc.subarray(['name', 'fullName', 'module', 'location']);
+  const table = fc
+    .tuple(fc.array(row, { minLength: 1, maxLength: 8 }), fields, fc.boolean())
+    .map(([rows, common, hasCopy]) =>
+      rows.map((own) => {
+        const made = { ...plainName(''), ...own };
+        for (const field of common) made[field] = rows[0][field];
+        return hasCopy ? { ...made, fullName: made.name } : made;
+      }),
+    );
+  await fc.assert(
+    fc.property(table, table, (first, second) => {
+      const trace = newTrace();
+      trace.commit('threads', { rows: { retainers: first } });
+      trace.commit('census', { rows: { retainers: second } });
+      expect(trace.rows('retainers')).toMatchObject([...first, ...second]);
+      trace.close();
+    }),
+    { seed: 11, numRuns: 100 },
+  );
+});
+
 test('a stage is stored whole or not at all, and only once', () => {
   const trace = newTrace();
   trace.commit('threads', { rows: { retainers: [plainName('first')] } });
@@ -95,9 +123,9 @@ test('a changed byte in a column is noticed, and the file removed', () => {
   expect(fs.existsSync(trace.path)).toBe(false);
 });
 
-test('so is a changed letter in a table', () => {
+test.each([[['telltale']], [['telltale', 'other']]])('so is a changed letter in the table %j', (names) => {
   const trace = newTrace();
-  trace.commit('census', { rows: { retainers: [plainName('telltale')] } });
+  trace.commit('census', { rows: { retainers: names.map((name) => plainName(name)) } });
   trace.close();
   const bytes = fs.readFileSync(trace.path);
   bytes[bytes.indexOf('telltale')]++;
