@@ -86,6 +86,13 @@ export function resized<C extends Column>(column: C, length: number): C {
   return longer as C;
 }
 
+/** 0, 1, 2 and so on. */
+export function firstIndexes(length: number): Int32Array {
+  const indexes = unclearedColumn(length);
+  for (let index = 0; index < length; index++) indexes[index] = index;
+  return indexes;
+}
+
 export function newColumns(count: number, length: number): Int32Array[] {
   return Array.from({ length: count }, () => newColumn(length));
 }

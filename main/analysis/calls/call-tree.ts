@@ -1,5 +1,5 @@
 // Merges the calls of a tree by function. No weights come into it, so one tree serves every thread and time range.
-import { copyOf, newColumn, newSums } from '../../models/columns.ts';
+import { copyOf, firstIndexes, newSums } from '../../models/columns.ts';
 import { newBuffer } from '../../models/reserve.ts';
 import { adopt, type Shape, shapeOf } from '../weighted-tree.ts';
 
@@ -27,17 +27,11 @@ export interface Draft extends Omit<Reshaped, 'movers'> {
   handedOver: number[];
 }
 
-function eachToItself(length: number): Int32Array {
-  const target = newColumn(length);
-  for (let node = 0; node < length; node++) target[node] = node;
-  return target;
-}
-
 export function draftOf(shape: Shape): Draft {
   const { length } = shape.parent;
   return {
     shape,
-    target: eachToItself(length),
+    target: firstIndexes(length),
     isChanged: new Uint8Array(newBuffer(length), 0, length),
     handedOver: [],
   };

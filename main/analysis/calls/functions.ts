@@ -34,6 +34,7 @@ function idsOf(profiles: Named[][]): string[][] {
   for (const form of ID_FORMS.slice(1)) {
     const repeated = new Set<string>();
     for (const own of ids) {
+      if (new Set(own).size === own.length) continue;
       const seen = new Set<string>();
       for (const id of own) (seen.has(id) ? repeated : seen).add(id);
     }
@@ -53,7 +54,7 @@ const isStartOf = (start: string, id: string): boolean =>
 
 /** The items of a call tree: each profile's frames, the root, the node for cut stacks, and each module. */
 export class CallItems {
-  readonly names: Named[];
+  readonly names: Named[] = [];
   readonly keys: Keys;
   /** By key. */
   readonly ids: string[];
@@ -68,12 +69,16 @@ export class CallItems {
     const interned = new Interner<string, string>();
     const keyOf = (id: string, example: Named): number =>
       interned.intern(id, () => (this.examples.push(example), id));
-    const keys = idsOf(functions).flatMap((ids, profile) => {
+    const keys: number[] = [];
+    idsOf(functions).forEach((ids, profile) => {
+      const { frames, frameFunction } = profiles[profile];
       const ofFunction = ids.map((id, at) => keyOf(id, functions[profile][at]));
-      return Array.from(profiles[profile].frameFunction, (number) => ofFunction[number]);
+      frames.forEach((frame, at) => {
+        keys.push(ofFunction[frameFunction[at]]);
+        this.names.push(frame);
+      });
     });
-    this.names = profiles.flatMap(({ frames }) => frames);
-    const modules = new Set(this.examples.flatMap((example) => moduleOf(example) ?? []));
+    const modules = new Set(this.examples.map(moduleOf));
     const add = (name: string, module: string | null): number => {
       const category = module === null ? 'root' : 'frame';
       const named = { ...plainName(name, category), module };
@@ -82,9 +87,9 @@ export class CallItems {
     };
     this.rootItem = add('All threads', null);
     this.cutItem = add('Callers unknown', null);
-    for (const module of modules) this.moduleItems.set(module, add(module, module));
+    for (const module of modules) if (module !== null) this.moduleItems.set(module, add(module, module));
     this.ids = interned.values;
-    this.keys = { ofItem: Int32Array.from(keys), count: this.ids.length };
+    this.keys = { ofItem: new Int32Array(keys), count: this.ids.length };
   }
 
   stepOf({ kind, name, id }: Transform): Step {

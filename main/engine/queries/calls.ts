@@ -82,7 +82,8 @@ export class Calls {
     this.whole = merged.shape;
     expectTransforms(this.whole, keys);
     this.frameTree = { parent, item, nodeOfSample: frameNodes[0], target: merged.target };
-    this.nodeOfSample = frameNodes.map((nodes) => gathered(merged.target, nodes));
+    this.nodeOfSample =
+      merged.movers?.length === 0 ? frameNodes : frameNodes.map((nodes) => gathered(merged.target, nodes));
     this.heaviestItem = heaviestItems(
       keys,
       lazy(() => weights().map((weight) => moved(weight, item, keys.ofItem.length))),

@@ -1,6 +1,6 @@
 // Reads the samples that a filter chooses.
 import type { SampleFilter } from '../../../shared/contract.ts';
-import { IntList, newSums } from '../../models/columns.ts';
+import { firstIndexes, IntList, newSums } from '../../models/columns.ts';
 import type { ProfileRecord } from '../../models/samples.ts';
 import type { TraceData } from '../trace-data.ts';
 
@@ -14,6 +14,7 @@ export function profileRecord(data: TraceData, profile: number): ProfileRecord {
 /** In time order. */
 export function chosenSamples(data: TraceData, { profile, threads }: SampleChoice): Int32Array {
   profileRecord(data, profile);
+  if (!threads && data.rows('profiles').length === 1) return firstIndexes(data.column('sampleWeight').length);
   const [profileOf, threadOf] = [data.column('sampleProfile'), data.column('sampleThread')];
   const isWanted = new Uint8Array(data.rows('sampledThreads').length);
   for (const thread of threads ?? []) isWanted[thread] = 1;

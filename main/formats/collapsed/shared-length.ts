@@ -1,3 +1,9 @@
+/** Compares eight bytes at once, as floats. Only the two zeros are equal with other bits. */
+function isSameWord(one: DataView, at: number, other: DataView, otherAt: number): boolean {
+  const word = one.getFloat64(at, true);
+  return word === other.getFloat64(otherAt, true) && word !== 0;
+}
+
 /** For how many bytes, up to `most`, two places agree. */
 export function sharedLength(
   one: DataView,
@@ -7,11 +13,16 @@ export function sharedLength(
   most: number,
 ): number {
   let same = 0;
-  // Eight bytes at a time, as floats. Only the two zeros are equal with other bits.
-  for (; same + 8 <= most; same += 8) {
-    const word = one.getFloat64(at + same, true);
-    if (word !== other.getFloat64(otherAt + same, true) || word === 0) break;
-  }
+  // Each turn of a loop checks its views again, which costs as much as a comparison.
+  while (
+    same + 32 <= most &&
+    isSameWord(one, at + same, other, otherAt + same) &&
+    isSameWord(one, at + same + 8, other, otherAt + same + 8) &&
+    isSameWord(one, at + same + 16, other, otherAt + same + 16) &&
+    isSameWord(one, at + same + 24, other, otherAt + same + 24)
+  )
+    same += 32;
+  while (same + 8 <= most && isSameWord(one, at + same, other, otherAt + same)) same += 8;
   while (same < most && one.getUint8(at + same) === other.getUint8(otherAt + same)) same++;
   return same;
 }
