@@ -12,6 +12,7 @@ export interface FrameRecord extends Omit<Frame, 'frame' | 'repeat'> {
 }
 
 export const NO_STACK = -1;
+const LINKED_BRANCHES = 6;
 const MAX_STACKS = LIMITS['calls in distinct stacks'];
 
 export interface ThreadRecord extends Omit<Thread, 'thread'> {
@@ -59,7 +60,9 @@ export class StackBuilder {
   private readonly frame = new IntList();
   private readonly repeat = new IntList();
   private readonly runs = new PairIndex();
-  /** Only the stacks that do not directly follow their parent, so that a deep one needs no hashing. */
+  /** By stack: its first child that does not directly follow it, and the next such of its own parent. 0 for none. */
+  private readonly links = new IntList();
+  /** The branches past those that are linked. Most stacks have few, and so need no hashing. */
   private readonly branches = new PairIndex();
   private readonly branchStacks = new IntList();
 
@@ -86,6 +89,28 @@ export class StackBuilder {
     if (next === this.parent.length) return this.add(stack, frame, repeat);
     const follows = this.parent.values[next] === stack;
     if (follows && this.frame.values[next] === frame && this.repeat.values[next] === repeat) return next;
+    return (
+      (stack !== NO_STACK && this.linkedBranch(stack, frame, repeat)) ||
+      this.hashedBranch(stack, frame, repeat)
+    );
+  }
+
+  /** 0 if the stack has its full number of other linked branches. */
+  private linkedBranch(stack: number, frame: number, repeat: number): number {
+    const links = this.links.values;
+    for (let count = 0, link = 2 * stack; count < LINKED_BRANCHES; count++) {
+      const known = links[link];
+      if (known === 0) {
+        links[link] = this.parent.length;
+        return this.add(stack, frame, repeat);
+      }
+      if (this.frame.values[known] === frame && this.repeat.values[known] === repeat) return known;
+      link = 2 * known + 1;
+    }
+    return 0;
+  }
+
+  private hashedBranch(stack: number, frame: number, repeat: number): number {
     const branch = this.branches.intern(stack, repeat === 1 ? frame : ~this.runs.intern(frame, repeat));
     if (branch === this.branchStacks.length) this.branchStacks.push(this.add(stack, frame, repeat));
     return this.branchStacks.values[branch];
@@ -96,6 +121,7 @@ export class StackBuilder {
     this.parent.push(stack);
     this.frame.push(frame);
     this.repeat.push(repeat);
+    this.links.pushPair(0, 0);
     return this.parent.length - 1;
   }
 }
