@@ -1,6 +1,6 @@
 <!-- Draws the boxes that it is handed, and fills the height that it is given. It asks nothing of the app round it. -->
 <script lang="ts">
-  import { tick } from 'svelte';
+  import { tick, untrack } from 'svelte';
   import { MediaQuery } from 'svelte/reactivity';
   import { devicePixelRatio } from 'svelte/reactivity/window';
   import type { FlameBox, Viewport } from '../../shared/contract.ts';
@@ -23,6 +23,7 @@
     /** Needed only if the boxes are a slice of the graph. Otherwise the first is the top one. */
     frame?: Frame;
     viewport?: Viewport;
+    scrolledRows?: number;
     /** The weight of the whole tree, however far it is zoomed. */
     whole: number;
     weight: (total: number) => string;
@@ -38,7 +39,14 @@
     /** Told what can be seen, so that boxes can be fetched as they are needed. */
     onview?: (view: { width: number; firstRow: number; lastRow: number }) => void;
   }
-  let { label, boxes, frame: givenFrame, viewport = $bindable(WHOLE), ...props }: Props = $props();
+  let {
+    label,
+    boxes,
+    frame: givenFrame,
+    viewport = $bindable(WHOLE),
+    scrolledRows = $bindable(0),
+    ...props
+  }: Props = $props();
   const { whole, colouring, selected, isMatch, hasNote, onselect, onzoom, onmenu, onview } = $derived(props);
 
   const dark = new MediaQuery('prefers-color-scheme: dark');
@@ -46,13 +54,14 @@
   let canvas: HTMLCanvasElement;
   let width = $state(0);
   let height = $state(0);
-  let scrollTop = $state(0);
   /** Rows that must have room although their boxes may not be here yet. */
   let heldRows = $state(0);
   let pointer = $state.raw<MouseEvent | null>(null);
   let press: { x: number; y: number; viewport: Viewport; scrollTop: number } | null = null;
   let isDragging = $state(false);
 
+  const scrollTop = $derived(scrolledRows * ROW_HEIGHT);
+  const isShown = $derived(height > 0);
   const frame = $derived(givenFrame ?? frameOf(boxes));
   const rows = $derived(Math.max(heldRows, frame.rows + (frame.goesDeeper ? SPARE_ROWS : 0)));
   const weight = $derived(frame.startTime === null ? props.weight : formatDuration);
@@ -78,6 +87,17 @@
       Math.max(row - 1, 0) * ROW_HEIGHT,
       Math.max(scroller.scrollTop, (row + 2) * ROW_HEIGHT - height),
     );
+  }
+
+  async function scrollTo(top: number): Promise<void> {
+    heldRows = Math.ceil((top + height) / ROW_HEIGHT);
+    await tick();
+    if (scroller) scroller.scrollTop = top;
+  }
+
+  /** Being hidden, and being shown again, both scroll it to the top before `height` changes. */
+  function scrolled(element: HTMLElement): void {
+    if (isShown && element.clientHeight > 0) scrolledRows = element.scrollTop / ROW_HEIGHT;
   }
 
   function boxUnder({ clientX, clientY }: MouseEvent): FlameBox | undefined {
@@ -125,6 +145,12 @@
   $effect(() => {
     if (!frame.goesDeeper) heldRows = 0;
   });
+
+  // A graph that was hidden or left has lost its rows, and with them the browser's own record of its place.
+  $effect(() => {
+    const top = scrollTop;
+    if (isShown && scroller && Math.abs(scroller.scrollTop - top) >= 1) untrack(() => void scrollTo(top));
+  });
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
@@ -136,7 +162,7 @@
   tabindex="0"
   bind:this={scroller}
   bind:clientHeight={height}
-  onscroll={({ currentTarget }) => (scrollTop = currentTarget.scrollTop)}
+  onscroll={({ currentTarget }) => scrolled(currentTarget)}
   onkeydown={(event) => moveTo(afterKey(viewport, event), event)}
   onwheel={(event) => moveTo(afterWheel(viewport, event, canvas.getBoundingClientRect()), event)}
 >

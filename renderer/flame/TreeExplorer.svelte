@@ -9,6 +9,7 @@
   import { getTrace } from '../trace/trace.svelte.ts';
   import type { GraphName, GraphState } from '../trace/view-state.ts';
   import { Answer } from '../ui/answer.svelte.ts';
+  import Failure from '../ui/Failure.svelte';
   import Loading from '../ui/Loading.svelte';
   import Notice from '../ui/Notice.svelte';
   import Split from '../ui/Split.svelte';
@@ -93,7 +94,10 @@
   const selectedOrLast = $derived.by(() => shown?.selected ?? listed?.selected ?? null);
 
   /** Until then the saved path may be of a tree that is still coming, and the table would hold the graph up. */
-  const isDrawn = $derived(!zoomed.loading && drawn?.isPainted());
+  const isDrawn = $derived(!zoomed.loading && drawn?.isSettled());
+
+  /** A graph that comes back scrolled stays there, wherever its selection is. */
+  let keepsPlace = untrack(() => graph.scrolledRows > 0);
 
   // Follows the saved selection when the tree changes, or when a view is restored.
   $effect(() => {
@@ -102,9 +106,11 @@
     untrack(() => {
       const isThere = current?.selected && String(pathOf(current.trail)) === String(path);
       if (!current || isThere) return;
+      const mayScroll = path !== null && !keepsPlace;
+      keepsPlace = false;
       void current
         .selectPath(path)
-        .then((done) => done && path && current.selected && drawn?.show(current.selected));
+        .then((done) => done && mayScroll && current.selected && drawn?.show(current.selected));
     });
   });
 
@@ -120,6 +126,7 @@
 
   async function goTo(focus: number): Promise<void> {
     const { trail } = await source.flame({ tree: tree(false), focus, minShare: 1, maxDepth: 0 });
+    keepsPlace = false;
     Object.assign(graph, { bottomUp: false, zoom: [], viewport: WHOLE, selected: pathOf(trail) });
   }
 
@@ -165,7 +172,7 @@
 
 <div class="fill" aria-busy={zoomed.loading}>
   {#if zoomed.error !== null}
-    <div class="strip"><Notice tone="error">{zoomed.error}</Notice></div>
+    <div class="strip"><Failure answer={zoomed} /></div>
   {:else if !zoomed.value || !shown}
     <Loading />
   {:else}
@@ -186,6 +193,7 @@
           label="{label}, as a flame graph. The table below has the same data."
           bind:this={drawn}
           bind:viewport={graph.viewport}
+          bind:scrolledRows={graph.scrolledRows}
           zoomed={current}
           {weight}
           colouring={graph.colouring ?? defaultColouring}

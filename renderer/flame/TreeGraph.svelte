@@ -5,8 +5,8 @@
   import { matcher } from '../../shared/names.ts';
   import { copyItems } from '../table/row-menu.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
+  import Failure from '../ui/Failure.svelte';
   import { getHost } from '../ui/host.ts';
-  import Notice from '../ui/Notice.svelte';
   import type { Colouring } from './colours.ts';
   import FlameGraph from './FlameGraph.svelte';
   import Minimap from './Minimap.svelte';
@@ -22,6 +22,7 @@
     label: string;
     zoomed: Zoomed;
     viewport: Viewport;
+    scrolledRows: number;
     weight: (total: number) => string;
     colouring: Colouring;
     selected: number | null;
@@ -38,6 +39,7 @@
   let {
     zoomed,
     viewport = $bindable(),
+    scrolledRows = $bindable(),
     colouring,
     search,
     hasMinimap,
@@ -92,8 +94,9 @@
     void graph?.showRow(Math.max(0, depth - (zoomed.trail.length - 1)));
   }
 
-  export function isPainted(): boolean {
-    return painted !== undefined && sameTree(painted.tree, tree);
+  /** The boxes are on the screen, or are not coming. */
+  export function isSettled(): boolean {
+    return slice.error !== null || (painted !== undefined && sameTree(painted.tree, tree));
   }
 
   /** Bottom-up, a holder's count is of the objects that it holds, so it must not read as a run of holders. */
@@ -145,11 +148,12 @@
     {/if}
   {/if}
   {#if times}<TimeRuler range={times} />{/if}
-  {#if slice.error !== null}<div class="strip"><Notice tone="error">{slice.error}</Notice></div>{/if}
+  {#if slice.error !== null}<div class="strip"><Failure answer={slice} /></div>{/if}
   <FlameGraph
     {...props}
     bind:this={graph}
     bind:viewport
+    bind:scrolledRows
     {boxes}
     frame={slice.value?.frame}
     whole={zoomed.trail[0].total}

@@ -36,7 +36,10 @@
 </script>
 
 {#snippet name(row: FunctionChange)}
-  <Name of={row} note={row.total === 0 ? 'gone' : row.totalBefore === 0 ? 'new' : ''} />
+  <Name of={row} />
+  {#if row.total === 0 || row.totalBefore === 0}
+    <span class="mark muted">· {row.total === 0 ? 'gone' : 'new'}</span>
+  {/if}
 {/snippet}
 {#snippet place(row: FunctionChange)}<Place of={row} />{/snippet}
 {#snippet self(row: FunctionChange)}<Change before={row.selfBefore} after={row.self} {format} />{/snippet}
@@ -58,3 +61,11 @@
   startAt={() => true}
   onselect={select}
 />
+
+<style>
+  /* A long name gives way to it. */
+  .mark {
+    flex: none;
+    margin-inline-start: 0.3em;
+  }
+</style>

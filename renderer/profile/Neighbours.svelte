@@ -5,7 +5,7 @@
   import { zoomedTree } from '../flame/slices.svelte.ts';
   import TreeGraph from '../flame/TreeGraph.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
-  import Notice from '../ui/Notice.svelte';
+  import Failure from '../ui/Failure.svelte';
   import TransformBar from './TransformBar.svelte';
 
   interface Props {
@@ -48,13 +48,14 @@
     <section class="fill" aria-label={title}>
       <h2 class="caption" title="Double-click a box to go to that function">{title}</h2>
       {#if zoomed.error !== null}
-        <div class="strip"><Notice tone="error">{zoomed.error}</Notice></div>
+        <div class="strip"><Failure answer={zoomed} /></div>
       {:else if zoomed.value?.focus === 0}
         <p class="placeholder">None of these samples passes through {chosen.name}.</p>
       {:else if zoomed.value}
         <TreeGraph
           label="{title} of {chosen.name}, as a flame graph. Focus on it to have them as a table."
           bind:viewport={navigation.graphs[side].viewport}
+          bind:scrolledRows={navigation.graphs[side].scrolledRows}
           zoomed={zoomed.value}
           weight={trace.samples.format}
           colouring={navigation.graphs.heaviest.colouring ?? 'module'}

@@ -159,6 +159,7 @@ export class Trace {
     this.navigation.view = 'profile';
     Object.assign(profile, { mode: 'functions', function: { name, id } });
     graphs.callers.viewport = graphs.callees.viewport = WHOLE;
+    graphs.callers.scrolledRows = graphs.callees.scrolledRows = 0;
   }
 
   showTimeline(state: Partial<Navigation['timeline']> = {}): void {

@@ -22,6 +22,8 @@ const graph = z.object({
     .object({ from: share, to: share })
     .refine(({ from, to }) => from < to)
     .default({ from: 0, to: 1 }),
+  /** How many rows are above the top of the view. */
+  scrolledRows: z.number().min(0).default(0),
   selected: path.nullable().default(null),
 });
 

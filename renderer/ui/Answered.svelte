@@ -2,8 +2,8 @@
 <script lang="ts" generics="Value">
   import type { Snippet } from 'svelte';
   import type { Answer } from './answer.svelte.ts';
+  import Failure from './Failure.svelte';
   import Loading from './Loading.svelte';
-  import Notice from './Notice.svelte';
 
   interface Props {
     answer: Answer<Value>;
@@ -14,14 +14,7 @@
 
 <div class="fill answered" aria-busy={answer.loading}>
   {#if answer.error !== null}
-    <div class="failure">
-      <Notice tone="error">
-        {answer.error}
-        {#snippet actions()}<button class="control" onclick={() => answer.askAgain()}>
-            Try again
-          </button>{/snippet}
-      </Notice>
-    </div>
+    <div class="failure"><Failure {answer} /></div>
   {:else if answer.value !== undefined}
     <div class={['fill', { outdated: answer.loading }]}>{@render children(answer.value)}</div>
   {/if}

@@ -168,3 +168,51 @@ test('compares with an earlier profile, as it was and normalised', async () => {
   await page.getByRole('button', { name: 'Stop comparing' }).click();
   await page.getByRole('radiogroup', { name: 'Profile view' }).waitFor();
 });
+
+test('a deep graph stays where it was scrolled to, through another view and another tab', async () => {
+  const calls = Array.from({ length: 200 }, (_, level) => `level${level + 1}`);
+  await openFile(app, writeProfile(join(folder, 'deep.json'), [samplesFrom(`${calls.join(' ')} 10`)]));
+  await page.getByRole('heading', { name: 'deep.json' }).waitFor();
+  await showView(page, 'Profile');
+  await rowsOf(page, 'Call tree').first().click();
+  const scroller = page.getByRole('application');
+  const topRow = () => scroller.evaluate((element) => element.scrollTop / 22);
+  // Deeper rows come only as it is scrolled.
+  await expect
+    .poll(() => scroller.evaluate((element) => (element.scrollTop = 2200) && element.scrollTop), {
+      interval: 20,
+    })
+    .toBe(2200);
+  const isInPlace = async () => {
+    await expect.poll(() => boxAt(0.5, 0)).toMatch(/^level100 /);
+    await selectedRowOf(page, 'Call tree').waitFor();
+    expect(await topRow()).toBe(100);
+  };
+  await isInPlace();
+
+  await showView(page, 'Overview');
+  await showView(page, 'Profile');
+  await isInPlace();
+
+  await page.getByRole('tab', { name: 'after.json' }).click();
+  await expect.poll(() => boxAt(0.5, 0)).toMatch(/^(Thread|All threads)/);
+  await page.getByRole('tab', { name: 'deep.json' }).click();
+  await isInPlace();
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a graph whose query is cancelled can be asked for again',
+  async () => {
+    const engines = await utilityProcesses(app, 'Stillframe queries');
+    for (const pid of engines) process.kill(pid, 'SIGSTOP');
+    try {
+      await page.getByRole('application').evaluate((element) => (element.scrollTop = 0));
+      await page.getByRole('button', { name: 'Cancel the query' }).click();
+      await page.getByRole('alert').filter({ hasText: 'It was cancelled.' }).first().waitFor();
+    } finally {
+      for (const pid of engines) process.kill(pid, 'SIGCONT');
+    }
+    await page.getByRole('main').getByRole('button', { name: 'Try again' }).click();
+    await expect.poll(() => boxAt(0.5, 1)).toMatch(/^level1 /);
+  },
+);
