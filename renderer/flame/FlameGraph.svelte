@@ -23,7 +23,8 @@
     /** Needed only if the boxes are a slice of the graph. Otherwise the first is the top one. */
     frame?: Frame;
     viewport?: Viewport;
-    scrolledRows?: number;
+    /** Null leaves it where it is. */
+    scrolledRows?: number | null;
     /** The weight of the whole tree, however far it is zoomed. */
     whole: number;
     weight: (total: number) => string;
@@ -44,7 +45,7 @@
     boxes,
     frame: givenFrame,
     viewport = $bindable(WHOLE),
-    scrolledRows = $bindable(0),
+    scrolledRows = $bindable(null),
     ...props
   }: Props = $props();
   const { whole, colouring, selected, isMatch, hasNote, onselect, onzoom, onmenu, onview } = $derived(props);
@@ -54,13 +55,13 @@
   let canvas: HTMLCanvasElement;
   let width = $state(0);
   let height = $state(0);
+  let scrollTop = $state(0);
   /** Rows that must have room although their boxes may not be here yet. */
   let heldRows = $state(0);
   let pointer = $state.raw<MouseEvent | null>(null);
   let press: { x: number; y: number; viewport: Viewport; scrollTop: number } | null = null;
   let isDragging = $state(false);
 
-  const scrollTop = $derived(scrolledRows * ROW_HEIGHT);
   const isShown = $derived(height > 0);
   const frame = $derived(givenFrame ?? frameOf(boxes));
   const rows = $derived(Math.max(heldRows, frame.rows + (frame.goesDeeper ? SPARE_ROWS : 0)));
@@ -97,7 +98,9 @@
 
   /** Being hidden, and being shown again, both scroll it to the top before `height` changes. */
   function scrolled(element: HTMLElement): void {
-    if (isShown && element.clientHeight > 0) scrolledRows = element.scrollTop / ROW_HEIGHT;
+    if (!isShown || element.clientHeight === 0) return;
+    scrollTop = element.scrollTop;
+    scrolledRows = scrollTop / ROW_HEIGHT;
   }
 
   function boxUnder({ clientX, clientY }: MouseEvent): FlameBox | undefined {
@@ -130,6 +133,10 @@
     viewport = panned(press.viewport, across / width);
     if (scroller) scroller.scrollTop = press.scrollTop + along;
   }
+
+  $effect.pre(() => {
+    if (scrolledRows !== null) scrollTop = scrolledRows * ROW_HEIGHT;
+  });
 
   $effect(() => {
     const context = cleared(canvas, width, height, devicePixelRatio.current ?? 1);

@@ -96,18 +96,18 @@
   /** Until then the saved path may be of a tree that is still coming, and the table would hold the graph up. */
   const isDrawn = $derived(!zoomed.loading && drawn?.isSettled());
 
-  /** A graph that comes back scrolled stays there, wherever its selection is. */
-  let keepsPlace = untrack(() => graph.scrolledRows > 0);
+  /** Another one is a view that has been restored. That stays where it was scrolled to, wherever its selection is. */
+  let followed: GraphState | undefined;
 
   // Follows the saved selection when the tree changes, or when a view is restored.
   $effect(() => {
     if (!isDrawn) return;
     const [current, path] = [shown, $state.snapshot(graph.selected)];
     untrack(() => {
+      const mayScroll = path !== null && (graph === followed || graph.scrolledRows === null);
+      followed = graph;
       const isThere = current?.selected && String(pathOf(current.trail)) === String(path);
       if (!current || isThere) return;
-      const mayScroll = path !== null && !keepsPlace;
-      keepsPlace = false;
       void current
         .selectPath(path)
         .then((done) => done && mayScroll && current.selected && drawn?.show(current.selected));
@@ -126,8 +126,13 @@
 
   async function goTo(focus: number): Promise<void> {
     const { trail } = await source.flame({ tree: tree(false), focus, minShare: 1, maxDepth: 0 });
-    keepsPlace = false;
-    Object.assign(graph, { bottomUp: false, zoom: [], viewport: WHOLE, selected: pathOf(trail) });
+    Object.assign(graph, {
+      bottomUp: false,
+      zoom: [],
+      viewport: WHOLE,
+      scrolledRows: null,
+      selected: pathOf(trail),
+    });
   }
 
   function zoomTo(path: string[]): void {

@@ -22,7 +22,7 @@
     label: string;
     zoomed: Zoomed;
     viewport: Viewport;
-    scrolledRows: number;
+    scrolledRows: number | null;
     weight: (total: number) => string;
     colouring: Colouring;
     selected: number | null;
@@ -54,7 +54,8 @@
 
   let graph: FlameGraph | undefined = $state();
   let seen = $state.raw({ width: 0, firstRow: 0, lastRow: 0 });
-  const view = $derived(isLeaving ? untrack(() => seen) : seen);
+  // A failure's notice takes room from the graph, which must not count as a new question.
+  const view: typeof seen = $derived.by(() => (isLeaving || hasFailed ? untrack(() => seen) : seen));
   const { tree, focus } = $derived(zoomed);
 
   const slice = sliceOf(trace.source, () => {
@@ -71,6 +72,7 @@
       lastRow: (Math.ceil(view.lastRow / ROW_BLOCK) + 1) * ROW_BLOCK,
     };
   });
+  const hasFailed: boolean = $derived(slice.error !== null);
   /** What is on the screen. Other work waits for that, since the browser would put it before the next frame. */
   let painted: SliceQuery | undefined = $state.raw();
   const overview = sliceOf(trace.source, () => (hasMinimap && painted ? { ...painted, ...MINIMAP } : null));
@@ -96,7 +98,7 @@
 
   /** The boxes are on the screen, or are not coming. */
   export function isSettled(): boolean {
-    return slice.error !== null || (painted !== undefined && sameTree(painted.tree, tree));
+    return hasFailed || (painted !== undefined && sameTree(painted.tree, tree));
   }
 
   /** Bottom-up, a holder's count is of the objects that it holds, so it must not read as a run of holders. */
@@ -139,7 +141,7 @@
   });
 </script>
 
-<div class="fill" aria-busy={slice.error === null && (slice.loading || !isCurrent)}>
+<div class="fill" aria-busy={!hasFailed && (slice.loading || !isCurrent)}>
   {#if hasMinimap}
     {#if overview.value}
       <Minimap boxes={overview.value.boxes} frame={overview.value.frame} {colouring} bind:viewport />
@@ -148,7 +150,7 @@
     {/if}
   {/if}
   {#if times}<TimeRuler range={times} />{/if}
-  {#if slice.error !== null}<div class="strip"><Failure answer={slice} /></div>{/if}
+  {#if hasFailed}<div class="strip"><Failure answer={slice} /></div>{/if}
   <FlameGraph
     {...props}
     bind:this={graph}

@@ -4,7 +4,7 @@
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import { shortName } from '../ui/names.ts';
-  import Notice from '../ui/Notice.svelte';
+  import Failure from '../ui/Failure.svelte';
   import Place from '../ui/Place.svelte';
 
   const trace = getTrace();
@@ -17,7 +17,7 @@
 </script>
 
 {#if crash.error !== null}
-  <Notice tone="error">{crash.error}</Notice>
+  <Failure answer={crash} />
 {:else if crash.value}
   {const { signal, faultAddress, thread, frame } = $derived(crash.value)}
   <section aria-label="Crash">

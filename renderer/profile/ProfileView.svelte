@@ -2,6 +2,7 @@
   import type { Profile } from '../../shared/contract.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
+  import Failure from '../ui/Failure.svelte';
   import Loading from '../ui/Loading.svelte';
   import Notice from '../ui/Notice.svelte';
   import Segmented from '../ui/Segmented.svelte';
@@ -48,7 +49,7 @@
   <ActivityStrip filter={samples.filter} span={profile.span} />
 {/if}
 {#if weighed.error !== null}
-  <div class="strip"><Notice tone="error">{weighed.error}</Notice></div>
+  <div class="strip"><Failure answer={weighed} /></div>
 {:else if weighed.value?.mode !== mode}
   <Loading />
 {:else if mode === 'functions'}

@@ -64,6 +64,7 @@ function pathAfter(path: string[], { kind, id }: Transform, bottomUp: boolean): 
 /** Time stays where it is, but the other graphs are laid out anew. */
 function zoomOut({ graphs }: ViewState): void {
   for (const graph of [graphs.heaviest, graphs.changes]) Object.assign(graph, { zoom: [], viewport: WHOLE });
+  for (const graph of [graphs.heaviest, graphs.time, graphs.changes]) graph.scrolledRows = null;
 }
 
 export function addTransform(state: ViewState, transform: Transform): void {

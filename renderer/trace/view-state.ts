@@ -22,8 +22,8 @@ const graph = z.object({
     .object({ from: share, to: share })
     .refine(({ from, to }) => from < to)
     .default({ from: 0, to: 1 }),
-  /** How many rows are above the top of the view. */
-  scrolledRows: z.number().min(0).default(0),
+  /** How many rows are above the top of the view. Null to go by the selection. */
+  scrolledRows: z.number().min(0).nullable().default(null),
   selected: path.nullable().default(null),
 });
 

@@ -18,7 +18,7 @@ export class Answer<Value> {
 
   /**
    * Must be made while a component starts. `ask` returns undefined when there is nothing to ask.
-   * `showsOutdated` is for what follows a drag, where a late answer is better than none until it ends.
+   * `showsOutdated` is for what follows a drag, where a late answer is better than none. It also outlasts a failure.
    */
   constructor(ask: () => Promise<Value> | undefined, { showsOutdated = false } = {}) {
     this.#showsOutdated = showsOutdated;
@@ -45,7 +45,7 @@ export class Answer<Value> {
       if (this.#showsOutdated && error === null) this.value = value;
       this.#turn++;
     } else {
-      this.value = value;
+      if (error === null || !this.#showsOutdated) this.value = value;
       this.error = error;
       this.loading = false;
     }

@@ -200,19 +200,25 @@ test('a deep graph stays where it was scrolled to, through another view and anot
   await isInPlace();
 });
 
-test.skipIf(process.platform === 'win32')(
-  'a graph whose query is cancelled can be asked for again',
-  async () => {
-    const engines = await utilityProcesses(app, 'Stillframe queries');
-    for (const pid of engines) process.kill(pid, 'SIGSTOP');
-    try {
-      await page.getByRole('application').evaluate((element) => (element.scrollTop = 0));
-      await page.getByRole('button', { name: 'Cancel the query' }).click();
-      await page.getByRole('alert').filter({ hasText: 'It was cancelled.' }).first().waitFor();
-    } finally {
-      for (const pid of engines) process.kill(pid, 'SIGCONT');
-    }
-    await page.getByRole('main').getByRole('button', { name: 'Try again' }).click();
-    await expect.poll(() => boxAt(0.5, 1)).toMatch(/^level1 /);
-  },
-);
+test.skipIf(process.platform === 'win32').each([
+  [
+    'scroll',
+    () => page.getByRole('application').evaluate((element) => (element.scrollTop = 50 * 22)),
+    'level50',
+  ],
+  // The selection, near the top, is brought into view.
+  ['transform', () => page.getByRole('button', { name: /^Collapse recursion/ }).click(), 'All threads'],
+])('a cancelled %s can be tried again', async (_, act, topBox) => {
+  await expect.poll(() => page.locator('[aria-busy=true]:visible').count()).toBe(0);
+  const engines = await utilityProcesses(app, 'Stillframe queries');
+  for (const pid of engines) process.kill(pid, 'SIGSTOP');
+  try {
+    await act();
+    await page.getByRole('button', { name: 'Cancel the query' }).click();
+    await page.getByRole('alert').filter({ hasText: 'It was cancelled.' }).first().waitFor();
+  } finally {
+    for (const pid of engines) process.kill(pid, 'SIGCONT');
+  }
+  await page.getByRole('main').getByRole('button', { name: 'Try again' }).click();
+  await expect.poll(() => boxAt(0.5, 0)).toMatch(new RegExp(`^${topBox} `));
+});
