@@ -179,7 +179,7 @@ test('a deep graph stays where it was scrolled to, through another view and anot
   const topRow = () => scroller.evaluate((element) => element.scrollTop / 22);
   // Deeper rows come only as it is scrolled.
   await expect
-    .poll(() => scroller.evaluate((element) => (element.scrollTop = 2200) && element.scrollTop), {
+    .poll(() => scroller.evaluate((element) => Object.assign(element, { scrollTop: 2200 }).scrollTop), {
       interval: 20,
     })
     .toBe(2200);
