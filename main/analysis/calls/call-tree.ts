@@ -100,10 +100,10 @@ export function mergeSiblings(draft: Draft, keys: Keys): void {
   for (const node of handedOver.reverse()) target[node] = target[target[node]];
 }
 
-/** The call tree of a tree of frames, which is left as it is. */
-export function mergeFrames(parent: Int32Array, item: Int32Array, keys: Keys): Reshaped {
+/** The call tree of a tree of frames, which is left as it is. `mayRepeat` is whether siblings can have one key. */
+export function mergeFrames(parent: Int32Array, item: Int32Array, keys: Keys, mayRepeat: boolean): Reshaped {
   const draft = draftOf(shapeOf(parent.slice(), item.slice()));
-  draft.isChanged.fill(1);
+  if (mayRepeat) draft.isChanged.fill(1);
   mergeSiblings(draft, keys);
   return { shape: draft.shape, target: draft.target, movers: draft.handedOver };
 }

@@ -39,6 +39,11 @@ export class FrameTreeBuilder {
     this.addNode(NOWHERE, rootItem);
   }
 
+  /** Without them, one profile's distinct stacks give siblings distinct frames. */
+  get hasRuns(): boolean {
+    return this.runs.length > 0;
+  }
+
   /** Returns the node of each sample. */
   add(sampled: SampledStacks): Int32Array {
     const nodeOfSample = new Int32Array(sampled.sampleStack.length);
@@ -50,7 +55,9 @@ export class FrameTreeBuilder {
   private addSamples(sampled: SampledStacks, areCut: boolean, nodeOfSample: Int32Array): void {
     const isWanted = Uint8Array.from(sampled.isCut, (isCut) => Number(isCut === areCut));
     const top = areCut ? this.addNode(0, this.cutItem) : 0;
-    const nodeOf = this.addStacks(sampled, usedStacks(sampled, isWanted), top);
+    // With no endings to tell apart, a stack that no sample has is only a node without weight.
+    const isUsed = isWanted.includes(0) ? usedStacks(sampled, isWanted) : null;
+    const nodeOf = this.addStacks(sampled, isUsed, top);
     const { sampleStack, sampleEnding } = sampled;
     for (let sample = 0; sample < sampleStack.length; sample++)
       if (sampleStack[sample] !== NO_STACK && isWanted[sampleEnding[sample]])
@@ -58,11 +65,15 @@ export class FrameTreeBuilder {
   }
 
   /** Returns the node of each stack. */
-  private addStacks({ stacks, firstItem }: SampledStacks, isUsed: Uint8Array, top: number): Int32Array {
+  private addStacks(
+    { stacks, firstItem }: SampledStacks,
+    isUsed: Uint8Array | null,
+    top: number,
+  ): Int32Array {
     const { parent, frame, repeat } = stacks;
     const nodeOf = new Int32Array(parent.length);
     for (let stack = 0; stack < parent.length; stack++) {
-      if (!isUsed[stack]) continue;
+      if (isUsed && !isUsed[stack]) continue;
       const above = parent[stack] === NO_STACK ? top : nodeOf[parent[stack]];
       const item = firstItem + frame[stack];
       nodeOf[stack] = repeat[stack] > 1 ? this.addRun(above, item, repeat[stack]) : this.addNode(above, item);

@@ -71,14 +71,15 @@ export class Calls {
       }),
     );
     const [parent, item] = [builder.parent.toColumn(), builder.item.toColumn()];
-    const merged = mergeFrames(parent, item, this.items.keys);
+    const { keys } = this.items;
+    // Most profiles have one frame for each function, and so none to merge or to choose among.
+    const sharesKeys = keys.count < keys.ofItem.length;
+    const merged = mergeFrames(parent, item, keys, sharesKeys || builder.hasRuns || sides.length > 1);
     const weights = lazy(() => {
       const self = sharesByNode(sides[0], frameNodes[0], parent.length);
       return [self, totalsOf(parent, self)];
     });
-    // Most profiles have one frame for each function, and so none to choose among.
-    const { keys } = this.items;
-    if (keys.count < keys.ofItem.length) keepHeaviestItems(merged, item, weights()[1]);
+    if (sharesKeys) keepHeaviestItems(merged, item, weights()[1]);
     this.whole = merged.shape;
     expectTransforms(this.whole, keys);
     this.frameTree = { parent, item, nodeOfSample: frameNodes[0], target: merged.target };
