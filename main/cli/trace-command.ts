@@ -90,16 +90,16 @@ export async function withTrace(
       dump,
     };
     // Loaded only now, so that help and wrong calls are answered at once.
-    const [{ ingest }, { openTrace }] = await Promise.all([
+    const [{ ingestAndKeep }, { openTrace }] = await Promise.all([
       import('../engine/ingest.ts'),
       import('../engine/engine.ts'),
     ]);
-    const tracePath = await ingest(request, { through, onProgress: (now) => progress.show(now) }).finally(
+    const stored = await ingestAndKeep(request, { through, onProgress: (now) => progress.show(now) }).finally(
       () => progress.clear(),
     );
-    trace = await openTrace(tracePath, () => ({ folders, mappings, choices: {} }));
+    trace = await openTrace(stored, () => ({ folders, mappings, choices: {} }));
     const folders = [...source, ...defaultSourceFolders(request, trace.identity())];
-    await use(trace, tracePath);
+    await use(trace, stored.path);
   } catch (error) {
     fail(file, error, options.exeOption);
   } finally {

@@ -22,17 +22,20 @@ export interface OpenTrace extends TraceQueries {
   close(): void;
 }
 
-function openSide(tracePath: string): Side {
-  const data = new TraceData(new TraceFile(tracePath, 'existing'));
+function openSide(trace: string | TraceFile): Side {
+  const data = new TraceData(typeof trace === 'string' ? new TraceFile(trace, 'existing') : trace);
   return { data, selections: new Selections(data) };
 }
 
-/** Answers queries on a stored trace, stages stored later included. */
-export async function openTrace(tracePath: string, sources: () => SourceSettings): Promise<OpenTrace> {
-  const current = openSide(tracePath);
+/** Answers queries on a stored trace, given by its path or already open, stages stored later included. */
+export async function openTrace(
+  trace: string | TraceFile,
+  sources: () => SourceSettings,
+): Promise<OpenTrace> {
+  const current = openSide(trace);
   const { data } = current;
   const original = await Original.of(data);
-  const letGo = holdInput(keyOf(tracePath));
+  const letGo = holdInput(keyOf(data.file.path));
   let letBaselineGo = (): void => {};
   let baseline: Side | null = null;
   const contents = (): ReturnType<Original['contents']> => original.contents();

@@ -18,7 +18,7 @@ export interface IngestOptions {
   onStage?: (tracePath: string, stage: Stage, identity: TraceIdentity) => void;
 }
 
-function runStages(input: OpenInput, options: IngestOptions): void {
+function runStages(input: OpenInput, options: IngestOptions): TraceFile {
   const { through, onProgress = () => {}, onStage } = options;
   const { request, tracePath } = input;
   // The file is made only when there is a first stage to put in it.
@@ -43,34 +43,41 @@ function runStages(input: OpenInput, options: IngestOptions): void {
       onStage?.(tracePath, stage, identity);
     }
     evictOldest();
+    return trace();
   } catch (error) {
+    opened?.close();
     // That would be the cause, whatever a parser made of it.
     input.checkUnchanged();
     throw error;
   } finally {
-    opened?.close();
     letGo();
   }
 }
 
-/** Analyses an input as far as is wanted and not yet stored. Resolves to the trace's file in the library. */
-export async function ingest(request: OpenRequest, options: IngestOptions = {}): Promise<string> {
+/** Analyses an input as far as is wanted and not yet stored. Its file stays open, with the columns that were handed on. */
+export async function ingestAndKeep(request: OpenRequest, options: IngestOptions): Promise<TraceFile> {
   sweepLibrary();
   const copies: string[] = [];
   let input: OpenInput | undefined;
   try {
     const opened = (input = await unpackAndOpen(request, copies, options.onProgress ?? (() => {})));
     try {
-      recycling(() => runStages(opened, options));
+      return recycling(() => runStages(opened, options));
     } catch (error) {
       if (!(error instanceof DamagedTraceError)) throw error;
-      recycling(() => runStages(opened, options));
+      return recycling(() => runStages(opened, options));
     }
-    return input.tracePath;
   } catch (error) {
     throw explainShortage(error);
   } finally {
     input?.close();
     if (!input || !existsSync(input.tracePath)) copies.forEach(tryToRemove);
   }
+}
+
+/** The same for a trace that is read elsewhere. Resolves to its path in the library. */
+export async function ingest(request: OpenRequest, options: IngestOptions = {}): Promise<string> {
+  const file = await ingestAndKeep(request, options);
+  file.close();
+  return file.path;
 }

@@ -32,7 +32,7 @@ export interface StageResult {
   rows?: { [Table in keyof Rows]?: Rows[Table][] };
   columns?: Partial<Columns>;
   warnings?: Problem[];
-  /** The columns that the next stage starts with, and need not read back. */
+  /** The columns that the next stage or query starts with, and need not read back. */
   handsOn?: (keyof Columns)[];
 }
 

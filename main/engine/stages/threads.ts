@@ -8,6 +8,12 @@ export function threadsStage(context: StageContext): StageResult {
   const { facts, warnings } = input.snapshot.describe(context.onProgress);
   const dump = input.snapshot.readThreads(context.onProgress);
   const { profiles, threads: sampledThreads, endings: sampleEndings, ...sampleColumns } = dump.samples ?? {};
+  const columns = {
+    stackParent: dump.stacks.parent,
+    stackFrame: dump.stacks.frame,
+    stackRepeat: dump.stacks.repeat,
+    ...sampleColumns,
+  };
   return {
     rows: {
       origin: [
@@ -30,12 +36,9 @@ export function threadsStage(context: StageContext): StageResult {
       modules: dump.modules,
       ...(dump.samples && { profiles, sampledThreads, sampleEndings }),
     },
-    columns: {
-      stackParent: dump.stacks.parent,
-      stackFrame: dump.stacks.frame,
-      stackRepeat: dump.stacks.repeat,
-      ...sampleColumns,
-    },
+    columns,
+    // A profile's queries need nearly all of them.
+    handsOn: dump.samples && (Object.keys(columns) as (keyof typeof columns)[]),
     warnings: [...warnings, ...dump.warnings],
   };
 }
