@@ -1,4 +1,4 @@
-import { copyOf, IntList, newColumn } from '../models/columns.ts';
+import { copyOf, firstIndexes, IntList, newColumn } from '../models/columns.ts';
 import { PairIndex } from '../models/interning.ts';
 import { largest } from './largest.ts';
 import { HeaviestFirst, type Tree } from './tree.ts';
@@ -166,7 +166,7 @@ export function bottomUp(
 ): WeightedTree {
   const { self, parent, item } = tree;
   const builder = new TreeBuilder(item[0]);
-  const origins = Int32Array.from(self.keys()).filter((origin) => self[origin] > 0);
+  const origins = firstIndexes(self.length).filter((origin) => self[origin] > 0);
   for (const origin of origins.sort((a, b) => self[b] - self[a])) {
     let node = 0;
     for (let step = origin; step > 0; step = parent[step]) {

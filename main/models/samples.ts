@@ -56,6 +56,17 @@ export function newEndings(): Interner<string | null, Ending> {
   return endings;
 }
 
+/** The indexes of `times` from the earliest. Those of one time keep their order. */
+export function timeOrder(times: Float64Array): Int32Array {
+  const order = new Int32Array(times.length);
+  let isSorted = true;
+  for (let index = 0; index < order.length; index++) {
+    order[index] = index;
+    if (index > 0 && times[index] < times[index - 1]) isSorted = false;
+  }
+  return isSorted ? order : order.sort((a, b) => times[a] - times[b] || a - b);
+}
+
 /** Takes samples in any order. Those of one time keep the order in which they were added. */
 export class SampleList {
   private readonly stack = new IntList();
@@ -89,9 +100,7 @@ export class SampleList {
 
   build(): SampleColumns {
     const time = this.time.subarray(0, this.length);
-    const order = this.isInOrder
-      ? null
-      : Int32Array.from(time.keys()).sort((a, b) => time[a] - time[b] || a - b);
+    const order = this.isInOrder ? null : timeOrder(time);
     const ordered = <C extends Column>(column: C): C => (order ? gathered(column, order) : column);
     const sampleTime = ordered(time);
     const origin = sampleTime[0];

@@ -1,7 +1,7 @@
 import type { Finding, Pause } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, formatDuration, formatShare, plural } from '../../../shared/format.ts';
 import { firstIndex } from '../../../shared/search.ts';
-import { gathered } from '../../models/columns.ts';
+import { firstIndexes, gathered } from '../../models/columns.ts';
 import type { PauseColumns, StoredTimeline } from '../../models/timeline.ts';
 import { pauseFigures, pausesOf } from '../timeline/pauses.ts';
 import { fact } from './evidence.ts';
@@ -21,7 +21,7 @@ const BASE = { kind: 'gc', bytes: null, location: null, subject: null, deadlock:
 function ownPauses(timeline: StoredTimeline): PauseColumns {
   const all = pausesOf(timeline);
   const censuses = timeline.column('censusTime');
-  const kept = Int32Array.from(all.pauseStart.keys()).filter((pause) => {
+  const kept = firstIndexes(all.pauseStart.length).filter((pause) => {
     const next = firstIndex(censuses.length, (census) => censuses[census] >= all.pauseStart[pause]);
     return next === censuses.length || censuses[next] > all.pauseEnd[pause];
   });

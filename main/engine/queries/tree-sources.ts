@@ -2,6 +2,7 @@
 import type { Named, Subject, ThreadFilter, TreeNode } from '../../../shared/contract.ts';
 import { named, plainName } from '../../../shared/names.ts';
 import { bottomUp, shapeOf, TreeBuilder, WeightedTree } from '../../analysis/weighted-tree.ts';
+import { firstIndexes } from '../../models/columns.ts';
 import { Interner } from '../../models/interning.ts';
 import { markStack, NO_STACK } from '../../models/stacks.ts';
 import type { TraceData } from '../trace-data.ts';
@@ -52,7 +53,7 @@ export function retainedSource(data: TraceData, selections: Selections, isBottom
   const tree = new WeightedTree(
     shapeOf(
       Int32Array.from(groups, ({ parent }) => parent),
-      Int32Array.from(groups.keys()),
+      firstIndexes(groups.length),
     ),
     Float64Array.from(groups, ({ self }) => self),
   );

@@ -18,6 +18,7 @@ export const INCOMPLETE = -2;
 
 export const u64At = (view: DataView, at: number): number =>
   view.getUint32(at) * 2 ** 32 + view.getUint32(at + 4);
+
 /** The types of event that a log declares, which say where each event ends. */
 export class Header {
   /** Where the events start. */

@@ -1,9 +1,9 @@
 // Calls that have a start and an end, from events that may be unsorted, unmatched or badly nested.
 import { plural } from '../../../shared/format.ts';
 import { FloatList, IntList } from '../../models/columns.ts';
+import { timeOrder } from '../../models/samples.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import type { ProfileBuilder } from './builder.ts';
-import { timeOrder } from './time-order.ts';
 
 /** For an end that does not say what it ends. */
 export const INNERMOST = -1;

@@ -1,17 +1,6 @@
 import { FloatList, IntList } from '../../models/columns.ts';
-import { WHOLE } from '../../models/samples.ts';
+import { timeOrder, WHOLE } from '../../models/samples.ts';
 import type { ProfileBuilder } from './builder.ts';
-
-/** The indexes of `times` from the earliest. Those of one time keep their order. */
-export function timeOrder(times: Float64Array): Int32Array {
-  const order = new Int32Array(times.length);
-  let isSorted = true;
-  for (let index = 0; index < order.length; index++) {
-    order[index] = index;
-    if (index > 0 && times[index] < times[index - 1]) isSorted = false;
-  }
-  return isSorted ? order : order.sort((a, b) => times[a] - times[b] || a - b);
-}
 
 /** One thread's samples that have a time and no weight. */
 export class TimedSamples {

@@ -1,8 +1,8 @@
 import { plural } from '../../../shared/format.ts';
 import type { Problem } from '../../../shared/problems.ts';
+import { timeOrder } from '../../models/samples.ts';
 import type { TimelineBuilder } from '../../models/timeline-builder.ts';
 import { COLLECTING, NONE, RUNNING, type Timeline } from '../../models/timeline.ts';
-import { timeOrder } from '../profile/time-order.ts';
 import { COUNTER, MOMENT_KINDS } from './moments.ts';
 import type { Trace } from './read.ts';
 

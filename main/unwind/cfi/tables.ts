@@ -4,6 +4,7 @@ import { firstIndex } from '../../../shared/search.ts';
 import type { SectionContents } from '../../debuginfo/sections.ts';
 import { Cursor } from '../../io/cursor.ts';
 import { readRange } from '../../io/input-file.ts';
+import { firstIndexes } from '../../models/columns.ts';
 import type { Architecture } from '../../target/architecture.ts';
 import type { Rule } from '../rule.ts';
 import { type Fde, FrameSection } from './frame-section.ts';
@@ -60,7 +61,7 @@ function scannedIndex(section: FrameSection): Index {
       offsets.push(offset);
     }
   });
-  const order = Int32Array.from(starts.keys()).sort((a, b) => starts[a] - starts[b]);
+  const order = firstIndexes(starts.length).sort((a, b) => starts[a] - starts[b]);
   return {
     count: order.length,
     startOf: (rank) => starts[order[rank]],

@@ -1,7 +1,7 @@
-import { viewOf } from '../../io/input-file.ts';
 import { createRequire } from 'node:module';
 import type * as Iced from 'iced-x86';
 import { lazy } from '../../../shared/lazy.ts';
+import { viewOf } from '../../io/input-file.ts';
 import { type CodeBytes, PAGE_BYTES, Pages } from './code-bytes.ts';
 import type { Instruction, InstructionSet, Kind, NoteReference } from './instructions.ts';
 import type { Machine } from './machine.ts';
