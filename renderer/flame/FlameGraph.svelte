@@ -78,22 +78,19 @@
     return { fontFamily, ink, accent };
   });
 
-  /** Scrolls as little as will show a row. */
-  export async function showRow(row: number): Promise<void> {
-    heldRows = row + 1;
+  /** Makes room for some rows first, since their boxes may not be here yet. */
+  async function scroll(neededRows: number, topAfter: (top: number) => number): Promise<void> {
+    heldRows = neededRows;
     await tick();
     // The view may have been left meanwhile.
-    if (!scroller) return;
-    scroller.scrollTop = Math.min(
-      Math.max(row - 1, 0) * ROW_HEIGHT,
-      Math.max(scroller.scrollTop, (row + 2) * ROW_HEIGHT - height),
-    );
+    if (scroller) scroller.scrollTop = topAfter(scroller.scrollTop);
   }
 
-  async function scrollTo(top: number): Promise<void> {
-    heldRows = Math.ceil((top + height) / ROW_HEIGHT);
-    await tick();
-    if (scroller) scroller.scrollTop = top;
+  /** Scrolls as little as will show a row. */
+  export function showRow(row: number): Promise<void> {
+    return scroll(row + 1, (top) =>
+      Math.min(Math.max(row - 1, 0) * ROW_HEIGHT, Math.max(top, (row + 2) * ROW_HEIGHT - height)),
+    );
   }
 
   /** Being hidden, and being shown again, both scroll it to the top before `height` changes. */
@@ -156,7 +153,8 @@
   // A graph that was hidden or left has lost its rows, and with them the browser's own record of its place.
   $effect(() => {
     const top = scrollTop;
-    if (isShown && scroller && Math.abs(scroller.scrollTop - top) >= 1) untrack(() => void scrollTo(top));
+    if (isShown && scroller && Math.abs(scroller.scrollTop - top) >= 1)
+      untrack(() => void scroll(Math.ceil((top + height) / ROW_HEIGHT), () => top));
   });
 </script>
 
