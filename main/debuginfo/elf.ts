@@ -1,5 +1,5 @@
 // Headers and notes of 64-bit little-endian ELF: executables, libraries and cores.
-import { InputError } from '../../shared/problems.ts';
+import { InputError, unlessDamaged } from '../../shared/problems.ts';
 import { type ByteSource, readCString, readHead, readRange, readU64 } from '../io/input-file.ts';
 
 export const ET_CORE = 4;
@@ -15,6 +15,9 @@ export const ELF_HEADER_BYTES = 64;
 const SEGMENT_BYTES = 56;
 const SECTION_BYTES = 64;
 const NT_GNU_BUILD_ID = 3;
+/** A build ID's note from its type on. Two lengths come before that. */
+const BUILD_ID_MARK = Buffer.from('\x03\0\0\0GNU\0');
+const GO_HEADERS_BYTES = 4096;
 /** In a 16-bit count or index: the real one is in section 0. */
 const EXTENDED = 0xffff;
 
@@ -147,13 +150,25 @@ export class Elf {
   }
 
   buildId(): string | null {
-    return buildIdIn(this.notes());
+    return buildIdIn(this.notes()) ?? this.goBuildId() ?? unlessDamaged(() => this.buildIdInSection());
   }
 
   /** For a debug file, whose segments are missing or describe the file that it was split from. */
   sectionBuildId(): string | null {
+    return this.buildIdInSection() ?? this.buildId();
+  }
+
+  private buildIdInSection(): string | null {
     const section = this.section('.note.gnu.build-id');
-    return section ? buildIdIn(notesIn(this.contents(section), 4)) : this.buildId();
+    return section ? buildIdIn(notesIn(this.contents(section), 4)) : null;
+  }
+
+  /** Go's linker leaves the note out of PT_NOTE. It is in the first page, which is all that a dump has. */
+  private goBuildId(): string | null {
+    if (!this.notes().some(({ owner }) => owner === 'Go')) return null;
+    const page = readHead(this.source, GO_HEADERS_BYTES);
+    const mark = page.indexOf(BUILD_ID_MARK, ELF_HEADER_BYTES);
+    return mark < 0 ? null : buildIdIn(notesIn(page.subarray(mark - 8), 4));
   }
 
   private readSections(count: number): Section[] {
