@@ -8,6 +8,7 @@ import { Memory } from '../../target/memory.ts';
 import { type AddressRange, byStart } from '../../target/module.ts';
 import type { NativeThread } from '../../target/target.ts';
 import type { ProcessDump } from '../process/dump.ts';
+import { withLinkedProgram } from '../process/linker.ts';
 import { fatalSignal } from '../process/signals.ts';
 import {
   executableByHeaders,
@@ -130,7 +131,7 @@ export function readCoreFile(source: ByteSource): ProcessDump {
   const mappings = files ? readMappings(files) : [];
   const name = readCString(note(NT_PRPSINFO)?.subarray(PROCESS.name, PROCESS.size) ?? Buffer.alloc(0), 0);
   const listed = files
-    ? mappedModules(mappings, memory, auxiliary)
+    ? withLinkedProgram(mappedModules(mappings, memory, auxiliary), memory)
     : executableByHeaders(memory, auxiliary, loads, name);
   const program = listed.find(({ isExecutable }) => isExecutable);
   if (!program) throw new InputError('the core is damaged: it does not say which program was running.');

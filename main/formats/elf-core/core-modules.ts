@@ -1,16 +1,16 @@
 // Which executable and libraries a core's process had loaded.
 import { InputError } from '../../../shared/problems.ts';
-import { type Elf, isElf, PT_DYNAMIC } from '../../debuginfo/elf.ts';
+import { type Elf, isElf } from '../../debuginfo/elf.ts';
 import { readU64 } from '../../io/input-file.ts';
 import { fromDumpedElf } from '../../target/locate-modules.ts';
 import type { Memory } from '../../target/memory.ts';
 import { type AddressRange, type ModuleRecord, rangeAt, VDSO } from '../../target/module.ts';
+import { LIBRARY_NAME, linkerRecordOf, valueOf } from '../process/linker.ts';
 
 const AT_PHDR = 3;
 const AT_ENTRY = 9;
 const AT_EXECFN = 31;
 const AT_SYSINFO_EHDR = 33;
-const DT_DEBUG = 21;
 const PAGE_BYTES = 4096;
 const MAX_LIBRARIES = 10_000;
 const MAX_ENVIRONMENT_BYTES = 32_768;
@@ -34,13 +34,6 @@ export function readMappings(data: Buffer): Mapping[] {
     end: readU64(data, 24 + index * 24),
     atFileStart: readU64(data, 32 + index * 24) === 0,
   }));
-}
-
-/** In a list of tags and values, such as the auxiliary vector or a dynamic section. 0 if it is not there. */
-function valueOf(list: Buffer, tag: number): number {
-  for (let at = 0; at + 16 <= list.length; at += 16)
-    if (readU64(list, at) === tag) return readU64(list, at + 8);
-  return 0;
 }
 
 function recordOf(
@@ -70,7 +63,7 @@ export function mappedModules(mappings: Mapping[], memory: Memory, auxiliary: Bu
   return files.flatMap((file) => {
     const { atFileStart, path, start, end } = file;
     const isExecutable = start <= entry && entry < end;
-    const isModule = memory.has(start) ? isElf(memory.bytes(start, 4)) : /\.so(\.|$)/.test(path);
+    const isModule = memory.has(start) ? isElf(memory.bytes(start, 4)) : LIBRARY_NAME.test(path);
     return atFileStart && (isExecutable || isModule) ? [recordOf(memory, path, file, isExecutable)] : [];
   });
 }
@@ -96,12 +89,8 @@ export function linkedLibraries(
   elf: Elf | null,
   segments: AddressRange[],
 ): ModuleRecord[] {
-  const headers = elf ?? fromDumpedElf(memory, executable.start, (dumped) => dumped);
-  const dynamic = headers?.segments.find(({ type }) => type === PT_DYNAMIC);
-  const first = headers?.loads.at(0);
-  if (!dynamic || !first) return [];
-  const address = executable.start - first.address + first.fileOffset + dynamic.address;
-  const debug = valueOf(memory.bytes(address, Math.min(dynamic.memorySize, PAGE_BYTES)), DT_DEBUG);
+  const debug = linkerRecordOf(memory, executable, elf);
+  if (!debug) return [];
   const libraries: ModuleRecord[] = [];
   const seen = new Set<number>();
   // r_debug has the list at 8. An entry is the bias, the name, the dynamic section and the next entry.

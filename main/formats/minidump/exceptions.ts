@@ -6,6 +6,7 @@ export const EXCEPTION = {
   code: 8,
   flags: 12,
   address: 24,
+  parameterCount: 32,
   parameters: 40,
   context: 160,
   size: 168,
@@ -29,13 +30,28 @@ const WINDOWS: Known = {
 };
 
 const MAC_ACCESS = 1;
+const MAC_CRASH = 10;
 const MAC: Known = {
   1: ['EXC_BAD_ACCESS', 'it used an invalid address'],
   2: ['EXC_BAD_INSTRUCTION', 'it ran an illegal instruction'],
   3: ['EXC_ARITHMETIC', 'an arithmetic operation failed'],
   5: ['EXC_SOFTWARE', 'it aborted, or raised an exception'],
   6: ['EXC_BREAKPOINT', 'it reached a trap or breakpoint'],
-  10: ['EXC_CRASH', 'a signal ended it'],
+  [MAC_CRASH]: ['EXC_CRASH', 'a signal ended it'],
+};
+
+/** The same on Linux and macOS. */
+const SIGABRT = 6;
+const MAC_SIGNALS: Record<number, string | undefined> = {
+  3: 'SIGQUIT',
+  4: 'SIGILL',
+  5: 'SIGTRAP',
+  7: 'SIGEMT',
+  8: 'SIGFPE',
+  9: 'SIGKILL',
+  10: 'SIGBUS',
+  11: 'SIGSEGV',
+  12: 'SIGSYS',
 };
 
 /** What Crashpad and Breakpad record when a dump was asked for, and the process went on. */
@@ -43,11 +59,42 @@ const REQUESTED = [0, 0x0517a7ed, 0x43507378, 0xffffffff];
 
 const hex = (value: bigint | number): string => `0x${value.toString(16)}`;
 
-export function readFatality(record: Buffer, system: ProcessDump['system']): Fatality | null {
+/** Crashpad's code is the fault behind an EXC_CRASH, so 0 if there was none. The signal is in the parameters. */
+function macSignal(record: Buffer, threadId: number): Fatality | null {
+  const isCrash =
+    record.readUInt32LE(EXCEPTION.parameterCount) >= 2 &&
+    record.readUInt32LE(EXCEPTION.parameters) === MAC_CRASH;
+  if (!isCrash) return null;
+  const number = record.readUInt32LE(EXCEPTION.parameters + 8) >>> 24;
+  if (number === SIGABRT) return fatalSignal(number, 0, 0n, threadId);
+  return {
+    signal: MAC_SIGNALS[number] ?? 'EXC_CRASH',
+    meaning: 'a signal ended it',
+    faultAddress: null,
+    threadId,
+  };
+}
+
+/** `isFaultAddress` judges the address of a Linux record that has no `si_code`. */
+export function readFatality(
+  record: Buffer,
+  system: ProcessDump['system'],
+  isFaultAddress: (address: bigint, threadId: number) => boolean,
+): Fatality | null {
   const threadId = record.readUInt32LE(EXCEPTION.threadId);
   const code = record.readUInt32LE(EXCEPTION.code);
   const address = record.readBigUInt64LE(EXCEPTION.address);
-  if (system === 'Linux') return fatalSignal(code, record.readInt32LE(EXCEPTION.flags), address, threadId);
+  if (system === 'Linux') {
+    const flags = record.readInt32LE(EXCEPTION.flags);
+    return fatalSignal(
+      code,
+      flags === 0 && isFaultAddress(address, threadId) ? null : flags,
+      address,
+      threadId,
+    );
+  }
+  const signalled = system === 'macOS' && (code === 0 || code === MAC_CRASH) && macSignal(record, threadId);
+  if (signalled) return signalled;
   if (REQUESTED.includes(code)) return null;
   const [signal, meaning] = (system === 'Windows' ? WINDOWS : MAC)[code] ?? [
     `exception ${hex(code)}`,

@@ -5,6 +5,7 @@ import { Memory, type Region } from '../../target/memory.ts';
 import { type AddressRange, byStart, type ModuleRecord, rangeAt, VDSO } from '../../target/module.ts';
 import type { NativeThread } from '../../target/target.ts';
 import type { ProcessDump } from '../process/dump.ts';
+import { withLinkedProgram } from '../process/linker.ts';
 import { EXCEPTION, readFatality } from './exceptions.ts';
 import { damaged, records, Streams } from './streams.ts';
 
@@ -16,6 +17,8 @@ const STREAM = {
   system: 7,
   memory64: 9,
   threadNames: 24,
+  crashpad: 0x43500001,
+  status: 0x47670004,
   maps: 0x47670009,
 };
 const THREAD = { id: 0, stack: 24, context: 40, size: 48 };
@@ -155,6 +158,13 @@ function readThreads(
   });
 }
 
+/** Breakpad may leave `si_code` out. But 0 is also that of `kill`, whose address is the sender's process and user. */
+function couldBeFault(streams: Streams, address: bigint): boolean {
+  if (streams.stream(STREAM.crashpad)) return false;
+  const user = /^Uid:\s+([1-9]\d*)/m.exec(streams.stream(STREAM.status)?.toString() ?? '')?.[1];
+  return user !== String(address >> 32n);
+}
+
 export function readMinidump(source: Streams['source']): ProcessDump {
   const streams = new Streams(source);
   const info = streams.stream(STREAM.system, 24);
@@ -171,6 +181,14 @@ export function readMinidump(source: Streams['source']): ProcessDump {
   const exception = streams.stream(STREAM.exception, EXCEPTION.size);
   const regions = readRegions(streams, threads);
   const maps = readMaps(streams);
+  const memory = new Memory(regions);
+  const modules = readModules(streams, maps);
+  const stopped = readThreads(streams, threads, processor, exception);
+  const isFaultAddress = (address: bigint, threadId: number): boolean => {
+    // lldb gives the program counter instead. A jump to nowhere does too, but that is in no module.
+    const pc = stopped.find(({ id }) => id === threadId)?.registers[architecture.pc];
+    return !(pc === Number(address) && rangeAt(modules, pc)) && couldBeFault(streams, address);
+  };
   return {
     facts: ['Minidump', system, architecture.name],
     system,
@@ -178,10 +196,10 @@ export function readMinidump(source: Streams['source']): ProcessDump {
       system === 'macOS' && architecture.addressBits ? { ...architecture, addressBits: 47 } : architecture,
     holdsHeap: false,
     regions,
-    memory: new Memory(regions),
+    memory,
     executable: maps.filter(({ isCode }) => isCode),
-    threads: readThreads(streams, threads, processor, exception),
-    modules: readModules(streams, maps),
-    fatality: exception ? readFatality(exception, system) : null,
+    threads: stopped,
+    modules: system === 'Linux' ? withLinkedProgram(modules, memory) : modules,
+    fatality: exception ? readFatality(exception, system, isFaultAddress) : null,
   };
 }

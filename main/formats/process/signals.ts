@@ -39,20 +39,25 @@ const SIGNALS: Record<number, Signal | undefined> = {
   31: { name: 'SIGSYS', meaning: 'it made a system call that is not allowed' },
 };
 
-/** Null for a signal that only stops a process. `code` is `si_code`, or 0 if that is not known. */
+/**
+ * Null for a signal that only stops a process. `code` is `si_code`. Up to 0 it says that there was no fault, so no
+ * address; null says that the address is a fault's, of unknown cause.
+ */
 export function fatalSignal(
   number: number,
-  code: number,
+  code: number | null,
   address: bigint,
   threadId: number,
 ): Fatality | null {
   const signal = SIGNALS[number];
   if (!signal) return null;
-  const hasAddress = signal.causes !== undefined && code > 0 && code < SI_KERNEL;
-  const isNull = hasAddress && signal.name === 'SIGSEGV' && address < NULL_PAGE_BYTES;
+  const hasAddress = signal.causes !== undefined && (code === null || (code > 0 && code < SI_KERNEL));
+  // The kernel also gives 0 for an address that the processor rejects outright, and only the code tells.
+  const isCertain = hasAddress && (code !== null || address > 0n);
+  const isNull = isCertain && signal.name === 'SIGSEGV' && address < NULL_PAGE_BYTES;
   return {
     signal: signal.name,
-    meaning: isNull ? 'it used a null pointer' : (signal.causes?.[code] ?? signal.meaning),
+    meaning: isNull ? 'it used a null pointer' : (signal.causes?.[code ?? 0] ?? signal.meaning),
     faultAddress: hasAddress ? `0x${address.toString(16)}` : null,
     threadId,
   };

@@ -68,6 +68,13 @@ test('a missing executable leaves addresses and a remedy, until it is found', as
   ]);
 });
 
+test.each([true, false])('a program started through ld.so is the executable, named: %s', async (isNamed) => {
+  const { request, frames } = nativeFixture('linked-fault');
+  const trace = await analysed(isNamed ? request : { ...request, exe: undefined });
+  expect(framesOf(trace)).toEqual(frames);
+  expect(trace.modules().filter(({ isExecutable }) => isExecutable)).toMatchObject([{ name: 'linked' }]);
+});
+
 test('a wrong executable and a truncated core are refused', async () => {
   const { request, core, write } = nativeFixture('eh-fault');
   await expect(analysed({ ...request, exe: write('other', nativeBytes('fp')) })).rejects.toThrow(
