@@ -35,7 +35,7 @@ export interface CapabilityLayout {
 }
 
 /** How `-finfo-table-map` stores its entries. */
-export type IpeFormat = 'pointers' | 'inline' | 'module-in-entry' | 'module-in-node';
+export type IpeFormat = 'pointers' | 'inline-place' | 'inline' | 'module-in-entry' | 'module-in-node';
 
 export interface VersionLayout {
   /** Such as `9.6`. */
@@ -44,7 +44,8 @@ export interface VersionLayout {
   wasRun: boolean;
   thread: ThreadLayout;
   capability: CapabilityLayout;
-  ipe: IpeFormat;
+  /** Those of its minor releases. */
+  ipe: IpeFormat[];
 }
 
 const THREAD_HEAD = { link: 0, globalLink: 8, stack: 16, whatNext: 24 };
@@ -86,13 +87,13 @@ const capability: CapabilityLayout = {
 };
 
 export const VERSIONS: VersionLayout[] = [
-  { series: '9.2', wasRun: true, thread: THREAD_9_2, capability, ipe: 'pointers' },
-  { series: '9.4', wasRun: false, thread: THREAD_9_2, capability, ipe: 'pointers' },
-  { series: '9.6', wasRun: true, thread: THREAD_9_6, capability, ipe: 'inline' },
-  { series: '9.8', wasRun: true, thread: THREAD_9_6, capability, ipe: 'module-in-entry' },
-  { series: '9.10', wasRun: true, thread: THREAD_9_10, capability, ipe: 'module-in-node' },
-  { series: '9.12', wasRun: false, thread: THREAD_9_10, capability, ipe: 'module-in-node' },
-  { series: '9.14', wasRun: false, thread: THREAD_9_10, capability, ipe: 'module-in-node' },
+  { series: '9.2', wasRun: true, thread: THREAD_9_2, capability, ipe: ['pointers'] },
+  { series: '9.4', wasRun: false, thread: THREAD_9_2, capability, ipe: ['pointers', 'inline-place'] },
+  { series: '9.6', wasRun: true, thread: THREAD_9_6, capability, ipe: ['inline'] },
+  { series: '9.8', wasRun: true, thread: THREAD_9_6, capability, ipe: ['module-in-entry'] },
+  { series: '9.10', wasRun: true, thread: THREAD_9_10, capability, ipe: ['module-in-node'] },
+  { series: '9.12', wasRun: true, thread: THREAD_9_10, capability, ipe: ['module-in-node'] },
+  { series: '9.14', wasRun: false, thread: THREAD_9_10, capability, ipe: ['module-in-node'] },
 ];
 
 /** A version, and the way that the program was built. */

@@ -4,7 +4,7 @@ import type { Memory } from '../../../target/memory.ts';
 import type { Module } from '../../../target/module.ts';
 import { Closures } from '../closures.ts';
 import { InfoTables, readInfoTable } from '../info-tables.ts';
-import { type Layout, layoutFor, type VersionLayout, VERSIONS, WORD } from '../layout.ts';
+import { type IpeFormat, type Layout, layoutFor, type VersionLayout, VERSIONS, WORD } from '../layout.ts';
 import type { Generations } from './generations.ts';
 
 const MAX_COMMENT_BYTES = 1 << 20;
@@ -56,6 +56,11 @@ export function layoutsOf(version: string | null): VersionLayout[] {
   // A fix that moves a thread's fields can reach an older series in a minor release.
   const others = new Set(VERSIONS.map(({ thread }) => thread).filter((thread) => thread !== stated.thread));
   return [stated, ...[...others].map((thread) => ({ ...stated, thread, wasRun: false }))];
+}
+
+/** A short node of 9.4 can pass for one of 9.6, so only series that have the thread that was found count. */
+export function ipeFormatsOf(candidates: VersionLayout[], found: VersionLayout): IpeFormat[] {
+  return candidates.filter(({ thread }) => thread === found.thread).flatMap(({ ipe }) => ipe);
 }
 
 function capabilityFits(closures: Closures, at: number, isCode: (address: number) => boolean): boolean {

@@ -58,30 +58,37 @@ const pointerEntries: NodeReader = ({ memory, data, isCode }, first) => {
   };
 };
 
-/** Next, strings, count, then entries of an info pointer and seven string offsets. */
-const inlineEntries: NodeReader = ({ memory, data, isCode }, node) => {
-  const entryBytes = 40;
-  const count = memory.word(node + 2 * WORD);
-  const entries = node + 3 * WORD;
-  if (count === 0 || count > MAX_ENTRIES || memory.u32(entries + 36) !== 0) return null;
-  const table = memory.word(node + WORD);
-  // Static constructors have this shape too, but point to one another rather than to constants.
-  if (rangeAt(data, table)) return null;
-  if (!memory.has(table) || !isCode(memory.word(entries)) || !memory.has(entries, count * entryBytes))
-    return null;
-  const text = (index: number, field: number): string =>
-    memory.cString(table + memory.u32(entries + index * entryBytes + WORD + field * 4));
-  if (!isClosureType(text(0, 1)) || !isClosureType(text(count - 1, 1))) return null;
-  return {
-    count,
-    bytes: 3 * WORD + count * entryBytes,
-    info: (index) => memory.word(entries + index * entryBytes),
-    strings: (index) => {
-      const [type, label, module, file, span] = [2, 3, 4, 5, 6].map((field) => text(index, field));
-      return { type, label, unit: '', module, file, span };
-    },
+/**
+ * Next, strings, count, then entries of an info pointer and string offsets: table name, closure type, type, label,
+ * module and the place. That is one string from GHC 9.4.3, and from 9.6 a file, a span and padding.
+ */
+function inlineEntries(place: 'joined' | 'split'): NodeReader {
+  const entryBytes = place === 'joined' ? 32 : 40;
+  return ({ memory, data, isCode }, node) => {
+    const count = memory.word(node + 2 * WORD);
+    const entries = node + 3 * WORD;
+    if (count === 0 || count > MAX_ENTRIES || (place === 'split' && memory.u32(entries + 36) !== 0))
+      return null;
+    const table = memory.word(node + WORD);
+    // Static constructors have this shape too, but point to one another rather than to constants.
+    if (rangeAt(data, table)) return null;
+    if (!memory.has(table) || !isCode(memory.word(entries)) || !memory.has(entries, count * entryBytes))
+      return null;
+    const text = (index: number, field: number): string =>
+      memory.cString(table + memory.u32(entries + index * entryBytes + WORD + field * 4));
+    if (!isClosureType(text(0, 1)) || !isClosureType(text(count - 1, 1))) return null;
+    return {
+      count,
+      bytes: 3 * WORD + count * entryBytes,
+      info: (index) => memory.word(entries + index * entryBytes),
+      strings: (index) => {
+        const [type, label, module, file] = [2, 3, 4, 5].map((field) => text(index, field));
+        const where = place === 'joined' ? splitPlace(file) : { file, span: text(index, 6) };
+        return { type, label, unit: '', module, ...where };
+      },
+    };
   };
-};
+}
 
 const NODE = { compressed: 8, count: 16, infos: 24, entries: 32, strings: 48, unit: 64, module: 68 };
 
@@ -159,7 +166,8 @@ function separateEntries(moduleIn: 'entry' | 'node'): NodeReader {
 
 const READERS: Record<IpeFormat, NodeReader> = {
   pointers: pointerEntries,
-  inline: inlineEntries,
+  'inline-place': inlineEntries('joined'),
+  inline: inlineEntries('split'),
   'module-in-entry': separateEntries('entry'),
   'module-in-node': separateEntries('node'),
 };

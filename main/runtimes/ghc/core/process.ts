@@ -10,6 +10,7 @@ import { readTso, type Tso } from '../tso.ts';
 import { CoreBlocks, heapBytes } from './blocks.ts';
 import {
   detectLayout,
+  ipeFormatsOf,
   layoutsOf,
   layoutWarnings,
   statedVersion,
@@ -72,7 +73,7 @@ export function readGhcProcess(target: Target): GhcProcess {
     statedVersion(haskellModules) ??
     haskellModules.map(({ elf }) => versionInRuntime(elf)).find(Boolean) ??
     null;
-  const ipeFormats = layoutsOf(version).map(({ ipe }) => ipe);
+  const candidates = layoutsOf(version);
   const [runtime, generations] = findRuntime(target, haskellModules, version);
   if (generations.compacting) {
     throw new InputError(
@@ -96,7 +97,7 @@ export function readGhcProcess(target: Target): GhcProcess {
       memory,
       haskellModules.flatMap(({ data }) => data),
       isCode,
-      ipeFormats,
+      ipeFormatsOf(candidates, layout),
     ),
   );
   const threads = listThreads(closures, threadLists);

@@ -17,14 +17,27 @@ const AARCH64 = ['at-rest', 'running', 'unsafe-call'].map((name) => `aarch64/${n
 const FAULTS = ['deep-stack', 'large-caf', 'thunk-chain', 'black-hole-cycle', 'blocked-throw', 'values'].map(
   (name) => `faults/${name}`,
 );
+const VERSIONS = ['9.8.4', '9.12.1'].flatMap((version) =>
+  ['lock-cycle', 'deep-stack', 'values'].map((name) => `${version}/${name}`),
+);
 const CASES = [
-  ...['zoo', 'stm-server-stripped', 'running', 'profiled', 'mid-gc', ...RUNTIME, ...AARCH64, ...FAULTS].map(
-    (name) => ({
-      name,
-      stripped: false,
-    }),
+  ...[
+    'zoo',
+    'stm-server-stripped',
+    'running',
+    'profiled',
+    'mid-gc',
+    ...RUNTIME,
+    ...AARCH64,
+    ...FAULTS,
+    ...VERSIONS,
+  ].map((name) => ({
+    name,
+    stripped: false,
+  })),
+  ...['zoo', 'running', 'mid-gc', ...RUNTIME, ...AARCH64, '9.8.4/lock-cycle', '9.12.1/lock-cycle'].map(
+    (name) => ({ name, stripped: true }),
   ),
-  ...['zoo', 'running', 'mid-gc', ...RUNTIME, ...AARCH64].map((name) => ({ name, stripped: true })),
 ];
 
 /** The heap changed between these cases' census and their dump, or they have no census by type. */

@@ -1,8 +1,8 @@
 import { zstdCompressSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { ipeFormatsOf, layoutsOf } from '../../../../main/runtimes/ghc/core/detect-layout.ts';
 import { IpeIndex } from '../../../../main/runtimes/ghc/core/ipe-index.ts';
 import { findIpeNodes } from '../../../../main/runtimes/ghc/core/ipe.ts';
-import { VERSIONS } from '../../../../main/runtimes/ghc/layout.ts';
 import { Image, struct, u32 } from './synthetic.ts';
 
 const SHARED = { type: 'Int', module: 'Shop.Cart', file: 'src/a:b/Cart.hs' };
@@ -11,9 +11,13 @@ const ENTRIES = [
   { ...SHARED, label: 'prix.é', span: '(24,22)-(26,11)' },
 ];
 
+const placeOf = ({ file, span }) => `${file}:${span}`;
+
 function stringTable() {
   const table = Buffer.from(
-    ['', 'name', '15', 'shop-1.0', ...ENTRIES.flatMap(Object.values)].map((text) => `${text}\0`).join(''),
+    ['', 'name', '15', 'shop-1.0', ...ENTRIES.flatMap((entry) => [...Object.values(entry), placeOf(entry)])]
+      .map((text) => `${text}\0`)
+      .join(''),
   );
   return { table, at: (text: string) => u32(table.indexOf(`\0${text}\0`) + 1) };
 }
@@ -59,16 +63,26 @@ function inlineNode(image: Image, infos: number[]) {
   image.put('data', 0, image.put('constants', table), infos.length, ...entries);
 }
 
-function indexOf(write: (image: Image, infos: number[]) => void, series?: string) {
+/** A node for each entry, or one for all. */
+const joinedNodes = (groups: number[][]) => (image: Image, infos: number[]) => {
+  const { table, at } = stringTable();
+  for (const group of groups) {
+    const entries = group.flatMap((index) => {
+      const { type, label, module } = ENTRIES[index];
+      return [infos[index], ...['name', '15', type, label, module, placeOf(ENTRIES[index])].map(at)];
+    });
+    image.put('data', 0, image.put('constants', table), group.length, ...entries);
+  }
+};
+
+function indexOf(write: (image: Image, infos: number[]) => void, series = '9.10', isStated = true) {
   const image = new Image();
   const infos = ENTRIES.map(() => image.info(15));
   // A static closure on either side.
   image.put('data', infos[0], 2, 2);
   write(image, infos);
   image.put('data', infos[1], 0, 1);
-  const formats = VERSIONS.filter((version) => (series ?? version.series) === version.series).map(
-    ({ ipe }) => ipe,
-  );
+  const formats = ipeFormatsOf(layoutsOf(isStated ? series : null), layoutsOf(series)[0]);
   return {
     infos,
     index: new IpeIndex(findIpeNodes(image.memory(), [image.range('data')], image.isCode, formats)),
@@ -77,15 +91,17 @@ function indexOf(write: (image: Image, infos: number[]) => void, series?: string
 
 describe.each([
   ['9.2', 'plain', '', pointerEntries],
-  ['9.4', 'plain', '', pointerEntries],
+  ['9.4.2', 'plain', '', pointerEntries],
+  ['9.4.3', 'in one node', '', joinedNodes([[0, 1]])],
+  ['9.4.8', 'in a node each', '', joinedNodes([[0], [1]])],
   ['9.6', 'plain', '', inlineNode],
   ['9.8', 'plain or unpacked', '', (image, infos) => separateNode(image, infos, false)],
   ['9.8', 'compressed', '', (image, infos) => separateNode(image, infos, false, zstdCompressSync)],
   ['9.12', 'plain or unpacked', 'shop-1.0', (image, infos) => separateNode(image, infos, true)],
   ['9.14', 'compressed', 'shop-1.0', (image, infos) => separateNode(image, infos, true, zstdCompressSync)],
 ])('the entries of GHC %s, %s', (series, _, unit, write) => {
-  test.each([series, undefined])('are found when the version is %s', (stated) => {
-    const { infos, index } = indexOf(write, stated);
+  test.each([true, false])('are found, with the version stated: %s', (isStated) => {
+    const { infos, index } = indexOf(write, series, isStated);
     expect(infos.map((info) => index.strings(info))).toEqual(ENTRIES.map((entry) => ({ ...entry, unit })));
     expect(index.strings(infos[0] + 8)).toBeNull();
     expect([infos[0] - 1, infos[0] + 5, infos[1] + 5].map((pc) => index.codeAt(pc))).toEqual([
@@ -113,5 +129,5 @@ test('a compressed table that is cut short gives no entries', () => {
 
 test("entries for the runtime's own code do not count as source", () => {
   const entries = ENTRIES.map((entry) => ({ ...entry, module: 'Cmm$ghc_1.cmm' }));
-  expect(indexOf((image, infos) => pointerEntries(image, infos, entries)).index.isEmpty).toBe(true);
+  expect(indexOf((image, infos) => pointerEntries(image, infos, entries), '9.2').index.isEmpty).toBe(true);
 });

@@ -154,8 +154,8 @@ describe('a real core whose executable', () => {
     );
 
   test('names a version that was only read gets a warning', async () => {
-    const { warnings, threads } = await stating('GHC 9.12.2');
-    expect(warnings).toMatchObject([{ message: expect.stringMatching(/GHC 9\.12\.2 .* not been tried/) }]);
+    const { warnings, threads } = await stating('GHC 9.14.1');
+    expect(warnings).toMatchObject([{ message: expect.stringMatching(/GHC 9\.14\.1 .* not been tried/) }]);
     expect(threads.map(({ label }) => label)).toContain('main');
   });
 
