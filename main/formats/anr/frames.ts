@@ -6,16 +6,17 @@ import { javaFrame } from '../../runtimes/art/java-frames.ts';
 import { JAVA_FRAME, NATIVE_FRAME } from './syntax.ts';
 
 const SYSTEM_PATH = /^(?:\/(?:apex|system|system_ext|vendor)\/|\[|\/memfd:|lib(?:c|art)\.so)/;
+/** What stands for an unknown or obfuscated file has no extension. Dalvik's `~` marks the start of a method. */
+const PLACE = /^([^:@]+\.[A-Za-z]+):~?(\d{1,9})$/;
 const NOT_A_SYMBOL = / \((?:BuildId: \w+|offset \w+|deleted|\?\?\?)\)/g;
 
 function javaFrameOf([, name, place]: RegExpExecArray): FrameRecord {
   const dot = name.lastIndexOf('.');
-  const [, file = null, line = null] = /^(.+):(\d{1,9})$/.exec(place) ?? [];
+  const [, file = null, line = null] = PLACE.exec(place) ?? [];
   const frame = javaFrame('java', {
     className: name.slice(0, Math.max(dot, 0)),
     method: name.slice(dot + 1),
-    // ART has other words, without a dot, for a file that it does not know.
-    file: file?.includes('.') ? file : null,
+    file,
     line: line === null ? null : Number(line),
   });
   return { ...frame, type: /^native method$/i.test(place) ? 'native method' : null };

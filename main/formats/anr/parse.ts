@@ -23,6 +23,8 @@ export interface DumpedThread {
   frames: { line: string; locks: Lock[] }[];
   /** The text stops in the middle of it. */
   isCut: boolean;
+  /** Nothing follows its heading, as when the Play Console shows it folded. */
+  isBare: boolean;
 }
 
 export interface Lock {
@@ -36,10 +38,11 @@ function threadOf([, name, rest]: RegExpExecArray): DumpedThread {
   return {
     name,
     number,
-    state,
+    state: state?.replace(' ', '') ?? null,
     kernelId: syntax.KERNEL_ID.exec(rest)?.[1] ?? null,
     frames: [],
     isCut: false,
+    isBare: true,
   };
 }
 
@@ -47,7 +50,7 @@ function lockOf([, verb, rest]: RegExpExecArray): Lock {
   const object = syntax.LOCK_OBJECT.exec(rest);
   return {
     verb: verb as Lock['verb'],
-    object: object && { id: object[1], name: object[2] },
+    object: object && { id: object[1], name: object.at(2) ?? 'object' },
     holder: syntax.LOCK_HOLDER.exec(rest)?.[1] ?? null,
   };
 }
@@ -59,9 +62,14 @@ function addLine(thread: DumpedThread, line: string): boolean {
   else if (line.startsWith('|')) thread.kernelId ??= syntax.KERNEL_ID.exec(line)?.[1] ?? null;
   else if (syntax.JAVA_FRAME.test(line) || syntax.NATIVE_FRAME.test(line))
     thread.frames.push({ line, locks: [] });
-  else return line === '' || syntax.ASIDE.test(line);
+  else if (!syntax.ASIDE.test(line)) return line === '';
+  thread.isBare = false;
   return true;
 }
+
+/** The Play Console gives a short heading of its own before each of ART's. */
+const isTitleOf = (title: DumpedThread | undefined, { name, number }: DumpedThread): boolean =>
+  title !== undefined && title.isBare && title.name === name && title.number === number;
 
 export function parseDump(file: ByteSource): DumpedProcess[] {
   const processes: DumpedProcess[] = [];
@@ -82,6 +90,7 @@ export function parseDump(file: ByteSource): DumpedProcess[] {
     } else if (heading) {
       thread = threadOf(heading);
       writer = source;
+      if (isTitleOf(process?.threads.at(-1), thread)) process?.threads.pop();
       // Without headings, only a second main thread shows that another process has begun.
       const isAnother =
         thread.number === '1' && process?.id === null && process.threads.some(({ number }) => number === '1');

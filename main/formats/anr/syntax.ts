@@ -5,9 +5,9 @@ const LOG_TIME = /^(?:\d{4}-)?\d\d-\d\d \d\d:\d\d:\d\d\.\d+ +/;
 const LOG_SOURCE =
   /^(?:(?:\w+ +){2,3}[VDIWEF] [^:]{0,100}:|(?:\d+-\d+\/\S+ )?[VDIWEF]\/[^:]{0,100}:|\d+-\d+ +\S+ +\S+ +[VDIWEF] )/;
 
-/** `source` is null outside a log. */
+/** `source` is null outside a log. Text copied from a web page may have no-break spaces. */
 export function splitLogLine(text: string): { line: string; source: string | null } {
-  const untimed = text.trim().replace(LOG_TIME, '');
+  const untimed = text.trim().replaceAll('\u00a0', ' ').replace(LOG_TIME, '');
   const source = LOG_SOURCE.exec(`${untimed} `)?.[0] ?? null;
   return { line: untimed.slice(source?.length).trim(), source };
 }
@@ -17,13 +17,16 @@ export const PROCESS_END = /^----- (?:end \d+|Waiting Channels)/;
 export const COMMAND = /^Cmd line: (\S+)/;
 /** `"main" prio=5 tid=1 Blocked`, `"x" prio=5 (not attached)`, or debuggerd's `"x" sysTid=7`. */
 export const THREAD = /^"(.*)" +((?:daemon +)?(?:prio|tid|sysTid)=\d.*)$/;
-export const THREAD_NUMBER = /\btid=(\d+)(?: +(\w+))?/;
+/** And its state. The Play Console writes one with a space, and a copy of its page runs a badge into it. */
+export const THREAD_NUMBER = /\btid=(\d+)(?: +(Timed Waiting|\w+?(?=Main thread|\b)))?/;
 export const KERNEL_ID = /\bsysTid=(\d+)/;
-export const JAVA_FRAME = /^at ([^\s(]+) ?\(([^()]*)\)$/;
+/** A place may have brackets of its own, as Dalvik's `(null):-1` does. ART marks fast native methods with `!`. */
+export const JAVA_FRAME = /^at ([^\s(!]+)!? ?\((.*)\)$/;
 /** The address, then the module and symbol. */
 export const NATIVE_FRAME = /^(?:native: +)?#\d+ +pc +(?:0x)?([0-9a-f]{1,16}) +(\S.*)$/;
 export const LOCK = /^- (locked|waiting to lock|waiting on|sleeping on) (.*)$/;
-export const LOCK_OBJECT = /^<(0x[0-9a-f]+)> \(a ([^)]*)\)/;
+/** Dalvik may leave out the class. */
+export const LOCK_OBJECT = /^<(?:@addr=)?(0x[0-9a-f]+)>(?: \(a ([^)]*)\))?/;
 export const LOCK_HOLDER = /\bheld by (?:thread |threadid=|tid=)(\d+)/;
 /** Other things that ART and debuggerd say among a thread's lines. */
 export const ASIDE = /^(?:[(-] ?[a-z]|kernel:|native:|NOTE:|\.\.\. |DumpLatencyMs)/;

@@ -9,6 +9,7 @@ import type { DumpedProcess, DumpedThread, Lock } from './parse.ts';
 const STATE_TEXTS = new Map(
   Object.entries({
     runnable: 'runnable',
+    running: 'runnable',
     native: 'in native code',
     blocked: 'waiting for a monitor',
     monitor: 'waiting for a monitor',
@@ -19,7 +20,11 @@ const STATE_TEXTS = new Map(
     sleeping: 'sleeping',
     suspended: 'suspended',
     starting: 'starting',
+    initializing: 'starting',
     terminated: 'finished',
+    zombie: 'finished',
+    vmwait: 'waiting inside the runtime',
+    unknown: 'in no recorded state',
   }),
 );
 
@@ -42,6 +47,12 @@ function detailsOf(locks: Lock[], released: Set<string | undefined>): string[] {
     if (!object || verb === 'sleeping on' || (verb === 'locked' && released.has(object.id))) return [];
     return [`${VERBS[verb]} ${object.name} ${object.id}`];
   });
+}
+
+function endingOf({ isCut, isBare }: DumpedThread): Pick<ThreadRecord, 'end' | 'cutReason'> {
+  if (isCut) return { end: 'truncated', cutReason: 'the text stops before the end of its process' };
+  if (isBare) return { end: 'not-recorded', cutReason: 'the text has only its heading' };
+  return { end: 'complete', cutReason: null };
 }
 
 /** Tells apart the threads of several processes, and of several dumps of one. */
@@ -95,7 +106,7 @@ export function threadsOf(processes: DumpedProcess[]): ThreadDump {
         const key = [line.replace(/^(?:native: +)?#\d+/, ''), ...said].join('\n');
         own.push(frames.intern(key, () => ({ ...frameOf(line), details: said.length > 0 ? said : null })));
       });
-      const state = thread.state ?? 'Native';
+      const state = thread.state ?? (thread.number === null ? 'Native' : 'Unknown');
       const lockWait = waitOf(thread, index);
       const isProgram = (frame: number): boolean => frames.values[frame].category !== 'runtime';
       threads.push({
@@ -105,8 +116,7 @@ export function threadsOf(processes: DumpedProcess[]): ThreadDump {
         state,
         stateText: STATE_TEXTS.get(state.toLowerCase()) ?? `inside the runtime (${state})`,
         crashed: false,
-        end: thread.isCut ? 'truncated' : 'complete',
-        cutReason: thread.isCut ? 'the text stops before the end of its process' : null,
+        ...endingOf(thread),
         depth: own.length,
         stack: stacks.intern(own),
         address: 0,
@@ -115,7 +125,7 @@ export function threadsOf(processes: DumpedProcess[]): ThreadDump {
       });
     });
   });
-  const isCut = threads.some(({ end }) => end !== 'complete');
+  const isCut = threads.some(({ end }) => end === 'truncated');
   const warnings = isCut
     ? [{ message: 'The dump stops in the middle of a process, so threads may be missing.' }]
     : [];

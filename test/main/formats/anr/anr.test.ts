@@ -68,6 +68,47 @@ test.each([
   expect(read(text)).toEqual(read(TEXT));
 });
 
+const fixture = (name: string) => readFileSync(join(FILE, '..', name), 'utf8');
+const summaryOf = ({ threads }) =>
+  threads.map(({ label, stateText, depth, end, lockWait }) => [
+    label,
+    stateText,
+    depth,
+    end,
+    lockWait?.holder,
+  ]);
+const placesOf = ({ frames }) =>
+  frames.flatMap(({ location }) => (location ? [`${location.file.split('/').at(-1)}:${location.line}`] : []));
+
+test.each([
+  ['as it is', (text) => text],
+  ['with no-break spaces', (text) => text.replaceAll(' ', '\u00a0')],
+  ['with a badge', (text) => text.replaceAll('tid=1 Blocked', '$&Main thread')],
+])('the Play Console’s text, %s, has each thread once', (_, change) => {
+  const dump = read(change(fixture('play-console.txt')));
+  expect(summaryOf(dump)).toEqual([
+    ['main', 'waiting for a monitor', 3, 'complete', 2],
+    ['Timer-0', 'waiting with a timeout', 0, 'not-recorded', undefined],
+    ['counter', 'waiting for a monitor', 2, 'complete', 0],
+    ['RenderThread', 'in native code', 1, 'complete', undefined],
+  ]);
+  expect(placesOf(dump)).toEqual(['Till.java:18', 'Drawer.kt:31']);
+  expect(dump.frames[2].function).toBe('java.lang.reflect.Method.invoke');
+  expect(dump.warnings).toEqual([]);
+});
+
+test('Dalvik’s dump has its states, holders and lines', () => {
+  const dump = read(fixture('dalvik.txt'));
+  expect(summaryOf(dump)).toEqual([
+    ['main', 'waiting for a monitor', 3, 'complete', 1],
+    ['counter', 'waiting for a monitor', 2, 'complete', 0],
+    ['pool-1', 'waiting', 2, 'complete', undefined],
+    ['GC', 'waiting inside the runtime', 2, 'complete', undefined],
+  ]);
+  expect(placesOf(dump)).toEqual(['Till.java:18', 'Thread.java:841', 'Thread.java:1205']);
+  expect(dump.threads[0].lockWait.lock.id).toBe('0x43000010');
+});
+
 test('the threads of two processes are told apart, and wait only for their own', () => {
   const { threads } = read(
     TEXT + TEXT.replaceAll('4100', '5100').replace('Cmd line: com.example.shop', '$&:sync'),
