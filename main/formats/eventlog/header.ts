@@ -3,6 +3,7 @@ import { type ByteSource, readHead } from '../../io/input-file.ts';
 import { IPE } from './kinds.ts';
 
 export const MAGIC = 'hdrbhetb';
+const HEADER_END = 'hetehdredatb';
 /** Real ones take about 3 kB. */
 const MAX_HEADER_BYTES = 2 ** 20;
 const VARIABLE = -1;
@@ -19,6 +20,21 @@ export const INCOMPLETE = -2;
 export const u64At = (view: DataView, at: number): number =>
   view.getUint32(at) * 2 ** 32 + view.getUint32(at + 4);
 
+const CUT =
+  'the eventlog ends inside its header, so it holds no events. ' +
+  'If the program was killed, run it with +RTS --eventlog-flush-interval=1; otherwise copy the file again.';
+
+/** These two descriptions follow their lengths, 13 and 10, which are the bytes that a copy in text mode changes. */
+const CONVERTED = /\0(?:\r?\n)?Create thread|\0\r\n?Run thread/;
+
+function damagedHeader(bytes: Buffer): InputError {
+  return new InputError(
+    CONVERTED.test(bytes.toString('latin1'))
+      ? 'the eventlog’s line ends were converted, as FTP or Git does to text, and that has damaged it. Copy the file again, as binary.'
+      : 'the eventlog’s header is damaged. Copy the file again, as binary.',
+  );
+}
+
 /** The types of event that a log declares, which say where each event ends. */
 export class Header {
   /** Where the events start. */
@@ -30,14 +46,10 @@ export class Header {
     let at = MAGIC.length;
     const take = (length: number): Buffer => {
       if (at + length <= bytes.length) return bytes.subarray(at, (at += length));
-      throw new InputError(
-        'the eventlog ends inside its header, so it holds no events. ' +
-          'If the program was killed, run it with +RTS --eventlog-flush-interval=1; otherwise copy the file again.',
-      );
+      throw bytes.includes(HEADER_END) ? damagedHeader(bytes) : new InputError(CUT);
     };
     const expect = (found: string, wanted: string): void => {
-      if (found !== wanted)
-        throw new InputError('the eventlog’s header is damaged. Copy the file again, as binary.');
+      if (found !== wanted) throw damagedHeader(bytes);
     };
     const tag = (): string => take(4).toString('latin1');
     let next;
@@ -48,7 +60,7 @@ export class Header {
       for (let part = 0; part < 2; part++) take(take(4).readUInt32BE());
       expect(tag(), 'ete\0');
     }
-    expect(next + tag() + tag(), 'hetehdredatb');
+    expect(next + tag() + tag(), HEADER_END);
     this.size = at;
   }
 

@@ -15,7 +15,7 @@ function damage(losses: Loss[]): string {
   return (
     `The eventlog is damaged in ${plural(losses.length, 'place')}, from byte ${formatCount(offset)}: ` +
     `${formatBytes(bytes)} could not be read${when}. Totals leave those events out. ` +
-    'Copy the file again, and see that no two processes write to one log (+RTS -ol<file> names it).'
+    'Copy the file again, as binary, and see that no two processes write to one log (+RTS -ol<file> names it).'
   );
 }
 

@@ -9,6 +9,7 @@ const SEGMENT_BYTES = 2 ** 17;
 const END_MARK = 0xffff;
 const NO_CAPABILITY = 0xffff;
 const BLOCK_PAYLOAD_BYTES = 14;
+const MAX_DROPPED_BYTES = 256;
 /** Three years. No larger time is real. */
 const MAX_TIME = 1e17;
 
@@ -98,6 +99,7 @@ export class Scan implements Layout {
         position = this.skipDamage(position);
       }
     }
+    if (this.ending === 'cut') this.noticeShortening();
     const { segments, losses, lastTime, ending } = this;
     return { segments, losses, lastTime, ending };
   }
@@ -170,6 +172,18 @@ export class Scan implements Layout {
     const { end } = this.block;
     if (this.block !== NO_BLOCK && end > position)
       this.losses.push({ offset: position, length: end - position, times: null });
+  }
+
+  /** A copy in text mode drops a few bytes, and then the last block's events swallow the end mark. */
+  private noticeShortening(): void {
+    const mark = this.file.size - 2;
+    const dropped = this.block.end - mark;
+    // A block's marker can end in the same two bytes.
+    const markerAt = this.file.size - PREFIX_BYTES - (this.header.fixedSize(BLOCK) ?? 0);
+    if (dropped <= 0 || dropped > MAX_DROPPED_BYTES || !this.canFollowBlock(mark) || this.blockAt(markerAt))
+      return;
+    this.endBlockAt(mark);
+    this.ending = 'whole';
   }
 
   /** Damage can look like it, but then blocks follow without a header of their own. */

@@ -46,6 +46,29 @@ test('a cut or damaged header is refused', async () => {
   await expect(openedBytes(Buffer.from(LOG).fill(0x41, 24, 28))).rejects.toThrow(/header is damaged/);
 });
 
+test.each([
+  ['LF to CRLF', /\n/g, '\r\n'],
+  ['LF to CR', /\n/g, '\r'],
+  ['CR to LF', /\r/g, '\n'],
+  ['CR to nothing', /\r/g, ''],
+])('a log whose line ends were converted (%s) is refused for that', async (_, from, to) => {
+  const text = unpacked('eventlog/threads.eventlog').toString('latin1');
+  await expect(openedBytes(Buffer.from(text.replace(from, to), 'latin1'))).rejects.toThrow(
+    /line ends were converted/,
+  );
+});
+
+test('a log that has lost single bytes is damaged, and its program was not killed', async () => {
+  const place = fc.integer({ min: startOf(2) + 24, max: LOG.length - 3 });
+  await fc.assert(
+    fc.asyncProperty(fc.uniqueArray(place, { minLength: 1, maxLength: 4 }), async (places) => {
+      const trace = await openedBytes(Buffer.from(LOG.filter((_, at) => !places.includes(at))));
+      expect(warningsOf(trace)).toEqual([expect.stringMatching(/is damaged.*as binary/)]);
+    }),
+    { seed: 1, numRuns: 60 },
+  );
+});
+
 test('a hole costs only the rest of the blocks that it touches', async () => {
   const holes = fc.record({
     from: fc.integer({ min: startOf(0), max: startOf(3) - 41 }),
