@@ -3,7 +3,7 @@ import { isElf } from '../debuginfo/elf.ts';
 import { type ByteSource, readHead } from '../io/input-file.ts';
 import { isPortableHead } from '../store/portable/layout.ts';
 import { isThreadDump } from './anr/recognise.ts';
-import { isCollapsed } from './collapsed/recognise.ts';
+import { isCollapsed, isPlainlyCollapsed } from './collapsed/recognise.ts';
 import { isEventlog } from './eventlog/header.ts';
 import type { Format } from './format.ts';
 import { isSnapshot } from './ghc-debug/records.ts';
@@ -51,6 +51,13 @@ const SIGNED_FORMATS: Format[] = [
     recognises: isSnapshot,
     load: async () => (await import('./ghc-debug/open.ts')).open,
   },
+  // Before the other JSON formats, which would look through all of it for their keys.
+  {
+    id: 'v8-heap',
+    description: 'V8 heap snapshots',
+    recognises: isHeapSnapshot,
+    load: async () => (await import('./v8-heap/open.ts')).open,
+  },
   {
     id: 'eventlog',
     description: 'GHC eventlogs',
@@ -66,14 +73,8 @@ const SIGNED_FORMATS: Format[] = [
   {
     id: 'prof',
     description: 'GHC profiles (.prof)',
-    recognises: (head) => profKind(head) !== undefined,
+    recognises: (head, file) => profKind(head, file) !== undefined,
     load: async () => (await import('./prof/open.ts')).open,
-  },
-  {
-    id: 'v8-heap',
-    description: 'V8 heap snapshots',
-    recognises: isHeapSnapshot,
-    load: async () => (await import('./v8-heap/open.ts')).open,
   },
   {
     id: 'hprof',
@@ -127,14 +128,20 @@ const SIGNED_FORMATS: Format[] = [
   },
 ];
 
+const COLLAPSED: Format = {
+  id: 'collapsed',
+  description: 'collapsed stacks',
+  recognises: isCollapsed,
+  load: async () => opensProfile('Collapsed stacks', (await import('./collapsed/read.ts')).readCollapsed),
+};
+
 /** These have no signature and go by their looks, so the formats that are refused by name are ruled out first. */
 const LOOSE_FORMATS: Format[] = [
   {
     id: 'perf-script',
     description: 'the text of perf script',
     recognises: isPerfScript,
-    load: async () =>
-      opensProfile('perf script text', (await import('./perf-script/read.ts')).readPerfScript),
+    load: async () => (await import('./perf-script/open.ts')).open,
   },
   {
     id: 'anr',
@@ -142,12 +149,7 @@ const LOOSE_FORMATS: Format[] = [
     recognises: isThreadDump,
     load: async () => (await import('./anr/open.ts')).open,
   },
-  {
-    id: 'collapsed',
-    description: 'collapsed stacks',
-    recognises: isCollapsed,
-    load: async () => opensProfile('Collapsed stacks', (await import('./collapsed/read.ts')).readCollapsed),
-  },
+  COLLAPSED,
 ];
 
 export const FORMATS = [...SIGNED_FORMATS, ...LOOSE_FORMATS];
@@ -157,6 +159,7 @@ const HEAD_BYTES = 4096;
 /** Goes by content alone, never by the file's name. */
 export function formatOf(file: ByteSource): Format {
   if (file.size === 0) throw new InputError('the file is empty.');
+  if (isPlainlyCollapsed(file)) return COLLAPSED;
   const head = readHead(file, HEAD_BYTES);
   const recognises = (candidate: Format): boolean => candidate.recognises(head, file);
   const signed = SIGNED_FORMATS.find(recognises);

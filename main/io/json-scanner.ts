@@ -18,6 +18,18 @@ export const CLOSES = -2;
 const isDigit = (byte: number): boolean => (byte - 48) >>> 0 <= 9;
 const isSpace = (byte: number): boolean => byte === SPACE || byte === 10 || byte === 13 || byte === 9;
 
+/** A string, or how C, Python, JavaScript and MSVC print a number that JSON has no way to write. */
+const TEXT_OR_NON_FINITE =
+  /("[^"\\]*(?:\\.[^"\\]*)*")|[+-]?\b(?:inf(?:inity)?\b|nan\b(?:\(\w*\))?|1\.#\w+)/gi;
+
+function parseLeniently(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return JSON.parse(json.replace(TEXT_OR_NON_FINITE, (_, text?: string) => text ?? 'null'));
+  }
+}
+
 /** The file ends in the middle of a value. */
 export class EndOfFile extends Error {}
 
@@ -26,6 +38,8 @@ export const damaged = (cause: string): InputError =>
 
 /** Takes whole records from the first `count` values. */
 export type TakeRecords = (values: Float64Array, count: number) => void;
+
+type Prepare = (json: string) => string;
 
 export class Scanner {
   private readonly file: ByteSource;
@@ -78,8 +92,11 @@ export class Scanner {
     this.expect(CLOSE_ARRAY);
   }
 
-  /** Parses an array's elements, many at a time. Those before an early end of the file are still taken. */
-  elements(take: (element: unknown) => void): void {
+  /**
+   * Parses an array's elements, many at a time. Those before an early end of the file are still taken.
+   * `prepare` may change their text first.
+   */
+  elements(take: (element: unknown) => void, prepare?: Prepare): void {
     const items = this.items();
     while (!items.next().done) {
       const from = this.offset;
@@ -89,7 +106,7 @@ export class Scanner {
         withinLimit(containers, 'objects and arrays in one JSON value');
         withinLimit(commas, 'items in one JSON value');
       }
-      for (const element of this.parsed(from, MAX_ELEMENT_BYTES)) take(element);
+      for (const element of this.parsed(from, MAX_ELEMENT_BYTES, prepare)) take(element);
     }
   }
 
@@ -107,6 +124,15 @@ export class Scanner {
     return this.text(this.offset, Math.min(this.offset + length, this.file.size));
   }
 
+  /** After the last value: whether anything follows but spaces, or the control bytes that pad some copies. */
+  hasMore(): boolean {
+    for (; this.offset < this.file.size; this.at++) {
+      if (this.at >= this.end) this.refill();
+      if (this.bytes[this.at] > SPACE) return true;
+    }
+    return false;
+  }
+
   private text(from: number, to: number): string {
     return from >= this.start && to <= this.start + this.end
       ? this.bytes.toString('utf8', from - this.start, to - this.start)
@@ -114,12 +140,12 @@ export class Scanner {
   }
 
   /** The values between an earlier offset and this one. */
-  private parsed(from: number, maxBytes: number): unknown[] {
+  private parsed(from: number, maxBytes: number, prepare?: Prepare): unknown[] {
     const what = (): string => `what lies between bytes ${formatCount(from)} and ${formatCount(this.offset)}`;
     if (this.offset - from > maxBytes) throw damaged(`${what()} is too long for one value`);
     const text = this.text(from, this.offset);
     try {
-      return JSON.parse(`[${text}]`) as unknown[];
+      return parseLeniently(`[${prepare?.(text) ?? text}]`) as unknown[];
     } catch {
       throw damaged(`${what()} is not JSON`);
     }

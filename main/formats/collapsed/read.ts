@@ -27,6 +27,7 @@ class Reader {
   lines = 0;
   strays = 0;
   firstStray = 0;
+  negatives = 0;
   /** Whether some stack does not end in a number, as all do in the output of difffolded.pl. */
   hasOneWeight = false;
   private readonly builder: ProfileBuilder;
@@ -77,7 +78,8 @@ class Reader {
     while (stackEnd > start && (bytes[stackEnd - 1] <= SPACE || bytes[stackEnd - 1] === SEMICOLON))
       stackEnd--;
     this.hasOneWeight ||= splitLine(bytes.toString('latin1', start, stackEnd)) === null;
-    if (weight > 0)
+    if (weight < 0) this.negatives++;
+    else if (weight > 0)
       this.builder.samples.add(
         this.profile,
         this.thread,
@@ -114,6 +116,7 @@ export function readCollapsed(file: ByteSource, builder: ProfileBuilder): void {
   const reader = new Reader(builder);
   for (const { bytes } of lineBlocks(file)) reader.addBlock(bytes);
   const { strays, firstStray, hasOneWeight } = reader;
+  builder.warnOfNegatives(reader.negatives);
   if (strays > 0)
     builder.warn(
       `${plural(strays, 'line')} did not end in a weight and had to be left out. The first is line ${formatCount(firstStray)}.`,

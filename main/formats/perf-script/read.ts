@@ -4,9 +4,21 @@ import { linesOf } from '../../io/lines.ts';
 import { WHOLE } from '../../models/samples.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import { SAMPLE_ENDINGS } from '../perf/endings.ts';
+import { inlinedChain } from '../perf/generated-names.ts';
 import { type ProfileBuilder, profileFrame } from '../profile/builder.ts';
 import { symbolFrame } from '../profile/symbols.ts';
-import { type FrameLine, type Heading, parseFrame, parseHeading, parseSourceLine } from './syntax.ts';
+import { addressColumns, isLaterFields } from './columns.ts';
+import {
+  type FrameLine,
+  type Heading,
+  ownFrame,
+  parseBareHeading,
+  parseBareSample,
+  parseFrame,
+  parseHeading,
+  parseSourceLine,
+  SOURCE_CODE,
+} from './syntax.ts';
 
 /** Lines that differ only in their address are one frame, so there can be far more of them than of frames. */
 const MAX_REMEMBERED_LINES = 2 ** 18;
@@ -14,6 +26,8 @@ const LINES_TO_LEARN_FROM = 1000;
 const MIN_LINES_TO_JUDGE = 8;
 const SPACE = 0x20;
 const CLOCK = /^(cpu|task)-clock\b/;
+/** A line of `-F +brstackinsn`. */
+const INSTRUCTION = /^\t[\da-f]{16}\t/;
 const KERNEL = /^\[(guest\.)?kernel\.|^vmlinu[xz]|\.ko(\.\w+)?$/;
 
 function frameOf(builder: ProfileBuilder, { symbol, module: path, inlined }: FrameLine): number {
@@ -26,16 +40,28 @@ function frameOf(builder: ProfileBuilder, { symbol, module: path, inlined }: Fra
   return builder.frameAt(frame, '', 0, inlined);
 }
 
+/** Innermost first. */
+function framesOf(builder: ProfileBuilder, line: FrameLine): number[] {
+  if (line.symbol === null) return [frameOf(builder, line)];
+  return inlinedChain(line.symbol).map((symbol, at, chain) =>
+    frameOf(builder, { ...line, symbol, inlined: line.inlined || at < chain.length - 1 }),
+  );
+}
+
 class Reader {
   strays = 0;
   private readonly builder: ProfileBuilder;
-  private readonly known = new Map<string, number>();
+  private readonly known = new Map<string, number[]>();
   private heading: Heading | null = null;
   /** A line that is a heading only if frames follow. */
   private bare: string | null = null;
   /** Innermost first. */
   private readonly frames: number[] = [];
   private hasCallGraph = false;
+  /** The call graph's lines start with a tab, as perf writes them, so no other line is one of them. */
+  private hasTabs = false;
+  /** Some sample has had a heading. `-F ip,sym` gives none. */
+  private hasHeadings = false;
 
   constructor(builder: ProfileBuilder) {
     this.builder = builder;
@@ -43,22 +69,25 @@ class Reader {
 
   addLine(line: string): void {
     const known = this.known.get(line);
-    if (known !== undefined) return this.addFrame(known);
+    if (known !== undefined) return this.addFrames(line, known);
     if (line.trim() === '' || line.startsWith('#')) return this.endSample();
+    if (line.startsWith('\t')) return INSTRUCTION.test(line) ? undefined : this.addFrameLine(line);
+    if (SOURCE_CODE.test(line)) return;
     // Without call graphs, headings are indented too, and a command such as `dd` passes for an address.
-    const heading = line.startsWith('\t') ? null : parseHeading(line);
-    if (heading) return this.beginSample(heading);
-    if (!/^\s/.test(line)) {
-      this.endSample();
-      this.bare = line;
-      return;
-    }
-    const frame = parseFrame(line);
-    if (!frame) return this.addSourceLine(line);
-    if (this.known.size === MAX_REMEMBERED_LINES) this.known.clear();
-    const number = frameOf(this.builder, frame);
-    this.known.set(line, number);
-    this.addFrame(number);
+    const heading = parseHeading(line);
+    if (heading && (heading.time !== null || !this.continuesGraph(line) || !parseFrame(line)?.module))
+      return this.beginSample(heading);
+    const isIndented = /^\s/.test(line);
+    if (this.hasCallGraph && isLaterFields(line, this.hasTabs)) return this.endSample();
+    if (this.hasTabs && isIndented) return this.addSourceLine(line);
+    const whole = parseBareSample(line);
+    if (whole && (addressColumns(line)[0] > 0 || !this.continuesGraph(line))) return this.beginSample(whole);
+    if (this.continuesGraph(line)) return this.addFrameLine(line);
+    if (this.frames.length > 0 && (isIndented || parseSourceLine(line))) return this.addSourceLine(line);
+    if (isIndented && parseFrame(line)?.symbol && !parseBareHeading(line)?.thread)
+      return this.addFrameLine(line);
+    this.endSample();
+    this.bare = line;
   }
 
   endSample(): void {
@@ -78,12 +107,19 @@ class Reader {
       );
     }
     this.heading = this.bare = null;
-    this.hasCallGraph = false;
+    this.hasCallGraph = this.hasTabs = false;
     frames.length = 0;
+  }
+
+  /** For a line without a tab: copying text often turns tabs into spaces, or drops them. */
+  private continuesGraph(line: string): boolean {
+    const isAwaited = this.bare !== null || (this.heading?.time ?? this.heading?.event ?? null) !== null;
+    return (isAwaited || this.hasCallGraph) && !this.hasTabs && parseFrame(line) !== null;
   }
 
   private beginSample(heading: Heading): void {
     this.endSample();
+    this.hasHeadings = true;
     if (heading.rest.startsWith(' PERF_RECORD_') || heading.event?.startsWith('PERF_RECORD_')) {
       if (heading.rest.includes('PERF_RECORD_LOST'))
         this.builder.warn(
@@ -91,18 +127,33 @@ class Reader {
         );
       return;
     }
+    // `-F +metric` repeats a sample's heading.
+    if (heading.event === 'metric') return;
     this.heading = heading;
-    const frame = parseFrame(heading.rest);
-    if (frame) this.frames.push(frameOf(this.builder, frame));
+    const frame = ownFrame(heading);
+    for (const own of frame ? framesOf(this.builder, frame) : []) this.frames.push(own);
   }
 
-  private addFrame(frame: number): void {
-    if (this.bare !== null) this.heading = parseHeading(this.bare, true);
-    this.bare = null;
-    if (!this.heading) return void this.strays++;
-    if (!this.hasCallGraph) this.frames.length = 0;
-    this.hasCallGraph = true;
-    this.frames.push(frame);
+  private addFrameLine(line: string): void {
+    const frame = parseFrame(line);
+    if (!frame) return this.addSourceLine(line);
+    if (this.known.size === MAX_REMEMBERED_LINES) this.known.clear();
+    const frames = framesOf(this.builder, frame);
+    this.known.set(line, frames);
+    this.addFrames(line, frames);
+  }
+
+  private addFrames(line: string, frames: number[]): void {
+    if (!this.hasCallGraph) {
+      this.hasHeadings ||= this.bare !== null;
+      if (this.bare !== null || !this.hasHeadings) this.heading = parseBareHeading(this.bare ?? '');
+      this.bare = null;
+      if (!this.heading) return void this.strays++;
+      this.frames.length = 0;
+      this.hasCallGraph = true;
+      this.hasTabs = line.startsWith('\t');
+    }
+    for (const frame of frames) this.frames.push(frame);
   }
 
   /** Where perf knows no line, it prints the module and an address instead. */

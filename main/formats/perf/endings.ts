@@ -19,6 +19,11 @@ export const SAMPLE_ENDINGS = {
     end: 'truncated',
     cutReason: 'the rest of it is in a guest, a hypervisor or a deferred record, which are not read',
   },
+  'in-branches': {
+    end: 'truncated',
+    cutReason:
+      'its callers are in LBR records, which are not read (open the text of perf script, or record with --call-graph dwarf)',
+  },
   'other-machine': {
     end: 'no-rule',
     cutReason: 'only the registers of x86-64 and AArch64 programs are read',

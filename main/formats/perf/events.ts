@@ -45,13 +45,21 @@ const READ_ATTR_BYTES = 112;
 const USES_FREQUENCY = 1 << 10;
 const SAMPLE_ID_ALL = 1 << 18;
 const DEFAULT_MAX_CHAIN = 127;
-const SOFTWARE = 1;
+const [HARDWARE, SOFTWARE] = [0, 1];
 
 /** By type and config, for a file that has lost its own names. */
 const NAMES = [
   ['cycles', 'instructions', 'cache-references', 'cache-misses', 'branches', 'branch-misses'],
   ['cpu-clock', 'task-clock', 'page-faults', 'context-switches', 'cpu-migrations'],
 ];
+
+function nameOf(type: number, config: number): string {
+  // With several kinds of core, the upper half says which.
+  const kind = type === HARDWARE ? Math.floor(config / 2 ** 32) : 0;
+  const name = NAMES.at(type)?.at(config - kind * 2 ** 32);
+  if (name === undefined) return `event ${type}:${config}`;
+  return kind === 0 ? name : `cpu_${kind}/${name}/`;
+}
 
 /** How many 64-bit words some of a sample's fields take. */
 export function wordsOf(fields: number): number {
@@ -72,7 +80,7 @@ export class Events {
     const [type, config, flags] = [attr.readUInt32LE(0), readU64(attr, 8), attr.readUInt32LE(40)];
     const event: PerfEvent = {
       index: this.all.length,
-      name: NAMES.at(type)?.at(config) ?? `event ${type}:${config}`,
+      name: nameOf(type, config),
       isClock: type === SOFTWARE && config <= 1,
       fields: attr.readInt32LE(24),
       readFormat: attr.readInt32LE(32),

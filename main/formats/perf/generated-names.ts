@@ -6,6 +6,15 @@ const V8 = /^(?:JS|LazyCompile|Function|Script|Eval):[~^+*]?'?(.{0,512}?) ((?:\/
 /** `py::Cart.add:/app/cart.py`, from `python -X perf`. */
 const PYTHON = /^py::([^:]+):(.+)$/;
 
+/** `Lshop/Cart;::add` or `shop.Cart::add`, perhaps with a signature. C++'s `operator->` leaves no such parts. */
+const JAVA_METHOD = /^[\p{L}\d_$/.;]+::[\p{L}\d_$<>]+(?:\(\S*\)\S+)?$/u;
+
+/** perf-map-agent names inlined code `outer->inner`, or `inner in outer`. Gives the methods, innermost first. */
+export function inlinedChain(text: string): string[] {
+  const methods = text.includes('->') ? text.split('->').reverse() : text.split(' in ');
+  return methods.length > 1 && methods.every((method) => JAVA_METHOD.test(method)) ? methods : [text];
+}
+
 export interface GeneratedName {
   name: string;
   /** The same for every copy of one function. */

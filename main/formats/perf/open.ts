@@ -6,6 +6,7 @@ import type { Snapshot } from '../../models/snapshot.ts';
 import type { Input } from '../format.ts';
 import type { Image } from '../process/image.ts';
 import { readSampleAddresses } from './addresses.ts';
+import { withBusiestCoresFirst } from './hybrid.ts';
 import { findImages } from './images.ts';
 import { kernelFiles } from './kernel.ts';
 import { findPerfMaps } from './perf-maps.ts';
@@ -40,7 +41,7 @@ export function open(input: Input): Snapshot {
         const facts = ['perf recording', machine, header.release && `Linux ${header.release}`];
         return { facts: facts.flatMap((fact) => fact || []), warnings };
       },
-      readThreads: (onProgress) => readRecording(input, surveyed(), found, onProgress),
+      readThreads: (onProgress) => withBusiestCoresFirst(readRecording(input, surveyed(), found, onProgress)),
       readAddresses: (sink) => readSampleAddresses(input, surveyed(), images, sink),
       close,
     };

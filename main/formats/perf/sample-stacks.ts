@@ -40,6 +40,10 @@ export function machineOf({ machine, events }: Header): Machine | undefined {
 /** In a call chain, a small negative number says whose addresses follow. */
 const CONTEXT = { kernel: -128, user: -512, lowest: -4095, none: 0 };
 
+/** The bit of `branch_sample_type` that `--call-graph lbr` sets. Frame pointers are still followed, and may do. */
+const BRANCH_CALL_STACK = 1 << 11;
+const NEEDS_BRANCHES: SampleEnd[] = ['chain-broken', 'not-recorded'];
+
 const FRAME_RECORD_BYTES = 16;
 /** A frame pointer this near above the copy is taken to be one. */
 const MAX_FRAME_BYTES = 2 ** 20;
@@ -89,6 +93,12 @@ export class SampleStacks {
       return this.unwind(sample, walk);
     if (stack.length === 0) this.addIp(sample);
     if (hasCopy) return 'other-machine';
+    if (
+      fields & FIELD.branches &&
+      sample.event.branchFormat & BRANCH_CALL_STACK &&
+      NEEDS_BRANCHES.includes(end)
+    )
+      return 'in-branches';
     return fields & FIELD.callchain ? end : 'not-recorded';
   }
 

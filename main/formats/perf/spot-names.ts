@@ -5,7 +5,7 @@ import { type FrameRecord, NO_STACK, StackBuilder, type Stacks } from '../../mod
 import type { Image } from '../process/image.ts';
 import { NativeFrames } from '../process/native-frames.ts';
 import { sharedFrameName } from '../profile/shared-names.ts';
-import { parseGeneratedName } from './generated-names.ts';
+import { inlinedChain, parseGeneratedName } from './generated-names.ts';
 import { formatKernelAddress, type KernelNames } from './kernel.ts';
 import { readPerfMap } from './perf-maps.ts';
 import { KERNEL_OWNER, type LooseSpot, type Spots } from './spots.ts';
@@ -20,7 +20,8 @@ export interface NameSources {
   perfMaps: Map<number, string>;
 }
 
-function looseFrames(spots: LooseSpot[], { kernel, perfMaps }: NameSources): FrameRecord[] {
+/** For each spot, innermost first. */
+function looseFrames(spots: LooseSpot[], { kernel, perfMaps }: NameSources): FrameRecord[][] {
   const generated = new Map<number, Map<number, string>>();
   for (const [owner, own] of Map.groupBy(spots, (spot) => spot.owner)) {
     const path = perfMaps.get(owner);
@@ -35,11 +36,11 @@ function looseFrames(spots: LooseSpot[], { kernel, perfMaps }: NameSources): Fra
   }
   return spots.map(({ owner, address, lookupAddress, method, isMapped }) => {
     const isKernel = owner === KERNEL_OWNER;
-    const name = isKernel
+    const symbol = isKernel
       ? kernel().functionAt(lookupAddress)
       : (generated.get(owner)?.get(lookupAddress) ?? null);
-    const module = isKernel ? kernel().moduleAt(lookupAddress) : isMapped || name ? GENERATED : null;
-    return {
+    const module = isKernel ? kernel().moduleAt(lookupAddress) : isMapped || symbol ? GENERATED : null;
+    return (symbol === null ? [null] : inlinedChain(symbol)).map((name, at, chain) => ({
       ...parseGeneratedName(name ?? module ?? UNKNOWN),
       category: isKernel ? 'runtime' : 'frame',
       module,
@@ -50,22 +51,26 @@ function looseFrames(spots: LooseSpot[], { kernel, perfMaps }: NameSources): Fra
       address: isKernel ? formatKernelAddress(address) : formatAddress(address),
       type: isKernel ? 'KERNEL' : null,
       method,
-      inlined: false,
-    };
+      inlined: at < chain.length - 1,
+    }));
   });
 }
 
 export class SpotNames {
   readonly frames: FrameRecord[] = [];
   readonly native: NativeFrames;
-  private readonly firstLoose: number;
+  /** By loose spot, and one more: where its frames start. */
+  private readonly firstLoose: number[];
 
   constructor({ places, loose }: Spots, sources: NameSources) {
     const { frames } = this;
     this.native = new NativeFrames(places, sources.images, frames);
     this.nameMissingByModule();
-    this.firstLoose = frames.length;
-    for (const frame of looseFrames(loose, sources)) frames.push(frame);
+    this.firstLoose = [frames.length];
+    for (const chain of looseFrames(loose, sources)) {
+      for (const frame of chain) frames.push(frame);
+      this.firstLoose.push(frames.length);
+    }
   }
 
   frameFunction(): Int32Array {
@@ -80,9 +85,9 @@ export class SpotNames {
     for (let entry = 0; entry < parent.length; entry++) {
       let stack = parent[entry] === NO_STACK ? NO_STACK : stackOf[parent[entry]];
       const index = spot[entry] >> 1;
-      const isLoose = spot[entry] & 1;
-      const first = isLoose ? this.firstLoose + index : firstFrame[index];
-      const last = isLoose ? first : firstFrame[index + 1] - 1;
+      const starts = spot[entry] & 1 ? this.firstLoose : firstFrame;
+      const first = starts[index];
+      const last = starts[index + 1] - 1;
       if (first === last) stack = builder.child(stack, first, repeat[entry]);
       else {
         for (let count = 0; count < repeat[entry]; count++)

@@ -1,5 +1,5 @@
 import { type Label, type Location, Profile } from 'pprof-format';
-import { baseName, formatBytes, plural } from '../../../shared/format.ts';
+import { baseName, formatBytes } from '../../../shared/format.ts';
 import { withinLimit } from '../../../shared/limits.ts';
 import { InputError } from '../../../shared/problems.ts';
 import { type ByteSource, readRange } from '../../io/input-file.ts';
@@ -131,8 +131,5 @@ export function readPprof(file: ByteSource, builder: ProfileBuilder): void {
       else if (weight < 0) negatives++;
     }
   }
-  if (negatives > 0)
-    builder.warn(
-      `${plural(negatives, 'negative value')} had to be left out. To see what shrank, compare the two profiles that this is the difference of.`,
-    );
+  builder.warnOfNegatives(negatives);
 }

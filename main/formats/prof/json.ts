@@ -6,6 +6,7 @@ import { damaged, EndOfFile, Scanner } from '../../io/json-scanner.ts';
 import { FloatList, IntList } from '../../models/columns.ts';
 import { NO_STACK, type ThreadDump } from '../../models/stacks.ts';
 import type { CostCentre } from '../ghc-profile/code.ts';
+import { moreFollows } from '../profile/json.ts';
 import { CostTree, CUT } from './tree.ts';
 
 const FIELDS = ['id', 'ticks', 'alloc', 'entries'];
@@ -59,11 +60,13 @@ export function readJsonReport(file: ByteSource, onProgress: ReportProgress): Th
   const centres = new Map<unknown, CostCentre>();
   const nodes = new Nodes();
   const clock = { ticks: 0, nanoseconds: 0 };
+  let bytes: number | null = null;
   let isCut = false;
   try {
     for (const key of scanner.keys()) {
       if (key === 'total_ticks') clock.ticks = countOf(scanner.smallValue(), key);
       else if (key === 'tick_interval') clock.nanoseconds = countOf(scanner.smallValue(), key) * 1000;
+      else if (key === 'total_alloc') bytes = countOf(scanner.smallValue(), key);
       else if (key === 'cost_centres') scanner.elements((element) => addCostCentre(centres, element));
       else if (key === 'profile') nodes.read(scanner);
       else scanner.skipValue();
@@ -78,10 +81,12 @@ export function readJsonReport(file: ByteSource, onProgress: ReportProgress): Th
   tree.setClock(clock);
   const stacks = new Int32Array(nodes.parents.length);
   nodes.parents.toColumn().forEach((parent, node) => {
-    const [id, ticks, bytes, entries] = nodes.values.values.subarray(node * FIELDS.length);
+    const [id, ticks, alloc, entries] = nodes.values.values.subarray(node * FIELDS.length);
     const centre = centres.get(id) ?? { label: `cost centre ${id}`, module: '', place: '' };
     stacks[node] = tree.child(parent < 0 ? NO_STACK : stacks[parent], centre);
-    tree.addCosts(stacks[node], { ticks, bytes, entries });
+    tree.addCosts(stacks[node], { ticks, bytes: alloc, entries });
   });
-  return tree.toDump(isCut ? [CUT] : []);
+  if (isCut) return tree.toDump([CUT]);
+  const more = scanner.hasMore() ? [{ message: moreFollows(scanner.offset) }] : [];
+  return tree.toDump([...tree.contradictions(bytes), ...more]);
 }

@@ -10,7 +10,7 @@ const HEAD_BYTES = 4096;
 const FACTS = { json: 'GHC profile (JSON)', text: 'GHC profile', sets: 'GHC retainer sets' };
 
 export function open({ file }: Input): Snapshot {
-  const kind = profKind(readHead(file, HEAD_BYTES)) ?? 'text';
+  const kind = profKind(readHead(file, HEAD_BYTES), file) ?? 'text';
   return {
     dependencies: [],
     describe: () => ({ facts: [FACTS[kind]], warnings: [] }),

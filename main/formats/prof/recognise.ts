@@ -1,11 +1,15 @@
-/** GHC gives three formats the one extension. */
+import type { ByteSource } from '../../io/input-file.ts';
+import { jsonKind } from '../profile/json-kind.ts';
+
+export const TITLE = /^.{0,80}Time and Allocation Profiling Report/m;
 const STARTS = {
-  json: /^\s*\{\s*"(?:program|arguments)"[^]*"(?:arguments|rts_arguments|cost_centres)"\s*:/,
-  text: /^.{0,80}Time and Allocation Profiling Report/m,
+  text: TITLE,
   sets: /^\s*Retainer (?:Profiling: \d|sets created)/,
 };
 
-export function profKind(head: Buffer): keyof typeof STARTS | undefined {
+/** GHC gives three formats the one extension. */
+export function profKind(head: Buffer, file: ByteSource): 'json' | keyof typeof STARTS | undefined {
+  if (jsonKind(file) === 'ghc-prof') return 'json';
   const text = head.toString('latin1');
-  return (['json', 'text', 'sets'] as const).find((kind) => STARTS[kind].test(text));
+  return (['text', 'sets'] as const).find((kind) => STARTS[kind].test(text));
 }

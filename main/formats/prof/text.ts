@@ -6,12 +6,19 @@ import { linesOf } from '../../io/lines.ts';
 import { NO_STACK, type ThreadDump } from '../../models/stacks.ts';
 import { MAIN } from '../ghc-profile/code.ts';
 import { parseRetainerSet, type RetainerSet } from '../ghc-profile/retainer-sets.ts';
+import { TITLE } from './recognise.ts';
 import { type Clock, CostTree, CUT } from './tree.ts';
 
 const TOTAL_TIME = /^\s*total time\s*=.*\((\d+) ticks @ (\d+) (us|ms)/;
 const TOTAL_BYTES = /^\s*total alloc\s*=\s*([\d,]+) bytes/;
 const TREE_TITLES = /^COST CENTRE\s.*\sno\.\s+entries/;
 const RETAINER_NOTE = /^\s*(?:Retainer |Max auxiliary|Average number|Current total|-{3})/;
+/** These two start at a row's number, and end at its first percentage. */
+const ID_AND_ENTRIES = /(?<= )\d+ +\d+ +\d+[.,]\d /;
+const TOUCHING = /(?<= )\d{12,} +\d+[.,]\d /;
+const ENTRIES_WIDTH = 11;
+/** In percent. */
+const MAX_SHARE_ERROR = 1;
 /** Percentages have one decimal. */
 const ROUNDING = 0.05;
 /** Up to here, a percentage stands for only one whole number of ticks. */
@@ -38,13 +45,21 @@ interface Open {
 class Report {
   readonly tree = new CostTree();
   private clock: Clock | null = null;
-  private totalBytes = 0;
+  private totalBytes: number | null = null;
   /** How many figures end a row: 6, or 8 with ticks and bytes. 0 before the tree. */
   private figures = 0;
   private readonly path: Open[] = [];
   private sets: number | null = null;
   /** The last row's bytes fall short of its percentage, as when a cut took the end of that number. */
   private lacksDigits = false;
+  /** Of the last row whose number stood apart: the column where that ended, and its digits. */
+  private lastId = { end: 0, digits: 0 };
+  private rows = 0;
+  /** The first line whose exact figures are not its percentages. */
+  private firstOddLine = 0;
+  /** The line where a second report starts. */
+  private secondReport = 0;
+  private lastRowLine = 0;
   private badLines = 0;
   private firstBadLine = 0;
 
@@ -52,7 +67,8 @@ class Report {
     const set = parseRetainerSet(line);
     if (set) this.addSet(...set);
     else if (this.figures === 0) this.readHeading(line);
-    else if (!RETAINER_NOTE.test(line) && !this.readRow(line) && this.badLines++ === 0)
+    else if (this.secondReport > 0 || TITLE.test(line)) this.secondReport ||= number;
+    else if (!RETAINER_NOTE.test(line) && !this.readRow(line, number) && this.badLines++ === 0)
       this.firstBadLine = number;
   }
 
@@ -62,23 +78,37 @@ class Report {
       throw new InputError(
         'the report has no cost centres or retainer sets. GHC writes them when the program exits: let it end by itself.',
       );
-    const isCut =
-      this.lacksDigits || path.some(({ left, children }) => Math.max(...left) > ROUNDING * (children + 2));
+    const lacksRows = path.some(({ left, children }) => Math.max(...left) > ROUNDING * (children + 2));
+    // A row that could not be read leaves the same gap as a cut.
+    const isCut = this.lacksDigits || (lacksRows && (badLines === 0 || this.firstBadLine > this.lastRowLine));
     const message = `${plural(badLines, 'line')} could not be read, the first being line ${formatCount(this.firstBadLine)}, so some costs are missing or misplaced.`;
     const warnings = [
       isCut && CUT,
       badLines > 0 && { message },
+      ...(isCut || figures === 0 ? [] : this.contradictions()),
+      this.secondReport > 0 && {
+        message: `Only the file’s first report was read. Another starts at line ${formatCount(this.secondReport)}: put each in a file of its own.`,
+      },
       figures === 6 && ROUNDED,
       figures === 0 && NO_SIZES,
     ];
     return this.tree.toDump(warnings.filter((warning) => warning !== false));
   }
 
+  private contradictions(): Problem[] {
+    const rounding = this.figures === 6 ? (this.rows * ROUNDING) / 100 : 0;
+    const ofTotals = this.tree.contradictions(this.totalBytes, rounding);
+    if (ofTotals.length > 0 || this.firstOddLine === 0) return ofTotals;
+    const message = `The report contradicts itself: at line ${formatCount(this.firstOddLine)}, ticks and bytes are not the shares that stand beside them. The figures shown are the ticks and bytes, so some may be wrong.`;
+    return [{ message }];
+  }
+
   private readHeading(line: string): void {
     const time = TOTAL_TIME.exec(line);
     if (time)
       this.clock = { ticks: Number(time[1]), nanoseconds: Number(time[2]) * (time[3] === 'ms' ? 1e6 : 1e3) };
-    this.totalBytes = Number(TOTAL_BYTES.exec(line)?.[1].replaceAll(',', '') ?? this.totalBytes);
+    const bytes = TOTAL_BYTES.exec(line);
+    if (bytes) this.totalBytes = Number(bytes[1].replaceAll(',', ''));
     if (!TREE_TITLES.test(line)) return;
     if (!this.clock)
       throw new InputError('the report is damaged: it has no line with the total time. Copy it again.');
@@ -86,9 +116,29 @@ class Report {
     this.tree.setClock(this.clock);
   }
 
+  /** Entries have eleven columns and no space before them, so a large count runs into the row's number. */
+  private wordsOf(line: string): string[] {
+    const words = line.trim().split(/ +/);
+    const at = words.length - this.figures + 1;
+    const [before, entries] = [words.at(at - 1) ?? '', words.at(at) ?? ''];
+    const start = /^\d+$/.test(before) ? ID_AND_ENTRIES.exec(line) : TOUCHING.exec(line);
+    if (at < 2 || !start) return words;
+    // GHC pads by characters.
+    const column = Array.from(line.slice(0, start.index)).length;
+    if (/^\d+$/.test(before)) {
+      this.lastId = { end: column + before.length, digits: before.length };
+      return words;
+    }
+    const byColumn = this.lastId.end - column;
+    const isPadded = /\S {2}/.test(line);
+    const fits = isPadded && byColumn > 0 && entries.length - byColumn >= ENTRIES_WIDTH;
+    const digits = fits ? byColumn : this.lastId.digits;
+    return words.toSpliced(at, 1, entries.slice(0, digits), entries.slice(digits));
+  }
+
   /** A place can hold spaces, so the figures are taken from the right. */
-  private readRow(line: string): boolean {
-    const words = line.trim().split(/\s+/);
+  private readRow(line: string, number: number): boolean {
+    const words = this.wordsOf(line);
     const texts = words.splice(-this.figures);
     if (words.length < 2 || !texts.every((text) => /^\d{1,20}(?:[.,]\d+)?$/.test(text))) return false;
     const [, entries, time, allocation, allTime, allAllocation, ...exact] = texts.map((text) =>
@@ -105,8 +155,15 @@ class Report {
     }
     const stack = this.tree.child(parent?.stack ?? NO_STACK, { label, module, place: place.join(' ') });
     path.push({ indent, stack, left: [allTime - time, allAllocation - allocation], children: 0 });
-    const [ticks = this.ticksIn(time), bytes = (allocation * this.totalBytes) / 100] = exact;
-    this.lacksDigits = (100 * bytes) / this.totalBytes < allocation - 2 * ROUNDING;
+    const totalBytes = this.totalBytes ?? 0;
+    const [ticks = this.ticksIn(time), bytes = (allocation * totalBytes) / 100] = exact;
+    this.lacksDigits = (100 * bytes) / totalBytes < allocation - 2 * ROUNDING;
+    const isOff = (part: number, whole: number, percent: number): boolean =>
+      whole > 0 && Math.abs((100 * part) / whole - percent) > MAX_SHARE_ERROR;
+    if (isOff(ticks, (this.clock as Clock).ticks, time) || isOff(bytes, totalBytes, allocation))
+      this.firstOddLine ||= exact.length > 0 ? number : 0;
+    this.rows++;
+    this.lastRowLine = number;
     this.tree.addCosts(stack, { ticks, bytes, entries });
     return true;
   }

@@ -1,9 +1,13 @@
 import type { WeightUnit } from '../../../shared/contract.ts';
+import { formatCount, plural } from '../../../shared/format.ts';
 import type { Problem } from '../../../shared/problems.ts';
 import { WHOLE } from '../../models/samples.ts';
 import type { ThreadDump } from '../../models/stacks.ts';
 import { type CostCentre, frameOf, nameCostCentre } from '../ghc-profile/code.ts';
 import { ProfileBuilder } from '../profile/builder.ts';
+
+/** A smaller share of a total changes no conclusion. */
+const TOLERANCE = 0.01;
 
 /** A node's own figures, not those of its callees. */
 export interface Costs {
@@ -24,13 +28,14 @@ export class CostTree {
   private readonly thread = this.builder.thread();
   /** Of time, allocation and entries. */
   private costMetrics: number[] = [];
-  private tick = 0;
+  private clock: Clock = { ticks: 0, nanoseconds: 0 };
+  private readonly sums = { ticks: 0, bytes: 0 };
 
   /** Must come before any costs. */
-  setClock({ ticks, nanoseconds }: Clock): void {
-    this.tick = nanoseconds;
+  setClock(clock: Clock): void {
+    this.clock = clock;
     this.costMetrics = [
-      this.addMetric('time', 'nanoseconds', ticks),
+      this.addMetric('time', 'nanoseconds', clock.ticks),
       this.addMetric('allocation', 'bytes'),
       this.addMetric('entries', 'count'),
     ];
@@ -56,9 +61,24 @@ export class CostTree {
   }
 
   addCosts(stack: number, { ticks, bytes, entries }: Costs): void {
-    [ticks * this.tick, bytes, entries].forEach((weight, at) =>
+    this.sums.ticks += ticks;
+    this.sums.bytes += bytes;
+    [ticks * this.clock.nanoseconds, bytes, entries].forEach((weight, at) =>
       this.add(this.costMetrics[at], stack, Math.round(weight)),
     );
+  }
+
+  /** Where the rows do not add up to the header. `rounding` is the share of a total that they may have lost or gained. */
+  contradictions(totalBytes: number | null, rounding = 0): Problem[] {
+    const { sums, clock } = this;
+    const compared = (sum: number, total: number | null, noun: string): string[] =>
+      total !== null && Math.abs(sum - total) > total * (TOLERANCE + rounding)
+        ? [`${plural(Math.round(sum), noun)} where its header has ${formatCount(total)}`]
+        : [];
+    const found = [...compared(sums.ticks, clock.ticks, 'tick'), ...compared(sums.bytes, totalBytes, 'byte')];
+    if (found.length === 0) return [];
+    const message = `The report contradicts itself: its rows add up to ${found.join(', and to ')}. The figures shown are the rows’, so some may be wrong or missing.`;
+    return [{ message }];
   }
 
   toDump(warnings: Problem[]): ThreadDump {

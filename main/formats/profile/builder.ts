@@ -1,5 +1,6 @@
 // What every importer of a ready-made profile fills: its frames come with names, so nothing is unwound.
 import type { WeightUnit } from '../../../shared/contract.ts';
+import { plural } from '../../../shared/format.ts';
 import { withinLimit } from '../../../shared/limits.ts';
 import { InputError, type Problem } from '../../../shared/problems.ts';
 import { wholeLine } from '../../../shared/source.ts';
@@ -65,6 +66,13 @@ export class ProfileBuilder {
 
   warn(message: string): void {
     if (!this.warnings.some((known) => known.message === message)) this.warnings.push({ message });
+  }
+
+  warnOfNegatives(count: number): void {
+    if (count === 0) return;
+    this.warn(
+      `${plural(count, 'negative weight')} had to be left out. If this is the difference of two profiles, compare those two to see what shrank.`,
+    );
   }
 
   /** The frames and warnings alone, for an input that has something other than samples to show. */

@@ -4,7 +4,7 @@ import { type ByteSource, readHead } from '../../io/input-file.ts';
 import type { Scanner } from '../../io/json-scanner.ts';
 import { scanJson } from './json.ts';
 
-export type JsonKind = 'cpuprofile' | 'heapprofile' | 'trace-events' | 'speedscope' | 'firefox';
+export type JsonKind = 'cpuprofile' | 'heapprofile' | 'trace-events' | 'speedscope' | 'ghc-prof' | 'firefox';
 
 const PREVIEW_BYTES = 2 ** 16;
 const MAX_KEYS = 256;
@@ -20,6 +20,9 @@ const MARKS: [key: string, value: RegExp, kind: JsonKind][] = [
   ['profile', /"callFrame"[^]*"selfSize"/, 'heapprofile'],
   ['profile', /"callFrame"/, 'cpuprofile'],
   ['profile', /^\{\s*"(libs|meta)"/, 'firefox'],
+  ['profile', /"(ticks|entries|alloc)"\s*:/, 'ghc-prof'],
+  ['cost_centres', /^\[/, 'ghc-prof'],
+  ['rts_arguments', /^\[/, 'ghc-prof'],
   ['meta', /"(preprocessedProfileVersion|stackwalk|processType)"/, 'firefox'],
   ['threads', /"(stackTable|frameTable|processType)"/, 'firefox'],
   ['$schema', /^"[^"]*speedscope/, 'speedscope'],

@@ -30,5 +30,18 @@ export function scanJson(file: ByteSource, read: (scanner: Scanner) => void): bo
   }
 }
 
+export const moreFollows = (offset: number): string =>
+  `Only the file’s first JSON document was read. More follows from byte ${formatCount(offset)}: put each document in a file of its own.`;
+
+/** `scanJson` for a whole file. Gives a warning unless that was exactly one document. */
+export function scanDocument(file: ByteSource, read: (scanner: Scanner) => void): string | null {
+  let warning: string | null = null;
+  const isWhole = scanJson(file, (scanner) => {
+    read(scanner);
+    if (scanner.hasMore()) warning = moreFollows(scanner.offset);
+  });
+  return isWhole ? warning : cutShort(file);
+}
+
 export const cutShort = ({ size }: ByteSource): string =>
   `The file is cut short at byte ${formatCount(size)}, so whatever followed is missing. Save or copy it again.`;

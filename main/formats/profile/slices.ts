@@ -102,11 +102,11 @@ export class Slices {
       const [thread, start, end] = [this.thread.values[row], this.start.values[row], this.end.values[row]];
       const { ends, stacks } = (threads[thread] ??= { time: start, ends: [], stacks: [] });
       advance(thread, start);
-      // What all but ends where this starts, and long before this ends, is the call before it and no caller.
+      // What all but ends where this starts, and covers less than half of it, is the call before it and no caller.
       while (
         ends.length > 0 &&
         ends[ends.length - 1] - start <= slack &&
-        end - ends[ends.length - 1] > slack
+        ends[ends.length - 1] - start < (end - start) / 2
       ) {
         ends.pop();
         stacks.pop();

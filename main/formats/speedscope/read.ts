@@ -8,7 +8,7 @@ import { FloatList, IntList } from '../../models/columns.ts';
 import { WHOLE } from '../../models/samples.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import { type ProfileBuilder, profileFrame } from '../profile/builder.ts';
-import { cutShort, type Fields, fieldsOf, listOf, numberOf, scanJson, textOf } from '../profile/json.ts';
+import { type Fields, fieldsOf, listOf, numberOf, scanDocument, scanJson, textOf } from '../profile/json.ts';
 import { placeIn } from '../profile/script-places.ts';
 import { Slices } from '../profile/slices.ts';
 import { unitNamed } from '../profile/units.ts';
@@ -87,16 +87,18 @@ function addPart(builder: ProfileBuilder, { about, stacks, weights, slices }: Pa
     profile ??= builder.profile(NAMES[unit], unit, hasTimes);
     builder.samples.add(profile, thread, hasTimes ? scaled(start) : 0, scaled(weight), stack, WHOLE);
   };
-  let unweighed = 0;
+  let [unweighed, negatives] = [0, 0];
   for (let sample = 0, at = numberOf(about.startValue, 0); sample < stacks.length; sample++) {
     const weight = sample < weights.length ? weights.values[sample] : NaN;
-    if (!(weight >= 0)) unweighed++;
+    if (Number.isNaN(weight)) unweighed++;
+    else if (weight < 0) negatives++;
     else {
       // An empty stack is how the format says that nothing ran.
       if (stacks.values[sample] !== NO_STACK) add(at, weight, stacks.values[sample]);
       at += weight;
     }
   }
+  builder.warnOfNegatives(negatives);
   if (unweighed > 0)
     builder.warn(`${plural(unweighed, 'sample')} without a usable weight had to be left out.`);
   slices.sweep(slices.resolve(), 0, (_, start, length, stack) => add(start, length, stack));
@@ -107,7 +109,7 @@ function addPart(builder: ProfileBuilder, { about, stacks, weights, slices }: Pa
 export function readSpeedscope(file: ByteSource, builder: ProfileBuilder): void {
   const frames = readFrames(file, builder);
   const parts: Part[] = [];
-  const isWhole = scanJson(file, (scanner) => {
+  const warning = scanDocument(file, (scanner) => {
     for (const key of scanner.keys()) {
       if (key !== 'profiles') scanner.skipValue();
       else
@@ -123,6 +125,6 @@ export function readSpeedscope(file: ByteSource, builder: ProfileBuilder): void 
         }
     }
   });
-  if (!isWhole) builder.warn(cutShort(file));
+  if (warning) builder.warn(warning);
   parts.forEach((part, index) => addPart(builder, part, index + 1));
 }

@@ -1,6 +1,6 @@
 import type { ProfileBuilder } from '../profile/builder.ts';
 import { type Fields, fieldsOf, textOf } from '../profile/json.ts';
-import { MICROSECOND } from '../profile/units.ts';
+import type { StampClock } from './stamps.ts';
 
 /** A trace's threads and its clock, which all of its parts share. */
 export class TraceContext {
@@ -8,19 +8,19 @@ export class TraceContext {
   /** The earliest and the latest time so far. */
   origin = Infinity;
   latest = -Infinity;
-  /** Taken off each stamp, since nanoseconds from 1970 do not fit in a double. */
-  private base: number | null = null;
+  private readonly clock: StampClock;
   private readonly threadNames = new Map<number, string>();
   private readonly processNames = new Map<string, string>();
   private last: { pid: unknown; tid: unknown; thread: number } | null = null;
 
-  constructor(builder: ProfileBuilder) {
+  constructor(builder: ProfileBuilder, clock: StampClock) {
+    this.clock = clock;
     this.builder = builder;
   }
 
-  /** From microseconds in the file to nanoseconds. */
-  time(stamp: number): number {
-    const time = Math.round((stamp - (this.base ??= Math.trunc(stamp))) * MICROSECOND);
+  /** From microseconds in the file to nanoseconds, or NaN. */
+  time(stamp: unknown): number {
+    const time = this.clock.nanoseconds(stamp);
     if (time < this.origin) this.origin = time;
     if (time > this.latest) this.latest = time;
     return time;

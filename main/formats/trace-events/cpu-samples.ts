@@ -74,12 +74,12 @@ export class CpuSamples {
   }
 
   addSample(sample: Fields): void {
-    const stamp = numberOf(sample.ts);
-    if (Number.isNaN(stamp) || sample.sf === undefined) return;
+    const time = sample.sf === undefined ? NaN : this.context.time(sample.ts);
+    if (Number.isNaN(time)) return;
     const thread = this.context.thread(sample);
     let samples = this.plain.get(thread);
     if (!samples) this.plain.set(thread, (samples = new TimedSamples()));
-    samples.add(this.context.time(stamp), this.nodeOf(textOf(sample.sf)));
+    samples.add(time, this.nodeOf(textOf(sample.sf)));
   }
 
   /** Returns the time of the first sample. */

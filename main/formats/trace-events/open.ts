@@ -3,21 +3,25 @@ import type { Snapshot } from '../../models/snapshot.ts';
 import type { ThreadDump } from '../../models/stacks.ts';
 import type { Input } from '../format.ts';
 import { reporting } from '../profile/format.ts';
+import type { OnInterval } from '../profile/slices.ts';
 import { MICROSECOND } from '../profile/units.ts';
+import { sweepOverlapping } from './overlapping.ts';
 import { Trace } from './read.ts';
 import { traceTimeline } from './timeline.ts';
 
 /** Most tools round a start and a length to a microsecond each. */
 const ROUNDING = MICROSECOND;
 
-function profilesOf({ builder, slices, calls, context, firstCpuSample }: Trace): ThreadDump {
+function profilesOf({ builder, slices, calls, context, firstCpuSample, hasIncludes }: Trace): ThreadDump {
   let profile: number | undefined;
   let first = firstCpuSample;
-  slices.sweep(calls, ROUNDING, (thread, start, length, stack) => {
+  const add: OnInterval = (thread, start, length, stack) => {
     profile ??= builder.profile('Trace events', 'nanoseconds', true);
     first = Math.min(first, start);
     builder.samples.add(profile, thread, start, length, stack, WHOLE);
-  });
+  };
+  if (hasIncludes) sweepOverlapping(slices, calls, builder, add);
+  else slices.sweep(calls, ROUNDING, add);
   if (builder.samples.length === 0) return builder.buildWithoutSamples();
   const dump = builder.build();
   // They count from the first sample, and the timeline from the first event.

@@ -85,6 +85,6 @@ export function readHeap(file: ByteSource, header: Header, onProgress: ReportPro
     traits: v8Traits(detached),
     waits: [],
     isComplete: cut === null,
-    warnings: cut === null ? [] : [{ message: cut }],
+    warnings: [cut, sections.more].flatMap((message) => (message === null ? [] : [{ message }])),
   };
 }

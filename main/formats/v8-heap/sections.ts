@@ -4,6 +4,7 @@ import type { ReportProgress } from '../../../shared/ingest.ts';
 import { InputError } from '../../../shared/problems.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { IntList } from '../../models/columns.ts';
+import { moreFollows } from '../profile/json.ts';
 import { Header } from './header.ts';
 import { Edges, Nodes } from './records.ts';
 import { damaged, EndOfFile, Scanner } from '../../io/json-scanner.ts';
@@ -20,6 +21,8 @@ export interface Sections {
   locations: IntList;
   /** Says where a file that is cut short ends, and what that took with it. */
   cut: string | null;
+  /** Says that a second document follows. */
+  more: string | null;
   hasAllEdges: boolean;
 }
 
@@ -120,6 +123,7 @@ export function readSections(
     strings,
     locations: new IntList(),
     cut: null,
+    more: null,
     hasAllEdges: true,
   };
   const scanner = startScanning(file, onProgress);
@@ -136,6 +140,7 @@ export function readSections(
     }
     const missing = ['nodes', 'edges', 'strings'].find((name) => !finished.has(name));
     if (missing) throw damaged(`it has no ${missing}`);
+    if (scanner.hasMore()) sections.more = moreFollows(scanner.offset);
   } catch (error) {
     if (!(error instanceof EndOfFile)) throw error;
     sections.cut = describeCut(sections, finished, file.size);

@@ -29,6 +29,7 @@ export class V8Nodes {
   /** The nodes that have a weight of their own, and that weight: hits, or bytes. */
   readonly weighed = new IntList();
   readonly weight = new FloatList();
+  negatives = 0;
   private readonly builder: ProfileBuilder;
   /** By node: where its record in `ticks` starts, or 0. */
   private readonly ticksOf = new IntList();
@@ -54,7 +55,7 @@ export class V8Nodes {
     if (weight > 0) {
       this.weighed.push(node);
       this.weight.push(weight);
-    }
+    } else if (weight < 0) this.negatives++;
     if (fields.positionTicks !== undefined) this.addTicks(node, listOf(fields.positionTicks).map(fieldsOf));
   }
 

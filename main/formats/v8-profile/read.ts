@@ -4,7 +4,7 @@ import type { Scanner } from '../../io/json-scanner.ts';
 import { FloatList } from '../../models/columns.ts';
 import { WHOLE } from '../../models/samples.ts';
 import type { ProfileBuilder } from '../profile/builder.ts';
-import { cutShort, fieldsOf, numberOf, scanJson } from '../profile/json.ts';
+import { fieldsOf, numberOf, scanDocument } from '../profile/json.ts';
 import { TimedSamples } from '../profile/time-order.ts';
 import { MICROSECOND } from '../profile/units.ts';
 import { V8Nodes } from './nodes.ts';
@@ -40,14 +40,15 @@ function readKey(scanner: Scanner, key: unknown, profile: V8Profile): void {
 function readProfile(file: ByteSource, builder: ProfileBuilder): V8Profile {
   const [nodes, samples, times] = [new V8Nodes(builder), new FloatList(), new FloatList()];
   const profile = { nodes, samples, times, startTime: NaN, endTime: NaN, isNested: false };
-  const isWhole = scanJson(file, (scanner) => {
+  const warning = scanDocument(file, (scanner) => {
     for (const key of scanner.keys()) {
       // The inspector's whole answer is often saved in place of its `profile`.
       if (key !== 'profile') readKey(scanner, key, profile);
       else for (const inner of scanner.keys()) readKey(scanner, inner, profile);
     }
   });
-  if (!isWhole) builder.warn(cutShort(file));
+  if (warning) builder.warn(warning);
+  builder.warnOfNegatives(nodes.negatives);
   return profile;
 }
 

@@ -33,3 +33,17 @@ test('an array’s elements are those of JSON.parse wherever the window ends, an
     { seed: 1, numRuns: 300 },
   );
 });
+
+test.each(['inf', '-inf', 'Infinity', '-Infinity', 'NaN', '-nan', '-nan(ind)', '1.#INF00', '-1.#IND'])(
+  'a bare %s is null, and the same letters in a string stay',
+  (word) => {
+    const { elements } = elementsOf(
+      Buffer.from(`[{"a":${word},"b":"x\\" ${word}","c":[1.5, ${word}]},${word}]`),
+    );
+    expect(elements).toEqual([{ a: null, b: `x" ${word}`, c: [1.5, null] }, null]);
+  },
+);
+
+test('other bare words are damage', () => {
+  expect(() => elementsOf(Buffer.from('[{"a":info}]'))).toThrow(/is not JSON/);
+});

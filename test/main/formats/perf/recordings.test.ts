@@ -74,6 +74,80 @@ test('a stack says when it is deeper than the copy, or was not recorded', async 
   expect(new Set(flat.map(({ end }) => end))).toEqual(new Set(['not-recorded']));
 });
 
+test('a chain of inlined Java methods in a perf map is a frame for each', async () => {
+  const { request, perfMap, write } = perfFixture('dwarf');
+  write(basename(perfMap), '10000000 8 LShop;::order->LShop;::price\n');
+  const trace = await analysed(request);
+  const frames = trace
+    .samples(ALL)
+    .rows.flatMap(({ stack }) => [...trace.stackColumns(stack).frame].map(trace.frame));
+  expect(frames.slice(frames.findIndex(({ name }) => name.includes('Shop'))).slice(0, 3)).toMatchObject([
+    { name: 'LShop;::price', inlined: true },
+    { name: 'LShop;::order', inlined: false },
+    { name: 'in_generated_code' },
+  ]);
+});
+
+/** A recording through a pipe, of hardware events. Each sample is an event's number, a period and a call chain. */
+function madeRecording(configs: bigint[], isLbr: boolean, samples: [number, bigint, bigint[]][]): Buffer {
+  const record = (type: bigint, words: bigint[]) => [
+    type | (2n << 32n) | (BigInt(8 + words.length * 8) << 48n),
+    ...words,
+  ];
+  // The id, address, thread, period and call chain, and perhaps branches.
+  const fields = 0x10123n | (isLbr ? 0x800n : 0n);
+  const attrs = configs.map((config, at) =>
+    record(64n, [
+      112n << 32n,
+      config,
+      1n,
+      fields,
+      0n,
+      0n,
+      0n,
+      0n,
+      0n,
+      isLbr ? 0x801n : 0n,
+      0n,
+      0n,
+      0n,
+      0n,
+      BigInt(at + 1),
+    ]),
+  );
+  const records = samples.map(([event, period, chain]) =>
+    record(9n, [
+      ...[BigInt(event + 1), chain[0], 7n | (7n << 32n), period, BigInt(chain.length + 1), -512n, ...chain],
+      ...(isLbr ? [1n, 0x2000n, 0x1000n, 0n] : []),
+    ]),
+  );
+  return Buffer.concat([
+    Buffer.from('PERFILE2'),
+    Buffer.from(BigUint64Array.from([16n, ...attrs.flat(), ...records.flat()]).buffer),
+  ]);
+}
+
+test('a stack whose callers are in LBR records says so, and blames no frame pointers', async () => {
+  const { write } = perfFixture('flat');
+  const reasonOf = async (isLbr: boolean) =>
+    (await read({ file: write(`lbr-${isLbr}`, madeRecording([0n], isLbr, [[0, 1n, [0x1004n]]])) }))[0]
+      .cutReason;
+  expect(await reasonOf(true)).toMatch(/^its callers are in LBR records/);
+  expect(await reasonOf(false)).toMatch(/frame pointers/);
+});
+
+test('cycles on two kinds of core open on the busier', async () => {
+  const data = madeRecording([10n << 32n, 4n << 32n], false, [
+    [0, 1n, [0x1004n]],
+    [1, 99n, [0x1008n]],
+  ]);
+  const trace = await analysed({ file: perfFixture('flat').write('hybrid', data) });
+  expect(trace.profiles()).toMatchObject([
+    { name: 'cpu_4/cycles/', total: 99 },
+    { name: 'cpu_10/cycles/', total: 1 },
+  ]);
+});
+
 test('what is missing is named, and used once it is there', async () => {
   const { request, folder, perfMap } = perfFixture('dwarf');
   expect(messagesOf(await analysed(request))).toEqual([]);

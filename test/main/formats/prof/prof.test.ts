@@ -85,9 +85,52 @@ test('a JSON report has the ticks of its eventlog, and its own totals, in any or
   }
 });
 
+test('a JSON report is known whichever of its keys comes first', async () => {
+  const entries = Object.entries(JSON.parse(ghcText('json.prof')));
+  const want = selfWeights(await opened(ghcFile('json.eventlog')), 'time');
+  for (let first = 0; first < entries.length; first++) {
+    const turned = Object.fromEntries([...entries.slice(first), ...entries.slice(0, first)]);
+    const trace = await openedBytes(JSON.stringify(turned));
+    expect([selfWeights(trace, 'time'), warningsOf(trace)]).toEqual([want, []]);
+  }
+});
+
+test.each([
+  ['as GHC pads them', (text: string) => text],
+  ['with single spaces', (text: string) => text.replace(/(?<=\S) +/g, ' ')],
+])('entries that run into the number of their row are read %s', async (_, save) => {
+  const text = ghcText('cost-centres.prof');
+  const want = selfWeights(await openedBytes(text), 'allocation');
+  for (const entries of ['31234567890', '8007199254740991']) {
+    const trace = await openedBytes(
+      save(text.replace(/^( +größe .* \d+) +\d+(?= +\d+\.\d )/m, `$1${entries}`)),
+    );
+    expect(selfWeights(trace, 'entries')['Main.größe']).toBe(Number(entries));
+    expect([selfWeights(trace, 'allocation'), warningsOf(trace)]).toEqual([want, []]);
+  }
+});
+
+test.each([
+  ['cost-centres.prof', /\(51 ticks/, '(510 ticks', /contradicts itself.* 51 ticks where its header has 510/],
+  [
+    'cost-centres.prof',
+    /^( +größe .*) 40 /m,
+    '$1 400 ',
+    /contradicts itself.* 411 ticks where its header has 51/,
+  ],
+  ['cost-centres.prof', /^( +größe .*?)78\.4(.*)78\.4/m, '$198.4$298.4', /contradicts itself: at line/],
+  ['cost-centres.prof', /^( +post .*?)19\.6/m, '$1oops', /^(?!.*cut short).*1 line could not be read/],
+  ['cost-centres.prof', /[^]*/, '$&$&', /^Only the file’s first report/],
+  ['rounded.prof', /^(MAIN +MAIN +\S+ +\d+ +\d+ +)\S+/m, '$150.0', /contradicts itself/],
+  ['json.prof', /"total_alloc":\s*/, '$&9', /contradicts itself.* bytes where/],
+  ['json.prof', /[^]*/, '$&$&', /^Only the file’s first JSON document/],
+])('%s with %s changed to %s says what is wrong', async (name, from, to, warning) => {
+  expect(warningsOf(await openedBytes(ghcText(name).replace(from, to))).join(' ')).toMatch(warning);
+});
+
 test('a JSON report may be very deep, or cut', async () => {
   const head =
-    '{"program": "p", "arguments": [], "total_ticks": 1, "tick_interval": 10, "cost_centres": [{"id": 1, "label": "go", "module": "M"}], "profile": ';
+    '{"program": "p", "arguments": [], "total_ticks": 20000, "tick_interval": 10, "cost_centres": [{"id": 1, "label": "go", "module": "M"}], "profile": ';
   const nodes = '{"id": 1, "ticks": 1, "children": ['.repeat(20_000);
   const [whole, cut] = [
     await openedBytes(`${head}${nodes}${']}'.repeat(20_000)}}`),

@@ -189,3 +189,74 @@ test('py-spy’s speedscope file has its weights and lines', () => {
   expect(heavy.map(({ weight }) => weight)).toEqual(Array(count).fill(5e6));
   expect(heavy[0].frames.map(({ location }) => location!.line)).toContain(12);
 });
+
+test.each(['1715000000000000', '1715000000000000000'])(
+  'calls from %s µs keep their nanoseconds',
+  async (epoch) => {
+    const lengths = fc.array(fc.tuple(fc.integer({ min: 1, max: 3000 }), fc.nat(20)), { minLength: 1 });
+    const stamp = (time: number) =>
+      `${BigInt(epoch) + BigInt(Math.floor(time / 1000))}.${String(time % 1000).padStart(3, '0')}`;
+    await fc.assert(
+      fc.property(lengths, fc.boolean(), (calls, isPaired) => {
+        let time = 0;
+        const events = calls.map(([length, gap], at) => {
+          const [start, end] = [(time += gap), (time += length)];
+          return isPaired
+            ? `{"ph":"B","name":"f${at}","ts":${stamp(start)}},{"ph":"E","ts": ${stamp(end)} }`
+            : `{"ph":"X","name":"f${at}","ts":${stamp(start)},"dur":${length / 1000}}`;
+        });
+        const got = read(`[{"ph":"i","name":"start","ts":0},${events.join()}]`);
+        expect(got.rows.map(({ stack, weight }) => [stack, weight])).toEqual(
+          calls.map(([length], at) => [`f${at}`, length]),
+        );
+      }),
+      SEEDED,
+    );
+  },
+);
+
+test('calls whose writer rounded their times since 1970 do not nest', () => {
+  const events = Array.from({ length: 100 }, (_, at) => event('X', 'f', 1.715e15 + at * 1.12, { dur: 1.11 }));
+  expect(Object.keys(read(events).byStack)).toEqual(['f']);
+});
+
+test('clang’s calls and headers take the time that its totals give, and the totals take none', () => {
+  const { traceEvents } = JSON.parse(fixture('clang.json').toString());
+  const totalOf = (name: string) => traceEvents.find((own) => own.name === `Total ${name}`).dur * 1000;
+  // One header includes the other.
+  const inHeaders = traceEvents.filter(({ name }) => name === 'Source').map(({ ts }) => ts);
+  const bare = traceEvents.map((own) => ({ ...own, args: undefined }));
+  for (const { rows, warnings } of [read(fixture('clang.json')), read(bare)]) {
+    const timeIn = (name: string) =>
+      rows.reduce((sum, { stack, weight }) => sum + (stack.split(';').includes(name) ? weight : 0), 0);
+    // Each call's two ends are rounded to a microsecond.
+    for (const name of ['ExecuteCompiler', 'Frontend', 'ParseFunctionDefinition'])
+      expect(Math.abs(timeIn(name) - totalOf(name)), name).toBeLessThanOrEqual(4000);
+    expect(timeIn('Source')).toBe((Math.max(...inHeaders) - Math.min(...inHeaders)) * 1000);
+    expect([new Set(rows.map(({ thread }) => thread)).size, warnings]).toEqual([1, []]);
+  }
+});
+
+test('a header and a call that overlap each end on time', () => {
+  const header = (ph: string, ts: number) => event(ph, 'Source', ts, { cat: 'Source', id: 0 });
+  const calls = [event('X', 'all', 0, { dur: 20 }), event('X', 'parse', 4, { dur: 10 })];
+  expect(read([header('b', 1), header('e', 9), ...calls]).byStack).toEqual({
+    all: 7000,
+    'all;Source': 3000,
+    'all;Source;parse': 5000,
+    'all;parse': 5000,
+  });
+});
+
+test('another program’s call that is named like a total is work', () => {
+  const { byStack } = read([event('X', 'Total price', 0, { dur: 5 }), event('X', 'tax', 1, { dur: 1 })]);
+  expect(byStack).toEqual({ 'Total price': 4000, 'Total price;tax': 1000 });
+});
+
+test('a negative duration, and a trace inside an open one, are reported for what they are', () => {
+  const call = event('X', 'a', 0, { dur: 5 });
+  expect(read([call, event('X', 'b', 1, { dur: -3 })]).warnings).toEqual([
+    expect.stringMatching(/negative duration/),
+  ]);
+  expect(read([call, [call]]).warnings).toEqual([expect.stringMatching(/^1 array among the events/)]);
+});

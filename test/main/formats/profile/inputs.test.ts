@@ -36,6 +36,27 @@ test.each(TEXTS)('%s is the same with a byte order mark, and as packed UTF-16 wi
   expect(await opened(zlib.gzipSync(Buffer.from(text, 'utf16le')), top)).toEqual(want);
 });
 
+test.each(TEXTS.filter((name) => /profile|json/.test(name)))(
+  'a second document after %s is mentioned',
+  (name) => {
+    const { byStack, warnings } = read(fixture(name));
+    expect(read(Buffer.concat([fixture(name), Buffer.from('\r\n\0\0\x1a')])).warnings).toEqual(warnings);
+    const twice = read(Buffer.concat([fixture(name), fixture(name)]));
+    expect(twice.byStack).toEqual(byStack);
+    expect(twice.warnings).toContainEqual(expect.stringContaining('first JSON document'));
+  },
+);
+
+test.each([
+  ['a;b 3\na;c -2\n'],
+  ['{"shared":{"frames":[{"name":"a"}]},"profiles":[{"samples":[[0],[0]],"weights":[3,-2]}]}'],
+  ['{"head":{"callFrame":{},"selfSize":3,"children":[{"callFrame":{},"selfSize":-2}]}}'],
+])('a negative weight in %s is called that', (content) => {
+  const { rows, warnings } = read(content);
+  expect(rows.map(({ weight }) => weight)).toEqual([3]);
+  expect(warnings).toEqual([expect.stringMatching(/^1 negative weight/)]);
+});
+
 test('a character that straddles two pieces of UTF-16 survives', async () => {
   const text = `\ufeff${'\n'.repeat(2 ** 19 - 4)}a;😀 1`.replace('\n'.repeat(6), 'a;b 1\n');
   const rows = await opened(Buffer.from(text, 'utf16le').swap16(), top);
@@ -71,7 +92,7 @@ test.each([
   ['{"meta":{"interval":1,"preprocessedProfileVersion":50},"shared":{"frames":[]}}', /Firefox/],
   ['{"label":"","markers":[],"profile":{"libs":[]}}', /Firefox/],
   ['heap profile: 1: 16 [1: 16] @ heap/1048576\n1: 16 [1: 16] @ 0x1\n', /legacy text/],
-  ['goroutine profile: total 4\n', /legacy text/],
+  ['goroutine profile: total 4\n4 @ 0x1 0x2\n', /legacy text/],
   [Buffer.from(new BigUint64Array([0n, 3n, 0n, 10_000n, 0n]).buffer), /legacy binary/],
   [Buffer.from(new Uint32Array([0, 3, 0, 10_000, 0]).buffer), /legacy binary/],
   [Buffer.from(`\n\x20${'\x01'.repeat(32)}`.repeat(4)), /Perfetto/],
@@ -83,6 +104,7 @@ test.each([
   ['Dear reader,\nsee page 4\n', /not a snapshot/],
   ['a;b;c\n1;2;3\n', /not a snapshot/],
   ['{"traceEvents":[]}', /without any timed events/],
+  ['a;b -1\na;c -2\n', /2 negative weights/],
   ['a;b 0\n', /without any samples/],
 ])('%s is refused for what it is', (content, message) => {
   expect(() => read(content)).toThrow(message);

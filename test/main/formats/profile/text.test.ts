@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { collapsedLine } from '../../../../main/formats/collapsed/syntax.ts';
 import { expectedRows, fixture, read, SEEDED, sumBy } from './reading.ts';
 
 test('collapsed stacks are those that splitting each line gives, whatever their neighbours share', async () => {
@@ -37,6 +38,57 @@ test('collapsed stacks carry across blocks, with many names and a very long line
   const stacks = Array.from({ length: 30_000 }, (_, at) => `main;step${at % 7};function${at % 9001}`);
   stacks.unshift(Array(60_000).fill('again').join(';'));
   expect(read(stacks.map((stack) => `${stack} 1\n`).join('')).rows.map(({ stack }) => stack)).toEqual(stacks);
+});
+
+test('whatever its functions are called, what is written as collapsed stacks is read as them', async () => {
+  const lookAlikes = fc.constantFrom(
+    ...[
+      '$main',
+      '404',
+      '?',
+      '',
+      '#',
+      '# x',
+      '//app:main',
+      'MDMP',
+      'PERFILE2',
+      'hdrbhetb',
+      'JOB "a"',
+      'JAVA PROFILE 1.0.2',
+    ],
+    ...[
+      '{"traceEvents":[',
+      '[{"ph":"X"}]',
+      '{"snapshot":{',
+      'SQLite format 3',
+      'events: a',
+      'heap profile: 1',
+      '*version',
+    ],
+    ...[
+      'sh 8 [001] 1.6: faults:',
+      '"main" prio=5 tid=1',
+      'ANR in shop',
+      'Time and Allocation Profiling Report',
+      'a\0b\n',
+    ],
+  );
+  const name = fc.oneof(lookAlikes, fc.string({ unit: 'binary' }));
+  const line = (maxLength: number) =>
+    fc.tuple(fc.array(name, { minLength: 1, maxLength }), fc.constantFrom(1, 25, 0.25, 1e-7, 1e21));
+  const lines = fc.constantFrom(1, 4).chain((depth) => fc.array(line(depth), { minLength: 1, maxLength: 4 }));
+  await fc.assert(
+    fc.property(lines, (lines) => {
+      const { format, rows } = read(lines.map(([names, weight]) => collapsedLine(names, weight)).join(''));
+      expect([format, rows.map(({ frames, weight }) => [frames.length, weight])]).toEqual([
+        'collapsed',
+        lines.map(([names, weight]) => [names.length, weight]),
+      ]);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+  expect(read(collapsedLine(['$main'], 5)).byStack).toEqual({ $main: 5 });
+  expect(read(collapsedLine(Array(90).fill('n'.repeat(3900)), 5)).rows[0].frames).toHaveLength(90);
 });
 
 test('stray lines and two columns of weights are reported, and comments are not', () => {
@@ -84,6 +136,84 @@ test.each([
   expect(rows[0].end).toBe(end);
   if (name === 'lines')
     expect(rows[0].frames.slice(0, 2).map(({ location }) => location!.line)).toEqual([3, 5]);
+});
+
+const LAYOUTS = fixture('fields.perf.txt')
+  .toString()
+  .split(/^=== /m)
+  .slice(1)
+  .map((part) => [...part.slice(0, part.indexOf('\n')).split(' '), part.slice(part.indexOf('\n') + 1)]);
+
+test.each(LAYOUTS)(
+  'perf script of a %s recording with -F %s has what perf report counts',
+  (name, fields, text) => {
+    const column = /^\+|period/.test(fields) ? 1 : 0;
+    const want = expectedRows(`fields-${name}.perf.expected`).map(({ name, figures }) => [
+      name,
+      figures[column],
+    ]);
+    const copies = [text, text.replaceAll('\n', '\r\n'), text.replaceAll('\t', '        ')];
+    if (fields.startsWith('+')) copies.push(text.replace(/^[\t ]+/gm, ''));
+    for (const [at, copy] of copies.entries()) {
+      const { format, rows, warnings } = read(copy);
+      expect([format, sumBy(rows, ({ leaf }) => leaf), warnings], `copy ${at}`).toEqual([
+        'perf-script',
+        Object.fromEntries(want),
+        [],
+      ]);
+      const last = rows.findLast(({ leaf }) => leaf === 'light')!;
+      expect(last.stack, `copy ${at}`).toBe(name === 'flat' ? 'light' : '__libc_start_call_main;main;light');
+      expect(last.thread.label).toBe(/^\+|comm/.test(fields) ? 'work' : null);
+    }
+  },
+);
+
+test.each([
+  ['0x401100/0x401200/P/-/-/3  0x401300/0x401400/M/-/-/1 '],
+  ['price+0x4(/opt/shop)/main+0x9(/opt/shop)/P/-/-/3/CALL/- '],
+  ['\t IPC: 0.52 (52/100) '],
+  ['some later field'],
+])('perf’s field %s is no part of a frame', (field) => {
+  const line = `            shop    10  5.000001:  1000 cycles:            401100 price+0xc (/opt/shop+0x1100) ${field}\n`;
+  expect(read(line).rows).toMatchObject([{ frames: [{ name: 'price', module: 'shop' }] }]);
+});
+
+test.each([
+  [
+    'LShop;::order->LShop;::price->Lx/Round$1;::<init>',
+    ['Lx/Round$1;::<init>', 'LShop;::price', 'LShop;::order'],
+  ],
+  ['shop.Cart::add(I)V->shop.Item::price()J', ['shop.Item::price()J', 'shop.Cart::add(I)V']],
+  ['LShop;::price in LShop;::order', ['LShop;::price', 'LShop;::order']],
+  ['Box::operator->', ['Box::operator->']],
+  ['RegExp:a->b', ['RegExp:a->b']],
+])('perf’s frame %s is the methods %j', (symbol, names) => {
+  const [{ frames }] = read(`java 10 5.1: 1 cycles:\n\t7f00 ${symbol}+0x4b (/tmp/perf-10.map)\n`).rows;
+  expect(frames.map(({ name, inlined }) => [name, inlined])).toEqual(
+    names.map((name, at) => [name, at < names.length - 1]),
+  );
+});
+
+test('of an event on several kinds of core, the busiest comes first, and a large rest is mentioned', () => {
+  const text = (atom: number) =>
+    [
+      `${atom} cpu_atom/cycles/P`,
+      '9 cpu_atom/instructions/',
+      '1000 cpu_core/cycles/P',
+      '8 cpu_core/instructions/',
+    ]
+      .map((event, at) => `shop 10 5.${at}: ${event}:\n\t1000 f${at} (/bin/shop)\n\n`)
+      .join('');
+  const { profiles, rows, warnings } = read(text(10));
+  expect(profiles.map(({ name }) => name)).toEqual([
+    'cpu_core/cycles/P',
+    'cpu_atom/cycles/P',
+    'cpu_atom/instructions/',
+    'cpu_core/instructions/',
+  ]);
+  expect(rows[2]).toMatchObject({ leaf: 'f2', profile: 'cpu_core/cycles/P' });
+  expect(warnings).toEqual([expect.stringMatching(/^cpu_atom.instructions/)]);
+  expect(read(text(3000)).warnings[0]).toMatch(/^cpu_atom.cycles.* 75(\.0)?% .* cpu_core.cycles/);
 });
 
 test('perf’s headings are read with any of their optional columns', async () => {

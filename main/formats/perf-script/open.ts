@@ -1,0 +1,12 @@
+import type { Open } from '../format.ts';
+import { withBusiestCoresFirst } from '../perf/hybrid.ts';
+import { opensProfile } from '../profile/format.ts';
+import { readPerfScript } from './read.ts';
+
+export const open: Open = (input) => {
+  const snapshot = opensProfile('perf script text', readPerfScript)(input);
+  return {
+    ...snapshot,
+    readThreads: (onProgress) => withBusiestCoresFirst(snapshot.readThreads(onProgress)),
+  };
+};
