@@ -1,11 +1,11 @@
 // What the window asks of the main process about notes, exports and SQL.
 import type { ExportOrder } from './export.ts';
-import type { MergeReport, Note, NoteDraft } from './notes.ts';
+import type { MergeOffer, MergeReport, Note, NoteDraft } from './notes.ts';
 import type { SqlResult } from './sql.ts';
 
 /** The main process saves notes itself, so a slow query never keeps one from the disk. */
 export interface NoteCommands {
-  notes(tab: number): { notes: Note[]; author: string };
+  notes(tab: number): { notes: Note[]; author: string; offer: MergeOffer | null };
   addNote(tab: number, draft: NoteDraft): Note;
   /** `replaces` is the text that the editor last saw. */
   editNote(tab: number, id: string, text: string, replaces: string): void;
@@ -13,6 +13,8 @@ export interface NoteCommands {
   setAuthor(name: string): void;
   /** Asks for the copy that came back. Null if the user picks none. */
   mergeNotes(tab: number): Promise<MergeReport | null>;
+  /** Takes up the `offer` that came with a shared trace's notes. */
+  mergeIntoOriginal(tab: number): MergeReport;
   /** Shows the address, and opens it in the user's browser if they agree. */
   openLink(url: string): Promise<void>;
   copyText(text: string): void;

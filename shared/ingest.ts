@@ -30,12 +30,26 @@ export const STAGES = [
 ] as const;
 export type Stage = (typeof STAGES)[number];
 
+/** Where an input's plain bytes are, and how to know them again. */
+export interface ContentMark {
+  /** As the user gave it. */
+  file: string;
+  /** If that is compressed or encoded, the name of its plain copy in the library. */
+  copy: string | null;
+  size: number;
+  modifiedMs: number;
+  /** Two hashes: of samples from all over it, and of its ends alone. */
+  sample: string;
+  ends: string;
+}
+
 /** What notes go by. */
 export interface TraceIdentity {
-  /** Of the input's content. */
+  /** Of the input's content. That of a large file is provisional, and the notes know what it stands for. */
   fingerprint: string;
   /** For a shared trace, that of the snapshot that it was made from. Otherwise null. */
   original: string | null;
+  content: ContentMark;
 }
 
 export interface Progress {

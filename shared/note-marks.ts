@@ -3,27 +3,32 @@ import type { Anchor } from './notes.ts';
 import { type SourceLocation, sourceKey } from './source.ts';
 
 /** A row or box of any view. */
-export interface Markable extends Partial<Pick<Named, 'name' | 'module' | 'location'>> {
+export interface Markable extends Partial<Pick<Named, 'location'>> {
   subject?: Subject | null;
   object?: number | null;
   frame?: number;
+  band?: number;
 }
 
 const subjectKey = (subject: Subject): string => JSON.stringify(Object.entries(subject).sort());
 const lineKey = (location: SourceLocation): string => `${sourceKey(location)}${location.line}`;
 
-/** What a note marks, or null. Graphs merge the frames of a function, so a frame goes by its name. */
-export function noteKey({ kind }: Anchor, { subject, location, frame }: Placement): string | null {
-  if (kind === 'line') return location && lineKey(location);
-  if (subject?.kind === 'frame') return `${frame?.name}\0${frame?.module}`;
-  return subject && subjectKey(subject);
+const frameKey = (frame: number): string => subjectKey({ kind: 'frame', frame });
+const bandKey = (band: number): string => `band ${band}`;
+
+/** What a note marks. */
+export function noteKeys({ kind }: Anchor, { subject, location, frames, band }: Placement): string[] {
+  if (kind === 'line') return location ? [lineKey(location)] : [];
+  if (band !== undefined) return [bandKey(band)];
+  return frames?.map(frameKey) ?? (subject ? [subjectKey(subject)] : []);
 }
 
 /** The keys of the notes that would mark it. */
-export function markKeys({ name, module, location, subject, object, frame }: Markable): string[] {
+export function markKeys({ location, subject, object, frame, band }: Markable): string[] {
   return [
     location && lineKey(location),
-    (frame !== undefined || subject?.kind === 'frame') && `${name}\0${module}`,
+    frame !== undefined && frameKey(frame),
+    band !== undefined && bandKey(band),
     subject && subjectKey(subject),
     typeof object === 'number' && subjectKey({ kind: 'object', object }),
   ].filter((key) => typeof key === 'string');

@@ -1,6 +1,6 @@
 import type { Placement } from './contract/anchors.ts';
 import { formatLocation } from './format.ts';
-import { anchorTitle, byline, GONE_HINT, type Note, RIVAL_HINT } from './notes.ts';
+import { anchorTitle, byline, GONE_HINT, type Note, presentAnchor, RIVAL_HINT } from './notes.ts';
 
 /** Names from a trace must not turn into links, markup or mentions in a bug tracker. */
 function codeSpan(text: string): string {
@@ -15,7 +15,8 @@ const escaped = (text: string): string =>
 /** The notes of a trace as one document. */
 export function notesAsMarkdown(traceName: string, notes: (Note & { placement: Placement })[]): string {
   const sections = notes.flatMap((note) => {
-    const { anchor, placement, rivalOf, text } = note;
+    const { placement, rivalOf, text } = note;
+    const anchor = presentAnchor(note);
     const place = anchor.kind !== 'line' && placement.location;
     const remarks = [byline(note), rivalOf && RIVAL_HINT, placement.isGone && GONE_HINT];
     return [

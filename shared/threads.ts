@@ -24,3 +24,6 @@ export function threadMatcher(text = ''): (thread: { id: string; label: string |
   const wanted = text.trim().toLowerCase();
   return ({ id, label }) => id === wanted || (label ?? '').toLowerCase().includes(wanted);
 }
+
+/** What is the same for a thread in every analysis. */
+export const threadId = ({ kind, id }: { kind: string; id: string }): string => `${kind} ${id}`;

@@ -25,6 +25,7 @@ const noteDraft = z.object({
     range: z.object({ start: z.number(), end: z.number() }).nullable(),
   }),
   view: text.nullable(),
+  replyTo: text.regex(/^[\da-f]{16}$/).nullish(),
 });
 
 const exportOrder = z.object({
@@ -93,6 +94,7 @@ const ARGUMENTS: { [Name in keyof DesktopCommands]: z.ZodType<Parameters<Desktop
   setNoteDeleted: z.tuple([tab, text, z.boolean()]),
   setAuthor: TEXT,
   mergeNotes: TAB,
+  mergeIntoOriginal: TAB,
   openLink: TEXT,
   copyText: TEXT,
 

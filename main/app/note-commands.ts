@@ -2,11 +2,20 @@ import { type BrowserWindow, clipboard, dialog, shell } from 'electron';
 import { basename, dirname } from 'node:path';
 import type { NoteCommands } from '../../shared/desktop-notes.ts';
 import type { TraceIdentity } from '../../shared/ingest.ts';
-import { lazy } from '../../shared/lazy.ts';
 import { MAX_AUTHOR_CHARACTERS } from '../../shared/notes.ts';
 import { authorName } from '../engine/notes/author.ts';
-import { mergeNotes } from '../engine/notes/merging.ts';
-import { Notebook, NotesDatabase } from '../engine/notes/notebooks.ts';
+import { recordContent } from '../engine/notes/finding.ts';
+import { isProvisional } from '../engine/notes/identity.ts';
+import { mergeIntoOriginal, mergeNotes, mergeOffer } from '../engine/notes/merging.ts';
+import {
+  EditRuns,
+  Notebook,
+  type NotesDatabase,
+  notesRevision,
+  withNotes,
+} from '../engine/notes/notebooks.ts';
+import { forkCallable, kill } from './processes/fork.ts';
+import type { LibraryFunctions } from './processes/messages.ts';
 import { startIngest } from './processes/supervise.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -23,44 +32,91 @@ function identityOf(file: string): Promise<TraceIdentity> {
   });
 }
 
-export function noteCommands(window: BrowserWindow, workspace: Workspace): NoteCommands {
-  const database = lazy(() => {
-    const opened = new NotesDatabase();
-    let seen = opened.outsideRevision;
-    setInterval(() => {
-      try {
-        if (seen !== (seen = opened.outsideRevision)) workspace.notesChanged();
-      } catch {
-        // The next save says what is wrong.
-      }
-    }, POLL_MS).unref();
-    return opened;
-  });
+/** In a process of its own, since it can take as long as reading the dump. */
+async function settle(identity: TraceIdentity): Promise<void> {
+  if (!isProvisional(withNotes((database) => new Notebook(database, identity.fingerprint).fingerprint)))
+    return;
+  const { child, functions } = forkCallable<LibraryFunctions>('library-process.js', 'Stillframe notes');
+  await functions.settle(identity).finally(() => kill(child));
+}
 
+export function noteCommands(window: BrowserWindow, workspace: Workspace): NoteCommands {
+  const runs = new EditRuns();
   /** By tab. The last keystrokes can arrive after their tab has closed. */
   const identities = new Map<number, TraceIdentity>();
+  /** By fingerprint. */
+  const settling = new Set<string>();
+  let seen: string | null = null;
 
-  function notebookOf(tab: number): Notebook {
+  setInterval(() => {
+    try {
+      if (seen !== null && seen !== (seen = notesRevision())) workspace.notesChanged();
+    } catch {
+      // The next save says what is wrong.
+    }
+  }, POLL_MS).unref();
+
+  /** The file is opened afresh each time, since a backup may have been put in its place. */
+  function inTab<Result>(
+    tab: number,
+    use: (notebook: Notebook, database: NotesDatabase, identity: TraceIdentity) => Result,
+  ): Result {
     const identity = workspace.tab(tab)?.identity ?? identities.get(tab);
     if (!identity) throw new Error('The trace is no longer open.');
     identities.set(tab, identity);
-    return new Notebook(database(), identity.fingerprint);
+    return withNotes((database) => {
+      seen ??= notesRevision();
+      return use(new Notebook(database, identity.fingerprint, runs), database, identity);
+    });
   }
 
   function changing<Result>(change: () => Result): Result {
     const result = change();
+    seen = notesRevision();
     workspace.notesChanged();
     return result;
   }
 
+  /** No note waits for it. If it fails, the next opening does it. */
+  function settleMeanwhile(identity: TraceIdentity): void {
+    if (settling.has(identity.fingerprint)) return;
+    settling.add(identity.fingerprint);
+    settle(identity)
+      .catch(console.error)
+      .finally(() => settling.delete(identity.fingerprint));
+  }
+
   return {
-    notes: (tab) => ({ notes: notebookOf(tab).list(), author: authorName(database()) }),
-    addNote: (tab, draft) => changing(() => notebookOf(tab).add(draft, authorName(database()))),
+    notes: (tab) =>
+      inTab(tab, (notebook, database, identity) => ({
+        notes: notebook.list(),
+        author: authorName(database),
+        offer: mergeOffer(database, identity),
+      })),
+    addNote: (tab, draft) =>
+      changing(() =>
+        inTab(tab, (notebook, database, identity) => {
+          const author = authorName(database);
+          const note = database.write(() => {
+            recordContent(database, identity);
+            return notebook.add(draft, author);
+          });
+          settleMeanwhile(identity);
+          return note;
+        }),
+      ),
     editNote: (tab, id, text, replaces) =>
-      changing(() => notebookOf(tab).edit(id, text, authorName(database()), replaces)),
-    setNoteDeleted: (tab, id, isDeleted) => changing(() => notebookOf(tab).setDeleted(id, isDeleted)),
+      changing(() =>
+        inTab(tab, (notebook, database) => notebook.edit(id, text, authorName(database), replaces)),
+      ),
+    setNoteDeleted: (tab, id, isDeleted) =>
+      changing(() => inTab(tab, (notebook) => notebook.setDeleted(id, isDeleted))),
     setAuthor: (name) =>
-      changing(() => database().setSetting('author', name.trim().slice(0, MAX_AUTHOR_CHARACTERS))),
+      changing(() =>
+        withNotes((database) => database.setSetting('author', name.trim().slice(0, MAX_AUTHOR_CHARACTERS))),
+      ),
+    mergeIntoOriginal: (tab) =>
+      changing(() => inTab(tab, (_, database, identity) => mergeIntoOriginal(database, identity))),
     async mergeNotes(id) {
       const tab = workspace.tab(id);
       const own = tab?.identity;
@@ -76,8 +132,11 @@ export function noteCommands(window: BrowserWindow, workspace: Workspace): NoteC
       });
       if (!file) return null;
       try {
+        await settle(own);
+        const before = inTab(id, (notebook) => notebook.list());
         const other = await identityOf(file);
-        return changing(() => mergeNotes(database(), own, other));
+        await settle(other);
+        return changing(() => withNotes((database) => mergeNotes(database, own, other, before)));
       } catch (cause) {
         throw new Error(`${basename(file)}: ${(cause as Error).message}`, { cause });
       }

@@ -16,6 +16,7 @@ export interface AnchorOptions {
   frame?: string;
   line?: { file: string; line: number };
   range?: { start: number; end: number };
+  reply?: string;
 }
 
 function parseLine(text: string): AnchorOptions['line'] {
@@ -40,6 +41,7 @@ export function addAnchorOptions(command: Command): void {
     new Option('--frame <FUNCTION>', 'on a frame'),
     new Option('--line <FILE:LINE>', 'on a source line').argParser(parseLine),
     new Option('--range <FROM-TO>', 'on a time range, in seconds').argParser(parseRange),
+    new Option('--reply <ID>', 'in reply to a note'),
   ];
   for (const option of options)
     command.addOption(
@@ -49,6 +51,15 @@ export function addAnchorOptions(command: Command): void {
 
 export const stageToAnchor = ({ type, id, path, line }: AnchorOptions): Stage =>
   (type ?? id ?? path ?? line) === undefined ? 'threads' : 'paths';
+
+/** The first that has all that these notes are about, bands aside. */
+export function stageToPlace(notes: { anchor: Anchor }[]): Stage {
+  const kinds = new Set(notes.map(({ anchor }) => anchor.kind));
+  if (kinds.has('set')) return 'sets';
+  return kinds.isSubsetOf(new Set(['trace', 'range', 'thread', 'frame', 'binary', 'band']))
+    ? 'threads'
+    : 'paths';
+}
 
 function subjectOf(trace: TraceQueries, { type, id, path, thread, frame }: AnchorOptions): Subject | null {
   if (thread !== undefined) {

@@ -5,7 +5,7 @@ import { evictOldest, markUsed } from '../store/library-contents.ts';
 import { holdInput, sweepLibrary, tryToRemove } from '../store/library.ts';
 import { identityOf } from '../store/schema.ts';
 import { DamagedTraceError, TraceFile } from '../store/trace-file.ts';
-import { withNotebook } from './notes/notebooks.ts';
+import { openNotes } from './notes/opening.ts';
 import { type OpenInput, unpackAndOpen } from './open-input.ts';
 import { explainShortage } from './room.ts';
 import { runStage, stagesFor } from './stages/plan.ts';
@@ -35,11 +35,10 @@ function runStages(input: OpenInput, options: IngestOptions): TraceFile {
         trace().takeOver(result);
       }
       const identity = identityOf(trace().rows('origin')[0]);
-      if (stage === 'threads') markUsed(input.key, request.file);
-      const { shared } = input.snapshot;
-      // Every time, since the library's notes and its analyses come and go separately.
-      if (stage === 'threads' && shared)
-        withNotebook(identity.fingerprint, (notes) => notes.merge(shared.notes()));
+      if (stage === 'threads') {
+        markUsed(input.key, request.file);
+        openNotes(identity, input.snapshot.shared, onProgress);
+      }
       onStage?.(tracePath, stage, identity);
     }
     evictOldest();

@@ -9,7 +9,7 @@ import { remembered } from '../store/remembered.ts';
 import { SCHEMA, TABLES } from '../store/schema.ts';
 import { aboutLog, withLog } from './attached-log.ts';
 import { CHANGED, hashOf, lookAtAll, type Looks, openContent, unpackInput } from './given-files.ts';
-import { distinctFingerprint } from './notes/look-alikes.ts';
+import { type Identified, identify } from './notes/identity.ts';
 
 /** Raise this when an importer or an analysis gives other results, so that stored ones are redone. */
 const ANALYSIS_VERSION = 5;
@@ -25,7 +25,7 @@ export interface OpenInput {
   format: string;
   snapshot: Snapshot;
   /** What its notes go by. */
-  fingerprint(onProgress: ReportProgress): string;
+  identify(): Identified;
   /** Throws an InputError if what has been read since it was opened may be of two versions of the file. */
   checkUnchanged(): void;
   close(): void;
@@ -68,13 +68,8 @@ export function openAlone(
       ),
       format: format.id,
       snapshot,
-      fingerprint: (onProgress) =>
-        distinctFingerprint(
-          file,
-          file.path === dump.path ? dump.fingerprint : fingerprint(file),
-          key,
-          onProgress,
-        ),
+      identify: () =>
+        identify(dump, file, file.path === dump.path ? dump.fingerprint : fingerprint(file), snapshot),
       checkUnchanged() {
         const change = file.change();
         // The log of a running program grows, and that leaves what was there as it was.

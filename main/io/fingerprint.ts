@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
-import { type ByteSource, piecesOf } from './input-file.ts';
+import { sliceOf } from './byte-sources.ts';
+import { type ByteSource, piecesOf, readRange } from './input-file.ts';
 
 const SAMPLES = 256;
 const SAMPLE_BYTES = 16 * 1024;
 /** A core keeps its registers and clocks at one end or the other, and they differ between two dumps. */
 const END_BYTES = 1024 * 1024;
+const PROBE_BYTES = 4096;
 
 /** Identifies a file by its content, whatever its name or date. A large file is sampled, to stay quick. */
 export function fingerprint(source: ByteSource): string {
@@ -23,12 +25,34 @@ export function fingerprint(source: ByteSource): string {
 }
 
 /** Whether `fingerprint` skips some of it. */
-export const isSampled = ({ size }: ByteSource): boolean => size > SAMPLES * SAMPLE_BYTES;
+export const isSampled = ({ size }: Pick<ByteSource, 'size'>): boolean => size > SAMPLES * SAMPLE_BYTES;
 
-export function wholeDigest(source: ByteSource): string {
+/** A few kilobytes from each end, which rule out nearly every other content at once. */
+export function endsOf(source: ByteSource): string {
+  const length = Math.min(source.size, PROBE_BYTES);
   const hash = createHash('sha256');
-  for (const piece of piecesOf(source)) hash.update(piece);
+  for (const offset of [0, source.size - length]) hash.update(readRange(source, offset, length));
   return hash.digest('hex').slice(0, 32);
+}
+
+/** By size, the digest of all that many first bytes. One pass gives them all. */
+export function digestsOf(
+  source: ByteSource,
+  sizes: number[],
+  onRead: (fraction: number) => void,
+): Map<number, string> {
+  const hash = createHash('sha256');
+  const digests = new Map<number, string>();
+  const most = Math.max(...sizes);
+  let done = 0;
+  for (const size of sizes.toSorted((a, b) => a - b)) {
+    for (const piece of piecesOf(sliceOf(source, done, size - done))) {
+      hash.update(piece);
+      onRead((done += piece.length) / most);
+    }
+    digests.set(size, hash.copy().digest('hex').slice(0, 32));
+  }
+  return digests;
 }
 
 export function areEqual(one: ByteSource, other: ByteSource): boolean {

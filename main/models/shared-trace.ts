@@ -19,6 +19,10 @@ export interface SharedOrigin extends Sharing {
 /** What a trace from someone else brings besides its models. */
 export interface SharedTrace {
   origin: SharedOrigin;
+  /** The fingerprints that earlier exports of the snapshot, or of the start of it, may have. */
+  earlier: string[];
+  /** What the notes' `edits` mean: 1 counted by library, 2 by run of edits. */
+  notesVersion: number;
   notes(): Note[];
   sources(): SharedSource[];
   /** Those that were drawn from objects' contents, and so cannot be found again. */

@@ -1,5 +1,5 @@
 // What an analysed trace holds: small tables as rows, and one value for each object, edge or stack as columns.
-import type { OpenRequest, Stage, TraceIdentity } from '../../shared/ingest.ts';
+import type { ContentMark, OpenRequest, Stage, TraceIdentity } from '../../shared/ingest.ts';
 import type { Remedy } from '../../shared/problems.ts';
 import type { SourceLocation } from '../../shared/source.ts';
 import type { SharedOrigin, SharedSource } from '../models/shared-trace.ts';
@@ -20,15 +20,17 @@ export interface Origin {
   hasHeap: boolean;
   hasTimeline: boolean;
   takesLog: boolean;
-  /** Of the input's content. Unlike the analysis, it survives moving the input or finding better symbols. */
+  /** What its notes go by. */
   fingerprint: string;
+  content: ContentMark;
   shared: SharedOrigin | null;
   /** The user's data: the home folder that the program ran with, or `~LOGIN`. Exports hide it. */
   home: string | null;
 }
 
-export const identityOf = ({ fingerprint, shared }: Origin): TraceIdentity => ({
+export const identityOf = ({ fingerprint, content, shared }: Origin): TraceIdentity => ({
   fingerprint,
+  content,
   original: shared?.original ?? null,
 });
 
@@ -51,6 +53,7 @@ export const TABLES: Tables<Rows> = {
     hasTimeline: 'value',
     takesLog: 'value',
     fingerprint: 'value',
+    content: 'value',
     shared: 'value',
     home: 'value',
   },

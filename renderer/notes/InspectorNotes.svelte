@@ -25,7 +25,7 @@
     const [placement] = await trace.source.place([anchor]);
     return {
       anchor,
-      item: { ...placement.frame, subject: placement.subject, location: location ?? placement.location },
+      item: { subject: placement.subject, location: location ?? placement.location },
     };
   });
   const shown = $derived.by(() => {

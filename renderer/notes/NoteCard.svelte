@@ -2,7 +2,14 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { Placement } from '../../shared/contract.ts';
-  import { anchorTitle, byline, GONE_HINT, type Note, RIVAL_HINT } from '../../shared/notes.ts';
+  import {
+    anchorTitle,
+    byline,
+    GONE_HINT,
+    type Note,
+    presentAnchor,
+    RIVAL_HINT,
+  } from '../../shared/notes.ts';
   import Place from '../ui/Place.svelte';
 
   interface Props {
@@ -13,21 +20,22 @@
     children: Snippet;
   }
   const { note, placement, onshow, actions, children }: Props = $props();
-  const title = $derived(anchorTitle(note.anchor));
+  const anchor = $derived(presentAnchor({ anchor: note.anchor, placement }));
+  const title = $derived(anchorTitle(anchor));
 </script>
 
-<article aria-label="Note on {title}">
+<article aria-label="{note.replyTo ? 'Reply' : 'Note'} on {title}" class={{ reply: note.replyTo }}>
   <header>
     <h3 class="clip" {title}>
       {#if onshow}<button class="link clip" onclick={onshow}>{title}</button>{:else}{title}{/if}
     </h3>
-    {#if note.anchor.kind !== 'line'}<Place of={{ location: placement.location }} />{/if}
+    {#if anchor.kind !== 'line'}<Place of={{ location: placement.location }} />{/if}
     {#if placement.isGone}<span class="badge" title={GONE_HINT}>not found</span>{/if}
     {#if note.rivalOf}<span class="badge" title={RIVAL_HINT}>other version</span>{/if}
     <span class="push"></span>
     {@render actions?.()}
   </header>
-  {#if note.anchor.names.length > 1}<p class="muted">{note.anchor.names.join(' › ')}</p>{/if}
+  {#if anchor.names.length > 1}<p class="muted">{anchor.names.join(' › ')}</p>{/if}
   {@render children()}
   <p class="muted">{byline(note)}</p>
 </article>
@@ -40,6 +48,9 @@
     padding: 9px 12px;
     border: 1px solid var(--line);
     border-radius: 8px;
+  }
+  .reply {
+    margin-inline-start: 20px;
   }
   header {
     display: flex;

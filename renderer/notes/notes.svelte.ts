@@ -1,7 +1,7 @@
 import type { Placement, Subject, TraceSource } from '../../shared/contract.ts';
 import type { NoteCommands } from '../../shared/desktop-notes.ts';
-import { type Markable, markKeys, noteKey } from '../../shared/note-marks.ts';
-import type { Anchor, Note } from '../../shared/notes.ts';
+import { type Markable, markKeys, noteKeys } from '../../shared/note-marks.ts';
+import { type Anchor, type Note, replyOn } from '../../shared/notes.ts';
 import type { SourceLocation } from '../../shared/source.ts';
 import type { Navigation } from '../trace/navigation.svelte.ts';
 import { Answer } from '../ui/answer.svelte.ts';
@@ -37,7 +37,12 @@ export class Notes {
   readonly ranges = $derived(
     this.list.flatMap(({ id, text, anchor }) => (anchor.range ? [{ id, text, ...anchor.range }] : [])),
   );
-  readonly #byKey = $derived(Map.groupBy(this.list, ({ anchor, placement }) => noteKey(anchor, placement)));
+  readonly #byKey = $derived(
+    Map.groupBy(
+      this.list.flatMap((note, at) => noteKeys(note.anchor, note.placement).map((key) => ({ key, at }))),
+      ({ key }) => key,
+    ),
+  );
 
   constructor(host: NoteHost) {
     this.#host = host;
@@ -49,12 +54,14 @@ export class Notes {
     });
   }
 
-  on(item: Markable): PlacedNote[] {
-    return this.list.length === 0
-      ? []
-      : markKeys(item)
-          .filter((key, at, keys) => keys.indexOf(key) === at)
-          .flatMap((key) => this.#byKey.get(key) ?? []);
+  /** In the order of `list`. */
+  on(...items: Markable[]): PlacedNote[] {
+    if (this.list.length === 0) return [];
+    const found = items.flatMap(markKeys).flatMap((key) => this.#byKey.get(key)?.map(({ at }) => at) ?? []);
+    return found
+      .sort((a, b) => a - b)
+      .filter((at, index) => at !== found[index - 1])
+      .map((at) => this.list[at]);
   }
 
   /** Starts a note that keeps the present view. */
@@ -64,8 +71,8 @@ export class Notes {
     await this.#open({ text: '', anchor, view });
   }
 
-  reply({ anchor, view }: Note): Promise<void> {
-    return this.#open({ text: '', anchor, view });
+  reply(note: Note): Promise<void> {
+    return this.#open({ text: '', ...replyOn(note) });
   }
 
   edit({ id, text, anchor, view }: Note): Promise<void> {

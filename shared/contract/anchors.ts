@@ -1,14 +1,17 @@
 import type { Anchor } from '../notes.ts';
 import type { SourceLocation } from '../source.ts';
-import type { Named, Subject } from './common.ts';
+import type { Subject } from './common.ts';
 
 /** Where a note's anchor is in this analysis. */
 export interface Placement {
   subject: Subject | null;
   /** Always one of a file that the trace itself names. */
   location: SourceLocation | null;
-  /** What a frame is called now. */
-  frame?: Pick<Named, 'name' | 'module'>;
+  /** The frames that a note on a frame marks. */
+  frames?: number[];
+  band?: number;
+  /** The anchor as this analysis would make it, with the names that it has now. */
+  anchor?: Anchor;
   /** False too while the stage that would have it is not stored. */
   isGone: boolean;
 }
@@ -16,6 +19,8 @@ export interface Placement {
 export interface AnchorQueries {
   anchorOf(subject: Subject): Anchor;
   place(anchors: Anchor[]): Placement[];
+  /** A thread whose stack has the frame, and in which row. `preferred` is a `threadId`. */
+  stackWith(query: { frame: number; preferred: string | null }): { thread: number; row: number } | null;
   /** A line of each source file of the trace whose path ends in `file`. */
   findLines(query: { file: string; line: number }): SourceLocation[];
 }

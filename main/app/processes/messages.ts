@@ -31,6 +31,8 @@ export interface LibraryFunctions {
   evictOldest(): void;
   clearLibrary(): void;
   sweepLibrary(): void;
+  /** Reads a large input whole, so that its notes go by all of it. */
+  settle(identity: TraceIdentity): void;
 }
 
 /** They follow a first message with the trace's path. `connect` comes with a port, whose other end the window holds. */

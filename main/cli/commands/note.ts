@@ -9,16 +9,25 @@ import {
   GONE_HINT,
   mergeSentence,
   type Note,
+  presentAnchor,
+  replyOn,
   RIVAL_HINT,
 } from '../../../shared/notes.ts';
 import { InputError } from '../../../shared/problems.ts';
 import type { OpenTrace } from '../../engine/engine.ts';
 import type { Notebook, NotesDatabase } from '../../engine/notes/notebooks.ts';
-import { addAnchorOptions, anchorFrom, type AnchorOptions, stageToAnchor } from '../note-anchor.ts';
+import {
+  addAnchorOptions,
+  anchorFrom,
+  type AnchorOptions,
+  stageToAnchor,
+  stageToPlace,
+} from '../note-anchor.ts';
 import { addTraceOptions, type TraceOptions } from '../options.ts';
 import { placeFields } from '../print/cells.ts';
 import { excerpt } from '../print/excerpt.ts';
 import { printJson, printLines } from '../print/output.ts';
+import { ProgressLine } from '../print/progress.ts';
 import { bold, cyan, dim, type Line, yellow } from '../print/text.ts';
 import { printAnswer, warningsOf, withTrace } from '../trace-command.ts';
 
@@ -32,6 +41,8 @@ interface Desk {
   notebook: Notebook;
   database: NotesDatabase;
   author: () => string;
+  /** Reads a large input whole, so that its notes go by all of it. */
+  settle: (trace: OpenTrace) => void;
 }
 
 type PlacedNote = Note & { placement: Placement };
@@ -49,14 +60,23 @@ function withNotes(
   use: (desk: Desk) => Promise<void>,
 ): Promise<void> {
   return withTrace(file, stage, options, async (trace) => {
-    const [{ Notebook, NotesDatabase }, { authorName }] = await Promise.all([
+    const [{ Notebook, NotesDatabase }, { authorName }, finding] = await Promise.all([
       import('../../engine/notes/notebooks.ts'),
       import('../../engine/notes/author.ts'),
+      import('../../engine/notes/finding.ts'),
     ]);
     const database = new NotesDatabase();
     const notebook = new Notebook(database, trace.identity().fingerprint);
     const author = (): string => authorName(database, options.author);
-    await use({ trace, notebook, database, author }).finally(() => database.close());
+    const settle = (opened: OpenTrace): void => {
+      const progress = new ProgressLine();
+      try {
+        finding.settle(database, opened.identity(), (now) => progress.show(now));
+      } finally {
+        progress.clear();
+      }
+    };
+    await use({ trace, notebook, database, author, settle }).finally(() => database.close());
   });
 }
 
@@ -65,11 +85,11 @@ function confirm(trace: TraceQueries, { json }: Options, fields: object, sentenc
 }
 
 /** The start of an id will do. */
-function fullId(notebook: Notebook, start: string): string {
-  const ids = notebook.idsStartingWith(start);
-  if (ids.length === 1) return ids[0];
+function noteWith(notebook: Notebook, start: string): Note {
+  const found = notebook.everything().filter(({ id }) => id.startsWith(start));
+  if (found.length === 1) return found[0];
   throw new InputError(
-    `${ids.length > 0 ? 'several notes fit' : 'it has no note'} ${start}. "stillframe note list" gives the ids.`,
+    `${found.length > 0 ? 'several notes fit' : 'it has no note'} ${start}. "stillframe note list" gives the ids.`,
   );
 }
 
@@ -104,7 +124,7 @@ export function addNoteCommand(program: Command): void {
     .option(...AUTHOR);
   edit.action((file: string, start: string, text: string) =>
     withNotes(file, 'threads', optionsOf(edit), ({ trace, notebook, author }) => {
-      const id = fullId(notebook, start);
+      const { id } = noteWith(notebook, start);
       notebook.edit(id, text, author());
       return confirm(trace, optionsOf(edit), { id }, `Changed note ${id.slice(0, SHORT_ID)}.`);
     }),
@@ -117,7 +137,7 @@ export function addNoteCommand(program: Command): void {
     const command = subcommand(name, description).argument('<ID>');
     command.action((file: string, start: string) =>
       withNotes(file, 'threads', optionsOf(command), ({ trace, notebook }) => {
-        const id = fullId(notebook, start);
+        const { id } = noteWith(notebook, start);
         notebook.setDeleted(id, name === 'remove');
         return confirm(trace, optionsOf(command), { id }, done.replace('%', id.slice(0, SHORT_ID)));
       }),
@@ -132,43 +152,46 @@ export function addNoteCommand(program: Command): void {
 }
 
 function addNote(file: string, text: string, options: Options): Promise<void> {
-  return withNotes(file, stageToAnchor(options), options, ({ trace, notebook, author }) => {
-    const added = notebook.add({ text, anchor: anchorFrom(trace, options), view: null }, author());
+  return withNotes(file, stageToAnchor(options), options, ({ trace, notebook, author, settle }) => {
+    const about =
+      options.reply === undefined
+        ? { anchor: anchorFrom(trace, options), view: null }
+        : replyOn(noteWith(notebook, options.reply));
+    const added = notebook.add({ text, ...about }, author());
+    settle(trace);
     const sentence = `Added note ${added.id.slice(0, SHORT_ID)}: ${anchorTitle(added.anchor)}.`;
     return confirm(trace, options, { id: added.id, text, author: added.author }, sentence);
   });
 }
 
 function mergeFrom(file: string, other: string, options: Options): Promise<void> {
-  return withNotes(file, 'threads', options, ({ trace, database }) =>
-    withTrace(other, 'threads', options, async (returned) => {
+  return withNotes(file, 'threads', options, ({ trace, notebook, database, settle }) => {
+    settle(trace);
+    const before = notebook.list();
+    return withTrace(other, 'threads', options, async (returned) => {
       const { mergeNotes } = await import('../../engine/notes/merging.ts');
-      const report = mergeNotes(database, trace.identity(), returned.identity());
+      settle(returned);
+      const report = mergeNotes(database, trace.identity(), returned.identity(), before);
       await confirm(trace, options, report, mergeSentence(report));
-    }),
-  );
+    });
+  });
 }
 
 function listNotes(file: string, options: Options): Promise<void> {
-  return withNotes(file, 'threads', options, ({ notebook }) => {
+  return withNotes(file, 'threads', options, async ({ notebook }) => {
     const notes = notebook.list();
-    const kinds = notes.map(({ anchor }) => anchor.kind);
-    const isOnHeap = kinds.some((kind) => !['trace', 'range', 'thread', 'frame'].includes(kind));
-    return withTrace(
-      file,
-      kinds.includes('set') ? 'sets' : isOnHeap ? 'paths' : 'threads',
-      options,
-      (trace) => {
-        const placements = trace.place(notes.map(({ anchor }) => anchor));
-        const placed = notes.map((note, at) => ({ ...note, placement: placements[at] }));
-        if (options.markdown && !options.json)
-          return printLines(linesOf(notesAsMarkdown(baseName(file), placed).trimEnd()));
-        return printAnswer(file, trace, options, (queries) => ({
-          json: () => ({ notes: placed.values().map(noteJson) }),
-          text: () => notesText(queries, placed),
-        }));
-      },
-    );
+    if (notes.some(({ anchor }) => anchor.kind === 'band'))
+      await withTrace(file, 'timeline', options, async () => {});
+    return withTrace(file, stageToPlace(notes), options, (trace) => {
+      const placements = trace.place(notes.map(({ anchor }) => anchor));
+      const placed = notes.map((note, at) => ({ ...note, placement: placements[at] }));
+      if (options.markdown && !options.json)
+        return printLines(linesOf(notesAsMarkdown(baseName(file), placed).trimEnd()));
+      return printAnswer(file, trace, options, (queries) => ({
+        json: () => ({ notes: placed.values().map(noteJson) }),
+        text: () => notesText(queries, placed),
+      }));
+    });
   });
 }
 
@@ -184,15 +207,16 @@ function noteJson({
   edited,
   anchor,
   rivalOf,
+  replyTo,
   placement,
 }: PlacedNote): object {
   const on = {
     kind: anchor.kind,
-    title: anchorTitle(anchor),
+    title: anchorTitle(presentAnchor({ anchor, placement })),
     ...placeFields(placement),
     gone: placement.isGone,
   };
-  return { id, text, author, created, editor, edited, rivalOf, on };
+  return { id, text, author, created, editor, edited, rivalOf, replyTo, on };
 }
 
 function* notesText(trace: TraceQueries, notes: PlacedNote[]): Generator<Line> {
@@ -204,8 +228,11 @@ function* notesText(trace: TraceQueries, notes: PlacedNote[]): Generator<Line> {
     const place = location && note.anchor.kind !== 'line' ? `  ${formatLocation(location)}` : '';
     yield* [
       [],
-      [bold(anchorTitle(note.anchor)), cyan(place)],
-      [dim(`${note.id.slice(0, SHORT_ID)} · ${byline(note)}`)],
+      [bold(anchorTitle(presentAnchor(note))), cyan(place)],
+      [
+        dim(`${note.id.slice(0, SHORT_ID)} · ${byline(note)}`),
+        dim(note.replyTo ? ` · reply to ${note.replyTo.slice(0, SHORT_ID)}` : ''),
+      ],
     ];
     if (note.rivalOf) yield [yellow(RIVAL_HINT)];
     if (isGone) yield [yellow(GONE_HINT)];

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Subject, TraceQueries, TreeRef } from '../../../shared/contract.ts';
 import { unpackBoxes } from '../../../shared/flame-slice.ts';
-import { markKeys, noteKey } from '../../../shared/note-marks.ts';
+import { markKeys, noteKeys } from '../../../shared/note-marks.ts';
 import { type Illustration, type Report, REPORT_DATA_ID, type ReportGraph } from '../../../shared/report.ts';
 import { excerptOf, type SourceLocation } from '../../../shared/source.ts';
 import type { Outgoing } from '../sharing/outgoing.ts';
@@ -32,9 +32,9 @@ function illustration(
   };
 }
 
-function reportGraph(queries: TraceQueries, tree: TreeRef, noteKeys: Set<string | null>): ReportGraph {
+function reportGraph(queries: TraceQueries, tree: TreeRef, marked: Set<string>): ReportGraph {
   const slice = wholeSlice(queries, tree, MIN_SHARE, MAX_ROWS);
-  const noted = unpackBoxes(slice).filter((box) => markKeys(box).some((key) => noteKeys.has(key)));
+  const noted = unpackBoxes(slice).filter((box) => markKeys(box).some((key) => marked.has(key)));
   return {
     ...headingOf(queries, tree),
     isOfObjects: tree.kind === 'retained',
@@ -46,7 +46,7 @@ function reportGraph(queries: TraceQueries, tree: TreeRef, noteKeys: Set<string 
 
 function reportOf({ queries, sharing, notes, placements }: Outgoing, trees: TreeRef[]): Report {
   const placed = notes().map((note, at) => ({ note: { ...note, view: null }, placement: placements()[at] }));
-  const noteKeys = new Set(placed.map(({ note, placement }) => noteKey(note.anchor, placement)));
+  const marked = new Set(placed.flatMap(({ note, placement }) => noteKeys(note.anchor, placement)));
   return {
     info: queries.info(),
     withValues: sharing.withValues,
@@ -59,7 +59,7 @@ function reportOf({ queries, sharing, notes, placements }: Outgoing, trees: Tree
       ...one,
       ...illustration(queries, one.placement.subject, one.placement.location),
     })),
-    graphs: trees.map((tree) => reportGraph(queries, tree, noteKeys)),
+    graphs: trees.map((tree) => reportGraph(queries, tree, marked)),
   };
 }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Finding, TraceQueries } from '../../../shared/contract.ts';
+import { NOTES_VERSION } from '../../../shared/notes.ts';
 import type { Column } from '../../models/columns.ts';
 import {
   HEAP_COLUMNS,
@@ -12,7 +13,6 @@ import {
 } from '../../store/portable/columns.ts';
 import { CARRIED_RULES, MODEL_TABLES } from '../../store/portable/tables.ts';
 import { PortableWriter } from '../../store/portable/writer.ts';
-import type { Outgoing } from '../sharing/outgoing.ts';
 import { previewColumns } from '../sharing/previews.ts';
 import { exampleOf } from './example.ts';
 import type { ExportJob } from './job.ts';
@@ -29,13 +29,19 @@ function carriedFindings(queries: TraceQueries): Finding[] {
     .map((finding) => ({ ...byExample(finding), evidence: finding.evidence.map(byExample) }));
 }
 
-function writeTables(writer: PortableWriter, outgoing: Outgoing): void {
+function writeTables(writer: PortableWriter, { outgoing, onProgress }: ExportJob): void {
   const { data } = outgoing.side;
-  const [{ fingerprint, facts, shared }] = data.rows('origin');
+  const [{ facts, shared }] = data.rows('origin');
   const { withValues, withSource } = outgoing.sharing;
-  const original = shared?.original ?? fingerprint;
   writer.table('trace', [
-    { id: randomUUID(), original, facts, withValues: withValues && (shared?.withValues ?? true), withSource },
+    {
+      id: randomUUID(),
+      ...outgoing.lineage(onProgress),
+      notesVersion: NOTES_VERSION,
+      facts,
+      withValues: withValues && (shared?.withValues ?? true),
+      withSource,
+    },
   ]);
   writer.table('notes', outgoing.notes());
   writer.table('sources', outgoing.sources());
@@ -43,7 +49,8 @@ function writeTables(writer: PortableWriter, outgoing: Outgoing): void {
   for (const table of MODEL_TABLES) writer.table(table, data.file.rows(table));
 }
 
-export function writeStillframe({ outgoing, path, onProgress }: ExportJob): void {
+export function writeStillframe(job: ExportJob): void {
+  const { outgoing, path, onProgress } = job;
   const { hasSamples, hasHeap, hasTimeline } = outgoing.queries.info();
   const columns = [
     ...namesOf(STACK_COLUMNS),
@@ -53,7 +60,7 @@ export function writeStillframe({ outgoing, path, onProgress }: ExportJob): void
   ];
   const writer = new PortableWriter(path);
   try {
-    writeTables(writer, outgoing);
+    writeTables(writer, job);
     columns.forEach((name, done) => {
       onProgress({ phase: 'Packing the trace', fraction: done / columns.length });
       writer.column(name, outgoing.side.data.file.pieces(name));

@@ -32,6 +32,7 @@ export function traceQueries(current: Side, { baseline, contents, ...outside }: 
     ...pathQueries(data, selections),
   };
   const timeline = timelineQueries(data);
+  const bands = bandQueries(data, selections, { ...timeline, ...heap });
   const calls = new CallsCache(data, () => baseline()?.data ?? null);
   return {
     info: () => traceInfo(data),
@@ -40,7 +41,7 @@ export function traceQueries(current: Side, { baseline, contents, ...outside }: 
     ...sampleQueries(data, calls),
     ...profileChangeQueries(calls),
     ...timeline,
-    ...bandQueries(data, selections, { ...timeline, ...heap }),
+    ...bands,
     ...waitQueries(data),
     ...treeQueries(current, baseline, calls),
     ...heap,
@@ -48,7 +49,7 @@ export function traceQueries(current: Side, { baseline, contents, ...outside }: 
     ...retainerSetQueries(data, selections),
     ...inspectQueries(data, selections, contents),
     ...growthQueries(current, baseline),
-    ...anchorQueries(data, selections, heap),
+    ...anchorQueries(data, selections, { ...heap, ...bands }),
     ...outside,
   };
 }

@@ -10,19 +10,25 @@ import type {
 } from '../../../shared/contract.ts';
 import type { Stage } from '../../../shared/ingest.ts';
 import { remembering } from '../../../shared/lazy.ts';
-import { named } from '../../../shared/names.ts';
-import { type Anchor, type AnchorKind, WHOLE_TRACE } from '../../../shared/notes.ts';
+import {
+  type Anchor,
+  type AnchorKind,
+  bandAnchor,
+  binaryAnchor,
+  WHOLE_TRACE,
+} from '../../../shared/notes.ts';
 import { ownLocation, sourceOf } from '../../../shared/shown-source.ts';
 import { lineOf, type SourceLocation, sourceKey } from '../../../shared/source.ts';
-import { threadName } from '../../../shared/threads.ts';
-import type { FrameRecord, ThreadRecord } from '../../models/stacks.ts';
+import { threadId, threadName } from '../../../shared/threads.ts';
+import { mayBeSameFile } from '../notes/shared-paths.ts';
 import { endsIn } from '../source/paths.ts';
 import type { TraceData } from '../trace-data.ts';
+import { findFrame, framesLike, stackWith } from './frame-anchors.ts';
 import { idOf } from './objects.ts';
 import type { Selections } from './selection.ts';
 import { placeOf } from './threads.ts';
 
-type Lookups = Pick<TraceQueries, 'describe' | 'findObject' | 'path'>;
+type Lookups = Pick<TraceQueries, 'describe' | 'findBand' | 'findObject' | 'path'>;
 
 const STAGE_OF: Partial<Record<AnchorKind, Stage>> = {
   type: 'census',
@@ -31,26 +37,10 @@ const STAGE_OF: Partial<Record<AnchorKind, Stage>> = {
   object: 'census',
   path: 'dominators',
   set: 'sets',
+  band: 'timeline',
 };
 
-const threadId = ({ kind, id }: ThreadRecord): string => `${kind} ${id}`;
 const orNull = (index: number): number | null => (index < 0 ? null : index);
-
-/** An address outlasts a name. Where a profile has none, the function is enough. */
-function findFrame(frames: FrameRecord[], { names: [name], id, module, location }: Anchor): number | null {
-  const isThere = (frame: FrameRecord): boolean =>
-    id !== null && frame.address === id && (frame.module === module || frame.kind === 'haskell');
-  const isFunction = (frame: FrameRecord): boolean => frame.name === name && frame.module === module;
-  const tests = [
-    (frame: FrameRecord) => isThere(frame) && frame.name === name,
-    // Calls that are inlined at one address differ in their lines.
-    (frame: FrameRecord) => isThere(frame) && location !== null && frame.location?.line === location.line,
-    (frame: FrameRecord) => isThere(frame) && !frame.inlined,
-    (frame: FrameRecord) => isFunction(frame) && frame.location?.line === location?.line,
-    isFunction,
-  ];
-  return tests.map((test) => frames.findIndex(test)).find((frame) => frame >= 0) ?? null;
-}
 
 class HeapAnchors {
   private readonly data: TraceData;
@@ -144,10 +134,11 @@ export function anchorQueries(data: TraceData, selections: Selections, lookups: 
   /** A note from someone else must not lead to a file of its own choosing, so the trace has to name it. */
   function ownLine(location: SourceLocation, stageCount: number): SourceLocation | null {
     if (sourceFiles(stageCount).has(sourceKey(location))) return location;
-    // A shared trace spells a home folder as `~`.
-    const [own] = location.file.includes('~')
-      ? filesEndingIn(location.file.replace(/^.*?~/, ''), stageCount)
-      : [];
+    const alike = [...sourceFiles(stageCount).values()].filter(({ file }) =>
+      mayBeSameFile(file, location.file),
+    );
+    const isOneFile = new Set(alike.map(({ file }) => file)).size === 1;
+    const own = isOneFile ? (alike.find(({ module }) => module === location.module) ?? alike[0]) : undefined;
     return own ? { ...location, file: own.file, module: own.module, unit: own.unit } : null;
   }
 
@@ -172,32 +163,50 @@ export function anchorQueries(data: TraceData, selections: Selections, lookups: 
     return ownLocation(summary) ?? sourceOf(summary, path()).location;
   }
 
+  function anchorOf(subject: Subject): Anchor {
+    if (subject.kind === 'thread') {
+      const thread = data.rows('threads')[subject.thread];
+      return { ...WHOLE_TRACE, kind: 'thread', names: [threadName(thread)], id: threadId(thread) };
+    }
+    if (subject.kind !== 'frame') return heap.anchorOf(subject);
+    const { name, address, module, location } = data.rows('frames')[subject.frame];
+    return { ...WHOLE_TRACE, kind: 'frame', names: [name], id: address, module, location };
+  }
+
+  /** Null if it is not there. */
+  function find(anchor: Anchor, stages: Stage[]): Partial<Placement> | null {
+    if (anchor.kind === 'line') {
+      const location = anchor.location && ownLine(anchor.location, stages.length);
+      if (location) return { location, anchor: { ...anchor, location } };
+      return stages.includes('census') ? null : {};
+    }
+    if (anchor.kind === 'band') {
+      const band = anchor.id !== null && data.rows('bands').length > 0 ? lookups.findBand(anchor.id) : null;
+      return band && { band: band.band, location: band.location, anchor: bandAnchor(band) };
+    }
+    if (anchor.kind === 'binary') {
+      const module = data.rows('modules').find(({ name }) => name === anchor.names[0]);
+      return module ? { anchor: binaryAnchor(module) } : null;
+    }
+    const subject = subjectOf(anchor);
+    if (!subject) return null;
+    const frames = subject.kind === 'frame' ? framesLike(data, subject.frame) : undefined;
+    return { subject, location: locationOf(subject, stages), frames, anchor: anchorOf(subject) };
+  }
+
   const placement = remembering(
     1000,
     ({ anchor, stages }: { anchor: Anchor; stages: Stage[] }): Placement => {
       const nowhere = { subject: null, location: null, isGone: false };
       if (anchor.kind === 'trace' || anchor.kind === 'range') return nowhere;
       if (!stages.includes(STAGE_OF[anchor.kind] ?? 'threads')) return nowhere;
-      if (anchor.kind === 'line') {
-        const location = anchor.location && ownLine(anchor.location, stages.length);
-        return { subject: null, location, isGone: !location && stages.includes('census') };
-      }
-      const subject = subjectOf(anchor);
-      const frame = subject?.kind === 'frame' ? named(data.rows('frames')[subject.frame]) : undefined;
-      return { subject, location: subject && locationOf(subject, stages), frame, isGone: !subject };
+      return { ...nowhere, ...(find(anchor, stages) ?? { isGone: true }) };
     },
   );
 
   return {
-    anchorOf(subject) {
-      if (subject.kind === 'thread') {
-        const thread = data.rows('threads')[subject.thread];
-        return { ...WHOLE_TRACE, kind: 'thread', names: [threadName(thread)], id: threadId(thread) };
-      }
-      if (subject.kind !== 'frame') return heap.anchorOf(subject);
-      const { name, address, module, location } = data.rows('frames')[subject.frame];
-      return { ...WHOLE_TRACE, kind: 'frame', names: [name], id: address, module, location };
-    },
+    anchorOf,
+    stackWith: stackWith(data),
     place(anchors) {
       const stages = data.file.stages();
       return anchors.map((anchor) => placement({ anchor, stages }));

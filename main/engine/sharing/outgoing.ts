@@ -1,10 +1,12 @@
 import type { Placement, SharePreview, Sharing, TraceQueries } from '../../../shared/contract.ts';
+import type { ReportProgress } from '../../../shared/ingest.ts';
 import { lazy } from '../../../shared/lazy.ts';
 import type { Note } from '../../../shared/notes.ts';
 import { sourceKey } from '../../../shared/source.ts';
 import type { Contents } from '../../models/contents.ts';
 import type { SharedSource } from '../../models/shared-trace.ts';
-import { withNotebook } from '../notes/notebooks.ts';
+import { identityOf } from '../../store/schema.ts';
+import { type Lineage, lineageOf, notesToSend } from '../notes/sending.ts';
 import { traceQueries } from '../queries/all.ts';
 import type { Side } from '../queries/growth.ts';
 import { Selections } from '../queries/selection.ts';
@@ -34,6 +36,7 @@ export class Outgoing {
   readonly contents: () => Contents | null;
   readonly names: () => PrivateNames;
   readonly notes: () => Note[];
+  readonly lineage: (onProgress: ReportProgress) => Lineage;
   readonly sources: () => SharedSource[];
   /** Where the notes are, in the order of `notes`. */
   readonly placements: () => Placement[];
@@ -42,7 +45,9 @@ export class Outgoing {
   constructor(own: OwnTrace, sharing: Sharing) {
     const file = new RedactedFile(own.data.file.path, sharing.withValues);
     const data = new TraceData(file);
-    const ownNotes = lazy(() => withNotebook(own.data.rows('origin')[0].fingerprint, (book) => book.list()));
+    const identity = identityOf(own.data.rows('origin')[0]);
+    const ownNotes = lazy(() => notesToSend(identity, own.queries));
+    this.lineage = (onProgress) => lineageOf(identity, onProgress);
     this.own = own;
     this.sharing = sharing;
     this.side = { data, selections: new Selections(data) };

@@ -4,7 +4,7 @@ import { begin, type StageContext } from './context.ts';
 export function threadsStage(context: StageContext): StageResult {
   begin(context, 'Reading threads');
   const { request, input } = context;
-  const { part = 1, home = null } = input.snapshot;
+  const { home = null } = input.snapshot;
   const { facts, warnings } = input.snapshot.describe(context.onProgress);
   const dump = input.snapshot.readThreads(context.onProgress);
   const { profiles, threads: sampledThreads, endings: sampleEndings, ...sampleColumns } = dump.samples ?? {};
@@ -24,7 +24,7 @@ export function threadsStage(context: StageContext): StageResult {
           hasHeap: input.snapshot.readHeap !== undefined,
           hasTimeline: input.snapshot.readTimeline !== undefined,
           takesLog: input.snapshot.nameBands !== undefined,
-          fingerprint: input.fingerprint(context.onProgress) + (part > 1 ? `-${part}` : ''),
+          ...input.identify(),
           shared: input.snapshot.shared?.origin ?? null,
           home,
         },

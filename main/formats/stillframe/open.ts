@@ -23,7 +23,7 @@ function carriedFindings(file: PortableReader): Finding[] {
 function snapshotOf(file: PortableReader): Snapshot {
   const traces = file.table('trace');
   check(traces.length === 1, 'tables');
-  const [{ facts, original, withValues, withSource }] = traces;
+  const [{ facts, original, earlier, notesVersion, withValues, withSource }] = traces;
   return {
     dependencies: [],
     describe: () => ({
@@ -39,6 +39,8 @@ function snapshotOf(file: PortableReader): Snapshot {
     ...(file.table('timeline').length > 0 && { readTimeline: ({ sink }) => readTimeline(file, sink) }),
     shared: {
       origin: { original, withValues, withSource },
+      earlier,
+      notesVersion,
       notes: () => file.table('notes'),
       sources: () => file.table('sources'),
       findings: () => carriedFindings(file),

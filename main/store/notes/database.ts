@@ -1,27 +1,20 @@
 // The one file of the library that cannot be made again. So it is synced, and never evicted or discarded.
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, openSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { InputError } from '../../../shared/problems.ts';
 import { libraryFolder } from '../library.ts';
+import { MIGRATIONS } from './migrations.ts';
 
-/** "StFn". */
-const APPLICATION_ID = 0x5374466e;
 const BUSY_TIMEOUT_MS = 10_000;
 
-/** Entry `n` brings version `n` to the next. One that has been released never changes. */
-const MIGRATIONS = [
-  `CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
-   CREATE TABLE traces (fingerprint TEXT PRIMARY KEY, copy TEXT NOT NULL) STRICT;
-   CREATE TABLE notes (
-     fingerprint TEXT NOT NULL, id TEXT NOT NULL, text TEXT NOT NULL, anchor TEXT NOT NULL, view TEXT,
-     author TEXT NOT NULL, created TEXT NOT NULL, editor TEXT NOT NULL, edited TEXT NOT NULL,
-     edits TEXT NOT NULL, rival_of TEXT, is_deleted INTEGER NOT NULL, PRIMARY KEY (fingerprint, id)
-   ) STRICT;
-   PRAGMA application_id = ${APPLICATION_ID};`,
-];
-
 export const notesPath = (): string => join(libraryFolder(), 'notes.sqlite');
+
+/** Changes whenever the file is written or replaced. */
+export function notesRevision(): string {
+  const stats = statSync(notesPath(), { throwIfNoEntry: false, bigint: true });
+  return `${stats?.ino} ${stats?.size} ${stats?.ctimeNs}`;
+}
 
 export class NotesDatabase {
   readonly path = notesPath();
@@ -38,17 +31,6 @@ export class NotesDatabase {
       this.close();
       throw error;
     }
-  }
-
-  /** Changes whenever another process has written. */
-  get outsideRevision(): number {
-    return this.read((database) => database.pragma('data_version', { simple: true }) as number);
-  }
-
-  /** Of the inputs that have or had notes, those that start so. */
-  fingerprintsFrom(start: string): string[] {
-    const select = 'SELECT DISTINCT fingerprint FROM notes WHERE instr(fingerprint, ?) = 1';
-    return this.read((database) => database.prepare(select).pluck().all(start) as string[]);
   }
 
   setting(name: 'author'): string | undefined {
@@ -81,7 +63,7 @@ export class NotesDatabase {
     const version = this.version();
     if (version > MIGRATIONS.length)
       throw new InputError(`the notes in ${this.path} are from a newer Stillframe. Update this one.`);
-    for (const migration of MIGRATIONS.slice(version)) this.database.exec(migration);
+    for (const migrate of MIGRATIONS.slice(version)) migrate(this.database);
     this.database.pragma(`user_version = ${MIGRATIONS.length}`);
   }
 

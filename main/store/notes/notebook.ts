@@ -1,18 +1,28 @@
-import { randomBytes } from 'node:crypto';
-import { MAX_NOTE_CHARACTERS, type MergeReport, type Note, type NoteDraft } from '../../../shared/notes.ts';
+import {
+  familyOf,
+  MAX_NOTE_CHARACTERS,
+  type MergeReport,
+  type Note,
+  type NoteDraft,
+} from '../../../shared/notes.ts';
 import { InputError } from '../../../shared/problems.ts';
+import { Catalogue } from './catalogue.ts';
 import type { NotesDatabase } from './database.ts';
-import { type KeptNote, mergeNote, rivalOf } from './merge.ts';
+import { EditRuns, firstHistory, newId, replaces } from './history.ts';
+import { changesBetween, kept, type KeptNote, merged } from './merge.ts';
+import { inReadingOrder } from './order.ts';
 
-type NoteRow = Omit<Note, 'anchor' | 'edits'> & { anchor: string; edits: string; isDeleted: number };
+type NoteRow = Omit<KeptNote, 'anchor' | 'edits' | 'isDeleted'> & {
+  anchor: string;
+  edits: string;
+  isDeleted: number;
+};
 
 const SELECT = `SELECT id, text, anchor, view, author, created, editor, edited, edits, rival_of AS rivalOf,
-  is_deleted AS isDeleted FROM notes WHERE fingerprint = ?`;
+  reply_to AS replyTo, is_deleted AS isDeleted, toggled FROM notes WHERE fingerprint = ?`;
 const SAVE = `INSERT INTO notes VALUES (:fingerprint, :id, :text, :anchor, :view, :author, :created, :editor,
-  :edited, :edits, :rivalOf, :isDeleted) ON CONFLICT DO UPDATE SET text = :text, editor = :editor,
-  edited = :edited, edits = :edits, is_deleted = :isDeleted`;
-
-const newId = (): string => randomBytes(8).toString('hex');
+  :edited, :edits, :rivalOf, :isDeleted, :replyTo, :toggled) ON CONFLICT DO UPDATE SET text = :text,
+  editor = :editor, edited = :edited, edits = :edits, is_deleted = :isDeleted, toggled = :toggled`;
 
 const noteOf = (row: NoteRow): KeptNote => ({
   ...row,
@@ -21,92 +31,106 @@ const noteOf = (row: NoteRow): KeptNote => ({
   isDeleted: row.isDeleted === 1,
 });
 
+const onShow = (notes: KeptNote[]): Note[] =>
+  notes.flatMap(({ isDeleted, toggled, ...note }) => (void toggled, isDeleted ? [] : [note]));
+
 /** The notes on one input. Any number of processes may use them at once. */
 export class Notebook {
   private readonly database: NotesDatabase;
-  private readonly fingerprint: string;
+  private readonly name: string;
+  private readonly runs: EditRuns;
 
-  constructor(database: NotesDatabase, fingerprint: string) {
+  /** A writer that saves each keystroke passes the same `runs` every time. */
+  constructor(database: NotesDatabase, fingerprint: string, runs = new EditRuns()) {
     this.database = database;
-    this.fingerprint = fingerprint;
+    this.name = fingerprint;
+    this.runs = runs;
   }
 
-  /** Oldest first, with a rival text right after its note. */
+  /** Asked for each time, since another process may find out what a provisional one is. */
+  get fingerprint(): string {
+    return new Catalogue(this.database).resolve(this.name);
+  }
+
   list(): Note[] {
+    return inReadingOrder(onShow(this.everything()));
+  }
+
+  /** With the deleted ones, oldest first. */
+  everything(): KeptNote[] {
+    const select = `${SELECT} ORDER BY created, rowid`;
     const rows = this.database.read((database) =>
-      database.prepare(`${SELECT} ORDER BY created, rowid`).all(this.fingerprint),
+      database.transaction(() => database.prepare(select).all(this.fingerprint))(),
     );
-    const notes = (rows as NoteRow[])
-      .map(noteOf)
-      .flatMap(({ isDeleted, ...note }) => (isDeleted ? [] : [note]));
-    return [...Map.groupBy(notes, (note) => note.rivalOf ?? note.id).values()].flatMap((same) =>
-      same.sort((a, b) => Number(a.rivalOf !== null) - Number(b.rivalOf !== null)),
-    );
+    return (rows as NoteRow[]).map(noteOf);
   }
 
-  /** Of deleted notes too. */
-  idsStartingWith(start: string): string[] {
-    const select = 'SELECT id FROM notes WHERE fingerprint = ? AND instr(id, ?) = 1';
-    return this.database.read(
-      (database) => database.prepare(select).pluck().all(this.fingerprint, start) as string[],
-    );
+  add({ text, anchor, view, replyTo = null }: NoteDraft, author: string): Note {
+    const [id, now] = [newId(), new Date().toISOString()];
+    const signed = { author, created: now, editor: author, edited: now, edits: firstHistory(id) };
+    const note = { id, text, anchor, view, ...signed, rivalOf: null, replyTo };
+    this.database.write(() => this.save(kept(note)));
+    return note;
   }
 
-  add({ text, anchor, view }: NoteDraft, author: string): Note {
-    const now = new Date().toISOString();
-    return this.database.write(() => {
-      const signed = { author, created: now, editor: author, edited: now, edits: { [this.copy()]: 1 } };
-      const note = { id: newId(), text, anchor, view, ...signed, rivalOf: null };
-      this.save({ ...note, isDeleted: false });
-      return note;
-    });
-  }
-
-  /** `replaces` is the text that the editor last saw. If it has changed since, that text is kept as a rival. */
-  edit(id: string, text: string, editor: string, replaces?: string): void {
+  /** `seen` is the text that the editor last saw. If it has changed since, that text is kept as another version. */
+  edit(id: string, text: string, editor: string, seen?: string): void {
     this.database.write(() => {
-      const note = this.required(id);
-      if (note.text === text) return;
-      if (replaces !== undefined && note.text !== replaces) this.keepRival(rivalOf(note));
-      const copy = this.copy();
-      const edits = { ...note.edits, [copy]: Math.min((note.edits[copy] ?? 0) + 1, Number.MAX_SAFE_INTEGER) };
-      this.save({ ...note, text, editor, edited: new Date().toISOString(), edits, isDeleted: false });
+      const key = `${this.name} ${id}`;
+      const [stored, written] = [this.find(id), this.runs.lastWritten(key)];
+      // A backup that was restored under an open editor may lack the note.
+      const note = stored ?? written ?? this.required(id);
+      if (stored?.text === text) return;
+      const base = seen === undefined ? note : [stored, written].find((one) => one?.text === seen);
+      const edits = base?.edits ?? firstHistory(familyOf(note));
+      const edit = this.runs.stamp(key, { ...note, text, editor, edited: new Date().toISOString(), edits });
+      this.save(kept(edit));
+      if (stored && !replaces(edit.edits, stored.edits)) this.take([stored]);
     });
   }
 
   setDeleted(id: string, isDeleted: boolean): void {
-    this.database.write(() => this.save({ ...this.required(id), isDeleted }));
-  }
-
-  /** Brings in another copy's notes. It never removes one, and doing it again changes nothing. */
-  merge(incoming: Note[]): MergeReport {
-    const report = { added: 0, updated: 0, rivals: 0 };
-    if (incoming.length === 0) return report;
     this.database.write(() => {
-      for (const theirs of incoming) {
-        const ours = this.find(theirs.id);
-        const { note, rival } = ours ? mergeNote(ours, theirs) : { note: theirs, rival: null };
-        if (JSON.stringify(note) !== JSON.stringify(ours)) this.save({ isDeleted: false, ...note });
-        if (!ours) report.added++;
-        else if (ours.text !== note.text) report.updated++;
-        if (rival && this.keepRival(rival)) report.rivals++;
-      }
+      const note = this.required(id);
+      // Always later than the last time, whatever the clock has done.
+      const toggled = new Date(Math.max(Date.now(), (Date.parse(note.toggled) || 0) + 1)).toISOString();
+      this.save({ ...note, isDeleted, toggled });
     });
-    return report;
   }
 
-  private keepRival(rival: KeptNote): boolean {
-    const isNew = !this.find(rival.id);
-    if (isNew) this.save(rival);
-    return isNew;
+  /** Brings in another copy's notes. It removes only texts that were written over, and doing it again changes nothing. */
+  merge(incoming: Note[]): MergeReport {
+    return this.take(incoming.map(kept));
   }
 
-  /** Names this copy of the notes in their `edits`. It is random, so it says nothing of the user. */
-  private copy(): string {
-    const upsert = 'INSERT INTO traces VALUES (?, ?) ON CONFLICT DO UPDATE SET copy = copy RETURNING copy';
-    return this.database.read(
-      (database) => database.prepare(upsert).pluck().get(this.fingerprint, newId()) as string,
-    );
+  /** What `merge` would report. */
+  tryMerge(incoming: Note[]): MergeReport {
+    const ours = this.everything();
+    return changesBetween(onShow(ours), onShow(merged(ours, incoming.map(kept))));
+  }
+
+  /** Merges notes of the same user, whose deletions count too. */
+  take(incoming: KeptNote[]): MergeReport {
+    if (incoming.length === 0) return changesBetween([], []);
+    return this.database.write(() => {
+      const before = this.everything();
+      const after = merged(before, incoming);
+      const [unchanged, ids] = [new Set(before), new Set(after.map(({ id }) => id))];
+      for (const { id } of before) if (!ids.has(id)) this.erase(id);
+      for (const note of after) if (!unchanged.has(note)) this.save(note);
+      return changesBetween(onShow(before), onShow(after));
+    });
+  }
+
+  /** From now on, this notebook is the one with that fingerprint. */
+  moveTo(fingerprint: string): void {
+    this.database.write(() => {
+      const [from, notes] = [this.fingerprint, this.everything()];
+      if (from === fingerprint) return;
+      new Notebook(this.database, fingerprint).take(notes);
+      for (const { id } of notes) this.erase(id);
+      new Catalogue(this.database).rename(from, fingerprint);
+    });
   }
 
   private find(id: string): KeptNote | undefined {
@@ -120,6 +144,11 @@ export class Notebook {
     const note = this.find(id);
     if (!note) throw new InputError(`it has no note ${id}.`);
     return note;
+  }
+
+  private erase(id: string): void {
+    const erase = 'DELETE FROM notes WHERE fingerprint = ? AND id = ?';
+    this.database.read((database) => database.prepare(erase).run(this.fingerprint, id));
   }
 
   private save(note: KeptNote): void {

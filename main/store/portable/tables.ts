@@ -19,7 +19,7 @@ import {
   MAX_NOTE_CHARACTERS,
   type Note,
 } from '../../../shared/notes.ts';
-import type { SharedOrigin, SharedSource } from '../../models/shared-trace.ts';
+import type { SharedOrigin, SharedSource, SharedTrace } from '../../models/shared-trace.ts';
 import type { TimelineRows } from '../../models/timeline.ts';
 import type { WaitKind } from '../../models/waits.ts';
 import type { Rows } from '../schema.ts';
@@ -27,7 +27,7 @@ import type { ProfileRows } from '../tables/samples.ts';
 import type { StackRows } from '../tables/stacks.ts';
 import { MAX_FIGURE } from './layout.ts';
 
-export interface PortableTrace extends SharedOrigin {
+export interface PortableTrace extends SharedOrigin, Pick<SharedTrace, 'earlier' | 'notesVersion'> {
   /** Differs for each file, so that each has its own fingerprint. */
   id: string;
   facts: string[];
@@ -309,6 +309,7 @@ function noteSchema(): z.ZodMiniType<Note> {
     edited: z.iso.datetime(),
     edits: z.record(id, count),
     rivalOf: z.nullable(id),
+    replyTo: z._default(z.nullable(id), null),
   });
 }
 
@@ -336,7 +337,15 @@ function findingSchema(): z.ZodMiniType<Finding> {
 export const rowSchemas = lazy((): Schemas<PortableRows> => {
   const { text, flag, count, place, noRemedy } = parts();
   return {
-    trace: z.object({ id: text, original: text, facts: z.array(text), withValues: flag, withSource: flag }),
+    trace: z.object({
+      id: text,
+      original: text,
+      earlier: z._default(z.array(text), []),
+      notesVersion: z._default(count, 1),
+      facts: z.array(text),
+      withValues: flag,
+      withSource: flag,
+    }),
     warnings: z.object({ message: text, remedy: noRemedy, nativeOnly: flag }),
     notes: noteSchema(),
     sources: z.object({

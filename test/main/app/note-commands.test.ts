@@ -8,7 +8,9 @@ vi.mock('../../../main/app/processes/supervise.ts', () => ({}));
 
 test('keystrokes that arrive after their tab has closed are saved', () => {
   const fingerprint = crypto.randomUUID();
-  const tabs = new Map([[1, { identity: { fingerprint, original: null } }]]);
+  const tabs = new Map([
+    [1, { identity: { fingerprint, original: null, content: { file: 'log', size: 1, ends: '' } } }],
+  ]);
   const workspace = { tab: (id: number) => tabs.get(id), notesChanged() {} };
   const commands = noteCommands(null as never, workspace as never);
   const { id } = commands.addNote(1, { text: 'typ', anchor: WHOLE_TRACE, view: null });

@@ -34,7 +34,7 @@ test('a frame is found by its address under another name, and marked when it is 
   const [renamed, gone] = trace.place([anchor, { ...anchor, id: '0x1' }]);
   expect(renamed).toMatchObject({
     subject: { frame: frame.frame },
-    frame: { name: frame.name },
+    anchor: { names: [frame.name] },
     isGone: false,
   });
   expect(gone).toMatchObject({ subject: null, isGone: true });

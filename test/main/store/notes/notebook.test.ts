@@ -35,14 +35,16 @@ test('an edit on one side replaces the text, and an older copy does not undo it'
   expect(ours.list()).toMatchObject([{ text: 'second', author: 'author', editor: 'editor' }]);
 });
 
-test('edits on both sides are both kept, and the copies then agree', () => {
+test('edits on both sides are both kept, each once, however often they are swapped', () => {
   const { ours, theirs, id } = twoCopies();
   ours.edit(id, 'ours', 'author');
   theirs.edit(id, 'theirs', 'editor');
   expect(ours.merge(theirs.list()).rivals).toBe(1);
   theirs.merge(ours.list());
-  for (const book of [ours, theirs])
-    expect(book.list()).toMatchObject([{ text: 'ours' }, { text: 'theirs', author: 'editor', rivalOf: id }]);
+  ours.merge(theirs.list());
+  theirs.merge(ours.list());
+  expect(ours.list()).toMatchObject([{ text: 'ours' }, { text: 'theirs', author: 'editor', rivalOf: id }]);
+  expect(theirs.list()).toMatchObject([{ text: 'theirs' }, { text: 'ours', rivalOf: id }]);
 });
 
 test('a deleted note stays deleted, unless the other side has written in it', () => {
