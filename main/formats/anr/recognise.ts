@@ -7,7 +7,7 @@ const WRAPPER =
 export function isThreadDump(head: Buffer): boolean {
   return head
     .toString()
-    .split('\n')
+    .split(/[\r\n]/)
     .map(splitLogLine)
     .some(
       ({ line, source }) =>

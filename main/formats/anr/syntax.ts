@@ -1,13 +1,14 @@
 // The kinds of line in a thread dump. Each is matched without its indentation.
+import { stripVTControlCharacters } from 'node:util';
 
 const LOG_TIME = /^(?:\d{4}-)?\d\d-\d\d \d\d:\d\d:\d\d\.\d+ +/;
 /** Who wrote a line, as logcat's `threadtime`, `time` and `brief` formats and Android Studio say it. */
 const LOG_SOURCE =
   /^(?:(?:\w+ +){2,3}[VDIWEF] [^:]{0,100}:|(?:\d+-\d+\/\S+ )?[VDIWEF]\/[^:]{0,100}:|\d+-\d+ +\S+ +\S+ +[VDIWEF] )/;
 
-/** `source` is null outside a log. Text copied from a web page may have no-break spaces. */
+/** `source` is null outside a log. A log may be in colour, and a web page's text has no-break spaces. */
 export function splitLogLine(text: string): { line: string; source: string | null } {
-  const untimed = text.trim().replaceAll('\u00a0', ' ').replace(LOG_TIME, '');
+  const untimed = stripVTControlCharacters(text).trim().replaceAll('\u00a0', ' ').replace(LOG_TIME, '');
   const source = LOG_SOURCE.exec(`${untimed} `)?.[0] ?? null;
   return { line: untimed.slice(source?.length).trim(), source };
 }

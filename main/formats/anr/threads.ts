@@ -71,6 +71,7 @@ export function threadsOf(processes: DumpedProcess[]): ThreadDump {
   const stacks = new StackBuilder();
   const threads: ThreadRecord[] = [];
   const suffix = suffixes(processes);
+  const absentHolders: string[] = [];
 
   processes.forEach((process, at) => {
     const firstThread = threads.length;
@@ -91,6 +92,7 @@ export function threadsOf(processes: DumpedProcess[]): ThreadDump {
       if (!wanted) return null;
       const holder =
         (wanted.holder === null ? undefined : byNumber.get(wanted.holder)) ?? holders.get(wanted.object?.id);
+      if (holder === undefined && wanted.holder !== null) absentHolders.push(`tid=${wanted.holder}`);
       return {
         kind: 'monitor',
         lock: wanted.object ?? { name: 'an unknown object', id: null },
@@ -126,8 +128,10 @@ export function threadsOf(processes: DumpedProcess[]): ThreadDump {
     });
   });
   const isCut = threads.some(({ end }) => end === 'truncated');
-  const warnings = isCut
-    ? [{ message: 'The dump stops in the middle of a process, so threads may be missing.' }]
-    : [];
+  const warnings = [
+    isCut && 'The dump stops in the middle of a process, so threads may be missing.',
+    absentHolders.length > 0 &&
+      `A thread waits for a lock whose holder (${absentHolders[0]}) is not in the text, so a deadlock cannot be ruled out. Copy all of the threads.`,
+  ].flatMap((message) => (message ? [{ message }] : []));
   return { frames: frames.values, stacks: stacks.build(), threads, crash: null, modules: [], warnings };
 }

@@ -52,6 +52,8 @@ test('frames have their names, lines and locks, and the cycle is a deadlock', as
 
 test.each([
   ['with CRLF', eachLine((line) => `${line}\r`)],
+  ['with CR alone', TEXT.replaceAll('\n', '\r')],
+  ['in colour', eachLine((line) => `\x1b[38;5;40m${line}\x1b[0m`)],
   ['with blank lines', eachLine((line) => `${line}\n`)],
   ['without indentation', eachLine((line) => line.trim())],
   ['in logcat', eachLine((line) => `03-01 09:15:02.114  4100  4105 I art     : ${line}`)],
@@ -97,6 +99,11 @@ test.each([
   expect(dump.warnings).toEqual([]);
 });
 
+test('a thread that was copied without the holder of its lock says so', () => {
+  const [main] = fixture('play-console.txt').split('"Timer-0"');
+  expect(read(main).warnings).toEqual([{ message: expect.stringContaining('holder (tid=9) is not in') }]);
+});
+
 test('Dalvik’s dump has its states, holders and lines', () => {
   const dump = read(fixture('dalvik.txt'));
   expect(summaryOf(dump)).toEqual([
@@ -122,7 +129,7 @@ test('the threads of two processes are told apart, and wait only for their own',
 test('a dump that stops early says so, and one without threads is refused', () => {
   const { threads, warnings } = read(TEXT.slice(0, TEXT.indexOf('  at com.example.shop.Basket.pay')));
   expect(threads.map(({ end }) => end)).toEqual(['complete', 'truncated']);
-  expect(warnings).toHaveLength(1);
+  expect(warnings[0].message).toContain('stops in the middle');
   expect(() => read(TEXT.slice(0, TEXT.indexOf('"main"')))).toThrow(/holds no thread dump/);
 });
 
