@@ -61,6 +61,10 @@ export function plainSite(name: string): Site {
 export const isFrameSite = ({ category, counted, plumbing }: Site): boolean =>
   category === 'frame' && !counted && !plumbing;
 
+/** Starts the `kind` of objects that a process inherits from the system, and has in common with others. */
+export const SHARED_KIND = 'shared between processes: ';
+export const isSharedSite = ({ kind }: Site): boolean => kind.startsWith(SHARED_KIND);
+
 /** The edges of object `o` are those from `firstEdge[o]` up to `firstEdge[o + 1]`. */
 export interface Graph {
   firstEdge: Int32Array;

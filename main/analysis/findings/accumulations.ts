@@ -2,9 +2,10 @@
 import type { Finding } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, formatShare, plural } from '../../../shared/format.ts';
 import { code } from '../../../shared/names.ts';
-import type { Site } from '../../models/heap.ts';
+import { isSharedSite, type Site } from '../../models/heap.ts';
 import { at, fact, type HeapEvidence, standsOut } from './evidence.ts';
 import { type Holder, holderOf, leadsToMost, nearestPlace } from './holders.ts';
+import { sumOf } from './sampling.ts';
 
 const MANY = 1000;
 const MIN_SHARE = 0.1;
@@ -14,6 +15,8 @@ interface Group {
   index: number;
   count: number;
   total: number;
+  /** The part of `total` that other processes share, and so is no fault of this one. */
+  shared: number;
   site: Site;
   example: number;
   parent: Group | null;
@@ -31,11 +34,14 @@ function describeGroups({ groups, groupSites, sites }: HeapEvidence): Group[] {
       part.exampleRetained > most.exampleRetained ? part : most,
     );
     const parent = described.get(above) ?? null;
-    const group = { index, count, total, site: sites[site], example, parent, children: [] };
+    const shared = sumOf(own, (part) => (isSharedSite(sites[part.site]) ? part.bytes : 0));
+    const group = { index, count, total, shared, site: sites[site], example, parent, children: [] };
     parent?.children.push(group);
     described.set(index, group);
   });
-  return [...described.values()];
+  const all = [...described.values()];
+  for (const { parent, shared } of all.toReversed()) if (parent) parent.shared += shared;
+  return all;
 }
 
 const heaviestChild = ({ children }: Group): Group | undefined =>
@@ -155,10 +161,10 @@ export function findAccumulations(evidence: HeapEvidence, chained: ReadonlySet<s
   const isCode = ({ site }: Group): boolean => evidence.traits.codeKinds.includes(site.kind);
   const large = describeGroups(evidence).filter(
     (group) =>
-      standsOut(withTable(evidence, group), evidence, MIN_SHARE) &&
+      standsOut(withTable(evidence, group) - group.shared, evidence, MIN_SHARE) &&
       ![group, ...ancestors(group)].some(isCode),
   );
-  const isMany = ({ count }: Group): boolean => count >= MANY;
+  const isMany = ({ count, site }: Group): boolean => count >= MANY && !isSharedSite(site);
   const explained = new Set<number>();
   const findings: Finding[] = [];
   for (const group of large.filter((candidate) => isMany(candidate) && !ancestors(candidate).some(isMany))) {

@@ -1,5 +1,6 @@
 // Chooses the few objects whose contents are read, the same ones each time.
 import type { Contents, Role } from '../../models/contents.ts';
+import { isSharedSite } from '../../models/heap.ts';
 import { type HeapEvidence, standsOut } from './evidence.ts';
 
 const SAMPLE_SIZE = 1000;
@@ -12,9 +13,9 @@ export interface Sampled {
   weight: number;
 }
 
-/** By site: 1 if its objects have that role. */
+/** By site: 1 if its objects have that role, and are the program's own. */
 export function sitesWithRole({ sites }: HeapEvidence, contents: Contents, role: Role): Uint8Array {
-  return Uint8Array.from(sites, (site) => Number(contents.roleOf(site) === role));
+  return Uint8Array.from(sites, (site) => Number(contents.roleOf(site) === role && !isSharedSite(site)));
 }
 
 /**

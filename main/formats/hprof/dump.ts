@@ -5,7 +5,7 @@ import type { ByteSource } from '../../io/input-file.ts';
 import type { Column } from '../../models/columns.ts';
 import { Classes, type JavaClass } from './classes.ts';
 import { IdIndex } from './id-index.ts';
-import { type Break, type Header, readRecords, type Records } from './records.ts';
+import { type Break, type Header, readRecords, type Records, type Span } from './records.ts';
 import { type Roots, Scan } from './scan.ts';
 import { FileWindow } from './window.ts';
 
@@ -22,16 +22,18 @@ export interface Dump {
   positions: Column;
   index: IdIndex;
   firstClass: number;
-  hasCompressedReferences: boolean;
+  systemHeaps: Span[];
+  overrunCount: number;
+  virtualThreads: Int32Array;
   broken: Break | null;
 }
 
 export function readDump(file: ByteSource, { idSize }: Header, wanted: number): Dump {
   const window = new FileWindow(file, idSize, WINDOW_BYTES);
-  const records = readRecords(window, wanted);
+  const scan = new Scan(window);
+  const records = readRecords(window, wanted, (span, known) => scan.readSegment(span, known));
   if (wanted > Math.max(1, records.dumpCount))
     throw new InputError(`it holds ${plural(records.dumpCount, 'heap dump')}, not ${wanted}.`, 'first-dump');
-  const scan = new Scan(window, records.segments);
   const broken = scan.broken ?? records.broken;
   if (scan.count === 1 && scan.classDumps.length === 0) {
     throw new InputError(
@@ -44,7 +46,7 @@ export function readDump(file: ByteSource, { idSize }: Header, wanted: number): 
   const firstClass = scan.count;
   for (const { dump } of classes.all) scan.add(dump.id, dump.start);
   const ids = scan.ids.subarray(0, scan.count);
-  const { roots, positions, hasCompressedReferences } = scan;
+  const { roots, positions, systemHeaps, overrunCount } = scan;
   const index = new IdIndex(ids);
   return {
     window,
@@ -55,7 +57,9 @@ export function readDump(file: ByteSource, { idSize }: Header, wanted: number): 
     positions,
     index,
     firstClass,
-    hasCompressedReferences,
+    systemHeaps,
+    overrunCount,
+    virtualThreads: scan.virtualThreads.toColumn(),
     broken,
   };
 }

@@ -9,7 +9,7 @@ import { NO_OBJECT } from './id-index.ts';
 import { type Layout, layoutOf, STORAGE, WEAK } from './layout.ts';
 import { type Held, NO_FRAME, type SortedRoots, type ThreadRoots } from './roots.ts';
 import type { SiteKeys } from './sites.ts';
-import { Sizes } from './sizes.ts';
+import type { Sizes } from './sizes.ts';
 import { INSTANCE, OBJECT_ARRAY, ObjectRecord, REFERENCE, ROOT_KINDS } from './sub-records.ts';
 
 const OBJECTS_PER_REPORT = 2 ** 16;
@@ -34,12 +34,12 @@ export class GraphReader {
   private readonly bootLoader: number;
   private readonly calls: { frame: number; locals: Held }[] = [];
 
-  constructor(dump: Dump, keys: SiteKeys) {
+  constructor(dump: Dump, sizes: Sizes, keys: SiteKeys) {
     this.dump = dump;
     this.keys = keys;
     this.builder = new HeapBuilder(dump.ids.length * GUESSED_EDGES_PER_OBJECT);
     this.isStorage = new Uint8Array(dump.ids.length);
-    this.sizes = new Sizes(dump.window.idSize, dump.hasCompressedReferences);
+    this.sizes = sizes;
     this.layouts = dump.classes.all.map(() => null);
     this.classLabel = this.label(CLASS_EDGE);
     this.bootLoader = dump.ids.length;
@@ -98,7 +98,7 @@ export class GraphReader {
   /** Returns the instance's size. */
   private addFields(own: JavaClass, body: number, length: number): number {
     const { window, index, classes } = this.dump;
-    const { references, fieldBytes, size } = this.layouts[own.index] ?? this.layOut(own);
+    const { references, fieldBytes, size, stackWordsAt } = this.layouts[own.index] ?? this.layOut(own);
     if (length < fieldBytes || own === classes.unknownClass) {
       this.unreadableCount++;
       return size;
@@ -112,7 +112,7 @@ export class GraphReader {
       else if (references[entry + 2] === WEAK) this.pathExceptions.push(this.builder.edgeCount);
       this.builder.addEdge(target, references[entry + 1]);
     }
-    return size;
+    return stackWordsAt < 0 ? size : this.sizes.ofStackChunk(size, window.u32(at + stackWordsAt));
   }
 
   private layOut(own: JavaClass): Layout {

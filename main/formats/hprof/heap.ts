@@ -1,13 +1,15 @@
-import { plural } from '../../../shared/format.ts';
+import { formatBytes, plural } from '../../../shared/format.ts';
 import type { ReportProgress } from '../../../shared/ingest.ts';
 import type { Problem } from '../../../shared/problems.ts';
 import { release, resized } from '../../models/columns.ts';
 import { type Heap, type HeapColumns, ROOT } from '../../models/heap.ts';
+import { rangeAt } from '../../target/module.ts';
 import type { Dump } from './dump.ts';
-import { adoptUnreached, dropUnreached, Marker } from './garbage.ts';
+import { adoptUnreached, type Columns, dropUnreached, Marker } from './garbage.ts';
 import { GraphReader } from './graph.ts';
 import { sortRoots } from './roots.ts';
 import { numberSites, SiteKeys } from './sites.ts';
+import type { Sizes } from './sizes.ts';
 import type { JavaThreads } from './threads.ts';
 import { JAVA_TRAITS } from './traits.ts';
 
@@ -32,11 +34,35 @@ function markStorage({ site }: HeapColumns, isStorage: Uint8Array, keys: SiteKey
     if (isStorage[object] === 1) site[object] = keys.asStorage(site[object]);
 }
 
+/** They stay in the graph, since they hold some of the app's objects. Returns what to say of them. */
+function markSystemHeaps(
+  { site, size, position }: Columns,
+  { systemHeaps }: Dump,
+  keys: SiteKeys,
+): Problem[] {
+  if (systemHeaps.length === 0) return [];
+  let [own, shared] = [0, 0];
+  for (let object = 0; object < site.length; object++) {
+    const isShared = rangeAt(systemHeaps, position[object]) !== undefined;
+    if (isShared) {
+      site[object] = keys.asShared(site[object]);
+      shared += size[object];
+    } else own += size[object];
+  }
+  const message = `Only ${formatBytes(own)} of the heap is the app’s own. The other ${formatBytes(shared)} is in Android’s zygote and image heaps, which all apps share: those objects are marked “(shared)”, and no finding blames them.`;
+  return shared > 0 ? [{ message }] : [];
+}
+
 /** Uses up the columns of `dump`. */
-export function readHeap(dump: Dump, { threads, frames }: JavaThreads, onProgress: ReportProgress): Heap {
+export function readHeap(
+  dump: Dump,
+  sizes: Sizes,
+  { threads, frames }: JavaThreads,
+  onProgress: ReportProgress,
+): Heap {
   const keys = new SiteKeys(dump.classes, frames);
   const roots = sortRoots(dump, threads);
-  const reader = new GraphReader(dump, keys);
+  const reader = new GraphReader(dump, sizes, keys);
   if (dump.broken) reader.builder.addEdge(ROOT, reader.label('<unknown>'));
   reader.read(roots, onProgress);
   dump.index.release();
@@ -57,7 +83,7 @@ export function readHeap(dump: Dump, { threads, frames }: JavaThreads, onProgres
     marker,
   );
 
-  const warnings: Problem[] = [];
+  const warnings = markSystemHeaps(columns, dump, keys);
   if (reader.unreadableCount > 0) {
     warnings.push({
       message: `The fields of ${plural(reader.unreadableCount, 'object')} cannot be read, as the dump lacks their classes or has ones that do not fit. What only they hold is missing.`,

@@ -1,7 +1,7 @@
 // What the second pass needs to know of a class to read its instances quickly.
 import { isReferent, type JavaClass, type Slot, slotsOf } from './classes.ts';
-import { isCollection, isText } from './names.ts';
-import { bytesOfType, REFERENCE } from './sub-records.ts';
+import { isCollection, isText, STACK_CHUNK } from './names.ts';
+import { bytesOfType, INT, REFERENCE } from './sub-records.ts';
 
 const PLAIN = 0;
 export const WEAK = 1;
@@ -17,6 +17,8 @@ export interface Layout {
   references: Int32Array;
   fieldBytes: number;
   size: number;
+  /** For a virtual thread's stack chunk, the offset of the field that counts its words. Else -1. */
+  stackWordsAt: number;
 }
 
 function meaningOf(slot: Slot): number {
@@ -37,5 +39,13 @@ export function layoutOf(
     slot.type === REFERENCE ? [slot.offset, slot.label, meaningOf(slot)] : [],
   );
   const fieldBytes = slots.reduce((sum, { type }) => sum + bytesOfType(type, idSize), 0);
-  return { references: Int32Array.from(references), fieldBytes, size };
+  const stackWords = slots.find(
+    ({ declarer, name, type }) => declarer === STACK_CHUNK && name === 'size' && type === INT,
+  );
+  return {
+    references: Int32Array.from(references),
+    fieldBytes,
+    size,
+    stackWordsAt: stackWords?.offset ?? -1,
+  };
 }

@@ -1,6 +1,9 @@
 // How classes are spelt, and what their names say about them.
 import { PRIMITIVES } from './sub-records.ts';
 
+export const VIRTUAL_THREAD = 'java.lang.VirtualThread';
+export const STACK_CHUNK = 'jdk.internal.vm.StackChunk';
+
 const NAME_OF_LETTER = new Map(Array.from(PRIMITIVES.values(), ({ letter, name }) => [letter, name]));
 
 /** `[Ljava/util/Map$Entry;` as `java.util.Map$Entry[]`. Android's names are like that already. */

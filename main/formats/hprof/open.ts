@@ -1,4 +1,4 @@
-import { formatBytes, formatCount } from '../../../shared/format.ts';
+import { formatBytes, formatCount, plural } from '../../../shared/format.ts';
 import type { Problem } from '../../../shared/problems.ts';
 import type { Description, Snapshot } from '../../models/snapshot.ts';
 import type { Input } from '../format.ts';
@@ -6,14 +6,30 @@ import { javaContents } from './contents.ts';
 import { type Dump, readDump } from './dump.ts';
 import { readHeap } from './heap.ts';
 import { type Header, readHeader } from './records.ts';
+import type { ObjectLayout, Sizes } from './sizes.ts';
+import { inferSizes } from './spacing.ts';
 import { type JavaThreads, readThreads } from './threads.ts';
 import { FIRST_ALIAS } from './window.ts';
 
-function describe({ version, idSize }: Header, dump: Dump, number: number): Description {
-  const { broken, records, hasCompressedReferences } = dump;
+interface Scanned {
+  dump: Dump;
+  sizes: Sizes;
+  java: JavaThreads;
+}
+
+function layoutFacts(idSize: number, { referenceBytes, headerBytes, alignment }: ObjectLayout): string[] {
+  return [
+    `${idSize * 8}-bit${referenceBytes < idSize ? ' with compressed references' : ''}`,
+    ...(headerBytes === idSize ? ['compact headers'] : []),
+    ...(alignment > 8 ? [`${alignment}-byte alignment`] : []),
+  ];
+}
+
+function describe({ version, idSize }: Header, { dump, sizes }: Scanned, number: number): Description {
+  const { broken, records, overrunCount } = dump;
   const facts = [
     version === '1.0.3' ? 'Android heap dump' : 'Java heap dump',
-    `${idSize * 8}-bit${hasCompressedReferences ? ' with compressed references' : ''}`,
+    ...layoutFacts(idSize, sizes.layout),
   ];
   const messages: string[] = [];
   if (broken) {
@@ -25,6 +41,10 @@ function describe({ version, idSize }: Header, dump: Dump, number: number): Desc
         'What no known root reaches is under “Holders missing from the dump”.',
     );
   }
+  if (overrunCount > 0)
+    messages.push(
+      `The dump understates the length of ${plural(overrunCount, 'segment')}. The records past the stated end were read too.`,
+    );
   if (dump.classes.all.some(({ dump: { id } }) => id >= FIRST_ALIAS))
     messages.push(
       'Ids of 2^52 and above are shown with other leading digits. Their last eight are the file’s.',
@@ -41,25 +61,24 @@ function describe({ version, idSize }: Header, dump: Dump, number: number): Desc
 
 export function open({ file, request: { dump: number = 1 } }: Input): Snapshot {
   const header = readHeader(file);
-  let scanned: { dump: Dump; java: JavaThreads } | undefined;
-  const scan = (): { dump: Dump; java: JavaThreads } => {
+  let scanned: Scanned | undefined;
+  const scan = (): Scanned => {
     if (scanned) return scanned;
     const dump = readDump(file, header, number);
-    return (scanned = { dump, java: readThreads(dump) });
+    return (scanned = { dump, sizes: inferSizes(dump), java: readThreads(dump) });
   };
   return {
     dependencies: [`dump ${number}`],
     part: number,
-    describe: () => describe(header, scan().dump, number),
+    describe: () => describe(header, scan(), number),
     readThreads() {
-      const { threads, frames, stacks } = scan().java;
-      const records = threads.map(({ record }) => record);
-      return { frames, stacks, threads: records, crash: null, modules: [], warnings: [] };
+      const { records, frames, stacks, warnings } = scan().java;
+      return { frames, stacks, threads: records, crash: null, modules: [], warnings };
     },
     readHeap(onProgress) {
-      const { dump, java } = scan();
+      const { dump, sizes, java } = scan();
       scanned = undefined;
-      return readHeap(dump, java, onProgress);
+      return readHeap(dump, sizes, java, onProgress);
     },
     contents: (stored) => javaContents(file, header, stored),
     close: () => {},

@@ -52,8 +52,6 @@ export interface Records {
   frames: Map<number, StackFrame>;
   /** By serial number. The span holds the ids of its frames, innermost first. */
   traces: Map<number, Span & { threadSerial: number }>;
-  /** Of the wanted dump. The last may claim more than the file has. */
-  segments: Span[];
   dumpCount: number;
   /** Null if that dump is whole. */
   broken: Break | null;
@@ -130,13 +128,30 @@ function isUnfinished(window: FileWindow, { start, end }: Span): boolean {
   return next !== HEAP_SEGMENT && next !== HEAP_END;
 }
 
+/** Whether the file ends here, or a heap's next segment or its end starts. No record in a heap has their tags. */
+export function isHeapBoundary(window: FileWindow, offset: number): boolean {
+  const { size } = window.source;
+  if (offset + RECORD_HEADER_BYTES > size) return offset === size;
+  const at = window.load(offset, RECORD_HEADER_BYTES);
+  const length = window.u32(at + 5);
+  if (window.bytes[at] === HEAP_END) return length === 0;
+  return window.bytes[at] === HEAP_SEGMENT && offset + RECORD_HEADER_BYTES + length <= size;
+}
+
 function startsAgain(window: FileWindow, offset: number): boolean {
   const at = window.load(offset, HEADER_BYTES);
   return isHprof(window.bytes.subarray(at)) && window.u32(at + ID_SIZE_OFFSET) === window.idSize;
 }
 
-/** `wanted` counts the file's dumps from 1. */
-export function readRecords(window: FileWindow, wanted: number): Records {
+/**
+ * `wanted` counts the file's dumps from 1. `readSegment` gets each span of its heap, which may claim more than the
+ * file has, and returns where that truly ends.
+ */
+export function readRecords(
+  window: FileWindow,
+  wanted: number,
+  readSegment: (span: Span, known: Records) => number,
+): Records {
   const { size } = window.source;
   const records: Records = {
     names: new Map(),
@@ -144,7 +159,6 @@ export function readRecords(window: FileWindow, wanted: number): Records {
     serialNameIds: new Map(),
     frames: new Map(),
     traces: new Map(),
-    segments: [],
     dumpCount: 0,
     broken: null,
   };
@@ -163,7 +177,7 @@ export function readRecords(window: FileWindow, wanted: number): Records {
     if (tag === HEAP_DUMP || tag === HEAP_SEGMENT) {
       if (isUnfinished(window, span)) span.end = Infinity;
       records.dumpCount = wholeDumps + 1;
-      if (wholeDumps === wanted - 1) records.segments.push(span);
+      if (wholeDumps === wanted - 1) span.end = readSegment(span, records);
       if (tag === HEAP_DUMP && span.end <= size) wholeDumps++;
     } else if (tag === HEAP_END) wholeDumps = records.dumpCount;
     else if (

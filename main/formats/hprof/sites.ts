@@ -2,7 +2,7 @@
 import type { Category } from '../../../shared/contract.ts';
 import { code } from '../../../shared/names.ts';
 import { threadName } from '../../../shared/threads.ts';
-import { plainSite, type Site } from '../../models/heap.ts';
+import { plainSite, SHARED_KIND, type Site } from '../../models/heap.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { type Classes, type JavaClass, lineageOf } from './classes.ts';
 import { isCollection, isPlatform, isText, packageOf, shortName } from './names.ts';
@@ -70,6 +70,7 @@ export class SiteKeys {
   private readonly firstOther: number;
   private readonly others: Site[] = [];
   private readonly firstFrame: number;
+  private readonly shared = new Map<number, number>();
 
   constructor(classes: Classes, frames: FrameRecord[]) {
     this.classes = classes;
@@ -101,7 +102,7 @@ export class SiteKeys {
     return this.firstFrame + frame;
   }
 
-  /** These two take the key that an object has so far. */
+  /** These three take the key that an object has so far. */
   ofThread(key: number, { record }: JavaThread): number {
     const name = threadName(record);
     // The threads of a pool differ only in a number.
@@ -111,6 +112,20 @@ export class SiteKeys {
 
   asStorage(key: number): number {
     return this.isInstance(key) ? key + STORAGE : key;
+  }
+
+  /** A thread is the app's, whoever made its object. */
+  asShared(key: number): number {
+    if (key >= this.firstOther) return key;
+    const known = this.shared.get(key);
+    if (known !== undefined) return known;
+    const site = this.describe(key);
+    const marked = (name: string): string => `${name} (shared)`;
+    // A class is looked up by its full name.
+    const fullName = key % SITES_PER_CLASS === CLASS_OBJECT ? site.fullName : marked(site.fullName);
+    const added = this.add({ ...site, name: marked(site.name), fullName, kind: SHARED_KIND + site.kind });
+    this.shared.set(key, added);
+    return added;
   }
 
   describe(key: number): Site {

@@ -18,7 +18,7 @@ export const DOUBLE = 7;
 export const BYTE = 8;
 export const SHORT = 9;
 export const INT = 10;
-const LONG = 11;
+export const LONG = 11;
 /** By type code. */
 export const PRIMITIVES = new Map([
   [BOOLEAN, { name: 'boolean', letter: 'Z', bytes: 1 }],
@@ -132,7 +132,9 @@ export function readClassDump(window: FileWindow, start: number): ClassDump | nu
 export const THREAD_ROOT = 0x08;
 export const SYSTEM_CLASS_ROOT = 0x05;
 /** Android's: says which of its heaps the next objects are in. */
-export const HEAP_NAME = 0xfe;
+const HEAP_NAME = 0xfe;
+/** The zygote's and the boot image's, which every app inherits. */
+export const SYSTEM_HEAPS = [0x5a, 0x49];
 
 export interface RootKind {
   /** The label of its edge. */
@@ -166,3 +168,10 @@ export const ROOT_KINDS = new Map([
   [0x90, root('unreachable')],
   [0xff, root('unknown root')],
 ]);
+
+/** Of a root or a heap's name. 0 for any other tag. */
+export function fixedLength(tag: number, idSize: number): number {
+  if (tag === HEAP_NAME) return 5 + idSize;
+  const kind = ROOT_KINDS.get(tag);
+  return kind ? 1 + (1 + kind.ids) * idSize + 4 * kind.numbers : 0;
+}

@@ -1,28 +1,26 @@
+import { plural } from '../../../shared/format.ts';
+import type { Problem } from '../../../shared/problems.ts';
 import { wholeLine } from '../../../shared/source.ts';
 import { IntList } from '../../models/columns.ts';
 import { Interner } from '../../models/interning.ts';
-import { type FrameRecord, StackBuilder, type ThreadRecord, type Stacks } from '../../models/stacks.ts';
-import { lineageOf, slotsOf } from './classes.ts';
+import {
+  type FrameRecord,
+  NO_STACK,
+  StackBuilder,
+  type ThreadRecord,
+  type Stacks,
+} from '../../models/stacks.ts';
+import { type JavaClass, lineageOf, type Slot, slotsOf } from './classes.ts';
 import { classWithId, type Dump } from './dump.ts';
 import { NO_OBJECT } from './id-index.ts';
 import { isPlatform, packageOf, shortName, sourceName } from './names.ts';
 import type { Records } from './records.ts';
 import { ObjectRecord, THREAD_ROOT } from './sub-records.ts';
+import { type StateReader, stateReader } from './thread-states.ts';
 import { SMALL_WINDOW_BYTES, Values } from './values.ts';
 
 const MAX_NAME_LENGTH = 200;
 const NATIVE_LINE = -3;
-
-/** The first whose bit is set in `threadStatus` applies. The bits are JVMTI's. */
-const STATES: [bit: number, state: string, text: string][] = [
-  [0x400, 'BLOCKED', 'waiting for a monitor'],
-  [0x40, 'TIMED_WAITING', 'sleeping'],
-  [0x20, 'TIMED_WAITING', 'waiting with a timeout'],
-  [0x200, 'WAITING', 'parked'],
-  [0x10, 'WAITING', 'waiting to be notified'],
-  [0x4, 'RUNNABLE', 'runnable'],
-  [0x2, 'TERMINATED', 'finished'],
-];
 
 export interface JavaThread {
   serial: number;
@@ -34,9 +32,13 @@ export interface JavaThread {
 }
 
 export interface JavaThreads {
+  /** Those that are roots. */
   threads: JavaThread[];
+  /** Of all threads. */
+  records: ThreadRecord[];
   frames: FrameRecord[];
   stacks: Stacks;
+  warnings: Problem[];
 }
 
 function frameRecord({ frames, names, serialNameIds }: Records, id: number): FrameRecord {
@@ -64,35 +66,26 @@ function frameRecord({ frames, names, serialNameIds }: Records, id: number): Fra
 function valuesOf(dump: Dump): Values {
   const window = dump.window.sibling(SMALL_WINDOW_BYTES);
   const record = new ObjectRecord();
+  const slots = new Map<JavaClass, Slot[]>();
   return new Values({
     window,
     positionOf: (object) => dump.positions[object],
     slotsOf(instance) {
       record.read(window, dump.positions[instance]);
       const own = classWithId(dump, window.id(record.classIdIndex));
-      return slotsOf(lineageOf(own), window.idSize, dump.classes.nameOf);
+      const known = slots.get(own) ?? slotsOf(lineageOf(own), window.idSize, dump.classes.nameOf);
+      slots.set(own, known);
+      return known;
     },
     follow: (_object, _label, offset) => dump.index.find(window.idAt(offset)),
   });
 }
 
-function describe(
-  values: Values,
-  object: number,
-  serial: number,
-): Pick<ThreadRecord, 'id' | 'label' | 'state' | 'stateText'> {
+function identify(values: Values, object: number, serial: number): Pick<ThreadRecord, 'id' | 'label'> {
   const name = values.characters(values.reference(object, 'name'));
-  // Java 19 moved it.
-  const status =
-    values.number(object, 'threadStatus') ??
-    values.number(values.reference(object, 'holder'), 'threadStatus');
-  const [, state = 'UNKNOWN', stateText = 'in no recorded state'] =
-    STATES.find(([bit]) => ((status ?? 0) & bit) !== 0) ?? [];
   return {
     id: String(values.number(object, 'tid') ?? serial),
     label: (name && values.text(name, MAX_NAME_LENGTH)) || null,
-    state,
-    stateText,
   };
 }
 
@@ -115,10 +108,38 @@ function findThreads({
   return found;
 }
 
+/** The live virtual threads that have no root, and so no stack. */
+function unlistedThreads(
+  dump: Dump,
+  listed: JavaThread[],
+  values: Values,
+  stateOf: StateReader,
+): ThreadRecord[] {
+  const known = new Set(listed.map(({ object }) => object));
+  return [...dump.virtualThreads].flatMap((object) => {
+    const state = known.has(object) ? null : stateOf(object);
+    if (!state || state.state === 'UNKNOWN' || state.state === 'TERMINATED') return [];
+    const record: ThreadRecord = {
+      kind: 'java',
+      ...identify(values, object, object),
+      ...state,
+      crashed: false,
+      end: 'not-recorded',
+      cutReason: 'the dump has no stack for this virtual thread',
+      depth: 0,
+      stack: NO_STACK,
+      address: dump.ids[object],
+      idle: false,
+    };
+    return [record];
+  });
+}
+
 export function readThreads(dump: Dump): JavaThreads {
   const { records } = dump;
   const window = dump.window.sibling(SMALL_WINDOW_BYTES);
   const values = valuesOf(dump);
+  const stateOf = stateReader(values, dump.classes);
   // HotSpot gives equal frames different ids.
   const frameTable = new Interner<string, FrameRecord>();
   const stacks = new StackBuilder();
@@ -131,7 +152,8 @@ export function readThreads(dump: Dump): JavaThreads {
     }
     const record: ThreadRecord = {
       kind: 'java',
-      ...describe(values, object, serial),
+      ...identify(values, object, serial),
+      ...stateOf(object),
       crashed: false,
       end: 'complete',
       cutReason: null,
@@ -142,5 +164,13 @@ export function readThreads(dump: Dump): JavaThreads {
     };
     return { serial, object, frames, record };
   });
-  return { threads, frames: frameTable.values, stacks: stacks.build() };
+  const unlisted = unlistedThreads(dump, threads, values, stateOf);
+  const message = `The dump has no stacks for ${plural(unlisted.length, 'virtual thread')} (Java 21 writes none). Objects that only their calls hold may be missing. \`jcmd PID Thread.dump_to_file\` gives the stacks.`;
+  return {
+    threads,
+    records: threads.map(({ record }) => record).concat(unlisted),
+    frames: frameTable.values,
+    stacks: stacks.build(),
+    warnings: unlisted.length > 0 && !dump.broken ? [{ message }] : [],
+  };
 }

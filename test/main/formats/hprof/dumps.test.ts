@@ -90,6 +90,46 @@ describe('Android', () => {
     expect(onlyObject(trace, 'int[]').bytes).toBe(12 + 4 * 1001);
     expect(pathTo(trace, 'int[]')).toMatchObject([{ edge }]);
   });
+
+  /** An object of the zygote holds 2,000 equal buffers, which are in the given heap. */
+  function holding(heap: 'app' | 'zygote' | 'image') {
+    const writer = new HprofWriter(4, '1.0.3');
+    const ids = Array.from({ length: 2000 }, (_, index) => idAt(index + 2));
+    const buffers = ids.flatMap((id) => [writer.arrayHead(id, BYTE, 988), Buffer.alloc(988, 1)]);
+    const inherited = [
+      writer.heapName('zygote'),
+      ...chain(writer, 0),
+      writer.instance(idAt(0), PAIR, [idAt(1), 0]),
+    ];
+    // A segment starts in the app's heap.
+    const held = [
+      ...(heap === 'app' ? [] : [writer.heapName(heap)]),
+      writer.objectArray(idAt(1), ids),
+      ...buffers,
+    ];
+    return analysedBytes(writer.file([Buffer.concat(inherited), Buffer.concat(held)]));
+  }
+
+  test.each(['zygote', 'image'] as const)(
+    'what is in the %s heap is not put down to the app',
+    async (heap) => {
+      const trace = await holding(heap);
+      expect(trace.findings()).toEqual([]);
+      expect(warningsOf(trace)).toMatch(/Only \d+ B of the heap is the app’s own. The other 2(\.0)? MB/);
+      expect(trace.census({ ...ALL, by: 'source', sort: 'bytes' }).rows[0]).toMatchObject({
+        name: 'byte[] (shared)',
+        bytes: 2000 * 1000,
+      });
+    },
+  );
+
+  test('what the app adds to an object of the zygote is its own', async () => {
+    const trace = await holding('app');
+    expect(trace.findings()).toMatchObject([
+      { kind: 'leak', text: expect.stringContaining('2,000 `byte[]` values') },
+    ]);
+    expect(warningsOf(trace)).toContain('The other 16 B');
+  });
 });
 
 describe('several dumps in one file', () => {
@@ -154,6 +194,26 @@ test('a record above 2 GB, and an object after it', () => {
   const heap = hprof.open({ file, request: {} } as never).readHeap(() => {});
   const sizeOf = (id: number) => heap.size[heap.address.indexOf(id)];
   expect([sizeOf(idAt(0)), sizeOf(idAt(1)), heap.isComplete]).toEqual([32, 24 + length, true]);
+});
+
+test('a segment whose length is understated loses nothing', async () => {
+  const writer = new HprofWriter(8);
+  const records = chain(writer, 12);
+  const [first, second] = [records.slice(0, 9), records.slice(9)].map((part) => Buffer.concat(part));
+  const linkBytes = records[3].length;
+  await fc.assert(
+    fc.asyncProperty(fc.integer({ min: 1, max: 3 * linkBytes }), fc.boolean(), async (lost, isLast) => {
+      const heads = [first, second].map(({ length }, at) =>
+        recordHead(0x1c, length - (at === +isLast ? lost : 0)),
+      );
+      const trace = await analysedBytes(
+        Buffer.concat([writer.start(), heads[0], first, heads[1], second, HEAP_END]),
+      );
+      expect(censusOf(trace).Pair).toEqual([12, 12 * 32, 12 * 32]);
+      expect(warningsOf(trace)).toMatch(/^The dump understates the length of 1 segment\. [^.]*\.$/);
+    }),
+    { seed: 6, numRuns: 20, examples: [[linkBytes, false]] },
+  );
 });
 
 describe('a file that is not whole', () => {
