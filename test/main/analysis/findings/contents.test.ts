@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { findPinnedSlices } from '../../../../main/analysis/findings/pinned-slices.ts';
 import { sampleOf, sumOf } from '../../../../main/analysis/findings/sampling.ts';
+import { plainSite } from '../../../../main/models/heap.ts';
 import { analysed, analysedFixture, SAMPLE } from '../../engine/traces.ts';
 
 const ofContents = (trace) =>
@@ -53,7 +54,7 @@ describe('a buffer of a megabyte', () => {
     const objects = [...site.keys()];
     return findPinnedSlices({
       totalBytes: 1e6,
-      sites: roles.map((role) => ({ name: String(role), role, location: null })),
+      sites: roles.map((role) => ({ ...plainSite(String(role)), role })),
       tallies: roles.map((role) => ({ count: 1, bytes: role === 'buffer' ? 1e6 : 0 })),
       site: () => site,
       size: () => site.map((index) => (index === 1 ? 1e6 : 0)),
