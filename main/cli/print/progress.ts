@@ -1,5 +1,5 @@
 import type { Progress } from '../../../shared/ingest.ts';
-import { harmless } from './text.ts';
+import { clipped } from './text.ts';
 
 const REDRAW_MS = 100;
 const BAR_CELLS = 20;
@@ -18,7 +18,7 @@ export class ProgressLine {
     const bar =
       fraction === null ? '' : `${'█'.repeat(Math.round(fraction * BAR_CELLS)).padEnd(BAR_CELLS, '░')}  `;
     // A line that wrapped could not be erased.
-    const text = harmless(`${phase}  ${bar}${detail}`).slice(0, (process.stderr.columns || 80) - 1);
+    const text = clipped(`${phase}  ${bar}${detail}`, (process.stderr.columns || 80) - 1);
     process.stderr.write(ERASE_LINE + text);
   }
 

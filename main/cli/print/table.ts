@@ -26,7 +26,7 @@ export function* table<Row>(
   }
   const widths = columns.map(({ title = '', cell }) => {
     const widest = Math.max(0, ...first.map((row) => widthOf(cell(row))));
-    return widest === 0 ? 0 : Math.min(MAX_COLUMN_WIDTH, Math.max(widest, title.length));
+    return widest === 0 ? 0 : Math.min(MAX_COLUMN_WIDTH, Math.max(widest, widthOf([title])));
   });
   const layOut = (cells: Line[]): Line =>
     cells.flatMap((cell, at) => {

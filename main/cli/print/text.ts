@@ -1,4 +1,5 @@
 // Lines are built from spans and turned into terminal text in one place, so no input can reach it raw.
+import { eastAsianWidth } from 'get-east-asian-width';
 import { styleText } from 'node:util';
 
 type Style = 'bold' | 'dim' | 'cyan' | 'yellow' | 'red';
@@ -33,6 +34,33 @@ export function render(line: Line, stream: NodeJS.WriteStream): string {
   return `${text.trimEnd()}\n`;
 }
 
+/** Below the first combining mark, and in our own rules and bars, each character takes one column. */
+const MAY_DIFFER = /[^\0-\u02ff…─-▟]/;
+const NO_WIDTH = /[\p{Mn}\p{Me}\p{Cf}\u1160-\u11ff]/u;
+
+/** The string-width package adds sequences of emoji to this, and 20 ms to every command's start. */
+function columnsIn(text: string): number {
+  if (!MAY_DIFFER.test(text)) return text.length;
+  let columns = 0;
+  for (const character of text)
+    if (!NO_WIDTH.test(character)) columns += eastAsianWidth(character.codePointAt(0) ?? 0);
+  return columns;
+}
+
+/** As much of the start of a text as fits in a terminal's `columns`. */
+export function clipped(text: string, columns: number): string {
+  let kept = '';
+  for (const character of harmless(text)) {
+    if (columnsIn(kept + character) > columns) break;
+    kept += character;
+  }
+  return kept;
+}
+
+/** In a terminal's columns, of which a Chinese, Japanese or Korean character takes two. */
 export function widthOf(line: Line): number {
-  return line.reduce((sum, span) => sum + harmless(typeof span === 'string' ? span : span.text).length, 0);
+  return line.reduce(
+    (sum, span) => sum + columnsIn(harmless(typeof span === 'string' ? span : span.text)),
+    0,
+  );
 }

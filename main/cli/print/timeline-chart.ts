@@ -2,7 +2,7 @@
 import type { SeriesPoints, TimeWindow, TraceQueries } from '../../../shared/contract.ts';
 import { formatBytes, formatDuration } from '../../../shared/format.ts';
 import { firstIndex } from '../../../shared/search.ts';
-import { type Line, cyan, dim, red, type Span, yellow } from './text.ts';
+import { clipped, type Line, cyan, dim, red, type Span, yellow, widthOf } from './text.ts';
 
 export const MARGIN = 16;
 const HEIGHT = 10;
@@ -13,8 +13,11 @@ const EIGHTHS = ' ▁▂▃▄▅▆▇█';
 export const BAND_FILLS: Span[] = [cyan('█'), yellow('▓'), red('▒'), '░'];
 export const OTHER_FILL = dim('·');
 
-const label = (text: string, edge = '│'): Span =>
-  dim(`${text.slice(0, MARGIN - 2).padStart(MARGIN - 2)} ${edge}`);
+function label(text: string, edge = '│'): Span {
+  const start = clipped(text, MARGIN - 2);
+  return dim(`${' '.repeat(MARGIN - 2 - widthOf([start]))}${start} ${edge}`);
+}
+
 const columnsOf = ({ width }: TimeWindow): number[] => Array.from({ length: width }, (_, column) => column);
 const timeOf = ({ start, end, width }: TimeWindow, column: number): number =>
   start + ((end - start) * column) / width;

@@ -4,7 +4,7 @@ import { list } from '../../../main/cli/pages.ts';
 import { cycles } from '../../../main/cli/print/cycles.ts';
 import { excerpt } from '../../../main/cli/print/excerpt.ts';
 import { table } from '../../../main/cli/print/table.ts';
-import { type Line, harmless, render } from '../../../main/cli/print/text.ts';
+import { type Line, clipped, harmless, render } from '../../../main/cli/print/text.ts';
 import { treeRows } from '../../../main/cli/print/tree.ts';
 import { didYouMean } from '../../../main/cli/suggest.ts';
 
@@ -25,6 +25,19 @@ test('control characters are spelled out', () => {
 test('harmless JSON has the same value', async () => {
   const sameValue = (text: string) => JSON.parse(harmless(JSON.stringify(text))) === text;
   await fc.assert(fc.property(fc.string({ unit: 'binary-ascii' }), sameValue), { seed: 1 });
+});
+
+test('a wide character takes two columns, and a combining mark none', () => {
+  const rows = ['注文処理', '한글', 'ｆｕｌｌ', 'cafe\u0301', '𠮷', 'abcdefgh'];
+  expect(shown(table([{ cell: (name: string) => [name] }, { cell: () => ['|'] }], rows))).toEqual([
+    '  注文処理  |',
+    '  한글      |',
+    '  ｆｕｌｌ  |',
+    '  cafe\u0301      |',
+    '  𠮷        |',
+    '  abcdefgh  |',
+  ]);
+  expect(clipped('a注文𠮷', 6)).toBe('a注文');
 });
 
 test('figures are flush right, and empty columns go', () => {
