@@ -14,6 +14,8 @@ export type TreeRef =
       bottomUp: boolean;
       /** Its graph has a box for each unbroken run of a call, in time order. For one thread, top-down. */
       inTimeOrder?: boolean;
+      /** Its nodes' numbers need not be those of the profile's other trees, which is quicker for a small thread. */
+      standsAlone?: boolean;
     } & SampleFilter)
   /** The call trees of the baseline and this trace merged. A box is wide enough for both. */
   | ({ kind: 'sample-changes'; bottomUp: boolean } & ProfileComparison)

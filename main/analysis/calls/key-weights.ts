@@ -3,9 +3,9 @@ import type { Shape } from '../weighted-tree.ts';
 import type { Keys } from './call-tree.ts';
 
 /** Both go by key. */
-export interface KeyWeights {
-  self: Float64Array;
-  total: Float64Array;
+export interface KeyWeights<Weights = Record<number, number>> {
+  self: Weights;
+  total: Weights;
 }
 
 /** A key that is in a stack several times, as with recursion, counts once. */
@@ -14,7 +14,7 @@ export function keyWeights(
   keys: Keys,
   nodeSelf: Float64Array,
   nodeTotal: Float64Array,
-): KeyWeights {
+): KeyWeights<Float64Array> {
   const [self, total] = [new Float64Array(keys.count), new Float64Array(keys.count)];
   const keyOf = keys.ofItem;
   const timesOpen = new Int32Array(keys.count);

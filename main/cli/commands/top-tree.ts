@@ -17,7 +17,7 @@ type Row = TreeRow<TreeNode>;
 function rowsOf(trace: TraceQueries, filter: SampleFilter, options: CallTreeOptions): Generator<Row> {
   return topOfTree(
     trace,
-    { kind: 'samples', bottomUp: options.bottomUp ?? false, ...filter },
+    { kind: 'samples', bottomUp: options.bottomUp ?? false, standsAlone: true, ...filter },
     trace.sampleWeight(filter),
     options,
   );

@@ -29,10 +29,21 @@ function searchCallers(callers: CallersTree, isMatch: (item: number) => boolean)
   return { nodes: nodes.map((node) => callers.numberOf(node)), count: found.size, isPartial: visited < seen };
 }
 
-function partsOf(calls: Calls, tree: WeightedTree, callers: CallersTree | null, rootName: string): ViewParts {
-  const { names, rootItem } = calls.items;
-  const itemAt = (item: number): TreeItem =>
-    item === rootItem ? { ...calls.itemAt(item), name: rootName, fullName: rootName } : calls.itemAt(item);
+function partsOf(
+  calls: Calls,
+  tree: WeightedTree,
+  callers: CallersTree | null,
+  rootName: string,
+  wholeItem?: Int32Array,
+): ViewParts {
+  const { names: all, rootItem } = calls.items;
+  const names = wholeItem ? Array.from(wholeItem, (item) => all[item]) : all;
+  const itemAt = (own: number): TreeItem => {
+    const item = wholeItem?.[own] ?? own;
+    return item === rootItem
+      ? { ...calls.itemAt(item), name: rootName, fullName: rootName }
+      : calls.itemAt(item);
+  };
   const search = (matches: (name: Named) => boolean): TreeMatches => {
     const topDown = searchWhole(tree, names, matches);
     if (!callers || topDown.count === 0) return topDown;
@@ -59,7 +70,10 @@ export function changesView({ calls, shape, before, after }: ComparedCalls, bott
 export function samplesViews(
   data: TraceData,
   calls: () => Calls,
-): (filter: SampleFilter, order: { bottomUp: boolean; inTimeOrder?: boolean }) => TreeView {
+): (
+  filter: SampleFilter,
+  order: { bottomUp: boolean; inTimeOrder?: boolean; standsAlone?: boolean },
+) => TreeView {
   const placesOf = remembering(1, ({ profile, threads }: SampleChoice) => {
     const { hasTimes, unit } = profileRecord(data, profile);
     const samples = calls().samplesOf({ side: 0, profile, threads });
@@ -103,15 +117,15 @@ export function samplesViews(
     };
   }
 
-  return (filter, { bottomUp, inTimeOrder }) => {
-    const tree = calls().treeOf(filter);
+  return (filter, { bottomUp, inTimeOrder, standsAlone }) => {
+    const pruned = standsAlone && !inTimeOrder ? calls().prunedOf(filter) : null;
+    const tree = pruned?.tree ?? calls().treeOf(filter);
     const { threads } = filter;
     const several = threads ? `${threads.length} threads` : 'All threads';
     const rootName = threads?.length === 1 ? threadName(data.rows('sampledThreads')[threads[0]]) : several;
     if (inTimeOrder)
       return new TreeView({ ...partsOf(calls(), tree, null, rootName), graph: () => timeGraph(filter) });
-    return new TreeView(
-      partsOf(calls(), tree, bottomUp ? new CallersTree(tree, calls().items.keys) : null, rootName),
-    );
+    const callers = bottomUp ? new CallersTree(tree, pruned?.keys ?? calls().items.keys) : null;
+    return new TreeView(partsOf(calls(), tree, callers, rootName, pruned?.wholeItem));
   };
 }

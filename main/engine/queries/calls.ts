@@ -15,21 +15,26 @@ import {
   type Keys,
   mergeFrames,
   moved,
+  NOWHERE,
   type Reshaped,
   reweighed,
 } from '../../analysis/calls/call-tree.ts';
 import { FrameTreeBuilder } from '../../analysis/calls/frame-tree.ts';
 import { CallItems } from '../../analysis/calls/functions.ts';
+import { type Pruned, pruned } from '../../analysis/calls/pruned.ts';
 import { transformed } from '../../analysis/calls/transforms.ts';
 import { type Shape, totalsOf, WeightedTree } from '../../analysis/weighted-tree.ts';
-import { gathered, newSums } from '../../models/columns.ts';
+import { bucketed, gathered, newSums } from '../../models/columns.ts';
 import type { TraceData } from '../trace-data.ts';
 import { profilesOf } from './profiles.ts';
 import { expectTransforms } from './readiness.ts';
-import { chosenSamples, type SampleChoice, weightsByNode } from './sample-weights.ts';
+import { chosenSamples, type SampleChoice, weighSamples, weightsByNode } from './sample-weights.ts';
 
 /** Enough to undo a few transforms, and to show a function's callers and callees, without building anything again. */
 const CACHED_SHAPES = 6;
+
+/** Pruning costs far more for each node than weighing does, so it pays only for a sliver of the tree. */
+const MAX_PRUNED_SHARE = 1 / 64;
 
 export interface CallShape {
   shape: Shape;
@@ -91,8 +96,12 @@ export class Calls {
     );
   }
 
+  private readonly samplesByThread = memo(true, (side) =>
+    bucketed(this.sides[side].column('sampleThread'), this.sides[side].rows('sampledThreads').length),
+  );
+
   readonly samplesOf = remembering(2, ({ side, ...choice }: SampleChoice & { side: number }) =>
-    chosenSamples(this.sides[side], choice),
+    chosenSamples(this.sides[side], choice, () => this.samplesByThread(side)),
   );
 
   /** Null without any transform. */
@@ -140,6 +149,23 @@ export class Calls {
 
   treeOf({ profile, threads, range = null, transforms = [] }: SampleFilter): WeightedTree {
     return this.trees({ profile, threads, range, transforms });
+  }
+
+  /** `treeOf` with numbers of its own, for threads that have a sliver of the tree. Otherwise null. */
+  prunedOf(filter: SampleFilter): Pruned | null {
+    const { profile, threads, transforms = [] } = filter;
+    if (!threads) return null;
+    const { shape, target } = this.shapeOf(transforms);
+    const maxNodes = shape.parent.length * MAX_PRUNED_SHARE;
+    const samples = this.samplesOf({ side: 0, profile, threads });
+    if (samples.length > maxNodes) return null;
+    const weights = new Map<number, number>();
+    weighSamples(this.sides[0], samples, filter, (sample, weight) => {
+      const whole = this.nodeOfSample[0][sample];
+      const node = target ? target[whole] : whole;
+      if (node !== NOWHERE) weights.set(node, (weights.get(node) ?? 0) + weight);
+    });
+    return pruned(shape, this.items.keys, weights, maxNodes);
   }
 
   /** They are shared, and must not be changed. */

@@ -4,19 +4,20 @@ import { matcher } from '../../../shared/names.ts';
 import type { KeyWeights } from '../../analysis/calls/key-weights.ts';
 import type { Calls } from './calls.ts';
 
-/** The keys of the functions to list. Weights go from the largest down. */
+/** The keys of the functions to list, out of `keys` or else all. Weights go from the largest down. */
 export function sortedFunctions(
   { items, heaviestItem }: Calls,
   isListed: (key: number) => boolean,
-  { self, total }: KeyWeights,
+  { self, total, keys: candidates }: KeyWeights & { keys?: Int32Array },
   { sort, text }: Pick<TopQuery, 'sort' | 'text'>,
 ): number[] {
   const matches = text ? matcher(text) : () => true;
   const nameOf = (key: number): string => items.names[heaviestItem[key]].name;
   const keys: number[] = [];
-  heaviestItem.forEach((item, key) => {
+  for (const key of candidates ?? heaviestItem.keys()) {
+    const item = heaviestItem[key];
     if (item !== items.cutItem && isListed(key) && matches(items.names[item])) keys.push(key);
-  });
+  }
   const orders: Record<typeof sort, (a: number, b: number) => number> = {
     self: (a, b) => self[b] - self[a] || total[b] - total[a],
     total: (a, b) => total[b] - total[a] || self[b] - self[a],

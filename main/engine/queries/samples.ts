@@ -9,6 +9,7 @@ import type {
 import { lazy, remembering } from '../../../shared/lazy.ts';
 import { NOWHERE } from '../../analysis/calls/call-tree.ts';
 import { keyWeights } from '../../analysis/calls/key-weights.ts';
+import { prunedKeyWeights } from '../../analysis/calls/pruned.ts';
 import { shapeOf, type Shape, totalsOf } from '../../analysis/weighted-tree.ts';
 import { IntList } from '../../models/columns.ts';
 import { Interner } from '../../models/interning.ts';
@@ -89,6 +90,8 @@ function activity(
 export function sampleQueries(data: TraceData, cache: CallsCache): SampleQueries {
   const calls = cache.own;
   const functions = remembering(2, (filter: SampleFilter) => {
+    const pruned = calls().prunedOf(filter);
+    if (pruned) return prunedKeyWeights(pruned);
     const { self, total } = calls().treeOf(filter);
     return keyWeights(calls().shapeOf(filter.transforms ?? []).shape, calls().items.keys, self, total);
   });
@@ -117,7 +120,7 @@ export function sampleQueries(data: TraceData, cache: CallsCache): SampleQueries
       const toRow = (key: number): FunctionRow => functionRow(calls(), key, weights);
       return pageOf(sorted({ sort, text, ...filter }), { offset, limit }, toRow);
     },
-    sampleWeight: (filter) => calls().treeOf(filter).total[0],
+    sampleWeight: (filter) => (calls().prunedOf(filter)?.tree ?? calls().treeOf(filter)).total[0],
     lineWeights: linesOf,
     activity: ({ profile, threads, width }) =>
       activity(data, calls().samplesOf({ side: 0, profile, threads }), cache.profiles()[profile], width),

@@ -312,3 +312,36 @@ test('a stack of 100,000 frames is no trouble', async () => {
   );
   trace.close();
 });
+
+test('a thread that has a sliver of the tree weighs what its own stacks do', async () => {
+  const crowd = samplesFrom(...Array.from({ length: 12_000 }, (_, at) => `z${at % 110} y${at % 109} 1`));
+  await fc.assert(
+    fc.asyncProperty(anySamples, anyFilters, async (samples, filters) => {
+      const trace = await analysed({ file: fileOf([samples, crowd]) });
+      for (const choice of filters) {
+        const filter = { profile: 0, threads: [0], ...choice };
+        const left = reference(samples, choice);
+        const weightOf = (isIn: (stack: string[]) => boolean) =>
+          sum(left.filter(({ stack }) => isIn(stack)).map(({ weight }) => weight));
+        const want = [...new Set(left.flatMap(({ stack }) => stack))].sort().map((name) => ({
+          name,
+          self: weightOf((stack) => stack.at(-1) === name),
+          total: weightOf((stack) => stack.includes(name)),
+        }));
+        expect(trace.top({ ...filter, ...ALL, sort: 'name' }).rows).toMatchObject(want);
+        expect(trace.sampleWeight(filter)).toBe(weightOf(() => true));
+        for (const bottomUp of [false, true]) {
+          const [alone, shared] = [true, false].map((standsAlone) => {
+            const tree = { kind: 'samples', bottomUp, standsAlone, ...filter } as const;
+            return trace
+              .flame({ tree, focus: 0, minShare: 0, maxDepth: 9 })
+              .boxes.map(({ name, depth, start, self, total }) => [name, depth, start, self, total]);
+          });
+          expect(alone).toEqual(shared);
+        }
+      }
+      trace.close();
+    }),
+    { ...SEEDED, numRuns: 10 },
+  );
+});
