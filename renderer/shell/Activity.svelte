@@ -4,6 +4,7 @@
   import type { Remedy } from '../../shared/problems.ts';
   import RemedyButton from '../trace/RemedyButton.svelte';
   import Notice from '../ui/Notice.svelte';
+  import { asSentence } from '../ui/sentence.ts';
 
   interface Props {
     activity: TabActivity;
@@ -36,7 +37,7 @@
   </Notice>
 {:else if activity.kind === 'failed'}
   <Notice tone="error">
-    {activity.problem.message}
+    {asSentence(activity.problem.message)}
     {#snippet actions()}
       <RemedyButton problem={activity.problem} {onlocate} />
       {#if activity.problem.remedy === 'locate-eventlog' && ondetach}

@@ -30,10 +30,6 @@
     border-color: var(--error-line);
     background: var(--error-wash);
   }
-  /* Messages are written to follow a file's name, as they do in a terminal. */
-  .error p::first-letter {
-    text-transform: uppercase;
-  }
   p {
     flex: 1 1 240px;
     overflow-wrap: anywhere;

@@ -1,5 +1,7 @@
+import { asSentence } from './sentence.ts';
+
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return asSentence(error instanceof Error ? error.message : String(error));
 }
 
 /**
