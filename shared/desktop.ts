@@ -16,6 +16,14 @@ export type TabActivity =
 /** What Locate… asks for: what a problem says is missing, or one of two other ways to supply modules. */
 export type Sought = Remedy | 'locate-file' | 'locate-sysroot';
 
+export const LOCATED_KINDS = ['exe', 'sysroot', 'debugDir'] as const;
+
+/** A place that the user named for a dump's modules. */
+export interface Located {
+  kind: (typeof LOCATED_KINDS)[number];
+  path: string;
+}
+
 /** The earlier snapshot that a tab is compared with. */
 export interface ComparisonState {
   /** Differs for each attempt. */
@@ -30,6 +38,7 @@ export interface TabState {
   file: string;
   /** The log that is attached to it, or is being. */
   eventlog: string | null;
+  located: Located[];
   activity: TabActivity;
   stages: Stage[];
   /** Names the process that answers this tab's queries; null while there is none. */
@@ -76,6 +85,8 @@ export interface DesktopCommands extends NoteCommands, TaskCommands, MenuCommand
   resume(tab: number): void;
   /** Asks where the missing file is, and analyses again. */
   locate(tab: number, sought: Sought): Promise<void>;
+  /** Analyses again without it. */
+  forgetLocated(tab: number, kind: Located['kind'], path: string): void;
   detachEventlog(tab: number): void;
   /** Has a port to the tab's query process posted to the page, with the `connection` as the message. */
   connect(tab: number): void;

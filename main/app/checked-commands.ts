@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { ACTION_IDS, MAIN_ACTIONS } from '../../shared/actions.ts';
 import type { TreeRef } from '../../shared/contract.ts';
-import type { DesktopCommands, Sought } from '../../shared/desktop.ts';
+import { LOCATED_KINDS, type DesktopCommands, type Sought } from '../../shared/desktop.ts';
 import { THEMES } from '../../shared/desktop-settings.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../../shared/export.ts';
 import { ANCHOR_KINDS } from '../../shared/notes.ts';
@@ -57,6 +57,7 @@ const ARGUMENTS: { [Name in keyof DesktopCommands]: z.ZodType<Parameters<Desktop
   cancel: TAB,
   resume: TAB,
   locate: z.tuple([tab, sought]),
+  forgetLocated: z.tuple([tab, z.enum(LOCATED_KINDS), text]),
   detachEventlog: TAB,
   connect: TAB,
   restartQueries: TAB,

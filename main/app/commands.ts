@@ -5,7 +5,7 @@ import { isReadableSource } from '../engine/source/access.ts';
 import { asker } from './ask.ts';
 import { CHANNELS } from './channels.ts';
 import { findEditor, startEditor } from './editor.ts';
-import { LOCATORS } from './locate.ts';
+import { LOCATORS, withoutLocated, withoutMovedExecutable } from './locate.ts';
 import { type MenuBar, showContextMenu } from './menu.ts';
 import { noteCommands } from './note-commands.ts';
 import type { Preferences } from './preferences.ts';
@@ -25,8 +25,9 @@ export function createCommands(
   const settings = settingsCommands(workspace, ask);
 
   /** Undefined if the user picks nothing. */
-  async function located(request: OpenRequest | undefined, sought: Sought): Promise<OpenRequest | undefined> {
-    if (!request) return undefined;
+  async function located(earlier: OpenRequest | undefined, sought: Sought): Promise<OpenRequest | undefined> {
+    if (!earlier) return undefined;
+    const request = withoutMovedExecutable(earlier);
     const locator = LOCATORS[sought];
     if (typeof locator === 'function') return { ...request, ...locator(request) };
     const { title, picks, options } = locator;
@@ -69,6 +70,10 @@ export function createCommands(
     async locate(id, sought) {
       const request = await located(workspace.tab(id)?.request, sought);
       if (request) workspace.tab(id)?.analyse(request);
+    },
+    forgetLocated(id, kind, path) {
+      const tab = workspace.tab(id);
+      tab?.analyse(withoutLocated(tab.request, { kind, path }));
     },
     detachEventlog: (id) => workspace.tab(id)?.analyse({ eventlog: undefined }),
     connect,

@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Sought } from '../../shared/desktop.ts';
+import type { Located, Sought } from '../../shared/desktop.ts';
 import type { OpenRequest } from '../../shared/ingest.ts';
 
 interface Locator {
@@ -43,3 +44,21 @@ export const LOCATORS: Record<Sought, Locator | ((request: OpenRequest) => Parti
     options: (sysroot) => ({ sysroot }),
   },
 };
+
+export function locatedIn({ exe, sysroot, debugDirs = [] }: OpenRequest): Located[] {
+  return [
+    ...(exe === undefined ? [] : [{ kind: 'exe', path: exe } as const]),
+    ...(sysroot === undefined ? [] : [{ kind: 'sysroot', path: sysroot } as const]),
+    ...[...new Set(debugDirs)].map((path) => ({ kind: 'debugDir', path }) as const),
+  ];
+}
+
+export function withoutLocated(request: OpenRequest, { kind, path }: Located): OpenRequest {
+  if (kind !== 'debugDir') return { ...request, [kind]: undefined };
+  return { ...request, debugDirs: request.debugDirs?.filter((kept) => kept !== path) };
+}
+
+/** An executable that is no longer where it was located is looked for in the usual places, as beside the dump. */
+export function withoutMovedExecutable(request: OpenRequest): OpenRequest {
+  return request.exe === undefined || existsSync(request.exe) ? request : { ...request, exe: undefined };
+}

@@ -4,6 +4,7 @@ import type { OpenRequest, Stage, TraceIdentity } from '../../shared/ingest.ts';
 import type { SourceSettings } from '../../shared/source.ts';
 import { chosenFolders, defaultSourceFolders } from '../engine/source/access.ts';
 import { Comparison } from './comparison.ts';
+import { locatedIn, withoutMovedExecutable } from './locate.ts';
 import type { RememberedTrace } from './preferences.ts';
 import type { IngestReport } from './processes/messages.ts';
 import {
@@ -76,6 +77,7 @@ export class Tab {
       id: this.id,
       file: this.#request.file,
       eventlog: this.#request.eventlog ?? null,
+      located: locatedIn(this.#request),
       activity: this.#activity,
       stages: this.#stages,
       connection: this.#server?.id ?? null,
@@ -102,7 +104,7 @@ export class Tab {
   /** Starts or resumes the analysis, with any options changed. What is on show stays until replaced. */
   analyse(options: Partial<OpenRequest> = {}): void {
     this.#ingest?.stop();
-    this.#request = { ...this.#request, ...options };
+    this.#request = { ...withoutMovedExecutable(this.#request), ...options };
     this.#ingest = startIngest({ request: this.#withSymbols(this.#request) }, (report) => this.#hear(report));
     if (!this.#server) this.#spare.start();
     this.#show(OPENING);
@@ -114,7 +116,8 @@ export class Tab {
     this.#show({ kind: 'cancelled' });
   }
 
-  compareWith(baseline: OpenRequest | null): void {
+  compareWith(earlier: OpenRequest | null): void {
+    const baseline = earlier && withoutMovedExecutable(earlier);
     this.#comparison?.dispose();
     this.#comparison =
       baseline && new Comparison(baseline, this.#withSymbols(baseline), () => this.#owner.changed());

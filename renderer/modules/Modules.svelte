@@ -6,6 +6,7 @@
   import NativeWarnings from '../trace/NativeWarnings.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import SearchBox from '../ui/SearchBox.svelte';
+  import Located from './Located.svelte';
 
   const trace = getTrace();
   const { navigation, commands } = trace;
@@ -57,6 +58,7 @@
   <span class="push"></span>
   <SearchBox label="Filter by path or build ID" bind:value={text} />
 </div>
+<Located tab={trace.tab} forget={commands.forgetLocated} />
 <Table
   label="Loaded modules"
   {rows}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { TabState } from '../../shared/desktop.ts';
   import { baseName } from '../../shared/format.ts';
+  import Located from '../modules/Located.svelte';
   import { newNavigation } from '../trace/navigation.svelte.ts';
   import Activity from './Activity.svelte';
   import type { Connection } from './connection.svelte.ts';
@@ -62,6 +63,7 @@
     <h1 class="clip">{baseName(tab.file)}</h1>
     <p class="muted">{tab.file}</p>
     {@render status()}
+    {#if tab.activity.kind === 'failed'}<Located {tab} forget={desktop.commands.forgetLocated} />{/if}
   </main>
 {/if}
 

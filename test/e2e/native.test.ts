@@ -1,11 +1,14 @@
 // Crashes, native stacks and modules.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { copyFileSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { nativeFixture } from '../fixtures/native.ts';
-import { app, page, useOneWindow } from './one-window.ts';
+import { app, page, restart, useOneWindow } from './one-window.ts';
 import {
   answerDialogs,
+  commandLine,
   inspector,
   openFile,
   PROJECT,
@@ -72,4 +75,57 @@ test('locates a missing module, and keeps the tab, its view and its notes', asyn
   await note.getByText(/crash\.c:\d+/).waitFor();
   await showView(page, 'Threads');
   await rowsOf(page, 'Stack').getByRole('img', { name: '1 note' }).first().waitFor();
+});
+
+test('what was located is shown and can be cleared, and an executable that moves beside its core is found', async () => {
+  const { request } = nativeFixture('eh-fault');
+  const moved = join(dirname(request.exe), 'elsewhere', 'deeper', 'program');
+  mkdirSync(dirname(moved), { recursive: true });
+  renameSync(request.exe, moved);
+  const empty = join(dirname(request.exe), 'empty');
+  mkdirSync(empty);
+  const located = () => page.getByRole('list', { name: 'Located for this file' }).getByRole('listitem');
+  const paths = () => located().locator('code').allInnerTexts();
+  const executable = () => selectedRowOf(page, 'Loaded modules').innerText();
+  const openModules = async () => {
+    await openFile(app, request.file);
+    await page.getByRole('tabpanel').getByTitle(request.file).waitFor();
+    await showView(page, 'Modules');
+  };
+  await openModules();
+  await answerDialogs(app, empty);
+  await page.getByRole('button', { name: 'Set sysroot…' }).click();
+  await expect.poll(paths).toEqual([empty]);
+  await page.getByRole('button', { name: 'Add debug folder…' }).click();
+  await expect.poll(paths).toEqual([empty, empty]);
+  await expect.poll(executable).toMatch(/executable.*missing/s);
+  await answerDialogs(app, moved);
+  await inspector(page).getByRole('button', { name: 'Locate…' }).click();
+  await expect.poll(executable).toMatch(/found/);
+  expect(await paths()).toEqual([moved, empty, empty]);
+
+  await restart();
+  renameSync(moved, request.exe);
+  await openModules();
+  await expect.poll(executable).toMatch(/found/);
+  await page.getByRole('button', { name: `Clear sysroot ${empty}` }).click();
+  await expect.poll(() => located().allInnerTexts()).toEqual([expect.stringContaining('Debug folder')]);
+  await page.getByRole('button', { name: /^Clear debug folder/ }).click();
+  await expect.poll(paths).toEqual([]);
+  await page.getByRole('progressbar').waitFor({ state: 'detached' });
+
+  await restart();
+  await openModules();
+  await expect.poll(executable).toMatch(/found/);
+  expect(await paths()).toEqual([]);
+});
+
+test('a dump that cannot be opened with what was located offers to clear that', async () => {
+  const { request, write } = nativeFixture('eh-fault');
+  const wrong = write('wrong', Buffer.from('no program'));
+  const { executablePath, args } = commandLine({ args: ['--exe', wrong, request.file] });
+  await once(spawn(executablePath, args, { stdio: 'ignore' }), 'exit');
+  await page.getByRole('alert').waitFor();
+  await page.getByRole('button', { name: `Clear executable ${wrong}` }).click();
+  await page.getByRole('region', { name: 'Crash' }).waitFor();
 });
