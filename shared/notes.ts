@@ -1,5 +1,5 @@
 // Notes are the user's work. They name what they are about, so they outlast any one analysis.
-import { formatLocation, plural } from './format.ts';
+import { baseName, formatLocation, plural } from './format.ts';
 import type { SourceLocation } from './source.ts';
 
 export const MAX_NOTE_CHARACTERS = 1_000_000;
@@ -113,6 +113,12 @@ export interface MergeOffer {
   /** Where the original was last seen, if that is known. */
   file: string | null;
 }
+
+export const originalName = ({ file }: MergeOffer): string =>
+  file === null ? 'the original' : baseName(file);
+
+export const offerSentence = (offer: MergeOffer): string =>
+  `This copy has notes or edits that ${originalName(offer)} lacks.`;
 
 const KIND_NAMES: Record<AnchorKind, string> = {
   trace: 'Whole trace',

@@ -10,6 +10,7 @@ import { fileToOpen } from '../engine/capture/folder.ts';
 import type { OpenTrace } from '../engine/engine.ts';
 import { defaultSourceFolders } from '../engine/source/access.ts';
 import { fail, problemText } from './failure.ts';
+import { hintAtMerging } from './merge-hint.ts';
 import { type TraceOptions, addTraceOptions } from './options.ts';
 import { printJson, printLines, say } from './print/output.ts';
 import { ProgressLine } from './print/progress.ts';
@@ -42,9 +43,10 @@ export function answerWith<Options>(
       const other = instead?.(file, options);
       if (other) return await other;
       const through = typeof stage === 'string' ? stage : stage(options);
-      await withTrace(file, through, options, (trace) =>
-        printAnswer(file, trace, options, (queries) => ask(queries, options)),
-      );
+      await withTrace(file, through, options, async (trace) => {
+        await printAnswer(file, trace, options, (queries) => ask(queries, options));
+        if (!options.json) await hintAtMerging(file, trace.identity());
+      });
     });
 }
 

@@ -142,6 +142,7 @@
 
   /** Saves the user's choice, and zooms out if it would otherwise be off the graph. */
   function keep(state: TreeState): void {
+    trace.choose();
     graph.selected = pathOf(state.trail);
     if (!startsWith(graph.selected, pathOf(zoomed.value?.trail ?? []))) zoomTo([]);
   }

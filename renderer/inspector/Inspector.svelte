@@ -3,7 +3,8 @@
   import InspectorNotes from '../notes/InspectorNotes.svelte';
   import SourcePanel from '../source/SourcePanel.svelte';
   import TimedDetails from '../timeline/TimedDetails.svelte';
-  import { getTrace, type Selection } from '../trace/trace.svelte.ts';
+  import type { Selection } from '../trace/selection.ts';
+  import { getTrace } from '../trace/trace.svelte.ts';
   import FrameDetails from './FrameDetails.svelte';
   import HeapDetails from './HeapDetails.svelte';
   import HistoryButtons from './HistoryButtons.svelte';

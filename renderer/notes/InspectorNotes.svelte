@@ -1,49 +1,53 @@
 <!-- The notes on what is selected. They stay in view at the foot of the inspector. -->
 <script lang="ts">
-  import { type Anchor, WHOLE_TRACE } from '../../shared/notes.ts';
+  import type { TimeRange } from '../../shared/contract.ts';
   import { sourceKey } from '../../shared/source.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Section from '../ui/Section.svelte';
   import NoteList from './NoteList.svelte';
   import type { PlacedNote } from './notes.svelte.ts';
+  import { anchorOf, timeAnchor } from './selected-anchor.ts';
 
   const NEAR_LINES = 20;
 
   const trace = getTrace();
   const { notes, navigation } = trace;
 
+  const range = $derived(
+    navigation.view === 'timeline' || navigation.view === 'profile' ? navigation.range : null,
+  );
+
   const selected = new Answer(async () => {
-    const { subject, location } = trace.selection ?? {};
-    const { range } = $state.snapshot({ range: navigation.range });
-    const isTimed = navigation.view === 'timeline' || navigation.view === 'profile';
-    let anchor: Anchor = WHOLE_TRACE;
-    if (range && isTimed && (!subject || navigation.view === 'timeline'))
-      anchor = { ...anchor, kind: 'range', range };
-    else if (subject) anchor = await trace.source.anchorOf(subject);
-    else if (location) anchor = { ...anchor, kind: 'line', location };
-    const [placement] = await trace.source.place([anchor]);
-    return {
-      anchor,
-      item: { subject: placement.subject, location: location ?? placement.location },
-    };
+    const selection = trace.selection ?? { subject: null };
+    const anchor = await anchorOf(trace.source, selection);
+    const [{ subject, location, band }] = await trace.source.place([anchor]);
+    const item = { subject: subject ?? selection.subject, location: selection.location ?? location, band };
+    return { anchor, item };
   });
+  const isOnTime = $derived(
+    range !== null && (trace.isTimeChosen || selected.value?.anchor.kind === 'trace'),
+  );
+
+  const overlap = (one?: TimeRange | null, other?: TimeRange | null): boolean =>
+    !!one && !!other && one.start <= other.end && other.start <= one.end;
+
   const shown = $derived.by(() => {
-    const { anchor, item } = selected.value ?? {};
-    if (anchor?.kind === 'trace') return notes.list.filter((note) => note.anchor.kind === 'trace');
-    const range = anchor?.range;
-    if (range)
-      return notes.list.filter(
-        ({ anchor }) => anchor.range && anchor.range.start <= range.end && range.start <= anchor.range.end,
-      );
+    if (!selected.value) return [];
+    const { anchor: own, item } = selected.value;
     // Those on other lines of the source in view belong here too.
     const isNear = ({ anchor, placement: { location } }: PlacedNote): boolean =>
       anchor.kind === 'line' &&
       !!location &&
-      !!item?.location &&
+      !!item.location &&
       sourceKey(location) === sourceKey(item.location) &&
       Math.abs(location.line - item.location.line) <= NEAR_LINES;
-    return item ? [...new Set([...notes.on(item), ...notes.list.filter(isNear)])] : [];
+    const isAlike = ({ anchor }: PlacedNote): boolean =>
+      overlap(anchor.range, range) ||
+      overlap(anchor.range, own.range) ||
+      (anchor.kind === 'trace' && own.kind === 'trace' && !isOnTime) ||
+      (anchor.kind === 'binary' && own.kind === 'binary' && anchor.names[0] === own.names[0]);
+    return [...new Set([...notes.on(item), ...notes.list.filter((note) => isAlike(note) || isNear(note))])];
   });
 
   /** The selection may still be on its way. */
@@ -51,7 +55,8 @@
   $effect(() => {
     if (!isWanted || selected.loading) return;
     isWanted = false;
-    if (selected.value) void notes.begin(selected.value.anchor);
+    const anchor = range && isOnTime ? timeAnchor(range) : selected.value?.anchor;
+    if (anchor) void notes.begin(anchor);
   });
 
   $effect(() => trace.offer(() => ({ note: () => (isWanted = true) })));
@@ -60,7 +65,9 @@
 <div class="foot">
   <Section label="Notes">
     {#snippet action()}
-      <button class="link" aria-keyshortcuts="N" onclick={() => (isWanted = true)}>Add note (N)</button>
+      <button class="link" aria-keyshortcuts="N" onclick={() => (isWanted = true)}>
+        {isOnTime ? 'Add note on the selected time' : 'Add note'} (N)
+      </button>
     {/snippet}
     <div class="list"><NoteList {shown} /></div>
   </Section>

@@ -1,11 +1,10 @@
-import type { Placement, Subject, TraceSource } from '../../shared/contract.ts';
+import type { Placement } from '../../shared/contract.ts';
 import type { NoteCommands } from '../../shared/desktop-notes.ts';
 import { type Markable, markKeys, noteKeys } from '../../shared/note-marks.ts';
-import { type Anchor, type Note, replyOn } from '../../shared/notes.ts';
-import type { SourceLocation } from '../../shared/source.ts';
-import type { Navigation } from '../trace/navigation.svelte.ts';
+import { type Anchor, type MergeOffer, type Note, presentAnchor, replyOn } from '../../shared/notes.ts';
 import { Answer } from '../ui/answer.svelte.ts';
 import { Draft } from './draft.svelte.ts';
+import { type Guide, showNote } from './show-note.ts';
 
 export type PlacedNote = Note & { placement: Placement };
 
@@ -16,13 +15,9 @@ type Remote<Functions> = {
 };
 
 /** What notes need of their trace. */
-export interface NoteHost {
-  readonly source: TraceSource;
+export interface NoteHost extends Guide {
   readonly commands: Remote<NoteCommands>;
-  readonly navigation: Navigation;
   readonly tab: { id: number; stages: unknown[]; notesRevision: number };
-  goTo(subject: Subject): Promise<void>;
-  inspect(subject: Subject | null, location?: SourceLocation | null): void;
 }
 
 /** The notes on one trace, and the one that is being written. */
@@ -30,7 +25,7 @@ export class Notes {
   draft: Draft | null = $state.raw(null);
   /** The last one that was deleted, for undo. */
   deleted: string | null = $state(null);
-  readonly answer: Answer<{ notes: PlacedNote[]; author: string }>;
+  readonly answer: Answer<{ notes: PlacedNote[]; author: string; offer: MergeOffer | null }>;
   readonly #host: NoteHost;
 
   readonly list = $derived.by(() => this.answer.value?.notes ?? []);
@@ -48,9 +43,9 @@ export class Notes {
     this.#host = host;
     const revision = $derived(`${host.tab.id} ${host.tab.notesRevision} ${host.tab.stages.length}`);
     this.answer = new Answer(async () => {
-      const { notes, author } = await host.commands.notes(parseInt(revision));
+      const { notes, ...rest } = await host.commands.notes(parseInt(revision));
       const placements = notes.length > 0 ? await host.source.place(notes.map(({ anchor }) => anchor)) : [];
-      return { author, notes: notes.map((note, at) => ({ ...note, placement: placements[at] })) };
+      return { ...rest, notes: notes.map((note, at) => ({ ...note, placement: placements[at] })) };
     });
   }
 
@@ -71,12 +66,12 @@ export class Notes {
     await this.#open({ text: '', anchor, view });
   }
 
-  reply(note: Note): Promise<void> {
-    return this.#open({ text: '', ...replyOn(note) });
+  reply(note: PlacedNote): Promise<void> {
+    return this.#open({ text: '', ...replyOn(note), anchor: presentAnchor(note) });
   }
 
-  edit({ id, text, anchor, view }: Note): Promise<void> {
-    return this.#open({ id, text, anchor, view });
+  edit(note: PlacedNote): Promise<void> {
+    return this.#open({ id: note.id, text: note.text, anchor: presentAnchor(note), view: note.view });
   }
 
   /** Leaves the editor open if its text could not be saved. */
@@ -99,25 +94,9 @@ export class Notes {
     this.deleted = null;
   }
 
-  /** Goes back to the view that it was written in. */
   async show(id: string): Promise<void> {
     const note = this.list.find((other) => other.id === id);
-    if (!note) return;
-    const host = this.#host;
-    const { navigation } = host;
-    const { subject, location } = note.placement;
-    const isRestored = navigation.restore(parsed(note.view)) && navigation.view !== 'growth';
-    if (!isRestored) navigation.view = note.anchor.range ? await this.#viewOfTime() : 'overview';
-    if (note.anchor.range) navigation.range = { ...note.anchor.range };
-    // A graph restores its own selection, but a list does not.
-    const listedIn = subject?.kind === 'class' ? subject.by : subject?.kind === 'thread' && 'stacks';
-    if (subject && (!isRestored || listedIn === navigation.screen)) await host.goTo(subject);
-    else if (subject ?? location) host.inspect(subject, subject ? undefined : location);
-  }
-
-  async #viewOfTime(): Promise<Navigation['view']> {
-    const { hasTimeline, hasSamples } = await this.#host.source.info();
-    return hasTimeline ? 'timeline' : hasSamples ? 'profile' : 'overview';
+    if (note) await showNote(this.#host, note);
   }
 
   async #open(start: ConstructorParameters<typeof Draft>[1]): Promise<void> {
@@ -130,14 +109,5 @@ export class Notes {
       },
       start,
     );
-  }
-}
-
-/** A view can come from someone else. */
-function parsed(json: string | null): unknown {
-  try {
-    return JSON.parse(json ?? 'null');
-  } catch {
-    return null;
   }
 }

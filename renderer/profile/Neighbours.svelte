@@ -36,6 +36,11 @@
     own ? { side: 'callees', node: own } : null,
   );
 
+  function select(side: string, node: TreeNode): void {
+    trace.choose();
+    selected = { side, node };
+  }
+
   $effect(() => {
     const named = selected?.node;
     untrack(() => trace.select('profile-functions', named ? { subject: named.subject, named } : null));
@@ -60,7 +65,7 @@
           weight={trace.samples.format}
           colouring={navigation.graphs.heaviest.colouring ?? 'module'}
           selected={selected?.side === side ? selected.node.node : null}
-          onselect={(node) => (selected = { side, node })}
+          onselect={(node) => select(side, node)}
           onzoom={(box) => box.category === 'root' || trace.showFunction(box)}
         />
       {/if}

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { Frame, Thread } from '../../shared/contract.ts';
   import { threadName } from '../../shared/threads.ts';
   import { WIDTHS } from '../table/column.ts';
@@ -19,6 +20,18 @@
   const rows = $derived.by(() => {
     const query = { thread: thread.thread };
     return new RowTree<Frame>({ page: (range) => trace.source.frames({ ...query, ...range }) });
+  });
+
+  // A link to a frame is followed once, so that coming back to the thread selects the thread.
+  $effect(() => {
+    const [shown, wanted] = [rows, trace.wanted.stacks];
+    const row = wanted?.key === thread.thread ? wanted.row : undefined;
+    if (!wanted || row === undefined) return;
+    void untrack(() => shown.load(shown.top, row)).then((entry) => {
+      if (shown !== rows) return;
+      shown.selected = entry ?? null;
+      wanted.row = undefined;
+    });
   });
 </script>
 

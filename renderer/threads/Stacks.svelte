@@ -1,8 +1,9 @@
 <!-- Threads with identical stacks in groups, above the stack of the selected one. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { ThreadFilter, ThreadGroup } from '../../shared/contract.ts';
+  import type { Thread, ThreadFilter, ThreadGroup } from '../../shared/contract.ts';
   import { formatCount } from '../../shared/format.ts';
+  import { threadId } from '../../shared/threads.ts';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import Table from '../table/Table.svelte';
@@ -37,7 +38,9 @@
       expandable: ({ count }) => count > 1,
     });
   });
-  const thread = $derived(rows.selected?.row.threads[0]);
+  const memberOf = ({ threads }: ThreadGroup): Thread =>
+    threads.find((member) => member.thread === wanted?.key) ?? threads[0];
+  const thread = $derived(rows.selected && memberOf(rows.selected.row));
 
   $effect.pre(() => {
     void rows;
@@ -49,10 +52,12 @@
     return threads[0].crashed || Boolean(place?.location);
   }
 
-  function select({ threads, place }: ThreadGroup): void {
+  function select(group: ThreadGroup): void {
+    const member = memberOf(group);
+    trace.navigation.thread = threadId(member);
     trace.select('stacks', {
-      subject: { kind: 'thread', thread: threads[0].thread },
-      location: place?.location,
+      subject: { kind: 'thread', thread: member.thread },
+      location: group.place?.location,
     });
   }
 </script>

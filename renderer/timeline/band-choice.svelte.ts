@@ -36,7 +36,7 @@ export class BandChoice {
     $effect(() => {
       if (!objects.value) return;
       const { band, isChosen, subject } = objects.value;
-      const selection = subject ? { subject } : { subject, named: band, timed: { band } };
+      const selection = { subject, named: band, timed: { band } };
       if (isChosen) untrack(() => trace.select('timeline', selection));
       else trace.suggest('timeline', selection);
     });
@@ -48,8 +48,9 @@ export class BandChoice {
 
   choose(band: Band | null): void {
     this.#trace.navigation.timeline.band = band?.id ?? null;
-    if (band) this.#trace.navigation.timeline.tab = 'bands';
-    else this.#trace.select('timeline', null);
+    if (!band) return this.#trace.select('timeline', null);
+    this.#trace.navigation.timeline.tab = 'bands';
+    this.#trace.choose();
   }
 
   fillOf({ band }: Band): Fill {

@@ -8,12 +8,14 @@ export type Timed =
 
 interface Selecting {
   navigation: { timeline: { band: string | null } };
+  choose(): void;
   select(screen: 'timeline', selection: { subject: null; timed: Timed }): void;
 }
 
 /** For anything but a band, which the view state selects. */
 export function chooseTimed(trace: Selecting, timed: Timed): void {
   trace.navigation.timeline.band = null;
+  trace.choose();
   trace.select('timeline', { subject: null, timed });
 }
 

@@ -6,6 +6,7 @@
   import Inspector from '../inspector/Inspector.svelte';
   import Memory from '../memory/Memory.svelte';
   import Modules from '../modules/Modules.svelte';
+  import MergeOffer from '../notes/MergeOffer.svelte';
   import NotesView from '../notes/NotesView.svelte';
   import Overview from '../overview/Overview.svelte';
   import ProfileView from '../profile/ProfileView.svelte';
@@ -49,6 +50,8 @@
   });
 </script>
 
+<svelte:window onpointerdowncapture={() => trace.unpin()} onkeydowncapture={() => trace.unpin()} />
+
 <Answered answer={trace.info}>
   {#snippet children(info)}
     <div class="body">
@@ -57,6 +60,7 @@
         {#snippet first()}
           <main class="fill" tabindex="-1">
             {#if navigation.view !== 'overview'}<h1 class="unseen">{ACTIONS[navigation.view].title}</h1>{/if}
+            <MergeOffer />
             <Kept shown={navigation.view === 'overview'}><Overview {info} /></Kept>
             <!-- Not kept: all its state is in `navigation`, and hidden it would only follow the range for nothing. -->
             {#if navigation.view === 'profile' && trace.samples.profile}<ProfileView

@@ -2,15 +2,7 @@ import type { BirpcReturn } from 'birpc';
 import { createContext, untrack } from 'svelte';
 import { SvelteMap, SvelteSet } from 'svelte/reactivity';
 import type { ActionId } from '../../shared/actions.ts';
-import type {
-  LoadedModule,
-  Named,
-  Subject,
-  Thread,
-  TraceSource,
-  TreeNode,
-  TreeRef,
-} from '../../shared/contract.ts';
+import type { Subject, Thread, TraceSource, TreeNode, TreeRef } from '../../shared/contract.ts';
 import type { DesktopCommands, DesktopEvents, TabState } from '../../shared/desktop.ts';
 import type { ExportOrder } from '../../shared/export.ts';
 import type { Stage } from '../../shared/ingest.ts';
@@ -18,27 +10,15 @@ import type { SourceLocation } from '../../shared/source.ts';
 import { WHOLE } from '../flame/viewport.ts';
 import { Notes } from '../notes/notes.svelte.ts';
 import { SampleChoice } from '../profile/sample-choice.svelte.ts';
-import type { Timed } from '../timeline/timed.ts';
 import { Answer } from '../ui/answer.svelte.ts';
 import { stepped, visit, type History } from './history.ts';
 import type { MemoryMode, Navigation, Screen } from './navigation.svelte.ts';
+import type { Selection } from './selection.ts';
 
 export type Commands = BirpcReturn<DesktopCommands, DesktopEvents>;
 
 /** What can be done at the moment. An action that is missing, or false, cannot. */
 export type Handlers = Partial<Record<ActionId, (() => unknown) | false | null>>;
-
-export interface Selection {
-  subject: Subject | null;
-  /** What to say if there is no subject. */
-  named?: Named;
-  /** The source to show, in place of the subject's own. */
-  location?: SourceLocation | null;
-  /** Of a retainer set. */
-  retainers?: Named[];
-  module?: LoadedModule;
-  timed?: Timed;
-}
 
 /** What every view of one trace shares: its data source, where the user is, and what is selected. */
 export class Trace {
@@ -56,9 +36,12 @@ export class Trace {
   readonly #offers = new SvelteSet<() => Handlers>();
   readonly #tab: () => TabState;
 
-  /** A link's target: a node of the retained tree, a census key or a thread. A new object for each click. */
-  wanted: Partial<Record<Screen, { key: number }>> = $state({});
+  /** A link's target: a node of the retained tree, a census key, or a thread and a row of its stack. A new object for each click. */
+  wanted: Partial<Record<Screen, { key: number; row?: number }>> = $state({});
   readonly #histories = new SvelteMap<Screen, History<Selection>>();
+  #pinned: { screen: Screen; selection: Selection } | null = null;
+  /** The time that was selected already when the user last chose something else. */
+  #rangeAtChoice: Navigation['range'] = $state.raw(null);
 
   // The tab's state is replaced at every step of progress; these change only when their value does.
   readonly #stageCount = $derived(this.tab.stages.length);
@@ -97,6 +80,11 @@ export class Trace {
     return this.history?.items[this.history.at];
   }
 
+  /** Whether the user's last choice was of a time. */
+  get isTimeChosen(): boolean {
+    return this.navigation.range !== null && this.navigation.range !== this.#rangeAtChoice;
+  }
+
   /** The actions that its components offer. */
   get handlers(): Handlers {
     return Object.assign({}, ...[...this.#offers].map((offered) => offered())) as Handlers;
@@ -114,8 +102,26 @@ export class Trace {
 
   /** Starts a screen's history afresh. */
   select(screen: Screen, selection: Selection | null): void {
-    if (selection) this.#histories.set(screen, visit(undefined, selection));
+    const own = selection ? visit(undefined, selection) : undefined;
+    const history = this.#pinned?.screen === screen ? visit(own, this.#pinned.selection) : own;
+    if (history) this.#histories.set(screen, history);
     else this.#histories.delete(screen);
+  }
+
+  /** Says that the user has chosen something, as against a view selecting by itself. */
+  choose(): void {
+    this.#rangeAtChoice = this.navigation.range;
+  }
+
+  /** Shows it in the inspector. A view that is still loading selects something too, and must not displace it. */
+  pin(selection: Selection): void {
+    this.#pinned = { screen: this.navigation.screen, selection };
+    this.#histories.set(this.navigation.screen, visit(this.history, selection));
+  }
+
+  /** At the user's next move. */
+  unpin(): void {
+    this.#pinned = null;
   }
 
   /** Gives a screen something to start from, unless the user has chosen already. */
@@ -125,6 +131,7 @@ export class Trace {
 
   /** Follows a link within the inspector, which can then go back. */
   inspect(subject: Subject | null, location?: SourceLocation | null): void {
+    this.choose();
     this.#histories.set(this.navigation.screen, visit(this.history, { subject, location }));
   }
 
@@ -148,14 +155,15 @@ export class Trace {
     this.navigation.threadText = text;
   }
 
-  showThread({ thread, state, id }: Thread): void {
+  showThread({ thread, state, id }: Thread, row?: number): void {
     this.showThreads(state, id);
-    this.wanted.stacks = { key: thread };
+    this.wanted.stacks = { key: thread, row };
   }
 
   /** Its callers and callees. */
   showFunction({ name, id }: Pick<TreeNode, 'name' | 'id'>): void {
     const { profile, graphs } = this.navigation;
+    this.choose();
     this.navigation.view = 'profile';
     Object.assign(profile, { mode: 'functions', function: { name, id } });
     graphs.callers.viewport = graphs.callees.viewport = WHOLE;

@@ -78,6 +78,8 @@ export const viewState = z.object({
   /** Empty for every state. */
   threadState: z.string().default(''),
   threadText: z.string().default(''),
+  /** The `threadId` of the thread whose stack was last on show. */
+  thread: z.string().nullable().default(null),
   /** The path of the module that was last selected. */
   module: z.string().nullable().default(null),
   /** The selected time, in nanoseconds from the trace's origin. Null for all of it. */

@@ -16,6 +16,7 @@ import {
 import { InputError } from '../../../shared/problems.ts';
 import type { OpenTrace } from '../../engine/engine.ts';
 import type { Notebook, NotesDatabase } from '../../engine/notes/notebooks.ts';
+import { hintAtMerging } from '../merge-hint.ts';
 import {
   addAnchorOptions,
   anchorFrom,
@@ -178,8 +179,9 @@ function mergeFrom(file: string, other: string, options: Options): Promise<void>
 }
 
 function listNotes(file: string, options: Options): Promise<void> {
-  return withNotes(file, 'threads', options, async ({ notebook }) => {
+  return withNotes(file, 'threads', options, async ({ trace: opened, notebook }) => {
     const notes = notebook.list();
+    if (!options.json) await hintAtMerging(file, opened.identity());
     if (notes.some(({ anchor }) => anchor.kind === 'band'))
       await withTrace(file, 'timeline', options, async () => {});
     return withTrace(file, stageToPlace(notes), options, (trace) => {

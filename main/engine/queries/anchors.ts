@@ -23,7 +23,7 @@ import { threadId, threadName } from '../../../shared/threads.ts';
 import { mayBeSameFile } from '../notes/shared-paths.ts';
 import { endsIn } from '../source/paths.ts';
 import type { TraceData } from '../trace-data.ts';
-import { findFrame, framesLike, stackWith } from './frame-anchors.ts';
+import { findFrame, frameId, framesLike, stackWith } from './frame-anchors.ts';
 import { idOf } from './objects.ts';
 import type { Selections } from './selection.ts';
 import { placeOf } from './threads.ts';
@@ -169,8 +169,16 @@ export function anchorQueries(data: TraceData, selections: Selections, lookups: 
       return { ...WHOLE_TRACE, kind: 'thread', names: [threadName(thread)], id: threadId(thread) };
     }
     if (subject.kind !== 'frame') return heap.anchorOf(subject);
-    const { name, address, module, location } = data.rows('frames')[subject.frame];
-    return { ...WHOLE_TRACE, kind: 'frame', names: [name], id: address, module, location };
+    const frames = data.rows('frames');
+    const { name, module, location } = frames[subject.frame];
+    return {
+      ...WHOLE_TRACE,
+      kind: 'frame',
+      names: [name],
+      id: frameId(frames, subject.frame),
+      module,
+      location,
+    };
   }
 
   /** Null if it is not there. */

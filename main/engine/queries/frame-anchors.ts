@@ -10,6 +10,9 @@ import { stackColumns } from './threads.ts';
 
 type Test = (frame: FrameRecord) => boolean;
 
+/** Its address, or failing that its number, which tells apart frames that an export gives one name. */
+export const frameId = (frames: FrameRecord[], frame: number): string => frames[frame].address ?? `#${frame}`;
+
 /** An address outlasts a name. Where a profile has none, the function is enough. */
 export function findFrame(
   frames: FrameRecord[],
@@ -24,7 +27,9 @@ export function findFrame(
   const isFunction: Test = (frame) => isNamed(frame) && frame.module === module;
   const isOnLine: Test = (frame) => frame.location?.line === location?.line;
   const isAtColumn: Test = (frame) => isOnLine(frame) && frame.location?.column === location?.column;
+  const numbered = id?.startsWith('#') ? frames[Number(id.slice(1))] : undefined;
   const tests: Test[] = [
+    (frame) => frame === numbered && isNamed(frame) && isAtColumn(frame),
     (frame) => isThere(frame) && isNamed(frame) && isAtColumn(frame),
     (frame) => isThere(frame) && isNamed(frame),
     // Calls that are inlined at one address differ in their lines.

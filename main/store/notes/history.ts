@@ -35,6 +35,10 @@ export class EditRuns {
     return this.tips.get(key)?.note;
   }
 
+  begin(key: string, note: Note): void {
+    this.tips.set(key, { run: newId(), note });
+  }
+
   /** Counts an edit on top of `note.edits`. A run goes on only from its own end, so it never forks. */
   stamp(key: string, note: Note): Note {
     const tip = this.tips.get(key);

@@ -70,6 +70,7 @@ export class Notebook {
     const signed = { author, created: now, editor: author, edited: now, edits: firstHistory(id) };
     const note = { id, text, anchor, view, ...signed, rivalOf: null, replyTo };
     this.database.write(() => this.save(kept(note)));
+    this.runs.begin(`${this.name} ${id}`, note);
     return note;
   }
 

@@ -1,4 +1,4 @@
-import { copyFileSync, rmSync } from 'node:fs';
+import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { json, SAMPLE, scratchFolder, stillframe, text } from './run.ts';
@@ -31,4 +31,27 @@ test('notes from another snapshot are not merged', () => {
   const other = join(import.meta.dirname, '../../fixtures/stillframe/version-1-eventlog.stillframe');
   const { status, stderr } = stillframe(['note', 'merge', SAMPLE, other]);
   expect([status, stderr]).toEqual([1, expect.stringContaining('comes from another snapshot')]);
+});
+
+test('a reply says how to merge it, and is listed under its note', () => {
+  const folder = scratchFolder();
+  const [file, sent, reply] = ['a b.folded', 'sent.stillframe', 'reply.stillframe'].map((name) =>
+    join(folder, name),
+  );
+  writeFileSync(file, 'main;parse 3\n');
+  const { id } = json('note', 'add', file, 'Slow', '--frame', 'parse');
+  text('note', 'add', file, 'Unrelated');
+  text('export', file, '-o', sent);
+  const receiver = { STILLFRAME_HOME: join(folder, 'receiver') };
+  stillframe(['note', 'add', sent, 'I know', '--reply', id.slice(0, 8)], receiver);
+  stillframe(['export', sent, '-o', reply], receiver);
+
+  for (const command of [['summary'], ['note', 'list']])
+    expect(stillframe([...command, reply]).stderr).toContain(`stillframe note merge '${file}' ${reply}`);
+  expect(text('note', 'merge', file, reply)).toBe('1 new note came in.\n');
+  expect(json('note', 'list', file).notes).toMatchObject([
+    { text: 'Slow' },
+    { text: 'I know', replyTo: id, on: { title: 'Frame parse' } },
+    { text: 'Unrelated' },
+  ]);
 });

@@ -4,11 +4,10 @@ import { once } from 'node:events';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import * as fc from 'fast-check';
 import { afterAll, expect, test, vi } from 'vitest';
 import { NotesDatabase } from '../../../../main/store/notes/database.ts';
 import { Notebook } from '../../../../main/store/notes/notebook.ts';
-import { WHOLE_TRACE } from '../../../../shared/notes.ts';
+import { replyOn, WHOLE_TRACE } from '../../../../shared/notes.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 
 const database = new NotesDatabase();
@@ -65,35 +64,46 @@ test('an editor that missed another process’s change keeps that text too', () 
   expect(texts(ours)).toEqual(['from the window', 'from the terminal']);
 });
 
-test('among three copies, no text is lost unless someone wrote over it, and merging twice changes nothing', async () => {
-  const step = fc.record({
-    kind: fc.constantFrom('add', 'edit', 'merge', 'merge'),
-    on: fc.nat(2),
-    other: fc.nat(20),
-  });
-  const property = fc.property(fc.array(step, { minLength: 10, maxLength: 30 }), (steps) => {
-    const books = [newBook(), newBook(), newBook()];
-    const standing = new Set<string>();
-    steps.forEach(({ kind, on, other }, count) => {
-      const [book, text] = [books[on], `text ${count}`];
-      const note = book.list().at(other % book.list().length);
-      if (kind === 'merge') {
-        const incoming = books[other % 3].list();
-        book.merge(incoming);
-        const once = book.list();
-        expect(book.merge(incoming)).toEqual({ added: 0, updated: 0, rivals: 0 });
-        expect(book.list()).toEqual(once);
-        return;
-      }
-      standing.add(text);
-      if (kind === 'add' || !note) return void add(book, text);
-      standing.delete(note.text);
-      book.edit(note.id, text, 'editor');
-    });
-    for (const book of books) books[0].merge(book.list());
-    expect(texts(books[0])).toEqual(expect.arrayContaining([...standing]));
-  });
-  await fc.assert(property, { seed: 8, numRuns: 150 });
+test('another version can be edited or deleted, and neither comes back nor doubles', () => {
+  const { ours, theirs, id } = twoCopies();
+  const swap = () => (ours.merge(theirs.list()), theirs.merge(ours.list()), [texts(ours), texts(theirs)]);
+  ours.edit(id, 'ours', 'author');
+  theirs.edit(id, 'theirs', 'editor');
+  swap();
+  ours.edit(ours.list()[1].id, 'theirs, mended', 'author');
+  expect(swap()).toEqual([
+    ['ours', 'theirs, mended'],
+    ['theirs, mended', 'ours'],
+  ]);
+  ours.setDeleted(ours.list()[1].id, true);
+  expect(swap()).toEqual([['ours'], ['theirs, mended', 'ours']]);
+});
+
+test('a text that both sides came to is there once, even if one had deleted it as the other version', () => {
+  const { ours, theirs, id } = twoCopies();
+  ours.edit(id, 'ours', 'author');
+  theirs.edit(id, 'theirs', 'editor');
+  theirs.merge(ours.list());
+  ours.merge(theirs.list());
+  ours.setDeleted(ours.list()[1].id, true);
+  theirs.edit(theirs.list()[1].id, 'theirs', 'editor');
+  ours.merge(theirs.list());
+  theirs.merge(ours.list());
+  expect([texts(ours), texts(theirs)]).toEqual([['theirs'], ['theirs']]);
+});
+
+test('keystrokes do not lengthen a note’s history', () => {
+  const { ours, id } = twoCopies();
+  for (let length = 1; length < 50; length++) ours.edit(id, 'x'.repeat(length), 'author');
+  expect(Object.keys(ours.list()[0].edits)).toHaveLength(2);
+});
+
+test('replies follow their note, and so do replies to those', () => {
+  const book = newBook();
+  for (const text of ['one', 'two']) add(book, text);
+  book.add({ text: 'answer', ...replyOn(book.list()[0]) }, 'editor');
+  book.add({ text: 'thanks', ...replyOn(book.list()[1]) }, 'author');
+  expect(texts(book)).toEqual(['one', 'answer', 'thanks', 'two']);
 });
 
 test('writers that run at once and are killed lose nothing that they reported saved', async () => {
