@@ -3,9 +3,17 @@ import type { ExportOrder } from './export.ts';
 import type { MergeOffer, MergeReport, Note, NoteDraft } from './notes.ts';
 import type { SqlResult } from './sql.ts';
 
+export interface TabNotes {
+  notes: Note[];
+  author: string;
+  offer: MergeOffer | null;
+  /** Some could be a look-alike's. */
+  hasUnproven: boolean;
+}
+
 /** The main process saves notes itself, so a slow query never keeps one from the disk. */
 export interface NoteCommands {
-  notes(tab: number): { notes: Note[]; author: string; offer: MergeOffer | null };
+  notes(tab: number): TabNotes;
   addNote(tab: number, draft: NoteDraft): Note;
   /** `replaces` is the text that the editor last saw. */
   editNote(tab: number, id: string, text: string, replaces: string): void;

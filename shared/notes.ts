@@ -174,4 +174,6 @@ export function mergeSentence({ added, updated, rivals, isUnproven }: MergeRepor
 }
 
 export const RIVAL_HINT = 'Two copies of a note had different texts. This is the other one.';
+export const UNPROVEN_HINT =
+  'Some of these notes were matched to this file by samples alone, so they could be about a nearly identical dump.';
 export const GONE_HINT = 'What this note is about is not in the present analysis.';

@@ -4,7 +4,7 @@ import type { NoteCommands } from '../../shared/desktop-notes.ts';
 import type { TraceIdentity } from '../../shared/ingest.ts';
 import { MAX_AUTHOR_CHARACTERS } from '../../shared/notes.ts';
 import { authorName } from '../engine/notes/author.ts';
-import { recordContent } from '../engine/notes/finding.ts';
+import { hasUnproven, recordContent } from '../engine/notes/finding.ts';
 import { isProvisional } from '../engine/notes/identity.ts';
 import { mergeIntoOriginal, mergeNotes, mergeOffer } from '../engine/notes/merging.ts';
 import {
@@ -92,6 +92,7 @@ export function noteCommands(window: BrowserWindow, workspace: Workspace): NoteC
         notes: notebook.list(),
         author: authorName(database),
         offer: mergeOffer(database, identity),
+        hasUnproven: hasUnproven(database, identity.fingerprint),
       })),
     addNote: (tab, draft) =>
       changing(() =>

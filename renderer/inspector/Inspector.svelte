@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { formatLocation } from '../../shared/format.ts';
   import ModuleDetails from '../modules/ModuleDetails.svelte';
   import InspectorNotes from '../notes/InspectorNotes.svelte';
   import SourcePanel from '../source/SourcePanel.svelte';
@@ -6,6 +7,7 @@
   import type { Selection } from '../trace/selection.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import FrameDetails from './FrameDetails.svelte';
+  import Heading from './Heading.svelte';
   import HeapDetails from './HeapDetails.svelte';
   import HistoryButtons from './HistoryButtons.svelte';
   import NameDetails from './NameDetails.svelte';
@@ -32,7 +34,7 @@
   {:else if named}
     <NameDetails {named} />
   {:else if location}
-    <h2 class="unseen">A source line</h2>
+    <Heading title={formatLocation(location)} fullTitle={location.file} facts={['Source line']} />
     <SourcePanel {location} lines={22} />
   {:else}
     <h2 class="unseen">Nothing is selected</h2>

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { baseName } from '../../shared/format.ts';
   import { notesAsMarkdown } from '../../shared/notes-markdown.ts';
-  import { MAX_AUTHOR_CHARACTERS, mergeSentence, WHOLE_TRACE } from '../../shared/notes.ts';
+  import { MAX_AUTHOR_CHARACTERS, mergeSentence, UNPROVEN_HINT, WHOLE_TRACE } from '../../shared/notes.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { messageOf } from '../ui/answer.svelte.ts';
   import Notice from '../ui/Notice.svelte';
@@ -57,6 +57,7 @@
   {#if (failure ?? notes.answer.error) !== null}<Notice tone="error">
       {failure ?? notes.answer.error}
     </Notice>{/if}
+  {#if notes.answer.value?.hasUnproven && notes.list.length > 0}<Notice>{UNPROVEN_HINT}</Notice>{/if}
   {#if notes.list.length === 0 && !notes.draft}
     <p class="muted">
       None yet. Select anything and press N, or click a line number in the source. A note keeps the view that

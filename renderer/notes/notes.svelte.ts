@@ -1,7 +1,7 @@
 import type { Placement } from '../../shared/contract.ts';
-import type { NoteCommands } from '../../shared/desktop-notes.ts';
+import type { NoteCommands, TabNotes } from '../../shared/desktop-notes.ts';
 import { type Markable, markKeys, noteKeys } from '../../shared/note-marks.ts';
-import { type Anchor, type MergeOffer, type Note, presentAnchor, replyOn } from '../../shared/notes.ts';
+import { type Anchor, type Note, presentAnchor, replyOn } from '../../shared/notes.ts';
 import { Answer } from '../ui/answer.svelte.ts';
 import { Draft } from './draft.svelte.ts';
 import { type Guide, showNote } from './show-note.ts';
@@ -25,7 +25,7 @@ export class Notes {
   draft: Draft | null = $state.raw(null);
   /** The last one that was deleted, for undo. */
   deleted: string | null = $state(null);
-  readonly answer: Answer<{ notes: PlacedNote[]; author: string; offer: MergeOffer | null }>;
+  readonly answer: Answer<Omit<TabNotes, 'notes'> & { notes: PlacedNote[] }>;
   readonly #host: NoteHost;
 
   readonly list = $derived.by(() => this.answer.value?.notes ?? []);

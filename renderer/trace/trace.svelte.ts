@@ -155,8 +155,10 @@ export class Trace {
     this.navigation.threadText = text;
   }
 
-  showThread({ thread, state, id }: Thread, row?: number): void {
-    this.showThreads(state, id);
+  showThread({ thread, state, stateText, id }: Thread, row?: number): void {
+    // A state that stands for several things is listed by their words.
+    const isListed = this.info.value?.states.some((listed) => listed.state === state);
+    this.showThreads(isListed ? state : stateText, id);
     this.wanted.stacks = { key: thread, row };
   }
 

@@ -1,12 +1,14 @@
 // What a note is about, and how its title leads back there.
-import { copyFileSync, mkdirSync, renameSync } from 'node:fs';
+import { copyFileSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { attachedLog } from '../fixtures/ghc.ts';
 import { nativeFixture } from '../fixtures/native.ts';
 import { scratch } from '../fixtures/unpacked.ts';
+import { LARGE, LOOK_ALIKE } from '../main/engine/notes/libraries.ts';
 import { app, page, useOneWindow } from './one-window.ts';
 import {
+  addNote,
   answerDialogs,
   clickMenu,
   inspector,
@@ -26,6 +28,9 @@ const cards = () => page.getByRole('main').getByRole('article');
 const titles = () => cards().getByRole('heading').allInnerTexts();
 const markedLine = () => inspector(page).locator('.marked-line').innerText();
 const selectedTime = () => page.getByRole('region', { name: 'Selected time' });
+
+const textsOn = async (file: string) =>
+  JSON.parse(await stillframe(['note', 'list', file, '--json'])).notes.map(({ text }) => text);
 
 async function note(text: string) {
   await page.keyboard.press('n');
@@ -222,6 +227,22 @@ test(
 );
 
 test(
+  'a large file that is noted is read whole meanwhile, so a look-alike gets none of its notes',
+  inTab(async () => {
+    const { write } = scratch();
+    const file = write('large.folded', LARGE);
+    await openFile(app, file);
+    await addNote(page, 'On the first');
+    const copy = write('copy.folded', LARGE);
+    await expect.poll(() => textsOn(copy)).toEqual(['On the first']);
+    rmSync(file);
+    expect(await textsOn(write('other.folded', LOOK_ALIKE))).toEqual([]);
+    await addNote(page, 'Still the first');
+    expect(await textsOn(copy)).toEqual(['On the first', 'Still the first']);
+  }),
+);
+
+test(
   'a reply offers to be merged into its original',
   inTab(async () => {
     const { folder } = scratch();
@@ -233,15 +254,13 @@ test(
     const env = { ...process.env, STILLFRAME_HOME: join(folder, 'receiver') };
     await stillframe(['note', 'add', sent, 'Seen it'], { env });
     await stillframe(['export', sent, '-o', reply], { env });
-    const texts = async () =>
-      JSON.parse(await stillframe(['note', 'list', original, '--json'])).notes.map(({ text }) => text);
 
     await openFile(app, reply);
     const merge = page.getByRole('button', { name: 'Merge into app.cpuprofile' });
     await merge.waitFor();
-    expect(await texts()).toEqual([]);
+    expect(await textsOn(original)).toEqual([]);
     await merge.click();
     await page.getByText('Merged into app.cpuprofile. 1 new note came in.').waitFor();
-    expect(await texts()).toEqual(['Seen it']);
+    expect(await textsOn(original)).toEqual(['Seen it']);
   }),
 );

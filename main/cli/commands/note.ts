@@ -12,6 +12,7 @@ import {
   presentAnchor,
   replyOn,
   RIVAL_HINT,
+  UNPROVEN_HINT,
 } from '../../../shared/notes.ts';
 import { InputError } from '../../../shared/problems.ts';
 import type { OpenTrace } from '../../engine/engine.ts';
@@ -179,8 +180,10 @@ function mergeFrom(file: string, other: string, options: Options): Promise<void>
 }
 
 function listNotes(file: string, options: Options): Promise<void> {
-  return withNotes(file, 'threads', options, async ({ trace: opened, notebook }) => {
+  return withNotes(file, 'threads', options, async ({ trace: opened, notebook, database }) => {
     const notes = notebook.list();
+    const { hasUnproven } = await import('../../engine/notes/finding.ts');
+    const warnings = notes.length > 0 && hasUnproven(database, notebook.fingerprint) ? [UNPROVEN_HINT] : [];
     if (!options.json) await hintAtMerging(file, opened.identity());
     if (notes.some(({ anchor }) => anchor.kind === 'band'))
       await withTrace(file, 'timeline', options, async () => {});
@@ -192,6 +195,7 @@ function listNotes(file: string, options: Options): Promise<void> {
       return printAnswer(file, trace, options, (queries) => ({
         json: () => ({ notes: placed.values().map(noteJson) }),
         text: () => notesText(queries, placed),
+        warnings,
       }));
     });
   });

@@ -2,16 +2,29 @@ import { join } from 'node:path';
 import type { ContentMark, ReportProgress } from '../../../shared/ingest.ts';
 import { unlessDamaged } from '../../../shared/problems.ts';
 import { sliceOf } from '../../io/byte-sources.ts';
-import { digestsOf, fingerprint } from '../../io/fingerprint.ts';
+import { digestsOf, endsOf, fingerprint } from '../../io/fingerprint.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { withFile } from '../../io/side-files.ts';
 import { tracesFolder } from '../../store/library.ts';
 
+const PROGRESS_STEPS = 100;
+
+const pathOf = ({ file, copy }: ContentMark): string => (copy === null ? file : join(tracesFolder(), copy));
+
+/** Those of `known` whose ends are where they would be if it started with them. It reads next to nothing. */
+export function withSameEnds<Known extends { size: number; ends: string }>(
+  mark: ContentMark,
+  known: Known[],
+): Known[] {
+  const fitting = (file: ByteSource): Known[] =>
+    known.filter(({ size, ends }) => endsOf(sliceOf(file, 0, size)) === ends);
+  return unlessDamaged(() => withFile(pathOf(mark), fitting)) ?? [];
+}
+
 /** Lends the bytes that were analysed. Null if the file has gone or been rewritten, even meanwhile. */
 export function withContent<T>(mark: ContentMark, use: (content: ByteSource) => T): T | null {
-  const path = mark.copy === null ? mark.file : join(tracesFolder(), mark.copy);
   return unlessDamaged(() =>
-    withFile(path, (file) => {
+    withFile(pathOf(mark), (file) => {
       const content = sliceOf(file, 0, mark.size);
       // A copy is named after its input's date. The log of a running program grows.
       const mayBeSame = mark.copy !== null || file.size > mark.size || file.modifiedMs === mark.modifiedMs;
@@ -27,10 +40,9 @@ export function readDigests(
   sizes: number[],
   onProgress: ReportProgress = () => {},
 ): Map<number, string> | null {
-  const PERCENT = 100;
   let shown = -1;
   const onRead = (fraction: number): void => {
-    if (shown !== (shown = Math.floor(fraction * PERCENT)))
+    if (shown !== (shown = Math.floor(fraction * PROGRESS_STEPS)))
       onProgress({ phase: 'Reading it whole, to know its notes', fraction });
   };
   return withContent(mark, (content) => digestsOf(content, sizes, onRead));

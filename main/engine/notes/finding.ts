@@ -1,11 +1,12 @@
 // Finds the notes on a file's content, under whatever fingerprint they were written.
 import type { ReportProgress, TraceIdentity } from '../../../shared/ingest.ts';
+import { hasChanges } from '../../../shared/notes.ts';
 import { sliceOf } from '../../io/byte-sources.ts';
-import { endsOf, fingerprint, isSampled } from '../../io/fingerprint.ts';
+import { fingerprint, isSampled } from '../../io/fingerprint.ts';
 import { Catalogue, type KnownContent } from '../../store/notes/catalogue.ts';
 import { claimantOf } from './claims.ts';
-import { readDigests, withContent } from './content.ts';
-import { isProvisional, partsOf, sampleOf, withDigest } from './identity.ts';
+import { readDigests, withContent, withSameEnds } from './content.ts';
+import { dateOf, isProvisional, partsOf, sampleOf, withDigest } from './identity.ts';
 import { Notebook, type NotesDatabase } from './notebooks.ts';
 
 /** Enough to find its notes again after the file has grown. It reads nothing of the file. */
@@ -27,32 +28,52 @@ function likelyStarts(catalogue: Catalogue, { fingerprint: name, content }: Trac
     .contents()
     .filter((other) => other.size < content.size && !known.has(other.fingerprint))
     .filter((other) => partsOf(other.fingerprint).part === partsOf(name).part);
-  if (shorter.length === 0) return [];
+  const fitting = withSameEnds(content, shorter);
+  if (fitting.length === 0) return [];
   const starts = withContent(content, (bytes) =>
-    shorter.filter((other) => {
-      const start = sliceOf(bytes, 0, other.size);
-      return endsOf(start) === other.ends && fingerprint(start) === partsOf(other.fingerprint).sample;
-    }),
+    fitting.filter(
+      (other) => fingerprint(sliceOf(bytes, 0, other.size)) === partsOf(other.fingerprint).sample,
+    ),
   );
   return starts ?? [];
 }
 
-/** Notes on a large file that were never tied to a digest. */
-function adoptUnproven(database: NotesDatabase, { fingerprint: name, content }: TraceIdentity): void {
+/** Notes on a large file that went away before it could be read whole. */
+function adoptStrays(database: NotesDatabase, { fingerprint: name, content }: TraceIdentity): void {
+  const catalogue = new Catalogue(database);
+  const own = catalogue.resolve(name);
+  for (const { fingerprint: other, file } of catalogue.contents()) {
+    if (!isProvisional(other) || sampleOf(other) !== sampleOf(name)) continue;
+    const [stray, { date }] = [new Notebook(database, other), partsOf(other)];
+    // That one is still there, and is read when it is next opened.
+    if (file !== content.file && dateOf(file) === date) continue;
+    // Moving a file keeps its date. One with a new date in the same place is a new dump.
+    if (date === partsOf(name).date) stray.moveTo(own);
+    else if (file !== content.file && hasChanges(new Notebook(database, own).take(stray.everything())))
+      catalogue.mark(own, 'unproven');
+  }
+}
+
+/** Version 1 kept a large file's notes under its sample. */
+function adoptOld(database: NotesDatabase, { fingerprint: name, content }: TraceIdentity): void {
   const catalogue = new Catalogue(database);
   const [own, sample] = [catalogue.resolve(name), sampleOf(name)];
-  // The file was moved, which keeps its date, before it could be read whole.
-  for (const other of catalogue.fingerprintsFrom(`${content.sample}@${partsOf(name).date}.`))
-    if (sampleOf(other) === sample) new Notebook(database, other).moveTo(own);
-
   const old = new Notebook(database, sample);
   const first = old.fingerprint === sample ? old.everything().at(0) : undefined;
   if (!first || catalogue.earlierThan(own).includes(sample)) return;
-  // Version 1 gave a digest to a file that it had told apart.
+  // It gave a digest to a file that it had told apart.
   if (catalogue.marked('version-1').includes(own)) return;
   const claimant = claimantOf(content, first.created);
   if (claimant === 'this') old.moveTo(own);
-  else if (claimant === null) catalogue.addHeir(own, sample);
+  if (claimant !== null) return;
+  catalogue.addHeir(own, sample);
+  catalogue.mark(own, 'unproven');
+}
+
+/** Whether some of these notes could be a look-alike's. */
+export function hasUnproven(database: NotesDatabase, name: string): boolean {
+  const catalogue = new Catalogue(database);
+  return catalogue.marked('unproven').includes(catalogue.resolve(name));
 }
 
 function gather(
@@ -80,7 +101,10 @@ function gather(
     if (catalogue.resolve(start.fingerprint) !== found) continue;
     for (const earlier of [found, ...catalogue.earlierThan(found)]) catalogue.addHeir(own, earlier);
   }
-  if (partsOf(own).digest !== null) adoptUnproven(database, identity);
+  if (partsOf(own).digest !== null) {
+    adoptStrays(database, identity);
+    adoptOld(database, identity);
+  }
   inherit(database, own);
   return own;
 }

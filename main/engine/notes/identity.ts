@@ -7,6 +7,7 @@
 //   shared:ORIGINAL   every export of the snapshot that has that fingerprint
 //
 // Each dump in a file after the first adds `-N`.
+import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { ContentMark } from '../../../shared/ingest.ts';
 import { endsOf, isSampled } from '../../io/fingerprint.ts';
@@ -41,6 +42,12 @@ export const sampleOf = (fingerprint: string): string => withDigest(fingerprint,
 export const isProvisional = (fingerprint: string): boolean => partsOf(fingerprint).date !== null;
 export const sharedFingerprint = (original: string): string => `shared:${original}`;
 
+/** When a file was last written, as a provisional fingerprint has it. */
+export function dateOf(path: string): string {
+  const modifiedMs = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return Buffer.from(Float64Array.of(modifiedMs).buffer).toString('hex');
+}
+
 export interface Identified {
   fingerprint: string;
   content: ContentMark;
@@ -55,8 +62,7 @@ export function identify(
 ): Identified {
   const { size, modifiedMs } = plain;
   const copy = plain.path === given.path ? null : basename(plain.path);
-  const date = Buffer.from(Float64Array.of(modifiedMs).buffer).toString('hex');
-  const own = `${sample}${isSampled(plain) ? `@${date}.${given.key}` : ''}${part > 1 ? `-${part}` : ''}`;
+  const own = `${sample}${isSampled(plain) ? `@${dateOf(given.path)}.${given.key}` : ''}${part > 1 ? `-${part}` : ''}`;
   return {
     fingerprint: shared ? sharedFingerprint(shared.origin.original) : own,
     content: { file: given.path, copy, sample, size, modifiedMs, ends: endsOf(plain) },

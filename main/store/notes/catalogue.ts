@@ -10,8 +10,11 @@ export interface KnownContent {
   ends: string;
 }
 
-/** Notes from a library of version 1, or notes whose anchors and views may have names that a trace hides. */
-type Mark = 'version-1' | 'private-names';
+/**
+ * Says of some notes that they are from a library of version 1, that their anchors and views may have names which
+ * a trace hides, or that only a sample tied them to their file.
+ */
+type Mark = 'version-1' | 'private-names' | 'unproven';
 
 export class Catalogue {
   private readonly database: NotesDatabase;

@@ -52,6 +52,12 @@ function toVersion2(database: Database): void {
   for (const [fingerprint, notes] of Map.groupBy(rows, (row) => row.fingerprint))
     for (const { id, edits, rivalOf } of fromVersion1(notes))
       update.run(JSON.stringify(edits), rivalOf, fingerprint, id);
+  // Swapping files twice gave a note its own text as another version.
+  database.exec(
+    `DELETE FROM notes AS twin WHERE rival_of IS NOT NULL AND EXISTS (
+       SELECT 1 FROM notes WHERE fingerprint = twin.fingerprint AND id = twin.rival_of AND text = twin.text
+         AND NOT is_deleted)`,
+  );
 }
 
 /** Entry `n` brings version `n` to the next. One that has been released never changes. */

@@ -12,6 +12,7 @@ import { scratch, unpacked } from '../../../fixtures/unpacked.ts';
 import {
   identityOf,
   inNotebook,
+  isInDoubt,
   LARGE,
   LOOK_ALIKE,
   merge,
@@ -72,8 +73,20 @@ test('a note that was saved before the file could be read whole follows it, and 
   const { one, other } = twins();
   utimesSync(other, 1e9, 1e9);
   noteInHaste(await identityOf(one), 'hasty');
+  expect(await textsOn(other)).toEqual([]);
   renameSync(one, `${one}.moved`);
-  expect([await textsOn(other), await textsOn(`${one}.moved`)]).toEqual([[], ['hasty']]);
+  expect([await textsOn(`${one}.moved`), await textsOn(other)]).toEqual([['hasty'], []]);
+  expect(await isInDoubt(`${one}.moved`)).toBe(false);
+});
+
+test('a note on a file that had gone shows on a copy of it, with a warning', async () => {
+  const { one, write } = twins();
+  utimesSync(one, 1e9, 1e9);
+  const identity = await identityOf(one);
+  rmSync(one);
+  noteInHaste(identity, 'too late');
+  const copy = write('copy', LARGE);
+  expect([await textsOn(copy), await isInDoubt(copy)]).toEqual([['too late'], true]);
 });
 
 test('a dump that is written over while it is open does not pass its notes on', async () => {

@@ -2,7 +2,7 @@
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { settle } from '../../../../main/engine/notes/finding.ts';
+import { hasUnproven, settle } from '../../../../main/engine/notes/finding.ts';
 import { mergeNotes } from '../../../../main/engine/notes/merging.ts';
 import { withNotebook, withNotes } from '../../../../main/engine/notes/notebooks.ts';
 import { WHOLE_TRACE } from '../../../../shared/notes.ts';
@@ -52,6 +52,9 @@ export async function note(file: string, text: string, anchor = WHOLE_TRACE) {
 
 export const inNotebook = async (file: string, use) =>
   withNotebook((await identityOf(file)).fingerprint, use);
+
+export const isInDoubt = (file: string) =>
+  inNotebook(file, (book, database) => hasUnproven(database, book.fingerprint));
 
 export async function merge(file: string, other: string) {
   const [into, before] = [await identityOf(file), await listed(file)];

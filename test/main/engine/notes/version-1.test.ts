@@ -12,6 +12,7 @@ import { scratch } from '../../../fixtures/unpacked.ts';
 import {
   identityOf,
   inNotebook,
+  isInDoubt,
   LARGE,
   listed,
   LOOK_ALIKE,
@@ -57,6 +58,12 @@ test('notes on an export are found, and the texts that they replaced stay away',
     expect(await textsOn(fixture(`${name}.stillframe`))).toEqual(RECEIVERS);
 });
 
+test('a text that swapping files had doubled is there once', async () => {
+  newLibrary(fixture('swapper.sqlite'));
+  const texts = await textsOn(scratch().write('small', SMALL));
+  expect(texts.filter((text) => text.endsWith('side'))).toEqual(['The sender’s side', 'The receiver’s side']);
+});
+
 test('notes on an export are found through a new one that has taken its place', async () => {
   newLibrary(fixture('sender.sqlite'));
   const { write } = scratch();
@@ -99,6 +106,7 @@ test('a large file’s notes are found by its sample, and a merge says that it h
   newLibrary(fixture('sender.sqlite'));
   const file = scratch().write('large', LARGE);
   expect(await textsOn(file)).toEqual(['On the large file']);
+  expect(await isInDoubt(file)).toBe(true);
   expect(await merge(file, fixture('large-reply.stillframe'))).toMatchObject({ added: 1, isUnproven: true });
 });
 
@@ -111,6 +119,7 @@ test('where the library shows whose they are, a look-alike gets neither those no
   expect(await textsOn(other)).toEqual([]);
   renameSync(file, `${file}.moved`);
   expect(await textsOn(`${file}.moved`)).toEqual(['On the large file']);
+  expect(await isInDoubt(`${file}.moved`)).toBe(false);
   expect(await textsOn(write('another', LOOK_ALIKE))).toEqual([]);
   await expect(merge(other, fixture('large-reply.stillframe'))).rejects.toThrow(/another snapshot/);
 });
