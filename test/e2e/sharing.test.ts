@@ -114,7 +114,7 @@ test('a trace is annotated, sent, answered from an empty library, and the answer
     await again.page.getByText(outcome).waitFor();
     await expect.poll(() => cards(again.page).count()).toBe(3);
   }
-  expect(await cards(again.page).last().innerText()).toMatch(/Type CachedReply.*I will bound it.*receiver/s);
+  expect(await cards(again.page).nth(1).innerText()).toMatch(/Type CachedReply.*I will bound it.*receiver/s);
   await again.page.getByRole('button', { name: 'Copy as Markdown' }).click();
   await expect
     .poll(() => again.app.evaluate(({ clipboard }) => clipboard.readText()))
