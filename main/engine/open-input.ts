@@ -57,14 +57,14 @@ export function openAlone(
       remembered: (name, create) =>
         request.lite ? create() : remembered(libraryPath(key, `${name}-${ANALYSIS_VERSION}.json`), create),
     });
-    // The analysis records its request, which stops working once that file is unpacked in place.
-    const packedExe = exe?.compression ? exe.path : null;
+    // The analysis records its request, which stops working once that file is moved or unpacked in place.
+    const givenExe = exe?.path ?? null;
     return {
       request,
       key,
       tracePath: libraryPath(
         key,
-        `${hashOf(ANALYSIS_VERSION, SCHEMA, TABLES, snapshot.dependencies, packedExe)}.sqlite`,
+        `${hashOf(ANALYSIS_VERSION, SCHEMA, TABLES, snapshot.dependencies, givenExe)}.sqlite`,
       ),
       format: format.id,
       snapshot,

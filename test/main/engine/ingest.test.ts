@@ -7,6 +7,7 @@ import { ingest } from '../../../main/engine/ingest.ts';
 import { STAGES } from '../../../shared/ingest.ts';
 import { ghcFixture } from '../../fixtures/ghc.ts';
 import { nativeFixture } from '../../fixtures/native.ts';
+import { json } from '../cli/run.ts';
 import { analysed } from './traces.ts';
 
 let folder;
@@ -57,6 +58,16 @@ test('a stored analysis does not excuse a wrong executable', async () => {
   await expect(run(undefined, { file, exe: ghcFixture('zoo').request.exe })).rejects.toThrow(
     'is not the executable that was dumped',
   );
+});
+
+test('values are still read once the executable has moved from where it was given to beside the core', async () => {
+  const [given, beside] = ['a/b/app', 'app'].map((name) => path.join(folder, name));
+  fs.mkdirSync(path.dirname(given), { recursive: true });
+  fs.renameSync(beside, given);
+  const session = json('objects', file, '--exe', given, '--type', 'Session').objects[0].id;
+  const want = json('inspect', file, session, '--exe', given);
+  fs.renameSync(given, beside);
+  expect(json('inspect', file, session)).toEqual(want);
 });
 
 test('a renamed executable beside the core is found by its build ID', async () => {
