@@ -7,7 +7,7 @@ import { SAMPLE_ENDINGS } from '../perf/endings.ts';
 import { inlinedChain } from '../perf/generated-names.ts';
 import { type ProfileBuilder, profileFrame } from '../profile/builder.ts';
 import { symbolFrame } from '../profile/symbols.ts';
-import { addressColumns, isLaterFields } from './columns.ts';
+import { addressColumn, isLaterFields } from './columns.ts';
 import {
   type FrameLine,
   type Heading,
@@ -48,11 +48,27 @@ function framesOf(builder: ProfileBuilder, line: FrameLine): number[] {
   );
 }
 
+interface Series {
+  heading: Heading;
+  profile: number;
+  thread: number;
+}
+
+const isAlike = (one: Heading, other: Heading): boolean =>
+  one.thread === other.thread &&
+  one.event === other.event &&
+  one.command === other.command &&
+  one.process === other.process &&
+  (one.period === null) === (other.period === null);
+
 class Reader {
   strays = 0;
   private readonly builder: ProfileBuilder;
+  /** The frames of a call graph's lines, and of the ends of headings. */
   private readonly known = new Map<string, number[]>();
+  private readonly knownOwn = new Map<string, number[]>();
   private heading: Heading | null = null;
+  private series: Series | null = null;
   /** A line that is a heading only if frames follow. */
   private bare: string | null = null;
   /** Innermost first. */
@@ -77,11 +93,16 @@ class Reader {
     const heading = parseHeading(line);
     if (heading && (heading.time !== null || !this.continuesGraph(line) || !parseFrame(line)?.module))
       return this.beginSample(heading);
+    this.addOtherLine(line);
+  }
+
+  /** A line with no tab, time or event to say what it is. */
+  private addOtherLine(line: string): void {
     const isIndented = /^\s/.test(line);
     if (this.hasCallGraph && isLaterFields(line, this.hasTabs)) return this.endSample();
     if (this.hasTabs && isIndented) return this.addSourceLine(line);
     const whole = parseBareSample(line);
-    if (whole && (addressColumns(line)[0] > 0 || !this.continuesGraph(line))) return this.beginSample(whole);
+    if (whole && (addressColumn(line) !== 0 || !this.continuesGraph(line))) return this.beginSample(whole);
     if (this.continuesGraph(line)) return this.addFrameLine(line);
     if (this.frames.length > 0 && (isIndented || parseSourceLine(line))) return this.addSourceLine(line);
     if (isIndented && parseFrame(line)?.symbol && !parseBareHeading(line)?.thread)
@@ -94,12 +115,12 @@ class Reader {
     const { builder, heading, frames } = this;
     if (this.bare !== null) this.strays++;
     if (heading) {
-      const { command, process, thread, time, period, event } = heading;
-      const unit = period !== null && CLOCK.test(event ?? '') ? 'nanoseconds' : 'count';
+      const { time, period } = heading;
+      const { profile, thread } = this.seriesOf(heading);
       const flat = SAMPLE_ENDINGS['not-recorded'];
       builder.samples.add(
-        builder.profile(event ?? 'samples', unit, time !== null),
-        builder.thread(thread ?? '0', command || null, process),
+        profile,
+        thread,
         time ?? 0,
         period ?? 1,
         frames.reduceRight((stack, frame) => builder.call(stack, frame), NO_STACK),
@@ -109,6 +130,19 @@ class Reader {
     this.heading = this.bare = null;
     this.hasCallGraph = this.hasTabs = false;
     frames.length = 0;
+  }
+
+  /** Most samples are of the same event and thread as the one before. */
+  private seriesOf(heading: Heading): Series {
+    const { builder, series } = this;
+    if (series && isAlike(series.heading, heading)) return series;
+    const { command, process, thread, time, period, event } = heading;
+    const unit = period !== null && CLOCK.test(event ?? '') ? 'nanoseconds' : 'count';
+    return (this.series = {
+      heading,
+      profile: builder.profile(event ?? 'samples', unit, time !== null),
+      thread: builder.thread(thread ?? '0', command || null, process),
+    });
   }
 
   /** For a line without a tab: copying text often turns tabs into spaces, or drops them. */
@@ -130,17 +164,24 @@ class Reader {
     // `-F +metric` repeats a sample's heading.
     if (heading.event === 'metric') return;
     this.heading = heading;
-    const frame = ownFrame(heading);
-    for (const own of frame ? framesOf(this.builder, frame) : []) this.frames.push(own);
+    if (heading.rest === '') return;
+    const frames =
+      this.knownOwn.get(heading.rest) ?? this.learn(this.knownOwn, heading.rest, ownFrame(heading));
+    for (const frame of frames) this.frames.push(frame);
   }
 
   private addFrameLine(line: string): void {
     const frame = parseFrame(line);
     if (!frame) return this.addSourceLine(line);
-    if (this.known.size === MAX_REMEMBERED_LINES) this.known.clear();
+    this.addFrames(line, this.learn(this.known, line, frame));
+  }
+
+  private learn(known: Map<string, number[]>, text: string, frame: FrameLine | null): number[] {
+    if (!frame) return [];
+    if (known.size === MAX_REMEMBERED_LINES) known.clear();
     const frames = framesOf(this.builder, frame);
-    this.known.set(line, frames);
-    this.addFrames(line, frames);
+    known.set(text, frames);
+    return frames;
   }
 
   private addFrames(line: string, frames: number[]): void {
@@ -153,7 +194,7 @@ class Reader {
       this.hasCallGraph = true;
       this.hasTabs = line.startsWith('\t');
     }
-    for (const frame of frames) this.frames.push(frame);
+    for (let at = 0; at < frames.length; at++) this.frames.push(frames[at]);
   }
 
   /** Where perf knows no line, it prints the module and an address instead. */

@@ -1,5 +1,12 @@
 // The lines of `perf script`. Which columns they have depends on perf's version, the recording and `-F`.
-import { ADDRESS_WIDTH, addressColumns, beforeLabels, withoutLaterFields } from './columns.ts';
+import {
+  ADDRESS_WIDTH,
+  addressColumn,
+  beforeLabels,
+  lastAddressColumn,
+  laterAddressColumn,
+  withoutLaterFields,
+} from './columns.ts';
 
 export interface Heading {
   command: string;
@@ -37,7 +44,7 @@ const HEADINGS = [
 const BARE_HEADING = new RegExp(
   String.raw`^(?<command>.*?)(?:(?:^| )${THREAD})?${CPU_AND_MODE}(?: ${PERIOD})?(?:(?:^| )${EVENT})?$`,
 );
-const TIME_OF_DAY = /\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d+/;
+const TIME_OF_DAY = /20\d\d-\d\d-\d\d \d\d:\d\d:\d\d\.\d+/;
 /** A period is padded to ten columns, and a thread's id to seven at most. */
 const LAST_NUMBER = /(?<![ \d])( *\d+)(?: +[A-Za-z_]\S*:)?\s*$/;
 const PERIOD_WIDTH = 10;
@@ -51,7 +58,10 @@ const SOURCE_LINE = /^\s*(\S.*):(\d+)( \(inlined\))?$/;
 export const SOURCE_CODE = /^\|\d+(?: |$)/;
 
 function headingIn(columns: string, addresses: string, patterns: RegExp[]): Heading | null {
-  const text = columns.replace(TIME_OF_DAY, '').trim().replace(/\s+/g, ' ');
+  const text = columns
+    .replace(TIME_OF_DAY, '')
+    .trim()
+    .replace(/\s{2,}|[^\S ]/g, ' ');
   const start = text.slice(0, HEADING_LENGTH);
   const match = patterns[0].exec(start) ?? patterns.at(1)?.exec(start);
   if (!match) return null;
@@ -71,12 +81,9 @@ function headingIn(columns: string, addresses: string, patterns: RegExp[]): Head
   };
 }
 
-/** Where the addresses start. Padding at the start of a line is a command's, such as `dd`. */
-const addressesAt = (line: string): number | undefined => addressColumns(line).find((start) => start > 0);
-
 export function parseHeading(whole: string): Heading | null {
   const line = beforeLabels(whole);
-  const at = addressesAt(line);
+  const at = laterAddressColumn(line);
   return (
     (at === undefined ? null : headingIn(line.slice(0, at), line.slice(at), HEADINGS)) ??
     headingIn(line, '', HEADINGS)
@@ -85,24 +92,23 @@ export function parseHeading(whole: string): Heading | null {
 
 /** For a line that a call graph follows. */
 export function parseBareHeading(line: string): Heading | null {
-  const at = addressesAt(line) ?? line.length;
+  const at = laterAddressColumn(line) ?? line.length;
   return headingIn(line.slice(0, at), line.slice(at), [BARE_HEADING]);
 }
 
 /** A whole sample on one line, with neither time nor event to know it by. */
 export function parseBareSample(line: string): Heading | null {
-  const starts = addressColumns(withoutLaterFields(line));
-  if (starts.length === 0) return null;
-  if (starts.length > 1 || starts[0] > 0) return parseBareHeading(line);
+  const text = withoutLaterFields(line);
+  if (laterAddressColumn(text) !== undefined) return parseBareHeading(line);
   // The frames of a call graph are indented further.
-  return /^ +\S+/.exec(line)?.[0].length === ADDRESS_WIDTH ? headingIn('', line, [BARE_HEADING]) : null;
+  const isFlat = addressColumn(text) === 0 && /^ +\S+/.exec(line)?.[0].length === ADDRESS_WIDTH;
+  return isFlat ? headingIn('', line, [BARE_HEADING]) : null;
 }
 
 /** The only frame of a sample without a call graph. An address of data may come before it. */
 export function ownFrame({ rest }: Heading): FrameLine | null {
-  if (rest === '') return null;
   const text = withoutLaterFields(rest);
-  return parseFrame(text.slice(addressColumns(text).at(-1)).replace(AFTER_MODULE, ''));
+  return parseFrame(text.slice(lastAddressColumn(text)).replace(AFTER_MODULE, ''));
 }
 
 /** Where the last parenthesis opens, if a space comes before it. A symbol's own, as in `f(int)`, have none. */

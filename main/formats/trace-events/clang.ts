@@ -14,6 +14,7 @@ const hasAverage = ({ args }: Fields): boolean => 'avg ms' in fieldsOf(args);
 export const mayBeTotal = (event: Fields): boolean =>
   event.ph === 'X' &&
   typeof event.name === 'string' &&
+  event.name[0] === TOTAL[0] &&
   event.name.startsWith(TOTAL) &&
   (event.ts === 0 || hasAverage(event));
 

@@ -12,7 +12,7 @@ import { INCLUDE, isInclude, mayBeTotal, withoutTotals } from './clang.ts';
 import { TraceContext } from './context.ts';
 import { CpuSamples } from './cpu-samples.ts';
 import { Moments } from './moments.ts';
-import { quoteLongStamps, StampClock } from './stamps.ts';
+import { StampClock } from './stamps.ts';
 
 /** The length that Chrome gives a call that was still running. */
 const STILL_RUNNING = -1;
@@ -27,6 +27,7 @@ export class Trace {
   readonly firstCpuSample: number;
   /** Some calls are clang's headers, and so need not nest with the others. */
   hasIncludes = false;
+  private readonly clock: StampClock;
   private readonly cpu: CpuSamples;
   /** By thread: when each header that is still open began. */
   private readonly includes: number[][] = [];
@@ -37,7 +38,8 @@ export class Trace {
 
   constructor(file: ByteSource) {
     const { builder } = this;
-    this.context = new TraceContext(builder, new StampClock(file));
+    this.clock = new StampClock(file);
+    this.context = new TraceContext(builder, this.clock);
     this.cpu = new CpuSamples(this.context);
     const warning = this.readDocument(file);
     for (const event of withoutTotals(this.possibleTotals, builder.frames)) this.addTimed(event);
@@ -68,7 +70,7 @@ export class Trace {
       scanner.elements((event) => {
         ending.isOpenArray = scanner.offset >= lastByte;
         this.addEvent(fieldsOf(event));
-      }, quoteLongStamps);
+      }, this.clock.quoteLong);
     });
     return ending.isOpenArray ? null : warning;
   }
@@ -76,9 +78,10 @@ export class Trace {
   private readObject(scanner: Scanner): void {
     for (const key of scanner.keys()) {
       const opening = scanner.preview(1);
-      if (key === 'traceEvents') scanner.elements((event) => this.addEvent(fieldsOf(event)), quoteLongStamps);
+      if (key === 'traceEvents')
+        scanner.elements((event) => this.addEvent(fieldsOf(event)), this.clock.quoteLong);
       else if (key === 'samples' && opening === '[')
-        scanner.elements((sample) => this.cpu.addSample(fieldsOf(sample)), quoteLongStamps);
+        scanner.elements((sample) => this.cpu.addSample(fieldsOf(sample)), this.clock.quoteLong);
       else if (key === 'stackFrames' && opening === '{')
         for (const id of scanner.keys()) this.cpu.addStackFrame(textOf(id), fieldsOf(scanner.smallValue()));
       else scanner.skipValue();

@@ -4,12 +4,10 @@ import { numberOf } from '../profile/json.ts';
 import { MICROSECOND } from '../profile/units.ts';
 
 const HEAD_BYTES = 2 ** 16;
+const MIN_LONG_STAMP = 1e12;
 const LONG_STAMP = /"ts"\s*:\s*"?(\d{13,24})/;
 const INEXACT_STAMP = /"ts"\s*:\s*(\d{13,24}\.\d+|\d{17,24}|9\d{15})(?=\s*[,}])/g;
 const DECIMAL = /^(\d{1,24})(\.\d+)?$/;
-
-/** Puts quotes round each stamp in some JSON that parsing it would round. */
-export const quoteLongStamps = (json: string): string => json.replace(INEXACT_STAMP, '"ts":"$1"');
 
 /** Counts from a stamp of the trace's own, since nanoseconds from 1970 do not fit in a double either. */
 export class StampClock {
@@ -20,6 +18,10 @@ export class StampClock {
     const long = LONG_STAMP.exec(readHead(file, HEAD_BYTES).toString('latin1'));
     this.base = long && Number(long[1]);
   }
+
+  /** Puts quotes round each stamp in some JSON that parsing it would round. */
+  readonly quoteLong = (json: string): string =>
+    this.base !== null && this.base < MIN_LONG_STAMP ? json : json.replace(INEXACT_STAMP, '"ts":"$1"');
 
   /** NaN for what is no number. */
   nanoseconds(stamp: unknown): number {
