@@ -61,6 +61,11 @@ const UNREAD: [start: RegExp, what: string, advice: string][] = [
     'a drawing of a flame graph',
     'Open the profile or the collapsed stacks that it was drawn from.',
   ],
+  [
+    /^\s*(?:```\w*|\/\/.*|\/\*.*\*\/)\s*\n\s*(?:\{\s*"|\[\s*\{)/,
+    'JSON behind a comment or a Markdown fence',
+    'Leave only the JSON in the file.',
+  ],
   [/^PK\x03\x04/, 'a zip archive', 'Unpack it, and open the file inside.'],
   [/^[^]{257}ustar/, 'a tar archive', 'Unpack it, and open the file inside.'],
   [/^BZh\d1AY&SY/, 'compressed with bzip2', 'Unpack it first.'],

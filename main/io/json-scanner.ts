@@ -70,15 +70,15 @@ export class Scanner {
     this.onMove(offset);
   }
 
-  /** Gives the keys of an object. The caller reads or skips each value. */
+  /** Gives the keys of an object. The caller reads or skips each value. A comma may follow the last. */
   *keys(): Generator<unknown> {
     this.expect(OPEN_OBJECT);
-    if (this.accept(CLOSE_OBJECT)) return;
-    do {
+    while (this.peek() !== CLOSE_OBJECT) {
       const key = this.smallValue();
       this.expect(COLON);
       yield key;
-    } while (this.accept(COMMA));
+      if (!this.accept(COMMA)) break;
+    }
     this.expect(CLOSE_OBJECT);
   }
 

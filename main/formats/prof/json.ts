@@ -6,13 +6,14 @@ import { damaged, EndOfFile, Scanner } from '../../io/json-scanner.ts';
 import { FloatList, IntList } from '../../models/columns.ts';
 import { NO_STACK, type ThreadDump } from '../../models/stacks.ts';
 import type { CostCentre } from '../ghc-profile/code.ts';
-import { moreFollows } from '../profile/json.ts';
+import { moreFollows, numberOf } from '../profile/json.ts';
 import { CostTree, CUT } from './tree.ts';
 
 const FIELDS = ['id', 'ticks', 'alloc', 'entries'];
 
 function countOf(value: unknown, what: unknown): number {
-  if (typeof value === 'number' && value >= 0 && value < 2 ** 64) return value;
+  const count = numberOf(value);
+  if (count >= 0 && count < 2 ** 64) return count;
   throw damaged(`"${String(what)}" is not a count`);
 }
 
@@ -47,17 +48,17 @@ class Nodes {
   }
 }
 
-function addCostCentre(centres: Map<unknown, CostCentre>, element: unknown): void {
+function addCostCentre(centres: Map<number, CostCentre>, element: unknown): void {
   const { id, label, module, src_loc: place } = (element ?? {}) as Record<string, unknown>;
   if (typeof label !== 'string' || typeof module !== 'string') throw damaged('a cost centre has no name');
-  centres.set(id, { label, module, place: typeof place === 'string' ? place : '' });
+  centres.set(numberOf(id), { label, module, place: typeof place === 'string' ? place : '' });
 }
 
 export function readJsonReport(file: ByteSource, onProgress: ReportProgress): ThreadDump {
   const scanner = new Scanner(file, (offset) =>
     onProgress({ phase: 'Reading the report', fraction: offset / file.size }),
   );
-  const centres = new Map<unknown, CostCentre>();
+  const centres = new Map<number, CostCentre>();
   const nodes = new Nodes();
   const clock = { ticks: 0, nanoseconds: 0 };
   let bytes: number | null = null;

@@ -1,15 +1,15 @@
 import type { ByteSource } from '../../io/input-file.ts';
 import { jsonKind } from '../profile/json-kind.ts';
 
-export const TITLE = /^.{0,80}Time and Allocation Profiling Report/m;
+export const TITLE = /^.{0,80}Time\sand\sAllocation\sProfiling\sReport/m;
 const STARTS = {
   text: TITLE,
-  sets: /^\s*Retainer (?:Profiling: \d|sets created)/,
+  sets: /^\s*Retainer\s(?:Profiling:\s\d|sets\screated)/,
 };
 
 /** GHC gives three formats the one extension. */
 export function profKind(head: Buffer, file: ByteSource): 'json' | keyof typeof STARTS | undefined {
   if (jsonKind(file) === 'ghc-prof') return 'json';
-  const text = head.toString('latin1');
+  const text = head.toString();
   return (['text', 'sets'] as const).find((kind) => STARTS[kind].test(text));
 }

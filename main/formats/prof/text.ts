@@ -1,4 +1,5 @@
 // The reports of -p and -P, and the retainer sets of -hr. One file can have both.
+import { stripVTControlCharacters } from 'node:util';
 import { formatCount, plural } from '../../../shared/format.ts';
 import { InputError, type Problem } from '../../../shared/problems.ts';
 import type { ByteSource } from '../../io/input-file.ts';
@@ -193,8 +194,8 @@ export function readTextReport(file: ByteSource): ThreadDump {
   let number = 0;
   for (const { text } of linesOf(file)) {
     number++;
-    // A report that was pasted from a web page has no-break spaces.
-    if (text.trim()) report.read(text.replace(/\s/g, ' '), number);
+    // A report that was copied from a web page has no-break spaces, and one from a terminal may have colours.
+    if (text.trim()) report.read(stripVTControlCharacters(text).replace(/\s/g, ' '), number);
   }
   return report.finish();
 }

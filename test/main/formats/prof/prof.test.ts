@@ -47,6 +47,8 @@ test('places with spaces, no places, other line ends and blank lines are all rea
     text.replaceAll('Ledger.hs', 'my app/Led ger.hs'),
     text.replace(/SRC|Ledger\.hs\S+|<\S+>/g, ''),
     text.replaceAll('\n', '\r\n\r\n'),
+    text.replaceAll(' ', '\u00a0'),
+    text.replace(/^COST.*/gm, '\x1b[32m$&\x1b[0m'),
   ];
   for (const form of forms) {
     const trace = await openedBytes(form);
@@ -75,8 +77,13 @@ test('a JSON report has the ticks of its eventlog, and its own totals, in any or
         : value,
     2,
   );
+  const edited = sorted.replace(/: ([\d.]+)/g, ': "$1"').replace(/\n\}$/, ',}');
   const fromLog = selfWeights(await opened(ghcFile('json.eventlog')), 'time');
-  for (const trace of [await opened(ghcFile('json.prof')), await openedBytes(sorted)]) {
+  for (const trace of [
+    await opened(ghcFile('json.prof')),
+    await openedBytes(sorted),
+    await openedBytes(edited),
+  ]) {
     expect(selfWeights(trace, 'time')).toEqual(fromLog);
     expect(trace.profiles().slice(0, 2)).toMatchObject([
       { samples: report.total_ticks },

@@ -99,6 +99,8 @@ test.each([
   ['FLR\0\0\x02', /Flight Recorder/],
   ['# callgrind format\nversion: 1\n', /Callgrind/],
   ['# tracer: nop\n  sh-1 [000] 1.5: sched_switch: prev_comm=sh\n', /ftrace/],
+  ['```json\n[{"ph":"X"}]\n```\n', /Markdown fence/],
+  ['// from the server\n{"traceEvents":[]}', /behind a comment/],
   ['{"name":"a package"}', /not a snapshot/],
   ['[{"id":1}]', /not a snapshot/],
   ['Dear reader,\nsee page 4\n', /not a snapshot/],
