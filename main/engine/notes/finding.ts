@@ -85,6 +85,8 @@ function gather(
   const catalogue = new Catalogue(database);
   const { content } = identity;
   const book = new Notebook(database, identity.fingerprint);
+  // First, since the reading can be interrupted.
+  recordContent(database, identity);
   const unread = [...(isProvisional(book.fingerprint) ? [content] : []), ...starts.filter(isSampled)];
   const sizes = unread.map(({ size }) => size);
   const digests = sizes.length > 0 ? readDigests(content, sizes, onProgress) : null;
@@ -92,7 +94,6 @@ function gather(
   const ownDigest = digests?.get(content.size);
   if (ownDigest) book.moveTo(withDigest(identity.fingerprint, ownDigest));
   const own = book.fingerprint;
-  recordContent(database, identity);
   for (const start of starts) {
     const found = withDigest(start.fingerprint, digests?.get(start.size) ?? null);
     // It grew in place before it could be read whole.

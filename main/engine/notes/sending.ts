@@ -42,17 +42,19 @@ export function lineageOf(identity: TraceIdentity, onProgress?: ReportProgress):
  */
 export function notesToSend(identity: TraceIdentity, queries: TraceQueries): Note[] {
   return withNotebook(identity.fingerprint, (book, database) => {
+    const notes = book.list();
+    if (identity.original === null) return notes;
     const catalogue = new Catalogue(database);
     const sources = [identity.fingerprint, ...catalogue.earlierThan(identity.fingerprint)];
     const isMixed = catalogue.marked('private-names').some((name) => sources.includes(name));
-    const notes = book.list();
-    if (!isMixed || queries.info().shared?.withValues !== false) return notes;
+    const isHiding = isMixed && !queries.info().shared?.withValues;
     const placements = queries.place(notes.map(({ anchor }) => anchor));
     const bare = ({ kind, range }: Anchor): Anchor => ({ ...WHOLE_TRACE, kind, range });
-    return notes.map((note, at) => ({
-      ...note,
-      anchor: placements[at].anchor ?? bare(note.anchor),
-      view: null,
-    }));
+    return notes.map((note, at) => {
+      const { anchor } = placements[at];
+      if (isHiding) return { ...note, anchor: anchor ?? bare(note.anchor), view: null };
+      // The trace's own anchor of a line has what the sender needs to know its file again.
+      return anchor?.kind === 'line' ? { ...note, anchor } : note;
+    });
   });
 }

@@ -23,7 +23,7 @@ import { threadId, threadName } from '../../../shared/threads.ts';
 import { mayBeSameFile } from '../notes/shared-paths.ts';
 import { endsIn } from '../source/paths.ts';
 import type { TraceData } from '../trace-data.ts';
-import { findFrame, frameId, framesLike, stackWith } from './frame-anchors.ts';
+import { fileId, findFrame, frameId, frameNumbered, framesLike, stackWith } from './frame-anchors.ts';
 import { idOf } from './objects.ts';
 import type { Selections } from './selection.ts';
 import { placeOf } from './threads.ts';
@@ -132,13 +132,15 @@ export function anchorQueries(data: TraceData, selections: Selections, lookups: 
     [...sourceFiles(stageCount).values()].filter(({ file }) => endsIn(file, end));
 
   /** A note from someone else must not lead to a file of its own choosing, so the trace has to name it. */
-  function ownLine(location: SourceLocation, stageCount: number): SourceLocation | null {
+  function ownLine(location: SourceLocation, id: string | null, stageCount: number): SourceLocation | null {
     if (sourceFiles(stageCount).has(sourceKey(location))) return location;
     const alike = [...sourceFiles(stageCount).values()].filter(({ file }) =>
       mayBeSameFile(file, location.file),
     );
-    const isOneFile = new Set(alike.map(({ file }) => file)).size === 1;
-    const own = isOneFile ? (alike.find(({ module }) => module === location.module) ?? alike[0]) : undefined;
+    const files = new Set(alike.map(({ file }) => file));
+    const meant = files.size === 1 ? alike[0].file : frameNumbered(data.rows('frames'), id)?.location?.file;
+    const inFile = alike.filter(({ file }) => file === meant);
+    const own = inFile.find(({ module }) => module === location.module) ?? inFile.at(0);
     return own ? { ...location, file: own.file, module: own.module, unit: own.unit } : null;
   }
 
@@ -184,8 +186,9 @@ export function anchorQueries(data: TraceData, selections: Selections, lookups: 
   /** Null if it is not there. */
   function find(anchor: Anchor, stages: Stage[]): Partial<Placement> | null {
     if (anchor.kind === 'line') {
-      const location = anchor.location && ownLine(anchor.location, stages.length);
-      if (location) return { location, anchor: { ...anchor, location } };
+      const location = anchor.location && ownLine(anchor.location, anchor.id, stages.length);
+      if (location)
+        return { location, anchor: { ...anchor, location, id: fileId(data.rows('frames'), location) } };
       return stages.includes('census') ? null : {};
     }
     if (anchor.kind === 'band') {

@@ -1,6 +1,7 @@
 // Finding a note's frame again, the frames that it marks, and a stack that has it.
 import type { AnchorQueries } from '../../../shared/contract.ts';
 import type { Anchor } from '../../../shared/notes.ts';
+import type { SourceLocation } from '../../../shared/source.ts';
 import { threadId } from '../../../shared/threads.ts';
 import { type FrameRecord, NO_STACK } from '../../models/stacks.ts';
 import { mayBeSameFile } from '../notes/shared-paths.ts';
@@ -10,8 +11,21 @@ import { stackColumns } from './threads.ts';
 
 type Test = (frame: FrameRecord) => boolean;
 
+const numberId = (frame: number): string => `#${frame}`;
+
+export function frameNumbered(frames: FrameRecord[], id: string | null): FrameRecord | undefined {
+  return id?.startsWith('#') ? frames[Number(id.slice(1))] : undefined;
+}
+
+/** A frame in the same file. It tells apart files whose paths an export has cut to the same end. */
+export function fileId(frames: FrameRecord[], { file }: SourceLocation): string | null {
+  const frame = frames.findIndex(({ location }) => location?.file === file);
+  return frame < 0 ? null : numberId(frame);
+}
+
 /** Its address, or failing that its number, which tells apart frames that an export gives one name. */
-export const frameId = (frames: FrameRecord[], frame: number): string => frames[frame].address ?? `#${frame}`;
+export const frameId = (frames: FrameRecord[], frame: number): string =>
+  frames[frame].address ?? numberId(frame);
 
 /** An address outlasts a name. Where a profile has none, the function is enough. */
 export function findFrame(
@@ -27,7 +41,7 @@ export function findFrame(
   const isFunction: Test = (frame) => isNamed(frame) && frame.module === module;
   const isOnLine: Test = (frame) => frame.location?.line === location?.line;
   const isAtColumn: Test = (frame) => isOnLine(frame) && frame.location?.column === location?.column;
-  const numbered = id?.startsWith('#') ? frames[Number(id.slice(1))] : undefined;
+  const numbered = frameNumbered(frames, id);
   const tests: Test[] = [
     (frame) => frame === numbered && isNamed(frame) && isAtColumn(frame),
     (frame) => isThere(frame) && isNamed(frame) && isAtColumn(frame),

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { WHOLE_TRACE } from '../../../../shared/notes.ts';
 import { nativeFixture } from '../../../fixtures/native.ts';
+import { scratch } from '../../../fixtures/unpacked.ts';
 import { ALL, analysed, SAMPLE } from '../traces.ts';
 
 test('everything that can be selected is found again from its anchor', async () => {
@@ -45,4 +47,29 @@ test('an inlined frame under another name is found by its line, not taken for it
   const { frame } = trace.frames({ ...ALL, thread: 0 }).rows.find(({ inlined }) => inlined);
   const [{ subject }] = trace.place([{ ...trace.anchorOf({ kind: 'frame', frame }), names: ['_Zmangled'] }]);
   expect(subject).toEqual({ kind: 'frame', frame });
+});
+
+test('a line whose path was cut is found in its own file, and not in another of that name', async () => {
+  const files = ['/one/place/util.js', '/other/place/util.js'];
+  const nodes = files.map((url, at) => ({
+    id: at + 1,
+    callFrame: { functionName: 'run', scriptId: '1', url, lineNumber: 3, columnNumber: 0 },
+    children: at === 0 ? [2] : [],
+  }));
+  const root = {
+    id: 3,
+    callFrame: { ...nodes[0].callFrame, functionName: '(root)', url: '' },
+    children: [1],
+  };
+  const profile = { nodes: [root, ...nodes], samples: [2, 2], timeDeltas: [1, 1], startTime: 0, endTime: 3 };
+  const trace = await analysed({ file: scratch().write('profile', JSON.stringify(profile)) });
+  for (const file of files) {
+    const [location] = trace.findLines({ file, line: 9 });
+    const [{ anchor }] = trace.place([{ ...WHOLE_TRACE, kind: 'line', location }]);
+    const cut = { ...anchor, location: { ...location, file: '…2/util.js' } };
+    expect(trace.place([cut, { ...cut, id: null }])).toMatchObject([
+      { location: { file, line: 9 } },
+      { isGone: true },
+    ]);
+  }
 });

@@ -89,6 +89,20 @@ test('a note on a file that had gone shows on a copy of it, with a warning', asy
   expect([await textsOn(copy), await isInDoubt(copy)]).toEqual([['too late'], true]);
 });
 
+test('a note outlasts a reading that is interrupted', async () => {
+  const { one } = twins();
+  const identity = await identityOf(one);
+  withNotebook(identity.fingerprint, (book, database) => {
+    book.add({ text: 'first', anchor: WHOLE_TRACE, view: null }, 'author');
+    const interrupt = () => {
+      throw new Error('interrupted');
+    };
+    expect(() => settle(database, identity, interrupt)).toThrow('interrupted');
+  });
+  renameSync(one, `${one}.moved`);
+  expect(await textsOn(`${one}.moved`)).toEqual(['first']);
+});
+
 test('a dump that is written over while it is open does not pass its notes on', async () => {
   const { one } = twins();
   const identity = await identityOf(one);

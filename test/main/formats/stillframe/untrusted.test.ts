@@ -8,6 +8,7 @@ import { InputError } from '../../../../shared/problems.ts';
 import { ghcFixture } from '../../../fixtures/ghc.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 import { json, text } from '../../cli/run.ts';
+import { newLibrary } from '../../engine/notes/libraries.ts';
 import { everythingIn, exported } from '../../engine/sharing/exporting.ts';
 import { ALL, analysed, SAMPLE } from '../../engine/traces.ts';
 
@@ -104,6 +105,8 @@ test('its paths do not bring a file from beside it into view or into the next ex
 });
 
 test('a merged note cannot lead to a file that the dump does not name', () => {
+  // The library would keep the anchor that it has from another export.
+  newLibrary();
   const { folder, write } = scratch();
   const [dump, next] = [join(folder, 'shop.core.zst'), join(folder, 'next.stillframe')];
   copyFileSync(SAMPLE.file, dump);
