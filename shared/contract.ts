@@ -70,6 +70,8 @@ export interface TraceQueries
     SharingQueries,
     CompareQueries {
   info(): TraceInfo;
+  /** The names of the columns of each view that SQL sees. */
+  sqlViews(): Record<string, string[]>;
   source(location: SourceLocation): SourceLookup;
 }
 

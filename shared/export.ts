@@ -18,8 +18,14 @@ export interface ExportOrder extends Sharing {
   format: ExportFormat;
   /** For the formats that hold a flame graph. By default the heap, or else the samples, or else the threads. */
   tree?: TreeRef;
+  /** For a picture: the ids on the way to the box that it starts from. */
+  zoom?: string[];
+  /** For a web page: the trace's graphs of other kinds follow `tree`. */
+  withOtherGraphs?: boolean;
   /** For CSV: a query, or the rows of one of the window's tables. */
-  table?: { sql: string } | { rows: Record<string, Cell>[] };
+  table?:
+    | { sql: string; /** Its rows, if all of them are on show. */ shown?: Cell[][] }
+    | { rows: Record<string, Cell>[] };
 }
 
 export function formatOfOutput(path: string): ExportFormat | undefined {

@@ -1,5 +1,6 @@
 // All that the standalone web page knows of a trace.
 import type {
+  Band,
   Deadlock,
   Finding,
   FlameBox,
@@ -23,8 +24,10 @@ export interface Illustration {
 
 export interface ReportGraph {
   title: string;
+  /** Its transforms and filters, a phrase each. */
+  choices: string[];
   unit: WeightUnit;
-  isOfObjects: boolean;
+  colouring: 'kind' | 'module' | 'change';
   /** As in a slice, with null for not-a-number. */
   items: FlameSlice['items'];
   cells: (number | null)[];
@@ -32,10 +35,22 @@ export interface ReportGraph {
   noted: FlameBox['node'][];
 }
 
+/** The heap over time. Each list of figures has one for each of `time`. */
+export interface ReportChart {
+  title: string;
+  duration: number;
+  time: number[];
+  total: number[];
+  /** The largest. */
+  bands: { band: Band; bytes: number[] }[];
+  otherBands: number;
+}
+
 export interface Report {
   info: TraceInfo;
   withValues: boolean;
   findings: (Illustration & { finding: Finding; deadlock: Deadlock | null })[];
   notes: (Illustration & { note: Note; placement: Placement })[];
+  chart: ReportChart | null;
   graphs: ReportGraph[];
 }

@@ -1,34 +1,12 @@
-// The views that SQL sees. docs/sql.md describes them.
 import type { Cell } from './export.ts';
-
-const NAMED = ['name', 'module', 'file', 'line'] as const;
-const OBJECT = ['object', 'id', 'type', ...NAMED, 'bytes', 'retained', 'dominator'] as const;
-
-export const SQL_VIEWS = {
-  objects: OBJECT,
-  roots: OBJECT,
-  edges: ['source', 'target', 'label', 'weak'],
-  types: ['type', ...NAMED, 'count', 'bytes', 'retained'],
-  threads: ['thread', 'kind', 'id', 'label', 'state', 'crashed', 'depth', 'stack', 'object'],
-  frames: ['frame', 'kind', 'function', ...NAMED, 'address', 'inlined'],
-  stacks: ['stack', 'parent', 'frame', 'repeat'],
-  samples: ['sample', 'profile', 'thread_id', 'thread_label', 'time', 'weight', 'stack'],
-  functions: ['frame', 'profile', ...NAMED, 'self', 'total'],
-  events: ['event', 'time', 'kind', 'track', 'thread_id', 'value', 'text'],
-  bands: ['id', ...NAMED, 'peak', 'mean', 'growth'],
-} as const;
-
-export type SqlView = keyof typeof SQL_VIEWS;
-
-/** The views that a query may use. A name in a string or a comment counts too. */
-export const viewsIn = (query: string): SqlView[] =>
-  (Object.keys(SQL_VIEWS) as SqlView[]).filter((view) => new RegExp(`\\b${view}\\b`, 'i').test(query));
 
 export interface SqlResult {
   columns: string[];
   rows: Cell[][];
   /** More rows were left out. */
   isCut: boolean;
+  /** Some long texts are only their start. */
+  hasShortenedTexts: boolean;
 }
 
 export interface SqlExample {

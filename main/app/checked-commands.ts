@@ -34,7 +34,14 @@ const exportOrder = z.object({
   withSource: z.boolean(),
   // These go unread to the export's own process, and name nothing outside the trace.
   tree: z.custom<TreeRef>(shaped({ kind: text })).optional(),
-  table: z.union([z.object({ sql: text }), z.object({ rows: z.custom<[]>(Array.isArray) })]).optional(),
+  zoom: z.array(text).optional(),
+  withOtherGraphs: z.boolean().optional(),
+  table: z
+    .union([
+      z.object({ sql: text, shown: z.custom<[]>(Array.isArray).optional() }),
+      z.object({ rows: z.custom<[]>(Array.isArray) }),
+    ])
+    .optional(),
 });
 
 function shaped(fields: z.ZodRawShape): (value: unknown) => boolean {

@@ -8,9 +8,10 @@ import { Original } from './original.ts';
 import { traceQueries } from './queries/all.ts';
 import type { Side } from './queries/growth.ts';
 import { Selections } from './queries/selection.ts';
-import { Outgoing, type OwnTrace } from './sharing/outgoing.ts';
+import { type OwnTrace, withOutgoing } from './sharing/outgoing.ts';
 import { SourceFinder } from './source/finder.ts';
 import { findSource } from './source/shared-sources.ts';
+import { sqlColumns } from './sql/views.ts';
 import { TraceData } from './trace-data.ts';
 
 /** What is here besides the queries is not for the renderer to call. */
@@ -45,14 +46,10 @@ export async function openTrace(
     contents,
     source: (location) =>
       findSource(location, data.rows('sharedSources'), () => finder.find(location, sources())),
-    sharePreview(sharing) {
-      const outgoing = new Outgoing(own, sharing);
-      try {
-        return outgoing.preview();
-      } finally {
-        outgoing.close();
-      }
-    },
+    sqlViews: sqlColumns,
+    sharePreview: (sharing) => withOutgoing(own, sharing, (outgoing) => outgoing.preview()),
+    notesMarkdown: () =>
+      withOutgoing(own, { withValues: false, withSource: false }, (outgoing) => outgoing.notesMarkdown()),
   });
   const own: OwnTrace = { data, queries, contents, baseline: () => baseline?.data ?? null };
   return {

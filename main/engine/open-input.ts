@@ -6,13 +6,13 @@ import { fingerprint } from '../io/fingerprint.ts';
 import type { Snapshot } from '../models/snapshot.ts';
 import { libraryPath } from '../store/library.ts';
 import { remembered } from '../store/remembered.ts';
-import { SCHEMA, TABLES } from '../store/schema.ts';
+import { STORED_FORM } from '../store/schema.ts';
 import { aboutLog, withLog } from './attached-log.ts';
 import { CHANGED, hashOf, lookAtAll, type Looks, openContent, unpackInput } from './given-files.ts';
 import { type Identified, identify } from './notes/identity.ts';
 
 /** Raise this when an importer or an analysis gives other results, so that stored ones are redone. */
-const ANALYSIS_VERSION = 5;
+const ANALYSIS_VERSION = 6;
 const LOG_MARK = '-with-';
 
 export interface OpenInput {
@@ -64,7 +64,7 @@ export function openAlone(
       key,
       tracePath: libraryPath(
         key,
-        `${hashOf(ANALYSIS_VERSION, SCHEMA, TABLES, snapshot.dependencies, givenExe)}.sqlite`,
+        `${hashOf(ANALYSIS_VERSION, STORED_FORM, snapshot.dependencies, givenExe)}.sqlite`,
       ),
       format: format.id,
       snapshot,

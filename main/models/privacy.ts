@@ -1,9 +1,9 @@
-// A heap's texts without the user's data in them: what may be shared, and what findings may quote.
+// A heap's texts without the user's data in them.
 import { type Column, hasSorted } from './columns.ts';
 import { isNamedLabel, type Site } from './heap.ts';
 import { type Texts, TextsBuilder } from './texts.ts';
 
-const PRIVATE_LABEL = '(private key)';
+export const PRIVATE_LABEL = '(private key)';
 
 /** Sites that differ still do, so every stored result holds for these as well. */
 export const sharedSite = (site: Site): Site =>

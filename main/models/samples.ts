@@ -10,7 +10,10 @@ export interface ProfileRecord extends Pick<Profile, 'name' | 'unit'> {
   samples: number | null;
 }
 
-export type SampledThreadRecord = Omit<SampledThread, 'thread'>;
+export interface SampledThreadRecord extends Omit<SampledThread, 'thread'> {
+  /** If its label holds a command line: what it is called in exports. */
+  sharedName?: string | null;
+}
 
 /** Why a stack ended. */
 export type Ending = Pick<Thread, 'end' | 'cutReason'>;

@@ -52,6 +52,15 @@ export class TextsBuilder {
   }
 }
 
+export const allTexts = ({ words, ends }: Texts): IteratorObject<string> =>
+  ends.keys().map((index) =>
+    textAt(
+      index,
+      (at) => words[at],
+      (at) => ends[at],
+    ),
+  );
+
 export function textsOf(texts: Iterable<string>): Texts {
   const builder = new TextsBuilder();
   for (const text of texts) builder.add(text);

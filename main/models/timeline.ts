@@ -1,5 +1,4 @@
 // What happened when. Times are nanoseconds from the trace's origin, which its samples share.
-// The user's data is in `timelineTextWords`, `TimelineThread.label` and some series' names, and nowhere else.
 import type { Breakdown, EventKind, Named, Series, Track } from '../../shared/contract.ts';
 
 /** In a column of tracks, threads, events, generations or bytes: there is none, or it is not known. */
@@ -26,7 +25,10 @@ export interface TimelineRecord {
   advice: GcAdvice | null;
 }
 
-export type TrackRecord = Omit<Track, 'track'>;
+export interface TrackRecord extends Omit<Track, 'track'> {
+  /** If its name holds a command line: what it is called in exports. */
+  sharedName?: string | null;
+}
 export type EventKindRecord = Omit<EventKind, 'kind'>;
 /** Its points follow those of the series before it. */
 export interface SeriesRecord extends Omit<Series, 'series'> {

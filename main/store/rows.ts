@@ -5,7 +5,7 @@ import type { SourceLocation } from '../../shared/source.ts';
 import { Interner } from '../models/interning.ts';
 import { jsonBatches } from './json-batches.ts';
 import { type Rows, TABLES } from './schema.ts';
-import type { FieldType } from './tables/fields.ts';
+import type { AnyField } from './tables/fields.ts';
 
 const BATCH_CHARACTERS = 1 << 18;
 
@@ -25,7 +25,10 @@ interface Layout {
 
 type Head = [layout: Layout, commonValues: unknown[]];
 
-const typesOf = (table: keyof Rows): Record<string, FieldType> => TABLES[table];
+function typesOf(table: keyof Rows): Record<string, AnyField['type']> {
+  const fields: Record<string, AnyField> = TABLES[table].fields;
+  return Object.fromEntries(Object.entries(fields).map(([name, { type }]) => [name, type]));
+}
 
 function layoutOf(rows: Row[], fields: string[]): Layout {
   const layout: Layout = { common: [], own: [], copies: [] };

@@ -14,7 +14,7 @@ import {
 } from './chunks.ts';
 import { CHOOSE_FOLDER, MAKE_ROOM, tryToRemove } from './library.ts';
 import { ChecksumError, readRows, writeRows } from './rows.ts';
-import { APPLICATION_ID, type Columns, type Rows, SCHEMA } from './schema.ts';
+import { APPLICATION_ID, COLUMNS, type Columns, type Rows, SCHEMA } from './schema.ts';
 
 /** Another process may be writing a stage of a large heap. */
 const BUSY_TIMEOUT_MS = 120_000;
@@ -129,6 +129,13 @@ export class TraceFile {
     }
   }
 
+  has(name: keyof Columns): boolean {
+    return (
+      this.guarded(() => this.database.prepare('SELECT 1 FROM columns WHERE name = ?').get(name)) !==
+      undefined
+    );
+  }
+
   length(name: keyof Columns): number {
     return this.columnReader(name).length;
   }
@@ -174,7 +181,8 @@ export class TraceFile {
     const describe = 'SELECT is_float AS isFloat, length FROM columns WHERE name = ?';
     const stored = this.guarded(() => this.database.prepare(describe).get(name)) as
       { isFloat: number; length: number } | undefined;
-    if (!stored) throw new RangeError(`The stage that has ${name} is not stored yet.`);
+    if (!stored)
+      throw new RangeError(`The stage ${COLUMNS[name].stage}, which has ${name}, is not stored yet.`);
     const select = this.database.prepare('SELECT codec, crc, data FROM chunks WHERE name = ? AND number = ?');
     return {
       length: stored.length,

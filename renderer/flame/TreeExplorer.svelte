@@ -73,9 +73,11 @@
 
   $effect(() => {
     const ref = shown?.tree;
-    if (trace.navigation.screen !== screen || !ref || ref.kind === 'growth' || ref.kind === 'sample-changes')
-      return;
-    trace.shownTree = ref.kind === 'samples' ? { ...ref, inTimeOrder: false } : ref;
+    if (trace.navigation.screen !== screen || !ref) return;
+    trace.showGraph(
+      ref.kind === 'samples' ? { ...ref, inTimeOrder: false } : ref,
+      $state.snapshot(graph.zoom),
+    );
   });
 
   /** A shallow graph leaves its room to the table. It never shrinks again, so that zooming does not move the table. */

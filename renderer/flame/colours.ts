@@ -1,3 +1,4 @@
+import { changeStrength } from '../../shared/changes.ts';
 import type { Category, Named, TreeNode } from '../../shared/contract.ts';
 import { moduleOf } from '../../shared/names.ts';
 
@@ -32,8 +33,7 @@ function hueOf(name: string): number {
 
 /** The stronger the colour, the more of the box is new or gone. */
 function changeColour({ before, after }: NonNullable<TreeNode['change']>, dark: boolean): string {
-  const share = after === before ? 0 : Math.abs(after - before) / Math.max(before, after);
-  const strength = Math.round(Math.sqrt(share) * STRENGTHS) / STRENGTHS;
+  const strength = Math.round(changeStrength({ before, after }) * STRENGTHS) / STRENGTHS;
   const lightness = dark ? 0.35 + 0.15 * strength : 0.91 - 0.1 * strength;
   return `oklch(${lightness} ${0.11 * strength} ${after > before ? WARM_HUE : COOL_HUE})`;
 }

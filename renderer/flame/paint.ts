@@ -1,5 +1,5 @@
 import type { FlameBox } from '../../shared/contract.ts';
-import { weightText } from '../growth/change.ts';
+import { weightText } from '../../shared/changes.ts';
 import { shortName, times } from '../ui/names.ts';
 import { ROW_HEIGHT, type PlacedBox } from './layout.ts';
 

@@ -4,6 +4,7 @@
   import { NAME_TITLES } from '../memory/groupings.ts';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
+  import { savedName, savedPlace } from '../table/saved.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
@@ -24,6 +25,8 @@
     const query = { by, text };
     return new RowTree<GrowthRow>({ page: (range) => trace.source.growth({ ...query, ...range }) });
   });
+
+  $effect(() => trace.showGraph({ kind: 'growth', bottomUp: false }));
 </script>
 
 {#snippet name(row: GrowthRow)}<Name
@@ -42,12 +45,32 @@
   {label}
   {rows}
   columns={[
-    { title: NAME_TITLES[by], width: WIDTHS.name, cell: name },
-    ...(by === 'module' ? [] : [{ title: 'Source', width: WIDTHS.place, cell: place }]),
-    { title: 'Objects', width: WIDTHS.count, figures: true, cell: objects },
-    { title: 'Before', ...SIZE, cell: { text: ({ before }) => formatBytes(before) } },
-    { title: 'After', ...SIZE, cell: { text: ({ after }) => formatBytes(after) } },
-    { title: 'Change', ...SIZE, cell: change },
+    { title: NAME_TITLES[by], width: WIDTHS.name, cell: name, saved: savedName },
+    ...(by === 'module' ? [] : [{ title: 'Source', width: WIDTHS.place, cell: place, saved: savedPlace }]),
+    {
+      title: 'Objects',
+      width: WIDTHS.count,
+      figures: true,
+      cell: objects,
+      saved: (row) => ({
+        count_before: row.countBefore,
+        count_after: row.countAfter,
+        count_change: row.countAfter - row.countBefore,
+      }),
+    },
+    {
+      title: 'Before',
+      ...SIZE,
+      cell: { text: ({ before }) => formatBytes(before) },
+      saved: ({ before }) => ({ before }),
+    },
+    {
+      title: 'After',
+      ...SIZE,
+      cell: { text: ({ after }) => formatBytes(after) },
+      saved: ({ after }) => ({ after }),
+    },
+    { title: 'Change', ...SIZE, cell: change, saved: ({ before, after }) => ({ change: after - before }) },
   ]}
   empty="Nothing matches the filter."
   startAt={() => true}

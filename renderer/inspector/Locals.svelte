@@ -34,9 +34,20 @@
           label="Locals"
           rows={RowTree.of(rows)}
           columns={[
-            { title: 'Call', width: '38%', cell: call },
-            { title: 'Object', width: 'minmax(0, 1fr)', cell: value },
-            { title: 'Retained', width: 'auto', figures: true, cell: size },
+            { title: 'Call', width: '38%', cell: call, saved: ({ frame }) => ({ call: frame.name }) },
+            {
+              title: 'Object',
+              width: 'minmax(0, 1fr)',
+              cell: value,
+              saved: ({ object, preview }) => ({ name: object.name, id: object.id, value: preview }),
+            },
+            {
+              title: 'Retained',
+              width: 'auto',
+              figures: true,
+              cell: size,
+              saved: ({ object }) => ({ retained: object.retained ?? object.bytes }),
+            },
           ]}
           maxLines={10}
           onactivate={({ object }) => trace.inspect({ kind: 'object', object: object.object })}

@@ -4,6 +4,7 @@
   import CornerLeftUp from '@lucide/svelte/icons/corner-left-up';
   import type { PathStep } from '../../shared/contract.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
+  import { savedName, savedPlace } from '../table/saved.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
@@ -55,8 +56,24 @@
   chain="Path"
   {rows}
   columns={[
-    { title: 'Holder', width: 'minmax(0, 1fr)', cell: name },
-    { title: 'Source', width: 'fit-content(40%)', figures: true, cell: place },
+    {
+      title: 'Holder',
+      width: 'minmax(0, 1fr)',
+      cell: name,
+      saved: ({ step, edge }) => ({
+        ...savedName(step),
+        id: step.id,
+        repeat: step.repeat,
+        field: edge ?? null,
+      }),
+    },
+    {
+      title: 'Source',
+      width: 'fit-content(40%)',
+      figures: true,
+      cell: place,
+      saved: ({ step }) => savedPlace(step),
+    },
   ]}
   maxLines={11}
   onselect={({ step }) => onselect(step)}

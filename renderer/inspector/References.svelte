@@ -39,9 +39,24 @@
   {...WORDS[direction]}
   {rows}
   columns={[
-    { title: 'Field', width: '27%', cell: label },
-    { title: 'Object', width: 'minmax(0, 1fr)', cell: value },
-    { title: 'Retained', width: 'auto', figures: true, cell: size },
+    { title: 'Field', width: '27%', cell: label, saved: ({ label }) => ({ field: label }) },
+    {
+      title: 'Object',
+      width: 'minmax(0, 1fr)',
+      cell: value,
+      saved: ({ object, preview }) => ({
+        name: object?.name ?? null,
+        id: object?.id ?? null,
+        value: preview,
+      }),
+    },
+    {
+      title: 'Retained',
+      width: 'auto',
+      figures: true,
+      cell: size,
+      saved: ({ object }) => ({ retained: object && (object.retained ?? object.bytes) }),
+    },
   ]}
   maxLines={8}
   onactivate={follow}

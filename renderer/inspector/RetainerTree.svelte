@@ -3,6 +3,7 @@
   import type { HeapSubject, RetainerRow } from '../../shared/contract.ts';
   import { formatCount, plural } from '../../shared/format.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
+  import { savedName, savedPlace } from '../table/saved.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
@@ -57,9 +58,20 @@
   label="All retainers"
   {rows}
   columns={[
-    { title: 'Retainer', width: 'minmax(0, 1fr)', cell: name },
-    { title: 'Source', width: 'fit-content(30%)', figures: true, cell: place },
-    { title: 'Holds', width: 'minmax(44px, auto)', figures: true, cell: holds },
+    {
+      title: 'Retainer',
+      width: 'minmax(0, 1fr)',
+      cell: name,
+      saved: (row) => ({ ...savedName(row), count: row.count, field: row.edge }),
+    },
+    { title: 'Source', width: 'fit-content(30%)', figures: true, cell: place, saved: savedPlace },
+    {
+      title: 'Holds',
+      width: 'minmax(44px, auto)',
+      figures: true,
+      cell: holds,
+      saved: ({ holds }) => ({ holds }),
+    },
   ]}
   empty={ignored.length > 0 ? 'Nothing else holds it.' : 'Nothing refers to it: it is a root.'}
   maxLines={14}

@@ -4,6 +4,7 @@
   import type { SourceLocation } from '../../shared/source.ts';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
+  import { savedPlace } from '../table/saved.ts';
   import Table from '../table/Table.svelte';
   import Place from '../ui/Place.svelte';
 
@@ -24,9 +25,15 @@
   label="Allocation sites of the selection"
   {rows}
   columns={[
-    { title: 'Source', width: 'minmax(0, 1fr)', cell: place },
-    { title: 'Objects', width: 'auto', figures: true, cell: objects },
-    { title: 'Own', width: WIDTHS.bytes, figures: true, cell: { text: ({ bytes }) => formatBytes(bytes) } },
+    { title: 'Source', width: 'minmax(0, 1fr)', cell: place, saved: savedPlace },
+    { title: 'Objects', width: 'auto', figures: true, cell: objects, saved: ({ count }) => ({ count }) },
+    {
+      title: 'Own',
+      width: WIDTHS.bytes,
+      figures: true,
+      cell: { text: ({ bytes }) => formatBytes(bytes) },
+      saved: ({ bytes }) => ({ bytes }),
+    },
   ]}
   maxLines={8}
   onselect={({ location }) => onselect(location)}

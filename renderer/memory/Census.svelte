@@ -4,6 +4,7 @@
   import { formatBytes, formatCount } from '../../shared/format.ts';
   import { WIDTHS, type Column } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
+  import { savedName, savedPlace } from '../table/saved.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
@@ -65,12 +66,35 @@
     const objects = { text: ({ count }: CensusRow) => formatCount(count) };
     const sizes = { width: WIDTHS.share, figures: true };
     return [
-      { title: NAME_TITLES[by], width: WIDTHS.name, cell: name, sort: sortBy('name') },
-      ...(by === 'module' ? [] : [{ title: 'Source', width: WIDTHS.place, cell: place }]),
-      { title: 'Objects', width: WIDTHS.count, figures: true, cell: objects, sort: sortBy('count') },
-      { title: 'Own', hint: OWN_HINT, ...sizes, cell: own, sort: sortBy('bytes') },
+      { title: NAME_TITLES[by], width: WIDTHS.name, cell: name, saved: savedName, sort: sortBy('name') },
+      ...(by === 'module' ? [] : [{ title: 'Source', width: WIDTHS.place, cell: place, saved: savedPlace }]),
+      {
+        title: 'Objects',
+        width: WIDTHS.count,
+        figures: true,
+        cell: objects,
+        saved: ({ count }) => ({ count }),
+        sort: sortBy('count'),
+      },
+      {
+        title: 'Own',
+        hint: OWN_HINT,
+        ...sizes,
+        cell: own,
+        saved: ({ bytes }) => ({ bytes }),
+        sort: sortBy('bytes'),
+      },
       ...(hasRetained
-        ? [{ title: 'Retained', hint: RETAINED_HINT, ...sizes, cell: retained, sort: sortBy('retained') }]
+        ? [
+            {
+              title: 'Retained',
+              hint: RETAINED_HINT,
+              ...sizes,
+              cell: retained,
+              saved: ({ retained }: CensusRow) => ({ retained }),
+              sort: sortBy('retained'),
+            },
+          ]
         : []),
     ];
   }

@@ -4,6 +4,7 @@
   import { formatBytes, formatCount } from '../../shared/format.ts';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
+  import { savedName, savedPlace } from '../table/saved.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
@@ -28,15 +29,22 @@
   label="New objects"
   {rows}
   columns={[
-    { title: 'Allocated between the two, and still alive', width: WIDTHS.name, cell: name },
-    { title: 'Source', width: WIDTHS.place, cell: place },
+    { title: 'Allocated between the two, and still alive', width: WIDTHS.name, cell: name, saved: savedName },
+    { title: 'Source', width: WIDTHS.place, cell: place, saved: savedPlace },
     {
       title: 'Objects',
       width: WIDTHS.count,
       figures: true,
       cell: { text: ({ countAfter }) => formatCount(countAfter) },
+      saved: ({ countAfter }) => ({ count: countAfter }),
     },
-    { title: 'Size', width: WIDTHS.bytes, figures: true, cell: { text: ({ after }) => formatBytes(after) } },
+    {
+      title: 'Size',
+      width: WIDTHS.bytes,
+      figures: true,
+      cell: { text: ({ after }) => formatBytes(after) },
+      saved: ({ after }) => ({ bytes: after }),
+    },
   ]}
   empty={text ? 'Nothing matches the filter.' : 'Nothing that was allocated between the two is still alive.'}
   startAt={() => true}

@@ -3,6 +3,7 @@
   import { formatBytes, formatCount } from '../../shared/format.ts';
   import TreeExplorer from '../flame/TreeExplorer.svelte';
   import { WIDTHS, type Column } from '../table/column.ts';
+  import { savedName, savedPlace } from '../table/saved.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';
@@ -20,20 +21,50 @@
     const objects = { text: ({ count }: TreeNode) => (count > 0 ? formatCount(count) : '') };
     const own = { text: ({ self }: TreeNode) => formatBytes(self) };
     const common: Column<TreeNode>[] = [
-      { title: bottomUp ? 'Type, then its holders' : 'Held by', width: WIDTHS.name, cell: name },
-      { title: 'Source', width: WIDTHS.place, cell: place },
+      {
+        title: bottomUp ? 'Type, then its holders' : 'Held by',
+        width: WIDTHS.name,
+        cell: name,
+        saved: savedName,
+      },
+      { title: 'Source', width: WIDTHS.place, cell: place, saved: savedPlace },
       {
         ...(bottomUp ? HELD_OBJECTS : { title: 'Objects' }),
         width: WIDTHS.count,
         figures: true,
         cell: objects,
+        saved: ({ count }) => ({ count }),
       },
     ];
-    if (bottomUp) return [...common, { title: 'Size', width: WIDTHS.share, figures: true, cell: total }];
+    if (bottomUp)
+      return [
+        ...common,
+        {
+          title: 'Size',
+          width: WIDTHS.share,
+          figures: true,
+          cell: total,
+          saved: ({ total }) => ({ bytes: total }),
+        },
+      ];
     return [
       ...common,
-      { title: 'Own', hint: OWN_HINT, width: WIDTHS.bytes, figures: true, cell: own },
-      { title: 'Retained', hint: RETAINED_HINT, width: WIDTHS.share, figures: true, cell: total },
+      {
+        title: 'Own',
+        hint: OWN_HINT,
+        width: WIDTHS.bytes,
+        figures: true,
+        cell: own,
+        saved: ({ self }) => ({ bytes: self }),
+      },
+      {
+        title: 'Retained',
+        hint: RETAINED_HINT,
+        width: WIDTHS.share,
+        figures: true,
+        cell: total,
+        saved: ({ total }) => ({ retained: total }),
+      },
     ];
   }
 </script>

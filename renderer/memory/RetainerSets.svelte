@@ -1,8 +1,9 @@
 <script lang="ts">
-  import type { RetainerSetRow } from '../../shared/contract.ts';
+  import type { Named, RetainerSetRow } from '../../shared/contract.ts';
   import { formatBytes, formatCount } from '../../shared/format.ts';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
+  import { savedPlace } from '../table/saved.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Notice from '../ui/Notice.svelte';
@@ -26,13 +27,16 @@
       },
     });
   });
+  const placeOf = ({ retainers }: RetainerSetRow): Pick<Named, 'location'> => ({
+    location: retainers.find(({ location }) => location)?.location ?? null,
+  });
 </script>
 
 {#snippet name(row: RetainerSetRow)}
   <span class="clip" title={row.retainers.map(({ fullName }) => fullName).join('\n')}>{row.name}</span>
 {/snippet}
-{#snippet place({ retainers }: RetainerSetRow)}
-  <Place of={{ location: retainers.find(({ location }) => location)?.location ?? null }} />
+{#snippet place(row: RetainerSetRow)}
+  <Place of={placeOf(row)} />
 {/snippet}
 {#snippet contents({ types }: RetainerSetRow)}
   <span
@@ -59,16 +63,22 @@
   label="Retainer sets"
   {rows}
   columns={[
-    { title: 'Retainers', width: WIDTHS.name, cell: name },
-    { title: 'Source', width: WIDTHS.place, cell: place },
-    { title: 'Mostly', width: 'minmax(60px, 1.6fr)', cell: contents },
+    { title: 'Retainers', width: WIDTHS.name, cell: name, saved: ({ name }) => ({ name }) },
+    { title: 'Source', width: WIDTHS.place, cell: place, saved: (row) => savedPlace(placeOf(row)) },
+    {
+      title: 'Mostly',
+      width: 'minmax(60px, 1.6fr)',
+      cell: contents,
+      saved: ({ types }) => ({ types: types.map(({ name }) => name).join(' · ') }),
+    },
     {
       title: 'Objects',
       width: WIDTHS.count,
       figures: true,
       cell: { text: ({ count }) => formatCount(count) },
+      saved: ({ count }) => ({ count }),
     },
-    { title: 'Size', width: WIDTHS.share, figures: true, cell: size },
+    { title: 'Size', width: WIDTHS.share, figures: true, cell: size, saved: ({ bytes }) => ({ bytes }) },
   ]}
   empty="Nothing matches the filter."
   startAt={() => true}

@@ -63,10 +63,20 @@
   label="Loaded modules"
   {rows}
   columns={[
-    { title: 'Module', width: 'minmax(110px, 2.2fr)', cell: name },
-    { title: 'File', width: '92px', cell: status },
-    { title: 'Gives', width: 'minmax(90px, 2.4fr)', cell: { text: contentsText } },
-    { title: 'Build ID', width: 'minmax(70px, 1.2fr)', cell: buildId },
+    { title: 'Module', width: 'minmax(110px, 2.2fr)', cell: name, saved: ({ name }) => ({ name }) },
+    { title: 'File', width: '92px', cell: status, saved: ({ status }) => ({ status: STATUS_TEXTS[status] }) },
+    {
+      title: 'Gives',
+      width: 'minmax(90px, 2.4fr)',
+      cell: { text: contentsText },
+      saved: (module) => ({ gives: contentsText(module) }),
+    },
+    {
+      title: 'Build ID',
+      width: 'minmax(70px, 1.2fr)',
+      cell: buildId,
+      saved: ({ buildId }) => ({ build_id: buildId }),
+    },
   ]}
   empty="No module matches the filter."
   startAt={({ path }) => path === navigation.module}

@@ -1,7 +1,6 @@
 <!-- Every note, as a report. -->
 <script lang="ts">
   import { baseName } from '../../shared/format.ts';
-  import { notesAsMarkdown } from '../../shared/notes-markdown.ts';
   import { MAX_AUTHOR_CHARACTERS, mergeSentence, UNPROVEN_HINT, WHOLE_TRACE } from '../../shared/notes.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { messageOf } from '../ui/answer.svelte.ts';
@@ -25,7 +24,8 @@
   }
 
   async function copy(): Promise<string> {
-    await commands.copyText(notesAsMarkdown(name, notes.list));
+    await notes.finish();
+    await commands.copyText(await trace.source.notesMarkdown());
     return 'Copied as Markdown.';
   }
 

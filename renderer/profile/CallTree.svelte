@@ -2,6 +2,7 @@
   import type { SampleFilter, TreeNode } from '../../shared/contract.ts';
   import TreeExplorer from '../flame/TreeExplorer.svelte';
   import { WIDTHS, type Column } from '../table/column.ts';
+  import { savedName, savedPlace } from '../table/saved.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';
@@ -21,16 +22,31 @@
   function columns(bottomUp: boolean): Column<TreeNode>[] {
     const own = { text: ({ self }: TreeNode) => (self === 0 ? '' : format(self)) };
     return [
-      { title: bottomUp ? 'Function, then its callers' : 'Function', width: WIDTHS.name, cell: name },
-      { title: 'Source', width: WIDTHS.place, cell: place },
+      {
+        title: bottomUp ? 'Function, then its callers' : 'Function',
+        width: WIDTHS.name,
+        cell: name,
+        saved: savedName,
+      },
+      { title: 'Source', width: WIDTHS.place, cell: place, saved: savedPlace },
       ...(bottomUp
         ? []
-        : [{ title: 'Self', hint: SELF_HINT, width: WIDTHS.count, figures: true, cell: own }]),
+        : [
+            {
+              title: 'Self',
+              hint: SELF_HINT,
+              width: WIDTHS.count,
+              figures: true,
+              cell: own,
+              saved: ({ self }: TreeNode) => ({ self }),
+            },
+          ]),
       {
         ...(bottomUp ? { title: 'Self', hint: SELF_HINT } : { title: 'Total', hint: TOTAL_HINT }),
         width: WIDTHS.weight,
         figures: true,
         cell: total,
+        saved: ({ total }) => ({ [bottomUp ? 'self' : 'total']: total }),
       },
     ];
   }

@@ -5,6 +5,7 @@
   import TreeExplorer from '../flame/TreeExplorer.svelte';
   import Change from '../growth/Change.svelte';
   import { WIDTHS, type Column } from '../table/column.ts';
+  import { savedName, savedPlace } from '../table/saved.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';
@@ -35,11 +36,31 @@
 
   function columns(bottomUp: boolean): Column<TreeNode>[] {
     return [
-      { title: bottomUp ? 'Function, then its callers' : 'Function', width: WIDTHS.name, cell: name },
-      { title: 'Source', width: WIDTHS.place, cell: place },
-      { title: 'Before', ...WEIGHT, cell: { text: ({ change }) => format(change?.before ?? 0) } },
-      { title: 'After', ...WEIGHT, cell: { text: ({ change }) => format(change?.after ?? 0) } },
-      { title: 'Change', ...WEIGHT, cell: difference },
+      {
+        title: bottomUp ? 'Function, then its callers' : 'Function',
+        width: WIDTHS.name,
+        cell: name,
+        saved: savedName,
+      },
+      { title: 'Source', width: WIDTHS.place, cell: place, saved: savedPlace },
+      {
+        title: 'Before',
+        ...WEIGHT,
+        cell: { text: ({ change }) => format(change?.before ?? 0) },
+        saved: ({ change }) => ({ before: change?.before ?? 0 }),
+      },
+      {
+        title: 'After',
+        ...WEIGHT,
+        cell: { text: ({ change }) => format(change?.after ?? 0) },
+        saved: ({ change }) => ({ after: change?.after ?? 0 }),
+      },
+      {
+        title: 'Change',
+        ...WEIGHT,
+        cell: difference,
+        saved: ({ change }) => ({ change: change ? change.after - change.before : 0 }),
+      },
     ];
   }
 </script>

@@ -3,6 +3,7 @@
   import Change from '../growth/Change.svelte';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
+  import { savedName, savedPlace } from '../table/saved.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
@@ -27,6 +28,8 @@
     });
   });
 
+  $effect(() => trace.showGraph({ kind: 'sample-changes', bottomUp: false, ...comparison }));
+
   function select(row: FunctionChange): void {
     trace.select('growth-function', {
       subject: row.frame === null ? null : { kind: 'frame', frame: row.frame },
@@ -50,12 +53,38 @@
   label="Changes by function"
   {rows}
   columns={[
-    { title: 'Function', width: WIDTHS.name, cell: name, sort: sortBy(navigation, 'name') },
-    { title: 'Source', width: WIDTHS.place, cell: place },
-    { title: 'Self before', ...WEIGHT, cell: { text: (row) => format(row.selfBefore) } },
-    { title: 'Self after', ...WEIGHT, cell: { text: (row) => format(row.self) } },
-    { title: 'Self change', ...WEIGHT, cell: self, sort: sortBy(navigation, 'self') },
-    { title: 'Total change', ...WEIGHT, cell: total, sort: sortBy(navigation, 'total') },
+    { title: 'Function', width: WIDTHS.name, cell: name, saved: savedName, sort: sortBy(navigation, 'name') },
+    { title: 'Source', width: WIDTHS.place, cell: place, saved: savedPlace },
+    {
+      title: 'Self before',
+      ...WEIGHT,
+      cell: { text: (row) => format(row.selfBefore) },
+      saved: (row) => ({ self_before: row.selfBefore }),
+    },
+    {
+      title: 'Self after',
+      ...WEIGHT,
+      cell: { text: (row) => format(row.self) },
+      saved: (row) => ({ self_after: row.self }),
+    },
+    {
+      title: 'Self change',
+      ...WEIGHT,
+      cell: self,
+      saved: (row) => ({ self_change: row.self - row.selfBefore }),
+      sort: sortBy(navigation, 'self'),
+    },
+    {
+      title: 'Total change',
+      ...WEIGHT,
+      cell: total,
+      saved: (row) => ({
+        total_before: row.totalBefore,
+        total_after: row.total,
+        total_change: row.total - row.totalBefore,
+      }),
+      sort: sortBy(navigation, 'total'),
+    },
   ]}
   empty="No function matches."
   startAt={() => true}

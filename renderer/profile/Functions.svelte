@@ -4,6 +4,7 @@
   import type { FunctionRow, SampleFilter } from '../../shared/contract.ts';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
+  import { savedName, savedPlace } from '../table/saved.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
@@ -30,6 +31,8 @@
     return new RowTree<FunctionRow>({ page: (range) => trace.source.top({ ...query, ...range }) });
   });
 
+  $effect(() => trace.showGraph({ kind: 'samples', bottomUp: false, ...filter }));
+
   // Marks the chosen function if it is among the rows fetched. Failing a choice, it is the first.
   $effect(() => {
     const [shown, id] = [rows, navigation.profile.function?.id];
@@ -52,10 +55,30 @@
         label="Functions"
         {rows}
         columns={[
-          { title: 'Function', width: WIDTHS.name, cell: name, sort: sortBy(navigation, 'name') },
-          { title: 'Source', width: WIDTHS.place, cell: place },
-          { title: 'Self', hint: SELF_HINT, ...WEIGHT, cell: self, sort: sortBy(navigation, 'self') },
-          { title: 'Total', hint: TOTAL_HINT, ...WEIGHT, cell: total, sort: sortBy(navigation, 'total') },
+          {
+            title: 'Function',
+            width: WIDTHS.name,
+            cell: name,
+            saved: savedName,
+            sort: sortBy(navigation, 'name'),
+          },
+          { title: 'Source', width: WIDTHS.place, cell: place, saved: savedPlace },
+          {
+            title: 'Self',
+            hint: SELF_HINT,
+            ...WEIGHT,
+            cell: self,
+            saved: ({ self }) => ({ self }),
+            sort: sortBy(navigation, 'self'),
+          },
+          {
+            title: 'Total',
+            hint: TOTAL_HINT,
+            ...WEIGHT,
+            cell: total,
+            saved: ({ total }) => ({ total }),
+            sort: sortBy(navigation, 'total'),
+          },
         ]}
         empty="No function matches."
         onselect={(row) => trace.showFunction(row)}

@@ -1,8 +1,9 @@
 <!-- The transforms in force, in order. -->
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
+  import { transformText } from '../../shared/graph-title.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
-  import { removeTransform, transformText } from './transforming.ts';
+  import { removeTransform } from './transforming.ts';
 
   const { navigation } = getTrace();
   const { transforms } = $derived(navigation.profile);

@@ -31,19 +31,6 @@ export const ACTIONS: Action[] = [
   },
 ];
 
-const CHIP_TITLES: Record<Transform['kind'], string> = {
-  focus: 'Focus',
-  callers: 'Up to',
-  merge: 'Merge',
-  drop: 'Drop',
-  'collapse-recursion': 'Recursion',
-  'collapse-module': 'Collapse',
-};
-
-export function transformText({ kind, name }: Transform): string {
-  return `${CHIP_TITLES[kind]}: ${name}`;
-}
-
 /** Null if it cannot be done to that target. */
 export function transformOf(kind: Transform['kind'], target: Target | null): Transform | null {
   if (!target || target.category === 'root') return null;

@@ -7,8 +7,10 @@
   import FlameGraph from '../flame/FlameGraph.svelte';
   import { ROW_HEIGHT } from '../flame/layout.ts';
   import { WHOLE } from '../flame/viewport.ts';
+  import Change from '../growth/Change.svelte';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
+  import { savedName, savedPlace } from '../table/saved.ts';
   import Table from '../table/Table.svelte';
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';
@@ -57,7 +59,13 @@
 
 {#snippet name(box: FlameBox)}<Name of={box} />{/snippet}
 {#snippet place(box: FlameBox)}<Place of={box} />{/snippet}
-{#snippet total(box: FlameBox)}<Share part={box.total} whole={all[0].total} format={weight} />{/snippet}
+{#snippet total({ total: part, change }: FlameBox)}
+  {#if change}<Change {...change} format={weight} />{:else}<Share
+      {part}
+      whole={all[0].total}
+      format={weight}
+    />{/if}
+{/snippet}
 
 <div class="frame">
   <div class="toolbar">
@@ -76,7 +84,7 @@
       bind:viewport
       whole={all[0].total}
       {weight}
-      colouring={graph.isOfObjects ? 'kind' : 'module'}
+      colouring={graph.colouring}
       {selected}
       isMatch={wanted
         ? ({ fullName, name }) => `${name} ${fullName}`.toLowerCase().includes(wanted)
@@ -91,9 +99,15 @@
       label={graph.title}
       {rows}
       columns={[
-        { title: 'Name', width: WIDTHS.name, cell: name },
-        { title: 'Source', width: WIDTHS.place, cell: place },
-        { title: 'Total', width: WIDTHS.share, figures: true, cell: total },
+        { title: 'Name', width: WIDTHS.name, cell: name, saved: savedName },
+        { title: 'Source', width: WIDTHS.place, cell: place, saved: savedPlace },
+        {
+          title: graph.colouring === 'change' ? 'Change' : 'Total',
+          width: WIDTHS.share,
+          figures: true,
+          cell: total,
+          saved: ({ total }) => ({ total }),
+        },
       ]}
       onselect={({ node }) => (selected = node)}
     />

@@ -7,13 +7,14 @@
   import NoteCard from '../notes/NoteCard.svelte';
   import Notice from '../ui/Notice.svelte';
   import Illustrated from './Illustrated.svelte';
+  import ReportChart from './ReportChart.svelte';
   import ReportGraph from './ReportGraph.svelte';
 
   interface Props {
     report: Report;
   }
   const { report }: Props = $props();
-  const { info, findings, notes, graphs } = $derived(report);
+  const { info, findings, notes, chart, graphs } = $derived(report);
 
   const figures = $derived([
     info.threadCount > 0 && plural(info.threadCount, 'thread'),
@@ -46,8 +47,13 @@
   </ol>
   {#if findings.length === 0}<p>Nothing stands out.</p>{/if}
 
+  {#if chart}
+    <h2>{chart.title}</h2>
+    <ReportChart {chart} />
+  {/if}
   {#each graphs as graph, at (at)}
-    <h2>{graph.title}</h2>
+    <h2>{[graph.title, ...graph.choices].join(' · ')}</h2>
+    {#if graph.colouring === 'change'}<p class="muted">Orange has grown and blue has shrunk.</p>{/if}
     <ReportGraph {graph} />
   {/each}
   <footer class="muted">

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { SharePreview, Sharing } from '../../shared/contract.ts';
   import type { ExportFormat } from '../../shared/export.ts';
-  import { plural } from '../../shared/format.ts';
+  import { formatCount, plural } from '../../shared/format.ts';
 
   interface Props {
     preview: SharePreview;
@@ -10,7 +10,8 @@
     sharing: Sharing;
   }
   const { preview, format, sharing }: Props = $props();
-  const { threads, objects, samples, events, notes, authors, sources, threadLabels } = $derived(preview);
+  const { threads, objects, samples, events, notes, authors, sources, threadLabels, threadLabelCount } =
+    $derived(preview);
 
   const hasNotes = $derived(format === 'stillframe' || format === 'html');
   const counts = $derived(
@@ -22,18 +23,19 @@
   const structure = $derived(
     {
       stillframe: `Structure, sizes and addresses: ${counts}`,
-      html: 'Findings, flame graphs and retainer paths',
+      html: 'Findings, graphs and retainer paths',
       csv: 'The table',
     }[format as string] ?? 'The flame graph',
   );
 </script>
 
-{#snippet listed(title: string, items: string[])}
+{#snippet listed(title: string, items: string[], count = items.length)}
   <li>
     <details>
       <summary>{title}</summary>
       <div>
         {#each items as item, at (at)}<code>{item}</code>{/each}
+        {#if count > items.length}<span class="muted">and {formatCount(count - items.length)} more</span>{/if}
       </div>
     </details>
   </li>
@@ -45,7 +47,11 @@
     <ul>
       <li>{structure}</li>
       <li>Names of functions, types, fields and files</li>
-      {#if threadLabels.length > 0}{@render listed('Names of threads', threadLabels)}{/if}
+      {#if threadLabels.length > 0}{@render listed(
+          `${plural(threadLabelCount, 'name')} of threads${threadLabelCount > threadLabels.length ? `; the first ${threadLabels.length} are listed` : ''}`,
+          threadLabels,
+          threadLabelCount,
+        )}{/if}
       {#if hasNotes && notes > 0}<li>{plural(notes, 'note')} by {authors.join(', ')}</li>{/if}
       {#if hasNotes && sources.length > 0}
         {@render listed(
@@ -65,8 +71,9 @@
       {#if !sharing.withValues}
         <li>Memory contents, strings and keys</li>
         <li>Environment, arguments and messages</li>
-        <li>The names of home folders</li>
+        <li>Hosts, addresses and tokens in names</li>
       {/if}
+      <li>The folders above your project</li>
       {#if !hasNotes}<li>Notes and source</li>{:else if !sharing.withSource}<li>All other source</li>{/if}
     </ul>
   </section>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { EXPORT_FORMATS, type ExportFormat, type ExportOrder } from '../../shared/export.ts';
   import { formatBytes } from '../../shared/format.ts';
+  import { graphChoices, graphTitle, isComparison } from '../../shared/graph-title.ts';
   import type { Trace } from '../trace/trace.svelte.ts';
   import { Answer, messageOf } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
@@ -30,11 +31,15 @@
   let failure = $derived<string | null>((void format, null));
   let saved = $derived<string | null>((void [format, withValues, withSource], null));
 
-  const info = $derived(trace.info.value);
-  const hasGraph = $derived(info && (info.hasHeap || info.hasSamples || info.threadCount > 0));
+  const graph = $derived(trace.shownGraph);
+  const graphText = $derived(
+    graph &&
+      [graphTitle(graph.tree, trace.samples.profiles.value ?? []), ...graphChoices(graph.tree)].join(' · '),
+  );
   const formats = $derived(
     (Object.keys(EXPORT_FORMATS) as ExportFormat[]).filter(
-      (one) => one !== 'csv' && (hasGraph || one in PURPOSES),
+      // Other profilers' formats have one weight for each stack, and so no comparison.
+      (one) => one !== 'csv' && (one in PURPOSES || (graph && (one === 'svg' || !isComparison(graph.tree)))),
     ),
   );
   const canHaveSource = $derived(format === 'stillframe' || format === 'html');
@@ -45,11 +50,11 @@
     [isSaving, failure, saved] = [true, null, null];
     try {
       await trace.notes.finish();
-      const tree = canHaveSource ? undefined : trace.shownTree;
       const result = await commands.exportTrace(trace.tab.id, {
         format,
         ...sharing,
-        tree,
+        ...graph,
+        withOtherGraphs: true,
         table: await table?.(),
       });
       saved = result && `Saved ${result.file}, ${formatBytes(result.bytes)}.`;
@@ -69,7 +74,7 @@
       </select>
     {/if}
     <span class="muted">
-      {PURPOSES[format] ?? 'The flame graph that you saw last.'}
+      {PURPOSES[format] ?? `The flame graph that you saw last: ${graphText}.`}
     </span>
   </div>
   <Answered answer={preview}>

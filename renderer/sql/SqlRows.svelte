@@ -28,6 +28,7 @@
         width: figures ? `${longest + 2}ch` : `minmax(${Math.min(longest, 14) + 1}ch, ${longest}fr)`,
         figures,
         cell,
+        saved: (row) => ({ [title]: row[at] }),
       };
     }),
   );

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { plural } from '../../shared/format.ts';
-  import { SQL_EXAMPLES, SQL_VIEWS, type SqlResult } from '../../shared/sql.ts';
+  import { SQL_EXAMPLES, type SqlResult } from '../../shared/sql.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
-  import { messageOf } from '../ui/answer.svelte.ts';
+  import { Answer, messageOf } from '../ui/answer.svelte.ts';
   import Notice from '../ui/Notice.svelte';
   import Spinner from '../ui/Spinner.svelte';
   import SqlRows from './SqlRows.svelte';
@@ -13,6 +13,7 @@
 
   const examples = $derived(SQL_EXAMPLES.filter(({ needs }) => trace.info.value?.[needs]));
   const query = $derived(navigation.sql ?? examples.at(0)?.query ?? '');
+  const views = new Answer(() => trace.source.sqlViews());
   let shown = $state.raw<{ query: string; result: SqlResult } | null>(null);
   let failure = $state<string | null>(null);
   let running = $state(0);
@@ -35,8 +36,10 @@
   }
 
   function save(): void {
-    const sql = shown?.query ?? query;
-    trace.sharing = { table: () => Promise.resolve({ sql }) };
+    if (!shown) return;
+    const { rows, isCut, hasShortenedTexts } = shown.result;
+    const table = { sql: shown.query, shown: isCut || hasShortenedTexts ? undefined : rows };
+    trace.sharing = { table: () => Promise.resolve(table) };
   }
 </script>
 
@@ -57,7 +60,7 @@
   <button class="control" popovertarget={id}>Views</button>
 </div>
 <dl {id} class="popup" popover aria-label="SQL views">
-  {#each Object.entries(SQL_VIEWS) as [view, columns] (view)}
+  {#each Object.entries(views.value ?? {}) as [view, columns] (view)}
     <dt><code>{view}</code></dt>
     <dd><code>{columns.join(', ')}</code></dd>
   {/each}

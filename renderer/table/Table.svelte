@@ -26,7 +26,7 @@
     onselect?: (row: Row, entry: Entry<Row>) => void;
     /** Enter or a double click. Without it, they open and close the row. */
     onactivate?: (row: Row) => void;
-    /** In place of saving the rows' own fields as CSV. */
+    /** In place of saving its columns as CSV. */
     onsave?: () => void;
     /** The rows together make this, which can be copied whole. */
     chain?: 'Stack' | 'Path';
@@ -34,7 +34,7 @@
   const { label, rows, columns, empty, maxLines, startAt, onselect, onactivate, onsave, chain }: Props =
     $props();
   const host = getHost();
-  const save = $derived(onsave ?? (host && (() => host.saveTable(() => csvRows(rows)))));
+  const save = $derived(onsave ?? (host && (() => host.saveTable(() => csvRows(rows, columns)))));
 
   const id = $props.id();
   let scroller: HTMLElement;

@@ -1,10 +1,13 @@
 import type { Snippet } from 'svelte';
+import type { Cell } from '../../shared/export.ts';
 
 export interface Column<Row> {
   title: string;
   /** A CSS grid track. */
   width: string;
   cell: Snippet<[row: Row, column: number]> | { text: (row: Row) => string };
+  /** What it shows, as the columns of a CSV file: sizes in bytes, and times in nanoseconds. */
+  saved: (row: Row) => Record<string, Cell>;
   hint?: string;
   figures?: boolean;
   sort?: { active: boolean; order: 'ascending' | 'descending'; choose: () => void };

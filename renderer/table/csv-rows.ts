@@ -1,49 +1,11 @@
-// A table's rows as plain fields. Figures stay unrounded, which is what a spreadsheet needs.
+// A table's rows as it shows them. Figures stay unrounded, which is what a spreadsheet needs.
 import type { Cell } from '../../shared/export.ts';
-import type { SourceLocation } from '../../shared/source.ts';
+import type { Column } from './column.ts';
 import { type Branch, type RowTree, trailTo } from './row-tree.svelte.ts';
 
 const PAGE_ROWS = 5000;
 /** A spreadsheet has no room for more. */
 const MAX_ROWS = 1_048_575;
-/** Numbers that mean something only to this analysis, and what only decides a row's look. */
-const HANDLES = new Set([
-  'node',
-  'parent',
-  'object',
-  'frame',
-  'thread',
-  'key',
-  'band',
-  'event',
-  'subject',
-  'hasChildren',
-  'category',
-  'depth',
-]);
-
-export function fieldsOf(row: object, fields: Record<string, Cell> = {}): Record<string, Cell> {
-  const nested: object[] = [];
-  for (const [name, value] of Object.entries(row) as [string, unknown][]) {
-    if (
-      name === 'subject' ||
-      (HANDLES.has(name) && typeof value !== 'object') ||
-      (name === 'id' && 'node' in row)
-    )
-      continue;
-    if (name === 'location') {
-      const location = value as SourceLocation | null;
-      [fields.file, fields.line] = [
-        fields.file ?? location?.file ?? null,
-        fields.line ?? location?.line ?? null,
-      ];
-    } else if (typeof value === 'object' && value !== null)
-      nested.push(Array.isArray(value) ? (Object(value[0]) as object) : value);
-    else if (!HANDLES.has(name)) fields[name] ??= (value ?? null) as Cell;
-  }
-  for (const part of nested) if (!(part instanceof String)) fieldsOf(part, fields);
-  return fields;
-}
 
 /** Every row, fetched or not, of the top level and of the branches that are open. */
 export async function allRows<Row>({ source, top }: RowTree<Row>): Promise<{ row: Row; level: number }[]> {
@@ -68,9 +30,16 @@ export async function allRows<Row>({ source, top }: RowTree<Row>): Promise<{ row
   return all;
 }
 
-export async function csvRows<Row>(rows: RowTree<Row>): Promise<Record<string, Cell>[]> {
+export async function csvRows<Row>(
+  rows: RowTree<Row>,
+  columns: Column<Row>[],
+): Promise<Record<string, Cell>[]> {
   const isTree = rows.source.expandable !== undefined;
-  return (await allRows(rows)).map(({ row, level }) =>
-    fieldsOf(Object(row) as object, isTree ? { level } : {}),
+  return (await allRows(rows)).map(
+    ({ row, level }) =>
+      Object.assign(isTree ? { level } : {}, ...columns.map(({ saved }) => saved(row))) as Record<
+        string,
+        Cell
+      >,
   );
 }

@@ -1,8 +1,9 @@
 // What can be copied from a row, whichever table or graph it is in.
+import type { Cell } from '../../shared/export.ts';
+import type { SourceLocation } from '../../shared/source.ts';
 import { times } from '../ui/names.ts';
 import type { Host, MenuItem } from '../ui/host.ts';
 import type { KeyUse } from '../ui/keys.ts';
-import { fieldsOf } from './csv-rows.ts';
 
 export const TABLE_KEYS: KeyUse[] = [
   ['↑ ↓', 'Move'],
@@ -10,6 +11,24 @@ export const TABLE_KEYS: KeyUse[] = [
   ['Enter', 'Zoom to it, or follow it'],
   ['CmdOrCtrl+C', 'Copy the row'],
 ];
+
+/** A row's plain fields, and those of what it is made of. */
+function fieldsOf(row: object, fields: Record<string, Cell> = {}): Record<string, Cell> {
+  const nested: object[] = [];
+  for (const [name, value] of Object.entries(row) as [string, unknown][]) {
+    // These mean something only to this analysis.
+    if (name === 'subject' || (name === 'id' && 'node' in row)) continue;
+    if (name === 'location') {
+      const location = value as SourceLocation | null;
+      fields.file ??= location?.file ?? null;
+      fields.line ??= location?.line ?? null;
+    } else if (typeof value === 'object' && value !== null)
+      nested.push(Array.isArray(value) ? (Object(value[0]) as object) : value);
+    else fields[name] ??= (value ?? null) as Cell;
+  }
+  for (const part of nested) if (!(part instanceof String)) fieldsOf(part, fields);
+  return fields;
+}
 
 function factsOf(
   row: unknown,

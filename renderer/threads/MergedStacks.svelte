@@ -3,6 +3,7 @@
   import { formatCount, plural } from '../../shared/format.ts';
   import TreeExplorer from '../flame/TreeExplorer.svelte';
   import { WIDTHS, type Column } from '../table/column.ts';
+  import { savedName, savedPlace } from '../table/saved.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';
@@ -16,9 +17,20 @@
 
   function columns(bottomUp: boolean): Column<TreeNode>[] {
     return [
-      { title: bottomUp ? 'Frame, then its callers' : 'Frame', width: WIDTHS.name, cell: name },
-      { title: 'Source', width: WIDTHS.place, cell: place },
-      { title: 'Threads', width: WIDTHS.share, figures: true, cell: threads },
+      {
+        title: bottomUp ? 'Frame, then its callers' : 'Frame',
+        width: WIDTHS.name,
+        cell: name,
+        saved: savedName,
+      },
+      { title: 'Source', width: WIDTHS.place, cell: place, saved: savedPlace },
+      {
+        title: 'Threads',
+        width: WIDTHS.share,
+        figures: true,
+        cell: threads,
+        saved: ({ total }) => ({ threads: total }),
+      },
     ];
   }
 </script>

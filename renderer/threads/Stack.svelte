@@ -4,6 +4,7 @@
   import { threadName } from '../../shared/threads.ts';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
+  import { savedName, savedPlace } from '../table/saved.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
@@ -21,6 +22,8 @@
     const query = { thread: thread.thread };
     return new RowTree<Frame>({ page: (range) => trace.source.frames({ ...query, ...range }) });
   });
+  const howText = (frame: Frame): string | null =>
+    frame.kind === 'native' ? (methodText(frame) ?? null) : frame.type;
 
   // A link to a frame is followed once, so that coming back to the thread selects the thread.
   $effect(() => {
@@ -44,7 +47,7 @@
   </span>
 {/snippet}
 {#snippet how(frame: Frame)}
-  {const text = $derived(frame.kind === 'native' ? methodText(frame) : frame.type)}
+  {const text = $derived(howText(frame))}
   <span class="muted clip" title={text}>{text}</span>
 {/snippet}
 
@@ -53,13 +56,24 @@
   chain="Stack"
   {rows}
   columns={[
-    { title: `${threadName(thread)}, innermost first`, width: 'minmax(120px, 3.1fr)', cell: name },
-    { title: 'Source', width: WIDTHS.place, cell: place },
-    { title: 'Module', width: 'minmax(70px, 1.5fr)', cell: module },
+    {
+      title: `${threadName(thread)}, innermost first`,
+      width: 'minmax(120px, 3.1fr)',
+      cell: name,
+      saved: (frame) => ({
+        ...savedName(frame),
+        repeat: frame.repeat,
+        inlined: frame.inlined,
+        approximate: frame.approximate,
+      }),
+    },
+    { title: 'Source', width: WIDTHS.place, cell: place, saved: savedPlace },
+    { title: 'Module', width: 'minmax(70px, 1.5fr)', cell: module, saved: ({ address }) => ({ address }) },
     {
       title: thread.kind === 'native' ? 'How found' : 'Kind, or how found',
       width: 'minmax(70px, 1.8fr)',
       cell: how,
+      saved: (frame) => ({ found: howText(frame) }),
     },
   ]}
   empty="This thread has no frames."

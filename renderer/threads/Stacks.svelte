@@ -6,6 +6,7 @@
   import { threadId } from '../../shared/threads.ts';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
+  import { savedPlace } from '../table/saved.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
@@ -93,11 +94,33 @@
       label="Threads"
       {rows}
       columns={[
-        { title: 'Threads', width: 'minmax(130px, 2.4fr)', cell: members },
-        { title: 'State', width: 'minmax(80px, 1.9fr)', cell: state },
-        { title: 'In', width: 'minmax(70px, 1.3fr)', cell: where },
-        { title: 'Source', width: WIDTHS.place, cell: source },
-        { title: 'Frames', width: WIDTHS.count, figures: true, cell: depth },
+        {
+          title: 'Threads',
+          width: 'minmax(130px, 2.4fr)',
+          cell: members,
+          saved: ({ count, threads: [{ id, label }] }) =>
+            count > 1 ? { threads: count, id: null, label: null } : { threads: 1, id, label },
+        },
+        {
+          title: 'State',
+          width: 'minmax(80px, 1.9fr)',
+          cell: state,
+          saved: ({ threads: [{ stateText }] }) => ({ state: stateText }),
+        },
+        {
+          title: 'In',
+          width: 'minmax(70px, 1.3fr)',
+          cell: where,
+          saved: ({ place }) => ({ name: place?.name ?? null }),
+        },
+        { title: 'Source', width: WIDTHS.place, cell: source, saved: ({ place }) => savedPlace(place) },
+        {
+          title: 'Frames',
+          width: WIDTHS.count,
+          figures: true,
+          cell: depth,
+          saved: ({ threads: [{ depth, cutReason }] }) => ({ frames: depth, cut: cutReason !== null }),
+        },
       ]}
       empty="No thread matches the filter."
       startAt={isStart}

@@ -5,6 +5,7 @@
   import Change from '../growth/Change.svelte';
   import { WIDTHS, type Column } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
+  import { savedName, savedPlace } from '../table/saved.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
@@ -58,6 +59,7 @@
     const bytes = (key: 'mean' | 'last') => ({
       ...figure,
       cell: { text: (row: Row) => formatBytes(row[key]) },
+      saved: (row: Row) => ({ [key]: row[key] }),
       sort: sorted(key),
     });
     const inSnapshot: Column<Row> = {
@@ -66,16 +68,25 @@
       width: WIDTHS.count,
       figures: true,
       cell: { text: ({ objects }) => (objects ? formatBytes(objects.bytes) : '') },
+      saved: ({ objects }) => ({ in_snapshot: objects?.bytes ?? null }),
     };
     return [
-      { title: 'Band', width: WIDTHS.name, cell: name, sort: sorted('name') },
-      { title: 'Source', width: 'minmax(100px, 2.2fr)', cell: place },
-      { title: 'Peak', width: WIDTHS.share, figures: true, cell: peakShare, sort: sorted('peak') },
+      { title: 'Band', width: WIDTHS.name, cell: name, saved: savedName, sort: sorted('name') },
+      { title: 'Source', width: 'minmax(100px, 2.2fr)', cell: place, saved: savedPlace },
+      {
+        title: 'Peak',
+        width: WIDTHS.share,
+        figures: true,
+        cell: peakShare,
+        saved: ({ peak }) => ({ peak }),
+        sort: sorted('peak'),
+      },
       {
         title: 'Growth',
         hint: 'How far the straight line that fits it best rises',
         ...figure,
         cell: growth,
+        saved: ({ growth }) => ({ growth }),
         sort: sorted('growth'),
       },
       ...(hasObjects ? [] : [{ title: 'Mean', ...bytes('mean') }]),

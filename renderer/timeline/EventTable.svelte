@@ -34,17 +34,46 @@
     return total !== null ? plural(total, 'event') : failed ? '' : 'Searching…';
   });
 
-  const column = (title: string, width: string, text: (event: TimelineEvent) => string) => ({
-    title,
-    width,
-    cell: { text },
-  });
+  const trackOf = ({ track }: TimelineEvent): string => (track === null ? '' : tracks[track].name);
   const COLUMNS: Column<TimelineEvent>[] = [
-    { ...column('Time', '88px', ({ time }) => formatTime(time, MICROSECOND, duration)), figures: true },
-    column('Event', 'minmax(110px, 2fr)', ({ name }) => name),
-    column('Track', 'minmax(70px, 0.9fr)', ({ track }) => (track === null ? '' : tracks[track].name)),
-    column('Thread', 'minmax(60px, 1fr)', threadText),
-    column('Details', 'minmax(100px, 2fr)', (event) => event.text ?? valueText(event, eventKinds)),
+    {
+      title: 'Time',
+      width: '88px',
+      figures: true,
+      cell: { text: ({ time }) => formatTime(time, MICROSECOND, duration) },
+      saved: ({ time }) => ({ time }),
+    },
+    {
+      title: 'Event',
+      width: 'minmax(110px, 2fr)',
+      cell: { text: ({ name }) => name },
+      saved: ({ name }) => ({ kind: name }),
+    },
+    {
+      title: 'Track',
+      width: 'minmax(70px, 0.9fr)',
+      cell: { text: trackOf },
+      saved: (event) => ({ track: trackOf(event) || null }),
+    },
+    {
+      title: 'Thread',
+      width: 'minmax(60px, 1fr)',
+      cell: { text: threadText },
+      saved: ({ thread }) => ({
+        thread_id: thread && Number(thread.id),
+        thread_label: thread?.label ?? null,
+      }),
+    },
+    {
+      title: 'Details',
+      width: 'minmax(100px, 2fr)',
+      cell: { text: (event) => event.text ?? valueText(event, eventKinds) },
+      saved: ({ kind, value, text }) => ({
+        value,
+        unit: eventKinds.find((one) => one.kind === kind)?.unit ?? null,
+        text,
+      }),
+    },
   ];
 
   function choose(event: TimelineEvent): void {

@@ -30,23 +30,46 @@
   const trace = getTrace();
   const answer = new Answer(() => trace.source.timelineFigures(range));
 
-  function figure<Row>(title: string, text: (row: Row) => string, width = 'minmax(56px, 1fr)'): Column<Row> {
-    return { title, width, figures: true, cell: { text } };
+  function figure<Row>(
+    title: string,
+    field: string,
+    of: (row: Row) => number | null,
+    format: (value: number) => string,
+    width = 'minmax(56px, 1fr)',
+  ): Column<Row> {
+    const text = (value: number | null): string => (value === null ? '' : format(value));
+    return {
+      title,
+      width,
+      figures: true,
+      cell: { text: (row) => text(of(row)) },
+      saved: (row) => ({ [field]: of(row) }),
+    };
   }
 
   const GROUP_COLUMNS: Column<Group>[] = [
-    { title: 'Generation', width: WIDTHS.count, cell: { text: ({ name }) => name } },
-    figure('Pauses', ({ count }) => formatCount(count)),
-    figure('Total', ({ total }) => formatDuration(total)),
-    figure('Median', ({ median }) => formatDuration(median)),
-    { ...figure<Group>('99%', ({ p99 }) => formatDuration(p99)), hint: '99 in 100 took no longer' },
-    figure('Longest', ({ longest }) => formatDuration(longest)),
+    {
+      title: 'Generation',
+      width: WIDTHS.count,
+      cell: { text: ({ name }) => name },
+      saved: ({ name }) => ({ name }),
+    },
+    figure('Pauses', 'count', ({ count }) => count, formatCount),
+    figure('Total', 'total', ({ total }) => total, formatDuration),
+    figure('Median', 'median', ({ median }) => median, formatDuration),
+    { ...figure<Group>('99%', 'p99', ({ p99 }) => p99, formatDuration), hint: '99 in 100 took no longer' },
+    figure('Longest', 'longest', ({ longest }) => longest, formatDuration),
   ];
   const PAUSE_COLUMNS: Column<Pause>[] = [
-    { ...figure<Pause>('Longest', (pause) => formatDuration(lengthOf(pause)), '74px'), figures: false },
-    figure('At', ({ start }) => formatTime(start, viewport.duration / 1000, viewport.duration)),
-    figure('Gen', ({ generation }) => String(generation ?? ''), '28px'),
-    figure('Copied', ({ copied }) => (copied === null ? '' : formatBytes(copied))),
+    { ...figure<Pause>('Longest', 'duration', lengthOf, formatDuration, '74px'), figures: false },
+    figure(
+      'At',
+      'start',
+      ({ start }) => start,
+      (start) => formatTime(start, viewport.duration / 1000, viewport.duration),
+    ),
+    figure('Gen', 'generation', ({ generation }) => generation, String, '28px'),
+    figure('Copied', 'copied', ({ copied }) => copied, formatBytes),
   ];
 
   const groupsOf = ({ pauses, generations }: TimelineFigures): Group[] => [

@@ -22,12 +22,18 @@
   const answer = new Answer(() => trace.source.timelineFigures(range));
 
   const COLUMNS: Column<Row>[] = [
-    { title: 'Track', width: WIDTHS.name, cell: { text: ({ name }) => name } },
+    {
+      title: 'Track',
+      width: WIDTHS.name,
+      cell: { text: ({ name }) => name },
+      saved: ({ name }) => ({ name }),
+    },
     ...[...SPAN_KINDS, 'idle' as const].map((kind) => ({
       title: kind === 'idle' ? 'Idle' : SPAN_TITLES[kind],
       width: '112px',
       figures: true,
       cell: { text: (row: Row) => `${formatDuration(row[kind])} · ${formatShare(row[kind], row.whole)}` },
+      saved: (row: Row) => ({ [kind]: row[kind] }),
     })),
   ];
 

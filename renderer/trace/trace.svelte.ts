@@ -5,6 +5,7 @@ import type { ActionId } from '../../shared/actions.ts';
 import type { Subject, Thread, TraceSource, TreeNode, TreeRef } from '../../shared/contract.ts';
 import type { DesktopCommands, DesktopEvents, TabState } from '../../shared/desktop.ts';
 import type { ExportOrder } from '../../shared/export.ts';
+import { isComparison } from '../../shared/graph-title.ts';
 import type { Stage } from '../../shared/ingest.ts';
 import type { SourceLocation } from '../../shared/source.ts';
 import { WHOLE } from '../flame/viewport.ts';
@@ -20,6 +21,8 @@ export type Commands = BirpcReturn<DesktopCommands, DesktopEvents>;
 /** What can be done at the moment. An action that is missing, or false, cannot. */
 export type Handlers = Partial<Record<ActionId, (() => unknown) | false | null>>;
 
+export type ShownGraph = Required<Pick<ExportOrder, 'tree' | 'zoom'>>;
+
 /** What every view of one trace shares: its data source, where the user is, and what is selected. */
 export class Trace {
   readonly source: TraceSource;
@@ -29,8 +32,7 @@ export class Trace {
   /** Marks boxes of flame graphs. */
   readonly hasNote = (node: TreeNode): boolean => this.notes.on(node).length > 0;
   readonly notes: Notes;
-  /** The flame graph that was on show last, for an export. */
-  shownTree: TreeRef | undefined;
+  #lastGraph: ShownGraph | undefined = $state.raw();
   /** Set while the Share dialog is open. With a table, it saves that. */
   sharing: { table?: () => Promise<ExportOrder['table']> } | null = $state.raw(null);
   readonly #offers = new SvelteSet<() => Handlers>();
@@ -83,6 +85,25 @@ export class Trace {
   /** Whether the user's last choice was of a time. */
   get isTimeChosen(): boolean {
     return this.navigation.range !== null && this.navigation.range !== this.#rangeAtChoice;
+  }
+
+  /** For an export: the flame graph that was on show last, or that of the table that was. */
+  get shownGraph(): ShownGraph | undefined {
+    const [last, { filter }] = [this.#lastGraph, this.samples];
+    const isOutdated =
+      last &&
+      ((isComparison(last.tree) && !this.tab.comparison) ||
+        ('profile' in last.tree && last.tree.profile !== filter?.profile));
+    if (last && !isOutdated) return last;
+    if (this.info.value?.hasHeap) return { tree: { kind: 'retained', bottomUp: false }, zoom: [] };
+    if (filter) return { tree: { kind: 'samples', bottomUp: false, ...filter }, zoom: [] };
+    return this.info.value?.threadCount
+      ? { tree: { kind: 'stacks', bottomUp: false, filter: {} }, zoom: [] }
+      : undefined;
+  }
+
+  showGraph(tree: TreeRef, zoom: string[] = []): void {
+    this.#lastGraph = { tree, zoom };
   }
 
   /** The actions that its components offer. */

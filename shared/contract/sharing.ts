@@ -9,8 +9,9 @@ export interface Sharing {
 /** What would leave the machine. */
 export interface SharePreview {
   threads: number;
-  /** The names that the program gave its threads; at most 200. */
+  /** The names that the program gave its threads, as they leave; at most 200. */
   threadLabels: string[];
+  threadLabelCount: number;
   objects: number;
   samples: number;
   events: number;
@@ -24,4 +25,6 @@ export interface SharePreview {
 
 export interface SharingQueries {
   sharePreview(sharing: Sharing): SharePreview;
+  /** All notes as one document to paste elsewhere, with names as exports have them. */
+  notesMarkdown(): string;
 }

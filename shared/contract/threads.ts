@@ -73,6 +73,8 @@ export interface ThreadFilter {
   state?: string;
   /** Part of a label, or a whole id. */
   text?: string;
+  /** No others than these. */
+  only?: number[];
 }
 
 /** Threads in the same state with identical stacks. */

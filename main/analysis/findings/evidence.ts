@@ -31,7 +31,7 @@ export interface Evidence {
 export interface HeapEvidence extends Evidence {
   totalBytes: number;
   traits: HeapTraits;
-  /** As they are shared: a finding never quotes the user's data. */
+  /** As they are shared, so that a finding quotes no type that is named after the user's data. */
   sites: Site[];
   tallies: Tally[];
   examples: Example[];
@@ -49,7 +49,7 @@ export interface HeapEvidence extends Evidence {
   pathParent(): Int32Array;
   referrers(): Buckets;
   contents(): Contents | null;
-  /** The name of the reference from one object to another, or null if it has only a number or a private key. */
+  /** The name of the reference from one object to another, or null if it has only a number or a key. Quote it with `code`. */
   referenceName(from: number, to: number): string | null;
 }
 

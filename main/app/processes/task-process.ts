@@ -15,10 +15,7 @@ let sources: SourceSettings = { folders: [], mappings: [], choices: {} };
 const opening = openTrace(process.argv[2], () => sources);
 const sql = lazy(() => opening.then((trace) => new SqlConsole(trace.own.data, trace)));
 
-const shortened = (cell: Cell): Cell =>
-  typeof cell === 'string' && cell.length > MAX_CELL_CHARACTERS
-    ? `${cell.slice(0, MAX_CELL_CHARACTERS)}…`
-    : cell;
+const isLong = (cell: Cell): cell is string => typeof cell === 'string' && cell.length > MAX_CELL_CHARACTERS;
 
 serveParent<TaskFunctions>({
   async exportTrace(order, output, settings, baseline) {
@@ -29,7 +26,16 @@ serveParent<TaskFunctions>({
   },
   async runSql(query) {
     const found = (await sql()).run(query);
-    const rows = Array.from(found.rows.take(MAX_ROWS + 1), (row) => row.map(shortened));
-    return { columns: found.columns, rows: rows.slice(0, MAX_ROWS), isCut: rows.length > MAX_ROWS };
+    let hasShortenedTexts = false;
+    const rows = Array.from(found.rows.take(MAX_ROWS + 1), (row) => {
+      hasShortenedTexts ||= row.some(isLong);
+      return row.map((cell) => (isLong(cell) ? `${cell.slice(0, MAX_CELL_CHARACTERS)}…` : cell));
+    });
+    return {
+      columns: found.columns,
+      rows: rows.slice(0, MAX_ROWS),
+      isCut: rows.length > MAX_ROWS,
+      hasShortenedTexts,
+    };
   },
 });

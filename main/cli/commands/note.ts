@@ -2,7 +2,6 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { Placement, TraceQueries } from '../../../shared/contract.ts';
 import { baseName, formatLocation, plural } from '../../../shared/format.ts';
 import type { Stage } from '../../../shared/ingest.ts';
-import { notesAsMarkdown } from '../../../shared/notes-markdown.ts';
 import {
   anchorTitle,
   byline,
@@ -188,10 +187,9 @@ function listNotes(file: string, options: Options): Promise<void> {
     if (notes.some(({ anchor }) => anchor.kind === 'band'))
       await withTrace(file, 'timeline', options, async () => {});
     return withTrace(file, stageToPlace(notes), options, (trace) => {
+      if (options.markdown && !options.json) return printLines(linesOf(trace.notesMarkdown().trimEnd()));
       const placements = trace.place(notes.map(({ anchor }) => anchor));
       const placed = notes.map((note, at) => ({ ...note, placement: placements[at] }));
-      if (options.markdown && !options.json)
-        return printLines(linesOf(notesAsMarkdown(baseName(file), placed).trimEnd()));
       return printAnswer(file, trace, options, (queries) => ({
         json: () => ({ notes: placed.values().map(noteJson) }),
         text: () => notesText(queries, placed),

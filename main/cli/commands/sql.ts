@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import type { Cell } from '../../../shared/export.ts';
-import type { Stage } from '../../../shared/ingest.ts';
-import { SQL_VIEWS, viewsIn } from '../../../shared/sql.ts';
+import { sqlColumns } from '../../engine/sql/views.ts';
 import { addTraceOptions, ALL, parseLimit, type TraceOptions } from '../options.ts';
 import { table } from '../print/table.ts';
 import { dim, type Line } from '../print/text.ts';
@@ -10,7 +9,8 @@ import { printAnswer, withTrace } from '../trace-command.ts';
 /** An error among the first rows then leaves no half-written answer. */
 const ROWS_READ_AHEAD = 100_000;
 
-const VIEWS_HELP = Object.entries(SQL_VIEWS).map(([view, columns]) => `  ${view}(${columns.join(', ')})`);
+const viewsHelp = (): string[] =>
+  Object.entries(sqlColumns()).map(([view, columns]) => `  ${view}(${columns.join(', ')})`);
 
 export function addSqlCommand(program: Command): void {
   const command = program
@@ -19,10 +19,11 @@ export function addSqlCommand(program: Command): void {
     .argument('<FILE>', 'a snapshot, profile or shared trace')
     .argument('<QUERY>', 'one SELECT, in SQLite’s dialect')
     .option('--limit <N>', 'rows to show (default: all)', parseLimit)
-    .addHelpText('after', `\nViews:\n${VIEWS_HELP.join('\n')}`);
-  addTraceOptions(command).action((file: string, query: string) => {
+    .addHelpText('after', () => `\nViews:\n${viewsHelp().join('\n')}`);
+  addTraceOptions(command).action(async (file: string, query: string) => {
+    const { stageForQuery } = await import('../../engine/sql/stage.ts');
     const options = command.optsWithGlobals<TraceOptions & { limit?: number }>();
-    return withTrace(file, stageFor(query), options, async (trace) => {
+    return withTrace(file, stageForQuery(query), options, async (trace) => {
       const { SqlConsole } = await import('../../engine/sql/console.ts');
       const { columns, rows: found } = new SqlConsole(trace.own.data, trace).run(query);
       const rest = found.take(options.limit ?? ALL);
@@ -36,14 +37,6 @@ export function addSqlCommand(program: Command): void {
       }));
     });
   });
-}
-
-function stageFor(query: string): Stage {
-  const views = viewsIn(query);
-  const needsHeap = views.some((view) => ['objects', 'roots', 'edges', 'types', 'threads'].includes(view));
-  const needsTimeline = views.includes('events') || views.includes('bands');
-  if (needsHeap) return needsTimeline ? 'findings' : 'dominators';
-  return needsTimeline ? 'timeline' : 'threads';
 }
 
 function rowsText(columns: string[], example: Cell[], rows: Iterable<Cell[]>): Iterable<Line> {

@@ -1,7 +1,7 @@
 import { closeSync, copyFileSync, fsyncSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../../shared/problems.ts';
-import { isAbandoned, libraryPath, partialPath } from '../../store/library.ts';
+import { isAbandoned, libraryHome, libraryPath, MAKE_ROOM, partialPath } from '../../store/library.ts';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'its folder does not exist',
@@ -14,8 +14,23 @@ const CAUSES: Record<string, string> = {
   EROFS: 'its disk is read-only',
   ENOSPC: 'the disk is full',
   EDQUOT: 'your disk quota is used up',
+  EFBIG: 'it is larger than a file may be there',
+  EIO: 'the disk failed',
   SQLITE_FULL: 'the disk is full',
+  // SQLite tells only a full disk from other refusals.
+  SQLITE_IOERR: 'the disk refused it, as when a quota is used up',
+  SQLITE_CANTOPEN: 'the disk is full, or may not be written',
 };
+
+function explained(action: () => void, message: (cause: string) => string): void {
+  try {
+    action();
+  } catch (error) {
+    const { code = '' } = error as NodeJS.ErrnoException;
+    const cause = CAUSES[code.replace(/^(SQLITE_[A-Z]+)_.*/, '$1')];
+    throw cause ? new InputError(message(cause)) : error;
+  }
+}
 
 function moveSynced(from: string, to: string): void {
   const descriptor = openSync(from, 'r+');
@@ -40,21 +55,28 @@ function moveToOtherDisk(from: string, to: string): void {
   }
 }
 
+function move(from: string, to: string): void {
+  try {
+    moveSynced(from, to);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
+    moveToOtherDisk(from, to);
+  }
+}
+
 /** `output` appears whole or not at all. It is built in the library, which clears away what a kill leaves. */
 export function writeAtomically(output: string, write: (path: string) => void): void {
   const partial = partialPath(libraryPath('export', 'output'));
   try {
     rmSync(partial, { force: true });
-    write(partial);
-    try {
-      moveSynced(partial, output);
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
-      moveToOtherDisk(partial, output);
-    }
-  } catch (error) {
-    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''];
-    throw cause ? new InputError(`${output} could not be written: ${cause}.`) : error;
+    explained(
+      () => write(partial),
+      (cause) => `${output} could not be made in the library, ${libraryHome()}: ${cause}. ${MAKE_ROOM}`,
+    );
+    explained(
+      () => move(partial, output),
+      (cause) => `${output} could not be written: ${cause}.`,
+    );
   } finally {
     rmSync(partial, { force: true });
   }

@@ -2,64 +2,57 @@ import { stringify } from 'csv-stringify/sync';
 import type { TraceInfo } from '../../../shared/contract.ts';
 import type { Cell } from '../../../shared/export.ts';
 import type { Outgoing } from '../sharing/outgoing.ts';
-import { SqlConsole, type SqlRows } from '../sql/console.ts';
+import { WITHHELD } from '../sharing/query-rows.ts';
 import type { ExportJob } from './job.ts';
 import { writeText } from './text-file.ts';
 
-/** The texts of the window's rows that are names of code or ids. Others may be values. */
-const NAME_FIELDS = new Set([
+/** The columns of the window's tables that are made of names of code, or of ids. Any other text may be a value. */
+const NAME_COLUMNS = new Set([
   'name',
-  'fullName',
+  'full_name',
   'module',
   'file',
-  'function',
-  'type',
-  'kind',
   'id',
   'address',
-  'dominator',
-  'state',
-  'stateText',
-  'threads',
-  'method',
-  'buildId',
+  'types',
   'status',
-  'symbols',
-  'start',
-  'end',
+  'gives',
+  'found',
 ]);
 const ROWS_AT_ONCE = 1000;
+/** Spreadsheets skip spaces before a formula. */
+const FORMULA = /^[\t\r]|^[\s\p{Cf}]*[-=+@－＝＋＠]/u;
 
 function mainTable({ hasHeap, hasSamples, hasTimeline }: TraceInfo): string {
   return hasHeap ? 'types' : hasSamples ? 'functions' : hasTimeline ? 'events' : 'threads';
 }
 
-function allowedRows(outgoing: Outgoing, rows: Record<string, Cell>[]): SqlRows {
-  const isAllowed = (column: string): boolean =>
-    outgoing.sharing.withValues ||
-    NAME_FIELDS.has(column) ||
-    rows.every((row) => typeof row[column] !== 'string');
-  const all = new Set<string>();
-  for (const row of rows) for (const column of Object.keys(row)) all.add(column);
-  const columns = [...all].filter(isAllowed);
-  const cell = (value: Cell = null): Cell =>
-    typeof value === 'string' ? outgoing.names().name(value) : value;
-  return { columns, rows: rows.values().map((row) => columns.map((column) => cell(row[column]))) };
+function* tableRows(outgoing: Outgoing, rows: Record<string, Cell>[]): Generator<Cell[]> {
+  const columns = new Set<string>();
+  for (const row of rows) for (const column of Object.keys(row)) columns.add(column);
+  const names = outgoing.names();
+  const cell = (column: string, value: Cell = null): Cell =>
+    typeof value !== 'string'
+      ? value
+      : NAME_COLUMNS.has(column)
+        ? names.name(value)
+        : (names.vouched(value) ?? WITHHELD);
+  yield [...columns];
+  for (const row of rows) yield Array.from(columns, (column) => cell(column, row[column]));
 }
 
 /** A text that a spreadsheet would run as a formula gets an apostrophe. The mark makes Excel read UTF-8. */
-function* csvText({ columns, rows }: SqlRows): Generator<string> {
+function* csvText(rows: Iterable<Cell[]>): Generator<string> {
   const options = {
-    escape_formulas: true,
     record_delimiter: 'windows',
     // Some locales split at semicolons, and would find a formula after one.
     quoted_match: /[;\t\r\n]/,
     cast: {
       boolean: (value: boolean) => String(Number(value)),
-      number: (value: number) => ({ value: String(value), escape_formulas: false }),
+      string: (value: string) => (FORMULA.test(value) ? `'${value}` : value),
     },
   } as const;
-  let batch: Cell[][] = [columns];
+  let batch: Cell[][] = [];
   yield '\uFEFF';
   for (const row of rows) {
     if (batch.push(row) < ROWS_AT_ONCE) continue;
@@ -71,11 +64,8 @@ function* csvText({ columns, rows }: SqlRows): Generator<string> {
 
 export function writeCsv({ outgoing, order, path }: ExportJob): void {
   const table = order.table ?? { sql: `SELECT * FROM ${mainTable(outgoing.queries.info())}` };
-  if ('rows' in table) return writeText(path, csvText(allowedRows(outgoing, table.rows)));
-  const sql = new SqlConsole(outgoing.side.data, outgoing.queries);
-  try {
-    writeText(path, csvText(sql.run(table.sql)));
-  } finally {
-    sql.close();
-  }
+  writeText(
+    path,
+    csvText('sql' in table ? outgoing.queryRows(table.sql, table.shown) : tableRows(outgoing, table.rows)),
+  );
 }

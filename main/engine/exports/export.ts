@@ -2,7 +2,7 @@ import type { ExportFormat, ExportOrder } from '../../../shared/export.ts';
 import type { ReportProgress } from '../../../shared/ingest.ts';
 import { InputError } from '../../../shared/problems.ts';
 import { isSameFile } from '../../io/side-files.ts';
-import { Outgoing, type OwnTrace } from '../sharing/outgoing.ts';
+import { type Outgoing, type OwnTrace, withOutgoing } from '../sharing/outgoing.ts';
 import { writeAtomically } from './atomic-file.ts';
 import { writeCsv } from './csv.ts';
 import { writeFolded } from './folded.ts';
@@ -33,12 +33,9 @@ export function exportTrace(
 ): void {
   if (isSameFile(own.queries.info().file, output))
     throw new InputError('the export would replace it. Choose another name.');
-  const outgoing = new Outgoing(own, order);
-  try {
+  withOutgoing(own, order, (outgoing) => {
     onProgress({ phase: 'Exporting', fraction: null });
     writeAtomically(output, (path) => WRITERS[order.format]({ outgoing, order, path, onProgress }));
     onWritten?.(outgoing);
-  } finally {
-    outgoing.close();
-  }
+  });
 }

@@ -1,10 +1,10 @@
 import { collapsedLine } from '../../formats/collapsed/syntax.ts';
-import { chosenTree, graphOf, weightedStacks } from './graph.ts';
+import { graphOf, plainTree, weightedStacks } from './graph.ts';
 import type { ExportJob } from './job.ts';
 import { writeText } from './text-file.ts';
 
 export function writeFolded(job: ExportJob): void {
-  const stacks = weightedStacks(graphOf(job.outgoing.queries, chosenTree(job)));
+  const stacks = weightedStacks(graphOf(job.outgoing.queries, plainTree(job)));
   writeText(
     job.path,
     stacks.map(({ stack, weight }) =>

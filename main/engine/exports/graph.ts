@@ -1,15 +1,20 @@
 // The flame graph that an export holds.
 import type { FlameBox, FlameSlice, TraceQueries, TreeRef, WeightUnit } from '../../../shared/contract.ts';
 import { unpackBoxes } from '../../../shared/flame-slice.ts';
+import { graphChoices, graphTitle, isComparison } from '../../../shared/graph-title.ts';
 import { InputError } from '../../../shared/problems.ts';
 import { mainProfile } from '../../../shared/profiles.ts';
-import { mapTexts } from '../sharing/redacted-file.ts';
+import { mapTexts } from '../sharing/private-names.ts';
 import type { ExportJob } from './job.ts';
 
-export interface Graph {
-  /** `Retained memory`, `cpu-clock`. */
+export interface Heading {
   title: string;
+  /** Its transforms and filters, a phrase each. */
+  choices: string[];
   unit: WeightUnit;
+}
+
+export interface Graph extends Heading {
   /** The root first, and parents before their children. */
   boxes: FlameBox[];
 }
@@ -25,33 +30,51 @@ export function treesOf(queries: TraceQueries): TreeRef[] {
   return trees.filter((tree) => tree !== false);
 }
 
-export function chosenTree({ outgoing, order }: ExportJob): TreeRef {
-  const tree = order.tree ? mapTexts(order.tree, outgoing.names().name) : treesOf(outgoing.queries).at(0);
-  if (tree) return tree;
+export function chosenTree({ outgoing, order: { tree } }: ExportJob): TreeRef {
+  if (tree?.kind === 'stacks' && tree.filter.text)
+    return {
+      ...tree,
+      filter: { state: tree.filter.state, only: outgoing.threadsMatching(tree.filter.text) },
+    };
+  const chosen = tree ? mapTexts(tree, outgoing.names().name) : treesOf(outgoing.queries).at(0);
+  if (chosen) return chosen;
   throw new InputError(
     'it has no samples, heap or stacks to make a flame graph of. Export it as .stillframe or .csv.',
   );
 }
 
-export function headingOf(queries: TraceQueries, tree: TreeRef): Omit<Graph, 'boxes'> {
-  if (tree.kind === 'stacks') return { title: 'Threads', unit: 'count' };
-  if (tree.kind !== 'samples') return { title: 'Retained memory', unit: 'bytes' };
-  const { name, unit } = queries.profiles()[tree.profile];
-  return { title: name, unit };
+/** For the formats that are read by other profilers, which have one weight for each stack. */
+export function plainTree(job: ExportJob): TreeRef {
+  const tree = chosenTree(job);
+  if (isComparison(tree))
+    throw new InputError('this format cannot hold a comparison. Save it as an SVG or a web page.');
+  if (job.outgoing.queries.followPath({ tree, path: [] })[0].total > 0) return tree;
+  throw new InputError('the flame graph is empty, so the file would have nothing to open.');
 }
 
-/** From the root, and from edge to edge. */
+export function headingOf(queries: TraceQueries, tree: TreeRef): Heading {
+  const profiles = queries.profiles();
+  const unit = 'profile' in tree ? profiles[tree.profile].unit : tree.kind === 'stacks' ? 'count' : 'bytes';
+  return { title: graphTitle(tree, profiles), choices: graphChoices(tree), unit };
+}
+
+interface Extent {
+  focus?: number;
+  minShare?: number;
+  lastRow?: number;
+}
+
+/** From edge to edge. */
 export function wholeSlice(
   queries: TraceQueries,
   tree: TreeRef,
-  minShare: number,
-  lastRow: number,
+  { focus = 0, minShare = 0, lastRow = Infinity }: Extent,
 ): FlameSlice {
-  return queries.flameSlice({ tree, focus: 0, from: 0, to: 1, minShare, firstRow: 0, lastRow });
+  return queries.flameSlice({ tree, focus, from: 0, to: 1, minShare, firstRow: 0, lastRow });
 }
 
-export function graphOf(queries: TraceQueries, tree: TreeRef, minShare = 0, lastRow = Infinity): Graph {
-  return { ...headingOf(queries, tree), boxes: unpackBoxes(wholeSlice(queries, tree, minShare, lastRow)) };
+export function graphOf(queries: TraceQueries, tree: TreeRef, extent: Extent = {}): Graph {
+  return { ...headingOf(queries, tree), boxes: unpackBoxes(wholeSlice(queries, tree, extent)) };
 }
 
 /** Each box with weight of its own, as the boxes from below the root down to it. The root stands alone. */

@@ -3,11 +3,11 @@ import { gzipSync } from 'node:zlib';
 import { Profile, StringTable } from 'pprof-format';
 import type { FlameBox } from '../../../shared/contract.ts';
 import { Interner } from '../../models/interning.ts';
-import { chosenTree, graphOf, weightedStacks } from './graph.ts';
+import { graphOf, plainTree, weightedStacks } from './graph.ts';
 import type { ExportJob } from './job.ts';
 
 export function writePprof(job: ExportJob): void {
-  const graph = graphOf(job.outgoing.queries, chosenTree(job));
+  const graph = graphOf(job.outgoing.queries, plainTree(job));
   const stringTable = new StringTable();
   const items = new Interner<string, FlameBox>();
   // Ids count from 1, and a stack starts with its innermost frame.

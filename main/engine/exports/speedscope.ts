@@ -1,7 +1,7 @@
 import type { TraceQueries, TreeRef } from '../../../shared/contract.ts';
 import { threadName } from '../../../shared/threads.ts';
 import { Interner } from '../../models/interning.ts';
-import { chosenTree, graphOf, weightedStacks } from './graph.ts';
+import { graphOf, plainTree, weightedStacks } from './graph.ts';
 import type { ExportJob } from './job.ts';
 import { writeText } from './text-file.ts';
 
@@ -55,5 +55,5 @@ function* speedscopeText(queries: TraceQueries, whole: TreeRef): Generator<strin
 }
 
 export function writeSpeedscope(job: ExportJob): void {
-  writeText(job.path, speedscopeText(job.outgoing.queries, chosenTree(job)));
+  writeText(job.path, speedscopeText(job.outgoing.queries, plainTree(job)));
 }

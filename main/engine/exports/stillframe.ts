@@ -1,17 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import type { Finding, TraceQueries } from '../../../shared/contract.ts';
 import { NOTES_VERSION } from '../../../shared/notes.ts';
+import { InputError, unlessDamaged } from '../../../shared/problems.ts';
+import { readThreads } from '../../formats/stillframe/threads.ts';
 import type { Column } from '../../models/columns.ts';
 import {
-  HEAP_COLUMNS,
-  LONG_TIMELINE_COLUMNS,
-  namesOf,
+  CARRIED_RULES,
+  MODEL_COLUMNS,
+  MODEL_TABLES,
   type PortableColumnName,
-  SAMPLE_COLUMNS,
-  STACK_COLUMNS,
-  TIMELINE_COLUMNS,
-} from '../../store/portable/columns.ts';
-import { CARRIED_RULES, MODEL_TABLES } from '../../store/portable/tables.ts';
+} from '../../store/portable/contents.ts';
+import { PortableReader } from '../../store/portable/reader.ts';
 import { PortableWriter } from '../../store/portable/writer.ts';
 import { previewColumns } from '../sharing/previews.ts';
 import { exampleOf } from './example.ts';
@@ -49,15 +48,23 @@ function writeTables(writer: PortableWriter, { outgoing, onProgress }: ExportJob
   for (const table of MODEL_TABLES) writer.table(table, data.file.rows(table));
 }
 
+/** A reader bounds some figures that no importer does. It is better told now than by the receiver. */
+function checkStacks(path: string): void {
+  const file = new PortableReader(path);
+  try {
+    if (unlessDamaged(() => readThreads(file)) === null)
+      throw new InputError(
+        'its stacks or weights are beyond what a .stillframe file can hold. Choose another format.',
+      );
+  } finally {
+    file.close();
+  }
+}
+
 export function writeStillframe(job: ExportJob): void {
   const { outgoing, path, onProgress } = job;
-  const { hasSamples, hasHeap, hasTimeline } = outgoing.queries.info();
-  const columns = [
-    ...namesOf(STACK_COLUMNS),
-    ...(hasSamples ? namesOf(SAMPLE_COLUMNS) : []),
-    ...(hasHeap ? namesOf(HEAP_COLUMNS) : []),
-    ...(hasTimeline ? [...namesOf(TIMELINE_COLUMNS), ...namesOf(LONG_TIMELINE_COLUMNS)] : []),
-  ];
+  const { hasHeap } = outgoing.queries.info();
+  const columns = MODEL_COLUMNS.filter((name) => outgoing.side.data.file.has(name));
   const writer = new PortableWriter(path);
   try {
     writeTables(writer, job);
@@ -74,4 +81,5 @@ export function writeStillframe(job: ExportJob): void {
   } finally {
     writer.close();
   }
+  checkStacks(path);
 }

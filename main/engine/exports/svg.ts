@@ -1,7 +1,9 @@
 // A still picture with tooltips. It has no script, so trackers and wikis will show it.
 import { crc32 } from 'node:zlib';
+import { changeStrength, weightText } from '../../../shared/changes.ts';
 import type { FlameBox } from '../../../shared/contract.ts';
 import { formatLocation, formatShare } from '../../../shared/format.ts';
+import { isComparison } from '../../../shared/graph-title.ts';
 import { WEIGHT_FORMATS } from '../../../shared/profiles.ts';
 import { chosenTree, type Graph, graphOf } from './graph.ts';
 import type { ExportJob } from './job.ts';
@@ -11,26 +13,37 @@ import { writeText } from './text-file.ts';
 const [WIDTH, MARGIN, TOP, ROW, CHARACTER, PADDING] = [1200, 10, 36, 18, 6.7, 4];
 const NARROWEST_PX = 0.5;
 const MAX_ROWS = 1000;
+const [GROWN_HUE, SHRUNK_HUE] = [22, 210];
 
 /** Plain HSL, since few SVG viewers know the colour space that the window uses. */
-const fillOf = ({ module, category }: FlameBox): string =>
-  category === 'root' ? 'hsl(220,15%,88%)' : `hsl(${crc32(module ?? category) % 360},65%,84%)`;
+function fillOf({ module, category, change }: FlameBox): string {
+  if (!change)
+    return category === 'root' ? 'hsl(220,15%,88%)' : `hsl(${crc32(module ?? category) % 360},65%,84%)`;
+  const strength = changeStrength(change);
+  const hue = change.after > change.before ? GROWN_HUE : SHRUNK_HUE;
+  return `hsl(${hue},${Math.round(90 * strength)}%,${Math.round(90 - 16 * strength)}%)`;
+}
 
-function* svgText({ title, unit, boxes }: Graph, file: string): Generator<string> {
-  const [{ total: whole }] = boxes;
+function* svgText({ title, choices, unit, boxes }: Graph, file: string): Generator<string> {
+  const [{ total: whole, depth: firstRow, change: isCompared }] = boxes;
+  const format = WEIGHT_FORMATS[unit];
+  const heading = [title, ...choices, file, ...(isCompared ? ['orange has grown and blue has shrunk'] : [])];
   const scale = whole > 0 ? (WIDTH - 2 * MARGIN) / whole : 0;
-  const height = TOP + MARGIN + ROW * boxes.reduce((rows, { depth }) => Math.max(rows, depth + 1), 0);
+  const height =
+    TOP + MARGIN + ROW * boxes.reduce((rows, { depth }) => Math.max(rows, depth - firstRow + 1), 0);
   yield `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}" font-family="monospace" font-size="11">\n`;
   yield `<rect width="100%" height="100%" fill="white"/>\n`;
-  yield `<text x="${MARGIN}" y="23" font-family="sans-serif" font-size="15">${markupText(`${title} · ${file}`)}</text>\n`;
+  yield `<text x="${MARGIN}" y="23" font-family="sans-serif" font-size="15">${markupText(heading.join(' · '))}</text>\n`;
   for (const box of boxes) {
-    const [x, y, width] = [MARGIN + box.start * scale, TOP + box.depth * ROW, box.total * scale];
-    const weight = WEIGHT_FORMATS[unit](box.total);
+    const [x, y, width] = [MARGIN + box.start * scale, TOP + (box.depth - firstRow) * ROW, box.total * scale];
+    const weight = weightText(box, format);
     const tooltip = [
       box.fullName,
       box.location && formatLocation(box.location),
       weight,
-      formatShare(box.total, whole),
+      box.change
+        ? `${format(box.change.before)} → ${format(box.change.after)}`
+        : formatShare(box.total, whole),
     ];
     const room = Math.floor((width - 2 * PADDING) / CHARACTER);
     const label =
@@ -46,9 +59,11 @@ function* svgText({ title, unit, boxes }: Graph, file: string): Generator<string
 }
 
 export function writeSvg(job: ExportJob): void {
-  const { queries } = job.outgoing;
-  writeText(
-    job.path,
-    svgText(graphOf(queries, chosenTree(job), NARROWEST_PX / WIDTH, MAX_ROWS), queries.info().file),
-  );
+  const { queries, names } = job.outgoing;
+  const tree = chosenTree(job);
+  const path = (job.order.zoom ?? []).map((id) => names().name(id));
+  const focus = queries.followPath({ tree, path }).at(-1)?.node;
+  const graph = graphOf(queries, tree, { focus, minShare: NARROWEST_PX / WIDTH, lastRow: MAX_ROWS });
+  const files = [isComparison(tree) && queries.baseline()?.file, queries.info().file];
+  writeText(job.path, svgText(graph, files.filter(Boolean).join(' → ')));
 }

@@ -1,4 +1,4 @@
-import type { TraceQueries } from '../../../shared/contract.ts';
+import type { SharingQueries, TraceQueries } from '../../../shared/contract.ts';
 import type { Contents } from '../../models/contents.ts';
 import { anchorQueries } from './anchors.ts';
 import { bandQueries } from './bands.ts';
@@ -19,7 +19,7 @@ import { treeQueries } from './trees.ts';
 import { waitQueries } from './waits.ts';
 
 /** What the queries need from outside the stored trace. */
-export interface Surroundings extends Pick<TraceQueries, 'source' | 'sharePreview'> {
+export interface Surroundings extends Pick<TraceQueries, 'source' | 'sqlViews' | keyof SharingQueries> {
   baseline: () => Side | null;
   contents: () => Contents | null;
 }

@@ -30,11 +30,10 @@ export function profilesOf(data: TraceData): Profile[] {
   return data.rows('profiles').map(({ name, unit, hasTimes, samples }, profile) => {
     const profiles = data.column('sampleProfile');
     const timeOf = (sample: number): number => data.column('sampleTime')[sample];
-    const threads = totalsBy(data, profile, data.column('sampleThread')).map(([thread, totals]) => ({
-      thread,
-      ...data.rows('sampledThreads')[thread],
-      ...totals,
-    }));
+    const threads = totalsBy(data, profile, data.column('sampleThread')).map(([thread, totals]) => {
+      const { id, label, process } = data.rows('sampledThreads')[thread];
+      return { thread, id, label, process, ...totals };
+    });
     const mayBeCut = data.rows('sampleEndings').some(({ cutReason }) => cutReason !== null);
     const cuts = (mayBeCut ? totalsBy(data, profile, data.column('sampleEnding')) : []).flatMap(
       ([ending, totals]) => {

@@ -10,11 +10,11 @@ import { pageOf } from './common.ts';
 
 const THREADS_SHOWN_IN_GROUP = 8;
 
-export function matchingThreads(data: TraceData, { state, text }: ThreadFilter): number[] {
-  const matches = threadMatcher(text);
+export function matchingThreads(data: TraceData, { state, text, only }: ThreadFilter): number[] {
+  const [matches, allowed] = [threadMatcher(text), only && new Set(only)];
   return data.rows('threads').flatMap((thread, index) => {
     const isInState = state === undefined || thread.state === state || thread.stateText === state;
-    return isInState && matches(thread) ? [index] : [];
+    return isInState && matches(thread) && allowed?.has(index) !== false ? [index] : [];
   });
 }
 

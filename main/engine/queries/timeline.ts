@@ -36,7 +36,7 @@ function overviewOf(data: StoredTimeline): TimelineOverview {
     duration,
     events,
     eventKinds: data.rows('eventKinds').flatMap((row, kind) => (row.count > 0 ? { kind, ...row } : [])),
-    tracks: data.rows('tracks').map((row, track) => ({ track, ...row })),
+    tracks: data.rows('tracks').map(({ name, spans }, track) => ({ track, name, spans })),
     series: data
       .rows('series')
       .map(({ name, role, unit, points, peak }, series) => ({ series, name, role, unit, points, peak })),

@@ -1,30 +1,41 @@
 import type { Placement, SharePreview, Sharing, TraceQueries } from '../../../shared/contract.ts';
+import type { Cell } from '../../../shared/export.ts';
 import type { ReportProgress } from '../../../shared/ingest.ts';
 import { lazy } from '../../../shared/lazy.ts';
+import { notesAsMarkdown } from '../../../shared/notes-markdown.ts';
 import type { Note } from '../../../shared/notes.ts';
-import { sourceKey } from '../../../shared/source.ts';
 import type { Contents } from '../../models/contents.ts';
 import type { SharedSource } from '../../models/shared-trace.ts';
+import { OWN_TABLES } from '../../store/portable/contents.ts';
 import { identityOf } from '../../store/schema.ts';
 import { type Lineage, lineageOf, notesToSend } from '../notes/sending.ts';
 import { traceQueries } from '../queries/all.ts';
 import type { Side } from '../queries/growth.ts';
 import { Selections } from '../queries/selection.ts';
 import { findSource } from '../source/shared-sources.ts';
+import { SqlConsole } from '../sql/console.ts';
+import { sqlColumns } from '../sql/views.ts';
 import { TraceData } from '../trace-data.ts';
+import { previewOf } from './preview.ts';
 import { PrivateNames } from './private-names.ts';
+import { sharedRows } from './query-rows.ts';
 import { RedactedFile } from './redacted-file.ts';
-import { excerptsAround, wholeFiles } from './sources.ts';
-
-const MAX_LABELS_SHOWN = 200;
+import { Redactor } from './redactor.ts';
+import { sourcesToSend } from './sources.ts';
 
 /** The trace as its owner sees it. */
 export interface OwnTrace {
   data: TraceData;
   queries: TraceQueries;
   contents(): Contents | null;
-  /** The earlier trace that it is compared with. A table of changes has names from both. */
+  /** The earlier trace that it is compared with. */
   baseline(): TraceData | null;
+}
+
+function redactedSide({ file }: TraceData, redactor: Redactor): Side & { file: RedactedFile } {
+  const redacted = new RedactedFile(file.path, redactor);
+  const data = new TraceData(redacted);
+  return { file: redacted, data, selections: new Selections(data) };
 }
 
 /** All of a trace that may leave the machine, and nothing else. Exports are written from this alone. */
@@ -41,90 +52,78 @@ export class Outgoing {
   /** Where the notes are, in the order of `notes`. */
   readonly placements: () => Placement[];
   private readonly own: OwnTrace;
+  private readonly baseline: Side | null;
 
   constructor(own: OwnTrace, sharing: Sharing) {
-    const file = new RedactedFile(own.data.file.path, sharing.withValues);
-    const data = new TraceData(file);
+    const earlier = own.baseline();
+    const redactor = new Redactor(earlier ? [own.data, earlier] : [own.data], sharing.withValues);
+    const side = redactedSide(own.data, redactor);
     const identity = identityOf(own.data.rows('origin')[0]);
     const ownNotes = lazy(() => notesToSend(identity, own.queries));
-    this.lineage = (onProgress) => lineageOf(identity, onProgress);
     this.own = own;
     this.sharing = sharing;
-    this.side = { data, selections: new Selections(data) };
+    this.side = side;
+    this.baseline = earlier && redactedSide(earlier, redactor);
+    this.lineage = (onProgress) => lineageOf(identity, onProgress);
     this.contents = () => (sharing.withValues ? own.contents() : null);
-    this.names = lazy(
-      () =>
-        new PrivateNames(
-          [own.baseline(), own.data].filter((one) => one !== null),
-          data,
-          file,
-        ),
-    );
+    this.names = lazy(() => new PrivateNames(side.data, this.baseline?.data, side.file, redactor));
     this.notes = lazy(() => ownNotes().map((note) => this.names().note(note)));
     this.placements = lazy(() => this.queries.place(this.notes().map(({ anchor }) => anchor)));
     this.sources = lazy(() =>
-      this.ownSources(ownNotes()).map((source) => ({
-        ...source,
-        file: file.scrub(source.file),
-        module: source.module && file.scrub(source.module),
-        unit: source.unit && file.scrub(source.unit),
-      })),
+      sourcesToSend(own, ownNotes(), sharing).map((source) => redactor.row(OWN_TABLES.sources, source)),
     );
-    this.queries = traceQueries(this.side, {
-      baseline: () => null,
+    this.queries = traceQueries(side, {
+      baseline: () => this.baseline,
       contents: this.contents,
       source: (location) => findSource(location, this.sources(), () => ({ status: 'missing', searched: [] })),
+      sqlViews: sqlColumns,
       sharePreview: () => this.preview(),
+      notesMarkdown: () => this.notesMarkdown(),
     });
   }
 
   preview(): SharePreview {
-    const { data } = this.side;
-    const { threadCount, heap, hasSamples, hasHeap } = this.queries.info();
-    const threads = [
-      ...data.rows('threads'),
-      ...data.rows('sampledThreads'),
-      ...data.rows('timelineThreads'),
+    return previewOf(this.side.data, this.queries.info(), this.notes(), this.sources(), this.own.data);
+  }
+
+  notesMarkdown(): string {
+    const placed = this.notes().map((note, at) => ({ ...note, placement: this.placements()[at] }));
+    return notesAsMarkdown(this.queries.info().file, placed);
+  }
+
+  /** The threads that a search finds for the trace's owner, whose labels may not leave. */
+  threadsMatching(text: string): number[] {
+    return this.own.queries.threads({ text, offset: 0, limit: Infinity }).rows.map(({ thread }) => thread);
+  }
+
+  /** The names of a query's columns, and then its rows. `shown` are those that the user has seen it give. */
+  *queryRows(query: string, shown?: Cell[][]): Generator<Cell[]> {
+    const [own, redacted] = [
+      new SqlConsole(this.own.data, this.own.queries),
+      new SqlConsole(this.side.data, this.queries),
     ];
-    const linesOf = ({ firstLine, text }: SharedSource): [number, number] => [
-      firstLine,
-      firstLine + text.split('\n').length - 1,
-    ];
-    return {
-      threads: threadCount || data.rows('sampledThreads').length,
-      threadLabels: [...new Set(threads.flatMap(({ label }) => label ?? []))].slice(0, MAX_LABELS_SHOWN),
-      objects: heap?.objects ?? 0,
-      samples: hasSamples ? data.file.length('sampleStack') : 0,
-      events: data.rows('timeline').at(0)?.events ?? 0,
-      notes: this.notes().length,
-      authors: [...new Set(this.notes().flatMap(({ author, editor }) => [author, editor]))],
-      sources: Array.from(Map.groupBy(this.sources(), sourceKey).values(), (same) => ({
-        file: same[0].file,
-        lines: same[0].isWhole ? null : same.map(linesOf),
-      })),
-      hasValues:
-        hasHeap ||
-        Boolean(this.own.data.rows('timeline').at(0)?.texts) ||
-        this.own.data.rows('frames').some(({ details, sharedName }) => details?.length || sharedName),
-    };
+    try {
+      const found = own.run(query, shown);
+      yield found.columns;
+      yield* sharedRows(found, this.names(), () => redacted.run(query));
+    } finally {
+      own.close();
+      redacted.close();
+    }
   }
 
   close(): void {
     this.side.data.file.close();
+    this.baseline?.data.file.close();
   }
+}
 
-  private ownSources(notes: Note[]): SharedSource[] {
-    const { data, queries } = this.own;
-    const find: TraceQueries['source'] = (location) => queries.source(location);
-    const whole = this.sharing.withSource ? wholeFiles(data.file.rows('locations'), find) : [];
-    const wholeKeys = new Set(whole.map(sourceKey));
-    const noted = queries.place(notes.map(({ anchor }) => anchor)).flatMap(({ location }) => location ?? []);
-    return [
-      ...whole,
-      ...excerptsAround(
-        noted.filter((location) => !wholeKeys.has(sourceKey(location))),
-        find,
-      ),
-    ];
+/** Lends what may leave of a trace. */
+export function withOutgoing<T>(own: OwnTrace, sharing: Sharing, use: (outgoing: Outgoing) => T): T {
+  const outgoing = new Outgoing(own, sharing);
+  try {
+    return use(outgoing);
+  } finally {
+    outgoing.close();
   }
 }

@@ -1,13 +1,13 @@
 import { largest } from '../../analysis/largest.ts';
 import { IntList } from '../../models/columns.ts';
 import { TextsBuilder } from '../../models/texts.ts';
-import type { PortableColumns } from '../../store/portable/columns.ts';
+import type { PreviewColumns } from '../../store/portable/contents.ts';
 import type { Outgoing } from './outgoing.ts';
 
 const MAX_PREVIEWS = 500_000;
 
 /** Of the objects that retain most, and of those that notes and findings are about. */
-export function previewColumns(outgoing: Outgoing): Partial<PortableColumns> {
+export function previewColumns(outgoing: Outgoing): Partial<PreviewColumns> {
   const { data, selections } = outgoing.side;
   const contents = outgoing.contents();
   if (!contents) return {};

@@ -1,65 +1,104 @@
-// Notes and the window's tables hold names as the user saw them. These are made fit to leave.
+// Notes, tables and the answers of queries hold names as the user saw them. These are made fit to leave.
 import { baseName } from '../../../shared/format.ts';
+import { lazy } from '../../../shared/lazy.ts';
 import type { Note } from '../../../shared/notes.ts';
-import type { SiteTexts } from '../../models/heap.ts';
+import { allTexts } from '../../models/texts.ts';
+import { OWN_TABLES } from '../../store/portable/contents.ts';
+import { namesWhere, TABLES } from '../../store/schema.ts';
+import type { AnyField } from '../../store/tables/fields.ts';
 import type { TraceData } from '../trace-data.ts';
 import { phraseReplacer } from './phrases.ts';
-import { mapTexts, type RedactedFile, sharedLabel } from './redacted-file.ts';
+import type { RedactedFile } from './redacted-file.ts';
+import type { Redactor } from './redactor.ts';
 
 /** The fields of a saved view in which the user types. */
 const TYPED = /search|text|filter|query|sql/i;
 /** The graphs of a comparison name things of another trace. No note restores them. */
 const COMPARISONS = ['growth', 'changes'];
+/** The labels of references that have only a place. A larger index can be a key. */
+const POSITION = /^(?:(?:field|slot) \d+|\[\d{1,4}\])$/;
 
-/** Each name that holds the user's data, and what it is called in exports. */
-function* standIns(data: TraceData): Generator<[string, string]> {
-  for (const { name, fullName, sharedName } of data.rows('frames'))
-    if (sharedName) for (const text of [name, fullName]) yield [text, sharedName];
-  for (const { label } of data.rows('sampledThreads'))
-    if (label && sharedLabel(label) !== label)
-      // A view has it inside a key that is JSON.
-      for (const text of [label, JSON.stringify(label).slice(1, -1)]) yield [text, sharedLabel(label)];
-  for (const site of data.rows('sites')) {
-    for (const [field, shared] of Object.entries(site.whenShared ?? {})) {
-      const text = site[field as keyof SiteTexts];
-      if (text && shared) yield [text, shared];
-    }
-  }
+/** The same plain data, with every text changed. */
+export function mapTexts<Value>(
+  value: Value,
+  change: (text: string, key: string) => string,
+  key = '',
+): Value {
+  if (typeof value === 'string') return change(value, key) as Value;
+  if (Array.isArray(value)) return value.map((item: unknown) => mapTexts(item, change, key)) as Value;
+  if (value === null || typeof value !== 'object') return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [name, mapTexts(item, change, name)]),
+  ) as Value;
+}
+
+const hasTexts = ({ fields }: { fields: object }): boolean =>
+  (Object.values(fields) as AnyField[]).some(({ type }) => type === 'text');
+
+function addTexts(texts: Set<string>, value: unknown): void {
+  if (typeof value === 'string') texts.add(value);
+  else if (value !== null && typeof value === 'object')
+    for (const item of Object.values(value)) addTexts(texts, item);
 }
 
 export class PrivateNames {
-  private readonly file: RedactedFile;
+  private readonly redactor: Redactor;
   private readonly replace: (text: string) => string;
-  private readonly names: string[];
+  /** Every text of the tables that may leave. */
+  private readonly texts = new Set<string>();
+  private readonly labels: () => Set<string>;
+  private readonly lowerCase = lazy(() => Array.from(this.texts, (text) => text.toLowerCase()));
 
-  /** `own` has the trace last, after any that it is compared with. */
-  constructor(own: TraceData[], redacted: TraceData, file: RedactedFile) {
-    this.file = file;
-    const named = [...redacted.rows('sites'), ...redacted.rows('frames'), ...redacted.rows('bands')];
-    const labels = redacted.rows('threads').flatMap(({ id, label }) => [id, label ?? '']);
-    const names = new Set([
-      ...named.flatMap(({ name, fullName, location }) => [name, fullName, location?.file ?? '']),
-      ...labels,
-    ]);
-    this.names = Array.from(names, (name) => name.toLowerCase());
-    const all = (file.withValues ? [] : own).values().flatMap(standIns);
-    this.replace = phraseReplacer(new Map(all.filter(([text]) => !names.has(text))));
+  /** `data` and `baseline` are as they may leave, and `file` is that of `data`. */
+  constructor(data: TraceData, baseline: TraceData | undefined, file: RedactedFile, redactor: Redactor) {
+    this.redactor = redactor;
+    this.labels = lazy(() => new Set(file.has('labelEnds') ? allTexts(file.labels()) : []));
+    for (const table of namesWhere(TABLES, hasTexts))
+      for (const trace of [data, baseline]) addTexts(this.texts, trace?.rows(table));
+    const standIns = redactor.standIns.entries().filter(([text]) => !this.texts.has(text));
+    // A view has some names inside a key that is JSON.
+    const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
+    this.replace = phraseReplacer(
+      new Map(
+        standIns.flatMap(([text, shared]): [string, string][] => [
+          [inJson(text), inJson(shared)],
+          [text, shared],
+        ]),
+      ),
+    );
   }
 
   /** A name can be a part of a key, an id or a longer name. Keys join their parts with NUL. */
-  readonly name = (text: string): string => this.replace(text).split('\0').map(this.file.scrub).join('\0');
+  readonly name = (text: string): string =>
+    this.texts.has(text) ? text : this.replace(text).split('\0').map(this.redactor.code).join('\0');
+
+  /** For a text that may be anything: what it leaves as, if the trace that may leave has that anyway. */
+  vouched(text: string): string | null {
+    const shared = this.name(text);
+    const isKnown = this.texts.has(shared) || POSITION.test(shared) || this.labels().has(shared);
+    return this.redactor.withValues || isKnown ? shared : null;
+  }
 
   /** Its text goes as the user wrote it. */
   note(note: Note): Note {
-    return { ...note, anchor: mapTexts(note.anchor, this.name), view: note.view && this.view(note.view) };
+    const plain = this.redactor.row(OWN_TABLES.notes, {
+      ...note,
+      anchor: mapTexts(note.anchor, this.name),
+      view: null,
+    });
+    return { ...plain, view: note.view && this.view(note.view) };
   }
 
   /** What was typed in a search stays only if it is part of a name that leaves anyway. */
+  typed(text: string): string {
+    const wanted = text.trim().toLowerCase();
+    const isAllowed = this.redactor.withValues || this.lowerCase().some((name) => name.includes(wanted));
+    return isAllowed ? this.name(text) : '';
+  }
+
   private view(json: string): string | null {
-    const isAllowed = (typed: string): boolean =>
-      this.file.withValues || this.names.some((name) => name.includes(typed.trim().toLowerCase()));
     const shared = (text: string, key: string): string =>
-      TYPED.test(key) && !isAllowed(text) ? '' : this.name(key === 'module' ? baseName(text) : text);
+      TYPED.test(key) ? this.typed(text) : this.name(key === 'module' ? baseName(text) : text);
     try {
       const view: unknown = JSON.parse(json, (key, value: unknown) =>
         COMPARISONS.includes(key) ? undefined : value,

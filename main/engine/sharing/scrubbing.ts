@@ -29,7 +29,10 @@ const SYSTEM_FOLDER =
   /^(?:\/(?:opt|srv|var\/lib|usr(?:\/(?:local|share|lib))?)|[a-z]:[\\/](?:ProgramData|tools))$/i;
 /** Accounts that name nobody, and whose names are those of ordinary folders too. */
 const IMPERSONAL = /^(?:admin|app|build|daemon|dev|git|java|nobody|node|python|root|runner|test|user|www)$/i;
-const URL_SECRETS = /\b([a-z][a-z\d+.-]{1,20}:\/\/)(?:[^\s/@]{1,500}@)?([^\s?#]*)(?:[?#][^\s)]*)?/gi;
+const URL_SECRETS =
+  /\b([a-z][a-z\d+.-]{1,20}:\/\/)(?:[^\s/@]{1,500}@)?((?:(?!%3F)[^\s?#])*)(?:(?:[?#]|%3F)[^\s)]*)?/gi;
+/** Node makes a URL of a script's path, which turns the `?` of its query into `%3F`. */
+const SCRIPT_QUERY = /(\.(?:[cm]?[jt]sx?|html?|vue|svelte|wasm|json|(?:js)?bundle))(?:\?|%3F|%23)[^\s)\0]+/gi;
 const DATA_URL = /\bdata:[a-z]+\/[\w.+-]+[;,].*/s;
 /** The folders of an absolute path in a sentence. A name may be a few words. */
 const FOLDERS = /(?<=^|[\s(“])(?:[a-z]:)?[\\/](?:(?:[^\\/\s]{1,255} ){0,3}[^\\/\s]{1,255}[\\/])+/gi;
@@ -94,10 +97,7 @@ export function scrubber(
   const names = new Set([...people, ...logins, ...homes.map(lastPart)]).difference(folders);
   const leadingName = new RegExp(String.raw`(?<=^|[\s(\`\0])(?:${anyOf(names)})(?=[\\/])`, 'g');
   return (text) =>
-    /[\\/]/.test(text)
-      ? hideHomes(text.replace(DATA_URL, '(data: URL)').replace(URL_SECRETS, '$1$2')).replace(
-          leadingName,
-          '~',
-        )
-      : text;
+    hideHomes(
+      text.replace(DATA_URL, '(data: URL)').replace(SCRIPT_QUERY, '$1').replace(URL_SECRETS, '$1$2'),
+    ).replace(leadingName, '~');
 }

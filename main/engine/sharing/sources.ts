@@ -1,7 +1,9 @@
 // Which source goes with an export.
-import type { TraceQueries } from '../../../shared/contract.ts';
+import type { Sharing, TraceQueries } from '../../../shared/contract.ts';
+import type { Note } from '../../../shared/notes.ts';
 import { excerptOf, type SourceLocation, sourceKey } from '../../../shared/source.ts';
 import type { SharedSource } from '../../models/shared-trace.ts';
+import type { TraceData } from '../trace-data.ts';
 
 type Find = TraceQueries['source'];
 type Lines = [first: number, last: number];
@@ -21,7 +23,7 @@ function joined(ranges: Lines[]): Lines[] {
   return all;
 }
 
-export function excerptsAround(locations: SourceLocation[], find: Find): SharedSource[] {
+function excerptsAround(locations: SourceLocation[], find: Find): SharedSource[] {
   return byFile(locations).flatMap((same) => {
     const lines: string[] = [];
     const ranges = same.flatMap((location): Lines[] => {
@@ -43,7 +45,7 @@ export function excerptsAround(locations: SourceLocation[], find: Find): SharedS
   });
 }
 
-export function wholeFiles(locations: SourceLocation[], find: Find): SharedSource[] {
+function wholeFiles(locations: SourceLocation[], find: Find): SharedSource[] {
   return byFile(locations).flatMap(([location]) => {
     const found = find(location);
     const { file, module, unit } = location;
@@ -51,4 +53,23 @@ export function wholeFiles(locations: SourceLocation[], find: Find): SharedSourc
       ? [{ file, module, unit, firstLine: 1, text: found.text, isWhole: true }]
       : [];
   });
+}
+
+/** Under the names that their owner knows them by. */
+export function sourcesToSend(
+  { data, queries }: { data: TraceData; queries: TraceQueries },
+  notes: Note[],
+  { withSource }: Sharing,
+): SharedSource[] {
+  const find: Find = (location) => queries.source(location);
+  const whole = withSource ? wholeFiles(data.file.rows('locations'), find) : [];
+  const wholeKeys = new Set(whole.map(sourceKey));
+  const noted = queries.place(notes.map(({ anchor }) => anchor)).flatMap(({ location }) => location ?? []);
+  return [
+    ...whole,
+    ...excerptsAround(
+      noted.filter((location) => !wholeKeys.has(sourceKey(location))),
+      find,
+    ),
+  ];
 }

@@ -3,19 +3,18 @@ import Sqlite, { type Statement } from 'better-sqlite3';
 import type { TraceQueries } from '../../../shared/contract.ts';
 import type { Cell } from '../../../shared/export.ts';
 import { InputError } from '../../../shared/problems.ts';
-import { SQL_VIEWS, type SqlView, viewsIn } from '../../../shared/sql.ts';
+import type { Privacy } from '../../store/tables/fields.ts';
 import type { TraceData } from '../trace-data.ts';
-import { viewRows } from './views.ts';
+import { sqlViews, viewsIn } from './views.ts';
 
 /** This is checked before the query is prepared, since merely preparing a pragma can apply it. */
 const READING_QUERY = /^(?:\s|--[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:SELECT|WITH|VALUES)\b/i;
 const ONLY_READING = 'Only one query that reads can be run: SELECT, WITH or VALUES.';
 
-/** Views whose first column numbers their rows. */
-const KEYED: SqlView[] = ['objects', 'roots', 'threads', 'frames', 'stacks', 'samples', 'events'];
-
 export interface SqlRows {
   columns: string[];
+  /** For a column that is taken straight from a view, its privacy class. */
+  classes: (Privacy | null)[];
   rows: IteratorObject<Cell[]>;
 }
 
@@ -27,7 +26,7 @@ function cellOf(value: unknown): Cell {
 function failure(error: unknown): unknown {
   if (!(error instanceof Sqlite.SqliteError)) return error;
   const views = /no such table/.test(error.message)
-    ? ` The views are ${Object.keys(SQL_VIEWS).join(', ')}.`
+    ? ` The views are ${Object.keys(sqlViews()).join(', ')}.`
     : '';
   return new InputError(`the query failed: ${error.message}.${views}`);
 }
@@ -35,28 +34,33 @@ function failure(error: unknown): unknown {
 export class SqlConsole {
   /** An empty name gives a private file that spills to disk and goes with the process. */
   private readonly database = new Sqlite('');
-  private readonly copied = new Set<SqlView>();
+  private readonly copied = new Set<string>();
 
   constructor(data: TraceData, queries: TraceQueries) {
     this.database.exec('PRAGMA journal_mode = OFF; PRAGMA cache_size = -65536; PRAGMA query_only = ON');
-    for (const [view, rows] of Object.entries(viewRows(data, queries))) {
-      const columns = [...SQL_VIEWS[view as SqlView]];
-      for (const name of [view, `stream of ${view}`])
+    for (const [viewName, view] of Object.entries(sqlViews())) {
+      for (const name of [viewName, `stream of ${viewName}`])
         this.database.table(name, {
-          columns,
+          columns: Object.keys(view.columns),
           *rows() {
-            yield* rows();
+            yield* view.rows({ data, queries });
           },
         });
     }
   }
 
-  /** Rows are worked out as they are taken. */
-  run(query: string): SqlRows {
+  /** Rows are worked out as they are taken. With `known` rows, only the columns are. */
+  run(query: string, known?: Cell[][]): SqlRows {
     try {
-      if (this.readsSeveralTimes(this.prepare(query))) for (const view of viewsIn(query)) this.copy(view);
+      if (!known && this.readsSeveralTimes(this.prepare(query)))
+        for (const view of viewsIn(query)) this.copy(view);
       const statement = this.prepare(query).raw().safeIntegers();
-      return { columns: statement.columns().map(({ name }) => name), rows: cellsOf(statement) };
+      const columns = statement.columns();
+      return {
+        columns: columns.map(({ name }) => name),
+        classes: columns.map(({ table, column }) => privacyOf(table, column)),
+        rows: known?.values() ?? cellsOf(statement),
+      };
     } catch (error) {
       throw failure(error);
     }
@@ -86,16 +90,17 @@ export class SqlConsole {
   }
 
   /** A table hides the virtual one of its name. */
-  private copy(view: SqlView): void {
+  private copy(view: string): void {
     if (this.copied.has(view)) return;
-    const columns = SQL_VIEWS[view].map(
-      (name, at) => `"${name}"${at === 0 && KEYED.includes(view) ? ' INTEGER PRIMARY KEY' : ''}`,
+    const { columns: declared, key, indexed = [] } = sqlViews()[view];
+    const columns = Object.keys(declared).map(
+      (name) => `"${name}"${name === key ? ' INTEGER PRIMARY KEY' : ''}`,
     );
     try {
       this.database.exec(`PRAGMA query_only = OFF; CREATE TABLE copying (${columns.join(', ')});
         INSERT INTO copying SELECT * FROM "stream of ${view}"; ALTER TABLE copying RENAME TO ${view}`);
       this.copied.add(view);
-      for (const column of INDEXED[view] ?? [])
+      for (const column of indexed)
         this.database.exec(`CREATE INDEX ${view}_${column} ON ${view} (${column})`);
     } finally {
       this.database.exec('DROP TABLE IF EXISTS copying; PRAGMA query_only = ON');
@@ -103,8 +108,10 @@ export class SqlConsole {
   }
 }
 
-/** SQLite indexes a join by itself, but not each step of a recursion. */
-const INDEXED: Partial<Record<SqlView, string[]>> = { edges: ['source', 'target'] };
+function privacyOf(view: string | null, column: string | null): Privacy | null {
+  const found = Object.entries(sqlViews()).find(([name]) => name === view)?.[1];
+  return Object.entries(found?.columns ?? {}).find(([name]) => name === column)?.[1].privacy ?? null;
+}
 
 function* cellsOf(statement: Statement<[]>): Generator<Cell[]> {
   try {

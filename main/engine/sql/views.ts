@@ -1,31 +1,36 @@
-// The rows of each view, in the order of its columns in `SQL_VIEWS`.
-import type { Named, Page, Range, TraceQueries } from '../../../shared/contract.ts';
-import type { SqlView } from '../../../shared/sql.ts';
-import { ROOT, targetOf } from '../../models/heap.ts';
+// The views that SQL sees. docs/sql.md describes them.
+import type {
+  Band,
+  CensusRow,
+  FunctionRow,
+  Named,
+  Page,
+  Range,
+  Sample,
+  TimelineEvent,
+} from '../../../shared/contract.ts';
+import { lazy } from '../../../shared/lazy.ts';
+import { ROOT, type Site, targetOf } from '../../models/heap.ts';
 import { NO_STACK } from '../../models/stacks.ts';
+import type { Rows } from '../../store/schema.ts';
+import { count } from '../../store/tables/fields.ts';
 import { edgeText, isWeakEdge } from '../queries/edges.ts';
 import { idOf } from '../queries/objects.ts';
-import type { TraceData } from '../trace-data.ts';
-
-type Value = string | number | bigint | null;
-export type RowMaker = () => Generator<Value[]>;
+import {
+  column,
+  derived,
+  field,
+  fields,
+  named,
+  textColumn,
+  type View,
+  view,
+  type ViewSource,
+} from './view.ts';
 
 const PAGE_ROWS = 10_000;
 
-/** SQLite takes any JavaScript number for a REAL. */
-const figure = (value: number | boolean | null | undefined): Value =>
-  value === null || value === undefined
-    ? null
-    : Number.isInteger(Number(value))
-      ? BigInt(value)
-      : Number(value);
-const stackOf = (stack: number): Value => (stack === NO_STACK ? null : BigInt(stack));
-const named = ({ name, module, location }: Named): Value[] => [
-  name,
-  module,
-  location?.file ?? null,
-  figure(location?.line),
-];
+const stackOf = (stack: number): number | null => (stack === NO_STACK ? null : stack);
 
 function* everyRow<Row>(page: (range: Range) => Page<Row>): Generator<Row> {
   for (let offset = 0, total = 1; offset < total; offset += PAGE_ROWS) {
@@ -35,141 +40,197 @@ function* everyRow<Row>(page: (range: Range) => Page<Row>): Generator<Row> {
   }
 }
 
-function heapViews(
-  data: TraceData,
-  queries: TraceQueries,
-): Record<'objects' | 'roots' | 'edges' | 'types', RowMaker> {
-  function* objects(counted: boolean): Generator<Value[]> {
-    const sites = data.rows('sites');
-    if (sites.length === 0) return;
-    const texts = sites.map((site) => (site.counted === counted ? [site.type, ...named(site)] : null));
-    const [count, { hasDominators }] = [data.file.length('site'), data];
-    for (let object = 0; object < count; object++) {
-      const own = texts[data.cell('site', object)];
-      if (!own) continue;
-      const retained = hasDominators ? BigInt(data.cell('retained', object)) : null;
-      const dominator = hasDominators && object !== ROOT ? BigInt(data.cell('dominator', object)) : null;
-      const size = BigInt(data.cell('size', object));
-      yield [
-        BigInt(object),
-        idOf(data, object),
-        own[0],
-        own[1],
-        own[2],
-        own[3],
-        own[4],
-        size,
-        retained,
-        dominator,
-      ];
+const numberedRows =
+  <Table extends keyof Rows>(table: Table) =>
+  ({ data }: ViewSource): Iterable<[number, Rows[Table]]> =>
+    data.rows(table).entries();
+
+const objectCount = ({ data }: ViewSource): number =>
+  data.rows('sites').length > 0 ? data.file.length('site') : 0;
+
+function objectsView(counted: boolean): View {
+  function* objects(source: ViewSource): Generator<{ object: number; site: Site; hasDominators: boolean }> {
+    const { data } = source;
+    const [sites, { hasDominators }] = [data.rows('sites'), data];
+    for (let object = 0, end = objectCount(source); object < end; object++) {
+      const site = sites[data.cell('site', object)];
+      if (site.counted === counted) yield { object, site, hasDominators };
     }
   }
-  return {
-    objects: () => objects(true),
-    roots: () => objects(false),
-    *edges() {
-      const count = data.rows('sites').length > 0 ? data.file.length('site') : 0;
-      for (let source = 0, edge = 0; source < count; source++) {
-        for (const end = data.cell('firstEdge', source + 1); edge < end; edge++) {
-          const target = targetOf(data.cell('edgeTarget', edge));
-          yield [BigInt(source), BigInt(target), edgeText(data, edge), isWeakEdge(data, edge) ? 1n : 0n];
-        }
-      }
+  return view(
+    objects,
+    {
+      object: column('site', ({ object }) => object),
+      id: textColumn('address', ({ object }, { data }) => idOf(data, object)),
+      type: field('sites', 'type', ({ site }) => site.type),
+      ...named<{ site: Site }>('sites', ({ site }) => site),
+      bytes: column('size', ({ object }, { data }) => data.cell('size', object)),
+      retained: column('retained', ({ object, hasDominators }, { data }) =>
+        hasDominators ? data.cell('retained', object) : null,
+      ),
+      dominator: column('dominator', ({ object, hasDominators }, { data }) =>
+        hasDominators && object !== ROOT ? data.cell('dominator', object) : null,
+      ),
     },
-    *types() {
-      for (const row of everyRow((range) => queries.census({ ...range, by: 'type', sort: 'bytes' })))
-        yield [row.fullName, ...named(row), figure(row.count), figure(row.bytes), figure(row.retained)];
-    },
-  };
+    { key: 'object' },
+  );
 }
 
-function stackViews(
-  data: TraceData,
-  queries: TraceQueries,
-): Record<'threads' | 'frames' | 'stacks' | 'samples' | 'functions', RowMaker> {
-  return {
-    *threads() {
-      for (const [thread, { kind, id, label, state, crashed, depth, stack }] of data
-        .rows('threads')
-        .entries())
-        yield [
-          figure(thread),
-          kind,
-          id,
-          label,
-          state,
-          figure(crashed),
-          figure(depth),
-          stackOf(stack),
-          figure(queries.thread(thread).object),
-        ];
-    },
-    *frames() {
-      for (const [number, frame] of data.rows('frames').entries())
-        yield [
-          figure(number),
-          frame.kind,
-          frame.function,
-          ...named(frame),
-          frame.address,
-          figure(frame.inlined),
-        ];
-    },
-    *stacks() {
-      const { parent, frame, repeat } = data.stacks();
-      for (let stack = 0; stack < parent.length; stack++)
-        yield [BigInt(stack), stackOf(parent[stack]), BigInt(frame[stack]), BigInt(repeat[stack])];
-    },
-    *samples() {
-      const [profiles, threads] = [data.rows('profiles'), data.rows('sampledThreads')];
-      let sample = 0n;
-      for (const { profile, thread, time, weight, stack } of everyRow((range) => queries.samples(range)))
-        yield [
-          sample++,
-          profiles[profile].name,
-          threads[thread].id,
-          threads[thread].label,
-          figure(time),
-          figure(weight),
-          stackOf(stack),
-        ];
-    },
-    *functions() {
-      for (const { profile, name } of queries.profiles())
-        for (const row of everyRow((range) => queries.top({ ...range, profile, sort: 'self' })))
-          yield [figure(row.frame), name, ...named(row), figure(row.self), figure(row.total)];
-    },
-  };
+function* edges(source: ViewSource): Generator<{ from: number; edge: number }> {
+  for (let from = 0, edge = 0, objects = objectCount(source); from < objects; from++)
+    for (const end = source.data.cell('firstEdge', from + 1); edge < end; edge++) yield { from, edge };
 }
 
-function timelineViews(data: TraceData, queries: TraceQueries): Record<'events' | 'bands', RowMaker> {
-  return {
-    *events() {
-      if (data.rows('timeline').length === 0) return;
-      const tracks = data.rows('tracks');
-      for (const { event, time, name, track, thread, value, text } of everyRow((range) =>
-        queries.events(range),
-      ))
-        yield [
-          BigInt(event),
-          figure(time),
-          name,
-          track === null ? null : tracks[track].name,
-          thread?.id ?? null,
-          figure(value),
-          text,
-        ];
+const heapViews = (): Record<string, View> => ({
+  objects: objectsView(true),
+  roots: objectsView(false),
+  edges: view(
+    edges,
+    {
+      source: column('firstEdge', ({ from }) => from),
+      target: column('edgeTarget', ({ edge }, { data }) => targetOf(data.cell('edgeTarget', edge))),
+      label: textColumn('labelWords', ({ edge }, { data }) => edgeText(data, edge)),
+      weak: column('edgeTarget', ({ edge }, { data }) => isWeakEdge(data, edge)),
     },
-    *bands() {
-      if (data.rows('bands').length === 0) return;
-      for (const band of everyRow((range) => queries.bands({ ...range, sort: 'peak' })))
-        yield [band.id, ...named(band), figure(band.peak), band.mean, band.growth];
+    { indexed: ['source', 'target'] },
+  ),
+  types: view<CensusRow>(
+    ({ queries }) => everyRow((range) => queries.census({ ...range, by: 'type', sort: 'bytes' })),
+    {
+      type: field('sites', 'type', ({ fullName }) => fullName),
+      ...named<Named>('sites', (row) => row),
+      count: field('siteTallies', 'count', (row) => row.count),
+      bytes: field('siteTallies', 'bytes', ({ bytes }) => bytes),
+      retained: field('classRetained', 'retained', ({ retained }) => retained),
     },
-  };
-}
-
-export const viewRows = (data: TraceData, queries: TraceQueries): Record<SqlView, RowMaker> => ({
-  ...heapViews(data, queries),
-  ...stackViews(data, queries),
-  ...timelineViews(data, queries),
+  ),
 });
+
+type Numbered<Table extends keyof Rows> = [number, Rows[Table]];
+
+const stackViews = (): Record<string, View> => ({
+  threads: view<Numbered<'threads'>>(
+    numberedRows('threads'),
+    {
+      thread: derived('threads', count, ([thread]) => thread),
+      ...fields(
+        'threads',
+        ([, row]: Numbered<'threads'>) => row,
+        'kind',
+        'id',
+        'label',
+        'state',
+        'crashed',
+        'depth',
+      ),
+      stack: field('threads', 'stack', ([, { stack }]) => stackOf(stack)),
+      object: column('threadObject', ([thread], { queries }) => queries.thread(thread).object),
+    },
+    { key: 'thread' },
+  ),
+  frames: view<Numbered<'frames'>>(
+    numberedRows('frames'),
+    {
+      frame: derived('threads', count, ([frame]) => frame),
+      ...fields('frames', ([, row]: Numbered<'frames'>) => row, 'kind', 'function'),
+      ...named('frames', ([, row]: Numbered<'frames'>) => row),
+      ...fields('frames', ([, row]: Numbered<'frames'>) => row, 'address', 'inlined'),
+    },
+    { key: 'frame' },
+  ),
+  stacks: view<number>(
+    ({ data }) => data.column('stackParent').keys(),
+    {
+      stack: column('stackParent', (stack) => stack),
+      parent: column('stackParent', (stack, { data }) => stackOf(data.column('stackParent')[stack])),
+      frame: column('stackFrame', (stack, { data }) => data.column('stackFrame')[stack]),
+      repeat: column('stackRepeat', (stack, { data }) => data.column('stackRepeat')[stack]),
+    },
+    { key: 'stack' },
+  ),
+  samples: view<{ sample: number; row: Sample }>(
+    ({ queries }) => everyRow((range) => queries.samples(range)).map((row, sample) => ({ sample, row })),
+    {
+      sample: column('sampleStack', ({ sample }) => sample),
+      profile: field('profiles', 'name', ({ row }, { data }) => data.rows('profiles')[row.profile].name),
+      thread_id: field(
+        'sampledThreads',
+        'id',
+        ({ row }, { data }) => data.rows('sampledThreads')[row.thread].id,
+      ),
+      thread_label: field(
+        'sampledThreads',
+        'label',
+        ({ row }, { data }) => data.rows('sampledThreads')[row.thread].label,
+      ),
+      time: column('sampleTime', ({ row }) => row.time),
+      weight: column('sampleWeight', ({ row }) => row.weight),
+      stack: column('sampleStack', ({ row }) => stackOf(row.stack)),
+    },
+    { key: 'sample' },
+  ),
+  functions: view<{ profile: string; row: FunctionRow }>(
+    ({ queries }) =>
+      queries
+        .profiles()
+        .values()
+        .flatMap(({ profile, name }) =>
+          everyRow((range) => queries.top({ ...range, profile, sort: 'self' })).map((row) => ({
+            profile: name,
+            row,
+          })),
+        ),
+    {
+      frame: derived('threads', count, ({ row }) => row.frame),
+      profile: field('profiles', 'name', ({ profile }) => profile),
+      ...named<{ row: Named }>('frames', ({ row }) => row),
+      self: column('sampleWeight', ({ row }) => row.self),
+      total: column('sampleWeight', ({ row }) => row.total),
+    },
+  ),
+});
+
+const timelineViews = (): Record<string, View> => ({
+  events: view<TimelineEvent>(
+    ({ data, queries }) =>
+      data.rows('timeline').length === 0 ? [] : everyRow((range) => queries.events(range)),
+    {
+      event: column('eventTime', ({ event }) => event),
+      time: column('eventTime', ({ time }) => time),
+      kind: field('eventKinds', 'name', ({ name }) => name),
+      track: field('tracks', 'name', ({ track }, { data }) =>
+        track === null ? null : data.rows('tracks')[track].name,
+      ),
+      thread_id: textColumn('eventThread', ({ thread }) => thread?.id ?? null),
+      value: column('eventValue', ({ value }) => value),
+      text: textColumn('timelineTextWords', ({ text }) => text),
+    },
+    { key: 'event' },
+  ),
+  bands: view<Band>(
+    ({ data, queries }) =>
+      data.rows('bands').length === 0 ? [] : everyRow((range) => queries.bands({ ...range, sort: 'peak' })),
+    {
+      id: field('bands', 'id', ({ id }) => id),
+      ...named<Named>('bands', (band) => band),
+      peak: column('valueBytes', ({ peak }) => peak),
+      // These two stay REAL where they happen to be whole.
+      mean: { ...column('valueBytes', () => null), read: ({ mean }) => mean },
+      growth: { ...column('valueBytes', () => null), read: ({ growth }) => growth },
+    },
+  ),
+});
+
+export const sqlViews = lazy((): Record<string, View> => ({
+  ...heapViews(),
+  ...stackViews(),
+  ...timelineViews(),
+}));
+
+/** The names of the columns, by view. */
+export const sqlColumns = (): Record<string, string[]> =>
+  Object.fromEntries(Object.entries(sqlViews()).map(([name, { columns }]) => [name, Object.keys(columns)]));
+
+/** The views that a query may use. A name in a string or a comment counts too. */
+export const viewsIn = (query: string): string[] =>
+  Object.keys(sqlViews()).filter((name) => new RegExp(`\\b${name}\\b`, 'i').test(query));

@@ -10,6 +10,9 @@ import { TraceData } from '../trace-data.ts';
 import { joinBands } from './band-findings.ts';
 import { begin, type StageContext } from './context.ts';
 
+/** A private label of this shape is more likely a field than a key. Exports take it out of findings all the same. */
+const FIELD_NAME = /^[#$_]*[a-z][a-z_$]*\d{0,2}$/i;
+
 function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snapshot): HeapEvidence {
   return {
     ...evidence,
@@ -33,8 +36,9 @@ function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snapshot): 
     contents: lazy(() => snapshot.contents?.(data) ?? null),
     referenceName(from, to) {
       const label = data.cell('edgeLabel', edgeBetween(data, from, to));
-      const isCode = isNamedLabel(label) && !isPrivateLabel(label, data.column('privateLabels'));
-      return isCode ? data.labelText(label) : null;
+      if (!isNamedLabel(label)) return null;
+      const name = data.labelText(label);
+      return FIELD_NAME.test(name) || !isPrivateLabel(label, data.column('privateLabels')) ? name : null;
     },
   };
 }

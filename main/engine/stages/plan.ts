@@ -1,6 +1,7 @@
 // Each stage reads the input or earlier stages, and returns what to store. None depends on
 // what another left in memory, so an analysis can go on from wherever it stopped.
 import { type Stage, STAGES } from '../../../shared/ingest.ts';
+import { COLUMNS, type Columns, type Rows, TABLES } from '../../store/schema.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { censusStage } from './census.ts';
 import type { StageContext } from './context.ts';
@@ -38,5 +39,12 @@ export function stagesFor(wanted: Stage | undefined): Stage[] {
 }
 
 export function runStage(stage: Stage, context: StageContext): StageResult {
-  return PLAN[stage].onHeap && !context.input.snapshot.readHeap ? {} : PLAN[stage].run(context);
+  const result = PLAN[stage].onHeap && !context.input.snapshot.readHeap ? {} : PLAN[stage].run(context);
+  const declared = [
+    ...(Object.keys(result.rows ?? {}) as (keyof Rows)[]).map((table) => TABLES[table]),
+    ...(Object.keys(result.columns ?? {}) as (keyof Columns)[]).map((name) => COLUMNS[name]),
+  ];
+  if (declared.some((one) => one.stage !== stage && one.stage !== 'any'))
+    throw new RangeError(`The stage ${stage} stores what is declared for another.`);
+  return result;
 }

@@ -11,6 +11,8 @@ export interface ScriptPlace {
 
 const BUILT_IN = /^(node:|extensions::|ext:)/;
 
+/** Node makes a URL of a script's name, which turns the `?` of its query into `%3F`. */
+const QUERY = /(?:\?|%3F|(?<=\.\w+)%23).*/is;
 const SOURCE_FILE = /\.([cm]?[jt]sx?|html?|vue|svelte|wasm|(js)?bundle)$/i;
 
 /**
@@ -19,9 +21,14 @@ const SOURCE_FILE = /\.([cm]?[jt]sx?|html?|vue|svelte|wasm|(js)?bundle)$/i;
  */
 function fileOf(script: string): string {
   const scheme = /^[a-z][\w+.-]+:/i.exec(script)?.[0];
-  if (scheme === undefined) return script.replace(/\?.*/s, '');
+  if (scheme === undefined) return script.replace(QUERY, '');
   if (!script.startsWith('//', scheme.length)) return `(${scheme} URL)`;
-  const url = unescape(script.replace(/[?#].*/s, '').replace(/\/\/[^/]*@/, '//'));
+  const url = unescape(
+    script
+      .replace(QUERY, '')
+      .replace(/#.*/s, '')
+      .replace(/\/\/[^/]*@/, '//'),
+  );
   if (/^https?:$/i.test(scheme) && !SOURCE_FILE.test(url)) return url.replace(/(\/\/[^/]*).*/s, '$1/(page)');
   return url.replace(/^file:\/\/(\/(?=[a-z]:))?/i, '');
 }

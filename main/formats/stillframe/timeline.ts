@@ -1,12 +1,7 @@
 import { SPAN_KINDS } from '../../../shared/contract/timeline.ts';
 import type { ColumnSink } from '../../models/streamed-table.ts';
 import { NONE, type Timeline, type WholeTimelineColumns } from '../../models/timeline.ts';
-import {
-  LONG_TIMELINE_COLUMNS,
-  namesOf,
-  type PortableColumnName,
-  TIMELINE_COLUMNS,
-} from '../../store/portable/columns.ts';
+import { type PortableColumnName, timelineColumns } from '../../store/portable/contents.ts';
 import { MAX_FIGURE } from '../../store/portable/layout.ts';
 import type { PortableReader } from '../../store/portable/reader.ts';
 import { allWhole, allWithin, check, haveLength, risesTo } from './checks.ts';
@@ -60,7 +55,7 @@ export function readTimeline(file: PortableReader, sink: ColumnSink): Timeline {
   const bounds = boundsOf(file, rows);
   const fits = (name: PortableColumnName, values: ArrayLike<number>): boolean =>
     allWithin(values, ...(bounds[name] ?? FIGURE));
-  const whole = namesOf(TIMELINE_COLUMNS).map((name) => [name, file.column(name)] as const);
+  const whole = timelineColumns('whole').map((name) => [name, file.column(name)] as const);
   const columns = Object.fromEntries(whole) as unknown as WholeTimelineColumns;
   check(
     TABLES.every((names) => names.every((name) => file.length(name) === file.length(names[0]))) &&
@@ -76,7 +71,7 @@ export function readTimeline(file: PortableReader, sink: ColumnSink): Timeline {
       risesTo(columns.censusValueEnd, file.length('valueBand')),
     'events',
   );
-  for (const name of namesOf(LONG_TIMELINE_COLUMNS)) {
+  for (const name of timelineColumns('long')) {
     let [chunk, last] = [0, 0];
     for (const piece of file.pieces(name)) {
       check(fits(name, piece), 'events');

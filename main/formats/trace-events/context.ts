@@ -1,5 +1,6 @@
 import type { ProfileBuilder } from '../profile/builder.ts';
 import { type Fields, fieldsOf, textOf } from '../profile/json.ts';
+import { withoutArguments } from '../profile/shared-names.ts';
 import type { StampClock } from './stamps.ts';
 
 /** A trace's threads and its clock, which all of its parts share. */
@@ -48,7 +49,10 @@ export class TraceContext {
       const isClear = name !== '' && own.every(({ process }) => process === own[0].process);
       for (const record of own) {
         const process = isClear ? '' : this.processNames.get(record.process ?? '');
-        record.label = [name, process].filter(Boolean).join(' in ') || null;
+        const labelIn = (host = ''): string | null => [name, host].filter(Boolean).join(' in ') || null;
+        record.label = labelIn(process);
+        if (process && withoutArguments(process) !== process)
+          record.sharedName = labelIn(withoutArguments(process));
       }
     }
   }

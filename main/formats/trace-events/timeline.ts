@@ -52,9 +52,12 @@ export function traceTimeline(trace: Trace, timeline: TimelineBuilder): Timeline
   const lanes: Lane[] = [];
   const threads = builder.threads.values;
   for (const thread of [...new Set(slices.thread.toColumn())].sort((a, b) => a - b)) {
-    const { id, label } = threads[thread];
+    const { id, label, sharedName } = threads[thread];
     lanes[thread] = {
-      track: spans.addTrack(label ? `${label} (${id})` : `Thread ${id}`),
+      track: spans.addTrack(
+        label ? `${label} (${id})` : `Thread ${id}`,
+        sharedName && `${sharedName} (${id})`,
+      ),
       start: 0,
       end: 0,
       event: NONE,

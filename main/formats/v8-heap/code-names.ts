@@ -1,23 +1,21 @@
 // Tells names of code from the user's data. A snapshot has one table of strings for both, and a key of a
-// dictionary looks like any other property. So a property counts as code only on evidence.
-import { ROOT } from '../../models/heap.ts';
+// dictionary looks like any other property. So a property counts as code only on evidence: what has it
+// says nothing, since any object can be given any key.
 import { SCOPE } from './classes.ts';
 import { EDGE, NODE } from './header.ts';
 import { forEachNode } from './records.ts';
 import type { Sections } from './sections.ts';
 
-/** The program's text has it, or it is a field of a class. */
+/** The text of the program or of the engine has it. */
 const IN_CODE = 1;
 const VARIABLE = 2;
 
-/** An instance with more references than this is being used as a dictionary. */
-const MAX_FIELDS = 128;
-/** Of one class. A field that none of these has is more likely a key. */
-const MAX_EXAMINED = 250;
 const MAX_NAME_LENGTH = 48;
 
 /** Where V8 keeps the names that a function's text mentions. */
 const MENTIONS = /^\(constant pool\)$|^system \/ (ObjectBoilerplateDescription|ScopeInfo)$/;
+const HOLDERS_OF_NAMES: number[] = [NODE.code, NODE.array, NODE.hidden, NODE.synthetic];
+const ENGINE_STRINGS = '(Read-only roots)';
 /** Words as programmers join them. Tokens, addresses and the names of environment variables are not. */
 const WORDS =
   /^(?:[gs]et )?[#_$]*[A-Z]?[a-z]+(?:\d{0,2}(?:_|[A-Z]{1,5})[a-z]+)*(?:[A-Z]{1,5}|\d{1,2})?[_$]*$/;
@@ -28,35 +26,24 @@ export class CodeNames {
   /** By string. */
   private readonly evidence: Uint8Array;
   private readonly isWords: (name: number) => boolean;
-  private readonly isProperties: (name: number) => boolean;
 
   /** The edges must not be signed yet. */
   constructor(sections: Sections) {
-    const { nodes, edges, strings } = (this.sections = sections);
+    const { nodes, strings } = (this.sections = sections);
     this.evidence = new Uint8Array(strings.count);
     this.isWords = strings.tester(
       (text) => text.length <= MAX_NAME_LENGTH && WORDS.test(CODE_SYMBOL.exec(text)?.[1] ?? text),
     );
-    this.isProperties = strings.tester((text) => text === 'properties');
-    const isPlain = strings.tester((text) => text === 'Object');
-    const mentions = strings.tester((text) => MENTIONS.test(text));
+    const mentions = strings.tester((text) => MENTIONS.test(text) || text === ENGINE_STRINGS);
     const isScope = strings.tester((text) => SCOPE.test(text));
-    const examined = new Uint8Array(strings.count);
     forEachNode(nodes.count, (node) => {
       const type = nodes.type[node];
       const name = nodes.name[node];
-      if (type === NODE.object || type === NODE.closure) {
-        if (examined[name] === MAX_EXAMINED) return;
-        if (type === NODE.closure) this.evidence[name] |= IN_CODE;
-        else if (isPlain(name)) return;
-        if (type === NODE.closure || !isScope(name)) examined[name]++;
-        this.noteMembers(node, false);
-      } else if ((type === NODE.code || type === NODE.array || type === NODE.hidden) && mentions(name))
-        this.noteMentions(node);
+      if (type === NODE.closure) this.evidence[name] |= IN_CODE;
+      else if (type === NODE.object) {
+        if (isScope(name)) this.noteVariables(node);
+      } else if (HOLDERS_OF_NAMES.includes(type) && mentions(name)) this.noteMentions(node);
     });
-    // A global object is a dictionary, but of variables.
-    for (const node of edges.target.subarray(0, nodes.firstEdge[ROOT + 1]))
-      if (nodes.type[node] === NODE.object) this.noteMembers(node, true);
   }
 
   /** Whether a property or variable of this name may be shown to others. */
@@ -65,30 +52,10 @@ export class CodeNames {
     return (evidence & VARIABLE) !== 0 || (evidence !== 0 && this.isWords(name));
   }
 
-  private noteMembers(node: number, isGlobal: boolean): void {
+  private noteVariables(scope: number): void {
     const { nodes, edges } = this.sections;
-    const first = nodes.firstEdge[node];
-    const end = nodes.firstEdge[node + 1];
-    let hasNewProperty = false;
-    for (let edge = first; edge < end; edge++) {
+    for (let edge = nodes.firstEdge[scope]; edge < nodes.firstEdge[scope + 1]; edge++)
       if (edges.type[edge] === EDGE.context) this.evidence[edges.name[edge]] |= VARIABLE;
-      else if (edges.type[edge] === EDGE.property && this.evidence[edges.name[edge]] === 0)
-        hasNewProperty = true;
-    }
-    if (!hasNewProperty || (!isGlobal && this.isDictionary(first, end))) return;
-    for (let edge = first; edge < end; edge++)
-      if (edges.type[edge] === EDGE.property) this.evidence[edges.name[edge]] |= IN_CODE;
-  }
-
-  /** V8 then keeps its properties in a hash table, which is an array to a snapshot. */
-  private isDictionary(first: number, end: number): boolean {
-    const { nodes, edges } = this.sections;
-    if (end - first > MAX_FIELDS) return true;
-    for (let edge = first; edge < end; edge++) {
-      if (edges.type[edge] === EDGE.internal && this.isProperties(edges.name[edge]))
-        return nodes.type[edges.target[edge]] === NODE.array;
-    }
-    return false;
   }
 
   private noteMentions(node: number): void {

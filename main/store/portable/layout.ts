@@ -1,5 +1,7 @@
 // The container of a `.stillframe` file. docs/file-format.md describes it.
 
+export { MAX_FIGURE } from '../tables/timeline.ts';
+
 /** "StFs". */
 export const APPLICATION_ID = 0x53744673;
 export const FORMAT_VERSION = 1;
@@ -13,11 +15,12 @@ export const SCHEMA = [
 
 /** Unpacked, for a part of a table. One row may be a whole source file. */
 export const MAX_PART_BYTES = 64e6;
-export const MAX_TABLE_BYTES = 1e9;
+const MAX_TABLE_BYTES = 1e9;
 /** A table of more than one part's worth cannot have been packed better than this. */
-export const MAX_TABLE_RATIO = 300;
-/** Of a time or a weight, so that no sum of them overflows. */
-export const MAX_FIGURE = 2 ** 80;
+const MAX_TABLE_RATIO = 300;
+/** What a table may unpack to. */
+export const tableAllowance = (packedBytes = Infinity): number =>
+  Math.min(MAX_TABLE_BYTES, MAX_PART_BYTES + packedBytes * MAX_TABLE_RATIO);
 /** An array of more would not fit in a utility process. */
 export const MAX_COLUMN_BYTES = 2 ** 31 - 2 ** 21;
 

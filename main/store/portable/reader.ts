@@ -4,16 +4,14 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import { InputError } from '../../../shared/problems.ts';
 import type { Column } from '../../models/columns.ts';
 import { CHUNK_LENGTH, type CodecName, decodeChunk } from '../chunks.ts';
-import { PORTABLE_COLUMNS, type PortableColumnName, type PortableColumns } from './columns.ts';
 import {
-  FORMAT_VERSION,
-  MAX_COLUMN_BYTES,
-  MAX_PART_BYTES,
-  MAX_TABLE_BYTES,
-  MAX_TABLE_RATIO,
-  SCHEMA,
-} from './layout.ts';
-import { type PortableRows, rowSchemas } from './tables.ts';
+  PORTABLE_COLUMNS,
+  type PortableColumnName,
+  type PortableColumns,
+  type PortableRows,
+} from './contents.ts';
+import { FORMAT_VERSION, MAX_COLUMN_BYTES, MAX_PART_BYTES, SCHEMA, tableAllowance } from './layout.ts';
+import { rowChecker } from './validation.ts';
 
 interface Part {
   codec: string;
@@ -49,19 +47,15 @@ export class PortableReader {
 
   table<Name extends keyof PortableRows>(name: Name): PortableRows[Name][] {
     return reading(`its table ${name}`, () => {
-      const schema = rowSchemas()[name];
+      const checked = rowChecker(name);
       const rows: PortableRows[Name][] = [];
       let [bytes, packedBytes] = [0, 0];
       for (let number = 0, count = this.partCount(name); number < count; number++) {
         const part = this.part(name, number);
         const text = unpacked(part, MAX_PART_BYTES);
         packedBytes += part.data.length;
-        if (
-          (bytes += text.length) > Math.min(MAX_TABLE_BYTES, MAX_PART_BYTES + packedBytes * MAX_TABLE_RATIO)
-        )
-          throw tooLarge(name);
-        for (const row of JSON.parse(new TextDecoder().decode(text)) as unknown[])
-          rows.push(schema.parse(row));
+        if ((bytes += text.length) > tableAllowance(packedBytes)) throw tooLarge(name);
+        for (const row of JSON.parse(new TextDecoder().decode(text)) as unknown[]) rows.push(checked(row));
       }
       return rows;
     });
@@ -119,7 +113,7 @@ export class PortableReader {
     Values: Int32ArrayConstructor | Float64ArrayConstructor;
   } {
     return reading(`its column ${name}`, () => {
-      const type = PORTABLE_COLUMNS[name];
+      const type = PORTABLE_COLUMNS[name]?.type;
       const select = 'SELECT is_float AS isFloat, length FROM columns WHERE name = ?';
       const { isFloat, length } = (this.database.prepare(select).get(name) as
         { isFloat: number; length: number } | undefined) ?? { isFloat: type === 'float', length: 0 };

@@ -1,15 +1,28 @@
-import { crc32, zstdCompressSync } from 'node:zlib';
+import { constants, crc32, zstdCompressSync } from 'node:zlib';
 import Sqlite, { type Database, type Statement } from 'better-sqlite3';
+import { InputError } from '../../../shared/problems.ts';
 import type { Column } from '../../models/columns.ts';
 import { CHUNK_LENGTH, encodeChunk } from '../chunks.ts';
 import { jsonBatches } from '../json-batches.ts';
-import type { PortableColumnName } from './columns.ts';
-import { APPLICATION_ID, FORMAT_VERSION, SCHEMA } from './layout.ts';
-import { type PortableRows, rowSchemas } from './tables.ts';
+import type { PortableColumnName, PortableRows } from './contents.ts';
+import {
+  APPLICATION_ID,
+  FORMAT_VERSION,
+  MAX_COLUMN_BYTES,
+  MAX_PART_BYTES,
+  SCHEMA,
+  tableAllowance,
+} from './layout.ts';
+import { rowChecker } from './validation.ts';
 
 const PART_CHARACTERS = 1e6;
+/** Blocks of 1 kB take 4 bytes at least, so this never packs better than a reader believes. */
+const LOOSELY = { params: { [constants.ZSTD_c_windowLog]: 10 } };
 
-/** Writes a new file. The caller gives it its name once it is whole. */
+const tooLarge = (name: string): InputError =>
+  new InputError(`its part “${name}” is larger than a .stillframe file can hold. Choose another format.`);
+
+/** Writes a new file, within the limits of its reader. The caller gives it its name once it is whole. */
 export class PortableWriter {
   private readonly database: Database;
   private readonly insertPart: Statement;
@@ -23,10 +36,15 @@ export class PortableWriter {
 
   /** Fields that the format does not list are left out. */
   table<Name extends keyof PortableRows>(name: Name, rows: PortableRows[Name][]): void {
-    const schema = rowSchemas()[name];
-    let number = 0;
-    for (const { data } of jsonBatches(rows, PART_CHARACTERS, (row) => schema.parse(row)))
-      this.part(name, number++, 'json', data);
+    let [number, bytes, packedBytes] = [0, 0, 0];
+    for (const { data } of jsonBatches(rows, PART_CHARACTERS, rowChecker(name))) {
+      bytes += data.length;
+      if (data.length > MAX_PART_BYTES || bytes > tableAllowance()) throw tooLarge(name);
+      let packed = zstdCompressSync(data);
+      if (bytes > tableAllowance(packedBytes + packed.length)) packed = zstdCompressSync(data, LOOSELY);
+      packedBytes += packed.length;
+      this.part(name, number++, 'json', data, packed);
+    }
   }
 
   /** There must be one piece at least, and all but the last must be whole chunks. */
@@ -39,6 +57,7 @@ export class PortableWriter {
         this.part(name, (length + start) / CHUNK_LENGTH, codec, data);
       }
       length += piece.length;
+      if (length * piece.BYTES_PER_ELEMENT > MAX_COLUMN_BYTES) throw tooLarge(name);
     }
     this.database.prepare('INSERT INTO columns VALUES (?, ?, ?)').run(name, Number(isFloat), length);
   }
@@ -51,7 +70,13 @@ export class PortableWriter {
     this.database.close();
   }
 
-  private part(name: string, number: number, codec: string, data: Uint8Array): void {
-    this.insertPart.run(name, number, `${codec}+zstd`, crc32(data), zstdCompressSync(data));
+  private part(
+    name: string,
+    number: number,
+    codec: string,
+    data: Uint8Array,
+    packed = zstdCompressSync(data),
+  ): void {
+    this.insertPart.run(name, number, `${codec}+zstd`, crc32(data), packed);
   }
 }

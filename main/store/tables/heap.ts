@@ -1,111 +1,116 @@
-import type { Finding, Named } from '../../../shared/contract.ts';
-import type { Column } from '../../models/columns.ts';
-import type { Site } from '../../models/heap.ts';
-import type {
-  ClassRetained,
-  Example,
-  GroupSite,
-  RetainedGroup,
-  RetainerSet,
-  SetSite,
-  Tally,
-  ThreadWait,
-} from '../../models/results.ts';
-import type { HeapTraits } from '../../models/traits.ts';
+// The object graph, as an importer gives it.
+import type { FindingRule } from '../../../shared/contract.ts';
+import type { Heap, HeapColumns as GraphColumns, Site, SiteTexts } from '../../models/heap.ts';
+import type { HeapTraits, Suspects, Wording } from '../../models/traits.ts';
 import type { WaitRecord } from '../../models/waits.ts';
-import { type Fields, NAMED, type Tables } from './fields.ts';
+import { code, message, namedWith, waitKind } from './common.ts';
+import {
+  type ColumnDeclarations,
+  count,
+  flag,
+  integer,
+  list,
+  nullable,
+  oneOf,
+  onlyWithValues,
+  optional,
+  record,
+  replacedBy,
+  type Tables,
+} from './fields.ts';
 
 export interface HeapRows {
   heap: { isComplete: boolean; traits: HeapTraits };
   sites: Site;
-  siteTallies: Tally;
-  siteExamples: Example;
-  classRetained: ClassRetained;
-  retainedGroups: RetainedGroup;
-  groupSites: GroupSite;
   waits: WaitRecord;
-  threadWaits: ThreadWait;
-  retainers: Named;
-  retainerSets: RetainerSet;
-  setSites: SetSite;
-  findings: Finding;
 }
 
-export interface HeapColumns {
-  /** By thread: its object, or 0. */
-  threadObject: Int32Array;
-  site: Int32Array;
-  size: Column;
-  address: Float64Array;
-  firstEdge: Int32Array;
-  edgeTarget: Int32Array;
-  edgeLabel: Int32Array;
+export interface HeapColumns
+  extends GraphColumns, Required<Pick<Heap, 'privateLabels' | 'pathExceptions' | 'position'>> {
   /** The two columns of `labelNames`. */
   labelWords: Int32Array;
   labelEnds: Int32Array;
-  privateLabels: Int32Array;
-  pathExceptions: Int32Array;
-  position: Column;
-  dominator: Int32Array;
-  retained: Column;
-  retainedGroup: Int32Array;
-  pathParent: Int32Array;
-  pathDistance: Int32Array;
-  pathShape: Int32Array;
-  /** The weak edges that paths take for want of others. They are among the referrers. */
-  weakSteps: Int32Array;
-  firstReferrer: Int32Array;
-  referrer: Int32Array;
-  retainerSet: Int32Array;
 }
 
-const TALLY: Fields<Tally> = { count: 'value', bytes: 'value' };
-const EXAMPLE: Fields<Example> = { example: 'value', exampleRetained: 'value' };
+/** Of one object's header. Times any number of objects, it must stay a figure that the library can keep. */
+const MAX_OVERHEAD = 1024;
+
+const STORED = { stage: 'census', isPortable: true } as const;
+const siteText = replacedBy('whenShared', code);
+const [givenText, givenOrNull] = [optional(code), optional(nullable(code))];
+
+const traits = record<HeapTraits>({
+  idStyle: oneOf(['hex', 'decimal']),
+  hasLastingIds: flag,
+  codeKinds: list(code),
+  wording: record<Wording>({
+    accumulation: message,
+    global: record<Wording['global']>({ noun: message, lifetime: message, remedy: message }),
+    duplicateStrings: message,
+    duplicateBuffers: message,
+  }),
+  suspects: list(
+    record<Suspects>({
+      rule: oneOf<FindingRule>(['detached-dom']),
+      sites: list(count),
+      noun: message,
+      reason: message,
+      remedy: message,
+    }),
+  ),
+});
 
 export const HEAP_TABLES: Tables<HeapRows> = {
-  heap: { isComplete: 'value', traits: 'value' },
+  heap: { ...STORED, fields: { isComplete: flag, traits } },
   sites: {
-    ...NAMED,
-    type: 'value',
-    typeName: 'value',
-    variant: 'value',
-    kind: 'value',
-    counted: 'value',
-    listed: 'value',
-    plumbing: 'value',
-    retainer: 'value',
-    overhead: 'value',
-    owner: 'value',
-    whenShared: 'value',
+    ...STORED,
+    fields: {
+      ...namedWith('whenShared'),
+      type: siteText,
+      typeName: siteText,
+      variant: code,
+      kind: siteText,
+      counted: flag,
+      listed: flag,
+      plumbing: flag,
+      retainer: nullable(siteText),
+      overhead: integer({ min: 0, max: MAX_OVERHEAD }),
+      owner: nullable(siteText),
+      whenShared: onlyWithValues(
+        nullable(
+          record<Partial<SiteTexts>>({
+            name: givenText,
+            fullName: givenText,
+            type: givenText,
+            typeName: givenText,
+            kind: givenText,
+            retainer: givenOrNull,
+            owner: givenOrNull,
+          }),
+        ),
+      ),
+    },
   },
-  siteTallies: TALLY,
-  siteExamples: EXAMPLE,
-  classRetained: { by: 'value', key: 'value', retained: 'value' },
-  retainedGroups: { parent: 'value', role: 'value', count: 'value', self: 'value', total: 'value' },
-  groupSites: { ...TALLY, ...EXAMPLE, group: 'value', site: 'value' },
-  waits: { thread: 'value', kind: 'value', objects: 'value', owners: 'value', onlyOwners: 'value' },
-  threadWaits: {
-    thread: 'value',
-    waitsFor: 'value',
-    deadlock: 'value',
-    inCycle: 'value',
-    isCertain: 'value',
+  waits: {
+    ...STORED,
+    // Without a heap, they are worked out from the threads.
+    stage: 'any',
+    fields: { thread: count, kind: waitKind, objects: list(count), owners: list(count), onlyOwners: flag },
   },
-  retainers: NAMED,
-  retainerSets: { retainers: 'value', merged: 'value' },
-  setSites: { ...TALLY, ...EXAMPLE, set: 'value', site: 'value' },
-  findings: {
-    kind: 'value',
-    rule: 'value',
-    title: 'value',
-    text: 'value',
-    evidence: 'value',
-    remedy: 'value',
-    bytes: 'value',
-    location: 'location',
-    subject: 'value',
-    deadlock: 'value',
-    timeline: 'value',
-    omitted: 'value',
-  },
+};
+
+const INTEGERS = { ...STORED, type: 'int', privacy: 'structure' } as const;
+
+export const HEAP_COLUMNS: ColumnDeclarations<HeapColumns> = {
+  site: INTEGERS,
+  size: { ...INTEGERS, type: 'either' },
+  address: { ...INTEGERS, type: 'float' },
+  firstEdge: INTEGERS,
+  edgeTarget: INTEGERS,
+  edgeLabel: INTEGERS,
+  labelWords: { ...INTEGERS, privacy: 'labels' },
+  labelEnds: { ...INTEGERS, privacy: 'labels' },
+  privateLabels: INTEGERS,
+  pathExceptions: INTEGERS,
+  position: { ...INTEGERS, type: 'either', isPortable: false },
 };

@@ -1,5 +1,16 @@
+import type { WeightUnit } from '../../../shared/contract.ts';
 import type { Ending, ProfileRecord, SampleColumns, SampledThreadRecord } from '../../models/samples.ts';
-import type { Tables } from './fields.ts';
+import { ENDING, sharedName } from './common.ts';
+import {
+  choice,
+  type ColumnDeclarations,
+  count,
+  flag,
+  nullable,
+  replacedBy,
+  type Tables,
+  text,
+} from './fields.ts';
 
 export interface ProfileRows {
   profiles: ProfileRecord;
@@ -11,8 +22,39 @@ export interface ProfileColumns extends SampleColumns {
   frameFunction: Int32Array;
 }
 
+const STORED = { stage: 'threads', isPortable: true } as const;
+
 export const PROFILE_TABLES: Tables<ProfileRows> = {
-  profiles: { name: 'value', unit: 'value', hasTimes: 'value', samples: 'value' },
-  sampledThreads: { id: 'value', label: 'value', process: 'value' },
-  sampleEndings: { end: 'value', cutReason: 'value' },
+  profiles: {
+    ...STORED,
+    fields: {
+      name: text('label'),
+      unit: choice<WeightUnit>({ nanoseconds: 1, bytes: 1, count: 1 }),
+      hasTimes: flag,
+      samples: nullable(count),
+    },
+  },
+  sampledThreads: {
+    ...STORED,
+    fields: {
+      id: text('id'),
+      label: replacedBy('sharedName', nullable(text('label'))),
+      process: nullable(text('id')),
+      sharedName,
+    },
+  },
+  sampleEndings: { ...STORED, fields: ENDING },
+};
+
+const INTEGERS = { ...STORED, type: 'int', privacy: 'structure' } as const;
+const FLOATS = { ...INTEGERS, type: 'float' } as const;
+
+export const PROFILE_COLUMNS: ColumnDeclarations<ProfileColumns> = {
+  sampleStack: INTEGERS,
+  sampleThread: INTEGERS,
+  sampleProfile: INTEGERS,
+  sampleEnding: INTEGERS,
+  sampleTime: FLOATS,
+  sampleWeight: FLOATS,
+  frameFunction: INTEGERS,
 };

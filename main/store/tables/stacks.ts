@@ -1,6 +1,23 @@
-import type { LoadedModule } from '../../../shared/contract.ts';
+import type { Frame, LoadedModule, Lock, Thread } from '../../../shared/contract.ts';
 import type { CrashRecord, FrameRecord, ThreadRecord } from '../../models/stacks.ts';
-import { NAMED, type Tables } from './fields.ts';
+import type { LockWait } from '../../models/waits.ts';
+import { code, ENDING, message, namedWith, sharedName, waitKind } from './common.ts';
+import {
+  choice,
+  type ColumnDeclarations,
+  count,
+  flag,
+  integer,
+  json,
+  list,
+  nullable,
+  nullish,
+  onlyWithValues,
+  record,
+  replacedBy,
+  type Tables,
+  text,
+} from './fields.ts';
 
 export interface StackRows {
   frames: FrameRecord;
@@ -15,49 +32,98 @@ export interface StackColumns {
   stackRepeat: Int32Array;
 }
 
+const STORED = { stage: 'threads', isPortable: true } as const;
+const [address, path] = [nullable(text('address')), text('path')];
+
 export const STACK_TABLES: Tables<StackRows> = {
   frames: {
-    ...NAMED,
-    kind: 'value',
-    function: 'value',
-    address: 'value',
-    type: 'value',
-    method: 'value',
-    inlined: 'value',
-    details: 'value',
-    sharedName: 'value',
+    ...STORED,
+    fields: {
+      ...namedWith('sharedName'),
+      kind: choice<Frame['kind']>({ haskell: 1, java: 1, native: 1, profile: 1, shadow: 1 }),
+      function: replacedBy('sharedName', nullable(code)),
+      address,
+      type: nullable(code),
+      method: choice<Frame['method']>({
+        registers: 1,
+        tables: 1,
+        intervals: 1,
+        scan: 1,
+        'frame-pointer': 1,
+        entry: 1,
+        signal: 1,
+        'stg-run': 1,
+        recorded: 1,
+        runtime: 1,
+        ipe: 1,
+        dwarf: 1,
+        symbol: 1,
+        none: 1,
+      }),
+      inlined: flag,
+      details: onlyWithValues(nullish(list(text('value')))),
+      sharedName,
+    },
   },
   threads: {
-    kind: 'value',
-    id: 'value',
-    label: 'value',
-    state: 'value',
-    stateText: 'value',
-    crashed: 'value',
-    end: 'value',
-    cutReason: 'value',
-    depth: 'value',
-    stack: 'value',
-    address: 'value',
-    idle: 'value',
-    lockWait: 'value',
+    ...STORED,
+    fields: {
+      kind: choice<Thread['kind']>({ haskell: 1, java: 1, native: 1 }),
+      id: text('id'),
+      label: nullable(text('label')),
+      state: code,
+      stateText: code,
+      crashed: flag,
+      ...ENDING,
+      depth: count,
+      stack: integer(),
+      address: count,
+      idle: flag,
+      lockWait: nullish(
+        record<LockWait>({
+          kind: waitKind,
+          lock: record<Lock>({ name: code, id: nullable(text('id')) }),
+          holder: nullable(count),
+        }),
+      ),
+    },
   },
-  crashes: { signal: 'value', meaning: 'value', faultAddress: 'value', thread: 'value', frame: 'value' },
+  crashes: {
+    ...STORED,
+    fields: {
+      signal: code,
+      meaning: message,
+      faultAddress: address,
+      thread: nullable(count),
+      frame: nullable(count),
+    },
+  },
   modules: {
-    name: 'value',
-    path: 'value',
-    isExecutable: 'value',
-    start: 'value',
-    end: 'value',
-    buildId: 'value',
-    status: 'value',
-    file: 'value',
-    debugFile: 'value',
-    symbols: 'value',
-    lines: 'value',
-    unwindTables: 'value',
-    problem: 'value',
-    remedy: 'value',
-    inStacks: 'value',
+    ...STORED,
+    fields: {
+      name: code,
+      path,
+      isExecutable: flag,
+      start: text('id'),
+      end: text('id'),
+      buildId: nullable(code),
+      status: choice<LoadedModule['status']>({ found: 1, 'in-dump': 1, missing: 1, 'other-build': 1 }),
+      file: nullable(path),
+      debugFile: nullable(path),
+      symbols: choice<LoadedModule['symbols']>({ full: 1, exported: 1, none: 1 }),
+      lines: flag,
+      unwindTables: list(code),
+      problem: nullable(message),
+      remedy: json('local'),
+      inStacks: flag,
+    },
   },
+};
+
+const INTEGERS = { ...STORED, type: 'int', privacy: 'structure' } as const;
+
+export const STACK_COLUMNS: ColumnDeclarations<StackColumns> = {
+  stackParent: INTEGERS,
+  stackFrame: INTEGERS,
+  stackRepeat: INTEGERS,
 };

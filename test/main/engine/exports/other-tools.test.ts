@@ -80,11 +80,17 @@ test('a name cannot end a frame, a line or an element', async () => {
 });
 
 test('CSV keeps texts and figures, and no cell starts a formula', async () => {
-  const rows = ['=1+1', '+x', '-x', '@x', '\t=x', 'a,"b"\nc', 'a;=b'].map((name) => ({ name, change: -5 }));
+  const rows = ['=1+1', '+x', '-x', '@x', '\t=x', ' =x', '\n\u00a0+x', 'a,"b"\nc', 'a;=b'].map((name) => ({
+    name,
+    change: -5,
+  }));
   const file = exported(await analysed(SAMPLE), 'csv', { table: { rows } });
   expect(parse(readFileSync(file), { bom: true, delimiter: [',', ';'] })).toEqual([
     ['name', 'change'],
-    ...["'=1+1", "'+x", "'-x", "'@x", "'\t=x", 'a,"b"\nc', 'a;=b'].map((name) => [name, '-5']),
+    ...["'=1+1", "'+x", "'-x", "'@x", "'\t=x", "' =x", "'\n\u00a0+x", 'a,"b"\nc', 'a;=b'].map((name) => [
+      name,
+      '-5',
+    ]),
   ]);
 });
 

@@ -4,8 +4,10 @@ import { gunzipSync, zstdDecompressSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import { openTrace } from '../../../../main/engine/engine.ts';
 import { exportTrace } from '../../../../main/engine/exports/export.ts';
+import { reportOf } from '../../../../main/engine/exports/report-data.ts';
 import { ingest } from '../../../../main/engine/ingest.ts';
 import { withNotebook } from '../../../../main/engine/notes/notebooks.ts';
+import { withOutgoing } from '../../../../main/engine/sharing/outgoing.ts';
 import { EXPORT_FORMATS } from '../../../../shared/export.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 
@@ -17,6 +19,40 @@ export function exported(trace, format = 'stillframe', order = {}) {
   const output = join(scratch().folder, `export${EXPORT_FORMATS[format].extension}`);
   exportTrace(trace.own, { format, withValues: false, withSource: false, ...order }, output, () => {});
   return output;
+}
+
+/** What the web page is given. The page itself needs a build. */
+export function reportData(trace, order = {}) {
+  const whole = { format: 'html', withValues: false, withSource: false, ...order } as const;
+  return withOutgoing(trace.own, whole, (outgoing) =>
+    reportOf({ outgoing, order: whole, path: '', onProgress() {} }),
+  );
+}
+
+/** Everything that can leave of a trace under default settings, unpacked, by what it is. */
+export function everyExport(trace): [what: string, bytes: Buffer][] {
+  const { hasHeap, hasSamples, threadCount } = trace.info();
+  const trees = [
+    ...(hasHeap ? [{ kind: 'retained', bottomUp: false }] : []),
+    ...(threadCount > 0 ? [{ kind: 'stacks', bottomUp: false, filter: {} }] : []),
+    ...(hasSamples
+      ? trace.profiles().map(({ profile }) => ({ kind: 'samples', bottomUp: false, profile }))
+      : []),
+  ];
+  const orders = [
+    ['stillframe', {}],
+    ...trees.flatMap((tree) => ['svg', 'speedscope', 'pprof', 'folded'].map((format) => [format, { tree }])),
+    ...Object.keys(trace.sqlViews()).map((view) => ['csv', { table: { sql: `SELECT * FROM ${view}` } }]),
+  ];
+  return [
+    ...orders.map(([format, order]) => [
+      JSON.stringify([format, order]),
+      everythingIn(exported(trace, format, order)),
+    ]),
+    ['html', Buffer.from(JSON.stringify(reportData(trace)))],
+    ['markdown', Buffer.from(trace.notesMarkdown())],
+    ['dialog', Buffer.from(JSON.stringify(trace.sharePreview({ withValues: false, withSource: false })))],
+  ];
 }
 
 export const annotate = (trace, anchor, view: object | null = null) =>

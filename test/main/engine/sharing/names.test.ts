@@ -1,4 +1,5 @@
 // The user's data inside names, and the ways in which a name can reach an export.
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
@@ -9,7 +10,7 @@ import { nativeFixture } from '../../../fixtures/native.ts';
 import { perfFixture } from '../../../fixtures/perf.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 import { ALL, analysed } from '../traces.ts';
-import { annotate, everythingIn, exported, notesOf } from './exporting.ts';
+import { annotate, everyExport, everythingIn, exported, notesOf } from './exporting.ts';
 
 const SECRET = 'swordfish';
 
@@ -97,7 +98,7 @@ test.each(['USER', 'LOGNAME'])('an unusual home folder that is named after the s
     { name: 'work', file: `/scratch/${SECRET}/shop/app.py`, line: 1 },
     { name: 'rest', file: `/other/${SECRET}/app.py` },
   ]);
-  expect(leaves(trace)).toBe(true);
+  expect([leaves(trace), leaves(trace, {}, '…/app.py')]).toEqual([false, true]);
   vi.stubEnv(name, SECRET);
   expect([leaves(trace), leaves(trace, {}, '~/shop/app.py')]).toEqual([false, true]);
 });
@@ -141,4 +142,63 @@ test.each(['HOME=/u/kim', 'USER=kim'])('the home of a program that ran with %s',
   const trace = await analysed({ ...request, file: write('homely', core) });
   annotate(trace, { ...WHOLE_TRACE, kind: 'frame', names: ['/u/kim/shop/main.c'] });
   expect([leaves(trace, {}, '/u/kim'), leaves(trace, {}, '~/shop/main.c')]).toEqual([false, true]);
+});
+
+function expectNowhere(trace, word = SECRET) {
+  expect(everyExport(trace).flatMap(([what, bytes]) => (bytes.includes(word) ? what : []))).toEqual([]);
+}
+
+test('a process’s arguments, and hosts in the names of threads and events', async () => {
+  const call = { ph: 'X', ts: 0, dur: 5 };
+  const trace = await opened({
+    traceEvents: [
+      { ph: 'M', pid: 1, tid: 1, name: 'process_name', args: { name: `/opt/shop serve ${SECRET}` } },
+      { ph: 'M', pid: 2, tid: 2, name: 'thread_name', args: { name: `poll db.${SECRET}.org` } },
+      { ...call, pid: 1, tid: 1, name: `connect ${SECRET}.internal` },
+      { ...call, pid: 2, tid: 2, name: `connect ${SECRET}:5432` },
+      { ...call, pid: `${SECRET}.local`, tid: `${SECRET}@example.org`, name: 'work' },
+    ],
+  });
+  const eventTrack = trace.timeline().tracks.find(({ name }) => name.includes('serve')).name;
+  annotate(trace, WHOLE_TRACE, { timeline: { eventTrack } });
+  expectNowhere(trace);
+  expectOnlyWithValues(trace);
+  const shared = await analysed({ file: exported(trace) });
+  expect(shared.timeline().tracks.map(({ name }) => name)).toEqual(['poll … (2)', 'shop … (1)', 'Thread …']);
+  expect(JSON.parse(notesOf(shared)[0].view).timeline.eventTrack).toBe('shop … (1)');
+  const names = shared.top({ ...ALL, profile: 0, sort: 'name' }).rows.map(({ name }) => name);
+  expect(names).toEqual(['connect …', 'connect … #2', 'work']);
+});
+
+test('the query of a script that Node has made a URL of', async () => {
+  const { folder, write } = scratch();
+  write(
+    'hot.cjs',
+    `require('vm').runInThisContext('(function spin() { for (const end = Date.now() + 60; Date.now() < end; ); })()', { filename: '/srv/shop/app.js?user=a/${SECRET} b' })`,
+  );
+  execFileSync(process.execPath, ['--cpu-prof', '--cpu-prof-name=hot.cpuprofile', 'hot.cjs'], {
+    cwd: folder,
+    env: {},
+  });
+  const file = join(folder, 'hot.cpuprofile');
+  expect(readFileSync(file, 'utf8')).toMatch(/app\.js(%3F|\?)user/);
+  expectNowhere(await analysed({ file }));
+});
+
+test('an address that is eight bytes of data', async () => {
+  const address = `0x${Buffer.from('drowssap').toString('hex')}`;
+  const trace = await analysed({
+    file: scratch().write('stacks.folded', `${address};main 2\nmain;0x10 1\n`),
+  });
+  expectNowhere(trace, address.slice(2));
+  expect([leaves(trace, {}, '0x10'), leaves(trace, { withValues: true }, address)]).toEqual([true, true]);
+});
+
+test('the Share dialog counts the names of threads that it does not list', async () => {
+  const traceEvents = Array.from({ length: 250 }, (_, tid) => [
+    { ph: 'M', pid: 1, tid, name: 'thread_name', args: { name: `worker ${tid}` } },
+    { ph: 'X', pid: 1, tid, ts: 0, dur: 5, name: 'work' },
+  ]).flat();
+  const preview = (await opened({ traceEvents })).sharePreview({ withValues: false, withSource: false });
+  expect([preview.threadLabels.length, preview.threadLabelCount]).toEqual([200, 250]);
 });

@@ -4,12 +4,11 @@ import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { WHOLE_TRACE } from '../../../../shared/notes.ts';
-import { SQL_VIEWS } from '../../../../shared/sql.ts';
 import { hprofFixture } from '../../../fixtures/hprof.ts';
 import { scratch, unpacked } from '../../../fixtures/unpacked.ts';
 import { V8_PROGRAMS } from '../../../fixtures/v8.ts';
 import { ALL } from '../traces.ts';
-import { annotate, everythingIn, exported, withSource } from './exporting.ts';
+import { annotate, everyExport, everythingIn, exported, withSource } from './exporting.ts';
 
 const SECRET = 'swordfish';
 const HOME_NAME = 'accountname';
@@ -17,20 +16,8 @@ const HOME_NAME = 'accountname';
 const found = (bytes: Buffer, words: string[]) =>
   words.filter((word) => bytes.includes(word) || bytes.includes(word, 0, 'utf16le'));
 
-/** The web page needs a build, so the window's tests have it. */
 function expectNoneOf(trace, ...words: string[]) {
-  const { hasHeap, hasSamples, threadCount } = trace.info();
-  const formats =
-    hasHeap || hasSamples || threadCount > 0
-      ? ['stillframe', 'svg', 'speedscope', 'pprof', 'folded']
-      : ['stillframe'];
-  const files = [
-    ...formats.map((format) => exported(trace, format)),
-    ...Object.keys(SQL_VIEWS).map((view) =>
-      exported(trace, 'csv', { table: { sql: `SELECT * FROM ${view}` } }),
-    ),
-  ];
-  for (const file of files) expect(found(everythingIn(file), words), file).toEqual([]);
+  for (const [what, bytes] of everyExport(trace)) expect(found(bytes, words), what).toEqual([]);
 }
 
 const withValues = (trace) => everythingIn(exported(trace, 'stillframe', { withValues: true }));

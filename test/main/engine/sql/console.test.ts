@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { SqlConsole } from '../../../../main/engine/sql/console.ts';
 import { InputError } from '../../../../shared/problems.ts';
-import { SQL_EXAMPLES, SQL_VIEWS } from '../../../../shared/sql.ts';
+import { SQL_EXAMPLES } from '../../../../shared/sql.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 import { analysed, SAMPLE, SAMPLE_FACTS } from '../traces.ts';
 
@@ -36,7 +36,7 @@ test.each(['../sample', 'secrets/eventlog.zst', 'profiles/cpu.pb.gz'])(
     const { trace, ask } = await consoleOn(
       name === '../sample' ? SAMPLE : { file: join(import.meta.dirname, '../../../fixtures', name) },
     );
-    for (const [view, columns] of Object.entries(SQL_VIEWS))
+    for (const [view, columns] of Object.entries(trace.sqlViews()))
       for (const row of ask(`SELECT * FROM ${view} LIMIT 1`)) expect(row).toHaveLength(columns.length);
     for (const { query, needs, title } of SQL_EXAMPLES)
       expect(ask(query).length > 0, title).toBe(Boolean(trace.info()[needs]));

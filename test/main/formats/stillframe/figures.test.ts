@@ -1,5 +1,7 @@
 // Figures that fit their field, and still cannot be true.
 import { join } from 'node:path';
+import { zstdCompressSync, zstdDecompressSync } from 'node:zlib';
+import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { withNotebook } from '../../../../main/engine/notes/notebooks.ts';
 import { ghcFixture } from '../../../fixtures/ghc.ts';
@@ -41,6 +43,11 @@ test('of samples and events', async () => {
 test('a table that unpacks to thousands of times its size', async () => {
   const row = { message: 'x'.repeat(1e6), remedy: null, nativeOnly: false };
   const file = fileOf({ ...partsOf(LOG), warnings: Array(80).fill(row) });
+  // The writer packs loosely enough to be believed.
+  expect(partsOf(file).warnings).toHaveLength(80);
+  const database = new Sqlite(file);
+  database.function('tightly', (data) => zstdCompressSync(zstdDecompressSync(data)));
+  database.exec('UPDATE parts SET data = tightly(data)').close();
   await expect(analysed({ file })).rejects.toThrow(/more memory/);
 });
 

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { namesOf, PORTABLE_COLUMNS } from '../../../../main/store/portable/columns.ts';
+import { PORTABLE_COLUMNS, PORTABLE_TABLES } from '../../../../main/store/portable/contents.ts';
 import { PortableReader } from '../../../../main/store/portable/reader.ts';
-import { rowSchemas } from '../../../../main/store/portable/tables.ts';
 import { PortableWriter } from '../../../../main/store/portable/writer.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 
@@ -9,8 +8,8 @@ import { scratch } from '../../../fixtures/unpacked.ts';
 export function partsOf(file: string) {
   const reader = new PortableReader(file);
   const parts = [
-    ...Object.keys(rowSchemas()).map((name) => [name, reader.table(name as never)]),
-    ...namesOf(PORTABLE_COLUMNS).map((name) => [name, reader.column(name)]),
+    ...Object.keys(PORTABLE_TABLES).map((name) => [name, reader.table(name as never)]),
+    ...Object.keys(PORTABLE_COLUMNS).map((name) => [name, reader.column(name as never)]),
   ];
   reader.close();
   return Object.fromEntries(parts.filter(([, { length }]) => length > 0));

@@ -1,9 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { ZodMiniObject } from 'zod/mini';
-import { MODEL_TABLES, rowSchemas } from '../../../../main/store/portable/tables.ts';
-import { TABLES } from '../../../../main/store/schema.ts';
 import { WHOLE_TRACE } from '../../../../shared/notes.ts';
 import { ghcFixture } from '../../../fixtures/ghc.ts';
 import { hprofFixture } from '../../../fixtures/hprof.ts';
@@ -76,7 +73,7 @@ test.each([
 ])('%s answers the same from its shared file alone', async (_, request) => {
   const original = await analysed(request());
   const shared = await analysed({ file: exported(original, 'stillframe', { withValues: true }) });
-  const asSent = JSON.stringify(answersOf(original)).replaceAll('/home/user', '~');
+  const asSent = JSON.stringify(answersOf(original)).replaceAll('/home/user/demo', '…');
   expect(JSON.parse(JSON.stringify(answersOf(shared)))).toEqual(JSON.parse(asSent));
 });
 
@@ -100,12 +97,6 @@ test('a V8 snapshot with allocation stacks has the same figures without its valu
   ];
   expect(original.profiles()).not.toEqual([]);
   expect(figuresOf(shared)).toEqual(figuresOf(original));
-});
-
-test.each(MODEL_TABLES)('the file has every field that the library keeps in %s', (table) => {
-  expect(Object.keys((rowSchemas()[table] as ZodMiniObject).shape).sort()).toEqual(
-    Object.keys(TABLES[table]).sort(),
-  );
 });
 
 test('only the lines around notes go, unless whole files are asked for', async () => {

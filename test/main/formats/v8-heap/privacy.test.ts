@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { ingest } from '../../../../main/engine/ingest.ts';
+import { Redactor } from '../../../../main/engine/sharing/redactor.ts';
+import { TraceData } from '../../../../main/engine/trace-data.ts';
 import { withoutData } from '../../../../main/formats/v8-heap/code-names.ts';
 import { sharedLabelNames, sharedSite } from '../../../../main/models/privacy.ts';
 import { textAt } from '../../../../main/models/texts.ts';
@@ -43,8 +45,9 @@ test('the secrets are in the snapshot, and its owner sees them', () => {
 });
 
 test('no stored text has a secret, once sites and labels are as they are shared', () => {
+  const redactor = new Redactor([new TraceData(trace)], false);
   const rows = Object.keys(TABLES).flatMap((table) =>
-    table === 'sites' ? trace.rows(table).map(sharedSite) : trace.rows(table as 'origin'),
+    trace.rows(table as 'origin').map((row) => redactor.row(TABLES[table].fields, row)),
   );
   expect(trace.rows('findings')).not.toEqual([]);
   const texts = [...rows.map((row) => JSON.stringify(row)), ...sharedLabels()];
