@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Placement, TraceQueries } from '../../../shared/contract.ts';
-import { baseName, formatLocation, plural } from '../../../shared/format.ts';
+import { formatLocation, plural } from '../../../shared/format.ts';
 import type { Stage } from '../../../shared/ingest.ts';
 import {
   anchorTitle,

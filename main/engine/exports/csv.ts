@@ -2,7 +2,7 @@ import { stringify } from 'csv-stringify/sync';
 import type { TraceInfo } from '../../../shared/contract.ts';
 import type { Cell } from '../../../shared/export.ts';
 import type { Outgoing } from '../sharing/outgoing.ts';
-import { WITHHELD } from '../sharing/query-rows.ts';
+import { WITHHELD } from '../sharing/private-names.ts';
 import type { ExportJob } from './job.ts';
 import { writeText } from './text-file.ts';
 

@@ -67,7 +67,10 @@ export class Outgoing {
     this.lineage = (onProgress) => lineageOf(identity, onProgress);
     this.contents = () => (sharing.withValues ? own.contents() : null);
     this.names = lazy(() => new PrivateNames(side.data, this.baseline?.data, side.file, redactor));
-    this.notes = lazy(() => ownNotes().map((note) => this.names().note(note)));
+    this.notes = lazy(() => {
+      const placements = own.queries.place(ownNotes().map(({ anchor }) => anchor));
+      return ownNotes().map((note, at) => this.names().note(note, placements[at]));
+    });
     this.placements = lazy(() => this.queries.place(this.notes().map(({ anchor }) => anchor)));
     this.sources = lazy(() =>
       sourcesToSend(own, ownNotes(), sharing).map((source) => redactor.row(OWN_TABLES.sources, source)),

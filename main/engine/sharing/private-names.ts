@@ -1,7 +1,8 @@
 // Notes, tables and the answers of queries hold names as the user saw them. These are made fit to leave.
+import type { Placement } from '../../../shared/contract.ts';
 import { baseName } from '../../../shared/format.ts';
 import { lazy } from '../../../shared/lazy.ts';
-import type { Note } from '../../../shared/notes.ts';
+import { type AnchorKind, type Note, presentAnchor } from '../../../shared/notes.ts';
 import { allTexts } from '../../models/texts.ts';
 import { OWN_TABLES } from '../../store/portable/contents.ts';
 import { namesWhere, TABLES } from '../../store/schema.ts';
@@ -11,6 +12,10 @@ import { phraseReplacer } from './phrases.ts';
 import type { RedactedFile } from './redacted-file.ts';
 import type { Redactor } from './redactor.ts';
 
+export const WITHHELD = '(private)';
+
+/** A type can be named after its objects' keys. */
+const NAMED_BY_DATA: AnchorKind[] = ['type', 'source', 'object', 'path'];
 /** The fields of a saved view in which the user types. */
 const TYPED = /search|text|filter|query|sql/i;
 /** The graphs of a comparison name things of another trace. No note restores them. */
@@ -79,18 +84,22 @@ export class PrivateNames {
     return this.redactor.withValues || isKnown ? shared : null;
   }
 
-  /** Its text goes as the user wrote it. */
-  note(note: Note): Note {
+  /** Its text goes as the user wrote it. `placement` is where it is in the trace as its owner sees it. */
+  note(note: Note, placement: Placement): Note {
+    const anchor = presentAnchor({ anchor: note.anchor, placement });
+    // A name that this analysis does not have has no stand-in.
+    const isUnknown = !placement.anchor && NAMED_BY_DATA.includes(anchor.kind);
+    const names = isUnknown ? anchor.names.map((name) => this.vouched(name) ?? WITHHELD) : anchor.names;
     const plain = this.redactor.row(OWN_TABLES.notes, {
       ...note,
-      anchor: mapTexts(note.anchor, this.name),
+      anchor: mapTexts({ ...anchor, names }, this.name),
       view: null,
     });
     return { ...plain, view: note.view && this.view(note.view) };
   }
 
   /** What was typed in a search stays only if it is part of a name that leaves anyway. */
-  typed(text: string): string {
+  private typed(text: string): string {
     const wanted = text.trim().toLowerCase();
     const isAllowed = this.redactor.withValues || this.lowerCase().some((name) => name.includes(wanted));
     return isAllowed ? this.name(text) : '';

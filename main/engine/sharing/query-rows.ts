@@ -3,9 +3,8 @@
 import type { Cell } from '../../../shared/export.ts';
 import { InputError } from '../../../shared/problems.ts';
 import type { SqlRows } from '../sql/console.ts';
-import type { PrivateNames } from './private-names.ts';
+import { type PrivateNames, WITHHELD } from './private-names.ts';
 
-export const WITHHELD = '(private)';
 const ID = /^(?:\d+|0x[\da-f]+)$/;
 
 /** `redacted` runs the same query on the trace that may leave. It is called only if some text needs that. */

@@ -202,3 +202,10 @@ test('the Share dialog counts the names of threads that it does not list', async
   const preview = (await opened({ traceEvents })).sharePreview({ withValues: false, withSource: false });
   expect([preview.threadLabels.length, preview.threadLabelCount]).toEqual([200, 250]);
 });
+
+test('the title of a note on a type that the analysis does not have', async () => {
+  const trace = await profile([{ name: 'work' }]);
+  annotate(trace, { ...WHOLE_TRACE, kind: 'type', names: [`{${SECRET}, title}`] });
+  expectNowhere(trace);
+  expect(trace.notesMarkdown()).toContain('Type (private)');
+});
