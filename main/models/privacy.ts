@@ -1,9 +1,14 @@
-// A heap's texts without the user's data in them.
+// What stands in for the user's data in what is shared.
 import { type Column, hasSorted } from './columns.ts';
 import { isNamedLabel, type Site } from './heap.ts';
 import { type Texts, TextsBuilder } from './texts.ts';
 
 export const PRIVATE_LABEL = '(private key)';
+export const PRIVATE_ADDRESS = '(private address)';
+
+/** Stand-ins that would be equal are told apart by a number. */
+export const numberedStandIn = (standIn: string, number: number): string => `${standIn} #${number}`;
+export const withoutNumber = (standIn: string): string => standIn.replace(/ #\d+$/, '');
 
 /** Sites that differ still do, so every stored result holds for these as well. */
 export const sharedSite = (site: Site): Site =>

@@ -3,6 +3,7 @@ import type { AnchorQueries } from '../../../shared/contract.ts';
 import type { Anchor } from '../../../shared/notes.ts';
 import type { SourceLocation } from '../../../shared/source.ts';
 import { threadId } from '../../../shared/threads.ts';
+import { PRIVATE_ADDRESS, withoutNumber } from '../../models/privacy.ts';
 import { type FrameRecord, NO_STACK } from '../../models/stacks.ts';
 import { mayBeSameFile } from '../notes/shared-paths.ts';
 import type { TraceData } from '../trace-data.ts';
@@ -30,12 +31,13 @@ export const frameId = (frames: FrameRecord[], frame: number): string =>
 /** An address outlasts a name. Where a profile has none, the function is enough. */
 export function findFrame(
   frames: FrameRecord[],
-  { names: [name], id, module, location }: Anchor,
+  { names: [name = ''], id, module, location }: Anchor,
 ): number | null {
   const isThere: Test = (frame) =>
     id !== null && frame.address === id && (frame.module === module || frame.kind === 'haskell');
   // An export has other names for what is private, and shorter paths.
-  const isNamed: Test = (frame) => frame.name === name || frame.sharedName === name;
+  const standIn = withoutNumber(name);
+  const isNamed: Test = (frame) => frame.name === name || frame.sharedName === standIn;
   const isInFile: Test = (frame) =>
     !!location && !!frame.location && mayBeSameFile(location.file, frame.location.file);
   const isFunction: Test = (frame) => isNamed(frame) && frame.module === module;
@@ -44,6 +46,7 @@ export function findFrame(
   const numbered = frameNumbered(frames, id);
   const tests: Test[] = [
     (frame) => frame === numbered && isNamed(frame) && isAtColumn(frame),
+    (frame) => frame === numbered && standIn === PRIVATE_ADDRESS && frame.module === null,
     (frame) => isThere(frame) && isNamed(frame) && isAtColumn(frame),
     (frame) => isThere(frame) && isNamed(frame),
     // Calls that are inlined at one address differ in their lines.

@@ -2,7 +2,7 @@
 import { baseName } from '../../../shared/format.ts';
 import { lazy } from '../../../shared/lazy.ts';
 import { plainWords } from '../../models/plain-words.ts';
-import { PRIVATE_LABEL } from '../../models/privacy.ts';
+import { numberedStandIn, PRIVATE_ADDRESS, PRIVATE_LABEL } from '../../models/privacy.ts';
 import type { AnyField, Privacy } from '../../store/tables/fields.ts';
 import type { TraceData } from '../trace-data.ts';
 import { distinctStandIns } from './distinct.ts';
@@ -16,7 +16,6 @@ type Row = Record<string, unknown>;
 
 const NUMBER = /^(?:\d{1,10}|0x[\da-f]{1,16})$/;
 const ADDRESS = /\b0x[\da-f]+\b/g;
-const NO_ADDRESS = '(private address)';
 /** What stands for a field that does not leave, if it cannot be null. */
 const EMPTY: Partial<Record<AnyField['type'], unknown>> = { text: '', integer: 0, figure: 0 };
 
@@ -40,7 +39,7 @@ export class Redactor {
   readonly withValues: boolean;
   /** The names that have been given a stand-in so far. */
   readonly standIns = new Map<string, string>();
-  private readonly distinct = distinctStandIns((standIn, number) => `${standIn} #${number}`);
+  private readonly distinct = distinctStandIns(numberedStandIn);
   private readonly scrub: () => (text: string) => string;
   private readonly doubtful: () => Set<string>;
   private readonly keys: () => Set<string>;
@@ -158,7 +157,7 @@ export class Redactor {
   private withoutAddresses(text: string): string {
     if (!text.includes('0x')) return text;
     return text.replace(ADDRESS, (address) =>
-      this.doubtful().has(address) ? this.standIn(address, NO_ADDRESS) : address,
+      this.doubtful().has(address) ? this.standIn(address, PRIVATE_ADDRESS) : address,
     );
   }
 }

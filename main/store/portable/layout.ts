@@ -4,7 +4,7 @@ export { MAX_FIGURE } from '../tables/timeline.ts';
 
 /** "StFs". */
 export const APPLICATION_ID = 0x53744673;
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** A file must have exactly these, so that no trigger, view or virtual table comes along. */
 export const SCHEMA = [

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { WHOLE_TRACE } from '../../../../shared/notes.ts';
 import { ghcFixture } from '../../../fixtures/ghc.ts';
@@ -7,6 +7,7 @@ import { hprofFixture } from '../../../fixtures/hprof.ts';
 import { nativeFixture } from '../../../fixtures/native.ts';
 import { perfFixture } from '../../../fixtures/perf.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
+import { newLibrary } from '../../engine/notes/libraries.ts';
 import { annotate, exported, notesOf, withSource } from '../../engine/sharing/exporting.ts';
 import { ALL, analysed, SAMPLE, SAMPLE_FACTS } from '../../engine/traces.ts';
 
@@ -120,8 +121,9 @@ test('only the lines around notes go, unless whole files are asked for', async (
   expect(whole.source(stats).text).toBe(trace.source(stats).text);
 });
 
-test('the file of format version 1 opens whole', async () => {
-  const trace = await analysed({ file: join(dirname(FIXTURES), 'fixtures/stillframe/version-1.stillframe') });
+test.each([1, 2])('the file of format version %i opens whole', async (version) => {
+  newLibrary();
+  const trace = await analysed({ file: join(FIXTURES, `stillframe/version-${version}.stillframe`) });
   const { cache_leak: leak } = SAMPLE_FACTS;
   expect(trace.findTypes(leak.constructor)).toMatchObject([
     { count: leak.count, bytes: leak.count * leak.bytes_each },
@@ -154,8 +156,9 @@ test('the file of format version 1 opens whole', async () => {
   ).toMatch(/^-?\d+$/);
 });
 
-test('the version 1 file with samples and a timeline opens whole', async () => {
-  const trace = await analysed({ file: join(FIXTURES, 'stillframe/version-1-eventlog.stillframe') });
+test.each([1, 2])('the version %i file with samples and a timeline opens whole', async (version) => {
+  newLibrary();
+  const trace = await analysed({ file: join(FIXTURES, `stillframe/version-${version}-eventlog.stillframe`) });
   const original = await analysed({ file: join(FIXTURES, 'secrets/eventlog.zst') });
   expect(trace.timeline().events).toBe(original.timeline().events);
   expect(trace.bands({ ...ALL, sort: 'peak' }).rows.map(({ peak }) => peak)).toEqual(

@@ -9,6 +9,7 @@ import { ghcFixture } from '../../../fixtures/ghc.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 import { json, text } from '../../cli/run.ts';
 import { newLibrary } from '../../engine/notes/libraries.ts';
+import { newLibrary } from '../../engine/notes/libraries.ts';
 import { everythingIn, exported } from '../../engine/sharing/exporting.ts';
 import { ALL, analysed, SAMPLE } from '../../engine/traces.ts';
 
@@ -33,7 +34,7 @@ function forge(database, name: string, change: (bytes: Buffer) => Buffer | strin
 }
 
 test.each([
-  ['PRAGMA user_version = 2', /newer Stillframe/],
+  ['PRAGMA user_version = 3', /newer Stillframe/],
   ['CREATE VIEW extra AS SELECT 1', /tables are not those/],
   ['CREATE TRIGGER extra AFTER INSERT ON parts BEGIN SELECT 1; END', /tables are not those/],
   ["UPDATE columns SET length = 2000000000 WHERE name = 'site'", /damaged/],
@@ -105,6 +106,8 @@ test('its paths do not bring a file from beside it into view or into the next ex
 });
 
 test('a merged note cannot lead to a file that the dump does not name', () => {
+  // Exports of one snapshot share their notes, so the forged ones must be the first.
+  newLibrary();
   // The library would keep the anchor that it has from another export.
   newLibrary();
   const { folder, write } = scratch();
