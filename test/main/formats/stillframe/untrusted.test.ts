@@ -9,7 +9,6 @@ import { ghcFixture } from '../../../fixtures/ghc.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 import { json, text } from '../../cli/run.ts';
 import { newLibrary } from '../../engine/notes/libraries.ts';
-import { newLibrary } from '../../engine/notes/libraries.ts';
 import { everythingIn, exported } from '../../engine/sharing/exporting.ts';
 import { ALL, analysed, SAMPLE } from '../../engine/traces.ts';
 
@@ -106,8 +105,6 @@ test('its paths do not bring a file from beside it into view or into the next ex
 });
 
 test('a merged note cannot lead to a file that the dump does not name', () => {
-  // Exports of one snapshot share their notes, so the forged ones must be the first.
-  newLibrary();
   // The library would keep the anchor that it has from another export.
   newLibrary();
   const { folder, write } = scratch();
