@@ -40,8 +40,8 @@ test('a note on a frame is found on that frame again', () => {
   const { rows } = trace.frames({ ...ALL, thread: printer().thread });
   const subjects = rows.map(({ frame }) => ({ kind: 'frame', frame }));
   const anchors = subjects.map((subject) => trace.anchorOf(subject));
-  // An id would outrank the line, and Java frames have none.
-  expect(anchors.map(({ id }) => id)).toEqual(rows.map(() => null));
+  // An address would outrank the line, and Java frames have none.
+  expect(anchors.map(({ id }) => id)).toEqual(rows.map(({ frame }) => `#${frame}`));
   const placements = trace.place(anchors);
   expect(placements.map(({ location }) => location)).toEqual(rows.map(({ location }) => location));
 });
