@@ -15,13 +15,15 @@ const escaped = (text: string): string =>
 /** The notes of a trace as one document. */
 export function notesAsMarkdown(traceName: string, notes: (Note & { placement: Placement })[]): string {
   const sections = notes.flatMap((note) => {
-    const { placement, rivalOf, text } = note;
+    const { placement, rivalOf, replyTo, text } = note;
     const anchor = presentAnchor(note);
     const place = anchor.kind !== 'line' && placement.location;
     const remarks = [byline(note), rivalOf && RIVAL_HINT, placement.isGone && GONE_HINT];
+    const signature = `_${escaped(remarks.filter(Boolean).join(' · '))}_`;
+    if (replyTo) return ['### Reply', signature, text.trimEnd()];
     return [
       `## ${anchor.kind === 'trace' ? anchorTitle(anchor) : codeSpan(anchorTitle(anchor))}${place ? ` at ${codeSpan(formatLocation(place))}` : ''}`,
-      `_${escaped(remarks.filter(Boolean).join(' · '))}_`,
+      signature,
       ...(anchor.names.length > 1 ? [codeSpan(anchor.names.join(' › '))] : []),
       text.trimEnd(),
     ];

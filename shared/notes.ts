@@ -167,7 +167,7 @@ export function mergeSentence({ added, updated, rivals, isUnproven }: MergeRepor
   const parts = [
     added > 0 && `${plural(added, 'new note')} came in.`,
     updated > 0 && `${plural(updated, 'note')} got a newer text.`,
-    rivals > 0 && `${plural(rivals, 'note')} got another version, and both texts are kept.`,
+    rivals > 0 && `${plural(rivals, 'note')} got another version, and every text is kept.`,
   ].filter(Boolean);
   if (parts.length === 0) return 'Nothing new: its notes are all here already.';
   return [...parts, ...(isUnproven ? [UNPROVEN] : [])].join(' ');

@@ -5,6 +5,9 @@ export function threadName({ id, label }: { id: string | number; label: string |
   return label ? `Thread “${label}”` : `Thread ${id}`;
 }
 
+/** The threads of a pool differ only in a number. */
+export const poolLabel = (label: string): string => label.replace(/\d+/g, '#');
+
 /** Completes "This frame was found …". */
 export const METHOD_TEXTS: Record<UnwindMethod, string> = {
   registers: 'in the registers',

@@ -21,6 +21,8 @@ const WHOLE_SECRETS: [pattern: RegExp, replacement: string][] = [
   [/\b(basic|bearer|passw(?:or)?d|secret|(?:auth|key|session|token)(?=:))\b[ :]+\S+/gi, `$1 ${GAP}`],
   [/[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi, GAP],
   [/\d{1,3}([._-])\d{1,3}\1\d{1,3}\1\d{1,3}(?::\d+)?/g, GAP],
+  // A card, a telephone or a network adapter.
+  [/\b(?=(?:\d[ -]?){9})\d+(?:[ -]\d+){2,}|\b(?:[\da-f]{2}-){5}[\da-f]{2}\b/gi, GAP],
   [/(?<![\w:])\[?(?:[\da-f]{0,4}:){2,8}[\da-f]{0,4}(?:\](?::\d+)?)?(?![\w:])/gi, GAP],
 ];
 
@@ -36,6 +38,7 @@ const OPERATION =
 /** `kworker/0:1`, `I/O`, and the events of a processor's counters. Other slashes are those of paths. */
 const SLASHED_NAME =
   /^(?:[^/]+\/u?\d[^/]*|.*\bI\/O\b[^/]*|(?:cpu|arm|uncore|intel|ibs|power)\w*\/[^/]+\/\w*)$/;
+const WORD_AND_NUMBER = /^(?![\da-f]+$)([a-z]{3,8})\d{6,}$/;
 const BEFORE_SECRET = /^(?:ghp|key|passw(?:or)?d|pk|secret|sk|tok|token)$/i;
 
 /** Random letters change case more often than joined words do, and have fewer vowels. */
@@ -52,7 +55,7 @@ function isWord(word: string): boolean {
   if (word.length <= 5) return true;
   const isHexadecimal = /^(?:0x)?[\da-f]+$/i.test(word) && /\d/.test(word);
   // `CompilerThread0` and `Base64Encode` have their digits at the end of a word.
-  const hasStrayDigits = /\d{4}|\d(?!\d|$|\p{Lu}\p{Ll}{2})/u.test(word);
+  const hasStrayDigits = /\d{4}|\d(?!\d|$|j\d?$|\p{Lu}\p{Ll}{2})/u.test(word);
   const isUnspeakable = (hump: string): boolean =>
     /^[a-z]+$/i.test(hump) && (hump.length > MAX_HUMP_LENGTH || /[^aeiouy]{7}/i.test(hump));
   return !isHexadecimal && !hasStrayDigits && !looksRandom(word, humps) && !humps.some(isUnspeakable);
@@ -84,7 +87,8 @@ function plainPiece(piece: string): string {
   let before = '';
   for (const { 0: word, index } of piece.matchAll(WORD)) {
     const isSecret = BEFORE_SECRET.test(before) && !/^[a-z]+$|^\d{1,3}$/i.test(word);
-    if (isSecret || !isWord(word) || (slash >= 0 && index > slash)) return piece.slice(0, index) + GAP;
+    if (isSecret || (slash >= 0 && index > slash)) return piece.slice(0, index) + GAP;
+    if (!isWord(word)) return piece.slice(0, index) + (WORD_AND_NUMBER.exec(word)?.[1] ?? '') + GAP;
     before = word;
   }
   return piece;

@@ -48,7 +48,7 @@
       <li>{structure}</li>
       <li>Names of functions, types, fields and files</li>
       {#if threadLabels.length > 0}{@render listed(
-          `${plural(threadLabelCount, 'name')} of threads${threadLabelCount > threadLabels.length ? `; the first ${threadLabels.length} are listed` : ''}`,
+          `${plural(threadLabelCount, 'thread name')}${threadLabelCount > threadLabels.length ? `; the first ${threadLabels.length} are listed` : ''}`,
           threadLabels,
           threadLabelCount,
         )}{/if}
@@ -74,7 +74,9 @@
         <li>Hosts, addresses and tokens in names</li>
       {/if}
       <li>The folders above your project</li>
-      {#if !hasNotes}<li>Notes and source</li>{:else if !sharing.withSource}<li>All other source</li>{/if}
+      {#if !hasNotes}<li>Notes and source</li>{:else if !sharing.withSource}<li>
+          {sources.length > 0 ? 'All other source' : 'Source'}
+        </li>{/if}
     </ul>
   </section>
 </div>

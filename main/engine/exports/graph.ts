@@ -37,6 +37,16 @@ export function chosenTree({ outgoing, order: { tree } }: ExportJob): TreeRef {
       filter: { state: tree.filter.state, only: outgoing.threadsMatching(tree.filter.text) },
     };
   const chosen = tree ? mapTexts(tree, outgoing.names().name) : treesOf(outgoing.queries).at(0);
+  if (
+    chosen &&
+    tree &&
+    'transforms' in tree &&
+    tree.transforms?.length &&
+    !outgoing.isSameGraph(tree, chosen)
+  )
+    throw new InputError(
+      'one of its transforms names a function in a way that cannot leave. Remove that, or add values.',
+    );
   if (chosen) return chosen;
   throw new InputError(
     'it has no samples, heap or stacks to make a flame graph of. Export it as .stillframe or .csv.',

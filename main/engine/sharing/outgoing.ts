@@ -1,4 +1,4 @@
-import type { Placement, SharePreview, Sharing, TraceQueries } from '../../../shared/contract.ts';
+import type { Placement, SharePreview, Sharing, TraceQueries, TreeRef } from '../../../shared/contract.ts';
 import type { Cell } from '../../../shared/export.ts';
 import type { ReportProgress } from '../../../shared/ingest.ts';
 import { lazy } from '../../../shared/lazy.ts';
@@ -92,6 +92,13 @@ export class Outgoing {
   notesMarkdown(): string {
     const placed = this.notes().map((note, at) => ({ ...note, placement: this.placements()[at] }));
     return notesAsMarkdown(this.queries.info().file, placed);
+  }
+
+  /** Whether a graph of the owner's, and the same with names that may leave, have one weight. */
+  isSameGraph(own: TreeRef, shared: TreeRef): boolean {
+    const totalOf = (queries: TraceQueries, tree: TreeRef): number =>
+      queries.followPath({ tree, path: [] })[0].total;
+    return totalOf(this.own.queries, own) === totalOf(this.queries, shared);
   }
 
   /** The threads that a search finds for the trace's owner, whose labels may not leave. */

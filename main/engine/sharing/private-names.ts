@@ -73,9 +73,13 @@ export class PrivateNames {
     );
   }
 
-  /** A name can be a part of a key, an id or a longer name. Keys join their parts with NUL. */
+  /** A name can be a part of a key, an id or a longer name. Keys and ids join their parts with NUL or a line end. */
   readonly name = (text: string): string =>
-    this.texts.has(text) ? text : this.replace(text).split('\0').map(this.redactor.code).join('\0');
+    this.texts.has(text)
+      ? text
+      : this.replace(text).replace(/[^\0\n]+/g, (part) =>
+          this.texts.has(part) ? part : this.redactor.code(part),
+        );
 
   /** For a text that may be anything: what it leaves as, if the trace that may leave has that anyway. */
   vouched(text: string): string | null {

@@ -16,9 +16,10 @@ const PACKAGES =
   /^(?:node_modules|(?:site|dist)-packages|\.cargo|\.cabal|\.ghcup|\.rustup|\.m2|\.stack-work|dist-newstyle)$/;
 const CODE_FOLDER = /^(?:apps?|cmd|components|dist|include|internal|lib|pages|pkg|routes|src|tests?|views)$/;
 /** A function without a line has only the end of its path, as its module. */
-const PATH_END = /^([^\\/]+)([\\/][^\\/]+)$/;
+const PATH_END = /^([^\\/\0\n]+)([\\/][^\\/]+)$/;
 
 const partsOf = (path: string): string[] => path.replace(/^\/(?=[a-z]:)/i, '').split(SEPARATOR);
+const numbered = (standIn: string, number: number): string => GAP + number + standIn.slice(GAP.length);
 const isFromTop = (path: string): boolean => path.search(PATH) === 0;
 
 /**
@@ -47,7 +48,7 @@ export function projectPaths(sourcePaths: string[], onlySource = false): (text: 
     return parts[0] === '~' ? first - 1 : first;
   }
 
-  const distinct = distinctStandIns((standIn, number) => GAP + number + standIn.slice(GAP.length));
+  const [distinct, distinctEnd] = [distinctStandIns(numbered), distinctStandIns(numbered)];
   function shortened(path: string): string {
     const parts = partsOf(path);
     const first = SYSTEM.test(path) ? 0 : firstKept(parts);
@@ -77,7 +78,7 @@ export function projectPaths(sourcePaths: string[], onlySource = false): (text: 
     if (known.has(text)) return isFromTop(text) ? shortened(text) : text;
     const [, folder, file] = PATH_END.exec(text) ?? [];
     if (file && sourceLanguage(file) && !/^(?:~|…\d*|\.+)$|[\s:\0]$/.test(folder))
-      return kept.has(folder) || CODE_FOLDER.test(folder) ? text : distinct(text, GAP + file);
+      return kept.has(folder) || CODE_FOLDER.test(folder) ? text : distinctEnd(text, GAP + file);
     let [result, done] = ['', 0];
     for (const { 0: top, index } of text.matchAll(PATH)) {
       // That is a URL's host.

@@ -1,6 +1,7 @@
 // Makes rows fit to leave, by the privacy class that each field is declared with.
 import { baseName } from '../../../shared/format.ts';
 import { lazy } from '../../../shared/lazy.ts';
+import { poolLabel } from '../../../shared/threads.ts';
 import { plainWords } from '../../models/plain-words.ts';
 import { numberedStandIn, PRIVATE_ADDRESS, PRIVATE_LABEL } from '../../models/privacy.ts';
 import type { AnyField, Privacy } from '../../store/tables/fields.ts';
@@ -34,6 +35,15 @@ function pathScrubber(traces: TraceData[], withValues: boolean): (text: string) 
   return (text) => (/[\\/?%]/.test(text) ? (known.get(text) ?? shorten(scrub(text))) : text);
 }
 
+/** Each way in which a name can quote a thread's label, and that label. Without its digits a host is harder to tell. */
+function quotedLabels(traces: TraceData[]): Map<string, string> {
+  const labels = traces.flatMap((data) => data.rows('threads').flatMap(({ label }) => label ?? []));
+  const quoted = new Map(labels.map((label) => [label, label]));
+  for (const label of labels)
+    if (!quoted.has(poolLabel(label)) || plainWords(label) !== label) quoted.set(poolLabel(label), label);
+  return quoted;
+}
+
 /** One serves all the traces of an export, so that what they have in common still has one name. */
 export class Redactor {
   readonly withValues: boolean;
@@ -43,16 +53,14 @@ export class Redactor {
   private readonly scrub: () => (text: string) => string;
   private readonly doubtful: () => Set<string>;
   private readonly keys: () => Set<string>;
-  private readonly labels: () => Set<string | null>;
+  private readonly labels: () => Map<string, string>;
 
   constructor(traces: TraceData[], withValues: boolean) {
     this.withValues = withValues;
     this.scrub = lazy(() => pathScrubber(traces, withValues));
     this.doubtful = lazy(() => new Set(traces.flatMap(doubtfulAddresses)));
     this.keys = lazy(() => new Set(traces.flatMap(quotedKeys)));
-    this.labels = lazy(
-      () => new Set(traces.flatMap((data) => data.rows('threads').map(({ label }) => label))),
-    );
+    this.labels = lazy(() => quotedLabels(traces));
   }
 
   row<Value extends object>(fields: Record<keyof Value, AnyField>, row: Value): Value {
@@ -133,6 +141,11 @@ export class Redactor {
     return own;
   }
 
+  private quotedLabel(text: string): string {
+    const label = this.labels().get(text) ?? text;
+    return label === text ? this.label(text) : this.standIn(text, poolLabel(plainWords(label)));
+  }
+
   /** Names and sentences have a thread's label between “ and ”, which the label can hold too. */
   private withPlainLabels(text: string): string {
     let [result, done] = ['', 0];
@@ -143,7 +156,7 @@ export class Redactor {
       while (close > open && !this.labels().has(text.slice(open + 1, close)))
         close = text.lastIndexOf('”', close - 1);
       if (close <= open) close = last;
-      result += `${text.slice(done, open + 1)}${this.label(text.slice(open + 1, close))}”`;
+      result += `${text.slice(done, open + 1)}${this.quotedLabel(text.slice(open + 1, close))}”`;
       done = close + 1;
     }
     return result + text.slice(done);

@@ -1,7 +1,7 @@
 // What analyses are told about each kind of Java object.
 import type { Category } from '../../../shared/contract.ts';
 import { code } from '../../../shared/names.ts';
-import { threadName } from '../../../shared/threads.ts';
+import { poolLabel, threadName } from '../../../shared/threads.ts';
 import { plainSite, SHARED_KIND, type Site } from '../../models/heap.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { type Classes, type JavaClass, lineageOf } from './classes.ts';
@@ -105,8 +105,7 @@ export class SiteKeys {
   /** These three take the key that an object has so far. */
   ofThread(key: number, { record }: JavaThread): number {
     const name = threadName(record);
-    // The threads of a pool differ only in a number.
-    const kind = name.replace(/\d+/g, '#');
+    const kind = poolLabel(name);
     return this.add({ ...this.describe(key), name, kind, category: 'thread', retainer: name, owner: null });
   }
 

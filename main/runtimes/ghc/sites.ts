@@ -1,6 +1,6 @@
 import type { Category } from '../../../shared/contract.ts';
 import { plainName } from '../../../shared/names.ts';
-import { threadName } from '../../../shared/threads.ts';
+import { poolLabel, threadName } from '../../../shared/threads.ts';
 import { plainSite, type Site } from '../../models/heap.ts';
 import { Interner } from '../../models/interning.ts';
 import { type ClosureType, isFrame } from './closure-types.ts';
@@ -108,7 +108,7 @@ export class Sites {
       const name = threadName(thread);
       // Numbered threads do one job, and as separate retainers they would only make sets too large to show.
       const job = thread.label
-        ? threadName({ ...thread, label: thread.label.replace(/\d+/g, '#') })
+        ? threadName({ ...thread, label: poolLabel(thread.label) })
         : 'Threads without a label';
       return this.sites.intern(name, () => ({
         ...this.describe(info),

@@ -35,6 +35,8 @@ test.each([
   'CrRendererMain (4194301)',
   'Thread 4194301',
   '在庫の補充',
+  '订单处理-1',
+  'Log4j2-TF-1-AsyncLogger',
 ])('%s is all plain words', (name) => expect(plainWords(name)).toBe(name));
 
 test.each([
@@ -53,6 +55,10 @@ test.each([
   ['session-9f8e7d6c5b4a', 'session-…'],
   ['job 550e8400-e29b-41d4-a716-446655440000 retry', 'job … retry'],
   ['order 4111111111111111', 'order …'],
+  ['card 4111 1111 1111 1111', 'card …'],
+  ['call 555-010-0199 back', 'call … back'],
+  ['link aa-bb-cc-dd-ee-ff', 'link …'],
+  ['qtp1234567890-21', 'qtp…'],
   ['auth Bearer swordfish', 'auth Bearer …'],
   ["cluster{value='two words'} monitor", 'cluster{value=…} monitor'],
   ['charge sk_live_4eC39HqLyjWDarjtT1zd', 'charge sk_live_…'],

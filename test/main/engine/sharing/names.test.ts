@@ -3,12 +3,14 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
+import { withOutgoing } from '../../../../main/engine/sharing/outgoing.ts';
 import { phraseReplacer } from '../../../../main/engine/sharing/phrases.ts';
 import { WHOLE_TRACE } from '../../../../shared/notes.ts';
 import { sampledThreadKey } from '../../../../shared/profiles.ts';
+import { hprofFixture } from '../../../fixtures/hprof.ts';
 import { nativeFixture } from '../../../fixtures/native.ts';
 import { perfFixture } from '../../../fixtures/perf.ts';
-import { scratch } from '../../../fixtures/unpacked.ts';
+import { scratch, unpacked } from '../../../fixtures/unpacked.ts';
 import { ALL, analysed } from '../traces.ts';
 import { annotate, everyExport, everythingIn, exported, notesOf } from './exporting.ts';
 
@@ -208,4 +210,38 @@ test('the title of a note on a type that the analysis does not have', async () =
   annotate(trace, { ...WHOLE_TRACE, kind: 'type', names: [`{${SECRET}, title}`] });
   expectNowhere(trace);
   expect(trace.notesMarkdown()).toContain('Type (private)');
+});
+
+test('a thread’s host, where a name has its label without the digits', async () => {
+  const own = await analysed(hprofFixture('shop'));
+  const dump = Buffer.from(unpacked('hprof/shop.hprof'));
+  const label = own.threads(ALL).rows.find(({ label }) => label?.length >= 12).label;
+  const host = 'zq7-db:5432'.padStart(label.length, 'z');
+  for (let at; (at = dump.indexOf(label)) >= 0;) dump.write(host, at);
+  const trace = await analysed({ file: scratch().write('renamed.hprof', dump) });
+  expect(trace.own.data.rows('sites').map(({ kind }) => kind)).toContain(
+    `Thread “${host.replace(/\d+/g, '#')}”`,
+  );
+  expectNowhere(trace, '-db:');
+});
+
+test('every function has the same id in an export as its owner’s id becomes', async () => {
+  const files = [
+    '/scratch/login/shop/server.mjs',
+    '/scratch/login/shop/lib/price.mjs',
+    '/scratch/login/tools/server.mjs',
+    '/net/a/lib/price.mjs',
+    'https://example.org/p.js',
+    '/home/login/app.js',
+  ];
+  const names = ['work', '(anonymous)', `RegExp: ${SECRET}`, 'RegExp: other'];
+  const trace = await profile(
+    files.flatMap((file) => names.flatMap((name) => [1, 9].map((line) => ({ name, file, line, col: 1 })))),
+  );
+  const idsOf = (queries) =>
+    new Map(queries.top({ ...ALL, profile: 0, sort: 'name' }).rows.map(({ frame, id }) => [frame, id]));
+  withOutgoing(trace.own, { withValues: false, withSource: false }, ({ queries, names }) => {
+    const mapped = Array.from(idsOf(trace), ([frame, id]) => [frame, names().name(id)]);
+    expect(new Map(mapped)).toEqual(idsOf(queries));
+  });
 });
