@@ -24,6 +24,7 @@ export type * from './contract/heap.ts';
 export type * from './contract/inspect.ts';
 export type * from './contract/samples.ts';
 export type * from './contract/sharing.ts';
+export type * from './contract/thread-claims.ts';
 export type * from './contract/threads.ts';
 export type * from './contract/timeline.ts';
 export type * from './contract/trees.ts';

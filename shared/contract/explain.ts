@@ -1,6 +1,7 @@
 import type { SourceLocation } from '../source.ts';
 import type { HeapSubject, Named, Page, Range, Subject } from './common.ts';
 import type { HeapObject } from './heap.ts';
+import type { ThreadClaim } from './thread-claims.ts';
 import type { Frame, Thread } from './threads.ts';
 import type { TimeRange } from './timeline.ts';
 
@@ -38,6 +39,10 @@ export interface Finding {
   subject: Subject | null;
   /** For `deadlock`. */
   deadlock: number | null;
+  /** Of a finding about a crowd of threads: all of them. */
+  threads?: number[];
+  /** What its sentences say of threads. */
+  threadClaims?: ThreadClaim[];
   /** On the last finding that is kept of its rule: how many lesser ones were left out. */
   omitted?: number | null;
   /** Where the timeline shows it. */

@@ -24,6 +24,7 @@ import {
   list,
   nullable,
   nullish,
+  optional,
   record,
   type Tables,
 } from './fields.ts';
@@ -73,6 +74,8 @@ export const FINDING: Fields<Finding> = {
   location,
   subject: json('structure'),
   deadlock: nullable(count),
+  threads: optional(list(count)),
+  threadClaims: optional(json<NonNullable<Finding['threadClaims']>>('structure')),
   timeline: json('structure'),
   omitted: nullish(count),
 };

@@ -1,0 +1,23 @@
+// What a finding says of threads, as data from which its sentences are written. Threads, frames and
+// objects are indexes, and every word is ours, so a claim holds nothing of the user's.
+
+/** What a frame is to its thread. `waits`: no other call of the program's lies within it. */
+export type PlaceRole = 'waits' | 'runs' | 'handler' | 'nearest';
+
+export type ThreadClaim =
+  /** Each waits for another of them, or for itself. */
+  | { claim: 'cycle'; threads: number[] }
+  /** Nothing that can run reaches what they wait for, or can throw to them. */
+  | { claim: 'never-wake'; threads: number[] }
+  /** Each waits, directly or through other threads, for one of `heads`. */
+  | { claim: 'behind'; threads: number[]; heads: number[] }
+  /** Nothing that can run reaches what they wait for, but an exception can be thrown to them. */
+  | { claim: 'only-exception'; threads: number[] }
+  /** All wait for this object. */
+  | { claim: 'one-object'; threads: number[]; object: number }
+  /** All are in one state, with this frame on their stacks. */
+  | { claim: 'placed'; threads: number[]; frame: number; role: PlaceRole }
+  /** `isGuess`: the frame's name, or the way to it, was guessed. */
+  | { claim: 'crashed'; thread: number; frame: number | null; isGuess: boolean }
+  /** `count` of the thread's `depth` frames are `frame`. */
+  | { claim: 'deep'; thread: number; depth: number; frame: number; count: number };
