@@ -2,8 +2,12 @@
 const TOKEN =
   /operator ?(?:\(\)|\[\]|<=>|<<=?|>>=?|->\*?|[<>]=?)|->|\(anonymous namespace\)|\[abi:\w+\]|\)(?: const| volatile| &&?)*|[\w$]+|./gs;
 
+/** In Go, brackets hold a method's receiver or a generic's types, and no name has parameters. */
+const GO_NAME = /^(?:(?:go|type):(?!:)|[\w./%~-]+\.(?:\(|\w+\[))/;
+
 /** A demangled C++ or Rust name without its parameters, template arguments and qualifiers. */
 export function shortName(name: string): string {
+  if (GO_NAME.test(name)) return name;
   const parts: string[] = [];
   const open: { bracket: string; kept: boolean }[] = [];
   for (const { 0: token, index } of name.matchAll(TOKEN)) {

@@ -32,6 +32,13 @@ test.each([
   ['f(int)::{lambda(int)#1}::operator()(int) const', 'f::{lambda#1}::operator()'],
   ['<alloc::vec::Vec<T> as core::ops::Drop>::drop', '<alloc::vec::Vec as core::ops::Drop>::drop'],
   ['core::slice::<impl [T]>::sort::<fn() -> u8>::{closure#0}', 'core::slice::<impl [T]>::sort::{closure#0}'],
+  ['main.(*Cart).Hash', 'main.(*Cart).Hash'],
+  [
+    'example.com/a-b/shop.(*Set[go.shape.int]).Add.func1',
+    'example.com/a-b/shop.(*Set[go.shape.int]).Add.func1',
+  ],
+  ['main.Drain[go.shape.<-chan int]', 'main.Drain[go.shape.<-chan int]'],
+  ['type::size(int)', 'type::size'],
 ])('the short name of %s', (name, short) => expect(shortName(name)).toBe(short));
 
 test('a name that doubles 34 times is left alone, and the next is still read', () => {
