@@ -63,6 +63,7 @@ const isAlike = (one: Heading, other: Heading): boolean =>
 
 class Reader {
   strays = 0;
+  mayHavePeriods = false;
   private readonly builder: ProfileBuilder;
   /** The frames of a call graph's lines, and of the ends of headings. */
   private readonly known = new Map<string, number[]>();
@@ -137,6 +138,7 @@ class Reader {
     const { builder, series } = this;
     if (series && isAlike(series.heading, heading)) return series;
     const { command, process, thread, time, period, event } = heading;
+    this.mayHavePeriods ||= heading.mayBePeriod;
     const unit = period !== null && CLOCK.test(event ?? '') ? 'nanoseconds' : 'count';
     return (this.series = {
       heading,
@@ -216,13 +218,17 @@ function shapeOf(line: string): string {
 export function readPerfScript(file: ByteSource, builder: ProfileBuilder): void {
   const reader = new Reader(builder);
   let [lines, firstStray] = [0, 0];
+  let hasPadding = false;
   const shapes = new Set<string>();
   const lacksLastNewline = readRange(file, file.size - 1, 1)[0] > SPACE;
   for (const { text, end } of linesOf(file)) {
     // Editors drop the last newline too, so that alone says nothing.
     if (end === file.size && lacksLastNewline && lines > MIN_LINES_TO_JUDGE && !shapes.has(shapeOf(text)))
       builder.warn('The file ends in the middle of a line, so it seems to be cut short.');
-    if (lines < LINES_TO_LEARN_FROM && text.trim()) shapes.add(shapeOf(text));
+    if (lines < LINES_TO_LEARN_FROM && text.trim()) {
+      shapes.add(shapeOf(text));
+      hasPadding ||= /[\t ] /.test(text);
+    }
     reader.addLine(text);
     lines++;
     if (reader.strays === 0) firstStray = lines;
@@ -231,6 +237,10 @@ export function readPerfScript(file: ByteSource, builder: ProfileBuilder): void 
   if (reader.strays > 0)
     builder.warn(
       `${plural(reader.strays, 'line')} belonged to no sample and had to be left out. The first is near line ${formatCount(firstStray)}.`,
+    );
+  if (reader.mayHavePeriods && !hasPadding)
+    builder.warn(
+      'The one number in each heading was read as a thread’s id, so every sample counts as 1. It could be a period: if so, run perf script again with both tid and period among its fields.',
     );
   if (builder.frames.length === 0 && builder.samples.length > 0)
     builder.warn(

@@ -24,7 +24,10 @@ function startsSample(line: string, next: string): boolean {
 function namesFunction(line: string): boolean {
   const sample = parseHeading(line) ?? parseBareSample(line);
   const frame = sample && ownFrame(sample);
-  return frame !== null && /[\p{L}_]/u.test(frame.symbol ?? frame.module ?? '');
+  // Most samples of a stripped program have only perf's word for no name.
+  return (
+    frame !== null && (line.includes(' [unknown]') || /[\p{L}_]/u.test(frame.symbol ?? frame.module ?? ''))
+  );
 }
 
 export function isPerfScript(_: Buffer, file: ByteSource): boolean {

@@ -15,6 +15,8 @@ export interface Heading {
   /** Nanoseconds. */
   time: number | null;
   period: number | null;
+  /** The thread's id is the only number, and only its padding says that it is no period. */
+  mayBePeriod: boolean;
   event: string | null;
   /** A tracepoint's arguments, or the only frame of a sample without a call graph. */
   rest: string;
@@ -46,7 +48,7 @@ const BARE_HEADING = new RegExp(
 );
 const TIME_OF_DAY = /20\d\d-\d\d-\d\d \d\d:\d\d:\d\d\.\d+/;
 /** A period is padded to ten columns, and a thread's id to seven at most. */
-const LAST_NUMBER = /(?<![ \d])( *\d+)(?: +[A-Za-z_]\S*:)?\s*$/;
+const LAST_NUMBER = /(?:^|(?<! )(?= ))( *\d+)(?: +[A-Za-z_]\S*:)?\s*$/;
 const PERIOD_WIDTH = 10;
 
 const ADDRESS = /^\s*(?:0x)?[\da-f]{1,16}(?:\s+|$)/;
@@ -68,7 +70,8 @@ function headingIn(columns: string, addresses: string, patterns: RegExp[]): Head
   const groups = match.groups as Partial<Record<string, string>>;
   const { command = '', process = null, time, event = null } = groups;
   let { thread, period } = groups;
-  if (thread && !(time ?? period ?? process) && (LAST_NUMBER.exec(columns)?.[1].length ?? 0) >= PERIOD_WIDTH)
+  const isLone = !(time ?? period ?? process);
+  if (thread && isLone && (LAST_NUMBER.exec(columns)?.[1].length ?? 0) >= PERIOD_WIDTH)
     [thread, period] = [undefined, thread];
   return {
     command,
@@ -76,6 +79,7 @@ function headingIn(columns: string, addresses: string, patterns: RegExp[]): Head
     thread: thread ?? null,
     time: time === undefined ? null : Math.round(Number(time) * 1e9),
     period: period === undefined ? null : Number(period),
+    mayBePeriod: isLone && thread !== undefined && !start.includes(`${thread} [`),
     event,
     rest: text.slice(match[0].length) + addresses,
   };

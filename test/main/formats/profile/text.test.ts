@@ -265,3 +265,24 @@ test('perf’s mangled and half-demangled names are made readable', () => {
     '[libshop.so]',
   ]);
 });
+
+test.each([
+  ['comm,tid', '         python3  2089 ', '2089', 1],
+  ['comm,period', '         python3    2000000 ', '0', 2e6],
+  ['no more', '', '0', 1],
+])('perf’s flat samples with %s are read, though most have no symbol', (_, heading, thread, weight) => {
+  const places = ['5013d4 [unknown]', '50a652 [unknown]', '508274 PyList_Append', '51ea8a [unknown]'];
+  const text = places.map((place) => `${heading}           ${place}\n`).join('');
+  const { rows, warnings } = read(text);
+  expect(rows.map((row) => [row.leaf, row.thread.id, row.weight])).toEqual(
+    places.map((place) => [place.slice(7), thread, weight]),
+  );
+  expect(warnings).toEqual([]);
+});
+
+test('a lone number in perf’s heading goes by its padding, and without any the doubt is told', () => {
+  const graph = (heading: string) => read(`${heading} \n\tffffffff8168b6a0 fault\n\n`.repeat(2));
+  expect(graph('python3    2000000')).toMatchObject({ byStack: { fault: 4e6 }, warnings: [] });
+  expect(graph('python3  2089')).toMatchObject({ byStack: { fault: 2 }, warnings: [] });
+  expect(graph('python3 2000000').warnings).toEqual([expect.stringMatching(/could be a period/)]);
+});
