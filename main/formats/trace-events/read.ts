@@ -1,10 +1,10 @@
 // One pass over a trace, in either of its forms: an array of events, or an object that holds one.
-import { plural } from '../../../shared/format.ts';
+import { formatDuration, plural } from '../../../shared/format.ts';
 import { InputError } from '../../../shared/problems.ts';
 import { type ByteSource, readRange } from '../../io/input-file.ts';
 import type { Scanner } from '../../io/json-scanner.ts';
 import { ProfileBuilder, profileFrame } from '../profile/builder.ts';
-import { type Fields, fieldsOf, numberOf, scanDocument, textOf } from '../profile/json.ts';
+import { type Fields, fieldsOf, moreFollows, numberOf, scanDocument, textOf } from '../profile/json.ts';
 import { sharedEventName } from '../profile/shared-names.ts';
 import { INNERMOST, Slices } from '../profile/slices.ts';
 import { MICROSECOND } from '../profile/units.ts';
@@ -49,6 +49,11 @@ export class Trace {
       builder.warn(
         `${plural(this.nested, 'array')} among the events had to be left out. If traces were joined, put each in a file of its own.`,
       );
+    const step = this.clock.coarseStep();
+    if (step !== null)
+      builder.warn(
+        `Its times are written with an exponent, in steps of ${formatDuration(step)}, so calls that start closer than that may be nested wrongly. Have the writer print every digit.`,
+      );
     if (this.untimed > 0) builder.warn(`${plural(this.untimed, 'event')} without a time had to be left out.`);
     if (this.negative > 0)
       builder.warn(`${plural(this.negative, 'call')} with a negative duration had to be left out.`);
@@ -61,18 +66,24 @@ export class Trace {
 
   /** Gives a warning unless the file is one whole trace. */
   private readDocument(file: ByteSource): string | null {
-    const ending = { isOpenArray: false };
+    const ending = { isOpenArray: false, offset: 0 };
     const warning = scanDocument(file, (scanner) => {
       if (scanner.preview(1) !== '[') return this.readObject(scanner);
       // A program that is killed cannot close the array, so the format does not ask it to.
       const tail = readRange(file, Math.max(0, file.size - 256), Math.min(256, file.size)).toString();
       const lastByte = file.size - (/[\s,]*$/.exec(tail)?.[0].length ?? 0);
       scanner.elements((event) => {
+        ending.offset = scanner.offset;
         ending.isOpenArray = scanner.offset >= lastByte;
         this.addEvent(fieldsOf(event));
       }, this.clock.quoteLong);
     });
-    return ending.isOpenArray ? null : warning;
+    if (ending.isOpenArray || warning === null) return null;
+    if (ending.offset === 0) return warning;
+    // No event is an array, so one that starts where the events stop is the next run's trace.
+    const rest = readRange(file, ending.offset, Math.min(256, file.size - ending.offset)).toString('latin1');
+    const gap = /^[\s,]*(?=\[)/.exec(rest);
+    return gap ? moreFollows(ending.offset + gap[0].length) : warning;
   }
 
   private readObject(scanner: Scanner): void {
@@ -95,7 +106,7 @@ export class Trace {
     if (ph === 'P') this.cpu.addSample(event);
     else if (mayBeTotal(event)) this.possibleTotals.push(event);
     else if (ph === 'X' || ph === 'B' || ph === 'E' || Moments.takes(event)) this.addTimed(event);
-    else if (Array.isArray(event)) this.nested++;
+    else if (Array.isArray(event) || Array.isArray(event.traceEvents)) this.nested++;
   }
 
   private addTimed(event: Fields): void {

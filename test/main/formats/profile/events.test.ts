@@ -260,3 +260,22 @@ test('a negative duration, and a trace inside an open one, are reported for what
   ]);
   expect(read([call, [call]]).warnings).toEqual([expect.stringMatching(/^1 array among the events/)]);
 });
+
+test('an open array that another follows is not called cut short', () => {
+  const first = `[\n${JSON.stringify(event('X', 'a', 0, { dur: 5 }))},\n`;
+  expect(read(first + first).warnings).toEqual([
+    expect.stringContaining(`follows from byte ${first.length}:`),
+  ]);
+  expect(read(`${first}{"name": "b`).warnings).toEqual([expect.stringMatching(/cut short/)]);
+});
+
+test('times since 1970 with an exponent keep every digit, and too few digits are told', () => {
+  const calls = (stamps: string[]) =>
+    read(`[${stamps.map((ts, at) => `{"ph":"X","name":"f${at}","ts":${ts},"dur":0.1}`).join()}]`);
+  const exact = calls(['1.7989412345678900e15', '1.7989412345678901e+15', '1.7989412345678902E15']);
+  expect(exact.rows.map(({ stack, time }) => `${stack} ${time}`)).toEqual(['f0 0', 'f1 100', 'f2 200']);
+  expect(exact.warnings).toEqual([]);
+  expect(calls(['1.798941234567e15', '1.798941234568e15', '1.798941234569e15']).warnings).toEqual([
+    expect.stringMatching(/steps of 1(\.0+)? ms/),
+  ]);
+});
