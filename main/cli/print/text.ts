@@ -57,6 +57,11 @@ export function clipped(text: string, columns: number): string {
   return kept;
 }
 
+/** The same, with an ellipsis if that is not all of it. */
+export function shortened(text: string, columns: number): string {
+  return widthOf([text]) > columns ? `${clipped(text, columns - 1)}…` : harmless(text);
+}
+
 /** In a terminal's columns, of which a Chinese, Japanese or Korean character takes two. */
 export function widthOf(line: Line): number {
   return line.reduce(

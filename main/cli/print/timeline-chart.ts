@@ -2,7 +2,7 @@
 import type { SeriesPoints, TimeWindow, TraceQueries } from '../../../shared/contract.ts';
 import { formatBytes, formatDuration } from '../../../shared/format.ts';
 import { firstIndex } from '../../../shared/search.ts';
-import { clipped, type Line, cyan, dim, red, type Span, yellow, widthOf } from './text.ts';
+import { type Line, cyan, dim, red, shortened, type Span, yellow, widthOf } from './text.ts';
 
 export const MARGIN = 16;
 const HEIGHT = 10;
@@ -14,7 +14,7 @@ export const BAND_FILLS: Span[] = [cyan('█'), yellow('▓'), red('▒'), '░'
 export const OTHER_FILL = dim('·');
 
 function label(text: string, edge = '│'): Span {
-  const start = clipped(text, MARGIN - 2);
+  const start = shortened(text, MARGIN - 2);
   return dim(`${' '.repeat(MARGIN - 2 - widthOf([start]))}${start} ${edge}`);
 }
 

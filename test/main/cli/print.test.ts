@@ -4,7 +4,7 @@ import { list } from '../../../main/cli/pages.ts';
 import { cycles } from '../../../main/cli/print/cycles.ts';
 import { excerpt } from '../../../main/cli/print/excerpt.ts';
 import { table } from '../../../main/cli/print/table.ts';
-import { type Line, clipped, harmless, render } from '../../../main/cli/print/text.ts';
+import { type Line, clipped, harmless, render, shortened } from '../../../main/cli/print/text.ts';
 import { treeRows } from '../../../main/cli/print/tree.ts';
 import { didYouMean } from '../../../main/cli/suggest.ts';
 
@@ -38,6 +38,7 @@ test('a wide character takes two columns, and a combining mark none', () => {
     '  abcdefgh  |',
   ]);
   expect(clipped('a注文𠮷', 6)).toBe('a注文');
+  expect([shortened('a注文𠮷', 6), shortened('a注文𠮷', 7)]).toEqual(['a注文…', 'a注文𠮷']);
 });
 
 test('figures are flush right, and empty columns go', () => {
