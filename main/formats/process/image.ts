@@ -61,7 +61,8 @@ export class Image implements AddressRange {
     // Reading dozens of libraries would slow every reopening.
     const mark = (file: InputFile): string | number =>
       record.buildId ?? (record.isExecutable ? fingerprint(file) : file.modifiedMs);
-    const own = module ? `${module.file.size} ${mark(module.file)}` : otherBuild;
+    // Values are read through the request that an analysis recorded, which no longer finds a file that has moved.
+    const own = module ? `${module.file.path} ${module.file.size} ${mark(module.file)}` : otherBuild;
     return [`${record.path} ${own}`, ...(debug?.dependencies ?? [])];
   }
 

@@ -116,3 +116,13 @@ test('a damaged analysis is redone', async () => {
   );
   expect(await sessions()).toBe(2000);
 });
+
+test('values are still read once the debug folder that held the executable has moved', async () => {
+  const [first, second] = ['a/b/first', 'a/b/second'].map((name) => path.join(folder, name));
+  fs.mkdirSync(first, { recursive: true });
+  fs.renameSync(path.join(folder, 'app'), path.join(first, 'app'));
+  const session = json('objects', file, '--debug-dir', first, '--type', 'Session').objects[0].id;
+  const want = json('inspect', file, session, '--debug-dir', first);
+  fs.renameSync(first, second);
+  expect(json('inspect', file, session, '--debug-dir', second)).toEqual(want);
+});
