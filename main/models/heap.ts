@@ -30,6 +30,10 @@ export interface Site extends Named {
   overhead: number;
   /** If the program named its edges: what a finding calls it as their owner, such as `` `Service` ``. */
   owner: string | null;
+  /** It is known to be of the runtime or a library, and not of the program. */
+  isLibrary?: boolean | null;
+  /** The file that declares it, where no line is known. */
+  sourceFile?: string | null;
   /**
    * Null if its texts are all names of code. If some hold the user's data: what replaces them in anything
    * that is shared. Two sites that differ in a text must differ in its replacement.

@@ -28,6 +28,12 @@ export interface HeapTraits {
   hasLastingIds: boolean;
   /** The kinds of site that are the program's code. It is large in any program, and what it holds is no leak. */
   codeKinds: string[];
+  /** About how much the runtime and a framework keep in one place for themselves. */
+  runtimeBytes: number;
+  /** A site's line is that of its class or function, and not where its objects were made. */
+  linesAreDefinitions: boolean;
+  /** The names of the links of channels. */
+  queueCells: string[];
   wording: Wording;
   suspects: Suspects[];
 }
@@ -40,6 +46,9 @@ export const PLAIN_TRAITS: HeapTraits = {
   idStyle: 'hex',
   hasLastingIds: false,
   codeKinds: [],
+  runtimeBytes: 0,
+  linesAreDefinitions: false,
+  queueCells: [],
   wording: {
     accumulation:
       'If entries are only ever added, remove them when they are done with, or bound the size. Compare two dumps to see whether it grows.',

@@ -3,7 +3,7 @@
   import type { Snippet } from 'svelte';
   import type { Finding, Subject } from '../../shared/contract.ts';
   import { omittedText } from '../../shared/findings.ts';
-  import { formatBytes } from '../../shared/format.ts';
+  import { formatBytes, formatLocation } from '../../shared/format.ts';
   import type { SourceLocation } from '../../shared/source.ts';
   import Place from '../ui/Place.svelte';
   import Prose from './Prose.svelte';
@@ -40,6 +40,15 @@
   <p>
     <Prose text={finding.text} place={oninspect && location} onplace={() => oninspect?.(subject, location)} />
   </p>
+  {#if location && finding.locationLabel}
+    <p class="muted">
+      <Prose
+        text="{formatLocation(location)}: {finding.locationLabel}."
+        place={oninspect && location}
+        onplace={() => oninspect?.(subject, location)}
+      />
+    </p>
+  {/if}
   {@render children?.()}
   <div role="group" aria-label="Evidence">
     {#each finding.evidence as fact, index (index)}

@@ -1,5 +1,6 @@
 import type { SourceLocation } from '../source.ts';
 import type { HeapSubject, Named, Page, Range, Subject } from './common.ts';
+import type { HeapClaim } from './heap-claims.ts';
 import type { HeapObject } from './heap.ts';
 import type { ThreadClaim } from './thread-claims.ts';
 import type { Frame, Thread } from './threads.ts';
@@ -10,6 +11,9 @@ export type FindingRule =
   | 'deadlock'
   | 'accumulation'
   | 'thunk-chain'
+  | 'lazy-field'
+  | 'captured'
+  | 'unread-channel'
   | 'large-global'
   | 'pinned-slices'
   | 'duplicates'
@@ -36,6 +40,13 @@ export interface Finding {
   bytes: number | null;
   /** The line that is most to blame. */
   location: SourceLocation | null;
+  /** What that line is: `built here`, `waits here`, `the nearest frame`. */
+  locationLabel?: string | null;
+  /** What its sentences on memory were written from. */
+  heapClaims?: HeapClaim[] | null;
+  /** A holder's name between backticks, and the file that declares it, for looking it up in the source. */
+  holderName?: string | null;
+  holderFile?: SourceLocation | null;
   subject: Subject | null;
   /** For `deadlock`. */
   deadlock: number | null;

@@ -34,7 +34,7 @@ export function findDeepStacks(evidence: Evidence, heap: HeapEvidence | null): F
     ([{ thread, frame, count }, ...others]): Finding => {
       const record = threads[thread];
       const object = heap?.threadObject[thread];
-      const bytes = heap && object ? heap.retained()[object] : null;
+      const bytes = heap && object ? heap.retainedBy(object) : null;
       const subject = { kind: 'thread', thread } as const;
       const alike =
         others.length > 0

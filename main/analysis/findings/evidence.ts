@@ -5,14 +5,7 @@ import type { SourceLocation } from '../../../shared/source.ts';
 import type { Buckets, Column } from '../../models/columns.ts';
 import type { Contents } from '../../models/contents.ts';
 import type { Site } from '../../models/heap.ts';
-import type {
-  ClassRetained,
-  Example,
-  GroupSite,
-  RetainedGroup,
-  Tally,
-  ThreadWait,
-} from '../../models/results.ts';
+import type { Tally, ThreadWait } from '../../models/results.ts';
 import type { CrashRecord, FrameRecord, Stacks, ThreadRecord } from '../../models/stacks.ts';
 import type { HeapTraits } from '../../models/traits.ts';
 import type { WaitRecord } from '../../models/waits.ts';
@@ -34,26 +27,31 @@ export interface HeapEvidence extends Evidence {
   /** As they are shared, so that a finding quotes no type that is named after the user's data. */
   sites: Site[];
   tallies: Tally[];
-  examples: Example[];
-  classRetained: ClassRetained[];
-  groups: RetainedGroup[];
-  groupSites: GroupSite[];
   /** By thread. */
   threadObject: Int32Array;
   site(): Int32Array;
   size(): Column;
   address(): Float64Array;
-  retained(): Column;
-  dominator(): Int32Array;
-  retainedGroup(): Int32Array;
   pathParent(): Int32Array;
+  pathShape(): Int32Array;
   referrers(): Buckets;
+  retainedBy(object: number): number;
+  dominatorOf(object: number): number;
+  /** Its node in the retained tree, unless that is too small to have been kept. */
+  groupOf(object: number): Finding['subject'];
+  targetsOf(object: number): { strong: number[]; weak: number[] };
+  hasNamedFields(object: number): boolean;
+  /** Null if the one does not refer to the other. */
+  labelBetween(from: number, to: number): number | null;
   contents(): Contents | null;
   /** The name of the reference from one object to another, or null if it has only a number or a key. Quote it with `code`. */
   referenceName(from: number, to: number): string | null;
 }
 
-const MIN_BYTES = 256_000;
+export const siteOf = (evidence: HeapEvidence, object: number): Site =>
+  evidence.sites[evidence.site()[object]];
+
+export const MIN_BYTES = 256_000;
 
 /** Memory is worth a finding when it is both much in itself and at least `share` of the heap. */
 export function standsOut(bytes: number, { totalBytes }: HeapEvidence, share: number): boolean {

@@ -1,24 +1,19 @@
 import type { Finding, FindingRule } from '../../../shared/contract.ts';
 import type { StoredTimeline } from '../../models/timeline.ts';
-import { findAccumulations } from './accumulations.ts';
 import { findCrash } from './crash.ts';
 import { findDeadlocks } from './deadlocks.ts';
 import { findDeepStacks } from './deep-stacks.ts';
-import { findDuplicates } from './duplicates.ts';
 import type { Evidence, HeapEvidence } from './evidence.ts';
+import { withHeapFindings } from './heap/heap-findings.ts';
 import { findHeldLocks } from './held-locks.ts';
-import { joinOverlaps } from './overlaps.ts';
-import { findPinnedSlices } from './pinned-slices.ts';
 import { findStuckThreads } from './stuck-threads.ts';
-import { findSuspects } from './suspects.ts';
-import { findThunkChains } from './thunk-chains.ts';
 import { findSteadyGrowth } from './timeline-growth.ts';
 import { findPauses } from './timeline-pauses.ts';
 
 /** A program that has stopped comes before one that is large. Within a rank, more bytes come first. */
 const RANKS: Partial<Record<FindingRule, number>> = { crash: 0, deadlock: 1, 'stuck-threads': 3 };
 const MEMORY_RANK = 2;
-const MAX_OF_A_RULE = 5;
+const MAX_OF_A_RULE = 8;
 
 function ranked(findings: Finding[]): Finding[] {
   const rank = ({ rule }: Finding): number => RANKS[rule] ?? MEMORY_RANK;
@@ -48,14 +43,5 @@ export function findAll(
   ];
   const overTime = timeline ? [...findSteadyGrowth(timeline), ...findPauses(timeline)] : [];
   if (!heap) return ranked([...onThreads, ...overTime]);
-  const chains = findThunkChains(heap);
-  const others = [findStuckThreads, findPinnedSlices, findSuspects].flatMap((find) => find(heap));
-  return ranked([
-    ...onThreads,
-    ...chains.findings,
-    ...joinOverlaps(heap, findAccumulations(heap, chains.kinds), findDuplicates(heap), given),
-    ...others,
-    ...given,
-    ...overTime,
-  ]);
+  return ranked([...withHeapFindings(heap, [...onThreads, ...findStuckThreads(heap)], given), ...overTime]);
 }

@@ -74,6 +74,7 @@ function findingJson(trace: TraceQueries, finding: Finding): object {
     text,
     bytes,
     ...placeFields(finding),
+    lineIs: finding.locationLabel ?? null,
     remedy,
     evidence,
     omitted: finding.omitted ?? 0,
@@ -101,7 +102,14 @@ function* findingText(trace: TraceQueries, finding: Finding, rank: number): Gene
     for (const line of deadlockPicture(trace.deadlock(finding.deadlock))) yield [margin, ...line];
   }
   if (finding.location) {
-    yield* [[], [margin, cyan(`${finding.location.file}:${finding.location.line}`)]];
+    yield* [
+      [],
+      [
+        margin,
+        cyan(`${finding.location.file}:${finding.location.line}`),
+        dim(finding.locationLabel ? `  ${finding.locationLabel}` : ''),
+      ],
+    ];
     yield* excerpt(trace, finding.location);
   }
   yield [];

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Finding, TraceQueries } from '../../../shared/contract.ts';
+import type { Finding } from '../../../shared/contract.ts';
 import { NOTES_VERSION } from '../../../shared/notes.ts';
 import { InputError, unlessDamaged } from '../../../shared/problems.ts';
 import { readThreads } from '../../formats/stillframe/threads.ts';
@@ -12,18 +12,19 @@ import {
 } from '../../store/portable/contents.ts';
 import { PortableReader } from '../../store/portable/reader.ts';
 import { PortableWriter } from '../../store/portable/writer.ts';
+import type { Outgoing } from '../sharing/outgoing.ts';
 import { previewColumns } from '../sharing/previews.ts';
 import { exampleOf } from './example.ts';
 import type { ExportJob } from './job.ts';
 
 /** An object keeps its number in the receiver's analysis, where a group of them may not. */
-function carriedFindings(queries: TraceQueries): Finding[] {
+function carriedFindings({ queries, side }: Outgoing): Finding[] {
   const byExample = <Fact extends Pick<Finding, 'subject'>>({ subject, ...fact }: Fact) => {
     const object = exampleOf(queries, subject);
     return { ...fact, subject: object === null ? null : ({ kind: 'object', object } as const) };
   };
-  return queries
-    .findings()
+  return side.data
+    .rows('findings')
     .filter(({ rule }) => CARRIED_RULES.some((carried) => carried === rule))
     .map((finding) => ({ ...byExample(finding), evidence: finding.evidence.map(byExample) }));
 }
@@ -44,7 +45,7 @@ function writeTables(writer: PortableWriter, { outgoing, onProgress }: ExportJob
   ]);
   writer.table('notes', outgoing.notes());
   writer.table('sources', outgoing.sources());
-  writer.table('findings', carriedFindings(outgoing.queries));
+  writer.table('findings', carriedFindings(outgoing));
   for (const table of MODEL_TABLES) writer.table(table, data.file.rows(table));
 }
 

@@ -4,6 +4,7 @@ import { anchorQueries } from './anchors.ts';
 import { bandQueries } from './bands.ts';
 import { CallsCache } from './calls.ts';
 import { censusQueries } from './census.ts';
+import { withSourceLines } from './findings.ts';
 import { growthQueries, type Side } from './growth.ts';
 import { traceInfo } from './info.ts';
 import { inspectQueries } from './inspect.ts';
@@ -36,7 +37,7 @@ export function traceQueries(current: Side, { baseline, contents, ...outside }: 
   const calls = new CallsCache(data, () => baseline()?.data ?? null);
   return {
     info: () => traceInfo(data),
-    findings: () => data.rows('findings'),
+    findings: () => data.rows('findings').map((finding) => withSourceLines(finding, outside.source)),
     ...threadQueries(data),
     ...sampleQueries(data, calls),
     ...profileChangeQueries(calls),

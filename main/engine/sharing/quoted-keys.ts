@@ -1,27 +1,28 @@
-import { code } from '../../../shared/names.ts';
 import { textAt } from '../../models/texts.ts';
 import type { TraceData } from '../trace-data.ts';
 
 export const QUOTED = /`[^`]*`/g;
 
-/** The names that findings quote of holders, where nothing shows them to be fields and not keys. With their backticks. */
+/** The names that findings quote of holders, where nothing shows them to be fields and not keys. */
 export function quotedKeys(data: TraceData): string[] {
   const quoted = new Set(
     data
       .rows('findings')
-      .flatMap(({ title, text, remedy, evidence }) => [
+      .flatMap(({ title, text, remedy, evidence, holderName }) => [
         title,
         text,
         remedy,
+        holderName ?? '',
         ...evidence.map((fact) => fact.text),
       ])
-      .flatMap((text) => text.match(QUOTED) ?? []),
+      .flatMap((text) => text.match(QUOTED) ?? [])
+      .flatMap((path) => path.slice(1, -1).split('.')),
   );
   if (quoted.size === 0 || !data.file.has('privateLabels')) return [];
   const [word, end] = [data.cellsOf('labelWords'), data.cellsOf('labelEnds')];
   const keys = data
     .column('privateLabels')
     .values()
-    .map((index) => code(textAt(index, word, end)));
+    .map((index) => textAt(index, word, end));
   return [...keys.filter((key) => quoted.has(key))];
 }

@@ -164,7 +164,9 @@ export class Redactor {
 
   private withoutKeys(text: string): string {
     if (!text.includes('`')) return text;
-    return text.replace(QUOTED, (name) => (this.keys().has(name) ? PRIVATE_LABEL : name));
+    return text.replace(QUOTED, (path) =>
+      path.replace(/[^`.]+/g, (name) => (this.keys().has(name) ? PRIVATE_LABEL : name)),
+    );
   }
 
   private withoutAddresses(text: string): string {

@@ -38,6 +38,16 @@ const PLATFORM =
 /** Part of the language's own library, so not the place to look for a fault. */
 export const isPlatform = (name: string): boolean => PLATFORM.test(name);
 
+const LIBRARY =
+  /^(jdk|android|androidx|kotlinx|jakarta|okhttp3|okio|reactor|akka|ch\.qos|com\.(sun|android|google|fasterxml|zaxxer|mysql|github\.benmanes)|io\.(netty|grpc|vertx|micrometer|undertow|reactivex|lettuce)|org\.(apache|eclipse|springframework|hibernate|slf4j|postgresql|h2|sqlite|glassfish|jboss))\./;
+
+/** Of the platform, or of a well-known library. */
+export const isLibrary = (name: string): boolean => isPlatform(name) || LIBRARY.test(name);
+
+/** Where Java wants its source: `com/shop/Cart.java` for `com.shop.Cart$Item`. */
+export const sourceFileOf = (name: string): string =>
+  `${name.replace(/\$.*/s, '').replaceAll('.', '/')}.java`;
+
 const COLLECTION_PACKAGE =
   /^(java\.util(\.concurrent)?\.[\w$]+$|android\.util\.|scala\.collection\.|kotlin\.collections\.|com\.google\.common\.collect\.|java\.lang\.ThreadLocal\$)/;
 const COLLECTION_WORD = /Map|Set|List|Queue|Deque|Vector|Stack|Hashtable|Properties|Collection|SparseArray/;

@@ -5,7 +5,7 @@ import { poolLabel, threadName } from '../../../shared/threads.ts';
 import { plainSite, SHARED_KIND, type Site } from '../../models/heap.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { type Classes, type JavaClass, lineageOf } from './classes.ts';
-import { isCollection, isPlatform, isText, packageOf, shortName } from './names.ts';
+import { isCollection, isLibrary, sourceFileOf, isPlatform, isText, packageOf, shortName } from './names.ts';
 import type { JavaThread } from './threads.ts';
 
 /** Each class has a site for each of these. */
@@ -21,6 +21,11 @@ function categoryOf(name: string, ancestors: string[]): Category {
     /^java\.lang\.(ClassLoader|Class|Module|ref\.Reference)$/.test(each),
   );
   return isMachinery ? 'runtime' : 'data';
+}
+
+function originOf({ name }: JavaClass): Pick<Site, 'isLibrary' | 'sourceFile'> {
+  const isOwn = !isLibrary(name) && !name.endsWith('[]');
+  return { isLibrary: !isOwn, sourceFile: isOwn ? sourceFileOf(name) : null };
 }
 
 function instanceSite(own: JavaClass): Site {
@@ -39,6 +44,7 @@ function instanceSite(own: JavaClass): Site {
     variant: String(own.index),
     retainer: isRetainer ? name : null,
     owner: isOfProgram ? code(name) : null,
+    ...originOf(own),
   };
 }
 
@@ -54,6 +60,7 @@ function classSite(own: JavaClass, ofClasses: Site): Site {
     module: packageOf(own.name) ?? '(default package)',
     retainer: name,
     owner: `class ${code(shortName(own.name))}`,
+    ...originOf(own),
   };
 }
 

@@ -2,6 +2,7 @@ import { type HeapTraits, PLAIN_TRAITS } from '../../models/traits.ts';
 
 export const JAVA_TRAITS: HeapTraits = {
   ...PLAIN_TRAITS,
+  runtimeBytes: 1e6,
   wording: {
     ...PLAIN_TRAITS.wording,
     accumulation:

@@ -9,6 +9,11 @@ const BYTES =
   /^(system \/ JSArrayBufferData|Buffer|DataView|(Shared)?ArrayBuffer|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)$/;
 export const SCOPE = /^system \/ Context( \/ |$)/;
 
+const GLOBAL = /^(?:global|Window|\w*GlobalScope)\b|\[JSGlobalObject\]/;
+
+const isLibrary = (place: Place | null): boolean =>
+  place !== null && (place.isBuiltIn || /[\\/]node_modules[\\/]/.test(place.location?.file ?? ''));
+
 export const ROOT_SITE: Site = {
   ...plainSite('All roots'),
   category: 'root',
@@ -33,7 +38,12 @@ function ofObject(name: string, place: Place | null): Site {
     location: place?.location ?? null,
     variant: place?.key ?? '',
     kind: `${name} ${place?.key ?? ''}`,
-    owner: code(name),
+    owner: GLOBAL.test(name)
+      ? 'the global object'
+      : name === 'Object' || name.startsWith('{')
+        ? 'an object'
+        : code(name),
+    isLibrary: isLibrary(place),
   };
 }
 
@@ -47,6 +57,7 @@ function ofFunction(name: string, place: Place | null): Site {
     module: place?.module ?? null,
     location: place?.location ?? null,
     kind: `${shown} ${place?.key ?? ''}`,
+    isLibrary: isLibrary(place),
   };
 }
 

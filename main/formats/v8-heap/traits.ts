@@ -5,6 +5,9 @@ export const v8Traits = (detached: number[]): HeapTraits => ({
   idStyle: 'decimal',
   hasLastingIds: true,
   codeKinds: ['(compiled code)', '(object shape)'],
+  runtimeBytes: 1e6,
+  linesAreDefinitions: true,
+  queueCells: [],
   wording: {
     ...PLAIN_TRAITS.wording,
     accumulation:

@@ -37,6 +37,7 @@ const BYTE_STRINGS: Record<string, string> = {
 
 /** Their constructors have names like `Bin`, which say nothing without the container's. */
 const CONTAINER = /^Data\.(Map|Set|IntMap|IntSet|HashMap|Sequence|ByteString\.Lazy|Text\.Internal\.Lazy)\b/;
+const CHANNEL_CELL = /^Control\.Concurrent\.(?:STM\.TChan\.TCons|Chan\.ChItem)$/;
 const CONTAINER_NAMES: Record<string, string> = {
   Sequence: 'Seq',
   'ByteString.Lazy': 'LazyByteString',
@@ -68,6 +69,8 @@ export function describeConstructor(fullName: string): ConstructorName {
   if (container) return named(`${CONTAINER_NAMES[container] ?? container}.${name}`, 'collection');
   if (/^Data\.(ByteString|Text)\b/.test(module) && Object.hasOwn(BYTE_STRINGS, name))
     return named(BYTE_STRINGS[name], 'bytes');
+  if (CHANNEL_CELL.test(`${module}.${name}`))
+    return named(`${module.split('.').at(-1)}.${name}`, 'collection');
   if (!module.startsWith('GHC.')) return named(name);
   if (name === ':') return named('list', 'collection');
   if (name.startsWith('(,')) return named(`tuple ${name}`);

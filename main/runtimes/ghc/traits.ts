@@ -5,6 +5,7 @@ const SHARE =
 
 export const GHC_TRAITS: HeapTraits = {
   ...PLAIN_TRAITS,
+  queueCells: ['TChan.TCons', 'Chan.ChItem'],
   wording: {
     ...PLAIN_TRAITS.wording,
     global: {

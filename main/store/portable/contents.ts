@@ -43,7 +43,10 @@ interface OwnRows {
   trace: PortableTrace;
   notes: Note;
   sources: SharedSource;
-  findings: Omit<Finding, 'timeline'>;
+  findings: Omit<
+    Finding,
+    'timeline' | 'threads' | 'threadClaims' | 'heapClaims' | 'holderName' | 'holderFile'
+  >;
 }
 
 export interface PortableRows extends OwnRows, Omit<Rows, keyof OwnRows> {}
@@ -97,6 +100,7 @@ export const OWN_TABLES: { [Name in keyof OwnRows]: Fields<OwnRows[Name]> } = {
     remedy: FINDING.remedy,
     bytes: FINDING.bytes,
     location,
+    locationLabel: FINDING.locationLabel,
     subject,
     deadlock: nothing as AnyField,
     omitted: FINDING.omitted,

@@ -8,9 +8,11 @@ import {
   type ColumnDeclarations,
   count,
   flag,
+  formerly,
   integer,
   list,
   nullable,
+  nullish,
   oneOf,
   onlyWithValues,
   optional,
@@ -43,6 +45,9 @@ const traits = record<HeapTraits>({
   idStyle: oneOf(['hex', 'decimal']),
   hasLastingIds: flag,
   codeKinds: list(code),
+  runtimeBytes: formerly(0, count),
+  linesAreDefinitions: formerly(false, flag),
+  queueCells: formerly([], list(code)),
   wording: record<Wording>({
     accumulation: message,
     global: record<Wording['global']>({ noun: message, lifetime: message, remedy: message }),
@@ -76,6 +81,8 @@ export const HEAP_TABLES: Tables<HeapRows> = {
       retainer: nullable(siteText),
       overhead: integer({ min: 0, max: MAX_OVERHEAD }),
       owner: nullable(siteText),
+      isLibrary: nullish(flag),
+      sourceFile: nullish(code),
       whenShared: onlyWithValues(
         nullable(
           record<Partial<SiteTexts>>({

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { findPinnedSlices } from '../../../../main/analysis/findings/pinned-slices.ts';
-import { sampleOf, sumOf } from '../../../../main/analysis/findings/sampling.ts';
+import { findPinnedSlices } from '../../../../main/analysis/findings/heap/pinned-slices.ts';
+import { sampleOf, sumOf } from '../../../../main/analysis/findings/heap/sampling.ts';
 import { plainSite } from '../../../../main/models/heap.ts';
 import { analysed, analysedFixture, SAMPLE } from '../../engine/traces.ts';
 
@@ -30,12 +30,15 @@ describe('findings drawn from contents', () => {
   });
 
   it('finds duplicates of both Text and ByteString', async () => {
-    const { finding, expected } = await onlyFinding('duplicate-bytes');
+    const { trace, expected } = await analysedFixture('faults/duplicate-bytes');
+    const findings = ofContents(trace);
     for (const { type, repeats } of expected.duplicates) {
-      expect(JSON.stringify(finding.evidence)).toContain(`about 2,000 copies of a \`${type}\``);
-      expect(JSON.stringify(finding)).not.toContain(repeats);
+      expect(JSON.stringify(findings.map(({ evidence }) => evidence))).toContain(
+        `about 2,000 copies of a \`${type}\``,
+      );
+      expect(JSON.stringify(findings)).not.toContain(repeats);
     }
-    expect(finding.location.module).toBe('Leaks');
+    expect(findings.map(({ location }) => location.module)).toEqual(['Leaks', 'Leaks']);
   });
 
   it.each(['pinned-slices-healthy', 'duplicate-strings-healthy', 'duplicate-bytes-healthy', 'large-caf'])(
@@ -52,20 +55,24 @@ describe('a buffer of a megabyte', () => {
     const roles = [null, 'buffer', 'slice'];
     const site = [0, 1, ...holders.map((holder) => (holder ? 2 : 0))];
     const objects = [...site.keys()];
-    return findPinnedSlices({
-      totalBytes: 1e6,
-      sites: roles.map((role) => ({ ...plainSite(String(role)), role })),
-      tallies: roles.map((role) => ({ count: 1, bytes: role === 'buffer' ? 1e6 : 0 })),
-      site: () => site,
-      size: () => site.map((index) => (index === 1 ? 1e6 : 0)),
-      address: () => objects,
-      pathParent: () => objects.map(() => 0),
-      referrers: () => ({ first: [0, 0, holders.length], members: Int32Array.from(objects.slice(2)) }),
-      contents: () => ({
-        roleOf: ({ role }) => role,
-        extent: (slice) => ({ start: holders[slice - 2][0], bytes: holders[slice - 2][1] }),
-      }),
-    });
+    return findPinnedSlices(
+      {
+        totalBytes: 1e6,
+        traits: {},
+        sites: roles.map((role) => ({ ...plainSite(String(role)), role })),
+        tallies: roles.map((role) => ({ count: 1, bytes: role === 'buffer' ? 1e6 : 0 })),
+        site: () => site,
+        size: () => site.map((index) => (index === 1 ? 1e6 : 0)),
+        address: () => objects,
+        pathParent: () => objects.map(() => 0),
+        referrers: () => ({ first: [0, 0, holders.length], members: Int32Array.from(objects.slice(2)) }),
+        contents: () => ({
+          roleOf: ({ role }) => role,
+          extent: (slice) => ({ start: holders[slice - 2][0], bytes: holders[slice - 2][1] }),
+        }),
+      },
+      () => null,
+    );
   }
   const tenths = (step) => Array.from({ length: 9 }, (_, index) => [index * step, 1e5]);
 
@@ -91,11 +98,9 @@ it('samples evenly from a periodic heap, and always takes large objects', () => 
   expect(Math.abs(sumOf(even, ({ weight }) => weight) - 50_000)).toBeLessThan(5000);
 });
 
-describe('duplicates that are also an accumulation', () => {
-  it.each(['duplicate-strings', 'duplicate-bytes'])('are one finding in %s', async (name) => {
-    const { trace } = await analysedFixture(`faults/${name}`);
-    expect(trace.findings()).toMatchObject([
-      { rule: 'duplicates', text: expect.stringContaining('A call of `holding` holds') },
-    ]);
-  });
+it('duplicates that are also an accumulation are one finding', async () => {
+  const { trace } = await analysedFixture('faults/duplicate-strings');
+  expect(trace.findings()).toMatchObject([
+    { rule: 'duplicates', title: expect.stringContaining('A call of `holding` holds') },
+  ]);
 });

@@ -29,8 +29,8 @@ function deepThreads(count: number) {
 
 test.each([
   [5, [0, 0, 0, 0, 0]],
-  [8, [0, 0, 0, 0, 3]],
-])('of %i findings of one rule, five are kept and the last counts the rest', (count, omitted) =>
+  [11, [0, 0, 0, 0, 0, 0, 0, 3]],
+])('of %i findings of one rule, eight are kept and the last counts the rest', (count, omitted) =>
   expect(deepThreads(count).map((finding) => finding.omitted ?? 0)).toEqual(omitted),
 );
 
@@ -40,10 +40,10 @@ test('deep stacks that were not examined are counted', () =>
 test('the summary says what it leaves out, in words and in JSON', () => {
   const trace = {
     info: () => ({ threadCount: 0, states: [] }),
-    findings: () => deepThreads(8),
+    findings: () => deepThreads(11),
     profiles: () => [],
   } as never;
   expect(JSON.stringify([...summary(trace).text()])).toContain('3 more findings of this kind are not shown.');
   const [whole, cut] = [summary(trace).json(), summary(trace, 2).json()] as never[];
-  expect([whole, cut]).toMatchObject([{ omittedFindings: 3 }, { omittedFindings: 6 }]);
+  expect([whole, cut]).toMatchObject([{ omittedFindings: 3 }, { omittedFindings: 9 }]);
 });

@@ -1,19 +1,20 @@
 import { expect, test } from 'vitest';
 import { analyseWaits } from '../../../../main/analysis/deadlocks.ts';
 import { findDeadlocks } from '../../../../main/analysis/findings/deadlocks.ts';
-import { phraseOf } from '../../../../main/analysis/findings/holders.ts';
+import { thingPhrase } from '../../../../main/analysis/findings/heap/holder-words.ts';
 import { plainSite } from '../../../../main/models/heap.ts';
 import { NO_STACK, StackBuilder } from '../../../../main/models/stacks.ts';
 import type { WaitRecord } from '../../../../main/models/waits.ts';
 import { toGraph } from '../graphs.ts';
 
 test.each([
-  ['CAF routes', 'The CAF `routes`'],
-  ['CAF in Main', 'A CAF in `Main`'],
-  ['frame serve', 'A call of `serve`'],
-  ['TVar', 'One TVar'],
+  ['CAF routes', 'the top-level value `routes`'],
+  ['CAF in Main', 'a top-level value in `Main`'],
+  ['frame serve', 'a call of `serve`'],
+  ['function retry', 'a closure of `retry`'],
+  ['Env', 'an `Env`'],
 ])('a holder called %s is spoken of as %s', (name, phrase) => {
-  expect(phraseOf(plainSite(name))).toBe(phrase);
+  expect(thingPhrase(plainSite(name))).toBe(phrase);
 });
 
 test('a thread that needs the thunk that it is evaluating waits for itself', () => {

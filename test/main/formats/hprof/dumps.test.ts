@@ -126,7 +126,7 @@ describe('Android', () => {
   test('what the app adds to an object of the zygote is its own', async () => {
     const trace = await holding('app');
     expect(trace.findings()).toMatchObject([
-      { kind: 'leak', text: expect.stringContaining('2,000 `byte[]` values') },
+      { kind: 'leak', text: expect.stringContaining('with 2,000 `byte[]`') },
     ]);
     expect(warningsOf(trace)).toContain('The other 16 B');
   });

@@ -1,11 +1,18 @@
-import type { Finding } from '../../../shared/contract.ts';
-import { formatBytes, formatShare, plural } from '../../../shared/format.ts';
-import { code } from '../../../shared/names.ts';
-import type { Contents, Extent } from '../../models/contents.ts';
-import { IntList } from '../../models/columns.ts';
-import { at, fact, type HeapEvidence, standsOut } from './evidence.ts';
-import { nearestPlace } from './holders.ts';
-import { rounded, type Sampled, sampleOf, sitesWithRole, sumOf } from './sampling.ts';
+import type { Finding } from '../../../../shared/contract.ts';
+import { formatBytes, formatShare, plural } from '../../../../shared/format.ts';
+import { code } from '../../../../shared/names.ts';
+import type { Contents, Extent } from '../../../models/contents.ts';
+import { IntList } from '../../../models/columns.ts';
+import { at, fact, type HeapEvidence, standsOut } from '../evidence.ts';
+import {
+  type GroupOf,
+  placeNear,
+  rounded,
+  type Sampled,
+  sampleOf,
+  sitesWithRole,
+  sumOf,
+} from './sampling.ts';
 
 const MIN_SHARE = 0.05;
 const MIN_BUFFER_BYTES = 256;
@@ -79,16 +86,15 @@ function report(evidence: HeapEvidence, buffers: Pinned[]): Finding[] {
   const counted = (amount: (buffer: Pinned) => number, noun: string): string =>
     about + plural(rounded(total(amount), isEstimate), noun);
   const worst = buffers.reduce((most, buffer) => (buffer.bytes > most.bytes ? buffer : most));
-  const { name } = evidence.sites[evidence.site()[worst.slice]];
-  const place = nearestPlace(evidence, worst.slice);
-  const location = place?.location ?? null;
+  const place = evidence.sites[evidence.site()[worst.slice]];
+  const { name, location } = place;
   const subject = { kind: 'object', object: worst.slice } as const;
   return [
     {
       kind: 'waste',
       rule: 'pinned-slices',
       title: `Small slices keep ${about}${formatShare(held, evidence.totalBytes)} of the heap alive.`,
-      text: `Only ${about}${formatBytes(used)} of ${formatBytes(held)} in ${counted(() => 1, 'buffer')} is in use, by ${counted(({ sliceCount }) => sliceCount, `${code(name)} slice`)}${at(location)}. A slice keeps the whole buffer that it was cut from.`,
+      text: `Only ${about}${formatBytes(used)} of ${formatBytes(held)} in ${counted(() => 1, 'buffer')} is in use, by ${counted(({ sliceCount }) => sliceCount, `${code(name)} slice`)}${location ? `, built${at(location)}` : ''}. A slice keeps the whole buffer that it was cut from.`,
       evidence: [
         fact('One of the slices', place, subject),
         fact(`Its buffer, of ${formatBytes(worst.bytes)}`, null, { kind: 'object', object: worst.object }),
@@ -96,20 +102,22 @@ function report(evidence: HeapEvidence, buffers: Pinned[]): Finding[] {
       remedy:
         'Copy a slice that is to be kept, and evaluate the copy: `Data.ByteString.copy`, `Data.Text.copy` or `toShort`.',
       bytes: Math.round(held - used),
-      location,
+      ...placeNear(evidence, worst.slice),
       subject,
       deadlock: null,
     },
   ];
 }
 
-/** One finding for each place whose slices keep much larger buffers alive. */
-export function findPinnedSlices(evidence: HeapEvidence): Finding[] {
+/** One finding for each group and place whose slices keep much larger buffers alive. */
+export function findPinnedSlices(evidence: HeapEvidence, groupOf: GroupOf): Finding[] {
   const contents = evidence.contents();
   if (!contents) return [];
-  const byPlace = Map.groupBy(pinnedBuffers(evidence, contents), ({ slice }) => {
+  const placeOf = ({ slice }: Pinned): string => {
     const { kind, location } = evidence.sites[evidence.site()[slice]];
     return [kind, location?.file, location?.line].join();
-  });
-  return [...byPlace.values()].flatMap((buffers) => report(evidence, buffers));
+  };
+  return [...Map.groupBy(pinnedBuffers(evidence, contents), ({ slice }) => groupOf(slice)).values()]
+    .flatMap((group) => [...Map.groupBy(group, placeOf).values()])
+    .flatMap((buffers) => report(evidence, buffers));
 }

@@ -1,11 +1,18 @@
-import type { Finding } from '../../../shared/contract.ts';
-import { formatBytes, formatCount, formatShare, plural } from '../../../shared/format.ts';
-import { code } from '../../../shared/names.ts';
-import type { Contents } from '../../models/contents.ts';
-import { ROOT } from '../../models/heap.ts';
-import { at, fact, type HeapEvidence, standsOut } from './evidence.ts';
-import { nearestPlace } from './holders.ts';
-import { rounded, type Sampled, sampleOf, sitesWithRole, sumOf } from './sampling.ts';
+import type { Finding } from '../../../../shared/contract.ts';
+import { formatBytes, formatCount, formatShare, plural } from '../../../../shared/format.ts';
+import { code } from '../../../../shared/names.ts';
+import type { Contents } from '../../../models/contents.ts';
+import { ROOT } from '../../../models/heap.ts';
+import { fact, type HeapEvidence, siteOf, standsOut } from '../evidence.ts';
+import {
+  type GroupOf,
+  placeNear,
+  rounded,
+  type Sampled,
+  sampleOf,
+  sitesWithRole,
+  sumOf,
+} from './sampling.ts';
 
 const MIN_SHARE = 0.1;
 const MAX_STRING_LENGTH = 1000;
@@ -25,8 +32,10 @@ interface Copies {
 }
 
 /** The sets of sampled items that have equal keys but are not all one object. */
-function repeated<Item extends Sampled & { key: string }>(items: Item[]): Item[][] {
-  const groups = [...Map.groupBy(items, ({ key }) => key).values()];
+function repeated<Item extends Sampled & { key: string }>(items: Item[], groupOf: GroupOf): Item[][] {
+  const groups = [...Map.groupBy(items, ({ object }) => groupOf(object)).values()].flatMap((together) => [
+    ...Map.groupBy(together, ({ key }) => key).values(),
+  ]);
   return groups.filter((same) => same.some(({ object }) => object !== same[0].object));
 }
 
@@ -43,7 +52,7 @@ function startOfString(evidence: HeapEvidence, contents: Contents, cell: number)
 }
 
 /** Cells are sampled, not strings, so that a tail which several share counts once. */
-function copiedStrings(evidence: HeapEvidence, contents: Contents): Copies[] {
+function copiedStrings(evidence: HeapEvidence, contents: Contents, groupOf: GroupOf): Copies[] {
   const sample = sampleOf(evidence, sitesWithRole(evidence, contents, 'cell'), MIN_SHARE);
   const strings = sample.flatMap(({ object: cell, weight }) => {
     const address = evidence.address();
@@ -52,7 +61,7 @@ function copiedStrings(evidence: HeapEvidence, contents: Contents): Copies[] {
     const digest = contents.stringDigest?.(address[object], MAX_STRING_LENGTH);
     return digest ? [{ ...digest, object, weight }] : [];
   });
-  return repeated(strings).map((same) => {
+  return repeated(strings, groupOf).map((same) => {
     const [{ object, length }] = same;
     const cells = sumOf(same, ({ weight }) => weight);
     return {
@@ -65,17 +74,23 @@ function copiedStrings(evidence: HeapEvidence, contents: Contents): Copies[] {
   });
 }
 
-function copiedBuffers(evidence: HeapEvidence, contents: Contents, role: 'buffer' | 'text'): Copies[] {
+function copiedBuffers(
+  evidence: HeapEvidence,
+  contents: Contents,
+  role: 'buffer' | 'text',
+  groupOf: GroupOf,
+): Copies[] {
   const sample = sampleOf(evidence, sitesWithRole(evidence, contents, role), MIN_SHARE);
   const alike = repeated(
     sample.map((item) => ({ ...item, key: String(evidence.size()[item.object]) })),
+    groupOf,
   ).flat();
   const maxBytes = MAX_READ_BYTES / alike.length;
   const buffers = alike.flatMap((item) => {
     const digest = contents.bufferDigest(evidence.address()[item.object], maxBytes, item.object);
     return digest ? [{ ...item, ...digest }] : [];
   });
-  return repeated(buffers).map((same) => {
+  return repeated(buffers, groupOf).map((same) => {
     const [{ object, length }] = same;
     const [site, parent] = [evidence.site(), evidence.pathParent()];
     const above = parent[object];
@@ -103,37 +118,45 @@ function report(evidence: HeapEvidence, values: Copies[], noun: string, remedy: 
   const copies = ({ count, what }: Copies): string =>
     `${about}${formatCount(rounded(count, isEstimate))} copies of ${what}`;
   const facts = worst.map((value) =>
-    fact(`One of ${copies(value)}`, nearestPlace(evidence, value.example), {
+    fact(`One of ${copies(value)}`, siteOf(evidence, value.example), {
       kind: 'object',
       object: value.example,
     }),
   );
-  const [{ location, subject }] = facts;
+  const [{ subject }] = facts;
   const caveat = isEstimate ? ' The figures come from a sample, which misses values with few copies.' : '';
   return [
     {
       kind: 'waste',
       rule: 'duplicates',
       title: `Duplicate ${noun} take ${about}${formatShare(bytes, evidence.totalBytes)} of the heap.`,
-      text: `Keeping one copy of each would free ${about}${formatBytes(bytes)}. The costliest case is ${copies(worst[0])}${location ? `, built or held${at(location)}` : ''}.${caveat}`,
+      text: `Keeping one copy of each would free ${about}${formatBytes(bytes)}. The costliest case is ${copies(worst[0])}.${caveat}`,
       evidence: facts,
       remedy,
       bytes,
-      location,
+      ...placeNear(evidence, worst[0].example),
       subject,
       deadlock: null,
     },
   ];
 }
 
-/** Equal values that are separate objects. The findings link to examples and never quote them. */
-export function findDuplicates(evidence: HeapEvidence): Finding[] {
+/** Equal values that are separate objects, within each group. The findings link to examples and never quote them. */
+export function findDuplicates(evidence: HeapEvidence, groupOf: GroupOf): Finding[] {
   const contents = evidence.contents();
   if (!contents) return [];
   const { duplicateStrings, duplicateBuffers } = evidence.traits.wording;
-  const strings = [...copiedStrings(evidence, contents), ...copiedBuffers(evidence, contents, 'text')];
+  const strings = [
+    ...copiedStrings(evidence, contents, groupOf),
+    ...copiedBuffers(evidence, contents, 'text', groupOf),
+  ];
+  const grouped = (copies: Copies[]): Copies[][] => [
+    ...Map.groupBy(copies, ({ example }) => groupOf(example)).values(),
+  ];
   return [
-    ...report(evidence, strings, 'strings', duplicateStrings),
-    ...report(evidence, copiedBuffers(evidence, contents, 'buffer'), 'byte arrays', duplicateBuffers),
+    ...grouped(strings).flatMap((copies) => report(evidence, copies, 'strings', duplicateStrings)),
+    ...grouped(copiedBuffers(evidence, contents, 'buffer', groupOf)).flatMap((copies) =>
+      report(evidence, copies, 'byte arrays', duplicateBuffers),
+    ),
   ];
 }

@@ -1,7 +1,9 @@
 // Chooses the few objects whose contents are read, the same ones each time.
-import type { Contents, Role } from '../../models/contents.ts';
-import { isSharedSite } from '../../models/heap.ts';
-import { type HeapEvidence, standsOut } from './evidence.ts';
+import type { Finding } from '../../../../shared/contract.ts';
+import type { Contents, Role } from '../../../models/contents.ts';
+import { isSharedSite } from '../../../models/heap.ts';
+import { type HeapEvidence, siteOf, standsOut } from '../evidence.ts';
+import { nearestPlace } from './holders.ts';
 
 const SAMPLE_SIZE = 1000;
 /** Its multiples spread evenly and follow no period that a heap could have. */
@@ -50,4 +52,21 @@ export function sumOf<Item>(items: Item[], amount: (item: Item) => number): numb
 /** An estimated count keeps two digits. */
 export function rounded(count: number, isEstimate: boolean): number {
   return Math.round(isEstimate ? Number(count.toPrecision(2)) : count);
+}
+
+/** Objects for which it gives the same are in one finding. */
+export type GroupOf = (object: number) => unknown;
+
+/** An object's own line, or failing that the nearest on its path. */
+export function placeNear(
+  evidence: HeapEvidence,
+  object: number,
+): Pick<Finding, 'location' | 'locationLabel'> {
+  const place = nearestPlace(evidence, object);
+  const made = evidence.traits.linesAreDefinitions ? 'defined' : 'built';
+  if (!place) return { location: null };
+  return {
+    location: place.location,
+    locationLabel: place === siteOf(evidence, object) ? `${made} here` : `what holds them is ${made} here`,
+  };
 }

@@ -1,0 +1,192 @@
+// Decides which piles stand out, and what can be claimed of each.
+import type { HeapClaim, Held } from '../../../../shared/contract/heap-claims.ts';
+import { ROOT } from '../../../models/heap.ts';
+import { type HeapEvidence, MIN_BYTES, siteOf } from '../evidence.ts';
+import { Causes, type Claim } from './causes.ts';
+import { directHolder, heldAbove, isNamedByProgram, referrersOf } from './holders.ts';
+import { entriesOf, heaviest, isProgramSite, type Makeup, makeupOf, type Part, SEVERAL } from './makeup.ts';
+import type { Pile, Piles } from './piles.ts';
+
+/** The more bytes, the smaller the share of the heap at which they matter. */
+const THRESHOLDS = [
+  { bytes: MIN_BYTES, share: 0.1 },
+  { bytes: 1e6, share: 0.03 },
+  { bytes: 16e6, share: 0.01 },
+];
+/** A cause that is a fault in itself matters sooner. */
+const MIN_CAUSE_SHARE = 0.02;
+/** A pile that has neither a name nor a type of the program's must be so many times the runtime's own. */
+const LIBRARY_FACTOR = 4;
+const SOLE_SHARE = 0.9;
+const SAMPLE_SIZE = 40;
+const MAX_STEPS_DOWN = 8;
+
+export interface Examined {
+  pile: Pile;
+  makeup: Makeup;
+  entries: Part;
+}
+
+function freedAtLeast(evidence: HeapEvidence, piles: Piles, pile: Pile): number {
+  // One that lies on the path to another has that one's bytes too.
+  const outermost = pile.held.filter(({ object }) => piles.at(piles.tree.parent[object]) !== pile);
+  const retained = outermost.reduce((sum, { object }) => sum + evidence.retainedBy(object), 0);
+  return piles.exceptions(pile).reduce((rest, object) => rest - piles.tree.weight[object], retained);
+}
+
+const isSole = (evidence: HeapEvidence, piles: Piles, pile: Pile): boolean =>
+  freedAtLeast(evidence, piles, pile) >= pile.bytes * SOLE_SHARE;
+
+/** The holder, outside the pile, that refers to most of a sample of its entries. */
+function otherHolder(
+  evidence: HeapEvidence,
+  piles: Piles,
+  { pile, entries }: Examined,
+): Claim<'also-held'> | null {
+  const [site, isEntry] = [
+    evidence.site(),
+    Uint8Array.from(evidence.sites, (_, index) => Number(entries.sites.includes(index))),
+  ];
+  const stride = Math.ceil(entries.count / SAMPLE_SIZE);
+  const votes: Claim<'also-held'>[] = [];
+  let sampled = 0;
+  for (let object = 1, passed = 0; object < site.length; object++) {
+    if (isEntry[site[object]] === 0 || piles.pileOf[object] !== pile.number || passed++ % stride !== 0)
+      continue;
+    sampled++;
+    const referrer = referrersOf(evidence, object).find(
+      (other) => other !== ROOT && piles.at(other) !== pile,
+    );
+    if (referrer === undefined) continue;
+    const other = piles.at(referrer);
+    const held =
+      other.held.length === 1 && siteOf(evidence, other.held[0].object).category === 'collection'
+        ? other.held[0]
+        : null;
+    votes.push({
+      claim: 'also-held',
+      object,
+      referrer,
+      from: held ?? heldAbove(evidence, referrer, piles.isBulk),
+    });
+  }
+  const most = [...Map.groupBy(votes, ({ from }) => from.object).values()].find(
+    ({ length }) => length * 2 > sampled,
+  );
+  return most?.[0] ?? null;
+}
+
+function examine(evidence: HeapEvidence, piles: Piles): Examined[] {
+  return [...makeupOf(evidence, piles, piles.large())].flatMap(([pile, makeup]) => {
+    const entries = entriesOf(makeup, pile.bytes);
+    return entries ? { pile, makeup, entries } : [];
+  });
+}
+
+/** Shortest paths deal out entries that two collections share. Both hold them, so they are one cause. */
+export function examinePiles(evidence: HeapEvidence, piles: Piles): Examined[] {
+  const examined = examine(evidence, piles);
+  let hasJoined = false;
+  for (const one of examined) {
+    if (one.pile.joined || isSole(evidence, piles, one.pile)) continue;
+    const also = otherHolder(evidence, piles, one);
+    const other = also && examined.find(({ pile }) => pile === piles.at(also.referrer));
+    if (!also || !other || other.pile === one.pile) continue;
+    const isTwin =
+      other.entries.site.kind === one.entries.site.kind ||
+      (other.pile.held[0] === also.from && other.pile.bytes < one.pile.bytes);
+    if (!isTwin) continue;
+    const [larger, smaller] = [one.pile, other.pile].sort((a, b) => b.bytes - a.bytes);
+    piles.join(smaller, larger, true);
+    hasJoined = true;
+  }
+  if (!hasJoined) return examined;
+  piles.renumber();
+  return examine(evidence, piles);
+}
+
+function isLarge(evidence: HeapEvidence, { pile, makeup, entries }: Examined): boolean {
+  const bytes = pile.bytes - makeup.exemptBytes;
+  const [{ holder }] = pile.held;
+  const isNamed = isNamedByProgram(evidence, holder);
+  // Odds and ends add up in any large object of a framework.
+  const isOfOneKind = Math.max(entries.weight, entries.bytes) * 2 >= bytes;
+  const isPrograms = isOfOneKind && (isNamed || isProgramSite(entries.site));
+  const floor = evidence.traits.runtimeBytes * (isPrograms ? 1 : LIBRARY_FACTOR);
+  const isPlain = isProgramSite(entries.site) && isOfOneKind;
+  return (
+    (isPlain || bytes >= floor) &&
+    THRESHOLDS.some((least) => bytes >= least.bytes && bytes >= evidence.totalBytes * least.share)
+  );
+}
+
+function entriesClaim(evidence: HeapEvidence, piles: Piles, { pile, entries }: Examined): Claim<'entries'> {
+  const { sites, example } = entries;
+  const elsewhere = sites.reduce((sum, index) => sum + evidence.tallies[index].count, -entries.count);
+  let { count } = entries;
+  const [site, { first, members }] = [evidence.site(), evidence.referrers()];
+  const isEntry = Uint8Array.from(evidence.sites, (_, index) => Number(sites.includes(index)));
+  for (let object = 1; elsewhere > 0 && object < site.length; object++) {
+    if (isEntry[site[object]] === 0 || piles.pileOf[object] === pile.number) continue;
+    let at = first[object];
+    while (at < first[object + 1] && piles.pileOf[members[at]] !== pile.number) at++;
+    if (at < first[object + 1]) count++;
+  }
+  return { claim: 'entries', sites, count, example };
+}
+
+/** Of a thread's own storage: the key under which it has most, if that has a name. */
+function keyClaim(evidence: HeapEvidence, piles: Piles, pile: Pile): Claim<'keyed'> | null {
+  const { parent, weight } = piles.tree;
+  const heavier = (a: number, b: number): number => (weight[b] > weight[a] ? b : a);
+  let entry = pile.held.map(({ object }) => object).reduce(heavier);
+  for (let steps = 0; steps < MAX_STEPS_DOWN; steps++) {
+    const { strong, weak } = evidence.targetsOf(entry);
+    const keys =
+      steps === 0
+        ? []
+        : weak.flatMap((object): Held[] => {
+            const holder = directHolder(evidence, object);
+            return holder?.by === 'field' ? [{ object, holder }] : [];
+          });
+    if (keys.length === 1) return { claim: 'keyed', entry, key: keys[0] };
+    const children = strong.filter((object) => parent[object] === entry && piles.at(object) === pile);
+    if (children.length === 0) break;
+    entry = children.reduce(heavier);
+  }
+  return null;
+}
+
+/** None if it does not stand out. `hasOtherCause` is for what the contents of its objects show. */
+export function claimsOn(
+  evidence: HeapEvidence,
+  piles: Piles,
+  examined: Examined,
+  hasOtherCause: boolean,
+): HeapClaim[] {
+  const { pile, makeup, entries } = examined;
+  const large = isLarge(evidence, examined);
+  if (!large && pile.bytes < evidence.totalBytes * MIN_CAUSE_SHARE) return [];
+  const causes = new Causes(evidence, piles, pile, makeup);
+  const chain = causes.chain();
+  if (!large && !chain && !hasOtherCause) return [];
+  // What each thread of a crowd holds matters less than that there are so many.
+  const isCrowd = pile.held.length >= SEVERAL && pile.held[0].holder.by === 'thread';
+  const cause = causes.unread() ?? chain ?? (isCrowd ? null : (causes.captured() ?? causes.unevaluated()));
+  const bulk = heaviest(makeup.byKind, 'bytes');
+  const isBulk =
+    bulk &&
+    bulk !== entries &&
+    bulk.bytes * 2 > pile.bytes &&
+    entries.count >= SEVERAL &&
+    !bulk.site.plumbing;
+  const claims: (HeapClaim | null | false | undefined)[] = [
+    { claim: 'charged', held: pile.held, except: piles.exceptions(pile), bytes: pile.bytes },
+    isSole(evidence, piles, pile) ? { claim: 'sole' } : otherHolder(evidence, piles, examined),
+    entriesClaim(evidence, piles, examined),
+    isBulk && { claim: 'bulk', sites: bulk.sites, bytes: bulk.bytes },
+    pile.held[0].holder.by === 'thread' && keyClaim(evidence, piles, pile),
+    cause,
+  ];
+  return claims.flatMap((claim) => claim || []);
+}

@@ -1,0 +1,92 @@
+// How holders are spoken of.
+import type { Held } from '../../../../shared/contract/heap-claims.ts';
+import { formatCount } from '../../../../shared/format.ts';
+import { code } from '../../../../shared/names.ts';
+import { poolLabel } from '../../../../shared/threads.ts';
+import type { Site } from '../../../models/heap.ts';
+import { type HeapEvidence, listed, siteOf } from '../evidence.ts';
+
+const MAX_LISTED = 3;
+
+/** "an IORef", "a `Map`". */
+export const withArticle = (name: string): string =>
+  `${/^`?(?:[aeiouAEIO]|MV)/.test(name) ? 'an' : 'a'} ${name}`;
+export const capitalised = (text: string): string => text[0].toUpperCase() + text.slice(1);
+
+/** The collection that a node is part of: `Map` for `Map.Bin`. */
+export const containerName = ({ name, category, owner }: Site): string =>
+  category === 'collection' && owner === null ? name.replace(/\.\w+$/, '') : name;
+
+/** "the CAF `routes`", "a call of `serve`", "a `Config`". */
+export function thingPhrase({ name, category, approximate }: Site): string {
+  const [, kind, own] = /^(CAF in|CAF|frame|function in|function|thunk in|thunk) (.+)$/.exec(name) ?? [];
+  const guess = approximate ? ' (a guess at its name)' : '';
+  if (kind === 'frame')
+    return own === 'unnamed code' ? 'a call in progress' : `a call of ${code(own)}${guess}`;
+  if (kind === 'CAF') return `the top-level value ${code(own)}${guess}`;
+  if (kind === 'CAF in') return `a top-level value in ${code(own)}`;
+  if (kind)
+    return `a ${kind.startsWith('thunk') ? 'thunk' : 'closure'} ${kind.endsWith(' in') ? 'in' : 'of'} ${code(own)}${guess}`;
+  if (category === 'global') return 'a top-level value';
+  return category === 'thread' ? name.replace('Thread', 'thread') : withArticle(code(name));
+}
+
+/** The names of the fields from a holder's first step to its data. */
+export function fieldNames(evidence: HeapEvidence, { object, holder }: Held): string[] {
+  if (holder.by !== 'field') return [];
+  return holder.steps.map(
+    (step, at) => evidence.referenceName(step, holder.steps.at(at + 1) ?? object) ?? '?',
+  );
+}
+
+export function holderPhrase(evidence: HeapEvidence, held: Held): string {
+  const { object, holder } = held;
+  switch (holder.by) {
+    case 'field': {
+      const { category, owner } = siteOf(evidence, holder.steps[0]);
+      const names = code(fieldNames(evidence, held).join('.'));
+      if (category === 'mutable') return `the variable ${names}`;
+      return `the ${category === 'global' ? 'static field' : 'field'} ${names} of ${owner}`;
+    }
+    case 'variable': {
+      const variable = siteOf(evidence, holder.variable).name;
+      const referrer = holder.referrer === null ? null : siteOf(evidence, holder.referrer);
+      const isPlace = referrer?.category === 'global' || referrer?.category === 'data';
+      return isPlace ? `${withArticle(variable)} in ${thingPhrase(referrer)}` : withArticle(variable);
+    }
+    case 'record':
+      return `a field of ${thingPhrase(siteOf(evidence, holder.object))}`;
+    case 'roots':
+      return `${withArticle(code(containerName(siteOf(evidence, object))))} among the runtime’s roots`;
+    case 'thread':
+      return thingPhrase(siteOf(evidence, object));
+    default:
+      return thingPhrase(siteOf(evidence, holder.object));
+  }
+}
+
+/** All the holders of a pile, as the subject of a sentence. */
+export function holdersPhrase(evidence: HeapEvidence, held: Held[]): { phrase: string; isPlural: boolean } {
+  const threads = held.filter(({ holder }) => holder.by === 'thread');
+  const others = Map.groupBy(
+    held.filter(({ holder }) => holder.by !== 'thread'),
+    (one) => holderPhrase(evidence, one),
+  );
+  const phrases = Array.from(others, ([phrase, { length }]) =>
+    length > 1 ? `${phrase} (${formatCount(length)} of them)` : phrase,
+  );
+  if (threads.length > 0) {
+    const { name } = siteOf(evidence, threads[0].object);
+    const named = name.includes('“') ? ` named ${poolLabel(name).replace('Thread ', '')}` : '';
+    phrases.unshift(
+      threads.length > 1
+        ? `${formatCount(threads.length)} threads${named}`
+        : holderPhrase(evidence, threads[0]),
+    );
+  }
+  const shown =
+    phrases.length > MAX_LISTED
+      ? [...phrases.slice(0, MAX_LISTED - 1), `${phrases.length - MAX_LISTED + 1} others`]
+      : phrases;
+  return { phrase: listed(shown), isPlural: phrases.length > 1 || threads.length > 1 };
+}

@@ -1,0 +1,132 @@
+// Finds how a programmer would point at an object.
+import type { Held, Holder } from '../../../../shared/contract/heap-claims.ts';
+import { isFrameSite, ROOT, type Site } from '../../../models/heap.ts';
+import { type HeapEvidence, siteOf } from '../evidence.ts';
+import { holderOnPath } from './path-tree.ts';
+
+const MAX_REFERRERS = 64;
+/** `app.store.sessions` is enough to find it by. */
+const MAX_STEPS = 3;
+
+/** Its fields have no names. A closure's scope is mutable too, but has them. */
+export const isVariable = ({ category, owner }: Site): boolean => category === 'mutable' && owner === null;
+
+/** An object without a class, so that the name of its field says little without that of its own holder. */
+export const isAnonymous = ({ category, module, owner }: Site): boolean =>
+  category === 'data' && module === null && owner !== null;
+
+/** Some of what refers to it, looking through boxes. That on its shortest path comes first. */
+export function referrersOf(evidence: HeapEvidence, object: number): number[] {
+  const { first, members } = evidence.referrers();
+  const [found, seen] = [new Set([holderOnPath(evidence, object)]), new Set([object])];
+  for (const inner of seen) {
+    for (const referrer of members.subarray(
+      first[inner],
+      Math.min(first[inner + 1], first[inner] + MAX_REFERRERS),
+    ))
+      if (seen.size + found.size <= MAX_REFERRERS)
+        (siteOf(evidence, referrer).plumbing ? seen : found).add(referrer);
+  }
+  found.delete(object);
+  return [...found];
+}
+
+/** Of those that have it in a named field, the program's own before a library's. */
+function ownerOf(evidence: HeapEvidence, object: number): number | undefined {
+  const owners = referrersOf(evidence, object).filter(
+    (referrer) =>
+      siteOf(evidence, referrer).owner !== null && evidence.referenceName(referrer, object) !== null,
+  );
+  return owners.find((owner) => !declaringSite(evidence, owner).isLibrary) ?? owners.at(0);
+}
+
+function fieldHolder(evidence: HeapEvidence, owner: number): Holder {
+  const steps = [owner];
+  for (let outer; steps.length < MAX_STEPS; steps.unshift(outer)) {
+    const site = siteOf(evidence, steps[0]);
+    outer =
+      isAnonymous(site) || (site.isLibrary && site.category !== 'global')
+        ? ownerOf(evidence, steps[0])
+        : undefined;
+    if (outer === undefined || steps.includes(outer)) break;
+  }
+  return { by: 'field', steps };
+}
+
+/** A top-level name says most of a variable, then a record of the program's, then any code with a line. */
+function bestReferrer(evidence: HeapEvidence, variable: number): number | null {
+  const tests: ((site: Site) => unknown)[] = [
+    ({ category }) => category === 'global',
+    ({ category, name }) => category === 'data' && !name.startsWith('tuple'),
+    ({ category, location }) => category === 'function' && location,
+    ({ location }) => location,
+  ];
+  const referrers = referrersOf(evidence, variable);
+  for (const test of tests) {
+    const found = referrers.find((referrer) => referrer !== ROOT && test(siteOf(evidence, referrer)));
+    if (found !== undefined) return found;
+  }
+  return null;
+}
+
+/** The field, variable, top-level value, call or root that refers to it directly, if any does. */
+export function directHolder(evidence: HeapEvidence, object: number): Holder | null {
+  const owner = ownerOf(evidence, object);
+  if (owner !== undefined) return fieldHolder(evidence, owner);
+  const referrers = referrersOf(evidence, object);
+  const variable = referrers.find((referrer) => isVariable(siteOf(evidence, referrer)));
+  if (variable !== undefined) return { by: 'variable', variable, referrer: bestReferrer(evidence, variable) };
+  const global = referrers.find((referrer) => {
+    const site = siteOf(evidence, referrer);
+    return site.category === 'global' && site.owner === null;
+  });
+  if (global !== undefined) return { by: 'global', object: global };
+  const above = holderOnPath(evidence, object);
+  const site = siteOf(evidence, above);
+  if (isFrameSite(site)) return { by: 'call', object: above };
+  return site.category === 'root' ? { by: 'roots', object: above } : null;
+}
+
+/** The nearest on its path, of this object too, that has a holder. `isBulk` objects are passed by. */
+export function heldAbove(evidence: HeapEvidence, start: number, isBulk: (object: number) => boolean): Held {
+  const parent = evidence.pathParent();
+  for (let object = start; ; object = parent[object]) {
+    if (siteOf(evidence, object).category === 'thread') return { object, holder: { by: 'thread' } };
+    if (parent[object] === ROOT) return { object, holder: { by: 'roots', object: ROOT } };
+    if (siteOf(evidence, object).plumbing || isBulk(holderOnPath(evidence, object))) continue;
+    const holder = directHolder(evidence, object);
+    if (holder) return { object, holder };
+  }
+}
+
+/** The first object on the path to this one whose site has a source line. */
+export function nearestPlace(evidence: HeapEvidence, start: number): Site | null {
+  const parent = evidence.pathParent();
+  for (let object = start; object !== ROOT; object = parent[object])
+    if (siteOf(evidence, object).location) return siteOf(evidence, object);
+  return null;
+}
+
+/** The site that says whose an owner is. A closure's scope has none of its own, but its functions do. */
+export function declaringSite(evidence: HeapEvidence, owner: number): Site {
+  const own = siteOf(evidence, owner);
+  if (own.category !== 'mutable') return own;
+  const scopes = new Set([owner]);
+  for (const scope of scopes) {
+    for (const referrer of referrersOf(evidence, scope)) {
+      const site = siteOf(evidence, referrer);
+      if (site.category === 'function' && site.module !== null) return site;
+      if (
+        site.kind === own.kind &&
+        scopes.size < MAX_REFERRERS &&
+        evidence.referenceName(referrer, scope) === null
+      )
+        scopes.add(referrer);
+    }
+  }
+  return own;
+}
+
+/** Whether it has a name that the program gave it, and no library. */
+export const isNamedByProgram = (evidence: HeapEvidence, holder: Holder): boolean =>
+  holder.by === 'field' && !declaringSite(evidence, holder.steps[0]).isLibrary;

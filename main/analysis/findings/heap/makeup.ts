@@ -1,0 +1,125 @@
+// What piles are made of, site by site, and which of their objects a programmer would call the entries.
+import { isSharedSite, type Site } from '../../../models/heap.ts';
+import type { HeapEvidence } from '../evidence.ts';
+import type { Pile, Piles } from './piles.ts';
+
+/** Fewer objects of a kind are parts of a container, and not its entries. */
+export const SEVERAL = 8;
+/** The program's own type is named in place of a library's wrapper, if it has this much of the wrapper's weight. */
+const MOST = 0.5;
+
+/** The objects of one site, or of one kind, in a pile. */
+export interface Part {
+  site: Site;
+  /** The commonest first. */
+  sites: number[];
+  count: number;
+  bytes: number;
+  /** About what they lead to. It only ranks parts, and is never quoted. */
+  weight: number;
+  /** The one that leads to most, and to how much. */
+  example: number;
+  largest: number;
+}
+
+export interface Makeup {
+  bySite: Part[];
+  byKind: Part[];
+  /** Code, and what the system shares between processes: no fault of the program's. */
+  exemptBytes: number;
+}
+
+export const heaviest = (parts: Part[], by: 'weight' | 'bytes' = 'weight'): Part | undefined =>
+  parts.reduce<Part | undefined>((most, part) => (most && most[by] >= part[by] ? most : part), undefined);
+
+function byKind(bySite: Part[], most: number): Part[] {
+  // A census tells lists apart by where they were built, but a kind is all of them.
+  return Array.from(Map.groupBy(bySite, ({ site }) => site.kind).values(), (same) => {
+    const sorted = same.toSorted((a, b) => b.count - a.count);
+    const sum = (field: 'count' | 'bytes' | 'weight'): number =>
+      same.reduce((all, part) => all + part[field], 0);
+    return {
+      ...same.reduce((outer, part) => (part.largest > outer.largest ? part : outer)),
+      site: sorted[0].site,
+      sites: sorted.flatMap(({ sites }) => sites),
+      count: sum('count'),
+      bytes: sum('bytes'),
+      weight: Math.min(most, sum('weight')),
+    };
+  });
+}
+
+export function makeupOf(evidence: HeapEvidence, { pileOf, tree }: Piles, piles: Pile[]): Map<Pile, Makeup> {
+  const { sites, traits } = evidence;
+  const [site, size, { parent, weight }] = [evidence.site(), evidence.size(), tree];
+  const isCode = Uint8Array.from(sites, ({ kind }) => Number(traits.codeKinds.includes(kind)));
+  const parts: (Part | undefined)[][] = [];
+  const sourceBytes: number[] = [];
+  for (const { number } of piles)
+    [parts[number], sourceBytes[number]] = [Array<undefined>(sites.length).fill(undefined), 0];
+  for (let object = 1; object < site.length; object++) {
+    const own = parts[pileOf[object]] as (Part | undefined)[] | undefined;
+    if (own === undefined) continue;
+    const index = site[object];
+    const part = (own[index] ??= {
+      site: sites[index],
+      sites: [index],
+      count: 0,
+      bytes: 0,
+      weight: 0,
+      example: object,
+      largest: 0,
+    });
+    const above = site[parent[object]];
+    part.count++;
+    part.bytes += size[object];
+    if (above !== index) part.weight += weight[object];
+    if (weight[object] > part.largest) [part.example, part.largest] = [object, weight[object]];
+    if (isCode[above] === 1 && isCode[index] === 0) sourceBytes[pileOf[object]] += size[object];
+  }
+  return new Map(
+    piles.map((pile) => {
+      const all = parts[pile.number].flatMap((part) => part ?? []);
+      const isExempt = ({ site: own, sites: [index] }: Part): boolean =>
+        isCode[index] === 1 || isSharedSite(own);
+      const exemptBytes = all.reduce(
+        (sum, part) => sum + (isExempt(part) ? part.bytes : 0),
+        sourceBytes[pile.number],
+      );
+      const bySite = all.filter((part) => part.site.counted && !isExempt(part));
+      return [pile, { bySite, byKind: byKind(bySite, pile.bytes), exemptBytes }];
+    }),
+  );
+}
+
+/** Whether the program declares it, as far as that is known. */
+export const isProgramSite = ({ isLibrary, location, owner, module }: Site): boolean =>
+  !isLibrary && (location !== null || (owner !== null && module !== null));
+
+const isStructure = ({ category, plumbing }: Site): boolean =>
+  plumbing ||
+  category === 'collection' ||
+  category === 'mutable' ||
+  category === 'thread' ||
+  category === 'runtime';
+
+/** The outermost kind of which there are several, and which is not the container's own. Failing that, the largest. */
+export function entriesOf({ byKind: parts }: Makeup, bytes: number): Part | undefined {
+  const several = parts.filter(
+    ({ site, count, weight }) => count >= SEVERAL && !isStructure(site) && weight >= bytes / 4,
+  );
+  const most = heaviest(several)?.weight ?? 0;
+  // A kind that recurs below itself is weighed too heavy, but its largest member is still inside that of an outer kind.
+  const weighty = several
+    .filter(({ weight }) => weight >= most * MOST)
+    .sort((a, b) => b.largest - a.largest || a.count - b.count);
+  const own = weighty.find(({ site }) => isProgramSite(site) && site.category !== 'thunk');
+  return (
+    own ??
+    weighty.at(0) ??
+    heaviest(
+      parts.filter(({ site }) => !site.plumbing),
+      'bytes',
+    )
+  );
+}

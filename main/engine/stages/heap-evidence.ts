@@ -1,0 +1,74 @@
+// Gives findings their view of a stored heap.
+import { lazy } from '../../../shared/lazy.ts';
+import type { Evidence, HeapEvidence } from '../../analysis/findings/evidence.ts';
+import { isNamedLabel, targetOf } from '../../models/heap.ts';
+import { isPrivateLabel, sharedSite } from '../../models/privacy.ts';
+import type { Snapshot } from '../../models/snapshot.ts';
+import { edgeBetween, isWeakEdge } from '../queries/edges.ts';
+import type { TraceData } from '../trace-data.ts';
+
+/** A private label of this shape is more likely a field than a key. Exports take it out of findings all the same. */
+const FIELD_NAME = /^[#$_]*[a-z][a-z_$]*\d{0,2}$/i;
+/** An object with more references is a dictionary, unless it is one of a few, as global objects are. */
+const MAX_FIELDS = 48;
+const MAX_GLOBALS = 4;
+const MAX_TARGETS = 10_000;
+/** What a runtime adds to every object has a label in angle brackets. */
+const OF_THE_RUNTIME =
+  /^<.*>$|^__proto__$|^(?:map|properties|elements|previous|table|context|extension|scope_info)$/;
+
+export function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snapshot): HeapEvidence {
+  const edgesOf = (object: number): [first: number, end: number] => [
+    data.cell('firstEdge', object),
+    data.cell('firstEdge', object + 1),
+  ];
+  const labelBetween = (from: number, to: number): number | null => {
+    const edge = edgeBetween(data, from, to);
+    return edge < 0 ? null : data.cell('edgeLabel', edge);
+  };
+  return {
+    ...evidence,
+    totalBytes: data.rows('retainedGroups')[0].total,
+    traits: data.rows('heap')[0].traits,
+    sites: data.rows('sites').map(sharedSite),
+    tallies: data.rows('siteTallies'),
+    threadObject: data.column('threadObject'),
+    site: () => data.column('site'),
+    size: () => data.column('size'),
+    address: () => data.column('address'),
+    pathParent: () => data.column('pathParent'),
+    pathShape: () => data.column('pathShape'),
+    referrers: () => data.referrers(),
+    retainedBy: (object) => data.cell('retained', object),
+    dominatorOf: (object) => data.cell('dominator', object),
+    groupOf(object) {
+      const group = data.cell('retainedGroup', object);
+      return group > 0 ? { kind: 'group', group } : null;
+    },
+    contents: lazy(() => snapshot.contents?.(data) ?? null),
+    labelBetween,
+    hasNamedFields(object) {
+      const [first, end] = edgesOf(object);
+      return (
+        data.siteOf(object).owner !== null || (first < end && isNamedLabel(data.cell('edgeLabel', first)))
+      );
+    },
+    targetsOf(object) {
+      const [first, end] = edgesOf(object);
+      const targets = { strong: [] as number[], weak: [] as number[] };
+      for (let edge = first; edge < Math.min(end, first + MAX_TARGETS); edge++)
+        targets[isWeakEdge(data, edge) ? 'weak' : 'strong'].push(targetOf(data.cell('edgeTarget', edge)));
+      return targets;
+    },
+    referenceName(from, to) {
+      const label = labelBetween(from, to);
+      if (label === null || !isNamedLabel(label)) return null;
+      const name = data.labelText(label);
+      if (!isPrivateLabel(label, data.column('privateLabels')))
+        return OF_THE_RUNTIME.test(name) ? null : name;
+      const [first, end] = edgesOf(from);
+      const isOneOfAKind = data.rows('siteTallies')[data.cell('site', from)].count <= MAX_GLOBALS;
+      return FIELD_NAME.test(name) && (end - first <= MAX_FIELDS || isOneOfAKind) ? name : null;
+    },
+  };
+}

@@ -1,0 +1,47 @@
+// What a finding on memory asserts, as data. Its sentences are written from these, and tests check them against the
+// graph. Objects and sites are given by their numbers. An object is *charged* to the holder that its shortest path
+// passes last, so no byte is charged twice.
+
+/** How a programmer would point at some data. */
+export type Holder =
+  /** Each of `steps` refers to the next by a named field, and the last to the data. */
+  | { by: 'field'; steps: number[] }
+  /** A mutable variable without a name, and the best of what refers to it. */
+  | { by: 'variable'; variable: number; referrer: number | null }
+  /** A top-level value, a call in progress, a record or closure without names for its fields, or a set of roots. */
+  | { by: 'global' | 'call' | 'record' | 'roots'; object: number }
+  | { by: 'thread' };
+
+export interface Held {
+  object: number;
+  holder: Holder;
+}
+
+export type HeapClaim =
+  /** The objects whose shortest paths pass one of `held`, and after that none of `except`, take `bytes`. */
+  | { claim: 'charged'; held: Held[]; except: number[]; bytes: number }
+  /** Without the objects in `held`, at least nine tenths of those bytes would be freed. */
+  | { claim: 'sole' }
+  /** `referrer`, which is not charged here, refers to `object`, which is. */
+  | { claim: 'also-held'; object: number; referrer: number; from: Held }
+  /** `count` objects of these sites are charged here, or are referred to by one that is. */
+  | { claim: 'entries'; sites: number[]; count: number; example: number }
+  /** The objects of these sites that are charged here take `bytes` themselves. */
+  | { claim: 'bulk'; sites: number[]; bytes: number }
+  /** `longest` thunks each refer to the next, ending at `last`. `count` thunks of `site` are charged here. */
+  | { claim: 'chain'; site: number; count: number; longest: number; last: number }
+  /** Of `records` objects of `recordSites`, `count` refer to a thunk of `site`. Those thunks lead to `bytes`. */
+  | {
+      claim: 'unevaluated';
+      site: number;
+      recordSites: number[];
+      records: number;
+      count: number;
+      bytes: number;
+    }
+  /** `count` functions of `site` lead to `bytes`. */
+  | { claim: 'captured'; site: number; count: number; bytes: number }
+  /** `count` cells of a channel are charged here. Every path to the oldest, `first`, passes the thread `reader`. */
+  | { claim: 'unread'; sites: number[]; count: number; first: number; reader: number | null }
+  /** `entry`, which is charged here, refers weakly to `key`. */
+  | { claim: 'keyed'; entry: number; key: Held };
