@@ -1,8 +1,9 @@
-// Gives functions names that last, and by which two profiles' functions are matched.
+// Gives functions names that last. A baseline's functions take those of their counterparts.
 import type { Named, Transform } from '../../../shared/contract.ts';
 import { moduleOf, plainName } from '../../../shared/names.ts';
 import { Interner } from '../../models/interning.ts';
 import type { Keys } from './call-tree.ts';
+import { columnOf, counterparts, NO_COUNTERPART } from './counterparts.ts';
 import type { Step } from './transforms.ts';
 
 export interface ProfileFrames {
@@ -15,12 +16,16 @@ const ID_FORMS: ((frame: Named) => string)[] = [
   ({ fullName, module }) => `${fullName}\n${module ?? ''}`,
   ({ location }) => `\n${location?.file ?? ''}`,
   ({ location }) => `\n${location?.line ?? ''}:${location?.column ?? ''}`,
+  (frame) => `\n${columnOf(frame) ?? ''}`,
 ];
 
-/** By function: its frame with the earliest line. */
+/** By function: the frame of its definition, which has a column, or else that with the earliest line. */
 function earliestFrames({ frames, frameFunction }: ProfileFrames): Named[] {
   const earliest: (Named | undefined)[] = [];
-  const lineOf = ({ location }: Named): number => location?.line ?? Infinity;
+  const lineOf = (frame: Named): number => {
+    const { location } = frame;
+    return location?.column === null && columnOf(frame) !== null ? 0 : (location?.line ?? Infinity);
+  };
   frames.forEach((frame, at) => {
     const other = earliest[frameFunction[at]];
     if (!other || lineOf(frame) < lineOf(other)) earliest[frameFunction[at]] = frame;
@@ -28,24 +33,33 @@ function earliestFrames({ frames, frameFunction }: ProfileFrames): Named[] {
   return earliest as Named[];
 }
 
-/** For each profile, by function: the shortest id that no profile has twice. */
-function idsOf(profiles: Named[][]): string[][] {
-  const ids = profiles.map((functions) => functions.map(ID_FORMS[0]));
+/** By function: the shortest id that no other has. */
+function ownIds(functions: Named[]): string[] {
+  const ids = functions.map(ID_FORMS[0]);
   for (const form of ID_FORMS.slice(1)) {
-    const repeated = new Set<string>();
-    for (const own of ids) {
-      if (new Set(own).size === own.length) continue;
-      const seen = new Set<string>();
-      for (const id of own) (seen.has(id) ? repeated : seen).add(id);
-    }
-    if (repeated.size === 0) break;
-    ids.forEach((own, profile) =>
-      own.forEach((id, at) => {
-        if (repeated.has(id)) own[at] += form(profiles[profile][at]);
-      }),
-    );
+    if (new Set(ids).size === ids.length) break;
+    const [seen, repeated] = [new Set<string>(), new Set<string>()];
+    for (const id of ids) (seen.has(id) ? repeated : seen).add(id);
+    ids.forEach((id, at) => {
+      if (repeated.has(id)) ids[at] += form(functions[at]);
+    });
   }
   return ids;
+}
+
+/** For a profile and any baselines, by function. */
+function idsOf([functions, ...baselines]: Named[][]): string[][] {
+  const ids = ownIds(functions);
+  // A function that has gone must not take the id of one that now stands in its place.
+  const goneId = (frame: Named): string => `\n${ID_FORMS.map((form) => form(frame)).join('')}`;
+  return [
+    ids,
+    ...baselines.map((earlier) =>
+      Array.from(counterparts(earlier, functions), (later, at) =>
+        later === NO_COUNTERPART ? goneId(earlier[at]) : ids[later],
+      ),
+    ),
+  ];
 }
 
 /** In whole parts. */
@@ -96,7 +110,7 @@ export class CallItems {
     const isChosenKey = this.examples.map((example, key) => {
       if (kind === 'collapse-module') return moduleOf(example) === name;
       if (id === undefined) return example.name === name || example.fullName === name;
-      // An id that was made beside another profile can be more or less exact than the one here.
+      // An id that was made in another profile can be more or less exact than the one here.
       const own = this.ids[key];
       return own.length < id.length ? isStartOf(own, id) : isStartOf(id, own);
     });
