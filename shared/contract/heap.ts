@@ -91,14 +91,17 @@ export interface HeapQueries {
   objects(query: Range & { subject?: HeapSubject }): Page<HeapObject>;
   describe(subject: HeapSubject): HeapSummary;
 
-  /** A shortest path from a root to the object. `fold` joins runs and hides plumbing. Needs `paths`. */
+  /** A shortest path from a root to the object. `fold` joins runs and cycles, and hides plumbing. Needs `paths`. */
   path(query: { object: number; fold: boolean; weak?: boolean }): PathStep[];
-  /** Members whose shortest paths differ in kind, nearest to a root first, with how many go that way. */
+  /**
+   * Members whose shortest paths differ in kind, with how many go that way and what those keep alive, most
+   * bytes first. A byte counts for the nearest member that dominates it.
+   */
   nearest(query: {
     subject: HeapSubject;
     limit: number;
     weak?: boolean;
-  }): { object: number; count: number }[];
+  }): { object: number; count: number; bytes: number }[];
   /** One level of the retainer tree: most `holds` first, then nearest to a root. */
   retainers(query: RetainerQuery): Page<RetainerRow>;
 

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { HeapSubject, PathStep, TraceQueries } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, plural } from '../../../shared/format.ts';
+import { lazy } from '../../../shared/lazy.ts';
 import { findBandObjects, findObject, findType, findTypeOrObject, objectOf } from '../find.ts';
 import { parseLimit, repeatable } from '../options.ts';
 import { nameCell, placeCell, placeFields } from '../print/cells.ts';
@@ -22,11 +23,8 @@ interface Options {
   limit: number;
 }
 
-/** Where a path ends, and how many objects are held in that way. */
-interface End {
-  object: number;
-  count: number;
-}
+/** Where a path ends, how many objects are held in that way, and what they keep alive. */
+type End = ReturnType<TraceQueries['nearest']>[number];
 
 /** The way down a list of millions would drown any reader of the JSON. */
 const MAX_UNFOLDED_STEPS = 10_000;
@@ -83,7 +81,7 @@ export function addRetainersCommand(program: Command): void {
       const ignore = (options.ignore ?? []).map((text) => findTypeOrObject(trace, text));
       const without = ignore.length > 0 ? trace.without({ subject, ignore }) : null;
       const tree = { subject, ignore, weak, limit, depth };
-      const ends = (): End[] => trace.nearest({ subject, limit, weak });
+      const ends = lazy(() => trace.nearest({ subject, limit, weak }));
       return {
         json: () => ({
           // Shortest paths take no notice of what is ignored.
@@ -93,6 +91,7 @@ export function addRetainersCommand(program: Command): void {
                 paths: ends()
                   .values()
                   .map(({ object }) => pathJson(trace, object, weak).values()),
+                shares: ends().map(({ count, bytes }) => ({ count, bytes })),
               }),
           ...(options.tree && { tree: retainerTreeJson(trace, tree) }),
         }),
@@ -158,7 +157,9 @@ export function* pathsText(
     // The last place on the way is nearest to the code that built the data.
     const place = steps.findLast((step) => step.location && trace.source(step.location).status !== 'missing');
     yield [];
-    yield [bold(count === 1 ? 'Shortest path from a root' : `Path to ${formatCount(end.count)} of them`)];
+    yield count === 1
+      ? [bold('Shortest path from a root')]
+      : [bold(`Path to ${formatCount(end.count)} of them`), dim(` · ${formatBytes(end.bytes)} held`)];
     yield* table(STEP_COLUMNS, steps, (step) => (step === place ? excerpt(trace, step.location) : []));
   }
   const others = count - ends.reduce((sum, end) => sum + end.count, 0);

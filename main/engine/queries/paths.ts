@@ -1,6 +1,7 @@
-import type { PathStep, TraceQueries } from '../../../shared/contract.ts';
+import type { Named, PathStep, TraceQueries } from '../../../shared/contract.ts';
 import { named } from '../../../shared/names.ts';
-import { PLUMBING } from '../../analysis/fold-tree.ts';
+import { foldPath } from '../../analysis/fold-path.ts';
+import { heldBytes } from '../../analysis/held-bytes.ts';
 import { IntList } from '../../models/columns.ts';
 import { ROOT } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
@@ -8,52 +9,29 @@ import { referenceBetween } from './edges.ts';
 import { idOf } from './objects.ts';
 import type { Selections } from './selection.ts';
 
-/** A path with more runs than this is a recursion through several kinds. Its middle becomes one step. */
-const MAX_RUNS = 200;
 const MAX_HIDDEN_CHECKED = 4;
 
-/** A stretch of a path: `length` objects from index `first`, reached by the edge into index `entry`. */
-interface Run {
-  entry: number;
-  first: number;
-  length: number;
-}
+type Way = ReturnType<TraceQueries['nearest']>[number];
 
-function foldedRuns(kindAt: (index: number) => number, count: number): Run[] {
-  const runs: Run[] = [];
-  let entry = 0;
-  let kindOfRun = PLUMBING;
-  for (let index = 0; index < count; index++) {
-    const kind = kindAt(index);
-    if (kind === PLUMBING && index < count - 1) continue;
-    if (kind === kindOfRun && runs.length > 0) runs[runs.length - 1].length++;
-    else runs.push({ entry, first: index, length: 1 });
-    kindOfRun = kind;
-    entry = index + 1;
-    if (runs.length <= MAX_RUNS) continue;
-    runs[MAX_RUNS / 2].length += runs.splice(MAX_RUNS / 2 + 1, 1)[0].length;
-    runs[MAX_RUNS / 2].entry = -1;
-  }
-  return runs;
-}
-
-/** For each shape of path, in the order of their first members: how many have it, and the nearest of those. */
-function waysOf(
-  members: Int32Array,
-  shape: Int32Array,
-  distance: Int32Array,
-): { object: number; count: number }[] {
-  const ways = new Map<number, { object: number; count: number }>();
-  let way: { object: number; count: number } | undefined;
+/** By shape of path: how many members have it, and the nearest of those. */
+function waysOf(members: Int32Array, shape: Int32Array, distance: Int32Array): Way[] {
+  const ways = new Map<number, Way>();
+  let way: Way | undefined;
   for (let index = 0; index < members.length; index++) {
     const object = members[index];
     // Neighbours mostly have one shape.
     if (!way || shape[way.object] !== shape[object]) way = ways.get(shape[object]);
-    if (!way) ways.set(shape[object], (way = { object, count: 0 }));
+    if (!way) ways.set(shape[object], (way = { object, count: 0, bytes: 0 }));
     way.count++;
     if (distance[object] < distance[way.object]) way.object = object;
   }
   return [...ways.values()];
+}
+
+/** `TVar and TCons`. */
+function namesOf(sites: Named[], field: 'name' | 'fullName', isMixed: boolean): string {
+  const names = [...sites.map((site) => site[field]), ...(isMixed ? ['others'] : [])];
+  return `${names.slice(0, -1).join(', ')} and ${names[names.length - 1]}`;
 }
 
 export function pathQueries(data: TraceData, selections: Selections): Pick<TraceQueries, 'path' | 'nearest'> {
@@ -66,20 +44,26 @@ export function pathQueries(data: TraceData, selections: Selections): Pick<Trace
       for (let step = object; step !== ROOT; step = parentOf(step)) upwards.push(step);
       const objects = upwards.toColumn().reverse();
       const runs = fold
-        ? foldedRuns((index) => kinds[siteOf(objects[index])], objects.length)
-        : Array.from(objects, (_, index) => ({ entry: index, first: index, length: 1 }));
+        ? foldPath((index) => kinds[siteOf(objects[index])], objects.length)
+        : Array.from(objects, (_, index) => ({ entry: index, firsts: [index], length: 1, isMixed: false }));
       const referenceTo = (index: number): Pick<PathStep, 'edge' | 'weak'> =>
         referenceBetween(data, index === 0 ? ROOT : objects[index - 1], objects[index]);
-      return runs.map(({ entry, first, length }): PathStep => {
-        const site = data.siteOf(objects[first]);
+      return runs.map(({ entry, firsts, length, isMixed }): PathStep => {
+        const sites = firsts.map((index) => data.siteOf(objects[index]));
+        const [[first], [site]] = [firsts, sites];
         const step = {
           ...named(site),
           object: objects[first],
           id: idOf(data, objects[first]),
           type: site.type,
           repeat: length,
+          ...((sites.length > 1 || isMixed) && {
+            name: namesOf(sites, 'name', isMixed),
+            fullName: namesOf(sites, 'fullName', isMixed),
+            location: sites.find(({ location }) => location)?.location ?? null,
+          }),
         };
-        if (entry < 0) return { ...step, name: `${site.name} and others`, edge: '', weak: false };
+        if (isMixed) return { ...step, edge: '', weak: false };
         // A weak reference counts even if it is inside the plumbing that folding hides.
         const hidden = Math.min(first - entry, MAX_HIDDEN_CHECKED);
         const ways = Array.from({ length: hidden + 1 }, (_, index) => referenceTo(entry + index));
@@ -87,12 +71,22 @@ export function pathQueries(data: TraceData, selections: Selections): Pick<Trace
       });
     },
     nearest({ subject, limit, weak }) {
-      if (subject.kind === 'object') return [{ object: subject.object, count: 1 }];
+      if (subject.kind === 'object')
+        return [{ object: subject.object, count: 1, bytes: data.cell('retained', subject.object) }];
       const { shape, distance } = weak
         ? weakPaths()
         : { shape: data.column('pathShape'), distance: data.column('pathDistance') };
-      return waysOf(selections.members(subject), shape, distance)
-        .sort((a, b) => distance[a.object] - distance[b.object] || b.count - a.count)
+      const members = selections.members(subject);
+      const ways = waysOf(members, shape, distance);
+      const held = heldBytes(
+        members,
+        { dominator: data.column('dominator'), retained: data.column('retained') },
+        (member) => shape[member],
+        ways.reduce((most, { object }) => Math.max(most, shape[object] + 1), 0),
+      );
+      for (const way of ways) way.bytes = held[shape[way.object]];
+      return ways
+        .sort((a, b) => b.bytes - a.bytes || b.count - a.count || distance[a.object] - distance[b.object])
         .slice(0, limit);
     },
   };
