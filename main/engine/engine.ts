@@ -1,4 +1,4 @@
-import type { TraceQueries } from '../../shared/contract.ts';
+import type { ChangeClaim, GrowthGrouping, TraceQueries } from '../../shared/contract.ts';
 import type { TraceIdentity } from '../../shared/ingest.ts';
 import type { SourceSettings } from '../../shared/source.ts';
 import { holdInput, keyOf } from '../store/library.ts';
@@ -6,7 +6,8 @@ import { identityOf } from '../store/schema.ts';
 import { TraceFile } from '../store/trace-file.ts';
 import { Original } from './original.ts';
 import { traceQueries } from './queries/all.ts';
-import type { Side } from './queries/growth.ts';
+import { ComparedHeaps } from './queries/growth-heaps.ts';
+import { type Side, type TrendRow, trendRows } from './queries/growth.ts';
 import { Selections } from './queries/selection.ts';
 import { type OwnTrace, withOutgoing } from './sharing/outgoing.ts';
 import { SourceFinder } from './source/finder.ts';
@@ -20,6 +21,8 @@ export interface OpenTrace extends TraceQueries {
   identity(): TraceIdentity;
   /** Chooses the earlier trace to compare with. */
   setBaseline(tracePath: string | null): void;
+  /** Compares with several earlier heaps, earliest first. Their traces must be open elsewhere. */
+  trend(tracePaths: string[], by: GrowthGrouping): { rows: TrendRow[]; claims: ChangeClaim[] };
   close(): void;
 }
 
@@ -63,6 +66,16 @@ export async function openTrace(
       if (baseline) current.selections.compareIds(baseline.data);
       letBaselineGo();
       if (path !== null) letBaselineGo = holdInput(keyOf(path));
+    },
+    trend(paths, by) {
+      const earlier: Side[] = [];
+      try {
+        for (const path of paths) earlier.push(openSide(path));
+        const compared = new ComparedHeaps([...earlier, current]);
+        return { rows: trendRows(compared.rows(by)), claims: compared.claims() };
+      } finally {
+        for (const side of earlier) side.data.file.close();
+      }
     },
     close() {
       original.close();

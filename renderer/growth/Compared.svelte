@@ -1,5 +1,6 @@
 <!-- The views of a comparison whose two sides are both analysed. -->
 <script lang="ts">
+  import { UNRELATED_HEAPS } from '../../shared/change-claims.ts';
   import type { GrowthGrouping } from '../../shared/contract.ts';
   import { formatBytes } from '../../shared/format.ts';
   import { GROUPINGS } from '../memory/groupings.ts';
@@ -12,6 +13,7 @@
   import SearchBox from '../ui/SearchBox.svelte';
   import Segmented from '../ui/Segmented.svelte';
   import Change from './Change.svelte';
+  import Claims from './Claims.svelte';
   import GrowthTable from './GrowthTable.svelte';
   import GrowthTree from './GrowthTree.svelte';
 
@@ -22,13 +24,25 @@
   const trace = getTrace();
   const { navigation } = trace;
   const answer = new Answer(() => trace.source.baseline());
+  const findings = new Answer(() =>
+    answer.value?.objects && !answer.value.isUnrelated ? trace.source.growthFindings() : undefined,
+  );
   let text = $state('');
+
+  // The mode may be left from another baseline, or from a comparison of profiles.
+  $effect(() => {
+    const { growthMode } = navigation;
+    const isGone = growthMode === 'function' || (growthMode === 'new' && answer.value?.canMatchIds === false);
+    if (isGone) navigation.growthMode = 'tree';
+  });
 </script>
 
 <Answered {answer}>
   {#snippet children(baseline)}
     {#if !baseline?.objects}
       <div class="strip"><Notice tone="error">The earlier snapshot has no heap to compare with.</Notice></div>
+    {:else if baseline.isUnrelated}
+      <div class="strip"><Notice tone="error">These cannot be compared: {UNRELATED_HEAPS}</Notice></div>
     {:else}
       <div class="toolbar">
         <Segmented
@@ -48,6 +62,7 @@
           <strong><Change before={baseline.bytes} after={trace.heapBytes} /></strong>.
           <span class="muted">Warm colours have grown and cool ones have shrunk.</span>
         </p>
+        <Claims claims={findings.value ?? []} />
         {#each baseline.warnings as warning, index (index)}<Notice>
             In the earlier snapshot: {warning}
           </Notice>{/each}

@@ -4,10 +4,13 @@
   import { baselineScale, counterpart, WEIGHT_FORMATS } from '../../shared/profiles.ts';
   import TreeExplorer from '../flame/TreeExplorer.svelte';
   import Change from '../growth/Change.svelte';
+  import Claims from '../growth/Claims.svelte';
   import { WIDTHS, type Column } from '../table/column.ts';
   import { savedName, savedPlace } from '../table/saved.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
+  import { Answer } from '../ui/answer.svelte.ts';
   import Name from '../ui/Name.svelte';
+  import Notice from '../ui/Notice.svelte';
   import Place from '../ui/Place.svelte';
   import Segmented from '../ui/Segmented.svelte';
   import FunctionChanges from './FunctionChanges.svelte';
@@ -22,7 +25,8 @@
     earlier: Profile[];
   }
   const { after, earlier }: Props = $props();
-  const { navigation } = getTrace();
+  const trace = getTrace();
+  const { navigation } = trace;
 
   const before = $derived(counterpart(after, earlier) ?? after);
   const format = $derived(WEIGHT_FORMATS[after.unit]);
@@ -33,6 +37,7 @@
     transforms: $state.snapshot(navigation.profile.transforms),
     normalised: navigation.profile.normalised,
   });
+  const findings = new Answer(() => trace.source.profileFindings(comparison));
 
   function columns(bottomUp: boolean): Column<TreeNode>[] {
     return [
@@ -93,15 +98,19 @@
     </label>
   {/snippet}
 </ProfileToolbar>
-<p>
-  {#if isAlike}
-    The total went from {format(before.total)} to {format(after.total)}:
-    <strong><Change before={before.total} after={after.total} {format} /></strong>.
-  {/if}
-  {#if before.name !== after.name}The earlier profile measures {before.name}.{/if}
-  {#if baselineScale(before, after, comparison.normalised) !== 1}Shares are compared below.{/if}
-  <span class="muted">Orange has grown and blue has shrunk.</span>
-</p>
+<div class="strip">
+  <p>
+    {#if isAlike}
+      The total went from {format(before.total)} to {format(after.total)}:
+      <strong><Change before={before.total} after={after.total} {format} /></strong>.
+    {/if}
+    {#if before.name !== after.name}The earlier profile measures {before.name}.{/if}
+    {#if baselineScale(before, after, comparison.normalised) !== 1}Shares are compared below.{/if}
+    <span class="muted">Orange has grown and blue has shrunk.</span>
+  </p>
+  {#each findings.value?.warnings ?? [] as warning (warning)}<Notice>{warning}</Notice>{/each}
+  <Claims claims={findings.value?.claims ?? []} />
+</div>
 {#if mode === 'function'}
   <FunctionChanges {comparison} {format} />
 {:else}
@@ -124,8 +133,5 @@
     align-items: center;
     gap: 3px;
     accent-color: var(--accent-fill);
-  }
-  p {
-    padding: 8px 14px 0;
   }
 </style>

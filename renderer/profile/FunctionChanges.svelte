@@ -1,14 +1,13 @@
 <script lang="ts">
-  import type { FunctionChange, ProfileComparison } from '../../shared/contract.ts';
+  import type { FunctionChange, FunctionChangeQuery, ProfileComparison } from '../../shared/contract.ts';
   import Change from '../growth/Change.svelte';
-  import { WIDTHS } from '../table/column.ts';
+  import { type Column, WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import { savedName, savedPlace } from '../table/saved.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';
-  import { sortBy } from './sorting.ts';
   import TransformBar from './TransformBar.svelte';
 
   const WEIGHT = { width: WIDTHS.count, figures: true };
@@ -21,8 +20,26 @@
   const trace = getTrace();
   const { navigation } = trace;
 
+  /** Orders that only a comparison has. */
+  let side: 'before' | 'after' | null = $state(null);
+  let decreasesFirst = $state(false);
+  const sort = $derived(side ?? navigation.profile.sort);
+
+  /** Choosing a change again turns it round. */
+  function sortBy(chosen: FunctionChangeQuery['sort']): Column<never>['sort'] {
+    return {
+      active: sort === chosen,
+      order: chosen === 'name' || decreasesFirst ? 'ascending' : 'descending',
+      choose() {
+        decreasesFirst = sort === chosen && (chosen === 'self' || chosen === 'total') && !decreasesFirst;
+        if (chosen === 'before' || chosen === 'after') side = chosen;
+        else [side, navigation.profile.sort] = [null, chosen];
+      },
+    };
+  }
+
   const rows = $derived.by(() => {
-    const query = { ...comparison, sort: navigation.profile.sort, text: navigation.profile.filter };
+    const query = { ...comparison, sort, decreasesFirst, text: navigation.profile.filter };
     return new RowTree<FunctionChange>({
       page: (range) => trace.source.functionChanges({ ...query, ...range }),
     });
@@ -53,26 +70,28 @@
   label="Changes by function"
   {rows}
   columns={[
-    { title: 'Function', width: WIDTHS.name, cell: name, saved: savedName, sort: sortBy(navigation, 'name') },
+    { title: 'Function', width: WIDTHS.name, cell: name, saved: savedName, sort: sortBy('name') },
     { title: 'Source', width: WIDTHS.place, cell: place, saved: savedPlace },
     {
       title: 'Self before',
       ...WEIGHT,
       cell: { text: (row) => format(row.selfBefore) },
       saved: (row) => ({ self_before: row.selfBefore }),
+      sort: sortBy('before'),
     },
     {
       title: 'Self after',
       ...WEIGHT,
       cell: { text: (row) => format(row.self) },
       saved: (row) => ({ self_after: row.self }),
+      sort: sortBy('after'),
     },
     {
       title: 'Self change',
       ...WEIGHT,
       cell: self,
       saved: (row) => ({ self_change: row.self - row.selfBefore }),
-      sort: sortBy(navigation, 'self'),
+      sort: sortBy('self'),
     },
     {
       title: 'Total change',
@@ -83,7 +102,7 @@
         total_after: row.total,
         total_change: row.total - row.totalBefore,
       }),
-      sort: sortBy(navigation, 'total'),
+      sort: sortBy('total'),
     },
   ]}
   empty="No function matches."

@@ -1,5 +1,5 @@
-import type { Grouping, HeapSubject, Named, Page, Range } from './common.ts';
-import type { FunctionRow, Profile, TopQuery, Transform } from './samples.ts';
+import type { Grouping, HeapSubject, Named, Page, Range, Subject } from './common.ts';
+import type { FunctionRow, Profile, TopQuery, Transform, WeightUnit } from './samples.ts';
 
 /** `holder` charges each object to the nearest variable, thread or global that dominates it. */
 export type GrowthGrouping = Grouping | 'holder';
@@ -11,6 +11,7 @@ export type NewGrouping = 'new';
 export interface GrowthRow extends Named {
   before: number;
   after: number;
+  /** For a holder, these count the last type before any `with` in its name, not all that it holds. */
   countBefore: number;
   countAfter: number;
   /** In this trace; null for what only the baseline has. */
@@ -31,11 +32,43 @@ export interface FunctionChange extends FunctionRow {
   totalBefore: number;
 }
 
+export interface FunctionChangeQuery extends ProfileComparison, Range, Pick<TopQuery, 'text'> {
+  /** `self` and `total` go by change: increases and then decreases, each largest first. The others go by self weight. */
+  sort: TopQuery['sort'] | 'before' | 'after';
+  decreasesFirst?: boolean;
+}
+
+/** A finding of a comparison, as facts. `claimText` writes its sentence. Amounts are by file, earliest first. */
+export type ChangeClaim =
+  /** `place` is their innermost frame with a source line or, failing that, a name from the program. */
+  | { kind: 'threads'; place: Named | null; counts: number[] }
+  /** A row of growth by holder. `content` counts one type in it. */
+  | {
+      kind: 'holder';
+      holder: Named;
+      /** Its earlier amounts count data that has changed dominator where that is now. */
+      hasMoves: boolean;
+      bytes: number[];
+      content: { name: Named; counts: number[] } | null;
+      subject: Subject | null;
+    }
+  | { kind: 'type'; type: Named; bytes: number[]; counts: number[] }
+  /** With `shareOf`, the earlier weight is scaled to that total. */
+  | {
+      kind: 'function';
+      function: Named;
+      self: number[];
+      unit: WeightUnit;
+      shareOf: number | null;
+      subject: Subject | null;
+    };
+
 export interface CompareQueries {
   /** Empty without a baseline. */
   baselineProfiles(): Profile[];
-  /** Sorted by weight, the largest change either way comes first. */
-  functionChanges(query: ProfileComparison & Range & Pick<TopQuery, 'sort' | 'text'>): Page<FunctionChange>;
+  functionChanges(query: FunctionChangeQuery): Page<FunctionChange>;
+  /** A warning says why functions cannot be matched, and then there are no claims. */
+  profileFindings(query: ProfileComparison): { claims: ChangeClaim[]; warnings: string[] };
   /** The earlier snapshot that this one is compared with, or null. */
   baseline(): {
     file: string;
@@ -44,7 +77,11 @@ export interface CompareQueries {
     warnings: string[];
     /** It is an earlier snapshot of the same process, in which objects keep their ids. */
     canMatchIds: boolean;
+    /** Its types are so unlike this heap's that it must be of another runtime. */
+    isUnrelated: boolean;
   } | null;
   /** Largest change first. Both traces need `dominators`. */
   growth(query: Range & { by: GrowthGrouping | NewGrouping; text?: string }): Page<GrowthRow>;
+  /** Most important first. Both traces need `dominators`. */
+  growthFindings(): ChangeClaim[];
 }

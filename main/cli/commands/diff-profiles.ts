@@ -16,6 +16,7 @@ import { type Column, table } from '../print/table.ts';
 import { type Line, dim } from '../print/text.ts';
 import { chosenProfiles, type ProfileOptions } from '../profile-options.ts';
 import type { Answer } from '../trace-command.ts';
+import { findingJson, findingLines } from './diff-findings.ts';
 
 export interface ProfileDiffOptions extends ProfileOptions {
   normalise?: boolean;
@@ -34,6 +35,7 @@ export function profileDiff(trace: TraceQueries, baselineFile: string, options: 
     list(count, (page) =>
       trace.functionChanges({ profile: after.profile, transforms, normalised, sort, text, ...page }),
     ).rows;
+  const { claims, warnings } = trace.profileFindings({ profile: after.profile, transforms, normalised });
 
   const format = WEIGHT_FORMATS[after.unit];
   const figure = (title: string, cell: (row: FunctionChange) => string): Column<FunctionChange> => ({
@@ -51,16 +53,19 @@ export function profileDiff(trace: TraceQueries, baselineFile: string, options: 
   ];
   return {
     native: true,
+    warnings,
     json: () => ({
       before: profileJson(before),
       after: profileJson(after),
       scale,
+      findings: claims.map(findingJson),
       rows: rows(limit).map(rowJson),
     }),
     *text(): Generator<Line> {
       yield [`Before: ${before.name}, ${profileText(before)}  `, dim(baselineFile)];
       yield [`After:  ${after.name}, ${profileText(after)}`];
       if (scale !== 1) yield [dim(`The earlier weights are scaled to add up to ${format(after.total)}.`)];
+      yield* findingLines(claims);
       yield [];
       const changed = [
         ...rows(ALL).filter((row) => row.self !== row.selfBefore || row.total !== row.totalBefore),

@@ -5,7 +5,7 @@ import { bandQueries } from './bands.ts';
 import { CallsCache } from './calls.ts';
 import { censusQueries } from './census.ts';
 import { withSourceLines } from './findings.ts';
-import { growthQueries, type Side } from './growth.ts';
+import { comparedWith, growthQueries, type Side } from './growth.ts';
 import { traceInfo } from './info.ts';
 import { inspectQueries } from './inspect.ts';
 import { objectQueries } from './objects.ts';
@@ -35,6 +35,7 @@ export function traceQueries(current: Side, { baseline, contents, ...outside }: 
   const timeline = timelineQueries(data);
   const bands = bandQueries(data, selections, { ...timeline, ...heap });
   const calls = new CallsCache(data, () => baseline()?.data ?? null);
+  const compared = comparedWith(current, baseline);
   return {
     info: () => traceInfo(data),
     findings: () => data.rows('findings').map((finding) => withSourceLines(finding, outside.source)),
@@ -44,12 +45,12 @@ export function traceQueries(current: Side, { baseline, contents, ...outside }: 
     ...timeline,
     ...bands,
     ...waitQueries(data),
-    ...treeQueries(current, baseline, calls),
+    ...treeQueries(current, compared, calls),
     ...heap,
     ...retainerQueries(data, selections),
     ...retainerSetQueries(data, selections),
     ...inspectQueries(data, selections, contents),
-    ...growthQueries(current, baseline),
+    ...growthQueries(current, compared),
     ...anchorQueries(data, selections, { ...heap, ...bands }),
     ...outside,
   };

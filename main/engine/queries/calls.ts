@@ -206,6 +206,10 @@ export interface ComparedCalls {
   shape: Shape;
   before: Float64Array;
   after: Float64Array;
+  /** The earlier and the later. */
+  profiles: Profile[];
+  /** What the earlier weights were multiplied by. */
+  scale: number;
 }
 
 /** Scaling leaves rounding errors, which must not show as changes. */
@@ -247,6 +251,8 @@ export class CallsCache {
     return {
       calls,
       shape: calls.shapeOf(transforms).shape,
+      profiles: [earlier, later],
+      scale,
       before,
       after: calls.weightsOf({ profile, transforms }),
     };

@@ -1,43 +1,34 @@
-import type { Named } from '../../../shared/contract.ts';
 import { bottomUp, TreeBuilder } from '../../analysis/weighted-tree.ts';
-import { placeKey } from './common.ts';
-import type { Side } from './growth.ts';
-import { type Change, keyed, retainedSource, type TreeSource } from './tree-sources.ts';
+import { lastingKey } from '../../analysis/compare/name-tree.ts';
+import type { ComparedHeaps } from './growth-heaps.ts';
+import { type Change, keyed, type TreeSource } from './tree-sources.ts';
 
-/** A thread moves on between two dumps, so the frame that holds some data is seldom the same one. */
-const isPassing = ({ category }: Named): boolean => category === 'frame';
-
-/** Which place built most of a type's objects can change too. */
-const lastingKey = (item: Named): string =>
-  item.category === 'thunk' || item.category === 'function' ? placeKey(item) : item.name;
-
-/** Merges two retained trees by the names along their paths. A node's own width is the larger of the two. */
-export function growthSource(baseline: Side | null, current: Side, isBottomUp: boolean): TreeSource {
-  const sides = [current, ...(baseline ? [baseline] : [])].map(({ data, selections }) =>
-    retainedSource(data, selections, false),
-  );
+/** The aligned retained trees of the first heap and the last. A node's own width is the larger of the two. */
+export function growthSource(compared: ComparedHeaps, isBottomUp: boolean): TreeSource {
+  const { parent, name, heaps } = compared.aligned();
   const items = keyed(
-    sides.flatMap((side, index) =>
-      side.items.map(({ name, subject }) => ({ name, subject: index === 0 ? subject : null })),
-    ),
+    name.map((own) => ({ name: own, subject: null })),
     lastingKey,
   );
+  const own = parent.map((): Change => ({ before: 0, after: 0 }));
+  const counts = parent.map(() => 0);
+  const largest = parent.map(() => -1);
+  heaps.forEach(({ groups, nodeOf }, heap) =>
+    groups.forEach(({ name: { category }, count, self, total }, group) => {
+      const [node, isLast] = [nodeOf[group], heap === heaps.length - 1];
+      own[node][isLast ? 'after' : 'before'] += self;
+      if (!isLast || category === 'frame' || count === 0) return;
+      counts[node] += count;
+      if (total <= largest[node]) return;
+      largest[node] = total;
+      items[node].subject = { kind: 'group', group };
+    }),
+  );
   const builder = new TreeBuilder(0);
-  const own: Change[] = [];
-  const counts: number[] = [];
-  sides.forEach(({ tree, counts: sideCounts }, index) => {
-    const firstItem = index * sides[0].items.length;
-    const nodeOf = new Int32Array(tree.parent.length);
-    tree.self.forEach((bytes, from) => {
-      const item = firstItem + tree.item[from];
-      const above = from === 0 ? 0 : nodeOf[tree.parent[from]];
-      const isLeftOut = from === 0 || isPassing(items[item].name);
-      const node = (nodeOf[from] = isLeftOut ? above : builder.child(above, items[item].key, item));
-      (own[node] ??= { before: 0, after: 0 })[index === 0 ? 'after' : 'before'] += bytes;
-      counts[node] = (counts[node] ?? 0) + (index === 0 && !isLeftOut ? sideCounts[from] : 0);
-    });
+  own.forEach(({ before, after }, node) => {
+    if (node > 0) builder.child(parent[node], node, node);
+    builder.addWeight(node, Math.max(before, after));
   });
-  own.forEach(({ before, after }, node) => builder.addWeight(node, Math.max(before, after)));
 
   const merged = builder.build();
   const changes: Change[] = [];

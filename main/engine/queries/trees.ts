@@ -3,6 +3,7 @@ import { remembering } from '../../../shared/lazy.ts';
 import { matcher } from '../../../shared/names.ts';
 import { changesView, samplesViews } from './call-views.ts';
 import type { CallsCache } from './calls.ts';
+import { ComparedHeaps } from './growth-heaps.ts';
 import { growthSource } from './growth-tree.ts';
 import type { Side } from './growth.ts';
 import { retainedSource, stacksSource } from './tree-sources.ts';
@@ -10,7 +11,11 @@ import { type TreeView, wholeView } from './tree-views.ts';
 
 const CACHED_TREES = 4;
 
-export function treeQueries(current: Side, baselineOf: () => Side | null, calls: CallsCache): TreeQueries {
+export function treeQueries(
+  current: Side,
+  compared: () => ComparedHeaps | null,
+  calls: CallsCache,
+): TreeQueries {
   const { data, selections } = current;
   const samplesView = samplesViews(data, calls.own);
   const build = remembering(CACHED_TREES, ({ ref }: { ref: TreeRef; baseline?: string }): TreeView => {
@@ -20,14 +25,14 @@ export function treeQueries(current: Side, baselineOf: () => Side | null, calls:
       case 'stacks':
         return wholeView(stacksSource(data, ref.filter, ref.bottomUp));
       case 'growth':
-        return wholeView(growthSource(baselineOf(), current, ref.bottomUp));
+        return wholeView(growthSource(compared() ?? new ComparedHeaps([current]), ref.bottomUp));
       case 'samples':
         return samplesView(ref, ref);
       case 'sample-changes':
         return changesView(calls.compared(ref), ref.bottomUp);
     }
   });
-  const viewOf = (ref: TreeRef): TreeView => build({ ref, baseline: baselineOf()?.data.file.path });
+  const viewOf = (ref: TreeRef): TreeView => build({ ref, baseline: compared()?.sides[0].data.file.path });
   return {
     treeRows: ({ tree, parent, ...range }) => viewOf(tree).rows(parent, range),
     flame: ({ tree, focus, minShare, maxDepth }) => viewOf(tree).flame(focus, minShare, maxDepth),

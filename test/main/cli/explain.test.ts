@@ -156,6 +156,17 @@ describe('diff', () => {
       expect(answer.rows.reduce((sum, row) => sum + row[side], 0)).toBe(answer[side].bytes);
   });
 
+  test('says what grew, and over three files only what grew at every step', () => {
+    expect(text('diff', before, after)).toMatch(/IORef → Map.Bin holds .* 5,000 more of\s+Session/);
+    const empty = fault('lock-cycle-healthy');
+    const { findings, rows } = json('diff', empty, before, after);
+    expect(findings).toMatchObject([{ kind: 'holder', name: expect.stringMatching(/Bin$/), line: 41 }]);
+    expect(rows).toContainEqual(
+      expect.objectContaining({ name: 'main:Leaks.Session', series: [0, 2000 * 24, 7000 * 24] }),
+    );
+    expect(json('diff', before, after, after)).toMatchObject({ findings: [], rows: [] });
+  });
+
   test('a file does not differ from itself', () => {
     expect(text('diff', after, after)).toMatch(/\n\nNothing changed\.\n$/);
   });

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { samplesFrom, writeProfile } from '../../fixtures/profiles.ts';
@@ -38,8 +39,8 @@ test('diff compares self weights, or shares', () => {
   const files = [profile(['main parse 30', 'main old 20']), profile(['main parse 90', 'main new 10'])];
   const rows = (...options: string[]) =>
     json('diff', ...files, ...options).rows.map(({ name, before, after }) => `${name} ${before} ${after}`);
-  expect(rows()).toEqual(['parse 30 90', 'old 20 0', 'new 0 10', 'main 0 0']);
-  expect(rows('--normalise')).toEqual(['old 40 0', 'parse 60 90', 'new 0 10', 'main 0 0']);
+  expect(rows()).toEqual(['parse 30 90', 'new 0 10', 'old 20 0', 'main 0 0']);
+  expect(rows('--normalise')).toEqual(['parse 60 90', 'new 0 10', 'old 40 0', 'main 0 0']);
   expect(text('diff', ...files)).toMatch(/\+60 ns +30 ns +90 ns +\+60 ns +parse/);
 });
 
@@ -51,4 +52,23 @@ test.each([
   [() => ['diff', twoThreads(), SAMPLE], 1, 'both need a heap, or both samples'],
 ])('says what is wrong with call %#', (args, status, message) => {
   expect(stillframe(args())).toMatchObject({ status, stderr: expect.stringContaining(message) });
+});
+
+test('a comparison’s findings are the changes beyond chance, and none without symbols', () => {
+  const folder = scratchFolder();
+  const collapsed = (name: string, weights: Record<string, number>) => {
+    const lines = Object.entries(weights).map(([leaf, weight]) => `main;${leaf} ${weight}\n`);
+    writeFileSync(join(folder, name), lines.join(''));
+    return join(folder, name);
+  };
+  const before = collapsed('before', { tax: 100, route: 1000, log: 900, rare: 1 });
+  const after = collapsed('after', { tax: 300, route: 1060, log: 100, rare: 2 });
+  expect(json('diff', before, after).findings.map(({ text }) => text)).toEqual([
+    'tax itself accounts for 200 more: 100 → 300.',
+    'log itself accounts for 800 less: 900 → 100.',
+  ]);
+  expect(json('diff', collapsed('stripped', { '[app]': 2000, rare: 1 }), after)).toMatchObject({
+    findings: [],
+    warnings: [expect.stringMatching(/without symbols is .* of the earlier/)],
+  });
 });
