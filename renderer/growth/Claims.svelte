@@ -15,12 +15,11 @@
 {#if claims.length > 0}
   <ul aria-label="What stands out">
     {#each claims as claim, index (index)}
-      {@const place = claimLocation(claim)}
       <li>
         <Prose
           text={claimText(claim)}
-          {place}
-          onplace={() => trace.inspect('subject' in claim ? claim.subject : null, place)}
+          place={claimLocation(claim)}
+          onplace={() => trace.inspect('subject' in claim ? claim.subject : null, claimLocation(claim))}
         />
       </li>
     {/each}

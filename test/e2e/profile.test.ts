@@ -157,14 +157,16 @@ test('compares with an earlier profile, as it was and normalised', async () => {
   await page.getByRole('button', { name: 'Choose a file…' }).click();
   await expect.poll(() => boxAt(0.5, 0)).toContain('+80 ns · 80 ns → 160 ns');
   await page.getByRole('radio', { name: 'Functions' }).click();
-  const firstTwo = async () => (await cells('Changes by function')).slice(0, 2);
-  await expect
-    .poll(firstTwo)
-    .toEqual(['parse 20 ns 110 ns +90 ns +90 ns', 'old · gone 60 ns 0 ns −60 ns −60 ns']);
+  const first = async () => (await cells('Changes by function'))[0];
+  const heading = (name: string) => page.getByRole('columnheader').getByRole('button', { name });
+  await expect.poll(first).toBe('parse 20 ns 110 ns +90 ns +90 ns');
   await page.getByRole('checkbox', { name: 'Normalise' }).check();
-  await expect
-    .poll(firstTwo)
-    .toEqual(['old · gone 120 ns 0 ns −120 ns −120 ns', 'parse 40 ns 110 ns +70 ns +70 ns']);
+  await expect.poll(first).toBe('parse 40 ns 110 ns +70 ns +70 ns');
+  await heading('Self change').click();
+  await expect.poll(first).toBe('old · gone 120 ns 0 ns −120 ns −120 ns');
+  await heading('Self after').click();
+  await expect.poll(first).toMatch(/^parse/);
+  await heading('Self change').click();
   await page.getByRole('button', { name: 'Stop comparing' }).click();
   await page.getByRole('radiogroup', { name: 'Profile view' }).waitFor();
 });

@@ -102,8 +102,11 @@ class Overlay {
    */
   private canHaveMoved(node: number, target: number): boolean {
     const { earlier, later, image, guests } = this;
-    let above = earlier.parent[node];
-    for (; image[above] === ABSENT; above = earlier.parent[above]) if (!isTrunk(earlier, above)) return false;
+    let [above, leftTrunk] = [earlier.parent[node], false];
+    for (; image[above] === ABSENT; above = earlier.parent[above]) {
+      if (!isTrunk(earlier, above)) return false;
+      leftTrunk ||= earlier.name[above].category !== 'root';
+    }
     const [left, entered]: number[][] = [[], []];
     for (let [from, to] = [image[above], later.parent[target]]; from !== to;) {
       if (from > to) {
@@ -115,9 +118,8 @@ class Overlay {
       }
     }
     if (entered.some((step) => guests[step].size === 0 && !isTrunk(later, step))) return false;
-    const isVertical = [left, entered].some((steps) =>
-      steps.every((step) => later.name[step].category === 'root'),
-    );
+    const isRoot = (step: number): boolean => later.name[step].category === 'root';
+    const isVertical = entered.every(isRoot) || (!leftTrunk && left.every(isRoot));
     return isVertical || [...left, ...entered].every((step) => isTrunk(later, step));
   }
 }

@@ -86,9 +86,9 @@ export function holderClaims(rows: HolderRow[], aligned: Aligned): ChangeClaim[]
   );
 }
 
-/** For growth that is spread over too many holders for any to stand out. */
+/** For growth that is spread over too many holders for any to stand out. Further types are mostly parts of the first. */
 export function typeClaims(types: NamedAmounts[], aligned: Aligned): ChangeClaim[] {
-  return largest(types.filter(({ bytes }) => standsOut(bytes, heapBytesOf(aligned)))).map(
-    ({ name, bytes, counts }) => ({ kind: 'type', type: name, bytes, counts }),
-  );
+  return largest(types.filter(({ bytes }) => standsOut(bytes, heapBytesOf(aligned))))
+    .slice(0, 1)
+    .map(({ name, bytes, counts }) => ({ kind: 'type', type: name, bytes, counts }));
 }
