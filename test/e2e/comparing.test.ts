@@ -26,7 +26,7 @@ test('says what grew, and leads to it', async () => {
 
 test('leaves New objects for a baseline that has none to match', async () => {
   await page.getByRole('radio', { name: 'New objects' }).click();
-  await compareWith(v8Snapshots('shop', { flags: ['--expose-gc', '--no-opt'] }).second);
+  await compareWith(v8Snapshots('copies').first);
   await rowsOf(page, 'Growth of retained memory').first().waitFor();
   expect(await page.getByRole('radio', { name: 'New objects' }).count()).toBe(0);
 });
