@@ -21,6 +21,8 @@ export function renamed(before: Contents, after: Contents): Map<string, string> 
     .filter(([path]) => !before.has(path))
     .map(([path, names]) => ({ path, names, segments: segmentsOf(path) }));
   const byEnd = Map.groupBy(added, ({ segments }) => segments[0]);
+  // Thousands of files may be called index.js, so those in a folder of the same name are tried alone.
+  const byLongEnd = Map.groupBy(added, ({ segments }) => `${segments[1]}/${segments[0]}`);
   const byName = Map.groupBy(
     added.flatMap((place) => Array.from(place.names, (name) => ({ name, place }))),
     ({ name }) => name,
@@ -29,7 +31,7 @@ export function renamed(before: Contents, after: Contents): Map<string, string> 
   for (const [from, names] of before) {
     if (after.has(from)) continue;
     const segments = segmentsOf(from);
-    const candidates = new Set(byEnd.get(segments[0]));
+    const candidates = new Set(byLongEnd.get(`${segments[1]}/${segments[0]}`) ?? byEnd.get(segments[0]));
     for (const name of names) {
       const namesakes = byName.get(name) ?? [];
       if (namesakes.length <= MAX_NAMESAKES) for (const { place } of namesakes) candidates.add(place);
