@@ -64,8 +64,8 @@ const anyProgram = fc.integer({ min: 1, max: 4 }).chain((variables) =>
   ),
 );
 
-test('the findings are exactly the variables that grew at every step, wherever their dominators went', () => {
-  fc.assert(
+test('the findings are exactly the variables that grew at every step, wherever their dominators went', async () => {
+  await fc.assert(
     fc.property(anyProgram, (program) => {
       const heaps = program.map(({ trunk, counts }) =>
         heapOf(counts.map((count, at) => variable(trunk, `T${at}`, count))),

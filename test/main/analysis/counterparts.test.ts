@@ -11,7 +11,7 @@ const at = (file: string, line: number, column: number, name = '(anonymous)') =>
   ...placeIn(file, line, column),
 });
 
-test('functions keep their counterparts when lines are added and the folder changes', () => {
+test('functions keep their counterparts when lines are added and the folder changes', async () => {
   const anyFunction = fc.record({
     gap: fc.integer({ min: 1, max: 9 }),
     column: fc.nat(2),
@@ -19,7 +19,7 @@ test('functions keep their counterparts when lines are added and the folder chan
   });
   const anyFile = fc.array(anyFunction, { minLength: 1, maxLength: 60, size: 'max' });
   const anyFolder = fc.constantFrom('/srv/v1', '/srv/v2', '/opt/releases/7/app');
-  fc.assert(
+  await fc.assert(
     fc.property(anyFile, fc.nat(60), fc.nat(20), anyFolder, (functions, edited, added, folder) => {
       const version = (root: string, extra: number) => {
         let line = 0;

@@ -20,8 +20,8 @@ test.each([
   expect(folded(path).join(' ')).toBe(rows),
 );
 
-test('the rows of a folded path cover it in order, and name every kind in them', () => {
-  fc.assert(
+test('the rows of a folded path cover it in order, and name every kind in them', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.nat(3), { minLength: 1, maxLength: 80, size: 'max' }), (kinds) => {
       let at = 0;
       for (const { firsts, length } of foldPath((index) => kinds[index], kinds.length)) {
@@ -34,13 +34,13 @@ test('the rows of a folded path cover it in order, and name every kind in them',
   );
 });
 
-test('each byte is held by the nearest member above it', () => {
+test('each byte is held by the nearest member above it', async () => {
   const anyObject = fc.record({
     above: fc.nat(),
     size: fc.nat(99),
     group: fc.option(fc.nat(2), { freq: 2 }),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(anyObject, { minLength: 1, maxLength: 30, size: 'max' }), (objects) => {
       const dominator = Int32Array.from(objects, ({ above }, at) => above % at || 0);
       const chain = (at: number): number[] => (at === 0 ? [] : [at, ...chain(dominator[at])]);
