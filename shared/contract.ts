@@ -3,7 +3,7 @@
 import type { AnchorQueries } from './contract/anchors.ts';
 import type { BandQueries } from './contract/bands.ts';
 import type { CompareQueries } from './contract/compare.ts';
-import type { ExplainQueries } from './contract/explain.ts';
+import type { Coverage, ExplainQueries } from './contract/explain.ts';
 import type { HeapQueries } from './contract/heap.ts';
 import type { InspectQueries } from './contract/inspect.ts';
 import type { SampleQueries } from './contract/samples.ts';
@@ -29,7 +29,7 @@ export type * from './contract/threads.ts';
 export type * from './contract/timeline.ts';
 export type * from './contract/trees.ts';
 
-export interface TraceInfo {
+export interface TraceInfo extends Coverage {
   file: string;
   /** For scripts: `elf-core`. */
   format: string;
@@ -55,6 +55,8 @@ export interface TraceInfo {
   hasWaits: boolean;
   /** Null until the census is stored, and without a heap. */
   heap: { objects: number; bytes: number; bytesWithSource: number } | null;
+  /** What was left out of the heap because no root reaches it. Null where that is not known. */
+  unreachable: { objects: number; bytes: number } | null;
 }
 
 export interface TraceQueries

@@ -30,3 +30,9 @@ export function threadMatcher(text = ''): (thread: { id: string; label: string |
 
 /** What is the same for a thread in every analysis. */
 export const threadId = ({ kind, id }: { kind: string; id: string }): string => `${kind} ${id}`;
+
+/** Completes "An exception can come from …". An `idle` thread is the runtime's. */
+export function throwerText(thread: { id: string; label: string | null; idle: boolean }): string {
+  if (thread.idle) return 'a timer or a signal handler';
+  return `${threadName(thread).replace('Thread', 'thread')}, which reaches the \`ThreadId\``;
+}

@@ -5,7 +5,7 @@ import type { ThreadWait } from '../models/results.ts';
 import type { ThreadRecord } from '../models/stacks.ts';
 import type { WaitRecord } from '../models/waits.ts';
 import { referrersOf } from './shortest-paths.ts';
-import { fatesOf } from './wakeable.ts';
+import { type Throwing, Waking } from './wakeable.ts';
 
 /** Beyond this many steps in all, deadlocked threads are no longer told whom they wait for. */
 const MAX_SEARCH_STEPS = 100_000_000;
@@ -47,8 +47,9 @@ export class ReacherSearch {
   }
 }
 
-/** Threads that wait for the very same objects wake together, so none of them can wake another. */
-export const waitKey = ({ objects }: WaitRecord): string => objects.toSorted((a, b) => a - b).join();
+/** Threads that wait for the very same objects wake together, or in turn, so none of them can wake another. */
+export const waitKey = ({ objects, queue = null }: WaitRecord): string =>
+  queue === null ? objects.toSorted((a, b) => a - b).join() : `queue ${queue}`;
 
 /** Drops, again and again, whoever nobody waits for or waits for nobody. Cycles are what is left. */
 function cycleMembers(waitsFor: Map<number, number[]>): Set<number> {
@@ -75,6 +76,19 @@ function cycleMembers(waitsFor: Map<number, number[]>): Set<number> {
   return left;
 }
 
+/** `heads`, and whoever waits for one of them, directly or through others. */
+export function withThoseBehind(
+  heads: Iterable<number>,
+  waitsFor: Iterable<[number, number[]]>,
+): Set<number> {
+  const behind = new Map<number, number[]>();
+  for (const [thread, others] of waitsFor)
+    for (const other of others) if (!behind.get(other)?.push(thread)) behind.set(other, [thread]);
+  const all = new Set(heads);
+  for (const member of all) for (const thread of behind.get(member) ?? []) all.add(thread);
+  return all;
+}
+
 /** Numbers the sets of threads that are linked, from 0. */
 function components(threads: number[], links: [number, number][]): Map<number, number> {
   const leader = new Map(threads.map((thread) => [thread, thread]));
@@ -89,48 +103,108 @@ function components(threads: number[], links: [number, number][]): Map<number, n
   return new Map(groups.flatMap((members, number) => members.map((thread) => [thread, number])));
 }
 
+/** For each of `stuck`, those of them that must act first: its owners, or else whoever reaches its objects. */
+function whoMustAct(stuck: Map<number, WaitRecord>, search: () => ReacherSearch): Map<number, number[]> {
+  const waitsFor = new Map<number, number[]>();
+  for (const [key, together] of Map.groupBy(stuck.values(), waitKey)) {
+    const others = lazy(() => {
+      if (search().steps > MAX_SEARCH_STEPS) return [];
+      return search()
+        .rootsReaching([...new Set(together.flatMap(({ objects }) => objects))])
+        .filter((root) => stuck.has(root) && waitKey(stuck.get(root) as WaitRecord) !== key)
+        .slice(0, MAX_WAITED_FOR);
+    });
+    for (const { thread, owners, onlyOwners } of together)
+      waitsFor.set(
+        thread,
+        owners.length > 0 || onlyOwners ? owners.filter((owner) => stuck.has(owner)) : others(),
+      );
+  }
+  return waitsFor;
+}
+
+/**
+ * The threads that stay deadlocked whoever holds their ids: proved cycles, and the queues behind them. A step
+ * is proved if it leads to a lock's owner, or to the waiters of one object who alone could end the wait.
+ */
+function provedDeadlocks(
+  stuck: Map<number, WaitRecord>,
+  waitsFor: Map<number, number[]>,
+  isTimed: (thread: number) => boolean,
+): Set<number> {
+  const keys = new Map([...stuck].map(([thread, wait]) => [thread, waitKey(wait)]));
+  const steps = [...waitsFor].filter(
+    ([thread, others]) =>
+      stuck.get(thread)?.owners.length ||
+      (!isTimed(thread) && others.every((other) => keys.get(other) === keys.get(others[0]))),
+  );
+  return withThoseBehind(
+    cycleMembers(new Map(steps)),
+    steps.filter(([thread]) => !isTimed(thread)),
+  );
+}
+
+const NO_THROWING: Throwing = { holdsIds: () => false, timers: [] };
+
 /** One row for each wait, in their order. `threadObject` gives each thread's object. */
 export function analyseWaits(
   graph: Graph,
   threadObject: Int32Array,
   waits: WaitRecord[],
   isComplete: boolean,
+  throwing = NO_THROWING,
+  referrers = lazy(() => referrersOf(graph)),
 ): ThreadWait[] {
   const threadOf = new Map(Array.from(threadObject, (object, thread) => [object, thread]));
   threadOf.delete(ROOT);
-  const fates = fatesOf(graph, threadOf.keys(), waits, isComplete);
-  const stuck = new Map(
-    waits.filter((_, index) => fates[index] !== 'wakeable').map((wait) => [wait.thread, wait]),
-  );
+  const waking = new Waking(graph, threadOf.keys(), waits, isComplete, throwing);
+  const { fates, throwers } = waking;
+  const stillAsleep = (): Map<number, WaitRecord> =>
+    new Map(waits.filter((_, row) => fates[row] === 'unreachable').map((wait) => [wait.thread, wait]));
 
-  const search = lazy(() => new ReacherSearch(referrersOf(graph), (object) => threadOf.has(object)));
-  const waitsFor = new Map<number, number[]>();
-  const links: [number, number][] = [];
-  for (const [key, together] of Map.groupBy(stuck.values(), waitKey)) {
-    const reachers = lazy(() =>
-      search().steps > MAX_SEARCH_STEPS ? [] : search().rootsReaching(together[0].objects),
-    );
-    const others = lazy(() =>
-      reachers()
-        .filter((root) => stuck.has(root) && waitKey(stuck.get(root) as WaitRecord) !== key)
-        .slice(0, MAX_WAITED_FOR),
-    );
-    for (const { thread, owners } of together) {
-      const awaited = owners.length > 0 ? owners.filter((owner) => stuck.has(owner)) : others();
-      waitsFor.set(thread, awaited);
-      for (const other of key === '' ? awaited : [together[0].thread, ...awaited])
-        links.push([thread, other]);
-    }
-  }
+  const unwoken = stillAsleep();
+  const search = lazy(() => new ReacherSearch(referrers(), (object) => threadOf.has(object)));
+  const mustAct = whoMustAct(unwoken, search);
+  const isTimed = (thread: number): boolean =>
+    !unwoken.get(thread)?.isMasked && throwing.timers.includes(throwers.get(thread) ?? ROOT);
+  waking.interrupt(provedDeadlocks(unwoken, mustAct, isTimed));
+  const stuck = stillAsleep();
+  waking.finish();
+
+  const isStuck = (thread: number): boolean => stuck.has(thread);
+  const waitsFor = new Map(
+    [...stuck.keys()].map((thread) => [thread, mustAct.get(thread)?.filter(isStuck) ?? []]),
+  );
+  const links = [...Map.groupBy(stuck.values(), waitKey)].flatMap(([key, together]) =>
+    together.flatMap(({ thread }) =>
+      [key === '' ? thread : together[0].thread, ...(waitsFor.get(thread) ?? [])].map(
+        (other): [number, number] => [thread, other],
+      ),
+    ),
+  );
   const inCycle = cycleMembers(waitsFor);
-  const deadlockOf = components([...stuck.keys()], links);
+  // A thread that waits for nobody is a fault of its own, even if a cycle waits for it too.
+  const dueToCycle = withThoseBehind(inCycle, waitsFor);
+  const deadlockOf = components(
+    [...stuck.keys()],
+    links.filter(([a, b]) => dueToCycle.has(a) === dueToCycle.has(b)),
+  );
   const asThread = (object: number): number => threadOf.get(object) as number;
-  return waits.map(({ thread, owners }, index) => ({
-    thread: asThread(thread),
-    waitsFor: (waitsFor.get(thread) ?? owners).map(asThread),
-    deadlock: deadlockOf.get(thread) ?? null,
-    inCycle: inCycle.has(thread),
-    isCertain: fates[index] === 'unreachable',
+  // One that another can wake, once that has been thrown to, needs no exception of its own.
+  const needsException = ({ thread, owners, isMasked }: WaitRecord): boolean =>
+    unwoken.has(thread) &&
+    !stuck.has(thread) &&
+    throwers.has(thread) &&
+    !isMasked &&
+    owners.length === 0 &&
+    mustAct.get(thread)?.length === 0;
+  return waits.map((wait, row) => ({
+    thread: asThread(wait.thread),
+    waitsFor: (waitsFor.get(wait.thread) ?? wait.owners).map(asThread),
+    deadlock: deadlockOf.get(wait.thread) ?? null,
+    inCycle: inCycle.has(wait.thread),
+    isCertain: fates[row] === 'unreachable',
+    ...(needsException(wait) && { thrower: asThread(throwers.get(wait.thread) as number) }),
   }));
 }
 

@@ -1,14 +1,77 @@
-import { type FrameRecord, NO_STACK, type Stacks } from '../models/stacks.ts';
+// The one frame that stands for a stack, and how far it can be trusted.
+import type { PlaceRole } from '../../shared/contract.ts';
+import {
+  type CrashRecord,
+  type FrameRecord,
+  NO_STACK,
+  type Stacks,
+  type ThreadRecord,
+} from '../models/stacks.ts';
 
-/** The entry of a stack's innermost frame with a source line, the program's first; failing that, with a name from the program. */
-export function placeEntry({ parent, frame }: Stacks, frames: FrameRecord[], stack: number): number | null {
-  let lined: number | null = null;
-  let named: number | null = null;
+export interface StackPlace {
+  entry: number;
+  /** For a handler, with the handler's name and line. */
+  frame: FrameRecord;
+  role: PlaceRole;
+  /** The innermost frame of the program's, if that has no line and another name. */
+  inner: FrameRecord | null;
+  /** The walk reached it by a guess. */
+  isGuess: boolean;
+}
+
+/** The innermost frame or handler with a source line, the program's first; failing that, with a name from the program. */
+export function stackPlace(
+  { parent, frame }: Stacks,
+  frames: FrameRecord[],
+  stack: number,
+): StackPlace | null {
+  let [handler, lined, named]: (StackPlace | null)[] = [null, null, null];
+  let inner: FrameRecord | null = null;
+  let [isInnermost, isGuess] = [true, false];
   for (let entry = stack; entry !== NO_STACK; entry = parent[entry]) {
-    const { location, category, function: name } = frames[frame[entry]];
-    if (location && category !== 'runtime') return entry;
-    if (location) lined ??= entry;
-    if (category !== 'runtime' && name !== null) named ??= entry;
+    const own = frames[frame[entry]];
+    if (own.isDeclaration) {
+      isInnermost = false;
+      continue;
+    }
+    const isProgram = own.category !== 'runtime';
+    isGuess ||= own.method === 'scan';
+    const place: StackPlace = { entry, frame: own, role: 'nearest', inner: null, isGuess };
+    if (own.location && isProgram) {
+      // A function's own line says more than that of its handler.
+      if (handler && handler.frame.name !== own.name) return handler;
+      // A Haskell frame has the line of what is to be done next, which may follow the line that waits.
+      const role = !isInnermost ? 'nearest' : own.kind === 'haskell' ? 'resumes' : 'innermost';
+      return { ...place, role, inner: inner?.name === own.name ? null : inner };
+    }
+    if (own.handler) {
+      const { name, location } = own.handler;
+      handler ??= {
+        ...place,
+        role: 'handler',
+        frame: { ...own, name, fullName: name, location, category: 'frame' },
+      };
+    }
+    if (own.location) lined ??= place;
+    if (isProgram && own.function !== null) named ??= place;
+    // Of Haskell code, only the program's own has provenance entries.
+    if (own.method === 'ipe' && isProgram && !own.name.startsWith('code in ')) inner ??= own;
+    isInnermost &&= !isProgram;
   }
-  return lined ?? named;
+  return handler ?? lined ?? named;
+}
+
+/** Whether the name of the faulting frame, or any step of the walk to it, was guessed. */
+export function isCrashGuessed(
+  { parent, frame }: Stacks,
+  frames: FrameRecord[],
+  threads: ThreadRecord[],
+  crash: CrashRecord,
+): boolean {
+  if (crash.frame === null || crash.thread === null) return false;
+  for (let entry = threads[crash.thread].stack; entry !== NO_STACK; entry = parent[entry]) {
+    if (frames[frame[entry]].method === 'scan') return true;
+    if (frame[entry] === crash.frame) break;
+  }
+  return frames[crash.frame].approximate;
 }

@@ -1,11 +1,19 @@
-// Which waiting threads can ever run again. A thread can if one that can run reaches what it waits
-// for. Holding a thread's id gives no access to its stack, so the search never enters other threads.
+// Which waiting threads can ever run again. A thread can if one that can run reaches what it waits for,
+// or throws to it. Holding a thread's id gives no access to its stack, so the search never enters other threads.
 import { IntList } from '../models/columns.ts';
 import { type Graph, ROOT } from '../models/heap.ts';
 import type { WaitRecord } from '../models/waits.ts';
 
 /** `stuck`: its owners never run, though others reach its objects. `unreachable`: nothing can wake it. */
 export type Fate = 'wakeable' | 'stuck' | 'unreachable';
+
+/** What decides who can throw to whom. Threads are given by their objects. */
+export interface Throwing {
+  /** Whether its references to threads are ids that a program can throw to, and not the scheduler's links. */
+  holdsIds(object: number): boolean;
+  /** The runtime's own threads, which run timeouts and signal handlers. */
+  timers: number[];
+}
 
 const REACHED = 1;
 const WATCHED = 2;
@@ -21,62 +29,121 @@ function indexBy(waits: WaitRecord[], keys: (wait: WaitRecord) => number[]): Map
   return index;
 }
 
-/** `threads` are the objects of all threads. If the graph may lack roots, only owners prove anything. */
-export function fatesOf(
-  { firstEdge, edgeTarget }: Graph,
-  threads: Iterable<number>,
-  waits: WaitRecord[],
-  isComplete: boolean,
-): Fate[] {
-  const flags = new Uint8Array(firstEdge.length - 1);
-  const watchers = indexBy(waits, ({ objects }) => objects);
-  const dependants = indexBy(waits, ({ owners }) => owners);
-  for (const thread of threads) flags[thread] = THREAD;
-  for (const object of watchers.keys()) flags[object] |= WATCHED;
+/** On construction, wakes all that can wake without an exception. Call `interrupt` and `finish` after that. */
+export class Waking {
+  /** By wait. */
+  readonly fates: Fate[];
+  /** By thread: the first thread found to hold its id, of those that can run. */
+  readonly throwers = new Map<number, number>();
+  private readonly graph: Graph;
+  private readonly waits: WaitRecord[];
+  private readonly isComplete: boolean;
+  private readonly throwing: Throwing;
+  private readonly flags: Uint8Array;
+  private readonly watchers: Map<number, number[]>;
+  private readonly dependants: Map<number, number[]>;
+  /** Threads that can run, whose reach is yet to be followed. */
+  private readonly runners = new IntList();
+  private readonly pending = new IntList();
+  private asleep: number;
+  private fate: Fate = 'wakeable';
 
-  const fates = waits.map((): Fate => 'unreachable');
-  let asleep = waits.length;
-  let fate: Fate = 'wakeable';
-  const pending = new IntList();
-  const wake = (wait: number): void => {
-    if (fates[wait] !== 'unreachable') return;
-    fates[wait] = fate;
-    asleep--;
-    pending.push(waits[wait].thread);
-  };
-  const opensTo = ({ owners, onlyOwners }: WaitRecord): boolean =>
-    !onlyOwners && (owners.length === 0 || fate === 'stuck');
-  const spread = (): void => {
-    while (pending.length > 0 && asleep > 0) {
+  /** `threads` are the objects of all threads. If the graph may lack roots, only owners prove anything. */
+  constructor(
+    graph: Graph,
+    threads: Iterable<number>,
+    waits: WaitRecord[],
+    isComplete: boolean,
+    throwing: Throwing,
+  ) {
+    const { firstEdge, edgeTarget } = graph;
+    this.graph = graph;
+    this.waits = waits;
+    this.isComplete = isComplete;
+    this.throwing = throwing;
+    this.fates = waits.map(() => 'unreachable');
+    this.asleep = waits.length;
+    this.flags = new Uint8Array(firstEdge.length - 1);
+    this.watchers = indexBy(waits, ({ objects }) => objects);
+    this.dependants = indexBy(waits, ({ owners }) => owners);
+    for (const thread of threads) this.flags[thread] = THREAD;
+    for (const object of this.watchers.keys()) this.flags[object] |= WATCHED;
+
+    const waiting = new Set(waits.map(({ thread }) => thread));
+    const roots = edgeTarget.subarray(0, firstEdge[ROOT + 1]);
+    // Every sleeper reaches the timers' queue too, so timers go first, and other roots last.
+    this.runners.push(ROOT);
+    for (const thread of [...roots, ...this.dependants.keys(), ...throwing.timers])
+      if (this.flags[thread] & THREAD && !waiting.has(thread)) this.runners.push(thread);
+    this.spread();
+    this.wakeReached();
+  }
+
+  /** Throws to each thread that can be thrown to, but for `spared`, and wakes whom those can wake. */
+  interrupt(spared: Set<number>): void {
+    const waitOf = new Map(this.waits.map(({ thread }, wait) => [thread, wait]));
+    // The loop also meets the entries that it adds.
+    for (const thread of this.throwers.keys()) {
+      const wait = waitOf.get(thread);
+      if (wait === undefined || spared.has(thread) || this.waits[wait].isMasked) continue;
+      this.wake(wait);
+      this.spread();
+    }
+  }
+
+  /** Tells `stuck` from `unreachable`. */
+  finish(): void {
+    this.fate = 'stuck';
+    this.wakeReached();
+  }
+
+  private wake(wait: number): void {
+    if (this.fates[wait] !== 'unreachable') return;
+    this.fates[wait] = this.fate;
+    this.asleep--;
+    this.runners.push(this.waits[wait].thread);
+  }
+
+  private isOpen({ owners, onlyOwners }: WaitRecord): boolean {
+    return !onlyOwners && (owners.length === 0 || this.fate === 'stuck');
+  }
+
+  private wakeReached(): void {
+    this.waits.forEach((wait, number) => {
+      const isReached = !this.isComplete || wait.objects.some((object) => this.flags[object] & REACHED);
+      if (isReached && this.isOpen(wait)) this.wake(number);
+    });
+    this.spread();
+  }
+
+  private spread(): void {
+    const { runners } = this;
+    while (runners.length > 0 && this.asleep > 0) {
+      const runner = runners.values[--runners.length];
+      for (const wait of this.dependants.get(runner) ?? []) this.wake(wait);
+      this.follow(runner);
+    }
+  }
+
+  private follow(runner: number): void {
+    const { flags, pending, throwers } = this;
+    const { firstEdge, edgeTarget } = this.graph;
+    // A stable pointer to an id only keeps its thread from being collected.
+    const canThrow = runner !== ROOT && this.fate === 'wakeable';
+    for (pending.push(runner); pending.length > 0 && this.asleep > 0;) {
       const object = pending.values[--pending.length];
-      if (flags[object] & THREAD) dependants.get(object)?.forEach(wake);
-      else if (flags[object] & WATCHED)
-        watchers
-          .get(object)
-          ?.filter((wait) => opensTo(waits[wait]))
-          .forEach(wake);
+      if (flags[object] & WATCHED)
+        for (const wait of this.watchers.get(object) ?? [])
+          if (this.isOpen(this.waits[wait])) this.wake(wait);
       for (let edge = firstEdge[object]; edge < firstEdge[object + 1]; edge++) {
         const target = edgeTarget[edge];
-        if (target < 0 || flags[target] & (REACHED | THREAD)) continue;
-        flags[target] |= REACHED;
-        pending.push(target);
+        if (target < 0 || flags[target] & REACHED) continue;
+        if (!(flags[target] & THREAD)) {
+          flags[target] |= REACHED;
+          pending.push(target);
+        } else if (canThrow && !throwers.has(target) && this.throwing.holdsIds(object))
+          throwers.set(target, runner);
       }
     }
-  };
-  const wakeReached = (): void =>
-    waits.forEach((wait, number) => {
-      if (opensTo(wait) && (!isComplete || wait.objects.some((object) => flags[object] & REACHED)))
-        wake(number);
-    });
-
-  const waiting = new Set(waits.map(({ thread }) => thread));
-  pending.push(ROOT);
-  for (const root of edgeTarget.subarray(0, firstEdge[ROOT + 1]))
-    if (flags[root] & THREAD && !waiting.has(root)) pending.push(root);
-  wakeReached();
-  spread();
-  fate = 'stuck';
-  wakeReached();
-  spread();
-  return fates;
+  }
 }

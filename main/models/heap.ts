@@ -105,6 +105,8 @@ export interface Heap extends HeapColumns {
   waits: WaitRecord[];
   /** False if roots or objects may be missing, so that being unreachable proves nothing. */
   isComplete: boolean;
+  /** What the input had that no root reaches, where that is known. It is not in the graph. */
+  unreachable?: { objects: number; bytes: number } | null;
   warnings: Problem[];
 }
 

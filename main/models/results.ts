@@ -1,5 +1,5 @@
 // The small tables that analyses produce.
-import type { Grouping } from '../../shared/contract.ts';
+import type { Grouping, LockName } from '../../shared/contract.ts';
 
 export interface Tally {
   count: number;
@@ -55,4 +55,8 @@ export interface ThreadWait {
   inCycle: boolean;
   /** For a deadlocked thread: no thread that can run even reaches what it waits for. */
   isCertain: boolean;
+  /** If only an exception can end the wait: a thread that can throw one. */
+  thrower?: number | null;
+  /** Of its first object. Only locks that are held, or that many wait for, are named. */
+  lockName?: LockName | null;
 }

@@ -9,6 +9,10 @@ import type { LockWait } from './waits.ts';
 export interface FrameRecord extends Omit<Frame, 'frame' | 'repeat'> {
   /** If its name holds the user's data, as that of a regular expression does: what it is called in exports. */
   sharedName?: string | null;
+  /** Of a frame that catches exceptions: the function and line of its handler. */
+  handler?: Pick<Frame, 'name' | 'location'> | null;
+  /** Its name and line are those of a record's field that was inlined, so no thread is placed there. */
+  isDeclaration?: boolean | null;
 }
 
 export const NO_STACK = -1;
@@ -25,7 +29,7 @@ export interface ThreadRecord extends Omit<Thread, 'thread'> {
   lockWait?: LockWait | null;
 }
 
-export interface CrashRecord extends Omit<Crash, 'thread' | 'frame'> {
+export interface CrashRecord extends Omit<Crash, 'thread' | 'frame' | 'isGuess'> {
   /** Indexes into the dump's threads and frames. */
   thread: number | null;
   frame: number | null;

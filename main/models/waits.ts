@@ -1,7 +1,7 @@
 import type { Lock } from '../../shared/contract.ts';
 
 /** What is awaited, which decides the advice. A `variable` may serve as a lock, as an MVar does. */
-export type WaitKind = 'variable' | 'transaction' | 'thunk' | 'delivery' | 'monitor';
+export type WaitKind = 'variable' | 'transaction' | 'thunk' | 'delivery' | 'monitor' | 'lock';
 
 /** A thread that only another thread can wake. Threads are given by their objects. */
 export interface WaitRecord {
@@ -13,6 +13,12 @@ export interface WaitRecord {
   owners: number[];
   /** Nobody else can, even by reaching the objects. */
   onlyOwners: boolean;
+  /** The variable that lists it among other waiters, as a semaphore's does. Those in one queue do not wake each other. */
+  queue?: number | null;
+  /** No exception can be thrown to it while it waits. */
+  isMasked?: boolean | null;
+  /** The record field that the lock's holder seems to have taken it from. */
+  fieldGuess?: string | null;
 }
 
 /** What a thread waits for, where the input says so itself and has no heap to look in. */

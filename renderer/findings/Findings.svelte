@@ -1,10 +1,12 @@
 <script lang="ts">
   import CircleCheck from '@lucide/svelte/icons/circle-check';
+  import { quietText } from '../../shared/coverage.ts';
   import { showInTimeline } from '../timeline/show-finding.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Answered from '../ui/Answered.svelte';
   import DeadlockPicture from './DeadlockPicture.svelte';
   import FindingCard from './FindingCard.svelte';
+  import Prose from './Prose.svelte';
 
   const trace = getTrace();
 
@@ -35,12 +37,12 @@
           </FindingCard>
         {/each}
       </ol>
-    {:else}
+    {:else if trace.info.value}
       <p>
-        <CircleCheck size={16} color="var(--code-literal)" />
+        {#if trace.info.value.examined.length > 0}<CircleCheck size={16} color="var(--code-literal)" />{/if}
         <span>
-          <strong>Nothing stands out.</strong>
-          {#if trace.info.value?.hasHeap}
+          <strong><Prose text={quietText(trace.info.value)} /></strong>
+          {#if trace.info.value.hasHeap}
             <span class="muted">A slow leak shows best with Compare… and an earlier snapshot.</span>
           {/if}
         </span>

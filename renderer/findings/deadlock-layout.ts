@@ -41,13 +41,14 @@ export function layOutDeadlock(deadlock: Deadlock): {
       ];
     }),
   );
+  const isJava = deadlock.threads.at(0)?.kind === 'java';
   const objects = new Map<number, Box>();
   const arrows: Arrow[] = [];
   const join = (from: Box, to: Box | undefined): void => {
     if (to && !arrows.some((arrow) => arrow.from === from && arrow.to === to)) arrows.push({ from, to });
   };
 
-  for (const { from, object, to } of deadlock.arrows) {
+  for (const { from, object, lockName, to } of deadlock.arrows) {
     const waiter = threads.get(from);
     if (!waiter) continue;
     const awaited = to === null ? undefined : threads.get(to);
@@ -57,8 +58,15 @@ export function layOutDeadlock(deadlock: Deadlock): {
     }
     const box = objects.get(object.object) ?? {
       subject: { kind: 'object', object: object.object },
-      title: object.name,
-      detail: to === null ? 'out of others’ reach' : object.id,
+      title: lockName?.short ?? object.name,
+      detail:
+        to === null
+          ? isJava
+            ? 'its holder has finished'
+            : 'out of others’ reach'
+          : lockName
+            ? object.name
+            : object.id,
       x: PICTURE_WIDTH - BOX.width,
       y: waiter.y,
     };

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { formatCount } from '../../shared/format.ts';
   import DeadlockPicture from '../findings/DeadlockPicture.svelte';
+  import Prose from '../findings/Prose.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
@@ -39,6 +40,14 @@
             <p class="aside muted">Nothing: it read no variable that could change.</p>
           {/if}
         {/each}
+        {#if wait.lockName}<p class="aside">
+            <Prose text="{wait.objectCount > 1 ? 'The first' : 'It'} is {wait.lockName.phrase}." />
+          </p>{/if}
+        {#if wait.thrower}
+          <p class="aside">
+            <Prose text="Only an exception can end the wait. One can come from {wait.thrower}." />
+          </p>
+        {/if}
         {#if wait.objectCount > wait.objects.length}
           <p class="aside muted">and {formatCount(wait.objectCount - wait.objects.length)} more</p>
         {/if}

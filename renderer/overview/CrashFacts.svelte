@@ -19,7 +19,7 @@
 {#if crash.error !== null}
   <Failure answer={crash} />
 {:else if crash.value}
-  {const { signal, faultAddress, thread, frame } = $derived(crash.value)}
+  {const { signal, faultAddress, thread, frame, isGuess } = $derived(crash.value)}
   <section aria-label="Crash">
     <dl>
       <dt>Signal</dt>
@@ -39,6 +39,7 @@
             <code>{shortName(frame)}</code>
             <Place of={{ location: frame.location }} />
           </button>
+          {#if isGuess}<span class="muted">(a guess)</span>{/if}
         </dd>
       {/if}
     </dl>

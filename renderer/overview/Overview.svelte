@@ -10,6 +10,7 @@
   import BiggestTypes from './BiggestTypes.svelte';
   import CrashFacts from './CrashFacts.svelte';
   import Holders from './Holders.svelte';
+  import NotExamined from './NotExamined.svelte';
   import Sentence from './Sentence.svelte';
 
   interface Props {
@@ -18,6 +19,13 @@
   const { info }: Props = $props();
   const trace = getTrace();
 </script>
+
+{#snippet notExamined()}
+  <section aria-label="Not examined">
+    <h2 class="caption">Not examined</h2>
+    <NotExamined gaps={info.notExamined} />
+  </section>
+{/snippet}
 
 <article aria-label="Overview">
   <header>
@@ -50,6 +58,8 @@
     </section>
   {/if}
 
+  {#if !info.hasSamples}{@render notExamined()}{/if}
+
   {#if info.hasHeap}
     <section aria-label="What holds the memory">
       <h2 class="caption">What holds the memory</h2>
@@ -70,6 +80,7 @@
   {/if}
 
   {#if trace.samples.profiles.value?.length}<ProfileOverview profiles={trace.samples.profiles.value} />{/if}
+  {#if info.hasSamples}{@render notExamined()}{/if}
 
   {#if info.threadCount > 0}
     <section aria-label="Threads by state">

@@ -1,10 +1,13 @@
 <script lang="ts">
+  import { quietText } from '../../shared/coverage.ts';
   import { formatBytes, plural } from '../../shared/format.ts';
   import type { Report } from '../../shared/report.ts';
   import DeadlockDrawing from '../findings/DeadlockDrawing.svelte';
   import FindingCard from '../findings/FindingCard.svelte';
+  import Prose from '../findings/Prose.svelte';
   import Markdown from '../notes/Markdown.svelte';
   import NoteCard from '../notes/NoteCard.svelte';
+  import NotExamined from '../overview/NotExamined.svelte';
   import Notice from '../ui/Notice.svelte';
   import Illustrated from './Illustrated.svelte';
   import ReportChart from './ReportChart.svelte';
@@ -45,7 +48,10 @@
       </FindingCard>
     {/each}
   </ol>
-  {#if findings.length === 0}<p>Nothing stands out.</p>{/if}
+  {#if findings.length === 0}<p><Prose text={quietText(info)} /></p>{/if}
+
+  <h2>Not examined</h2>
+  <NotExamined gaps={info.notExamined} />
 
   {#if chart}
     <h2>{chart.title}</h2>

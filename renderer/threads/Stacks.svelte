@@ -22,10 +22,13 @@
   const trace = getTrace();
 
   const wanted = $derived(trace.wanted.stacks);
+  // Deadlocked threads move to the top once they are known.
+  const hasWaits = $derived(trace.has('waits'));
 
   // A member of a group is shown as a group of one.
   const rows = $derived.by(() => {
     void wanted;
+    void hasWaits;
     const matching = filter;
     return new RowTree<ThreadGroup>({
       async page(range, [group]) {
@@ -33,7 +36,12 @@
         const page = await trace.source.threads({ ...matching, ...range, sameAs: group.threads[0].thread });
         return {
           ...page,
-          rows: page.rows.map((thread) => ({ count: 1, threads: [thread], place: group.place })),
+          rows: page.rows.map((thread, at) => ({
+            count: 1,
+            threads: [thread],
+            deadlocked: Number(range.offset + at < group.deadlocked),
+            place: group.place,
+          })),
         };
       },
       expandable: ({ count }) => count > 1,
@@ -48,9 +56,9 @@
     untrack(() => trace.select('stacks', null));
   });
 
-  function isStart({ threads, place }: ThreadGroup): boolean {
+  function isStart({ threads, place, deadlocked }: ThreadGroup): boolean {
     if (wanted && filter.text) return threads.some((member) => member.thread === wanted.key);
-    return threads[0].crashed || Boolean(place?.location);
+    return threads[0].crashed || deadlocked > 0 || Boolean(place?.location);
   }
 
   function select(group: ThreadGroup): void {
@@ -63,7 +71,8 @@
   }
 </script>
 
-{#snippet members({ count, threads }: ThreadGroup)}
+{#snippet members(group: ThreadGroup)}
+  {const { count, threads } = $derived(group)}
   {const names = $derived(threads.map(({ id, label }) => label ?? `thread ${id}`).join(', '))}
   <span class="clip" title={names}>
     {#if count > 1}
@@ -73,7 +82,7 @@
       {names}
     {/if}
   </span>
-  <Marks {threads} />
+  <Marks {group} />
 {/snippet}
 {#snippet state({ threads: [first] }: ThreadGroup)}<span
     class="clip"

@@ -51,9 +51,9 @@ export interface Finding {
   /** For `deadlock`. */
   deadlock: number | null;
   /** Of a finding about a crowd of threads: all of them. */
-  threads?: number[];
+  threads?: number[] | null;
   /** What its sentences say of threads. */
-  threadClaims?: ThreadClaim[];
+  threadClaims?: ThreadClaim[] | null;
   /** On the last finding that is kept of its rule: how many lesser ones were left out. */
   omitted?: number | null;
   /** Where the timeline shows it. */
@@ -67,6 +67,26 @@ export interface Lock {
   id: string | null;
 }
 
+/** What a lock is called, after what refers to it. */
+export interface LockName {
+  /** `accounts`. A guess starts with `~`. */
+  short: string;
+  /** For a sentence: "the MVar in field 1 of `Bank`". */
+  phrase: string;
+}
+
+/** Something that the findings say nothing about. In `reason`, `backticks` enclose code. */
+export interface NotExamined {
+  subject: 'locks' | 'heap' | 'native-memory' | 'unreachable' | 'samples';
+  reason: string;
+}
+
+export interface Coverage {
+  /** Each completes "Nothing stands out in …". */
+  examined: string[];
+  notExamined: NotExamined[];
+}
+
 /** What a blocked thread waits for. */
 export interface Wait {
   /** Its MVar, thunk or message, or the TVars that its transaction read; at most 50. */
@@ -74,6 +94,10 @@ export interface Wait {
   objectCount: number;
   /** In place of `objects`, without a heap. */
   lock: Lock | null;
+  /** Of the first object. */
+  lockName: LockName | null;
+  /** If only an exception can end the wait: who can throw one, as a phrase. */
+  thrower: string | null;
   /** The threads that must act first: a lock's holder, a thunk's evaluator, the others in a deadlock. */
   waitsFor: Thread[];
   /** The deadlock that it is part of, or stuck behind. */
@@ -94,7 +118,13 @@ export interface Deadlock {
   threads: (Thread & { place: Frame | null; inCycle: boolean })[];
   threadCount: number;
   /** For the picture: thread → object → thread. `to` is null when no other thread can reach the object. */
-  arrows: { from: number; object: HeapObject | null; lock: Lock | null; to: number | null }[];
+  arrows: {
+    from: number;
+    object: HeapObject | null;
+    lock: Lock | null;
+    lockName: LockName | null;
+    to: number | null;
+  }[];
 }
 
 /** The objects that have the same nearest retainers, as GHC's `+RTS -hr` defines them. */
@@ -114,8 +144,10 @@ export interface RetainerSetRow {
 export interface ExplainQueries {
   /** Most important first. Needs `findings`. */
   findings(): Finding[];
-  /** Null for a thread that does not wait for another. This and the next two need `waits`. */
+  /** Null for a thread that does not wait for another. This and the next three need `waits`. */
   wait(thread: number): Wait | null;
+  /** Null where that cannot be known, as of a thread in native code. */
+  isDeadlocked(thread: number): boolean | null;
   /** Searches the heap backwards, so it can take a moment. Needs `paths` too. */
   reachers(thread: number): Reachers;
   /** The roots that reach the largest parts of what several roots share. Needs `paths` only. */

@@ -1,13 +1,16 @@
 // What a finding says of threads, as data from which its sentences are written. Threads, frames and
 // objects are indexes, and every word is ours, so a claim holds nothing of the user's.
 
-/** What a frame is to its thread. `waits`: no other call of the program's lies within it. */
-export type PlaceRole = 'waits' | 'runs' | 'handler' | 'nearest';
+/**
+ * What a frame is to its thread. `innermost`: only the runtime's frames lie within it. `resumes`: the same, but
+ * its line is where the thread will go on. `handler`: the line is that of its exception handler.
+ */
+export type PlaceRole = 'innermost' | 'resumes' | 'handler' | 'nearest';
 
 export type ThreadClaim =
   /** Each waits for another of them, or for itself. */
   | { claim: 'cycle'; threads: number[] }
-  /** Nothing that can run reaches what they wait for, or can throw to them. */
+  /** Nothing that can run reaches or owns what they wait for, or can throw to them. */
   | { claim: 'never-wake'; threads: number[] }
   /** Each waits, directly or through other threads, for one of `heads`. */
   | { claim: 'behind'; threads: number[]; heads: number[] }

@@ -77,11 +77,13 @@ export interface ThreadFilter {
   only?: number[];
 }
 
-/** Threads in the same state with identical stacks. */
+/** Threads in the same state with identical stacks. The deadlocked ones are listed first. */
 export interface ThreadGroup {
   count: number;
   /** The first few of them; `threads` with `sameAs` pages through all. */
   threads: Thread[];
+  /** How many of all of them are deadlocked; 0 until `waits` is stored. */
+  deadlocked: number;
   /** The innermost frame that says something about the program. */
   place: Frame | null;
 }
@@ -98,6 +100,8 @@ export interface Crash {
   thread: Thread | null;
   /** The innermost frame that is the program's own, past `abort` and its kin. */
   frame: Frame | null;
+  /** The frame's name, or the walk to it, was guessed. */
+  isGuess: boolean;
 }
 
 /** An executable or library that was loaded. */
@@ -130,7 +134,7 @@ export interface LoadedModule {
 export interface ThreadQueries {
   /** `sameAs` keeps the threads that are in one group with that thread. */
   threads(query: ThreadFilter & Range & { sameAs?: number }): Page<Thread>;
-  /** Crashed threads first, then groups with a source place, and the runtime's idle threads last; then by size. */
+  /** Crashed and deadlocked threads first, then groups with a source place, and the runtime's idle threads last; then by size. */
   threadGroups(query: ThreadFilter & Range): Page<ThreadGroup>;
   thread(thread: number): Thread & { /** Its object, once `census` is stored. */ object: number | null };
   /** Innermost first. */

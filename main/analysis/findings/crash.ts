@@ -2,8 +2,9 @@ import type { Finding } from '../../../shared/contract.ts';
 import { code } from '../../../shared/names.ts';
 import { threadName } from '../../../shared/threads.ts';
 import type { CrashRecord } from '../../models/stacks.ts';
+import { isCrashGuessed } from '../stack-places.ts';
 import { type Evidence, fact } from './evidence.ts';
-import { inPlace } from './thread-places.ts';
+import { inFrame } from './thread-places.ts';
 
 function remedyFor({ signal, faultAddress }: CrashRecord): string {
   if (signal === 'SIGABRT')
@@ -18,6 +19,8 @@ export function findCrash(evidence: Evidence): Finding[] {
     const { signal, meaning, faultAddress, thread, frame } = crash;
     const place = frame === null ? null : evidence.frames[frame];
     const record = thread === null ? null : evidence.threads[thread];
+    const isGuess = isCrashGuessed(evidence.stacks, evidence.frames, evidence.threads, crash);
+    const perhaps = isGuess ? ', perhaps' : '';
     const address = faultAddress === null ? '' : ` The address was ${faultAddress}.`;
     const involved = evidence.threads.flatMap((one, index) =>
       one.crashed
@@ -33,18 +36,27 @@ export function findCrash(evidence: Evidence): Finding[] {
     return {
       kind: 'crash',
       rule: 'crash',
-      title: `The program crashed with ${signal}${place ? ` in ${code(place.name)}` : ''}.`,
-      text: `${record ? threadName(record) : 'A thread'} stopped${inPlace(place)}: ${meaning}.${address}`,
+      title: `The program crashed with ${signal}${place ? `${perhaps} in ${code(place.name)}` : ''}.`,
+      text: `${record ? threadName(record) : 'A thread'} stopped${perhaps}${inFrame(place)}: ${meaning}.${address}${isGuess ? ' The frame is a guess.' : ''}`,
       evidence: [
-        ...(frame === null ? [] : [fact(`The fault is${inPlace(place)}.`, place, { kind: 'frame', frame })]),
+        ...(frame === null
+          ? []
+          : [
+              fact(`The fault ${isGuess ? 'may be' : 'is'}${inFrame(place)}.`, place, {
+                kind: 'frame',
+                frame,
+              }),
+            ]),
         // Native threads come after Haskell's.
         ...involved.toReversed(),
       ],
       remedy: remedyFor(crash),
       bytes: null,
       location: place?.location ?? null,
+      locationLabel: isGuess ? 'a guess' : 'the nearest frame of the program’s',
       subject: thread === null ? null : { kind: 'thread', thread },
       deadlock: null,
+      threadClaims: thread === null ? [] : [{ claim: 'crashed', thread, frame, isGuess }],
     };
   });
 }

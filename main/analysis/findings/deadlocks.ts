@@ -1,12 +1,20 @@
-import type { Finding } from '../../../shared/contract.ts';
+import type { Finding, ThreadClaim } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/format.ts';
-import { threadName } from '../../../shared/threads.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import type { WaitKind, WaitRecord } from '../../models/waits.ts';
-import { type Evidence, fact, listed } from './evidence.ts';
-import { describeThread, inPlace, placeOfThread } from './thread-places.ts';
+import { type Evidence, listed } from './evidence.ts';
+import {
+  inPlace,
+  lineOf,
+  MAX_NAMED,
+  nameOf,
+  placed,
+  placeKeys,
+  threadPlace,
+  subjectPhrase,
+  threadFact,
+} from './thread-places.ts';
 
-const MAX_NAMED = 3;
 const MAX_FACTS = 6;
 
 /** By the number of threads in it, from 1. */
@@ -21,68 +29,93 @@ const CYCLE_REMEDIES: Record<WaitKind, string> = {
     '`throwTo` and `killThread` wait while their target is masked. Throw from a thread of its own, or unmask the target while it waits.',
   monitor:
     'Enter the monitors in one fixed order, or leave one `synchronized` block before calling code that enters another.',
+  lock: 'Take the locks in one fixed order, or take the second with `tryLock` and let go of the first if that fails.',
 };
 const GONE = 'Whatever should have woken it has finished or died.';
 const ORPHAN_REMEDIES: Partial<Record<WaitKind, string>> = {
   variable: `${GONE} Fill the variable on every way out (\`finally\`, \`forkFinally\`), or let \`async\` pass the exception on.`,
   transaction: `${GONE} Have the writer say that it is done on every way out (\`finally\`), for example by closing the queue, or \`link\` the threads.`,
+  lock: 'Call `unlock` in a `finally` block, so that no return or exception skips it.',
 };
 
 type KindedWait = ThreadWait & Pick<WaitRecord, 'kind'>;
 
-function subjectPhrase({ threads }: Evidence, waits: ThreadWait[]): string {
-  if (waits.length > MAX_NAMED) return plural(waits.length, 'thread');
-  const names = waits.map(({ thread }) => threadName(threads[thread]).replace('Thread ', ''));
-  return `${waits.length === 1 ? 'Thread' : 'Threads'} ${listed(names)}`;
+const threadsOf = (waits: ThreadWait[]): number[] => waits.map(({ thread }) => thread);
+
+function cycleSentences(evidence: Evidence, cycle: KindedWait[]): string[] {
+  const shown = cycle.slice(0, MAX_NAMED);
+  const places = [
+    ...new Set(shown.map(({ thread }) => inPlace(threadPlace(evidence, thread)).trim())),
+  ].filter(Boolean);
+  const locks = [...new Set(cycle.map(({ lockName }) => lockName?.phrase ?? ''))];
+  const isRing = cycle.every(({ waitsFor }) => waitsFor.length === 1);
+  const text =
+    isRing || cycle.length < 3
+      ? CYCLE_TEXTS[Math.min(cycle.length, CYCLE_TEXTS.length) - 1]
+      : 'Each waits for others of them';
+  const sentences = [`${text}${places.length > 0 ? `: ${places.join('; ')}` : ''}.`];
+  if (!locks.includes('') && locks.length <= MAX_NAMED)
+    sentences.push(`${cycle.length === 1 ? 'It needs' : 'They need'} ${listed(locks)}.`);
+  if (!cycle.every(({ isCertain }) => isCertain))
+    sentences.push('Other threads may reach these locks too, but only their holders release them.');
+  return sentences;
 }
 
-function describe(evidence: Evidence, waits: KindedWait[]): Finding {
-  const cycle = waits.filter(({ inCycle }) => inCycle);
-  const causes = cycle.length > 0 ? cycle : waits.filter(({ waitsFor }) => waitsFor.length === 0);
-  const behind = waits.filter((wait) => !(cycle.length > 0 ? wait.inCycle : wait.waitsFor.length === 0));
+/** `alike` are those of `causes` that are at the place of the first. */
+function orphanSentence(evidence: Evidence, causes: KindedWait[], alike: number[]): string {
+  const [{ thread, kind, lockName }] = causes;
+  const isOne = causes.length === 1;
+  const who = isOne ? 'It is' : alike.length === causes.length ? 'They are' : 'The first is';
+  const where = `${who} ${evidence.threads[thread].stateText}${inPlace(threadPlace(evidence, thread))}`;
+  if (kind === 'lock')
+    return `${where}. The thread that took ${lockName?.phrase ?? 'the lock'} has finished without releasing it.`;
+  const what = isOne && lockName ? `, for ${lockName.phrase}` : '';
+  return `${where}${what}, and no other thread can reach what would wake ${isOne ? 'it' : 'them'}.`;
+}
+
+function waitFact(
+  evidence: Evidence,
+  { thread, waitsFor, lockName }: ThreadWait,
+): Finding['evidence'][number] {
+  const names = listed(waitsFor.slice(0, MAX_NAMED).map((other) => nameOf(evidence, other)));
+  const awaited = [lockName?.phrase, names].filter(Boolean).join(', and so for ');
+  return threadFact(evidence, thread, '', awaited && `, for ${awaited}`);
+}
+
+function describe(evidence: Evidence, waits: KindedWait[], placeKey: (thread: number) => string): Finding {
+  const isCycle = waits.some(({ inCycle }) => inCycle);
+  const isCause = ({ inCycle, waitsFor }: ThreadWait): boolean => (isCycle ? inCycle : waitsFor.length === 0);
+  const [causes, behind] = [waits.filter(isCause), waits.filter((wait) => !isCause(wait))];
   const [first] = causes;
-  const place = placeOfThread(evidence, first.thread);
-  const places = [
-    ...new Set(
-      causes.slice(0, MAX_NAMED).map(({ thread }) => inPlace(placeOfThread(evidence, thread)).trim()),
-    ),
-  ].filter(Boolean);
-  const sentences =
-    cycle.length > 0
-      ? [
-          `${CYCLE_TEXTS[Math.min(cycle.length, CYCLE_TEXTS.length) - 1]}${places.length > 0 ? `: ${listed(places)}` : ''}.`,
-        ]
-      : [
-          `${causes.length === 1 ? 'It is' : 'They are'} ${evidence.threads[first.thread].stateText}${inPlace(place)}, and no other thread can reach what would wake ${causes.length === 1 ? 'it' : 'them'}.`,
-        ];
-  if (!causes.every(({ isCertain }) => isCertain))
-    sentences.push('Other threads may reach these locks too, but only their holders release them.');
-  if (behind.length > 0)
+  const place = threadPlace(evidence, first.thread);
+  const heads = threadsOf(causes);
+  const alike = heads.filter((thread) => placeKey(thread) === placeKey(first.thread));
+  const claims: ThreadClaim[] = [
+    { claim: isCycle ? 'cycle' : 'never-wake', threads: heads },
+    ...placed(evidence, alike, place),
+  ];
+  const sentences = isCycle ? cycleSentences(evidence, causes) : [orphanSentence(evidence, causes, alike)];
+  if (behind.length > 0) {
+    claims.push({ claim: 'behind', threads: threadsOf(behind), heads });
     sentences.push(`${plural(behind.length, 'more thread is', 'more threads are')} stuck behind.`);
-  const facts = [...causes, ...behind].slice(0, MAX_FACTS).map(({ thread, waitsFor }) => {
-    const names = waitsFor
-      .slice(0, MAX_NAMED)
-      .map((other) => threadName(evidence.threads[other]).replace('Thread', 'thread'));
-    return fact(
-      describeThread(evidence, thread) + (names.length > 0 ? `, for ${listed(names)}` : ''),
-      placeOfThread(evidence, thread),
-      { kind: 'thread', thread },
-    );
-  });
+  }
+  const verdict = isCycle ? `${heads.length === 1 ? 'is' : 'are'} deadlocked` : 'can never wake';
+  const abandoned = `${heads.length === 1 ? 'waits' : 'wait'} for a lock that will never be released`;
   return {
     kind: 'deadlock',
     rule: 'deadlock',
-    title: `${subjectPhrase(evidence, causes)} ${cycle.length === 0 ? 'can never wake' : `${cycle.length === 1 ? 'is' : 'are'} deadlocked`}.`,
+    title: `${subjectPhrase(evidence, heads)} ${!isCycle && first.kind === 'lock' ? abandoned : verdict}.`,
     text: sentences.join(' '),
-    evidence: facts,
-    remedy:
-      cycle.length > 0
-        ? [...new Set(cycle.map(({ kind }) => CYCLE_REMEDIES[kind]))].join(' ')
-        : (ORPHAN_REMEDIES[first.kind] ?? GONE),
+    evidence: [...causes, ...behind].slice(0, MAX_FACTS).map((wait) => waitFact(evidence, wait)),
+    remedy: isCycle
+      ? [...new Set(causes.map(({ kind }) => CYCLE_REMEDIES[kind]))].join(' ')
+      : (ORPHAN_REMEDIES[first.kind] ?? GONE),
     bytes: null,
-    location: place?.location ?? null,
+    ...lineOf(place),
     subject: { kind: 'thread', thread: first.thread },
     deadlock: first.deadlock,
+    threads: threadsOf(waits),
+    threadClaims: claims,
   };
 }
 
@@ -90,16 +123,16 @@ export function findDeadlocks(evidence: Evidence): Finding[] {
   const stuck = evidence.threadWaits.flatMap((wait, row) =>
     wait.deadlock === null ? [] : [{ ...wait, kind: evidence.waits[row].kind }],
   );
+  const placeKey = placeKeys(evidence);
+  const hasCycle = (waits: ThreadWait[]): boolean => waits.some(({ inCycle }) => inCycle);
   const deadlocks = [...Map.groupBy(stuck, ({ deadlock }) => deadlock).values()];
   // One mistake can strand thousands of threads, each on its own variable.
   const byCause = Map.groupBy(deadlocks, (waits) => {
-    if (waits.some(({ inCycle }) => inCycle)) return waits;
-    const { stack } =
-      evidence.threads[(waits.find(({ waitsFor }) => waitsFor.length === 0) ?? waits[0]).thread];
-    return stack;
+    const { thread, kind } = waits.find(({ waitsFor }) => waitsFor.length === 0) ?? waits[0];
+    return hasCycle(waits) || kind === 'lock' ? waits : placeKey(thread);
   });
   return [...byCause.values()]
     .map((same) => same.flat())
-    .sort((a, b) => b.length - a.length)
-    .map((waits) => describe(evidence, waits));
+    .sort((a, b) => Number(hasCycle(b)) - Number(hasCycle(a)) || b.length - a.length)
+    .map((waits) => describe(evidence, waits, placeKey));
 }

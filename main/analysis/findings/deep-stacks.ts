@@ -3,7 +3,7 @@ import { formatBytes, formatCount, plural } from '../../../shared/format.ts';
 import { threadName } from '../../../shared/threads.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import { type Evidence, fact, type HeapEvidence } from './evidence.ts';
-import { inPlace } from './thread-places.ts';
+import { inFrame } from './thread-places.ts';
 
 const MIN_DEPTH = 10_000;
 const MAX_EXAMINED = 20;
@@ -44,7 +44,7 @@ export function findDeepStacks(evidence: Evidence, heap: HeapEvidence | null): F
         kind: 'stack',
         rule: 'deep-stack',
         title: `${threadName(record)} is ${formatCount(record.depth)} frames deep.`,
-        text: `${formatCount(count)} of them are${inPlace(frames[frame])}.${bytes ? ` The stack and what it holds take ${formatBytes(bytes)}.` : ''}${alike}${scope}`,
+        text: `${formatCount(count)} of them are${inFrame(frames[frame])}.${bytes ? ` The stack and what it holds take ${formatBytes(bytes)}.` : ''}${alike}${scope}`,
         evidence: [
           fact(`The frame that repeats: ${frames[frame].name}`, frames[frame], { kind: 'frame', frame }),
           fact(threadName(record), null, subject),
@@ -55,8 +55,11 @@ export function findDeepStacks(evidence: Evidence, heap: HeapEvidence | null): F
             : 'Check that the recursion ends, and turn it into a loop if its depth depends on the input.',
         bytes,
         location: frames[frame].location,
+        locationLabel: 'the frame that repeats',
         subject,
         deadlock: null,
+        threads: [thread, ...others.map((other) => other.thread)],
+        threadClaims: [{ claim: 'deep', thread, depth: record.depth, frame, count }],
       };
     },
   );

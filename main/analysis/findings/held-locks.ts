@@ -2,16 +2,22 @@ import type { Finding } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/format.ts';
 import { code } from '../../../shared/names.ts';
 import { threadName } from '../../../shared/threads.ts';
-import { type Evidence, fact } from './evidence.ts';
-import { describeThread, placeOfThread } from './thread-places.ts';
+import type { ThreadWait } from '../../models/results.ts';
+import type { Evidence } from './evidence.ts';
+import { describeThread, lineOf, nameOf, placed, threadPlace, threadFact } from './thread-places.ts';
 
 const MAX_WAITERS_LISTED = 5;
+/** A dump of a busy program often catches a thread or two at a lock. A report of a hang is taken because one waits. */
+const MIN_QUEUE_IN_HEAP = 3;
 
 /** Threads that the input says are queuing for a lock, by the thread at the head of the queue. */
 export function findHeldLocks(evidence: Evidence): Finding[] {
   const { threads } = evidence;
   const queuing = evidence.threadWaits.filter(
-    ({ thread, deadlock, waitsFor }) => threads[thread].lockWait && deadlock === null && waitsFor.length > 0,
+    ({ thread, deadlock, waitsFor }, row) =>
+      (threads[thread].lockWait || evidence.waits[row].kind === 'lock') &&
+      deadlock === null &&
+      waitsFor.length > 0,
   );
   const holderOf = new Map(queuing.map(({ thread, waitsFor }) => [thread, waitsFor[0]]));
   const headOf = (thread: number): number => {
@@ -21,31 +27,44 @@ export function findHeldLocks(evidence: Evidence): Finding[] {
     for (const waiter of passed) holderOf.set(waiter, head);
     return head;
   };
-  const about = (thread: number, ending: string): Finding['evidence'][number] =>
-    fact(describeThread(evidence, thread) + ending, placeOfThread(evidence, thread), {
-      kind: 'thread',
-      thread,
-    });
+  const lockOf = ({ thread, lockName }: ThreadWait): string => {
+    const stated = threads[thread].lockWait?.lock.name;
+    return lockName?.phrase ?? (stated ? code(stated) : 'the lock');
+  };
 
-  return [...Map.groupBy(queuing, ({ thread }) => headOf(thread))].map(([head, waits]): Finding => {
-    const others = waits.length > 1 ? ` and ${plural(waits.length - 1, 'other')} are` : ' is';
-    const name = (thread: number): string => threadName(threads[thread]).replace('Thread', 'thread');
-    const waiters = waits
-      .slice(0, MAX_WAITERS_LISTED)
-      .map(({ thread, waitsFor }) =>
-        about(thread, `: ${name(waitsFor[0])} holds ${code(threads[thread].lockWait?.lock.name ?? '')}`),
-      );
-    return {
-      kind: 'contention',
-      rule: 'stuck-threads',
-      title: `${threadName(threads[waits[0].thread])}${others} held up by ${name(head)}.`,
-      text: `${describeThread(evidence, head)}, and keeps a lock meanwhile.`,
-      evidence: [...waiters, about(head, '')],
-      remedy: 'Do slow work outside the lock, or split what it guards.',
-      bytes: null,
-      location: placeOfThread(evidence, head)?.location ?? null,
-      subject: { kind: 'thread', thread: head },
-      deadlock: null,
-    };
-  });
+  return [...Map.groupBy(queuing, ({ thread }) => headOf(thread))]
+    .filter(([, waits]) => waits.length >= MIN_QUEUE_IN_HEAP || threads[waits[0].thread].lockWait)
+    .map(([head, waits]): Finding => {
+      const others = waits.length > 1 ? ` and ${plural(waits.length - 1, 'other')} are` : ' is';
+      const waiters = waits.map(({ thread }) => thread);
+      const facts = waits
+        .slice(0, MAX_WAITERS_LISTED)
+        .map((wait) =>
+          threadFact(
+            evidence,
+            wait.thread,
+            '',
+            `: ${nameOf(evidence, wait.waitsFor[0])} holds ${lockOf(wait)}`,
+          ),
+        );
+      const held = waits.find(({ waitsFor }) => waitsFor[0] === head)?.lockName?.phrase ?? 'a lock';
+      const place = threadPlace(evidence, head);
+      return {
+        kind: 'contention',
+        rule: 'stuck-threads',
+        title: `${threadName(threads[waiters[0]])}${others} held up by ${nameOf(evidence, head)}.`,
+        text: `${describeThread(evidence, head)}, and keeps ${held} meanwhile.`,
+        evidence: [...facts, threadFact(evidence, head)],
+        remedy: 'Do slow work outside the lock, or split what it guards.',
+        bytes: null,
+        ...lineOf(place, false),
+        subject: { kind: 'thread', thread: head },
+        deadlock: null,
+        threads: waiters,
+        threadClaims: [
+          { claim: 'behind', threads: waiters, heads: [head] },
+          ...placed(evidence, [head], place),
+        ],
+      };
+    });
 }

@@ -1,69 +1,178 @@
-import type { Finding } from '../../../shared/contract.ts';
+// Crowds of threads at one place. Most crowds are healthy: a pool idles, and a server has threads for each connection.
+import type { Finding, ThreadClaim } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/format.ts';
-import { fact, type HeapEvidence } from './evidence.ts';
-import { describeThread, inPlace, placeOfThread } from './thread-places.ts';
+import { throwerText } from '../../../shared/threads.ts';
+import type { ThreadWait } from '../../models/results.ts';
+import { type FrameRecord, NO_STACK } from '../../models/stacks.ts';
+import type { WaitRecord } from '../../models/waits.ts';
+import { isOnMonitor } from '../unknown-waits.ts';
+import type { Evidence } from './evidence.ts';
+import {
+  describeThread,
+  inPlace,
+  lineOf,
+  placed,
+  placeKeys,
+  threadPlace,
+  threadFact,
+} from './thread-places.ts';
 
-// How many threads at one place are too many. A pool idles on one queue, and a server has a thread for
-// each connection, but few threads should ever queue for a lock.
-const BEHIND_A_LOCK = 10;
-const ON_ONE_OBJECT = 100;
-const ANYWHERE = 1000;
+/** How many threads at one place are too many. */
+const LIMIT = { behindLock: 10, abandoned: 10, sleeping: 100, writing: 100, waiting: 200, pool: 1000 };
 
-export function findStuckThreads(evidence: HeapEvidence): Finding[] {
-  const { threads, waits, threadWaits } = evidence;
+const IO_WAIT = /^waiting (?:for I\/O|to read|to write)$/;
+const SERVER_MODULE =
+  /^(?:Network\.|Snap\.|org\.apache\.(?:tomcat|catalina)|org\.eclipse\.jetty|io\.undertow|sun\.net\.httpserver)/;
+const TAKES_WORK = /(?:Queue|Deque)\.(?:take|poll)\w*$|\.getTask$|\.awaitWork$/;
+const LOCK_REMEDY = 'Do slow work outside the lock, or split what it guards.';
+
+type Wait = ThreadWait & Pick<WaitRecord, 'objects' | 'kind'>;
+
+interface Crowd {
+  evidence: Evidence;
+  threads: number[];
+  /** Of those that have one. */
+  waits: Wait[];
+  /** What all of them wait for. */
+  object: number | null;
+}
+
+/** What a kind of crowd adds to the words that all have. */
+interface Verdict extends Pick<Finding, 'kind' | 'remedy'> {
+  /** Completes "200 threads …". */
+  title: string;
+  cause?: string;
+  claims?: ThreadClaim[];
+  facts?: Finding['evidence'];
+}
+
+function hasFrame(
+  { threads, stacks, frames }: Evidence,
+  thread: number,
+  fits: (frame: FrameRecord) => boolean,
+): boolean {
+  for (let entry = threads[thread].stack; entry !== NO_STACK; entry = stacks.parent[entry])
+    if (fits(frames[stacks.frame[entry]])) return true;
+  return false;
+}
+
+function abandoned({ evidence, threads, waits }: Crowd): Verdict | null {
+  const throwers = new Set(waits.map(({ thrower }) => thrower ?? null));
+  const [thrower = null] = throwers;
+  if (threads.length < LIMIT.abandoned || thrower === null) return null;
+  const first = throwerText(evidence.threads[thrower]);
+  return {
+    kind: 'leak',
+    title: 'wait for something that no running thread can provide',
+    cause: `Only an exception can end these waits. ${throwers.size > 1 ? 'For the first, one' : 'One'} can come from ${first}.`,
+    claims: [{ claim: 'only-exception', threads }],
+    remedy:
+      'Unless they are meant to wait until they are cancelled, whatever should have woken them has finished or dropped the variable. Fill it on every way out (`finally`), or cancel them.',
+  };
+}
+
+function behindLock({ evidence, threads, waits, object }: Crowd): Verdict | null {
+  if (threads.length < LIMIT.behindLock) return null;
+  if (isOnMonitor(evidence.threads[threads[0]])) {
+    const cause = 'A heap dump does not say who holds it, nor that it is the same for all.';
+    return { kind: 'contention', title: 'wait at one place', cause, remedy: LOCK_REMEDY };
+  }
+  const place = inPlace(threadPlace(evidence, threads[0]));
+  // Readers of a Chan queue behind one of their own, who waits for the next item.
+  const isReader = (other: number): boolean =>
+    inPlace(threadPlace(evidence, other)) === place ||
+    hasFrame(evidence, other, ({ name }) => name === 'readChan');
+  const owner = object === null ? undefined : waits[0].waitsFor.find((other) => !isReader(other));
+  if (owner === undefined) return null;
+  return {
+    kind: 'contention',
+    title: 'wait at one place',
+    cause: `They need what another thread holds: ${describeThread(evidence, owner)}.`,
+    claims: [{ claim: 'behind', threads, heads: [owner] }],
+    facts: [threadFact(evidence, owner, 'The holder: ')],
+    remedy: LOCK_REMEDY,
+  };
+}
+
+/** `connections` is how many threads wait for I/O. */
+function tooMany({ evidence, threads, waits, object }: Crowd, connections: number): Verdict | null {
+  const { stateText, state, idle } = evidence.threads[threads[0]];
+  const has = (fits: (frame: FrameRecord) => boolean): boolean => hasFrame(evidence, threads[0], fits);
+  if (threads.length < LIMIT.sleeping || IO_WAIT.test(stateText)) return null;
+  // A connection often has a helper or two, to write to it or to keep it alive.
+  const mayServe = connections * 2 >= threads.length || has(({ module }) => SERVER_MODULE.test(module ?? ''));
+  if (stateText === 'sleeping' && !mayServe && !idle) {
+    return {
+      kind: 'leak',
+      title: 'are sleeping at one place',
+      remedy:
+        'If one is started for each request or job, stop it when that ends: keep its handle and cancel it, or let one thread do the periodic work of all. Compare two dumps to see whether their number grows.',
+    };
+  }
+  const isPool = idle || object !== null || has(({ name }) => TAKES_WORK.test(name));
+  const waitsAtAll = waits.length > 0 || state.endsWith('WAITING');
+  const isWriting = has(({ name, category }) => category === 'runtime' && name === 'putMVar');
+  const limit = isWriting ? LIMIT.writing : isPool || mayServe || !waitsAtAll ? LIMIT.pool : LIMIT.waiting;
+  if (threads.length < limit) return null;
+  return {
+    kind: 'contention',
+    title: waitsAtAll ? 'wait at one place' : 'are at one place',
+    remedy:
+      'Unless they are an idle pool or serve open connections, threads are started faster than they finish: bound their number, and give the wait a timeout.',
+  };
+}
+
+function describe({ evidence, threads, waits, object }: Crowd, verdict: Verdict): Finding {
+  const [first] = threads;
+  const place = threadPlace(evidence, first);
+  const same = object === null ? '' : `, all for ${waits[0].lockName?.phrase ?? 'the same one'}`;
+  return {
+    kind: verdict.kind,
+    rule: 'stuck-threads',
+    title: `${plural(threads.length, 'thread')} ${verdict.title}.`,
+    text: `They are ${evidence.threads[first].stateText}${inPlace(place)}${same}. ${verdict.cause ?? ''}`.trim(),
+    evidence: [threadFact(evidence, first, 'For example: '), ...(verdict.facts ?? [])],
+    remedy: verdict.remedy,
+    bytes: null,
+    ...lineOf(place, !verdict.title.startsWith('are at')),
+    subject: { kind: 'thread', thread: first },
+    deadlock: null,
+    threads,
+    threadClaims: [
+      ...placed(evidence, threads, place),
+      ...(object === null ? [] : [{ claim: 'one-object', threads, object } as const]),
+      ...(verdict.claims ?? []),
+    ],
+  };
+}
+
+export function findStuckThreads(evidence: Evidence): Finding[] {
   const waitOf = new Map(
-    threadWaits.map((wait, index) => [wait.thread, { ...wait, object: waits[index].objects.at(0) }]),
+    evidence.threadWaits.map((wait, row): [number, Wait] => {
+      const { objects, kind } = evidence.waits[row];
+      return [wait.thread, { ...wait, objects, kind }];
+    }),
   );
-  const waiting = [...threads.keys()].filter(
-    (thread) => threads[thread].depth > 0 && (waitOf.get(thread)?.deadlock ?? null) === null,
-  );
-  const crowds = Map.groupBy(waiting, (thread) => `${threads[thread].stack} ${threads[thread].state}`);
-  return [...crowds.values()]
-    .filter((crowd) => crowd.length >= BEHIND_A_LOCK)
+  // Deadlocks and the queues of owned locks have findings of their own.
+  const candidates = [...evidence.threads.keys()].filter((thread) => {
+    const wait = waitOf.get(thread);
+    return evidence.threads[thread].depth > 0 && (!wait || (wait.deadlock === null && wait.kind !== 'lock'));
+  });
+  const placeKey = placeKeys(evidence);
+  const keyOf = (thread: number): string => {
+    const wait = waitOf.get(thread);
+    // Each lock has its own queue.
+    return `${placeKey(thread)} ${(wait?.thrower ?? null) === null} ${wait?.waitsFor.length ? wait.objects[0] : ''}`;
+  };
+  const connections = evidence.threads.filter(({ stateText }) => IO_WAIT.test(stateText)).length;
+  return [...Map.groupBy(candidates, keyOf).values()]
     .sort((a, b) => b.length - a.length)
-    .flatMap((crowd): Finding[] => {
-      const [first] = crowd;
-      const place = placeOfThread(evidence, first);
-      const wait = waitOf.get(first);
-      const onOneObject =
-        wait?.object !== undefined && crowd.every((thread) => waitOf.get(thread)?.object === wait.object);
-      // Readers of a Chan queue behind one of their own, who waits for the next item.
-      const owner = onOneObject
-        ? wait.waitsFor.find((other) => placeOfThread(evidence, other) !== place)
-        : undefined;
-      if (crowd.length < (owner !== undefined ? BEHIND_A_LOCK : onOneObject ? ON_ONE_OBJECT : ANYWHERE))
-        return [];
-      const subject = { kind: 'thread', thread: first } as const;
-      const cause =
-        owner === undefined
-          ? ''
-          : ` They need what another thread holds: ${describeThread(evidence, owner)}.`;
-      return [
-        {
-          kind: 'contention',
-          rule: 'stuck-threads',
-          title: `${plural(crowd.length, 'thread')} wait at one place.`,
-          text: `They are ${threads[first].stateText}${inPlace(place)}${onOneObject ? ', all for the same one' : ''}.${cause}`,
-          evidence: [
-            fact(`For example: ${describeThread(evidence, first)}`, place, subject),
-            ...(owner === undefined
-              ? []
-              : [
-                  fact(`The holder: ${describeThread(evidence, owner)}`, placeOfThread(evidence, owner), {
-                    kind: 'thread',
-                    thread: owner,
-                  }),
-                ]),
-          ],
-          remedy:
-            owner === undefined
-              ? 'Unless this is an idle pool, threads are started faster than they finish: bound their number, and give the wait a `timeout`.'
-              : 'Do slow work outside the lock, or split what it guards.',
-          bytes: null,
-          location: place?.location ?? null,
-          subject,
-          deadlock: null,
-        },
-      ];
+    .flatMap((threads) => {
+      const waits = threads.flatMap((thread) => waitOf.get(thread) ?? []);
+      const shared = waits.length === threads.length ? waits[0].objects.slice(0, 1) : [];
+      const object = shared.find((one) => waits.every(({ objects }) => objects.includes(one))) ?? null;
+      const crowd = { evidence, threads, waits, object };
+      const verdict = abandoned(crowd) ?? behindLock(crowd) ?? tooMany(crowd, connections);
+      return verdict ? [describe(crowd, verdict)] : [];
     });
 }

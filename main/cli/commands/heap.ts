@@ -73,7 +73,7 @@ export function addHeapCommand(program: Command): void {
       const rows =
         by === 'retainer-set' ? retainerSets(trace, bytes, limit, filter) : census(trace, bytes, by, options);
       return {
-        json: () => ({ objects, bytes, ...rows.json() }),
+        json: () => ({ objects, bytes, unreachable: trace.info().unreachable, ...rows.json() }),
         *text(): Generator<Line> {
           yield* [[`${formatBytes(bytes)} live in ${plural(objects, 'object')}`], []];
           yield* rows.text();

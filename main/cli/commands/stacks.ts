@@ -82,7 +82,7 @@ function threadJson(
     complete: cutReason === null,
     end,
     cutReason,
-    ...waitFields(waits ? trace.wait(thread) : undefined),
+    ...waitFields(trace, thread, waits),
     frames: framesOf(trace.frameColumns(thread)),
   };
 }
@@ -97,12 +97,13 @@ function crashJson(trace: TraceQueries): object | null {
 function* crashLines(trace: TraceQueries): Generator<Line> {
   const crash = trace.crash();
   if (!crash) return;
-  const { signal, meaning, faultAddress, thread, frame } = crash;
+  const { signal, meaning, faultAddress, thread, frame, isGuess } = crash;
   yield [red(signal), faultAddress === null ? '' : ` at address ${faultAddress}`, `: ${meaning}`];
   if (!thread || !frame) return;
   yield [
-    `${threadName(thread)}, in ${frame.name}`,
+    `${threadName(thread)}, ${isGuess ? 'perhaps ' : ''}in ${frame.name}`,
     ...(frame.location ? [' at ', cyan(formatLocation(frame.location))] : []),
+    isGuess ? yellow(' (a guess)') : '',
   ];
 }
 
@@ -133,8 +134,9 @@ function* stacksText(
       const details = (frame.details ?? []).map((detail): Line => ['      ', dim(detail)]);
       if (frame.frame !== place?.frame) return details;
       // In a recursion the same frame comes again.
+      const { location } = place;
       place = null;
-      return [...details, ...excerpt(trace, frame.location)];
+      return [...details, ...excerpt(trace, location)];
     });
     yield* omittedLine(omitted, '--frames');
     if (cutReason !== null) yield ['  ', yellow(`This stack is not whole: ${cutReason}`)];
@@ -145,7 +147,7 @@ function* stacksText(
   if (approximate) yield* [[], [dim('~ marks a name guessed from the nearest symbol.')]];
 }
 
-function* groupHeading({ count, threads }: ThreadGroup): Generator<Line> {
+function* groupHeading({ count, threads, deadlocked }: ThreadGroup): Generator<Line> {
   const names = threads
     .slice(0, THREADS_NAMED)
     .map(({ id, label }) => (label === null ? id : `${id} “${label}”`));
@@ -153,7 +155,9 @@ function* groupHeading({ count, threads }: ThreadGroup): Generator<Line> {
   // The ids of the two kinds can collide.
   const [one, many] = kind === 'native' ? ['Native thread', 'native thread'] : ['Thread', 'thread'];
   const state = crashed ? [', ', red('crashed')] : kind === 'native' ? [] : [`, ${stateText}`];
-  yield [bold(count === 1 ? `${one} ${names[0]}` : plural(count, many)), ...state];
+  const stuck =
+    deadlocked > 0 && deadlocked < count ? [', ', red(`${formatCount(deadlocked)} deadlocked`)] : [];
+  yield [bold(count === 1 ? `${one} ${names[0]}` : plural(count, many)), ...state, ...stuck];
   const others = count > names.length ? ` and ${formatCount(count - names.length)} more` : '';
   if (count > 1) yield [dim(names.join(', ') + others)];
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Finding, TraceInfo, TraceQueries } from '../../../shared/contract.ts';
+import { quietText, SUBJECT_TITLES } from '../../../shared/coverage.ts';
 import { findingCount, omittedText } from '../../../shared/findings.ts';
 import { formatBytes, formatCount, formatLocation, plural } from '../../../shared/format.ts';
 import type { SourceLocation } from '../../../shared/source.ts';
@@ -38,15 +39,19 @@ export function summary(trace: TraceQueries, limit = ALL): Answer {
       profiles: profiles.map(profileJson),
       findings: shown.values().map((finding) => findingJson(trace, finding)),
       omittedFindings: findingCount(findings) - shown.length,
+      notExamined: info.notExamined,
     }),
     *text(): Generator<Line> {
       if (overview(info)) yield* wrap([], [overview(info)]);
       if (info.hasTimeline)
         yield* wrap([], [timelineSentences(trace.timeline(), trace.timelineFigures()).join(' ')]);
       yield* profileSummary(trace, profiles);
-      if (findings.length === 0 && profiles.length === 0) yield* [[], ['Nothing stands out.']];
+      if (findings.length === 0 && profiles.length === 0) yield* [[], ...wrap([], [quietText(info)])];
       for (const [at, finding] of shown.entries()) yield* [[], ...findingText(trace, finding, at + 1)];
       if (shown.length < findings.length) yield* [[], ...omittedLine(findings.length - shown.length)];
+      if (info.notExamined.length > 0) yield* [[], [bold('Not examined')]];
+      for (const { subject, reason } of info.notExamined)
+        yield* wrap([dim('• ')], [`${SUBJECT_TITLES[subject]}. ${reason}`]);
     },
   };
 }

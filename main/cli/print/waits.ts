@@ -1,5 +1,13 @@
 // What blocked threads wait for, and the picture of a deadlock.
-import type { Deadlock, Lock, Thread, ThreadGroup, TraceQueries, Wait } from '../../../shared/contract.ts';
+import type {
+  Deadlock,
+  Lock,
+  LockName,
+  Thread,
+  ThreadGroup,
+  TraceQueries,
+  Wait,
+} from '../../../shared/contract.ts';
 import { formatCount, plural } from '../../../shared/format.ts';
 import { threadName } from '../../../shared/threads.ts';
 import { nameCell, placeCell } from './cells.ts';
@@ -15,15 +23,19 @@ export function hasWaits(trace: TraceQueries): boolean {
   return info.hasWaits && info.stages.includes('waits');
 }
 
-/** The JSON fields of a thread. `wait` is undefined if waits were not worked out. */
-export function waitFields(wait: Wait | null | undefined): object {
-  if (wait === undefined) return { waitsFor: null, waitsOn: null, deadlocked: null };
+/** The JSON fields of a thread. `isKnown`: waits were worked out. */
+export function waitFields(trace: TraceQueries, thread: number, isKnown: boolean): object {
+  if (!isKnown)
+    return { waitsFor: null, waitsOn: null, lockName: null, exceptionFrom: null, deadlocked: null };
+  const wait = trace.wait(thread);
   return {
     waitsFor: wait?.waitsFor.map(({ id }) => id) ?? [],
     waitsOn: wait?.lock
       ? [{ id: wait.lock.id, type: wait.lock.name }]
       : (wait?.objects.map(({ id, type }) => ({ id, type })) ?? []),
-    deadlocked: wait !== null && wait.deadlock !== null,
+    lockName: wait?.lockName?.phrase ?? null,
+    exceptionFrom: wait?.thrower ?? null,
+    deadlocked: trace.isDeadlocked(thread),
   };
 }
 
@@ -50,21 +62,35 @@ export function* waitLines(trace: TraceQueries, group: ThreadGroup): Generator<L
     yield [dim(`  … and ${plural(unsaid, 'other thread')} (--thread ID shows one)`)];
 }
 
-function keyOf({ objects, lock, waitsFor, deadlock }: Wait): string {
-  return JSON.stringify([objects.map(({ id }) => id), lock, waitsFor.map(({ id }) => id), deadlock === null]);
+function keyOf({ objects, lock, waitsFor, deadlock, thrower }: Wait): string {
+  return JSON.stringify([
+    objects.map(({ id }) => id),
+    lock,
+    waitsFor.map(({ id }) => id),
+    deadlock === null,
+    thrower,
+  ]);
 }
 
-function objectsCell({ objects, objectCount, lock }: Wait): Line {
+function objectsCell({ objects, objectCount, lock, lockName }: Wait): Line {
   const named: Lock[] = lock ? [lock] : objects.slice(0, MAX_NAMED);
   const more = objectCount > named.length ? ` and ${formatCount(objectCount - named.length)} more` : '';
-  return [...named.flatMap((object, at) => [at === 0 ? ' for ' : ', ', ...objectCell(object)]), more];
+  return [
+    ...named.flatMap((object, at) => [
+      at === 0 ? ' for ' : ', ',
+      ...objectCell(object, at === 0 ? lockName : null),
+    ]),
+    more,
+  ];
 }
 
-function objectCell({ name, id }: Lock): Line {
+function objectCell({ name: type, id }: Lock, lockName?: LockName | null): Line {
+  const name = lockName?.phrase ?? type;
   return id === null ? [name] : [`${name} `, dim(id)];
 }
 
-function outlook({ waitsFor, deadlock }: Wait): Line {
+function outlook({ waitsFor, deadlock, thrower }: Wait): Line {
+  if (thrower !== null) return [`; only an exception can end the wait, and one can come from ${thrower}`];
   const who = waitsFor.length > 0 ? `; ${namesOf(waitsFor, waitsFor.length)} must act first` : '';
   return deadlock === null ? [who] : [who || '; nothing can wake it', '  ', red('DEADLOCK')];
 }
@@ -84,7 +110,7 @@ export function* deadlockPicture({ threads, threadCount, arrows }: Deadlock): Ge
     const next = thread.inCycle ? cycle[(at + 1) % cycle.length] : undefined;
     const arrow = own.find(({ to }) => to === next?.thread) ?? own.at(0);
     const awaited = arrow?.object ?? arrow?.lock;
-    const waits: Line = awaited ? ['waits for ', ...objectCell(awaited)] : ['waits'];
+    const waits: Line = awaited ? ['waits for ', ...objectCell(awaited, arrow?.lockName)] : ['waits'];
     const name: Line = [
       bold(threadName(thread)),
       '  ',
@@ -99,7 +125,9 @@ export function* deadlockPicture({ threads, threadCount, arrows }: Deadlock): Ge
       const end = other
         ? ` ─▶ ${threadName(other)}`
         : arrow?.to === null
-          ? ', which no other thread can reach'
+          ? thread.kind === 'java'
+            ? ', whose holder has finished'
+            : ', which no running thread can reach'
           : '';
       yield ['    ', ...name];
       yield [red('      └ '), ...waits, end];

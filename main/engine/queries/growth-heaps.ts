@@ -12,7 +12,7 @@ import {
 } from '../../analysis/compare/heap-claims.ts';
 import { holderRows } from '../../analysis/compare/holders.ts';
 import type { HeldGroup } from '../../analysis/compare/name-tree.ts';
-import { placeEntry } from '../../analysis/stack-places.ts';
+import { stackPlace } from '../../analysis/stack-places.ts';
 import type { Tally } from '../../models/results.ts';
 import type { TraceData } from '../trace-data.ts';
 import { total } from './common.ts';
@@ -87,8 +87,8 @@ function threadPlaces(sides: Side[]): { place: Named | null; counts: number[] }[
   sides.forEach(({ data }, heap) => {
     const [stacks, frames] = [data.stacks(), data.rows('frames')];
     for (const [stack, { length }] of Map.groupBy(data.rows('threads'), (thread) => thread.stack)) {
-      const entry = placeEntry(stacks, frames, stack);
-      const place = entry === null ? null : named(frames[stacks.frame[entry]]);
+      const frame = stackPlace(stacks, frames, stack)?.frame;
+      const place = frame ? named(frame) : null;
       const key = `${place?.name}\0${place?.module}\0${place?.location?.file}\0${place?.location?.line}`;
       const row = places.get(key) ?? { place, counts: sides.map(() => 0) };
       row.counts[heap] += length;

@@ -1,4 +1,5 @@
 import type { TraceInfo } from '../../../shared/contract.ts';
+import { coverageOf } from '../../analysis/coverage.ts';
 import type { ThreadRecord } from '../../models/stacks.ts';
 import type { TraceData } from '../trace-data.ts';
 
@@ -31,6 +32,8 @@ function statesOf(threads: ThreadRecord[]): TraceInfo['states'] {
 export function traceInfo(data: TraceData): TraceInfo {
   const [{ request, format, facts, shared, hasHeap, hasTimeline, takesLog }] = data.rows('origin');
   const threads = data.rows('threads');
+  const hasSamples = data.rows('profiles').length > 0;
+  const { unreachable = null, isComplete = true } = data.rows('heap').at(0) ?? {};
   return {
     file: request.file,
     format,
@@ -40,7 +43,7 @@ export function traceInfo(data: TraceData): TraceInfo {
     hasTimeline,
     takesLog,
     hasWaits: hasHeap || threads.some(({ lockWait }) => lockWait),
-    hasSamples: data.rows('profiles').length > 0,
+    hasSamples,
     // Later stages add to these two, so they are read afresh.
     stages: data.file.stages(),
     // A shared trace brings the warnings of stages that are run again.
@@ -51,5 +54,7 @@ export function traceInfo(data: TraceData): TraceInfo {
     threadCount: threads.length,
     states: statesOf(threads),
     heap: heapTotals(data),
+    unreachable,
+    ...coverageOf({ threads, hasHeap, hasSamples, hasTimeline, unreachable, isComplete }),
   };
 }

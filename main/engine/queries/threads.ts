@@ -1,7 +1,7 @@
 import type { Frame, Thread, ThreadFilter, ThreadQueries } from '../../../shared/contract.ts';
 import { remembering } from '../../../shared/lazy.ts';
 import { threadMatcher } from '../../../shared/threads.ts';
-import { placeEntry } from '../../analysis/stack-places.ts';
+import { isCrashGuessed, stackPlace } from '../../analysis/stack-places.ts';
 import { gathered } from '../../models/columns.ts';
 import { ROOT } from '../../models/heap.ts';
 import { NO_STACK } from '../../models/stacks.ts';
@@ -28,10 +28,13 @@ function frameAt(data: TraceData, entry: number): Frame {
   return { ...data.rows('frames')[frame], frame, repeat: data.column('stackRepeat')[entry] };
 }
 
-/** The innermost frame with a source line; failing that, the innermost that is not the runtime's. */
+/** The frame that stands for a stack. */
 export function placeOf(data: TraceData, stack: number): Frame | null {
-  const entry = placeEntry(data.stacks(), data.rows('frames'), stack);
-  return entry === null ? null : frameAt(data, entry);
+  const place = stackPlace(data.stacks(), data.rows('frames'), stack);
+  if (!place) return null;
+  const name =
+    place.frame.name + (place.isGuess ? ' (a guess)' : place.role === 'handler' ? ' (handler)' : '');
+  return { ...frameAt(data, place.entry), ...place.frame, name };
 }
 
 function entriesOf(data: TraceData, stack: number): Int32Array {
@@ -52,9 +55,16 @@ export function stackColumns(data: TraceData, stack: number): { frame: Int32Arra
 }
 
 /** Lower comes first. */
-function groupRank(data: TraceData, thread: number): number {
+function groupRank(data: TraceData, thread: number, isDeadlocked: boolean): number {
   const { crashed, idle, depth, stack } = data.rows('threads')[thread];
-  const order = [crashed, !idle && placeOf(data, stack)?.location, !idle && depth > 0, !idle, true];
+  const order = [
+    crashed,
+    isDeadlocked,
+    !idle && placeOf(data, stack)?.location,
+    !idle && depth > 0,
+    !idle,
+    true,
+  ];
   return order.findIndex(Boolean);
 }
 
@@ -64,28 +74,61 @@ export function threadQueries(data: TraceData): ThreadQueries {
     const { stack, stateText, crashed, cutReason } = data.rows('threads')[thread];
     return `${stack} ${stateText} ${crashed} ${cutReason}`;
   };
-  const selected = remembering(2, ({ sameAs, ...filter }: ThreadFilter & { sameAs?: number }) =>
-    matchingThreads(data, filter).filter(
-      (thread) => sameAs === undefined || groupKey(thread) === groupKey(sameAs),
-    ),
+  // `isKnown` is part of the key, so that an order from before that stage was stored does not last.
+  const hasWaits = (): boolean => data.rows('threadWaits').length > 0;
+  const deadlocked = remembering(
+    1,
+    (isKnown: boolean) =>
+      new Set(
+        isKnown
+          ? data.rows('threadWaits').flatMap(({ thread, deadlock }) => (deadlock === null ? [] : thread))
+          : [],
+      ),
   );
-  const groups = remembering(2, (filter: ThreadFilter) =>
-    [...Map.groupBy(matchingThreads(data, filter), groupKey).values()]
-      .map((members) => ({ members, rank: groupRank(data, members[0]) }))
-      .sort((a, b) => a.rank - b.rank || b.members.length - a.members.length)
-      .map(({ members }) => members),
+  const deadlockedFirst = (members: number[], stuck: Set<number>): number[] =>
+    members.toSorted((a, b) => Number(stuck.has(b)) - Number(stuck.has(a)));
+  const selected = remembering(
+    2,
+    ({ sameAs, isKnown, ...filter }: ThreadFilter & { sameAs?: number; isKnown: boolean }) => {
+      const all = matchingThreads(data, filter);
+      if (sameAs === undefined) return all;
+      return deadlockedFirst(
+        all.filter((thread) => groupKey(thread) === groupKey(sameAs)),
+        deadlocked(isKnown),
+      );
+    },
   );
+  const groups = remembering(2, ({ isKnown, ...filter }: ThreadFilter & { isKnown: boolean }) => {
+    const stuck = deadlocked(isKnown);
+    return [...Map.groupBy(matchingThreads(data, filter), groupKey).values()]
+      .map((members) => {
+        const count = members.filter((thread) => stuck.has(thread)).length;
+        return {
+          members: deadlockedFirst(members, stuck),
+          stuck: count,
+          rank: groupRank(data, members[0], count > 0),
+        };
+      })
+      .sort((a, b) => a.rank - b.rank || b.members.length - a.members.length);
+  });
   const entries = remembering(2, (stack: number) => entriesOf(data, stack));
 
   return {
     threads: ({ state, text, sameAs, ...range }) =>
-      pageOf(selected({ state, text, sameAs }), range, (thread: number) => threadAt(data, thread)),
+      pageOf(selected({ state, text, sameAs, isKnown: hasWaits() }), range, (thread: number) =>
+        threadAt(data, thread),
+      ),
     threadGroups: ({ state, text, ...range }) =>
-      pageOf(groups({ state, text }), range, (members: number[]) => ({
-        count: members.length,
-        threads: members.slice(0, THREADS_SHOWN_IN_GROUP).map((thread) => threadAt(data, thread)),
-        place: placeOf(data, data.rows('threads')[members[0]].stack),
-      })),
+      pageOf(
+        groups({ state, text, isKnown: hasWaits() }),
+        range,
+        ({ members, stuck }: { members: number[]; stuck: number }) => ({
+          count: members.length,
+          deadlocked: stuck,
+          threads: members.slice(0, THREADS_SHOWN_IN_GROUP).map((thread) => threadAt(data, thread)),
+          place: placeOf(data, data.rows('threads')[members[0]].stack),
+        }),
+      ),
     thread(thread) {
       const object = data.rows('sites').length > 0 ? data.cell('threadObject', thread) : ROOT;
       return { ...threadAt(data, thread), object: object === ROOT ? null : object };
@@ -102,6 +145,7 @@ export function threadQueries(data: TraceData): ThreadQueries {
         ...crash,
         thread: thread === null ? null : threadAt(data, thread),
         frame: frame === null ? null : frameNumbered(frame),
+        isGuess: isCrashGuessed(data.stacks(), data.rows('frames'), data.rows('threads'), crash),
       };
     },
     modules: () => data.rows('modules'),

@@ -1,6 +1,8 @@
 import type { Deadlock, Lock, Reachers, TraceQueries } from '../../../shared/contract.ts';
 import { lazy } from '../../../shared/lazy.ts';
+import { throwerText } from '../../../shared/threads.ts';
 import { ReacherSearch, waitKey } from '../../analysis/deadlocks.ts';
+import { unknownWaits } from '../../analysis/unknown-waits.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import type { WaitRecord } from '../../models/waits.ts';
 import type { TraceData } from '../trace-data.ts';
@@ -14,7 +16,7 @@ type FullWait = ThreadWait & { record: WaitRecord };
 
 export function waitQueries(
   data: TraceData,
-): Pick<TraceQueries, 'wait' | 'reachers' | 'sharers' | 'deadlock'> {
+): Pick<TraceQueries, 'wait' | 'isDeadlocked' | 'reachers' | 'sharers' | 'deadlock'> {
   const index = lazy(
     () =>
       new Map(
@@ -30,6 +32,15 @@ export function waitQueries(
     () => new Map(Array.from(data.column('threadObject'), (object, thread) => [object, thread])),
   );
   const search = lazy(() => new ReacherSearch(data.referrers(), (object) => threadOf().has(object)));
+
+  const unknown = lazy(() =>
+    unknownWaits(
+      data.rows('threads'),
+      data.rows('waits'),
+      data.rows('threadWaits'),
+      data.rows('heap').at(0)?.isComplete ?? false,
+    ),
+  );
 
   const lockOf = (thread: number): Lock | null => data.rows('threads')[thread].lockWait?.lock ?? null;
 
@@ -69,9 +80,15 @@ export function waitQueries(
         objects: objects.slice(0, MAX_LISTED).map((object) => objectAt(data, object)),
         objectCount: objects.length,
         lock: lockOf(thread),
+        lockName: wait.lockName ?? null,
+        thrower: typeof wait.thrower === 'number' ? throwerText(data.rows('threads')[wait.thrower]) : null,
         waitsFor: wait.waitsFor.map((other) => threadAt(data, other)),
         deadlock: wait.deadlock,
       };
+    },
+    isDeadlocked(thread) {
+      if ((waitOf(thread)?.deadlock ?? null) !== null) return true;
+      return unknown().has(thread) ? null : false;
     },
     reachers(thread) {
       const record = waitOf(thread)?.record;
@@ -102,10 +119,10 @@ export function waitQueries(
           place: placeOf(data, data.rows('threads')[thread].stack),
         })),
         threadCount: members.length,
-        arrows: shown.flatMap(({ thread, waitsFor, record }) => {
+        arrows: shown.flatMap(({ thread, waitsFor, record, lockName = null }) => {
           const object = record.objects.length > 0 ? objectAt(data, record.objects[0]) : null;
           const targets = waitsFor.length > 0 ? waitsFor.filter((other) => isShown.has(other)) : [null];
-          return targets.map((to) => ({ from: thread, object, lock: lockOf(thread), to }));
+          return targets.map((to) => ({ from: thread, object, lock: lockOf(thread), lockName, to }));
         }),
       };
     },

@@ -10,10 +10,10 @@ export function censusStage(context: StageContext): StageResult {
   const heap = context.input.snapshot.readHeap?.(context.onProgress);
   if (!heap) return {};
   begin(context, 'Storing the heap');
-  const { sites, labelNames, traits, waits, isComplete, warnings, ...columns } = heap;
+  const { sites, labelNames, traits, waits, isComplete, unreachable, warnings, ...columns } = heap;
   return {
     rows: {
-      heap: [{ isComplete, traits }],
+      heap: [{ isComplete, traits, unreachable }],
       waits,
       sites,
       siteTallies: tallySites(sites.length, heap.site, heap.size),

@@ -1,7 +1,51 @@
+import type { LockName } from '../../../shared/contract.ts';
+import { lazy } from '../../../shared/lazy.ts';
 import { analyseLockWaits, analyseWaits } from '../../analysis/deadlocks.ts';
+import { type LockSurroundings, nameLock } from '../../analysis/lock-names.ts';
+import { referrersOf } from '../../analysis/shortest-paths.ts';
+import type { Throwing } from '../../analysis/wakeable.ts';
 import { release } from '../../models/columns.ts';
+import { ROOT } from '../../models/heap.ts';
+import type { ThreadWait } from '../../models/results.ts';
+import type { WaitRecord } from '../../models/waits.ts';
 import type { StageResult } from '../../store/trace-file.ts';
+import { referenceBetween } from '../queries/edges.ts';
+import { TraceData } from '../trace-data.ts';
 import { begin, graphOf, type StageContext } from './context.ts';
+
+/** Naming needs the referrers of the whole heap, which a few idle workers are not worth. */
+const MIN_NAMED_CROWD = 10;
+const MAX_NAMED_LOCKS = 1000;
+
+function throwingIn(data: TraceData): Throwing {
+  const threads = data.rows('threads');
+  const canThrow = threads.some(({ kind }) => kind === 'haskell');
+  return {
+    holdsIds: (object) => canThrow && !['runtime', 'thread'].includes(data.siteOf(object).category),
+    timers: [...data.column('threadObject')].filter(
+      (object, thread) => canThrow && object !== ROOT && threads[thread].idle,
+    ),
+  };
+}
+
+function withLockNames(
+  rows: ThreadWait[],
+  waits: WaitRecord[],
+  around: () => LockSurroundings,
+): ThreadWait[] {
+  const isVariable = (row: number): boolean =>
+    waits[row].objects.length > 0 && !['thunk', 'delivery'].includes(waits[row].kind);
+  const queues = Map.groupBy([...waits.keys()].filter(isVariable), (row) => waits[row].objects[0]);
+  const matters = (row: number): boolean => rows[row].deadlock !== null || rows[row].waitsFor.length > 0;
+  const names = new Map<number, LockName | null>(
+    [...queues]
+      .filter(([, queue]) => queue.length >= MIN_NAMED_CROWD || queue.some(matters))
+      .sort(([, a], [, b]) => b.length - a.length)
+      .slice(0, MAX_NAMED_LOCKS)
+      .map(([lock, [first]]) => [lock, nameLock(around(), waits[first])]),
+  );
+  return rows.map((wait, row) => ({ ...wait, lockName: names.get(waits[row].objects[0]) ?? undefined }));
+}
 
 export function waitsStage(context: StageContext): StageResult {
   const trace = context.trace();
@@ -9,12 +53,22 @@ export function waitsStage(context: StageContext): StageResult {
   if (waits.length === 0) return { rows: analyseLockWaits(trace.rows('threads')) };
   begin(context, 'Looking for deadlocks');
   const graph = graphOf(trace);
-  const threadWaits = analyseWaits(
+  const data = new TraceData(trace);
+  const referrers = lazy(() => referrersOf(graph));
+  const { isComplete } = data.rows('heap')[0];
+  const rows = analyseWaits(
     graph,
-    trace.column('threadObject'),
+    data.column('threadObject'),
     waits,
-    trace.rows('heap')[0].isComplete,
+    isComplete,
+    throwingIn(data),
+    referrers,
   );
+  const threadWaits = withLockNames(rows, waits, () => ({
+    referrers: referrers(),
+    siteOf: (object) => data.siteOf(object),
+    edgeText: (from, to) => referenceBetween(data, from, to).edge,
+  }));
   release(graph.firstEdge, graph.edgeTarget);
   return { rows: { threadWaits } };
 }

@@ -1,5 +1,5 @@
 // Finds what the roots reach, and takes the rest out of a heap.
-import { type Column, IntList, newColumn, release } from '../../models/columns.ts';
+import { type Column, IntList, newColumn } from '../../models/columns.ts';
 import { type Graph, type HeapColumns, targetOf } from '../../models/heap.ts';
 
 const UNREACHED = 0;
@@ -79,17 +79,30 @@ export function adoptUnreached(graph: Graph, marker: Marker, count: number): Int
 
 export type Columns = HeapColumns & { position: Column; pathExceptions: Int32Array };
 
-function numberReached(marker: Marker, count: number): Int32Array {
+/** By object: its number once the unreached ones are gone, or -1. */
+export function numberReached(marker: Marker, count: number): Int32Array {
   const numbers = newColumn(count);
   for (let object = 0, next = 0; object < count; object++)
     numbers[object] = marker.isReached(object) ? next++ : -1;
   return numbers;
 }
 
+export function tallyUnreached(
+  { size }: HeapColumns,
+  numbers: Int32Array,
+): { objects: number; bytes: number } {
+  let [objects, bytes] = [0, 0];
+  for (let object = 0; object < numbers.length; object++) {
+    if (numbers[object] >= 0) continue;
+    objects++;
+    bytes += size[object];
+  }
+  return { objects, bytes };
+}
+
 /** In place, keeping the order. */
-export function dropUnreached(heap: Columns, marker: Marker): Columns {
+export function dropUnreached(heap: Columns, numbers: Int32Array): Columns {
   const { site, size, address, position, firstEdge, edgeTarget, edgeLabel, pathExceptions } = heap;
-  const numbers = numberReached(marker, site.length);
   let [objects, edges, exceptions, nextException] = [0, 0, 0, 0];
   for (let object = 0, edge = 0; object < site.length; object++) {
     const end = firstEdge[object + 1];
@@ -111,7 +124,6 @@ export function dropUnreached(heap: Columns, marker: Marker): Columns {
     position[objects] = position[object];
     firstEdge[++objects] = edges;
   }
-  release(numbers);
   return {
     site: site.subarray(0, objects),
     size: size.subarray(0, objects),

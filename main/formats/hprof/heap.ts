@@ -5,7 +5,14 @@ import { release, resized } from '../../models/columns.ts';
 import { type Heap, type HeapColumns, ROOT } from '../../models/heap.ts';
 import { rangeAt } from '../../target/module.ts';
 import type { Dump } from './dump.ts';
-import { adoptUnreached, type Columns, dropUnreached, Marker } from './garbage.ts';
+import {
+  adoptUnreached,
+  type Columns,
+  dropUnreached,
+  Marker,
+  numberReached,
+  tallyUnreached,
+} from './garbage.ts';
 import { GraphReader } from './graph.ts';
 import { sortRoots } from './roots.ts';
 import { numberSites, SiteKeys } from './sites.ts';
@@ -57,7 +64,7 @@ function markSystemHeaps(
 export function readHeap(
   dump: Dump,
   sizes: Sizes,
-  { threads, frames }: JavaThreads,
+  { threads, frames, waits }: JavaThreads,
   onProgress: ReportProgress,
 ): Heap {
   const keys = new SiteKeys(dump.classes, frames);
@@ -78,10 +85,21 @@ export function readHeap(
   marker.sweepFrom([ROOT]);
   const { positions } = dump;
   const position = positions.length < all.site.length ? resized(positions, all.site.length) : positions;
+  const numbers = numberReached(marker, all.site.length);
+  const unreachable = tallyUnreached(all, numbers);
+  const renumbered = (objects: number[]): number[] =>
+    objects.map((object) => numbers[object]).filter((object) => object >= 0);
+  const lockWaits = waits.map((wait) => ({
+    ...wait,
+    thread: numbers[wait.thread],
+    objects: renumbered(wait.objects),
+    owners: renumbered(wait.owners),
+  }));
   const columns = dropUnreached(
     { ...all, position, pathExceptions: reader.pathExceptions.toColumn() },
-    marker,
+    numbers,
   );
+  release(numbers);
 
   const warnings = markSystemHeaps(columns, dump, keys);
   if (reader.unreadableCount > 0) {
@@ -94,7 +112,8 @@ export function readHeap(
     sites: numberSites(columns.site, keys, dump.classes),
     labelNames: dump.classes.edgeNames.build(),
     traits: JAVA_TRAITS,
-    waits: [],
+    waits: lockWaits,
+    unreachable,
     isComplete: !dump.broken && reader.unreadableCount === 0,
     warnings,
   };

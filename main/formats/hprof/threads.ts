@@ -10,9 +10,11 @@ import {
   type ThreadRecord,
   type Stacks,
 } from '../../models/stacks.ts';
+import type { WaitRecord } from '../../models/waits.ts';
 import { type JavaClass, lineageOf, type Slot, slotsOf } from './classes.ts';
 import { classWithId, type Dump } from './dump.ts';
 import { NO_OBJECT } from './id-index.ts';
+import { readLockWaits } from './lock-waits.ts';
 import { isPlatform, packageOf, shortName, sourceName } from './names.ts';
 import type { Records } from './records.ts';
 import { ObjectRecord, THREAD_ROOT } from './sub-records.ts';
@@ -38,6 +40,8 @@ export interface JavaThreads {
   records: ThreadRecord[];
   frames: FrameRecord[];
   stacks: Stacks;
+  /** By the dump's numbers for objects. */
+  waits: WaitRecord[];
   warnings: Problem[];
 }
 
@@ -171,6 +175,13 @@ export function readThreads(dump: Dump): JavaThreads {
     records: threads.map(({ record }) => record).concat(unlisted),
     frames: frameTable.values,
     stacks: stacks.build(),
+    waits: readLockWaits(
+      values,
+      stateOf,
+      threads
+        .map(({ object }) => object)
+        .filter((object) => object !== NO_OBJECT && object < dump.firstClass),
+    ),
     warnings: unlisted.length > 0 && !dump.broken ? [{ message }] : [],
   };
 }

@@ -57,7 +57,7 @@ function areLabels(labels: Int32Array, nameCount: number): boolean {
 }
 
 export function readHeap(file: PortableReader): Heap {
-  const [[{ traits, isComplete }], sites, waits] = [
+  const [[{ traits, isComplete, unreachable }], sites, waits] = [
     file.table('heap'),
     file.table('sites'),
     file.table('waits'),
@@ -102,6 +102,7 @@ export function readHeap(file: PortableReader): Heap {
     labelNames,
     traits,
     waits,
+    unreachable,
     isComplete,
     warnings: [],
   };

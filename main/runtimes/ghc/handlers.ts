@@ -21,9 +21,15 @@ function captured(closures: Closures, closure: number): number[] {
   );
 }
 
+/** The handler of a frame, or 0 if it catches nothing. */
+export function handlerOf(closures: Closures, frame: number, info: Info | null): number {
+  if (info?.type.name !== 'CATCH_FRAME') return 0;
+  return closures.settle(closures.pointerAt(frame + (1 + info.pointerMap.lastIndexOf(1)) * WORD));
+}
+
 function capturedByHandler(closures: Closures, frame: number, info: Info | null): number[] {
-  if (info?.type.name !== 'CATCH_FRAME') return [];
-  let inside = [closures.settle(closures.pointerAt(frame + (1 + info.pointerMap.lastIndexOf(1)) * WORD))];
+  let inside = [handlerOf(closures, frame, info)];
+  if (inside[0] === 0) return [];
   for (let depth = 0; depth <= MAX_WRAPPERS && inside.length === 1; depth++)
     inside = captured(closures, inside[0]);
   return inside;
@@ -39,21 +45,27 @@ function emptyMVar(closures: Closures, closure: number): number | null {
 }
 
 /**
- * For each MVar that `isWanted`, the threads that seem to hold it as a lock. The handler of `withMVar`,
+ * For each MVar that `isWanted`, the threads that seem to hold it as a lock, each with its handler. The handler of `withMVar`,
  * `modifyMVar` or `bracket` would put the value back, and so has just two things in it: MVar and value.
  */
 export function lockHolders(
   process: GhcProcess,
   isWanted: (mvar: number) => boolean,
-): Map<number, Set<number>> {
+): Map<number, Map<number, number>> {
   const { closures } = process;
-  const holders = new Map<number, Set<number>>();
+  const holders = new Map<number, Map<number, number>>();
   for (const thread of process.threads.filter(({ finished }) => !finished)) {
     walkStack(process, thread.stack, (frame, info) => {
       const inside = capturedByHandler(closures, frame, info);
       if (inside.length !== 2 || inside.includes(0)) return;
       for (const lock of inside.flatMap((closure) => emptyMVar(closures, closure) ?? []).filter(isWanted)) {
-        holders.set(lock, (holders.get(lock) ?? new Set<number>()).add(thread.address));
+        holders.set(
+          lock,
+          (holders.get(lock) ?? new Map<number, number>()).set(
+            thread.address,
+            handlerOf(closures, frame, info),
+          ),
+        );
       }
     });
   }
@@ -66,17 +78,48 @@ const MANAGED_WAITS: [constructor: RegExp, text: string][] = [
   [/\.Event\.(EPoll|Poll|Manager|Internal)\./, 'waiting for I/O'],
 ];
 
-/** In the threaded runtime, `threadDelay` and waiting for a socket both block on an MVar. Says which, or null. */
-export function managedWait(closures: Closures, thread: Tso): string | null {
+/** What the handler right around a `takeMVar` has captured. */
+function capturedAroundWait(closures: Closures, thread: Tso): number[] {
   const { savedTop } = stackChunk(closures, thread.stack);
   const blocking = thread.state.name === 'BlockedOnMVar' ? closures.info(savedTop) : null;
-  if (!blocking) return null;
+  if (!blocking) return [];
   const frame = savedTop + frameBytes(closures, savedTop, blocking);
-  const constructors = capturedByHandler(closures, frame, closures.info(frame)).map((closure) => {
-    const isVariable = closures.typeName(closure)?.startsWith('MUT_VAR');
-    return (
-      closures.info(isVariable ? closures.settle(closures.field(closure, 0)) : closure)?.constructorName ?? ''
-    );
+  return capturedByHandler(closures, frame, closures.info(frame));
+}
+
+const isIORef = (closures: Closures, closure: number): boolean =>
+  closures.typeName(closure)?.startsWith('MUT_VAR') ?? false;
+
+/** In the threaded runtime, `threadDelay` and waiting for a socket both block on an MVar. Says which, or null. */
+export function managedWait(closures: Closures, thread: Tso): string | null {
+  const inside = capturedAroundWait(closures, thread);
+  const constructors = inside.map((closure) => {
+    const value = isIORef(closures, closure) ? closures.settle(closures.field(closure, 0)) : closure;
+    return closures.info(value)?.constructorName ?? '';
   });
+  // Once a timer has fired, the timers' queue is a thunk. The handler then has only its shape to go by:
+  // the queue, the manager's flag, and two numbers.
+  const shape = inside
+    .map((closure) => (closure === 0 ? 'number' : isIORef(closures, closure) && 'IORef'))
+    .join();
+  if (
+    shape === 'IORef,IORef,number,number' &&
+    constructors[0] === '' &&
+    /\.(?:False|True)$/.test(constructors[1])
+  )
+    return 'sleeping';
   return MANAGED_WAITS.find(([pattern]) => constructors.some((name) => pattern.test(name)))?.[1] ?? null;
+}
+
+/**
+ * A waiter on a `QSem` or `QSemN` has an MVar of its own, which its handler would take out of the one
+ * variable that lists them all. Gives that variable.
+ */
+export function queueOf(closures: Closures, thread: Tso, awaited: number): number | undefined {
+  const inside = capturedAroundWait(closures, thread);
+  const variables = inside.filter(
+    (closure) =>
+      closure !== awaited && (isIORef(closures, closure) || closures.typeName(closure)?.startsWith('MVAR')),
+  );
+  return inside.includes(awaited) && variables.length === 1 ? variables[0] : undefined;
 }

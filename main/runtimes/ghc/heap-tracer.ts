@@ -249,6 +249,7 @@ class HeapTracer implements Visitor {
       thread: this.worklist.objectAt(wait.thread),
       objects: objects(wait.objects),
       owners: objects(wait.owners),
+      queue: objects(wait.queue ? [wait.queue] : []).at(0),
     }));
   }
 

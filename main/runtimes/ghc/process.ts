@@ -22,6 +22,8 @@ export interface CodeSymbol {
 
 export interface CodeNames {
   provenance(info: number): Provenance | null;
+  /** If the entry is that of an inlined record selector, whose place is in a `data` declaration: the field. */
+  selectedField?(info: number): string | null;
   symbol(address: number): CodeSymbol | null;
   /** The info pointer that a CAF had before it was evaluated, or 0. */
   originalInfo(caf: number): number;

@@ -4,7 +4,7 @@ import { IntList } from '../../models/columns.ts';
 import { Interner } from '../../models/interning.ts';
 import type { FrameRecord, StackBuilder, ThreadRecord } from '../../models/stacks.ts';
 import { nameCode, nameFrame } from './code-names.ts';
-import { managedWait } from './handlers.ts';
+import { handlerOf, managedWait } from './handlers.ts';
 import type { Info } from './info-tables.ts';
 import type { GhcProcess } from './process.ts';
 import { walkStack } from './stack-chunks.ts';
@@ -32,7 +32,7 @@ export function readThreads(
   stacks: StackBuilder,
   native: NativeSide,
 ): ThreadRecord[] {
-  const numbers = new Interner<number, number>();
+  const numbers = new Interner<number | string, number>();
   const stack = new IntList();
 
   const describe = (info: Info, isRunning: boolean): FrameRecord => {
@@ -49,12 +49,29 @@ export function readThreads(
       type: isRunning ? 'RUNNING' : info.type.name,
       method: byDwarf ? 'dwarf' : code.method,
       inlined: false,
+      ...(process.names.selectedField?.(info.address) && { isDeclaration: true }),
     };
+  };
+  const handlers = new Map<Info, FrameRecord['handler']>();
+  const describeHandler = (info: Info): FrameRecord['handler'] => {
+    const { display, location } = nameCode(process.names, info.address);
+    const isOfCode = display !== null && location !== null && !process.names.selectedField?.(info.address);
+    return isOfCode ? { name: display, location } : undefined;
   };
   const frameOf = (info: Info, isRunning: boolean): number =>
     numbers.values[
       numbers.intern(isRunning ? ~info.index : info.index, () => frames.push(describe(info, isRunning)) - 1)
     ];
+  /** Code that waits within `modifyMVar_` often has no line but that of the handler. */
+  const frameAt = (frame: number, info: Info): number => {
+    const address = handlerOf(process.closures, frame, info);
+    const code = address === 0 ? null : process.closures.info(address);
+    if (code && !handlers.has(code)) handlers.set(code, describeHandler(code));
+    const handler = code && handlers.get(code);
+    if (!handler) return frameOf(info, false);
+    const add = (): number => frames.push({ ...describe(info, false), handler }) - 1;
+    return numbers.values[numbers.intern(`${info.index} ${code.index}`, add)];
+  };
 
   return process.threads.map((thread): ThreadRecord => {
     const running = process.running.get(thread.stack);
@@ -65,7 +82,7 @@ export function readThreads(
     else if (code) stack.push(frameOf(code, true));
     const damage = thread.finished
       ? null
-      : walkStack(process, thread.stack, (_, info) => stack.push(frameOf(info, false)));
+      : walkStack(process, thread.stack, (frame, info) => stack.push(frameAt(frame, info)));
     const doubt = damage ?? running?.doubt ?? null;
     return {
       kind: 'haskell',

@@ -77,6 +77,15 @@ export function readTso(closures: Closures, address: number): Tso {
   };
 }
 
+/** A thread's flags follow `what_next` in every version. */
+const FLAGS = { afterWhatNext: 4, masked: 4, interruptible: 8 };
+
+/** Whether it is within `uninterruptibleMask`. */
+export function isUninterruptible({ memory, layout }: Closures, { address }: Tso): boolean {
+  const flags = memory.u32(address + layout.headerBytes + layout.thread.whatNext + FLAGS.afterWhatNext);
+  return (flags & (FLAGS.masked | FLAGS.interruptible)) === FLAGS.masked;
+}
+
 /** Whether it was executing, so that its saved stack pointer is stale. */
 export function isRunning(closures: Closures, { address, capability }: Tso): boolean {
   const offsets = closures.layout.capability;

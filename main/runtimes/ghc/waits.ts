@@ -2,11 +2,11 @@
 import type { WaitKind, WaitRecord } from '../../models/waits.ts';
 import type { Closures } from './closures.ts';
 import { WORD } from './layout.ts';
-import { lockHolders, managedWait } from './handlers.ts';
+import { lockHolders, managedWait, queueOf } from './handlers.ts';
 import type { GhcProcess } from './process.ts';
 import { LABEL } from './labels.ts';
 import { Scanner } from './scanner.ts';
-import type { Tso } from './tso.ts';
+import { isUninterruptible, type Tso } from './tso.ts';
 
 // Fields of the runtime's records, from the end of the header.
 const BLACKHOLE_MESSAGE_THUNK = 2 * WORD;
@@ -42,13 +42,16 @@ function waitOf({ closures, blocks }: GhcProcess, thread: Tso): WaitRecord | nul
     objects,
     owners: owner === undefined ? [] : [owner],
     onlyOwners: owner !== undefined,
+    isMasked: isUninterruptible(closures, thread),
   });
   switch (thread.state.name) {
     case 'BlockedOnMVar':
     case 'BlockedOnMVarRead':
       if (managedWait(closures, thread)) return null;
       // The link leads to its place in the MVar's queue, until it has been served.
-      return blocks.isHeap(closures.field(thread.address, link)) ? on([blocker]) : null;
+      return blocks.isHeap(closures.field(thread.address, link))
+        ? { ...on([blocker]), queue: queueOf(closures, thread, blocker) }
+        : null;
     case 'BlockedOnSTM':
       return closures.info(blocker)?.constructorName === 'STM_AWOKEN'
         ? null
@@ -84,8 +87,11 @@ export function readWaits(process: GhcProcess): WaitRecord[] {
     const queue = waiters.get(lock) ?? [];
     // A thread that waits for the MVar itself only mentions it, as `readChan` and `waitQSem` do.
     const queued = new Set(queue.map(({ thread }) => thread));
-    const owners = [...holders].filter((holder) => !queued.has(holder));
-    for (const wait of queue) wait.owners = owners;
+    const owners = [...holders.keys()].filter((holder) => !queued.has(holder));
+    // The handler's provenance is that of the expression that gave the MVar.
+    const handler = process.closures.info(holders.get(owners[0]) ?? 0);
+    const fieldGuess = (handler && process.names.selectedField?.(handler.address)) ?? undefined;
+    for (const wait of queue) Object.assign(wait, { owners, fieldGuess });
   }
   return waits;
 }

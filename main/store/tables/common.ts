@@ -75,4 +75,11 @@ export const ENDING: Fields<Ending> = {
   cutReason: nullable(message),
 };
 
-export const waitKind = choice<WaitKind>({ variable: 1, transaction: 1, thunk: 1, delivery: 1, monitor: 1 });
+export const waitKind = choice<WaitKind>({
+  variable: 1,
+  transaction: 1,
+  thunk: 1,
+  delivery: 1,
+  monitor: 1,
+  lock: 1,
+});

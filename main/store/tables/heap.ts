@@ -22,7 +22,7 @@ import {
 } from './fields.ts';
 
 export interface HeapRows {
-  heap: { isComplete: boolean; traits: HeapTraits };
+  heap: { isComplete: boolean; traits: HeapTraits } & Pick<Heap, 'unreachable'>;
   sites: Site;
   waits: WaitRecord;
 }
@@ -66,7 +66,14 @@ const traits = record<HeapTraits>({
 });
 
 export const HEAP_TABLES: Tables<HeapRows> = {
-  heap: { ...STORED, fields: { isComplete: flag, traits } },
+  heap: {
+    ...STORED,
+    fields: {
+      isComplete: flag,
+      traits,
+      unreachable: nullish(record<NonNullable<Heap['unreachable']>>({ objects: count, bytes: count })),
+    },
+  },
   sites: {
     ...STORED,
     fields: {
@@ -102,7 +109,16 @@ export const HEAP_TABLES: Tables<HeapRows> = {
     ...STORED,
     // Without a heap, they are worked out from the threads.
     stage: 'any',
-    fields: { thread: count, kind: waitKind, objects: list(count), owners: list(count), onlyOwners: flag },
+    fields: {
+      thread: count,
+      kind: waitKind,
+      objects: list(count),
+      owners: list(count),
+      onlyOwners: flag,
+      queue: nullish(count),
+      isMasked: nullish(flag),
+      fieldGuess: nullish(code),
+    },
   },
 };
 

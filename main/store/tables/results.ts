@@ -1,5 +1,5 @@
 // What the analyses work out. None of it is portable: a receiver works it out again.
-import type { Finding, Grouping, Named } from '../../../shared/contract.ts';
+import type { Finding, Grouping, LockName, Named } from '../../../shared/contract.ts';
 import type { Column } from '../../models/columns.ts';
 import type {
   ClassRetained,
@@ -78,8 +78,8 @@ export const FINDING: Fields<Finding> = {
   holderFile: optional(location),
   subject: json('structure'),
   deadlock: nullable(count),
-  threads: optional(list(count)),
-  threadClaims: optional(json<NonNullable<Finding['threadClaims']>>('structure')),
+  threads: nullish(list(count)),
+  threadClaims: nullish(json<NonNullable<Finding['threadClaims']>>('structure')),
   timeline: json('structure'),
   omitted: nullish(count),
 };
@@ -117,6 +117,8 @@ export const RESULT_TABLES: Tables<ResultRows> = {
       deadlock: nullable(count),
       inCycle: flag,
       isCertain: flag,
+      thrower: nullish(count),
+      lockName: nullish(record<LockName>({ short: code, phrase: code })),
     },
   },
   retainers: { stage: 'sets', isPortable, fields: NAMED },

@@ -1,7 +1,7 @@
 import type { Frame, LoadedModule, Lock, Thread } from '../../../shared/contract.ts';
 import type { CrashRecord, FrameRecord, ThreadRecord } from '../../models/stacks.ts';
 import type { LockWait } from '../../models/waits.ts';
-import { code, ENDING, message, namedWith, sharedName, waitKind } from './common.ts';
+import { code, ENDING, location, message, namedWith, sharedName, waitKind } from './common.ts';
 import {
   choice,
   type ColumnDeclarations,
@@ -63,6 +63,8 @@ export const STACK_TABLES: Tables<StackRows> = {
       inlined: flag,
       details: onlyWithValues(nullish(list(text('value')))),
       sharedName,
+      isDeclaration: nullish(flag),
+      handler: nullish(record<NonNullable<FrameRecord['handler']>>({ name: code, location })),
     },
   },
   threads: {

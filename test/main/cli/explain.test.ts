@@ -32,13 +32,21 @@ describe('summary', () => {
   });
 
   test('a thread that nothing can wake is drawn without a cycle', () => {
-    const output = text('summary', fault('orphan-wait'));
-    expect(output).toMatch(/“mvar-waiter”.*\n +└ waits for MVar 0x\w+, which no other thread can reach/);
-    expect(output).not.toContain('┌');
+    const output = text(
+      'summary',
+      ghcFixture('crowds').request.file,
+      '--exe',
+      ghcFixture('crowds').request.exe,
+    );
+    const drawn = output.slice(output.indexOf('Thread “masked” can never wake'));
+    expect(drawn).toMatch(/“masked”.*\n +└ waits for MVar 0x\w+, which no running thread can reach/);
+    expect(drawn).not.toContain('┌');
   });
 
   test('a healthy program has nothing that stands out', () => {
-    expect(text('summary', fault('lock-cycle-healthy'))).toMatch(/\n\nNothing stands out\.\n$/);
+    expect(text('summary', fault('lock-cycle-healthy'))).toMatch(
+      /\n\nNothing stands out in the live heap .*\n\nNot examined\n/,
+    );
   });
 
   test('missing system libraries are mentioned only in JSON', () => {

@@ -69,13 +69,10 @@ test('a thread in retry waits on the TVar that it read, which its filler can rea
   expect(trace.reachers(thread).threads).toMatchObject([{ label: 'filler', deadlocked: false }]);
 });
 
-test('a transaction that can never wake gets advice about STM', async () => {
+test.each(['mvar-waiter', 'stm-waiter'])('only an exception can end the wait of %s', async (label) => {
   const { trace } = await analysedFixture('faults/orphan-wait');
-  const advice = trace
-    .findings()
-    .map(({ subject, remedy }) => [trace.thread(subject.thread).state, /closing the queue/.test(remedy)]);
-  expect(advice).toContainEqual(['BlockedOnSTM', true]);
-  expect(advice).not.toContainEqual(['BlockedOnMVar', true]);
+  expect(trace.wait(threadLabelled(trace, label)).thrower).toContain('ThreadId');
+  expect(trace.findings()).toEqual([]);
 });
 
 test('the threads that share memory are named, and so is what their calls hold', async () => {

@@ -6,6 +6,17 @@ import type { IpeNode } from './ipe.ts';
 const ofHaskell = (strings: ProvenanceStrings | null): ProvenanceStrings | null =>
   strings?.module.startsWith('Cmm$') ? null : strings;
 
+function labelsWithSeveralSpans(node: IpeNode): Set<string> {
+  const spans = new Map<string, string>();
+  const spread = new Set<string>();
+  for (let index = 0; index < node.count; index++) {
+    const { label = '', span = '' } = node.strings(index) ?? {};
+    if ((spans.get(label) ?? span) !== span) spread.add(label);
+    spans.set(label, span);
+  }
+  return spread;
+}
+
 /** Finds IPE entries by address. A large program has millions, so they are held in columns. */
 export class IpeIndex {
   private readonly nodes: IpeNode[];
@@ -13,6 +24,8 @@ export class IpeIndex {
   private readonly infos: Float64Array;
   /** For each of `infos`, its index in its node times the number of nodes, plus its node's index. */
   private readonly places: Float64Array;
+  /** By node, once asked for: the labels that it has with several spans. */
+  private readonly spreadLabels = new Map<IpeNode, Set<string>>();
 
   constructor(nodes: IpeNode[]) {
     this.nodes = nodes;
@@ -44,6 +57,14 @@ export class IpeIndex {
     if (this.infos[rank] !== info) return null;
     const { nodes, places } = this;
     return ofHaskell(nodes[places[rank] % nodes.length].strings(Math.floor(places[rank] / nodes.length)));
+  }
+
+  /** Whether all the entries of its module that have its label have its span too. `info` must have an entry. */
+  isOnlySpanOfLabel(info: number, label: string): boolean {
+    const node = this.nodes[this.places[this.rankOf(info)] % this.nodes.length];
+    const spread = this.spreadLabels.get(node) ?? labelsWithSeveralSpans(node);
+    this.spreadLabels.set(node, spread);
+    return !spread.has(label);
   }
 
   /** The info pointer of the code that holds `pc`, or 0 if that is not in a module with entries. */

@@ -45,6 +45,15 @@ export class CoreNames implements CodeNames {
     return strings && toProvenance({ ...strings, unit: strings.unit || this.unitNear(info, strings.module) });
   }
 
+  /** A selector's only span is its name in the declaration. A function has others besides one that is as long as its name. */
+  selectedField(info: number): string | null {
+    const { label, location } = this.provenance(info) ?? {};
+    if (!label || !location || location.line !== location.endLine) return null;
+    const field = sourceName(label);
+    const isName = (location.endColumn ?? 0) - (location.column ?? 0) + 1 === field.length;
+    return isName && this.ipe.isOnlySpanOfLabel(info, label) ? field : null;
+  }
+
   symbol(address: number): CodeSymbol | null {
     const blocking = this.blockingFrames.get(address);
     if (blocking) return { name: blocking, module: null, exact: true };

@@ -39,7 +39,7 @@ test('deep stacks that were not examined are counted', () =>
 
 test('the summary says what it leaves out, in words and in JSON', () => {
   const trace = {
-    info: () => ({ threadCount: 0, states: [] }),
+    info: () => ({ threadCount: 0, states: [], notExamined: [] }),
     findings: () => deepThreads(11),
     profiles: () => [],
   } as never;

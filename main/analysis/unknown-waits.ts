@@ -1,0 +1,40 @@
+// The threads of which it cannot be said whether they are deadlocked.
+import type { ThreadWait } from '../models/results.ts';
+import type { ThreadRecord } from '../models/stacks.ts';
+import type { WaitRecord } from '../models/waits.ts';
+import { withThoseBehind } from './deadlocks.ts';
+
+/** By the names of HotSpot, ART and Dalvik. */
+const UNTIMED_JAVA_WAIT = /^(?:blocked|monitor|wait|waiting|vmwait|unknown)$/i;
+
+export const isOnMonitor = ({ kind, state }: ThreadRecord): boolean =>
+  kind === 'java' && /^(?:blocked|monitor)$/i.test(state);
+
+/** It may be waiting for a mutex of C's. */
+export const isInNativeCode = ({ kind, state }: ThreadRecord): boolean =>
+  kind === 'native' || state === 'Native' || state.startsWith('BlockedOnCCall');
+
+/** Those whose wait is not recorded, and those behind them. `isComplete`: the heap has no holes. */
+export function unknownWaits(
+  threads: ThreadRecord[],
+  waits: WaitRecord[],
+  threadWaits: ThreadWait[],
+  isComplete: boolean,
+): Set<number> {
+  const unknown = new Set<number>();
+  const recorded = new Set<number>();
+  threadWaits.forEach(({ thread }, row) => {
+    const { owners, onlyOwners } = waits[row];
+    if (owners.length > 0 || onlyOwners || isComplete) recorded.add(thread);
+    else unknown.add(thread);
+  });
+  threads.forEach((record, thread) => {
+    const mayWait =
+      isInNativeCode(record) || (record.kind === 'java' && UNTIMED_JAVA_WAIT.test(record.state));
+    if (mayWait && !recorded.has(thread)) unknown.add(thread);
+  });
+  return withThoseBehind(
+    unknown,
+    threadWaits.map(({ thread, waitsFor }) => [thread, waitsFor]),
+  );
+}
