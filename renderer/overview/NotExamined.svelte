@@ -19,5 +19,6 @@
 <style>
   li {
     padding: 3px 0;
+    list-style: none;
   }
 </style>

@@ -104,7 +104,7 @@ test('finds a thread, a source line, a type and an address', async () => {
 
 test('finds nothing wrong with a healthy heap, and walks its values', async () => {
   await openFile(app, ghcFixture('faults/values').request.file);
-  await page.getByText('Nothing stands out.').waitFor();
+  await page.getByText('Nothing stands out in the live heap').waitFor();
   await search(page, 'Values');
   await expect.poll(title).toBe('Values');
   await rowsOf(page, 'Fields').filter({ hasText: '123456789' }).getByRole('button').click();
