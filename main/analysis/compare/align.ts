@@ -96,12 +96,25 @@ class Overlay {
     return found;
   }
 
+  /** An owner's variables of one type are one node, so when one of them moves, only its contents can be followed. */
+  private leftWithVariable(node: number, target: number): boolean {
+    const { earlier, later, image, guests } = this;
+    let [from, to] = [earlier.parent[node], later.parent[target]];
+    while (from > 0 && earlier.key[from] === later.key[to] && earlier.count[from] > MAX_FIXTURES)
+      [from, to] = [earlier.parent[from], later.parent[to]];
+    if (from === 0 || earlier.key[from] !== later.key[to]) return false;
+    if (image[from] === ABSENT || earlier.count[from] <= later.count[image[from]]) return false;
+    const had = [...guests[to]].reduce((sum, guest) => sum + earlier.count[guest], 0);
+    return later.count[to] > had && this.canHaveMoved(from, to);
+  }
+
   /**
    * A reference more or less moves data up or down the tree, or from one trunk to another. If one
    * container has gone or shrunk and another has gained the like, each has really changed.
    */
   private canHaveMoved(node: number, target: number): boolean {
     const { earlier, later, image, guests } = this;
+    if (this.leftWithVariable(node, target)) return true;
     let [above, leftTrunk] = [earlier.parent[node], false];
     for (; image[above] === ABSENT; above = earlier.parent[above]) {
       if (!isTrunk(earlier, above)) return false;

@@ -147,3 +147,12 @@ test('entries that gain a second referrer have not grown', () => {
   const shared = heapOf([bare, { trunk: ['root Shared'], steps: map.steps.slice(2) }]);
   expect([changed(heapOf([map]), shared), changed(shared, heapOf([map]))]).toEqual([[], []]);
 });
+
+test('one of an owner’s two variables gains a second referrer, and takes its contents along', () => {
+  const [inEnv, inShared] = [['root Shared', 'data Env'], ['root Shared']];
+  const before = heapOf([variable(inEnv, 'Price', 900), variable(inEnv, 'Order', 2000)]);
+  const after = heapOf([variable(inShared, 'Price', 900), variable(inEnv, 'Order', 2000)]);
+  const { key, heaps } = align([before, after]);
+  const nodes = heaps.map(({ nodeOf }) => nodeOf.filter((node) => key[node] === 'Price'));
+  expect(nodes[0]).toEqual(nodes[1]);
+});
