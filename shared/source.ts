@@ -1,3 +1,5 @@
+import { spanFits } from './span.ts';
+
 /** A place in source code, as a compiler recorded it. Lines and columns count from 1; ends are inclusive. */
 export interface SourceLocation {
   /** As given to the compiler, so often relative to its package. Untrusted. */
@@ -68,7 +70,7 @@ const MAX_SPAN_LINES = 10;
 /** One line of a minified script is all of it. */
 const MAX_LINE_CHARACTERS = 400;
 
-/** Null if the file or the line is not there. */
+/** Null if the file is not there, or the location does not fit it. */
 export function excerptOf(
   location: SourceLocation,
   found: SourceLookup,
@@ -78,6 +80,7 @@ export function excerptOf(
   const all = found.text.replace(/\r?\n$/, '').split(/\r?\n/);
   const [from, to] = found.lines ?? [1, all.length];
   if (location.line < from || location.line > to) return null;
+  if (location.endLine <= to && !spanFits(location, (line) => all[line - 1])) return null;
   const firstLine = Math.max(from, location.line - around);
   const last = Math.min(Math.max(location.line, location.endLine), location.line + MAX_SPAN_LINES) + around;
   return {

@@ -12,7 +12,7 @@ import { CHANGED, hashOf, lookAtAll, type Looks, openContent, unpackInput } from
 import { type Identified, identify } from './notes/identity.ts';
 
 /** Raise this when an importer or an analysis gives other results, so that stored ones are redone. */
-const ANALYSIS_VERSION = 6;
+const ANALYSIS_VERSION = 7;
 const LOG_MARK = '-with-';
 
 export interface OpenInput {

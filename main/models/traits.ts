@@ -34,6 +34,10 @@ export interface HeapTraits {
   linesAreDefinitions: boolean;
   /** The names of the links of channels. */
   queueCells: string[];
+  /** The names of queues that keep their items in plain lists. */
+  listQueues: string[];
+  /** The names of strings that are parts of others, where a dump does not say how long they are. */
+  sliceNames: string[];
   wording: Wording;
   suspects: Suspects[];
 }
@@ -49,6 +53,8 @@ export const PLAIN_TRAITS: HeapTraits = {
   runtimeBytes: 0,
   linesAreDefinitions: false,
   queueCells: [],
+  listQueues: [],
+  sliceNames: [],
   wording: {
     accumulation:
       'If entries are only ever added, remove them when they are done with, or bound the size. Compare two dumps to see whether it grows.',

@@ -4,6 +4,7 @@
   import { baseName } from '../../shared/format.ts';
   import { WHOLE_TRACE } from '../../shared/notes.ts';
   import { lineOf, sourceKey, type SourceLocation } from '../../shared/source.ts';
+  import { MISFIT } from '../../shared/span.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer, messageOf } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
@@ -143,7 +144,7 @@
         {:else if file}
           {#if !file.span}
             <div class="aside">
-              <Notice>This file has no line {place.endLine}, so it is not the one that was compiled.</Notice>
+              <Notice>{MISFIT}</Notice>
             </div>
           {/if}
           <div

@@ -1,7 +1,6 @@
 import type { Text } from '@codemirror/state';
 import type { SourceLocation } from '../../shared/source.ts';
-
-const TAB_STOP = 8;
+import { offsetOfColumn, spanFits } from '../../shared/span.ts';
 
 /** Offsets into a document, in UTF-16 units. `to` is exclusive, and equals `from` if only the line is known. */
 export interface Span {
@@ -9,21 +8,11 @@ export interface Span {
   to: number;
 }
 
-/** The offset of the first character that starts at or after a compiler's column. */
-export function offsetOfColumn(line: string, column: number): number {
-  let reached = 1;
-  let offset = 0;
-  for (const character of line) {
-    if (reached >= column) break;
-    reached += character === '\t' ? TAB_STOP - ((reached - 1) % TAB_STOP) : 1;
-    offset += character.length;
-  }
-  return offset;
-}
-
-/** Null if the text has no such line, as when the file has changed since the program was built. */
-export function spanOf(text: Text, { line, column, endLine, endColumn }: SourceLocation): Span | null {
-  if (line < 1 || endLine < line || endLine > text.lines) return null;
+/** Null if it does not fit the text, as when the file has changed since the program was built. */
+export function spanOf(text: Text, location: SourceLocation): Span | null {
+  if (!spanFits(location, (at) => (at >= 1 && at <= text.lines ? text.line(at).text : undefined)))
+    return null;
+  const { line, column, endLine, endColumn } = location;
   const first = text.line(line);
   if (column === null) return { from: first.from, to: first.from };
   const last = text.line(endLine);

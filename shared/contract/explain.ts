@@ -16,6 +16,7 @@ export type FindingRule =
   | 'unread-channel'
   | 'large-global'
   | 'pinned-slices'
+  | 'sliced-strings'
   | 'duplicates'
   | 'detached-dom'
   | 'deep-stack'
@@ -28,7 +29,7 @@ export type FindingRule =
 export interface Finding {
   kind: 'crash' | 'deadlock' | 'leak' | 'waste' | 'stack' | 'contention' | 'gc';
   rule: FindingRule;
-  /** One short sentence: "One TVar holds 71% of the heap." */
+  /** One short sentence: "The field `sessions` of `Registry` holds 71% of the heap." */
   title: string;
   /** What it is, in a sentence or two. */
   text: string;
@@ -47,6 +48,9 @@ export interface Finding {
   /** A holder's name between backticks, and the file that declares it, for looking it up in the source. */
   holderName?: string | null;
   holderFile?: SourceLocation | null;
+  /** The same of the class of what it holds. */
+  entryName?: string | null;
+  entryFile?: SourceLocation | null;
   subject: Subject | null;
   /** For `deadlock`. */
   deadlock: number | null;

@@ -24,8 +24,8 @@ export type HeapClaim =
   | { claim: 'sole' }
   /** `referrer`, which is not charged here, refers to `object`, which is. */
   | { claim: 'also-held'; object: number; referrer: number; from: Held }
-  /** `count` objects of these sites are charged here, or are referred to by one that is. */
-  | { claim: 'entries'; sites: number[]; count: number; example: number }
+  /** `count` objects of these sites are charged here. With `isShared`, those count too that one here refers to. */
+  | { claim: 'entries'; sites: number[]; count: number; example: number; isShared: boolean }
   /** The objects of these sites that are charged here take `bytes` themselves. */
   | { claim: 'bulk'; sites: number[]; bytes: number }
   /** `longest` thunks each refer to the next, ending at `last`. `count` thunks of `site` are charged here. */
@@ -39,9 +39,11 @@ export type HeapClaim =
       count: number;
       bytes: number;
     }
-  /** `count` functions of `site` lead to `bytes`. */
+  /** `count` functions or sliced strings of `site` lead to `bytes`. */
   | { claim: 'captured'; site: number; count: number; bytes: number }
   /** `count` cells of a channel are charged here. Every path to the oldest, `first`, passes the thread `reader`. */
   | { claim: 'unread'; sites: number[]; count: number; first: number; reader: number | null }
+  /** The holder is a variable that a queue refers to, and what it holds is a list. */
+  | { claim: 'queued'; queue: number }
   /** `entry`, which is charged here, refers weakly to `key`. */
   | { claim: 'keyed'; entry: number; key: Held };

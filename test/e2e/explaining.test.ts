@@ -32,9 +32,9 @@ test('a dump dropped on the welcome screen opens on its findings', async () => {
   await button(/Overview\s*3 findings/).waitFor();
   expect(await page.getByRole('article').innerText()).not.toContain('libraries');
 
-  await finding('Unevaluated').getByRole('button', { name: 'Stats.hs:22', exact: true }).click();
+  await finding('Unevaluated').getByRole('button', { name: 'Stats.hs:22', exact: true }).first().click();
   await inspector(page).getByRole('heading', { name: 'Stats.hs' }).waitFor();
-  expect(await finding('One TVar').locator('code').allInnerTexts()).toContain('CachedReply');
+  expect(await finding('CachedReply').locator('code').allInnerTexts()).toContain('CachedReply');
 });
 
 test('the picture of a deadlock leads to its threads, and on to what they wait for', async () => {
@@ -69,8 +69,8 @@ test('marks the deadlocked threads and no others', async () => {
 
 test('shows the leak in Memory, and what ignoring its holder would free', async () => {
   await showView(page, 'Overview');
-  await finding('One TVar').getByRole('button', { name: 'Show in Memory' }).click();
-  await page.getByRole('note').filter({ hasText: 'One TVar holds' }).waitFor();
+  await finding('CachedReply').getByRole('button', { name: 'Show in Memory' }).click();
+  await page.getByRole('note').filter({ hasText: 'A TVar, with 12,000' }).waitFor();
   await expect.poll(() => selectedRowOf(page, 'Retained memory').innerText()).toContain('CachedReply');
 
   await button('All retainers').click();

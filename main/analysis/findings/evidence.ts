@@ -39,7 +39,7 @@ export interface HeapEvidence extends Evidence {
   dominatorOf(object: number): number;
   /** Its node in the retained tree, unless that is too small to have been kept. */
   groupOf(object: number): Finding['subject'];
-  targetsOf(object: number): { strong: number[]; weak: number[] };
+  weakTargetsOf(object: number): number[];
   hasNamedFields(object: number): boolean;
   /** Null if the one does not refer to the other. */
   labelBetween(from: number, to: number): number | null;

@@ -1,6 +1,7 @@
 import type { TraceQueries } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/format.ts';
 import type { SourceLocation } from '../../../shared/source.ts';
+import { MISFIT, spanFits } from '../../../shared/span.ts';
 import { type Line, dim, widthOf, yellow } from './text.ts';
 
 const TAB_STOP = 8;
@@ -17,7 +18,13 @@ export function* excerpt(
 ): Generator<Line> {
   if (location === null) return;
   const lookup = trace.source(location);
-  if (lookup.status === 'found') yield* underlined(lookup.text, location);
+  if (lookup.status === 'found') {
+    const lines = lookup.text.split('\n', location.endLine);
+    // A shared trace can have only the start of a long span.
+    const isCut = lookup.lines !== undefined && location.endLine > lookup.lines[1];
+    if (isCut || spanFits(location, (line) => lines[line - 1])) yield* underlined(lookup.text, location);
+    else yield [MARGIN, dim(`${lookup.path}: ${MISFIT}`)];
+  }
   if (lookup.status === 'ambiguous') {
     const files = plural(lookup.candidates.length, 'file');
     yield [

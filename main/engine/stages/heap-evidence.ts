@@ -1,7 +1,7 @@
 // Gives findings their view of a stored heap.
 import { lazy } from '../../../shared/lazy.ts';
 import type { Evidence, HeapEvidence } from '../../analysis/findings/evidence.ts';
-import { isNamedLabel, targetOf } from '../../models/heap.ts';
+import { isNamedLabel, type Site, targetOf } from '../../models/heap.ts';
 import { isPrivateLabel, sharedSite } from '../../models/privacy.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
 import { edgeBetween, isWeakEdge } from '../queries/edges.ts';
@@ -12,10 +12,12 @@ const FIELD_NAME = /^[#$_]*[a-z][a-z_$]*\d{0,2}$/i;
 /** An object with more references is a dictionary, unless it is one of a few, as global objects are. */
 const MAX_FIELDS = 48;
 const MAX_GLOBALS = 4;
-const MAX_TARGETS = 10_000;
 /** What a runtime adds to every object has a label in angle brackets. */
 const OF_THE_RUNTIME =
   /^<.*>$|^__proto__$|^(?:map|properties|elements|previous|table|context|extension|scope_info)$/;
+
+const withoutDeclaration = (site: Site): Site =>
+  site.isDeclaration ? { ...site, location: null, sourceFile: site.location?.file } : site;
 
 export function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snapshot): HeapEvidence {
   const edgesOf = (object: number): [first: number, end: number] => [
@@ -30,7 +32,7 @@ export function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snap
     ...evidence,
     totalBytes: data.rows('retainedGroups')[0].total,
     traits: data.rows('heap')[0].traits,
-    sites: data.rows('sites').map(sharedSite),
+    sites: data.rows('sites').map(sharedSite).map(withoutDeclaration),
     tallies: data.rows('siteTallies'),
     threadObject: data.column('threadObject'),
     site: () => data.column('site'),
@@ -53,12 +55,11 @@ export function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snap
         data.siteOf(object).owner !== null || (first < end && isNamedLabel(data.cell('edgeLabel', first)))
       );
     },
-    targetsOf(object) {
+    weakTargetsOf(object) {
       const [first, end] = edgesOf(object);
-      const targets = { strong: [] as number[], weak: [] as number[] };
-      for (let edge = first; edge < Math.min(end, first + MAX_TARGETS); edge++)
-        targets[isWeakEdge(data, edge) ? 'weak' : 'strong'].push(targetOf(data.cell('edgeTarget', edge)));
-      return targets;
+      return Array.from({ length: Math.min(end - first, MAX_FIELDS) }, (_, at) => first + at)
+        .filter((edge) => isWeakEdge(data, edge))
+        .map((edge) => targetOf(data.cell('edgeTarget', edge)));
     },
     referenceName(from, to) {
       const label = labelBetween(from, to);

@@ -8,6 +8,8 @@ export const v8Traits = (detached: number[]): HeapTraits => ({
   runtimeBytes: 1e6,
   linesAreDefinitions: true,
   queueCells: [],
+  listQueues: [],
+  sliceNames: ['(sliced string)'],
   wording: {
     ...PLAIN_TRAITS.wording,
     accumulation:

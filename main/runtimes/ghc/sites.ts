@@ -130,6 +130,11 @@ export class Sites {
   }
 
   describe(info: Info): Site {
+    const site = this.named(info);
+    return this.process.names.selectedField?.(info.address) ? { ...site, isDeclaration: true } : site;
+  }
+
+  private named(info: Info): Site {
     const { type, constructorName } = info;
     const code = nameCode(this.process.names, info.address);
     const overhead = this.process.closures.layout.headerBytes - WORD;

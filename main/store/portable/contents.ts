@@ -45,7 +45,14 @@ interface OwnRows {
   sources: SharedSource;
   findings: Omit<
     Finding,
-    'timeline' | 'threads' | 'threadClaims' | 'heapClaims' | 'holderName' | 'holderFile'
+    | 'timeline'
+    | 'threads'
+    | 'threadClaims'
+    | 'heapClaims'
+    | 'holderName'
+    | 'holderFile'
+    | 'entryName'
+    | 'entryFile'
   >;
 }
 

@@ -48,6 +48,8 @@ const traits = record<HeapTraits>({
   runtimeBytes: formerly(0, count),
   linesAreDefinitions: formerly(false, flag),
   queueCells: formerly([], list(code)),
+  listQueues: formerly([], list(code)),
+  sliceNames: formerly([], list(code)),
   wording: record<Wording>({
     accumulation: message,
     global: record<Wording['global']>({ noun: message, lifetime: message, remedy: message }),
@@ -90,6 +92,7 @@ export const HEAP_TABLES: Tables<HeapRows> = {
       owner: nullable(siteText),
       isLibrary: nullish(flag),
       sourceFile: nullish(code),
+      isDeclaration: nullish(flag),
       whenShared: onlyWithValues(
         nullable(
           record<Partial<SiteTexts>>({

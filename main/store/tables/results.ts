@@ -76,6 +76,8 @@ export const FINDING: Fields<Finding> = {
   heapClaims: json('structure'),
   holderName: nullish(code),
   holderFile: optional(location),
+  entryName: nullish(code),
+  entryFile: optional(location),
   subject: json('structure'),
   deadlock: nullable(count),
   threads: nullish(list(count)),

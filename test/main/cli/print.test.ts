@@ -118,13 +118,13 @@ test('a long span is cut', () => {
 });
 
 test('a span far to the right stays in view', () => {
-  const [text, marks] = marked(`${'x'.repeat(500)}here${'x'.repeat(500)}`, 1, 501, 1, 504);
+  const [text, marks] = marked(`${'+'.repeat(500)}here${'+'.repeat(500)}`, 1, 501, 1, 504);
   expect(text.length).toBeLessThan(120);
   expect(marks.indexOf('^^^^')).toBe(text.indexOf('here'));
 });
 
-test('a line that the file lacks shows nothing', () => {
-  expect(marked('x', 9, 1, 9, 1)).toEqual([]);
+test('a line that the file lacks is not marked', () => {
+  expect(marked('x', 9, 1, 9, 1)).toEqual([expect.stringContaining('does not fit this file')]);
 });
 
 test('near names are suggested', () => {

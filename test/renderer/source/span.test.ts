@@ -1,7 +1,8 @@
 import { Text } from '@codemirror/state';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { offsetOfColumn, spanOf } from '../../../renderer/source/span.ts';
+import { spanOf } from '../../../renderer/source/span.ts';
+import { offsetOfColumn } from '../../../shared/span.ts';
 
 function marked(
   lines: string[],

@@ -1,8 +1,9 @@
 // Why a pile is large, where the graph shows more than that it has many entries.
 import type { HeapClaim } from '../../../../shared/contract/heap-claims.ts';
 import { newColumn, release } from '../../../models/columns.ts';
-import { ROOT } from '../../../models/heap.ts';
+import { ROOT, type Site } from '../../../models/heap.ts';
 import { type HeapEvidence, siteOf } from '../evidence.ts';
+import { referrersOf } from './holders.ts';
 import { heaviest, type Makeup, type Part, SEVERAL } from './makeup.ts';
 import { holderOnPath } from './path-tree.ts';
 import type { Pile, Piles } from './piles.ts';
@@ -95,13 +96,21 @@ export class Causes {
   }
 
   captured(): Claim<'captured'> | null {
-    const part = heaviest(
-      this.makeup.bySite.filter(({ site, count }) => site.category === 'function' && count >= SEVERAL),
+    return this.keptBy(({ category }) => category === 'function');
+  }
+
+  sliced(): Claim<'captured'> | null {
+    return this.keptBy(({ name }) => this.evidence.traits.sliceNames.includes(name));
+  }
+
+  queued(): Claim<'queued'> | null {
+    const { evidence } = this;
+    const [{ object, holder }] = this.pile.held;
+    if (holder.by !== 'variable' || siteOf(evidence, object).name !== 'list') return null;
+    const queue = referrersOf(evidence, holder.variable).find((referrer) =>
+      evidence.traits.listQueues.includes(siteOf(evidence, referrer).name),
     );
-    if (!part || part.weight < this.pile.bytes * MOST) return null;
-    const { bytes } = this.below(part);
-    const isMuch = bytes >= this.pile.bytes * MOST && bytes >= part.count * MIN_CAPTURED_BYTES;
-    return isMuch ? { claim: 'captured', site: part.sites[0], count: part.count, bytes } : null;
+    return queue === undefined ? null : { claim: 'queued', queue };
   }
 
   unread(): Claim<'unread'> | null {
@@ -124,6 +133,15 @@ export class Causes {
       first,
       reader: thread < 0 ? null : thread,
     };
+  }
+
+  /** Small objects of one site that each keep much, and most of the pile between them. */
+  private keptBy(isWanted: (site: Site) => boolean): Claim<'captured'> | null {
+    const part = heaviest(this.makeup.bySite.filter(({ site, count }) => isWanted(site) && count >= SEVERAL));
+    if (!part || part.weight < this.pile.bytes * MOST) return null;
+    const { bytes } = this.below(part);
+    const isMuch = bytes >= this.pile.bytes * MOST && bytes >= part.count * MIN_CAPTURED_BYTES;
+    return isMuch ? { claim: 'captured', site: part.sites[0], count: part.count, bytes } : null;
   }
 
   /** The bytes of the pile whose paths pass an object of a site, and how many of `holderSites` refer to one there. */

@@ -1,7 +1,7 @@
 // Decides which piles stand out, and what can be claimed of each.
 import type { HeapClaim, Held } from '../../../../shared/contract/heap-claims.ts';
 import { ROOT } from '../../../models/heap.ts';
-import { type HeapEvidence, MIN_BYTES, siteOf } from '../evidence.ts';
+import { type HeapEvidence, siteOf } from '../evidence.ts';
 import { Causes, type Claim } from './causes.ts';
 import { directHolder, heldAbove, isNamedByProgram, referrersOf } from './holders.ts';
 import { entriesOf, heaviest, isProgramSite, type Makeup, makeupOf, type Part, SEVERAL } from './makeup.ts';
@@ -9,17 +9,19 @@ import type { Pile, Piles } from './piles.ts';
 
 /** The more bytes, the smaller the share of the heap at which they matter. */
 const THRESHOLDS = [
-  { bytes: MIN_BYTES, share: 0.1 },
-  { bytes: 1e6, share: 0.03 },
-  { bytes: 16e6, share: 0.01 },
+  { bytes: 400e3, share: 0.1, entries: 1000 },
+  { bytes: 1e6, share: 0.03, entries: 1 },
+  { bytes: 16e6, share: 0.01, entries: 1 },
 ];
 /** A cause that is a fault in itself matters sooner. */
 const MIN_CAUSE_SHARE = 0.02;
+/** Of a small heap, for a pile below the thresholds whose cause is known. */
+const MIN_SMALL_SHARE = 0.1;
 /** A pile that has neither a name nor a type of the program's must be so many times the runtime's own. */
 const LIBRARY_FACTOR = 4;
+const SLIGHT_BYTES = 1e6;
 const SOLE_SHARE = 0.9;
 const SAMPLE_SIZE = 40;
-const MAX_STEPS_DOWN = 8;
 
 export interface Examined {
   pile: Pile;
@@ -83,19 +85,31 @@ function examine(evidence: HeapEvidence, piles: Piles): Examined[] {
   });
 }
 
+/** Another pile with the same entries: one that refers to them, or has closures of the same function. */
+function twinOf(
+  evidence: HeapEvidence,
+  piles: Piles,
+  examined: Examined[],
+  one: Examined,
+): Examined | undefined {
+  const { site } = one.entries;
+  const also = otherHolder(evidence, piles, one);
+  return examined.find(({ pile, entries }) => {
+    if (pile === one.pile || pile.joined) return false;
+    if (entries.site === site && site.category === 'function' && isProgramSite(site)) return true;
+    if (!also || pile !== piles.at(also.referrer)) return false;
+    return entries.site.kind === site.kind || (pile.held[0] === also.from && pile.bytes < one.pile.bytes);
+  });
+}
+
 /** Shortest paths deal out entries that two collections share. Both hold them, so they are one cause. */
 export function examinePiles(evidence: HeapEvidence, piles: Piles): Examined[] {
   const examined = examine(evidence, piles);
   let hasJoined = false;
   for (const one of examined) {
     if (one.pile.joined || isSole(evidence, piles, one.pile)) continue;
-    const also = otherHolder(evidence, piles, one);
-    const other = also && examined.find(({ pile }) => pile === piles.at(also.referrer));
-    if (!also || !other || other.pile === one.pile) continue;
-    const isTwin =
-      other.entries.site.kind === one.entries.site.kind ||
-      (other.pile.held[0] === also.from && other.pile.bytes < one.pile.bytes);
-    if (!isTwin) continue;
+    const other = twinOf(evidence, piles, examined, one);
+    if (!other) continue;
     const [larger, smaller] = [one.pile, other.pile].sort((a, b) => b.bytes - a.bytes);
     piles.join(smaller, larger, true);
     hasJoined = true;
@@ -105,10 +119,15 @@ export function examinePiles(evidence: HeapEvidence, piles: Piles): Examined[] {
   return examine(evidence, piles);
 }
 
+/** Neither its holder nor its entries are known to be the program's, and it is no larger than a server's buffers. */
+const isSlight = (evidence: HeapEvidence, { pile, entries }: Examined): boolean =>
+  pile.bytes < SLIGHT_BYTES &&
+  ['thread', 'call', 'roots'].includes(pile.held[0].holder.by) &&
+  !isProgramSite(entries.site);
+
 function isLarge(evidence: HeapEvidence, { pile, makeup, entries }: Examined): boolean {
   const bytes = pile.bytes - makeup.exemptBytes;
-  const [{ holder }] = pile.held;
-  const isNamed = isNamedByProgram(evidence, holder);
+  const isNamed = isNamedByProgram(evidence, pile.held[0].holder);
   // Odds and ends add up in any large object of a framework.
   const isOfOneKind = Math.max(entries.weight, entries.bytes) * 2 >= bytes;
   const isPrograms = isOfOneKind && (isNamed || isProgramSite(entries.site));
@@ -116,7 +135,10 @@ function isLarge(evidence: HeapEvidence, { pile, makeup, entries }: Examined): b
   const isPlain = isProgramSite(entries.site) && isOfOneKind;
   return (
     (isPlain || bytes >= floor) &&
-    THRESHOLDS.some((least) => bytes >= least.bytes && bytes >= evidence.totalBytes * least.share)
+    THRESHOLDS.some(
+      (least) =>
+        entries.count >= least.entries && bytes >= least.bytes && bytes >= evidence.totalBytes * least.share,
+    )
   );
 }
 
@@ -132,27 +154,21 @@ function entriesClaim(evidence: HeapEvidence, piles: Piles, { pile, entries }: E
     while (at < first[object + 1] && piles.pileOf[members[at]] !== pile.number) at++;
     if (at < first[object + 1]) count++;
   }
-  return { claim: 'entries', sites, count, example };
+  // One or two more are a prototype or a constant.
+  const isShared = count - entries.count >= SEVERAL;
+  return { claim: 'entries', sites, count: isShared ? count : entries.count, example, isShared };
 }
 
-/** Of a thread's own storage: the key under which it has most, if that has a name. */
-function keyClaim(evidence: HeapEvidence, piles: Piles, pile: Pile): Claim<'keyed'> | null {
-  const { parent, weight } = piles.tree;
-  const heavier = (a: number, b: number): number => (weight[b] > weight[a] ? b : a);
-  let entry = pile.held.map(({ object }) => object).reduce(heavier);
-  for (let steps = 0; steps < MAX_STEPS_DOWN; steps++) {
-    const { strong, weak } = evidence.targetsOf(entry);
-    const keys =
-      steps === 0
-        ? []
-        : weak.flatMap((object): Held[] => {
-            const holder = directHolder(evidence, object);
-            return holder?.by === 'field' ? [{ object, holder }] : [];
-          });
+/** Of a thread's own storage: the key under which its largest entry is, if that has a name. */
+function keyClaim(evidence: HeapEvidence, piles: Piles, { pile, entries }: Examined): Claim<'keyed'> | null {
+  const isInside = (object: number): boolean =>
+    piles.at(object) === pile && siteOf(evidence, object).category !== 'thread';
+  for (let entry = entries.example; isInside(entry); entry = piles.tree.parent[entry]) {
+    const keys = evidence.weakTargetsOf(entry).flatMap((object): Held[] => {
+      const holder = directHolder(evidence, object);
+      return holder?.by === 'field' ? [{ object, holder }] : [];
+    });
     if (keys.length === 1) return { claim: 'keyed', entry, key: keys[0] };
-    const children = strong.filter((object) => parent[object] === entry && piles.at(object) === pile);
-    if (children.length === 0) break;
-    entry = children.reduce(heavier);
   }
   return null;
 }
@@ -169,10 +185,17 @@ export function claimsOn(
   if (!large && pile.bytes < evidence.totalBytes * MIN_CAUSE_SHARE) return [];
   const causes = new Causes(evidence, piles, pile, makeup);
   const chain = causes.chain();
-  if (!large && !chain && !hasOtherCause) return [];
+  if (!chain && isSlight(evidence, examined)) return [];
+  const standsOut = large || chain !== null || hasOtherCause;
+  if (!standsOut && pile.bytes < evidence.totalBytes * MIN_SMALL_SHARE) return [];
   // What each thread of a crowd holds matters less than that there are so many.
   const isCrowd = pile.held.length >= SEVERAL && pile.held[0].holder.by === 'thread';
-  const cause = causes.unread() ?? chain ?? (isCrowd ? null : (causes.captured() ?? causes.unevaluated()));
+  const cause =
+    causes.unread() ??
+    causes.queued() ??
+    chain ??
+    (isCrowd ? null : (causes.captured() ?? causes.sliced() ?? causes.unevaluated()));
+  if (!standsOut && (!cause || pile.bytes < evidence.traits.runtimeBytes)) return [];
   const bulk = heaviest(makeup.byKind, 'bytes');
   const isBulk =
     bulk &&
@@ -185,7 +208,7 @@ export function claimsOn(
     isSole(evidence, piles, pile) ? { claim: 'sole' } : otherHolder(evidence, piles, examined),
     entriesClaim(evidence, piles, examined),
     isBulk && { claim: 'bulk', sites: bulk.sites, bytes: bulk.bytes },
-    pile.held[0].holder.by === 'thread' && keyClaim(evidence, piles, pile),
+    pile.held[0].holder.by === 'thread' && keyClaim(evidence, piles, examined),
     cause,
   ];
   return claims.flatMap((claim) => claim || []);

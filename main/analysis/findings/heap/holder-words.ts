@@ -1,6 +1,6 @@
 // How holders are spoken of.
 import type { Held } from '../../../../shared/contract/heap-claims.ts';
-import { formatCount } from '../../../../shared/format.ts';
+import { formatCount, formatLocation } from '../../../../shared/format.ts';
 import { code } from '../../../../shared/names.ts';
 import { poolLabel } from '../../../../shared/threads.ts';
 import type { Site } from '../../../models/heap.ts';
@@ -15,7 +15,9 @@ export const capitalised = (text: string): string => text[0].toUpperCase() + tex
 
 /** The collection that a node is part of: `Map` for `Map.Bin`. */
 export const containerName = ({ name, category, owner }: Site): string =>
-  category === 'collection' && owner === null ? name.replace(/\.\w+$/, '') : name;
+  category === 'collection' && owner === null
+    ? name.replace(/\.(?!\w*(?:Map|Set|List|Queue|Deque))\w+$/, '')
+    : name;
 
 /** "the CAF `routes`", "a call of `serve`", "a `Config`". */
 export function thingPhrase({ name, category, approximate }: Site): string {
@@ -90,3 +92,11 @@ export function holdersPhrase(evidence: HeapEvidence, held: Held[]): { phrase: s
       : phrases;
   return { phrase: listed(shown), isPlural: phrases.length > 1 || threads.length > 1 };
 }
+
+/** GHC records the nearest source note, which can be a line or two from the expression that allocates. */
+export const madeHere = ({ traits }: HeapEvidence): string =>
+  traits.linesAreDefinitions ? 'defined here' : 'built here or close by';
+
+/** ", defined at cache.js:3", or nothing. */
+export const madeAt = ({ traits }: HeapEvidence, location: Site['location']): string =>
+  location ? `, ${traits.linesAreDefinitions ? 'defined at' : 'built near'} ${formatLocation(location)}` : '';

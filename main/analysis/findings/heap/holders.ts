@@ -5,6 +5,7 @@ import { type HeapEvidence, siteOf } from '../evidence.ts';
 import { holderOnPath } from './path-tree.ts';
 
 const MAX_REFERRERS = 64;
+const MAX_ALIKE_OWNERS = 7;
 /** `app.store.sessions` is enough to find it by. */
 const MAX_STEPS = 3;
 
@@ -31,13 +32,26 @@ export function referrersOf(evidence: HeapEvidence, object: number): number[] {
   return [...found];
 }
 
+/** What is reached through an object can point back at it, but is not its holder. */
+function isBelow(evidence: HeapEvidence, start: number, object: number): boolean {
+  const parent = evidence.pathParent();
+  for (let step = start, steps = 0; step !== ROOT && steps < MAX_REFERRERS; step = parent[step], steps++)
+    if (step === object) return true;
+  return false;
+}
+
 /** Of those that have it in a named field, the program's own before a library's. */
 function ownerOf(evidence: HeapEvidence, object: number): number | undefined {
   const owners = referrersOf(evidence, object).filter(
     (referrer) =>
-      siteOf(evidence, referrer).owner !== null && evidence.referenceName(referrer, object) !== null,
+      siteOf(evidence, referrer).owner !== null &&
+      evidence.referenceName(referrer, object) !== null &&
+      !isBelow(evidence, referrer, object),
   );
-  return owners.find((owner) => !declaringSite(evidence, owner).isLibrary) ?? owners.at(0);
+  // What every instance of a class points at, as handlers do at their manager, belongs to none of them.
+  const byName = Map.groupBy(owners, (owner) => siteOf(evidence, owner).name);
+  const few = [...byName.values()].filter(({ length }) => length <= MAX_ALIKE_OWNERS).flat();
+  return few.find((owner) => !declaringSite(evidence, owner).isLibrary) ?? few.at(0) ?? owners.at(0);
 }
 
 function fieldHolder(evidence: HeapEvidence, owner: number): Holder {
@@ -51,6 +65,18 @@ function fieldHolder(evidence: HeapEvidence, owner: number): Holder {
     if (outer === undefined || steps.includes(outer)) break;
   }
   return { by: 'field', steps };
+}
+
+/** A field of the program's that leads to it through a library's object, as `timers.workQueue` does. */
+function fieldThroughLibrary(evidence: HeapEvidence, object: number): Holder | null {
+  for (const inner of referrersOf(evidence, object)) {
+    const { isLibrary, category } = siteOf(evidence, inner);
+    if (!isLibrary || category !== 'data' || evidence.referenceName(inner, object) === null) continue;
+    const owner = ownerOf(evidence, inner);
+    if (owner !== undefined && !declaringSite(evidence, owner).isLibrary)
+      return { by: 'field', steps: [owner, inner] };
+  }
+  return null;
 }
 
 /** A top-level name says most of a variable, then a record of the program's, then any code with a line. */
@@ -83,7 +109,7 @@ export function directHolder(evidence: HeapEvidence, object: number): Holder | n
   if (global !== undefined) return { by: 'global', object: global };
   const above = holderOnPath(evidence, object);
   const site = siteOf(evidence, above);
-  if (isFrameSite(site)) return { by: 'call', object: above };
+  if (isFrameSite(site)) return fieldThroughLibrary(evidence, object) ?? { by: 'call', object: above };
   return site.category === 'root' ? { by: 'roots', object: above } : null;
 }
 

@@ -93,8 +93,8 @@ export function makeupOf(evidence: HeapEvidence, { pileOf, tree }: Piles, piles:
 }
 
 /** Whether the program declares it, as far as that is known. */
-export const isProgramSite = ({ isLibrary, location, owner, module }: Site): boolean =>
-  !isLibrary && (location !== null || (owner !== null && module !== null));
+export const isProgramSite = ({ isLibrary, location, owner, module, sourceFile }: Site): boolean =>
+  !isLibrary && (location !== null || Boolean(sourceFile) || (owner !== null && module !== null));
 
 const isStructure = ({ category, plumbing }: Site): boolean =>
   plumbing ||

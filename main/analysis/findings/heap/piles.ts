@@ -159,13 +159,11 @@ export class Piles {
     if (!site.counted && site.category !== 'collection') return null;
     const holder = directHolder(evidence, object);
     if (!holder) return this.recordHolder(object);
-    if (
+    const isInner =
       holder.by === 'variable' &&
       first?.holder.by === 'variable' &&
-      this.pileOf[holder.variable] === outer.number &&
-      this.isNear(holder.variable, first.object)
-    )
-      return null;
+      this.pileOf[holder.variable] === outer.number;
+    if (isInner && this.isNear(holder.variable, first.object)) return null;
     // The fields of a library's objects are its own affair, where the program has a name for the whole.
     const isLibrarys = holder.by === 'field' && siteOf(evidence, placeOf(evidence, holder)).isLibrary;
     const isNamed = first !== undefined && isNamedByProgram(evidence, first.holder);
@@ -242,13 +240,11 @@ export class Piles {
       const { held, outer } = pile;
       const place = placeOf(this.evidence, held[0].holder);
       if (!outer || outer.held.length === 0 || this.alike[this.evidence.pathShape()[place]] < ALIKE) continue;
-      if (
-        siteOf(this.evidence, place).category === 'mutable' &&
-        siteOf(this.evidence, place).owner !== null &&
-        this.largeAlike[this.evidence.pathShape()[held[0].object]] < ALIKE &&
-        outer.bytes < pile.bytes
-      )
-        continue;
+      // Every module has a scope, so scopes are alike without being entries.
+      const { category, owner } = siteOf(this.evidence, place);
+      const isScope = category === 'mutable' && owner !== null;
+      const isAlone = this.largeAlike[this.evidence.pathShape()[held[0].object]] < ALIKE;
+      if (isScope && isAlone && outer.bytes < pile.bytes) continue;
       const isTypical = (byRole.get(roles.get(pile))?.length ?? 0) > 1 || outer.bytes >= pile.bytes;
       if (isTypical && this.isEntry(pile)) this.join(pile, outer, false);
     }

@@ -3,7 +3,8 @@ import { formatBytes, formatShare, plural } from '../../../../shared/format.ts';
 import { code } from '../../../../shared/names.ts';
 import type { Contents, Extent } from '../../../models/contents.ts';
 import { IntList } from '../../../models/columns.ts';
-import { at, fact, type HeapEvidence, standsOut } from '../evidence.ts';
+import { fact, type HeapEvidence, standsOut } from '../evidence.ts';
+import { madeAt } from './holder-words.ts';
 import {
   type GroupOf,
   placeNear,
@@ -94,7 +95,7 @@ function report(evidence: HeapEvidence, buffers: Pinned[]): Finding[] {
       kind: 'waste',
       rule: 'pinned-slices',
       title: `Small slices keep ${about}${formatShare(held, evidence.totalBytes)} of the heap alive.`,
-      text: `Only ${about}${formatBytes(used)} of ${formatBytes(held)} in ${counted(() => 1, 'buffer')} is in use, by ${counted(({ sliceCount }) => sliceCount, `${code(name)} slice`)}${location ? `, built${at(location)}` : ''}. A slice keeps the whole buffer that it was cut from.`,
+      text: `Only ${about}${formatBytes(used)} of ${formatBytes(held)} in ${counted(() => 1, 'buffer')} is in use, by ${counted(({ sliceCount }) => sliceCount, `${code(name)} slice`)}${madeAt(evidence, location)}. A slice keeps the whole buffer that it was cut from.`,
       evidence: [
         fact('One of the slices', place, subject),
         fact(`Its buffer, of ${formatBytes(worst.bytes)}`, null, { kind: 'object', object: worst.object }),

@@ -3,6 +3,7 @@ import type { Finding } from '../../../../shared/contract.ts';
 import type { Contents, Role } from '../../../models/contents.ts';
 import { isSharedSite } from '../../../models/heap.ts';
 import { type HeapEvidence, siteOf, standsOut } from '../evidence.ts';
+import { madeHere } from './holder-words.ts';
 import { nearestPlace } from './holders.ts';
 
 const SAMPLE_SIZE = 1000;
@@ -63,10 +64,10 @@ export function placeNear(
   object: number,
 ): Pick<Finding, 'location' | 'locationLabel'> {
   const place = nearestPlace(evidence, object);
-  const made = evidence.traits.linesAreDefinitions ? 'defined' : 'built';
   if (!place) return { location: null };
   return {
     location: place.location,
-    locationLabel: place === siteOf(evidence, object) ? `${made} here` : `what holds them is ${made} here`,
+    locationLabel:
+      place === siteOf(evidence, object) ? madeHere(evidence) : 'merely the nearest line on the path to them',
   };
 }

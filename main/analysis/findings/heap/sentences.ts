@@ -14,10 +14,12 @@ import {
   fieldNames,
   holderPhrase,
   holdersPhrase,
+  madeAt,
+  madeHere,
   thingPhrase,
   withArticle,
 } from './holder-words.ts';
-import { declaringSite, nearestPlace } from './holders.ts';
+import { declaringSite, isAnonymous, nearestPlace } from './holders.ts';
 import { isProgramSite, SEVERAL } from './makeup.ts';
 
 type Fact = Finding['evidence'][number];
@@ -26,6 +28,7 @@ type Line = Pick<Finding, 'location' | 'locationLabel'>;
 type Explanation = Pick<Finding, 'rule' | 'remedy'> & { text: string; facts: Fact[]; line: Line | null };
 
 const MAX_HOLDER_FACTS = 3;
+const MAX_HOLDER_LINES = 8;
 const FEW_REMEDY =
   'Let go of it when it is done with, or bound its size. Compare two dumps to see whether it grows.';
 
@@ -34,17 +37,25 @@ const lineOf = (site: Pick<Site, 'location'> | null | undefined, locationLabel: 
   site?.location ? { location: site.location, locationLabel } : null;
 /** A name that is taken from a nearby symbol is marked. */
 const nameOf = ({ name, approximate }: Site): string => code(`${approximate ? '~' : ''}${name}`);
+/** After a figure, `bytes` would read as its unit. */
+const pluralOf = (site: Site): string => (site.name === 'bytes' ? 'byte arrays' : nameOf(site));
+
+/** A server's whole handler refers to everything, so its line says nothing of one thing. */
+const isNarrow = ({ location }: Line): boolean =>
+  location !== null && location.endLine - location.line < MAX_HOLDER_LINES;
+
+function fileOf({ location, sourceFile, isLibrary }: Site): Finding['location'] {
+  const path = isLibrary ? null : (location?.file ?? sourceFile);
+  return path ? wholeLine(path, 1) : null;
+}
 
 class Writer {
   private readonly evidence: HeapEvidence;
   private readonly claims: HeapClaim[];
-  /** What a site's line is of. */
-  private readonly made: string;
 
   constructor(evidence: HeapEvidence, claims: HeapClaim[]) {
     this.evidence = evidence;
     this.claims = claims;
-    this.made = evidence.traits.linesAreDefinitions ? 'defined' : 'built';
   }
 
   write(): Finding {
@@ -74,6 +85,8 @@ class Writer {
       bytes,
       ...(cause?.line ?? this.line(entry, isGlobal)),
       ...this.sourceName(this.claim('keyed')?.key ?? held[0]),
+      ...((entry.category === 'data' || entry.category === 'function') &&
+        isProgramSite(entry) && { entryName: code(entry.name), entryFile: fileOf(entry) }),
       subject: evidence.groupOf(entries.example) ?? subject,
       deadlock: null,
       heapClaims: this.claims,
@@ -98,6 +111,16 @@ class Writer {
 
   private title(): string {
     const { held, bytes } = this.charged;
+    const share = formatShare(bytes, this.evidence.totalBytes);
+    const entry = this.evidence.sites[this.entries.sites[0]];
+    // A closure's name says more than the links of a runtime's list of timers or handlers.
+    if (
+      entry.category === 'function' &&
+      isProgramSite(entry) &&
+      this.claim('captured') &&
+      held.every((one) => this.isNameless(one))
+    )
+      return `${this.values()} closures and their holders take ${share} of the heap.`;
     const { phrase, isPlural } = holdersPhrase(this.evidence, held);
     const verb = (this.claim('sole') ? ['holds', 'hold'] : ['leads to', 'lead to'])[Number(isPlural)];
     // What is in it tells apart variables without names.
@@ -105,7 +128,7 @@ class Writer {
       held.length === 1 && held[0].holder.by === 'variable' && this.entries.count >= SEVERAL
         ? `, with ${this.values()},`
         : '';
-    return `${capitalised(phrase)}${content} ${verb} ${formatShare(bytes, this.evidence.totalBytes)} of the heap.`;
+    return `${capitalised(phrase)}${content} ${verb} ${share} of the heap.`;
   }
 
   private values(): string {
@@ -114,27 +137,30 @@ class Writer {
     const isNode = entry.category === 'collection' && count >= SEVERAL && /\.|^list$/.test(entry.name);
     return count === 1
       ? withArticle(nameOf(entry))
-      : `${formatCount(count)} ${nameOf(entry)}${isNode ? ' nodes' : ''}`;
+      : `${formatCount(count)} ${pluralOf(entry)}${isNode ? ' nodes' : ''}`;
   }
 
   private line(entry: Site, isGlobal: boolean): Line {
     const [first] = this.charged.held;
     const [own, holders] = [
-      isProgramSite(entry) ? lineOf(entry, `${nameOf(entry)} is ${this.made} here`) : null,
+      isProgramSite(entry) ? lineOf(entry, `${nameOf(entry)} is ${madeHere(this.evidence)}`) : null,
       this.holderLine(first),
     ];
     const isCrowd = first.holder.by === 'thread' && this.charged.held.length > 1;
     const near = first.holder.by === 'field' ? null : nearestPlace(this.evidence, this.entries.example);
-    return (
-      (isGlobal || isCrowd ? (holders ?? own) : (own ?? holders)) ??
-      lineOf(near?.isLibrary ? null : near, 'merely the nearest line on the path to them') ?? {
-        location: null,
-      }
-    );
+    const nearest = lineOf(near?.isLibrary ? null : near, 'merely the nearest line on the path to them');
+    const lines = isGlobal || isCrowd ? [holders, own, nearest] : [own, holders, nearest];
+    return lines.find((line) => line && (line === own || isGlobal || isNarrow(line))) ?? { location: null };
   }
 
   private claim<Name extends HeapClaim['claim']>(name: Name): Claim<Name> | undefined {
     return this.claims.find((claim): claim is Claim<Name> => claim.claim === name);
+  }
+
+  private isNameless({ holder }: Held): boolean {
+    return (
+      holder.by === 'roots' || (holder.by === 'field' && isAnonymous(siteOf(this.evidence, holder.steps[0])))
+    );
   }
 
   private isStatic({ holder }: Held): boolean {
@@ -152,9 +178,9 @@ class Writer {
       isOne &&
       containerName(container) !== containerName(entry) &&
       !['mutable', 'thunk', 'runtime'].includes(container.category);
-    const made = entry.location ? `, ${this.made}${at(entry.location)}` : '';
+    const made = madeAt(this.evidence, entry.location);
     const mostly = bulk
-      ? ` Of those bytes, ${formatBytes(bulk.bytes)} are ${nameOf(this.evidence.sites[bulk.sites[0]])}.`
+      ? ` Of those bytes, ${formatBytes(bulk.bytes)} are ${pluralOf(this.evidence.sites[bulk.sites[0]])}.`
       : '';
     return `That is ${formatBytes(bytes)}${isContainer ? `, in ${withArticle(name)}` : ''}, with ${this.values()}${made}.${mostly}`;
   }
@@ -163,7 +189,7 @@ class Writer {
     const key = this.claim('keyed')?.key;
     return (
       key &&
-      `The largest part of the largest is stored under ${withArticle(nameOf(siteOf(this.evidence, key.object)))}: ${holderPhrase(this.evidence, key)}.`
+      `The largest is stored under ${withArticle(nameOf(siteOf(this.evidence, key.object)))}: ${holderPhrase(this.evidence, key)}.`
     );
   }
 
@@ -185,9 +211,19 @@ class Writer {
     ];
     const index = (chain ?? captured ?? lazy)?.site;
     const site = index === undefined ? entry : evidence.sites[index];
-    const from = site.location ? `, ${this.made}${at(site.location)}` : '';
-    const [line, facts] = [lineOf(site, `${this.made} here`), []];
+    const from = madeAt(evidence, site.location);
+    const [line, facts] = [lineOf(site, madeHere(evidence)), []];
     if (unread) return this.unread(unread);
+    const queue = this.claim('queued')?.queue;
+    if (queue !== undefined)
+      return {
+        rule: 'unread-channel',
+        text: `They are in ${withArticle(nameOf(siteOf(evidence, queue)))}, and have not been read.`,
+        remedy:
+          'See in Threads whether its reader has ended or is stuck, and `link` it to its parent. A `TBQueue` with a small bound makes writers wait instead.',
+        facts: [fact('The queue', siteOf(evidence, queue), objectAt(queue))],
+        line: null,
+      };
     if (chain)
       return {
         rule: 'thunk-chain',
@@ -195,6 +231,14 @@ class Writer {
         remedy:
           "Evaluate each value as it is stored: `$!`, `modifyIORef'`, `modifyTVar'`, `foldl'`, `Data.Map.Strict`, and strict fields in the accumulator.",
         facts: [fact('The innermost thunk of the longest chain', null, objectAt(chain.last))],
+        line,
+      };
+    if (captured && site.category !== 'function')
+      return {
+        rule: 'sliced-strings',
+        text: `${plural(captured.count, 'sliced string')} keep ${formatBytes(captured.bytes)}, about ${formatBytes(Math.round(captured.bytes / captured.count))} each. A slice keeps the whole string that it was cut from; the dump does not say how much of it the slice shows.`,
+        remedy: `Copy a short part that is to be kept, as \`structuredClone(part)\` does. ${evidence.traits.wording.accumulation}`,
+        facts,
         line,
       };
     if (captured)
@@ -215,7 +259,7 @@ class Writer {
       rule: 'lazy-field',
       text: `In ${share} ${nameOf(record)}, a ${record.category === 'data' ? 'field' : 'value'} is an unevaluated thunk (${nameOf(site)}${from}). Those thunks keep ${formatBytes(lazy.bytes)}.`,
       remedy: `${record.category === 'data' ? 'Make that field strict with `!`' : 'Use the collection’s `Strict` module'}, or evaluate the value before it is stored. ${evidence.traits.wording.accumulation}`,
-      facts: site.location ? [fact(`The thunks are ${this.made}${at(site.location)}`, site, null)] : facts,
+      facts: site.location ? [fact(`The thunks${from}`, site, null)] : facts,
       line,
     };
   }
@@ -233,7 +277,7 @@ class Writer {
       remedy:
         'Read from every copy of the channel, or drop it: one that nobody reads keeps all that is written. Write to `newBroadcastTChan`, and bound a queue with `TBQueue`.',
       facts: [
-        fact('The oldest item’s cell', null, objectAt(first)),
+        fact('The first cell', null, objectAt(first)),
         ...(reader === null
           ? []
           : [
@@ -243,7 +287,8 @@ class Writer {
               }),
             ]),
       ],
-      line: channel?.category === 'data' ? lineOf(channel, `the ${channel.name} is built here`) : null,
+      line:
+        channel?.category === 'data' ? lineOf(channel, `the ${channel.name} is ${madeHere(evidence)}`) : null,
     };
   }
 
@@ -307,9 +352,7 @@ class Writer {
     const { evidence } = this;
     const { holder } = held;
     if (holder.by !== 'field') return {};
-    const { location, sourceFile, isLibrary } = declaringSite(evidence, holder.steps[0]);
-    const path = isLibrary ? null : (location?.file ?? sourceFile);
-    const file = path && wholeLine(path, 1);
+    const file = fileOf(declaringSite(evidence, holder.steps[0]));
     return file ? { holderName: code(fieldNames(evidence, held)[0]), holderFile: file } : {};
   }
 }

@@ -61,8 +61,8 @@ const CHECKS = {
     const reached = reachable([[from.object], ...heap.edges.slice(1).map((_, at) => heap.targets(at + 1))]);
     expect(reached.has(object)).toBe(true);
   },
-  entries(heap, { sites, count, example }, { charged }) {
-    const referred = new Set([...charged].flatMap((object) => heap.strong(object)));
+  entries(heap, { sites, count, example, isShared }, { charged }) {
+    const referred = new Set(isShared ? [...charged].flatMap((object) => heap.strong(object)) : []);
     const entries = [...charged.union(referred)].filter((object) => sites.includes(heap.site[object]));
     expect([entries.length, entries.includes(example)]).toEqual([count, true]);
   },
@@ -97,6 +97,9 @@ const CHECKS = {
     expect([...charged].filter((object) => sites.includes(heap.site[object]))).toHaveLength(count);
     if (reader !== null)
       expect(reachable(heap.edges, [heap.data.cell('threadObject', reader)]).has(first)).toBe(false);
+  },
+  queued(heap, { queue }, { held: [{ object, holder }] }) {
+    expect([heap.near(queue).has(holder.variable), heap.siteOf(object).name]).toEqual([true, 'list']);
   },
   keyed(heap, { entry, key }, { charged }) {
     expect([charged.has(entry), heap.targets(entry).includes(key.object)]).toEqual([true, true]);

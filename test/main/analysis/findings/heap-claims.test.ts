@@ -2,7 +2,8 @@ import { globSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { linesUsing } from '../../../../main/engine/queries/findings.ts';
+import { wholeLine } from '../../../../shared/source.ts';
+import { withSourceLines } from '../../../../main/engine/queries/source-search.ts';
 import { ghcFixture } from '../../../fixtures/ghc.ts';
 import { v8Snapshots } from '../../../fixtures/v8.ts';
 import { analysed, SAMPLE } from '../../engine/traces.ts';
@@ -33,7 +34,7 @@ test.each([
 const fault = fc.record({
   structure: fc.constantFrom(...Object.keys(STRUCTURES)),
   holder: fc.constantFrom(...Object.keys(HOLDERS)),
-  megabytes: fc.integer({ min: 1, max: 6 }),
+  megabytes: fc.integer({ min: 2, max: 6 }),
 });
 
 function planted(faults) {
@@ -46,7 +47,13 @@ function planted(faults) {
   return { heap, firsts };
 }
 
-const RULES = { chain: 'thunk-chain', lazy: 'lazy-field', closures: 'captured', channel: 'unread-channel' };
+const RULES = {
+  chain: 'thunk-chain',
+  lazy: 'lazy-field',
+  closures: 'captured',
+  channel: 'unread-channel',
+  queue: 'unread-channel',
+};
 
 test('each planted fault is one finding, of its own size and cause', async () => {
   const property = fc.asyncProperty(fc.array(fault, { minLength: 1, maxLength: 4 }), async (faults) => {
@@ -80,7 +87,9 @@ test('whatever else refers to whatever, every claim holds and nearly every byte 
         );
       const trace = await heap.analysed();
       const blamed = checkHeapClaims(trace);
-      expect(sum([...blamed].map((object) => heap.size[object]))).toBeGreaterThan(0.8 * sum(heap.size));
+      // Each link can cut off a part that is below the megabyte from which any holder is a finding.
+      const unmentioned = sum(heap.size) - sum([...blamed].map((object) => heap.size[object]));
+      expect(unmentioned).toBeLessThan(Math.min(extra.length + 0.1, (0.5 * sum(heap.size)) / MB) * MB);
       trace.close();
     },
   );
@@ -122,6 +131,14 @@ test('threads that each hold a little are one cause', async () => {
   expect(trace.findings()).toMatchObject([{ title: '300 threads hold 100% of the heap.' }]);
 });
 
+const FILE = wholeLine('Cache.java', 1);
+const searched = (finding, lines: string[]) =>
+  withSourceLines({ evidence: [], heapClaims: [], ...finding }, () => ({
+    status: 'found',
+    path: '',
+    text: lines.join('\n'),
+  })).evidence.map(({ location }) => location?.line);
+
 test('a holder’s name leads to the lines that add to it', () => {
   const source = [
     '// cache.put(old)',
@@ -131,5 +148,15 @@ test('a holder’s name leads to the lines that add to it', () => {
     'this.cache.put(a, b);',
     'cache[key] = value;',
   ];
-  expect(linesUsing('cache', source.join('\n'))).toEqual({ adding: [5, 6], declaring: 2 });
+  expect(searched({ holderName: '`cache`', holderFile: FILE }, source)).toEqual([5, 6, 2]);
+});
+
+test('the class of the entries leads to the lines where one registers itself', () => {
+  const source = [
+    'list.add(this.name);',
+    'bus.register(this);',
+    'feed.on("x", () => this.go());',
+    'all.push(this)',
+  ];
+  expect(searched({ entryFile: FILE }, source)).toEqual([2, 3, 4]);
 });

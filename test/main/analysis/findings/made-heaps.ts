@@ -100,6 +100,10 @@ export const STRUCTURES = {
       heap,
       times(100, () => heap.add('function retry', at(15, 'function'), 24, bytes(heap, size / 100))),
     ),
+  queue(heap, size) {
+    const variable = heap.add('TVar', { category: 'mutable' }, 32, STRUCTURES.list(heap, size));
+    return heap.add('TQueue', {}, 24, variable);
+  },
   channel: (heap, size) =>
     chained(500, (next) =>
       heap.add(

@@ -98,10 +98,10 @@ test('its paths do not bring a file from beside it into view or into the next ex
   mkdirSync(join(folder, 'src'));
   writeFileSync(join(folder, 'src/Stats.hs'), `module Stats where\n${'local = "private"\n'.repeat(50)}`);
   const [file, next] = [altered(() => {}, VERSION_1, folder), join(folder, 'next.stillframe')];
-  expect(text('summary', file)).not.toContain('"private"');
+  expect(text('summary', file)).not.toContain(folder);
   text('export', file, '-o', next, '--with-source');
   expect(everythingIn(next).includes('local = ')).toBe(false);
-  expect(text('summary', file, '--source', folder)).toContain('"private"');
+  expect(text('summary', file, '--source', folder)).toContain(join(folder, 'src/Stats.hs'));
 });
 
 test('a merged note cannot lead to a file that the dump does not name', () => {
