@@ -12,9 +12,12 @@ export interface LockSurroundings {
   siteOf: (object: number) => Site;
   /** `accounts`, or `field 2`. */
   edgeText: (from: number, to: number) => string;
+  /** The id of the thread that an object is. Its label may be the user's data. */
+  threadId: (object: number) => string | undefined;
 }
 
 const MAX_WRAPPERS = 50;
+const FUNCTION = 'function ';
 /** What a Java lambda or inner class has captured: `arg$1`, `val$lock`. */
 const MADE_UP_FIELD = /\$/;
 
@@ -52,18 +55,40 @@ function survey(
   return { reference, madeAt };
 }
 
-/** Null if nothing says more than its type does. */
-export function nameLock(
-  around: LockSurroundings,
-  { objects: [lock], kind, fieldGuess }: WaitRecord,
+/** For a lock that no data names: a function of the program's that has captured it, or else its holder. */
+function nameByUse(
+  { referrers, siteOf, threadId }: LockSurroundings,
+  { objects: [lock], kind, owners }: WaitRecord,
+  noun: string,
 ): LockName | null {
+  for (const from of referrers.members.subarray(referrers.first[lock], referrers.first[lock + 1])) {
+    const { category, approximate, location, name, isDeclaration } = siteOf(from);
+    if (category !== 'function' || approximate || isDeclaration || !location || !name.startsWith(FUNCTION))
+      continue;
+    const [user, line] = [name.slice(FUNCTION.length), formatLocation(location)];
+    return { short: `used by ${user}`, phrase: `${noun} used by ${code(user)} (${line})` };
+  }
+  const holder = kind === 'variable' && owners.length === 1 ? threadId(owners[0]) : undefined;
+  return holder === undefined
+    ? null
+    : { short: `held by ${holder}`, phrase: `${noun} held by thread ${holder}` };
+}
+
+/** Null if nothing says more than its type does. */
+export function nameLock(around: LockSurroundings, wait: WaitRecord): LockName | null {
+  const {
+    objects: [lock],
+    kind,
+    fieldGuess,
+  } = wait;
   const noun = `the ${kind === 'lock' ? 'lock' : around.siteOf(lock).name}`;
   const { reference, madeAt } = survey(around, lock);
   const guess = fieldGuess ? ` (probably ${code(fieldGuess)})` : '';
   if (!reference) {
     if (fieldGuess) return { short: `~${fieldGuess}`, phrase: noun + guess };
+    if (!madeAt) return nameByUse(around, wait, noun);
     // Unboxed code boxes a variable anew, so the box need not be from where the variable was made.
-    return madeAt && { short: formatLocation(madeAt), phrase: `${noun} from ${formatLocation(madeAt)}` };
+    return { short: formatLocation(madeAt), phrase: `${noun} from ${formatLocation(madeAt)}` };
   }
   const holder = around.siteOf(reference[0]);
   const field = around.edgeText(...reference);

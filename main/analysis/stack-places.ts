@@ -1,5 +1,6 @@
 // The one frame that stands for a stack, and how far it can be trusted.
 import type { PlaceRole } from '../../shared/contract.ts';
+import type { SourceLocation } from '../../shared/source.ts';
 import {
   type CrashRecord,
   type FrameRecord,
@@ -19,18 +20,23 @@ export interface StackPlace {
   isGuess: boolean;
 }
 
-/** The innermost frame or handler with a source line, the program's first; failing that, with a name from the program. */
+/**
+ * The innermost frame or handler with a source line, the program's first; failing that, with a name from the program.
+ * Lines that `isSkipped` are passed over.
+ */
 export function stackPlace(
   { parent, frame }: Stacks,
   frames: FrameRecord[],
   stack: number,
+  isSkipped: (line: SourceLocation) => boolean = () => false,
 ): StackPlace | null {
   let [handler, lined, named]: (StackPlace | null)[] = [null, null, null];
   let inner: FrameRecord | null = null;
   let [isInnermost, isGuess] = [true, false];
   for (let entry = stack; entry !== NO_STACK; entry = parent[entry]) {
     const own = frames[frame[entry]];
-    if (own.isDeclaration) {
+    const line = own.location ?? own.handler?.location;
+    if (own.isDeclaration || (line && isSkipped(line))) {
       isInnermost = false;
       continue;
     }

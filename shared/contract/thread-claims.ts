@@ -18,6 +18,12 @@ export type ThreadClaim =
   | { claim: 'only-exception'; threads: number[] }
   /** All wait for this object. */
   | { claim: 'one-object'; threads: number[]; object: number }
+  /** Each waits for an object of its own, which this variable lists. */
+  | { claim: 'one-queue'; threads: number[]; queue: number }
+  /** Each waits to enter a Java monitor. */
+  | { claim: 'on-monitor'; threads: number[] }
+  /** They are all the threads of this Java pool, which has tasks queued, and each waits for a future. */
+  | { claim: 'whole-pool'; threads: number[]; pool: number; awaitsOwnQueue: boolean }
   /** All are in one state, with this frame on their stacks. */
   | { claim: 'placed'; threads: number[]; frame: number; role: PlaceRole }
   /** `isGuess`: the frame's name, or the way to it, was guessed. */

@@ -1,8 +1,11 @@
 import type { Finding, ThreadClaim } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/format.ts';
+import { threadName } from '../../../shared/threads.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import type { WaitKind, WaitRecord } from '../../models/waits.ts';
-import { type Evidence, listed } from './evidence.ts';
+import type { StackPlace } from '../stack-places.ts';
+import { distinctPlaces, isWrapper } from './cycle-places.ts';
+import { type Evidence, fact, listed } from './evidence.ts';
 import {
   inPlace,
   lineOf,
@@ -42,11 +45,12 @@ type KindedWait = ThreadWait & Pick<WaitRecord, 'kind'>;
 
 const threadsOf = (waits: ThreadWait[]): number[] => waits.map(({ thread }) => thread);
 
-function cycleSentences(evidence: Evidence, cycle: KindedWait[]): string[] {
-  const shown = cycle.slice(0, MAX_NAMED);
-  const places = [
-    ...new Set(shown.map(({ thread }) => inPlace(threadPlace(evidence, thread)).trim())),
-  ].filter(Boolean);
+const placeTexts = (places: (StackPlace | null)[]): string[] =>
+  [...new Set(places.map((place) => inPlace(place).trim()))].filter(Boolean);
+
+/** `shown` are the places of the first few threads, and `callers` those that tell them apart, if the former do not. */
+function cycleSentences(cycle: KindedWait[], shown: (StackPlace | null)[], callers: StackPlace[]): string[] {
+  const places = placeTexts(shown);
   const locks = [...new Set(cycle.map(({ lockName }) => lockName?.phrase ?? ''))];
   const isRing = cycle.every(({ waitsFor }) => waitsFor.length === 1);
   const text =
@@ -54,6 +58,8 @@ function cycleSentences(evidence: Evidence, cycle: KindedWait[]): string[] {
       ? CYCLE_TEXTS[Math.min(cycle.length, CYCLE_TEXTS.length) - 1]
       : 'Each waits for others of them';
   const sentences = [`${text}${places.length > 0 ? `: ${places.join('; ')}` : ''}.`];
+  if (callers.length > 0)
+    sentences.push(`Their stacks differ further out: ${placeTexts(callers).join('; ')}.`);
   if (!locks.includes('') && locks.length <= MAX_NAMED)
     sentences.push(`${cycle.length === 1 ? 'It needs' : 'They need'} ${listed(locks)}.`);
   if (!cycle.every(({ isCertain }) => isCertain))
@@ -94,7 +100,21 @@ function describe(evidence: Evidence, waits: KindedWait[], placeKey: (thread: nu
     { claim: isCycle ? 'cycle' : 'never-wake', threads: heads },
     ...placed(evidence, alike, place),
   ];
-  const sentences = isCycle ? cycleSentences(evidence, causes) : [orphanSentence(evidence, causes, alike)];
+  const named = heads.slice(0, MAX_NAMED);
+  const distinct = (isCycle && distinctPlaces(evidence, named)) || [];
+  const isWrapped = distinct.length > 0 && isWrapper(place, distinct);
+  const shown = isWrapped ? distinct : named.map((thread) => threadPlace(evidence, thread));
+  claims.push(...distinct.flatMap((own, at) => placed(evidence, [named[at]], own)));
+  const apart = distinct.map((own, at) =>
+    fact(
+      `${threadName(evidence.threads[named[at]])}, by the first line that sets it apart, is${inPlace(own)}`,
+      own.frame,
+      { kind: 'thread', thread: named[at] },
+    ),
+  );
+  const sentences = isCycle
+    ? cycleSentences(causes, shown, isWrapped ? [] : distinct)
+    : [orphanSentence(evidence, causes, alike)];
   if (behind.length > 0) {
     claims.push({ claim: 'behind', threads: threadsOf(behind), heads });
     sentences.push(`${plural(behind.length, 'more thread is', 'more threads are')} stuck behind.`);
@@ -106,12 +126,15 @@ function describe(evidence: Evidence, waits: KindedWait[], placeKey: (thread: nu
     rule: 'deadlock',
     title: `${subjectPhrase(evidence, heads)} ${!isCycle && first.kind === 'lock' ? abandoned : verdict}.`,
     text: sentences.join(' '),
-    evidence: [...causes, ...behind].slice(0, MAX_FACTS).map((wait) => waitFact(evidence, wait)),
+    evidence: [...causes, ...behind]
+      .slice(0, MAX_FACTS)
+      .map((wait) => waitFact(evidence, wait))
+      .toSpliced(causes.length, 0, ...apart),
     remedy: isCycle
       ? [...new Set(causes.map(({ kind }) => CYCLE_REMEDIES[kind]))].join(' ')
       : (ORPHAN_REMEDIES[first.kind] ?? GONE),
     bytes: null,
-    ...lineOf(place),
+    ...lineOf(shown[0]),
     subject: { kind: 'thread', thread: first.thread },
     deadlock: first.deadlock,
     threads: threadsOf(waits),

@@ -39,6 +39,8 @@ export interface HeapEvidence extends Evidence {
   dominatorOf(object: number): number;
   /** Its node in the retained tree, unless that is too small to have been kept. */
   groupOf(object: number): Finding['subject'];
+  /** Only the first ten thousand references are read. */
+  strongTargetsOf(object: number): number[];
   weakTargetsOf(object: number): number[];
   hasNamedFields(object: number): boolean;
   /** Null if the one does not refer to the other. */

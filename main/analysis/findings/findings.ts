@@ -1,4 +1,4 @@
-import type { Finding, FindingRule } from '../../../shared/contract.ts';
+import type { Finding, FindingRule, ThreadClaim } from '../../../shared/contract.ts';
 import type { StoredTimeline } from '../../models/timeline.ts';
 import { findCrash } from './crash.ts';
 import { findDeadlocks } from './deadlocks.ts';
@@ -6,6 +6,8 @@ import { findDeepStacks } from './deep-stacks.ts';
 import type { Evidence, HeapEvidence } from './evidence.ts';
 import { withHeapFindings } from './heap/heap-findings.ts';
 import { findHeldLocks } from './held-locks.ts';
+import { findMonitorCycles } from './monitor-cycles.ts';
+import { findStarvedPools } from './starved-pools.ts';
 import { findStuckThreads } from './stuck-threads.ts';
 import { findSteadyGrowth } from './timeline-growth.ts';
 import { findPauses } from './timeline-pauses.ts';
@@ -15,8 +17,19 @@ const RANKS: Partial<Record<FindingRule, number>> = { crash: 0, deadlock: 1, 'st
 const MEMORY_RANK = 2;
 const MAX_OF_A_RULE = 8;
 
+/** It is a deadlock in effect, or may be one, though no cycle of owners proves it. */
+function isStandstill({ threadClaims }: Finding): boolean {
+  const has = (claim: ThreadClaim['claim']): boolean =>
+    threadClaims?.some((one) => one.claim === claim) ?? false;
+  return (
+    (has('on-monitor') && has('behind')) ||
+    !!threadClaims?.some((one) => one.claim === 'whole-pool' && one.awaitsOwnQueue)
+  );
+}
+
 function ranked(findings: Finding[]): Finding[] {
-  const rank = ({ rule }: Finding): number => RANKS[rule] ?? MEMORY_RANK;
+  const rank = (finding: Finding): number =>
+    RANKS[isStandstill(finding) ? 'deadlock' : finding.rule] ?? MEMORY_RANK;
   const sorted = findings.toSorted((a, b) => rank(a) - rank(b) || (b.bytes ?? 0) - (a.bytes ?? 0));
   const byRule = Map.groupBy(sorted, ({ rule }) => rule);
   return sorted.flatMap((finding) => {
@@ -35,13 +48,19 @@ export function findAll(
   given: Finding[] = [],
   timeline: StoredTimeline | null = null,
 ): Finding[] {
+  const stalls = heap ? [...findMonitorCycles(heap), ...findStarvedPools(heap)] : [];
+  const explained = new Set(stalls.flatMap(({ threads }) => threads ?? []));
   const onThreads = [
     ...findCrash(evidence),
     ...findDeadlocks(evidence),
-    ...findHeldLocks(evidence),
+    ...stalls,
+    ...findHeldLocks(evidence).filter(({ threads }) => !threads?.every((thread) => explained.has(thread))),
     ...findDeepStacks(evidence, heap),
   ];
   const overTime = timeline ? [...findSteadyGrowth(timeline), ...findPauses(timeline)] : [];
   if (!heap) return ranked([...onThreads, ...overTime]);
-  return ranked([...withHeapFindings(heap, [...onThreads, ...findStuckThreads(heap)], given), ...overTime]);
+  return ranked([
+    ...withHeapFindings(heap, [...onThreads, ...findStuckThreads(heap, explained)], given),
+    ...overTime,
+  ]);
 }

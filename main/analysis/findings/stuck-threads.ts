@@ -1,12 +1,13 @@
 // Crowds of threads at one place. Most crowds are healthy: a pool idles, and a server has threads for each connection.
 import type { Finding, ThreadClaim } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/format.ts';
+import { code } from '../../../shared/names.ts';
 import { throwerText } from '../../../shared/threads.ts';
 import type { ThreadWait } from '../../models/results.ts';
-import { type FrameRecord, NO_STACK } from '../../models/stacks.ts';
+import type { FrameRecord } from '../../models/stacks.ts';
 import type { WaitRecord } from '../../models/waits.ts';
 import { isOnMonitor } from '../unknown-waits.ts';
-import type { Evidence } from './evidence.ts';
+import { type HeapEvidence, siteOf } from './evidence.ts';
 import {
   describeThread,
   inPlace,
@@ -16,20 +17,32 @@ import {
   threadPlace,
   threadFact,
 } from './thread-places.ts';
+import { framesOf, hasFrame, waitCall } from './wait-calls.ts';
 
 /** How many threads at one place are too many. */
-const LIMIT = { behindLock: 10, abandoned: 10, sleeping: 100, writing: 100, waiting: 200, pool: 1000 };
+const LIMIT = {
+  monitor: 3,
+  behindLock: 10,
+  call: 10,
+  abandoned: 10,
+  sleeping: 100,
+  writing: 100,
+  waiting: 200,
+  pool: 1000,
+};
 
 const IO_WAIT = /^waiting (?:for I\/O|to read|to write)$/;
 const SERVER_MODULE =
   /^(?:Network\.|Snap\.|org\.apache\.(?:tomcat|catalina)|org\.eclipse\.jetty|io\.undertow|sun\.net\.httpserver)/;
 const TAKES_WORK = /(?:Queue|Deque)\.(?:take|poll)\w*$|\.getTask$|\.awaitWork$/;
+const SEMAPHORE_MODULE = /^Control\.Concurrent\.QSemN?$/;
+const HOW_LONG = 'One dump does not show how long they have waited.';
 const LOCK_REMEDY = 'Do slow work outside the lock, or split what it guards.';
 
-type Wait = ThreadWait & Pick<WaitRecord, 'objects' | 'kind'>;
+type Wait = ThreadWait & Pick<WaitRecord, 'objects' | 'kind' | 'queue'>;
 
 interface Crowd {
-  evidence: Evidence;
+  evidence: HeapEvidence;
   threads: number[];
   /** Of those that have one. */
   waits: Wait[];
@@ -44,16 +57,6 @@ interface Verdict extends Pick<Finding, 'kind' | 'remedy'> {
   cause?: string;
   claims?: ThreadClaim[];
   facts?: Finding['evidence'];
-}
-
-function hasFrame(
-  { threads, stacks, frames }: Evidence,
-  thread: number,
-  fits: (frame: FrameRecord) => boolean,
-): boolean {
-  for (let entry = threads[thread].stack; entry !== NO_STACK; entry = stacks.parent[entry])
-    if (fits(frames[stacks.frame[entry]])) return true;
-  return false;
 }
 
 function abandoned({ evidence, threads, waits }: Crowd): Verdict | null {
@@ -71,12 +74,61 @@ function abandoned({ evidence, threads, waits }: Crowd): Verdict | null {
   };
 }
 
+function onMonitor({ evidence, threads }: Crowd): Verdict | null {
+  if (!isOnMonitor(evidence.threads[threads[0]])) return null;
+  // Idle workers pass through this state in `Object.wait`, whenever they are notified.
+  const [top] = framesOf(evidence, threads[0]);
+  if (threads.length < (top.category === 'runtime' ? LIMIT.behindLock : LIMIT.monitor)) return null;
+  return {
+    kind: 'contention',
+    title: 'wait at one place',
+    cause: 'A heap dump does not say who holds it, nor that it is the same for all.',
+    claims: [{ claim: 'on-monitor', threads }],
+    remedy: `\`jcmd PID Thread.print\` names the holder. ${LOCK_REMEDY}`,
+  };
+}
+
+function inJavaCall({ evidence, threads }: Crowd): Verdict | null {
+  if (threads.length < LIMIT.call) return null;
+  const [result, permit] = [
+    waitCall(evidence, threads[0], 'result'),
+    waitCall(evidence, threads[0], 'permit'),
+  ];
+  const call = result ?? permit;
+  if (call === null) return null;
+  return {
+    kind: 'contention',
+    title: `wait at one place for ${result ? 'the result of a future' : 'a semaphore'}`,
+    cause: `The call is ${code(call)}, with no timeout. ${HOW_LONG}`,
+    remedy: result
+      ? 'Look at the threads that should complete these futures, and give the wait a timeout.'
+      : 'Unless this is how they wait for work, release each permit in a `finally` block, so that no exception loses one. If none is lost, the work that holds them is too slow for the load.',
+  };
+}
+
+function onQSem({ evidence, threads, waits }: Crowd): Verdict | null {
+  const queue = waits[0]?.queue ?? null;
+  if (threads.length < LIMIT.call || queue === null) return null;
+  if (waits.length < threads.length || waits.some((wait) => wait.queue !== queue)) return null;
+  const { first, members } = evidence.referrers();
+  const [own] = waits[0].objects;
+  const referrers = members.subarray(first[own], first[own + 1]);
+  if (!referrers.some((from) => SEMAPHORE_MODULE.test(siteOf(evidence, from).module ?? ''))) return null;
+  // Where a field's selector was inlined around the wait, its frame has the field's name.
+  const caller = [...framesOf(evidence, threads[0])].find(({ category }) => category !== 'runtime');
+  const name = caller?.isDeclaration ? `The semaphore is probably ${code(caller.name)}. ` : '';
+  return {
+    kind: 'contention',
+    title: 'wait for one semaphore',
+    cause: `${name}A semaphore does not record who has its units. ${HOW_LONG}`,
+    claims: [{ claim: 'one-queue', threads, queue }],
+    remedy:
+      'Unless this is how they wait for work, pair each wait with its signal by `bracket_`, so that no exception loses a unit. If none is lost, the work that holds them is too slow for the load.',
+  };
+}
+
 function behindLock({ evidence, threads, waits, object }: Crowd): Verdict | null {
   if (threads.length < LIMIT.behindLock) return null;
-  if (isOnMonitor(evidence.threads[threads[0]])) {
-    const cause = 'A heap dump does not say who holds it, nor that it is the same for all.';
-    return { kind: 'contention', title: 'wait at one place', cause, remedy: LOCK_REMEDY };
-  }
   const place = inPlace(threadPlace(evidence, threads[0]));
   // Readers of a Chan queue behind one of their own, who waits for the next item.
   const isReader = (other: number): boolean =>
@@ -146,23 +198,31 @@ function describe({ evidence, threads, waits, object }: Crowd, verdict: Verdict)
   };
 }
 
-export function findStuckThreads(evidence: Evidence): Finding[] {
+/** `explained` are the threads that other findings speak of. */
+export function findStuckThreads(evidence: HeapEvidence, explained: Set<number>): Finding[] {
   const waitOf = new Map(
     evidence.threadWaits.map((wait, row): [number, Wait] => {
-      const { objects, kind } = evidence.waits[row];
-      return [wait.thread, { ...wait, objects, kind }];
+      const { objects, kind, queue } = evidence.waits[row];
+      return [wait.thread, { ...wait, objects, kind, queue }];
     }),
   );
   // Deadlocks and the queues of owned locks have findings of their own.
   const candidates = [...evidence.threads.keys()].filter((thread) => {
+    if (explained.has(thread)) return false;
     const wait = waitOf.get(thread);
     return evidence.threads[thread].depth > 0 && (!wait || (wait.deadlock === null && wait.kind !== 'lock'));
   });
   const placeKey = placeKeys(evidence);
+  const queues = Map.groupBy(waitOf.values(), ({ queue }) => queue ?? null);
+  const longQueue = (queue: number | null): number | null =>
+    (queues.get(queue)?.length ?? 0) >= LIMIT.call ? queue : null;
   const keyOf = (thread: number): string => {
     const wait = waitOf.get(thread);
-    // Each lock has its own queue.
-    return `${placeKey(thread)} ${(wait?.thrower ?? null) === null} ${wait?.waitsFor.length ? wait.objects[0] : ''}`;
+    // Each lock has its own queue, and one line can make several calls.
+    const awaited = wait?.waitsFor.length
+      ? wait.objects[0]
+      : (waitCall(evidence, thread, 'result') ?? waitCall(evidence, thread, 'permit'));
+    return `${placeKey(thread)} ${(wait?.thrower ?? null) === null} ${awaited} ${longQueue(wait?.queue ?? null)}`;
   };
   const connections = evidence.threads.filter(({ stateText }) => IO_WAIT.test(stateText)).length;
   return [...Map.groupBy(candidates, keyOf).values()]
@@ -172,7 +232,13 @@ export function findStuckThreads(evidence: Evidence): Finding[] {
       const shared = waits.length === threads.length ? waits[0].objects.slice(0, 1) : [];
       const object = shared.find((one) => waits.every(({ objects }) => objects.includes(one))) ?? null;
       const crowd = { evidence, threads, waits, object };
-      const verdict = abandoned(crowd) ?? behindLock(crowd) ?? tooMany(crowd, connections);
+      const verdict =
+        abandoned(crowd) ??
+        onMonitor(crowd) ??
+        behindLock(crowd) ??
+        inJavaCall(crowd) ??
+        onQSem(crowd) ??
+        tooMany(crowd, connections);
       return verdict ? [describe(crowd, verdict)] : [];
     });
 }

@@ -6,6 +6,7 @@ import { threadName } from '../../../shared/threads.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { type StackPlace, stackPlace } from '../stack-places.ts';
 import { at, type Evidence, fact, listed } from './evidence.ts';
+import { awaitsTask } from './wait-calls.ts';
 
 export const MAX_NAMED = 3;
 
@@ -17,7 +18,10 @@ const ROLE_LABELS: Record<PlaceRole, string> = {
 };
 
 export function threadPlace({ threads, stacks, frames }: Evidence, thread: number): StackPlace | null {
-  return stackPlace(stacks, frames, threads[thread].stack);
+  const place = stackPlace(stacks, frames, threads[thread].stack);
+  // HotSpot's interpreter gives a thread that waits at `synchronized` the first line within the block.
+  const mayBePast = threads[thread].state === 'BLOCKED' && !threads[thread].lockWait;
+  return mayBePast && place?.role === 'innermost' ? { ...place, role: 'resumes' } : place;
 }
 
 /** Only the frame of that. */
@@ -61,6 +65,7 @@ export function placed({ stacks }: Evidence, threads: number[], place: StackPlac
 /** "Thread “restock” is waiting on an MVar in `restock` at Inventory.hs:29". */
 export function describeThread(evidence: Evidence, thread: number): string {
   const record = evidence.threads[thread];
+  if (awaitsTask(evidence, thread)) return `${threadName(record)} is idle in a pool, waiting for a task`;
   return `${threadName(record)} is ${record.stateText}${inPlace(threadPlace(evidence, thread))}`;
 }
 
@@ -71,7 +76,10 @@ export function threadFact(
   after = '',
 ): Finding['evidence'][number] {
   const text = before + describeThread(evidence, thread) + after;
-  return fact(text, placeOfThread(evidence, thread), { kind: 'thread', thread });
+  return fact(text, awaitsTask(evidence, thread) ? null : placeOfThread(evidence, thread), {
+    kind: 'thread',
+    thread,
+  });
 }
 
 /** "thread “a”", for the middle of a sentence. */

@@ -12,6 +12,7 @@ const FIELD_NAME = /^[#$_]*[a-z][a-z_$]*\d{0,2}$/i;
 /** An object with more references is a dictionary, unless it is one of a few, as global objects are. */
 const MAX_FIELDS = 48;
 const MAX_GLOBALS = 4;
+const MAX_TARGETS = 10_000;
 /** What a runtime adds to every object has a label in angle brackets. */
 const OF_THE_RUNTIME =
   /^<.*>$|^__proto__$|^(?:map|properties|elements|previous|table|context|extension|scope_info)$/;
@@ -54,6 +55,12 @@ export function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snap
       return (
         data.siteOf(object).owner !== null || (first < end && isNamedLabel(data.cell('edgeLabel', first)))
       );
+    },
+    strongTargetsOf(object) {
+      const [first, end] = edgesOf(object);
+      return Array.from({ length: Math.min(end - first, MAX_TARGETS) }, (_, at) => first + at)
+        .filter((edge) => !isWeakEdge(data, edge))
+        .map((edge) => targetOf(data.cell('edgeTarget', edge)));
     },
     weakTargetsOf(object) {
       const [first, end] = edgesOf(object);

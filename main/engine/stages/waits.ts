@@ -68,6 +68,7 @@ export function waitsStage(context: StageContext): StageResult {
     referrers: referrers(),
     siteOf: (object) => data.siteOf(object),
     edgeText: (from, to) => referenceBetween(data, from, to).edge,
+    threadId: (object) => data.rows('threads')[data.column('threadObject').indexOf(object)]?.id,
   }));
   release(graph.firstEdge, graph.edgeTarget);
   return { rows: { threadWaits } };

@@ -24,7 +24,7 @@ describe('summary', () => {
   test('text draws the cycle, underlines the source and gives a remedy for each finding', () => {
     const output = text('summary', SAMPLE);
     expect(output).toMatch(
-      /┌─▶ Thread “restock”.*:29\n.*MVar 0x.*\n.*▼\n.*“refund”.*:38\n.*MVar 0x.*\n +└─+┘/,
+      /┌─▶ Thread “restock”.*:29\n.*MVar used by.*\n.*▼\n.*“refund”.*:38\n.*MVar used by.*\n +└─+┘/,
     );
     expect(output).toMatch(/31 │ .*Map\.insert session.*\n +│ +\^+$/m);
     expect(output.match(/Remedy: /g)).toHaveLength(3);
@@ -63,7 +63,7 @@ describe('waits in stacks', () => {
     expect(restock).toMatchObject({ label: 'restock', waitsFor: [refund.id] });
     expect(refund).toMatchObject({ label: 'refund', waitsFor: [restock.id] });
     expect(text('stacks', SAMPLE, '--thread', 'restock')).toContain(
-      `MVar ${restock.waitsOn[0].id}; Thread “refund” must act first  DEADLOCK`,
+      `(Inventory.hs:36) ${restock.waitsOn[0].id}; Thread “refund” must act first  DEADLOCK`,
     );
   });
 

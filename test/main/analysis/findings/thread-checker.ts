@@ -8,6 +8,8 @@ export interface World extends Omit<Evidence, 'threadWaits'> {
   /** Strong references. */
   targetsOf(object: number): number[];
   holdsIds(object: number): boolean;
+  /** What a named field of a Java object refers to. */
+  fieldOf?(object: number, name: string): number | undefined;
 }
 
 export function checkThreadClaims(world: World, findings: Finding[]) {
@@ -83,6 +85,37 @@ export function checkThreadClaims(world: World, findings: Finding[]) {
         case 'one-object':
           expect(waitOf(thread).objects, about).toContain(claim.object);
           break;
+        case 'one-queue':
+          expect(reach([claim.queue]), about).toContain(waitOf(thread).objects[0]);
+          break;
+        case 'on-monitor':
+          expect(threads[thread].state, about).toBe('BLOCKED');
+          break;
+        case 'whole-pool': {
+          const { fieldOf } = world;
+          const workers = [...reach([fieldOf(claim.pool, 'workers')])].filter(
+            (one) => fieldOf(one, 'this$0') === claim.pool,
+          );
+          expect(new Set(workers.flatMap((one) => fieldOf(one, 'thread') ?? [])), about).toEqual(
+            new Set(objectsOf(members)),
+          );
+          expect(
+            stackOf(thread)
+              .map((frame) => frames[frame].name)
+              .join(),
+            about,
+          ).toMatch(/(?:Future|Task)\.(?:get|join)\b/);
+          const queue = fieldOf(claim.pool, 'workQueue');
+          const tasks = fieldOf(queue, 'items') ? targetsOf(fieldOf(queue, 'items')) : [];
+          for (let node = fieldOf(queue, 'head'); node; node = fieldOf(node, 'next'))
+            if (fieldOf(node, 'item')) tasks.push(fieldOf(node, 'item'));
+          expect(tasks, about).not.toHaveLength(0);
+          const blocker = fieldOf(threadObject[thread], 'parkBlocker');
+          const isAwaited = (task: number) =>
+            task === blocker || (fieldOf(task, 'dep') && fieldOf(fieldOf(task, 'dep'), 'stack') === blocker);
+          if (claim.awaitsOwnQueue) expect(tasks.some(isAwaited), about).toBe(true);
+          break;
+        }
         case 'placed': {
           const stack = stackOf(thread);
           expect(stack, about).toContain(claim.frame);

@@ -6,6 +6,7 @@ import { analyseWaits } from '../../../../main/analysis/deadlocks.ts';
 import { findCrash } from '../../../../main/analysis/findings/crash.ts';
 import { findDeadlocks } from '../../../../main/analysis/findings/deadlocks.ts';
 import { ingest } from '../../../../main/engine/ingest.ts';
+import { referenceBetween } from '../../../../main/engine/queries/edges.ts';
 import { TraceData } from '../../../../main/engine/trace-data.ts';
 import { NO_STACK, StackBuilder } from '../../../../main/models/stacks.ts';
 import { TraceFile } from '../../../../main/store/trace-file.ts';
@@ -41,6 +42,10 @@ async function checkInput(request) {
       waits: data.rows('waits'),
       threadObject: hasHeap ? [...data.column('threadObject')] : data.rows('threads').map((_, at) => at + 1),
       targetsOf: (object) => [...target.subarray(first[object], first[object + 1])].filter((to) => to >= 0),
+      fieldOf: (object, name) =>
+        target
+          .subarray(first[object], first[object + 1])
+          .find((to) => to >= 0 && referenceBetween(data, object, to).edge === name),
       holdsIds: (object) =>
         !['runtime', 'thread'].includes(data.siteOf(object).category) &&
         data.rows('threads')[0].kind === 'haskell',
@@ -57,6 +62,7 @@ test.each(CORES)('the claims about the threads of %s hold', (name) => checkInput
 test.each([
   ['the sample', () => SAMPLE],
   ['Java’s locks', () => LOCKS],
+  ['Java’s stalls', () => ({ file: path.join(FIXTURES, 'hprof/stalls/stalls.hprof.zst') })],
   ['a Java shop', () => hprofFixture('shop')],
   ['an Android hang', () => ({ file: path.join(FIXTURES, 'android/anr.txt') })],
   ['a native crash', () => nativeFixture('eh-fault').request],

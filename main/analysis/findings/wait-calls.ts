@@ -1,0 +1,39 @@
+// What a thread's stack says of why it waits.
+import { type FrameRecord, NO_STACK } from '../../models/stacks.ts';
+import type { Evidence } from './evidence.ts';
+
+/** Java's calls that wait for a task's result, and for a permit. */
+const CALLS = {
+  result: /^java\.util\.concurrent\.(?:FutureTask|CompletableFuture|ForkJoinTask)\.(?:get|join)$/,
+  permit: /^java\.util\.concurrent\.Semaphore\.acquire(?:Uninterruptibly)?$/,
+};
+
+/** Innermost first. */
+export function* framesOf({ threads, stacks, frames }: Evidence, thread: number): Generator<FrameRecord> {
+  for (let entry = threads[thread].stack; entry !== NO_STACK; entry = stacks.parent[entry])
+    yield frames[stacks.frame[entry]];
+}
+
+export function hasFrame(evidence: Evidence, thread: number, fits: (frame: FrameRecord) => boolean): boolean {
+  for (const frame of framesOf(evidence, thread)) if (fits(frame)) return true;
+  return false;
+}
+
+/** The name of the call of that sort in which a thread waits without a timeout, if the program made one. */
+export function waitCall(evidence: Evidence, thread: number, sort: keyof typeof CALLS): string | null {
+  if (evidence.threads[thread].state !== 'WAITING') return null;
+  let call: string | null = null;
+  for (const frame of framesOf(evidence, thread)) {
+    if (frame.category !== 'runtime') return call;
+    if (CALLS[sort].test(frame.function ?? '')) call = frame.name;
+  }
+  return null;
+}
+
+/** A thread of a Java pool that has no task. */
+export const awaitsTask = (evidence: Evidence, thread: number): boolean =>
+  hasFrame(
+    evidence,
+    thread,
+    (frame) => frame.function === 'java.util.concurrent.ThreadPoolExecutor.getTask',
+  ) && evidence.threads[thread].state.endsWith('WAITING');
