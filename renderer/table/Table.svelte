@@ -85,7 +85,8 @@
   });
 
   function scrollToCursor(): void {
-    if (cursor < 0) return;
+    // Rows can arrive after the table has gone.
+    if (cursor < 0 || !(scroller as HTMLElement | null)) return;
     const top = cursor * rowHeight;
     const [highest, lowest] = [Math.floor(top / gearing), Math.ceil((top + rowHeight - room) / gearing)];
     scroller.scrollTop = Math.min(highest, Math.max(scroller.scrollTop, lowest));
@@ -202,7 +203,7 @@
   style:max-height={maxLines && `${maxLines * rowHeight}px`}
   bind:this={scroller}
   bind:clientHeight={height}
-  onscroll={() => (scrollTop = scroller.scrollTop)}
+  onscroll={({ currentTarget }) => (scrollTop = currentTarget.scrollTop)}
   onkeydown={press}
   oncontextmenu={showMenu}
 >
