@@ -1,11 +1,11 @@
 // Decides which piles stand out, and what can be claimed of each.
 import type { HeapClaim, Held } from '../../../../shared/contract/heap-claims.ts';
-import { ROOT } from '../../../models/heap.ts';
 import { type HeapEvidence, siteOf } from '../evidence.ts';
 import { Causes, type Claim } from './causes.ts';
-import { directHolder, heldAbove, isNamedByProgram, referrersOf } from './holders.ts';
-import { entriesOf, heaviest, isProgramSite, type Makeup, makeupOf, type Part, SEVERAL } from './makeup.ts';
-import type { Pile, Piles } from './piles.ts';
+import { directHolder, isNamedByProgram } from './holders.ts';
+import { heaviest, isProgramSite, SEVERAL } from './makeup.ts';
+import type { Piles } from './piles.ts';
+import { type Examined, isSole, otherHolder } from './shared-entries.ts';
 
 /** The more bytes, the smaller the share of the heap at which they matter. */
 const THRESHOLDS = [
@@ -20,104 +20,6 @@ const MIN_SMALL_SHARE = 0.1;
 /** A pile that has neither a name nor a type of the program's must be so many times the runtime's own. */
 const LIBRARY_FACTOR = 4;
 const SLIGHT_BYTES = 1e6;
-const SOLE_SHARE = 0.9;
-const SAMPLE_SIZE = 40;
-
-export interface Examined {
-  pile: Pile;
-  makeup: Makeup;
-  entries: Part;
-}
-
-function freedAtLeast(evidence: HeapEvidence, piles: Piles, pile: Pile): number {
-  // One that lies on the path to another has that one's bytes too.
-  const outermost = pile.held.filter(({ object }) => piles.at(piles.tree.parent[object]) !== pile);
-  const retained = outermost.reduce((sum, { object }) => sum + evidence.retainedBy(object), 0);
-  return piles.exceptions(pile).reduce((rest, object) => rest - piles.tree.weight[object], retained);
-}
-
-const isSole = (evidence: HeapEvidence, piles: Piles, pile: Pile): boolean =>
-  freedAtLeast(evidence, piles, pile) >= pile.bytes * SOLE_SHARE;
-
-/** The holder, outside the pile, that refers to most of a sample of its entries. */
-function otherHolder(
-  evidence: HeapEvidence,
-  piles: Piles,
-  { pile, entries }: Examined,
-): Claim<'also-held'> | null {
-  const [site, isEntry] = [
-    evidence.site(),
-    Uint8Array.from(evidence.sites, (_, index) => Number(entries.sites.includes(index))),
-  ];
-  const stride = Math.ceil(entries.count / SAMPLE_SIZE);
-  const votes: Claim<'also-held'>[] = [];
-  let sampled = 0;
-  for (let object = 1, passed = 0; object < site.length; object++) {
-    if (isEntry[site[object]] === 0 || piles.pileOf[object] !== pile.number || passed++ % stride !== 0)
-      continue;
-    sampled++;
-    const referrer = referrersOf(evidence, object).find(
-      (other) => other !== ROOT && piles.at(other) !== pile,
-    );
-    if (referrer === undefined) continue;
-    const other = piles.at(referrer);
-    const held =
-      other.held.length === 1 && siteOf(evidence, other.held[0].object).category === 'collection'
-        ? other.held[0]
-        : null;
-    votes.push({
-      claim: 'also-held',
-      object,
-      referrer,
-      from: held ?? heldAbove(evidence, referrer, piles.isBulk),
-    });
-  }
-  const most = [...Map.groupBy(votes, ({ from }) => from.object).values()].find(
-    ({ length }) => length * 2 > sampled,
-  );
-  return most?.[0] ?? null;
-}
-
-function examine(evidence: HeapEvidence, piles: Piles): Examined[] {
-  return [...makeupOf(evidence, piles, piles.large())].flatMap(([pile, makeup]) => {
-    const entries = entriesOf(makeup, pile.bytes);
-    return entries ? { pile, makeup, entries } : [];
-  });
-}
-
-/** Another pile with the same entries: one that refers to them, or has closures of the same function. */
-function twinOf(
-  evidence: HeapEvidence,
-  piles: Piles,
-  examined: Examined[],
-  one: Examined,
-): Examined | undefined {
-  const { site } = one.entries;
-  const also = otherHolder(evidence, piles, one);
-  return examined.find(({ pile, entries }) => {
-    if (pile === one.pile || pile.joined) return false;
-    if (entries.site === site && site.category === 'function' && isProgramSite(site)) return true;
-    if (!also || pile !== piles.at(also.referrer)) return false;
-    return entries.site.kind === site.kind || (pile.held[0] === also.from && pile.bytes < one.pile.bytes);
-  });
-}
-
-/** Shortest paths deal out entries that two collections share. Both hold them, so they are one cause. */
-export function examinePiles(evidence: HeapEvidence, piles: Piles): Examined[] {
-  const examined = examine(evidence, piles);
-  let hasJoined = false;
-  for (const one of examined) {
-    if (one.pile.joined || isSole(evidence, piles, one.pile)) continue;
-    const other = twinOf(evidence, piles, examined, one);
-    if (!other) continue;
-    const [larger, smaller] = [one.pile, other.pile].sort((a, b) => b.bytes - a.bytes);
-    piles.join(smaller, larger, true);
-    hasJoined = true;
-  }
-  if (!hasJoined) return examined;
-  piles.renumber();
-  return examine(evidence, piles);
-}
 
 /** Neither its holder nor its entries are known to be the program's, and it is no larger than a server's buffers. */
 const isSlight = (evidence: HeapEvidence, { pile, entries }: Examined): boolean =>
@@ -154,8 +56,8 @@ function entriesClaim(evidence: HeapEvidence, piles: Piles, { pile, entries }: E
     while (at < first[object + 1] && piles.pileOf[members[at]] !== pile.number) at++;
     if (at < first[object + 1]) count++;
   }
-  // One or two more are a prototype or a constant.
-  const isShared = count - entries.count >= SEVERAL;
+  // Of a built-in type, one or two more are a prototype or a constant.
+  const isShared = isProgramSite(entries.site) || count - entries.count >= SEVERAL;
   return { claim: 'entries', sites, count: isShared ? count : entries.count, example, isShared };
 }
 

@@ -3,11 +3,12 @@ import type { Finding } from '../../../../shared/contract.ts';
 import { formatBytes, formatShare } from '../../../../shared/format.ts';
 import { release } from '../../../models/columns.ts';
 import type { HeapEvidence } from '../evidence.ts';
-import { claimsOn, type Examined, examinePiles } from './claims.ts';
+import { claimsOn } from './claims.ts';
 import { findDuplicates } from './duplicates.ts';
 import { type Pile, Piles } from './piles.ts';
 import { findPinnedSlices } from './pinned-slices.ts';
 import { writeFinding } from './sentences.ts';
+import { type Examined, examinePiles } from './shared-entries.ts';
 import { findSuspects, suspectSites } from './suspects.ts';
 
 /** What the contents of a pile's objects show is a part of its finding. It stays a leak: less waste only slows growth. */
