@@ -31,9 +31,11 @@ export interface HeapEvidence extends Evidence {
   threadObject: Int32Array;
   site(): Int32Array;
   size(): Column;
-  address(): Float64Array;
+  addressOf(object: number): number;
   pathParent(): Int32Array;
-  pathShape(): Int32Array;
+  /** A copy, which the caller releases. */
+  readPathShapes(): Int32Array;
+  pathShapeOf(object: number): number;
   referrers(): Buckets;
   retainedBy(object: number): number;
   dominatorOf(object: number): number;

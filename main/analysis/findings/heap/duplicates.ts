@@ -41,11 +41,11 @@ function repeated<Item extends Sampled & { key: string }>(items: Item[], groupOf
 
 /** The first cell of the string that a cell is part of, or null if that is too far. */
 function startOfString(evidence: HeapEvidence, contents: Contents, cell: number): number | null {
-  const [site, parent, address] = [evidence.site(), evidence.pathParent(), evidence.address()];
+  const [site, parent] = [evidence.site(), evidence.pathParent()];
   for (let start = cell, steps = 0; steps < MAX_STRING_LENGTH; steps++) {
     let above = parent[start];
     if (evidence.sites[site[above]].plumbing) above = parent[above];
-    if (above === ROOT || !contents.holdsCharacter?.(address[above])) return start;
+    if (above === ROOT || !contents.holdsCharacter?.(evidence.addressOf(above))) return start;
     start = above;
   }
   return null;
@@ -55,10 +55,11 @@ function startOfString(evidence: HeapEvidence, contents: Contents, cell: number)
 function copiedStrings(evidence: HeapEvidence, contents: Contents, groupOf: GroupOf): Copies[] {
   const sample = sampleOf(evidence, sitesWithRole(evidence, contents, 'cell'), MIN_SHARE);
   const strings = sample.flatMap(({ object: cell, weight }) => {
-    const address = evidence.address();
-    const object = contents.holdsCharacter?.(address[cell]) ? startOfString(evidence, contents, cell) : null;
+    const object = contents.holdsCharacter?.(evidence.addressOf(cell))
+      ? startOfString(evidence, contents, cell)
+      : null;
     if (object === null) return [];
-    const digest = contents.stringDigest?.(address[object], MAX_STRING_LENGTH);
+    const digest = contents.stringDigest?.(evidence.addressOf(object), MAX_STRING_LENGTH);
     return digest ? [{ ...digest, object, weight }] : [];
   });
   return repeated(strings, groupOf).map((same) => {
@@ -87,7 +88,7 @@ function copiedBuffers(
   ).flat();
   const maxBytes = MAX_READ_BYTES / alike.length;
   const buffers = alike.flatMap((item) => {
-    const digest = contents.bufferDigest(evidence.address()[item.object], maxBytes, item.object);
+    const digest = contents.bufferDigest(evidence.addressOf(item.object), maxBytes, item.object);
     return digest ? [{ ...item, ...digest }] : [];
   });
   return repeated(buffers, groupOf).map((same) => {

@@ -2,7 +2,7 @@
 // the piles further on. Every object is in exactly one, so findings on piles blame no byte twice.
 import type { Held, Holder } from '../../../../shared/contract/heap-claims.ts';
 import { poolLabel } from '../../../../shared/threads.ts';
-import { newColumn } from '../../../models/columns.ts';
+import { newColumn, release } from '../../../models/columns.ts';
 import { ROOT } from '../../../models/heap.ts';
 import { type HeapEvidence, MIN_BYTES, siteOf } from '../evidence.ts';
 import { directHolder, isAnonymous, isNamedByProgram } from './holders.ts';
@@ -54,7 +54,7 @@ export class Piles {
     this.evidence = evidence;
     this.tree = pathTree(evidence);
     this.least = Math.max(MIN_BYTES, evidence.totalBytes * MIN_SHARE);
-    const [shape, site, { weight }] = [evidence.pathShape(), evidence.site(), this.tree];
+    const [shape, site, { weight }] = [evidence.readPathShapes(), evidence.site(), this.tree];
     let shapes = 0;
     for (let object = 0; object < shape.length; object++)
       if (shape[object] >= shapes) shapes = shape[object] + 1;
@@ -66,7 +66,8 @@ export class Piles {
       if (weight[object] >= this.least) this.largeAlike[shape[object]]++;
     }
     this.pileOf = newColumn(shape.length);
-    this.divide(isPlumbing);
+    this.divide(shape, isPlumbing);
+    release(shape);
     this.joinEntries();
     this.joinAlike();
     this.renumber();
@@ -94,7 +95,7 @@ export class Piles {
   }
 
   readonly isBulk = (object: number): boolean =>
-    this.alike[this.evidence.pathShape()[object]] >= BULK &&
+    this.alike[this.evidence.pathShapeOf(object)] >= BULK &&
     !isAnonymous(siteOf(this.evidence, object)) &&
     siteOf(this.evidence, object).category !== 'mutable';
 
@@ -111,10 +112,10 @@ export class Piles {
     for (let object = 0; object < pileOf.length; object++) pileOf[object] = numbers[pileOf[object]];
   }
 
-  private divide(isPlumbing: Uint8Array): void {
+  private divide(shape: Int32Array, isPlumbing: Uint8Array): void {
     const { evidence, pileOf, all, least, largeAlike } = this;
     const { parent, order, weight } = this.tree;
-    const [site, shape] = [evidence.site(), evidence.pathShape()];
+    const site = evidence.site();
     const isThread = Uint8Array.from(evidence.sites, ({ category }) => Number(category === 'thread'));
     const crowdOf = this.crowds();
     const crowds = new Map<string, Pile>();
@@ -190,7 +191,7 @@ export class Piles {
     const isField =
       (outer.category === 'data' || outer.category === 'function') &&
       (inner.category === 'collection' || inner.category === 'thunk') &&
-      this.alike[evidence.pathShape()[record]] < ALIKE &&
+      this.alike[evidence.pathShapeOf(record)] < ALIKE &&
       tree.weight[object] < tree.weight[record] * NEARLY_ALL &&
       !evidence.hasNamedFields(record);
     return isField ? { by: 'record', object: record } : null;
@@ -239,11 +240,11 @@ export class Piles {
     for (const pile of named.toReversed()) {
       const { held, outer } = pile;
       const place = placeOf(this.evidence, held[0].holder);
-      if (!outer || outer.held.length === 0 || this.alike[this.evidence.pathShape()[place]] < ALIKE) continue;
+      if (!outer || outer.held.length === 0 || this.alike[this.evidence.pathShapeOf(place)] < ALIKE) continue;
       // Every module has a scope, so scopes are alike without being entries.
       const { category, owner } = siteOf(this.evidence, place);
       const isScope = category === 'mutable' && owner !== null;
-      const isAlone = this.largeAlike[this.evidence.pathShape()[held[0].object]] < ALIKE;
+      const isAlone = this.largeAlike[this.evidence.pathShapeOf(held[0].object)] < ALIKE;
       if (isScope && isAlone && outer.bytes < pile.bytes) continue;
       const isTypical = (byRole.get(roles.get(pile))?.length ?? 0) > 1 || outer.bytes >= pile.bytes;
       if (isTypical && this.isEntry(pile)) this.join(pile, outer, false);

@@ -68,7 +68,7 @@ function pinnedBuffers(evidence: HeapEvidence, contents: Contents): Pinned[] {
     const length = Math.min(slices.length, Math.ceil(MAX_SLICES_READ / sample.length));
     const extents = Array.from({ length }, (_, index) => {
       const slice = slices[Math.floor((index * slices.length) / length)];
-      return contents.extent?.(evidence.address()[slice]) ?? { start: 0, bytes };
+      return contents.extent?.(evidence.addressOf(slice)) ?? { start: 0, bytes };
     });
     const usedBytes = (coveredBytes(extents) * slices.length) / length;
     if (usedBytes > bytes * MAX_USED_SHARE) return [];
