@@ -45,9 +45,9 @@ export interface Finding {
   locationLabel?: string | null;
   /** What its sentences on memory were written from. */
   heapClaims?: HeapClaim[] | null;
-  /** A holder's name between backticks, and the file that declares it, for looking it up in the source. */
+  /** A holder's name between backticks, and the files that have it by that name, for looking it up in the source. */
   holderName?: string | null;
-  holderFile?: SourceLocation | null;
+  holderFiles?: SourceLocation[] | null;
   /** The same of the class of what it holds. */
   entryName?: string | null;
   entryFile?: SourceLocation | null;

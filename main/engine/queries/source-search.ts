@@ -12,11 +12,13 @@ const COMMENT = /^\s*(?:\/\/|\/?\*|--|import\s)/;
 const SUBSCRIBING = String.raw`on|once|add\w*(?:Listener|Observer|Handler)|subscribe\w*|register\w*`;
 const ADDING = String.raw`put\w*|add\w*|set|push|unshift|offer\w*|compute\w*|merge|append|enqueue|next|write\w*|schedule\w*|submit|execute`;
 const HANDS_ITSELF = new RegExp(
-  String.raw`\.(?:(${SUBSCRIBING})\s*\(.*\bthis\b|(${ADDING})\s*\(.*\bthis\s*[,)])`,
+  String.raw`\.(?:(${SUBSCRIBING})\s*\(.*\bthis\b|(${ADDING})\s*\([^()]*\bthis\s*[,)])`,
 );
 const CUTS = /\.(slice|substring|substr|split|match|matchAll|exec)\s*\(/;
 const VIEWS = /\.(subarray|subList)\s*\(/;
 const HASKELL_CUTS = /\b((?:take|drop|break|span|split|strip)\w*|words|lines)\b/;
+const HASKELL_FORKS = /\b(fork(?:IO|OS|On|Finally)\w*|async\w*)\b/;
+const HASKELL_LOCKS = /\b((?:modify|with|take)MVar\w*|waitQSemN?)\b/;
 const HASKELL_STORES =
   /\b((?:insert|alter)\w*'?|(?:atomicM|m)odify(?:IORef|TVar|MVar)\w*'?|write(?:IORef|TVar|\w*Queue|\w*Chan)|putT?MVar)(?![\w'])/;
 
@@ -63,7 +65,7 @@ const calls = (word: string): string => `calls ${word}`;
 
 /** In Haskell a value is mostly stored by the definition that builds it, which starts in the first column. */
 function usesInDefinition(
-  { location, rule, entryName, entryFile }: Finding,
+  { location, kind, rule, entryName, entryFile }: Finding,
   source: TraceQueries['source'],
 ): Use[] {
   const lines = new Lines(location ?? entryFile, source);
@@ -78,14 +80,18 @@ function usesInDefinition(
     starts.findLast((at) => at < location.line) ?? 0,
     starts.find((at) => at >= location.line) ?? lines.all.length,
   ];
+  const isOfThreads = rule === 'deadlock' || rule === 'stuck-threads';
+  const [pattern, does] = isOfThreads
+    ? [kind === 'leak' ? HASKELL_FORKS : HASKELL_LOCKS, calls]
+    : [HASKELL_STORES, storing];
   const within = [
     ...(rule === 'pinned-slices' ? lines.matching(HASKELL_CUTS, calls, range) : []),
-    ...lines.matching(HASKELL_STORES, storing, range),
+    ...lines.matching(pattern, does, range),
   ];
   const [uses, where] =
     within.length > 0 || rule === 'large-global'
       ? [within, 'definition']
-      : [lines.matching(HASKELL_STORES, storing), 'file'];
+      : [lines.matching(pattern, does), 'file'];
   return uses.map((use) => ({ ...use, does: `${use.does}, in the same ${where}` }));
 }
 
@@ -94,7 +100,7 @@ function usesOfEntries({ entryName }: Finding, lines: Lines): Use[] {
   const handed = (variable: string, what: string): Use[] =>
     lines.matching(
       new RegExp(
-        String.raw`(?:\.(${SUBSCRIBING}|${ADDING})|\b(setInterval|setTimeout))\s*\((?:.*,\s*)?${wordFor(variable)}\s*[,)]`,
+        String.raw`(?:\.(${SUBSCRIBING}|${ADDING})|\b(setInterval|setTimeout))\s*\((?:[^()]*,\s*)?${wordFor(variable)}\s*[,)]`,
       ),
       (word) => `hands ${what} to ${word}`,
     );
@@ -109,47 +115,49 @@ function usesOfEntries({ entryName }: Finding, lines: Lines): Use[] {
 
 /** The most telling first. */
 function usesOfHolder(finding: Finding, source: TraceQueries['source']): Use[] {
-  const { holderName, holderFile, entryFile, rule } = finding;
-  const [own, entries] = [new Lines(holderFile, source), new Lines(entryFile, source)];
+  const { holderName, holderFiles, entryFile, rule } = finding;
+  const entries = new Lines(entryFile, source);
   const name = nameIn(holderName);
   if (!name) return usesOfEntries(finding, entries);
+  const files = (holderFiles ?? []).map((file) => new Lines(file, source));
+  const matching = (pattern: RegExp | string, does: (word: string) => string, within = files): Use[] =>
+    within.flatMap((lines) => lines.matching(new RegExp(pattern), does));
   const word = wordFor(name);
   const called = (verbs: string): Use[] =>
-    [own, entries].flatMap((lines) =>
-      lines.matching(
-        new RegExp(String.raw`${word}(?:\.get\([^()]*\))?\s*\??\.\s*(${verbs})\s*\(`),
-        (verb) => `calls ${verb} on ${holderName}`,
-      ),
+    matching(
+      String.raw`${word}(?:\.get\([^()]*\))?\s*\??\.\s*(${verbs})\s*\(`,
+      (verb) => `calls ${verb} on ${holderName}`,
+      [...files, entries],
     );
-  const assigned = new RegExp(String.raw`${word}\s*(?:\[[^\]]*\]\s*(?:\?\?|\|\|)?=(?!=)|\+=)`);
   const adding = [
     ...usesOfEntries(finding, entries),
     ...called(ADDING),
-    ...own.matching(assigned, () => `stores into ${holderName}`),
+    ...matching(
+      String.raw`${word}\s*(?:\[[^\]]*\]\s*(?:\?\?|\|\|)?=(?!=)|\+=)`,
+      () => `stores into ${holderName}`,
+    ),
+    ...matching(
+      String.raw`\.(addAll|assign)\(\s*(?:this\.)?${word}\s*,`,
+      (verb) => `hands ${holderName} to ${verb}`,
+    ),
   ];
-  const declared = own.matching(
-    new RegExp(String.raw`${word}\s*(?:=(?![=>])|;)`),
+  const declared = matching(
+    String.raw`${word}\s*(?:=(?![=>])|;)`,
     () => `declares or sets ${holderName}`,
-  );
-  const isDeclared = ({ location }: Use): boolean =>
-    declared.some((use) => use.location.line === location.line);
-  const named =
-    adding.length > 0
-      ? []
-      : own.matching(new RegExp(word), () => `uses ${holderName}`).filter((use) => !isDeclared(use));
+  ).slice(0, 1);
   return [
-    ...(rule === 'sliced-strings' ? own.matching(CUTS, calls) : []),
-    ...adding,
-    ...own.matching(VIEWS, (view) => `calls ${view}, whose result keeps the whole`),
-    ...(adding.length > 0 ? [] : called(SUBSCRIBING)),
-    ...declared.slice(0, 1),
-    ...named,
+    ...(rule === 'sliced-strings' ? matching(CUTS, calls) : []),
+    ...(adding.length > 0
+      ? [...adding, ...declared]
+      : [...called(SUBSCRIBING), ...declared, ...matching(word, () => `uses ${holderName}`)]),
+    ...matching(VIEWS, (view) => `calls ${view}, whose result keeps the whole`),
   ];
 }
 
 export function withSourceLines(finding: Finding, source: TraceQueries['source']): Finding {
-  if (!finding.heapClaims || finding.threads) return finding;
   const isHaskell = /\.l?hs$/.test((finding.location ?? finding.entryFile)?.file ?? '');
+  const isOfThreads = finding.rule === 'deadlock' || finding.rule === 'stuck-threads';
+  if (isOfThreads ? !isHaskell : !finding.heapClaims) return finding;
   const all = isHaskell ? usesInDefinition(finding, source) : usesOfHolder(finding, source);
   const uses = Array.from(
     Map.groupBy(all, ({ location }) => `${location.file}:${location.line}`).values(),

@@ -89,7 +89,15 @@ export class SiteKeys {
     this.firstFrame = this.count;
     for (const { name: method, fullName, module, location } of frames) {
       const kind = `${fullName}:${location?.line}`;
-      this.add({ ...standIn(`frame ${method}`, 'frame'), fullName, kind, module, location, retainer: null });
+      this.add({
+        ...standIn(`frame ${method}`, 'frame'),
+        fullName,
+        kind,
+        module,
+        location,
+        retainer: null,
+        isLibrary: isLibrary(fullName),
+      });
     }
   }
 

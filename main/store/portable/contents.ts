@@ -50,7 +50,7 @@ interface OwnRows {
     | 'threadClaims'
     | 'heapClaims'
     | 'holderName'
-    | 'holderFile'
+    | 'holderFiles'
     | 'entryName'
     | 'entryFile'
   >;

@@ -11,7 +11,7 @@ import type {
   Tally,
   ThreadWait,
 } from '../../models/results.ts';
-import { code, location, NAMED } from './common.ts';
+import { code, LOCATION, location, NAMED } from './common.ts';
 import {
   choice,
   type ColumnDeclarations,
@@ -75,7 +75,7 @@ export const FINDING: Fields<Finding> = {
   locationLabel: nullish(code),
   heapClaims: json('structure'),
   holderName: nullish(code),
-  holderFile: optional(location),
+  holderFiles: nullish(list(record(LOCATION, 'location'))),
   entryName: nullish(code),
   entryFile: optional(location),
   subject: json('structure'),

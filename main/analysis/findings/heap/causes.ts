@@ -12,7 +12,7 @@ export type Claim<Name extends HeapClaim['claim']> = Extract<HeapClaim, { claim:
 
 /** A parser's result is a tree of thunks, but none so deep. */
 const MIN_CHAIN_LENGTH = 30;
-const MIN_LINKS = 1000;
+const MIN_LINKS = 200;
 const MANY = 50;
 const MIN_UNEVALUATED_SHARE = 0.15;
 /** Of the records of a type, and of the nodes of a collection. */

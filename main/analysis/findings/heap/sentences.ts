@@ -6,7 +6,7 @@ import { code } from '../../../../shared/names.ts';
 import { wholeLine } from '../../../../shared/source.ts';
 import type { Site } from '../../../models/heap.ts';
 import { at, fact, type HeapEvidence, siteOf } from '../evidence.ts';
-import { describeThread, placeOfThread } from '../thread-places.ts';
+import { describeThread, placeOfThread, threadFact } from '../thread-places.ts';
 import type { Claim } from './causes.ts';
 import {
   capitalised,
@@ -19,7 +19,7 @@ import {
   thingPhrase,
   withArticle,
 } from './holder-words.ts';
-import { declaringSite, isAnonymous, nearestPlace } from './holders.ts';
+import { declaringSite, isAnonymous, nearestPlace, referrersOf } from './holders.ts';
 import { isProgramSite, SEVERAL } from './makeup.ts';
 
 type Fact = Finding['evidence'][number];
@@ -29,6 +29,8 @@ type Explanation = Pick<Finding, 'rule' | 'remedy'> & { text: string; facts: Fac
 
 const MAX_HOLDER_FACTS = 3;
 const MAX_HOLDER_LINES = 8;
+const THREADS_REMEDY =
+  'If threads are started for each job, stop them when it ends, and shut down their pools.';
 const FEW_REMEDY =
   'Let go of it when it is done with, or bound its size. Compare two dumps to see whether it grows.';
 
@@ -67,6 +69,7 @@ class Writer {
     const isFew = entries.count < SEVERAL;
     const isGlobal = holder.by === 'global' || (isFew && this.isStatic(held[0]));
     const { wording } = evidence.traits;
+    const usual = isGlobal ? wording.global.remedy : isFew ? FEW_REMEDY : wording.accumulation;
     const subject = objectAt(entries.example);
     const isWhole = held.some(({ object }) => object === entries.example);
     return {
@@ -81,7 +84,8 @@ class Writer {
           : [fact(`${entries.count === 1 ? 'The' : 'The largest'} ${nameOf(entry)}`, entry, subject)]),
         ...this.shownHolders().flatMap((one) => this.holderFacts(one)),
       ],
-      remedy: cause?.remedy ?? (isGlobal ? wording.global.remedy : isFew ? FEW_REMEDY : wording.accumulation),
+      remedy:
+        cause?.remedy ?? (holder.by === 'thread' && held.length > 1 ? `${THREADS_REMEDY} ${usual}` : usual),
       bytes,
       ...(cause?.line ?? this.line(entry, isGlobal)),
       ...this.sourceName(this.claim('keyed')?.key ?? held[0]),
@@ -297,14 +301,7 @@ class Writer {
     const { object, holder } = held;
     if (holder.by === 'thread') {
       const thread = evidence.threadObject.indexOf(object);
-      return thread < 0
-        ? []
-        : [
-            fact(describeThread(evidence, thread), placeOfThread(evidence, thread), {
-              kind: 'thread',
-              thread,
-            }),
-          ];
+      return thread < 0 ? [] : [threadFact(evidence, thread)];
     }
     if (holder.by !== 'variable')
       return [
@@ -347,13 +344,25 @@ class Writer {
     );
   }
 
-  /** The file in which a named holder is declared, for looking it up in the source. */
-  private sourceName(held: Held): Pick<Finding, 'holderName' | 'holderFile'> {
+  /** The files that declare or import a named holder, for looking it up in the source. */
+  private sourceName(held: Held): Pick<Finding, 'holderName' | 'holderFiles'> {
     const { evidence } = this;
     const { holder } = held;
     if (holder.by !== 'field') return {};
-    const file = fileOf(declaringSite(evidence, holder.steps[0]));
-    return file ? { holderName: code(fieldNames(evidence, held)[0]), holderFile: file } : {};
+    const [[name], target] = [fieldNames(evidence, held), holder.steps.at(1) ?? held.object];
+    const others = referrersOf(evidence, target).filter(
+      (owner) => evidence.referenceName(owner, target) === name,
+    );
+    const files = [holder.steps[0], ...others].flatMap(
+      (owner) => fileOf(declaringSite(evidence, owner)) ?? [],
+    );
+    const holderFiles = Array.from(
+      Map.groupBy(files, ({ file }) => file)
+        .values()
+        .take(MAX_HOLDER_FACTS),
+      ([file]) => file,
+    );
+    return files.length > 0 ? { holderName: code(name), holderFiles } : {};
   }
 }
 

@@ -63,7 +63,7 @@ describe('a buffer of a megabyte', () => {
         tallies: roles.map((role) => ({ count: 1, bytes: role === 'buffer' ? 1e6 : 0 })),
         site: () => site,
         size: () => site.map((index) => (index === 1 ? 1e6 : 0)),
-        address: () => objects,
+        addressOf: (object) => objects[object],
         pathParent: () => objects.map(() => 0),
         referrers: () => ({ first: [0, 0, holders.length], members: Int32Array.from(objects.slice(2)) }),
         contents: () => ({

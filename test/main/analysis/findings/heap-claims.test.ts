@@ -148,7 +148,7 @@ test('a holder’s name leads to the lines that add to it', () => {
     'this.cache.put(a, b);',
     'cache[key] = value;',
   ];
-  expect(searched({ holderName: '`cache`', holderFile: FILE }, source)).toEqual([5, 6, 2]);
+  expect(searched({ holderName: '`cache`', holderFiles: [FILE] }, source)).toEqual([5, 6, 2]);
 });
 
 test('the class of the entries leads to the lines where one registers itself', () => {
@@ -159,4 +159,17 @@ test('the class of the entries leads to the lines where one registers itself', (
     'all.push(this)',
   ];
   expect(searched({ entryFile: FILE }, source)).toEqual([2, 3, 4]);
+});
+
+test('in Haskell, the definition around a line leads to what stores, forks or locks', () => {
+  const source = [
+    'other = modifyIORef a f',
+    'watch ref = do',
+    '  forkIO $ withMVar lock $',
+    "    modifyIORef' ref (Entry 1 :)",
+  ];
+  const location = wholeLine('Watch.hs', 2);
+  expect(searched({ location, kind: 'leak', rule: 'accumulation' }, source)).toEqual([4]);
+  expect(searched({ location, kind: 'leak', rule: 'stuck-threads' }, source)).toEqual([3]);
+  expect(searched({ location, kind: 'deadlock', rule: 'deadlock' }, source)).toEqual([3]);
 });
