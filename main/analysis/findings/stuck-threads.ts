@@ -22,6 +22,7 @@ import { framesOf, hasFrame, waitCall } from './wait-calls.ts';
 /** How many threads at one place are too many. */
 const LIMIT = {
   monitor: 3,
+  sharedLock: 5,
   behindLock: 10,
   call: 10,
   abandoned: 10,
@@ -85,6 +86,25 @@ function onMonitor({ evidence, threads }: Crowd): Verdict | null {
     cause: 'A heap dump does not say who holds it, nor that it is the same for all.',
     claims: [{ claim: 'on-monitor', threads }],
     remedy: `\`jcmd PID Thread.print\` names the holder. ${LOCK_REMEDY}`,
+  };
+}
+
+function onSharedLock({ evidence, threads }: Crowd): Verdict | null {
+  const call = threads.length < LIMIT.sharedLock ? null : waitCall(evidence, threads[0], 'sharedLock');
+  if (call === null) return null;
+  const isMember = new Set(threads);
+  // Readers queue behind a writer that waits.
+  const other = evidence.threads.findIndex(
+    (_, thread) =>
+      !isMember.has(thread) &&
+      /write/i.test(waitCall(evidence, thread, 'sharedLock')?.replace('ReentrantReadWriteLock', '') ?? ''),
+  );
+  return {
+    kind: 'contention',
+    title: 'wait at one place for a read-write lock',
+    cause: `The call is ${code(call)}. The dump was not searched for who holds it for reading. ${HOW_LONG}`,
+    facts: other < 0 ? [] : [threadFact(evidence, other, 'Waiting for a write lock, perhaps the same: ')],
+    remedy: `A thread that holds the read lock can never get the write lock: release it first. ${LOCK_REMEDY}`,
   };
 }
 
@@ -236,6 +256,7 @@ export function findStuckThreads(evidence: HeapEvidence, explained: Set<number>)
         abandoned(crowd) ??
         onMonitor(crowd) ??
         behindLock(crowd) ??
+        onSharedLock(crowd) ??
         inJavaCall(crowd) ??
         onQSem(crowd) ??
         tooMany(crowd, connections);

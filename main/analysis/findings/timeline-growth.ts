@@ -115,6 +115,7 @@ function growingBands(timeline: StoredTimeline, duration: number): Finding[] {
       ],
       remedy: band.category === 'thunk' ? THUNK_REMEDY : DATA_REMEDY,
       location: band.location,
+      locationLabel: band.location && 'the growing band’s line',
     };
   });
 }

@@ -2,9 +2,11 @@
 import { type FrameRecord, NO_STACK } from '../../models/stacks.ts';
 import type { Evidence } from './evidence.ts';
 
-/** Java's calls that wait for a task's result, and for a permit. */
+/** Java's calls that wait for a task's result, for a permit, and for a lock that readers can hold. */
 const CALLS = {
   result: /^java\.util\.concurrent\.(?:FutureTask|CompletableFuture|ForkJoinTask)\.(?:get|join)$/,
+  sharedLock:
+    /^java\.util\.concurrent\.locks\.(?:ReentrantReadWriteLock\W(?:Read|Write)Lock\.lock|StampedLock\.(?:read|write)Lock)(?:Interruptibly)?$/,
   permit: /^java\.util\.concurrent\.Semaphore\.acquire(?:Uninterruptibly)?$/,
 };
 

@@ -92,6 +92,15 @@ function usesInDefinition(
     within.length > 0 || rule === 'large-global'
       ? [within, 'definition']
       : [lines.matching(pattern, does), 'file'];
+  const isElsewhere = name && uses.length === 0 && entryFile && entryFile.module !== location.module;
+  if (isElsewhere) {
+    const declaring = new Lines(entryFile, source);
+    const applied = new RegExp(String.raw`^(?!data |newtype |module )(?!.*::).*${wordFor(name)} [\w(\[]`);
+    return [
+      ...declaring.matching(applied, () => `names the constructor ${entryName}`),
+      ...declaring.matching(HASKELL_STORES, (word) => `${storing(word)}, in the module of ${entryName}`),
+    ];
+  }
   return uses.map((use) => ({ ...use, does: `${use.does}, in the same ${where}` }));
 }
 

@@ -44,6 +44,9 @@ export function joinBands(
         ...finding,
         subject,
         location: finding.location ?? location,
+        locationLabel: finding.location
+          ? finding.locationLabel
+          : location && 'the band’s objects are built here or close by',
         evidence: [...finding.evidence, { text, location, subject }],
         remedy: row.category === 'thunk' ? finding.remedy : REMEDY,
       };

@@ -51,6 +51,14 @@ function fileOf({ location, sourceFile, isLibrary }: Site): Finding['location'] 
   return path ? wholeLine(path, 1) : null;
 }
 
+/** Of a Haskell constructor. Its line is often in another module, into which the code that builds it was inlined. */
+function declaringFile({ kind, location }: Site): Finding['location'] {
+  const module = /^[^:]*:((?:\p{Lu}[\w']*\.)+)\p{Lu}/u.exec(kind)?.[1].slice(0, -1);
+  return module && location
+    ? { ...wholeLine(`${module.replaceAll('.', '/')}.hs`, 1), module, unit: location.unit }
+    : null;
+}
+
 class Writer {
   private readonly evidence: HeapEvidence;
   private readonly claims: HeapClaim[];
@@ -90,7 +98,10 @@ class Writer {
       ...(cause?.line ?? this.line(entry, isGlobal)),
       ...this.sourceName(this.claim('keyed')?.key ?? held[0]),
       ...((entry.category === 'data' || entry.category === 'function') &&
-        isProgramSite(entry) && { entryName: code(entry.name), entryFile: fileOf(entry) }),
+        isProgramSite(entry) && {
+          entryName: code(entry.name),
+          entryFile: declaringFile(entry) ?? fileOf(entry),
+        }),
       subject: evidence.groupOf(entries.example) ?? subject,
       deadlock: null,
       heapClaims: this.claims,
