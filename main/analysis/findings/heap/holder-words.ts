@@ -100,3 +100,8 @@ export const madeHere = ({ traits }: HeapEvidence): string =>
 /** ", defined at cache.js:3", or nothing. */
 export const madeAt = ({ traits }: HeapEvidence, location: Site['location']): string =>
   location ? `, ${traits.linesAreDefinitions ? 'defined at' : 'built near'} ${formatLocation(location)}` : '';
+
+/** A name that is taken from a nearby symbol is marked. */
+export const nameOf = ({ name, approximate }: Site): string => code(`${approximate ? '~' : ''}${name}`);
+/** After a figure, `bytes` would read as its unit. */
+export const pluralOf = (site: Site): string => (site.name === 'bytes' ? 'byte arrays' : nameOf(site));

@@ -26,6 +26,7 @@ test('Java’s waits without owners are reported at their lines, and idle or tim
     other: [expect.stringMatching(/^All 3 threads.*futures/), 60],
     future: [expect.stringMatching(/^10 threads.*future/), 63],
     permit: [expect.stringMatching(/^10 threads.*semaphore/), 64],
+    reader: [expect.stringMatching(/^5 threads.*read-write lock/), 70],
   });
 });
 
