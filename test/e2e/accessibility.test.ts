@@ -21,9 +21,9 @@ function misfits() {
 }
 
 async function check(what: string) {
-  // The inspector has no heading while it loads.
+  // The inspector has no heading while it loads, and a view makes its first selection once its rows have come.
   await expect.poll(() => page.locator('aside[aria-label=Inspector]:visible:not(:has(h2))').count()).toBe(0);
-  expect.soft(await violations(page), what).toEqual([]);
+  await expect.poll(() => violations(page), { message: what, timeout: 20_000 }).toEqual([]);
   expect.soft(await misfits(), what).toEqual([]);
 }
 

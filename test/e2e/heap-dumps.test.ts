@@ -29,7 +29,7 @@ test('V8: the finding, weak references on request, and what is new', async () =>
   const { first, second } = v8Snapshots('shop', { flags: ['--track-heap-objects'] });
   await openFile(app, second);
   await page
-    .getByText(/One Map, sessions of Registry/)
+    .getByText(/The field sessions of Registry/)
     .first()
     .waitFor();
 
@@ -57,7 +57,7 @@ test('V8: allocation stacks are a profile', async () => {
 test('Java: from a thread to its local, and who shares the rest', async () => {
   await openFile(app, hprofFixture('shop').file);
   await page
-    .getByText(/One HashMap, sessions of Shop.Registry/)
+    .getByText(/The field sessions of Shop.Registry/)
     .first()
     .waitFor();
   await showView(page, 'Threads');

@@ -69,7 +69,8 @@ test('copies a row, a path and a stack, and puts a note on a box', async () => {
   expect(await writeNote('The cache')).toContain('TVar');
 
   await clickMenu(app, 'Threads');
-  await rowsOf(page, 'Stack').first().click();
+  await rowsOf(page, 'Threads').filter({ hasText: 'worker' }).first().click();
+  await rowsOf(page, 'Stack').filter({ hasText: 'atomically' }).first().click();
   await answerMenus('Copy Stack');
   await press('Shift+F10');
   await expect.poll(clipboard).toMatch(/^.*atomically.*\n.*worker.*Server\.hs:35\n/);

@@ -33,12 +33,16 @@ export function threadClaims(places: { place: Named | null; counts: number[] }[]
   );
 }
 
-/** By key: the change in bytes. */
-function changesOf(rows: HolderRow[], { key }: Aligned): Map<string, number> {
+/** By key: the change in bytes, or in objects. */
+function changesOf(
+  rows: HolderRow[],
+  { key }: Aligned,
+  of: 'bytes' | 'counts' = 'bytes',
+): Map<string, number> {
   const changes = new Map<string, number>();
   for (const { nodes } of rows)
-    for (const [node, { bytes }] of nodes)
-      changes.set(key[node], (changes.get(key[node]) ?? 0) + changeOf(bytes));
+    for (const [node, amounts] of nodes)
+      changes.set(key[node], (changes.get(key[node]) ?? 0) + changeOf(amounts[of]));
   return changes;
 }
 
@@ -46,9 +50,12 @@ function changesOf(rows: HolderRow[], { key }: Aligned): Map<string, number> {
 function contentOf(
   { nodes, bytes }: HolderRow,
   { key, name }: Aligned,
+  addedToHeap: Map<string, number>,
 ): { name: Named; counts: number[] } | null {
   const top = [...nodes]
     .filter(([node, { counts }]) => PLAIN_CONTENT.includes(name[node].category) && changeOf(counts) > 0)
+    // An object that has only come from another holder is not one more.
+    .filter(([node, { counts }]) => (addedToHeap.get(key[node]) ?? 0) * 2 >= changeOf(counts))
     .sort(([, a], [, b]) => changeOf(b.held) - changeOf(a.held))
     .at(0);
   if (!top) return null;
@@ -66,7 +73,7 @@ const largest = <Row extends Amounts>(rows: Row[]): Row[] =>
 const heapBytesOf = ({ heaps }: Aligned): number => heaps[heaps.length - 1].groups[0].total;
 
 export function holderClaims(rows: HolderRow[], aligned: Aligned): ChangeClaim[] {
-  const inHeap = changesOf(rows, aligned);
+  const [inHeap, addedToHeap] = [changesOf(rows, aligned), changesOf(rows, aligned, 'counts')];
   // Data that has only gone to another holder adds nothing to its types.
   const isNew = (row: HolderRow): boolean => {
     let added = 0;
@@ -80,7 +87,7 @@ export function holderClaims(rows: HolderRow[], aligned: Aligned): ChangeClaim[]
       holder: row.name,
       bytes: row.bytes,
       hasMoves: row.hasMoves,
-      content: contentOf(row, aligned),
+      content: contentOf(row, aligned, addedToHeap),
       subject: row.group === null ? null : { kind: 'group', group: row.group },
     }),
   );

@@ -132,15 +132,15 @@ function usesOfHolder(finding: Finding, source: TraceQueries['source']): Use[] {
   const matching = (pattern: RegExp | string, does: (word: string) => string, within = files): Use[] =>
     within.flatMap((lines) => lines.matching(new RegExp(pattern), does));
   const word = wordFor(name);
-  const called = (verbs: string): Use[] =>
-    matching(
-      String.raw`${word}(?:\.get\([^()]*\))?\s*\??\.\s*(${verbs})\s*\(`,
-      (verb) => `calls ${verb} on ${holderName}`,
-      [...files, entries],
-    );
+  const called = (verbs: string, within = '', target = holderName): Use[] =>
+    matching(String.raw`${word}${within}\s*\??\.\s*(${verbs})\s*\(`, (verb) => `calls ${verb} on ${target}`, [
+      ...files,
+      entries,
+    ]);
   const adding = [
     ...usesOfEntries(finding, entries),
     ...called(ADDING),
+    ...called(ADDING, String.raw`\.get\([^()]*\)`, `a value from ${holderName}`),
     ...matching(
       String.raw`${word}\s*(?:\[[^\]]*\]\s*(?:\?\?|\|\|)?=(?!=)|\+=)`,
       () => `stores into ${holderName}`,

@@ -18,7 +18,10 @@ describe('summary', () => {
       { kind: 'leak', rule: 'accumulation', ...sample.cache_leak.at },
       { kind: 'leak', rule: 'thunk-chain', ...sample.thunk_leak.at },
     ]);
-    expect(findings[0].evidence).toMatchObject([sample.deadlock.restock.at, sample.deadlock.refund.at]);
+    expect(findings[0].evidence.slice(0, 2)).toMatchObject([
+      sample.deadlock.restock.at,
+      sample.deadlock.refund.at,
+    ]);
   });
 
   test('text draws the cycle, underlines the source and gives a remedy for each finding', () => {
