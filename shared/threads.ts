@@ -36,3 +36,17 @@ export function throwerText(thread: { id: string; label: string | null; idle: bo
   if (thread.idle) return 'a timer or a signal handler';
   return `${threadName(thread).replace('Thread', 'thread')}, which reaches the \`ThreadId\``;
 }
+
+/** `pool-3-thread-#` for `pool-3-thread-12`: what tells one pool's threads from another's. */
+export const ownPoolLabel = (label: string): string => label.replace(/\d+$/, '#');
+
+const LARGE_POOL = 8;
+
+/** Tells alike threads by label. A large pool has a job of its own; many small ones are more likely made by one line. */
+export function poolKeys(labels: (string | null)[]): (label: string) => string {
+  const pools = Map.groupBy(labels, (label) => ownPoolLabel(label ?? ''));
+  return (label) => {
+    const own = ownPoolLabel(label);
+    return (pools.get(own)?.length ?? 0) >= LARGE_POOL ? own : poolLabel(own);
+  };
+}

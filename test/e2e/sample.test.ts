@@ -130,6 +130,8 @@ test('resizes the inspector by dragging', async () => {
 test('pages through a large group by keyboard, drawing only the rows in view', async () => {
   await openFile(app, ghcFixture('faults/stuck-threads').request.file);
   await page.getByRole('heading', { name: 'core', exact: true }).waitFor();
+  // The table is read again as the analysis goes on.
+  await page.getByRole('button', { name: /Overview\s*\d+ finding/ }).waitFor();
   await showView(page, 'Threads');
   const table = page.getByRole('treegrid', { name: 'Threads' });
   const lineCount = async () => Number(await table.getAttribute('aria-rowcount'));

@@ -2,7 +2,7 @@
 import type { Finding, ThreadClaim } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/format.ts';
 import { code } from '../../../shared/names.ts';
-import { throwerText } from '../../../shared/threads.ts';
+import { poolKeys, throwerText } from '../../../shared/threads.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import type { WaitRecord } from '../../models/waits.ts';
@@ -17,7 +17,7 @@ import {
   threadPlace,
   threadFact,
 } from './thread-places.ts';
-import { framesOf, hasFrame, waitCall } from './wait-calls.ts';
+import { awaitsTask, framesOf, hasFrame, waitCall } from './wait-calls.ts';
 
 /** How many threads at one place are too many. */
 const LIMIT = {
@@ -27,6 +27,7 @@ const LIMIT = {
   call: 10,
   abandoned: 10,
   sleeping: 100,
+  idlePools: 30,
   writing: 100,
   waiting: 200,
   pool: 1000,
@@ -166,6 +167,23 @@ function behindLock({ evidence, threads, waits, object }: Crowd): Verdict | null
   };
 }
 
+/** Java numbers its pools, and one that is never shut down keeps its threads. */
+function idlePools({ evidence, threads }: Crowd): Verdict | null {
+  if (!awaitsTask(evidence, threads[0])) return null;
+  const pools = new Set(
+    threads.flatMap(
+      (thread) => /^pool-(\d+)-thread-\d+$/.exec(evidence.threads[thread].label ?? '')?.[1] ?? [],
+    ),
+  );
+  if (pools.size < LIMIT.idlePools) return null;
+  return {
+    kind: 'leak',
+    title: 'are idle in pools',
+    cause: `By their names, they belong to ${plural(pools.size, 'pool')}. The dump does not say where those were made.`,
+    remedy: 'If an executor is made for each job, call `shutdown` when the job ends, or share one.',
+  };
+}
+
 /** `connections` is how many threads wait for I/O. */
 function tooMany({ evidence, threads, waits, object }: Crowd, connections: number): Verdict | null {
   const { stateText, state, idle } = evidence.threads[threads[0]];
@@ -206,7 +224,9 @@ function describe({ evidence, threads, waits, object }: Crowd, verdict: Verdict)
     evidence: [threadFact(evidence, first, 'For example: '), ...(verdict.facts ?? [])],
     remedy: verdict.remedy,
     bytes: null,
-    ...lineOf(place, !verdict.title.startsWith('are at')),
+    ...(awaitsTask(evidence, first)
+      ? { location: null }
+      : lineOf(place, !verdict.title.startsWith('are at'))),
     subject: { kind: 'thread', thread: first },
     deadlock: null,
     threads,
@@ -236,7 +256,9 @@ export function findStuckThreads(evidence: HeapEvidence, explained: Set<number>)
   const queues = Map.groupBy(waitOf.values(), ({ queue }) => queue ?? null);
   const longQueue = (queue: number | null): number | null =>
     (queues.get(queue)?.length ?? 0) >= LIMIT.call ? queue : null;
+  const poolOf = poolKeys(evidence.threads.map(({ label }) => label));
   const keyOf = (thread: number): string => {
+    if (awaitsTask(evidence, thread)) return `idle ${poolOf(evidence.threads[thread].label ?? '')}`;
     const wait = waitOf.get(thread);
     // Each lock has its own queue, and one line can make several calls.
     const awaited = wait?.waitsFor.length
@@ -259,6 +281,7 @@ export function findStuckThreads(evidence: HeapEvidence, explained: Set<number>)
         onSharedLock(crowd) ??
         inJavaCall(crowd) ??
         onQSem(crowd) ??
+        idlePools(crowd) ??
         tooMany(crowd, connections);
       return verdict ? [describe(crowd, verdict)] : [];
     });

@@ -69,7 +69,7 @@ function chain({ evidence, entries }: Context, { site, count, longest, last }: C
     rule: 'thunk-chain',
     text: `Unevaluated thunks each wait for the one before, up to ${formatCount(longest)} in a row.${among}`,
     remedy:
-      "Evaluate each value as it is stored: `$!`, `modifyIORef'`, `modifyTVar'`, `foldl'`, `Data.Map.Strict`, and strict fields in the accumulator.",
+      "Evaluate each value as it is stored: `$!`, `modifyIORef'`, `modifyTVar'`, `foldl'`, a container’s `Strict` module, and strict fields in the accumulator.",
     facts: [fact('The innermost thunk of the longest chain', null, objectAt(last))],
     line: lineOf(thunk, madeHere(evidence)),
   };
@@ -95,7 +95,7 @@ function captured({ evidence, entries }: Context, { site, count, bytes }: Claim<
     rule: 'captured',
     text: `${closures} ${keep}`,
     remedy:
-      'Remove each closure when it is done with. Take what it needs out of the large value first, so that it captures only that.',
+      'Remove each listener, timer or callback when it is done with. Take what it needs out of the large value first, so that it captures only that.',
     ...place,
   };
 }

@@ -2,7 +2,7 @@
 import type { Held } from '../../../../shared/contract/heap-claims.ts';
 import { formatCount, formatLocation } from '../../../../shared/format.ts';
 import { code } from '../../../../shared/names.ts';
-import { poolLabel } from '../../../../shared/threads.ts';
+import { ownPoolLabel, poolLabel } from '../../../../shared/threads.ts';
 import type { Site } from '../../../models/heap.ts';
 import { type HeapEvidence, listed, siteOf } from '../evidence.ts';
 
@@ -78,8 +78,9 @@ export function holdersPhrase(evidence: HeapEvidence, held: Held[]): { phrase: s
     length > 1 ? `${phrase} (${formatCount(length)} of them)` : phrase,
   );
   if (threads.length > 0) {
-    const { name } = siteOf(evidence, threads[0].object);
-    const named = name.includes('“') ? ` named ${poolLabel(name).replace('Thread ', '')}` : '';
+    const labels = threads.flatMap(({ object }) => /“(.*)”/s.exec(siteOf(evidence, object).name)?.[1] ?? []);
+    const pools = [...new Set(labels.map(ownPoolLabel))];
+    const named = pools.length > 0 ? ` named “${pools.length === 1 ? pools[0] : poolLabel(pools[0])}”` : '';
     phrases.unshift(
       threads.length > 1
         ? `${formatCount(threads.length)} threads${named}`

@@ -40,6 +40,12 @@ function isBelow(evidence: HeapEvidence, start: number, object: number): boolean
   return false;
 }
 
+/** Each class loader has its own site for a class of one name. Scopes are no class. */
+const isOneOfFew = ({ sites, tallies }: HeapEvidence, { name, category }: Site): boolean =>
+  category === 'mutable' ||
+  sites.reduce((count, site, index) => count + (site.name === name ? tallies[index].count : 0), 0) <=
+    MAX_ALIKE_OWNERS;
+
 /** Of those that have it in a named field, the program's own before a library's. */
 function ownerOf(evidence: HeapEvidence, object: number): number | undefined {
   const owners = referrersOf(evidence, object).filter(
@@ -49,9 +55,13 @@ function ownerOf(evidence: HeapEvidence, object: number): number | undefined {
       !isBelow(evidence, referrer, object),
   );
   // What every instance of a class points at, as handlers do at their manager, belongs to none of them.
-  const byName = Map.groupBy(owners, (owner) => siteOf(evidence, owner).name);
-  const few = [...byName.values()].filter(({ length }) => length <= MAX_ALIKE_OWNERS).flat();
-  return few.find((owner) => !declaringSite(evidence, owner).isLibrary) ?? few.at(0) ?? owners.at(0);
+  const { first } = evidence.referrers();
+  const isPopular = first[object + 1] - first[object] > MAX_ALIKE_OWNERS;
+  const few = owners.filter(
+    (owner) =>
+      !isPopular || owner === holderOnPath(evidence, object) || isOneOfFew(evidence, siteOf(evidence, owner)),
+  );
+  return few.find((owner) => !declaringSite(evidence, owner).isLibrary) ?? few.at(0);
 }
 
 function fieldHolder(evidence: HeapEvidence, owner: number): Holder {

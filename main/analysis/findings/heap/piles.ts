@@ -1,7 +1,7 @@
 // Divides the heap among its holders. A pile is what one field, variable, call or kind of thread leads to, short of
 // the piles further on. Every object is in exactly one, so findings on piles blame no byte twice.
 import type { Held, Holder } from '../../../../shared/contract/heap-claims.ts';
-import { poolLabel } from '../../../../shared/threads.ts';
+import { poolKeys } from '../../../../shared/threads.ts';
 import { newColumn, release } from '../../../models/columns.ts';
 import { ROOT } from '../../../models/heap.ts';
 import { type HeapEvidence, MIN_BYTES, siteOf } from '../evidence.ts';
@@ -147,9 +147,10 @@ export class Piles {
   private crowds(): (object: number) => string {
     const { threads, threadObject } = this.evidence;
     const records = new Map(threads.map((thread, index) => [threadObject[index], thread]));
+    const poolOf = poolKeys(threads.map(({ label }) => label));
     return (object) => {
       const record = records.get(object);
-      return record?.label ? `label ${poolLabel(record.label)}` : `stack ${record?.stack}`;
+      return record?.label ? `label ${poolOf(record.label)}` : `stack ${record?.stack}`;
     };
   }
 

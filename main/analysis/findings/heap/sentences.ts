@@ -19,7 +19,7 @@ import {
   thingPhrase,
   withArticle,
 } from './holder-words.ts';
-import { isAnonymous } from './holders.ts';
+import { isAnonymous, isNamedByProgram } from './holders.ts';
 import { isProgramSite, SEVERAL } from './makeup.ts';
 
 type Fact = Finding['evidence'][number];
@@ -103,7 +103,7 @@ class Writer {
       entry.category === 'function' &&
       isProgramSite(entry) &&
       this.claim('captured') &&
-      held.every((one) => this.isNameless(one))
+      held.some((one) => this.isNameless(one))
     )
       return `${this.values()} closures and their holders take ${share} of the heap.`;
     const { phrase, isPlural } = holdersPhrase(this.evidence, held);
@@ -130,9 +130,8 @@ class Writer {
   }
 
   private isNameless({ holder }: Held): boolean {
-    return (
-      holder.by === 'roots' || (holder.by === 'field' && isAnonymous(siteOf(this.evidence, holder.steps[0])))
-    );
+    if (holder.by !== 'field') return holder.by === 'roots';
+    return isAnonymous(siteOf(this.evidence, holder.steps[0])) || !isNamedByProgram(this.evidence, holder);
   }
 
   private isStatic({ holder }: Held): boolean {

@@ -81,3 +81,27 @@ test.each([
   } as never;
   expect(findStuckThreads(evidence, new Set()).map(({ title }) => title)).toEqual(titles);
 });
+
+test.each([
+  [30, 2, ['60 threads are idle in pools.']],
+  [2, 200, []],
+])('%d idle pools of %d threads', (pools, size, titles) => {
+  const evidence = {
+    frames: [
+      { name: 'getTask', function: 'java.util.concurrent.ThreadPoolExecutor.getTask', category: 'runtime' },
+    ],
+    stacks: { frame: [0], parent: [NO_STACK] },
+    threads: Array.from({ length: pools * size }, (_, id) => ({
+      id,
+      label: `pool-${id % pools}-thread-${id}`,
+      stack: 0,
+      depth: 1,
+      state: 'WAITING',
+      stateText: 'parked',
+      idle: true,
+    })),
+    threadWaits: [],
+    waits: [],
+  } as never;
+  expect(findStuckThreads(evidence, new Set()).map(({ title }) => title)).toEqual(titles);
+});
