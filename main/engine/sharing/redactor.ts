@@ -1,7 +1,7 @@
 // Makes rows fit to leave, by the privacy class that each field is declared with.
 import { baseName } from '../../../shared/format.ts';
 import { lazy } from '../../../shared/lazy.ts';
-import { poolLabel } from '../../../shared/threads.ts';
+import { ownPoolLabel, poolLabel } from '../../../shared/threads.ts';
 import { plainWords } from '../../models/plain-words.ts';
 import { numberedStandIn, PRIVATE_ADDRESS, PRIVATE_LABEL } from '../../models/privacy.ts';
 import type { AnyField, Privacy } from '../../store/tables/fields.ts';
@@ -39,8 +39,10 @@ function pathScrubber(traces: TraceData[], withValues: boolean): (text: string) 
 function quotedLabels(traces: TraceData[]): Map<string, string> {
   const labels = traces.flatMap((data) => data.rows('threads').flatMap(({ label }) => label ?? []));
   const quoted = new Map(labels.map((label) => [label, label]));
-  for (const label of labels)
-    if (!quoted.has(poolLabel(label)) || plainWords(label) !== label) quoted.set(poolLabel(label), label);
+  for (const label of labels) {
+    if (plainWords(label) !== label) quoted.set(poolLabel(label), label).set(ownPoolLabel(label), label);
+    else if (!quoted.has(poolLabel(label))) quoted.set(poolLabel(label), label);
+  }
   return quoted;
 }
 

@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } fro
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { withOutgoing } from '../../../../main/engine/sharing/outgoing.ts';
+import { Redactor } from '../../../../main/engine/sharing/redactor.ts';
 import { phraseReplacer } from '../../../../main/engine/sharing/phrases.ts';
 import { WHOLE_TRACE } from '../../../../shared/notes.ts';
 import { sampledThreadKey } from '../../../../shared/profiles.ts';
@@ -244,4 +245,11 @@ test('every function has the same id in an export as its owner’s id becomes', 
     const mapped = Array.from(idsOf(trace), ([frame, id]) => [frame, names().name(id)]);
     expect(new Map(mapped)).toEqual(idsOf(queries));
   });
+});
+
+test('a pool’s host, where a finding has its label without the last number', () => {
+  const threads = ['poll zq7-db:5432', 'pool-2-thread-1'].map((label) => ({ label }));
+  const { code } = new Redactor([{ rows: (table) => (table === 'threads' ? threads : []) } as never], false);
+  expect(code('9 threads named “poll zq7-db:#”')).not.toContain('-db');
+  expect(code('9 threads named “pool-2-thread-#”')).toBe('9 threads named “pool-2-thread-#”');
 });
