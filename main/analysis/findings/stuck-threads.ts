@@ -258,7 +258,8 @@ export function findStuckThreads(evidence: HeapEvidence, explained: Set<number>)
     (queues.get(queue)?.length ?? 0) >= LIMIT.call ? queue : null;
   const poolOf = poolKeys(evidence.threads.map(({ label }) => label));
   const keyOf = (thread: number): string => {
-    if (awaitsTask(evidence, thread)) return `idle ${poolOf(evidence.threads[thread].label ?? '')}`;
+    if (awaitsTask(evidence, thread))
+      return `${placeKey(thread)} ${poolOf(evidence.threads[thread].label ?? '')}`;
     const wait = waitOf.get(thread);
     // Each lock has its own queue, and one line can make several calls.
     const awaited = wait?.waitsFor.length

@@ -80,7 +80,8 @@ export function holdersPhrase(evidence: HeapEvidence, held: Held[]): { phrase: s
   if (threads.length > 0) {
     const labels = threads.flatMap(({ object }) => /“(.*)”/s.exec(siteOf(evidence, object).name)?.[1] ?? []);
     const pools = [...new Set(labels.map(ownPoolLabel))];
-    const named = pools.length > 0 ? ` named “${pools.length === 1 ? pools[0] : poolLabel(pools[0])}”` : '';
+    const patterns = pools.length > 1 ? [...new Set(pools.map(poolLabel))] : pools;
+    const named = patterns.length === 1 && labels.length === threads.length ? ` named “${patterns[0]}”` : '';
     phrases.unshift(
       threads.length > 1
         ? `${formatCount(threads.length)} threads${named}`

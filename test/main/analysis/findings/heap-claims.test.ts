@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { wholeLine } from '../../../../shared/source.ts';
+import { holdersPhrase } from '../../../../main/analysis/findings/heap/holder-words.ts';
 import { withSourceLines } from '../../../../main/engine/queries/source-search.ts';
 import { ghcFixture } from '../../../fixtures/ghc.ts';
 import { v8Snapshots } from '../../../fixtures/v8.ts';
@@ -172,4 +173,14 @@ test('in Haskell, the definition around a line leads to what stores, forks or lo
   expect(searched({ location, kind: 'leak', rule: 'accumulation' }, source)).toEqual([4]);
   expect(searched({ location, kind: 'leak', rule: 'stuck-threads' }, source)).toEqual([3]);
   expect(searched({ location, kind: 'deadlock', rule: 'deadlock' }, source)).toEqual([3]);
+});
+
+test.each([
+  [['pool-1-thread-1', 'pool-1-thread-2'], '2 threads named “pool-1-thread-#”'],
+  [['pool-1-thread-1', 'pool-2-thread-1'], '2 threads named “pool-#-thread-#”'],
+  [['pool-1-thread-1', 'timer-1'], '2 threads'],
+])('threads %j are named only by what all have', (labels, phrase) => {
+  const evidence = { site: () => [0, 1], sites: labels.map((label) => ({ name: `Thread “${label}”` })) };
+  const held = labels.map((_, object) => ({ object, holder: { by: 'thread' } }));
+  expect(holdersPhrase(evidence as never, held as never).phrase).toBe(phrase);
 });
