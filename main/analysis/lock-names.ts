@@ -3,7 +3,7 @@ import type { LockName } from '../../shared/contract.ts';
 import { formatLocation } from '../../shared/format.ts';
 import { code } from '../../shared/names.ts';
 import type { SourceLocation } from '../../shared/source.ts';
-import type { Buckets } from '../models/columns.ts';
+import { type Buckets, membersOf } from '../models/columns.ts';
 import type { Site } from '../models/heap.ts';
 import type { WaitRecord } from '../models/waits.ts';
 
@@ -40,7 +40,7 @@ function survey(
   let madeAt: SourceLocation | null = null;
   let best = HOLDERS.length;
   for (const to of wrappers) {
-    for (const from of referrers.members.subarray(referrers.first[to], referrers.first[to + 1])) {
+    for (const from of membersOf(referrers, to)) {
       const site = siteOf(from);
       const rank = HOLDERS.findIndex((fits) => fits(site));
       const isPart =
@@ -61,7 +61,7 @@ function nameByUse(
   { objects: [lock], kind, owners }: WaitRecord,
   noun: string,
 ): LockName | null {
-  for (const from of referrers.members.subarray(referrers.first[lock], referrers.first[lock + 1])) {
+  for (const from of membersOf(referrers, lock)) {
     const { category, approximate, location, name, isDeclaration } = siteOf(from);
     if (category !== 'function' || approximate || isDeclaration || !location || !name.startsWith(FUNCTION))
       continue;

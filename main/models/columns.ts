@@ -148,6 +148,9 @@ export interface Buckets {
   members: Int32Array;
 }
 
+export const membersOf = ({ first, members }: Buckets, bucket: number): Int32Array =>
+  members.subarray(first[bucket], first[bucket + 1]);
+
 /** Sorts the indexes of `bucketOf` into buckets, keeping their order. A negative bucket means none. */
 export function bucketed(bucketOf: Int32Array, bucketCount: number): Buckets {
   const first = new Int32Array(bucketCount + 1);

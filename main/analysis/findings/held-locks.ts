@@ -9,6 +9,7 @@ import { describeThread, lineOf, nameOf, placed, threadPlace, threadFact } from 
 const MAX_WAITERS_LISTED = 5;
 /** A dump of a busy program often catches a thread or two at a lock. A report of a hang is taken because one waits. */
 const MIN_QUEUE_IN_HEAP = 3;
+export const LOCK_REMEDY = 'Do slow work outside the lock, or split what it guards.';
 
 /** Threads that the input says are queuing for a lock, by the thread at the head of the queue. */
 export function findHeldLocks(evidence: Evidence): Finding[] {
@@ -55,7 +56,7 @@ export function findHeldLocks(evidence: Evidence): Finding[] {
         title: `${threadName(threads[waiters[0]])}${others} held up by ${nameOf(evidence, head)}.`,
         text: `${describeThread(evidence, head)}, and keeps ${held} meanwhile.`,
         evidence: [...facts, threadFact(evidence, head)],
-        remedy: 'Do slow work outside the lock, or split what it guards.',
+        remedy: LOCK_REMEDY,
         bytes: null,
         ...lineOf(place, false),
         subject: { kind: 'thread', thread: head },

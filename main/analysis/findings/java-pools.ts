@@ -1,4 +1,5 @@
 // Java's `ThreadPoolExecutor`s, read by the names of their fields.
+import { membersOf } from '../../models/columns.ts';
 import { ROOT } from '../../models/heap.ts';
 import { type HeapEvidence, siteOf } from './evidence.ts';
 
@@ -29,10 +30,9 @@ export function poolsOf(evidence: HeapEvidence): Map<number, number[]> {
     const object = evidence.threadObject[thread];
     if (kind !== 'java' || depth === 0 || object === ROOT) return;
     // A factory may wrap the worker that it gives to the thread, but the worker always names its thread.
-    const { first, members } = evidence.referrers();
-    const worker = members
-      .subarray(first[object], first[object + 1])
-      .find((from) => WORKER.test(siteOf(evidence, from).name) && field(evidence, from, 'thread') === object);
+    const worker = membersOf(evidence.referrers(), object).find(
+      (from) => WORKER.test(siteOf(evidence, from).name) && field(evidence, from, 'thread') === object,
+    );
     const pool = field(evidence, worker, 'this$0');
     if (pool === undefined) return;
     if (!pools.has(pool)) pools.set(pool, []);

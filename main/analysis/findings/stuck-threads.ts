@@ -3,11 +3,13 @@ import type { Finding, ThreadClaim } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/format.ts';
 import { code } from '../../../shared/names.ts';
 import { poolKeys, throwerText } from '../../../shared/threads.ts';
+import { membersOf } from '../../models/columns.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import type { WaitRecord } from '../../models/waits.ts';
 import { isOnMonitor } from '../unknown-waits.ts';
 import { type HeapEvidence, siteOf } from './evidence.ts';
+import { LOCK_REMEDY } from './held-locks.ts';
 import {
   describeThread,
   inPlace,
@@ -39,7 +41,6 @@ const SERVER_MODULE =
 const TAKES_WORK = /(?:Queue|Deque)\.(?:take|poll)\w*$|\.getTask$|\.awaitWork$/;
 const SEMAPHORE_MODULE = /^Control\.Concurrent\.QSemN?$/;
 const HOW_LONG = 'One dump does not show how long they have waited.';
-const LOCK_REMEDY = 'Do slow work outside the lock, or split what it guards.';
 
 type Wait = ThreadWait & Pick<WaitRecord, 'objects' | 'kind' | 'queue'>;
 
@@ -131,9 +132,7 @@ function onQSem({ evidence, threads, waits }: Crowd): Verdict | null {
   const queue = waits[0]?.queue ?? null;
   if (threads.length < LIMIT.call || queue === null) return null;
   if (waits.length < threads.length || waits.some((wait) => wait.queue !== queue)) return null;
-  const { first, members } = evidence.referrers();
-  const [own] = waits[0].objects;
-  const referrers = members.subarray(first[own], first[own + 1]);
+  const referrers = membersOf(evidence.referrers(), waits[0].objects[0]);
   if (!referrers.some((from) => SEMAPHORE_MODULE.test(siteOf(evidence, from).module ?? ''))) return null;
   // Where a field's selector was inlined around the wait, its frame has the field's name.
   const caller = [...framesOf(evidence, threads[0])].find(({ category }) => category !== 'runtime');

@@ -1,7 +1,7 @@
 import type { SpanKind, TimeRange, TimeWindow, TrackActivity } from '../../../shared/contract.ts';
 import { SPAN_KINDS } from '../../../shared/contract/timeline.ts';
 import { firstIndex } from '../../../shared/search.ts';
-import { bucketed, type Buckets } from '../../models/columns.ts';
+import { bucketed, type Buckets, membersOf } from '../../models/columns.ts';
 import type { StoredTimeline } from '../../models/timeline.ts';
 import { Pixels } from './pixels.ts';
 
@@ -50,7 +50,7 @@ export class Tracks {
   private walk(track: number, range: TimeRange, grain: number, visit: Visit): void {
     const { timeline } = this;
     if (!(track in timeline.rows('tracks'))) throw new RangeError(`This trace has no track ${track}.`);
-    const runs = this.runs.members.subarray(this.runs.first[track], this.runs.first[track + 1]);
+    const runs = membersOf(this.runs, track);
     const [starts, ends] = [timeline.column('runStart'), timeline.column('runEnd')];
     const busy = timeline.column('runBusy');
     const first = firstIndex(runs.length, (at) => ends[runs[at]] > range.start);

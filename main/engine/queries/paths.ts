@@ -1,5 +1,6 @@
 import type { Named, PathStep, TraceQueries } from '../../../shared/contract.ts';
 import { named } from '../../../shared/names.ts';
+import { listed } from '../../analysis/findings/evidence.ts';
 import { foldPath } from '../../analysis/fold-path.ts';
 import { heldBytes } from '../../analysis/held-bytes.ts';
 import { IntList } from '../../models/columns.ts';
@@ -31,7 +32,7 @@ function waysOf(members: Int32Array, shape: Int32Array, distance: Int32Array): W
 /** `TVar and TCons`. */
 function namesOf(sites: Named[], field: 'name' | 'fullName', isMixed: boolean): string {
   const names = [...sites.map((site) => site[field]), ...(isMixed ? ['others'] : [])];
-  return `${names.slice(0, -1).join(', ')} and ${names[names.length - 1]}`;
+  return listed(names);
 }
 
 export function pathQueries(data: TraceData, selections: Selections): Pick<TraceQueries, 'path' | 'nearest'> {

@@ -61,6 +61,7 @@ class Lines {
 const nameIn = (quoted: string | null | undefined): string | undefined =>
   /([#\w$]+)`$/.exec(quoted ?? '')?.[1];
 const wordFor = (name: string): string => String.raw`(?<![\w$#])${name.replaceAll('$', '\\$')}(?![\w$])`;
+const isOfThreads = (rule: Finding['rule']): boolean => rule === 'deadlock' || rule === 'stuck-threads';
 const calls = (word: string): string => `calls ${word}`;
 
 /** In Haskell a value is mostly stored by the definition that builds it, which starts in the first column. */
@@ -80,8 +81,7 @@ function usesInDefinition(
     starts.findLast((at) => at < location.line) ?? 0,
     starts.find((at) => at >= location.line) ?? lines.all.length,
   ];
-  const isOfThreads = rule === 'deadlock' || rule === 'stuck-threads';
-  const [pattern, does] = isOfThreads
+  const [pattern, does] = isOfThreads(rule)
     ? [kind === 'leak' ? HASKELL_FORKS : HASKELL_LOCKS, calls]
     : [HASKELL_STORES, storing];
   const within = [
@@ -165,8 +165,7 @@ function usesOfHolder(finding: Finding, source: TraceQueries['source']): Use[] {
 
 export function withSourceLines(finding: Finding, source: TraceQueries['source']): Finding {
   const isHaskell = /\.l?hs$/.test((finding.location ?? finding.entryFile)?.file ?? '');
-  const isOfThreads = finding.rule === 'deadlock' || finding.rule === 'stuck-threads';
-  if (isOfThreads ? !isHaskell : !finding.heapClaims) return finding;
+  if (isOfThreads(finding.rule) ? !isHaskell : !finding.heapClaims) return finding;
   const all = isHaskell ? usesInDefinition(finding, source) : usesOfHolder(finding, source);
   const uses = Array.from(
     Map.groupBy(all, ({ location }) => `${location.file}:${location.line}`).values(),

@@ -25,6 +25,12 @@ export function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snap
     data.cell('firstEdge', object),
     data.cell('firstEdge', object + 1),
   ];
+  const targetsOf = (object: number, mostRead: number, isWeak: boolean): number[] => {
+    const [first, end] = edgesOf(object);
+    return Array.from({ length: Math.min(end - first, mostRead) }, (_, at) => first + at)
+      .filter((edge) => isWeakEdge(data, edge) === isWeak)
+      .map((edge) => targetOf(data.cell('edgeTarget', edge)));
+  };
   const labelBetween = (from: number, to: number): number | null => {
     const edge = edgeBetween(data, from, to);
     return edge < 0 ? null : data.cell('edgeLabel', edge);
@@ -57,18 +63,8 @@ export function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snap
         data.siteOf(object).owner !== null || (first < end && isNamedLabel(data.cell('edgeLabel', first)))
       );
     },
-    strongTargetsOf(object) {
-      const [first, end] = edgesOf(object);
-      return Array.from({ length: Math.min(end - first, MAX_TARGETS) }, (_, at) => first + at)
-        .filter((edge) => !isWeakEdge(data, edge))
-        .map((edge) => targetOf(data.cell('edgeTarget', edge)));
-    },
-    weakTargetsOf(object) {
-      const [first, end] = edgesOf(object);
-      return Array.from({ length: Math.min(end - first, MAX_FIELDS) }, (_, at) => first + at)
-        .filter((edge) => isWeakEdge(data, edge))
-        .map((edge) => targetOf(data.cell('edgeTarget', edge)));
-    },
+    strongTargetsOf: (object) => targetsOf(object, MAX_TARGETS, false),
+    weakTargetsOf: (object) => targetsOf(object, MAX_FIELDS, true),
     referenceName(from, to) {
       const label = labelBetween(from, to);
       if (label === null || !isNamedLabel(label)) return null;

@@ -18,9 +18,10 @@ describe('summary', () => {
       { kind: 'leak', rule: 'accumulation', ...sample.cache_leak.at },
       { kind: 'leak', rule: 'thunk-chain', ...sample.thunk_leak.at },
     ]);
-    expect(findings[0].evidence.slice(0, 2)).toMatchObject([
+    expect(findings[0].evidence).toMatchObject([
       sample.deadlock.restock.at,
       sample.deadlock.refund.at,
+      { line: 27, text: expect.stringContaining('calls `withMVar`') },
     ]);
   });
 

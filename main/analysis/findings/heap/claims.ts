@@ -22,7 +22,7 @@ const LIBRARY_FACTOR = 4;
 const SLIGHT_BYTES = 1e6;
 
 /** Neither its holder nor its entries are known to be the program's, and it is no larger than a server's buffers. */
-const isSlight = (evidence: HeapEvidence, { pile, entries }: Examined): boolean =>
+const isSlight = ({ pile, entries }: Examined): boolean =>
   pile.bytes < SLIGHT_BYTES &&
   ['thread', 'call', 'roots'].includes(pile.held[0].holder.by) &&
   !isProgramSite(entries.site);
@@ -87,7 +87,7 @@ export function claimsOn(
   if (!large && pile.bytes < evidence.totalBytes * MIN_CAUSE_SHARE) return [];
   const causes = new Causes(evidence, piles, pile, makeup);
   const chain = causes.chain();
-  if (!chain && isSlight(evidence, examined)) return [];
+  if (!chain && isSlight(examined)) return [];
   const standsOut = large || chain !== null || hasOtherCause;
   if (!standsOut && pile.bytes < evidence.totalBytes * MIN_SMALL_SHARE) return [];
   // What each thread of a crowd holds matters less than that there are so many.

@@ -2,7 +2,7 @@
 import type { Finding } from '../../../../shared/contract.ts';
 import { formatBytes, formatShare } from '../../../../shared/format.ts';
 import { release } from '../../../models/columns.ts';
-import type { HeapEvidence } from '../evidence.ts';
+import { type HeapEvidence, siteOf } from '../evidence.ts';
 import { claimsOn } from './claims.ts';
 import { findDuplicates } from './duplicates.ts';
 import { type Pile, Piles } from './piles.ts';
@@ -33,7 +33,7 @@ function findingOnThreads(evidence: HeapEvidence, { held }: Pile, onThreads: Fin
   const isDeep = (finding: Finding): boolean => finding.rule === 'deep-stack';
   const threadOf = (start: number): number => {
     let object = start;
-    while (object > 0 && evidence.sites[evidence.site()[object]].category !== 'thread')
+    while (object > 0 && siteOf(evidence, object).category !== 'thread')
       object = evidence.pathParent()[object];
     return object;
   };
@@ -57,7 +57,10 @@ function withMemory(finding: Finding, pile: Finding, { totalBytes }: HeapEvidenc
   if (finding.rule === 'deep-stack') return finding;
   const bytes = (finding.bytes ?? 0) + (pile.bytes ?? 0);
   const share = formatShare(pile.bytes ?? 0, totalBytes);
-  const sentence = `${pile.title.replace(`${share} of the heap.`, `${formatBytes(pile.bytes ?? 0)}, ${share} of the heap.`)}`;
+  const sentence = pile.title.replace(
+    `${share} of the heap.`,
+    `${formatBytes(pile.bytes ?? 0)}, ${share} of the heap.`,
+  );
   return {
     ...finding,
     bytes,

@@ -1,5 +1,6 @@
 // Finds how a programmer would point at an object.
 import type { Held, Holder } from '../../../../shared/contract/heap-claims.ts';
+import { membersOf } from '../../../models/columns.ts';
 import { isFrameSite, ROOT, type Site } from '../../../models/heap.ts';
 import { type HeapEvidence, siteOf } from '../evidence.ts';
 import { holderOnPath } from './path-tree.ts';
@@ -18,13 +19,9 @@ export const isAnonymous = ({ category, module, owner }: Site): boolean =>
 
 /** Some of what refers to it, looking through boxes. That on its shortest path comes first. */
 export function referrersOf(evidence: HeapEvidence, object: number): number[] {
-  const { first, members } = evidence.referrers();
   const [found, seen] = [new Set([holderOnPath(evidence, object)]), new Set([object])];
   for (const inner of seen) {
-    for (const referrer of members.subarray(
-      first[inner],
-      Math.min(first[inner + 1], first[inner] + MAX_REFERRERS),
-    ))
+    for (const referrer of membersOf(evidence.referrers(), inner).subarray(0, MAX_REFERRERS))
       if (seen.size + found.size <= MAX_REFERRERS)
         (siteOf(evidence, referrer).plumbing ? seen : found).add(referrer);
   }
@@ -55,8 +52,7 @@ function ownerOf(evidence: HeapEvidence, object: number): number | undefined {
       !isBelow(evidence, referrer, object),
   );
   // What every instance of a class points at, as handlers do at their manager, belongs to none of them.
-  const { first } = evidence.referrers();
-  const isPopular = first[object + 1] - first[object] > MAX_ALIKE_OWNERS;
+  const isPopular = membersOf(evidence.referrers(), object).length > MAX_ALIKE_OWNERS;
   const few = owners.filter(
     (owner) =>
       !isPopular || owner === holderOnPath(evidence, object) || isOneOfFew(evidence, siteOf(evidence, owner)),

@@ -2,8 +2,8 @@ import type { Finding } from '../../../../shared/contract.ts';
 import { formatBytes, formatShare, plural } from '../../../../shared/format.ts';
 import { code } from '../../../../shared/names.ts';
 import type { Contents, Extent } from '../../../models/contents.ts';
-import { IntList } from '../../../models/columns.ts';
-import { fact, type HeapEvidence, standsOut } from '../evidence.ts';
+import { IntList, membersOf } from '../../../models/columns.ts';
+import { fact, type HeapEvidence, siteOf, standsOut } from '../evidence.ts';
 import { madeAt } from './holder-words.ts';
 import {
   type GroupOf,
@@ -33,8 +33,8 @@ interface Pinned extends Sampled {
 
 /** Empty if anything else holds the buffer, since that may use all of it. */
 function slicesOf(evidence: HeapEvidence, isSlice: Uint8Array, buffer: number): Int32Array {
-  const [site, { first, members }] = [evidence.site(), evidence.referrers()];
-  const referrers = (object: number): Int32Array => members.subarray(first[object], first[object + 1]);
+  const site = evidence.site();
+  const referrers = (object: number): Int32Array => membersOf(evidence.referrers(), object);
   const slices = new IntList();
   for (const direct of referrers(buffer)) {
     for (const holder of evidence.sites[site[direct]].plumbing ? referrers(direct) : [direct]) {
@@ -87,7 +87,7 @@ function report(evidence: HeapEvidence, buffers: Pinned[]): Finding[] {
   const counted = (amount: (buffer: Pinned) => number, noun: string): string =>
     about + plural(rounded(total(amount), isEstimate), noun);
   const worst = buffers.reduce((most, buffer) => (buffer.bytes > most.bytes ? buffer : most));
-  const place = evidence.sites[evidence.site()[worst.slice]];
+  const place = siteOf(evidence, worst.slice);
   const { name, location } = place;
   const subject = { kind: 'object', object: worst.slice } as const;
   return [
@@ -115,7 +115,7 @@ export function findPinnedSlices(evidence: HeapEvidence, groupOf: GroupOf): Find
   const contents = evidence.contents();
   if (!contents) return [];
   const placeOf = ({ slice }: Pinned): string => {
-    const { kind, location } = evidence.sites[evidence.site()[slice]];
+    const { kind, location } = siteOf(evidence, slice);
     return [kind, location?.file, location?.line].join();
   };
   return [...Map.groupBy(pinnedBuffers(evidence, contents), ({ slice }) => groupOf(slice)).values()]

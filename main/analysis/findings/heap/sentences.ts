@@ -1,9 +1,9 @@
 // Writes a finding from its claims, and from nothing else but the names of what they point at.
 import type { Finding } from '../../../../shared/contract.ts';
 import type { HeapClaim, Held } from '../../../../shared/contract/heap-claims.ts';
-import { formatBytes, formatCount, formatShare } from '../../../../shared/format.ts';
+import { formatBytes, formatCount, formatLocation, formatShare } from '../../../../shared/format.ts';
 import { code } from '../../../../shared/names.ts';
-import { at, fact, type HeapEvidence, siteOf } from '../evidence.ts';
+import { fact, type HeapEvidence, siteOf } from '../evidence.ts';
 import { threadFact } from '../thread-places.ts';
 import { explainCause, objectAt } from './cause-words.ts';
 import type { Claim } from './causes.ts';
@@ -189,7 +189,7 @@ class Writer {
       ];
     const referrer = holder.referrer === null ? null : siteOf(evidence, holder.referrer);
     const by = referrer
-      ? `, to which ${thingPhrase(referrer)}${referrer.location ? ` from${at(referrer.location).slice(3)}` : ''} refers`
+      ? `, to which ${thingPhrase(referrer)}${referrer.location ? ` from ${formatLocation(referrer.location)}` : ''} refers`
       : '';
     return [
       fact(

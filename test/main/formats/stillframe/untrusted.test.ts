@@ -98,7 +98,7 @@ test('its paths do not bring a file from beside it into view or into the next ex
   mkdirSync(join(folder, 'src'));
   writeFileSync(join(folder, 'src/Stats.hs'), `module Stats where\n${'local = "private"\n'.repeat(50)}`);
   const [file, next] = [altered(() => {}, VERSION_1, folder), join(folder, 'next.stillframe')];
-  expect(text('summary', file)).not.toContain(folder);
+  for (const sign of ['"private"', folder]) expect(text('summary', file)).not.toContain(sign);
   text('export', file, '-o', next, '--with-source');
   expect(everythingIn(next).includes('local = ')).toBe(false);
   expect(text('summary', file, '--source', folder)).toContain(join(folder, 'src/Stats.hs'));
