@@ -71,9 +71,15 @@ test('keeps the flame graph, its table and the inspector in step', async () => {
   expect(await selectedRow('Retained memory').getAttribute('aria-rowindex')).toBe('4');
 });
 
-test.each(['Top-down', 'Bottom-up'])('finds a type in the %s graph', async (direction) => {
-  await page.getByRole('combobox', { name: 'Direction' }).selectOption(direction);
+test.each([
+  ['Top-down', /^Shared by several roots/],
+  ['Bottom-up', /^bytes/],
+])('finds a type in the %s graph', async (direction, firstRow) => {
   const search = page.getByRole('searchbox', { name: 'Find in the graph' });
+  // The matches of the last graph stay on show until the new one has come.
+  await search.fill('');
+  await page.getByRole('combobox', { name: 'Direction' }).selectOption(direction);
+  await expect.poll(() => rowsOf(page, 'Retained memory').first().innerText()).toMatch(firstRow);
   await search.fill('CachedReply');
   await page
     .getByRole('status')
