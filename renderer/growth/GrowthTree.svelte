@@ -7,8 +7,7 @@
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';
   import Change from './Change.svelte';
-
-  const SIZE = { width: WIDTHS.bytes, figures: true };
+  import { changeColumns } from './change-columns.ts';
 
   function columns(bottomUp: boolean): Column<TreeNode>[] {
     return [
@@ -19,24 +18,7 @@
         saved: savedName,
       },
       { title: 'Source', width: WIDTHS.place, cell: place, saved: savedPlace },
-      {
-        title: 'Before',
-        ...SIZE,
-        cell: { text: ({ change }) => formatBytes(change?.before ?? 0) },
-        saved: ({ change }) => ({ before: change?.before ?? 0 }),
-      },
-      {
-        title: 'After',
-        ...SIZE,
-        cell: { text: ({ change }) => formatBytes(change?.after ?? 0) },
-        saved: ({ change }) => ({ after: change?.after ?? 0 }),
-      },
-      {
-        title: 'Change',
-        ...SIZE,
-        cell: difference,
-        saved: ({ change }) => ({ change: change ? change.after - change.before : 0 }),
-      },
+      ...changeColumns(WIDTHS.bytes, formatBytes, difference),
     ];
   }
 </script>

@@ -4,6 +4,7 @@
   import { baselineScale, counterpart, WEIGHT_FORMATS } from '../../shared/profiles.ts';
   import TreeExplorer from '../flame/TreeExplorer.svelte';
   import Change from '../growth/Change.svelte';
+  import { changeColumns } from '../growth/change-columns.ts';
   import Claims from '../growth/Claims.svelte';
   import { WIDTHS, type Column } from '../table/column.ts';
   import { savedName, savedPlace } from '../table/saved.ts';
@@ -16,8 +17,6 @@
   import FunctionChanges from './FunctionChanges.svelte';
   import ProfileToolbar from './ProfileToolbar.svelte';
   import TransformBar from './TransformBar.svelte';
-
-  const WEIGHT = { width: WIDTHS.count, figures: true };
 
   interface Props {
     after: Profile;
@@ -48,24 +47,7 @@
         saved: savedName,
       },
       { title: 'Source', width: WIDTHS.place, cell: place, saved: savedPlace },
-      {
-        title: 'Before',
-        ...WEIGHT,
-        cell: { text: ({ change }) => format(change?.before ?? 0) },
-        saved: ({ change }) => ({ before: change?.before ?? 0 }),
-      },
-      {
-        title: 'After',
-        ...WEIGHT,
-        cell: { text: ({ change }) => format(change?.after ?? 0) },
-        saved: ({ change }) => ({ after: change?.after ?? 0 }),
-      },
-      {
-        title: 'Change',
-        ...WEIGHT,
-        cell: difference,
-        saved: ({ change }) => ({ change: change ? change.after - change.before : 0 }),
-      },
+      ...changeColumns(WIDTHS.count, format, difference),
     ];
   }
 </script>
