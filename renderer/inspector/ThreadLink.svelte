@@ -4,7 +4,7 @@
   import { getTrace } from '../trace/trace.svelte.ts';
 
   interface Props {
-    thread: Thread & { deadlocked?: boolean };
+    thread: Thread & { deadlocked?: boolean; isBehind?: boolean };
   }
   const { thread }: Props = $props();
   const trace = getTrace();
@@ -12,6 +12,9 @@
 
 <button class="item" onclick={() => trace.inspect({ kind: 'thread', thread: thread.thread })}>
   <span class="link clip">{threadName(thread)}</span>
-  {#if thread.deadlocked}<span class="badge grave">deadlocked</span>{/if}
+  {#if thread.isBehind}<span class="badge" title="It waits for a thread that can never wake">
+      stuck behind
+    </span>
+  {:else if thread.deadlocked}<span class="badge grave">deadlocked</span>{/if}
   <span class="muted clip push">{thread.stateText}</span>
 </button>

@@ -17,12 +17,16 @@
   const { thread }: Props = $props();
   const trace = getTrace();
   const answer = new Answer(() => trace.source.wait(thread));
+
+  const isDrawnBeside = (deadlock: number): boolean =>
+    trace.navigation.view === 'overview' &&
+    (trace.findings.value?.some((finding) => finding.deadlock === deadlock) ?? true);
 </script>
 
 <Answered {answer}>
   {#snippet children(wait)}
     {#if wait}
-      {#if wait.deadlock !== null}
+      {#if wait.deadlock !== null && !isDrawnBeside(wait.deadlock)}
         <Section label="Deadlock">
           <div class="picture"><DeadlockPicture deadlock={wait.deadlock} current={thread} /></div>
         </Section>

@@ -110,8 +110,8 @@ export interface Wait {
 
 /** Who can still reach what a thread waits for, other than those who wait for it too. */
 export interface Reachers {
-  /** At most 50. */
-  threads: (Thread & { deadlocked: boolean })[];
+  /** At most 50. One that `isBehind` is deadlocked only in that it waits for others that are. */
+  threads: (Thread & { deadlocked: boolean; isBehind: boolean })[];
   threadCount: number;
   /** Roots that are not threads, such as `Stable pointers`. */
   others: string[];

@@ -14,6 +14,10 @@ const MAX_SHARED_PARTS = 5;
 
 type FullWait = ThreadWait & { record: WaitRecord };
 
+/** It can never wake, but only because of the threads that it waits for. */
+const isBehind = (wait: ThreadWait | undefined): boolean =>
+  wait !== undefined && wait.deadlock !== null && !wait.inCycle && wait.waitsFor.length > 0;
+
 export function waitQueries(
   data: TraceData,
 ): Pick<TraceQueries, 'wait' | 'isDeadlocked' | 'reachers' | 'sharers' | 'deadlock'> {
@@ -51,7 +55,7 @@ export function waitQueries(
       cycle.add(next);
       next = next.waitsFor.map(waitOf).find((other) => other?.inCycle);
     }
-    const isCause = ({ inCycle, waitsFor }: FullWait): number => Number(inCycle || waitsFor.length === 0);
+    const isCause = (wait: FullWait): number => Number(!isBehind(wait));
     return [...new Set([...cycle, ...members.toSorted((a, b) => isCause(b) - isCause(a))])];
   }
 
@@ -65,6 +69,7 @@ export function waitQueries(
       threads: threads.slice(0, MAX_LISTED).map((other) => ({
         ...threadAt(data, other),
         deadlocked: (waitOf(other)?.deadlock ?? null) !== null,
+        isBehind: isBehind(waitOf(other)),
       })),
       threadCount: threads.length,
       others: [...new Set(others)],
