@@ -50,3 +50,10 @@ export function poolKeys(labels: (string | null)[]): (label: string) => string {
     return (pools.get(own)?.length ?? 0) >= LARGE_POOL ? own : poolLabel(own);
   };
 }
+
+/** A name for several threads, given that of one: masked, unless they all have it. */
+export function crowdName<Name extends { name: string; fullName: string }>(one: Name, names: string[]): Name {
+  if (names.every((name) => name === one.name)) return one;
+  const name = poolLabel(one.name);
+  return { ...one, name, fullName: one.fullName === one.name ? name : one.fullName };
+}

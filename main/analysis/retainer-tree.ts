@@ -1,7 +1,8 @@
 // A retainer tree grows upwards from a set of objects: each level is everything that refers to the
-// level before, split by kind.
+// level before, split by kind. A row takes in the rest of a run of its kind, or of a cycle of a few kinds.
 import { type Buckets, gathered, IntList, release } from '../models/columns.ts';
 import { ROOT } from '../models/heap.ts';
+import { foldPath } from './fold-path.ts';
 import { PLUMBING } from './fold-tree.ts';
 
 export interface RetainerGraph {
@@ -24,6 +25,8 @@ export interface Holders extends ObjectSet {
   key: number;
   /** They all stand in an earlier level already. */
   isCycle: boolean;
+  /** If it is a cycle of kinds, as a channel is: a member of each kind but that of `link.from`. */
+  others: number[];
   /** A member, and the object of the level before, or plumbing, that it points to. */
   link: { from: number; to: number };
 }
@@ -32,6 +35,9 @@ export interface Holders extends ObjectSet {
 const CURRENT = 1;
 const EARLIER = 2;
 const TAKEN = 3;
+
+/** So much of a path is enough to see whether its kinds repeat. */
+const MAX_STEPS_UP = 1000;
 
 function mark(marks: Int32Array, members: Int32Array, value: number): void {
   for (let at = 0; at < members.length; at++) marks[members[at]] = value;
@@ -67,10 +73,11 @@ class Expansion {
     for (let at = 0; at < current.members.length; at++) this.forEachHolder(current.members[at], take);
     const holders = [...rows].map(([key, { members, link }]): Holders => {
       const isCycle = key % 2 === 1;
-      if (!isCycle) this.addRest(members, key >> 1);
+      const others = isCycle ? [] : this.addRest(members, this.kindsAbove(members, arriving, key >> 1));
       return {
         key,
         isCycle,
+        others,
         link,
         members: members.toColumn(),
         weights: gathered(arriving, members.toColumn()),
@@ -103,15 +110,35 @@ class Expansion {
     }
   }
 
-  /** Extends a row with the rest of each run of its kind. */
-  private addRest(members: IntList, kind: number): void {
+  /** The row's kind, and any that take turns with it on the longest of the selection's paths through it. */
+  private kindsAbove(members: IntList, arriving: Int32Array, kind: number): number[] {
+    const { parent, distance } = this.graph;
+    let farthest = ROOT;
+    for (let at = 0; at < members.length; at++) {
+      const member = members.values[at];
+      if (arriving[member] > 0 && (farthest === ROOT || distance[member] > distance[farthest]))
+        farthest = member;
+    }
+    const kinds: number[] = [];
+    for (let step = farthest; step !== ROOT && kinds.length < MAX_STEPS_UP; step = parent[step])
+      kinds.push(this.kindOf(step));
+    const stretch = foldPath((index) => kinds[index], kinds.length).at(0);
+    return stretch?.firsts.map((index) => kinds[index]) ?? [kind];
+  }
+
+  /** Extends a row with the rest of each run of these kinds. Gives a member of each kind after the first. */
+  private addRest(members: IntList, kinds: number[]): number[] {
+    const examples: (number | undefined)[] = [];
     const add = (from: number): void => {
-      if (this.marks[from] !== 0 || this.kindOf(from) !== kind) return;
+      const at = this.marks[from] === 0 ? kinds.indexOf(this.kindOf(from)) : -1;
+      if (at < 0) return;
+      examples[at] ??= from;
       this.marks[from] = TAKEN;
       members.push(from);
     };
     this.search++;
     for (let next = 0; next < members.length; next++) this.forEachHolder(members.values[next], add);
+    return examples.slice(1).filter((example) => example !== undefined);
   }
 
   /** Moves each member's weight along its shortest path to the first object outside the set. */

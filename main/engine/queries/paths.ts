@@ -29,10 +29,15 @@ function waysOf(members: Int32Array, shape: Int32Array, distance: Int32Array): W
   return [...ways.values()];
 }
 
-/** `TVar and TCons`. */
-function namesOf(sites: Named[], field: 'name' | 'fullName', isMixed: boolean): string {
-  const names = [...sites.map((site) => site[field]), ...(isMixed ? ['others'] : [])];
-  return listed(names);
+/** `TVar and TCons`, for a row of several kinds. */
+export function namesOf(sites: Named[], isMixed = false): Pick<Named, 'name' | 'fullName' | 'location'> {
+  const all = (field: 'name' | 'fullName'): string =>
+    listed([...sites.map((site) => site[field]), ...(isMixed ? ['others'] : [])]);
+  return {
+    name: all('name'),
+    fullName: all('fullName'),
+    location: sites.find(({ location }) => location)?.location ?? null,
+  };
 }
 
 export function pathQueries(data: TraceData, selections: Selections): Pick<TraceQueries, 'path' | 'nearest'> {
@@ -58,11 +63,7 @@ export function pathQueries(data: TraceData, selections: Selections): Pick<Trace
           id: idOf(data, objects[first]),
           type: site.type,
           repeat: length,
-          ...((sites.length > 1 || isMixed) && {
-            name: namesOf(sites, 'name', isMixed),
-            fullName: namesOf(sites, 'fullName', isMixed),
-            location: sites.find(({ location }) => location)?.location ?? null,
-          }),
+          ...((sites.length > 1 || isMixed) && namesOf(sites, isMixed)),
         };
         if (isMixed) return { ...step, edge: '', weak: false };
         // A weak reference counts even if it is inside the plumbing that folding hides.

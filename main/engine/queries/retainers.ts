@@ -1,11 +1,13 @@
 import type { RetainerRow, TraceQueries } from '../../../shared/contract.ts';
 import { remembering } from '../../../shared/lazy.ts';
 import { named } from '../../../shared/names.ts';
+import { crowdName } from '../../../shared/threads.ts';
 import type { Holders } from '../../analysis/retainer-tree.ts';
 import { ROOT } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
 import { pageOf } from './common.ts';
 import { referenceBetween } from './edges.ts';
+import { namesOf } from './paths.ts';
 import type { LevelRef } from './retainer-levels.ts';
 import type { Selections } from './selection.ts';
 
@@ -17,7 +19,7 @@ export function retainerQueries(
 ): Pick<TraceQueries, 'retainers' | 'without'> {
   const { levels } = selections;
 
-  function rowOf(ref: LevelRef, { key, members, weights, link, isCycle }: Holders): RetainerRow {
+  function rowOf(ref: LevelRef, { key, members, weights, link, isCycle, others }: Holders): RetainerRow {
     const { parent, distance } = levels.graph(ref);
     let [object, holds] = [members[0], 0];
     for (let at = 0; at < members.length; at++) {
@@ -25,8 +27,11 @@ export function retainerQueries(
       holds += weights[at];
     }
     const isRoot = members.every((member) => parent[member] === ROOT);
+    const sites = [link.from, ...others].map((member) => data.siteOf(member));
+    const threads = sites[0].category === 'thread' ? Array.from(members, (one) => data.siteOf(one).name) : [];
     return {
-      ...named(data.siteOf(link.from)),
+      ...crowdName(named(sites[0]), threads),
+      ...(others.length > 0 && namesOf(sites)),
       key,
       subject:
         members.length === 1

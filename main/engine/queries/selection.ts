@@ -2,6 +2,7 @@
 import type { Grouping, HeapSubject, Named } from '../../../shared/contract.ts';
 import { lazy, remembering } from '../../../shared/lazy.ts';
 import { named, plainName } from '../../../shared/names.ts';
+import { crowdName } from '../../../shared/threads.ts';
 import { type Classes, classify, GROUPINGS } from '../../analysis/census.ts';
 import { IntList, keptWhere } from '../../models/columns.ts';
 import type { Example, RetainedGroup, Tally } from '../../models/results.ts';
@@ -105,7 +106,10 @@ export class Selections {
     );
     const count = (some: Part[]): number => some.reduce((sum, part) => sum + part.count, 0);
     const location = count(samePlace) * 2 >= count(parts) ? main.location : null;
-    if (subject.kind !== 'class') return { ...named(main), location };
+    if (subject.kind !== 'class') {
+      const names = main.category === 'thread' ? parts.map(({ site }) => sites[site].name) : [];
+      return crowdName({ ...named(main), location }, names);
+    }
     const row = this.classes(subject.by).rows[subject.key];
     return subject.by === 'type' ? { ...row, module: main.module, location } : row;
   }

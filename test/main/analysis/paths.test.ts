@@ -100,6 +100,29 @@ test('a level of a retainer tree has every direct holder once, and counts the pa
   );
 });
 
+test.each([
+  [3, [1, 1, 1, 1, 1, 1]],
+  [100, [200]],
+])('a retainer tree up a chain of %i laps of two kinds has rows of %j', (laps, want) => {
+  // Root → head → (2 → 3) × laps → the selected object.
+  const site = Int32Array.from([0, 1, ...Array.from({ length: laps }, () => [2, 3]).flat(), 1]);
+  const edges = Array.from(site, (_, object) => (object < site.length - 1 ? [object + 1] : []));
+  const { parent, distance } = shortestPaths(toGraph(edges));
+  const graph = {
+    referrers: referrersOf(toGraph(edges)),
+    parent,
+    distance,
+    site,
+    kindOfSite: kindsOf(SITES),
+  };
+  const sets = [{ members: Int32Array.of(site.length - 1), weights: Int32Array.of(1) }];
+  for (let rows; (rows = holdersOf(graph, sets.slice(0, -1), sets[sets.length - 1])).length > 0;) {
+    expect(rows.map(({ weights }) => sum(weights))).toEqual([1]);
+    sets.push(rows[0]);
+  }
+  expect(sets.map(({ members }) => members.length)).toEqual([1, ...want, 1]);
+});
+
 test('the largest are the start of a full sort', async () => {
   await fc.assert(
     fc.property(
