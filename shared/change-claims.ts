@@ -32,18 +32,28 @@ export function claimLocation(claim: ChangeClaim): SourceLocation | null {
 export function claimText(claim: ChangeClaim): string {
   switch (claim.kind) {
     case 'threads': {
-      const { place, counts } = claim;
+      const { place, counts, pool, held } = claim;
       const line = place?.location ? `${formatLocation(place.location)}, in ` : '';
       const where = place ? `are at ${line}${nameText(place)}` : 'have no frame with a name from the program';
-      return `${formatCount(changeOf(counts))} more threads ${where}: ${course(counts, formatCount)}.`;
+      const isAll = pool?.counts.every((count, at) => count === counts[at]);
+      return [
+        `${formatCount(changeOf(counts))} more threads ${isAll ? `named “${pool?.label}” ` : ''}${where}: ${course(counts, formatCount)}.`,
+        ...(pool && !isAll ? [`Of those, named “${pool.label}”: ${course(pool.counts, formatCount)}.`] : []),
+        ...(held ? [claimText(held)] : []),
+      ].join(' ');
     }
     case 'holder': {
-      const { holder, bytes, content, hasMoves } = claim;
+      const { words, bytes, content, hasMoves } = claim;
+      const { phrase, isPlural, isSole, key } = words;
+      const verb = (isSole ? ['holds', 'hold'] : ['leads to', 'lead to'])[Number(isPlural)];
       return [
-        `${nameText(holder)} holds ${formatBytes(changeOf(bytes))} more: ${course(bytes, formatBytes)}.`,
+        `${phrase[0].toUpperCase()}${phrase.slice(1)} ${verb} ${formatBytes(changeOf(bytes))} more: ${course(bytes, formatBytes)}.`,
         ...(content
-          ? [`It has ${formatCount(changeOf(content.counts))} more of ${withPlace(content.name)}.`]
+          ? [
+              `${isPlural ? 'They have' : 'It has'} ${formatCount(changeOf(content.counts))} more ${content.name.name === 'bytes' ? 'byte arrays' : `of ${withPlace(content.name)}`}.`,
+            ]
           : []),
+        ...(key ? [`The largest is stored under ${key}.`] : []),
         ...(hasMoves ? ['Data that seems only to have changed holder is counted where it is now.'] : []),
       ].join(' ');
     }

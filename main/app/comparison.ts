@@ -20,7 +20,7 @@ export class Comparison {
   constructor(request: OpenRequest, analysed: OpenRequest, changed: () => void) {
     this.request = request;
     this.#changed = changed;
-    this.#ingest = startIngest({ request: analysed, through: 'dominators' }, (report) => this.#hear(report));
+    this.#ingest = startIngest({ request: analysed, through: 'paths' }, (report) => this.#hear(report));
   }
 
   get state(): ComparisonState {

@@ -25,7 +25,9 @@
   const { navigation } = trace;
   const answer = new Answer(() => trace.source.baseline());
   const findings = new Answer(() =>
-    answer.value?.objects && !answer.value.isUnrelated ? trace.source.growthFindings() : undefined,
+    answer.value?.objects && !answer.value.isUnrelated && trace.has('paths')
+      ? trace.source.growthFindings()
+      : undefined,
   );
   let text = $state('');
 

@@ -38,20 +38,41 @@ export interface FunctionChangeQuery extends ProfileComparison, Range, Pick<TopQ
   decreasesFirst?: boolean;
 }
 
+/** What a field, a variable or some threads have. `content` counts one type in that. */
+export interface HolderClaim {
+  kind: 'holder';
+  holder: Named;
+  words: {
+    /** As the findings on the last heap have it, or else the name of its row of growth by holder. */
+    phrase: string;
+    isPlural: boolean;
+    /** Next to nothing else keeps the data alive. */
+    isSole: boolean;
+    /** Of threads' own storage: the holder of the key under which its largest entry is. */
+    key: string | null;
+  };
+  /** Its earlier amounts count data that has changed dominator where that is now. */
+  hasMoves: boolean;
+  bytes: number[];
+  content: { name: Named; counts: number[] } | null;
+  subject: Subject | null;
+}
+
+export interface ThreadsClaim {
+  kind: 'threads';
+  /** Their innermost frame with a source line or, failing that, a name from the program. */
+  place: Named | null;
+  counts: number[];
+  /** Those of them whose labels are this but for numbers. */
+  pool: { label: string; counts: number[] } | null;
+  /** The memory that came with them. */
+  held: HolderClaim | null;
+}
+
 /** A finding of a comparison, as facts. `claimText` writes its sentence. Amounts are by file, earliest first. */
 export type ChangeClaim =
-  /** `place` is their innermost frame with a source line or, failing that, a name from the program. */
-  | { kind: 'threads'; place: Named | null; counts: number[] }
-  /** A row of growth by holder. `content` counts one type in it. */
-  | {
-      kind: 'holder';
-      holder: Named;
-      /** Its earlier amounts count data that has changed dominator where that is now. */
-      hasMoves: boolean;
-      bytes: number[];
-      content: { name: Named; counts: number[] } | null;
-      subject: Subject | null;
-    }
+  | ThreadsClaim
+  | HolderClaim
   | { kind: 'type'; type: Named; bytes: number[]; counts: number[] }
   /** With `shareOf`, the earlier weight is scaled to that total. */
   | {
@@ -82,6 +103,6 @@ export interface CompareQueries {
   } | null;
   /** Largest change first. Both traces need `dominators`. */
   growth(query: Range & { by: GrowthGrouping | NewGrouping; text?: string }): Page<GrowthRow>;
-  /** Most important first. Both traces need `dominators`. */
+  /** Most important first. Both traces need `paths`. */
   growthFindings(): ChangeClaim[];
 }

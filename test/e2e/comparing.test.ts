@@ -19,7 +19,7 @@ test('says what grew, and leads to it', async () => {
   await openFile(app, second);
   await compareWith(first);
   const finding = page.getByRole('list', { name: 'What stands out' }).getByRole('listitem').first();
-  expect(await finding.innerText()).toMatch(/Registry → Session holds .* 2,500 more of Session/);
+  expect(await finding.innerText()).toMatch(/The field \w+ of Registry holds .* 2,500 more of Session/);
   await finding.getByRole('button', { name: /shop\.cjs:\d/ }).click();
   await expect.poll(() => inspectorTitle(page)).toMatch(/Session/);
 });

@@ -1,6 +1,7 @@
 // What stands out between heaps of one program, earliest first. Growth counts only if every step has it.
-import type { ChangeClaim, Named } from '../../../shared/contract.ts';
+import type { ChangeClaim, HolderClaim, Named, ThreadsClaim } from '../../../shared/contract.ts';
 import { changeOf, growsThroughout } from '../../../shared/change-claims.ts';
+import { code } from '../../../shared/names.ts';
 import type { Aligned } from './align.ts';
 import type { Amounts, HolderRow } from './holders.ts';
 
@@ -18,8 +19,27 @@ export interface NamedAmounts extends Amounts {
   name: Named;
 }
 
+export interface ThreadPlace {
+  place: Named | null;
+  counts: number[];
+  /** By label, with its numbers masked: how many of them have it. */
+  pools: Map<string, number[]>;
+}
+
+/** How the findings on one heap speak of a row, and the key of its entries. */
+export interface RowWords {
+  words: HolderClaim['words'];
+  entry: string;
+}
+
+/** The label that most of the added threads have. */
+function poolOf({ counts, pools }: ThreadPlace): ThreadsClaim['pool'] {
+  const found = [...pools].find(([, own]) => changeOf(own) * 2 > changeOf(counts));
+  return found ? { label: found[0], counts: found[1] } : null;
+}
+
 /** `places` has every thread, under its innermost frame that says something of the program. */
-export function threadClaims(places: { place: Named | null; counts: number[] }[]): ChangeClaim[] {
+export function threadClaims(places: ThreadPlace[]): ThreadsClaim[] {
   const added = places.reduce((sum, { counts }) => sum + changeOf(counts), 0);
   return (
     places
@@ -29,7 +49,13 @@ export function threadClaims(places: { place: Named | null; counts: number[] }[]
       .filter(({ counts }) => added * 2 >= changeOf(counts))
       .sort((a, b) => changeOf(b.counts) - changeOf(a.counts))
       .slice(0, MAX_CLAIMS)
-      .map(({ place, counts }) => ({ kind: 'threads', place, counts }))
+      .map((own) => ({
+        kind: 'threads',
+        place: own.place,
+        counts: own.counts,
+        pool: poolOf(own),
+        held: null,
+      }))
   );
 }
 
@@ -46,17 +72,24 @@ function changesOf(
   return changes;
 }
 
-/** The type, other than a container's own, under which most of a row's growth lies. */
+/** The type, other than a container's own, under which most of a row's growth lies. That of key `entry` comes first. */
 function contentOf(
   { nodes, bytes }: HolderRow,
   { key, name }: Aligned,
   addedToHeap: Map<string, number>,
+  entry: string | undefined,
 ): { name: Named; counts: number[] } | null {
   const top = [...nodes]
-    .filter(([node, { counts }]) => PLAIN_CONTENT.includes(name[node].category) && changeOf(counts) > 0)
+    .filter(
+      ([node, { counts }]) =>
+        (key[node] === entry || PLAIN_CONTENT.includes(name[node].category)) && changeOf(counts) > 0,
+    )
     // An object that has only come from another holder is not one more.
     .filter(([node, { counts }]) => (addedToHeap.get(key[node]) ?? 0) * 2 >= changeOf(counts))
-    .sort(([, a], [, b]) => changeOf(b.held) - changeOf(a.held))
+    .sort(
+      ([one, a], [other, b]) =>
+        Number(key[other] === entry) - Number(key[one] === entry) || changeOf(b.held) - changeOf(a.held),
+    )
     .at(0);
   if (!top) return null;
   const alike = [...nodes].filter(([node]) => key[node] === key[top[0]]);
@@ -64,33 +97,45 @@ function contentOf(
   return changeOf(counts) > 0 ? { name: name[top[0]], counts } : null;
 }
 
-const standsOut = (bytes: number[], heapBytes: number): boolean =>
+export const standsOut = (bytes: number[], heapBytes: number): boolean =>
   growsThroughout(bytes) && changeOf(bytes) >= Math.max(MIN_BYTES, heapBytes * MIN_SHARE_OF_HEAP);
 
-const largest = <Row extends Amounts>(rows: Row[]): Row[] =>
+export const largest = <Row extends { bytes: number[] }>(rows: Row[]): Row[] =>
   rows.sort((a, b) => changeOf(b.bytes) - changeOf(a.bytes)).slice(0, MAX_CLAIMS);
 
 const heapBytesOf = ({ heaps }: Aligned): number => heaps[heaps.length - 1].groups[0].total;
 
-export function holderClaims(rows: HolderRow[], aligned: Aligned): ChangeClaim[] {
-  const [inHeap, addedToHeap] = [changesOf(rows, aligned), changesOf(rows, aligned, 'counts')];
-  // Data that has only gone to another holder adds nothing to its types.
-  const isNew = (row: HolderRow): boolean => {
-    let added = 0;
-    for (const [key, change] of changesOf([row], aligned))
-      added += Math.max(0, Math.min(change, inHeap.get(key) ?? 0));
-    return added * 2 >= changeOf(row.bytes);
-  };
-  return largest(rows.filter((row) => standsOut(row.bytes, heapBytesOf(aligned)) && isNew(row))).map(
-    (row) => ({
+/** Data that has only gone to another holder adds nothing to its types. The maps have changes in bytes, by type. */
+export function isNew(inHolder: Map<string, number>, inHeap: Map<string, number>, bytes: number[]): boolean {
+  let added = 0;
+  for (const [key, change] of inHolder) added += Math.max(0, Math.min(change, inHeap.get(key) ?? 0));
+  return added * 2 >= changeOf(bytes);
+}
+
+/** `all` has the rows of the whole heap, if `rows` are only some. */
+export function holderClaims(
+  rows: HolderRow[],
+  aligned: Aligned,
+  { all = rows, wordsFor }: { all?: HolderRow[]; wordsFor?: (row: HolderRow) => RowWords | null } = {},
+): HolderClaim[] {
+  const [inHeap, addedToHeap] = [changesOf(all, aligned), changesOf(all, aligned, 'counts')];
+  const grown = rows.filter(
+    (row) =>
+      standsOut(row.bytes, heapBytesOf(aligned)) && isNew(changesOf([row], aligned), inHeap, row.bytes),
+  );
+  return largest(grown).map((row) => {
+    const pile = wordsFor?.(row);
+    const phrase = `${code(row.name.name)}${row.name.approximate ? ' (a guessed name)' : ''}`;
+    return {
       kind: 'holder',
       holder: row.name,
+      words: pile?.words ?? { phrase, isPlural: false, isSole: true, key: null },
       bytes: row.bytes,
       hasMoves: row.hasMoves,
-      content: contentOf(row, aligned, addedToHeap),
+      content: contentOf(row, aligned, addedToHeap, pile?.entry),
       subject: row.group === null ? null : { kind: 'group', group: row.group },
-    }),
-  );
+    };
+  });
 }
 
 /** For growth that is spread over too many holders for any to stand out. Further types are mostly parts of the first. */

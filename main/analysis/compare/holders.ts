@@ -23,6 +23,8 @@ export interface HolderRow extends Amounts {
   hasMoves: boolean;
   /** In the last heap: the largest group of the type that it names. */
   group: number | null;
+  /** In the last heap: all its groups. */
+  groups: number[];
   /** By node. `held` has what is below the node as well. */
   nodes: Map<number, Amounts & { held: number[] }>;
 }
@@ -163,6 +165,7 @@ export function holderRows(aligned: Aligned): HolderRow[] {
           name[charge.holder].category !== 'thread' ? null : named === charge.holder ? 'own' : 'held',
         hasMoves: false,
         group: null,
+        groups: [],
         nodes: new Map<number, Amounts & { held: number[] }>(),
         bytes: zeros(),
         counts: zeros(),
@@ -172,6 +175,7 @@ export function holderRows(aligned: Aligned): HolderRow[] {
       const part = row.nodes.get(node) ?? { bytes: zeros(), counts: zeros(), held: zeros() };
       rows.set(id, (rowOf[heap][group] = row));
       row.nodes.set(node, part);
+      if (heap === heaps.length - 1) row.groups.push(group);
       row.bytes[heap] += self;
       part.bytes[heap] += self;
       // A frame only adds its bytes to the node above it.

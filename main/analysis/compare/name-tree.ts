@@ -1,5 +1,6 @@
 // A retained tree in which groups with the same names along their paths are one node.
 import type { Named } from '../../../shared/contract.ts';
+import { poolLabel } from '../../../shared/threads.ts';
 
 /** A group of a heap's retained tree. Parents come first, and group 0 is the root. */
 export interface HeldGroup {
@@ -16,12 +17,10 @@ export const ABSENT = -1;
 /** More objects of one kind in one place are a container's entries, not a few of the program's fixtures. */
 export const MAX_FIXTURES = 8;
 
-/** Threads come and go, and those that differ only in a number do one job. */
-export const threadFamily = (name: string): string => name.replace(/\d+/g, '*');
-
 /** What a group is, in terms that last from one dump to the next. Which place built most of a type may not. */
 export function lastingKey({ name, category, module, location }: Named): string {
-  if (category === 'thread') return threadFamily(name);
+  // Threads come and go, and those that differ only in a number do one job.
+  if (category === 'thread') return poolLabel(name);
   return category === 'thunk' || category === 'function' ? `${name}\0${module}\0${location?.span}` : name;
 }
 

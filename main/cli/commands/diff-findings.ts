@@ -13,12 +13,13 @@ function factsOf(claim: ChangeClaim): { named: Named | null; series: number[] } 
 
 export function findingJson(claim: ChangeClaim): object {
   const { named, series } = factsOf(claim);
+  const bytes = claim.kind === 'threads' ? claim.held?.bytes : 'bytes' in claim && claim.bytes;
   return {
     kind: claim.kind,
     text: claimText(claim).replaceAll('`', ''),
     name: named?.fullName ?? null,
     series,
-    bytes: 'bytes' in claim ? changeOf(series) : null,
+    bytes: bytes ? changeOf(bytes) : null,
     ...placeFields({ location: claimLocation(claim) }),
   };
 }

@@ -47,7 +47,7 @@ function openAll(files: string[], opened: OpenFile[], options: Options): Promise
     ...(!isLast && { eventlog: undefined }),
     ...(opened.length === 0 && { exe: options.exeBefore ?? options.exe, exeOption: '--exe-before' }),
   };
-  return withTrace(file, 'dominators', own, (trace, tracePath) => {
+  return withTrace(file, 'paths', own, (trace, tracePath) => {
     const { hasHeap, hasSamples } = trace.info();
     if (files.length > 2 && !hasHeap)
       throw new InputError(

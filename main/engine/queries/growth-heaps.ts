@@ -1,21 +1,14 @@
 // Two or more heaps of one program, earliest first. Everything is matched by name and place, since objects move.
 import type { ChangeClaim, Grouping, GrowthGrouping, HeapSubject, Named } from '../../../shared/contract.ts';
-import { changeOf } from '../../../shared/change-claims.ts';
 import { lazy } from '../../../shared/lazy.ts';
-import { named } from '../../../shared/names.ts';
 import { align } from '../../analysis/compare/align.ts';
-import {
-  holderClaims,
-  type NamedAmounts,
-  threadClaims,
-  typeClaims,
-} from '../../analysis/compare/heap-claims.ts';
+import { type NamedAmounts, typeClaims } from '../../analysis/compare/heap-claims.ts';
 import { holderRows } from '../../analysis/compare/holders.ts';
 import type { HeldGroup } from '../../analysis/compare/name-tree.ts';
-import { stackPlace } from '../../analysis/stack-places.ts';
 import type { Tally } from '../../models/results.ts';
 import type { TraceData } from '../trace-data.ts';
 import { total } from './common.ts';
+import { growthClaims } from './growth-claims.ts';
 import type { Selections } from './selection.ts';
 
 /** Even two unrelated programs share far more of their runtime's types. */
@@ -82,22 +75,6 @@ function heldGroups({ data, selections }: Side): HeldGroup[] {
   });
 }
 
-function threadPlaces(sides: Side[]): { place: Named | null; counts: number[] }[] {
-  const places = new Map<string, { place: Named | null; counts: number[] }>();
-  sides.forEach(({ data }, heap) => {
-    const [stacks, frames] = [data.stacks(), data.rows('frames')];
-    for (const [stack, { length }] of Map.groupBy(data.rows('threads'), (thread) => thread.stack)) {
-      const frame = stackPlace(stacks, frames, stack)?.frame;
-      const place = frame ? named(frame) : null;
-      const key = `${place?.name}\0${place?.module}\0${place?.location?.file}\0${place?.location?.line}`;
-      const row = places.get(key) ?? { place, counts: sides.map(() => 0) };
-      row.counts[heap] += length;
-      places.set(key, row);
-    }
-  });
-  return [...places.values()];
-}
-
 /** No file names its runtime in a way that lasts through every format and export, but its types do. */
 export function areUnrelated(one: TraceData, other: TraceData): boolean {
   const [own, others] = [one, other].map(
@@ -126,16 +103,8 @@ export class ComparedHeaps {
   }
 
   readonly claims = lazy((): ChangeClaim[] => {
-    const threads = threadClaims(threadPlaces(this.sides));
-    // More threads take more room, and then the threads are the cause.
-    const rows = this.holders().filter(
-      ({ ofThreads, counts }) => !(threads.length > 0 && ofThreads === 'own' && changeOf(counts) > 0),
-    );
-    const holders = holderClaims(rows, this.aligned());
-    if (threads.length + holders.length === 0) return typeClaims(this.rows('type'), this.aligned());
-    // Threads come before what they hold.
-    const held = new Set(rows.flatMap(({ ofThreads, name }) => (ofThreads ? [name] : [])));
-    const first = holders.findIndex((claim) => claim.kind === 'holder' && held.has(claim.holder));
-    return holders.toSpliced(first < 0 ? holders.length : first, 0, ...threads);
+    const traces = this.sides.map(({ data }) => data);
+    const claims = growthClaims(traces, this.holders(), this.aligned());
+    return claims.length > 0 ? claims : typeClaims(this.rows('type'), this.aligned());
   });
 }

@@ -1,23 +1,15 @@
-import type { Evidence } from '../../analysis/findings/evidence.ts';
 import { findAll } from '../../analysis/findings/findings.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { TraceData } from '../trace-data.ts';
 import { joinBands } from './band-findings.ts';
 import { begin, type StageContext } from './context.ts';
-import { heapEvidence } from './heap-evidence.ts';
+import { evidenceOf, heapEvidence } from './heap-evidence.ts';
 
 export function findingsStage(context: StageContext): StageResult {
   begin(context, 'Looking for what stands out');
   const { snapshot } = context.input;
   const data = new TraceData(context.trace());
-  const evidence: Evidence = {
-    threads: data.rows('threads'),
-    frames: data.rows('frames'),
-    stacks: data.stacks(),
-    crashes: data.rows('crashes'),
-    waits: data.rows('waits'),
-    threadWaits: data.rows('threadWaits'),
-  };
+  const evidence = evidenceOf(data);
   const found = findAll(
     evidence,
     snapshot.readHeap ? heapEvidence(evidence, data, snapshot) : null,

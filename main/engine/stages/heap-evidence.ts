@@ -20,7 +20,20 @@ const OF_THE_RUNTIME =
 const withoutDeclaration = (site: Site): Site =>
   site.isDeclaration ? { ...site, location: null, sourceFile: site.location?.file } : site;
 
-export function heapEvidence(evidence: Evidence, data: TraceData, snapshot: Snapshot): HeapEvidence {
+export const evidenceOf = (data: TraceData): Evidence => ({
+  threads: data.rows('threads'),
+  frames: data.rows('frames'),
+  stacks: data.stacks(),
+  crashes: data.rows('crashes'),
+  waits: data.rows('waits'),
+  threadWaits: data.rows('threadWaits'),
+});
+
+export function heapEvidence(
+  evidence: Evidence,
+  data: TraceData,
+  snapshot: Pick<Snapshot, 'contents'>,
+): HeapEvidence {
   const edgesOf = (object: number): [first: number, end: number] => [
     data.cell('firstEdge', object),
     data.cell('firstEdge', object + 1),

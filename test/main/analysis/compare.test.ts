@@ -117,11 +117,11 @@ test('growth that is spread over threads of one pool is one row', () => {
         steps: [['bytes buffer', 1, VALUE]],
       })),
     );
-  expect(changed(pool(3), pool(40))).toEqual(['pool-* → buffer: 3 40', 'pool-*: 3 40']);
+  expect(changed(pool(3), pool(40))).toEqual(['pool-# → buffer: 3 40', 'pool-#: 3 40']);
 });
 
 test('threads that have only moved on are no finding', () => {
-  const at = (name: string, ...counts: number[]) => ({ place: plainName(name), counts });
+  const at = (name: string, ...counts: number[]) => ({ place: plainName(name), counts, pools: new Map() });
   expect(threadClaims([at('idle', 100, 20), at('busy', 0, 80)])).toEqual([]);
   expect(threadClaims([at('idle', 100, 100), at('watch', 300, 900)]).map(claimText)).toEqual([
     '600 more threads are at `watch`: 300 → 900.',

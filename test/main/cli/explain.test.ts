@@ -169,7 +169,9 @@ describe('diff', () => {
   });
 
   test('says what grew, and over three files only what grew at every step', () => {
-    expect(text('diff', before, after)).toMatch(/IORef → Map.Bin holds .* 5,000 more of\s+Session/);
+    expect(text('diff', before, after)).toMatch(
+      /An IORef.* with Session holds .* 5,000\s+more\s+of\s+Session/,
+    );
     const empty = fault('lock-cycle-healthy');
     const { findings, rows } = json('diff', empty, before, after);
     expect(findings).toMatchObject([{ kind: 'holder', name: expect.stringMatching(/Bin$/), line: 41 }]);

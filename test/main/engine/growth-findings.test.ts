@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { ghcFixture } from '../../fixtures/ghc.ts';
 import { hprofFixture } from '../../fixtures/hprof.ts';
 import { v8Snapshots } from '../../fixtures/v8.ts';
+import { MadeHeap, STRUCTURES } from '../analysis/findings/made-heaps.ts';
 import { sum } from '../analysis/graphs.ts';
 import { ALL, analysed, SAMPLE } from './traces.ts';
 
@@ -41,6 +42,30 @@ function heldThrough(trace, owner: string, first: string) {
   return objectsUnder(trace, (object) => chosen.has(object));
 }
 
+/** What the shortest paths lead to from the field that a phrase names, or null if it names none. */
+function ledToByField({ own: { data } }, phrase: string) {
+  const [, path, owner] = /^the (?:static field|field|variable) `(.+?)`(?: of (.+))?$/.exec(phrase) ?? [];
+  if (!path) return null;
+  const [first, target, label, parent] = ['firstEdge', 'edgeTarget', 'edgeLabel', 'pathParent'].map((name) =>
+    data.column(name),
+  );
+  let objects = [...parent.keys()].filter((object) =>
+    owner ? data.siteOf(object).owner === owner : data.siteOf(object).category === 'mutable',
+  );
+  for (const name of path.split('.'))
+    objects = objects.flatMap((object) =>
+      [...target.subarray(first[object], first[object + 1])].filter(
+        (_, at) => data.labelText(label[first[object] + at]) === name,
+      ),
+    );
+  const starts = new Set(objects);
+  return [...parent.keys()].filter((object) => {
+    let step = object;
+    while (step !== 0 && !starts.has(step)) step = parent[step];
+    return step !== 0;
+  });
+}
+
 const bytesOf = ({ own: { data } }, objects: number[]) =>
   sum(objects.map((object) => data.column('size')[object]));
 const countOf = ({ own: { data } }, objects: number[], name: string) =>
@@ -59,7 +84,9 @@ async function checkedClaims(...requests) {
     expect(claim.hasMoves).toBe(false);
     const { name, example } = later.describe(claim.subject);
     const owner = later.own.data.siteOf(later.own.data.cell('dominator', example)).name;
-    const held = traces.map((trace) => heldThrough(trace, owner, name));
+    const held = traces.map(
+      (trace) => ledToByField(trace, claim.words.phrase) ?? heldThrough(trace, owner, name),
+    );
     expect(claim.bytes, claim.holder.name).toEqual(traces.map((trace, at) => bytesOf(trace, held[at])));
     expect(claim.content.counts).toEqual(
       traces.map((trace, at) => countOf(trace, held[at], claim.content.name.name)),
@@ -84,6 +111,7 @@ test('Haskell: threads that pile up at one line', async () => {
 
 test('Java: the registry that gained sessions', async () => {
   expect((await checkedClaims(hprofFixture('shop-before'), hprofFixture('shop')))[0]).toMatchObject({
+    words: { phrase: expect.stringMatching(/field `\w+` of /) },
     content: { name: { name: 'Shop.Session' }, counts: [2000, 4000] },
   });
 });
@@ -98,4 +126,27 @@ test('heaps of two runtimes are unrelated', async () => {
   const [haskell, java] = [await analysed(SAMPLE), await analysed(hprofFixture('shop'))];
   haskell.setBaseline(java.own.data.file.path);
   expect(haskell.baseline().isUnrelated).toBe(true);
+});
+
+/** A server with one field for each size, of that many bytes in 200 orders. `first` names the first. */
+function serverWith(sizes: number[], first = 'cache0') {
+  const heap = new MadeHeap();
+  const server = heap.add('Server', { owner: '`Server`', module: 'shop' }, 16);
+  heap.link(0, server);
+  sizes.forEach((size, at) => heap.link(server, STRUCTURES.entries(heap, size), at ? `cache${at}` : first));
+  return heap.analysed();
+}
+
+test('each field that grew under one dominator is a finding, however small it was', async () => {
+  const claims = async (earlier, later) => {
+    later.setBaseline(earlier.own.data.file.path);
+    return later.growthFindings().map(({ words, bytes }) => [words.phrase, bytes]);
+  };
+  const OVERHEAD = 200 * (8 + 24);
+  expect(await claims(await serverWith([2000, 3e6, 1e6]), await serverWith([4e6, 3e6, 2e6]))).toEqual([
+    ['the field `cache0` of `Server`', [2000 + OVERHEAD, 4e6 + OVERHEAD]],
+    ['the field `cache2` of `Server`', [1e6 + OVERHEAD, 2e6 + OVERHEAD]],
+  ]);
+  // Data that has only gone to another field has not grown.
+  expect(await claims(await serverWith([4e6, 3e6], 'old'), await serverWith([4e6, 3e6]))).toEqual([]);
 });
