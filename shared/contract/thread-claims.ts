@@ -22,6 +22,12 @@ export type ThreadClaim =
   | { claim: 'one-queue'; threads: number[]; queue: number }
   /** Each waits to enter a Java monitor. */
   | { claim: 'on-monitor'; threads: number[] }
+  /** No other thread has a frame in a class in which one of them stands. */
+  | { claim: 'all-inside'; threads: number[] }
+  /** Each waits in a call of this method of the JDK's. */
+  | { claim: 'in-call'; threads: number[]; frame: number }
+  /** Each waits for a variable in its one of `records`, which is an item of a list or channel. */
+  | { claim: 'queued-request'; threads: number[]; records: number[] }
   /** They are all the threads of this Java pool, which has tasks queued, and each waits for a future. */
   | { claim: 'whole-pool'; threads: number[]; pool: number; awaitsOwnQueue: boolean }
   /** All are in one state, with this frame on their stacks. */

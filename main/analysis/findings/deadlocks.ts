@@ -43,6 +43,12 @@ const ORPHAN_REMEDIES: Partial<Record<WaitKind, string>> = {
 
 type KindedWait = ThreadWait & Pick<WaitRecord, 'kind'>;
 
+function cycleRemedy(cycle: KindedWait[]): string {
+  if (cycle.length === 1 && cycle[0].kind === 'lock')
+    return 'It asks for a lock that it holds already. A read lock cannot be upgraded: release it before taking the write lock.';
+  return [...new Set(cycle.map(({ kind }) => CYCLE_REMEDIES[kind]))].join(' ');
+}
+
 const threadsOf = (waits: ThreadWait[]): number[] => waits.map(({ thread }) => thread);
 
 const placeTexts = (places: (StackPlace | null)[]): string[] =>
@@ -130,9 +136,7 @@ function describe(evidence: Evidence, waits: KindedWait[], placeKey: (thread: nu
       .slice(0, MAX_FACTS)
       .map((wait) => waitFact(evidence, wait))
       .toSpliced(causes.length, 0, ...apart),
-    remedy: isCycle
-      ? [...new Set(causes.map(({ kind }) => CYCLE_REMEDIES[kind]))].join(' ')
-      : (ORPHAN_REMEDIES[first.kind] ?? GONE),
+    remedy: isCycle ? cycleRemedy(causes) : (ORPHAN_REMEDIES[first.kind] ?? GONE),
     bytes: null,
     ...lineOf(shown[0]),
     subject: { kind: 'thread', thread: first.thread },

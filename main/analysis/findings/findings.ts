@@ -7,6 +7,7 @@ import type { Evidence, HeapEvidence } from './evidence.ts';
 import { withHeapFindings } from './heap/heap-findings.ts';
 import { findHeldLocks } from './held-locks.ts';
 import { findMonitorCycles } from './monitor-cycles.ts';
+import { findMonitorStandstills } from './monitor-standstills.ts';
 import { findStarvedPools } from './starved-pools.ts';
 import { findStuckThreads } from './stuck-threads.ts';
 import { findSteadyGrowth } from './timeline-growth.ts';
@@ -22,7 +23,7 @@ function isStandstill({ threadClaims }: Finding): boolean {
   const has = (claim: ThreadClaim['claim']): boolean =>
     threadClaims?.some((one) => one.claim === claim) ?? false;
   return (
-    (has('on-monitor') && has('behind')) ||
+    (has('on-monitor') && (has('behind') || has('all-inside'))) ||
     !!threadClaims?.some((one) => one.claim === 'whole-pool' && one.awaitsOwnQueue)
   );
 }
@@ -49,7 +50,10 @@ export function findAll(
   timeline: StoredTimeline | null = null,
 ): Finding[] {
   const stalls = heap ? [...findMonitorCycles(heap), ...findStarvedPools(heap)] : [];
-  const explained = new Set(stalls.flatMap(({ threads }) => threads ?? []));
+  const threadsIn = (findings: Finding[]): Set<number> =>
+    new Set(findings.flatMap(({ threads }) => threads ?? []));
+  if (heap) stalls.push(...findMonitorStandstills(heap, threadsIn(stalls)));
+  const explained = threadsIn(stalls);
   const onThreads = [
     ...findCrash(evidence),
     ...findDeadlocks(evidence),

@@ -17,11 +17,9 @@ import {
   threadFact,
   threadPlace,
 } from './thread-places.ts';
-import { framesOf, hasFrame } from './wait-calls.ts';
+import { classOf, framesOf, hasFrame } from './wait-calls.ts';
 
 const MAX_OTHERS_LISTED = 3;
-
-const classOf = (name: string | null): string => name?.slice(0, name.lastIndexOf('.')) ?? '';
 
 function describe(
   evidence: Evidence,

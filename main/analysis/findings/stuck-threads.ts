@@ -10,16 +10,18 @@ import type { WaitRecord } from '../../models/waits.ts';
 import { isOnMonitor } from '../unknown-waits.ts';
 import { type HeapEvidence, siteOf } from './evidence.ts';
 import { LOCK_REMEDY } from './held-locks.ts';
+import { queuedRequest } from './queued-requests.ts';
 import {
   describeThread,
   inPlace,
   lineOf,
+  MAX_NAMED,
   placed,
   placeKeys,
   threadPlace,
   threadFact,
 } from './thread-places.ts';
-import { awaitsTask, framesOf, hasFrame, waitCall } from './wait-calls.ts';
+import { awaitsTask, classOf, framesOf, inCall, hasFrame, waitCall } from './wait-calls.ts';
 
 /** How many threads at one place are too many. */
 const LIMIT = {
@@ -57,6 +59,8 @@ interface Crowd {
 interface Verdict extends Pick<Finding, 'kind' | 'remedy'> {
   /** Completes "200 threads …". */
   title: string;
+  /** If it holds for only some of the crowd. */
+  threads?: number[];
   cause?: string;
   claims?: ThreadClaim[];
   facts?: Finding['evidence'];
@@ -82,10 +86,22 @@ function onMonitor({ evidence, threads }: Crowd): Verdict | null {
   // Idle workers pass through this state in `Object.wait`, whenever they are notified.
   const [top] = framesOf(evidence, threads[0]);
   if (threads.length < (top.category === 'runtime' ? LIMIT.behindLock : LIMIT.monitor)) return null;
+  const isInClass = (frame: FrameRecord): boolean => classOf(frame.function) === classOf(top.function);
+  const isMember = new Set(threads);
+  const others =
+    top.category === 'runtime'
+      ? []
+      : [...evidence.threads.keys()].filter(
+          (thread) => !isMember.has(thread) && hasFrame(evidence, thread, isInClass),
+        );
   return {
     kind: 'contention',
     title: 'wait at one place',
     cause: 'A heap dump does not say who holds it, nor that it is the same for all.',
+    facts:
+      others.length > MAX_NAMED
+        ? []
+        : others.map((thread) => threadFact(evidence, thread, 'In the same class, so perhaps the holder: ')),
     claims: [{ claim: 'on-monitor', threads }],
     remedy: `\`jcmd PID Thread.print\` names the holder. ${LOCK_REMEDY}`,
   };
@@ -105,6 +121,7 @@ function onSharedLock({ evidence, threads }: Crowd): Verdict | null {
     kind: 'contention',
     title: 'wait at one place for a read-write lock',
     cause: `The call is ${code(call)}. The dump was not searched for who holds it for reading. ${HOW_LONG}`,
+    claims: inCall(evidence, threads, call),
     facts: other < 0 ? [] : [threadFact(evidence, other, 'Waiting for a write lock, perhaps the same: ')],
     remedy: `A thread that holds the read lock can never get the write lock: release it first. ${LOCK_REMEDY}`,
   };
@@ -122,6 +139,7 @@ function inJavaCall({ evidence, threads }: Crowd): Verdict | null {
     kind: 'contention',
     title: `wait at one place for ${result ? 'the result of a future' : 'a semaphore'}`,
     cause: `The call is ${code(call)}, with no timeout. ${HOW_LONG}`,
+    claims: inCall(evidence, threads, call),
     remedy: result
       ? 'Look at the threads that should complete these futures, and give the wait a timeout.'
       : 'Unless this is how they wait for work, release each permit in a `finally` block, so that no exception loses one. If none is lost, the work that holds them is too slow for the load.',
@@ -144,6 +162,40 @@ function onQSem({ evidence, threads, waits }: Crowd): Verdict | null {
     claims: [{ claim: 'one-queue', threads, queue }],
     remedy:
       'Unless this is how they wait for work, pair each wait with its signal by `bracket_`, so that no exception loses a unit. If none is lost, the work that holds them is too slow for the load.',
+  };
+}
+
+function awaitingAnswers({ evidence, threads, object }: Crowd): Verdict | null {
+  if (threads.length < LIMIT.call || object !== null) return null;
+  const isMember = new Set(threads);
+  const requestOf = (row: number): number | null => {
+    const { objects } = evidence.waits[row];
+    return objects.length === 1 ? queuedRequest(evidence, objects[0]) : null;
+  };
+  const requestsOf = (isWanted: (thread: number) => boolean): { thread: number; record: number }[] =>
+    evidence.threadWaits.flatMap(({ thread }, row) => {
+      const record = isWanted(thread) ? requestOf(row) : null;
+      return record === null ? [] : { thread, record };
+    });
+  // The request that is being served has left the queue.
+  const all = requestsOf((thread) => isMember.has(thread));
+  const name = all.length > 0 ? siteOf(evidence, all[0].record).name : '';
+  const isAlike = ({ record }: { record: number }): boolean => siteOf(evidence, record).name === name;
+  const queued = all.filter(isAlike);
+  if (queued.length < LIMIT.call) return null;
+  const others = requestsOf((thread) => !isMember.has(thread)).filter(isAlike);
+  const members = queued.map(({ thread }) => thread);
+  return {
+    kind: 'contention',
+    threads: members,
+    title: `each wait for a variable in a queued ${code(name)}`,
+    cause: `Each ${code(name)} is still an item of a list or channel. ${HOW_LONG}`,
+    claims: [{ claim: 'queued-request', threads: members, records: queued.map(({ record }) => record) }],
+    facts: others
+      .slice(0, MAX_NAMED)
+      .map(({ thread }) => threadFact(evidence, thread, 'Likewise, from another place: ')),
+    remedy:
+      'See in Threads what the thread that takes these items is doing. If it waits for an answer from its own queue, none will be served: let it do that work directly. If it has ended, `link` it to its parent.',
   };
 }
 
@@ -179,6 +231,7 @@ function idlePools({ evidence, threads }: Crowd): Verdict | null {
     kind: 'leak',
     title: 'are idle in pools',
     cause: `By their names, they belong to ${plural(pools.size, 'pool')}. The dump does not say where those were made.`,
+    claims: inCall(evidence, threads, 'ThreadPoolExecutor.getTask'),
     remedy: 'If an executor is made for each job, call `shutdown` when the job ends, or share one.',
   };
 }
@@ -211,7 +264,9 @@ function tooMany({ evidence, threads, waits, object }: Crowd, connections: numbe
   };
 }
 
-function describe({ evidence, threads, waits, object }: Crowd, verdict: Verdict): Finding {
+function describe(crowd: Crowd, verdict: Verdict): Finding {
+  const { evidence, waits, object } = crowd;
+  const threads = verdict.threads ?? crowd.threads;
   const [first] = threads;
   const place = threadPlace(evidence, first);
   const same = object === null ? '' : `, all for ${waits[0].lockName?.phrase ?? 'the same one'}`;
@@ -219,7 +274,7 @@ function describe({ evidence, threads, waits, object }: Crowd, verdict: Verdict)
     kind: verdict.kind,
     rule: 'stuck-threads',
     title: `${plural(threads.length, 'thread')} ${verdict.title}.`,
-    text: `They are ${evidence.threads[first].stateText}${inPlace(place)}${same}. ${verdict.cause ?? ''}`.trim(),
+    text: `${awaitsTask(evidence, first) ? 'They wait for a task' : `They are ${evidence.threads[first].stateText}${inPlace(place)}${same}`}. ${verdict.cause ?? ''}`.trim(),
     evidence: [threadFact(evidence, first, 'For example: '), ...(verdict.facts ?? [])],
     remedy: verdict.remedy,
     bytes: null,
@@ -281,6 +336,7 @@ export function findStuckThreads(evidence: HeapEvidence, explained: Set<number>)
         onSharedLock(crowd) ??
         inJavaCall(crowd) ??
         onQSem(crowd) ??
+        awaitingAnswers(crowd) ??
         idlePools(crowd) ??
         tooMany(crowd, connections);
       return verdict ? [describe(crowd, verdict)] : [];

@@ -1,4 +1,5 @@
 // What a thread's stack says of why it waits.
+import type { ThreadClaim } from '../../../shared/contract.ts';
 import { type FrameRecord, NO_STACK } from '../../models/stacks.ts';
 import type { Evidence } from './evidence.ts';
 
@@ -10,8 +11,14 @@ const CALLS = {
   permit: /^java\.util\.concurrent\.Semaphore\.acquire(?:Uninterruptibly)?$/,
 };
 
+/** Of a Java method. */
+export const classOf = (name: string | null): string => name?.slice(0, name.lastIndexOf('.')) ?? '';
+
 /** Innermost first. */
-export function* framesOf({ threads, stacks, frames }: Evidence, thread: number): Generator<FrameRecord> {
+export function* framesOf(
+  { threads, stacks, frames }: Evidence,
+  thread: number,
+): Generator<FrameRecord, undefined> {
   for (let entry = threads[thread].stack; entry !== NO_STACK; entry = stacks.parent[entry])
     yield frames[stacks.frame[entry]];
 }
@@ -30,6 +37,18 @@ export function waitCall(evidence: Evidence, thread: number, sort: keyof typeof 
     if (CALLS[sort].test(frame.function ?? '')) call = frame.name;
   }
   return null;
+}
+
+/** The claim that they are all in a call that `waitCall` named. */
+export function inCall(
+  { threads, stacks, frames }: Evidence,
+  members: number[],
+  name: string,
+): ThreadClaim[] {
+  for (let entry = threads[members[0]].stack; entry !== NO_STACK; entry = stacks.parent[entry])
+    if (frames[stacks.frame[entry]].name === name)
+      return [{ claim: 'in-call', threads: members, frame: stacks.frame[entry] }];
+  return [];
 }
 
 /** A thread of a Java pool that has no task. */

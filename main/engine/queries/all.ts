@@ -5,7 +5,7 @@ import { bandQueries } from './bands.ts';
 import { CallsCache } from './calls.ts';
 import { censusQueries } from './census.ts';
 import { comparedWith, growthQueries, type Side } from './growth.ts';
-import { withSourceLines } from './source-search.ts';
+import { findingQueries } from './findings.ts';
 import { traceInfo } from './info.ts';
 import { inspectQueries } from './inspect.ts';
 import { objectQueries } from './objects.ts';
@@ -38,7 +38,7 @@ export function traceQueries(current: Side, { baseline, contents, ...outside }: 
   const compared = comparedWith(current, baseline);
   return {
     info: () => traceInfo(data),
-    findings: () => data.rows('findings').map((finding) => withSourceLines(finding, outside.source)),
+    ...findingQueries(data, outside.source),
     ...threadQueries(data),
     ...sampleQueries(data, calls),
     ...profileChangeQueries(calls),

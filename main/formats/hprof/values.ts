@@ -1,4 +1,5 @@
 // Reads single values of objects: from the first pass for threads, from the stored heap for the inspector.
+import { elementLabel } from '../../models/heap.ts';
 import type { Slot } from './classes.ts';
 import { NO_OBJECT } from './id-index.ts';
 import {
@@ -110,6 +111,16 @@ export class Values {
   reference(object: number, name: string): number {
     const field = this.field(object, name);
     return field?.type === REFERENCE ? this.source.follow(object, field.label, field.offset) : NO_OBJECT;
+  }
+
+  /** The objects in an array. */
+  references(array: number): number[] {
+    const { type, length = 0, offset = null } = this.elements(array) ?? {};
+    if (type !== REFERENCE || offset === null) return [];
+    const { idSize } = this.source.window;
+    return Array.from({ length }, (_, index) =>
+      this.source.follow(array, elementLabel(index), offset + index * idSize),
+    ).filter((object) => object !== NO_OBJECT);
   }
 
   /** Of a `String`, a `StringBuilder` or a `char[]`. Null if they are not in the dump. */

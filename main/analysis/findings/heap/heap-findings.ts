@@ -1,13 +1,13 @@
 // One finding for each holder that stands out, with every cause that is known of it.
 import type { Finding } from '../../../../shared/contract.ts';
-import { formatBytes, formatShare } from '../../../../shared/format.ts';
+import type { HeapClaim } from '../../../../shared/contract/heap-claims.ts';
 import { release } from '../../../models/columns.ts';
 import { type HeapEvidence, siteOf } from '../evidence.ts';
 import { claimsOn } from './claims.ts';
 import { findDuplicates } from './duplicates.ts';
 import { type Pile, Piles } from './piles.ts';
 import { findPinnedSlices } from './pinned-slices.ts';
-import { writeFinding } from './sentences.ts';
+import { writeFinding, writeHolding } from './sentences.ts';
 import { type Examined, examinePiles } from './shared-entries.ts';
 import { findSuspects, suspectSites } from './suspects.ts';
 
@@ -52,20 +52,14 @@ function findingOnThreads(evidence: HeapEvidence, { held }: Pile, onThreads: Fin
   });
 }
 
-function withMemory(finding: Finding, pile: Finding, { totalBytes }: HeapEvidence): Finding {
+function withMemory(finding: Finding, claims: HeapClaim[], pile: Pile, evidence: HeapEvidence): Finding {
   // A deep stack's figure has all that its calls hold.
   if (finding.rule === 'deep-stack') return finding;
-  const bytes = (finding.bytes ?? 0) + (pile.bytes ?? 0);
-  const share = formatShare(pile.bytes ?? 0, totalBytes);
-  const sentence = pile.title.replace(
-    `${share} of the heap.`,
-    `${formatBytes(pile.bytes ?? 0)}, ${share} of the heap.`,
-  );
   return {
     ...finding,
-    bytes,
-    text: `${finding.text} ${sentence}`,
-    heapClaims: [...(finding.heapClaims ?? []), ...(pile.heapClaims ?? [])],
+    bytes: (finding.bytes ?? 0) + pile.bytes,
+    text: `${finding.text} ${writeHolding(evidence, claims)}`,
+    heapClaims: [...(finding.heapClaims ?? []), ...claims],
   };
 }
 
@@ -97,7 +91,7 @@ export function withHeapFindings(evidence: HeapEvidence, onThreads: Finding[], g
     const crowd = findingOnThreads(evidence, one.pile, findings);
     // One that was sent as a leak has been joined already.
     const joined = waste.find(({ kind }) => kind === 'leak');
-    if (crowd) findings[findings.indexOf(crowd)] = withMemory(crowd, plain, evidence);
+    if (crowd) findings[findings.indexOf(crowd)] = withMemory(crowd, claims, one.pile, evidence);
     else findings.push(joined ? { ...plain, ...joined } : waste.reduce(withWaste, plain));
   }
   findings.push(...(wastes.get(null) ?? []), ...findSuspects(evidence, piles, blamed));

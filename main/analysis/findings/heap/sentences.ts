@@ -94,9 +94,9 @@ class Writer {
     return Array.from(byName.values().take(MAX_HOLDER_FACTS), ([first]) => first);
   }
 
-  private title(): string {
+  title(withBytes = false): string {
     const { held, bytes } = this.charged;
-    const share = formatShare(bytes, this.evidence.totalBytes);
+    const share = `${withBytes ? `${formatBytes(bytes)}, ` : ''}${formatShare(bytes, this.evidence.totalBytes)}`;
     const entry = this.evidence.sites[this.entries.sites[0]];
     // A closure's name says more than the links of a runtime's list of timers or handlers.
     if (
@@ -200,6 +200,10 @@ class Writer {
     ];
   }
 }
+
+/** Who holds how much, as one sentence of another finding. */
+export const writeHolding = (evidence: HeapEvidence, claims: HeapClaim[]): string =>
+  new Writer(evidence, claims).title(true);
 
 export const writeFinding = (evidence: HeapEvidence, claims: HeapClaim[]): Finding =>
   new Writer(evidence, claims).write();

@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { wholeLine } from '../../../../shared/source.ts';
 import { holdersPhrase } from '../../../../main/analysis/findings/heap/holder-words.ts';
-import { withSourceLines } from '../../../../main/engine/queries/source-search.ts';
+import { withSourceLines } from '../../../../main/engine/source/search/finding-lines.ts';
 import { ghcFixture } from '../../../fixtures/ghc.ts';
 import { v8Snapshots } from '../../../fixtures/v8.ts';
 import { analysed, SAMPLE } from '../../engine/traces.ts';

@@ -91,6 +91,23 @@ export function checkThreadClaims(world: World, findings: Finding[]) {
         case 'on-monitor':
           expect(threads[thread].state, about).toBe('BLOCKED');
           break;
+        case 'all-inside': {
+          const classOf = (frame: number) => frames[frame].function?.replace(/\.[^.]*$/, '');
+          const own = classOf(stackOf(thread)[0]);
+          for (const other of all.filter((one) => !members.includes(one)))
+            expect(stackOf(other).map(classOf), about).not.toContain(own);
+          break;
+        }
+        case 'in-call':
+          expect(
+            stackOf(thread).map((frame) => frames[frame].name),
+            about,
+          ).toContain(frames[claim.frame].name);
+          break;
+        case 'queued-request':
+          expect(reach([claim.records[members.indexOf(thread)]]), about).toContain(waitOf(thread).objects[0]);
+          expect(new Set(claim.records).size, about).toBe(members.length);
+          break;
         case 'whole-pool': {
           const { fieldOf } = world;
           const workers = [...reach([fieldOf(claim.pool, 'workers')])].filter(

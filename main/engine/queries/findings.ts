@@ -1,0 +1,34 @@
+import type { TraceQueries } from '../../../shared/contract.ts';
+import { lazy } from '../../../shared/lazy.ts';
+import { lineOf, type SourceLocation, wholeLine } from '../../../shared/source.ts';
+import { withSourceLines } from '../source/search/finding-lines.ts';
+import type { TraceData } from '../trace-data.ts';
+
+function programFiles(data: TraceData): SourceLocation[] {
+  const files = new Map<string, SourceLocation>();
+  for (const { isLibrary, location, sourceFile } of data.rows('sites')) {
+    const file = location ? lineOf(location, 1) : sourceFile ? wholeLine(sourceFile, 1) : null;
+    if (file && !isLibrary) files.set(file.file, file);
+  }
+  return [...files.values()];
+}
+
+export function findingQueries(
+  data: TraceData,
+  source: TraceQueries['source'],
+): Pick<TraceQueries, 'findings'> {
+  return {
+    findings() {
+      const files = lazy(() => programFiles(data));
+      return data.rows('findings').map((finding) =>
+        withSourceLines(finding, {
+          source,
+          files,
+          siteAt: (site) => data.rows('sites')[site],
+          siteOf: (object) => data.siteOf(object),
+          threadLabel: (thread) => data.rows('threads')[thread].label,
+        }),
+      );
+    },
+  };
+}

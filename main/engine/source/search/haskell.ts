@@ -1,0 +1,180 @@
+// The lines of Haskell that store, fork or lock near a finding's line. GHC gives inlined code the line of its caller,
+// so the search follows the names on that line into their definitions.
+import type { Finding } from '../../../../shared/contract.ts';
+import { formatLocation } from '../../../../shared/format.ts';
+import { code } from '../../../../shared/names.ts';
+import { type SourceLocation, wholeLine } from '../../../../shared/source.ts';
+import { calls, type LineRange, Lines, MAX_LINES, nameIn, type Program, type Use, wordFor } from './lines.ts';
+
+const CUTS = /\b((?:take|drop|break|span|split|strip)(?!T?MVar)\w*|words|lines)\b/;
+const FORKS = /\b(fork(?:IO|OS|On|Finally)\w*|async(?:Bound|On|WithUnmask)?)\b/;
+const LOCKS =
+  /\b((?:modify|with|take|put|read)T?MVar\w*|waitQSemN?|(?:read|write)\w*(?:Queue|Chan)|retry|check)\b/;
+const STORES =
+  /\b((?:insert|alter)\w*'?|(?:atomicM|m)odify(?:IORef|TVar|MVar)\w*'?|write(?:IORef|TVar|\w*Queue|\w*Chan)|putT?MVar)(?![\w'])/;
+const MAKES_CHANNEL = /\b((?:new|dup|clone)T?Chan(?:IO)?)\b/;
+const COMBINES = String.raw`(?:(?:insert|union|unions|fromList)With\w*|adjust\w*|alter|update\w*|map)`;
+const IMPORT =
+  /^import\s+(?:qualified\s+)?(?:"[^"]*"\s+)?(\p{Lu}[\w.']*)(?:\s+qualified)?(?:\s+as\s+([\w.']+))?/u;
+const QUALIFIED_NAME = /(?<![\w.'"])(?:((?:\p{Lu}[\w']*\.)*\p{Lu}[\w']*)\.)?(\p{Ll}[\w']*)/gu;
+/** A longer span is a whole handler, which names everything. */
+const MAX_SPAN_LINES = 4;
+const MAX_MODULES = 200;
+const MAX_WRITERS = 6;
+
+const storing = (word: string): string => `stores with ${word}`;
+
+interface Import {
+  module: string;
+  alias: string;
+  location: SourceLocation;
+}
+
+const importsOf = (lines: Lines): Import[] =>
+  lines.imports.flatMap(({ text, location }) => {
+    const match = IMPORT.exec(text);
+    return match ? { module: match[1], alias: match.at(2) ?? match[1], location } : [];
+  });
+
+const fileOf = ({ module, location }: Import): SourceLocation => ({
+  ...wholeLine(`${module.replaceAll('.', '/')}.hs`, 1),
+  module,
+  unit: location.unit,
+});
+
+/** A definition starts in the first column. */
+function definitionAround({ all }: Lines, line: number): LineRange {
+  const starts = all.flatMap((text, at) => (/^\S/.test(text) ? at : []));
+  return [starts.findLast((at) => at < line) ?? 0, starts.find((at) => at >= line) ?? all.length];
+}
+
+/** All its clauses, without its signature. */
+function definitionOf(lines: Lines, name: string): LineRange | null {
+  const isClause = (text: string): boolean =>
+    text.startsWith(`${name} `) && !text.slice(name.length).trimStart().startsWith('::');
+  const first = lines.all.findIndex(isClause);
+  return first < 0 ? null : [first, definitionAround(lines, lines.all.findLastIndex(isClause) + 1)[1]];
+}
+
+/** In the top-level definitions that a line names, of its own module or one that it imports. */
+function usesInCallees(
+  { source }: Program,
+  caller: SourceLocation,
+  pattern: RegExp,
+  does: (word: string) => string,
+): Use[] {
+  if (caller.endLine - caller.line >= MAX_SPAN_LINES) return [];
+  const lines = new Lines(caller, source);
+  const text = lines.all.slice(caller.line - 1, caller.endLine).join('\n');
+  const imported = importsOf(lines).map((one) => ({ ...one, lines: new Lines(fileOf(one), source) }));
+  const [own] = definitionAround(lines, caller.line);
+  return [...text.matchAll(QUALIFIED_NAME)].flatMap((match) => {
+    const [whole, qualifier, name] = [match[0], match.at(1), match[2]];
+    const modules = imported.filter(({ alias }) => qualifier === undefined || alias === qualifier);
+    for (const file of [...(qualifier ? [] : [lines]), ...modules.map((one) => one.lines)]) {
+      const range = definitionOf(file, name);
+      if (!range) continue;
+      if (file === lines && range[0] <= own && own < range[1]) return [];
+      const within = `in ${code(name)}, and ${formatLocation(caller)} names ${code(whole)}`;
+      return file.matching(pattern, (word) => `${does(word)} ${within}`, range);
+    }
+    return [];
+  });
+}
+
+/** The modules that the trace names, and all of the program's that they import. */
+function* modulesOf({ files, source }: Program): Generator<Lines> {
+  const known = new Map(files().map((file) => [file.module, file]));
+  for (const file of known.values()) {
+    const lines = new Lines(file, source);
+    for (const one of importsOf(lines))
+      if (!known.has(one.module) && known.size < MAX_MODULES) known.set(one.module, fileOf(one));
+    yield lines;
+  }
+}
+
+/** A library's thunks have no line. Those of a container come from its lazy module, which the program must import. */
+function usesOfLazyModule({ heapClaims }: Finding, program: Program): Use[] {
+  const cause = heapClaims?.find(({ claim }) => claim === 'chain' || claim === 'unevaluated');
+  const module = cause && 'site' in cause ? program.siteAt(cause.site).module : null;
+  const container = /^Data\.(?:Map|IntMap|HashMap)(?=\.|$)/.exec(module ?? '')?.[0];
+  if (!container) return [];
+  const uses = modulesOf(program).flatMap((lines) =>
+    importsOf(lines)
+      .filter((one) => one.module === container || one.module === `${container}.Lazy`)
+      .flatMap((one) =>
+        lines.matching(
+          new RegExp(String.raw`\b(${one.alias.replaceAll('.', '\\.')}\.${COMBINES})\b`),
+          (word) => `calls ${word} of the lazy ${code(one.module)}`,
+        ),
+      ),
+  );
+  return uses.take(MAX_LINES).toArray();
+}
+
+/** Where nothing has a line: the few lines of the whole program that write to such a variable. */
+function usesOfVariableType({ heapClaims }: Finding, program: Program): Use[] {
+  const holder = heapClaims?.find((claim) => claim.claim === 'charged')?.held[0].holder;
+  const type = holder?.by === 'variable' ? program.siteOf(holder.variable).name : '';
+  if (!/^(?:IORef|MVar|TVar)$/.test(type)) return [];
+  const writes = new RegExp(String.raw`\b((?:atomicModify|modify|write|put|swap|state)${type}\w*'?)`);
+  const uses = modulesOf(program)
+    .flatMap((lines) => lines.matching(writes, (word) => `writes to some ${type}, with ${word}`))
+    .toArray();
+  const isOneFile = uses.every(({ location }) => location.file === uses[0].location.file);
+  return uses.length <= MAX_WRITERS ? uses.map((use) => ({ ...use, isOneOfMany: !isOneFile })) : [];
+}
+
+/** The constructor's line is often in another module, into which the code that builds it was inlined. */
+function usesInDeclaringFile({ entryName, entryFile }: Finding, { source }: Program): Use[] {
+  const name = nameIn(entryName);
+  if (!name) return [];
+  const lines = new Lines(entryFile, source);
+  const applied = new RegExp(String.raw`^(?!data |newtype |module )(?!.*::).*${wordFor(name)} [\w(\[]`);
+  const both = new RegExp(`^(?=.*${wordFor(name)}).*?${STORES.source}`);
+  const direct = lines.matching(both, (word) => `names ${entryName} and ${storing(word)}`);
+  return direct.length > 0
+    ? direct
+    : [
+        ...lines.matching(applied, () => `names the constructor ${entryName}`),
+        ...lines.matching(STORES, (word) => `${storing(word)}, in the module of ${entryName}`),
+      ];
+}
+
+export function usesInHaskell(finding: Finding, program: Program): Use[] {
+  const { location, kind, rule, entryFile, evidence } = finding;
+  const lazy = usesOfLazyModule(finding, program);
+  if (!location) {
+    const uses = [...lazy, ...usesInDeclaringFile(finding, program)];
+    return uses.length > 0 ? uses : usesOfVariableType(finding, program);
+  }
+  const isOfThreads = rule === 'deadlock' || rule === 'stuck-threads';
+  const [pattern, does] = isOfThreads ? [kind === 'leak' ? FORKS : LOCKS, calls] : [STORES, storing];
+  const lines = new Lines(location, program.source);
+  const range = definitionAround(lines, location.line);
+  const inSame = (where: string, uses: Use[]): Use[] =>
+    uses.map((use) => ({ ...use, does: `${use.does}, in the same ${where}` }));
+  const within = inSame('definition', [
+    ...(rule === 'pinned-slices' ? lines.matching(CUTS, calls, range) : []),
+    ...lines.matching(pattern, does, range),
+  ]);
+  // Each thread of a cycle has a line of its own.
+  const others = kind === 'deadlock' ? evidence.slice(0, 2).flatMap((fact) => fact.location ?? []) : [];
+  const inCallees = [location, ...others]
+    .filter((caller) => !pattern.test(new Lines(caller, program.source).all[caller.line - 1] ?? ''))
+    .flatMap((caller) => usesInCallees(program, caller, pattern, does).slice(0, MAX_LINES));
+  const isInlined = entryFile && entryFile.module !== location.module;
+  const declaring = isInlined ? usesInDeclaringFile(finding, program) : [];
+  const channels =
+    rule === 'unread-channel'
+      ? [
+          ...usesInCallees(program, location, MAKES_CHANNEL, calls),
+          ...inSame('file', lines.matching(MAKES_CHANNEL, calls)),
+        ]
+      : [];
+  const near = [...lazy, ...inCallees, ...within];
+  const inFile =
+    near.length > 0 || rule === 'large-global' ? [] : inSame('file', lines.matching(pattern, does));
+  const isFound = within.length + inFile.length > 0;
+  return [...channels, ...near, ...inFile, ...(isFound ? [] : declaring)];
+}

@@ -1,0 +1,71 @@
+// The lines of Java or JavaScript that add to a named holder, or register its entries.
+import type { Finding, TraceQueries } from '../../../../shared/contract.ts';
+import { code } from '../../../../shared/names.ts';
+import { calls, Lines, nameIn, type Use, wordFor } from './lines.ts';
+
+const SUBSCRIBING = String.raw`on|once|add\w*(?:Listener|Observer|Handler)|subscribe\w*|register\w*`;
+const ADDING = String.raw`put\w*|add\w*|set|push|unshift|offer\w*|compute\w*|merge|append|enqueue|next|write\w*|schedule\w*|submit|execute`;
+const HANDS_ITSELF = new RegExp(
+  String.raw`\.(?:(${SUBSCRIBING})\s*\(.*\bthis\b|(${ADDING})\s*\([^()]*\bthis\s*[,)])`,
+);
+const CUTS = /\.(slice|substring|substr|split|match|matchAll|exec)\s*\(/;
+const VIEWS = /\.(subarray|subList)\s*\(/;
+
+function usesOfEntries({ entryName }: Finding, lines: Lines): Use[] {
+  const name = nameIn(entryName);
+  const handed = (variable: string, what: string): Use[] =>
+    lines.matching(
+      new RegExp(
+        String.raw`(?:\.(${SUBSCRIBING}|${ADDING})|\b(setInterval|setTimeout))\s*\((?:[^()]*,\s*)?${wordFor(variable)}\s*[,)]`,
+      ),
+      (word) => `hands ${what} to ${word}`,
+    );
+  if (name && entryName?.startsWith('`function ')) return handed(name, code(name));
+  const made =
+    name && new RegExp(String.raw`([\w$]+)\s*=\s*new\s+${wordFor(name)}`).exec(lines.all.join('\n'));
+  return [
+    ...lines.matching(HANDS_ITSELF, (word) => `hands \`this\` to ${word}`),
+    ...(made ? handed(made[1], `a new ${entryName}, named ${code(made[1])},`) : []),
+  ];
+}
+
+/** The most telling first. */
+export function usesOfHolder(finding: Finding, source: TraceQueries['source']): Use[] {
+  const { holderName, holderFiles, entryFile, rule } = finding;
+  const entries = new Lines(entryFile, source);
+  const name = nameIn(holderName);
+  if (!name) return usesOfEntries(finding, entries);
+  const files = (holderFiles ?? []).map((file) => new Lines(file, source));
+  const matching = (pattern: RegExp | string, does: (word: string) => string, within = files): Use[] =>
+    within.flatMap((lines) => lines.matching(new RegExp(pattern), does));
+  const word = wordFor(name);
+  const called = (verbs: string, within = '', target = holderName): Use[] =>
+    matching(String.raw`${word}${within}\s*\??\.\s*(${verbs})\s*\(`, (verb) => `calls ${verb} on ${target}`, [
+      ...files,
+      entries,
+    ]);
+  const adding = [
+    ...usesOfEntries(finding, entries),
+    ...called(ADDING),
+    ...called(ADDING, String.raw`\.get\([^()]*\)`, `a value from ${holderName}`),
+    ...matching(
+      String.raw`${word}\s*(?:\[[^\]]*\]\s*(?:\?\?|\|\|)?=(?!=)|\+=)`,
+      () => `stores into ${holderName}`,
+    ),
+    ...matching(
+      String.raw`\.(addAll|assign)\(\s*(?:this\.)?${word}\s*,`,
+      (verb) => `hands ${holderName} to ${verb}`,
+    ),
+  ];
+  const declared = matching(
+    String.raw`${word}\s*(?:=(?![=>])|;)`,
+    () => `declares or sets ${holderName}`,
+  ).slice(0, 1);
+  return [
+    ...(rule === 'sliced-strings' ? matching(CUTS, calls) : []),
+    ...(adding.length > 0
+      ? [...adding, ...declared]
+      : [...called(SUBSCRIBING), ...declared, ...matching(word, () => `uses ${holderName}`)]),
+    ...matching(VIEWS, (view) => `calls ${view}, whose result keeps the whole`),
+  ];
+}
