@@ -38,6 +38,10 @@ export interface HeapTraits {
   listQueues: string[];
   /** The names of strings that are parts of others, where a dump does not say how long they are. */
   sliceNames: string[];
+  /** The names of the objects that hold the state of an async call. */
+  asyncCalls: string[];
+  /** The names of the objects that keep what a stream has yet to write. */
+  writeBuffers: string[];
   wording: Wording;
   suspects: Suspects[];
 }
@@ -55,6 +59,8 @@ export const PLAIN_TRAITS: HeapTraits = {
   queueCells: [],
   listQueues: [],
   sliceNames: [],
+  asyncCalls: [],
+  writeBuffers: [],
   wording: {
     accumulation:
       'If entries are only ever added, remove them when they are done with, or bound the size. Compare two dumps to see whether it grows.',

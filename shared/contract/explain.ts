@@ -14,6 +14,8 @@ export type FindingRule =
   | 'lazy-field'
   | 'captured'
   | 'unread-channel'
+  | 'unsent-writes'
+  | 'suspended-calls'
   | 'large-global'
   | 'pinned-slices'
   | 'sliced-strings'

@@ -45,5 +45,9 @@ export type HeapClaim =
   | { claim: 'unread'; sites: number[]; count: number; first: number; reader: number | null }
   /** The holder is a variable that a queue refers to, and what it holds is a list. */
   | { claim: 'queued'; queue: number }
+  /** The shortest paths to half of the bytes pass this state of a writable stream. */
+  | { claim: 'unsent'; state: number }
+  /** `count` async calls of `site` are at an `await`, and the shortest path to each passes `from`. */
+  | { claim: 'suspended'; site: number; count: number; example: number; from: Held }
   /** `entry`, which is charged here, refers weakly to `key`. */
   | { claim: 'keyed'; entry: number; key: Held };

@@ -29,12 +29,12 @@ function isStandstill({ threadClaims }: Finding): boolean {
 }
 
 function ranked(findings: Finding[]): Finding[] {
-  const rank = (finding: Finding): number =>
-    RANKS[isStandstill(finding) ? 'deadlock' : finding.rule] ?? MEMORY_RANK;
+  const sortOf = (finding: Finding): FindingRule => (isStandstill(finding) ? 'deadlock' : finding.rule);
+  const rank = (finding: Finding): number => RANKS[sortOf(finding)] ?? MEMORY_RANK;
   const sorted = findings.toSorted((a, b) => rank(a) - rank(b) || (b.bytes ?? 0) - (a.bytes ?? 0));
-  const byRule = Map.groupBy(sorted, ({ rule }) => rule);
+  const bySort = Map.groupBy(sorted, sortOf);
   return sorted.flatMap((finding) => {
-    const same = byRule.get(finding.rule) ?? [];
+    const same = bySort.get(sortOf(finding)) ?? [];
     const kept = same.slice(0, MAX_OF_A_RULE);
     if (!kept.includes(finding)) return [];
     const omitted = same.length - kept.length;

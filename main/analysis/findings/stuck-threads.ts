@@ -10,7 +10,7 @@ import type { WaitRecord } from '../../models/waits.ts';
 import { isOnMonitor } from '../unknown-waits.ts';
 import { type HeapEvidence, siteOf } from './evidence.ts';
 import { LOCK_REMEDY } from './held-locks.ts';
-import { queuedRequest } from './queued-requests.ts';
+import { queuedRequests } from './queued-requests.ts';
 import {
   describeThread,
   inPlace,
@@ -27,6 +27,7 @@ import { awaitsTask, classOf, framesOf, inCall, hasFrame, waitCall } from './wai
 const LIMIT = {
   monitor: 3,
   sharedLock: 5,
+  queued: 5,
   behindLock: 10,
   call: 10,
   abandoned: 10,
@@ -166,34 +167,28 @@ function onQSem({ evidence, threads, waits }: Crowd): Verdict | null {
 }
 
 function awaitingAnswers({ evidence, threads, object }: Crowd): Verdict | null {
-  if (threads.length < LIMIT.call || object !== null) return null;
+  if (threads.length < LIMIT.queued || object !== null) return null;
   const isMember = new Set(threads);
-  const requestOf = (row: number): number | null => {
-    const { objects } = evidence.waits[row];
-    return objects.length === 1 ? queuedRequest(evidence, objects[0]) : null;
-  };
-  const requestsOf = (isWanted: (thread: number) => boolean): { thread: number; record: number }[] =>
-    evidence.threadWaits.flatMap(({ thread }, row) => {
-      const record = isWanted(thread) ? requestOf(row) : null;
-      return record === null ? [] : { thread, record };
-    });
   // The request that is being served has left the queue.
-  const all = requestsOf((thread) => isMember.has(thread));
-  const name = all.length > 0 ? siteOf(evidence, all[0].record).name : '';
-  const isAlike = ({ record }: { record: number }): boolean => siteOf(evidence, record).name === name;
-  const queued = all.filter(isAlike);
-  if (queued.length < LIMIT.call) return null;
-  const others = requestsOf((thread) => !isMember.has(thread)).filter(isAlike);
+  const queued = queuedRequests(evidence, (thread) => isMember.has(thread));
+  if (queued.length < LIMIT.queued) return null;
+  const all = [...queued, ...queuedRequests(evidence, (thread) => !isMember.has(thread))];
+  const alone = [...Map.groupBy(all, ({ thread }) => evidence.threads[thread].stack).values()].filter(
+    ({ length }) => length === 1,
+  );
   const members = queued.map(({ thread }) => thread);
   return {
     kind: 'contention',
     threads: members,
-    title: `each wait for a variable in a queued ${code(name)}`,
-    cause: `Each ${code(name)} is still an item of a list or channel. ${HOW_LONG}`,
+    title: 'each wait for a variable that is in a queue',
+    cause: `Each variable is part of an item of a list or channel, as in a request that no worker has taken yet. ${HOW_LONG}`,
     claims: [{ claim: 'queued-request', threads: members, records: queued.map(({ record }) => record) }],
-    facts: others
-      .slice(0, MAX_NAMED)
-      .map(({ thread }) => threadFact(evidence, thread, 'Likewise, from another place: ')),
+    facts:
+      alone.length > MAX_NAMED
+        ? []
+        : alone.map(([{ thread }]) =>
+            threadFact(evidence, thread, 'In such a wait with a stack of its own, so perhaps the worker: '),
+          ),
     remedy:
       'See in Threads what the thread that takes these items is doing. If it waits for an answer from its own queue, none will be served: let it do that work directly. If it has ended, `link` it to its parent.',
   };

@@ -10,6 +10,8 @@ export const v8Traits = (detached: number[]): HeapTraits => ({
   queueCells: [],
   listQueues: [],
   sliceNames: ['(sliced string)'],
+  asyncCalls: ['Generator'],
+  writeBuffers: ['WritableState'],
   wording: {
     ...PLAIN_TRAITS.wording,
     accumulation:

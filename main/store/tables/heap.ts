@@ -50,6 +50,8 @@ const traits = record<HeapTraits>({
   queueCells: formerly([], list(code)),
   listQueues: formerly([], list(code)),
   sliceNames: formerly([], list(code)),
+  asyncCalls: formerly([], list(code)),
+  writeBuffers: formerly([], list(code)),
   wording: record<Wording>({
     accumulation: message,
     global: record<Wording['global']>({ noun: message, lifetime: message, remedy: message }),

@@ -58,6 +58,15 @@ function queued({ evidence }: Context, { queue }: Claim<'queued'>): Explanation 
   };
 }
 
+const UNSENT: Explanation = {
+  rule: 'unsent-writes',
+  text: 'Most of it is reached through the buffer of a writable stream, which keeps the writes that it has not finished.',
+  remedy:
+    'Its reader is slower than its writer. Stop when `write` returns false and go on at `drain`, or use `pipeline`. For a WebSocket, watch `bufferedAmount`, and close a client that falls behind.',
+  facts: [],
+  line: null,
+};
+
 function chain({ evidence, entries }: Context, { site, count, longest, last }: Claim<'chain'>): Explanation {
   const thunk = evidence.sites[site];
   const isKnown = thunk.kind === evidence.sites[entries.sites[0]].kind;
@@ -121,6 +130,7 @@ export function explainCause(context: Context, claims: HeapClaim[]): Explanation
   for (const claim of claims) {
     if (claim.claim === 'unread') return unread(context, claim);
     if (claim.claim === 'queued') return queued(context, claim);
+    if (claim.claim === 'unsent') return UNSENT;
     if (claim.claim === 'chain') return chain(context, claim);
     if (claim.claim === 'captured') return captured(context, claim);
     if (claim.claim === 'unevaluated') return unevaluated(context, claim);

@@ -113,6 +113,14 @@ export class Causes {
     return queue === undefined ? null : { claim: 'queued', queue };
   }
 
+  unsent(): Claim<'unsent'> | null {
+    const buffer = this.makeup.byKind.find(({ site }) =>
+      this.evidence.traits.writeBuffers.includes(site.name),
+    );
+    const isMost = buffer && this.piles.tree.weight[buffer.example] >= this.pile.bytes * MOST;
+    return isMost ? { claim: 'unsent', state: buffer.example } : null;
+  }
+
   unread(): Claim<'unread'> | null {
     const { evidence, pile } = this;
     const cells = heaviest(

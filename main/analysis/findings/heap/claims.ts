@@ -95,6 +95,7 @@ export function claimsOn(
   const cause =
     causes.unread() ??
     causes.queued() ??
+    causes.unsent() ??
     chain ??
     (isCrowd ? null : (causes.captured() ?? causes.sliced() ?? causes.unevaluated()));
   if (!standsOut && (!cause || pile.bytes < evidence.traits.runtimeBytes)) return [];

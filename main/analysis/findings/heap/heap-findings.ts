@@ -1,6 +1,6 @@
 // One finding for each holder that stands out, with every cause that is known of it.
 import type { Finding } from '../../../../shared/contract.ts';
-import type { HeapClaim } from '../../../../shared/contract/heap-claims.ts';
+import type { HeapClaim, Held } from '../../../../shared/contract/heap-claims.ts';
 import { release } from '../../../models/columns.ts';
 import { type HeapEvidence, siteOf } from '../evidence.ts';
 import { claimsOn } from './claims.ts';
@@ -9,6 +9,7 @@ import { type Pile, Piles } from './piles.ts';
 import { findPinnedSlices } from './pinned-slices.ts';
 import { writeFinding, writeHolding } from './sentences.ts';
 import { type Examined, examinePiles } from './shared-entries.ts';
+import { claimsOnSuspendedCalls, writeSuspendedCalls } from './suspended-calls.ts';
 import { findSuspects, suspectSites } from './suspects.ts';
 
 /** What the contents of a pile's objects show is a part of its finding. It stays a leak: less waste only slows growth. */
@@ -95,6 +96,14 @@ export function withHeapFindings(evidence: HeapEvidence, onThreads: Finding[], g
     else findings.push(joined ? { ...plain, ...joined } : waste.reduce(withWaste, plain));
   }
   findings.push(...(wastes.get(null) ?? []), ...findSuspects(evidence, piles, blamed));
+  for (const claims of claimsOnSuspendedCalls(evidence)) {
+    const isHolder = ({ object }: Held): boolean => object === claims[0].from.object;
+    const at = findings.findIndex(({ heapClaims }) =>
+      heapClaims?.some((one) => one.claim === 'charged' && one.held.some(isHolder)),
+    );
+    if (at < 0) findings.push(writeSuspendedCalls(evidence, claims));
+    else findings[at] = writeSuspendedCalls(evidence, claims, findings[at]);
+  }
   release(piles.pileOf, piles.tree.order, piles.tree.weight);
   return findings;
 }

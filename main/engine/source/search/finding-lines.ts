@@ -6,6 +6,7 @@ import { usesInHaskell } from './haskell.ts';
 import { usesOfHolder } from './holders.ts';
 import { threadStarts } from './java-threads.ts';
 import type { Program, Use } from './lines.ts';
+import { awaitsIn, writesToStreams } from './scripts.ts';
 
 const MAX_FACTS = 6;
 /** Fewer threads are more likely one pool, and no leak. */
@@ -40,6 +41,12 @@ function search(finding: Finding, program: Program): { uses: Use[]; replacesLine
   // A line that a compiler recorded is better than a guess.
   if (/\.l?hs$/.test((location ?? entryFile ?? program.files().at(0))?.file ?? ''))
     return { uses: usesInHaskell(finding, program), replacesLine: !location };
+  if (rule === 'unsent-writes') return { uses: writesToStreams(program), replacesLine: true };
+  if (rule === 'suspended-calls')
+    return {
+      uses: [...awaitsIn(finding, program), ...usesOfHolder(finding, program.source)],
+      replacesLine: false,
+    };
   const thread = leakedThread(finding);
   const starts = thread === undefined ? [] : threadStarts(thread, program);
   if (isOfThreads) return { uses: starts, replacesLine: !location || kind === 'leak' };

@@ -13,6 +13,7 @@ const LOCKS =
 const STORES =
   /\b((?:insert|alter)\w*'?|(?:atomicM|m)odify(?:IORef|TVar|MVar)\w*'?|write(?:IORef|TVar|\w*Queue|\w*Chan)|putT?MVar)(?![\w'])/;
 const MAKES_CHANNEL = /\b((?:new|dup|clone)T?Chan(?:IO)?)\b/;
+const LOCAL_FUNCTION = /\b(?:let|where)\s+(\p{Ll}[\w']*)(?:\s+\p{Ll}[\w']*)+\s*=/u;
 const COMBINES = String.raw`(?:(?:insert|union|unions|fromList)With\w*|adjust\w*|alter|update\w*|map)`;
 const IMPORT =
   /^import\s+(?:qualified\s+)?(?:"[^"]*"\s+)?(\p{Lu}[\w.']*)(?:\s+qualified)?(?:\s+as\s+([\w.']+))?/u;
@@ -141,40 +142,64 @@ function usesInDeclaringFile({ entryName, entryFile }: Finding, { source }: Prog
       ];
 }
 
+/** A channel that nobody reads is a fault of the line that makes it. */
+function channelMakers(program: Program): Use[] {
+  const uses = modulesOf(program)
+    .flatMap((lines) => lines.matching(MAKES_CHANNEL, calls))
+    .toArray();
+  return uses.length <= MAX_LINES ? uses : [];
+}
+
+/** Lines that match: in the definitions that the callers name, in the finding's definition, or else in its file. */
+function usesNear(
+  program: Program,
+  callers: SourceLocation[],
+  pattern: RegExp,
+  does: (word: string) => string,
+): Use[] {
+  const [{ line }, lines] = [callers[0], new Lines(callers[0], program.source)];
+  const near = [
+    ...callers
+      .filter((caller) => !pattern.test(new Lines(caller, program.source).all[caller.line - 1] ?? ''))
+      .flatMap((caller) => usesInCallees(program, caller, pattern, does).slice(0, MAX_LINES)),
+    ...lines.matching(
+      pattern,
+      (word) => `${does(word)}, in the same definition`,
+      definitionAround(lines, line),
+    ),
+  ];
+  return near.length > 0 ? near : lines.matching(pattern, (word) => `${does(word)}, in the same file`);
+}
+
 export function usesInHaskell(finding: Finding, program: Program): Use[] {
-  const { location, kind, rule, entryFile, evidence } = finding;
+  const { location, kind, rule, entryFile, evidence, heapClaims } = finding;
   const lazy = usesOfLazyModule(finding, program);
   if (!location) {
     const uses = [...lazy, ...usesInDeclaringFile(finding, program)];
     return uses.length > 0 ? uses : usesOfVariableType(finding, program);
   }
-  const isOfThreads = rule === 'deadlock' || rule === 'stuck-threads';
-  const [pattern, does] = isOfThreads ? [kind === 'leak' ? FORKS : LOCKS, calls] : [STORES, storing];
   const lines = new Lines(location, program.source);
-  const range = definitionAround(lines, location.line);
-  const inSame = (where: string, uses: Use[]): Use[] =>
-    uses.map((use) => ({ ...use, does: `${use.does}, in the same ${where}` }));
-  const within = inSame('definition', [
-    ...(rule === 'pinned-slices' ? lines.matching(CUTS, calls, range) : []),
-    ...lines.matching(pattern, does, range),
-  ]);
-  // Each thread of a cycle has a line of its own.
-  const others = kind === 'deadlock' ? evidence.slice(0, 2).flatMap((fact) => fact.location ?? []) : [];
-  const inCallees = [location, ...others]
-    .filter((caller) => !pattern.test(new Lines(caller, program.source).all[caller.line - 1] ?? ''))
-    .flatMap((caller) => usesInCallees(program, caller, pattern, does).slice(0, MAX_LINES));
-  const isInlined = entryFile && entryFile.module !== location.module;
-  const declaring = isInlined ? usesInDeclaringFile(finding, program) : [];
-  const channels =
-    rule === 'unread-channel'
-      ? [
-          ...usesInCallees(program, location, MAKES_CHANNEL, calls),
-          ...inSame('file', lines.matching(MAKES_CHANNEL, calls)),
-        ]
-      : [];
-  const near = [...lazy, ...inCallees, ...within];
-  const inFile =
-    near.length > 0 || rule === 'large-global' ? [] : inSame('file', lines.matching(pattern, does));
-  const isFound = within.length + inFile.length > 0;
-  return [...channels, ...near, ...inFile, ...(isFound ? [] : declaring)];
+  const inDefinition = (pattern: RegExp, does: (word: string) => string): Use[] =>
+    lines.matching(
+      pattern,
+      (word) => `${does(word)}, in the same definition`,
+      definitionAround(lines, location.line),
+    );
+  const holder = heapClaims?.find((claim) => claim.claim === 'charged')?.held[0].holder;
+  if (kind === 'deadlock' || kind === 'contention') {
+    // Each thread of a cycle has a line of its own.
+    const others = evidence.slice(0, 2).flatMap((fact) => fact.location ?? []);
+    return usesNear(program, [location, ...others], LOCKS, calls);
+  }
+  if (rule === 'stuck-threads' || holder?.by === 'thread')
+    return [...usesNear(program, [location], FORKS, calls), ...inDefinition(LOCKS, calls)];
+  if (rule === 'large-global') return inDefinition(STORES, storing);
+  return [
+    ...lazy,
+    ...(rule === 'unread-channel' ? channelMakers(program) : []),
+    ...(rule === 'pinned-slices' ? inDefinition(CUTS, calls) : []),
+    ...(rule === 'captured' ? inDefinition(LOCAL_FUNCTION, (name) => `defines the function ${name}`) : []),
+    ...usesNear(program, [location], STORES, storing),
+    ...(entryFile && entryFile.module !== location.module ? usesInDeclaringFile(finding, program) : []),
+  ];
 }

@@ -101,6 +101,14 @@ const CHECKS = {
   queued(heap, { queue }, { held: [{ object, holder }] }) {
     expect([heap.near(queue).has(holder.variable), heap.siteOf(object).name]).toEqual([true, 'list']);
   },
+  unsent(heap, { state }, { bytes }) {
+    expect(heap.siteOf(state).name).toBe('WritableState');
+    expect(heap.bytesOf(heap.below([state]))).toBeGreaterThanOrEqual(bytes / 2);
+  },
+  suspended(heap, { site, count, from }) {
+    checkHolder(heap, from);
+    expect([...heap.below([from.object])].filter((object) => heap.site[object] === site)).toHaveLength(count);
+  },
   keyed(heap, { entry, key }, { charged }) {
     expect([charged.has(entry), heap.targets(entry).includes(key.object)]).toEqual([true, true]);
     checkHolder(heap, key);

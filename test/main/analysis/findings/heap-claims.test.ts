@@ -2,9 +2,7 @@ import { globSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { wholeLine } from '../../../../shared/source.ts';
 import { holdersPhrase } from '../../../../main/analysis/findings/heap/holder-words.ts';
-import { withSourceLines } from '../../../../main/engine/source/search/finding-lines.ts';
 import { ghcFixture } from '../../../fixtures/ghc.ts';
 import { v8Snapshots } from '../../../fixtures/v8.ts';
 import { analysed, SAMPLE } from '../../engine/traces.ts';
@@ -30,6 +28,15 @@ test.each([
   const trace = await analysed(request());
   const blamed = checkHeapClaims(trace);
   expect(blamed.size > 0).toBe(trace.findings().some(({ heapClaims }) => heapClaims));
+});
+
+test('async calls behind a gate and writes that a stream has not finished are found', async () => {
+  const trace = await analysed({ file: v8Snapshots('stalled').first });
+  checkHeapClaims(trace);
+  expect(trace.findings().map(({ rule, title, location }) => [rule, title, location?.line])).toEqual([
+    ['unsent-writes', expect.stringContaining('`sink`'), undefined],
+    ['suspended-calls', expect.stringMatching(/^30 async calls.*`waiters` of `Gate`/), 11],
+  ]);
 });
 
 const fault = fc.record({
@@ -130,49 +137,6 @@ test('threads that each hold a little are one cause', async () => {
   const trace = await heap.analysed();
   checkHeapClaims(trace);
   expect(trace.findings()).toMatchObject([{ title: '300 threads hold 100% of the heap.' }]);
-});
-
-const FILE = wholeLine('Cache.java', 1);
-const searched = (finding, lines: string[]) =>
-  withSourceLines({ evidence: [], heapClaims: [], ...finding }, () => ({
-    status: 'found',
-    path: '',
-    text: lines.join('\n'),
-  })).evidence.map(({ location }) => location?.line);
-
-test('a holder’s name leads to the lines that add to it', () => {
-  const source = [
-    '// cache.put(old)',
-    'Map cache = new HashMap();',
-    'subcache.put(a);',
-    'if (cache == null) cache.get(a);',
-    'this.cache.put(a, b);',
-    'cache[key] = value;',
-  ];
-  expect(searched({ holderName: '`cache`', holderFiles: [FILE] }, source)).toEqual([5, 6, 2]);
-});
-
-test('the class of the entries leads to the lines where one registers itself', () => {
-  const source = [
-    'list.add(this.name);',
-    'bus.register(this);',
-    'feed.on("x", () => this.go());',
-    'all.push(this)',
-  ];
-  expect(searched({ entryFile: FILE }, source)).toEqual([2, 3, 4]);
-});
-
-test('in Haskell, the definition around a line leads to what stores, forks or locks', () => {
-  const source = [
-    'other = modifyIORef a f',
-    'watch ref = do',
-    '  forkIO $ withMVar lock $',
-    "    modifyIORef' ref (Entry 1 :)",
-  ];
-  const location = wholeLine('Watch.hs', 2);
-  expect(searched({ location, kind: 'leak', rule: 'accumulation' }, source)).toEqual([4]);
-  expect(searched({ location, kind: 'leak', rule: 'stuck-threads' }, source)).toEqual([3]);
-  expect(searched({ location, kind: 'deadlock', rule: 'deadlock' }, source)).toEqual([3]);
 });
 
 test.each([

@@ -26,7 +26,10 @@ test('Java’s waits without owners are reported at their lines, and idle or tim
     other: [expect.stringMatching(/^All 3 threads.*futures/), 60],
     future: [expect.stringMatching(/^10 threads.*future/), 63],
     permit: [expect.stringMatching(/^10 threads.*semaphore/), 64],
-    reader: [expect.stringMatching(/^5 threads.*read-write lock/), 70],
+    reader: [expect.stringMatching(/^5 threads.*read-write lock/), 72],
+    first: ['Thread “first” is deadlocked.', 78],
+    second: ['Thread “second” is deadlocked.', 78],
+    'desk,porter': [expect.stringContaining('may be deadlocked on monitors'), 99],
   });
 });
 
@@ -76,7 +79,8 @@ test.each([
     waits: all.map((own) => ({ kind: 'variable', objects: [own], queue: 100 + (own % queues) })),
     // Each MVar has one referrer, its handler.
     referrers: () => ({ first: [...all, count], members: new Int32Array(count) }),
-    site: () => [0],
+    site: () => new Int32Array(count),
+    pathParent: () => new Int32Array(count),
     sites: [{ module }],
   } as never;
   expect(findStuckThreads(evidence, new Set()).map(({ title }) => title)).toEqual(titles);
