@@ -39,6 +39,8 @@ export type HeapClaim =
       count: number;
       bytes: number;
     }
+  /** The shortest path to `inner` passes the thunk `object`, which is charged here. */
+  | { claim: 'outer-thunk'; object: number; inner: number }
   /** `count` functions or sliced strings of `site` lead to `bytes`. */
   | { claim: 'captured'; site: number; count: number; bytes: number }
   /** `count` cells of a channel are charged here. Every path to the oldest, `first`, passes the thread `reader`. */

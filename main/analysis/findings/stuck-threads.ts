@@ -213,6 +213,25 @@ function behindLock({ evidence, threads, waits, object }: Crowd): Verdict | null
   };
 }
 
+/** Subscribers to a channel wait for a variable of their own too, so they do not count. */
+function requestsOnOneVariable({ evidence, threads, waits, object }: Crowd): Verdict | null {
+  const isServer = ({ module }: FrameRecord): boolean => SERVER_MODULE.test(module ?? '');
+  if (threads.length < LIMIT.call || object === null || waits.some(({ objects }) => objects.length > 1))
+    return null;
+  if (
+    !hasFrame(evidence, threads[0], isServer) ||
+    hasFrame(evidence, threads[0], ({ name }) => name === 'readChan')
+  )
+    return null;
+  return {
+    kind: 'contention',
+    title: 'of a server wait for one variable',
+    cause: HOW_LONG,
+    remedy:
+      'Unless these requests are meant to wait, as long polls are: if the variable is a pool or a lock, give back what was taken with `bracket`, so that no exception loses it.',
+  };
+}
+
 /** Java numbers its pools, and one that is never shut down keeps its threads. */
 function idlePools({ evidence, threads }: Crowd): Verdict | null {
   if (!awaitsTask(evidence, threads[0])) return null;
@@ -332,6 +351,7 @@ export function findStuckThreads(evidence: HeapEvidence, explained: Set<number>)
         inJavaCall(crowd) ??
         onQSem(crowd) ??
         awaitingAnswers(crowd) ??
+        requestsOnOneVariable(crowd) ??
         idlePools(crowd) ??
         tooMany(crowd, connections);
       return verdict ? [describe(crowd, verdict)] : [];

@@ -118,15 +118,14 @@ function unevaluated(
   const share = `${count === records ? 'every one' : formatCount(count)} of ${formatCount(records)}`;
   return {
     rule: 'lazy-field',
-    text: `In ${share} ${nameOf(record)}, a ${isField ? 'field' : 'value'} is an unevaluated thunk (${nameOf(thunk)}${from}). Those thunks keep ${formatBytes(bytes)}.`,
+    text: `In ${share} ${nameOf(record)}${isField ? '' : ' nodes'}, a ${isField ? 'field' : 'value'} is an unevaluated thunk (${nameOf(thunk)}${from}). Those thunks keep ${formatBytes(bytes)}.`,
     remedy: `${isField ? 'Make that field strict with `!`' : 'Use the collection’s `Strict` module'}, or evaluate the value before it is stored. ${evidence.traits.wording.accumulation}`,
     facts: thunk.location ? [fact(`The thunks${from}`, thunk, null)] : [],
     line: lineOf(thunk, madeHere(evidence)),
   };
 }
 
-/** Null if no claim is of a cause. */
-export function explainCause(context: Context, claims: HeapClaim[]): Explanation | null {
+function firstCause(context: Context, claims: HeapClaim[]): Explanation | null {
   for (const claim of claims) {
     if (claim.claim === 'unread') return unread(context, claim);
     if (claim.claim === 'queued') return queued(context, claim);
@@ -136,4 +135,18 @@ export function explainCause(context: Context, claims: HeapClaim[]): Explanation
     if (claim.claim === 'unevaluated') return unevaluated(context, claim);
   }
   return null;
+}
+
+/** Null if no claim is of a cause. */
+export function explainCause(context: Context, claims: HeapClaim[]): Explanation | null {
+  const [cause, outer] = [firstCause(context, claims), claims.find((one) => one.claim === 'outer-thunk')];
+  if (!cause || !outer) return cause;
+  const { evidence } = context;
+  const thunk = siteOf(evidence, outer.object);
+  return {
+    ...cause,
+    text: `${cause.text} The way to one of them passes an outer thunk${madeAt(evidence, thunk.location)}.`,
+    facts: [fact('The outer thunk', thunk, objectAt(outer.object)), ...cause.facts],
+    line: lineOf(thunk, `the outer thunk is ${madeHere(evidence)}`),
+  };
 }

@@ -95,6 +95,19 @@ export class Causes {
     return null;
   }
 
+  /** The first thunk of the program's on the way to those of a site. Evaluating it is what frees them. */
+  outerThunk(site: number): Claim<'outer-thunk'> | null {
+    const { evidence, piles, pile } = this;
+    const inner = this.makeup.bySite.find(({ sites }) => sites[0] === site)?.example ?? ROOT;
+    let object = inner;
+    for (let step = inner; step !== ROOT && piles.at(step) === pile; step = piles.tree.parent[step]) {
+      const { category, location } = siteOf(evidence, step);
+      if (category === 'thunk' && location) object = step;
+    }
+    const isElsewhere = siteOf(evidence, object).location?.line !== evidence.sites[site].location?.line;
+    return object !== inner && isElsewhere ? { claim: 'outer-thunk', object, inner } : null;
+  }
+
   captured(): Claim<'captured'> | null {
     return this.keptBy(({ category }) => category === 'function');
   }

@@ -113,6 +113,7 @@ export function claimsOn(
     isBulk && { claim: 'bulk', sites: bulk.sites, bytes: bulk.bytes },
     pile.held[0].holder.by === 'thread' && keyClaim(evidence, piles, examined),
     cause,
+    (cause?.claim === 'unevaluated' || cause?.claim === 'chain') && causes.outerThunk(cause.site),
   ];
   return claims.flatMap((claim) => claim || []);
 }

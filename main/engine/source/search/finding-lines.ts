@@ -41,7 +41,10 @@ function search(finding: Finding, program: Program): { uses: Use[]; replacesLine
   // A line that a compiler recorded is better than a guess.
   if (/\.l?hs$/.test((location ?? entryFile ?? program.files().at(0))?.file ?? ''))
     return { uses: usesInHaskell(finding, program), replacesLine: !location };
-  if (rule === 'unsent-writes') return { uses: writesToStreams(program), replacesLine: true };
+  if (rule === 'unsent-writes') {
+    const named = usesOfHolder(finding, program.source);
+    return { uses: named.length > 0 ? named : writesToStreams(program), replacesLine: true };
+  }
   if (rule === 'suspended-calls')
     return {
       uses: [...awaitsIn(finding, program), ...usesOfHolder(finding, program.source)],

@@ -171,6 +171,20 @@ function usesNear(
   return near.length > 0 ? near : lines.matching(pattern, (word) => `${does(word)}, in the same file`);
 }
 
+/** A wait for a pool or a worker is in a helper, and the fault in a definition that uses it. */
+function callersOf({ source }: Program, location: SourceLocation): Use[] {
+  const lines = new Lines(location, source);
+  const [start, end] = definitionAround(lines, location.line);
+  const name = /^\p{Ll}[\w']*/u.exec(lines.all.at(start) ?? '')?.[0];
+  if (!name) return [];
+  const naming = new RegExp(String.raw`^(?!module |.*::).+(?<![\w'.])(${name}) `);
+  const does = (word: string): string => `uses ${word}`;
+  return [
+    ...lines.matching(naming, does, [0, start]),
+    ...lines.matching(naming, does, [end, lines.all.length]),
+  ].filter((use) => !/^\s*[(,]/.test(lines.all[use.location.line - 1]));
+}
+
 export function usesInHaskell(finding: Finding, program: Program): Use[] {
   const { location, kind, rule, entryFile, evidence, heapClaims } = finding;
   const lazy = usesOfLazyModule(finding, program);
@@ -189,7 +203,10 @@ export function usesInHaskell(finding: Finding, program: Program): Use[] {
   if (kind === 'deadlock' || kind === 'contention') {
     // Each thread of a cycle has a line of its own.
     const others = evidence.slice(0, 2).flatMap((fact) => fact.location ?? []);
-    return usesNear(program, [location, ...others], LOCKS, calls);
+    const waits = usesNear(program, [location, ...others], LOCKS, calls);
+    return kind === 'deadlock' || waits.length === 0
+      ? waits
+      : [...waits, ...callersOf(program, waits[0].location)];
   }
   if (rule === 'stuck-threads' || holder?.by === 'thread')
     return [...usesNear(program, [location], FORKS, calls), ...inDefinition(LOCKS, calls)];

@@ -1,13 +1,12 @@
 // The lines of Java or JavaScript that add to a named holder, or register its entries.
 import type { Finding, TraceQueries } from '../../../../shared/contract.ts';
 import { code } from '../../../../shared/names.ts';
-import { calls, Lines, nameIn, type Use, wordFor } from './lines.ts';
+import { calls, type LineRange, Lines, nameIn, type Use, wordFor } from './lines.ts';
 
 const SUBSCRIBING = String.raw`on|once|add\w*(?:Listener|Observer|Handler)|subscribe\w*|register\w*`;
 const ADDING = String.raw`put\w*|add\w*|set|push|unshift|offer\w*|compute\w*|merge|append|enqueue|next|write\w*|schedule\w*|submit|execute`;
-const HANDS_ITSELF = new RegExp(
-  String.raw`\.(?:(${SUBSCRIBING})\s*\(.*\bthis\b|(${ADDING})\s*\([^()]*\bthis\s*[,)])`,
-);
+const HANDS_ITSELF = new RegExp(String.raw`\.(${SUBSCRIBING}|${ADDING})\s*\([^()]*\bthis\s*[,)]`);
+const HANDS_CALLBACK = new RegExp(String.raw`\.(${SUBSCRIBING})\s*\(.*\bthis(?:\.|::)`);
 const CUTS = /\.(slice|substring|substr|split|match|matchAll|exec)\s*\(/;
 const VIEWS = /\.(subarray|subList)\s*\(/;
 
@@ -23,8 +22,13 @@ function usesOfEntries({ entryName }: Finding, lines: Lines): Use[] {
   if (name && entryName?.startsWith('`function ')) return handed(name, code(name));
   const made =
     name && new RegExp(String.raw`([\w$]+)\s*=\s*new\s+${wordFor(name)}`).exec(lines.all.join('\n'));
+  // Elsewhere in the file, `this` is something else.
+  const declaration = new RegExp(String.raw`\b(?:class|record|function)\s+${wordFor(name ?? '')}`);
+  const start = name ? lines.all.findIndex((line) => declaration.test(line)) : -1;
+  const own: LineRange = start < 0 ? [0, 0] : lines.blockFrom(start + 1);
   return [
-    ...lines.matching(HANDS_ITSELF, (word) => `hands \`this\` to ${word}`),
+    ...lines.matching(HANDS_ITSELF, (word) => `hands \`this\` to ${word}`, own),
+    ...lines.matching(HANDS_CALLBACK, (word) => `calls ${word}, and uses \`this\``, own),
     ...(made ? handed(made[1], `a new ${entryName}, named ${code(made[1])},`) : []),
   ];
 }
@@ -45,8 +49,8 @@ export function usesOfHolder(finding: Finding, source: TraceQueries['source']): 
       entries,
     ]);
   const adding = [
-    ...usesOfEntries(finding, entries),
     ...called(ADDING),
+    ...usesOfEntries(finding, entries),
     ...called(ADDING, String.raw`\.get\([^()]*\)`, `a value from ${holderName}`),
     ...matching(
       String.raw`${word}\s*(?:\[[^\]]*\]\s*(?:\?\?|\|\|)?=(?!=)|\+=)`,

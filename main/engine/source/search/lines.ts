@@ -60,6 +60,14 @@ export class Lines {
     );
   }
 
+  /** From a line to the next that is indented no further. */
+  blockFrom(line: number): LineRange {
+    const depthOf = (text: string): number => text.search(/\S/);
+    const depth = depthOf(this.all.at(line - 1) ?? '');
+    const end = this.all.findIndex((text, at) => at >= line && depthOf(text) >= 0 && depthOf(text) <= depth);
+    return [line - 1, end < 0 ? this.all.length : end];
+  }
+
   /** Of the lines that have a string which starts with this word. */
   matchingBeside(word: string, pattern: RegExp, does: (word: string) => string): Use[] {
     const start = new RegExp(String.raw`"${word}(?!\p{L})`, 'u');

@@ -101,6 +101,13 @@ const CHECKS = {
   queued(heap, { queue }, { held: [{ object, holder }] }) {
     expect([heap.near(queue).has(holder.variable), heap.siteOf(object).name]).toEqual([true, 'list']);
   },
+  'outer-thunk'(heap, { object, inner }, { charged }) {
+    expect([charged.has(object), heap.siteOf(object).category, heap.below([object]).has(inner)]).toEqual([
+      true,
+      'thunk',
+      true,
+    ]);
+  },
   unsent(heap, { state }, { bytes }) {
     expect(heap.siteOf(state).name).toBe('WritableState');
     expect(heap.bytesOf(heap.below([state]))).toBeGreaterThanOrEqual(bytes / 2);

@@ -41,7 +41,8 @@ test('the class of the entries leads to the lines where one registers itself', (
     'feed.on("x", () => this.go());',
     'all.push(this)',
   ];
-  expect(lines({ entryFile: FILE }, source)).toEqual([2, 3, 4]);
+  const file = ['class Entry {', ...source.map((line) => `  ${line}`), '}', 'bus.register(this);'];
+  expect(lines({ entryFile: FILE, entryName: '`Entry`' }, file)).toEqual([3, 5, 4]);
 });
 
 test('in Haskell, the definition around a line leads to what stores, forks or locks', () => {
