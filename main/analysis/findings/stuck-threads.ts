@@ -216,8 +216,8 @@ function behindLock({ evidence, threads, waits, object }: Crowd): Verdict | null
 /** Subscribers to a channel wait for a variable of their own too, so they do not count. */
 function requestsOnOneVariable({ evidence, threads, waits, object }: Crowd): Verdict | null {
   const isServer = ({ module }: FrameRecord): boolean => SERVER_MODULE.test(module ?? '');
-  if (threads.length < LIMIT.call || object === null || waits.some(({ objects }) => objects.length > 1))
-    return null;
+  const isAlike = ({ objects }: Wait): boolean => objects.every((one) => waits[0].objects.includes(one));
+  if (threads.length < LIMIT.queued || object === null || !waits.every(isAlike)) return null;
   if (
     !hasFrame(evidence, threads[0], isServer) ||
     hasFrame(evidence, threads[0], ({ name }) => name === 'readChan')
@@ -225,10 +225,10 @@ function requestsOnOneVariable({ evidence, threads, waits, object }: Crowd): Ver
     return null;
   return {
     kind: 'contention',
-    title: 'of a server wait for one variable',
+    title: 'of a server wait for the same variable',
     cause: HOW_LONG,
     remedy:
-      'Unless these requests are meant to wait, as long polls are: if the variable is a pool or a lock, give back what was taken with `bracket`, so that no exception loses it.',
+      'Unless these requests are meant to wait, as long polls are: if the variable is part of a pool or a lock, give back what was taken with `bracket`, so that no exception loses it.',
   };
 }
 

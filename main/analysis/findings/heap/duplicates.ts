@@ -19,11 +19,15 @@ const MAX_STRING_LENGTH = 1000;
 /** Read of all sampled buffers together. */
 const MAX_READ_BYTES = 16_000_000;
 const MAX_EXAMPLES = 3;
+/** The largest of many estimates from fewer samples is mostly luck, and too high. */
+const MIN_SAMPLES = 20;
 
 /** The copies of one value. */
 interface Copies {
   example: number;
   count: number;
+  /** How many of them the sample has. */
+  seen: number;
   /** All but one copy. */
   wasted: number;
   /** Such as "a string of 50 characters". */
@@ -64,10 +68,12 @@ function copiedStrings(evidence: HeapEvidence, contents: Contents, groupOf: Grou
   });
   return repeated(strings, groupOf).map((same) => {
     const [{ object, length }] = same;
+    const seen = new Set(same.map((string) => string.object)).size;
     const cells = sumOf(same, ({ weight }) => weight);
     return {
       example: object,
-      count: Math.max(cells / length, new Set(same.map((string) => string.object)).size),
+      count: Math.max(cells / length, seen),
+      seen,
       wasted: Math.max(0, cells - length) * evidence.size()[object],
       what: `a string of ${plural(length, 'character')}`,
       isEstimate: true,
@@ -100,6 +106,7 @@ function copiedBuffers(
     return {
       example: object,
       count,
+      seen: same.length,
       wasted: (count - 1) * evidence.size()[object],
       what:
         role === 'text'
@@ -116,8 +123,10 @@ function report(evidence: HeapEvidence, values: Copies[], noun: string, remedy: 
   const isEstimate = values.some((value) => value.isEstimate);
   const about = isEstimate ? 'about ' : '';
   const worst = values.toSorted((a, b) => b.wasted - a.wasted).slice(0, MAX_EXAMPLES);
-  const copies = ({ count, what }: Copies): string =>
-    `${about}${formatCount(rounded(count, isEstimate))} copies of ${what}`;
+  const copies = ({ count, seen, what }: Copies): string =>
+    count > seen && seen < MIN_SAMPLES
+      ? `at least ${seen} copies of ${what}`
+      : `${about}${formatCount(rounded(count, isEstimate))} copies of ${what}`;
   const facts = worst.map((value) =>
     fact(`One of ${copies(value)}`, siteOf(evidence, value.example), {
       kind: 'object',
@@ -131,7 +140,7 @@ function report(evidence: HeapEvidence, values: Copies[], noun: string, remedy: 
       kind: 'waste',
       rule: 'duplicates',
       title: `Duplicate ${noun} take ${about}${formatShare(bytes, evidence.totalBytes)} of the heap.`,
-      text: `Keeping one copy of each would free ${about}${formatBytes(bytes)}. The costliest case is ${copies(worst[0])}.${caveat}`,
+      text: `Keeping one copy of each would free ${about}${formatBytes(bytes)}. The costliest case${isEstimate ? ' in the sample' : ''} is ${copies(worst[0])}.${caveat}`,
       evidence: facts,
       remedy,
       bytes,

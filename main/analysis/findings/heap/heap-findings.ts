@@ -14,14 +14,16 @@ import { findSuspects, suspectSites } from './suspects.ts';
 
 /** What the contents of a pile's objects show is a part of its finding. It stays a leak: less waste only slows growth. */
 function withWaste(pile: Finding, waste: Finding): Finding {
-  const isMost = (waste.bytes ?? 0) * 2 >= (pile.bytes ?? 0);
+  // Slices are a cause of their own. Copies are only a part of what leaks.
+  const isCause = waste.rule !== 'duplicates';
+  const isMost = isCause && (waste.bytes ?? 0) * 2 >= (pile.bytes ?? 0);
   const { location, locationLabel } = (isMost || !pile.location) && waste.location ? waste : pile;
   return {
     ...pile,
     rule: waste.rule,
     text: `${pile.text} ${waste.title} ${waste.text}`,
-    evidence: [...waste.evidence, ...pile.evidence],
-    remedy: `${waste.remedy} ${pile.remedy}`,
+    evidence: (isCause ? [waste, pile] : [pile, waste]).flatMap(({ evidence }) => evidence),
+    remedy: (isCause ? [waste, pile] : [pile, waste]).map(({ remedy }) => remedy).join(' '),
     location,
     locationLabel,
     subject: waste.subject,

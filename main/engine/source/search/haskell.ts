@@ -186,7 +186,7 @@ function callersOf({ source }: Program, location: SourceLocation): Use[] {
 }
 
 export function usesInHaskell(finding: Finding, program: Program): Use[] {
-  const { location, kind, rule, entryFile, evidence, heapClaims } = finding;
+  const { location, kind, rule, entryName, entryFile, evidence, heapClaims } = finding;
   const lazy = usesOfLazyModule(finding, program);
   if (!location) {
     const uses = [...lazy, ...usesInDeclaringFile(finding, program)];
@@ -211,12 +211,13 @@ export function usesInHaskell(finding: Finding, program: Program): Use[] {
   if (rule === 'stuck-threads' || holder?.by === 'thread')
     return [...usesNear(program, [location], FORKS, calls), ...inDefinition(LOCKS, calls)];
   if (rule === 'large-global') return inDefinition(STORES, storing);
+  const namesEntry = new RegExp(wordFor(nameIn(entryName) ?? '')).test(lines.all.at(location.line - 1) ?? '');
   return [
     ...lazy,
     ...(rule === 'unread-channel' ? channelMakers(program) : []),
     ...(rule === 'pinned-slices' ? inDefinition(CUTS, calls) : []),
     ...(rule === 'captured' ? inDefinition(LOCAL_FUNCTION, (name) => `defines the function ${name}`) : []),
     ...usesNear(program, [location], STORES, storing),
-    ...(entryFile && entryFile.module !== location.module ? usesInDeclaringFile(finding, program) : []),
+    ...(entryFile && !namesEntry ? usesInDeclaringFile(finding, program) : []),
   ];
 }
