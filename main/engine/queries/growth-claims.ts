@@ -84,7 +84,7 @@ export function growthClaims(traces: TraceData[], rows: HolderRow[], aligned: Al
   );
   const shown = largest([
     ...holders,
-    ...holderClaims(others, aligned, { all: rows, wordsFor: growth.wordsFor }),
+    ...holderClaims(others, aligned, { all: rows, wordsFor: (row) => growth.wordsFor(row) }),
   ]);
   // Threads come before what they hold.
   const held = new Set(others.flatMap(({ ofThreads, name }) => (ofThreads ? [name] : [])));

@@ -18,7 +18,7 @@ const IMPORT = /^\s*import\s/;
 export interface Program {
   source: TraceQueries['source'];
   /** Those of its own that the trace names. */
-  files(): SourceLocation[];
+  files: () => SourceLocation[];
   siteAt(site: number): Site;
   siteOf(object: number): Site;
   threadLabel(thread: number): string | null;
