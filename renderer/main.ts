@@ -1,5 +1,5 @@
 import { mount } from 'svelte';
-import type { DesktopBridge } from '../shared/desktop.ts';
+import type { DesktopBridge } from '../shared/desktop/commands.ts';
 import App from './shell/App.svelte';
 import { Desktop } from './shell/desktop.svelte.ts';
 import './theme.css';

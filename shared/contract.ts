@@ -11,9 +11,9 @@ import type { Sharing, SharingQueries } from './contract/sharing.ts';
 import type { ThreadQueries } from './contract/threads.ts';
 import type { TimelineQueries } from './contract/timeline.ts';
 import type { TreeQueries } from './contract/trees.ts';
-import type { Stage } from './ingest.ts';
-import type { Problem } from './problems.ts';
-import type { SourceLocation, SourceLookup } from './source.ts';
+import type { Stage } from './input/ingest.ts';
+import type { Problem } from './input/problems.ts';
+import type { SourceLocation, SourceLookup } from './source/location.ts';
 
 export type * from './contract/anchors.ts';
 export type * from './contract/bands.ts';

@@ -19,7 +19,7 @@ function classOf(site: Site, by: Grouping): Named {
   const { name, fullName, category, module, location, approximate } = site;
   switch (by) {
     case 'type':
-      return { ...NO_PLACE, name: site.typeName, fullName: site.type, category, module };
+      return { ...NO_PLACE, name: site.typeName, fullName: site.typeFullName, category, module };
     case 'module':
       return {
         ...NO_PLACE,
@@ -41,7 +41,7 @@ export function classify(sites: Site[], by: Grouping): Classes {
   const ofSite = Int32Array.from(sites, (site) => {
     if (!site.counted) return -1;
     const row = classOf(site, by);
-    const variant = by === 'type' ? site.variant : '';
+    const variant = by === 'type' ? site.typeVariant : '';
     // Two packages can have a file of the same name.
     const key = rows.intern(
       `${row.fullName}\0${row.location?.unit}\0${row.location?.module}\0${variant}`,

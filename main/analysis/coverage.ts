@@ -1,6 +1,6 @@
 // What the findings of a trace cover, and what they do not. Its words quote nothing of the user's.
 import type { Coverage, NotExamined, TraceInfo } from '../../shared/contract.ts';
-import { formatBytes, plural } from '../../shared/format.ts';
+import { formatBytes, plural } from '../../shared/text/format.ts';
 import type { ThreadRecord } from '../models/stacks.ts';
 import { isInNativeCode, isOnMonitor } from './unknown-waits.ts';
 

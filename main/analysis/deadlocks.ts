@@ -1,4 +1,4 @@
-import { lazy } from '../../shared/lazy.ts';
+import { lazy } from '../../shared/util/lazy.ts';
 import { type Buckets, IntList } from '../models/columns.ts';
 import { type Graph, ROOT } from '../models/heap.ts';
 import type { ThreadWait } from '../models/results.ts';

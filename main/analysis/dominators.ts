@@ -1,6 +1,6 @@
 // Semi-NCA (Georgiadis, Tarjan and Werneck, "Finding dominators in practice", 2006), without recursion.
 // Vertices are numbered in depth-first order throughout, so an ancestor always has the smaller number.
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import { type Column, IntList, newColumn, newColumns, release, sizeColumn } from '../models/columns.ts';
 import { type Graph, ROOT } from '../models/heap.ts';
 

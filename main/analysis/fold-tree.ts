@@ -12,8 +12,8 @@ const NO_KIND = -2;
 /** Numbers the kinds of a heap's sites. */
 export function kindsOf(sites: Site[]): Int32Array {
   const kinds = new Interner<string, null>();
-  return Int32Array.from(sites, ({ kind, plumbing }) =>
-    plumbing ? PLUMBING : kinds.intern(kind, () => null),
+  return Int32Array.from(sites, ({ mergeKey, plumbing }) =>
+    plumbing ? PLUMBING : kinds.intern(mergeKey, () => null),
   );
 }
 

@@ -1,8 +1,8 @@
 // A lock has no name of its own, so it is called after what refers to it.
 import type { LockName } from '../../shared/contract.ts';
-import { formatLocation } from '../../shared/format.ts';
-import { code } from '../../shared/names.ts';
-import type { SourceLocation } from '../../shared/source.ts';
+import { formatLocation } from '../../shared/text/format.ts';
+import { code } from '../../shared/text/names.ts';
+import type { SourceLocation } from '../../shared/source/location.ts';
 import { type Buckets, membersOf } from '../models/columns.ts';
 import type { Site } from '../models/heap.ts';
 import type { WaitRecord } from '../models/waits.ts';

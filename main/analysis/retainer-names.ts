@@ -1,5 +1,5 @@
 import type { Named } from '../../shared/contract.ts';
-import { named, plainName } from '../../shared/names.ts';
+import { named, plainName } from '../../shared/text/names.ts';
 import { newColumn } from '../models/columns.ts';
 import { type Heap, ROOT, type StoredHeap, targetOf } from '../models/heap.ts';
 import { Interner, PairIndex } from '../models/interning.ts';

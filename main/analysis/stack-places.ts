@@ -1,6 +1,6 @@
 // The one frame that stands for a stack, and how far it can be trusted.
 import type { PlaceRole } from '../../shared/contract.ts';
-import type { SourceLocation } from '../../shared/source.ts';
+import type { SourceLocation } from '../../shared/source/location.ts';
 import {
   type CrashRecord,
   type FrameRecord,

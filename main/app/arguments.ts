@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { OpenRequest } from '../../shared/ingest.ts';
+import type { OpenRequest } from '../../shared/input/ingest.ts';
 
 /** A snapshot to open, with the source folders that the user named for it. */
 export interface Opening {

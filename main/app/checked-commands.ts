@@ -1,12 +1,12 @@
 // Types do not cross a process boundary, so what the page passes to each command is checked here.
 import { z } from 'zod';
-import { ACTION_IDS, MAIN_ACTIONS } from '../../shared/actions.ts';
+import { ACTION_IDS, MAIN_ACTIONS } from '../../shared/desktop/actions.ts';
 import type { TreeRef } from '../../shared/contract.ts';
-import { LOCATED_KINDS, type DesktopCommands, type Sought } from '../../shared/desktop.ts';
-import { THEMES } from '../../shared/desktop-settings.ts';
-import { EXPORT_FORMATS, type ExportFormat } from '../../shared/export.ts';
-import { ANCHOR_KINDS } from '../../shared/notes.ts';
-import type { SourceLocation } from '../../shared/source.ts';
+import { LOCATED_KINDS, type DesktopCommands, type Sought } from '../../shared/desktop/commands.ts';
+import { THEMES } from '../../shared/desktop/settings.ts';
+import { EXPORT_FORMATS, type ExportFormat } from '../../shared/exports/formats.ts';
+import { ANCHOR_KINDS } from '../../shared/notes/notes.ts';
+import type { SourceLocation } from '../../shared/source/location.ts';
 import { LOCATORS } from './locate.ts';
 
 const tab = z.int();

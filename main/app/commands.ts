@@ -1,6 +1,6 @@
 import type { BrowserWindow } from 'electron';
-import type { DesktopCommands, Sought } from '../../shared/desktop.ts';
-import type { OpenRequest } from '../../shared/ingest.ts';
+import type { DesktopCommands, Sought } from '../../shared/desktop/commands.ts';
+import type { OpenRequest } from '../../shared/input/ingest.ts';
 import { isReadableSource } from '../engine/source/access.ts';
 import { asker } from './ask.ts';
 import { CHANNELS } from './channels.ts';

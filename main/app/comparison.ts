@@ -1,5 +1,5 @@
-import type { ComparisonState, TabActivity } from '../../shared/desktop.ts';
-import type { OpenRequest } from '../../shared/ingest.ts';
+import type { ComparisonState, TabActivity } from '../../shared/desktop/commands.ts';
+import type { OpenRequest } from '../../shared/input/ingest.ts';
 import type { IngestReport } from './processes/messages.ts';
 import { OPENING, startIngest, type Job, type QueryServer } from './processes/supervise.ts';
 

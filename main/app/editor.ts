@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { access, constants } from 'node:fs/promises';
 import { basename, delimiter, isAbsolute, join, parse } from 'node:path';
-import type { FilePosition } from '../../shared/desktop.ts';
+import type { FilePosition } from '../../shared/desktop/commands.ts';
 
 type Spelling = (position: FilePosition) => string[];
 

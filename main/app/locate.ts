@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Located, Sought } from '../../shared/desktop.ts';
-import type { OpenRequest } from '../../shared/ingest.ts';
+import type { Located, Sought } from '../../shared/desktop/commands.ts';
+import type { OpenRequest } from '../../shared/input/ingest.ts';
 
 interface Locator {
   title: string;

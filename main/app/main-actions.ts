@@ -1,6 +1,6 @@
 import { app, type BrowserWindow } from 'electron';
 import { join } from 'node:path';
-import type { MainAction } from '../../shared/actions.ts';
+import type { MainAction } from '../../shared/desktop/actions.ts';
 import type { Ask } from './ask.ts';
 import type { Workspace } from './workspace.ts';
 

@@ -8,7 +8,7 @@ import {
   isTypingKey,
   type MainAction,
   MENUS,
-} from '../../shared/actions.ts';
+} from '../../shared/desktop/actions.ts';
 import type { Workspace } from './workspace.ts';
 
 type Item = MenuItemConstructorOptions;

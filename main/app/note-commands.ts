@@ -1,8 +1,8 @@
 import { type BrowserWindow, clipboard, dialog, shell } from 'electron';
 import { basename, dirname } from 'node:path';
-import type { NoteCommands } from '../../shared/desktop-notes.ts';
-import type { TraceIdentity } from '../../shared/ingest.ts';
-import { MAX_AUTHOR_CHARACTERS } from '../../shared/notes.ts';
+import type { NoteCommands } from '../../shared/desktop/notes.ts';
+import type { TraceIdentity } from '../../shared/input/ingest.ts';
+import { MAX_AUTHOR_CHARACTERS } from '../../shared/notes/notes.ts';
 import { authorName } from '../engine/notes/author.ts';
 import { hasUnproven, recordContent } from '../engine/notes/finding.ts';
 import { isProvisional } from '../engine/notes/identity.ts';

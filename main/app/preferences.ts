@@ -1,6 +1,6 @@
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { type Settings, THEMES } from '../../shared/desktop-settings.ts';
+import { type Settings, THEMES } from '../../shared/desktop/settings.ts';
 
 const REMEMBERED_TRACES = 100;
 

@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import type { DesktopBridge } from '../../shared/desktop.ts';
+import type { DesktopBridge } from '../../shared/desktop/commands.ts';
 import { CHANNELS } from './channels.ts';
 
 declare const window: { postMessage(message: unknown, targetOrigin: string, ports: unknown[]): void };

@@ -1,5 +1,5 @@
 import { nativeTheme } from 'electron';
-import type { SettingsCommands } from '../../shared/desktop-settings.ts';
+import type { SettingsCommands } from '../../shared/desktop/settings.ts';
 import { saveMaxLibraryBytes } from '../store/library-contents.ts';
 import type { Ask } from './ask.ts';
 import { inLibrary } from './processes/library.ts';

@@ -1,7 +1,7 @@
 import type { MessagePortMain } from 'electron';
-import type { TabActivity, TabState } from '../../shared/desktop.ts';
-import type { OpenRequest, Stage, TraceIdentity } from '../../shared/ingest.ts';
-import type { SourceSettings } from '../../shared/source.ts';
+import type { TabActivity, TabState } from '../../shared/desktop/commands.ts';
+import type { OpenRequest, Stage, TraceIdentity } from '../../shared/input/ingest.ts';
+import type { SourceSettings } from '../../shared/source/location.ts';
 import { chosenFolders, defaultSourceFolders } from '../engine/source/access.ts';
 import { Comparison } from './comparison.ts';
 import { locatedIn, withoutMovedExecutable } from './locate.ts';

@@ -1,8 +1,8 @@
 import { type BrowserWindow, dialog } from 'electron';
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import type { TaskCommands } from '../../shared/desktop-notes.ts';
-import { EXPORT_FORMATS } from '../../shared/export.ts';
+import type { TaskCommands } from '../../shared/desktop/notes.ts';
+import { EXPORT_FORMATS } from '../../shared/exports/formats.ts';
 import type { Workspace } from './workspace.ts';
 
 /** What compression and earlier exports added to a name. */

@@ -1,7 +1,7 @@
 import { createBirpc } from 'birpc';
 import { BrowserWindow, nativeTheme, screen } from 'electron';
 import { join } from 'node:path';
-import type { DesktopCommands, DesktopEvents } from '../../shared/desktop.ts';
+import type { DesktopCommands, DesktopEvents } from '../../shared/desktop/commands.ts';
 import { CHANNELS } from './channels.ts';
 import { listen } from './ipc.ts';
 import type { MenuBar } from './menu.ts';

@@ -1,8 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
-import type { DesktopState } from '../../shared/desktop.ts';
-import type { Settings } from '../../shared/desktop-settings.ts';
-import type { OpenRequest } from '../../shared/ingest.ts';
+import type { DesktopState } from '../../shared/desktop/commands.ts';
+import type { Settings } from '../../shared/desktop/settings.ts';
+import type { OpenRequest } from '../../shared/input/ingest.ts';
 import { fileToOpen } from '../engine/capture/folder.ts';
 import type { Preferences } from './preferences.ts';
 import { Tab } from './tab.ts';

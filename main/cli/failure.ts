@@ -1,4 +1,4 @@
-import { InputError, type Problem, type Remedy } from '../../shared/problems.ts';
+import { InputError, type Problem, type Remedy } from '../../shared/input/problems.ts';
 import { OutputEnded, say } from './print/output.ts';
 
 export const FAILED = 1;

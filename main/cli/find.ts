@@ -1,7 +1,7 @@
 // From what the user typed to a selection in the heap.
 import type { CensusRow, HeapObject, HeapSubject, TraceQueries } from '../../shared/contract.ts';
-import { formatLocation } from '../../shared/format.ts';
-import { InputError } from '../../shared/problems.ts';
+import { formatLocation } from '../../shared/text/format.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import { ALL } from './options.ts';
 import { list } from './pages.ts';
 import { didYouMean } from './suggest.ts';

@@ -19,7 +19,7 @@ import { addTopCommand } from './commands/top.ts';
 import { WRONG_CALL, fail } from './failure.ts';
 import { addInputOptions } from './options.ts';
 import { isClosedPipe } from './print/fixed-buffer.ts';
-import { harmless } from './print/text.ts';
+import { escapeControls } from './print/text.ts';
 import { didYouMean } from './suggest.ts';
 import { PROJECT_FOLDER, openWindow } from './window.ts';
 
@@ -35,7 +35,7 @@ const program = new Command('stillframe')
   .enablePositionalOptions()
   .helpCommand(true)
   .exitOverride()
-  .configureOutput({ outputError: (text, write) => write(text.split('\n').map(harmless).join('\n')) })
+  .configureOutput({ outputError: (text, write) => write(text.split('\n').map(escapeControls).join('\n')) })
   .action(openWindow);
 addInputOptions(program);
 addSummaryCommand(program);

@@ -1,5 +1,5 @@
-import type { TraceIdentity } from '../../shared/ingest.ts';
-import { offerSentence } from '../../shared/notes.ts';
+import type { TraceIdentity } from '../../shared/input/ingest.ts';
+import { offerSentence } from '../../shared/notes/notes.ts';
 import { say } from './print/output.ts';
 
 /** Quoted if a shell would take it apart. */

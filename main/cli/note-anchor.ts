@@ -1,9 +1,9 @@
 // From the options of `note add` to what the note is about.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Subject, TraceQueries } from '../../shared/contract.ts';
-import type { Stage } from '../../shared/ingest.ts';
-import { type Anchor, WHOLE_TRACE } from '../../shared/notes.ts';
-import { InputError } from '../../shared/problems.ts';
+import type { Stage } from '../../shared/input/ingest.ts';
+import { type Anchor, WHOLE_TRACE } from '../../shared/notes/notes.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import { findObject, findType } from './find.ts';
 import { ALL } from './options.ts';
 import { requireHeap } from './trace-command.ts';

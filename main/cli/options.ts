@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type Unwinder, UNWINDERS } from '../../shared/ingest.ts';
-import type { PathMapping } from '../../shared/source.ts';
+import { type Unwinder, UNWINDERS } from '../../shared/input/ingest.ts';
+import type { PathMapping } from '../../shared/source/location.ts';
 
 /** Where to find the files that a snapshot refers to. Paths are absolute. */
 export interface InputOptions {

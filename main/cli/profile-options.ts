@@ -1,8 +1,8 @@
 // What the commands on profiles share.
 import type { Command } from 'commander';
 import type { Profile, TraceQueries, Transform } from '../../shared/contract.ts';
-import { moduleOf } from '../../shared/names.ts';
-import { InputError } from '../../shared/problems.ts';
+import { moduleOf } from '../../shared/text/names.ts';
+import { InputError } from '../../shared/input/problems.ts';
 
 const TRANSFORM_OPTIONS: Record<Transform['kind'], [argument: string, help: string]> = {
   focus: ['FUNCTION', 'only this function and what it calls'],

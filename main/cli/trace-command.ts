@@ -2,10 +2,10 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
 import type { TraceInfo, TraceQueries } from '../../shared/contract.ts';
-import { baseName } from '../../shared/format.ts';
-import type { OpenRequest, Stage } from '../../shared/ingest.ts';
-import { InputError } from '../../shared/problems.ts';
-import type { SourceLocation, SourceLookup } from '../../shared/source.ts';
+import { baseName } from '../../shared/text/format.ts';
+import type { OpenRequest, Stage } from '../../shared/input/ingest.ts';
+import { InputError } from '../../shared/input/problems.ts';
+import type { SourceLocation, SourceLookup } from '../../shared/source/location.ts';
 import { fileToOpen } from '../engine/capture/folder.ts';
 import type { OpenTrace } from '../engine/engine.ts';
 import { defaultSourceFolders } from '../engine/source/access.ts';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import { fileToOpen } from '../engine/capture/folder.ts';
 import { FAILED, fail } from './failure.ts';
 import type { InputOptions } from './options.ts';

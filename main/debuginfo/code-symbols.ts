@@ -1,5 +1,5 @@
 // Finds the symbol that owns an instruction, among one or more symbol tables.
-import { lazy } from '../../shared/lazy.ts';
+import { lazy } from '../../shared/util/lazy.ts';
 import { readCString, readU64, viewOf } from '../io/input-file.ts';
 import { type Elf, SHF_EXECINSTR } from './elf.ts';
 import { RangeIndex } from './range-index.ts';

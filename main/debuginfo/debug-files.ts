@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import { type ByteSource, InputFile, readCString, piecesOf } from '../io/input-file.ts';
 import { FolderScans } from './debug-folders.ts';
 import { rooted } from '../io/side-files.ts';

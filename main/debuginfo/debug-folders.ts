@@ -1,6 +1,6 @@
 // Finds files by build ID in folders that the user named, whatever the files are called.
 import { join } from 'node:path';
-import { unlessDamaged } from '../../shared/problems.ts';
+import { unlessDamaged } from '../../shared/input/problems.ts';
 import { entriesOf, withFile } from '../io/side-files.ts';
 import { Elf } from './elf.ts';
 

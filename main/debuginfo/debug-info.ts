@@ -1,6 +1,6 @@
 // Names a module's code from whatever it and its debug files hold. Addresses are those stated in the file.
 // Damage never throws: it costs the names that it touches, and leaves a note.
-import { lazy } from '../../shared/lazy.ts';
+import { lazy } from '../../shared/util/lazy.ts';
 import { CodeSymbols } from './code-symbols.ts';
 import { type DebugFile, DebugFileFinder, type DebugSearch, hasDwarf } from './debug-files.ts';
 import type { FunctionName } from './demangle.ts';

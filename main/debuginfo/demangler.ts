@@ -2,7 +2,7 @@
 // which cannot be done on demand, so it is put together here.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { lazy } from '../../shared/lazy.ts';
+import { lazy } from '../../shared/util/lazy.ts';
 import { BufferSource } from '../io/byte-sources.ts';
 import { Cursor } from '../io/cursor.ts';
 

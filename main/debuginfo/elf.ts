@@ -1,5 +1,5 @@
 // Headers and notes of 64-bit little-endian ELF: executables, libraries and cores.
-import { InputError, unlessDamaged } from '../../shared/problems.ts';
+import { InputError, unlessDamaged } from '../../shared/input/problems.ts';
 import { type ByteSource, readCString, readHead, readRange, readU64 } from '../io/input-file.ts';
 
 export const ET_CORE = 4;

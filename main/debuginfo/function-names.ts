@@ -1,5 +1,5 @@
 // Chooses and spells a function's name, from its symbol and its DWARF entry.
-import { lazy } from '../../shared/lazy.ts';
+import { lazy } from '../../shared/util/lazy.ts';
 import type { CodeSymbols } from './code-symbols.ts';
 import { demangle, type FunctionName, isMangled, withoutCloneSuffix } from './demangle.ts';
 import type { DwarfName } from './dwarf/source-lookup.ts';

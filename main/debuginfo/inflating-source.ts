@@ -1,6 +1,6 @@
 import { Inflate } from 'minizlib';
-import { InputError } from '../../shared/problems.ts';
-import { firstIndex } from '../../shared/search.ts';
+import { InputError } from '../../shared/input/problems.ts';
+import { firstIndex } from '../../shared/util/binary-search.ts';
 import { type ByteSource, readRange } from '../io/input-file.ts';
 
 const PACKED_STEP_BYTES = 2 ** 16;

@@ -1,5 +1,5 @@
 // .gnu_debugdata: an xz-compressed ELF file with the symbols that .dynsym lacks.
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import { BufferSource } from '../io/byte-sources.ts';
 import { Cursor } from '../io/cursor.ts';
 import { loadLzma } from '../io/lzma.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 
 const MAX_NOTES = 12;
 

@@ -1,6 +1,6 @@
 // The contents of named sections, unpacked if they are compressed.
 import { zstdDecompressSync } from 'node:zlib';
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import { BufferSource, sliceOf } from '../io/byte-sources.ts';
 import { type ByteSource, readRange, readU64 } from '../io/input-file.ts';
 import { type Elf, type Section, SHT_NOBITS } from './elf.ts';

@@ -1,4 +1,4 @@
-import { firstIndex } from '../../shared/search.ts';
+import { firstIndex } from '../../shared/util/binary-search.ts';
 import { readCString, readU64 } from '../io/input-file.ts';
 import type { Elf } from './elf.ts';
 

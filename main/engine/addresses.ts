@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
-import type { AddressSink } from '../../shared/addresses.ts';
-import type { OpenRequest } from '../../shared/ingest.ts';
-import { InputError, type Problem } from '../../shared/problems.ts';
+import type { AddressSink } from '../../shared/contract/addresses.ts';
+import type { OpenRequest } from '../../shared/input/ingest.ts';
+import { InputError, type Problem } from '../../shared/input/problems.ts';
 import { sweepLibrary } from '../store/library.ts';
 import { type OpenInput, unpackAndOpen } from './open-input.ts';
 

@@ -1,6 +1,6 @@
 // A log that is attached to a snapshot becomes that snapshot's timeline, and is stored with it.
-import { baseName } from '../../shared/format.ts';
-import { InputError, type Problem } from '../../shared/problems.ts';
+import { baseName } from '../../shared/text/format.ts';
+import { InputError, type Problem } from '../../shared/input/problems.ts';
 import type { Run, Snapshot } from '../models/snapshot.ts';
 import type { Timeline } from '../models/timeline.ts';
 

@@ -1,15 +1,15 @@
 import type { ChangeClaim, GrowthGrouping, TraceQueries } from '../../shared/contract.ts';
-import type { TraceIdentity } from '../../shared/ingest.ts';
-import type { SourceSettings } from '../../shared/source.ts';
+import type { TraceIdentity } from '../../shared/input/ingest.ts';
+import type { SourceSettings } from '../../shared/source/location.ts';
 import { holdInput, keyOf } from '../store/library.ts';
 import { identityOf } from '../store/schema.ts';
 import { TraceFile } from '../store/trace-file.ts';
 import { Original } from './original.ts';
 import { traceQueries } from './queries/all.ts';
-import { ComparedHeaps } from './queries/growth-heaps.ts';
-import { type Side, type TrendRow, trendRows } from './queries/growth.ts';
-import { Selections } from './queries/selection.ts';
-import { type OwnTrace, withOutgoing } from './sharing/outgoing.ts';
+import { ComparedHeaps } from './derived/compared-heaps.ts';
+import { type Side, type TrendRow, trendRows } from './queries/compare/growth.ts';
+import { Selections } from './derived/selections.ts';
+import { type OwnTrace, withRedactedTrace } from './sharing/redacted-trace.ts';
 import { SourceFinder } from './source/finder.ts';
 import { findSource } from './source/shared-sources.ts';
 import { sqlColumns } from './sql/views.ts';
@@ -50,9 +50,11 @@ export async function openTrace(
     source: (location) =>
       findSource(location, data.rows('sharedSources'), () => finder.find(location, sources())),
     sqlViews: sqlColumns,
-    sharePreview: (sharing) => withOutgoing(own, sharing, (outgoing) => outgoing.preview()),
+    sharePreview: (sharing) => withRedactedTrace(own, sharing, (redacted) => redacted.preview()),
     notesMarkdown: () =>
-      withOutgoing(own, { withValues: false, withSource: false }, (outgoing) => outgoing.notesMarkdown()),
+      withRedactedTrace(own, { withValues: false, withSource: false }, (redacted) =>
+        redacted.notesMarkdown(),
+      ),
   });
   const own: OwnTrace = { data, queries, contents, baseline: () => baseline?.data ?? null };
   return {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { OpenRequest, ReportProgress, Stage, TraceIdentity } from '../../shared/ingest.ts';
+import type { OpenRequest, ReportProgress, Stage, TraceIdentity } from '../../shared/input/ingest.ts';
 import { recycling } from '../models/columns.ts';
 import { evictOldest, markUsed } from '../store/library-contents.ts';
 import { holdInput, sweepLibrary, tryToRemove } from '../store/library.ts';

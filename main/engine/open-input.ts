@@ -1,5 +1,5 @@
-import type { OpenRequest, ReportProgress } from '../../shared/ingest.ts';
-import { InputError } from '../../shared/problems.ts';
+import type { OpenRequest, ReportProgress } from '../../shared/input/ingest.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import type { Input, Open } from '../formats/format.ts';
 import { formatOf } from '../formats/formats.ts';
 import { fingerprint } from '../io/fingerprint.ts';
@@ -8,7 +8,14 @@ import { libraryPath } from '../store/library.ts';
 import { remembered } from '../store/remembered.ts';
 import { STORED_FORM } from '../store/schema.ts';
 import { aboutLog, withLog } from './attached-log.ts';
-import { CHANGED, hashOf, lookAtAll, type Looks, openContent, unpackInput } from './given-files.ts';
+import {
+  CHANGED,
+  hashOf,
+  identifyFiles,
+  type RequestFiles,
+  openContent,
+  unpackInput,
+} from './request-files.ts';
 import { type Identified, identify } from './notes/identity.ts';
 
 /** Raise this when an importer or an analysis gives other results, so that stored ones are redone. */
@@ -43,7 +50,7 @@ type OnPacked = Input['onPackedExecutables'];
 export function openAlone(
   request: OpenRequest,
   format: Importer,
-  [dump, exe]: Looks,
+  [dump, exe]: RequestFiles,
   onPackedExecutables?: OnPacked,
 ): OpenInput {
   const { key } = dump;
@@ -89,7 +96,7 @@ export function openAlone(
 
 async function recogniseAndOpen(
   request: OpenRequest,
-  looks = lookAtAll(request),
+  looks = identifyFiles(request),
   onPacked?: OnPacked,
 ): Promise<OpenInput> {
   const file = openContent(looks[0]);
@@ -101,7 +108,11 @@ async function recogniseAndOpen(
   }
 }
 
-async function openInput(request: OpenRequest, looks?: Looks, onPacked?: OnPacked): Promise<OpenInput> {
+async function openInput(
+  request: OpenRequest,
+  looks?: RequestFiles,
+  onPacked?: OnPacked,
+): Promise<OpenInput> {
   const input = await recogniseAndOpen(request, looks, onPacked);
   const { eventlog } = request;
   if (eventlog === undefined) return input;

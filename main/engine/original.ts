@@ -1,8 +1,8 @@
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import { FORMATS } from '../formats/formats.ts';
 import type { Contents } from '../models/contents.ts';
 import { keyOf } from '../store/library.ts';
-import { lookAtAll } from './given-files.ts';
+import { identifyFiles } from './request-files.ts';
 import { type Importer, openAlone, type OpenInput, withoutLog } from './open-input.ts';
 import type { TraceData } from './trace-data.ts';
 
@@ -39,7 +39,7 @@ export class Original {
     this.close();
     // The log of a program that still runs goes on changing, and has no part in the contents.
     const request = { ...this.data.rows('origin')[0].request, eventlog: undefined };
-    const [looks, { path }] = [lookAtAll(request), this.data.file];
+    const [looks, { path }] = [identifyFiles(request), this.data.file];
     if (looks[0].key !== keyOf(path)) throw new InputError(CHANGED_SINCE);
     this.input = openAlone(request, this.importer, looks);
     if (withoutLog(this.input.tracePath) !== withoutLog(path)) throw new InputError(CHANGED_SINCE);

@@ -2,8 +2,8 @@
 // that other programs hold counts as free, so that nothing is refused that could have worked.
 import { readFileSync, statfsSync } from 'node:fs';
 import { totalmem } from 'node:os';
-import { formatBytes, plural } from '../../shared/format.ts';
-import { InputError } from '../../shared/problems.ts';
+import { formatBytes, plural } from '../../shared/text/format.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import type { HeapSize } from '../models/snapshot.ts';
 import { MAKE_ROOM, tracesFolder } from '../store/library.ts';
 

@@ -1,4 +1,4 @@
-import type { OpenRequest } from '../../shared/ingest.ts';
+import type { OpenRequest } from '../../shared/input/ingest.ts';
 import type { ByteSource, InputFile } from '../io/input-file.ts';
 import type { Snapshot } from '../models/snapshot.ts';
 

@@ -1,4 +1,4 @@
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import { isElf } from '../debuginfo/elf.ts';
 import { type ByteSource, readHead } from '../io/input-file.ts';
 import { isPortableHead } from '../store/portable/layout.ts';
@@ -12,8 +12,8 @@ import { isPerfScript } from './perf-script/recognise.ts';
 import { isPerfData } from './perf/recognise.ts';
 import { isPprof } from './pprof/recognise.ts';
 import { profKind } from './prof/recognise.ts';
-import { opensProfile } from './profile/format.ts';
-import { jsonKind } from './profile/json-kind.ts';
+import { opensProfile } from './common/profile/format.ts';
+import { jsonKind } from './common/profile/json-kind.ts';
 import { refusalOf } from './unread.ts';
 import { isHeapSnapshot } from './v8-heap/recognise.ts';
 

@@ -1,7 +1,7 @@
 // Formats that people are likely to try and that Stillframe does not read, each with a way forward.
 /* eslint-disable no-control-regex -- these are binary signatures */
 import type { ByteSource } from '../io/input-file.ts';
-import { jsonKind } from './profile/json-kind.ts';
+import { jsonKind } from './common/profile/json-kind.ts';
 
 const PPROF = 'Convert it with: pprof -proto -output=OUT.pb.gz BINARY FILE';
 

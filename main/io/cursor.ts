@@ -1,4 +1,4 @@
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import { BufferSource } from './byte-sources.ts';
 import { type ByteSource, readRange } from './input-file.ts';
 

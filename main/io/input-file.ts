@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 
 /** Bytes that can be read at any position. */
 export interface ByteSource {

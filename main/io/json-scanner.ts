@@ -1,7 +1,7 @@
 // Reads JSON from a file a piece at a time. The arrays of snapshots and traces are too large for JSON.parse.
-import { formatCount } from '../../shared/format.ts';
-import { withinLimit } from '../../shared/limits.ts';
-import { InputError } from '../../shared/problems.ts';
+import { formatCount } from '../../shared/text/format.ts';
+import { withinLimit } from '../../shared/input/limits.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import { type ByteSource, readRange } from './input-file.ts';
 
 const WINDOW_BYTES = 2 ** 16;

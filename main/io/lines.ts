@@ -1,4 +1,4 @@
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import { type ByteSource, readHead } from './input-file.ts';
 
 const BLOCK_BYTES = 2 ** 18;

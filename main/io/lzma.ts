@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as Lzma from '@napi-rs/lzma';
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 
 /** npm silently leaves out this module's binary when it runs on an older Node. */
 export function loadLzma(): typeof Lzma {

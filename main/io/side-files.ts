@@ -1,7 +1,7 @@
 // Files that an input leads to, which may be missing or unreadable.
 import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
-import { unlessDamaged } from '../../shared/problems.ts';
+import { unlessDamaged } from '../../shared/input/problems.ts';
 import { BufferSource } from './byte-sources.ts';
 import { asUtf8, markedEncoding } from './encoding.ts';
 import { InputFile } from './input-file.ts';

@@ -1,4 +1,4 @@
-import { firstIndex } from '../../shared/search.ts';
+import { firstIndex } from '../../shared/util/binary-search.ts';
 import { newBuffer, reserved } from './reserve.ts';
 
 /** A column of numbers, one for each object, edge or stack. */
@@ -62,17 +62,17 @@ export function newColumn(length: number): Int32Array {
 }
 
 /** The same for any numbers. */
-export function newSums(length: number): Float64Array {
+export function newFloatColumn(length: number): Float64Array {
   const ready = reserved(length * Float64Array.BYTES_PER_ELEMENT);
   return ready ? new Float64Array(ready, 0, length) : new Float64Array(length).fill(0);
 }
 
-const unclearedSums = (length: number): Float64Array =>
+const unclearedFloatColumn = (length: number): Float64Array =>
   new Float64Array(newBuffer(length * Float64Array.BYTES_PER_ELEMENT), 0, length);
 
 /** `slice`, into memory that has been touched if there is some. */
 export function copyOf<C extends Column>(column: C): C {
-  const copy = (column instanceof Int32Array ? unclearedColumn : unclearedSums)(column.length);
+  const copy = (column instanceof Int32Array ? unclearedColumn : unclearedFloatColumn)(column.length);
   copy.set(column);
   return copy as C;
 }

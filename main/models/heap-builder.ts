@@ -1,4 +1,4 @@
-import { LIMITS, nextCapacity } from '../../shared/limits.ts';
+import { LIMITS, nextCapacity } from '../../shared/input/limits.ts';
 import { type Column, release, resized } from './columns.ts';
 import type { HeapColumns } from './heap.ts';
 

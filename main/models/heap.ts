@@ -1,6 +1,6 @@
 import type { Named } from '../../shared/contract.ts';
-import { plainName } from '../../shared/names.ts';
-import type { Problem } from '../../shared/problems.ts';
+import { plainName } from '../../shared/text/names.ts';
+import type { Problem } from '../../shared/input/problems.ts';
 import type { Column } from './columns.ts';
 import type { Texts } from './texts.ts';
 import type { HeapTraits } from './traits.ts';
@@ -11,13 +11,14 @@ export const ROOT = 0;
 
 /** What objects built by one piece of code have in common. All that is particular to a runtime is here. */
 export interface Site extends Named {
-  /** The name of its row in a census by type, and the short form of that. */
-  type: string;
+  /** Its type, which a census by type groups by. `name` and `fullName` can say more: the function that built a thunk. */
+  typeFullName: string;
+  /** The same, short. */
   typeName: string;
   /** Tells apart, in a census, types that have one name. */
-  variant: string;
+  typeVariant: string;
   /** Trees and paths merge the objects of sites that agree in this. */
-  kind: string;
+  mergeKey: string;
   /** False for what takes no heap: stack frames, static objects, sets of roots. */
   counted: boolean;
   /** Lists of objects have it, though it is not `counted`. */
@@ -40,26 +41,29 @@ export interface Site extends Named {
    * Null if its texts are all names of code. If some hold the user's data: what replaces them in anything
    * that is shared. Two sites that differ in a text must differ in its replacement.
    */
-  whenShared: Partial<SiteTexts> | null;
+  redacted: Partial<SiteTexts> | null;
 }
 
-export type SiteTexts = Pick<Site, 'name' | 'fullName' | 'type' | 'typeName' | 'kind' | 'retainer' | 'owner'>;
+export type SiteTexts = Pick<
+  Site,
+  'name' | 'fullName' | 'typeFullName' | 'typeName' | 'mergeKey' | 'retainer' | 'owner'
+>;
 
 /** An ordinary type, for an importer to build on. */
 export function plainSite(name: string): Site {
   return {
     ...plainName(name, 'data'),
-    type: name,
+    typeFullName: name,
     typeName: name,
-    variant: '',
-    kind: name,
+    typeVariant: '',
+    mergeKey: name,
     counted: true,
     listed: false,
     plumbing: false,
     retainer: null,
     overhead: 0,
     owner: null,
-    whenShared: null,
+    redacted: null,
   };
 }
 
@@ -67,9 +71,9 @@ export function plainSite(name: string): Site {
 export const isFrameSite = ({ category, counted, plumbing }: Site): boolean =>
   category === 'frame' && !counted && !plumbing;
 
-/** Starts the `kind` of objects that a process inherits from the system, and has in common with others. */
+/** Starts the `mergeKey` of objects that a process inherits from the system, and has in common with others. */
 export const SHARED_KIND = 'shared between processes: ';
-export const isSharedSite = ({ kind }: Site): boolean => kind.startsWith(SHARED_KIND);
+export const isSharedSite = ({ mergeKey }: Site): boolean => mergeKey.startsWith(SHARED_KIND);
 
 /** The edges of object `o` are those from `firstEdge[o]` up to `firstEdge[o + 1]`. */
 export interface Graph {

@@ -1,6 +1,6 @@
 // Programs name threads and events after what they serve: an address, a host, a token, a command line.
 // This keeps the parts of such a name that have the shape of words, and puts `…` for the rest.
-import { sourceLanguage } from '../../shared/languages.ts';
+import { sourceLanguage } from '../../shared/source/languages.ts';
 
 const GAP = '…';
 const MAX_NAME_LENGTH = 200;

@@ -11,14 +11,14 @@ export const numberedStandIn = (standIn: string, number: number): string => `${s
 export const withoutNumber = (standIn: string): string => standIn.replace(/ #\d+$/, '');
 
 /** Sites that differ still do, so every stored result holds for these as well. */
-export const sharedSite = (site: Site): Site =>
-  site.whenShared ? { ...site, ...site.whenShared, whenShared: null } : site;
+export const redactedSite = (site: Site): Site =>
+  site.redacted ? { ...site, ...site.redacted, redacted: null } : site;
 
 export const isPrivateLabel = (label: number, privateLabels: Column): boolean =>
   isNamedLabel(label) && hasSorted(privateLabels, label >>> 2);
 
 /** The texts keep their numbers, so the edges' labels need no change. */
-export function sharedLabelNames({ words, ends }: Texts, privateLabels: Int32Array): Texts {
+export function redactedLabelNames({ words, ends }: Texts, privateLabels: Int32Array): Texts {
   const bytes = new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
   const shared = new TextsBuilder();
   for (let index = 0, next = 0; index < ends.length; index++) {

@@ -1,5 +1,5 @@
 import type { Profile, SampledThread, Thread } from '../../shared/contract.ts';
-import { nextCapacity } from '../../shared/limits.ts';
+import { nextCapacity } from '../../shared/input/limits.ts';
 import { type Column, gathered, IntList, resized } from './columns.ts';
 import { Interner } from './interning.ts';
 
@@ -12,7 +12,7 @@ export interface ProfileRecord extends Pick<Profile, 'name' | 'unit'> {
 
 export interface SampledThreadRecord extends Omit<SampledThread, 'thread'> {
   /** If its label holds a command line: what it is called in exports. */
-  sharedName?: string | null;
+  redactedName?: string | null;
 }
 
 /** Why a stack ended. */

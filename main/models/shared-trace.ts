@@ -1,5 +1,5 @@
 import type { Finding, Sharing } from '../../shared/contract.ts';
-import type { Note } from '../../shared/notes.ts';
+import type { Note } from '../../shared/notes/notes.ts';
 
 /** Some lines of a source file, or all of them. */
 export interface SharedSource {

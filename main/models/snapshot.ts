@@ -1,6 +1,6 @@
-import type { AddressSink } from '../../shared/addresses.ts';
-import type { ReportProgress } from '../../shared/ingest.ts';
-import type { Problem } from '../../shared/problems.ts';
+import type { AddressSink } from '../../shared/contract/addresses.ts';
+import type { ReportProgress } from '../../shared/input/ingest.ts';
+import type { Problem } from '../../shared/input/problems.ts';
 import type { Contents } from './contents.ts';
 import type { Heap, StoredHeap } from './heap.ts';
 import type { SharedTrace } from './shared-trace.ts';

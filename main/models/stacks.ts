@@ -1,6 +1,6 @@
 import type { Crash, Frame, LoadedModule, Thread } from '../../shared/contract.ts';
-import { LIMITS, withinLimit } from '../../shared/limits.ts';
-import type { Problem } from '../../shared/problems.ts';
+import { LIMITS, withinLimit } from '../../shared/input/limits.ts';
+import type { Problem } from '../../shared/input/problems.ts';
 import { IntList } from './columns.ts';
 import { PairIndex } from './interning.ts';
 import type { Samples } from './samples.ts';
@@ -8,7 +8,7 @@ import type { LockWait } from './waits.ts';
 
 export interface FrameRecord extends Omit<Frame, 'frame' | 'repeat'> {
   /** If its name holds the user's data, as that of a regular expression does: what it is called in exports. */
-  sharedName?: string | null;
+  redactedName?: string | null;
   /** Of a frame that catches exceptions: the function and line of its handler. */
   handler?: Pick<Frame, 'name' | 'location'> | null;
   /** Its name and line are those of a record's field that was inlined, so no thread is placed there. */

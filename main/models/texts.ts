@@ -1,5 +1,5 @@
 // Millions of short texts, as two columns: their UTF-8 bytes, four to a word, and where each ends.
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import { IntList } from './columns.ts';
 
 const MAX_BYTES = 2 ** 30;

@@ -51,14 +51,14 @@ export class TimelineBuilder {
     name: string,
     role: SeriesRecord['role'],
     unit: SeriesRecord['unit'] = 'bytes',
-    sharedName?: string,
+    redactedName?: string,
   ): number {
     return (
       this.series.push({
         name,
         role,
         unit,
-        sharedName,
+        redactedName,
         peak: 0,
         time: new FloatList(),
         value: new FloatList(),
@@ -118,11 +118,11 @@ export class TimelineBuilder {
         ],
         tracks: this.spans.tracks,
         eventKinds: this.events.kinds,
-        series: series.map(({ name, role, unit, sharedName, peak, time }) => ({
+        series: series.map(({ name, role, unit, redactedName, peak, time }) => ({
           name,
           role,
           unit,
-          sharedName,
+          redactedName,
           peak,
           points: time.length,
         })),

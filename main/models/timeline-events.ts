@@ -1,4 +1,4 @@
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import { FloatList, IntList } from './columns.ts';
 import { type ColumnSink, StreamedTable } from './streamed-table.ts';
 import type { EventColumns, EventKindRecord, TextColumns, WholeTimelineColumns } from './timeline.ts';

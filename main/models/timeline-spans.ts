@@ -33,9 +33,9 @@ export class SpanWriter {
     this.spans = new StreamedTable(sink, newSpanColumns);
   }
 
-  addTrack(name: string, sharedName?: string | null): number {
+  addTrack(name: string, redactedName?: string | null): number {
     this.open.push({ ...newSpanColumns(RUN_LENGTH), length: 0, end: 0 });
-    return this.tracks.push({ name, spans: 0, sharedName }) - 1;
+    return this.tracks.push({ name, spans: 0, redactedName }) - 1;
   }
 
   /** A track's spans come in time order. What overlaps the one before is left out, so nested ones vanish. */

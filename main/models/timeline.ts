@@ -27,13 +27,13 @@ export interface TimelineRecord {
 
 export interface TrackRecord extends Omit<Track, 'track'> {
   /** If its name holds a command line: what it is called in exports. */
-  sharedName?: string | null;
+  redactedName?: string | null;
 }
 export type EventKindRecord = Omit<EventKind, 'kind'>;
 /** Its points follow those of the series before it. */
 export interface SeriesRecord extends Omit<Series, 'series'> {
   /** If its name holds the user's data: what it is called in exports. */
-  sharedName?: string | null;
+  redactedName?: string | null;
 }
 
 /** Only threads with a label have a row. */

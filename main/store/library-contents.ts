@@ -1,8 +1,8 @@
 // Lists, trims and clears the library. Only its `traces` folder is touched, so notes and settings never are.
 import { readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { LibraryContents, LibraryEntry } from '../../shared/library.ts';
-import { InputError } from '../../shared/problems.ts';
+import type { LibraryContents, LibraryEntry } from '../../shared/desktop/library.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import {
   busyKeys,
   keyOf,

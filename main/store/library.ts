@@ -3,7 +3,7 @@
 import { chmodSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 
 export const MAKE_ROOM =
   'Free some space, as "stillframe library --clear" does, or set STILLFRAME_HOME to a folder on a larger disk.';

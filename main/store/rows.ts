@@ -1,7 +1,7 @@
 // A table is stored as batches of JSON, which is several times quicker both ways than a SQL row for each.
 import { crc32 } from 'node:zlib';
 import type { Database } from 'better-sqlite3';
-import type { SourceLocation } from '../../shared/source.ts';
+import type { SourceLocation } from '../../shared/source/location.ts';
 import { Interner } from '../models/interning.ts';
 import { jsonBatches } from './json-batches.ts';
 import { type Rows, TABLES } from './schema.ts';

@@ -1,6 +1,6 @@
 // What an analysed trace holds: small tables as rows, and one value for each object, edge or stack as columns.
 // `tables/` declares each of them once.
-import type { TraceIdentity } from '../../shared/ingest.ts';
+import type { TraceIdentity } from '../../shared/input/ingest.ts';
 import type { TimelineColumns, TimelineRows } from '../models/timeline.ts';
 import type { ColumnDeclarations, Tables } from './tables/fields.ts';
 import { HEAP_COLUMNS, HEAP_TABLES, type HeapColumns, type HeapRows } from './tables/heap.ts';

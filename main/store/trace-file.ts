@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib';
 import Sqlite, { type Database } from 'better-sqlite3';
-import type { Stage } from '../../shared/ingest.ts';
-import { InputError, type Problem } from '../../shared/problems.ts';
+import type { Stage } from '../../shared/input/ingest.ts';
+import { InputError, type Problem } from '../../shared/input/problems.ts';
 import { type Column, release, unclearedColumn } from '../models/columns.ts';
 import type { ColumnSink } from '../models/streamed-table.ts';
 import {

@@ -1,9 +1,9 @@
 // Finds the files of a dump's modules on this machine, and proves that they are the ones that ran.
 import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import { baseName } from '../../shared/format.ts';
-import type { OpenRequest } from '../../shared/ingest.ts';
-import { InputError, unlessDamaged } from '../../shared/problems.ts';
+import { baseName } from '../../shared/text/format.ts';
+import type { OpenRequest } from '../../shared/input/ingest.ts';
+import { InputError, unlessDamaged } from '../../shared/input/problems.ts';
 import { Elf, ELF_HEADER_BYTES, ET_CORE, PF_X, PT_DYNAMIC } from '../debuginfo/elf.ts';
 import { type ByteSource, InputFile, readRange } from '../io/input-file.ts';
 import { entriesOf, rooted } from '../io/side-files.ts';

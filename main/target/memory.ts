@@ -1,4 +1,4 @@
-import { firstIndex } from '../../shared/search.ts';
+import { firstIndex } from '../../shared/util/binary-search.ts';
 import { type ByteSource, readCString } from '../io/input-file.ts';
 import { release, warm } from '../models/columns.ts';
 

@@ -1,5 +1,5 @@
-import { baseName } from '../../shared/format.ts';
-import { firstIndex } from '../../shared/search.ts';
+import { baseName } from '../../shared/text/format.ts';
+import { firstIndex } from '../../shared/util/binary-search.ts';
 import { type Elf, PF_W, PF_X } from '../debuginfo/elf.ts';
 import { SymbolTable } from '../debuginfo/symbols.ts';
 import type { InputFile } from '../io/input-file.ts';

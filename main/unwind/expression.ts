@@ -1,5 +1,5 @@
 // DWARF expressions, as far as unwind tables may use them. Values are signed, and exact within 2^53.
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import type { Cursor } from '../io/cursor.ts';
 
 interface Operation {

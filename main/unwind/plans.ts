@@ -1,4 +1,4 @@
-import type { Unwinder } from '../../shared/ingest.ts';
+import type { Unwinder } from '../../shared/input/ingest.ts';
 import type { Architecture } from '../target/architecture.ts';
 import type { Cursor } from './cursor.ts';
 import { followsCall, machineCodePlans } from './intervals/plans.ts';

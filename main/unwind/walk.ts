@@ -44,15 +44,15 @@ export class Walk {
       const rule = plan.ruleFor(cursor);
       if (rule === null) continue;
       // A guess that fails says something about the stack only if it has held so far.
-      const isTelling = !plan.isGuess || cursor.method === plan.method;
+      const isConclusive = !plan.isGuess || cursor.method === plan.method;
       const failure = rule.isOutermost ? null : cursor.prepare(rule);
       if (failure !== null) {
-        if (isTelling && (!plan.isGuess || failure === 'loop')) end ??= failure;
+        if (isConclusive && (!plan.isGuess || failure === 'loop')) end ??= failure;
       } else if (
         rule.isOutermost ||
         (cursor.callerPc === 0 && !rule.isSignal && plan.method !== 'intervals')
       ) {
-        if (isTelling) return this.stop(end ?? 'complete');
+        if (isConclusive) return this.stop(end ?? 'complete');
       } else if ((!plan.isGuess || cursor.codeAt(cursor.callerPc - 1)) && plan.confirms?.(cursor) !== false) {
         this.hasScanned ||= plan.method === 'scan';
         cursor.advance(rule, plan.method);

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Deadlock, Subject } from '../../shared/contract.ts';
-  import { plural } from '../../shared/format.ts';
+  import { plural } from '../../shared/text/format.ts';
   import { arrowPath, BOX, layOutDeadlock, PICTURE_WIDTH } from './deadlock-layout.ts';
 
   interface Props {

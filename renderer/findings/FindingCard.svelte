@@ -2,9 +2,9 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { Snippet } from 'svelte';
   import type { Finding, Subject } from '../../shared/contract.ts';
-  import { omittedText } from '../../shared/findings.ts';
-  import { formatBytes, formatLocation } from '../../shared/format.ts';
-  import type { SourceLocation } from '../../shared/source.ts';
+  import { omittedText } from '../../shared/text/findings.ts';
+  import { formatBytes, formatLocation } from '../../shared/text/format.ts';
+  import type { SourceLocation } from '../../shared/source/location.ts';
   import Place from '../ui/Place.svelte';
   import Prose from './Prose.svelte';
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import CircleCheck from '@lucide/svelte/icons/circle-check';
-  import { quietText } from '../../shared/coverage.ts';
+  import { quietText } from '../../shared/text/findings.ts';
   import { showInTimeline } from '../timeline/show-finding.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Answered from '../ui/Answered.svelte';

@@ -1,7 +1,7 @@
 <!-- A finding's text, with the program's names set as code. -->
 <script lang="ts">
-  import { formatLocation } from '../../shared/format.ts';
-  import type { SourceLocation } from '../../shared/source.ts';
+  import { formatLocation } from '../../shared/text/format.ts';
+  import type { SourceLocation } from '../../shared/source/location.ts';
   import { piecesOf } from './pieces.ts';
 
   interface Props {

@@ -1,7 +1,7 @@
 // Threads go down the left and what they wait for down the right, so no arrow passes behind a box.
 import type { Deadlock, Subject } from '../../shared/contract.ts';
-import { formatLocation } from '../../shared/format.ts';
-import { threadName } from '../../shared/threads.ts';
+import { formatLocation } from '../../shared/text/format.ts';
+import { threadName } from '../../shared/text/threads.ts';
 
 export const BOX = { width: 150, height: 40 };
 const GAP = { across: 90, down: 16 };

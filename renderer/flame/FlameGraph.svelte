@@ -4,7 +4,7 @@
   import { MediaQuery } from 'svelte/reactivity';
   import { devicePixelRatio } from 'svelte/reactivity/window';
   import type { FlameBox, Viewport } from '../../shared/contract.ts';
-  import { formatDuration } from '../../shared/format.ts';
+  import { formatDuration } from '../../shared/text/format.ts';
   import { boxColours, type Colouring } from './colours.ts';
   import FlameTooltip from './FlameTooltip.svelte';
   import { afterKey, afterWheel, KEYS_HINT } from './gestures.ts';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { TreeNode } from '../../shared/contract.ts';
-  import { formatDuration, formatShare } from '../../shared/format.ts';
-  import { weightText } from '../../shared/changes.ts';
+  import { formatDuration, formatShare } from '../../shared/text/format.ts';
+  import { weightText } from '../../shared/flame/changes.ts';
   import { APPROXIMATE_HINT, shortName, times } from '../ui/names.ts';
   import Place from '../ui/Place.svelte';
   import Tooltip from '../ui/Tooltip.svelte';

@@ -3,7 +3,7 @@
   import { MediaQuery } from 'svelte/reactivity';
   import { devicePixelRatio } from 'svelte/reactivity/window';
   import type { FlameBox, Viewport } from '../../shared/contract.ts';
-  import { formatDuration, formatShare } from '../../shared/format.ts';
+  import { formatDuration, formatShare } from '../../shared/text/format.ts';
   import { boxColours, type Colouring } from './colours.ts';
   import { type Frame, placeBoxes } from './layout.ts';
   import { cleared, paintBoxes } from './paint.ts';

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { FlameBox, SliceQuery, TreeNode, Viewport } from '../../shared/contract.ts';
-  import { matcher } from '../../shared/names.ts';
+  import { matcher } from '../../shared/text/names.ts';
   import { copyItems } from '../table/row-menu.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Failure from '../ui/Failure.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { TreeMatches } from '../../shared/contract.ts';
-  import { formatCount, plural } from '../../shared/format.ts';
+  import { formatCount, plural } from '../../shared/text/format.ts';
   import type { Answer } from '../ui/answer.svelte.ts';
   import SearchBox from '../ui/SearchBox.svelte';
   import Spinner from '../ui/Spinner.svelte';

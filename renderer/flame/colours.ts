@@ -1,6 +1,6 @@
-import { changeStrength } from '../../shared/changes.ts';
+import { changeStrength } from '../../shared/flame/changes.ts';
 import type { Category, Named, TreeNode } from '../../shared/contract.ts';
-import { moduleOf } from '../../shared/names.ts';
+import { moduleOf } from '../../shared/text/names.ts';
 
 export type Colouring = 'kind' | 'module' | 'name' | 'change';
 

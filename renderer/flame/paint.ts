@@ -1,5 +1,5 @@
 import type { FlameBox } from '../../shared/contract.ts';
-import { weightText } from '../../shared/changes.ts';
+import { weightText } from '../../shared/flame/changes.ts';
 import { shortName, times } from '../ui/names.ts';
 import { ROW_HEIGHT, type PlacedBox } from './layout.ts';
 
@@ -12,7 +12,7 @@ const LONGEST_LABEL = 600;
 const FADED = 0.35;
 const NOTE_MARK = 8;
 
-export interface Look {
+export interface FlameStyle {
   fontFamily: string;
   ink: string;
   accent: string;
@@ -82,7 +82,7 @@ function outline(context: CanvasRenderingContext2D, { x, y, width }: PlacedBox, 
 export function paintBoxes(
   context: CanvasRenderingContext2D,
   placed: PlacedBox[],
-  fill: Look['fill'],
+  fill: FlameStyle['fill'],
   height: number,
 ): void {
   for (const [colour, same] of Map.groupBy(placed, ({ box }) => fill(box))) {
@@ -107,16 +107,16 @@ export function paintBoxes(
 function paintLabels(
   context: CanvasRenderingContext2D,
   placed: PlacedBox[],
-  look: Look,
+  style: FlameStyle,
   fontWeight: number,
 ): void {
-  context.font = `${fontWeight} 12px ${look.fontFamily}`;
-  context.fillStyle = look.ink;
+  context.font = `${fontWeight} 12px ${style.fontFamily}`;
+  context.fillStyle = style.ink;
   const measure = measurer(context);
   for (const { box, x, y, width, isJoined } of placed) {
     const name = shortName(box).slice(0, LONGEST_LABEL);
     const run = name + times(box.count);
-    const labels = isJoined ? [name] : [`${run} · ${weightText(box, look.weight)}`, run, name];
+    const labels = isJoined ? [name] : [`${run} · ${weightText(box, style.weight)}`, run, name];
     context.fillText(fitLabel(labels, width - 2 * TEXT_INSET, measure), Math.max(x, 0) + TEXT_INSET, y + 15);
   }
 }
@@ -131,20 +131,20 @@ function paintNoteMark(context: CanvasRenderingContext2D, { x, y, width }: Place
   context.fill();
 }
 
-export function paintFlame(context: CanvasRenderingContext2D, placed: PlacedBox[], look: Look): void {
-  const isSelected = ({ box }: PlacedBox): boolean => box.node === look.selected;
-  for (const [isFaded, alike] of Map.groupBy(placed, ({ box }) => look.isFaded(box))) {
+export function paintFlame(context: CanvasRenderingContext2D, placed: PlacedBox[], style: FlameStyle): void {
+  const isSelected = ({ box }: PlacedBox): boolean => box.node === style.selected;
+  for (const [isFaded, alike] of Map.groupBy(placed, ({ box }) => style.isFaded(box))) {
     context.globalAlpha = isFaded ? FADED : 1;
-    paintBoxes(context, alike, look.fill, ROW_HEIGHT - 1);
+    paintBoxes(context, alike, style.fill, ROW_HEIGHT - 1);
     const labelled = alike.filter(({ width }) => width >= NARROWEST_LABEL);
     for (const [isBold, same] of Map.groupBy(labelled, isSelected))
-      paintLabels(context, same, look, isBold ? 600 : 400);
+      paintLabels(context, same, style, isBold ? 600 : 400);
   }
   context.globalAlpha = 1;
-  context.strokeStyle = context.fillStyle = look.accent;
+  context.strokeStyle = context.fillStyle = style.accent;
   context.lineWidth = 2;
   for (const at of placed) {
-    if (look.hasNote?.(at.box)) paintNoteMark(context, at);
+    if (style.hasNote?.(at.box)) paintNoteMark(context, at);
     if (!isSelected(at)) continue;
     outline(context, at, 1);
     context.stroke();

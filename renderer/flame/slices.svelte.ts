@@ -1,6 +1,6 @@
 // The questions that a flame graph asks. Like any `Answer`, these must be made while a component starts.
 import type { FlameBox, SliceQuery, TraceSource, TreeNode, TreeRef } from '../../shared/contract.ts';
-import { unpackBoxes } from '../../shared/flame-slice.ts';
+import { unpackBoxes } from '../../shared/flame/packed-boxes.ts';
 import { Answer } from '../ui/answer.svelte.ts';
 import type { Frame } from './layout.ts';
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { formatBytes, signed } from '../../shared/format.ts';
+  import { formatBytes, signed } from '../../shared/text/format.ts';
 
   interface Props {
     before: number;

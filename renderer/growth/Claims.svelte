@@ -1,6 +1,6 @@
 <!-- What stands out in a comparison. -->
 <script lang="ts">
-  import { claimLocation, claimText } from '../../shared/change-claims.ts';
+  import { claimLocation, claimText } from '../../shared/text/change-claims.ts';
   import type { ChangeClaim } from '../../shared/contract.ts';
   import Prose from '../findings/Prose.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';

@@ -1,8 +1,8 @@
 <!-- The views of a comparison whose two sides are both analysed. -->
 <script lang="ts">
-  import { UNRELATED_HEAPS } from '../../shared/change-claims.ts';
+  import { UNRELATED_HEAPS } from '../../shared/text/change-claims.ts';
   import type { GrowthGrouping } from '../../shared/contract.ts';
-  import { formatBytes } from '../../shared/format.ts';
+  import { formatBytes } from '../../shared/text/format.ts';
   import { GROUPINGS } from '../memory/groupings.ts';
   import NewObjects from '../memory/NewObjects.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';

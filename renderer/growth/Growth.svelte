@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ComparisonState } from '../../shared/desktop.ts';
+  import type { ComparisonState } from '../../shared/desktop/commands.ts';
   import ComparedProfiles from '../profile/ComparedProfiles.svelte';
   import Activity from '../shell/Activity.svelte';
   import { tabTitle } from '../shell/tab-title.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { GrowthGrouping, GrowthRow } from '../../shared/contract.ts';
-  import { formatBytes, formatCount } from '../../shared/format.ts';
+  import { formatBytes, formatCount } from '../../shared/text/format.ts';
   import { NAME_TITLES } from '../memory/groupings.ts';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';

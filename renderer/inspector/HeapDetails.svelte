@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { HeapSubject, HeapSummary, Named } from '../../shared/contract.ts';
-  import { formatBytes, formatShare, plural } from '../../shared/format.ts';
-  import type { SourceLocation } from '../../shared/source.ts';
+  import { formatBytes, formatShare, plural } from '../../shared/text/format.ts';
+  import type { SourceLocation } from '../../shared/source/location.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { HeapSubject, HeapSummary, Named, PathStep } from '../../shared/contract.ts';
-  import type { SourceLocation } from '../../shared/source.ts';
+  import type { SourceLocation } from '../../shared/source/location.ts';
   import SourcePanel from '../source/SourcePanel.svelte';
   import NeedsStage from '../trace/NeedsStage.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
@@ -11,7 +11,7 @@
   import Path from './Path.svelte';
   import References from './References.svelte';
   import RetainerTree from './RetainerTree.svelte';
-  import { sourceOf, type ShownSource } from '../../shared/shown-source.ts';
+  import { sourceOf, type ShownSource } from '../../shared/source/shown-source.ts';
   import Sites from './Sites.svelte';
 
   interface Props {

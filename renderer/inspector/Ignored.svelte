@@ -2,7 +2,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import type { HeapSubject, RetainerRow } from '../../shared/contract.ts';
-  import { formatBytes, formatCount, plural } from '../../shared/format.ts';
+  import { formatBytes, formatCount, plural } from '../../shared/text/format.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { formatLocation } from '../../shared/format.ts';
+  import { formatLocation } from '../../shared/text/format.ts';
   import ModuleDetails from '../modules/ModuleDetails.svelte';
   import InspectorNotes from '../notes/InspectorNotes.svelte';
   import SourcePanel from '../source/SourcePanel.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { HeapSubject } from '../../shared/contract.ts';
-  import { formatBytes } from '../../shared/format.ts';
+  import { formatBytes } from '../../shared/text/format.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';

@@ -1,7 +1,7 @@
 <!-- The objects that a thread's calls hold. -->
 <script lang="ts">
   import type { Local } from '../../shared/contract.ts';
-  import { formatBytes } from '../../shared/format.ts';
+  import { formatBytes } from '../../shared/text/format.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';

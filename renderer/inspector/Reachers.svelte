@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { plural } from '../../shared/format.ts';
+  import { plural } from '../../shared/text/format.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';

@@ -1,7 +1,7 @@
 <!-- What an object refers to, or what refers to it. -->
 <script lang="ts">
   import type { Reference } from '../../shared/contract.ts';
-  import { formatBytes } from '../../shared/format.ts';
+  import { formatBytes } from '../../shared/text/format.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';

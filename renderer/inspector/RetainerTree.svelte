@@ -1,7 +1,7 @@
 <script lang="ts">
   import { getAbortSignal, untrack } from 'svelte';
   import type { HeapSubject, RetainerRow } from '../../shared/contract.ts';
-  import { formatCount, plural } from '../../shared/format.ts';
+  import { formatCount, plural } from '../../shared/text/format.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import { savedName, savedPlace } from '../table/saved.ts';
   import Table from '../table/Table.svelte';

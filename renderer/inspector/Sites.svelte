@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { HeapSummary } from '../../shared/contract.ts';
-  import { formatBytes, plural } from '../../shared/format.ts';
-  import type { SourceLocation } from '../../shared/source.ts';
+  import { formatBytes, plural } from '../../shared/text/format.ts';
+  import type { SourceLocation } from '../../shared/source/location.ts';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import { savedPlace } from '../table/saved.ts';

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { formatBytes, plural } from '../../shared/format.ts';
-  import type { SourceLocation } from '../../shared/source.ts';
-  import { threadName } from '../../shared/threads.ts';
+  import { formatBytes, plural } from '../../shared/text/format.ts';
+  import type { SourceLocation } from '../../shared/source/location.ts';
+  import { threadName } from '../../shared/text/threads.ts';
   import SourcePanel from '../source/SourcePanel.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Thread } from '../../shared/contract.ts';
-  import { threadName } from '../../shared/threads.ts';
+  import { threadName } from '../../shared/text/threads.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
 
   interface Props {

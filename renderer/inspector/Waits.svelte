@@ -1,6 +1,6 @@
 <!-- What a blocked thread waits for, and who could end the wait. -->
 <script lang="ts">
-  import { formatCount } from '../../shared/format.ts';
+  import { formatCount } from '../../shared/text/format.ts';
   import DeadlockPicture from '../findings/DeadlockPicture.svelte';
   import Prose from '../findings/Prose.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { CensusQuery, CensusRow, Grouping } from '../../shared/contract.ts';
-  import { formatBytes, formatCount } from '../../shared/format.ts';
+  import { formatBytes, formatCount } from '../../shared/text/format.ts';
   import { WIDTHS, type Column } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import { savedName, savedPlace } from '../table/saved.ts';

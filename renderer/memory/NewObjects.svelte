@@ -1,7 +1,7 @@
 <!-- What was allocated between two snapshots of one process, and is still alive. -->
 <script lang="ts">
   import type { GrowthRow } from '../../shared/contract.ts';
-  import { formatBytes, formatCount } from '../../shared/format.ts';
+  import { formatBytes, formatCount } from '../../shared/text/format.ts';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import { savedName, savedPlace } from '../table/saved.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { TreeNode } from '../../shared/contract.ts';
-  import { formatBytes, formatCount } from '../../shared/format.ts';
+  import { formatBytes, formatCount } from '../../shared/text/format.ts';
   import TreeExplorer from '../flame/TreeExplorer.svelte';
   import { WIDTHS, type Column } from '../table/column.ts';
   import { savedName, savedPlace } from '../table/saved.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Named, RetainerSetRow } from '../../shared/contract.ts';
-  import { formatBytes, formatCount } from '../../shared/format.ts';
+  import { formatBytes, formatCount } from '../../shared/text/format.ts';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import { savedPlace } from '../table/saved.ts';

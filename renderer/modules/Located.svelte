@@ -1,6 +1,6 @@
 <!-- What was located for a dump. It is remembered with the dump, so a wrong choice must be seen and taken back. -->
 <script lang="ts">
-  import type { DesktopCommands, Located, TabState } from '../../shared/desktop.ts';
+  import type { DesktopCommands, Located, TabState } from '../../shared/desktop/commands.ts';
 
   const { tab, forget }: { tab: TabState; forget: DesktopCommands['forgetLocated'] } = $props();
 

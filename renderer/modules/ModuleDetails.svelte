@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { LoadedModule } from '../../shared/contract.ts';
-  import { contentsText, STATUS_TEXTS } from '../../shared/modules.ts';
+  import { contentsText, STATUS_TEXTS } from '../../shared/text/modules.ts';
   import Heading from '../inspector/Heading.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Notice from '../ui/Notice.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { LoadedModule } from '../../shared/contract.ts';
-  import { contentsText, STATUS_TEXTS } from '../../shared/modules.ts';
+  import { contentsText, STATUS_TEXTS } from '../../shared/text/modules.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import Table from '../table/Table.svelte';
   import NativeWarnings from '../trace/NativeWarnings.svelte';

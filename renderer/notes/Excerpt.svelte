@@ -1,6 +1,6 @@
 <!-- A few lines of source, to read in passing. -->
 <script lang="ts">
-  import type { Excerpt } from '../../shared/source.ts';
+  import type { Excerpt } from '../../shared/source/location.ts';
 
   interface Props {
     excerpt: Excerpt;

@@ -1,7 +1,7 @@
 <!-- The notes on what is selected. They stay in view at the foot of the inspector. -->
 <script lang="ts">
   import type { TimeRange } from '../../shared/contract.ts';
-  import { sourceKey } from '../../shared/source.ts';
+  import { sourceKey } from '../../shared/source/location.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Section from '../ui/Section.svelte';

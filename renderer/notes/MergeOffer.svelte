@@ -1,6 +1,6 @@
 <!-- On a shared trace with notes that its original, in this library, lacks. -->
 <script lang="ts">
-  import { originalName, mergeSentence, offerSentence } from '../../shared/notes.ts';
+  import { originalName, mergeSentence, offerSentence } from '../../shared/notes/notes.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { messageOf } from '../ui/answer.svelte.ts';
   import Notice from '../ui/Notice.svelte';

@@ -9,7 +9,7 @@
     type Note,
     presentAnchor,
     RIVAL_HINT,
-  } from '../../shared/notes.ts';
+  } from '../../shared/notes/notes.ts';
   import Place from '../ui/Place.svelte';
 
   interface Props {

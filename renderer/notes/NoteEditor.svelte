@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { anchorTitle, MAX_NOTE_CHARACTERS } from '../../shared/notes.ts';
+  import { anchorTitle, MAX_NOTE_CHARACTERS } from '../../shared/notes/notes.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Notice from '../ui/Notice.svelte';
   import type { Draft } from './draft.svelte.ts';

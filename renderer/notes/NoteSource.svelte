@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { excerptOf, type SourceLocation } from '../../shared/source.ts';
+  import { excerptOf, type SourceLocation } from '../../shared/source/location.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Excerpt from './Excerpt.svelte';

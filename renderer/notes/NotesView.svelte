@@ -1,7 +1,12 @@
 <!-- Every note, as a report. -->
 <script lang="ts">
-  import { baseName } from '../../shared/format.ts';
-  import { MAX_AUTHOR_CHARACTERS, mergeSentence, UNPROVEN_HINT, WHOLE_TRACE } from '../../shared/notes.ts';
+  import { baseName } from '../../shared/text/format.ts';
+  import {
+    MAX_AUTHOR_CHARACTERS,
+    mergeSentence,
+    UNPROVEN_HINT,
+    WHOLE_TRACE,
+  } from '../../shared/notes/notes.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { messageOf } from '../ui/answer.svelte.ts';
   import Notice from '../ui/Notice.svelte';

@@ -1,4 +1,4 @@
-import type { Note, NoteDraft } from '../../shared/notes.ts';
+import type { Note, NoteDraft } from '../../shared/notes/notes.ts';
 import { messageOf } from '../ui/answer.svelte.ts';
 
 export interface NoteSaver {

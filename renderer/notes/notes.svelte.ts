@@ -1,7 +1,7 @@
 import type { Placement } from '../../shared/contract.ts';
-import type { NoteCommands, TabNotes } from '../../shared/desktop-notes.ts';
-import { type Markable, markKeys, noteKeys } from '../../shared/note-marks.ts';
-import { type Anchor, type Note, presentAnchor, replyOn } from '../../shared/notes.ts';
+import type { NoteCommands, TabNotes } from '../../shared/desktop/notes.ts';
+import { type Markable, markKeys, noteKeys } from '../../shared/notes/marks.ts';
+import { type Anchor, type Note, presentAnchor, replyOn } from '../../shared/notes/notes.ts';
 import { Answer } from '../ui/answer.svelte.ts';
 import { Draft } from './draft.svelte.ts';
 import { type Guide, showNote } from './show-note.ts';

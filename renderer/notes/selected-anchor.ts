@@ -1,6 +1,6 @@
 // What a new note would be about.
 import type { TimeRange, TraceSource } from '../../shared/contract.ts';
-import { type Anchor, bandAnchor, binaryAnchor, WHOLE_TRACE } from '../../shared/notes.ts';
+import { type Anchor, bandAnchor, binaryAnchor, WHOLE_TRACE } from '../../shared/notes/notes.ts';
 import { SPAN_TITLES } from '../timeline/colours.ts';
 import type { Timed } from '../timeline/timed.ts';
 import type { Selection } from '../trace/selection.ts';

@@ -1,6 +1,6 @@
 // From a note's title to its place.
 import type { Placement, Subject, Thread, TraceSource } from '../../shared/contract.ts';
-import type { Anchor, Note } from '../../shared/notes.ts';
+import type { Anchor, Note } from '../../shared/notes/notes.ts';
 import type { Navigation } from '../trace/navigation.svelte.ts';
 import type { Selection } from '../trace/selection.ts';
 import { PAUSE } from './selected-anchor.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { formatBytes, formatShare, plural } from '../../shared/format.ts';
+  import { formatBytes, formatShare, plural } from '../../shared/text/format.ts';
   import { censusKey } from '../memory/census-key.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';

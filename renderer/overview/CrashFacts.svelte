@@ -1,6 +1,6 @@
 <!-- The bare facts of a crash. They need only the threads, so they show even if the heap cannot be read. -->
 <script lang="ts">
-  import { threadName } from '../../shared/threads.ts';
+  import { threadName } from '../../shared/text/threads.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import { shortName } from '../ui/names.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { FlameBox } from '../../shared/contract.ts';
-  import { formatBytes, formatShare } from '../../shared/format.ts';
+  import { formatBytes, formatShare } from '../../shared/text/format.ts';
   import { heaviestWay, tellingStep, TOP_OF_TREE, topHolders } from '../flame/heaviest.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';

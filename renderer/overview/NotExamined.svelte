@@ -1,7 +1,7 @@
 <!-- What the findings say nothing about. The exported page has it too. -->
 <script lang="ts">
   import type { NotExamined } from '../../shared/contract.ts';
-  import { SUBJECT_TITLES } from '../../shared/coverage.ts';
+  import { SUBJECT_TITLES } from '../../shared/text/findings.ts';
   import Prose from '../findings/Prose.svelte';
 
   interface Props {

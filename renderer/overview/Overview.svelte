@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { TraceInfo } from '../../shared/contract.ts';
-  import { baseName, formatBytes, formatCount, plural } from '../../shared/format.ts';
+  import { baseName, formatBytes, formatCount, plural } from '../../shared/text/format.ts';
   import Findings from '../findings/Findings.svelte';
   import ProfileOverview from '../profile/ProfileOverview.svelte';
   import OverTime from '../timeline/OverTime.svelte';

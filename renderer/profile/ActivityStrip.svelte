@@ -1,7 +1,7 @@
 <!-- How the chosen threads' weight is spread over time. Dragging across it selects the trace's time range. -->
 <script lang="ts">
   import type { SampleFilter, TimeRange, Viewport } from '../../shared/contract.ts';
-  import { formatDuration } from '../../shared/format.ts';
+  import { formatDuration } from '../../shared/text/format.ts';
   import RangeStrip from '../flame/RangeStrip.svelte';
   import { isWhole, WHOLE } from '../flame/viewport.ts';
   import { getTrace } from '../trace/trace.svelte.ts';

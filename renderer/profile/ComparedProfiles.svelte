@@ -1,7 +1,7 @@
 <!-- The views of a comparison of two profiles. -->
 <script lang="ts">
   import type { Profile, TreeNode } from '../../shared/contract.ts';
-  import { baselineScale, counterpart, WEIGHT_FORMATS } from '../../shared/profiles.ts';
+  import { baselineScale, counterpart, WEIGHT_FORMATS } from '../../shared/text/profiles.ts';
   import TreeExplorer from '../flame/TreeExplorer.svelte';
   import Change from '../growth/Change.svelte';
   import { changeColumns } from '../growth/change-columns.ts';

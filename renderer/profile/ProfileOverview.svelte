@@ -1,7 +1,7 @@
 <!-- What the Overview says of a profile. It is always of the whole profile, whatever is selected. -->
 <script lang="ts">
   import type { FunctionRow, Profile, SampledThread } from '../../shared/contract.ts';
-  import { formatLocation, formatShare } from '../../shared/format.ts';
+  import { formatLocation, formatShare } from '../../shared/text/format.ts';
   import {
     cutTexts,
     mainProfile,
@@ -9,7 +9,7 @@
     sampledThreadKey,
     sampledThreadName,
     WEIGHT_FORMATS,
-  } from '../../shared/profiles.ts';
+  } from '../../shared/text/profiles.ts';
   import Sentence from '../overview/Sentence.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';

@@ -1,9 +1,9 @@
 <script lang="ts">
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import type { Profile, SampledThread } from '../../shared/contract.ts';
-  import { formatCount, plural } from '../../shared/format.ts';
-  import { sampledThreadKey } from '../../shared/profiles.ts';
-  import { threadName } from '../../shared/threads.ts';
+  import { formatCount, plural } from '../../shared/text/format.ts';
+  import { sampledThreadKey } from '../../shared/text/profiles.ts';
+  import { threadName } from '../../shared/text/threads.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
 
   const MOST_LISTED = 200;

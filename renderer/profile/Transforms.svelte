@@ -1,7 +1,7 @@
 <!-- The transforms in force, in order. -->
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { transformText } from '../../shared/graph-title.ts';
+  import { transformText } from '../../shared/flame/graph-title.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { removeTransform } from './transforming.ts';
 

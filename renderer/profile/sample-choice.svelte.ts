@@ -1,6 +1,6 @@
 import { SvelteSet } from 'svelte/reactivity';
 import type { Profile, SampleFilter, TraceSource } from '../../shared/contract.ts';
-import { mainProfile, sampledThreadKey, WEIGHT_FORMATS } from '../../shared/profiles.ts';
+import { mainProfile, sampledThreadKey, WEIGHT_FORMATS } from '../../shared/text/profiles.ts';
 import type { Navigation } from '../trace/navigation.svelte.ts';
 import { Answer } from '../ui/answer.svelte.ts';
 

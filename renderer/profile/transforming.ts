@@ -1,6 +1,6 @@
 // Adding and undoing transforms, with the graphs' saved paths kept in step.
 import type { Transform, TreeItem } from '../../shared/contract.ts';
-import { moduleOf } from '../../shared/names.ts';
+import { moduleOf } from '../../shared/text/names.ts';
 import { WHOLE } from '../flame/viewport.ts';
 import type { ViewState } from '../trace/view-state.ts';
 

@@ -1,6 +1,6 @@
 <!-- Why something is alive, and its source. -->
 <script lang="ts">
-  import type { Illustration } from '../../shared/report.ts';
+  import type { Illustration } from '../../shared/exports/report.ts';
   import Excerpt from '../notes/Excerpt.svelte';
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';

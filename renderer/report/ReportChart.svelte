@@ -1,7 +1,7 @@
 <!-- The heap over time: its largest bands stacked, or its size alone. -->
 <script lang="ts">
-  import { formatBytes, formatDuration, plural } from '../../shared/format.ts';
-  import type { ReportChart } from '../../shared/report.ts';
+  import { formatBytes, formatDuration, plural } from '../../shared/text/format.ts';
+  import type { ReportChart } from '../../shared/exports/report.ts';
   import { BAND_FILLS, REST_FILL } from '../timeline/colours.ts';
   import { upperEdges } from '../timeline/stacking.ts';
   import Swatch from '../timeline/Swatch.svelte';

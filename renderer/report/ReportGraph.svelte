@@ -1,9 +1,9 @@
 <!-- A flame graph of boxes that are all at hand, above the children of the selected one. -->
 <script lang="ts">
   import type { FlameBox } from '../../shared/contract.ts';
-  import { unpackBoxes } from '../../shared/flame-slice.ts';
-  import { WEIGHT_FORMATS } from '../../shared/profiles.ts';
-  import type { ReportGraph } from '../../shared/report.ts';
+  import { unpackBoxes } from '../../shared/flame/packed-boxes.ts';
+  import { WEIGHT_FORMATS } from '../../shared/text/profiles.ts';
+  import type { ReportGraph } from '../../shared/exports/report.ts';
   import FlameGraph from '../flame/FlameGraph.svelte';
   import { ROW_HEIGHT } from '../flame/layout.ts';
   import { WHOLE } from '../flame/viewport.ts';

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { quietText } from '../../shared/coverage.ts';
-  import { formatBytes, plural } from '../../shared/format.ts';
-  import type { Report } from '../../shared/report.ts';
+  import { quietText } from '../../shared/text/findings.ts';
+  import { formatBytes, plural } from '../../shared/text/format.ts';
+  import type { Report } from '../../shared/exports/report.ts';
   import DeadlockDrawing from '../findings/DeadlockDrawing.svelte';
   import FindingCard from '../findings/FindingCard.svelte';
   import Prose from '../findings/Prose.svelte';

@@ -1,6 +1,6 @@
 // The entry of an exported web page.
 import { mount } from 'svelte';
-import { type Report, REPORT_DATA_ID } from '../../shared/report.ts';
+import { type Report, REPORT_DATA_ID } from '../../shared/exports/report.ts';
 import '../theme.css';
 import ReportPage from './ReportPage.svelte';
 

@@ -1,8 +1,8 @@
 <!-- What would go, and what would not. -->
 <script lang="ts">
   import type { SharePreview, Sharing } from '../../shared/contract.ts';
-  import type { ExportFormat } from '../../shared/export.ts';
-  import { formatCount, plural } from '../../shared/format.ts';
+  import type { ExportFormat } from '../../shared/exports/formats.ts';
+  import { formatCount, plural } from '../../shared/text/format.ts';
 
   interface Props {
     preview: SharePreview;

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import { EXPORT_FORMATS, type ExportFormat, type ExportOrder } from '../../shared/export.ts';
-  import { formatBytes } from '../../shared/format.ts';
-  import { graphChoices, graphTitle, isComparison } from '../../shared/graph-title.ts';
+  import { EXPORT_FORMATS, type ExportFormat, type ExportOrder } from '../../shared/exports/formats.ts';
+  import { formatBytes } from '../../shared/text/format.ts';
+  import { graphChoices, graphTitle, isComparison } from '../../shared/flame/graph-title.ts';
   import type { Trace } from '../trace/trace.svelte.ts';
   import { Answer, messageOf } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';

@@ -1,7 +1,13 @@
 <!-- Runs actions, whether they come from a key, the menu bar or the palette, and holds the dialogs that they open. -->
 <script lang="ts">
   import { tick } from 'svelte';
-  import { ACTION_IDS, type ActionId, ACTIONS, isMainAction, isTypingKey } from '../../shared/actions.ts';
+  import {
+    ACTION_IDS,
+    type ActionId,
+    ACTIONS,
+    isMainAction,
+    isTypingKey,
+  } from '../../shared/desktop/actions.ts';
   import Dialog from '../ui/Dialog.svelte';
   import { isPressOf } from '../ui/keys.ts';
   import type { Desktop } from './desktop.svelte.ts';

@@ -1,7 +1,7 @@
 <!-- What is being done to a snapshot, or why nothing is, and what the user can do about it. -->
 <script lang="ts">
-  import type { TabActivity } from '../../shared/desktop.ts';
-  import type { Remedy } from '../../shared/problems.ts';
+  import type { TabActivity } from '../../shared/desktop/commands.ts';
+  import type { Remedy } from '../../shared/input/problems.ts';
   import RemedyButton from '../trace/RemedyButton.svelte';
   import Notice from '../ui/Notice.svelte';
   import { asSentence } from '../ui/sentence.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { baseName } from '../../shared/format.ts';
+  import { baseName } from '../../shared/text/format.ts';
   import Welcome from '../welcome/Welcome.svelte';
   import Actions from './Actions.svelte';
   import type { Desktop } from './desktop.svelte.ts';

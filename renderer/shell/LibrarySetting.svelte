@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { formatBytes, plural } from '../../shared/format.ts';
+  import { formatBytes, plural } from '../../shared/text/format.ts';
   import type { Commands } from '../trace/trace.svelte.ts';
   import { Answer, messageOf } from '../ui/answer.svelte.ts';
   import Notice from '../ui/Notice.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { ACTION_IDS, type ActionId, ACTIONS } from '../../shared/actions.ts';
-  import { baseName } from '../../shared/format.ts';
+  import { ACTION_IDS, type ActionId, ACTIONS } from '../../shared/desktop/actions.ts';
+  import { baseName } from '../../shared/text/format.ts';
   import { optionAfter } from '../ui/arrow-keys.ts';
   import { keysOf } from '../ui/keys.ts';
   import type { Desktop } from './desktop.svelte.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { baseName } from '../../shared/format.ts';
+  import { baseName } from '../../shared/text/format.ts';
   import SourceForm from '../source/SourceForm.svelte';
   import Removable from '../ui/Removable.svelte';
   import Segmented from '../ui/Segmented.svelte';

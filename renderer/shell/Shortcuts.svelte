@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { ACTION_IDS, ACTIONS, MENUS } from '../../shared/actions.ts';
+  import { ACTION_IDS, ACTIONS, MENUS } from '../../shared/desktop/actions.ts';
   import { GRAPH_KEYS } from '../flame/gestures.ts';
   import { ACTIONS as TRANSFORMS } from '../profile/transforming.ts';
   import { SOURCE_KEYS } from '../source/keys.ts';

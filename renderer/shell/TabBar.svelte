@@ -2,7 +2,7 @@
   import CircleAlert from '@lucide/svelte/icons/circle-alert';
   import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
-  import { baseName } from '../../shared/format.ts';
+  import { baseName } from '../../shared/text/format.ts';
   import { chooseWithArrows } from '../ui/arrow-keys.ts';
   import Spinner from '../ui/Spinner.svelte';
   import CompareMenu from './CompareMenu.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { TabState } from '../../shared/desktop.ts';
-  import { baseName } from '../../shared/format.ts';
+  import type { TabState } from '../../shared/desktop/commands.ts';
+  import { baseName } from '../../shared/text/format.ts';
   import Located from '../modules/Located.svelte';
   import { newNavigation } from '../trace/navigation.svelte.ts';
   import Activity from './Activity.svelte';

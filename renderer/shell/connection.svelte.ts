@@ -1,6 +1,6 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
 import type { TraceSource } from '../../shared/contract.ts';
-import { type SentQueries, sliceReceiver } from '../../shared/known-items.ts';
+import { type SentQueries, sliceReceiver } from '../../shared/flame/known-items.ts';
 
 /** Dialogs stay open, and large heaps are searched, for as long as they need. */
 export const NO_TIMEOUT = -1;

@@ -1,7 +1,12 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { SvelteMap } from 'svelte/reactivity';
-import type { ActionId } from '../../shared/actions.ts';
-import type { DesktopBridge, DesktopCommands, DesktopEvents, DesktopState } from '../../shared/desktop.ts';
+import type { ActionId } from '../../shared/desktop/actions.ts';
+import type {
+  DesktopBridge,
+  DesktopCommands,
+  DesktopEvents,
+  DesktopState,
+} from '../../shared/desktop/commands.ts';
 import type { Trace } from '../trace/trace.svelte.ts';
 import { Connection, NO_TIMEOUT } from './connection.svelte.ts';
 

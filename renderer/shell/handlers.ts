@@ -1,4 +1,4 @@
-import { type ActionId, MAIN_ACTIONS } from '../../shared/actions.ts';
+import { type ActionId, MAIN_ACTIONS } from '../../shared/desktop/actions.ts';
 import type { Handlers, Trace } from '../trace/trace.svelte.ts';
 import type { Desktop } from './desktop.svelte.ts';
 import { focusNextPane, visible } from './panes.ts';

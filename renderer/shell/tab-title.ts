@@ -1,4 +1,4 @@
-import { baseName } from '../../shared/format.ts';
+import { baseName } from '../../shared/text/format.ts';
 
 /** Dumps are often all called `core`, so their folders tell them apart from the others on show. */
 export function tabTitle(file: string, others: { file: string }[]): string {

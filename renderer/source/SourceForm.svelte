@@ -1,6 +1,6 @@
 <!-- A trace's source folders and path mappings. -->
 <script lang="ts">
-  import { plural } from '../../shared/format.ts';
+  import { plural } from '../../shared/text/format.ts';
   import type { Trace } from '../trace/trace.svelte.ts';
   import Removable from '../ui/Removable.svelte';
 

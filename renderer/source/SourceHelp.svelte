@@ -1,6 +1,6 @@
 <!-- What the user can do when a source file is missing, or when several files fit. -->
 <script lang="ts">
-  import { sourceKey, type SourceLocation, type SourceLookup } from '../../shared/source.ts';
+  import { sourceKey, type SourceLocation, type SourceLookup } from '../../shared/source/location.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import SourceSettings from './SourceSettings.svelte';
 

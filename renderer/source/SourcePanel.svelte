@@ -1,10 +1,10 @@
 <script lang="ts">
   import { Text } from '@codemirror/state';
   import type { EditorView } from '@codemirror/view';
-  import { baseName } from '../../shared/format.ts';
-  import { WHOLE_TRACE } from '../../shared/notes.ts';
-  import { lineOf, sourceKey, type SourceLocation } from '../../shared/source.ts';
-  import { MISFIT } from '../../shared/span.ts';
+  import { baseName } from '../../shared/text/format.ts';
+  import { WHOLE_TRACE } from '../../shared/notes/notes.ts';
+  import { lineOf, sourceKey, type SourceLocation } from '../../shared/source/location.ts';
+  import { MISFIT } from '../../shared/source/span.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer, messageOf } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';

@@ -8,8 +8,8 @@ import { python } from '@codemirror/legacy-modes/mode/python';
 import { ruby } from '@codemirror/legacy-modes/mode/ruby';
 import { rust } from '@codemirror/legacy-modes/mode/rust';
 import type { Extension } from '@codemirror/state';
-import { type Language, sourceLanguage } from '../../shared/languages.ts';
-import { remembering } from '../../shared/lazy.ts';
+import { type Language, sourceLanguage } from '../../shared/source/languages.ts';
+import { remembering } from '../../shared/util/lazy.ts';
 
 const PARSERS: Record<Language, StreamParser<unknown> | null> = {
   haskell,

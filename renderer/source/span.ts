@@ -1,6 +1,6 @@
 import type { Text } from '@codemirror/state';
-import type { SourceLocation } from '../../shared/source.ts';
-import { offsetOfColumn, spanFits } from '../../shared/span.ts';
+import type { SourceLocation } from '../../shared/source/location.ts';
+import { offsetOfColumn, spanFits } from '../../shared/source/span.ts';
 
 /** Offsets into a document, in UTF-16 units. `to` is exclusive, and equals `from` if only the line is known. */
 export interface Span {

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Cell } from '../../shared/export.ts';
-  import type { SqlResult } from '../../shared/sql.ts';
+  import type { Cell } from '../../shared/exports/formats.ts';
+  import type { SqlResult } from '../../shared/contract/sql.ts';
   import type { Column } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import Table from '../table/Table.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { plural } from '../../shared/format.ts';
-  import { SQL_EXAMPLES, type SqlResult } from '../../shared/sql.ts';
+  import { plural } from '../../shared/text/format.ts';
+  import { SQL_EXAMPLES, type SqlResult } from '../../shared/contract/sql.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer, messageOf } from '../ui/answer.svelte.ts';
   import Notice from '../ui/Notice.svelte';

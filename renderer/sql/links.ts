@@ -1,5 +1,5 @@
 // A result's cells lead into the other views, by the names of their columns.
-import type { Cell } from '../../shared/export.ts';
+import type { Cell } from '../../shared/exports/formats.ts';
 import type { Trace } from '../trace/trace.svelte.ts';
 
 type Follow = (trace: Trace, value: Cell, row: Record<string, Cell>) => Promise<void> | void;

@@ -1,5 +1,5 @@
 import type { Snippet } from 'svelte';
-import type { Cell } from '../../shared/export.ts';
+import type { Cell } from '../../shared/exports/formats.ts';
 
 export interface Column<Row> {
   title: string;

@@ -1,5 +1,5 @@
 // A table's rows as it shows them. Figures stay unrounded, which is what a spreadsheet needs.
-import type { Cell } from '../../shared/export.ts';
+import type { Cell } from '../../shared/exports/formats.ts';
 import type { Column } from './column.ts';
 import { type Branch, type RowTree, trailTo } from './row-tree.svelte.ts';
 

@@ -1,6 +1,6 @@
 // What can be copied from a row, whichever table or graph it is in.
-import type { Cell } from '../../shared/export.ts';
-import type { SourceLocation } from '../../shared/source.ts';
+import type { Cell } from '../../shared/exports/formats.ts';
+import type { SourceLocation } from '../../shared/source/location.ts';
 import { times } from '../ui/names.ts';
 import type { Host, MenuItem } from '../ui/host.ts';
 import type { KeyUse } from '../ui/keys.ts';

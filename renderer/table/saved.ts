@@ -1,6 +1,6 @@
 // What the common kinds of column save as CSV.
 import type { Named } from '../../shared/contract.ts';
-import type { Cell } from '../../shared/export.ts';
+import type { Cell } from '../../shared/exports/formats.ts';
 
 type Placed = Pick<Named, 'location'> & Partial<Pick<Named, 'module'>>;
 

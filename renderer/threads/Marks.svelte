@@ -1,7 +1,7 @@
 <!-- What sets a group of threads apart. -->
 <script lang="ts">
   import type { ThreadGroup } from '../../shared/contract.ts';
-  import { formatCount } from '../../shared/format.ts';
+  import { formatCount } from '../../shared/text/format.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import NoteMark from '../ui/NoteMark.svelte';
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ThreadFilter, TreeNode } from '../../shared/contract.ts';
-  import { formatCount, plural } from '../../shared/format.ts';
+  import { formatCount, plural } from '../../shared/text/format.ts';
   import TreeExplorer from '../flame/TreeExplorer.svelte';
   import { WIDTHS, type Column } from '../table/column.ts';
   import { savedName, savedPlace } from '../table/saved.ts';

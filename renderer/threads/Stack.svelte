@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { Frame, Thread } from '../../shared/contract.ts';
-  import { threadName } from '../../shared/threads.ts';
+  import { threadName } from '../../shared/text/threads.ts';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import { savedName, savedPlace } from '../table/saved.ts';

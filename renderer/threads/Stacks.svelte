@@ -2,8 +2,8 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { Thread, ThreadFilter, ThreadGroup } from '../../shared/contract.ts';
-  import { formatCount } from '../../shared/format.ts';
-  import { threadId } from '../../shared/threads.ts';
+  import { formatCount } from '../../shared/text/format.ts';
+  import { threadId } from '../../shared/text/threads.ts';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import { savedPlace } from '../table/saved.ts';

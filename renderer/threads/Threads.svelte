@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ThreadFilter, TraceInfo } from '../../shared/contract.ts';
-  import { formatCount } from '../../shared/format.ts';
+  import { formatCount } from '../../shared/text/format.ts';
   import NativeWarnings from '../trace/NativeWarnings.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Kept from '../ui/Kept.svelte';

@@ -1,5 +1,5 @@
 import type { Frame } from '../../shared/contract.ts';
-import { METHOD_TEXTS } from '../../shared/threads.ts';
+import { METHOD_TEXTS } from '../../shared/text/threads.ts';
 
 const TEXTS: Partial<Record<Frame['method'], string>> = METHOD_TEXTS;
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { baseName } from '../../shared/format.ts';
+  import { baseName } from '../../shared/text/format.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
 
   const trace = getTrace();

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { Band, BandQuery, CensusRow, TimeRange } from '../../shared/contract.ts';
-  import { formatBytes } from '../../shared/format.ts';
+  import { formatBytes } from '../../shared/text/format.ts';
   import Change from '../growth/Change.svelte';
   import { WIDTHS, type Column } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';

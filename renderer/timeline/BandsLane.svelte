@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Band, TimeWindow } from '../../shared/contract.ts';
-  import { formatBytes, formatLocation, formatShare } from '../../shared/format.ts';
+  import { formatBytes, formatLocation, formatShare } from '../../shared/text/format.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { shortName } from '../ui/names.ts';
   import type { BandChoice } from './band-choice.svelte.ts';

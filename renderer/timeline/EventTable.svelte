@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { TimelineEvent, TimelineOverview, TimeRange } from '../../shared/contract.ts';
-  import { plural } from '../../shared/format.ts';
+  import { plural } from '../../shared/text/format.ts';
   import type { Column } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import Table from '../table/Table.svelte';

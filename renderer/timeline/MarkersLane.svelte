@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Marker } from '../../shared/contract.ts';
-  import { formatCount } from '../../shared/format.ts';
+  import { formatCount } from '../../shared/text/format.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Lane from './Lane.svelte';
   import { type Hit, type Point, REACH_PX } from './lane.ts';

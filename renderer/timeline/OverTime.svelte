@@ -1,8 +1,8 @@
 <!-- What the Overview says of a timeline. -->
 <script lang="ts">
   import type { TimelineOverview } from '../../shared/contract.ts';
-  import { formatBytes, formatDuration } from '../../shared/format.ts';
-  import { timelineSentences } from '../../shared/timeline.ts';
+  import { formatBytes, formatDuration } from '../../shared/text/format.ts';
+  import { timelineSentences } from '../../shared/text/timeline.ts';
   import BuiltAt from '../overview/BuiltAt.svelte';
   import Sentence from '../overview/Sentence.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';

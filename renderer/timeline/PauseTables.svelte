@@ -6,8 +6,8 @@
     TimelineOverview,
     TimeRange,
   } from '../../shared/contract.ts';
-  import { formatBytes, formatCount, formatDuration } from '../../shared/format.ts';
-  import { timelineSentences } from '../../shared/timeline.ts';
+  import { formatBytes, formatCount, formatDuration } from '../../shared/text/format.ts';
+  import { timelineSentences } from '../../shared/text/timeline.ts';
   import { WIDTHS, type Column } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import Table from '../table/Table.svelte';

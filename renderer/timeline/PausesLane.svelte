@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Pause, TimeWindow } from '../../shared/contract.ts';
-  import { formatDuration } from '../../shared/format.ts';
+  import { formatDuration } from '../../shared/text/format.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Lane from './Lane.svelte';
   import { type Hit, type Point, REACH_PX, type Surface } from './lane.ts';

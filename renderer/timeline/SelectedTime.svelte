@@ -1,7 +1,7 @@
 <!-- Says in every view that a time is selected, and clears it. -->
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
-  import { formatDuration } from '../../shared/format.ts';
+  import { formatDuration } from '../../shared/text/format.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { lengthOf } from './scale.ts';
   import { formatRange } from './time-text.ts';

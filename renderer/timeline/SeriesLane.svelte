@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Series, SeriesPoints, TimeWindow } from '../../shared/contract.ts';
-  import { formatBytes, formatCount } from '../../shared/format.ts';
+  import { formatBytes, formatCount } from '../../shared/text/format.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { LINES } from './colours.ts';
   import Lane from './Lane.svelte';

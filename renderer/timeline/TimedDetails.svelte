@@ -1,7 +1,7 @@
 <!-- The inspector's page for a band, a pause, a span or an event. -->
 <script lang="ts">
   import type { TimeRange } from '../../shared/contract.ts';
-  import { formatBytes, formatDuration, signed } from '../../shared/format.ts';
+  import { formatBytes, formatDuration, signed } from '../../shared/text/format.ts';
   import Heading from '../inspector/Heading.svelte';
   import SourcePanel from '../source/SourcePanel.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';

@@ -3,7 +3,7 @@
   import Plus from '@lucide/svelte/icons/plus';
   import type { TimelineOverview } from '../../shared/contract.ts';
   import { SPAN_KINDS } from '../../shared/contract/timeline.ts';
-  import { plural } from '../../shared/format.ts';
+  import { plural } from '../../shared/text/format.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Split from '../ui/Split.svelte';
   import { BandChoice } from './band-choice.svelte.ts';

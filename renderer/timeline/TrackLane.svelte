@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { TimeWindow, Track, TrackActivity } from '../../shared/contract.ts';
   import { SPAN_KINDS } from '../../shared/contract/timeline.ts';
-  import { formatShare } from '../../shared/format.ts';
+  import { formatShare } from '../../shared/text/format.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { SPAN_FILLS, SPAN_TITLES } from './colours.ts';
   import Lane from './Lane.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { SpanKind, TimelineFigures, TimeRange, Track } from '../../shared/contract.ts';
   import { SPAN_KINDS } from '../../shared/contract/timeline.ts';
-  import { formatDuration, formatShare } from '../../shared/format.ts';
+  import { formatDuration, formatShare } from '../../shared/text/format.ts';
   import { WIDTHS, type Column } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import Table from '../table/Table.svelte';

@@ -1,5 +1,5 @@
 import type { BandChart } from '../../shared/contract.ts';
-import { firstIndex } from '../../shared/search.ts';
+import { firstIndex } from '../../shared/util/binary-search.ts';
 
 /** For each band from the bottom up, and then for the rest of the heap: its upper edge at each census. */
 export function upperEdges({ total, bytes }: BandChart): Float64Array[] {

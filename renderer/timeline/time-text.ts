@@ -1,5 +1,5 @@
 import type { TimeRange } from '../../shared/contract.ts';
-import { formatDuration } from '../../shared/format.ts';
+import { formatDuration } from '../../shared/text/format.ts';
 import { lengthOf } from './scale.ts';
 
 const UNITS = ['ns', 'µs', 'ms', 's'];

@@ -1,7 +1,7 @@
 // What can be selected in the timeline, besides objects of a snapshot.
 import type { Band, EventKind, Pause, Span, TimelineEvent } from '../../shared/contract.ts';
-import { formatBytes } from '../../shared/format.ts';
-import { eventValueText } from '../../shared/timeline.ts';
+import { formatBytes } from '../../shared/text/format.ts';
+import { eventValueText } from '../../shared/text/timeline.ts';
 
 export type Timed =
   { band: Band } | { pause: Pause } | { span: Span; track: string } | { event: TimelineEvent };

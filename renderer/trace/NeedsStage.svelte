@@ -1,7 +1,7 @@
 <!-- Shows its content once a stage of the analysis is stored, and until then says what is awaited. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Stage } from '../../shared/ingest.ts';
+  import type { Stage } from '../../shared/input/ingest.ts';
   import { getTrace } from './trace.svelte.ts';
 
   const RESULTS = {

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { ACTIONS } from '../../shared/actions.ts';
+  import { ACTIONS } from '../../shared/desktop/actions.ts';
   import type { TraceInfo } from '../../shared/contract.ts';
-  import { findingCount } from '../../shared/findings.ts';
-  import { formatBytes, formatCount, formatDuration, plural } from '../../shared/format.ts';
+  import { findingCount } from '../../shared/text/findings.ts';
+  import { formatBytes, formatCount, formatDuration, plural } from '../../shared/text/format.ts';
   import { focusView } from '../shell/panes.ts';
   import SelectedTime from '../timeline/SelectedTime.svelte';
   import { keysOf } from '../ui/keys.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Problem, Remedy } from '../../shared/problems.ts';
+  import type { Problem, Remedy } from '../../shared/input/problems.ts';
 
   const TITLES: Record<Remedy, string> = {
     'locate-executable': 'Locate executable…',

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { TraceInfo } from '../../shared/contract.ts';
-  import { formatShare } from '../../shared/format.ts';
+  import { formatShare } from '../../shared/text/format.ts';
   import type { Connection } from '../shell/connection.svelte.ts';
   import SourceSettings from '../source/SourceSettings.svelte';
   import AttachLog from '../timeline/AttachLog.svelte';

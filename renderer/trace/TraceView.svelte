@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { ACTIONS } from '../../shared/actions.ts';
-  import type { TabState } from '../../shared/desktop.ts';
+  import { ACTIONS } from '../../shared/desktop/actions.ts';
+  import type { TabState } from '../../shared/desktop/commands.ts';
   import Growth from '../growth/Growth.svelte';
   import Inspector from '../inspector/Inspector.svelte';
   import Memory from '../memory/Memory.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Problem } from '../../shared/problems.ts';
+  import type { Problem } from '../../shared/input/problems.ts';
   import Notice from '../ui/Notice.svelte';
   import RemedyButton from './RemedyButton.svelte';
   import { getTrace } from './trace.svelte.ts';

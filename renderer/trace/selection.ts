@@ -1,5 +1,5 @@
 import type { LoadedModule, Named, Subject } from '../../shared/contract.ts';
-import type { SourceLocation } from '../../shared/source.ts';
+import type { SourceLocation } from '../../shared/source/location.ts';
 import type { Timed } from '../timeline/timed.ts';
 
 export interface Selection {

@@ -1,8 +1,8 @@
 <!-- Shows that a row has notes. -->
 <script lang="ts">
   import StickyNote from '@lucide/svelte/icons/sticky-note';
-  import { plural } from '../../shared/format.ts';
-  import type { Markable } from '../../shared/note-marks.ts';
+  import { plural } from '../../shared/text/format.ts';
+  import type { Markable } from '../../shared/notes/marks.ts';
   import { getHost } from './host.ts';
 
   const SHOWN_CHARACTERS = 300;

@@ -1,7 +1,7 @@
 <!-- Where something comes from: its source line, or failing that its module. -->
 <script lang="ts">
   import type { Named } from '../../shared/contract.ts';
-  import { formatLocation } from '../../shared/format.ts';
+  import { formatLocation } from '../../shared/text/format.ts';
 
   interface Props {
     of: Pick<Named, 'location'> & Partial<Pick<Named, 'module'>>;

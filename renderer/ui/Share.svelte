@@ -1,6 +1,6 @@
 <!-- A figure with a bar for its share of the whole. -->
 <script lang="ts">
-  import { formatShare } from '../../shared/format.ts';
+  import { formatShare } from '../../shared/text/format.ts';
 
   interface Props {
     part: number;

@@ -1,7 +1,7 @@
 // What the window adds to the common components. A standalone report has none of it.
 import { getContext, setContext } from 'svelte';
-import type { Cell } from '../../shared/export.ts';
-import type { Markable } from '../../shared/note-marks.ts';
+import type { Cell } from '../../shared/exports/formats.ts';
+import type { Markable } from '../../shared/notes/marks.ts';
 
 export interface MenuItem {
   title: string;

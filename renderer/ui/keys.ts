@@ -1,5 +1,5 @@
 // Accelerators, as the page hears them and as people read them.
-import { type ActionId, ACTIONS } from '../../shared/actions.ts';
+import { type ActionId, ACTIONS } from '../../shared/desktop/actions.ts';
 
 export type Press = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey'>;
 

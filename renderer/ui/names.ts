@@ -1,5 +1,5 @@
 import type { Named } from '../../shared/contract.ts';
-import { formatCount } from '../../shared/format.ts';
+import { formatCount } from '../../shared/text/format.ts';
 
 export const APPROXIMATE_HINT = 'Approximate: named after the nearest symbol';
 

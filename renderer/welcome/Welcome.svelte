@@ -1,7 +1,7 @@
 <script lang="ts">
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import X from '@lucide/svelte/icons/x';
-  import { baseName } from '../../shared/format.ts';
+  import { baseName } from '../../shared/text/format.ts';
   import type { Desktop } from '../shell/desktop.svelte.ts';
   import { keysOf } from '../ui/keys.ts';
 

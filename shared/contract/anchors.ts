@@ -1,5 +1,5 @@
-import type { Anchor } from '../notes.ts';
-import type { SourceLocation } from '../source.ts';
+import type { Anchor } from '../notes/notes.ts';
+import type { SourceLocation } from '../source/location.ts';
 import type { Subject } from './common.ts';
 
 /** Where a note's anchor is in this analysis. */

@@ -1,4 +1,4 @@
-import type { SourceLocation } from '../source.ts';
+import type { SourceLocation } from '../source/location.ts';
 
 export interface Range {
   offset: number;

@@ -1,4 +1,4 @@
-import type { SourceLocation } from '../source.ts';
+import type { SourceLocation } from '../source/location.ts';
 import type { HeapSubject, Named, Page, Range, Subject } from './common.ts';
 import type { HeapClaim } from './heap-claims.ts';
 import type { HeapObject } from './heap.ts';

@@ -1,4 +1,4 @@
-import type { SourceLocation } from '../source.ts';
+import type { SourceLocation } from '../source/location.ts';
 import type { Grouping, HeapSubject, Named, Page, Range } from './common.ts';
 
 export interface CensusRow extends Named {

@@ -1,7 +1,7 @@
-import type { Remedy } from '../problems.ts';
+import type { Remedy } from '../input/problems.ts';
 import type { Named, Page, Range } from './common.ts';
 
-/** How a native frame was found. `METHOD_TEXTS` in shared/threads.ts says it for people. */
+/** How a native frame was found. `METHOD_TEXTS` in shared/text/threads.ts says it for people. */
 export type UnwindMethod =
   | 'registers'
   | 'tables'

@@ -1,7 +1,7 @@
 // Times each query that a click on a heap can cause, one after another as a user would come to them.
 import assert from 'node:assert/strict';
 import type { HeapSubject, TraceQueries } from '../../shared/contract.ts';
-import type { OpenRequest } from '../../shared/ingest.ts';
+import type { OpenRequest } from '../../shared/input/ingest.ts';
 import { withTrace } from './engine.ts';
 import { type Row, timeRow } from './rows.ts';
 

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { formatBytes } from '../../shared/format.ts';
+import { formatBytes } from '../../shared/text/format.ts';
 import { clearScratch, RUNS, type Trial } from './harness.ts';
 import { cellsOf, HEADING } from './rows.ts';
 

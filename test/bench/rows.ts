@@ -1,5 +1,5 @@
 // The lines of the report.
-import { formatBytes } from '../../shared/format.ts';
+import { formatBytes } from '../../shared/text/format.ts';
 
 /** `ratio` compares the result with `of`, and should be at most `target`. */
 export interface Row {

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { STAGES } from '../../shared/ingest.ts';
+import { STAGES } from '../../shared/input/ingest.ts';
 import sample from '../fixtures/sample.json' with { type: 'json' };
 import { json, scratchFolder } from '../main/cli/run.ts';
 import { app, page, useOneWindow } from './one-window.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { formatOf } from '../../main/formats/formats.ts';
 import { BufferSource } from '../../main/io/byte-sources.ts';
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import { casesOf, Fuzzer } from './fuzz.ts';
 import { TARGETS } from './targets.ts';
 

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync, zstdCompressSync } from 'node:zlib';
 import { loadLzma } from '../../main/io/lzma.ts';
-import { lazy } from '../../shared/lazy.ts';
+import { lazy } from '../../shared/util/lazy.ts';
 import { ghcFixture } from '../fixtures/ghc.ts';
 import { HprofWriter } from '../fixtures/hprof/writer.ts';
 import { unpacked, unpackedJson } from '../fixtures/unpacked.ts';

@@ -8,7 +8,7 @@ import { openTrace } from '../../main/engine/engine.ts';
 import { ingest } from '../../main/engine/ingest.ts';
 import { BufferSource } from '../../main/io/byte-sources.ts';
 import { InputFile } from '../../main/io/input-file.ts';
-import { InputError } from '../../shared/problems.ts';
+import { InputError } from '../../shared/input/problems.ts';
 import { largestAllocation } from './allocations.ts';
 import type { Case, Outcome } from './fuzz.ts';
 import { pick, randomFor, type Region, truncate } from './mutations.ts';

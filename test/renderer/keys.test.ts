@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ACTIONS } from '../../shared/actions.ts';
+import { ACTIONS } from '../../shared/desktop/actions.ts';
 import { isPressOf, type Press, spelled } from '../../renderer/ui/keys.ts';
 
 const press = (key: string, code: string, held: Partial<Press> = {}): Press => ({

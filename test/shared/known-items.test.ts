@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sliceReceiver, sliceSender } from '../../shared/known-items.ts';
+import { sliceReceiver, sliceSender } from '../../shared/flame/known-items.ts';
 
 const ITEMS = Array.from({ length: 12 }, (_, at) => ({ name: `f${at}` }));
 const sliceWith = (items) => ({ extent: 1, items, cells: Float64Array.of(1, NaN) }) as never;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sourceOf } from '../../shared/shown-source.ts';
+import { sourceOf } from '../../shared/source/shown-source.ts';
 
 const at = (line: number): any => ({ line });
 const path: any[] = [

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { wholeLine } from '../../shared/source.ts';
-import { spanFits } from '../../shared/span.ts';
+import { wholeLine } from '../../shared/source/location.ts';
+import { spanFits } from '../../shared/source/span.ts';
 
 const at = (column: number, endColumn: number) => ({ ...wholeLine('Main.hs', 1), column, endColumn });
 

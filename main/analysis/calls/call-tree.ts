@@ -1,5 +1,5 @@
 // Merges the calls of a tree by function. No weights come into it, so one tree serves every thread and time range.
-import { copyOf, firstIndexes, newSums } from '../../models/columns.ts';
+import { copyOf, firstIndexes, newFloatColumn } from '../../models/columns.ts';
 import { newBuffer } from '../../models/reserve.ts';
 import { adopt, type Shape, shapeOf } from '../weighted-tree.ts';
 
@@ -114,7 +114,7 @@ export function keepHeaviestItems(
   oldItem: Int32Array,
   oldTotal: Float64Array,
 ): void {
-  const heaviest = newSums(shape.item.length);
+  const heaviest = newFloatColumn(shape.item.length);
   for (let old = 0; old < target.length; old++) {
     if (oldTotal[old] <= heaviest[target[old]]) continue;
     heaviest[target[old]] = oldTotal[old];
@@ -124,7 +124,7 @@ export function keepHeaviestItems(
 
 /** The weights of old nodes, added up by new node. */
 export function moved(weight: Float64Array, target: Int32Array, length: number): Float64Array {
-  const sums = newSums(length);
+  const sums = newFloatColumn(length);
   for (let old = 0; old < target.length; old++) if (target[old] !== NOWHERE) sums[target[old]] += weight[old];
   return sums;
 }

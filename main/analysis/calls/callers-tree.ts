@@ -3,13 +3,13 @@ import { FloatList, IntList } from '../../models/columns.ts';
 import { HeaviestFirst, type Tree } from '../tree.ts';
 import type { WeightedTree } from '../weighted-tree.ts';
 import type { Keys } from './call-tree.ts';
-import { Origins } from './origins.ts';
+import { SelfNodes } from './self-nodes.ts';
 
 export class CallersTree implements Tree {
   private readonly calls: WeightedTree;
   private readonly keyOf: Int32Array;
   private readonly others: Float64Array[];
-  private readonly origins: Origins;
+  private readonly selfNodes: SelfNodes;
 
   // These go by node.
   private readonly parent = new IntList();
@@ -33,7 +33,7 @@ export class CallersTree implements Tree {
     this.keyOf = keys.ofItem;
     this.others = others;
     this.otherTotals = others.map(() => new FloatList());
-    this.origins = new Origins(calls, keys);
+    this.selfNodes = new SelfNodes(calls, keys);
     this.addNode(-1, 0, calls.item[0], calls.total[0], calls.self[0], Number(calls.hasChildren(0)));
     others.forEach((weight, at) => this.otherTotals[at].push(weight.reduce((sum, own) => sum + own)));
   }
@@ -42,7 +42,7 @@ export class CallersTree implements Tree {
     return this.parent.values[node];
   }
 
-  /** That of its first origin. */
+  /** That of its first self node. */
   itemOf(node: number): number {
     return this.item.values[node];
   }
@@ -69,7 +69,7 @@ export class CallersTree implements Tree {
     return this.sorted.childrenOf(node, minTotal);
   }
 
-  /** Made of its depth and its first origin. */
+  /** Made of its depth and its first self node. */
   numberOf(node: number): number {
     return this.depth.values[node] * this.calls.parent.length + this.firstOrigin.values[node];
   }
@@ -87,7 +87,7 @@ export class CallersTree implements Tree {
 
   private addNode(
     parent: number,
-    origin: number,
+    selfNode: number,
     item: number,
     total: number,
     self: number,
@@ -96,19 +96,20 @@ export class CallersTree implements Tree {
     this.parent.push(parent);
     this.item.push(item);
     this.depth.push(parent < 0 ? 0 : this.depth.values[parent] + 1);
-    this.firstOrigin.push(origin);
+    this.firstOrigin.push(selfNode);
     this.goesOn.push(goesOn);
     this.self.push(self);
     this.total.push(total);
   }
 
-  /** Hands a node's origins on to its children. */
+  /** Hands a node's self nodes on to its children. */
   private split(node: number): [number, number] {
-    const { origins, others, otherTotals } = this;
+    const { selfNodes, others, otherTotals } = this;
     const first = this.parent.length;
-    origins.split(this.firstOrigin.values[node], (origin, item, total, self, goesOn) => {
-      this.addNode(node, origin, item, total, self, goesOn);
-      for (let at = 0; at < others.length; at++) otherTotals[at].push(origins.sumOver(origin, others[at]));
+    selfNodes.split(this.firstOrigin.values[node], (selfNode, item, total, self, goesOn) => {
+      this.addNode(node, selfNode, item, total, self, goesOn);
+      for (let at = 0; at < others.length; at++)
+        otherTotals[at].push(selfNodes.sumOver(selfNode, others[at]));
     });
     const range: [number, number] = [first, this.parent.length];
     this.children.set(node, range);

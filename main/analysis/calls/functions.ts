@@ -1,6 +1,6 @@
 // Gives functions names that last. A baseline's functions take those of their counterparts.
 import type { Named, Transform } from '../../../shared/contract.ts';
-import { moduleOf, plainName } from '../../../shared/names.ts';
+import { moduleOf, plainName } from '../../../shared/text/names.ts';
 import { Interner } from '../../models/interning.ts';
 import type { Keys } from './call-tree.ts';
 import { columnOf, counterparts, NO_COUNTERPART } from './counterparts.ts';

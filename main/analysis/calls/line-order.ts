@@ -1,6 +1,6 @@
 // Pairs the functions of one file in two versions by their order. An edit moves all that follows it by
 // the same amount, so the best pairing is the chain with most pairs and fewest changes of that shift.
-import { firstIndex } from '../../../shared/search.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 
 /** A position is `line * COLUMNS + column`. */
 export const COLUMNS = 2 ** 26;

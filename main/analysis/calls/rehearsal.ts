@@ -3,7 +3,7 @@ import { layOut } from '../tree.ts';
 import { type Shape, shapeOf, WeightedTree } from '../weighted-tree.ts';
 import { type Keys, moved, reweighed } from './call-tree.ts';
 import { CallersTree } from './callers-tree.ts';
-import { placesEndToEnd } from './places.ts';
+import { spansEndToEnd } from './sample-spans.ts';
 import { TimeOrder } from './time-order.ts';
 import { type Step, transformed } from './transforms.ts';
 
@@ -20,7 +20,7 @@ export function* rehearsal(whole: Shape, keys: Keys): Generator<void> {
   const part = shapeOf(whole.parent.slice(0, NODES), whole.item.slice(0, NODES));
   const samples = part.parent.map((above, node) => (above === node ? 0 : node));
   const weights = moved(new Float64Array(NODES).fill(1), samples, NODES);
-  const places = placesEndToEnd(weights);
+  const spans = spansEndToEnd(weights);
   const isChosen = Uint8Array.from(keys.ofItem, (key) => Number(key % CHOSEN_EVERY === 0));
   isChosen[part.item[0]] = 0;
   const stepOf = (kind: Step['kind']): Step => ({ kind, isChosen, moduleItem: part.item[1] });
@@ -31,7 +31,7 @@ export function* rehearsal(whole: Shape, keys: Keys): Generator<void> {
       const { shape, target } = reshaped;
       const tree = new WeightedTree(shape, reweighed(weights, reshaped), true);
       for (const view of [tree, new CallersTree(tree, keys)]) layOut(view, 0, BOUNDS, () => {});
-      new TimeOrder(shape.parent, samples, target, places).layOut(BOUNDS, () => {});
+      new TimeOrder(shape.parent, samples, target, spans).layOut(BOUNDS, () => {});
       yield;
     }
 }

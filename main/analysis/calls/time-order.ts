@@ -2,7 +2,7 @@
 import { newColumn } from '../../models/columns.ts';
 import type { Bounds, BoxVisitor } from '../tree.ts';
 import { NOWHERE } from './call-tree.ts';
-import { type Places, sampleFrom, samplesOnGrid, stretchAround } from './places.ts';
+import { type SampleSpans, sampleFrom, samplesOnGrid, stretchAround } from './sample-spans.ts';
 
 /** Depth-first numbers: a node and all below it have the ranks from its `rank` up to its `limit`. */
 interface Ranks {
@@ -37,17 +37,17 @@ export class TimeOrder {
   private readonly ranks: Ranks;
   private readonly nodes: Int32Array;
   private readonly target: Int32Array | null;
-  private readonly places: Places;
+  private readonly spans: SampleSpans;
   /** By block of samples: the least and the greatest of their ranks, so that a long run is not gone through. */
   private readonly least: Int32Array;
   private readonly greatest: Int32Array;
 
   /** `nodes` goes by sample, and `target` leads from those to the nodes of `parent` if they differ. */
-  constructor(parent: Int32Array, nodes: Int32Array, target: Int32Array | null, places: Places) {
+  constructor(parent: Int32Array, nodes: Int32Array, target: Int32Array | null, spans: SampleSpans) {
     this.parent = parent;
     this.nodes = nodes;
     this.target = target;
-    this.places = places;
+    this.spans = spans;
     const column = (): Int32Array => newColumn(parent.length);
     this.ranks = { rank: column(), limit: column(), depth: column() };
     countDescendants(parent, this.ranks.limit);
@@ -62,17 +62,17 @@ export class TimeOrder {
    * for the rest, so that a busy stretch does not look empty. Returns whether more lie below the last row.
    */
   layOut({ from, to, minWidth, lastRow }: Bounds, visit: BoxVisitor): boolean {
-    const { parent, places } = this;
+    const { parent, spans } = this;
     const { depth } = this.ranks;
     /** By row: the last sample of its latest box. */
     const lastIn: number[] = [];
     let goesDeeper = false;
-    for (const sample of samplesOnGrid(places, from, to, minWidth)) {
+    for (const sample of samplesOnGrid(spans, from, to, minWidth)) {
       let node = this.nodeOf(sample);
       goesDeeper ||= depth[node] > lastRow;
       if (lastIn[Math.min(depth[node], lastRow)] >= sample) continue;
       while (depth[node] > lastRow) node = parent[node];
-      const [earliest, latest] = stretchAround(places, sample);
+      const [earliest, latest] = stretchAround(spans, sample);
       // Each box is at least as wide as the one below it.
       for (
         let first = sample, last = sample;
@@ -81,7 +81,7 @@ export class TimeOrder {
       ) {
         first = this.runEnd(node, first, earliest);
         last = lastIn[depth[node]] = this.runEnd(node, last, latest);
-        visit(node, depth[node], places.start[first], places.end[last] - places.start[first]);
+        visit(node, depth[node], spans.start[first], spans.end[last] - spans.start[first]);
       }
     }
     return goesDeeper;
@@ -89,18 +89,18 @@ export class TimeOrder {
 
   /** A node's longest run, cut to `from` and `to`. */
   longestRun(node: number, from: number, to: number): { start: number; end: number } | null {
-    const { places } = this;
+    const { spans } = this;
     let best = { start: 0, end: 0 };
     if (node === 0) return null;
     for (
-      let sample = sampleFrom(places, from);
-      sample < this.nodes.length && places.start[sample] < to;
+      let sample = sampleFrom(spans, from);
+      sample < this.nodes.length && spans.start[sample] < to;
       sample++
     ) {
       if (!this.passes(sample, node)) continue;
-      const start = Math.max(places.start[sample], from);
-      sample = this.runEnd(node, sample, stretchAround(places, sample)[1]);
-      const end = Math.min(places.end[sample], to);
+      const start = Math.max(spans.start[sample], from);
+      sample = this.runEnd(node, sample, stretchAround(spans, sample)[1]);
+      const end = Math.min(spans.end[sample], to);
       if (end - start > best.end - best.start) best = { start, end };
     }
     return best.end > best.start ? best : null;

@@ -1,7 +1,7 @@
 // What stands out between heaps of one program, earliest first. Growth counts only if every step has it.
 import type { ChangeClaim, HolderClaim, Named, ThreadsClaim } from '../../../shared/contract.ts';
-import { changeOf, growsThroughout } from '../../../shared/change-claims.ts';
-import { code } from '../../../shared/names.ts';
+import { changeOf, growsThroughout } from '../../../shared/text/change-claims.ts';
+import { code } from '../../../shared/text/names.ts';
 import type { Aligned } from './align.ts';
 import type { Amounts, HolderRow } from './holders.ts';
 

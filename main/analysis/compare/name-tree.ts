@@ -1,6 +1,6 @@
 // A retained tree in which groups with the same names along their paths are one node.
 import type { Named } from '../../../shared/contract.ts';
-import { poolLabel } from '../../../shared/threads.ts';
+import { poolLabel } from '../../../shared/text/threads.ts';
 
 /** A group of a heap's retained tree. Parents come first, and group 0 is the root. */
 export interface HeldGroup {

@@ -1,6 +1,6 @@
 // Finds the holders of the last heap's piles again in every heap, by name, and weighs what each leads to there.
 import type { Held } from '../../../shared/contract/heap-claims.ts';
-import { poolKeys } from '../../../shared/threads.ts';
+import { poolKeys } from '../../../shared/text/threads.ts';
 import { newColumn, release } from '../../models/columns.ts';
 import { type HeapEvidence, siteOf } from '../findings/evidence.ts';
 import { fieldNames } from '../findings/heap/holder-words.ts';

@@ -1,8 +1,8 @@
 // The growth of the last heap's piles, so that a comparison divides and names causes as the findings on one heap do.
-import { changeOf } from '../../../shared/change-claims.ts';
+import { changeOf } from '../../../shared/text/change-claims.ts';
 import type { HolderClaim } from '../../../shared/contract.ts';
-import { named, plainName } from '../../../shared/names.ts';
-import { poolLabel } from '../../../shared/threads.ts';
+import { named, plainName } from '../../../shared/text/names.ts';
+import { poolLabel } from '../../../shared/text/threads.ts';
 import { release } from '../../models/columns.ts';
 import type { Site } from '../../models/heap.ts';
 import type { HeapEvidence } from '../findings/evidence.ts';

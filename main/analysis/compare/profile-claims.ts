@@ -1,6 +1,6 @@
 // What stands out between two profiles.
 import type { ChangeClaim, FunctionChange, Profile } from '../../../shared/contract.ts';
-import { named } from '../../../shared/names.ts';
+import { named } from '../../../shared/text/names.ts';
 
 const MAX_EACH_WAY = 3;
 const MIN_SHARE = 0.02;

@@ -1,6 +1,6 @@
 import type { Finding } from '../../../shared/contract.ts';
-import { code } from '../../../shared/names.ts';
-import { threadName } from '../../../shared/threads.ts';
+import { code } from '../../../shared/text/names.ts';
+import { threadName } from '../../../shared/text/threads.ts';
 import type { CrashRecord } from '../../models/stacks.ts';
 import { isCrashGuessed } from '../stack-places.ts';
 import { type Evidence, fact } from './evidence.ts';

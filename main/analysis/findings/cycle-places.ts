@@ -1,5 +1,5 @@
 // The threads of a cycle may all stand at one line of a wrapper. Their stacks then differ further out.
-import type { SourceLocation } from '../../../shared/source.ts';
+import type { SourceLocation } from '../../../shared/source/location.ts';
 import { type StackPlace, stackPlace } from '../stack-places.ts';
 import type { Evidence } from './evidence.ts';
 import { threadPlace } from './thread-places.ts';

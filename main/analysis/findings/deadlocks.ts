@@ -1,6 +1,6 @@
 import type { Finding, ThreadClaim } from '../../../shared/contract.ts';
-import { plural } from '../../../shared/format.ts';
-import { threadName } from '../../../shared/threads.ts';
+import { plural } from '../../../shared/text/format.ts';
+import { threadName } from '../../../shared/text/threads.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import type { WaitKind, WaitRecord } from '../../models/waits.ts';
 import type { StackPlace } from '../stack-places.ts';

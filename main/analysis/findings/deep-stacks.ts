@@ -1,6 +1,6 @@
 import type { Finding } from '../../../shared/contract.ts';
-import { formatBytes, formatCount, plural } from '../../../shared/format.ts';
-import { threadName } from '../../../shared/threads.ts';
+import { formatBytes, formatCount, plural } from '../../../shared/text/format.ts';
+import { threadName } from '../../../shared/text/threads.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import { type Evidence, fact, type HeapEvidence } from './evidence.ts';
 import { inFrame } from './thread-places.ts';

@@ -1,7 +1,7 @@
 // What findings are drawn from, and the words that they share.
 import type { Finding, Named } from '../../../shared/contract.ts';
-import { formatLocation } from '../../../shared/format.ts';
-import type { SourceLocation } from '../../../shared/source.ts';
+import { formatLocation } from '../../../shared/text/format.ts';
+import type { SourceLocation } from '../../../shared/source/location.ts';
 import type { Buckets, Column } from '../../models/columns.ts';
 import type { Contents } from '../../models/contents.ts';
 import type { Site } from '../../models/heap.ts';

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../shared/contract.ts';
-import { plural } from '../../../shared/format.ts';
-import { code } from '../../../shared/names.ts';
-import { threadName } from '../../../shared/threads.ts';
+import { plural } from '../../../shared/text/format.ts';
+import { code } from '../../../shared/text/names.ts';
+import { threadName } from '../../../shared/text/threads.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import type { Evidence } from './evidence.ts';
 import { describeThread, lineOf, nameOf, placed, threadPlace, threadFact } from './thread-places.ts';

@@ -1,7 +1,7 @@
 // A heap dump names the owner of a `ReentrantLock` but not of a monitor, so a cycle through both can only be guessed.
 import type { Finding } from '../../../shared/contract.ts';
-import { plural } from '../../../shared/format.ts';
-import { code } from '../../../shared/names.ts';
+import { plural } from '../../../shared/text/format.ts';
+import { code } from '../../../shared/text/names.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import { isOnMonitor } from '../unknown-waits.ts';

@@ -1,8 +1,8 @@
 // A heap dump does not say who holds a monitor. But the holder is usually inside the monitor's class, so where every
 // thread inside some classes waits for a monitor there, they may well wait for each other.
 import type { Finding } from '../../../shared/contract.ts';
-import { plural } from '../../../shared/format.ts';
-import { code } from '../../../shared/names.ts';
+import { plural } from '../../../shared/text/format.ts';
+import { code } from '../../../shared/text/names.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { isOnMonitor } from '../unknown-waits.ts';
 import { type Evidence, fact, listed } from './evidence.ts';

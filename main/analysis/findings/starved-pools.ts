@@ -1,7 +1,7 @@
 // Pools that run nothing, because all their threads wait for the results of other tasks.
 import type { Finding } from '../../../shared/contract.ts';
-import { plural } from '../../../shared/format.ts';
-import { code } from '../../../shared/names.ts';
+import { plural } from '../../../shared/text/format.ts';
+import { code } from '../../../shared/text/names.ts';
 import { fact, type HeapEvidence } from './evidence.ts';
 import { allAwait, poolsOf, queuedTasks } from './java-pools.ts';
 import { inPlace, lineOf, placed, placeKeys, threadFact, threadPlace } from './thread-places.ts';

@@ -1,8 +1,8 @@
 // Crowds of threads at one place. Most crowds are healthy: a pool idles, and a server has threads for each connection.
 import type { Finding, ThreadClaim } from '../../../shared/contract.ts';
-import { plural } from '../../../shared/format.ts';
-import { code } from '../../../shared/names.ts';
-import { poolKeys, throwerText } from '../../../shared/threads.ts';
+import { plural } from '../../../shared/text/format.ts';
+import { code } from '../../../shared/text/names.ts';
+import { poolKeys, throwerText } from '../../../shared/text/threads.ts';
 import { membersOf } from '../../models/columns.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import type { FrameRecord } from '../../models/stacks.ts';

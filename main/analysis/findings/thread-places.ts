@@ -1,8 +1,8 @@
 // How findings speak of threads and of where they are.
 import type { Finding, PlaceRole, ThreadClaim } from '../../../shared/contract.ts';
-import { plural } from '../../../shared/format.ts';
-import { code } from '../../../shared/names.ts';
-import { threadName } from '../../../shared/threads.ts';
+import { plural } from '../../../shared/text/format.ts';
+import { code } from '../../../shared/text/names.ts';
+import { threadName } from '../../../shared/text/threads.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { type StackPlace, stackPlace } from '../stack-places.ts';
 import { at, type Evidence, fact, listed } from './evidence.ts';

@@ -1,6 +1,6 @@
 import type { Finding, SeriesPoints, TimeRange } from '../../../shared/contract.ts';
-import { formatBytes, formatDuration, formatShare } from '../../../shared/format.ts';
-import { code } from '../../../shared/names.ts';
+import { formatBytes, formatDuration, formatShare } from '../../../shared/text/format.ts';
+import { code } from '../../../shared/text/names.ts';
 import type { StoredTimeline } from '../../models/timeline.ts';
 import { bandsIn, chartOf } from '../timeline/bands.ts';
 import { indexOfMost } from '../timeline/pixels.ts';

@@ -1,6 +1,12 @@
 import type { Finding, Pause } from '../../../shared/contract.ts';
-import { formatBytes, formatCount, formatDuration, formatShare, plural } from '../../../shared/format.ts';
-import { firstIndex } from '../../../shared/search.ts';
+import {
+  formatBytes,
+  formatCount,
+  formatDuration,
+  formatShare,
+  plural,
+} from '../../../shared/text/format.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { firstIndexes, gathered } from '../../models/columns.ts';
 import type { PauseColumns, StoredTimeline } from '../../models/timeline.ts';
 import { pauseFigures, pausesOf } from '../timeline/pauses.ts';

@@ -1,5 +1,5 @@
 import type { EventFilter, Page, Range } from '../../../shared/contract.ts';
-import { firstIndex } from '../../../shared/search.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import type { StoredTimeline } from '../../models/timeline.ts';
 import type { Indexes } from './pixels.ts';
 import { TextFinder } from './texts.ts';

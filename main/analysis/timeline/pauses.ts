@@ -5,7 +5,7 @@ import type {
   TimeRange,
   TimeWindow,
 } from '../../../shared/contract.ts';
-import { firstIndex } from '../../../shared/search.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { FloatList } from '../../models/columns.ts';
 import { NONE, type PauseColumns, type StoredTimeline } from '../../models/timeline.ts';
 import { type Indexes, Pixels } from './pixels.ts';

@@ -1,5 +1,5 @@
 import type { TimeRange, TimeWindow } from '../../../shared/contract.ts';
-import { firstIndex } from '../../../shared/search.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 
 const MAX_WIDTH = 16_384;
 

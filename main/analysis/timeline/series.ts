@@ -1,5 +1,5 @@
 import type { SeriesPoints, TimeRange, TimeWindow } from '../../../shared/contract.ts';
-import { firstIndex } from '../../../shared/search.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { gathered } from '../../models/columns.ts';
 import type { StoredTimeline } from '../../models/timeline.ts';
 import { indexesIn, indexOfMost, Pixels } from './pixels.ts';

@@ -1,4 +1,4 @@
-import { firstIndex } from '../../../shared/search.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { IntList } from '../../models/columns.ts';
 import type { StoredTimeline } from '../../models/timeline.ts';
 

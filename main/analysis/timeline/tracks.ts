@@ -1,6 +1,6 @@
 import type { SpanKind, TimeRange, TimeWindow, TrackActivity } from '../../../shared/contract.ts';
 import { SPAN_KINDS } from '../../../shared/contract/timeline.ts';
-import { firstIndex } from '../../../shared/search.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { bucketed, type Buckets, membersOf } from '../../models/columns.ts';
 import type { StoredTimeline } from '../../models/timeline.ts';
 import { Pixels } from './pixels.ts';

@@ -1,6 +1,6 @@
 // A utility process that analyses one snapshot. Cancel simply ends it.
 import { flushCompileCache } from 'node:module';
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { ingest } from '../../engine/ingest.ts';
 import type { IngestOrder, IngestReport } from './messages.ts';
 

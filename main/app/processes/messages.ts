@@ -1,9 +1,9 @@
-import type { ExportOrder } from '../../../shared/export.ts';
-import type { OpenRequest, Progress, Stage, TraceIdentity } from '../../../shared/ingest.ts';
-import type { LibraryContents } from '../../../shared/library.ts';
-import type { Problem } from '../../../shared/problems.ts';
-import type { SourceSettings } from '../../../shared/source.ts';
-import type { SqlResult } from '../../../shared/sql.ts';
+import type { ExportOrder } from '../../../shared/exports/formats.ts';
+import type { OpenRequest, Progress, Stage, TraceIdentity } from '../../../shared/input/ingest.ts';
+import type { LibraryContents } from '../../../shared/desktop/library.ts';
+import type { Problem } from '../../../shared/input/problems.ts';
+import type { SourceSettings } from '../../../shared/source/location.ts';
+import type { SqlResult } from '../../../shared/contract/sql.ts';
 
 export interface IngestOrder {
   request: OpenRequest;

@@ -3,11 +3,11 @@ import { createBirpc } from 'birpc';
 import type { MessagePortMain } from 'electron';
 import { flushCompileCache } from 'node:module';
 import type { TraceQueries } from '../../../shared/contract.ts';
-import { type SentQueries, sliceSender } from '../../../shared/known-items.ts';
-import type { SourceSettings } from '../../../shared/source.ts';
+import { type SentQueries, sliceSender } from '../../../shared/flame/known-items.ts';
+import type { SourceSettings } from '../../../shared/source/location.ts';
 import { type OpenTrace, openTrace } from '../../engine/engine.ts';
 import { loadEveryFormat } from '../../engine/original.ts';
-import { getReady } from '../../engine/queries/readiness.ts';
+import { getReady } from '../../engine/derived/readiness.ts';
 import type { QueryOrder } from './messages.ts';
 
 /** Long enough for the page to have asked for, and drawn, all that one click brings. */

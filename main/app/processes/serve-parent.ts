@@ -1,5 +1,5 @@
 import { createBirpc } from 'birpc';
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 
 /** In a utility process, answers the calls of `forkCallable`. */
 export function serveParent<Functions extends object>(functions: Functions): void {

@@ -1,6 +1,6 @@
 // The main process's side of the utility processes.
 import { MessageChannelMain, type MessagePortMain, type UtilityProcess } from 'electron';
-import type { SourceSettings } from '../../../shared/source.ts';
+import type { SourceSettings } from '../../../shared/source/location.ts';
 import { deathOf, fork, kill } from './fork.ts';
 import { sweepLibrary } from './library.ts';
 import type { IngestOrder, IngestReport, QueryOrder } from './messages.ts';

@@ -1,7 +1,7 @@
 // A utility process for an export, or for the user's SQL, on the trace named by its argument. Cancel ends it.
-import type { Cell } from '../../../shared/export.ts';
-import { lazy } from '../../../shared/lazy.ts';
-import type { SourceSettings } from '../../../shared/source.ts';
+import type { Cell } from '../../../shared/exports/formats.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
+import type { SourceSettings } from '../../../shared/source/location.ts';
 import { openTrace } from '../../engine/engine.ts';
 import { exportTrace } from '../../engine/exports/export.ts';
 import { SqlConsole } from '../../engine/sql/console.ts';

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { formatBytes, plural } from '../../../shared/format.ts';
+import { formatBytes, plural } from '../../../shared/text/format.ts';
 import type { Capture } from '../../engine/capture/capture.ts';
 import { fail } from '../failure.ts';
 import { type TraceOptions, addAnswerOptions } from '../options.ts';

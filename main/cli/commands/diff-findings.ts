@@ -1,5 +1,5 @@
 // The findings of a comparison, as `diff` gives them.
-import { changeOf, claimLocation, claimText } from '../../../shared/change-claims.ts';
+import { changeOf, claimLocation, claimText } from '../../../shared/text/change-claims.ts';
 import type { ChangeClaim, Named } from '../../../shared/contract.ts';
 import { placeFields } from '../print/cells.ts';
 import type { Line } from '../print/text.ts';

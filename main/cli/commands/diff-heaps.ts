@@ -1,10 +1,10 @@
 // `diff` of two heaps, or of more.
-import { changeOf, growsThroughout } from '../../../shared/change-claims.ts';
+import { changeOf, growsThroughout } from '../../../shared/text/change-claims.ts';
 import type { GrowthGrouping, GrowthRow, NewGrouping, TraceQueries } from '../../../shared/contract.ts';
-import { formatBytes, formatCount, plural, signed } from '../../../shared/format.ts';
-import { matcher } from '../../../shared/names.ts';
+import { formatBytes, formatCount, plural, signed } from '../../../shared/text/format.ts';
+import { matcher } from '../../../shared/text/names.ts';
 import type { OpenTrace } from '../../engine/engine.ts';
-import type { TrendRow } from '../../engine/queries/growth.ts';
+import type { TrendRow } from '../../engine/queries/compare/growth.ts';
 import { ALL } from '../options.ts';
 import { list } from '../pages.ts';
 import {

@@ -1,13 +1,13 @@
 // `diff` of two profiles.
 import type { FunctionChange, TraceQueries } from '../../../shared/contract.ts';
-import { signed } from '../../../shared/format.ts';
+import { signed } from '../../../shared/text/format.ts';
 import {
   baselineScale,
   counterpart,
   mainProfile,
   profileText,
   WEIGHT_FORMATS,
-} from '../../../shared/profiles.ts';
+} from '../../../shared/text/profiles.ts';
 import { ALL } from '../options.ts';
 import { list } from '../pages.ts';
 import { nameCell, omittedLine, placeCell, placeFields } from '../print/cells.ts';

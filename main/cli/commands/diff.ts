@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { resolve } from 'node:path';
-import { UNRELATED_HEAPS } from '../../../shared/change-claims.ts';
-import { InputError } from '../../../shared/problems.ts';
+import { UNRELATED_HEAPS } from '../../../shared/text/change-claims.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { type TraceOptions, addTraceOptions, parseLimit } from '../options.ts';
 import { addProfileOptions, unknownNames } from '../profile-options.ts';
 import { printAnswer, requireHeap, warningsOf, withTrace } from '../trace-command.ts';

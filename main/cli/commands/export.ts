@@ -7,9 +7,9 @@ import {
   type ExportFormat,
   type ExportOrder,
   formatOfOutput,
-} from '../../../shared/export.ts';
-import { formatBytes, plural } from '../../../shared/format.ts';
-import { InputError } from '../../../shared/problems.ts';
+} from '../../../shared/exports/formats.ts';
+import { formatBytes, plural } from '../../../shared/text/format.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { addTraceOptions, type TraceOptions } from '../options.ts';
 import { ProgressLine } from '../print/progress.ts';
 import type { Line } from '../print/text.ts';

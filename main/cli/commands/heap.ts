@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { CensusQuery, CensusRow, Grouping, TraceQueries } from '../../../shared/contract.ts';
-import { formatBytes, plural } from '../../../shared/format.ts';
+import { formatBytes, plural } from '../../../shared/text/format.ts';
 import { parseLimit, parsePercent } from '../options.ts';
 import { type Listing, list } from '../pages.ts';
 import {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Reference, TraceQueries } from '../../../shared/contract.ts';
-import { formatBytes, formatCount } from '../../../shared/format.ts';
+import { formatBytes, formatCount } from '../../../shared/text/format.ts';
 import { findObject } from '../find.ts';
 import { parseLimit } from '../options.ts';
 import { type Listing, list } from '../pages.ts';

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { formatBytes, plural } from '../../../shared/format.ts';
-import type { LibraryContents, LibraryEntry } from '../../../shared/library.ts';
+import { formatBytes, plural } from '../../../shared/text/format.ts';
+import type { LibraryContents, LibraryEntry } from '../../../shared/desktop/library.ts';
 import { clearLibrary, libraryContents, setMaxLibraryBytes } from '../../store/library-contents.ts';
 import { bytesColumn } from '../print/cells.ts';
 import { printJson, printLines } from '../print/output.ts';

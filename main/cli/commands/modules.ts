@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { LoadedModule } from '../../../shared/contract.ts';
-import { contentsOf, STATUS_TEXTS } from '../../../shared/modules.ts';
+import { contentsOf, STATUS_TEXTS } from '../../../shared/text/modules.ts';
 import { ALL, parseLimit } from '../options.ts';
 import { omittedLine } from '../print/cells.ts';
 import { type Column, table } from '../print/table.ts';

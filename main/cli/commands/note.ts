@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Placement, TraceQueries } from '../../../shared/contract.ts';
-import { formatLocation, plural } from '../../../shared/format.ts';
-import type { Stage } from '../../../shared/ingest.ts';
+import { formatLocation, plural } from '../../../shared/text/format.ts';
+import type { Stage } from '../../../shared/input/ingest.ts';
 import {
   anchorTitle,
   byline,
@@ -12,8 +12,8 @@ import {
   replyOn,
   RIVAL_HINT,
   UNPROVEN_HINT,
-} from '../../../shared/notes.ts';
-import { InputError } from '../../../shared/problems.ts';
+} from '../../../shared/notes/notes.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { OpenTrace } from '../../engine/engine.ts';
 import type { Notebook, NotesDatabase } from '../../engine/notes/notebooks.ts';
 import { hintAtMerging } from '../merge-hint.ts';

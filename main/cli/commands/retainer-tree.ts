@@ -1,6 +1,6 @@
 // `retainers --tree`: the ways in which a selection is held, merged over all its objects.
 import type { HeapSubject, RetainerRow, TraceQueries } from '../../../shared/contract.ts';
-import { formatCount, plural } from '../../../shared/format.ts';
+import { formatCount, plural } from '../../../shared/text/format.ts';
 import { objectOf } from '../find.ts';
 import { list } from '../pages.ts';
 import { countColumn, nameCell, placeCell, placeFields } from '../print/cells.ts';

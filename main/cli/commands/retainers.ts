@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { HeapSubject, PathStep, TraceQueries } from '../../../shared/contract.ts';
-import { formatBytes, formatCount, plural } from '../../../shared/format.ts';
-import { lazy } from '../../../shared/lazy.ts';
+import { formatBytes, formatCount, plural } from '../../../shared/text/format.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import { findBandObjects, findObject, findType, findTypeOrObject, objectOf } from '../find.ts';
 import { parseLimit, repeatable } from '../options.ts';
 import { nameCell, placeCell, placeFields } from '../print/cells.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Cell } from '../../../shared/export.ts';
+import type { Cell } from '../../../shared/exports/formats.ts';
 import { sqlColumns } from '../../engine/sql/views.ts';
 import { addTraceOptions, ALL, parseLimit, type TraceOptions } from '../options.ts';
 import { table } from '../print/table.ts';

@@ -1,13 +1,13 @@
 // `stacks --lite`: each address is written as it is found.
 import { resolve } from 'node:path';
-import type { AddressSink } from '../../../shared/addresses.ts';
-import { threadMatcher } from '../../../shared/threads.ts';
+import type { AddressSink } from '../../../shared/contract/addresses.ts';
+import { threadMatcher } from '../../../shared/text/threads.ts';
 import { fileToOpen } from '../../engine/capture/folder.ts';
 import { fail, problemText } from '../failure.ts';
 import { ALL, type TraceOptions } from '../options.ts';
 import { FixedBuffer, isClosedPipe } from '../print/fixed-buffer.ts';
 import { jsonText, say } from '../print/output.ts';
-import { harmless, yellow } from '../print/text.ts';
+import { escapeControls, yellow } from '../print/text.ts';
 
 type Options = TraceOptions & { thread?: string; limit?: number };
 type Stack = Parameters<AddressSink['begin']>[0];
@@ -30,7 +30,7 @@ function jsonPrinter(output: FixedBuffer): Printer {
 }
 
 function textPrinter(output: FixedBuffer): Printer {
-  const line = (text: string): void => output.write(`${harmless(text)}\n`);
+  const line = (text: string): void => output.write(`${escapeControls(text)}\n`);
   return {
     begin: ({ id, label, crashed, time }) =>
       line(

@@ -1,7 +1,7 @@
 // `stacks` on a profile: each sample in JSON, and the distinct stacks by weight as text.
 import type { Profile, Sample, SampledThread, TraceQueries } from '../../../shared/contract.ts';
-import { formatShare, plural } from '../../../shared/format.ts';
-import { threadMatcher } from '../../../shared/threads.ts';
+import { formatShare, plural } from '../../../shared/text/format.ts';
+import { threadMatcher } from '../../../shared/text/threads.ts';
 import { ALL } from '../options.ts';
 import { list } from '../pages.ts';
 import { omittedLine } from '../print/cells.ts';

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { Thread, ThreadFilter, ThreadGroup, TraceQueries } from '../../../shared/contract.ts';
-import { formatCount, formatLocation, plural } from '../../../shared/format.ts';
-import type { Stage } from '../../../shared/ingest.ts';
-import { threadName } from '../../../shared/threads.ts';
+import { formatCount, formatLocation, plural } from '../../../shared/text/format.ts';
+import type { Stage } from '../../../shared/input/ingest.ts';
+import { threadName } from '../../../shared/text/threads.ts';
 import { ALL, parseLimit, unwinderOption } from '../options.ts';
 import { list } from '../pages.ts';
 import { omittedLine } from '../print/cells.ts';

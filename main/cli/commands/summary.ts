@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
 import type { Finding, TraceInfo, TraceQueries } from '../../../shared/contract.ts';
-import { quietText, SUBJECT_TITLES } from '../../../shared/coverage.ts';
-import { findingCount, omittedText } from '../../../shared/findings.ts';
-import { formatBytes, formatCount, formatLocation, plural } from '../../../shared/format.ts';
-import type { SourceLocation } from '../../../shared/source.ts';
-import { timelineSentences } from '../../../shared/timeline.ts';
+import { findingCount, omittedText, quietText, SUBJECT_TITLES } from '../../../shared/text/findings.ts';
+import { formatBytes, formatCount, formatLocation, plural } from '../../../shared/text/format.ts';
+import type { SourceLocation } from '../../../shared/source/location.ts';
+import { timelineSentences } from '../../../shared/text/timeline.ts';
 import { objectOf } from '../find.ts';
 import { ALL, parseLimit } from '../options.ts';
 import { omittedLine, placeFields } from '../print/cells.ts';

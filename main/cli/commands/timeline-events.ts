@@ -1,5 +1,5 @@
 import type { EventFilter, TimelineEvent, TraceQueries } from '../../../shared/contract.ts';
-import { eventValueText } from '../../../shared/timeline.ts';
+import { eventValueText } from '../../../shared/text/timeline.ts';
 import { list } from '../pages.ts';
 import { omittedLine } from '../print/cells.ts';
 import { table } from '../print/table.ts';

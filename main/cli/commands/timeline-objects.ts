@@ -1,6 +1,6 @@
 // What `timeline` adds when its log is attached to a snapshot.
 import type { Band, CensusRow, TimeRange, TraceQueries } from '../../../shared/contract.ts';
-import { formatBytes, plural } from '../../../shared/format.ts';
+import { formatBytes, plural } from '../../../shared/text/format.ts';
 import { type Line, bold, dim } from '../print/text.ts';
 import { pathsText } from './retainers.ts';
 

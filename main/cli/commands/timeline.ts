@@ -8,9 +8,9 @@ import type {
   TimeRange,
   TraceQueries,
 } from '../../../shared/contract.ts';
-import { formatBytes, formatDuration, plural } from '../../../shared/format.ts';
-import { InputError } from '../../../shared/problems.ts';
-import { timelineSentences } from '../../../shared/timeline.ts';
+import { formatBytes, formatDuration, plural } from '../../../shared/text/format.ts';
+import { InputError } from '../../../shared/input/problems.ts';
+import { timelineSentences } from '../../../shared/text/timeline.ts';
 import { type InputOptions, parseLimit, parseTime } from '../options.ts';
 import { type Listing, list } from '../pages.ts';
 import { bytesColumn, countColumn, nameCell, omittedLine, placeCell, placeFields } from '../print/cells.ts';

@@ -1,6 +1,6 @@
 // `top --tree`: who calls whom.
 import type { Profile, SampleFilter, TraceQueries, TreeNode } from '../../../shared/contract.ts';
-import { WEIGHT_FORMATS } from '../../../shared/profiles.ts';
+import { WEIGHT_FORMATS } from '../../../shared/text/profiles.ts';
 import { nameCell, placeCell, placeFields } from '../print/cells.ts';
 import { weightColumns } from '../print/profiles.ts';
 import { type Column, table } from '../print/table.ts';

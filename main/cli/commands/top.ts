@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { FunctionRow, Profile, SampleFilter, TopQuery, TraceQueries } from '../../../shared/contract.ts';
-import { InputError } from '../../../shared/problems.ts';
-import { sampledThreadName, WEIGHT_FORMATS } from '../../../shared/profiles.ts';
+import { InputError } from '../../../shared/input/problems.ts';
+import { sampledThreadName, WEIGHT_FORMATS } from '../../../shared/text/profiles.ts';
 import { parseLimit, parsePercent, parseTime, repeatable } from '../options.ts';
 import { type Listing, list } from '../pages.ts';
 import { omittedLine, placeFields } from '../print/cells.ts';

@@ -1,6 +1,6 @@
 // How names, places and figures look in every command.
 import type { Grouping, Named } from '../../../shared/contract.ts';
-import { formatBytes, formatCount, formatLocation, formatShare } from '../../../shared/format.ts';
+import { formatBytes, formatCount, formatLocation, formatShare } from '../../../shared/text/format.ts';
 import type { Column } from './table.ts';
 import { type Line, cyan, dim } from './text.ts';
 

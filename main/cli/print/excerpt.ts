@@ -1,7 +1,7 @@
 import type { TraceQueries } from '../../../shared/contract.ts';
-import { plural } from '../../../shared/format.ts';
-import type { SourceLocation } from '../../../shared/source.ts';
-import { MISFIT, spanFits } from '../../../shared/span.ts';
+import { plural } from '../../../shared/text/format.ts';
+import type { SourceLocation } from '../../../shared/source/location.ts';
+import { MISFIT, spanFits } from '../../../shared/source/span.ts';
 import { type Line, dim, widthOf, yellow } from './text.ts';
 
 const TAB_STOP = 8;

@@ -1,7 +1,7 @@
 // A stack's frames, as a table and as JSON.
 import type { Frame, TraceQueries, UnwindMethod } from '../../../shared/contract.ts';
-import { formatCount } from '../../../shared/format.ts';
-import { METHOD_TEXTS } from '../../../shared/threads.ts';
+import { formatCount } from '../../../shared/text/format.ts';
+import { METHOD_TEXTS } from '../../../shared/text/threads.ts';
 import { nameCell, placeCell, placeFields } from './cells.ts';
 import { cycles } from './cycles.ts';
 import { JsonRows } from './output.ts';

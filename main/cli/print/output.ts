@@ -1,10 +1,10 @@
-import { type Line, harmless, render } from './text.ts';
+import { type Line, escapeControls, render } from './text.ts';
 
 const BATCH_BYTES = 1 << 18;
 /** What one UTF-16 unit can take in UTF-8. */
 const MAX_CHARACTER_BYTES = 3;
 
-export const jsonText = (value: unknown): string => harmless(JSON.stringify(value));
+export const jsonText = (value: unknown): string => escapeControls(JSON.stringify(value));
 
 export function say(line: Line): void {
   process.stderr.write(render(line, process.stderr));

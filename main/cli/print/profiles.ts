@@ -1,12 +1,12 @@
 import type { FunctionRow, Profile, TraceQueries, WeightUnit } from '../../../shared/contract.ts';
-import { formatShare } from '../../../shared/format.ts';
+import { formatShare } from '../../../shared/text/format.ts';
 import {
   cutTexts,
   mainProfile,
   profileText,
   sampledThreadName,
   WEIGHT_FORMATS,
-} from '../../../shared/profiles.ts';
+} from '../../../shared/text/profiles.ts';
 import { nameCell, placeCell } from './cells.ts';
 import { excerpt } from './excerpt.ts';
 import { type Column, table } from './table.ts';

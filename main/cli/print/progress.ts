@@ -1,4 +1,4 @@
-import type { Progress } from '../../../shared/ingest.ts';
+import type { Progress } from '../../../shared/input/ingest.ts';
 import { clipped } from './text.ts';
 
 const REDRAW_MS = 100;

@@ -19,7 +19,7 @@ export const red = styled('red');
 const CONTROL = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
 /** Writes control characters as `\u001b`, which is also how JSON spells them. */
-export function harmless(text: string): string {
+export function escapeControls(text: string): string {
   return text.replace(CONTROL, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
@@ -27,9 +27,9 @@ export function harmless(text: string): string {
 export function render(line: Line, stream: NodeJS.WriteStream): string {
   let text = '';
   for (const span of line) {
-    if (typeof span === 'string') text += harmless(span);
-    else if (!stream.isTTY) text += harmless(span.text);
-    else if (span.text) text += styleText(span.style, harmless(span.text), { stream });
+    if (typeof span === 'string') text += escapeControls(span);
+    else if (!stream.isTTY) text += escapeControls(span.text);
+    else if (span.text) text += styleText(span.style, escapeControls(span.text), { stream });
   }
   return `${text.trimEnd()}\n`;
 }
@@ -50,7 +50,7 @@ function columnsIn(text: string): number {
 /** As much of the start of a text as fits in a terminal's `columns`. */
 export function clipped(text: string, columns: number): string {
   let kept = '';
-  for (const character of harmless(text)) {
+  for (const character of escapeControls(text)) {
     if (columnsIn(kept + character) > columns) break;
     kept += character;
   }
@@ -59,13 +59,13 @@ export function clipped(text: string, columns: number): string {
 
 /** The same, with an ellipsis if that is not all of it. */
 export function shortened(text: string, columns: number): string {
-  return widthOf([text]) > columns ? `${clipped(text, columns - 1)}…` : harmless(text);
+  return widthOf([text]) > columns ? `${clipped(text, columns - 1)}…` : escapeControls(text);
 }
 
 /** In a terminal's columns, of which a Chinese, Japanese or Korean character takes two. */
 export function widthOf(line: Line): number {
   return line.reduce(
-    (sum, span) => sum + columnsIn(harmless(typeof span === 'string' ? span : span.text)),
+    (sum, span) => sum + columnsIn(escapeControls(typeof span === 'string' ? span : span.text)),
     0,
   );
 }

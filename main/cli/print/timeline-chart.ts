@@ -1,7 +1,7 @@
 // The timeline in characters. Every part has one character for each slice of time, so they line up.
 import type { SeriesPoints, TimeWindow, TraceQueries } from '../../../shared/contract.ts';
-import { formatBytes, formatDuration } from '../../../shared/format.ts';
-import { firstIndex } from '../../../shared/search.ts';
+import { formatBytes, formatDuration } from '../../../shared/text/format.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { type Line, cyan, dim, red, shortened, type Span, yellow, widthOf } from './text.ts';
 
 export const MARGIN = 16;

@@ -1,6 +1,6 @@
 // The part of a weighted tree that is worth printing.
 import type { TraceQueries, TreeNode, TreeRef } from '../../../shared/contract.ts';
-import { plural } from '../../../shared/format.ts';
+import { plural } from '../../../shared/text/format.ts';
 import { list } from '../pages.ts';
 import { type Line, dim } from './text.ts';
 import { type TreeRow, treeRows } from './tree.ts';

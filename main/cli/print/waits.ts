@@ -8,8 +8,8 @@ import type {
   TraceQueries,
   Wait,
 } from '../../../shared/contract.ts';
-import { formatCount, plural } from '../../../shared/format.ts';
-import { threadName } from '../../../shared/threads.ts';
+import { formatCount, plural } from '../../../shared/text/format.ts';
+import { threadName } from '../../../shared/text/threads.ts';
 import { nameCell, placeCell } from './cells.ts';
 import { type Line, bold, dim, red } from './text.ts';
 

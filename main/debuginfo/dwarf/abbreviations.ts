@@ -1,5 +1,5 @@
 // Abbreviations say which attributes each entry of a unit has, and in what forms.
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { Cursor } from '../../io/cursor.ts';
 import { type Encoding, fixedSize, FORM, type Value } from './forms.ts';
 

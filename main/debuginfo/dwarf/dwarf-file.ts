@@ -1,5 +1,5 @@
-import { InputError } from '../../../shared/problems.ts';
-import { firstIndex } from '../../../shared/search.ts';
+import { InputError } from '../../../shared/input/problems.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { Cursor } from '../../io/cursor.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { type Elf, SHF_EXECINSTR } from '../elf.ts';

@@ -1,5 +1,5 @@
 // How attribute values are encoded. The numbers are those of DWARF 5, section 7.5.6, and GNU's extensions.
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { Cursor } from '../../io/cursor.ts';
 
 export const FORM = {

@@ -1,6 +1,6 @@
 // The header of a line table: how to read its program, and the files that it names.
 import { posix } from 'node:path';
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { Cursor } from '../../io/cursor.ts';
 import { type Encoding, FORM, readRaw, type Value } from './forms.ts';
 import type { Unit } from './unit.ts';

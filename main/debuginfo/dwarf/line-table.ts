@@ -1,5 +1,5 @@
 // Runs a unit's line program once, and keeps its rows.
-import { firstIndex } from '../../../shared/search.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import type { Cursor } from '../../io/cursor.ts';
 import { IntList } from '../../models/columns.ts';
 import { RangeIndex } from '../range-index.ts';

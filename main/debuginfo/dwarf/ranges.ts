@@ -1,5 +1,5 @@
 // The addresses that an entry covers.
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { RangeIndex } from '../range-index.ts';
 import type { Attributes } from './abbreviations.ts';
 import { FORM, isAddressIndex, type Value } from './forms.ts';

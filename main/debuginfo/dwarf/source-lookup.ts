@@ -1,5 +1,5 @@
 // From an address to its lines and inlined calls. Each unit, function and name is read once, when first needed.
-import { lazy, memo } from '../../../shared/lazy.ts';
+import { lazy, memo } from '../../../shared/util/lazy.ts';
 import type { Notes } from '../notes.ts';
 import type { DwarfFile } from './dwarf-file.ts';
 import { type EntryName, Qualifier, readEntryName } from './entry-names.ts';

@@ -1,5 +1,5 @@
 // Which unit describes an address.
-import { lazy } from '../../../shared/lazy.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import type { Notes } from '../notes.ts';
 import { RangeIndex } from '../range-index.ts';
 import type { DwarfFile } from './dwarf-file.ts';

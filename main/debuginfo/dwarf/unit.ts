@@ -1,5 +1,5 @@
 // One unit of .debug_info: its entries, and the meaning of their values.
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { Cursor } from '../../io/cursor.ts';
 import { type Abbreviation, AbbreviationTable, type Attributes } from './abbreviations.ts';
 import {

@@ -1,8 +1,8 @@
 // Dumps a running process into a folder that opens on any machine.
 import { chmod, mkdir, rename, rm, stat, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
-import { formatBytes } from '../../../shared/format.ts';
-import { InputError } from '../../../shared/problems.ts';
+import { formatBytes } from '../../../shared/text/format.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { coreName } from './folder.ts';
 import { gcore, requireGcore } from './gcore.ts';
 import { type LiveProcess, readProcess } from './live-process.ts';

@@ -2,7 +2,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { ptraceRefusal } from './live-process.ts';
 
 const SETTINGS = [

@@ -1,6 +1,6 @@
 // What /proc says about a running process, and why it might not be dumped.
 import { existsSync, readFileSync } from 'node:fs';
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 
 const YAMA = '/proc/sys/kernel/yama/ptrace_scope';
 const DELETED = / \(deleted\)$/;

@@ -1,6 +1,6 @@
 import { closeSync, copyFileSync, fsyncSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { isAbandoned, libraryHome, libraryPath, MAKE_ROOM, partialPath } from '../../store/library.ts';
 
 const CAUSES: Record<string, string> = {

@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import type { TraceInfo } from '../../../shared/contract.ts';
-import type { Cell } from '../../../shared/export.ts';
-import type { Outgoing } from '../sharing/outgoing.ts';
+import type { Cell } from '../../../shared/exports/formats.ts';
+import type { RedactedTrace } from '../sharing/redacted-trace.ts';
 import { WITHHELD } from '../sharing/private-names.ts';
 import type { ExportJob } from './job.ts';
 import { writeText } from './text-file.ts';
@@ -27,10 +27,10 @@ function mainTable({ hasHeap, hasSamples, hasTimeline }: TraceInfo): string {
   return hasHeap ? 'types' : hasSamples ? 'functions' : hasTimeline ? 'events' : 'threads';
 }
 
-function* tableRows(outgoing: Outgoing, rows: Record<string, Cell>[]): Generator<Cell[]> {
+function* tableRows(redacted: RedactedTrace, rows: Record<string, Cell>[]): Generator<Cell[]> {
   const columns = new Set<string>();
   for (const row of rows) for (const column of Object.keys(row)) columns.add(column);
-  const names = outgoing.names();
+  const names = redacted.names();
   const cell = (column: string, value: Cell = null): Cell =>
     typeof value !== 'string'
       ? value
@@ -62,10 +62,10 @@ function* csvText(rows: Iterable<Cell[]>): Generator<string> {
   yield stringify(batch, options);
 }
 
-export function writeCsv({ outgoing, order, path }: ExportJob): void {
-  const table = order.table ?? { sql: `SELECT * FROM ${mainTable(outgoing.queries.info())}` };
+export function writeCsv({ redacted, order, path }: ExportJob): void {
+  const table = order.table ?? { sql: `SELECT * FROM ${mainTable(redacted.queries.info())}` };
   writeText(
     path,
-    csvText('sql' in table ? outgoing.queryRows(table.sql, table.shown) : tableRows(outgoing, table.rows)),
+    csvText('sql' in table ? redacted.queryRows(table.sql, table.shown) : tableRows(redacted, table.rows)),
   );
 }

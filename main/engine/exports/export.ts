@@ -1,8 +1,8 @@
-import type { ExportFormat, ExportOrder } from '../../../shared/export.ts';
-import type { ReportProgress } from '../../../shared/ingest.ts';
-import { InputError } from '../../../shared/problems.ts';
+import type { ExportFormat, ExportOrder } from '../../../shared/exports/formats.ts';
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { isSameFile } from '../../io/side-files.ts';
-import { type Outgoing, type OwnTrace, withOutgoing } from '../sharing/outgoing.ts';
+import { type RedactedTrace, type OwnTrace, withRedactedTrace } from '../sharing/redacted-trace.ts';
 import { writeAtomically } from './atomic-file.ts';
 import { writeCsv } from './csv.ts';
 import { writeFolded } from './folded.ts';
@@ -29,13 +29,13 @@ export function exportTrace(
   order: ExportOrder,
   output: string,
   onProgress: ReportProgress,
-  onWritten?: (outgoing: Outgoing) => void,
+  onWritten?: (redacted: RedactedTrace) => void,
 ): void {
   if (isSameFile(own.queries.info().file, output))
     throw new InputError('the export would replace it. Choose another name.');
-  withOutgoing(own, order, (outgoing) => {
+  withRedactedTrace(own, order, (redacted) => {
     onProgress({ phase: 'Exporting', fraction: null });
-    writeAtomically(output, (path) => WRITERS[order.format]({ outgoing, order, path, onProgress }));
-    onWritten?.(outgoing);
+    writeAtomically(output, (path) => WRITERS[order.format]({ redacted, order, path, onProgress }));
+    onWritten?.(redacted);
   });
 }

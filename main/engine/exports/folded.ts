@@ -4,7 +4,7 @@ import type { ExportJob } from './job.ts';
 import { writeText } from './text-file.ts';
 
 export function writeFolded(job: ExportJob): void {
-  const stacks = weightedStacks(graphOf(job.outgoing.queries, plainTree(job)));
+  const stacks = weightedStacks(graphOf(job.redacted.queries, plainTree(job)));
   writeText(
     job.path,
     stacks.map(({ stack, weight }) =>

@@ -1,9 +1,9 @@
 // The flame graph that an export holds.
 import type { FlameBox, FlameSlice, TraceQueries, TreeRef, WeightUnit } from '../../../shared/contract.ts';
-import { unpackBoxes } from '../../../shared/flame-slice.ts';
-import { graphChoices, graphTitle, isComparison } from '../../../shared/graph-title.ts';
-import { InputError } from '../../../shared/problems.ts';
-import { mainProfile } from '../../../shared/profiles.ts';
+import { unpackBoxes } from '../../../shared/flame/packed-boxes.ts';
+import { graphChoices, graphTitle, isComparison } from '../../../shared/flame/graph-title.ts';
+import { InputError } from '../../../shared/input/problems.ts';
+import { mainProfile } from '../../../shared/text/profiles.ts';
 import { mapTexts } from '../sharing/private-names.ts';
 import type { ExportJob } from './job.ts';
 
@@ -30,19 +30,19 @@ export function treesOf(queries: TraceQueries): TreeRef[] {
   return trees.filter((tree) => tree !== false);
 }
 
-export function chosenTree({ outgoing, order: { tree } }: ExportJob): TreeRef {
+export function chosenTree({ redacted, order: { tree } }: ExportJob): TreeRef {
   if (tree?.kind === 'stacks' && tree.filter.text)
     return {
       ...tree,
-      filter: { state: tree.filter.state, only: outgoing.threadsMatching(tree.filter.text) },
+      filter: { state: tree.filter.state, only: redacted.threadsMatching(tree.filter.text) },
     };
-  const chosen = tree ? mapTexts(tree, outgoing.names().name) : treesOf(outgoing.queries).at(0);
+  const chosen = tree ? mapTexts(tree, redacted.names().name) : treesOf(redacted.queries).at(0);
   if (
     chosen &&
     tree &&
     'transforms' in tree &&
     tree.transforms?.length &&
-    !outgoing.isSameGraph(tree, chosen)
+    !redacted.isSameGraph(tree, chosen)
   )
     throw new InputError(
       'one of its transforms names a function in a way that cannot leave. Remove that, or add values.',
@@ -58,7 +58,7 @@ export function plainTree(job: ExportJob): TreeRef {
   const tree = chosenTree(job);
   if (isComparison(tree))
     throw new InputError('this format cannot hold a comparison. Save it as an SVG or a web page.');
-  if (job.outgoing.queries.followPath({ tree, path: [] })[0].total > 0) return tree;
+  if (job.redacted.queries.followPath({ tree, path: [] })[0].total > 0) return tree;
   throw new InputError('the flame graph is empty, so the file would have nothing to open.');
 }
 

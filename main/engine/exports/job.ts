@@ -1,9 +1,9 @@
-import type { ExportOrder } from '../../../shared/export.ts';
-import type { ReportProgress } from '../../../shared/ingest.ts';
-import type { Outgoing } from '../sharing/outgoing.ts';
+import type { ExportOrder } from '../../../shared/exports/formats.ts';
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
+import type { RedactedTrace } from '../sharing/redacted-trace.ts';
 
 export interface ExportJob {
-  outgoing: Outgoing;
+  redacted: RedactedTrace;
   order: ExportOrder;
   /** A new file, which gets its real name once it is whole. */
   path: string;

@@ -7,7 +7,7 @@ import { graphOf, plainTree, weightedStacks } from './graph.ts';
 import type { ExportJob } from './job.ts';
 
 export function writePprof(job: ExportJob): void {
-  const graph = graphOf(job.outgoing.queries, plainTree(job));
+  const graph = graphOf(job.redacted.queries, plainTree(job));
   const stringTable = new StringTable();
   const items = new Interner<string, FlameBox>();
   // Ids count from 1, and a stack starts with its innermost frame.

@@ -1,5 +1,5 @@
 import type { TraceQueries } from '../../../shared/contract.ts';
-import type { ReportChart } from '../../../shared/report.ts';
+import type { ReportChart } from '../../../shared/exports/report.ts';
 
 /** As many as have a colour of their own. */
 const BANDS = 7;

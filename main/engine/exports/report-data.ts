@@ -1,10 +1,10 @@
 // All that the web page is given of a trace.
 import type { Subject, TraceQueries, TreeRef } from '../../../shared/contract.ts';
-import { unpackBoxes } from '../../../shared/flame-slice.ts';
-import { isComparison } from '../../../shared/graph-title.ts';
-import { markKeys, noteKeys } from '../../../shared/note-marks.ts';
-import { type Illustration, type Report, type ReportGraph } from '../../../shared/report.ts';
-import { excerptOf, type SourceLocation } from '../../../shared/source.ts';
+import { unpackBoxes } from '../../../shared/flame/packed-boxes.ts';
+import { isComparison } from '../../../shared/flame/graph-title.ts';
+import { markKeys, noteKeys } from '../../../shared/notes/marks.ts';
+import { type Illustration, type Report, type ReportGraph } from '../../../shared/exports/report.ts';
+import { excerptOf, type SourceLocation } from '../../../shared/source/location.ts';
 import { exampleOf } from './example.ts';
 import { chosenTree, headingOf, treesOf, wholeSlice } from './graph.ts';
 import type { ExportJob } from './job.ts';
@@ -39,14 +39,14 @@ function reportGraph(queries: TraceQueries, tree: TreeRef, marked: Set<string>):
 }
 
 function treesFor(job: ExportJob): TreeRef[] {
-  const all = treesOf(job.outgoing.queries);
+  const all = treesOf(job.redacted.queries);
   if (!job.order.tree) return all;
   const chosen = chosenTree(job);
   return [chosen, ...all.filter(({ kind }) => job.order.withOtherGraphs && kind !== chosen.kind)];
 }
 
 export function reportOf(job: ExportJob): Report {
-  const { queries, sharing, notes, placements } = job.outgoing;
+  const { queries, sharing, notes, placements } = job.redacted;
   const placed = notes().map((note, at) => ({ note: { ...note, view: null }, placement: placements()[at] }));
   const marked = new Set(placed.flatMap(({ note, placement }) => noteKeys(note.anchor, placement)));
   return {

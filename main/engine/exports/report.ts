@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { REPORT_DATA_ID } from '../../../shared/report.ts';
+import { REPORT_DATA_ID } from '../../../shared/exports/report.ts';
 import type { ExportJob } from './job.ts';
 import { markupText } from './markup.ts';
 import { reportOf } from './report-data.ts';

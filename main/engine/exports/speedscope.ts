@@ -1,5 +1,5 @@
 import type { TraceQueries, TreeRef } from '../../../shared/contract.ts';
-import { threadName } from '../../../shared/threads.ts';
+import { threadName } from '../../../shared/text/threads.ts';
 import { Interner } from '../../models/interning.ts';
 import { graphOf, plainTree, weightedStacks } from './graph.ts';
 import type { ExportJob } from './job.ts';
@@ -55,5 +55,5 @@ function* speedscopeText(queries: TraceQueries, whole: TreeRef): Generator<strin
 }
 
 export function writeSpeedscope(job: ExportJob): void {
-  writeText(job.path, speedscopeText(job.outgoing.queries, plainTree(job)));
+  writeText(job.path, speedscopeText(job.redacted.queries, plainTree(job)));
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Finding } from '../../../shared/contract.ts';
-import { NOTES_VERSION } from '../../../shared/notes.ts';
-import { InputError, unlessDamaged } from '../../../shared/problems.ts';
+import { NOTES_VERSION } from '../../../shared/notes/notes.ts';
+import { InputError, unlessDamaged } from '../../../shared/input/problems.ts';
 import { readThreads } from '../../formats/stillframe/threads.ts';
 import type { Column } from '../../models/columns.ts';
 import {
@@ -12,13 +12,13 @@ import {
 } from '../../store/portable/contents.ts';
 import { PortableReader } from '../../store/portable/reader.ts';
 import { PortableWriter } from '../../store/portable/writer.ts';
-import type { Outgoing } from '../sharing/outgoing.ts';
+import type { RedactedTrace } from '../sharing/redacted-trace.ts';
 import { previewColumns } from '../sharing/previews.ts';
 import { exampleOf } from './example.ts';
 import type { ExportJob } from './job.ts';
 
 /** An object keeps its number in the receiver's analysis, where a group of them may not. */
-function carriedFindings({ queries, side }: Outgoing): Finding[] {
+function carriedFindings({ queries, side }: RedactedTrace): Finding[] {
   const byExample = <Fact extends Pick<Finding, 'subject'>>({ subject, ...fact }: Fact) => {
     const object = exampleOf(queries, subject);
     return { ...fact, subject: object === null ? null : ({ kind: 'object', object } as const) };
@@ -29,23 +29,23 @@ function carriedFindings({ queries, side }: Outgoing): Finding[] {
     .map((finding) => ({ ...byExample(finding), evidence: finding.evidence.map(byExample) }));
 }
 
-function writeTables(writer: PortableWriter, { outgoing, onProgress }: ExportJob): void {
-  const { data } = outgoing.side;
+function writeTables(writer: PortableWriter, { redacted, onProgress }: ExportJob): void {
+  const { data } = redacted.side;
   const [{ facts, shared }] = data.rows('origin');
-  const { withValues, withSource } = outgoing.sharing;
+  const { withValues, withSource } = redacted.sharing;
   writer.table('trace', [
     {
       id: randomUUID(),
-      ...outgoing.lineage(onProgress),
+      ...redacted.lineage(onProgress),
       notesVersion: NOTES_VERSION,
       facts,
       withValues: withValues && (shared?.withValues ?? true),
       withSource,
     },
   ]);
-  writer.table('notes', outgoing.notes());
-  writer.table('sources', outgoing.sources());
-  writer.table('findings', carriedFindings(outgoing));
+  writer.table('notes', redacted.notes());
+  writer.table('sources', redacted.sources());
+  writer.table('findings', carriedFindings(redacted));
   for (const table of MODEL_TABLES) writer.table(table, data.file.rows(table));
 }
 
@@ -63,19 +63,19 @@ function checkStacks(path: string): void {
 }
 
 export function writeStillframe(job: ExportJob): void {
-  const { outgoing, path, onProgress } = job;
-  const { hasHeap } = outgoing.queries.info();
-  const columns = MODEL_COLUMNS.filter((name) => outgoing.side.data.file.has(name));
+  const { redacted, path, onProgress } = job;
+  const { hasHeap } = redacted.queries.info();
+  const columns = MODEL_COLUMNS.filter((name) => redacted.side.data.file.has(name));
   const writer = new PortableWriter(path);
   try {
     writeTables(writer, job);
     columns.forEach((name, done) => {
       onProgress({ phase: 'Packing the trace', fraction: done / columns.length });
-      writer.column(name, outgoing.side.data.file.pieces(name));
+      writer.column(name, redacted.side.data.file.pieces(name));
     });
-    if (hasHeap && outgoing.sharing.withValues) {
+    if (hasHeap && redacted.sharing.withValues) {
       onProgress({ phase: 'Reading values', fraction: null });
-      for (const [name, column] of Object.entries<Column>(previewColumns(outgoing)))
+      for (const [name, column] of Object.entries<Column>(previewColumns(redacted)))
         writer.column(name as PortableColumnName, [column]);
     }
     writer.finish();

@@ -1,10 +1,10 @@
 // A still picture with tooltips. It has no script, so trackers and wikis will show it.
 import { crc32 } from 'node:zlib';
-import { changeStrength, weightText } from '../../../shared/changes.ts';
+import { changeStrength, weightText } from '../../../shared/flame/changes.ts';
 import type { FlameBox } from '../../../shared/contract.ts';
-import { formatLocation, formatShare } from '../../../shared/format.ts';
-import { isComparison } from '../../../shared/graph-title.ts';
-import { WEIGHT_FORMATS } from '../../../shared/profiles.ts';
+import { formatLocation, formatShare } from '../../../shared/text/format.ts';
+import { isComparison } from '../../../shared/flame/graph-title.ts';
+import { WEIGHT_FORMATS } from '../../../shared/text/profiles.ts';
 import { chosenTree, type Graph, graphOf } from './graph.ts';
 import type { ExportJob } from './job.ts';
 import { markupText } from './markup.ts';
@@ -59,7 +59,7 @@ function* svgText({ title, choices, unit, boxes }: Graph, file: string): Generat
 }
 
 export function writeSvg(job: ExportJob): void {
-  const { queries, names } = job.outgoing;
+  const { queries, names } = job.redacted;
   const tree = chosenTree(job);
   const path = (job.order.zoom ?? []).map((id) => names().name(id));
   const focus = queries.followPath({ tree, path }).at(-1)?.node;

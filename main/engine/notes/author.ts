@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { homedir } from 'node:os';
-import { lazy } from '../../../shared/lazy.ts';
-import { MAX_AUTHOR_CHARACTERS } from '../../../shared/notes.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
+import { MAX_AUTHOR_CHARACTERS } from '../../../shared/notes/notes.ts';
 import type { NotesDatabase } from '../../store/notes/database.ts';
 
 const gitName = lazy((): string | undefined => {

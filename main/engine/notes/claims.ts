@@ -1,8 +1,8 @@
 // Version 1 kept a large file's notes under its sample alone, and left a `.claim` that names the file.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ContentMark } from '../../../shared/ingest.ts';
-import { unlessDamaged } from '../../../shared/problems.ts';
+import type { ContentMark } from '../../../shared/input/ingest.ts';
+import { unlessDamaged } from '../../../shared/input/problems.ts';
 import { areEqual } from '../../io/fingerprint.ts';
 import { isSameFile, withFile } from '../../io/side-files.ts';
 import { tracesFolder } from '../../store/library.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { ContentMark, ReportProgress } from '../../../shared/ingest.ts';
-import { unlessDamaged } from '../../../shared/problems.ts';
+import type { ContentMark, ReportProgress } from '../../../shared/input/ingest.ts';
+import { unlessDamaged } from '../../../shared/input/problems.ts';
 import { sliceOf } from '../../io/byte-sources.ts';
 import { digestsOf, endsOf, fingerprint } from '../../io/fingerprint.ts';
 import type { ByteSource } from '../../io/input-file.ts';

@@ -1,6 +1,6 @@
 // Finds the notes on a file's content, under whatever fingerprint they were written.
-import type { ReportProgress, TraceIdentity } from '../../../shared/ingest.ts';
-import { hasChanges } from '../../../shared/notes.ts';
+import type { ReportProgress, TraceIdentity } from '../../../shared/input/ingest.ts';
+import { hasChanges } from '../../../shared/notes/notes.ts';
 import { sliceOf } from '../../io/byte-sources.ts';
 import { fingerprint, isSampled } from '../../io/fingerprint.ts';
 import { Catalogue, type KnownContent } from '../../store/notes/catalogue.ts';

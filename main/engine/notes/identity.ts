@@ -9,7 +9,7 @@
 // Each dump in a file after the first adds `-N`.
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { ContentMark } from '../../../shared/ingest.ts';
+import type { ContentMark } from '../../../shared/input/ingest.ts';
 import { endsOf, isSampled } from '../../io/fingerprint.ts';
 import type { InputFile } from '../../io/input-file.ts';
 import type { Snapshot } from '../../models/snapshot.ts';

@@ -1,7 +1,7 @@
 // Merging the notes of one copy of a snapshot into another.
-import type { TraceIdentity } from '../../../shared/ingest.ts';
-import { hasChanges, type MergeOffer, type MergeReport, type Note } from '../../../shared/notes.ts';
-import { InputError } from '../../../shared/problems.ts';
+import type { TraceIdentity } from '../../../shared/input/ingest.ts';
+import { hasChanges, type MergeOffer, type MergeReport, type Note } from '../../../shared/notes/notes.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { isSampled } from '../../io/fingerprint.ts';
 import { Catalogue } from '../../store/notes/catalogue.ts';
 import { changesBetween } from '../../store/notes/merge.ts';

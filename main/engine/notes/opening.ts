@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { ReportProgress, TraceIdentity } from '../../../shared/ingest.ts';
-import { unlessDamaged } from '../../../shared/problems.ts';
+import type { ReportProgress, TraceIdentity } from '../../../shared/input/ingest.ts';
+import { unlessDamaged } from '../../../shared/input/problems.ts';
 import type { SharedTrace } from '../../models/shared-trace.ts';
 import { notesPath } from '../../store/notes/database.ts';
 import { findNotes } from './finding.ts';

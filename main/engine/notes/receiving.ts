@@ -1,6 +1,6 @@
 // Opening a shared trace puts its notes in the library, with those of every other export of its snapshot.
-import type { TraceIdentity } from '../../../shared/ingest.ts';
-import { familyOf, type Note } from '../../../shared/notes.ts';
+import type { TraceIdentity } from '../../../shared/input/ingest.ts';
+import { familyOf, type Note } from '../../../shared/notes/notes.ts';
 import type { SharedTrace } from '../../models/shared-trace.ts';
 import { Catalogue } from '../../store/notes/catalogue.ts';
 import { joined } from '../../store/notes/history.ts';

@@ -1,7 +1,7 @@
 // What an export takes from the notes.
 import type { TraceQueries } from '../../../shared/contract.ts';
-import type { ReportProgress, TraceIdentity } from '../../../shared/ingest.ts';
-import { type Anchor, type Note, WHOLE_TRACE } from '../../../shared/notes.ts';
+import type { ReportProgress, TraceIdentity } from '../../../shared/input/ingest.ts';
+import { type Anchor, type Note, WHOLE_TRACE } from '../../../shared/notes/notes.ts';
 import { Catalogue } from '../../store/notes/catalogue.ts';
 import { settle } from './finding.ts';
 import { isProvisional, partsOf, sampleOf, sharedFingerprint } from './identity.ts';

@@ -1,23 +1,23 @@
 import type { SharingQueries, TraceQueries } from '../../../shared/contract.ts';
 import type { Contents } from '../../models/contents.ts';
-import { anchorQueries } from './anchors.ts';
-import { bandQueries } from './bands.ts';
-import { CallsCache } from './calls.ts';
-import { censusQueries } from './census.ts';
-import { comparedWith, growthQueries, type Side } from './growth.ts';
+import { anchorQueries } from './notes/anchors.ts';
+import { bandQueries } from './timeline/bands.ts';
+import { CallsCache } from '../derived/call-trees.ts';
+import { censusQueries } from './heap/census.ts';
+import { comparedWith, growthQueries, type Side } from './compare/growth.ts';
 import { findingQueries } from './findings.ts';
 import { traceInfo } from './info.ts';
-import { inspectQueries } from './inspect.ts';
-import { objectQueries } from './objects.ts';
-import { pathQueries } from './paths.ts';
-import { profileChangeQueries } from './profile-changes.ts';
-import { retainerSetQueries } from './retainer-sets.ts';
-import { retainerQueries } from './retainers.ts';
-import { sampleQueries } from './samples.ts';
-import { threadQueries } from './threads.ts';
-import { timelineQueries } from './timeline.ts';
-import { treeQueries } from './trees.ts';
-import { waitQueries } from './waits.ts';
+import { inspectQueries } from './heap/inspect.ts';
+import { objectQueries } from './heap/objects.ts';
+import { pathQueries } from './heap/paths.ts';
+import { profileChangeQueries } from './compare/profile-changes.ts';
+import { retainerSetQueries } from './heap/retainer-sets.ts';
+import { retainerQueries } from './heap/retainers.ts';
+import { sampleQueries } from './profiles/samples.ts';
+import { threadQueries } from './threads/threads.ts';
+import { timelineQueries } from './timeline/timeline.ts';
+import { treeQueries } from './trees/trees.ts';
+import { waitQueries } from './threads/waits.ts';
 
 /** What the queries need from outside the stored trace. */
 export interface Surroundings extends Pick<TraceQueries, 'source' | 'sqlViews' | keyof SharingQueries> {

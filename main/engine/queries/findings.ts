@@ -1,6 +1,6 @@
 import type { TraceQueries } from '../../../shared/contract.ts';
-import { lazy } from '../../../shared/lazy.ts';
-import { lineOf, type SourceLocation, wholeLine } from '../../../shared/source.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
+import { lineOf, type SourceLocation, wholeLine } from '../../../shared/source/location.ts';
 import { withSourceLines } from '../source/search/finding-lines.ts';
 import type { TraceData } from '../trace-data.ts';
 

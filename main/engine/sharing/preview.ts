@@ -1,7 +1,7 @@
 // What the Share dialog says will leave.
 import type { SharePreview, TraceInfo } from '../../../shared/contract.ts';
-import type { Note } from '../../../shared/notes.ts';
-import { sourceKey } from '../../../shared/source.ts';
+import type { Note } from '../../../shared/notes/notes.ts';
+import { sourceKey } from '../../../shared/source/location.ts';
 import { plainWords } from '../../models/plain-words.ts';
 import type { SharedSource } from '../../models/shared-trace.ts';
 import type { TraceData } from '../trace-data.ts';
@@ -22,7 +22,7 @@ const linesOf = ({ firstLine, text }: SharedSource): [number, number] => [
 ];
 
 function hasPrivateNames(own: TraceData): boolean {
-  const standsIn = ({ sharedName }: { sharedName?: string | null }): boolean => Boolean(sharedName);
+  const standsIn = ({ redactedName }: { redactedName?: string | null }): boolean => Boolean(redactedName);
   const names = [...own.rows('profiles'), ...own.rows('tracks'), ...own.rows('series')].map(
     ({ name }) => name,
   );

@@ -2,17 +2,17 @@ import { largest } from '../../analysis/largest.ts';
 import { IntList } from '../../models/columns.ts';
 import { TextsBuilder } from '../../models/texts.ts';
 import type { PreviewColumns } from '../../store/portable/contents.ts';
-import type { Outgoing } from './outgoing.ts';
+import type { RedactedTrace } from './redacted-trace.ts';
 
 const MAX_PREVIEWS = 500_000;
 
 /** Of the objects that retain most, and of those that notes and findings are about. */
-export function previewColumns(outgoing: Outgoing): Partial<PreviewColumns> {
-  const { data, selections } = outgoing.side;
-  const contents = outgoing.contents();
+export function previewColumns(redacted: RedactedTrace): Partial<PreviewColumns> {
+  const { data, selections } = redacted.side;
+  const contents = redacted.contents();
   if (!contents) return {};
   const findings = data.rows('findings').flatMap((finding) => [finding, ...finding.evidence]);
-  const noted = [...outgoing.placements(), ...findings].flatMap(({ subject }) =>
+  const noted = [...redacted.placements(), ...findings].flatMap(({ subject }) =>
     subject?.kind === 'object' ? [subject.object] : [],
   );
   const chosen = new Set([

@@ -1,8 +1,8 @@
 // Notes, tables and the answers of queries hold names as the user saw them. These are made fit to leave.
 import type { Placement } from '../../../shared/contract.ts';
-import { baseName } from '../../../shared/format.ts';
-import { lazy } from '../../../shared/lazy.ts';
-import { type AnchorKind, type Note, presentAnchor } from '../../../shared/notes.ts';
+import { baseName } from '../../../shared/text/format.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
+import { type AnchorKind, type Note, presentAnchor } from '../../../shared/notes/notes.ts';
 import { allTexts } from '../../models/texts.ts';
 import { OWN_TABLES } from '../../store/portable/contents.ts';
 import { namesWhere, TABLES } from '../../store/schema.ts';

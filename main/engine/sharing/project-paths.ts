@@ -1,6 +1,6 @@
 // The folders above a project name people, customers and tickets. A trace does not say where its project starts,
 // so a folder leaves only if the trace's own paths show it to be inside one.
-import { sourceLanguage } from '../../../shared/languages.ts';
+import { sourceLanguage } from '../../../shared/source/languages.ts';
 import { distinctStandIns } from './distinct.ts';
 
 const GAP = '…';

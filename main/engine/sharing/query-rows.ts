@@ -1,7 +1,7 @@
 // The rows of a user's query, made fit to leave. The query runs on the trace as its owner sees it, so the rows are
 // those that were shown. But SQL can make any text of a value, so each text has to be vouched for.
-import type { Cell } from '../../../shared/export.ts';
-import { InputError } from '../../../shared/problems.ts';
+import type { Cell } from '../../../shared/exports/formats.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { SqlRows } from '../sql/console.ts';
 import { type PrivateNames, WITHHELD } from './private-names.ts';
 

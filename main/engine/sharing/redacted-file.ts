@@ -1,6 +1,6 @@
 // A stored trace with the user's data taken out. Every export reads through this, and through nothing else.
-import { lazy } from '../../../shared/lazy.ts';
-import { sharedLabelNames } from '../../models/privacy.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
+import { redactedLabelNames } from '../../models/privacy.ts';
 import { allTexts, type Texts, textsOf } from '../../models/texts.ts';
 import { CHUNK_LENGTH, type ColumnReader } from '../../store/chunks.ts';
 import { COLUMNS, type Columns, type Rows, TABLES } from '../../store/schema.ts';
@@ -12,7 +12,7 @@ export class RedactedFile extends TraceFile {
   readonly labels = lazy((): Texts => {
     const whole = (name: keyof Columns): Int32Array => wholeColumn(super.columnReader(name)) as Int32Array;
     const stored = { words: whole('labelWords'), ends: whole('labelEnds') };
-    const allowed = this.redactor.withValues ? stored : sharedLabelNames(stored, whole('privateLabels'));
+    const allowed = this.redactor.withValues ? stored : redactedLabelNames(stored, whole('privateLabels'));
     return textsOf(allTexts(allowed).map(this.redactor.code));
   });
 

@@ -1,7 +1,7 @@
 // Makes rows fit to leave, by the privacy class that each field is declared with.
-import { baseName } from '../../../shared/format.ts';
-import { lazy } from '../../../shared/lazy.ts';
-import { ownPoolLabel, poolLabel } from '../../../shared/threads.ts';
+import { baseName } from '../../../shared/text/format.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
+import { ownPoolLabel, poolLabel } from '../../../shared/text/threads.ts';
 import { plainWords } from '../../models/plain-words.ts';
 import { numberedStandIn, PRIVATE_ADDRESS, PRIVATE_LABEL } from '../../models/privacy.ts';
 import type { AnyField, Privacy } from '../../store/tables/fields.ts';

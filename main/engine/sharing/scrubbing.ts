@@ -1,5 +1,5 @@
 // Paths and addresses are allowed to leave, but not the parts of them that name a person or hold a secret.
-import { sourceLanguage } from '../../../shared/languages.ts';
+import { sourceLanguage } from '../../../shared/source/languages.ts';
 
 const SEPARATOR = String.raw`[\\/]+`;
 const NAME_END = String.raw`(?=$|[\\/\s"'\`),;:])`;

@@ -1,7 +1,7 @@
 // Which source goes with an export.
 import type { Sharing, TraceQueries } from '../../../shared/contract.ts';
-import type { Note } from '../../../shared/notes.ts';
-import { excerptOf, type SourceLocation, sourceKey } from '../../../shared/source.ts';
+import type { Note } from '../../../shared/notes/notes.ts';
+import { excerptOf, type SourceLocation, sourceKey } from '../../../shared/source/location.ts';
 import type { SharedSource } from '../../models/shared-trace.ts';
 import type { TraceData } from '../trace-data.ts';
 

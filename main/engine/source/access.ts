@@ -1,9 +1,9 @@
 // Paths in a trace come from other people. This is the one check between them and the user's files.
 import { realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
-import type { OpenRequest, TraceIdentity } from '../../../shared/ingest.ts';
-import { sourceLanguage } from '../../../shared/languages.ts';
-import type { SourceSettings } from '../../../shared/source.ts';
+import type { OpenRequest, TraceIdentity } from '../../../shared/input/ingest.ts';
+import { sourceLanguage } from '../../../shared/source/languages.ts';
+import type { SourceSettings } from '../../../shared/source/location.ts';
 
 export const MAX_SOURCE_BYTES = 8e6;
 

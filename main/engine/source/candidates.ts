@@ -1,6 +1,6 @@
 // Weighs the files that could be the one a location names.
 import { readFileSync } from 'node:fs';
-import type { SourceLocation, SourceLookup } from '../../../shared/source.ts';
+import type { SourceLocation, SourceLookup } from '../../../shared/source/location.ts';
 import { isReadableSource, unlessUnreadable } from './access.ts';
 import { moduleFit } from './modules.ts';
 import { PackageFinder, packageOfUnit } from './packages.ts';

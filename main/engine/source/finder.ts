@@ -4,7 +4,7 @@ import {
   type SourceLookup,
   type SourceSettings,
   sourceKey,
-} from '../../../shared/source.ts';
+} from '../../../shared/source/location.ts';
 import { chosenFolders, hasSourceExtension } from './access.ts';
 import { decide, readSource, weigh } from './candidates.ts';
 import { FolderIndex } from './folder-index.ts';

@@ -1,5 +1,5 @@
 // Whether a Haskell file is the module that a location names.
-import type { SourceLocation } from '../../../shared/source.ts';
+import type { SourceLocation } from '../../../shared/source/location.ts';
 import { commonSuffix, segmentsOf } from './paths.ts';
 
 /** `inlined`: GHC records the module that it was compiling, even for code that it copied from another. */

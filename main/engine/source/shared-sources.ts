@@ -1,5 +1,5 @@
 // The source that a shared trace carries.
-import { type SourceLocation, type SourceLookup, sourceKey } from '../../../shared/source.ts';
+import { type SourceLocation, type SourceLookup, sourceKey } from '../../../shared/source/location.ts';
 import type { SharedSource } from '../../models/shared-trace.ts';
 
 /** A whole file from the sender is the one that was compiled. A file of the user's shows more than an excerpt. */

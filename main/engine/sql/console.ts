@@ -1,8 +1,8 @@
 // The user's SQL runs in a database of its own, in which the trace is only virtual tables. It has no file to harm.
 import Sqlite, { type Statement } from 'better-sqlite3';
 import type { TraceQueries } from '../../../shared/contract.ts';
-import type { Cell } from '../../../shared/export.ts';
-import { InputError } from '../../../shared/problems.ts';
+import type { Cell } from '../../../shared/exports/formats.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { Privacy } from '../../store/tables/fields.ts';
 import type { TraceData } from '../trace-data.ts';
 import { sqlViews, viewsIn } from './views.ts';

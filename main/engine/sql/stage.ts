@@ -1,4 +1,4 @@
-import { type Stage, STAGES } from '../../../shared/ingest.ts';
+import { type Stage, STAGES } from '../../../shared/input/ingest.ts';
 import { stagesFor } from '../stages/plan.ts';
 import { sqlViews, viewsIn } from './views.ts';
 

@@ -1,6 +1,6 @@
 // A view's columns are drawn from declared fields, which give each its SQL type, its stage and its privacy class.
 import type { Named, TraceQueries } from '../../../shared/contract.ts';
-import type { Stage } from '../../../shared/ingest.ts';
+import type { Stage } from '../../../shared/input/ingest.ts';
 import { COLUMNS, type Columns, type Rows, TABLES } from '../../store/schema.ts';
 import { LOCATION } from '../../store/tables/common.ts';
 import type { AnyField, Privacy } from '../../store/tables/fields.ts';

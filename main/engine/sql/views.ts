@@ -9,13 +9,13 @@ import type {
   Sample,
   TimelineEvent,
 } from '../../../shared/contract.ts';
-import { lazy } from '../../../shared/lazy.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import { ROOT, type Site, targetOf } from '../../models/heap.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import type { Rows } from '../../store/schema.ts';
 import { count } from '../../store/tables/fields.ts';
-import { edgeText, isWeakEdge } from '../queries/edges.ts';
-import { idOf } from '../queries/objects.ts';
+import { edgeText, isWeakEdge } from '../derived/edges.ts';
+import { idOf } from '../queries/heap/objects.ts';
 import {
   column,
   derived,
@@ -62,7 +62,7 @@ function objectsView(counted: boolean): View {
     {
       object: column('site', ({ object }) => object),
       id: textColumn('address', ({ object }, { data }) => idOf(data, object)),
-      type: field('sites', 'type', ({ site }) => site.type),
+      type: field('sites', 'typeFullName', ({ site }) => site.typeFullName),
       ...named<{ site: Site }>('sites', ({ site }) => site),
       bytes: column('size', ({ object }, { data }) => data.cell('size', object)),
       retained: column('retained', ({ object, hasDominators }, { data }) =>
@@ -97,7 +97,7 @@ const heapViews = (): Record<string, View> => ({
   types: view<CensusRow>(
     ({ queries }) => everyRow((range) => queries.census({ ...range, by: 'type', sort: 'bytes' })),
     {
-      type: field('sites', 'type', ({ fullName }) => fullName),
+      type: field('sites', 'typeFullName', ({ fullName }) => fullName),
       ...named<Named>('sites', (row) => row),
       count: field('siteTallies', 'count', (row) => row.count),
       bytes: field('siteTallies', 'bytes', ({ bytes }) => bytes),

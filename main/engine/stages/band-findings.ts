@@ -1,11 +1,11 @@
 // What a snapshot's heap adds to the findings of its timeline.
 import type { Finding } from '../../../shared/contract.ts';
-import { formatBytes, formatShare, plural } from '../../../shared/format.ts';
-import type { Problem } from '../../../shared/problems.ts';
-import { bandQueries } from '../queries/bands.ts';
-import { censusQueries } from '../queries/census.ts';
-import { Selections } from '../queries/selection.ts';
-import { timelineQueries } from '../queries/timeline.ts';
+import { formatBytes, formatShare, plural } from '../../../shared/text/format.ts';
+import type { Problem } from '../../../shared/input/problems.ts';
+import { bandQueries } from '../queries/timeline/bands.ts';
+import { censusQueries } from '../queries/heap/census.ts';
+import { Selections } from '../derived/selections.ts';
+import { timelineQueries } from '../queries/timeline/timeline.ts';
 import type { TraceData } from '../trace-data.ts';
 
 const MAX_MISSING_SHARE = 0.5;

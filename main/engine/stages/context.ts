@@ -1,4 +1,4 @@
-import type { OpenRequest, ReportProgress } from '../../../shared/ingest.ts';
+import type { OpenRequest, ReportProgress } from '../../../shared/input/ingest.ts';
 import type { Graph } from '../../models/heap.ts';
 import type { TraceFile } from '../../store/trace-file.ts';
 import type { OpenInput } from '../open-input.ts';

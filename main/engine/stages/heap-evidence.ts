@@ -1,10 +1,10 @@
 // Gives findings their view of a stored heap.
-import { lazy } from '../../../shared/lazy.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import type { Evidence, HeapEvidence } from '../../analysis/findings/evidence.ts';
 import { isNamedLabel, type Site, targetOf } from '../../models/heap.ts';
-import { isPrivateLabel, sharedSite } from '../../models/privacy.ts';
+import { isPrivateLabel, redactedSite } from '../../models/privacy.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
-import { edgeBetween, isWeakEdge } from '../queries/edges.ts';
+import { edgeBetween, isWeakEdge } from '../derived/edges.ts';
 import type { TraceData } from '../trace-data.ts';
 
 /** A private label of this shape is more likely a field than a key. Exports take it out of findings all the same. */
@@ -52,7 +52,7 @@ export function heapEvidence(
     ...evidence,
     totalBytes: data.rows('retainedGroups')[0].total,
     traits: data.rows('heap')[0].traits,
-    sites: data.rows('sites').map(sharedSite).map(withoutDeclaration),
+    sites: data.rows('sites').map(redactedSite).map(withoutDeclaration),
     tallies: data.rows('siteTallies'),
     threadObject: data.column('threadObject'),
     site: () => data.column('site'),

@@ -1,6 +1,6 @@
 // Each stage reads the input or earlier stages, and returns what to store. None depends on
 // what another left in memory, so an analysis can go on from wherever it stopped.
-import { type Stage, STAGES } from '../../../shared/ingest.ts';
+import { type Stage, STAGES } from '../../../shared/input/ingest.ts';
 import { COLUMNS, type Columns, type Rows, TABLES } from '../../store/schema.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { censusStage } from './census.ts';

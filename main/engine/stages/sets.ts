@@ -2,7 +2,7 @@ import { nameRetainers } from '../../analysis/retainer-names.ts';
 import { MERGED_SET, retainerSets } from '../../analysis/retainer-sets.ts';
 import { tallySets } from '../../analysis/census.ts';
 import { release, spending } from '../../models/columns.ts';
-import { sharedSite } from '../../models/privacy.ts';
+import { redactedSite } from '../../models/privacy.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { TraceData } from '../trace-data.ts';
 import { begin, graphOf, type StageContext } from './context.ts';
@@ -11,7 +11,7 @@ export function setsStage(context: StageContext): StageResult {
   begin(context, 'Finding retainer sets');
   const trace = context.trace();
   const graph = graphOf(trace);
-  const sites = trace.rows('sites').map(sharedSite);
+  const sites = trace.rows('sites').map(redactedSite);
   const [site, privateLabels] = [trace.column('site'), trace.column('privateLabels')];
   const stored = new TraceData(trace);
   const { retainerOf, retainers } = spending(trace.column('pathParent'), (pathParent) =>

@@ -1,5 +1,5 @@
 import type { LockName } from '../../../shared/contract.ts';
-import { lazy } from '../../../shared/lazy.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import { analyseLockWaits, analyseWaits } from '../../analysis/deadlocks.ts';
 import { type LockSurroundings, nameLock } from '../../analysis/lock-names.ts';
 import { referrersOf } from '../../analysis/shortest-paths.ts';
@@ -9,7 +9,7 @@ import { ROOT } from '../../models/heap.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import type { WaitRecord } from '../../models/waits.ts';
 import type { StageResult } from '../../store/trace-file.ts';
-import { referenceBetween } from '../queries/edges.ts';
+import { referenceBetween } from '../derived/edges.ts';
 import { TraceData } from '../trace-data.ts';
 import { begin, graphOf, type StageContext } from './context.ts';
 

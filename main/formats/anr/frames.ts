@@ -1,4 +1,4 @@
-import { baseName } from '../../../shared/format.ts';
+import { baseName } from '../../../shared/text/format.ts';
 import { shortName } from '../../debuginfo/short-name.ts';
 import { plainFrame } from '../../models/frames.ts';
 import type { FrameRecord } from '../../models/stacks.ts';

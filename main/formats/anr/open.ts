@@ -1,6 +1,6 @@
-import { plural } from '../../../shared/format.ts';
-import { lazy } from '../../../shared/lazy.ts';
-import { InputError } from '../../../shared/problems.ts';
+import { plural } from '../../../shared/text/format.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
 import type { Input } from '../format.ts';
 import { parseDump } from './parse.ts';

@@ -1,7 +1,7 @@
 // From entries and exits to samples: the time between two of a thread's events belongs to the stack it then had.
-import { formatAddress, plural } from '../../../shared/format.ts';
-import type { ReportProgress } from '../../../shared/ingest.ts';
-import { InputError } from '../../../shared/problems.ts';
+import { formatAddress, plural } from '../../../shared/text/format.ts';
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { plainFrame } from '../../models/frames.ts';
 import { Interner } from '../../models/interning.ts';
 import { newEndings, numberFunctions, SampleList, WHOLE } from '../../models/samples.ts';

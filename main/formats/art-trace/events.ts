@@ -1,5 +1,5 @@
 // What every layout of a method trace comes down to.
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { Cursor } from '../../io/cursor.ts';
 
 export const MAGIC = 'SLOW';

@@ -1,5 +1,5 @@
 // Versions 1 to 3: a thread, a method with its action, and one or two times in microseconds.
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { Cursor } from '../../io/cursor.ts';
 import { ACTIONS, type Legend, readText, type Records } from './events.ts';
 

@@ -1,5 +1,5 @@
 // Versions 4 and 5: blocks of one thread's events, each number the difference from the one before.
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { Cursor } from '../../io/cursor.ts';
 import { ACTIONS, INNERMOST, type OnEvent, readText, type Records } from './events.ts';
 

@@ -1,5 +1,5 @@
-import { formatCount } from '../../../shared/format.ts';
-import { InputError } from '../../../shared/problems.ts';
+import { formatCount } from '../../../shared/text/format.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { Cursor } from '../../io/cursor.ts';
 import { type ByteSource, readHead } from '../../io/input-file.ts';
 import { linesOf } from '../../io/lines.ts';

@@ -1,6 +1,6 @@
 import { IntList } from '../../models/columns.ts';
-import { type ProfileBuilder, profileFrame } from '../profile/builder.ts';
-import { moduleOf } from '../profile/symbols.ts';
+import { type ProfileBuilder, profileFrame } from '../common/profile/builder.ts';
+import { moduleOf } from '../common/profile/symbols.ts';
 import { sharedLength } from './shared-length.ts';
 
 export const SEMICOLON = 0x3b;

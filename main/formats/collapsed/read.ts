@@ -1,11 +1,11 @@
 // Lines of `outer;inner weight`. Most of a line is usually that of the one before, and that part is not parsed again.
-import { formatCount, plural } from '../../../shared/format.ts';
+import { formatCount, plural } from '../../../shared/text/format.ts';
 import { type ByteSource, viewOf } from '../../io/input-file.ts';
 import { lineBlocks, NEWLINE } from '../../io/lines.ts';
 import { IntList } from '../../models/columns.ts';
 import { WHOLE } from '../../models/samples.ts';
 import { NO_STACK } from '../../models/stacks.ts';
-import type { ProfileBuilder } from '../profile/builder.ts';
+import type { ProfileBuilder } from '../common/profile/builder.ts';
 import { FrameNames, SEMICOLON } from './names.ts';
 import { sharedLength } from './shared-length.ts';
 import { COMMENT, splitLine, weightOf } from './syntax.ts';

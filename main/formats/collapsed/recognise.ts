@@ -1,4 +1,4 @@
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { type ByteSource, readRange } from '../../io/input-file.ts';
 import { headLines } from '../../io/lines.ts';
 import { COMMENT, splitLine } from './syntax.ts';

@@ -1,15 +1,15 @@
 // What a Linux core says about its process, before any other file is looked for.
-import { formatBytes } from '../../../shared/format.ts';
-import { InputError } from '../../../shared/problems.ts';
+import { formatBytes } from '../../../shared/text/format.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { Elf, ET_CORE, type Note, PF_X } from '../../debuginfo/elf.ts';
 import { type ByteSource, readCString, readU64 } from '../../io/input-file.ts';
 import { AARCH64, type Architecture, ARCHITECTURES, readRegisters } from '../../target/architecture.ts';
 import { Memory } from '../../target/memory.ts';
 import { type AddressRange, byStart } from '../../target/module.ts';
 import type { NativeThread } from '../../target/target.ts';
-import type { ProcessDump } from '../process/dump.ts';
-import { withLinkedProgram } from '../process/linker.ts';
-import { fatalSignal } from '../process/signals.ts';
+import type { ProcessDump } from '../common/process/dump.ts';
+import { withLinkedProgram } from '../common/process/linker.ts';
+import { describeSignal } from '../common/process/signals.ts';
 import {
   executableByHeaders,
   homeOf,
@@ -81,27 +81,27 @@ function readThreads(notes: Note[], architecture: Architecture): NativeThread[] 
 }
 
 /** The thread that took the signal comes first. */
-function howItEnded(note: NoteData, byDebugger: boolean): Pick<ProcessDump, 'facts' | 'fatality'> {
-  const alive = { facts: [], fatality: null };
+function howItEnded(note: NoteData, byDebugger: boolean): Pick<ProcessDump, 'facts' | 'fatalSignal'> {
+  const alive = { facts: [], fatalSignal: null };
   const status = note(NT_PRSTATUS, STATUS.registers);
   if (!status) return alive;
   const info = note(NT_SIGINFO, SIGINFO.size);
   const code = info?.readInt32LE(SIGINFO.code) ?? 0;
   const address = info?.readBigUInt64LE(SIGINFO.address) ?? 0n;
-  const fatality = fatalSignal(
+  const fatalSignal = describeSignal(
     status.readUInt16LE(STATUS.signal),
     code,
     address,
     status.readUInt32LE(STATUS.threadId),
   );
-  if (!fatality || (byDebugger && fatality.signal === 'SIGTRAP')) return alive;
+  if (!fatalSignal || (byDebugger && fatalSignal.signal === 'SIGTRAP')) return alive;
   // Sending a signal is a way to get a dump, and says nothing against the thread that happens to take it.
   const sender = code <= 0 ? info?.readUInt32LE(SIGINFO.sender) : undefined;
   const wasSent =
     sender !== undefined && sender !== note(NT_PRPSINFO, PROCESS.size)?.readUInt32LE(PROCESS.id);
-  return wasSent || fatality.signal === 'SIGQUIT'
-    ? { facts: [`ended from outside by ${fatality.signal}`], fatality: null }
-    : { facts: [], fatality };
+  return wasSent || fatalSignal.signal === 'SIGQUIT'
+    ? { facts: [`ended from outside by ${fatalSignal.signal}`], fatalSignal: null }
+    : { facts: [], fatalSignal };
 }
 
 export function readCoreFile(source: ByteSource): ProcessDump {
@@ -138,7 +138,7 @@ export function readCoreFile(source: ByteSource): ProcessDump {
 
   // V8 maps a part of its executable a second time, and gcore leaves out the segment for that.
   const remapped: AddressRange[] = mappings.filter(({ path }) => path === program.path);
-  const { facts, fatality } = howItEnded(
+  const { facts, fatalSignal } = howItEnded(
     note,
     allNotes.some(({ owner }) => owner === 'GDB'),
   );
@@ -163,6 +163,6 @@ export function readCoreFile(source: ByteSource): ProcessDump {
             found?.elf ?? null,
             loads,
           ),
-    fatality,
+    fatalSignal,
   };
 }

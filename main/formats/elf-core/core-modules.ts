@@ -1,11 +1,11 @@
 // Which executable and libraries a core's process had loaded.
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { type Elf, isElf } from '../../debuginfo/elf.ts';
 import { readU64 } from '../../io/input-file.ts';
 import { fromDumpedElf } from '../../target/locate-modules.ts';
 import type { Memory } from '../../target/memory.ts';
 import { type AddressRange, type ModuleRecord, rangeAt, VDSO } from '../../target/module.ts';
-import { LIBRARY_NAME, linkerRecordOf, valueOf } from '../process/linker.ts';
+import { LIBRARY_NAME, linkerRecordOf, valueOf } from '../common/process/linker.ts';
 
 const AT_PHDR = 3;
 const AT_ENTRY = 9;

@@ -1,4 +1,4 @@
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { type ByteSource, readHead } from '../../io/input-file.ts';
 import { IPE } from './kinds.ts';
 

@@ -1,4 +1,4 @@
-import type { Problem } from '../../../shared/problems.ts';
+import type { Problem } from '../../../shared/input/problems.ts';
 import type { TimelineBuilder } from '../../models/timeline-builder.ts';
 import type { BandName } from '../../models/timeline.ts';
 import type { Input } from '../format.ts';
@@ -9,9 +9,9 @@ import {
   infoBand,
   namedBand,
   stackBand,
-} from '../ghc-profile/bands.ts';
-import { Censuses, NO_CENSUS } from '../ghc-profile/censuses.ts';
-import { withSideNames } from '../ghc-profile/side-names.ts';
+} from '../common/ghc-profile/bands.ts';
+import { Censuses, NO_CENSUS } from '../common/ghc-profile/censuses.ts';
+import { withSideNames } from '../common/ghc-profile/side-names.ts';
 import { u64At } from './header.ts';
 import * as kinds from './kinds.ts';
 import type { Cursor } from './replay.ts';

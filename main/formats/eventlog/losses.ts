@@ -1,6 +1,6 @@
 // Says what a log lacks, and how to get a whole one.
-import { formatBytes, formatCount, formatDuration, plural } from '../../../shared/format.ts';
-import type { Problem } from '../../../shared/problems.ts';
+import { formatBytes, formatCount, formatDuration, plural } from '../../../shared/text/format.ts';
+import type { Problem } from '../../../shared/input/problems.ts';
 import type { Loss } from './scan.ts';
 import type { Survey } from './survey.ts';
 

@@ -1,7 +1,7 @@
-import type { ReportProgress } from '../../../shared/ingest.ts';
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
 import type { Input } from '../format.ts';
-import { sideFileMarks } from '../ghc-profile/side-names.ts';
+import { sideFileMarks } from '../common/ghc-profile/side-names.ts';
 import { Header } from './header.ts';
 import { lossWarnings } from './losses.ts';
 import { readSamples } from './samples.ts';

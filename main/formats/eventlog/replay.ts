@@ -1,6 +1,6 @@
 // Reads a log in time order. Each capability writes blocks of its own, so they are merged, holding only
 // the segments that overlap in time.
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { type ByteSource, viewOf } from '../../io/input-file.ts';
 import { type Header, PREFIX_BYTES, u64At } from './header.ts';
 import type { Segment } from './scan.ts';

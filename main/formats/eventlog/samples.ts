@@ -1,6 +1,6 @@
 // Cost-centre time samples and ghc-stack-profiler's samples, as two profiles.
-import { plural } from '../../../shared/format.ts';
-import type { ReportProgress } from '../../../shared/ingest.ts';
+import { plural } from '../../../shared/text/format.ts';
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
 import { IntList } from '../../models/columns.ts';
 import { Interner } from '../../models/interning.ts';
 import {
@@ -12,8 +12,8 @@ import {
   WHOLE,
 } from '../../models/samples.ts';
 import { type FrameRecord, StackBuilder, type ThreadDump } from '../../models/stacks.ts';
-import { costCentreKey, frameOf, MAIN, nameCostCentre } from '../ghc-profile/code.ts';
-import { ProfileBuilder } from '../profile/builder.ts';
+import { costCentreKey, frameOf, MAIN, nameCostCentre } from '../common/ghc-profile/code.ts';
+import { ProfileBuilder } from '../common/profile/builder.ts';
 import { BINARY_MESSAGE, listingOf, TIME_SAMPLE } from './kinds.ts';
 import { type Cursor, replay } from './replay.ts';
 import { StackMessages } from './stack-messages.ts';

@@ -1,10 +1,10 @@
 // The binary messages that ghc-stack-profiler writes.
-import { formatAddress } from '../../../shared/format.ts';
-import { plainName } from '../../../shared/names.ts';
+import { formatAddress } from '../../../shared/text/format.ts';
+import { plainName } from '../../../shared/text/names.ts';
 import { IntList } from '../../models/columns.ts';
 import { PairIndex } from '../../models/interning.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
-import { frameOf, locationOf, nameInfoFrame } from '../ghc-profile/code.ts';
+import { frameOf, locationOf, nameInfoFrame } from '../common/ghc-profile/code.ts';
 import { u64At } from './header.ts';
 import type { Cursor } from './replay.ts';
 import type { Survey } from './survey.ts';
@@ -119,7 +119,7 @@ export class StackMessages {
       locationOf({ label, module: '', place: `${this.strings.get(place.file) ?? ''}:${place.span}` });
     return frameOf(
       { ...plainName(label, 'frame'), location: location ?? null },
-      { kind: 'haskell', type: 'ANN_FRAME', sharedName: '(annotation)' },
+      { kind: 'haskell', type: 'ANN_FRAME', redactedName: '(annotation)' },
     );
   }
 }

@@ -1,13 +1,13 @@
 // What must be known before a log is read in time order: a definition can come after its uses.
-import type { ReportProgress } from '../../../shared/ingest.ts';
-import { lazy } from '../../../shared/lazy.ts';
-import { firstIndex } from '../../../shared/search.ts';
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { type ByteSource, readRange } from '../../io/input-file.ts';
 import { FloatList, IntList } from '../../models/columns.ts';
 import { PairIndex } from '../../models/interning.ts';
 import type { Run } from '../../models/snapshot.ts';
-import type { BreakdownLetter } from '../ghc-profile/bands.ts';
-import { type CostCentre, type InfoTable, isReturnPoint } from '../ghc-profile/code.ts';
+import type { BreakdownLetter } from '../common/ghc-profile/bands.ts';
+import { type CostCentre, type InfoTable, isReturnPoint } from '../common/ghc-profile/code.ts';
 import type { Header } from './header.ts';
 import * as kinds from './kinds.ts';
 import { type Layout, Scan } from './scan.ts';

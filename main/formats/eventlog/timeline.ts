@@ -1,5 +1,5 @@
-import type { ReportProgress } from '../../../shared/ingest.ts';
-import type { Problem } from '../../../shared/problems.ts';
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
+import type { Problem } from '../../../shared/input/problems.ts';
 import type { Run } from '../../models/snapshot.ts';
 import type { TimelineBuilder } from '../../models/timeline-builder.ts';
 import { type GcAdvice, NONE, type Timeline } from '../../models/timeline.ts';

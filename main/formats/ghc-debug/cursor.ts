@@ -1,4 +1,4 @@
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { type ByteSource, readRange, readU64 } from '../../io/input-file.ts';
 
 const WINDOW_BYTES = 0x10000;

@@ -1,4 +1,4 @@
-import { lazy } from '../../../shared/lazy.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
 import { type FrameRecord, StackBuilder, type ThreadDump } from '../../models/stacks.ts';
 import { ghcModels } from '../../runtimes/ghc/models.ts';

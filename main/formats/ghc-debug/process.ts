@@ -1,5 +1,5 @@
-import { plural } from '../../../shared/format.ts';
-import { InputError, type Problem } from '../../../shared/problems.ts';
+import { plural } from '../../../shared/text/format.ts';
+import { InputError, type Problem } from '../../../shared/input/problems.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { Closures } from '../../runtimes/ghc/closures.ts';
 import { layoutWarnings } from '../../runtimes/ghc/core/detect-layout.ts';

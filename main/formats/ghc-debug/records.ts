@@ -1,5 +1,5 @@
-import { plural } from '../../../shared/format.ts';
-import { InputError } from '../../../shared/problems.ts';
+import { plural } from '../../../shared/text/format.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { COMMANDS, type Reading, Records } from './commands.ts';
 import { Cursor } from './cursor.ts';

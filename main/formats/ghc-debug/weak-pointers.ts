@@ -1,6 +1,6 @@
 // The runtime's lists of weak pointers are not in a snapshot, so they are found by their header. Garbage does not
 // match: a collection copies every WEAK, dead or alive, and overwrites the header that it leaves behind.
-import { firstIndex } from '../../../shared/search.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import type { Closures } from '../../runtimes/ghc/closures.ts';
 import { WORD } from '../../runtimes/ghc/layout.ts';

@@ -1,7 +1,7 @@
 import type { Snapshot } from '../../models/snapshot.ts';
 import type { Input } from '../format.ts';
-import { sideFileMarks } from '../ghc-profile/side-names.ts';
-import { ProfileBuilder } from '../profile/builder.ts';
+import { sideFileMarks } from '../common/ghc-profile/side-names.ts';
+import { ProfileBuilder } from '../common/profile/builder.ts';
 import { readHeapProfile } from './read.ts';
 
 export function open(input: Input): Snapshot {

@@ -1,14 +1,14 @@
-import { formatCount, plural } from '../../../shared/format.ts';
-import type { ReportProgress } from '../../../shared/ingest.ts';
-import type { Problem } from '../../../shared/problems.ts';
+import { formatCount, plural } from '../../../shared/text/format.ts';
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
+import type { Problem } from '../../../shared/input/problems.ts';
 import { linesOf } from '../../io/lines.ts';
 import type { Run } from '../../models/snapshot.ts';
 import type { TimelineBuilder } from '../../models/timeline-builder.ts';
 import { NONE, type Timeline } from '../../models/timeline.ts';
 import type { Input } from '../format.ts';
-import { BREAKDOWNS, type BreakdownLetter, guessLetter, namedBand } from '../ghc-profile/bands.ts';
-import { Censuses, NO_CENSUS } from '../ghc-profile/censuses.ts';
-import { withSideNames } from '../ghc-profile/side-names.ts';
+import { BREAKDOWNS, type BreakdownLetter, guessLetter, namedBand } from '../common/ghc-profile/bands.ts';
+import { Censuses, NO_CENSUS } from '../common/ghc-profile/censuses.ts';
+import { withSideNames } from '../common/ghc-profile/side-names.ts';
 
 /** C writes a comma in some locales. */
 const KEYWORD = /^(BEGIN_SAMPLE|END_SAMPLE|MARK)\s+(\d{1,9}(?:[.,]\d*)?)$/;

@@ -1,5 +1,5 @@
 // The classes of a dump, with the layout and size of their instances.
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { namedLabel } from '../../models/heap.ts';
 import { TextsBuilder } from '../../models/texts.ts';
 import { sourceName } from './names.ts';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { formatAddress } from '../../../shared/format.ts';
+import { formatAddress } from '../../../shared/text/format.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import type { Contents, Digest, Field, Fields, Role } from '../../models/contents.ts';
 import { elementLabel, ROOT, type Site, type StoredHeap } from '../../models/heap.ts';
@@ -13,8 +13,8 @@ import { SMALL_WINDOW_BYTES, Values } from './values.ts';
 import { FileWindow } from './window.ts';
 
 /** Only a string's own array is plumbing. */
-function roleOf({ type, plumbing }: Site): Role | null {
-  if (type !== 'byte[]' && type !== 'char[]') return null;
+function roleOf({ typeFullName, plumbing }: Site): Role | null {
+  if (typeFullName !== 'byte[]' && typeFullName !== 'char[]') return null;
   return plumbing ? 'text' : 'buffer';
 }
 
@@ -72,8 +72,8 @@ export function javaContents(file: ByteSource, { idSize }: Header, heap: StoredH
     roleOf,
     bufferDigest(_, maxBytes, object) {
       const found = digest(values, object, maxBytes);
-      const { type, plumbing } = heap.siteOf(object);
-      return found && plumbing && type === 'char[]' ? { ...found, length: found.length / 2 } : found;
+      const { typeFullName, plumbing } = heap.siteOf(object);
+      return found && plumbing && typeFullName === 'char[]' ? { ...found, length: found.length / 2 } : found;
     },
   };
 }

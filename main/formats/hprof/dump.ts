@@ -1,6 +1,6 @@
 // What the first pass learns of a dump. Threads and the heap are both read from this.
-import { formatCount, plural } from '../../../shared/format.ts';
-import { InputError } from '../../../shared/problems.ts';
+import { formatCount, plural } from '../../../shared/text/format.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import type { Column } from '../../models/columns.ts';
 import { Classes, type JavaClass } from './classes.ts';

@@ -1,5 +1,5 @@
 // The second pass: every object's size and references, garbage included. The edges are Eclipse MAT's.
-import type { ReportProgress } from '../../../shared/ingest.ts';
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
 import { IntList } from '../../models/columns.ts';
 import { HeapBuilder } from '../../models/heap-builder.ts';
 import { elementLabel, namedLabel } from '../../models/heap.ts';

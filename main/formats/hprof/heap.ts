@@ -1,6 +1,6 @@
-import { formatBytes, plural } from '../../../shared/format.ts';
-import type { ReportProgress } from '../../../shared/ingest.ts';
-import type { Problem } from '../../../shared/problems.ts';
+import { formatBytes, plural } from '../../../shared/text/format.ts';
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
+import type { Problem } from '../../../shared/input/problems.ts';
 import { release, resized } from '../../models/columns.ts';
 import { type Heap, type HeapColumns, ROOT } from '../../models/heap.ts';
 import { rangeAt } from '../../target/module.ts';

@@ -1,5 +1,5 @@
-import { formatBytes, formatCount, plural } from '../../../shared/format.ts';
-import type { Problem } from '../../../shared/problems.ts';
+import { formatBytes, formatCount, plural } from '../../../shared/text/format.ts';
+import type { Problem } from '../../../shared/input/problems.ts';
 import type { Description, Snapshot } from '../../models/snapshot.ts';
 import type { Input } from '../format.ts';
 import { javaContents } from './contents.ts';

@@ -1,4 +1,4 @@
-import { plural } from '../../../shared/format.ts';
+import { plural } from '../../../shared/text/format.ts';
 import { type StoredHeap, targetOf } from '../../models/heap.ts';
 import { NO_OBJECT } from './id-index.ts';
 import { isCollection, isText } from './names.ts';
@@ -35,13 +35,13 @@ export class Previews {
 
   of(object: number): string | null {
     const { values } = this;
-    const { type, category, fullName } = this.heap.siteOf(object);
+    const { typeFullName, category, fullName } = this.heap.siteOf(object);
     if (category === 'global') return fullName;
-    const characters = isText(type) || type === 'char[]' ? values.characters(object) : null;
+    const characters = isText(typeFullName) || typeFullName === 'char[]' ? values.characters(object) : null;
     if (characters) return this.quoted(characters);
     const elements = values.elements(object);
     if (elements) return this.array(elements);
-    const boxed = BOX.test(type) ? values.field(object, 'value') : undefined;
+    const boxed = BOX.test(typeFullName) ? values.field(object, 'value') : undefined;
     if (boxed && boxed.type !== REFERENCE) return this.primitive(boxed.type, boxed.offset);
     if (category !== 'collection') return this.enumName(object);
     const size = this.sizeOf(object);
@@ -82,7 +82,8 @@ export class Previews {
       if (size !== null) return size;
       const wrapped = WRAPPED_FIELDS.map((name) => values.reference(object, name));
       object =
-        wrapped.find((each) => each !== NO_OBJECT && isCollection(this.heap.siteOf(each).type)) ?? NO_OBJECT;
+        wrapped.find((each) => each !== NO_OBJECT && isCollection(this.heap.siteOf(each).typeFullName)) ??
+        NO_OBJECT;
     }
     return null;
   }

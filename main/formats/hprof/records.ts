@@ -1,5 +1,5 @@
 // The outer layer of a dump: its header, names and stack traces, and where the heap lies.
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { type ByteSource, readHead } from '../../io/input-file.ts';
 import type { FileWindow } from './window.ts';
 

@@ -1,5 +1,5 @@
 // The first pass over a heap: where each object is, and all classes and roots.
-import { nextCapacity } from '../../../shared/limits.ts';
+import { nextCapacity } from '../../../shared/input/limits.ts';
 import { type Column, IntList, resized, sizeColumn } from '../../models/columns.ts';
 import { VIRTUAL_THREAD } from './names.ts';
 import { type Break, isHeapBoundary, type Records, type Span } from './records.ts';

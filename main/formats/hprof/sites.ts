@@ -1,7 +1,7 @@
 // What analyses are told about each kind of Java object.
 import type { Category } from '../../../shared/contract.ts';
-import { code } from '../../../shared/names.ts';
-import { poolLabel, threadName } from '../../../shared/threads.ts';
+import { code } from '../../../shared/text/names.ts';
+import { poolLabel, threadName } from '../../../shared/text/threads.ts';
 import { plainSite, SHARED_KIND, type Site } from '../../models/heap.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { type Classes, type JavaClass, lineageOf } from './classes.ts';
@@ -41,7 +41,7 @@ function instanceSite(own: JavaClass): Site {
     category,
     module: packageOf(own.name) ?? (category === 'bytes' ? '(primitive arrays)' : '(default package)'),
     // Loaders can each have a class of one name.
-    variant: String(own.index),
+    typeVariant: String(own.index),
     retainer: isRetainer ? name : null,
     owner: isOfProgram ? code(name) : null,
     ...originOf(own),
@@ -55,7 +55,7 @@ function classSite(own: JavaClass, ofClasses: Site): Site {
     ...ofClasses,
     name,
     fullName,
-    kind: fullName,
+    mergeKey: fullName,
     category: 'global',
     module: packageOf(own.name) ?? '(default package)',
     retainer: name,
@@ -85,14 +85,19 @@ export class SiteKeys {
     this.root = this.add(standIn('Roots', 'root'));
     this.lostHolders = this.add(standIn('Holders missing from the dump', 'root'));
     const name = 'Boot class loader';
-    this.bootLoader = this.add({ ...instanceSite(classes.loaderClass), name, kind: name, retainer: name });
+    this.bootLoader = this.add({
+      ...instanceSite(classes.loaderClass),
+      name,
+      mergeKey: name,
+      retainer: name,
+    });
     this.firstFrame = this.count;
     for (const { name: method, fullName, module, location } of frames) {
-      const kind = `${fullName}:${location?.line}`;
+      const mergeKey = `${fullName}:${location?.line}`;
       this.add({
         ...standIn(`frame ${method}`, 'frame'),
         fullName,
-        kind,
+        mergeKey,
         module,
         location,
         retainer: null,
@@ -120,8 +125,15 @@ export class SiteKeys {
   /** These three take the key that an object has so far. */
   ofThread(key: number, { record }: JavaThread): number {
     const name = threadName(record);
-    const kind = poolLabel(name);
-    return this.add({ ...this.describe(key), name, kind, category: 'thread', retainer: name, owner: null });
+    const mergeKey = poolLabel(name);
+    return this.add({
+      ...this.describe(key),
+      name,
+      mergeKey,
+      category: 'thread',
+      retainer: name,
+      owner: null,
+    });
   }
 
   asStorage(key: number): number {
@@ -137,7 +149,12 @@ export class SiteKeys {
     const marked = (name: string): string => `${name} (shared)`;
     // A class is looked up by its full name.
     const fullName = key % SITES_PER_CLASS === CLASS_OBJECT ? site.fullName : marked(site.fullName);
-    const added = this.add({ ...site, name: marked(site.name), fullName, kind: SHARED_KIND + site.kind });
+    const added = this.add({
+      ...site,
+      name: marked(site.name),
+      fullName,
+      mergeKey: SHARED_KIND + site.mergeKey,
+    });
     this.shared.set(key, added);
     return added;
   }

@@ -1,5 +1,5 @@
 // Finds an object's record and class through the stored heap, so that a click parses nothing else.
-import { firstIndex } from '../../../shared/search.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { isElementLabel, type StoredHeap, targetOf } from '../../models/heap.ts';
 import { CLASS_EDGE, type JavaClass, type Slot, slotsOf, staticLabel, SUPER_EDGE } from './classes.ts';
 import { NO_OBJECT } from './id-index.ts';

@@ -1,6 +1,6 @@
-import { plural } from '../../../shared/format.ts';
-import type { Problem } from '../../../shared/problems.ts';
-import { wholeLine } from '../../../shared/source.ts';
+import { plural } from '../../../shared/text/format.ts';
+import type { Problem } from '../../../shared/input/problems.ts';
+import { wholeLine } from '../../../shared/source/location.ts';
 import { IntList } from '../../models/columns.ts';
 import { Interner } from '../../models/interning.ts';
 import {

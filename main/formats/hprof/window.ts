@@ -1,4 +1,4 @@
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 
 const WORD = 2 ** 32;

@@ -1,5 +1,5 @@
-import type { Fatality, ProcessDump } from '../process/dump.ts';
-import { fatalSignal } from '../process/signals.ts';
+import type { FatalSignal, ProcessDump } from '../common/process/dump.ts';
+import { describeSignal } from '../common/process/signals.ts';
 
 export const EXCEPTION = {
   threadId: 0,
@@ -60,13 +60,13 @@ const REQUESTED = [0, 0x0517a7ed, 0x43507378, 0xffffffff];
 const hex = (value: bigint | number): string => `0x${value.toString(16)}`;
 
 /** Crashpad's code is the fault behind an EXC_CRASH, so 0 if there was none. The signal is in the parameters. */
-function macSignal(record: Buffer, threadId: number): Fatality | null {
+function macSignal(record: Buffer, threadId: number): FatalSignal | null {
   const isCrash =
     record.readUInt32LE(EXCEPTION.parameterCount) >= 2 &&
     record.readUInt32LE(EXCEPTION.parameters) === MAC_CRASH;
   if (!isCrash) return null;
   const number = record.readUInt32LE(EXCEPTION.parameters + 8) >>> 24;
-  if (number === SIGABRT) return fatalSignal(number, 0, 0n, threadId);
+  if (number === SIGABRT) return describeSignal(number, 0, 0n, threadId);
   return {
     signal: MAC_SIGNALS[number] ?? 'EXC_CRASH',
     meaning: 'a signal ended it',
@@ -76,17 +76,17 @@ function macSignal(record: Buffer, threadId: number): Fatality | null {
 }
 
 /** `isFaultAddress` judges the address of a Linux record that has no `si_code`. */
-export function readFatality(
+export function readFatalSignal(
   record: Buffer,
   system: ProcessDump['system'],
   isFaultAddress: (address: bigint, threadId: number) => boolean,
-): Fatality | null {
+): FatalSignal | null {
   const threadId = record.readUInt32LE(EXCEPTION.threadId);
   const code = record.readUInt32LE(EXCEPTION.code);
   const address = record.readBigUInt64LE(EXCEPTION.address);
   if (system === 'Linux') {
     const flags = record.readInt32LE(EXCEPTION.flags);
-    return fatalSignal(
+    return describeSignal(
       code,
       flags === 0 && isFaultAddress(address, threadId) ? null : flags,
       address,

@@ -1,12 +1,12 @@
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { readU64 } from '../../io/input-file.ts';
 import { AARCH64, type Architecture, readRegisters, X86_64 } from '../../target/architecture.ts';
 import { Memory, type Region } from '../../target/memory.ts';
 import { type AddressRange, byStart, type ModuleRecord, rangeAt, VDSO } from '../../target/module.ts';
 import type { NativeThread } from '../../target/target.ts';
-import type { ProcessDump } from '../process/dump.ts';
-import { withLinkedProgram } from '../process/linker.ts';
-import { EXCEPTION, readFatality } from './exceptions.ts';
+import type { ProcessDump } from '../common/process/dump.ts';
+import { withLinkedProgram } from '../common/process/linker.ts';
+import { EXCEPTION, readFatalSignal } from './exceptions.ts';
 import { damaged, records, Streams } from './streams.ts';
 
 const STREAM = {
@@ -200,6 +200,6 @@ export function readMinidump(source: Streams['source']): ProcessDump {
     executable: maps.filter(({ isCode }) => isCode),
     threads: stopped,
     modules: system === 'Linux' ? withLinkedProgram(modules, memory) : modules,
-    fatality: exception ? readFatality(exception, system, isFaultAddress) : null,
+    fatalSignal: exception ? readFatalSignal(exception, system, isFaultAddress) : null,
   };
 }

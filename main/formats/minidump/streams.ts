@@ -1,4 +1,4 @@
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { type ByteSource, readRange } from '../../io/input-file.ts';
 
 const HEADER_BYTES = 32;

@@ -1,12 +1,12 @@
-import { baseName, formatCount, plural } from '../../../shared/format.ts';
+import { baseName, formatCount, plural } from '../../../shared/text/format.ts';
 import { type ByteSource, readRange } from '../../io/input-file.ts';
 import { linesOf } from '../../io/lines.ts';
 import { WHOLE } from '../../models/samples.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import { SAMPLE_ENDINGS } from '../perf/endings.ts';
 import { inlinedChain } from '../perf/generated-names.ts';
-import { type ProfileBuilder, profileFrame } from '../profile/builder.ts';
-import { symbolFrame } from '../profile/symbols.ts';
+import { type ProfileBuilder, profileFrame } from '../common/profile/builder.ts';
+import { symbolFrame } from '../common/profile/symbols.ts';
 import { addressColumn, isLaterFields } from './columns.ts';
 import {
   type FrameLine,

@@ -1,19 +1,19 @@
 // A recording's samples as bare addresses. Only those that still wait for their turn in time are kept.
-import type { AddressSink } from '../../../shared/addresses.ts';
-import { formatAddress, plural } from '../../../shared/format.ts';
-import type { Problem } from '../../../shared/problems.ts';
+import type { AddressSink } from '../../../shared/contract/addresses.ts';
+import { formatAddress, plural } from '../../../shared/text/format.ts';
+import type { Problem } from '../../../shared/input/problems.ts';
 import { rangeAt } from '../../target/module.ts';
 import type { Input } from '../format.ts';
-import { endingPast } from '../process/endings.ts';
-import type { Image } from '../process/image.ts';
-import { moduleWarnings } from '../process/module-report.ts';
+import { endingPast } from '../common/process/endings.ts';
+import type { Image } from '../common/process/image.ts';
+import { moduleWarnings } from '../common/process/module-report.ts';
 import { ProcessCode } from './code-maps.ts';
 import { isSampleEnding, SAMPLE_ENDINGS, type SampleEnd } from './endings.ts';
 import { formatKernelAddress, KERNEL } from './kernel.ts';
 import { readRecords, RECORD } from './records.ts';
 import { machineOf, SampleStacks } from './sample-stacks.ts';
 import { Sample } from './sample.ts';
-import { KERNEL_OWNER, type Spots } from './spots.ts';
+import { KERNEL_OWNER, type SampleAddresses } from './sample-addresses.ts';
 import type { Survey } from './survey.ts';
 
 /** perf writes this after emptying every processor's buffer. Nothing later is older than the round before. */
@@ -25,7 +25,7 @@ const MAX_SPOTS = 2 ** 14;
 interface Waiting {
   time: number;
   tid: number;
-  spots: Spots;
+  addresses: SampleAddresses;
   stack: Int32Array;
   end: SampleEnd;
 }
@@ -42,19 +42,19 @@ export function readSampleAddresses(
   const sample = new Sample(header.events);
   const used = new Set<Image>();
 
-  function send({ time, tid, spots, stack, end }: Waiting): void {
+  function send({ time, tid, addresses, stack, end }: Waiting): void {
     const { label } = processes.tasks.at(tid, time);
     if (!sink.begin({ kind: 'sample', id: String(tid), label, crashed: false, time })) return;
     let missing: Image | undefined;
     let isRecorded = false;
     for (const spot of stack) {
       if (spot & 1) {
-        const { owner, address, method } = spots.loose[spot >> 1];
+        const { owner, address, method } = addresses.fileless[spot >> 1];
         if (owner === KERNEL_OWNER) sink.frame(KERNEL, formatKernelAddress(address), method);
         else sink.frame(null, formatAddress(address), method);
         continue;
       }
-      const { pc, lookupPc, method } = spots.places.at(spot >> 1);
+      const { pc, lookupPc, method } = addresses.inFiles.at(spot >> 1);
       const image = rangeAt(images, lookupPc);
       if (image) used.add(image);
       if (image?.elf === null) missing ??= image;
@@ -79,7 +79,7 @@ export function readSampleAddresses(
     if (record.type === FINISHED_ROUND) sendUntil(settledUntil);
     if (record.type !== RECORD.sample) return;
     if (!sample.read(record)) return void damaged++;
-    if (reader.spots.places.size + reader.spots.loose.length > MAX_SPOTS) reader = newReader();
+    if (reader.addresses.inFiles.size + reader.addresses.fileless.length > MAX_SPOTS) reader = newReader();
     const { pid, tid, time } = sample;
     map.moveTo(processes.spaces.at(pid, time), time);
     const end = reader.read(sample);
@@ -87,7 +87,7 @@ export function readSampleAddresses(
       time,
       tid,
       end,
-      spots: reader.spots,
+      addresses: reader.addresses,
       stack: reader.stack.values.slice(0, reader.stack.length),
     });
     if (waiting.length === MAX_WAITING) sendUntil(-Infinity, MAX_WAITING / 2);

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { OpenRequest } from '../../../shared/ingest.ts';
+import type { OpenRequest } from '../../../shared/input/ingest.ts';
 
 /** Where perf's ~/.debug, and folders laid out like it, keep the files of one build. */
 export function cacheFolders({ debugDirs = [], sysroot }: OpenRequest, buildId: string | null): string[] {

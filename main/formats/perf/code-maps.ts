@@ -1,9 +1,9 @@
 // What code a process had at an address at one moment.
-import { firstIndex } from '../../../shared/search.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { RangeIndex } from '../../debuginfo/range-index.ts';
 import type { Architecture } from '../../target/architecture.ts';
 import type { Code, CodeMap } from '../../unwind/cursor.ts';
-import type { Image } from '../process/image.ts';
+import type { Image } from '../common/process/image.ts';
 import { mappedSegment } from './images.ts';
 import type { MappedFile, Mapping, Space } from './processes.ts';
 

@@ -1,5 +1,5 @@
 // What was measured: `perf_event_attr`, which also decides the layout of every record.
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { readU64 } from '../../io/input-file.ts';
 
 /** The bits of `sample_type`. */

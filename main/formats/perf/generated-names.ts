@@ -1,5 +1,5 @@
 // What runtimes put in a perf map besides a function's name.
-import { type SourceLocation, wholeLine } from '../../../shared/source.ts';
+import { type SourceLocation, wholeLine } from '../../../shared/source/location.ts';
 
 /** V8 marks each tier's copy of a function, as in `JS:*fib /app/main.js:1:13`. */
 const V8 = /^(?:JS|LazyCompile|Function|Script|Eval):[~^+*]?'?(.{0,512}?) ((?:\/|\w+:).*?):(\d+)(?::\d+)?$/;

@@ -1,5 +1,5 @@
 // What a recording says about itself: in a header and closing sections, or in records if it went through a pipe.
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { type ByteSource, readCString, readHead, readRange, readU64 } from '../../io/input-file.ts';
 import { Events } from './events.ts';
 import { SWAPPED_MAGIC } from './recognise.ts';

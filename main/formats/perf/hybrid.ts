@@ -1,6 +1,6 @@
 // On a processor with several kinds of core, perf records each event once for each kind.
-import { formatShare } from '../../../shared/format.ts';
-import type { Problem } from '../../../shared/problems.ts';
+import { formatShare } from '../../../shared/text/format.ts';
+import type { Problem } from '../../../shared/input/problems.ts';
 import type { ThreadDump } from '../../models/stacks.ts';
 
 /** As in `cpu_atom/cycles/P` and `armv8_cortex_a53/cycles/`. */

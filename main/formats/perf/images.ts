@@ -3,8 +3,8 @@
 import { existsSync } from 'node:fs';
 import { release as ownRelease } from 'node:os';
 import { join } from 'node:path';
-import { baseName } from '../../../shared/format.ts';
-import { InputError } from '../../../shared/problems.ts';
+import { baseName } from '../../../shared/text/format.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { FolderScans } from '../../debuginfo/debug-folders.ts';
 import { Elf, PF_X, type Segment } from '../../debuginfo/elf.ts';
 import { BufferSource } from '../../io/byte-sources.ts';
@@ -13,7 +13,7 @@ import { locateModule, type MissingModule, openModule } from '../../target/locat
 import { Memory } from '../../target/memory.ts';
 import { Module, type ModuleRecord, VDSO } from '../../target/module.ts';
 import type { Input } from '../format.ts';
-import { Image } from '../process/image.ts';
+import { Image } from '../common/process/image.ts';
 import { cacheFolders } from './build-id-cache.ts';
 import type { MappedFile } from './processes.ts';
 import { type Needs, USER_END } from './survey.ts';

@@ -1,9 +1,9 @@
 // Names for kernel frames, from a kallsyms or vmlinux that the user supplied.
 import { join } from 'node:path';
 import type { LoadedModule } from '../../../shared/contract.ts';
-import { baseName } from '../../../shared/format.ts';
-import type { OpenRequest } from '../../../shared/ingest.ts';
-import { firstIndex } from '../../../shared/search.ts';
+import { baseName } from '../../../shared/text/format.ts';
+import type { OpenRequest } from '../../../shared/input/ingest.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import type { FolderScans } from '../../debuginfo/debug-folders.ts';
 import { Elf, isElf, SHF_EXECINSTR } from '../../debuginfo/elf.ts';
 import { readSymbolSection, SHT_SYMTAB, SYMBOL_BYTES } from '../../debuginfo/symbols.ts';

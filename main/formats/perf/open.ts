@@ -1,10 +1,10 @@
 import { dirname } from 'node:path';
-import { lazy } from '../../../shared/lazy.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import { FolderScans } from '../../debuginfo/debug-folders.ts';
 import { marksOf } from '../../io/side-files.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
 import type { Input } from '../format.ts';
-import type { Image } from '../process/image.ts';
+import type { Image } from '../common/process/image.ts';
 import { readSampleAddresses } from './addresses.ts';
 import { withBusiestCoresFirst } from './hybrid.ts';
 import { findImages } from './images.ts';

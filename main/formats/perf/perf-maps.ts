@@ -1,6 +1,6 @@
 // `perf-PID.map`: the names that a runtime gave to the code that it generated.
 import { join } from 'node:path';
-import { firstIndex } from '../../../shared/search.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { entriesOf, firstUsable, textLines, withFile } from '../../io/side-files.ts';
 
 const FILE_NAME = /^perf-(\d+)\.map$/;

@@ -1,5 +1,5 @@
 // The processes and threads of a recording through time. Samples look up their own moment, so they need no sorting first.
-import { firstIndex } from '../../../shared/search.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import type { AddressRange } from '../../target/module.ts';
 
 /** A file whose code was mapped. */

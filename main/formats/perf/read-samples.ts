@@ -1,7 +1,7 @@
-// The second pass: the samples, with stacks of spots that have no names yet.
-import { plural } from '../../../shared/format.ts';
-import type { ReportProgress } from '../../../shared/ingest.ts';
-import { InputError, type Problem } from '../../../shared/problems.ts';
+// The second pass: the samples, with stacks of addresses that have no names yet.
+import { plural } from '../../../shared/text/format.ts';
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
+import { InputError, type Problem } from '../../../shared/input/problems.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { Interner } from '../../models/interning.ts';
 import {

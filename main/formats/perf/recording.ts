@@ -1,27 +1,27 @@
 // Joins the two passes over a recording, and the names, into the models.
 import type { LoadedModule } from '../../../shared/contract.ts';
-import { formatAddress } from '../../../shared/format.ts';
-import type { ReportProgress } from '../../../shared/ingest.ts';
-import { lazy } from '../../../shared/lazy.ts';
-import type { Problem } from '../../../shared/problems.ts';
+import { formatAddress } from '../../../shared/text/format.ts';
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
+import type { Problem } from '../../../shared/input/problems.ts';
 import { IntList } from '../../models/columns.ts';
 import { PairIndex } from '../../models/interning.ts';
 import { type Ending, newEndings } from '../../models/samples.ts';
 import { NO_STACK, type ThreadDump } from '../../models/stacks.ts';
 import { VDSO } from '../../target/module.ts';
 import type { Input } from '../format.ts';
-import { endingOf } from '../process/endings.ts';
-import type { Image } from '../process/image.ts';
-import { listed, moduleRows, moduleWarnings } from '../process/module-report.ts';
-import type { NativeFrames } from '../process/native-frames.ts';
+import { endingOf } from '../common/process/endings.ts';
+import type { Image } from '../common/process/image.ts';
+import { listed, moduleRows, moduleWarnings } from '../common/process/module-report.ts';
+import type { SymbolicatedFrames } from '../common/process/symbolicate.ts';
 import { ProcessCode } from './code-maps.ts';
 import { isSampleEnding, SAMPLE_ENDINGS, type SampleEnd } from './endings.ts';
 import { KernelNames } from './kernel.ts';
 import type { MappedFile } from './processes.ts';
 import { type RawSamples, readSamples } from './read-samples.ts';
 import { machineOf, SampleStacks } from './sample-stacks.ts';
-import { SpotNames } from './spot-names.ts';
-import { KERNEL_OWNER } from './spots.ts';
+import { Symbolicator } from './symbolicate.ts';
+import { KERNEL_OWNER } from './sample-addresses.ts';
 import type { Survey } from './survey.ts';
 
 /** What was found on this machine. */
@@ -33,7 +33,7 @@ export interface Found {
 }
 
 /** Renumbers the samples' endings. An unwound stack that passes a missing module ends for that reason. */
-function nameEndings({ columns, stacks, ends }: RawSamples, native: NativeFrames): Ending[] {
+function nameEndings({ columns, stacks, ends }: RawSamples, native: SymbolicatedFrames): Ending[] {
   const { sampleStack, sampleEnding } = columns;
   const endings = newEndings();
   const unwoundPlaces = (stack: number): Int32Array => {
@@ -104,7 +104,7 @@ export function readRecording(
 
   onProgress({ phase: 'Naming frames', fraction: null });
   const kernel = lazy(() => new KernelNames(kernelRecord, kernelFiles));
-  const names = new SpotNames(reader.spots, {
+  const names = new Symbolicator(reader.addresses, {
     images,
     kernel,
     perfMaps,
@@ -116,7 +116,7 @@ export function readRecording(
   );
 
   const used = new Set(names.native.places.flatMap(({ image }) => image ?? []));
-  const { loose } = reader.spots;
+  const { fileless: loose } = reader.addresses;
   const kernelRows = loose.some(({ owner }) => owner === KERNEL_OWNER) ? [kernel().row()] : [];
   const unnamed = loose.find(
     ({ owner, isMapped }) => owner !== KERNEL_OWNER && isMapped && !perfMaps.has(owner),

@@ -1,7 +1,7 @@
-import { lazy } from '../../../shared/lazy.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import { Memory } from '../../target/memory.ts';
 import type { StackMemory } from '../../unwind/cursor.ts';
-import type { Image } from '../process/image.ts';
+import type { Image } from '../common/process/image.ts';
 import type { ProcessCode } from './code-maps.ts';
 import type { Sample } from './sample.ts';
 

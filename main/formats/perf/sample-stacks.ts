@@ -1,11 +1,11 @@
 // Finds one sample's stack: in the call chain that the kernel recorded, by unwinding the copy of its stack, or both.
-import type { Unwinder } from '../../../shared/ingest.ts';
+import type { Unwinder } from '../../../shared/input/ingest.ts';
 import { IntList } from '../../models/columns.ts';
 import { AARCH64, type Architecture, withoutSignature, X86_64 } from '../../target/architecture.ts';
 import { plansFor } from '../../unwind/plans.ts';
-import { Shortcuts } from '../../unwind/shortcuts.ts';
+import { CachedWalk } from '../../unwind/cached-walk.ts';
 import { Walk } from '../../unwind/walk.ts';
-import type { Image } from '../process/image.ts';
+import type { Image } from '../common/process/image.ts';
 import type { ProcessCode } from './code-maps.ts';
 import type { SampleEnd } from './endings.ts';
 import { FIELD } from './events.ts';
@@ -14,7 +14,7 @@ import { kernelAddress } from './kernel.ts';
 import { CPU_MODE } from './records.ts';
 import { SampleMemory } from './sample-memory.ts';
 import type { Sample } from './sample.ts';
-import { Spots } from './spots.ts';
+import { SampleAddresses } from './sample-addresses.ts';
 
 /** By `uname -m`. The registers go by perf's numbers. */
 const MACHINES: Record<string, { architecture: Architecture; registers: string[] } | undefined> = {
@@ -49,13 +49,13 @@ const FRAME_RECORD_BYTES = 16;
 const MAX_FRAME_BYTES = 2 ** 20;
 
 export class SampleStacks {
-  readonly spots = new Spots();
-  /** The spots of the last sample, innermost first. */
+  readonly addresses = new SampleAddresses();
+  /** The addresses of the last sample, innermost first. */
   readonly stack = new IntList();
   private readonly map: ProcessCode;
   private readonly memory: SampleMemory;
   private readonly walk: Walk | undefined;
-  private readonly shortcuts: Shortcuts | undefined;
+  private readonly cachedWalk: CachedWalk | undefined;
   /** Of the sample that is being unwound. */
   private pid = 0;
   private readonly registers: Float64Array;
@@ -68,11 +68,11 @@ export class SampleStacks {
     this.map = map;
     this.memory = new SampleMemory(map, images);
     this.walk = machine && new Walk(machine.architecture, plansFor(machine.architecture, unwinder));
-    this.shortcuts =
+    this.cachedWalk =
       this.walk &&
-      new Shortcuts(this.walk, ({ pc, method, wasInterrupted, isSignal }) => {
+      new CachedWalk(this.walk, ({ pc, method, wasInterrupted, isSignal }) => {
         const code = map.codeAt(wasInterrupted ? pc : pc - 1);
-        return this.spots.inProcess(this.pid, pc, code, method, wasInterrupted, isSignal);
+        return this.addresses.inProcess(this.pid, pc, code, method, wasInterrupted, isSignal);
       });
     this.registers = new Float64Array(dwarfRegisters.length);
     this.dwarfNumbers = Array.from({ length: 64 }, (_, at) =>
@@ -110,14 +110,16 @@ export class SampleStacks {
   }
 
   private addKernel(high: number, low: number): void {
-    this.stack.push(this.spots.inKernel(kernelAddress(high, low), this.stack.length === 0));
+    this.stack.push(this.addresses.inKernel(kernelAddress(high, low), this.stack.length === 0));
   }
 
   /** False for a caller that is not in code, which is left out. */
   private addRecorded({ pid }: Sample, pc: number, isFirst: boolean): boolean {
     const code = this.map.codeAt(isFirst ? pc : pc - 1);
     if (!code && !isFirst) return false;
-    this.stack.push(this.spots.inProcess(pid, pc, code, isFirst ? 'registers' : 'recorded', isFirst, false));
+    this.stack.push(
+      this.addresses.inProcess(pid, pc, code, isFirst ? 'registers' : 'recorded', isFirst, false),
+    );
     return true;
   }
 
@@ -184,7 +186,7 @@ export class SampleStacks {
     memory.moveTo(sample, sp);
     walk.start(registers, memory, map);
     this.pid = sample.pid;
-    this.shortcuts?.collect(stack);
+    this.cachedWalk?.collect(stack);
     const beyondCopy = cursor.register(cursor.fpRegister) - (sp + sample.stackBytes - FRAME_RECORD_BYTES);
     const ranOut =
       walk.end === 'unreadable' || (walk.end === 'no-rule' && beyondCopy > 0 && beyondCopy < MAX_FRAME_BYTES);

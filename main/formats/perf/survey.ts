@@ -1,6 +1,6 @@
 // The first pass: everything but the samples.
-import { formatBytes, plural } from '../../../shared/format.ts';
-import type { Problem } from '../../../shared/problems.ts';
+import { formatBytes, plural } from '../../../shared/text/format.ts';
+import type { Problem } from '../../../shared/input/problems.ts';
 import { type ByteSource, readCString, readU64 } from '../../io/input-file.ts';
 import { Interner } from '../../models/interning.ts';
 import { VDSO } from '../../target/module.ts';

@@ -1,13 +1,13 @@
 import { type Label, type Location, Profile } from 'pprof-format';
-import { baseName, formatBytes } from '../../../shared/format.ts';
-import { withinLimit } from '../../../shared/limits.ts';
-import { InputError } from '../../../shared/problems.ts';
+import { baseName, formatBytes } from '../../../shared/text/format.ts';
+import { withinLimit } from '../../../shared/input/limits.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { type ByteSource, readRange } from '../../io/input-file.ts';
 import { WHOLE } from '../../models/samples.ts';
 import { NO_STACK } from '../../models/stacks.ts';
-import { type ProfileBuilder, profileFrame } from '../profile/builder.ts';
-import { moduleOf, symbolFrame } from '../profile/symbols.ts';
-import { unitNamed } from '../profile/units.ts';
+import { type ProfileBuilder, profileFrame } from '../common/profile/builder.ts';
+import { moduleOf, symbolFrame } from '../common/profile/symbols.ts';
+import { unitNamed } from '../common/profile/units.ts';
 import { outlineOf } from './wire.ts';
 
 type Numeric = number | bigint;

@@ -1,12 +1,12 @@
 // The report of -pj.
-import type { ReportProgress } from '../../../shared/ingest.ts';
-import { InputError } from '../../../shared/problems.ts';
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { damaged, EndOfFile, Scanner } from '../../io/json-scanner.ts';
 import { FloatList, IntList } from '../../models/columns.ts';
 import { NO_STACK, type ThreadDump } from '../../models/stacks.ts';
-import type { CostCentre } from '../ghc-profile/code.ts';
-import { moreFollows, numberOf } from '../profile/json.ts';
+import type { CostCentre } from '../common/ghc-profile/code.ts';
+import { moreFollows, numberOf } from '../common/profile/json.ts';
 import { CostTree, CUT } from './tree.ts';
 
 const FIELDS = ['id', 'ticks', 'alloc', 'entries'];

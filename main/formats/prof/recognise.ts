@@ -1,5 +1,5 @@
 import type { ByteSource } from '../../io/input-file.ts';
-import { jsonKind } from '../profile/json-kind.ts';
+import { jsonKind } from '../common/profile/json-kind.ts';
 
 export const TITLE = /^.{0,80}Time\sand\sAllocation\sProfiling\sReport/m;
 const STARTS = {

@@ -1,12 +1,12 @@
 // The reports of -p and -P, and the retainer sets of -hr. One file can have both.
 import { stripVTControlCharacters } from 'node:util';
-import { formatCount, plural } from '../../../shared/format.ts';
-import { InputError, type Problem } from '../../../shared/problems.ts';
+import { formatCount, plural } from '../../../shared/text/format.ts';
+import { InputError, type Problem } from '../../../shared/input/problems.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { linesOf } from '../../io/lines.ts';
 import { NO_STACK, type ThreadDump } from '../../models/stacks.ts';
-import { MAIN } from '../ghc-profile/code.ts';
-import { parseRetainerSet, type RetainerSet } from '../ghc-profile/retainer-sets.ts';
+import { MAIN } from '../common/ghc-profile/code.ts';
+import { parseRetainerSet, type RetainerSet } from '../common/ghc-profile/retainer-sets.ts';
 import { TITLE } from './recognise.ts';
 import { type Clock, CostTree, CUT } from './tree.ts';
 

@@ -1,10 +1,10 @@
 import type { WeightUnit } from '../../../shared/contract.ts';
-import { formatCount, plural } from '../../../shared/format.ts';
-import type { Problem } from '../../../shared/problems.ts';
+import { formatCount, plural } from '../../../shared/text/format.ts';
+import type { Problem } from '../../../shared/input/problems.ts';
 import { WHOLE } from '../../models/samples.ts';
 import type { ThreadDump } from '../../models/stacks.ts';
-import { type CostCentre, frameOf, nameCostCentre } from '../ghc-profile/code.ts';
-import { ProfileBuilder } from '../profile/builder.ts';
+import { type CostCentre, frameOf, nameCostCentre } from '../common/ghc-profile/code.ts';
+import { ProfileBuilder } from '../common/profile/builder.ts';
 
 /** A smaller share of a total changes no conclusion. */
 const TOLERANCE = 0.01;

@@ -1,17 +1,25 @@
 // Each of a file's profiles becomes a thread, and those of one unit share a profile.
-import { plural } from '../../../shared/format.ts';
+import { plural } from '../../../shared/text/format.ts';
 import type { WeightUnit } from '../../../shared/contract.ts';
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { damaged, type Scanner } from '../../io/json-scanner.ts';
 import { FloatList, IntList } from '../../models/columns.ts';
 import { WHOLE } from '../../models/samples.ts';
 import { NO_STACK } from '../../models/stacks.ts';
-import { type ProfileBuilder, profileFrame } from '../profile/builder.ts';
-import { type Fields, fieldsOf, listOf, numberOf, scanDocument, scanJson, textOf } from '../profile/json.ts';
-import { placeIn } from '../profile/script-places.ts';
-import { Slices } from '../profile/slices.ts';
-import { unitNamed } from '../profile/units.ts';
+import { type ProfileBuilder, profileFrame } from '../common/profile/builder.ts';
+import {
+  type Fields,
+  fieldsOf,
+  listOf,
+  numberOf,
+  scanDocument,
+  scanJson,
+  textOf,
+} from '../common/profile/json.ts';
+import { locationIn } from '../common/profile/script-locations.ts';
+import { Slices } from '../common/profile/slices.ts';
+import { unitNamed } from '../common/profile/units.ts';
 
 const NAMES: Record<WeightUnit, string> = { nanoseconds: 'Time', bytes: 'Bytes', count: 'Samples' };
 
@@ -28,7 +36,7 @@ function frameOf(builder: ProfileBuilder, fields: Fields): number {
   // Samplers list a function once for each of its lines. Only those without names are told apart by place.
   const isNameless = /^[(<[]/.test(name) && fields.col != null;
   const key = `${name}\0${file}\0${isNameless ? `${textOf(fields.line)}:${textOf(fields.col)}` : ''}`;
-  const { module, location } = placeIn(file, numberOf(fields.line, 0), 0);
+  const { module, location } = locationIn(file, numberOf(fields.line, 0), 0);
   const frame = builder.frame(key, () => profileFrame(name, { module }));
   return location ? builder.frameAt(frame, location.file, numberOf(fields.line)) : frame;
 }

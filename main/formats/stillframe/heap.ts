@@ -1,5 +1,5 @@
-import { firstIndex } from '../../../shared/search.ts';
-import { lazy } from '../../../shared/lazy.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import { type Column, newColumn, release } from '../../models/columns.ts';
 import type { Contents } from '../../models/contents.ts';
 import { type Graph, type Heap, isNamedLabel, objectsOfThreads, ROOT } from '../../models/heap.ts';

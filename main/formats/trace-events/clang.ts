@@ -1,6 +1,6 @@
 // What `-ftime-trace` writes besides calls: rows that sum them up, and from clang 19 each header as an asynchronous pair.
 import type { FrameRecord } from '../../models/stacks.ts';
-import { type Fields, fieldsOf, textOf } from '../profile/json.ts';
+import { type Fields, fieldsOf, textOf } from '../common/profile/json.ts';
 
 const TOTAL = 'Total ';
 export const INCLUDE = 'Source';

@@ -1,6 +1,6 @@
-import type { ProfileBuilder } from '../profile/builder.ts';
-import { type Fields, fieldsOf, textOf } from '../profile/json.ts';
-import { withoutArguments } from '../profile/shared-names.ts';
+import type { ProfileBuilder } from '../common/profile/builder.ts';
+import { type Fields, fieldsOf, textOf } from '../common/profile/json.ts';
+import { withoutArguments } from '../common/profile/shared-names.ts';
 import type { StampClock } from './stamps.ts';
 
 /** A trace's threads and its clock, which all of its parts share. */
@@ -52,7 +52,7 @@ export class TraceContext {
         const labelIn = (host = ''): string | null => [name, host].filter(Boolean).join(' in ') || null;
         record.label = labelIn(process);
         if (process && withoutArguments(process) !== process)
-          record.sharedName = labelIn(withoutArguments(process));
+          record.redactedName = labelIn(withoutArguments(process));
       }
     }
   }

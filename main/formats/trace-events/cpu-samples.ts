@@ -1,9 +1,9 @@
 // The CPU samples in a trace: V8's, whole or in chunks, and those of the format's own `samples` array.
 import { Interner } from '../../models/interning.ts';
-import { type ProfileBuilder, profileFrame } from '../profile/builder.ts';
-import { type Fields, fieldsOf, listOf, numberOf, textOf } from '../profile/json.ts';
-import { NodeTree } from '../profile/node-tree.ts';
-import { TimedSamples, withoutOverlaps } from '../profile/time-order.ts';
+import { type ProfileBuilder, profileFrame } from '../common/profile/builder.ts';
+import { type Fields, fieldsOf, listOf, numberOf, textOf } from '../common/profile/json.ts';
+import { NodeTree } from '../common/profile/node-tree.ts';
+import { TimedSamples, withoutOverlaps } from '../common/profile/time-order.ts';
 import { v8Frame, V8Nodes } from '../v8-profile/nodes.ts';
 import { CPU_PROFILE } from '../v8-profile/read.ts';
 import type { TraceContext } from './context.ts';

@@ -2,8 +2,8 @@
 import { FloatList, IntList } from '../../models/columns.ts';
 import { Interner } from '../../models/interning.ts';
 import type { SeriesRecord } from '../../models/timeline.ts';
-import { type Fields, fieldsOf, numberOf, textOf } from '../profile/json.ts';
-import { sharedEventName } from '../profile/shared-names.ts';
+import { type Fields, fieldsOf, numberOf, textOf } from '../common/profile/json.ts';
+import { sharedEventName } from '../common/profile/shared-names.ts';
 
 export const MOMENT_KINDS = ['Marker', 'Instant', 'Async begin', 'Async step', 'Async end'] as const;
 const [MARKER, INSTANT, ASYNC_BEGIN, ASYNC_STEP, ASYNC_END] = MOMENT_KINDS.keys();
@@ -19,7 +19,7 @@ const KIND_OF_PHASE = new Map<unknown, number>([
 const BROWSER_CATEGORY =
   /devtools\.timeline|disabled-by-default|^(?:cc|gpu|viz|benchmark|renderer|toplevel)\b/;
 
-type SeriesName = Pick<SeriesRecord, 'name' | 'role' | 'unit'> & { process: string; sharedName?: string };
+type SeriesName = Pick<SeriesRecord, 'name' | 'role' | 'unit'> & { process: string; redactedName?: string };
 
 /** The figures of Chrome's `UpdateCounters` event. */
 const PAGE_COUNTERS: [field: string, series: Omit<SeriesName, 'process'>][] = [
@@ -54,7 +54,7 @@ export class Moments {
       const subject = this.series.intern(`${process}\0${series.name}`, () => ({
         ...series,
         process,
-        sharedName: sharedEventName(series.name, textOf(event.cat)),
+        redactedName: sharedEventName(series.name, textOf(event.cat)),
       }));
       this.push(time, thread, COUNTER, subject, value);
     };

@@ -1,6 +1,6 @@
 import { NO_STACK } from '../../models/stacks.ts';
-import type { ProfileBuilder } from '../profile/builder.ts';
-import type { OnInterval, Slices } from '../profile/slices.ts';
+import type { ProfileBuilder } from '../common/profile/builder.ts';
+import type { OnInterval, Slices } from '../common/profile/slices.ts';
 
 /** A thread's open calls, outermost first. For each: the stack up to it, and the earliest end on that stack. */
 interface Open {

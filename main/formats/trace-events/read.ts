@@ -1,13 +1,20 @@
 // One pass over a trace, in either of its forms: an array of events, or an object that holds one.
-import { formatDuration, plural } from '../../../shared/format.ts';
-import { InputError } from '../../../shared/problems.ts';
+import { formatDuration, plural } from '../../../shared/text/format.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { type ByteSource, readRange } from '../../io/input-file.ts';
 import type { Scanner } from '../../io/json-scanner.ts';
-import { ProfileBuilder, profileFrame } from '../profile/builder.ts';
-import { type Fields, fieldsOf, moreFollows, numberOf, scanDocument, textOf } from '../profile/json.ts';
-import { sharedEventName } from '../profile/shared-names.ts';
-import { INNERMOST, Slices } from '../profile/slices.ts';
-import { MICROSECOND } from '../profile/units.ts';
+import { ProfileBuilder, profileFrame } from '../common/profile/builder.ts';
+import {
+  type Fields,
+  fieldsOf,
+  moreFollows,
+  numberOf,
+  scanDocument,
+  textOf,
+} from '../common/profile/json.ts';
+import { sharedEventName } from '../common/profile/shared-names.ts';
+import { INNERMOST, Slices } from '../common/profile/slices.ts';
+import { MICROSECOND } from '../common/profile/units.ts';
 import { INCLUDE, isInclude, mayBeTotal, withoutTotals } from './clang.ts';
 import { TraceContext } from './context.ts';
 import { CpuSamples } from './cpu-samples.ts';
@@ -138,7 +145,7 @@ export class Trace {
     const name = textOf(event.name) || '(unnamed)';
     const category = textOf(event.cat);
     return this.builder.frame(name, () =>
-      profileFrame(name, { module: category || null, sharedName: sharedEventName(name, category) }),
+      profileFrame(name, { module: category || null, redactedName: sharedEventName(name, category) }),
     );
   }
 }

@@ -1,7 +1,7 @@
 // A double holds microseconds since 1970 only to a quarter, which is longer than many a call. So those are kept as text.
 import { type ByteSource, readHead } from '../../io/input-file.ts';
-import { numberOf } from '../profile/json.ts';
-import { MICROSECOND } from '../profile/units.ts';
+import { numberOf } from '../common/profile/json.ts';
+import { MICROSECOND } from '../common/profile/units.ts';
 
 const HEAD_BYTES = 2 ** 16;
 const MIN_LONG_STAMP = 1e12;

@@ -1,5 +1,5 @@
-import { plural } from '../../../shared/format.ts';
-import type { Problem } from '../../../shared/problems.ts';
+import { plural } from '../../../shared/text/format.ts';
+import type { Problem } from '../../../shared/input/problems.ts';
 import { timeOrder } from '../../models/samples.ts';
 import type { TimelineBuilder } from '../../models/timeline-builder.ts';
 import { COLLECTING, NONE, RUNNING, type Timeline } from '../../models/timeline.ts';
@@ -27,12 +27,12 @@ function addSeries({ moments }: Trace, timeline: TimelineBuilder): number[] {
   const isShared = all.some(({ process }) => process !== all[0].process);
   return all
     .slice(0, MAX_SERIES)
-    .map(({ name, process, role, unit, sharedName }) =>
+    .map(({ name, process, role, unit, redactedName }) =>
       timeline.addSeries(
         isShared ? `${name} (process ${process})` : name,
         isShared ? 'other' : role,
         unit,
-        sharedName,
+        redactedName,
       ),
     );
 }
@@ -52,11 +52,11 @@ export function traceTimeline(trace: Trace, timeline: TimelineBuilder): Timeline
   const lanes: Lane[] = [];
   const threads = builder.threads.values;
   for (const thread of [...new Set(slices.thread.toColumn())].sort((a, b) => a - b)) {
-    const { id, label, sharedName } = threads[thread];
+    const { id, label, redactedName } = threads[thread];
     lanes[thread] = {
       track: spans.addTrack(
         label ? `${label} (${id})` : `Thread ${id}`,
-        sharedName && `${sharedName} (${id})`,
+        redactedName && `${redactedName} (${id})`,
       ),
       start: 0,
       end: 0,

@@ -1,11 +1,11 @@
 // Allocation stacks, which a snapshot has if the program ran with `--track-heap-objects`.
-import type { ReportProgress } from '../../../shared/ingest.ts';
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { IntList } from '../../models/columns.ts';
 import { plainFrame } from '../../models/frames.ts';
 import { newEndings, numberFunctions, SampleList, WHOLE } from '../../models/samples.ts';
 import { type FrameRecord, StackBuilder, type ThreadDump } from '../../models/stacks.ts';
-import { placeIn } from '../profile/script-places.ts';
+import { locationIn } from '../common/profile/script-locations.ts';
 import type { Header } from './header.ts';
 import { CLOSES, damaged, OPENS, type Scanner } from '../../io/json-scanner.ts';
 import { readSections, type Sections } from './sections.ts';
@@ -86,7 +86,7 @@ function framesOf({ header, strings }: Sections, functions: Int32Array): FrameRe
     const [nameAt, scriptAt, line, column] = offsets.map((offset) => functions[index * width + offset] >>> 0);
     const name = strings.text(nameAt) || '(anonymous)';
     const script = strings.text(scriptAt);
-    const { module, location, isBuiltIn } = placeIn(script === LOST ? '' : script, line, column);
+    const { module, location, isBuiltIn } = locationIn(script === LOST ? '' : script, line, column);
     const category = isBuiltIn || module === null ? 'runtime' : 'frame';
     return plainFrame(name, { category, module, location, kind: 'profile', method: 'symbol' });
   });

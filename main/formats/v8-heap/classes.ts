@@ -1,8 +1,8 @@
 // What each kind of node is called, and what it is to trees, retainer sets and findings.
-import { code } from '../../../shared/names.ts';
+import { code } from '../../../shared/text/names.ts';
 import { plainSite, type Site } from '../../models/heap.ts';
 import { NODE } from './header.ts';
-import type { Place } from './scripts.ts';
+import type { KeyedLocation } from './scripts.ts';
 
 const COLLECTIONS = new Set(['Array', 'Map', 'Set', 'WeakMap', 'WeakSet']);
 const BYTES =
@@ -11,7 +11,7 @@ export const SCOPE = /^system \/ Context( \/ |$)/;
 
 const GLOBAL = /^(?:global|Window|\w*GlobalScope)\b|\[JSGlobalObject\]/;
 
-const isLibrary = (place: Place | null): boolean =>
+const isLibrary = (place: KeyedLocation | null): boolean =>
   place !== null && (place.isBuiltIn || /[\\/]node_modules[\\/]/.test(place.location?.file ?? ''));
 
 export const ROOT_SITE: Site = {
@@ -24,11 +24,18 @@ export const ROOT_SITE: Site = {
 /** `<div id="menu">` is a `<div>`. */
 export const withoutAttributes = (name: string): string => name.replace(/^((?:Detached )?<[^ ]*) .*/s, '$1>');
 
-function ofObject(name: string, place: Place | null): Site {
+function ofObject(name: string, place: KeyedLocation | null): Site {
   const site = plainSite(name);
   if (SCOPE.test(name)) {
     const scope = 'closure scope';
-    return { ...site, name: scope, kind: scope, category: 'mutable', retainer: scope, owner: 'a closure' };
+    return {
+      ...site,
+      name: scope,
+      mergeKey: scope,
+      category: 'mutable',
+      retainer: scope,
+      owner: 'a closure',
+    };
   }
   if (COLLECTIONS.has(name)) return { ...site, category: 'collection', retainer: name };
   return {
@@ -36,8 +43,8 @@ function ofObject(name: string, place: Place | null): Site {
     category: BYTES.test(name) ? 'bytes' : 'data',
     module: place?.module ?? null,
     location: place?.location ?? null,
-    variant: place?.key ?? '',
-    kind: `${name} ${place?.key ?? ''}`,
+    typeVariant: place?.key ?? '',
+    mergeKey: `${name} ${place?.key ?? ''}`,
     owner: GLOBAL.test(name)
       ? 'the global object'
       : name === 'Object' || name.startsWith('{')
@@ -47,7 +54,7 @@ function ofObject(name: string, place: Place | null): Site {
   };
 }
 
-function ofFunction(name: string, place: Place | null): Site {
+function ofFunction(name: string, place: KeyedLocation | null): Site {
   const shown = name === '' ? 'function (anonymous)' : `function ${name}`;
   return {
     ...plainSite('Function'),
@@ -56,16 +63,20 @@ function ofFunction(name: string, place: Place | null): Site {
     category: 'function',
     module: place?.module ?? null,
     location: place?.location ?? null,
-    kind: `${shown} ${place?.key ?? ''}`,
+    mergeKey: `${shown} ${place?.key ?? ''}`,
     isLibrary: isLibrary(place),
   };
 }
 
 /** Its row in a census is its type's, but it goes by its own name elsewhere. */
-const named = (type: string, name: string): Site => ({ ...plainSite(name || type), type, typeName: type });
+const named = (typeFullName: string, name: string): Site => ({
+  ...plainSite(name || typeFullName),
+  typeFullName,
+  typeName: typeFullName,
+});
 
 /** `name` is empty for the types whose nodes each have their own, such as strings. */
-export function siteFor(type: number, typeName: string, name: string, place: Place | null): Site {
+export function siteFor(type: number, typeName: string, name: string, place: KeyedLocation | null): Site {
   const ofType = `(${typeName})`;
   switch (type) {
     case NODE.object:

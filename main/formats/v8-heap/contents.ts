@@ -32,14 +32,14 @@ class Values {
   }
 
   preview(object: number): string | null {
-    const { type, name, category, owner } = this.heap.siteOf(object);
+    const { typeFullName, name, category, owner } = this.heap.siteOf(object);
     if (category === 'function') {
       const scope = this.follow(object, 'context');
       const variables =
         scope !== null && this.heap.siteOf(scope).owner ? this.members(scope).map(([key]) => key) : [];
       return variables.length > 0 ? `closure over ${listed(variables)}` : null;
     }
-    if (type === 'Array') {
+    if (typeFullName === 'Array') {
       const elements = this.edges(object).filter(({ label }) => isElementLabel(label));
       return elements.length > 0
         ? `[${listed(elements.slice(0, MAX_ITEMS + 1).map(({ to }) => this.brief(to)))}]`
@@ -65,12 +65,12 @@ class Values {
   }
 
   private value(object: number, length: number): string | null {
-    const { type, name } = this.heap.siteOf(object);
+    const { typeFullName, name } = this.heap.siteOf(object);
     const textAt = (label: string): string | null => {
       const target = this.follow(object, label);
       return target === null ? null : shortened(this.flattened(target, length), length);
     };
-    switch (type) {
+    switch (typeFullName) {
       case STRING:
       case ROPE:
         return JSON.stringify(shortened(this.flattened(object, length), length));
@@ -85,7 +85,7 @@ class Values {
       default: {
         const own = shortened(this.nameOf(object) ?? '', length);
         if (own === '' || name.endsWith(own)) return null;
-        return type === 'RegExp' ? `/${own}/` : own;
+        return typeFullName === 'RegExp' ? `/${own}/` : own;
       }
     }
   }
@@ -98,7 +98,7 @@ class Values {
       const piece = pending.pop() ?? null;
       if (steps > MAX_ROPE_STEPS) return `${text}…`;
       if (piece === null) continue;
-      if (this.heap.siteOf(piece).type === ROPE)
+      if (this.heap.siteOf(piece).typeFullName === ROPE)
         pending.push(this.follow(piece, 'second'), this.follow(piece, 'first'));
       else text += this.nameOf(piece) ?? '…';
     }
@@ -143,7 +143,7 @@ export function v8Contents(file: ByteSource, heap: StoredHeap): Contents {
   const values = new Values(file, heap);
   return {
     preview: (_, object) => values.preview(object),
-    roleOf: ({ type }) => (type === STRING ? 'text' : null),
+    roleOf: ({ typeFullName }) => (typeFullName === STRING ? 'text' : null),
     bufferDigest: (_, __, object) => values.digest(object),
   };
 }

@@ -1,4 +1,4 @@
-import type { ReportProgress } from '../../../shared/ingest.ts';
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { type Column, release, sizeColumn } from '../../models/columns.ts';
 import { type Heap, namedLabel, ROOT } from '../../models/heap.ts';

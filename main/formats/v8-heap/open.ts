@@ -1,5 +1,5 @@
-import { formatBytes } from '../../../shared/format.ts';
-import { lazy } from '../../../shared/lazy.ts';
+import { formatBytes } from '../../../shared/text/format.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
 import type { Input } from '../format.ts';
 import { noThreads, readAllocations } from './allocations.ts';

@@ -1,5 +1,5 @@
 // The nodes and edges of a snapshot, as columns.
-import { withinLimit } from '../../../shared/limits.ts';
+import { withinLimit } from '../../../shared/input/limits.ts';
 import type { HeapSize } from '../../models/snapshot.ts';
 import { type Header, isNumbered } from './header.ts';
 import { damaged, type TakeRecords } from '../../io/json-scanner.ts';

@@ -61,7 +61,7 @@ function spread(
   }
 }
 
-/** Makes weak edges, shortcuts and a WeakMap's own hold on its values negative. Returns the last two, with their nodes. */
+/** Makes weak edges, cachedWalk and a WeakMap's own hold on its values negative. Returns the last two, with their nodes. */
 function signByType({ nodes, edges, strings }: Sections): IntList {
   const { firstEdge, count } = nodes;
   const { type, name, target } = edges;

@@ -1,17 +1,17 @@
 // Where functions, and the classes of objects, are written.
 import { newColumn } from '../../models/columns.ts';
 import { PairIndex } from '../../models/interning.ts';
-import { placeIn, type ScriptPlace } from '../profile/script-places.ts';
+import { locationIn, type ScriptLocation } from '../common/profile/script-locations.ts';
 import { EDGE, NODE } from './header.ts';
 import type { Sections } from './sections.ts';
 import { LOST } from './strings.ts';
 
-export interface Place extends ScriptPlace {
+export interface KeyedLocation extends ScriptLocation {
   /** The same in every snapshot of one process. */
   key: string;
 }
 
-export class Places {
+export class ScriptLocations {
   /** By node: the number of its place, or 0. */
   readonly ofNode: Int32Array;
   private readonly lines = new PairIndex();
@@ -43,13 +43,13 @@ export class Places {
     }
   }
 
-  at(number: number): Place | null {
+  at(number: number): KeyedLocation | null {
     if (number === 0) return null;
     const [line, column] = [this.places.firsts.values[number - 1], this.places.seconds.values[number - 1]];
     const [script, row] = [this.lines.firsts.values[line], this.lines.seconds.values[line]];
     return {
       key: `${script}:${row}:${column}`,
-      ...placeIn(this.scripts.get(script) ?? '', row + 1, column + 1),
+      ...locationIn(this.scripts.get(script) ?? '', row + 1, column + 1),
     };
   }
 }

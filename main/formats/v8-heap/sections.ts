@@ -1,10 +1,10 @@
 // One pass over the file, whatever the order of its sections.
-import { formatBytes, formatCount } from '../../../shared/format.ts';
-import type { ReportProgress } from '../../../shared/ingest.ts';
-import { InputError } from '../../../shared/problems.ts';
+import { formatBytes, formatCount } from '../../../shared/text/format.ts';
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { IntList } from '../../models/columns.ts';
-import { moreFollows } from '../profile/json.ts';
+import { moreFollows } from '../common/profile/json.ts';
 import { Header } from './header.ts';
 import { Edges, Nodes } from './records.ts';
 import { damaged, EndOfFile, Scanner } from '../../io/json-scanner.ts';

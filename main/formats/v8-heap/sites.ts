@@ -6,7 +6,7 @@ import { ROOT_SITE, siteFor, withoutAttributes } from './classes.ts';
 import { type CodeNames, withoutData } from './code-names.ts';
 import { DETACHED } from './detached.ts';
 import { NODE } from './header.ts';
-import { Places } from './scripts.ts';
+import { ScriptLocations } from './scripts.ts';
 import type { Sections } from './sections.ts';
 import { NO_SHAPE, Shapes } from './shapes.ts';
 
@@ -39,14 +39,14 @@ function standIns(): (name: string, neutral: string) => string {
   return (name, neutral) => `${neutral} #${numbers.intern(name, () => null) + 1}`;
 }
 
-function textsOf({ name, fullName, type, typeName, kind, retainer, owner }: Site): SiteTexts {
-  return { name, fullName, type, typeName, kind, retainer, owner };
+function textsOf({ name, fullName, typeFullName, typeName, mergeKey, retainer, owner }: Site): SiteTexts {
+  return { name, fullName, typeFullName, typeName, mergeKey, retainer, owner };
 }
 
 /** The edges must not be signed yet. */
 export function assignSites(sections: Sections, codeNames: CodeNames): Sites {
   const { nodes, strings } = sections;
-  const [places, shapes] = [new Places(sections), new Shapes(sections, codeNames)];
+  const [places, shapes] = [new ScriptLocations(sections), new Shapes(sections, codeNames)];
   const sites = new Interner<string, Site>();
   sites.intern('', () => ROOT_SITE);
   const detached = new Set<number>();
@@ -70,8 +70,8 @@ export function assignSites(sections: Sections, codeNames: CodeNames): Sites {
           : type === NODE.closure
             ? text
             : withoutData(text);
-      const whenShared = code === text ? null : textsOf(named(standIn(text, code)));
-      return { ...named(text), counted, listed: !counted, whenShared };
+      const redacted = code === text ? null : textsOf(named(standIn(text, code)));
+      return { ...named(text), counted, listed: !counted, redacted };
     });
     if (isLeak && counted) detached.add(site);
     return site;

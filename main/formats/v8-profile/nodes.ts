@@ -2,10 +2,10 @@
 import type { Scanner } from '../../io/json-scanner.ts';
 import { FloatList, IntList } from '../../models/columns.ts';
 import { PairIndex } from '../../models/interning.ts';
-import { type ProfileBuilder, profileFrame } from '../profile/builder.ts';
-import { type Fields, fieldsOf, listOf, numberOf, textOf } from '../profile/json.ts';
-import { NO_FRAME, NodeTree } from '../profile/node-tree.ts';
-import { placeIn } from '../profile/script-places.ts';
+import { type ProfileBuilder, profileFrame } from '../common/profile/builder.ts';
+import { type Fields, fieldsOf, listOf, numberOf, textOf } from '../common/profile/json.ts';
+import { NO_FRAME, NodeTree } from '../common/profile/node-tree.ts';
+import { locationIn } from '../common/profile/script-locations.ts';
 
 /** A prime above any real count of ticks, so that stepping by it visits each tick once, well mixed. */
 const TICK_STRIDE = 179_424_673;
@@ -18,7 +18,7 @@ export function v8Frame(builder: ProfileBuilder, call: Fields, firstLine: 0 | 1)
   const line = numberOf(call.lineNumber, -1) + 1 - firstLine;
   const column = numberOf(call.columnNumber, -1) + 1 - firstLine;
   return builder.frame(`${line} ${column} ${name}\0${url}`, () => {
-    const { module, location, isBuiltIn } = placeIn(url, line, Math.max(0, column));
+    const { module, location, isBuiltIn } = locationIn(url, line, Math.max(0, column));
     const isRuntime = isBuiltIn || (module === null && line <= 0);
     return profileFrame(name, { module, location, category: isRuntime ? 'runtime' : 'frame' });
   });

@@ -1,12 +1,12 @@
-import { plural } from '../../../shared/format.ts';
+import { plural } from '../../../shared/text/format.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import type { Scanner } from '../../io/json-scanner.ts';
 import { FloatList } from '../../models/columns.ts';
 import { WHOLE } from '../../models/samples.ts';
-import type { ProfileBuilder } from '../profile/builder.ts';
-import { fieldsOf, numberOf, scanDocument } from '../profile/json.ts';
-import { TimedSamples } from '../profile/time-order.ts';
-import { MICROSECOND } from '../profile/units.ts';
+import type { ProfileBuilder } from '../common/profile/builder.ts';
+import { fieldsOf, numberOf, scanDocument } from '../common/profile/json.ts';
+import { TimedSamples } from '../common/profile/time-order.ts';
+import { MICROSECOND } from '../common/profile/units.ts';
 import { V8Nodes } from './nodes.ts';
 
 export const CPU_PROFILE = 'CPU samples';

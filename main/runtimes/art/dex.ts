@@ -1,6 +1,6 @@
 // Names and lines from a dex file. Whatever is damaged throws an `InputError`.
-import { InputError } from '../../../shared/problems.ts';
-import { firstIndex } from '../../../shared/search.ts';
+import { InputError } from '../../../shared/input/problems.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { Cursor } from '../../io/cursor.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import type { JavaPlace } from './java-frames.ts';

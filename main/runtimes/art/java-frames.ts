@@ -1,5 +1,5 @@
 // How a Java method is shown, whichever of Android's files it came from.
-import { wholeLine } from '../../../shared/source.ts';
+import { wholeLine } from '../../../shared/source/location.ts';
 import { plainFrame } from '../../models/frames.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 

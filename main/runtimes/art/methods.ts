@@ -1,7 +1,7 @@
 // From a ShadowFrame to its method and line. ART says nowhere which release it is, so each candidate
 // layout is tried against what the dex file says of the method.
-import { formatAddress } from '../../../shared/format.ts';
-import { unlessDamaged } from '../../../shared/problems.ts';
+import { formatAddress } from '../../../shared/text/format.ts';
+import { unlessDamaged } from '../../../shared/input/problems.ts';
 import { plainFrame } from '../../models/frames.ts';
 import { Interner } from '../../models/interning.ts';
 import type { FrameRecord } from '../../models/stacks.ts';

@@ -1,5 +1,5 @@
 // From a code object and an instruction to a frame with a name and a line.
-import { wholeLine } from '../../../shared/source.ts';
+import { wholeLine } from '../../../shared/source/location.ts';
 import { plainFrame } from '../../models/frames.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import type { Memory } from '../../target/memory.ts';

@@ -1,5 +1,5 @@
 // Where each version of CPython keeps what a stack needs, on 64-bit machines.
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { Memory } from '../../target/memory.ts';
 
 const FIELDS = [

@@ -1,5 +1,5 @@
 // A code object's `co_linetable`, as from 3.11. Only the first byte of an entry has its top bit set.
-import { firstIndex } from '../../../shared/search.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 
 const NO_LOCATION = 15;
 /** These two forms start with a signed number of lines. */

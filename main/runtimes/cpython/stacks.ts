@@ -1,6 +1,6 @@
 // The Python frames of every thread of every interpreter in a process.
-import { plural } from '../../../shared/format.ts';
-import { InputError } from '../../../shared/problems.ts';
+import { plural } from '../../../shared/text/format.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { Interner } from '../../models/interning.ts';
 import type { Memory } from '../../target/memory.ts';
 import type { Target } from '../../target/target.ts';

@@ -1,4 +1,4 @@
-import { named } from '../../../shared/names.ts';
+import { named } from '../../../shared/text/names.ts';
 import type { BandName } from '../../models/timeline.ts';
 import type { GhcProcess } from './process.ts';
 import { Sites } from './sites.ts';

@@ -1,8 +1,8 @@
 // Walks the live heap from its roots. An object gets its number when it is scanned, so until the end
 // an edge holds a ticket for its target: the worklist's for a heap closure, a negative one for the rest.
-import { plural } from '../../../shared/format.ts';
-import type { ReportProgress } from '../../../shared/ingest.ts';
-import type { Problem } from '../../../shared/problems.ts';
+import { plural } from '../../../shared/text/format.ts';
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
+import type { Problem } from '../../../shared/input/problems.ts';
 import { IntList, warm } from '../../models/columns.ts';
 import { HeapBuilder } from '../../models/heap-builder.ts';
 import { elementLabel, fieldLabel, type Heap } from '../../models/heap.ts';

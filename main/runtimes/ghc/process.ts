@@ -1,5 +1,5 @@
-import type { Problem } from '../../../shared/problems.ts';
-import type { SourceLocation } from '../../../shared/source.ts';
+import type { Problem } from '../../../shared/input/problems.ts';
+import type { SourceLocation } from '../../../shared/source/location.ts';
 import type { Closures } from './closures.ts';
 import type { Tso } from './tso.ts';
 

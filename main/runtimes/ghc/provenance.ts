@@ -1,4 +1,4 @@
-import type { SourceLocation } from '../../../shared/source.ts';
+import type { SourceLocation } from '../../../shared/source/location.ts';
 import type { Provenance } from './process.ts';
 
 export interface ProvenanceStrings {

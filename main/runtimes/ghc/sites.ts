@@ -1,6 +1,6 @@
 import type { Category } from '../../../shared/contract.ts';
-import { plainName } from '../../../shared/names.ts';
-import { poolLabel, threadName } from '../../../shared/threads.ts';
+import { plainName } from '../../../shared/text/names.ts';
+import { poolLabel, threadName } from '../../../shared/text/threads.ts';
 import { plainSite, type Site } from '../../models/heap.ts';
 import { Interner } from '../../models/interning.ts';
 import { type ClosureType, isFrame } from './closure-types.ts';
@@ -71,7 +71,9 @@ export class Sites {
   /** Every static function has a table of its own, but without IPE most are named as their neighbours are. */
   private findStaticSite(info: Info): number {
     const site = Object.assign(this.describe(info), { counted: false });
-    const key = site.location ? info.index : [site.type, site.fullName, site.module, site.approximate].join();
+    const key = site.location
+      ? info.index
+      : [site.typeFullName, site.fullName, site.module, site.approximate].join();
     return this.sites.intern(`static ${key}`, () => site);
   }
 
@@ -87,13 +89,13 @@ export class Sites {
     return this.standIn('unreadable object', 'UNREADABLE', 'runtime');
   }
 
-  private standIn(name: string, type: string, category: Category): number {
+  private standIn(name: string, typeFullName: string, category: Category): number {
     return this.sites.intern(name, () => ({
       ...plainSite(name),
       category,
-      type,
+      typeFullName,
       counted: false,
-      retainer: type === 'UNREADABLE' ? null : this.isProfiled ? SYSTEM : name,
+      retainer: typeFullName === 'UNREADABLE' ? null : this.isProfiled ? SYSTEM : name,
     }));
   }
 
@@ -114,7 +116,7 @@ export class Sites {
         ...this.describe(info),
         name,
         fullName: name,
-        kind: name,
+        mergeKey: name,
         retainer: this.isProfiled ? SYSTEM : job,
       }));
     }
@@ -164,12 +166,12 @@ export class Sites {
       named = { ...named, name, fullName, module, location, approximate };
     }
     const plumbing = type.shape === 'stack' || type.shape === 'indirection';
-    const kind = [named.name, named.module, named.location?.span].join();
+    const mergeKey = [named.name, named.module, named.location?.span].join();
     return {
       ...plainSite(type.name),
       ...named,
       typeName: `${type.shortName} (${type.name})`,
-      kind,
+      mergeKey,
       counted: !isFrame(type),
       plumbing,
       retainer: isRetainer(type) ? named.name : null,
@@ -200,7 +202,7 @@ export class Sites {
       location: known.location,
       approximate: known.approximate,
       typeName: type.shortName,
-      kind: `CAF ${address}`,
+      mergeKey: `CAF ${address}`,
       counted: false,
     };
   }

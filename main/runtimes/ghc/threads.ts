@@ -1,5 +1,5 @@
-import { formatAddress } from '../../../shared/format.ts';
-import type { SourceLocation } from '../../../shared/source.ts';
+import { formatAddress } from '../../../shared/text/format.ts';
+import type { SourceLocation } from '../../../shared/source/location.ts';
 import { IntList } from '../../models/columns.ts';
 import { Interner } from '../../models/interning.ts';
 import type { FrameRecord, StackBuilder, ThreadRecord } from '../../models/stacks.ts';

@@ -3,7 +3,7 @@
 // Pointers are queued by the megabyte that they lead into, and one megabyte is finished before the next.
 // So the dump and the index are read while they are in the processor's cache, and objects are numbered
 // next to what they point to, which every later pass gains from. Plain breadth first was 4 times slower.
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { IntList, newColumn, release } from '../../models/columns.ts';
 
 export const ZONE_BYTES = 0x100000;

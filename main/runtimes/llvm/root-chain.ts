@@ -1,6 +1,6 @@
 // The frames of functions compiled with `gc "shadow-stack"`. The process has one chain, not one for each thread.
-import { formatAddress, formatCount } from '../../../shared/format.ts';
-import { InputError } from '../../../shared/problems.ts';
+import { formatAddress, formatCount } from '../../../shared/text/format.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { plainFrame } from '../../models/frames.ts';
 import { Interner } from '../../models/interning.ts';
 import type { Memory } from '../../target/memory.ts';

@@ -2,7 +2,7 @@
 // A run is named at random and known only to the memory of the process that makes it. The library's file gets
 // copied and restored, so a name kept there would come to stand for two writers.
 import { randomBytes } from 'node:crypto';
-import type { Note } from '../../../shared/notes.ts';
+import type { Note } from '../../../shared/notes/notes.ts';
 
 export type History = Note['edits'];
 

@@ -1,6 +1,6 @@
 // A note is a multi-value register: it has every text that nobody has written over, each once.
 // Those texts are its versions. The first has the note's id, and the others name that in `rivalOf`.
-import { familyOf, type MergeReport, type Note } from '../../../shared/notes.ts';
+import { familyOf, type MergeReport, type Note } from '../../../shared/notes/notes.ts';
 import { includes, joined, newId, replaces } from './history.ts';
 
 export interface KeptNote extends Note {

@@ -4,8 +4,8 @@ import {
   type MergeReport,
   type Note,
   type NoteDraft,
-} from '../../../shared/notes.ts';
-import { InputError } from '../../../shared/problems.ts';
+} from '../../../shared/notes/notes.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { Catalogue } from './catalogue.ts';
 import type { NotesDatabase } from './database.ts';
 import { EditRuns, firstHistory, newId, replaces } from './history.ts';

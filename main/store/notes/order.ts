@@ -1,4 +1,4 @@
-import { familyOf, type Note } from '../../../shared/notes.ts';
+import { familyOf, type Note } from '../../../shared/notes/notes.ts';
 
 /** Takes them oldest first. Puts a note's other versions right after it, and then its replies. */
 export function inReadingOrder<Listed extends Note>(notes: Listed[]): Listed[] {

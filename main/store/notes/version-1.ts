@@ -1,7 +1,7 @@
 // Version 1 counted edits under a name that copies of a library had in common, so its counts cannot show that one
 // text replaced another. They prove one thing only: a note with a single edit still has its first text.
 import { hash } from 'node:crypto';
-import type { Note } from '../../../shared/notes.ts';
+import type { Note } from '../../../shared/notes/notes.ts';
 import { firstHistory } from './history.ts';
 
 type OldNote = Pick<Note, 'id' | 'text' | 'edited' | 'edits' | 'rivalOf'>;

@@ -6,7 +6,7 @@ import {
   MAX_AUTHOR_CHARACTERS,
   MAX_NOTE_CHARACTERS,
   type Note,
-} from '../../../shared/notes.ts';
+} from '../../../shared/notes/notes.ts';
 import type { SharedOrigin, SharedSource, SharedTrace } from '../../models/shared-trace.ts';
 import { COLUMNS, type Columns, namesWhere, type Rows, TABLES } from '../schema.ts';
 import { code, location, message } from '../tables/common.ts';

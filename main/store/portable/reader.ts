@@ -1,7 +1,7 @@
 // A `.stillframe` file comes from someone else: its schema, lengths, checksums and rows are all checked.
 import { crc32, zstdDecompressSync } from 'node:zlib';
 import Sqlite, { type Database } from 'better-sqlite3';
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { Column } from '../../models/columns.ts';
 import { CHUNK_LENGTH, type CodecName, decodeChunk } from '../chunks.ts';
 import {
@@ -11,7 +11,7 @@ import {
   type PortableRows,
 } from './contents.ts';
 import { FORMAT_VERSION, MAX_COLUMN_BYTES, MAX_PART_BYTES, SCHEMA, tableAllowance } from './layout.ts';
-import { rowChecker } from './validation.ts';
+import { rowCodec } from './validation.ts';
 
 interface Part {
   codec: string;
@@ -47,7 +47,7 @@ export class PortableReader {
 
   table<Name extends keyof PortableRows>(name: Name): PortableRows[Name][] {
     return reading(`its table ${name}`, () => {
-      const checked = rowChecker(name);
+      const { decode } = rowCodec(name);
       const rows: PortableRows[Name][] = [];
       let [bytes, packedBytes] = [0, 0];
       for (let number = 0, count = this.partCount(name); number < count; number++) {
@@ -55,7 +55,7 @@ export class PortableReader {
         const text = unpacked(part, MAX_PART_BYTES);
         packedBytes += part.data.length;
         if ((bytes += text.length) > tableAllowance(packedBytes)) throw tooLarge(name);
-        for (const row of JSON.parse(new TextDecoder().decode(text)) as unknown[]) rows.push(checked(row));
+        for (const row of JSON.parse(new TextDecoder().decode(text)) as unknown[]) rows.push(decode(row));
       }
       return rows;
     });

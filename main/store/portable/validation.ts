@@ -47,12 +47,30 @@ function schemaOf(field: AnyField): z.ZodMiniType {
   return field.canBeAbsent ? z.optional(orNull) : orNull;
 }
 
-/** The function throws for a row that does not fit. */
-export function rowChecker<Name extends keyof PortableRows>(
+type Row = Record<string, unknown>;
+
+/** Gives fields the names that the file has for them, or those of the models. */
+function renamed(row: unknown, fields: Record<string, AnyField>, toFile: boolean): unknown {
+  if (typeof row !== 'object' || row === null) return row;
+  const result: Row = {};
+  for (const [name, field] of Object.entries(fields)) {
+    const [from, to] = toFile ? [name, field.savedAs ?? name] : [field.savedAs ?? name, name];
+    const value = (row as Row)[from];
+    if (value !== undefined)
+      result[to] = field.type === 'record' ? renamed(value, field.fields, toFile) : value;
+  }
+  return result;
+}
+
+/** Both functions throw for a row that does not fit. */
+export function rowCodec<Name extends keyof PortableRows>(
   table: Name,
-): (row: unknown) => PortableRows[Name] {
+): { decode: (row: unknown) => PortableRows[Name]; encode: (row: PortableRows[Name]) => unknown } {
   const fields = PORTABLE_TABLES[table];
   if (!fields) throw new RangeError(`The table ${table} is not portable.`);
   const schema = objectOf(fields);
-  return (row) => schema.parse(row) as PortableRows[Name];
+  return {
+    decode: (row) => schema.parse(renamed(row, fields, false)) as PortableRows[Name],
+    encode: (row) => renamed(schema.parse(row), fields, true),
+  };
 }

@@ -1,6 +1,6 @@
 import { constants, crc32, zstdCompressSync } from 'node:zlib';
 import Sqlite, { type Database, type Statement } from 'better-sqlite3';
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { Column } from '../../models/columns.ts';
 import { CHUNK_LENGTH, encodeChunk } from '../chunks.ts';
 import { jsonBatches } from '../json-batches.ts';
@@ -13,7 +13,7 @@ import {
   SCHEMA,
   tableAllowance,
 } from './layout.ts';
-import { rowChecker } from './validation.ts';
+import { rowCodec } from './validation.ts';
 
 const PART_CHARACTERS = 1e6;
 /** Blocks of 1 kB take 4 bytes at least, so this never packs better than a reader believes. */
@@ -37,7 +37,7 @@ export class PortableWriter {
   /** Fields that the format does not list are left out. */
   table<Name extends keyof PortableRows>(name: Name, rows: PortableRows[Name][]): void {
     let [number, bytes, packedBytes] = [0, 0, 0];
-    for (const { data } of jsonBatches(rows, PART_CHARACTERS, rowChecker(name))) {
+    for (const { data } of jsonBatches(rows, PART_CHARACTERS, rowCodec(name).encode)) {
       bytes += data.length;
       if (data.length > MAX_PART_BYTES || bytes > tableAllowance()) throw tooLarge(name);
       let packed = zstdCompressSync(data);

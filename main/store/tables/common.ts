@@ -1,6 +1,6 @@
 // The parts that several tables have.
 import type { Category, Named, StackEnd } from '../../../shared/contract.ts';
-import type { SourceLocation } from '../../../shared/source.ts';
+import type { SourceLocation } from '../../../shared/source/location.ts';
 import type { Ending } from '../../models/samples.ts';
 import type { WaitKind } from '../../models/waits.ts';
 import {
@@ -13,13 +13,14 @@ import {
   onlyWithValues,
   record,
   replacedBy,
+  savedAs,
   text,
 } from './fields.ts';
 
 export const code = text('code');
 export const message = text('message');
 /** What an importer says that a name is called in exports. An export with values keeps it, for passing on. */
-export const sharedName = onlyWithValues(nullish(code));
+export const redactedName = savedAs('sharedName', onlyWithValues(nullish(code)));
 
 export const SOURCE_FILE = { file: code, module: nullable(code), unit: nullable(code) };
 

@@ -1,6 +1,6 @@
 // The words in which tables and columns are declared. A declaration is plain data, so it can be hashed, and
 // storage, validation, redaction and SQL's views are all derived from it.
-import type { Stage } from '../../../shared/ingest.ts';
+import type { Stage } from '../../../shared/input/ingest.ts';
 import type { Column } from '../../models/columns.ts';
 
 /** What becomes of a field in an export. */
@@ -45,6 +45,8 @@ export type AnyField = Shape & {
   canBeAbsent?: boolean;
   /** What it is in a file from before it was added. */
   formerly?: unknown;
+  /** Its name in a `.stillframe` file, where that differs. */
+  savedAs?: string;
   /** The row's field that, where it is set, has what an export without values shows in place of this one. */
   standIn?: string;
 };
@@ -131,6 +133,8 @@ export const nullish = <Value>(field: Field<Value>): Field<Value | null | undefi
   optional(nullable(field));
 export const formerly = <Value>(value: NoInfer<Value>, field: Field<Value>): Field<Value> =>
   changed(field, { formerly: value });
+export const savedAs = <Value>(name: string, field: Field<Value>): Field<Value> =>
+  changed(field, { savedAs: name });
 /** Without values the whole of it is left out. */
 export const onlyWithValues = <Value>(field: Field<Value>): Field<Value> =>
   changed(field, { privacy: 'value' });

@@ -18,6 +18,7 @@ import {
   optional,
   record,
   replacedBy,
+  savedAs,
   type Tables,
 } from './fields.ts';
 
@@ -38,8 +39,8 @@ export interface HeapColumns
 const MAX_OVERHEAD = 1024;
 
 const STORED = { stage: 'census', isPortable: true } as const;
-const siteText = replacedBy('whenShared', code);
-const [givenText, givenOrNull] = [optional(code), optional(nullable(code))];
+const siteText = replacedBy('redacted', code);
+const [optionalText, optionalOrNull] = [optional(code), optional(nullable(code))];
 
 const traits = record<HeapTraits>({
   idStyle: oneOf(['hex', 'decimal']),
@@ -81,11 +82,11 @@ export const HEAP_TABLES: Tables<HeapRows> = {
   sites: {
     ...STORED,
     fields: {
-      ...namedWith('whenShared'),
-      type: siteText,
+      ...namedWith('redacted'),
+      typeFullName: savedAs('type', siteText),
       typeName: siteText,
-      variant: code,
-      kind: siteText,
+      typeVariant: savedAs('variant', code),
+      mergeKey: savedAs('kind', siteText),
       counted: flag,
       listed: flag,
       plumbing: flag,
@@ -95,17 +96,20 @@ export const HEAP_TABLES: Tables<HeapRows> = {
       isLibrary: nullish(flag),
       sourceFile: nullish(code),
       isDeclaration: nullish(flag),
-      whenShared: onlyWithValues(
-        nullable(
-          record<Partial<SiteTexts>>({
-            name: givenText,
-            fullName: givenText,
-            type: givenText,
-            typeName: givenText,
-            kind: givenText,
-            retainer: givenOrNull,
-            owner: givenOrNull,
-          }),
+      redacted: savedAs(
+        'whenShared',
+        onlyWithValues(
+          nullable(
+            record<Partial<SiteTexts>>({
+              name: optionalText,
+              fullName: optionalText,
+              typeFullName: savedAs('type', optionalText),
+              typeName: optionalText,
+              mergeKey: savedAs('kind', optionalText),
+              retainer: optionalOrNull,
+              owner: optionalOrNull,
+            }),
+          ),
         ),
       ),
     },

@@ -1,7 +1,7 @@
 // Where a trace came from, and what every stage may add to.
-import { type ContentMark, type OpenRequest, type Stage, STAGES } from '../../../shared/ingest.ts';
-import type { Remedy } from '../../../shared/problems.ts';
-import type { SourceLocation } from '../../../shared/source.ts';
+import { type ContentMark, type OpenRequest, type Stage, STAGES } from '../../../shared/input/ingest.ts';
+import type { Remedy } from '../../../shared/input/problems.ts';
+import type { SourceLocation } from '../../../shared/source/location.ts';
 import type { SharedOrigin, SharedSource } from '../../models/shared-trace.ts';
 import { code, LOCATION, message, SOURCE_FILE } from './common.ts';
 import {

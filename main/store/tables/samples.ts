@@ -1,6 +1,6 @@
 import type { WeightUnit } from '../../../shared/contract.ts';
 import type { Ending, ProfileRecord, SampleColumns, SampledThreadRecord } from '../../models/samples.ts';
-import { ENDING, sharedName } from './common.ts';
+import { ENDING, redactedName } from './common.ts';
 import {
   choice,
   type ColumnDeclarations,
@@ -38,9 +38,9 @@ export const PROFILE_TABLES: Tables<ProfileRows> = {
     ...STORED,
     fields: {
       id: text('id'),
-      label: replacedBy('sharedName', nullable(text('label'))),
+      label: replacedBy('redactedName', nullable(text('label'))),
       process: nullable(text('id')),
-      sharedName,
+      redactedName,
     },
   },
   sampleEndings: { ...STORED, fields: ENDING },

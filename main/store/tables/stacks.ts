@@ -1,7 +1,7 @@
 import type { Frame, LoadedModule, Lock, Thread } from '../../../shared/contract.ts';
 import type { CrashRecord, FrameRecord, ThreadRecord } from '../../models/stacks.ts';
 import type { LockWait } from '../../models/waits.ts';
-import { code, ENDING, location, message, namedWith, sharedName, waitKind } from './common.ts';
+import { code, ENDING, location, message, namedWith, redactedName, waitKind } from './common.ts';
 import {
   choice,
   type ColumnDeclarations,
@@ -39,9 +39,9 @@ export const STACK_TABLES: Tables<StackRows> = {
   frames: {
     ...STORED,
     fields: {
-      ...namedWith('sharedName'),
+      ...namedWith('redactedName'),
       kind: choice<Frame['kind']>({ haskell: 1, java: 1, native: 1, profile: 1, shadow: 1 }),
-      function: replacedBy('sharedName', nullable(code)),
+      function: replacedBy('redactedName', nullable(code)),
       address,
       type: nullable(code),
       method: choice<Frame['method']>({
@@ -62,7 +62,7 @@ export const STACK_TABLES: Tables<StackRows> = {
       }),
       inlined: flag,
       details: onlyWithValues(nullish(list(text('value')))),
-      sharedName,
+      redactedName,
       isDeclaration: nullish(flag),
       handler: nullish(record<NonNullable<FrameRecord['handler']>>({ name: code, location })),
     },

@@ -1,6 +1,6 @@
 import type { Breakdown, EventKind, Series } from '../../../shared/contract.ts';
 import type { GcAdvice, TimelineColumns, TimelineRows } from '../../models/timeline.ts';
-import { code, message, NAMED, sharedName } from './common.ts';
+import { code, message, NAMED, redactedName } from './common.ts';
 import {
   choice,
   type ColumnDeclarations,
@@ -20,7 +20,7 @@ import {
 export const MAX_FIGURE = 2 ** 80;
 
 const STORED = { stage: 'timeline', isPortable: true } as const;
-const name = replacedBy('sharedName', text('label'));
+const name = replacedBy('redactedName', text('label'));
 
 export const TIMELINE_TABLES: Tables<TimelineRows> = {
   timeline: {
@@ -33,7 +33,7 @@ export const TIMELINE_TABLES: Tables<TimelineRows> = {
       advice: nullable(record<GcAdvice>({ pauses: message, stalls: message, productivity: message })),
     },
   },
-  tracks: { ...STORED, fields: { name, spans: count, sharedName } },
+  tracks: { ...STORED, fields: { name, spans: count, redactedName } },
   eventKinds: {
     ...STORED,
     fields: {
@@ -51,7 +51,7 @@ export const TIMELINE_TABLES: Tables<TimelineRows> = {
       unit: choice<Series['unit']>({ bytes: 1, count: 1 }),
       points: count,
       peak: figure(),
-      sharedName,
+      redactedName,
     },
   },
   timelineThreads: { ...STORED, fields: { id: integer(), label: text('label') } },

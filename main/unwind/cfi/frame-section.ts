@@ -1,5 +1,5 @@
 // The records of .eh_frame and .debug_frame: one for each function (FDE), and those that they share (CIE).
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import type { SectionContents } from '../../debuginfo/sections.ts';
 import { Cursor } from '../../io/cursor.ts';
 

@@ -1,5 +1,5 @@
 // Runs a function's call frame instructions up to one address, and reduces that row to a rule.
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 import { Cursor } from '../../io/cursor.ts';
 import { type Expression, readExpression } from '../expression.ts';
 import { makeRule, type Recovery, type Rule } from '../rule.ts';

@@ -1,6 +1,6 @@
-import { lazy, memo } from '../../../shared/lazy.ts';
-import { unlessDamaged } from '../../../shared/problems.ts';
-import { firstIndex } from '../../../shared/search.ts';
+import { lazy, memo } from '../../../shared/util/lazy.ts';
+import { unlessDamaged } from '../../../shared/input/problems.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import type { SectionContents } from '../../debuginfo/sections.ts';
 import { Cursor } from '../../io/cursor.ts';
 import { readRange } from '../../io/input-file.ts';

@@ -1,7 +1,7 @@
 // Where functions start, from whatever a module still has. No answer depends on what was asked before.
-import { lazy } from '../../../shared/lazy.ts';
-import { unlessDamaged } from '../../../shared/problems.ts';
-import { firstIndex } from '../../../shared/search.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
+import { unlessDamaged } from '../../../shared/input/problems.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { SymbolTable } from '../../debuginfo/symbols.ts';
 import type { AddressRange } from '../../target/module.ts';
 import type { CodeBytes } from './code-bytes.ts';

@@ -1,4 +1,4 @@
-import { unlessDamaged } from '../../../shared/problems.ts';
+import { unlessDamaged } from '../../../shared/input/problems.ts';
 import { type Elf, PF_X, type Section, SHF_EXECINSTR, SHT_NOBITS } from '../../debuginfo/elf.ts';
 import { SHT_DYNSYM } from '../../debuginfo/symbols.ts';
 import { sliceOf } from '../../io/byte-sources.ts';

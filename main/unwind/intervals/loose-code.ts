@@ -1,6 +1,6 @@
 // Code that its own region does not explain: cold parts, which are entered by a jump from afar, and the
 // landing pads of exceptions, which nothing in the code leads to.
-import { firstIndex } from '../../../shared/search.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import type { AddressRange } from '../../target/module.ts';
 import { flowFrom, type Program } from './flow.ts';
 import { isFrameless, type State } from './frame-state.ts';

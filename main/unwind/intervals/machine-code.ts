@@ -1,5 +1,5 @@
 // What a module's instructions say about its frames. Addresses are those stated in its file.
-import { lazy, memo } from '../../../shared/lazy.ts';
+import { lazy, memo } from '../../../shared/util/lazy.ts';
 import type { Elf } from '../../debuginfo/elf.ts';
 import { type Architecture, X86_64 } from '../../target/architecture.ts';
 import type { AddressRange } from '../../target/module.ts';

@@ -1,6 +1,6 @@
 // Which functions never return. Compilers put unrelated code straight after a call of one.
-import { lazy, memo } from '../../../shared/lazy.ts';
-import { unlessDamaged } from '../../../shared/problems.ts';
+import { lazy, memo } from '../../../shared/util/lazy.ts';
+import { unlessDamaged } from '../../../shared/input/problems.ts';
 import { PltStubs } from '../../debuginfo/plt.ts';
 import type { Bounds } from './bounds.ts';
 import type { CodeBytes } from './code-bytes.ts';

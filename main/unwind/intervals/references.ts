@@ -1,6 +1,6 @@
 // Where code refers to code. The bytes are searched a tile at a time, and only the tiles that are asked about.
-import { lazy } from '../../../shared/lazy.ts';
-import { firstIndex } from '../../../shared/search.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { PF_W } from '../../debuginfo/elf.ts';
 import { sliceOf } from '../../io/byte-sources.ts';
 import { readRange, readU64 } from '../../io/input-file.ts';

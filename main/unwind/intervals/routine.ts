@@ -1,4 +1,4 @@
-import { firstIndex } from '../../../shared/search.ts';
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import type { AddressRange } from '../../target/module.ts';
 import type { Rule } from '../rule.ts';
 import type { Flow, Step } from './flow.ts';

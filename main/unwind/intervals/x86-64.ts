@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as Iced from 'iced-x86';
-import { lazy } from '../../../shared/lazy.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import { viewOf } from '../../io/input-file.ts';
 import { type CodeBytes, PAGE_BYTES, Pages } from './code-bytes.ts';
 import type { Instruction, InstructionSet, Kind, NoteReference } from './instructions.ts';

@@ -1,10 +1,10 @@
 // Deep native stacks, with names and lines, against gdb and eu-stack.
 import assert from 'node:assert/strict';
 import { readCoreFile } from '../../../main/formats/elf-core/core-file.ts';
-import { findImages } from '../../../main/formats/process/find-images.ts';
-import type { Image } from '../../../main/formats/process/image.ts';
-import { codeMapOf, walkThreads } from '../../../main/formats/process/native-stacks.ts';
-import { targetOf } from '../../../main/formats/process/open-process.ts';
+import { findImages } from '../../../main/formats/common/process/find-images.ts';
+import type { Image } from '../../../main/formats/common/process/image.ts';
+import { codeMapOf, walkThreads } from '../../../main/formats/common/process/native-stacks.ts';
+import { targetOf } from '../../../main/formats/common/process/open-process.ts';
 import { InputFile, readRange, readU64 } from '../../../main/io/input-file.ts';
 import type { Memory } from '../../../main/target/memory.ts';
 import { rangeAt } from '../../../main/target/module.ts';

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zstdDecompressSync } from 'node:zlib';
 import type { Page } from 'playwright-core';
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/text/format.ts';
 import { hprofFixture } from '../../fixtures/hprof.ts';
 import { LINUX, minidumpOf } from '../../main/formats/minidump/write.ts';
 import { exported, hasCount, sumOf, weighs } from '../commands.ts';

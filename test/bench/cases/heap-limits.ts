@@ -1,7 +1,7 @@
 // Heaps that other tools stop at or get wrong. Each is written here, so that its answer is known.
 import assert from 'node:assert/strict';
 import { appendFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/text/format.ts';
 import { BYTE, HEAP_END, HprofWriter, recordHead } from '../../fixtures/hprof/writer.ts';
 import { EDGE_TYPES, NODE_TYPES } from '../../fixtures/v8/writer.ts';
 import { ask, medians, scratchFile, type Trial } from '../harness.ts';

@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/text/format.ts';
 import { EDGE_TYPES, NODE_TYPES } from '../../fixtures/v8/writer.ts';
 import { dumpCore } from '../big-heap.ts';
 import { cached, INPUTS, medians, stillframe, type Trial } from '../harness.ts';

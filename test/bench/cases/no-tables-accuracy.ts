@@ -5,7 +5,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { BufferSource } from '../../../main/io/byte-sources.ts';
 import { X86_64 } from '../../../main/target/architecture.ts';
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/text/format.ts';
 import { agreement, instructionsIn, untabled } from '../../main/unwind/intervals/agreement.ts';
 import type { Trial } from '../harness.ts';
 import type { Row } from '../rows.ts';

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../../bin/runtime.js';
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/text/format.ts';
 import { ask, INPUTS, medians, stillframe, type Trial } from '../harness.ts';
 import { recordCalls } from '../record.ts';
 import { costRow } from '../rows.ts';

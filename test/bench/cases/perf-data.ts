@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/text/format.ts';
 import { bigInput, endingIn, INPUTS, medians, run, runPeer, STILLFRAME, type Trial } from '../harness.ts';
 import { recordCalls } from '../record.ts';
 import { peerRows, REOPENING, timeRow } from '../rows.ts';

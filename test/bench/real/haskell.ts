@@ -14,7 +14,7 @@ import {
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { root } from '../../../bin/runtime.js';
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/text/format.ts';
 import { ask, INPUTS, medians, type Trial } from '../harness.ts';
 import { memoryRow, REOPENING, timeRow } from '../rows.ts';
 import { DEBIAN, inDebian, isInDebian, withFolder } from './debian.ts';

@@ -1,5 +1,5 @@
 // What the trials of real programs have in common.
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/text/format.ts';
 import type { Row } from '../rows.ts';
 
 export const missingRow = (program: string, measure = 'Open'): Row => ({

@@ -5,8 +5,8 @@ import { align } from '../../../main/analysis/compare/align.ts';
 import { holderClaims, threadClaims } from '../../../main/analysis/compare/heap-claims.ts';
 import { holderRows } from '../../../main/analysis/compare/holders.ts';
 import type { HeldGroup } from '../../../main/analysis/compare/name-tree.ts';
-import { changeOf, claimText, growsThroughout } from '../../../shared/change-claims.ts';
-import { plainName } from '../../../shared/names.ts';
+import { changeOf, claimText, growsThroughout } from '../../../shared/text/change-claims.ts';
+import { plainName } from '../../../shared/text/names.ts';
 import { SEEDED, sum } from './graphs.ts';
 
 const TRUNKS = [

@@ -2,13 +2,13 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { counterparts } from '../../../main/analysis/calls/counterparts.ts';
 import { CallItems } from '../../../main/analysis/calls/functions.ts';
-import { placeIn } from '../../../main/formats/profile/script-places.ts';
-import { plainName } from '../../../shared/names.ts';
+import { locationIn } from '../../../main/formats/common/profile/script-locations.ts';
+import { plainName } from '../../../shared/text/names.ts';
 import { SEEDED } from './graphs.ts';
 
 const at = (file: string, line: number, column: number, name = '(anonymous)') => ({
   ...plainName(name, 'frame'),
-  ...placeIn(file, line, column),
+  ...locationIn(file, line, column),
 });
 
 test('functions keep their counterparts when lines are added and the folder changes', async () => {

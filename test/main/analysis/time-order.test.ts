@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { placesInTime } from '../../../main/analysis/calls/places.ts';
+import { spansInTime } from '../../../main/analysis/calls/sample-spans.ts';
 import { TimeOrder } from '../../../main/analysis/calls/time-order.ts';
 import { SEEDED } from './graphs.ts';
 
@@ -32,7 +32,7 @@ test('boxes are the unbroken runs of each node, which a pause ends, down to the 
         });
 
       const times = Float64Array.from(samples, (sample) => sample.time);
-      const places = placesInTime(times, new Float64Array(times.length).fill(1));
+      const places = spansInTime(times, new Float64Array(times.length).fill(1));
       const order = new TimeOrder(
         parent,
         Int32Array.from(samples, ({ node }) => node),

@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { noteCommands } from '../../../main/app/note-commands.ts';
 import { withNotebook } from '../../../main/engine/notes/notebooks.ts';
 import { notesPath } from '../../../main/store/notes/database.ts';
-import { WHOLE_TRACE } from '../../../shared/notes.ts';
+import { WHOLE_TRACE } from '../../../shared/notes/notes.ts';
 
 vi.mock('electron', () => ({}));
 vi.mock('../../../main/app/processes/supervise.ts', () => ({}));

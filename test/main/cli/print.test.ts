@@ -4,7 +4,7 @@ import { list } from '../../../main/cli/pages.ts';
 import { cycles } from '../../../main/cli/print/cycles.ts';
 import { excerpt } from '../../../main/cli/print/excerpt.ts';
 import { table } from '../../../main/cli/print/table.ts';
-import { type Line, clipped, harmless, render, shortened } from '../../../main/cli/print/text.ts';
+import { type Line, clipped, escapeControls, render, shortened } from '../../../main/cli/print/text.ts';
 import { treeRows } from '../../../main/cli/print/tree.ts';
 import { didYouMean } from '../../../main/cli/suggest.ts';
 
@@ -23,7 +23,7 @@ test('control characters are spelled out', () => {
 });
 
 test('harmless JSON has the same value', async () => {
-  const sameValue = (text: string) => JSON.parse(harmless(JSON.stringify(text))) === text;
+  const sameValue = (text: string) => JSON.parse(escapeControls(JSON.stringify(text))) === text;
   await fc.assert(fc.property(fc.string({ unit: 'binary-ascii' }), sameValue), { seed: 1 });
 });
 

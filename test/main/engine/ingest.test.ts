@@ -4,7 +4,7 @@ import path from 'node:path';
 import { gzipSync, zstdCompressSync } from 'node:zlib';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { ingest } from '../../../main/engine/ingest.ts';
-import { STAGES } from '../../../shared/ingest.ts';
+import { STAGES } from '../../../shared/input/ingest.ts';
 import { ghcFixture } from '../../fixtures/ghc.ts';
 import { nativeFixture } from '../../fixtures/native.ts';
 import { json } from '../cli/run.ts';

@@ -2,7 +2,7 @@
 import { expect, onTestFinished } from 'vitest';
 import { ingest } from '../../../main/engine/ingest.ts';
 import { openTrace } from '../../../main/engine/engine.ts';
-import type { Stage } from '../../../shared/ingest.ts';
+import type { Stage } from '../../../shared/input/ingest.ts';
 import { scratch } from '../../fixtures/unpacked.ts';
 import { ALL } from '../engine/traces.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { ingest } from '../../../main/engine/ingest.ts';
-import { STAGES } from '../../../shared/ingest.ts';
+import { STAGES } from '../../../shared/input/ingest.ts';
 import { ghcFixture } from '../../fixtures/ghc.ts';
 import { unpacked } from '../../fixtures/unpacked.ts';
 import { json, MAIN } from '../cli/run.ts';

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BufferSource, sliceOf } from '../../../main/io/byte-sources.ts';
 import { Cursor } from '../../../main/io/cursor.ts';
-import { InputError } from '../../../shared/problems.ts';
+import { InputError } from '../../../shared/input/problems.ts';
 
 const paged = (bytes, position = 0) =>
   new Cursor(sliceOf(new BufferSource(bytes), 0, bytes.length), position);

@@ -6,8 +6,8 @@ import { CHUNK_LENGTH, decodeChunk, encodeChunk } from '../../../main/store/chun
 import { evictOldest } from '../../../main/store/library-contents.ts';
 import { holdInput, libraryPath, sweepLibrary } from '../../../main/store/library.ts';
 import { DamagedTraceError, TraceFile } from '../../../main/store/trace-file.ts';
-import { plainName } from '../../../shared/names.ts';
-import { wholeLine } from '../../../shared/source.ts';
+import { plainName } from '../../../shared/text/names.ts';
+import { wholeLine } from '../../../shared/source/location.ts';
 
 let files = 0;
 const newTrace = () => new TraceFile(libraryPath('test', `${files++}.sqlite`), 'create');

@@ -7,7 +7,7 @@ import { Memory } from '../../../main/target/memory.ts';
 import type { MachineCode } from '../../../main/unwind/intervals/machine-code.ts';
 import { plansFor } from '../../../main/unwind/plans.ts';
 import { makeRule, type Rule } from '../../../main/unwind/rule.ts';
-import { Shortcuts } from '../../../main/unwind/shortcuts.ts';
+import { CachedWalk } from '../../../main/unwind/cached-walk.ts';
 import { Walk } from '../../../main/unwind/walk.ts';
 
 const STACK = 0x7ffc_0000_0000;
@@ -151,7 +151,7 @@ test('a stack that reaches the loader’s entry point is whole without a rule th
   ]);
 });
 
-test('shortcuts give the frames of the plain walk', async () => {
+test('cachedWalk give the frames of the plain walk', async () => {
   const address = fc.constantFrom(0x1010, 0x1110, 0x1210);
   const value = fc.oneof(
     { arbitrary: address, weight: 12 },
@@ -168,11 +168,11 @@ test('shortcuts give the frames of the plain walk', async () => {
     const rules = { 0x1000: a, 0x1100: b, 0x1200: c };
     const { walker, start } = started(X86_64, START, words, rules);
     const texts: string[] = [];
-    const shortcuts = new Shortcuts(walker, (frame) => texts.push(textOf(frame)) - 1);
+    const cachedWalk = new CachedWalk(walker, (frame) => texts.push(textOf(frame)) - 1);
     for (let round = 0; round < 2; round++) {
       const frames = new IntList();
       start();
-      shortcuts.collect(frames);
+      cachedWalk.collect(frames);
       const found = [...frames.toColumn()].map((number) => texts[number]);
       expect([...found, walker.end]).toEqual(walk(X86_64, START, words, rules));
     }

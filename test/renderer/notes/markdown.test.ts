@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { noteHtml } from '../../../renderer/notes/markdown.ts';
-import { notesAsMarkdown } from '../../../shared/notes-markdown.ts';
-import { WHOLE_TRACE } from '../../../shared/notes.ts';
+import { notesAsMarkdown } from '../../../shared/notes/markdown.ts';
+import { WHOLE_TRACE } from '../../../shared/notes/notes.ts';
 
 const PIECES = [
   '<script>',

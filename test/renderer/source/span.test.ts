@@ -2,7 +2,7 @@ import { Text } from '@codemirror/state';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { spanOf } from '../../../renderer/source/span.ts';
-import { offsetOfColumn } from '../../../shared/span.ts';
+import { offsetOfColumn } from '../../../shared/source/span.ts';
 
 function marked(
   lines: string[],

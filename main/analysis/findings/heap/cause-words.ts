@@ -1,7 +1,7 @@
 // What each known cause adds to a finding on memory, and its remedy.
 import type { Finding, Subject } from '../../../../shared/contract.ts';
 import type { HeapClaim } from '../../../../shared/contract/heap-claims.ts';
-import { formatBytes, formatCount, plural } from '../../../../shared/format.ts';
+import { formatBytes, formatCount, plural } from '../../../../shared/text/format.ts';
 import { fact, type HeapEvidence, siteOf } from '../evidence.ts';
 import { describeThread, threadFact } from '../thread-places.ts';
 import type { Claim } from './causes.ts';
@@ -69,7 +69,7 @@ const UNSENT: Explanation = {
 
 function chain({ evidence, entries }: Context, { site, count, longest, last }: Claim<'chain'>): Explanation {
   const thunk = evidence.sites[site];
-  const isKnown = thunk.kind === evidence.sites[entries.sites[0]].kind;
+  const isKnown = thunk.mergeKey === evidence.sites[entries.sites[0]].mergeKey;
   const among =
     isKnown || !thunk.location
       ? ''
@@ -96,7 +96,7 @@ function captured({ evidence, entries }: Context, { site, count, bytes }: Claim<
       ...place,
     };
   }
-  const isKnown = own.kind === evidence.sites[entries.sites[0]].kind && count === entries.count;
+  const isKnown = own.mergeKey === evidence.sites[entries.sites[0]].mergeKey && count === entries.count;
   const closures = isKnown
     ? 'These closures'
     : `${plural(count, 'closure')} (${nameOf(own)}${madeAt(evidence, own.location)})`;

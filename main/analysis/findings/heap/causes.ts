@@ -75,8 +75,8 @@ export class Causes {
         (a, b) => Number(b.site.location !== null) - Number(a.site.location !== null) || b.weight - a.weight,
       );
     for (const part of candidates.slice(0, 3)) {
-      const { kind, category } = siteOf(this.evidence, holderOnPath(this.evidence, part.example));
-      const records = makeup.byKind.find(({ site }) => site.kind === kind);
+      const { mergeKey, category } = siteOf(this.evidence, holderOnPath(this.evidence, part.example));
+      const records = makeup.byKind.find(({ site }) => site.mergeKey === mergeKey);
       if (!records || records.count < MANY || (category !== 'data' && category !== 'collection')) continue;
       const { bytes, holders } = this.below(part, records.sites);
       if (

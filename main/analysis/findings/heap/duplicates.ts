@@ -1,6 +1,6 @@
 import type { Finding } from '../../../../shared/contract.ts';
-import { formatBytes, formatCount, formatShare, plural } from '../../../../shared/format.ts';
-import { code } from '../../../../shared/names.ts';
+import { formatBytes, formatCount, formatShare, plural } from '../../../../shared/text/format.ts';
+import { code } from '../../../../shared/text/names.ts';
 import type { Contents } from '../../../models/contents.ts';
 import { ROOT } from '../../../models/heap.ts';
 import { fact, type HeapEvidence, siteOf, standsOut } from '../evidence.ts';

@@ -1,8 +1,8 @@
 // Which line a finding on memory points at, and in which files a search may find better ones.
 import type { Finding } from '../../../../shared/contract.ts';
 import type { Held } from '../../../../shared/contract/heap-claims.ts';
-import { code } from '../../../../shared/names.ts';
-import { wholeLine } from '../../../../shared/source.ts';
+import { code } from '../../../../shared/text/names.ts';
+import { wholeLine } from '../../../../shared/source/location.ts';
 import type { Site } from '../../../models/heap.ts';
 import { type HeapEvidence, siteOf } from '../evidence.ts';
 import { placeOfThread } from '../thread-places.ts';
@@ -31,8 +31,8 @@ function fileOf({ location, sourceFile, isLibrary }: Site): Finding['location'] 
 }
 
 /** Of a Haskell constructor. Its line is often in another module, into which the code that builds it was inlined. */
-function declaringFile({ kind, location }: Site): Finding['location'] {
-  const module = /^[^:]*:((?:\p{Lu}[\w']*\.)+)\p{Lu}/u.exec(kind)?.[1].slice(0, -1);
+function declaringFile({ mergeKey, location }: Site): Finding['location'] {
+  const module = /^[^:]*:((?:\p{Lu}[\w']*\.)+)\p{Lu}/u.exec(mergeKey)?.[1].slice(0, -1);
   return module && location
     ? { ...wholeLine(`${module.replaceAll('.', '/')}.hs`, 1), module, unit: location.unit }
     : null;

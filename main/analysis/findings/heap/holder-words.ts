@@ -1,8 +1,8 @@
 // How holders are spoken of.
 import type { Held } from '../../../../shared/contract/heap-claims.ts';
-import { formatCount, formatLocation } from '../../../../shared/format.ts';
-import { code } from '../../../../shared/names.ts';
-import { ownPoolLabel, poolLabel } from '../../../../shared/threads.ts';
+import { formatCount, formatLocation } from '../../../../shared/text/format.ts';
+import { code } from '../../../../shared/text/names.ts';
+import { ownPoolLabel, poolLabel } from '../../../../shared/text/threads.ts';
 import type { Site } from '../../../models/heap.ts';
 import { type HeapEvidence, listed, siteOf } from '../evidence.ts';
 

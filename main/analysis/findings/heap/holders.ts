@@ -149,7 +149,7 @@ export function declaringSite(evidence: HeapEvidence, owner: number): Site {
       const site = siteOf(evidence, referrer);
       if (site.category === 'function' && site.module !== null) return site;
       if (
-        site.kind === own.kind &&
+        site.mergeKey === own.mergeKey &&
         scopes.size < MAX_REFERRERS &&
         evidence.referenceName(referrer, scope) === null
       )

@@ -34,7 +34,7 @@ export const heaviest = (parts: Part[], by: 'weight' | 'bytes' = 'weight'): Part
 
 function byKind(bySite: Part[], most: number): Part[] {
   // A census tells lists apart by where they were built, but a kind is all of them.
-  return Array.from(Map.groupBy(bySite, ({ site }) => site.kind).values(), (same) => {
+  return Array.from(Map.groupBy(bySite, ({ site }) => site.mergeKey).values(), (same) => {
     const sorted = same.toSorted((a, b) => b.count - a.count);
     const sum = (field: 'count' | 'bytes' | 'weight'): number =>
       same.reduce((all, part) => all + part[field], 0);
@@ -52,7 +52,7 @@ function byKind(bySite: Part[], most: number): Part[] {
 export function makeupOf(evidence: HeapEvidence, { pileOf, tree }: Piles, piles: Pile[]): Map<Pile, Makeup> {
   const { sites, traits } = evidence;
   const [site, size, { parent, weight }] = [evidence.site(), evidence.size(), tree];
-  const isCode = Uint8Array.from(sites, ({ kind }) => Number(traits.codeKinds.includes(kind)));
+  const isCode = Uint8Array.from(sites, ({ mergeKey }) => Number(traits.codeKinds.includes(mergeKey)));
   const parts: (Part | undefined)[][] = [];
   const sourceBytes: number[] = [];
   for (const { number } of piles)

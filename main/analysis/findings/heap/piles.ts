@@ -1,7 +1,7 @@
 // Divides the heap among its holders. A pile is what one field, variable, call or kind of thread leads to, short of
 // the piles further on. Every object is in exactly one, so findings on piles blame no byte twice.
 import type { Held, Holder } from '../../../../shared/contract/heap-claims.ts';
-import { poolKeys } from '../../../../shared/threads.ts';
+import { poolKeys } from '../../../../shared/text/threads.ts';
 import { newColumn, release } from '../../../models/columns.ts';
 import { ROOT } from '../../../models/heap.ts';
 import { type HeapEvidence, MIN_BYTES, siteOf } from '../evidence.ts';
@@ -206,7 +206,7 @@ export class Piles {
     const target = holder.by === 'variable' ? holder.variable : object;
     const label =
       holder.by === 'call' || site.category === 'collection' ? '' : this.labelTowards(place, target);
-    return [holder.by, site.kind, label, siteOf(evidence, object).kind].join('\0');
+    return [holder.by, site.mergeKey, label, siteOf(evidence, object).mergeKey].join('\0');
   }
 
   /** Of the reference that leads to an object, through any boxes. */
@@ -221,14 +221,14 @@ export class Piles {
   private isEntry({ held: [{ object }], outer }: Pile): boolean {
     const { parent } = this.tree;
     if (outer && outer.held.length >= ALIKE) return true;
-    const { kind } = siteOf(this.evidence, object);
+    const { mergeKey } = siteOf(this.evidence, object);
     for (
       let step = parent[object], steps = 0;
       steps < MAX_STEPS_UP && this.pileOf[step] === outer?.number;
       step = parent[step], steps++
     ) {
       const site = siteOf(this.evidence, step);
-      if (site.category === 'collection' || site.kind === kind) return true;
+      if (site.category === 'collection' || site.mergeKey === mergeKey) return true;
     }
     return false;
   }

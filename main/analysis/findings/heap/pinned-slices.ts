@@ -1,6 +1,6 @@
 import type { Finding } from '../../../../shared/contract.ts';
-import { formatBytes, formatShare, plural } from '../../../../shared/format.ts';
-import { code } from '../../../../shared/names.ts';
+import { formatBytes, formatShare, plural } from '../../../../shared/text/format.ts';
+import { code } from '../../../../shared/text/names.ts';
 import type { Contents, Extent } from '../../../models/contents.ts';
 import { IntList, membersOf } from '../../../models/columns.ts';
 import { fact, type HeapEvidence, siteOf, standsOut } from '../evidence.ts';
@@ -115,8 +115,8 @@ export function findPinnedSlices(evidence: HeapEvidence, groupOf: GroupOf): Find
   const contents = evidence.contents();
   if (!contents) return [];
   const placeOf = ({ slice }: Pinned): string => {
-    const { kind, location } = siteOf(evidence, slice);
-    return [kind, location?.file, location?.line].join();
+    const { mergeKey, location } = siteOf(evidence, slice);
+    return [mergeKey, location?.file, location?.line].join();
   };
   return [...Map.groupBy(pinnedBuffers(evidence, contents), ({ slice }) => groupOf(slice)).values()]
     .flatMap((group) => [...Map.groupBy(group, placeOf).values()])

@@ -1,8 +1,8 @@
 // Writes a finding from its claims, and from nothing else but the names of what they point at.
 import type { Finding } from '../../../../shared/contract.ts';
 import type { HeapClaim, Held } from '../../../../shared/contract/heap-claims.ts';
-import { formatBytes, formatCount, formatLocation, formatShare } from '../../../../shared/format.ts';
-import { code } from '../../../../shared/names.ts';
+import { formatBytes, formatCount, formatLocation, formatShare } from '../../../../shared/text/format.ts';
+import { code } from '../../../../shared/text/names.ts';
 import { fact, type HeapEvidence, siteOf } from '../evidence.ts';
 import { threadFact } from '../thread-places.ts';
 import { explainCause, objectAt } from './cause-words.ts';
@@ -143,7 +143,7 @@ class Writer {
     const [container, entry] = [siteOf(this.evidence, held[0].object), this.evidence.sites[sites[0]]];
     const name = code(containerName(container));
     const isOne = held.length === 1 && held[0].holder.by !== 'thread';
-    if (isOne && container.kind === entry.kind && count < SEVERAL)
+    if (isOne && container.mergeKey === entry.mergeKey && count < SEVERAL)
       return `That is ${formatBytes(bytes)}, in ${withArticle(name)}.`;
     const isContainer =
       isOne &&

@@ -94,7 +94,8 @@ function twinOf(
   return others.find(
     ({ pile, entries }) =>
       pile === piles.at(also.referrer) &&
-      (entries.site.kind === site.kind || (pile.held[0] === also.from && pile.bytes < one.pile.bytes)),
+      (entries.site.mergeKey === site.mergeKey ||
+        (pile.held[0] === also.from && pile.bytes < one.pile.bytes)),
   );
 }
 

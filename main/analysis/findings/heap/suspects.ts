@@ -1,7 +1,7 @@
 // Objects that the importer knows should be gone, such as DOM nodes that no document has.
 import type { Finding } from '../../../../shared/contract.ts';
-import { formatBytes, plural } from '../../../../shared/format.ts';
-import { code } from '../../../../shared/names.ts';
+import { formatBytes, plural } from '../../../../shared/text/format.ts';
+import { code } from '../../../../shared/text/names.ts';
 import type { Suspects } from '../../../models/traits.ts';
 import { fact, type HeapEvidence, siteOf } from '../evidence.ts';
 import { capitalised, holderPhrase } from './holder-words.ts';

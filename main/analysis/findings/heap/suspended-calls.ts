@@ -1,6 +1,6 @@
 // JavaScript has no threads to pile up. What waits is an async call, kept alive by whatever can resolve its promise.
 import type { Finding } from '../../../../shared/contract.ts';
-import { formatLocation, plural } from '../../../../shared/format.ts';
+import { formatLocation, plural } from '../../../../shared/text/format.ts';
 import { membersOf } from '../../../models/columns.ts';
 import { ROOT } from '../../../models/heap.ts';
 import { fact, type HeapEvidence, siteOf } from '../evidence.ts';

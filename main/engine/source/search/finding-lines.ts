@@ -1,7 +1,7 @@
 // A dump has no line for the statement that stores a value or starts a thread. Where the source is at hand, a search
 // leads to some.
 import type { Finding } from '../../../../shared/contract.ts';
-import { formatLocation } from '../../../../shared/format.ts';
+import { formatLocation } from '../../../../shared/text/format.ts';
 import { usesInHaskell } from './haskell.ts';
 import { usesOfHolder } from './holders.ts';
 import { threadStarts } from './java-threads.ts';

@@ -1,9 +1,9 @@
 // The lines of Haskell that store, fork or lock near a finding's line. GHC gives inlined code the line of its caller,
 // so the search follows the names on that line into their definitions.
 import type { Finding } from '../../../../shared/contract.ts';
-import { formatLocation } from '../../../../shared/format.ts';
-import { code } from '../../../../shared/names.ts';
-import { type SourceLocation, wholeLine } from '../../../../shared/source.ts';
+import { formatLocation } from '../../../../shared/text/format.ts';
+import { code } from '../../../../shared/text/names.ts';
+import { type SourceLocation, wholeLine } from '../../../../shared/source/location.ts';
 import { calls, type LineRange, Lines, MAX_LINES, nameIn, type Program, type Use, wordFor } from './lines.ts';
 
 const CUTS = /\b((?:take|drop|break|span|split|strip)(?!T?MVar)\w*|words|lines)\b/;

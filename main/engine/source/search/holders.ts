@@ -1,6 +1,6 @@
 // The lines of Java or JavaScript that add to a named holder, or register its entries.
 import type { Finding, TraceQueries } from '../../../../shared/contract.ts';
-import { code } from '../../../../shared/names.ts';
+import { code } from '../../../../shared/text/names.ts';
 import { calls, type LineRange, Lines, nameIn, type Use, wordFor } from './lines.ts';
 
 const SUBSCRIBING = String.raw`on|once|add\w*(?:Listener|Observer|Handler)|subscribe\w*|register\w*`;

@@ -1,8 +1,8 @@
 // Searching source files line by line.
 import type { TraceQueries } from '../../../../shared/contract.ts';
-import { code } from '../../../../shared/names.ts';
-import { lineOf, type SourceLocation } from '../../../../shared/source.ts';
-import { spanFits } from '../../../../shared/span.ts';
+import { code } from '../../../../shared/text/names.ts';
+import { lineOf, type SourceLocation } from '../../../../shared/source/location.ts';
+import { spanFits } from '../../../../shared/source/span.ts';
 import type { Site } from '../../../models/heap.ts';
 
 export const MAX_LINES = 3;

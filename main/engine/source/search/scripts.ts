@@ -1,6 +1,6 @@
 // The lines of JavaScript at which a suspended call may wait, and those that write to a stream.
 import type { Finding } from '../../../../shared/contract.ts';
-import { formatLocation } from '../../../../shared/format.ts';
+import { formatLocation } from '../../../../shared/text/format.ts';
 import { calls, Lines, MAX_LINES, type Program, type Use } from './lines.ts';
 
 const MAX_FILES = 2000;

@@ -1,4 +1,4 @@
-import { InputError, type Problem } from '../../../../shared/problems.ts';
+import { InputError, type Problem } from '../../../../shared/input/problems.ts';
 import type { Elf } from '../../../debuginfo/elf.ts';
 import type { Memory } from '../../../target/memory.ts';
 import type { Module } from '../../../target/module.ts';

@@ -1,4 +1,4 @@
-import { firstIndex } from '../../../../shared/search.ts';
+import { firstIndex } from '../../../../shared/util/binary-search.ts';
 import type { ProvenanceStrings } from '../provenance.ts';
 import type { IpeNode } from './ipe.ts';
 

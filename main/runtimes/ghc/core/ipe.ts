@@ -1,7 +1,7 @@
 // Each module compiled with -finfo-table-map has static records of its info tables. The runtime unlinks
 // them at the first look-up but leaves them in place, so they are found by their shape.
 import { zstdDecompressSync } from 'node:zlib';
-import { lazy } from '../../../../shared/lazy.ts';
+import { lazy } from '../../../../shared/util/lazy.ts';
 import { readCString } from '../../../io/input-file.ts';
 import type { Memory } from '../../../target/memory.ts';
 import { type AddressRange, rangeAt } from '../../../target/module.ts';

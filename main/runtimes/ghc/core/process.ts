@@ -1,6 +1,6 @@
 // Finds GHC's runtime in a stopped process, without needing symbols.
-import { baseName } from '../../../../shared/format.ts';
-import { InputError, type Problem } from '../../../../shared/problems.ts';
+import { baseName } from '../../../../shared/text/format.ts';
+import { InputError, type Problem } from '../../../../shared/input/problems.ts';
 import { byStart, type Module, rangeAt } from '../../../target/module.ts';
 import type { Target } from '../../../target/target.ts';
 import type { Closures } from '../closures.ts';

@@ -1,4 +1,4 @@
-import { formatCount } from '../../../../shared/format.ts';
+import { formatCount } from '../../../../shared/text/format.ts';
 import { WORD } from '../layout.ts';
 import type { ValueReader } from './reader.ts';
 

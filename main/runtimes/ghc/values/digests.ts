@@ -8,10 +8,10 @@ import { SLICE_TYPES } from './strings.ts';
 /** A buffer too long to read is judged by this many pieces, from its start to its end. */
 const PIECES = 4;
 
-export function roleOf({ type, counted, category }: Site): Role | null {
+export function roleOf({ typeFullName, counted, category }: Site): Role | null {
   if (!counted || (category !== 'bytes' && category !== 'collection')) return null;
-  if (type === 'ARR_WORDS') return 'buffer';
-  const name = knownName(type);
+  if (typeFullName === 'ARR_WORDS') return 'buffer';
+  const name = knownName(typeFullName);
   if (name === 'list') return 'cell';
   return SLICE_TYPES.includes(name) ? 'slice' : null;
 }

@@ -1,4 +1,4 @@
-import { formatCount } from '../../../../shared/format.ts';
+import { formatCount } from '../../../../shared/text/format.ts';
 import type { ValueReader } from './reader.ts';
 import { MAX_CHARACTERS, quoted } from './strings.ts';
 

@@ -1,4 +1,4 @@
-import { formatCount } from '../../../../shared/format.ts';
+import { formatCount } from '../../../../shared/text/format.ts';
 import type { Constructor, ValueReader } from './reader.ts';
 
 const MAX_INTEGER_BYTES = 32;

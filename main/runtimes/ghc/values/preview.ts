@@ -1,4 +1,4 @@
-import { formatCount } from '../../../../shared/format.ts';
+import { formatCount } from '../../../../shared/text/format.ts';
 import type { Info } from '../info-tables.ts';
 import { LABEL } from '../labels.ts';
 import { WORD } from '../layout.ts';

@@ -1,4 +1,4 @@
-import { plural } from '../../../../shared/format.ts';
+import { plural } from '../../../../shared/text/format.ts';
 import type { Extent } from '../../../models/contents.ts';
 import type { ValueReader } from './reader.ts';
 

@@ -1,6 +1,6 @@
 // Checks what findings claim of memory against the graph, in the slowest and plainest way.
 import { expect } from 'vitest';
-import { formatBytes, formatShare } from '../../../../shared/format.ts';
+import { formatBytes, formatShare } from '../../../../shared/text/format.ts';
 import { reachable, sum } from '../graphs.ts';
 
 function heapOf({ own: { data } }) {

@@ -2,7 +2,7 @@
 import { elementLabel, fieldLabel, namedLabel, plainSite } from '../../../../main/models/heap.ts';
 import { textsOf } from '../../../../main/models/texts.ts';
 import { GHC_TRAITS } from '../../../../main/runtimes/ghc/traits.ts';
-import { wholeLine } from '../../../../shared/source.ts';
+import { wholeLine } from '../../../../shared/source/location.ts';
 import { analysed } from '../../engine/traces.ts';
 import { fileOf } from '../../formats/stillframe/forging.ts';
 import { toGraph } from '../graphs.ts';

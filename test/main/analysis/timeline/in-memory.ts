@@ -1,7 +1,7 @@
-import { timelineQueries } from '../../../../main/engine/queries/timeline.ts';
+import { timelineQueries } from '../../../../main/engine/queries/timeline/timeline.ts';
 import { TimelineBuilder } from '../../../../main/models/timeline-builder.ts';
 import type { StoredTimeline } from '../../../../main/models/timeline.ts';
-import { plainName } from '../../../../shared/names.ts';
+import { plainName } from '../../../../shared/text/names.ts';
 
 /** A timeline that `fill` builds, in chunks so short that everything crosses their ends. */
 export function timelineOf(fill: (builder: TimelineBuilder) => void, bands: string[] = []) {

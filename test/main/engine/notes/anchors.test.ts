@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { WHOLE_TRACE } from '../../../../shared/notes.ts';
+import { WHOLE_TRACE } from '../../../../shared/notes/notes.ts';
 import { nativeFixture } from '../../../fixtures/native.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 import { ALL, analysed, SAMPLE } from '../traces.ts';

@@ -7,7 +7,7 @@ import { withNotebook, withNotes } from '../../../../main/engine/notes/notebooks
 import { fingerprint } from '../../../../main/io/fingerprint.ts';
 import { withFile } from '../../../../main/io/side-files.ts';
 import { tracesFolder } from '../../../../main/store/library.ts';
-import { WHOLE_TRACE } from '../../../../shared/notes.ts';
+import { WHOLE_TRACE } from '../../../../shared/notes/notes.ts';
 import { scratch, unpacked } from '../../../fixtures/unpacked.ts';
 import {
   identityOf,

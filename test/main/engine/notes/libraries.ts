@@ -5,7 +5,7 @@ import { onTestFinished, vi } from 'vitest';
 import { hasUnproven, settle } from '../../../../main/engine/notes/finding.ts';
 import { mergeNotes } from '../../../../main/engine/notes/merging.ts';
 import { withNotebook, withNotes } from '../../../../main/engine/notes/notebooks.ts';
-import { WHOLE_TRACE } from '../../../../shared/notes.ts';
+import { WHOLE_TRACE } from '../../../../shared/notes/notes.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 import { exported, notesOf } from '../sharing/exporting.ts';
 import { analysed } from '../traces.ts';

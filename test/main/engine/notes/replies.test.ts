@@ -2,7 +2,7 @@ import { copyFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { mergeIntoOriginal, mergeOffer } from '../../../../main/engine/notes/merging.ts';
 import { withNotes } from '../../../../main/engine/notes/notebooks.ts';
-import { anchorTitle, presentAnchor } from '../../../../shared/notes.ts';
+import { anchorTitle, presentAnchor } from '../../../../shared/notes/notes.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 import { everythingIn, notesOf } from '../sharing/exporting.ts';
 import {

@@ -7,8 +7,8 @@ import { exportTrace } from '../../../../main/engine/exports/export.ts';
 import { reportOf } from '../../../../main/engine/exports/report-data.ts';
 import { ingest } from '../../../../main/engine/ingest.ts';
 import { withNotebook } from '../../../../main/engine/notes/notebooks.ts';
-import { withOutgoing } from '../../../../main/engine/sharing/outgoing.ts';
-import { EXPORT_FORMATS } from '../../../../shared/export.ts';
+import { withRedactedTrace } from '../../../../main/engine/sharing/redacted-trace.ts';
+import { EXPORT_FORMATS } from '../../../../shared/exports/formats.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 
 /** With the source beside the input in reach, as it is for the user. */
@@ -24,8 +24,8 @@ export function exported(trace, format = 'stillframe', order = {}) {
 /** What the web page is given. The page itself needs a build. */
 export function reportData(trace, order = {}) {
   const whole = { format: 'html', withValues: false, withSource: false, ...order } as const;
-  return withOutgoing(trace.own, whole, (outgoing) =>
-    reportOf({ outgoing, order: whole, path: '', onProgress() {} }),
+  return withRedactedTrace(trace.own, whole, (redacted) =>
+    reportOf({ redacted, order: whole, path: '', onProgress() {} }),
   );
 }
 

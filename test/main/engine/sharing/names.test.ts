@@ -3,11 +3,11 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { withOutgoing } from '../../../../main/engine/sharing/outgoing.ts';
+import { withRedactedTrace } from '../../../../main/engine/sharing/redacted-trace.ts';
 import { Redactor } from '../../../../main/engine/sharing/redactor.ts';
 import { phraseReplacer } from '../../../../main/engine/sharing/phrases.ts';
-import { WHOLE_TRACE } from '../../../../shared/notes.ts';
-import { sampledThreadKey } from '../../../../shared/profiles.ts';
+import { WHOLE_TRACE } from '../../../../shared/notes/notes.ts';
+import { sampledThreadKey } from '../../../../shared/text/profiles.ts';
 import { hprofFixture } from '../../../fixtures/hprof.ts';
 import { nativeFixture } from '../../../fixtures/native.ts';
 import { perfFixture } from '../../../fixtures/perf.ts';
@@ -220,7 +220,7 @@ test('a thread’s host, where a name has its label without the digits', async (
   const host = 'zq7-db:5432'.padStart(label.length, 'z');
   for (let at; (at = dump.indexOf(label)) >= 0;) dump.write(host, at);
   const trace = await analysed({ file: scratch().write('renamed.hprof', dump) });
-  expect(trace.own.data.rows('sites').map(({ kind }) => kind)).toContain(
+  expect(trace.own.data.rows('sites').map(({ mergeKey }) => mergeKey)).toContain(
     `Thread “${host.replace(/\d+/g, '#')}”`,
   );
   expectNowhere(trace, '-db:');
@@ -241,7 +241,7 @@ test('every function has the same id in an export as its owner’s id becomes', 
   );
   const idsOf = (queries) =>
     new Map(queries.top({ ...ALL, profile: 0, sort: 'name' }).rows.map(({ frame, id }) => [frame, id]));
-  withOutgoing(trace.own, { withValues: false, withSource: false }, ({ queries, names }) => {
+  withRedactedTrace(trace.own, { withValues: false, withSource: false }, ({ queries, names }) => {
     const mapped = Array.from(idsOf(trace), ([frame, id]) => [frame, names().name(id)]);
     expect(new Map(mapped)).toEqual(idsOf(queries));
   });

@@ -5,7 +5,7 @@ import { openTrace } from '../../../../main/engine/engine.ts';
 import { textsOf } from '../../../../main/models/texts.ts';
 import { COLUMNS, TABLES } from '../../../../main/store/schema.ts';
 import { TraceFile } from '../../../../main/store/trace-file.ts';
-import { STAGES } from '../../../../shared/ingest.ts';
+import { STAGES } from '../../../../shared/input/ingest.ts';
 import { ghcFixture } from '../../../fixtures/ghc.ts';
 import { nativeFixture } from '../../../fixtures/native.ts';
 import { perfFixture } from '../../../fixtures/perf.ts';
@@ -45,8 +45,8 @@ function plant(field, value, path: string) {
 function plantRow(fields, row, path: string) {
   const standIns = Object.values<{ standIn?: string }>(fields).map(({ standIn }) => standIn);
   const entries = Object.entries<{ standIn?: string; privacy: string }>(fields).map(([name, field]) => {
-    if (name === 'sharedName' && standIns.includes(name)) return [name, 'neutral'];
-    if (name === 'whenShared') return [name, Object.fromEntries(SITE_TEXTS.map((text) => [text, row[text]]))];
+    if (name === 'redactedName' && standIns.includes(name)) return [name, 'neutral'];
+    if (name === 'redacted') return [name, Object.fromEntries(SITE_TEXTS.map((text) => [text, row[text]]))];
     if (field.standIn) return [name, row[name] && `${row[name]} ${SECRET}`];
     return [name, plant(field, row[name], `${path}.${name}`)];
   });
@@ -126,7 +126,7 @@ test.each(Object.keys(INPUTS))('nothing that is private leaves %s', async (name)
 function* privateFields(fields, path: string) {
   for (const [name, declared] of Object.entries<{ item?: object }>(fields)) {
     const field = declared.item ?? declared;
-    if (field.standIn || ['sharedName', 'whenShared'].includes(name)) continue;
+    if (field.standIn || ['redactedName', 'redacted'].includes(name)) continue;
     if (field.type === 'record') yield* privateFields(field.fields, `${path}.${name}`);
     else if (field.privacy in PLANTS && ['text', 'json'].includes(field.type)) yield `${path}.${name}`;
   }

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { WHOLE_TRACE } from '../../../../shared/notes.ts';
+import { WHOLE_TRACE } from '../../../../shared/notes/notes.ts';
 import { hprofFixture } from '../../../fixtures/hprof.ts';
 import { scratch, unpacked } from '../../../fixtures/unpacked.ts';
 import { V8_PROGRAMS } from '../../../fixtures/v8.ts';

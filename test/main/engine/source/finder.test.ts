@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { SourceFinder } from '../../../../main/engine/source/finder.ts';
-import { type SourceSettings, sourceKey } from '../../../../shared/source.ts';
+import { type SourceSettings, sourceKey } from '../../../../shared/source/location.ts';
 import { addFiles, folderWith } from './files.ts';
 
 const at = (file: string, module: string | null, unit: string | null = null, line = 1) => ({

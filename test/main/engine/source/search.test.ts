@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { withSourceLines } from '../../../../main/engine/source/search/finding-lines.ts';
-import { wholeLine } from '../../../../shared/source.ts';
+import { wholeLine } from '../../../../shared/source/location.ts';
 
 const FILE = wholeLine('Cache.java', 1);
 

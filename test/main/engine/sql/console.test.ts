@@ -2,8 +2,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { SqlConsole } from '../../../../main/engine/sql/console.ts';
-import { InputError } from '../../../../shared/problems.ts';
-import { SQL_EXAMPLES } from '../../../../shared/sql.ts';
+import { InputError } from '../../../../shared/input/problems.ts';
+import { SQL_EXAMPLES } from '../../../../shared/contract/sql.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 import { analysed, SAMPLE, SAMPLE_FACTS } from '../traces.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BufferSource } from '../../../../main/io/byte-sources.ts';
-import { unlessDamaged } from '../../../../shared/problems.ts';
+import { unlessDamaged } from '../../../../shared/input/problems.ts';
 import { ALL, analysed } from '../../engine/traces.ts';
 import { importers } from '../importers.ts';
 

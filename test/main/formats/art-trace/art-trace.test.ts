@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BufferSource } from '../../../../main/io/byte-sources.ts';
 import { NO_STACK } from '../../../../main/models/stacks.ts';
-import { unlessDamaged } from '../../../../shared/problems.ts';
+import { unlessDamaged } from '../../../../shared/input/problems.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 import { ALL, analysed } from '../../engine/traces.ts';
 import { eventsOf, EXAMPLE, METHODS, packed, regular, streamed, type TraceEvent } from './write.ts';

@@ -5,9 +5,9 @@ import fs, { writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import { compressionOf, unpack } from '../../../../main/formats/compression/unpack.ts';
-import type { Progress } from '../../../../shared/ingest.ts';
-import { InputError } from '../../../../shared/problems.ts';
+import { compressionOf, unpack } from '../../../../main/formats/common/compression/unpack.ts';
+import type { Progress } from '../../../../shared/input/ingest.ts';
+import { InputError } from '../../../../shared/input/problems.ts';
 
 vi.mock('node:fs', async (original) => {
   const real = await original<typeof fs>();

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../../../../shared/problems.ts';
+import { InputError } from '../../../../shared/input/problems.ts';
 import {
   block,
   census,

@@ -5,7 +5,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readRecords } from '../../../../main/formats/ghc-debug/records.ts';
 import { BufferSource } from '../../../../main/io/byte-sources.ts';
-import { InputError } from '../../../../shared/problems.ts';
+import { InputError } from '../../../../shared/input/problems.ts';
 import { importers } from '../importers.ts';
 
 const ghcDebug = importers['ghc-debug'];
@@ -22,7 +22,7 @@ function read(bytes) {
 }
 
 const count = (heap, type) =>
-  heap.site.filter((site) => heap.sites[site].type === type && heap.sites[site].counted).length;
+  heap.site.filter((site) => heap.sites[site].typeFullName === type && heap.sites[site].counted).length;
 
 function changed(bytes, change) {
   const copy = Buffer.from(bytes);
@@ -50,7 +50,9 @@ test('reads a profiled build, and names retainers by cost centre', () => {
   // The MVar of `stdout` is made by a CAF of that module.
   expect(heap.sites.some(({ retainer }) => retainer === 'GHC.IO.Handle.FD.CAF')).toBe(true);
   // `main` makes the cache, and `login` a TVar for each visitor.
-  const ofTVars = heap.sites.filter(({ type }) => type === 'TVAR').map(({ retainer }) => retainer);
+  const ofTVars = heap.sites
+    .filter(({ typeFullName }) => typeFullName === 'TVAR')
+    .map(({ retainer }) => retainer);
   expect(ofTVars.sort()).toEqual([expect.stringMatching(/^Main\.login,.*Main\.main$/), 'Main.main']);
   expect(heap.isComplete).toBe(true);
 });

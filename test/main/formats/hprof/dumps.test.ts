@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { InputError } from '../../../../shared/problems.ts';
+import { InputError } from '../../../../shared/input/problems.ts';
 import { BYTE, HEAP_END, HprofWriter, INT, recordHead } from '../../../fixtures/hprof/writer.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 import { dominatedBy, reachable, sum } from '../../analysis/graphs.ts';

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../../../../shared/problems.ts';
+import { InputError } from '../../../../shared/input/problems.ts';
 import { framesOf, nativeBytes, nativeFixture } from '../../../fixtures/native.ts';
 import { ALL, analysed, analysedFixture } from '../../engine/traces.ts';
 import { readsOrRefuses } from './damage.ts';

@@ -161,14 +161,14 @@ test('names that hold data get a neutral one for exports', () => {
   const events = names.map((name, ts) =>
     event('X', name, ts, { dur: 1, cat: ts === 3 ? 'blink.user_timing' : '' }),
   );
-  expect(read(events).rows.map(({ frames }) => frames[0].sharedName)).toEqual([
+  expect(read(events).rows.map(({ frames }) => frames[0].redactedName)).toEqual([
     undefined,
     'Run …',
     'GET …',
     '(user timing)',
   ]);
   const folded = read('process 7:"python x.py --key=1";RegExp: secret;f https://a.example/?key=1;g 1');
-  expect(folded.rows[0].frames.map(({ sharedName }) => sharedName)).toEqual([
+  expect(folded.rows[0].frames.map(({ redactedName }) => redactedName)).toEqual([
     undefined,
     'f (URL)',
     'RegExp',

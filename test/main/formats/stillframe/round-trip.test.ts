@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { WHOLE_TRACE } from '../../../../shared/notes.ts';
+import { WHOLE_TRACE } from '../../../../shared/notes/notes.ts';
 import { ghcFixture } from '../../../fixtures/ghc.ts';
 import { hprofFixture } from '../../../fixtures/hprof.ts';
 import { nativeFixture } from '../../../fixtures/native.ts';

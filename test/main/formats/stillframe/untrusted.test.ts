@@ -4,7 +4,7 @@ import { crc32, zstdCompressSync, zstdDecompressSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../../../../shared/problems.ts';
+import { InputError } from '../../../../shared/input/problems.ts';
 import { ghcFixture } from '../../../fixtures/ghc.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 import { json, text } from '../../cli/run.ts';

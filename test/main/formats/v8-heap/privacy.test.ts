@@ -4,7 +4,7 @@ import { ingest } from '../../../../main/engine/ingest.ts';
 import { Redactor } from '../../../../main/engine/sharing/redactor.ts';
 import { TraceData } from '../../../../main/engine/trace-data.ts';
 import { withoutData } from '../../../../main/formats/v8-heap/code-names.ts';
-import { sharedLabelNames, sharedSite } from '../../../../main/models/privacy.ts';
+import { redactedLabelNames, redactedSite } from '../../../../main/models/privacy.ts';
 import { textAt } from '../../../../main/models/texts.ts';
 import { classify, GROUPINGS } from '../../../../main/analysis/census.ts';
 import { TABLES } from '../../../../main/store/schema.ts';
@@ -34,7 +34,7 @@ function labels({ words, ends }) {
 }
 
 const storedLabels = () => ({ words: trace.column('labelWords'), ends: trace.column('labelEnds') });
-const sharedLabels = () => labels(sharedLabelNames(storedLabels(), trace.column('privateLabels')));
+const sharedLabels = () => labels(redactedLabelNames(storedLabels(), trace.column('privateLabels')));
 
 test('the secrets are in the snapshot, and its owner sees them', () => {
   for (const secret of SECRETS) {
@@ -58,7 +58,7 @@ test('names of fields, variables and classes stay', () => {
   const kept = new Set(sharedLabels());
   const wanted = ['service', 'sessions', 'byLogin', '#audit', 'title', 'captured', '__proto__', 'table'];
   expect(wanted.filter((name) => !kept.has(name))).toEqual([]);
-  expect(trace.rows('sites').map((site) => sharedSite(site).name)).toEqual(
+  expect(trace.rows('sites').map((site) => redactedSite(site).name)).toEqual(
     expect.arrayContaining([
       'Service',
       'Widget',
@@ -70,7 +70,7 @@ test('names of fields, variables and classes stay', () => {
 
 test.each(GROUPINGS)('a census by %s has the same rows when shared', (by) => {
   const sites = trace.rows('sites');
-  expect(classify(sites.map(sharedSite), by).ofSite).toEqual(classify(sites, by).ofSite);
+  expect(classify(sites.map(redactedSite), by).ofSite).toEqual(classify(sites, by).ofSite);
 });
 
 test.each([

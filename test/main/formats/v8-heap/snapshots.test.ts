@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { placeIn } from '../../../../main/formats/profile/script-places.ts';
-import { InputError } from '../../../../shared/problems.ts';
+import { locationIn } from '../../../../main/formats/common/profile/script-locations.ts';
+import { InputError } from '../../../../shared/input/problems.ts';
 import { unpacked } from '../../../fixtures/unpacked.ts';
 import { type Edge, EDGE_TYPES, NODE_TYPES, snapshotOf, underGlobal } from '../../../fixtures/v8/writer.ts';
 import { ALL } from '../../engine/traces.ts';
@@ -158,4 +158,4 @@ test.each([
   ['http://localhost:8081/index.bundle?platform=ios', 'http://localhost:8081/index.bundle'],
   ['https://example.org/users/7', 'https://example.org/(page)'],
   ['data:text/javascript,1', '(data: URL)'],
-])('the script %s is in %s', (script, file) => expect(placeIn(script, 1, 1).location.file).toBe(file));
+])('the script %s is in %s', (script, file) => expect(locationIn(script, 1, 1).location.file).toBe(file));

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BufferSource } from '../../../../main/io/byte-sources.ts';
 import { DexFile } from '../../../../main/runtimes/art/dex.ts';
-import { unlessDamaged } from '../../../../shared/problems.ts';
+import { unlessDamaged } from '../../../../shared/input/problems.ts';
 import { coreFixture, unpacked } from '../../../fixtures/unpacked.ts';
 import { ALL, analysed } from '../../engine/traces.ts';
 import { readsOrRefuses } from '../../formats/process/damage.ts';

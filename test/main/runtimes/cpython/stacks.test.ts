@@ -4,7 +4,7 @@ import { layoutOf } from '../../../../main/runtimes/cpython/layouts.ts';
 import { readPythonStacks } from '../../../../main/runtimes/cpython/stacks.ts';
 import { X86_64 } from '../../../../main/target/architecture.ts';
 import { rangeAt } from '../../../../main/target/module.ts';
-import { InputError } from '../../../../shared/problems.ts';
+import { InputError } from '../../../../shared/input/problems.ts';
 import { unpackedJson } from '../../../fixtures/unpacked.ts';
 import { memoryOf, wordsOf } from '../../unwind/shadow/memory.ts';
 

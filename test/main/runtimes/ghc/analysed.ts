@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { openTrace } from '../../../../main/engine/engine.ts';
 import { ingest } from '../../../../main/engine/ingest.ts';
-import type { Stage } from '../../../../shared/ingest.ts';
+import type { Stage } from '../../../../shared/input/ingest.ts';
 
 export const ALL = { offset: 0, limit: 100_000 };
 

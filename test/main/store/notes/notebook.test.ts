@@ -7,7 +7,7 @@ import Sqlite from 'better-sqlite3';
 import { afterAll, expect, test, vi } from 'vitest';
 import { NotesDatabase } from '../../../../main/store/notes/database.ts';
 import { Notebook } from '../../../../main/store/notes/notebook.ts';
-import { replyOn, WHOLE_TRACE } from '../../../../shared/notes.ts';
+import { replyOn, WHOLE_TRACE } from '../../../../shared/notes/notes.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 
 const database = new NotesDatabase();

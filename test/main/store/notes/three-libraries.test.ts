@@ -6,7 +6,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { NotesDatabase } from '../../../../main/store/notes/database.ts';
 import { EditRuns } from '../../../../main/store/notes/history.ts';
 import { Notebook } from '../../../../main/store/notes/notebook.ts';
-import { type Note, WHOLE_TRACE } from '../../../../shared/notes.ts';
+import { type Note, WHOLE_TRACE } from '../../../../shared/notes/notes.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 
 interface Knowledge {

@@ -1,0 +1,166 @@
+import type { InspectQueries, Page, Range, Reference } from '../../../../shared/contract.ts';
+import { remembering } from '../../../../shared/util/lazy.ts';
+import { named } from '../../../../shared/text/names.ts';
+import { InputError } from '../../../../shared/input/problems.ts';
+import { firstIndex } from '../../../../shared/util/binary-search.ts';
+import { bucketed, hasSorted, IntList } from '../../../models/columns.ts';
+import type { Contents, Field } from '../../../models/contents.ts';
+import { isElementLabel, ROOT, targetOf } from '../../../models/heap.ts';
+import type { TraceData } from '../../trace-data.ts';
+import { edgesFromTo, edgeText, isWeakEdge } from '../../derived/edges.ts';
+import { localEdges } from '../../derived/locals.ts';
+import { objectAt } from './objects.ts';
+import { searchQueries } from '../timeline/event-search.ts';
+import type { Selections } from '../../derived/selections.ts';
+
+function pageBy<Row>(total: number, { offset, limit }: Range, rowAt: (index: number) => Row): Page<Row> {
+  const length = Math.max(0, Math.min(limit, total - offset));
+  return { total, rows: Array.from({ length }, (_, index) => rowAt(offset + index)) };
+}
+
+/** The objects, values and labels of one trace, with previews if the dump is at hand. */
+class References {
+  private readonly data: TraceData;
+  private readonly contents: Contents | null;
+
+  constructor(data: TraceData, contents: Contents | null) {
+    this.data = data;
+    this.contents = contents;
+  }
+
+  preview(object: number): string | null {
+    const address = this.data.cell('address', object);
+    return address === 0 ? null : (this.contents?.preview(address, object) ?? null);
+  }
+
+  to(object: number, label: string, weak = false): Reference {
+    return { label, object: objectAt(this.data, object), preview: this.preview(object), weak };
+  }
+
+  fields(object: number, range: Range): Page<Reference> {
+    const { data } = this;
+    const [first, end] = [data.cell('firstEdge', object), data.cell('firstEdge', object + 1)];
+    const address = data.cell('address', object);
+    if (!this.contents?.fields || address === 0)
+      return pageBy(end - first, range, (index) => this.ofEdge(object, first + index));
+
+    const fields = this.contents.fields(address, object);
+    const labelOf = (edge: number): number => data.cell('edgeLabel', edge);
+    // An object's edges to its elements come last, in order.
+    const namedCount = firstIndex(end - first, (index) => isElementLabel(labelOf(first + index)));
+    const firstElement = first + namedCount;
+    const namedEdges = Array.from({ length: namedCount }, (_, index) => first + index);
+    const byAddress = new Map(namedEdges.map((edge) => [data.cell('address', this.target(edge)), edge]));
+    // Some of what it keeps alive is in none of its words, such as a finalizer.
+    const labels = new Set(fields.named.map(({ label }) => label));
+    const implied = namedEdges.filter((edge) => !labels.has(labelOf(edge)));
+    const ownCount = fields.named.length + fields.elementCount;
+
+    return pageBy(ownCount + implied.length, range, (index) => {
+      if (index >= ownCount) return this.ofEdge(object, implied[index - ownCount]);
+      if (index < fields.named.length) {
+        const field = fields.named[index];
+        return this.ofField(field, typeof field.value === 'number' ? byAddress.get(field.value) : undefined);
+      }
+      const field = fields.element(index - fields.named.length);
+      const edge =
+        firstElement + firstIndex(end - firstElement, (at) => labelOf(firstElement + at) >= field.label);
+      return this.ofField(field, edge < end && labelOf(edge) === field.label ? edge : undefined);
+    });
+  }
+
+  private target(edge: number): number {
+    return targetOf(this.data.cell('edgeTarget', edge));
+  }
+
+  private ofEdge(from: number, edge: number): Reference {
+    const label = edgeText(this.data, edge);
+    const weak = isWeakEdge(this.data, edge);
+    // A weak edge that leads back stands for one to something dead or constant.
+    if (weak && this.target(edge) === from) return { label, object: null, preview: null, weak };
+    return this.to(this.target(edge), label, weak);
+  }
+
+  private ofField({ label, value, weak }: Field, edge: number | undefined): Reference {
+    const text = this.data.labelText(label);
+    if (edge !== undefined) return this.to(this.target(edge), text, weak);
+    const preview = typeof value === 'string' ? value : (this.contents?.preview(value, ROOT) ?? null);
+    return { label: text, object: null, preview, weak };
+  }
+}
+
+/** An object's referrers, ascending and once for each edge, and their indexes from nearest to a root to furthest. */
+function rankReferrers(data: TraceData, object: number): { referrers: Int32Array; order: Int32Array } {
+  const referrers = data.slice(
+    'referrer',
+    data.cell('firstReferrer', object),
+    data.cell('firstReferrer', object + 1),
+  );
+  const distanceOf = data.cellsOf('pathDistance');
+  const distances = new Int32Array(referrers.length);
+  let furthest = 0;
+  for (let index = 0; index < referrers.length; index++) {
+    distances[index] = distanceOf(referrers[index]);
+    furthest = Math.max(furthest, distances[index]);
+  }
+  return { referrers, order: bucketed(distances, furthest + 1).members };
+}
+
+/** Those that are among the referrers: the strong ones, and weak ones that paths take for want of others. */
+function edgesBetween(data: TraceData, from: number, to: number): Int32Array {
+  const weakSteps = data.column('weakSteps');
+  const edges = new IntList();
+  for (const edge of edgesFromTo(data, from, to))
+    if (!isWeakEdge(data, edge) || hasSorted(weakSteps, edge)) edges.push(edge);
+  return edges.toColumn();
+}
+
+/** `contents` throws an InputError if the original dump has gone or changed. */
+export function inspectQueries(
+  data: TraceData,
+  selections: Selections,
+  contents: () => Contents | null,
+): InspectQueries {
+  const ranked = remembering(2, (object: number) => rankReferrers(data, object));
+  const edges = remembering(4, ([from, to]: number[]) => edgesBetween(data, from, to));
+
+  function open(): { references: References; note: string | null } {
+    try {
+      return { references: new References(data, contents()), note: null };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const note = `Values and constant fields are not shown, as they are read from the original dump: ${error.message}`;
+      return { references: new References(data, null), note };
+    }
+  }
+
+  return {
+    object(object) {
+      const { references, note } = open();
+      return { ...objectAt(data, object), preview: references.preview(object), note };
+    },
+    fields: ({ object, ...range }) => open().references.fields(object, range),
+    referrers({ object, ...range }) {
+      const { references } = open();
+      const { referrers, order } = ranked(object);
+      return pageBy(order.length, range, (rank) => {
+        const from = referrers[order[rank]];
+        const repeat = order[rank] - firstIndex(referrers.length, (index) => referrers[index] >= from);
+        const edge = edges([from, object])[repeat];
+        return references.to(from, edgeText(data, edge), isWeakEdge(data, edge));
+      });
+    },
+    locals(thread) {
+      const { references } = open();
+      const object = data.cell('threadObject', thread);
+      const { edges, isWhole } = object === ROOT ? { edges: [], isWhole: true } : localEdges(data, object);
+      const rows = edges.map(({ frame, edge }) => {
+        const target = targetOf(data.cell('edgeTarget', edge));
+        const reference = references.to(target, edgeText(data, edge));
+        return { ...reference, object: objectAt(data, target), frame: named(data.siteOf(frame)) };
+      });
+      return { rows, isWhole };
+    },
+    ...searchQueries(data, selections),
+  };
+}

@@ -1,0 +1,153 @@
+import type { Frame, Thread, ThreadFilter, ThreadQueries } from '../../../../shared/contract.ts';
+import { remembering } from '../../../../shared/util/lazy.ts';
+import { threadMatcher } from '../../../../shared/text/threads.ts';
+import { isCrashGuessed, stackPlace } from '../../../analysis/stack-places.ts';
+import { gathered } from '../../../models/columns.ts';
+import { ROOT } from '../../../models/heap.ts';
+import { NO_STACK } from '../../../models/stacks.ts';
+import type { TraceData } from '../../trace-data.ts';
+import { pageOf } from '../common.ts';
+
+const THREADS_SHOWN_IN_GROUP = 8;
+
+export function matchingThreads(data: TraceData, { state, text, only }: ThreadFilter): number[] {
+  const [matches, allowed] = [threadMatcher(text), only && new Set(only)];
+  return data.rows('threads').flatMap((thread, index) => {
+    const isInState = state === undefined || thread.state === state || thread.stateText === state;
+    return isInState && matches(thread) && allowed?.has(index) !== false ? [index] : [];
+  });
+}
+
+export function threadAt(data: TraceData, thread: number): Thread {
+  const { kind, id, label, state, stateText, crashed, end, cutReason, depth } = data.rows('threads')[thread];
+  return { thread, kind, id, label, state, stateText, crashed, end, cutReason, depth };
+}
+
+function frameAt(data: TraceData, entry: number): Frame {
+  const frame = data.column('stackFrame')[entry];
+  return { ...data.rows('frames')[frame], frame, repeat: data.column('stackRepeat')[entry] };
+}
+
+/** The frame that stands for a stack. */
+export function placeOf(data: TraceData, stack: number): Frame | null {
+  const place = stackPlace(data.stacks(), data.rows('frames'), stack);
+  if (!place) return null;
+  const name =
+    place.frame.name + (place.isGuess ? ' (a guess)' : place.role === 'handler' ? ' (handler)' : '');
+  return { ...frameAt(data, place.entry), ...place.frame, name };
+}
+
+function entriesOf(data: TraceData, stack: number): Int32Array {
+  const parent = data.column('stackParent');
+  let depth = 0;
+  for (let entry = stack; entry !== NO_STACK; entry = parent[entry]) depth++;
+  const entries = new Int32Array(depth);
+  for (let entry = stack, at = 0; at < depth; entry = parent[entry]) entries[at++] = entry;
+  return entries;
+}
+
+export function stackColumns(data: TraceData, stack: number): { frame: Int32Array; repeat: Int32Array } {
+  const own = entriesOf(data, stack);
+  return {
+    frame: gathered(data.column('stackFrame'), own),
+    repeat: gathered(data.column('stackRepeat'), own),
+  };
+}
+
+/** Lower comes first. */
+function groupRank(data: TraceData, thread: number, isDeadlocked: boolean): number {
+  const { crashed, idle, depth, stack } = data.rows('threads')[thread];
+  const order = [
+    crashed,
+    isDeadlocked,
+    !idle && placeOf(data, stack)?.location,
+    !idle && depth > 0,
+    !idle,
+    true,
+  ];
+  return order.findIndex(Boolean);
+}
+
+export function threadQueries(data: TraceData): ThreadQueries {
+  const frameNumbered = (frame: number): Frame => ({ ...data.rows('frames')[frame], frame, repeat: 1 });
+  const groupKey = (thread: number): string => {
+    const { stack, stateText, crashed, cutReason } = data.rows('threads')[thread];
+    return `${stack} ${stateText} ${crashed} ${cutReason}`;
+  };
+  // `isKnown` is part of the key, so that an order from before that stage was stored does not last.
+  const hasWaits = (): boolean => data.rows('threadWaits').length > 0;
+  const deadlocked = remembering(
+    1,
+    (isKnown: boolean) =>
+      new Set(
+        isKnown
+          ? data.rows('threadWaits').flatMap(({ thread, deadlock }) => (deadlock === null ? [] : thread))
+          : [],
+      ),
+  );
+  const deadlockedFirst = (members: number[], stuck: Set<number>): number[] =>
+    members.toSorted((a, b) => Number(stuck.has(b)) - Number(stuck.has(a)));
+  const selected = remembering(
+    2,
+    ({ sameAs, isKnown, ...filter }: ThreadFilter & { sameAs?: number; isKnown: boolean }) => {
+      const all = matchingThreads(data, filter);
+      if (sameAs === undefined) return all;
+      return deadlockedFirst(
+        all.filter((thread) => groupKey(thread) === groupKey(sameAs)),
+        deadlocked(isKnown),
+      );
+    },
+  );
+  const groups = remembering(2, ({ isKnown, ...filter }: ThreadFilter & { isKnown: boolean }) => {
+    const stuck = deadlocked(isKnown);
+    return [...Map.groupBy(matchingThreads(data, filter), groupKey).values()]
+      .map((members) => {
+        const count = members.filter((thread) => stuck.has(thread)).length;
+        return {
+          members: deadlockedFirst(members, stuck),
+          stuck: count,
+          rank: groupRank(data, members[0], count > 0),
+        };
+      })
+      .sort((a, b) => a.rank - b.rank || b.members.length - a.members.length);
+  });
+  const entries = remembering(2, (stack: number) => entriesOf(data, stack));
+
+  return {
+    threads: ({ state, text, sameAs, ...range }) =>
+      pageOf(selected({ state, text, sameAs, isKnown: hasWaits() }), range, (thread: number) =>
+        threadAt(data, thread),
+      ),
+    threadGroups: ({ state, text, ...range }) =>
+      pageOf(
+        groups({ state, text, isKnown: hasWaits() }),
+        range,
+        ({ members, stuck }: { members: number[]; stuck: number }) => ({
+          count: members.length,
+          deadlocked: stuck,
+          threads: members.slice(0, THREADS_SHOWN_IN_GROUP).map((thread) => threadAt(data, thread)),
+          place: placeOf(data, data.rows('threads')[members[0]].stack),
+        }),
+      ),
+    thread(thread) {
+      const object = data.rows('sites').length > 0 ? data.cell('threadObject', thread) : ROOT;
+      return { ...threadAt(data, thread), object: object === ROOT ? null : object };
+    },
+    frames: ({ thread, ...range }) =>
+      pageOf(entries(data.rows('threads')[thread].stack), range, (entry: number) => frameAt(data, entry)),
+    frameColumns: (thread) => stackColumns(data, data.rows('threads')[thread].stack),
+    frame: frameNumbered,
+    crash() {
+      const crash = data.rows('crashes').at(0);
+      if (!crash) return null;
+      const { thread, frame } = crash;
+      return {
+        ...crash,
+        thread: thread === null ? null : threadAt(data, thread),
+        frame: frame === null ? null : frameNumbered(frame),
+        isGuess: isCrashGuessed(data.stacks(), data.rows('frames'), data.rows('threads'), crash),
+      };
+    },
+    modules: () => data.rows('modules'),
+  };
+}

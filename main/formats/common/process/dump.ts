@@ -1,0 +1,34 @@
+import type { Crash } from '../../../../shared/contract.ts';
+import type { Architecture } from '../../../target/architecture.ts';
+import type { Memory, Region } from '../../../target/memory.ts';
+import type { AddressRange, Module, ModuleRecord } from '../../../target/module.ts';
+import type { NativeThread } from '../../../target/target.ts';
+
+export interface FatalSignal extends Pick<Crash, 'signal' | 'meaning' | 'faultAddress'> {
+  threadId: number;
+}
+
+/** What a core or minidump says about its process, before any other file is looked for. */
+export interface ProcessDump {
+  /** For people: `Core dump`. */
+  facts: string[];
+  /** The modules of other systems are not ELF files, and are not read. */
+  system: 'Linux' | 'Windows' | 'macOS';
+  pid?: number;
+  /** The user's data: its `HOME`. */
+  home?: string;
+  architecture: Architecture;
+  /** It has all of the process's writable memory, and not only its stacks. */
+  holdsHeap: boolean;
+  regions: Region[];
+  /** Only what the dump itself holds. */
+  memory: Memory;
+  /** Sorted. What could be run, as far as the dump says, in modules or not. */
+  executable: AddressRange[];
+  threads: NativeThread[];
+  /** Sorted by address. */
+  modules: ModuleRecord[];
+  /** The libraries that only the executable leads to, given its file if that was found. */
+  moreModules?(executable: Module | null): ModuleRecord[];
+  fatalSignal: FatalSignal | null;
+}

@@ -1,0 +1,44 @@
+import { plural } from '../../../../shared/text/format.ts';
+import { InputError } from '../../../../shared/input/problems.ts';
+import { FolderScans } from '../../../debuginfo/debug-folders.ts';
+import { isHaskellLibrary } from '../../../runtimes/ghc/core/process.ts';
+import { locateExecutable, locateModule, type MissingModule } from '../../../target/locate-modules.ts';
+import { byStart, type Module, type ModuleRecord, VDSO } from '../../../target/module.ts';
+import type { Input } from '../../format.ts';
+import type { ProcessDump } from './dump.ts';
+import { Image } from './image.ts';
+import { listed } from './module-report.ts';
+
+/**
+ * Adds every module to `images`, found or not, so that the caller can close them whatever happens.
+ * Native stacks make do without a file. Haskell's need the files that hold Haskell code.
+ */
+export function findImages(
+  dump: ProcessDump,
+  { request, exe, onPackedExecutables }: Input,
+  isHaskell: boolean,
+  images: Image[],
+): void {
+  const { memory, system } = dump;
+  const locate = (record: ModuleRecord): Module | MissingModule => {
+    if (system !== 'Linux' || record.path === VDSO) return { record, otherBuild: null };
+    if (record.isExecutable && (exe || isHaskell))
+      return locateExecutable(record, request, exe, memory, onPackedExecutables);
+    const thorough = record.isExecutable || isHaskellLibrary(record.path);
+    return locateModule(record, request, memory, thorough, onPackedExecutables);
+  };
+  const scans = new FolderScans();
+  const add = (record: ModuleRecord): void =>
+    void images.push(new Image(locate(record), request, memory, scans));
+  dump.modules.forEach(add);
+  dump.moreModules?.(images.find(({ record }) => record.isExecutable)?.module ?? null).forEach(add);
+  images.sort(byStart);
+
+  const needed = isHaskell ? images.filter(({ module, name }) => !module && isHaskellLibrary(name)) : [];
+  if (needed.length === 0) return;
+  const count = plural(needed.length, 'Haskell library', 'Haskell libraries');
+  throw new InputError(
+    `the program is linked dynamically, and ${count} could not be found: ${listed(needed)}.`,
+    'locate-libraries',
+  );
+}

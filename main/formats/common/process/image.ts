@@ -1,0 +1,97 @@
+import { dirname } from 'node:path';
+import { baseName } from '../../../../shared/text/format.ts';
+import type { OpenRequest } from '../../../../shared/input/ingest.ts';
+import { DebugInfo } from '../../../debuginfo/debug-info.ts';
+import type { FolderScans } from '../../../debuginfo/debug-folders.ts';
+import type { Elf } from '../../../debuginfo/elf.ts';
+import { fingerprint } from '../../../io/fingerprint.ts';
+import type { InputFile } from '../../../io/input-file.ts';
+import type { Architecture } from '../../../target/architecture.ts';
+import { fromDumpedElf, type MissingModule } from '../../../target/locate-modules.ts';
+import type { Memory } from '../../../target/memory.ts';
+import { type AddressRange, Module, type ModuleRecord, VDSO } from '../../../target/module.ts';
+import { UnwindTables } from '../../../unwind/cfi/tables.ts';
+import type { Code } from '../../../unwind/cursor.ts';
+import { MachineCode } from '../../../unwind/intervals/machine-code.ts';
+
+const LOADER = /^ld-.*\.so/;
+
+/** A loaded module with all that could be found for it, which may be nothing. */
+export class Image implements AddressRange {
+  readonly record: ModuleRecord;
+  readonly name: string;
+  readonly start: number;
+  readonly end: number;
+  /** Run-time address minus the address stated in the file. */
+  readonly bias: number;
+  readonly module: Module | null;
+  /** A file of the right name that is another build. */
+  readonly otherBuild: string | null;
+  /** Its file, as the user knows it. */
+  readonly path: string | null;
+  /** From its file or, for the vDSO, from the dump. */
+  readonly elf: Elf | null;
+  readonly debug: DebugInfo | null;
+  private readonly isCached: boolean;
+  private rules?: { tables: UnwindTables; machineCode: MachineCode };
+
+  constructor(found: Module | MissingModule, request: OpenRequest, dumped: Memory, scans: FolderScans) {
+    const { record } = found;
+    const module = found instanceof Module ? found : null;
+    const headers = module?.elf ?? fromDumpedElf(dumped, record.start, (elf) => elf);
+    const first = headers?.loads.at(0);
+    this.record = record;
+    this.isCached = !request.lite;
+    this.name = baseName(record.path);
+    this.start = record.start;
+    this.end = Math.max(record.end, module?.end ?? 0);
+    this.bias = record.start - (first ? first.address - first.fileOffset : 0);
+    this.module = module;
+    this.otherBuild = found instanceof Module ? null : found.otherBuild;
+    this.path = module && ((record.isExecutable && request.exe) || module.file.path);
+    this.elf = module || record.path === VDSO ? headers : null;
+    const { file, sysroot, debugDirs = [] } = request;
+    const search = { recordedPath: record.path, sysroot, debugDirs: [...debugDirs, dirname(file)], scans };
+    this.debug = this.elf && new DebugInfo(this.elf, this.path ?? file, search);
+  }
+
+  /** What a stored analysis depends on. */
+  dependencies(): string[] {
+    const { record, module, debug, otherBuild } = this;
+    // Reading dozens of libraries would slow every reopening.
+    const mark = (file: InputFile): string | number =>
+      record.buildId ?? (record.isExecutable ? fingerprint(file) : file.modifiedMs);
+    // Values are read through the request that an analysis recorded, which no longer finds a file that has moved.
+    const own = module ? `${module.file.path} ${module.file.size} ${mark(module.file)}` : otherBuild;
+    return [`${record.path} ${own}`, ...(debug?.dependencies ?? [])];
+  }
+
+  /** Without its file, any of it may be code. */
+  code(architecture: Architecture): Code[] {
+    const { bias, debug, elf, module, isCached } = this;
+    if (debug && elf && !this.rules) {
+      const tables = new UnwindTables((name) => debug.section(name), architecture, isCached);
+      const machineCode = new MachineCode(elf, architecture, (pc) => tables.startsAround(pc), isCached);
+      this.rules = { tables, machineCode };
+    }
+    return (module?.code ?? [this]).map(({ start, end }) => ({
+      start,
+      end,
+      bias,
+      tables: null,
+      loaderEntry: LOADER.test(this.name) ? elf?.entry : undefined,
+      ...this.rules,
+    }));
+  }
+
+  /** Of the function that holds a frame which was unwound. Both addresses are those stated in the file. */
+  functionStart(address: number): number | undefined {
+    const { rules } = this;
+    return rules?.tables.functionStart(address) ?? rules?.machineCode.intervalAt(address)?.functionStart;
+  }
+
+  close(): void {
+    this.debug?.close();
+    this.module?.file.close();
+  }
+}

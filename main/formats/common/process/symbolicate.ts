@@ -1,0 +1,106 @@
+import { formatAddress } from '../../../../shared/text/format.ts';
+import { type SourceLocation, wholeLine } from '../../../../shared/source/location.ts';
+import type { SourceFrame } from '../../../debuginfo/debug-info.ts';
+import { IntList } from '../../../models/columns.ts';
+import type { FrameRecord } from '../../../models/stacks.ts';
+import { rangeAt } from '../../../target/module.ts';
+import type { RawFrame, RawFrames } from '../../../unwind/raw-frames.ts';
+import type { Image } from './image.ts';
+
+// What belongs to a system or a language, and not to the program. Names and paths count for static linking.
+const SYSTEM_MODULE =
+  /^(?:\[vdso\]|ld-.*\.so|lib(?:c|m|dl|rt|pthread|gcc_s|stdc\+\+|c\+\+(?:abi)?|unwind|HSrts)[.-]|(?:lib)?python\d|libartd?\.so|libsystem_|(?:ntdll|kernel32|kernelbase|ucrtbase)\.dll)/i;
+const SYSTEM_SOURCE =
+  /^\/rustc\/|^\/usr\/(?:lib\/gcc|include)\/|(?:^|\/)(?:sysdeps|libstdc\+\+-v3|library\/(?:std|core|alloc|panic_\w+))\/|^(?:\.\/)?rts\//;
+const SYSTEM_FUNCTION =
+  /^(?:_start|abort|g?signal|raise|(?:__)?pthread_kill.*|__(?:GI_|libc_|assert_|cxa_|cxxabiv1::|stack_chk_|fortify_|rust_).*|malloc_printerr|rust_panic)$/;
+/** The program's own closures get inlined into these, so they say nothing of the frames within them. */
+const SYSTEM_NAMESPACE = /^(?:std|core|__gnu_cxx)::/;
+
+const UNNAMED: SourceFrame = {
+  function: null,
+  shortName: null,
+  file: null,
+  line: null,
+  column: null,
+  inlined: false,
+};
+
+function locationOf({ file, line }: SourceFrame): SourceLocation | null {
+  // DWARF's columns count bytes and have no end, so a whole line is marked.
+  return file && line ? wholeLine(file, line) : null;
+}
+
+function frameOf(
+  { pc, lookupPc, method, isSignal }: RawFrame,
+  image: Image | undefined,
+  source: SourceFrame,
+  host: SourceFrame,
+): FrameRecord {
+  const address = formatAddress(pc - (image?.bias ?? 0));
+  // Named by its start, a function is one box in a flame graph wherever in it the frames were.
+  const start = source.function === null ? image?.functionStart(lookupPc - image.bias) : undefined;
+  const unnamed = image ? `${image.name}+${start === undefined ? address : formatAddress(start)}` : address;
+  const isSystem =
+    isSignal ||
+    SYSTEM_MODULE.test(image?.name ?? '') ||
+    SYSTEM_SOURCE.test(source.file ?? '') ||
+    SYSTEM_NAMESPACE.test(source.shortName ?? '') ||
+    SYSTEM_FUNCTION.test(host.shortName ?? '');
+  return {
+    name: isSignal ? 'signal handler called' : (source.shortName ?? unnamed),
+    fullName: source.function ?? unnamed,
+    category: isSystem ? 'runtime' : 'frame',
+    module: image?.name ?? null,
+    location: locationOf(source),
+    approximate: false,
+    kind: 'native',
+    function: source.function,
+    address,
+    type: isSignal ? 'SIGNAL' : null,
+    method,
+    inlined: source.inlined,
+  };
+}
+
+/** Names every place that the walks passed. Inlining makes several frames of one place. */
+export class SymbolicatedFrames {
+  readonly places: (RawFrame & { image: Image | undefined })[] = [];
+  readonly passesMissingModule: boolean;
+  private readonly images: Image[];
+  /** Place `p` has the frames from `firstFrame[p]` up to `firstFrame[p + 1]`. */
+  readonly firstFrame: Int32Array;
+
+  /** Adds to `frames`. */
+  constructor(places: RawFrames, images: Image[], frames: FrameRecord[]) {
+    this.images = images;
+    this.firstFrame = new Int32Array(places.size + 1).fill(frames.length);
+    const named = new Map<number, SourceFrame[]>();
+    for (let index = 0; index < places.size; index++) {
+      const place = places.at(index);
+      const image = rangeAt(images, place.lookupPc);
+      const sources = named.get(place.lookupPc) ??
+        image?.debug?.framesAt(place.lookupPc - image.bias) ?? [UNNAMED];
+      named.set(place.lookupPc, sources);
+      for (const source of sources) frames.push(frameOf(place, image, source, sources[sources.length - 1]));
+      const { pc, lookupPc, method, isSignal } = place;
+      this.places.push({ pc, lookupPc, method, isSignal, image });
+      this.firstFrame[index + 1] = frames.length;
+    }
+    this.passesMissingModule = this.places.some(({ image }) => image?.elf === null);
+  }
+
+  framesOf(stack: Int32Array): IntList {
+    const { firstFrame } = this;
+    const frames = new IntList(stack.length);
+    for (let at = 0; at < stack.length; at++) {
+      for (let frame = firstFrame[stack[at]]; frame < firstFrame[stack[at] + 1]; frame++) frames.push(frame);
+    }
+    return frames;
+  }
+
+  locationAt(address: number): SourceLocation | null {
+    const image = rangeAt(this.images, address);
+    return locationOf(image?.debug?.framesAt(address - image.bias)[0] ?? UNNAMED);
+  }
+}

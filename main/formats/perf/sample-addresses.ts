@@ -1,0 +1,62 @@
+// Numbers the distinct addresses that samples pass, so that each is named once, afterwards.
+import type { UnwindMethod } from '../../../shared/contract.ts';
+import { PairIndex } from '../../models/interning.ts';
+import { RawFrames } from '../../unwind/raw-frames.ts';
+import type { MappedCode } from './code-maps.ts';
+
+/** An address that is in no file: the kernel's, generated code, or none at all. */
+export interface FilelessAddress {
+  /** A process id, or `KERNEL_OWNER`. */
+  owner: number;
+  address: number;
+  lookupAddress: number;
+  method: UnwindMethod;
+  isMapped: boolean;
+}
+
+export const KERNEL_OWNER = -2;
+
+/** An even spot is twice a place, and an odd one is twice a loose spot plus one. */
+export class SampleAddresses {
+  readonly inFiles = new RawFrames();
+  readonly fileless: FilelessAddress[] = [];
+  private readonly addresses = new PairIndex();
+  private readonly owned = new PairIndex();
+
+  inKernel(address: number, isFirst: boolean): number {
+    return this.addFileless(KERNEL_OWNER, address, isFirst ? 'registers' : 'recorded', isFirst, true);
+  }
+
+  inProcess(
+    pid: number,
+    pc: number,
+    code: MappedCode | undefined,
+    method: UnwindMethod,
+    wasInterrupted: boolean,
+    isSignal: boolean,
+  ): number {
+    return code?.image
+      ? 2 * this.inFiles.add(pc + code.shift, method, wasInterrupted, isSignal)
+      : this.addFileless(pid, pc, method, wasInterrupted, code !== undefined);
+  }
+
+  private addFileless(
+    owner: number,
+    address: number,
+    method: UnwindMethod,
+    isExact: boolean,
+    isMapped: boolean,
+  ): number {
+    const number = this.addresses.intern(address | 0, (address / 2 ** 32) | 0);
+    const spot = this.owned.intern(owner, 2 * number + Number(isExact));
+    if (spot === this.fileless.length)
+      this.fileless.push({
+        owner,
+        address,
+        lookupAddress: isExact ? address : address - 1,
+        method,
+        isMapped,
+      });
+    return 2 * spot + 1;
+  }
+}

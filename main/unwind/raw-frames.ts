@@ -1,0 +1,49 @@
+import type { UnwindMethod } from '../../shared/contract.ts';
+import { METHOD_TEXTS } from '../../shared/text/threads.ts';
+import { PairIndex } from '../models/interning.ts';
+
+/** A native frame before it has a name. */
+export interface RawFrame {
+  pc: number;
+  /** Where its name and line are looked up. */
+  lookupPc: number;
+  method: UnwindMethod;
+  /** It is the trampoline that a signal handler returns to. */
+  isSignal: boolean;
+}
+
+const METHODS = Object.keys(METHOD_TEXTS) as UnwindMethod[];
+const INTERRUPTED = 1;
+const SIGNAL = 2;
+const METHOD_SHIFT = 2;
+const METHOD_MASK = 15;
+const HIGH_SHIFT = 6;
+
+/** Numbers the distinct places that walks pass, so that each can be named once, afterwards. */
+export class RawFrames {
+  /** The low half of the pc; then its high half, the method and two flags. */
+  private readonly index = new PairIndex();
+
+  get size(): number {
+    return this.index.size;
+  }
+
+  add(pc: number, method: UnwindMethod, wasInterrupted: boolean, isSignal: boolean): number {
+    const flags = (wasInterrupted ? INTERRUPTED : 0) | (isSignal ? SIGNAL : 0);
+    const high = (pc / 2 ** 32) << HIGH_SHIFT;
+    return this.index.intern(pc | 0, high | (METHODS.indexOf(method) << METHOD_SHIFT) | flags);
+  }
+
+  at(place: number): RawFrame {
+    const rest = this.index.seconds.values[place];
+    const pc = (rest >> HIGH_SHIFT) * 2 ** 32 + (this.index.firsts.values[place] >>> 0);
+    // An address in the top half, such as that of the vsyscall page, came out negative.
+    const address = pc < 0 ? pc + 2 ** 64 : pc;
+    return {
+      pc: address,
+      lookupPc: rest & (INTERRUPTED | SIGNAL) ? address : address - 1,
+      method: METHODS[(rest >> METHOD_SHIFT) & METHOD_MASK],
+      isSignal: (rest & SIGNAL) !== 0,
+    };
+  }
+}

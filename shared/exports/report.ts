@@ -1,0 +1,56 @@
+// All that the standalone web page knows of a trace.
+import type {
+  Band,
+  Deadlock,
+  Finding,
+  FlameBox,
+  FlameSlice,
+  PathStep,
+  Placement,
+  TraceInfo,
+  WeightUnit,
+} from '../contract.ts';
+import type { Note } from '../notes/notes.ts';
+import type { Excerpt } from '../source/location.ts';
+
+export const REPORT_DATA_ID = 'report';
+
+/** What is shown under a finding or a note. */
+export interface Illustration {
+  /** Why its subject is alive. */
+  path: PathStep[];
+  excerpt: Excerpt | null;
+}
+
+export interface ReportGraph {
+  title: string;
+  /** Its transforms and filters, a phrase each. */
+  choices: string[];
+  unit: WeightUnit;
+  colouring: 'kind' | 'module' | 'change';
+  /** As in a slice, with null for not-a-number. */
+  items: FlameSlice['items'];
+  cells: (number | null)[];
+  /** Those that have notes. */
+  noted: FlameBox['node'][];
+}
+
+/** The heap over time. Each list of figures has one for each of `time`. */
+export interface ReportChart {
+  title: string;
+  duration: number;
+  time: number[];
+  total: number[];
+  /** The largest. */
+  bands: { band: Band; bytes: number[] }[];
+  otherBands: number;
+}
+
+export interface Report {
+  info: TraceInfo;
+  withValues: boolean;
+  findings: (Illustration & { finding: Finding; deadlock: Deadlock | null })[];
+  notes: (Illustration & { note: Note; placement: Placement })[];
+  chart: ReportChart | null;
+  graphs: ReportGraph[];
+}

@@ -1,0 +1,23 @@
+import type { Coverage, Finding, NotExamined } from '../contract.ts';
+import { plural } from './format.ts';
+
+export const SUBJECT_TITLES: Record<NotExamined['subject'], string> = {
+  locks: 'Locks',
+  heap: 'Heap',
+  'native-memory': 'Native memory',
+  unreachable: 'Unreachable objects',
+  samples: 'Samples',
+};
+
+/** What is said in place of findings when there are none. */
+export function quietText({ examined }: Coverage): string {
+  if (examined.length === 0) return 'There are no findings, but neither memory nor locks were examined.';
+  return `Nothing stands out in ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(examined)}.`;
+}
+
+/** Those that were left out count too. */
+export const findingCount = (findings: Finding[]): number =>
+  findings.reduce((count, { omitted }) => count + 1 + (omitted ?? 0), 0);
+
+export const omittedText = (omitted: number): string =>
+  `${plural(omitted, 'more finding of this kind is', 'more findings of this kind are')} not shown.`;
