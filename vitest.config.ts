@@ -6,6 +6,13 @@ if (findNode() !== process.execPath) throw new Error('This Node is too old for t
 
 const MINUTE_MS = 60_000;
 
+const WITH_WINDOWS = {
+  // The windows share one display, and so one keyboard focus.
+  fileParallelism: false,
+  sequence: { groupOrder: 1 },
+  expect: { poll: { timeout: MINUTE_MS / 2 } },
+};
+
 export default defineConfig({
   test: {
     // Many tests start the command line from its source, and this spares each start stripping the types.
@@ -17,18 +24,17 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'unit', maxWorkers: '100%', include: ['test/**/*.test.ts'], exclude: ['test/e2e/**'] },
+        test: {
+          name: 'unit',
+          maxWorkers: '100%',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/e2e/**', 'test/packaging/**'],
+        },
       },
+      { extends: true, test: { name: 'e2e', include: ['test/e2e/**/*.test.ts'], ...WITH_WINDOWS } },
       {
         extends: true,
-        test: {
-          name: 'e2e',
-          include: ['test/e2e/**/*.test.ts'],
-          // The windows share one display, and so one keyboard focus.
-          fileParallelism: false,
-          sequence: { groupOrder: 1 },
-          expect: { poll: { timeout: MINUTE_MS / 2 } },
-        },
+        test: { name: 'packaging', include: ['test/packaging/**/*.test.ts'], ...WITH_WINDOWS },
       },
     ],
   },

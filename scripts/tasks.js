@@ -9,6 +9,8 @@ import { start } from './start.js';
 const SOURCE_FOLDERS = ['shared', 'main', 'renderer'];
 const BUILD_INPUTS = ['package.json', 'package-lock.json', 'electron.vite.config.ts', 'svelte.config.js'];
 const BUILD_OUTPUTS = ['out/main/cli.js', 'out/renderer/index.html'];
+/** What `npm test` runs. The `packaging` project needs the npm registry, so it has its own script. */
+const OFFLINE_PROJECTS = ['--project=unit', '--project=e2e'];
 
 /** @type {Record<string, (args: string[]) => void>} */
 const tasks = {
@@ -24,12 +26,9 @@ const tasks = {
   },
   test(args) {
     build();
-    const vitest = [...tool('vitest'), 'run', ...args];
-    const unitOnly = args
-      .join(' ')
-      .match(/--project[ =]\S+/g)
-      ?.every((option) => option.endsWith('unit'));
-    if (unitOnly) run(vitest);
+    const chosen = args.join(' ').match(/--project[ =]\S+/g);
+    const vitest = [...tool('vitest'), 'run', ...(chosen ? [] : OFFLINE_PROJECTS), ...args];
+    if (chosen?.every((option) => option.endsWith('unit'))) run(vitest);
     else runWithWindow(vitest);
   },
   bench(args) {

@@ -34,7 +34,9 @@ jobs:
           sudo apt-get update
           sudo apt-get install --yes libgtk-3-0t64 libasound2t64 libnss3 libgbm1 fonts-dejavu-core xvfb xauth
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: npm test -- test/e2e/packaged.test.ts test/e2e/security.test.ts
+      - run: npm test -- test/e2e/security.test.ts
+      # The install tests start npm without a shell, which Windows does not allow.
+      - run: npm run test:packaging -- ${{ runner.os == 'Windows' && 'packaged.test.ts' || '' }}
       - name: Build the packages
         run: npm run package -- "--config.extraMetadata.homepage=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - name: Run the deb and the AppImage

@@ -7,8 +7,8 @@ import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
-import { expectNotices } from './licences.ts';
-import { commandLine, launch, PROJECT, SAMPLE } from './window.ts';
+import { expectNotices } from '../e2e/licences.ts';
+import { commandLine, launch, PROJECT, SAMPLE } from '../e2e/window.ts';
 
 const NOT_SOURCE = ['.bench', '.git', '.runtime', 'dist', 'node_modules', 'out', 'test'];
 const INSTALL_MS = 15 * 60_000;

@@ -12,9 +12,9 @@ import { zstdDecompressSync } from 'node:zlib';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { coreFixture, maze } from '../fixtures/unpacked.ts';
-import { walkToLeak } from './leak-walk.ts';
-import { expectNotices, licencesOf } from './licences.ts';
-import { commandLine, PROJECT, rowsOf, runSql, SAMPLE, showView } from './window.ts';
+import { walkToLeak } from '../e2e/leak-walk.ts';
+import { expectNotices, licencesOf } from '../e2e/licences.ts';
+import { commandLine, PROJECT, rowsOf, runSql, SAMPLE, showView } from '../e2e/window.ts';
 
 const EXECUTABLES = [
   'linux*/stillframe-app',
