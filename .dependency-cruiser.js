@@ -13,7 +13,7 @@ const LAYERS = {
   'main/debuginfo/': BASICS,
   'main/target/': [...BASICS, 'main/debuginfo/'],
   'main/unwind/': READERS,
-  'main/runtimes/': [...READERS, 'main/unwind/shadow/'],
+  'main/runtimes/': [...READERS, 'main/unwind/', 'main/analysis/'],
   'main/formats/': [...READERS, 'main/unwind/', 'main/runtimes/', 'main/store/portable/'],
   'main/analysis/': ['shared/', 'main/models/'],
   'main/store/': ['shared/', 'main/models/'],

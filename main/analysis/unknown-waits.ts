@@ -3,12 +3,7 @@ import type { ThreadWait } from '../models/results.ts';
 import type { ThreadRecord } from '../models/stacks.ts';
 import type { WaitRecord } from '../models/waits.ts';
 import { withThoseBehind } from './deadlocks.ts';
-
-/** By the names of HotSpot, ART and Dalvik. */
-const UNTIMED_JAVA_WAIT = /^(?:blocked|monitor|wait|waiting|vmwait|unknown)$/i;
-
-export const isOnMonitor = ({ kind, state }: ThreadRecord): boolean =>
-  kind === 'java' && /^(?:blocked|monitor)$/i.test(state);
+import { type RuntimeRules, threadRules } from './findings/runtime-rules.ts';
 
 /** It may be waiting for a mutex of C's. */
 export const isInNativeCode = ({ kind, state }: ThreadRecord): boolean =>
@@ -20,6 +15,7 @@ export function unknownWaits(
   waits: WaitRecord[],
   threadWaits: ThreadWait[],
   isComplete: boolean,
+  rules: RuntimeRules[],
 ): Set<number> {
   const unknown = new Set<number>();
   const recorded = new Set<number>();
@@ -29,8 +25,7 @@ export function unknownWaits(
     else unknown.add(thread);
   });
   threads.forEach((record, thread) => {
-    const mayWait =
-      isInNativeCode(record) || (record.kind === 'java' && UNTIMED_JAVA_WAIT.test(record.state));
+    const mayWait = isInNativeCode(record) || threadRules(rules, record)?.mayWaitUnseen?.(record);
     if (mayWait && !recorded.has(thread)) unknown.add(thread);
   });
   return withThoseBehind(

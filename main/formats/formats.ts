@@ -4,6 +4,8 @@ import { type ByteSource, readHead } from '../io/input-file.ts';
 import { isPortableHead } from '../store/portable/layout.ts';
 import { isThreadDump } from './anr/recognise.ts';
 import { isCollapsed, isPlainlyCollapsed } from './collapsed/recognise.ts';
+import { opensProfile } from './common/profile/format.ts';
+import { jsonKind } from './common/profile/json-kind.ts';
 import { isEventlog } from './eventlog/header.ts';
 import type { Format } from './format.ts';
 import { isSnapshot } from './ghc-debug/records.ts';
@@ -12,8 +14,6 @@ import { isPerfScript } from './perf-script/recognise.ts';
 import { isPerfData } from './perf/recognise.ts';
 import { isPprof } from './pprof/recognise.ts';
 import { profKind } from './prof/recognise.ts';
-import { opensProfile } from './common/profile/format.ts';
-import { jsonKind } from './common/profile/json-kind.ts';
 import { refusalOf } from './unread.ts';
 import { isHeapSnapshot } from './v8-heap/recognise.ts';
 
@@ -31,13 +31,19 @@ const SIGNED_FORMATS: Format[] = [
     id: 'elf-core',
     description: 'Linux core dumps',
     recognises: isElf,
-    load: async () => (await import('./elf-core/open.ts')).open,
+    load: async () =>
+      (await import('./common/process/open-process.ts')).opensProcess(
+        (await import('./elf-core/core-file.ts')).readCoreFile,
+      ),
   },
   {
     id: 'minidump',
     description: 'minidumps',
     recognises: startsLike(/^MDMP/),
-    load: async () => (await import('./minidump/open.ts')).open,
+    load: async () =>
+      (await import('./common/process/open-process.ts')).opensProcess(
+        (await import('./minidump/minidump.ts')).readMinidump,
+      ),
   },
   {
     id: 'perf-data',

@@ -32,16 +32,6 @@ export interface HeapTraits {
   runtimeBytes: number;
   /** A site's line is that of its class or function, and not where its objects were made. */
   linesAreDefinitions: boolean;
-  /** The names of the links of channels. */
-  queueCells: string[];
-  /** The names of queues that keep their items in plain lists. */
-  listQueues: string[];
-  /** The names of strings that are parts of others, where a dump does not say how long they are. */
-  sliceNames: string[];
-  /** The names of the objects that hold the state of an async call. */
-  asyncCalls: string[];
-  /** The names of the objects that keep what a stream has yet to write. */
-  writeBuffers: string[];
   wording: Wording;
   suspects: Suspects[];
 }
@@ -56,11 +46,6 @@ export const PLAIN_TRAITS: HeapTraits = {
   codeKinds: [],
   runtimeBytes: 0,
   linesAreDefinitions: false,
-  queueCells: [],
-  listQueues: [],
-  sliceNames: [],
-  asyncCalls: [],
-  writeBuffers: [],
   wording: {
     accumulation:
       'If entries are only ever added, remove them when they are done with, or bound the size. Compare two dumps to see whether it grows.',

@@ -41,14 +41,13 @@ export function layOutDeadlock(deadlock: Deadlock): {
       ];
     }),
   );
-  const isJava = deadlock.threads.at(0)?.kind === 'java';
   const objects = new Map<number, Box>();
   const arrows: Arrow[] = [];
   const join = (from: Box, to: Box | undefined): void => {
     if (to && !arrows.some((arrow) => arrow.from === from && arrow.to === to)) arrows.push({ from, to });
   };
 
-  for (const { from, object, lockName, to } of deadlock.arrows) {
+  for (const { from, object, lockName, to, isOwned } of deadlock.arrows) {
     const waiter = threads.get(from);
     if (!waiter) continue;
     const awaited = to === null ? undefined : threads.get(to);
@@ -61,7 +60,7 @@ export function layOutDeadlock(deadlock: Deadlock): {
       title: lockName?.short ?? object.name,
       detail:
         to === null
-          ? isJava
+          ? isOwned
             ? 'its holder has finished'
             : 'out of others’ reach'
           : lockName

@@ -1,7 +1,7 @@
 import type { SourceLocation } from '../source/location.ts';
 import type { HeapSubject, Named, Page, Range, Subject } from './common.ts';
-import type { HeapClaim } from './heap-claims.ts';
 import type { HeapObject } from './heap.ts';
+import type { HeapClaim } from './heap-claims.ts';
 import type { ThreadClaim } from './thread-claims.ts';
 import type { Frame, Thread } from './threads.ts';
 import type { TimeRange } from './timeline.ts';
@@ -130,6 +130,8 @@ export interface Deadlock {
     lock: Lock | null;
     lockName: LockName | null;
     to: number | null;
+    /** The object is a lock that records its owner. Without `to`, that has finished. */
+    isOwned: boolean;
   }[];
 }
 

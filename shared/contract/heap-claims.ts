@@ -53,3 +53,10 @@ export type HeapClaim =
   | { claim: 'suspended'; site: number; count: number; example: number; from: Held }
   /** `entry`, which is charged here, refers weakly to `key`. */
   | { claim: 'keyed'; entry: number; key: Held };
+
+export type Claim<Name extends HeapClaim['claim']> = Extract<HeapClaim, { claim: Name }>;
+
+export const claimNamed = <Name extends HeapClaim['claim']>(
+  claims: HeapClaim[] | null | undefined,
+  name: Name,
+): Claim<Name> | undefined => claims?.find((claim): claim is Claim<Name> => claim.claim === name);

@@ -32,9 +32,11 @@ export type StackEnd =
 
 export interface Frame extends Named {
   frame: number;
-  /** A native frame's `module` is the name of its executable or library. A `profile` frame came with its name.
-   * A `shadow` frame is an interpreter's, and comes before the native frame that ran it. */
-  kind: 'haskell' | 'java' | 'native' | 'profile' | 'shadow';
+  /**
+   * A `native` frame's `module` is the name of its executable or library. A `profile` frame came with its name. A
+   * `shadow` frame is an interpreter's, and comes before the native frame that ran it. Others have their thread's kind.
+   */
+  kind: string;
   /** The function as the compiler recorded it, or the nearest symbol if `approximate`. */
   function: string | null;
   /** An info pointer; or, for a native frame, the address in its module's file, return addresses unadjusted. */
@@ -52,7 +54,8 @@ export interface Frame extends Named {
 
 export interface Thread {
   thread: number;
-  kind: 'haskell' | 'java' | 'native';
+  /** `native`, or a runtime's word for its own: `haskell`, `java`. */
+  kind: string;
   /** Unique only within a kind. */
   id: string;
   label: string | null;

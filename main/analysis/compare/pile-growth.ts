@@ -1,6 +1,6 @@
 // The growth of the last heap's piles, so that a comparison divides and names causes as the findings on one heap do.
-import { changeOf } from '../../../shared/text/change-claims.ts';
 import type { HolderClaim } from '../../../shared/contract.ts';
+import { changeOf } from '../../../shared/text/change-claims.ts';
 import { named, plainName } from '../../../shared/text/names.ts';
 import { poolLabel } from '../../../shared/text/threads.ts';
 import { release } from '../../models/columns.ts';
@@ -86,7 +86,7 @@ function wordsOf(last: HeapEvidence, piles: Piles, examined: Examined): HolderCl
   const phrase = isPlural && isOfThreads(pile) ? crowdPhrase(last, pile, usual) : usual;
   // What is in it tells apart variables without names.
   const isNameless = !isPlural && holder.by === 'variable' && entries.count >= SEVERAL;
-  const claims = holder.by === 'thread' ? claimsOn(last, piles, examined, true) : [];
+  const claims = holder.by === 'thread' ? claimsOn(last, piles, examined, [], true) : [];
   const key = claims.find((claim) => claim.claim === 'keyed')?.key;
   return {
     phrase: isNameless ? `${phrase} with ${pluralOf(entries.site)}` : phrase,

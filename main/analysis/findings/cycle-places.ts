@@ -1,9 +1,8 @@
 // The threads of a cycle may all stand at one line of a wrapper. Their stacks then differ further out.
 import type { SourceLocation } from '../../../shared/source/location.ts';
-import { type StackPlace, stackPlace } from '../stack-places.ts';
-import type { Evidence } from './evidence.ts';
+import { stackPlace, type StackPlace } from '../stack-places.ts';
+import { type Evidence, framesOf } from './evidence.ts';
 import { threadPlace } from './thread-places.ts';
-import { framesOf } from './wait-calls.ts';
 
 const keyOf = (location: SourceLocation | null | undefined): string =>
   location ? `${location.file}:${location.line}` : '';

@@ -3,6 +3,7 @@ import { formatBytes, formatCount, plural } from '../../../shared/text/format.ts
 import { threadName } from '../../../shared/text/threads.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import { type Evidence, fact, type HeapEvidence } from './evidence.ts';
+import { type RuntimeRules, threadRules } from './runtime-rules.ts';
 import { inFrame } from './thread-places.ts';
 
 const MIN_DEPTH = 10_000;
@@ -19,7 +20,11 @@ function commonestFrame({ stacks, frames }: Evidence, stack: number): { frame: n
   return { frame, count: counts[frame] };
 }
 
-export function findDeepStacks(evidence: Evidence, heap: HeapEvidence | null): Finding[] {
+export function findDeepStacks(
+  evidence: Evidence,
+  heap: HeapEvidence | null,
+  rules: RuntimeRules[],
+): Finding[] {
   const { threads, frames } = evidence;
   const candidates = [...threads.keys()].filter((thread) => threads[thread].depth >= MIN_DEPTH);
   const scope =
@@ -50,9 +55,8 @@ export function findDeepStacks(evidence: Evidence, heap: HeapEvidence | null): F
           fact(threadName(record), null, subject),
         ],
         remedy:
-          record.kind === 'haskell'
-            ? 'Make the recursion a loop with a strict accumulator. `mapM`, `replicateM` and `foldr` over a long list, and forcing a long chain of thunks, all build such stacks.'
-            : 'Check that the recursion ends, and turn it into a loop if its depth depends on the input.',
+          threadRules(rules, record)?.recursionRemedy ??
+          'Check that the recursion ends, and turn it into a loop if its depth depends on the input.',
         bytes,
         location: frames[frame].location,
         locationLabel: 'the frame that repeats',

@@ -1,12 +1,18 @@
 // What findings are drawn from, and the words that they share.
-import type { Finding, Named } from '../../../shared/contract.ts';
-import { formatLocation } from '../../../shared/text/format.ts';
+import type { Finding, Named, Subject } from '../../../shared/contract.ts';
 import type { SourceLocation } from '../../../shared/source/location.ts';
+import { formatLocation } from '../../../shared/text/format.ts';
 import type { Buckets, Column } from '../../models/columns.ts';
 import type { Contents } from '../../models/contents.ts';
 import type { Site } from '../../models/heap.ts';
 import type { Tally, ThreadWait } from '../../models/results.ts';
-import type { CrashRecord, FrameRecord, Stacks, ThreadRecord } from '../../models/stacks.ts';
+import {
+  type CrashRecord,
+  type FrameRecord,
+  NO_STACK,
+  type Stacks,
+  type ThreadRecord,
+} from '../../models/stacks.ts';
 import type { HeapTraits } from '../../models/traits.ts';
 import type { WaitRecord } from '../../models/waits.ts';
 
@@ -18,6 +24,8 @@ export interface Evidence {
   /** These two have a row for each waiting thread. */
   waits: WaitRecord[];
   threadWaits: ThreadWait[];
+  /** It is a worker of a pool, and has no task. */
+  awaitsTask(thread: number): boolean;
 }
 
 /** The functions load a column when first called. */
@@ -78,3 +86,19 @@ export function fact(
 ): Finding['evidence'][number] {
   return { text, location: place?.location ?? null, subject };
 }
+
+/** Innermost first. */
+export function* framesOf(
+  { threads, stacks, frames }: Evidence,
+  thread: number,
+): Generator<FrameRecord, undefined> {
+  for (let entry = threads[thread].stack; entry !== NO_STACK; entry = stacks.parent[entry])
+    yield frames[stacks.frame[entry]];
+}
+
+export function hasFrame(evidence: Evidence, thread: number, fits: (frame: FrameRecord) => boolean): boolean {
+  for (const frame of framesOf(evidence, thread)) if (fits(frame)) return true;
+  return false;
+}
+
+export const objectAt = (object: number): Subject => ({ kind: 'object', object });

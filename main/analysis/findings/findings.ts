@@ -6,9 +6,7 @@ import { findDeepStacks } from './deep-stacks.ts';
 import type { Evidence, HeapEvidence } from './evidence.ts';
 import { withHeapFindings } from './heap/heap-findings.ts';
 import { findHeldLocks } from './held-locks.ts';
-import { findMonitorCycles } from './monitor-cycles.ts';
-import { findMonitorStandstills } from './monitor-standstills.ts';
-import { findStarvedPools } from './starved-pools.ts';
+import type { RuntimeRules } from './runtime-rules.ts';
 import { findStuckThreads } from './stuck-threads.ts';
 import { findSteadyGrowth } from './timeline-growth.ts';
 import { findPauses } from './timeline-pauses.ts';
@@ -42,29 +40,27 @@ function ranked(findings: Finding[]): Finding[] {
   });
 }
 
-/** What stands out, most important first. `heap` is null for an input without one. `given` came with the input. */
+/** What stands out, most important first. `heap` is null for an input without one. `saved` came with the input. */
 export function findAll(
   evidence: Evidence,
   heap: HeapEvidence | null,
-  given: Finding[] = [],
+  rules: RuntimeRules[],
+  saved: Finding[] = [],
   timeline: StoredTimeline | null = null,
 ): Finding[] {
-  const stalls = heap ? [...findMonitorCycles(heap), ...findStarvedPools(heap)] : [];
-  const threadsIn = (findings: Finding[]): Set<number> =>
-    new Set(findings.flatMap(({ threads }) => threads ?? []));
-  if (heap) stalls.push(...findMonitorStandstills(heap, threadsIn(stalls)));
-  const explained = threadsIn(stalls);
+  const stalls = heap ? rules.flatMap(({ threads }) => threads?.findStalls?.(heap) ?? []) : [];
+  const explained = new Set(stalls.flatMap(({ threads }) => threads ?? []));
   const onThreads = [
     ...findCrash(evidence),
     ...findDeadlocks(evidence),
     ...stalls,
     ...findHeldLocks(evidence).filter(({ threads }) => !threads?.every((thread) => explained.has(thread))),
-    ...findDeepStacks(evidence, heap),
+    ...findDeepStacks(evidence, heap, rules),
   ];
   const overTime = timeline ? [...findSteadyGrowth(timeline), ...findPauses(timeline)] : [];
   if (!heap) return ranked([...onThreads, ...overTime]);
   return ranked([
-    ...withHeapFindings(heap, [...onThreads, ...findStuckThreads(heap, explained)], given),
+    ...withHeapFindings(heap, rules, [...onThreads, ...findStuckThreads(heap, rules, explained)], saved),
     ...overTime,
   ]);
 }

@@ -4,9 +4,8 @@ import { plural } from '../../../shared/text/format.ts';
 import { code } from '../../../shared/text/names.ts';
 import { threadName } from '../../../shared/text/threads.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
-import { type StackPlace, stackPlace } from '../stack-places.ts';
+import { stackPlace, type StackPlace } from '../stack-places.ts';
 import { at, type Evidence, fact, listed } from './evidence.ts';
-import { awaitsTask } from './wait-calls.ts';
 
 export const MAX_NAMED = 3;
 
@@ -65,7 +64,7 @@ export function placed({ stacks }: Evidence, threads: number[], place: StackPlac
 /** "Thread “restock” is waiting on an MVar in `restock` at Inventory.hs:29". */
 export function describeThread(evidence: Evidence, thread: number): string {
   const record = evidence.threads[thread];
-  if (awaitsTask(evidence, thread)) return `${threadName(record)} is idle in a pool, waiting for a task`;
+  if (evidence.awaitsTask(thread)) return `${threadName(record)} is idle in a pool, waiting for a task`;
   return `${threadName(record)} is ${record.stateText}${inPlace(threadPlace(evidence, thread))}`;
 }
 
@@ -76,7 +75,7 @@ export function threadFact(
   after = '',
 ): Finding['evidence'][number] {
   const text = before + describeThread(evidence, thread) + after;
-  return fact(text, awaitsTask(evidence, thread) ? null : placeOfThread(evidence, thread), {
+  return fact(text, evidence.awaitsTask(thread) ? null : placeOfThread(evidence, thread), {
     kind: 'thread',
     thread,
   });

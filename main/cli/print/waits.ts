@@ -11,7 +11,7 @@ import type {
 import { formatCount, plural } from '../../../shared/text/format.ts';
 import { threadName } from '../../../shared/text/threads.ts';
 import { nameCell, placeCell } from './cells.ts';
-import { type Line, bold, dim, red } from './text.ts';
+import { bold, dim, type Line, red } from './text.ts';
 
 const MAX_NAMED = 3;
 /** Threads with one stack can wait for different things. This many of a group are asked. */
@@ -125,7 +125,7 @@ export function* deadlockPicture({ threads, threadCount, arrows }: Deadlock): Ge
       const end = other
         ? ` ─▶ ${threadName(other)}`
         : arrow?.to === null
-          ? thread.kind === 'java'
+          ? arrow.isOwned
             ? ', whose holder has finished'
             : ', which no running thread can reach'
           : '';

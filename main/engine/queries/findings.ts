@@ -1,7 +1,8 @@
 import type { TraceQueries } from '../../../shared/contract.ts';
-import { lazy } from '../../../shared/util/lazy.ts';
 import { lineOf, type SourceLocation, wholeLine } from '../../../shared/source/location.ts';
-import { withSourceLines } from '../source/search/finding-lines.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
+import { withSourceLines } from '../../analysis/findings/source/search.ts';
+import { RUNTIME_RULES } from '../../runtimes/runtimes.ts';
 import type { TraceData } from '../trace-data.ts';
 
 function programFiles(data: TraceData): SourceLocation[] {
@@ -21,13 +22,17 @@ export function findingQueries(
     findings() {
       const files = lazy(() => programFiles(data));
       return data.rows('findings').map((finding) =>
-        withSourceLines(finding, {
-          source,
-          files,
-          siteAt: (site) => data.rows('sites')[site],
-          siteOf: (object) => data.siteOf(object),
-          threadLabel: (thread) => data.rows('threads')[thread].label,
-        }),
+        withSourceLines(
+          finding,
+          {
+            source,
+            files,
+            siteAt: (site) => data.rows('sites')[site],
+            siteOf: (object) => data.siteOf(object),
+            threadLabel: (thread) => data.rows('threads')[thread].label,
+          },
+          RUNTIME_RULES,
+        ),
       );
     },
   };

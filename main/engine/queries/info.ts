@@ -1,6 +1,7 @@
 import type { TraceInfo } from '../../../shared/contract.ts';
 import { coverageOf } from '../../analysis/coverage.ts';
 import type { ThreadRecord } from '../../models/stacks.ts';
+import { RUNTIME_RULES } from '../../runtimes/runtimes.ts';
 import type { TraceData } from '../trace-data.ts';
 
 function heapTotals(data: TraceData): TraceInfo['heap'] {
@@ -55,6 +56,6 @@ export function traceInfo(data: TraceData): TraceInfo {
     states: statesOf(threads),
     heap: heapTotals(data),
     unreachable,
-    ...coverageOf({ threads, hasHeap, hasSamples, hasTimeline, unreachable, isComplete }),
+    ...coverageOf({ threads, hasHeap, hasSamples, hasTimeline, unreachable, isComplete }, RUNTIME_RULES),
   };
 }

@@ -1,4 +1,5 @@
 import { findAll } from '../../analysis/findings/findings.ts';
+import { RUNTIME_RULES } from '../../runtimes/runtimes.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { TraceData } from '../trace-data.ts';
 import { joinBands } from './band-findings.ts';
@@ -13,6 +14,7 @@ export function findingsStage(context: StageContext): StageResult {
   const found = findAll(
     evidence,
     snapshot.readHeap ? heapEvidence(evidence, data, snapshot) : null,
+    RUNTIME_RULES,
     snapshot.shared?.findings(),
     data.rows('timeline').length > 0 ? data : null,
   );

@@ -1,9 +1,11 @@
 // Gives findings their view of a stored heap.
 import { lazy } from '../../../shared/util/lazy.ts';
 import type { Evidence, HeapEvidence } from '../../analysis/findings/evidence.ts';
+import { threadRules } from '../../analysis/findings/runtime-rules.ts';
 import { isNamedLabel, type Site, targetOf } from '../../models/heap.ts';
 import { isPrivateLabel, redactedSite } from '../../models/privacy.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
+import { RUNTIME_RULES } from '../../runtimes/runtimes.ts';
 import { edgeBetween, isWeakEdge } from '../derived/edges.ts';
 import type { TraceData } from '../trace-data.ts';
 
@@ -20,14 +22,19 @@ const OF_THE_RUNTIME =
 const withoutDeclaration = (site: Site): Site =>
   site.isDeclaration ? { ...site, location: null, sourceFile: site.location?.file } : site;
 
-export const evidenceOf = (data: TraceData): Evidence => ({
-  threads: data.rows('threads'),
-  frames: data.rows('frames'),
-  stacks: data.stacks(),
-  crashes: data.rows('crashes'),
-  waits: data.rows('waits'),
-  threadWaits: data.rows('threadWaits'),
-});
+export function evidenceOf(data: TraceData): Evidence {
+  const evidence: Evidence = {
+    threads: data.rows('threads'),
+    frames: data.rows('frames'),
+    stacks: data.stacks(),
+    crashes: data.rows('crashes'),
+    waits: data.rows('waits'),
+    threadWaits: data.rows('threadWaits'),
+    awaitsTask: (thread) =>
+      threadRules(RUNTIME_RULES, evidence.threads[thread])?.awaitsTask?.(evidence, thread) ?? false,
+  };
+  return evidence;
+}
 
 export function heapEvidence(
   evidence: Evidence,

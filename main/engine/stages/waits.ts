@@ -1,6 +1,7 @@
 import type { LockName } from '../../../shared/contract.ts';
 import { lazy } from '../../../shared/util/lazy.ts';
 import { analyseLockWaits, analyseWaits } from '../../analysis/deadlocks.ts';
+import { threadRules } from '../../analysis/findings/runtime-rules.ts';
 import { type LockSurroundings, nameLock } from '../../analysis/lock-names.ts';
 import { referrersOf } from '../../analysis/shortest-paths.ts';
 import type { Throwing } from '../../analysis/wakeable.ts';
@@ -8,6 +9,7 @@ import { release } from '../../models/columns.ts';
 import { ROOT } from '../../models/heap.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import type { WaitRecord } from '../../models/waits.ts';
+import { RUNTIME_RULES } from '../../runtimes/runtimes.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { referenceBetween } from '../derived/edges.ts';
 import { TraceData } from '../trace-data.ts';
@@ -19,7 +21,7 @@ const MAX_NAMED_LOCKS = 1000;
 
 function throwingIn(data: TraceData): Throwing {
   const threads = data.rows('threads');
-  const canThrow = threads.some(({ kind }) => kind === 'haskell');
+  const canThrow = threads.some((thread) => threadRules(RUNTIME_RULES, thread)?.canBeThrownTo);
   return {
     holdsIds: (object) => canThrow && !['runtime', 'thread'].includes(data.siteOf(object).category),
     timers: [...data.column('threadObject')].filter(

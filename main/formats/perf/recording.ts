@@ -1,28 +1,28 @@
 // Joins the two passes over a recording, and the names, into the models.
 import type { LoadedModule } from '../../../shared/contract.ts';
-import { formatAddress } from '../../../shared/text/format.ts';
 import type { ReportProgress } from '../../../shared/input/ingest.ts';
-import { lazy } from '../../../shared/util/lazy.ts';
 import type { Problem } from '../../../shared/input/problems.ts';
+import { formatAddress } from '../../../shared/text/format.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import { IntList } from '../../models/columns.ts';
 import { PairIndex } from '../../models/interning.ts';
 import { type Ending, newEndings } from '../../models/samples.ts';
 import { NO_STACK, type ThreadDump } from '../../models/stacks.ts';
 import { VDSO } from '../../target/module.ts';
-import type { Input } from '../format.ts';
 import { endingOf } from '../common/process/endings.ts';
 import type { Image } from '../common/process/image.ts';
 import { listed, moduleRows, moduleWarnings } from '../common/process/module-report.ts';
 import type { SymbolicatedFrames } from '../common/process/symbolicate.ts';
+import type { Input } from '../format.ts';
 import { ProcessCode } from './code-maps.ts';
 import { isSampleEnding, SAMPLE_ENDINGS, type SampleEnd } from './endings.ts';
 import { KernelNames } from './kernel.ts';
 import type { MappedFile } from './processes.ts';
 import { type RawSamples, readSamples } from './read-samples.ts';
-import { machineOf, SampleStacks } from './sample-stacks.ts';
-import { Symbolicator } from './symbolicate.ts';
 import { KERNEL_OWNER } from './sample-addresses.ts';
+import { machineOf, SampleStacks } from './sample-stacks.ts';
 import type { Survey } from './survey.ts';
+import { Symbolicator } from './symbolicate.ts';
 
 /** What was found on this machine. */
 export interface Found {
@@ -40,7 +40,7 @@ function nameEndings({ columns, stacks, ends }: RawSamples, native: Symbolicated
     const places = new IntList();
     for (let entry = stack; entry !== NO_STACK; entry = stacks.parent[entry])
       if ((stacks.frame[entry] & 1) === 0) places.push(stacks.frame[entry] >> 1);
-    const isRecorded = places.toColumn().some((place) => native.places[place].method === 'recorded');
+    const isRecorded = places.toColumn().some((place) => native.rawFrames[place].method === 'recorded');
     return places.toColumn().subarray(0, isRecorded ? 0 : places.length);
   };
   const endingFor = (stack: number, end: SampleEnd): Ending =>
@@ -115,7 +115,7 @@ export function readRecording(
     (stack, at, all) => (all[at] = stack === NO_STACK ? stack : stackOf[stack]),
   );
 
-  const used = new Set(names.native.places.flatMap(({ image }) => image ?? []));
+  const used = new Set(names.native.rawFrames.flatMap(({ image }) => image ?? []));
   const { fileless: loose } = reader.addresses;
   const kernelRows = loose.some(({ owner }) => owner === KERNEL_OWNER) ? [kernel().row()] : [];
   const unnamed = loose.find(

@@ -8,7 +8,7 @@ import { sharedFrameName } from '../common/profile/shared-names.ts';
 import { inlinedChain, parseGeneratedName } from './generated-names.ts';
 import { formatKernelAddress, type KernelNames } from './kernel.ts';
 import { readPerfMap } from './perf-maps.ts';
-import { KERNEL_OWNER, type FilelessAddress, type SampleAddresses } from './sample-addresses.ts';
+import { type FilelessAddress, KERNEL_OWNER, type SampleAddresses } from './sample-addresses.ts';
 
 const GENERATED = '[generated code]';
 const UNKNOWN = '[unknown]';
@@ -100,8 +100,8 @@ export class Symbolicator {
 
   /** Otherwise each instruction of a missing file would be a function of its own. */
   private nameMissingByModule(): void {
-    const { places, firstFrame } = this.native;
-    places.forEach(({ image }, place) => {
+    const { rawFrames, firstFrame } = this.native;
+    rawFrames.forEach(({ image }, place) => {
       const frame = this.frames[firstFrame[place]];
       if (image && !image.elf) frame.name = frame.fullName = `[${image.name.replace(/^\[|\]$/g, '')}]`;
     });

@@ -7,11 +7,6 @@ export const v8Traits = (detached: number[]): HeapTraits => ({
   codeKinds: ['(compiled code)', '(object shape)'],
   runtimeBytes: 1e6,
   linesAreDefinitions: true,
-  queueCells: [],
-  listQueues: [],
-  sliceNames: ['(sliced string)'],
-  asyncCalls: ['Generator'],
-  writeBuffers: ['WritableState'],
   wording: {
     ...PLAIN_TRAITS.wording,
     accumulation:

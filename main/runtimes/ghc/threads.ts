@@ -1,8 +1,9 @@
-import { formatAddress } from '../../../shared/text/format.ts';
 import type { SourceLocation } from '../../../shared/source/location.ts';
+import { formatAddress } from '../../../shared/text/format.ts';
 import { IntList } from '../../models/columns.ts';
 import { Interner } from '../../models/interning.ts';
 import type { FrameRecord, StackBuilder, ThreadRecord } from '../../models/stacks.ts';
+import type { NativePart } from '../runtime.ts';
 import { nameCode, nameFrame } from './code-names.ts';
 import { handlerOf, managedWait } from './handlers.ts';
 import type { Info } from './info-tables.ts';
@@ -12,14 +13,8 @@ import type { Tso } from './tso.ts';
 
 const RUNTIME_LABEL = /^(?:IOManager on cap \d+|TimerManager)$/;
 
-/** The C frames that a Haskell thread continues into. */
-export interface NativePart extends Pick<ThreadRecord, 'crashed' | 'end' | 'cutReason'> {
-  /** Innermost first. */
-  frames: Int32Array;
-}
-
 /** What the process's native side adds to Haskell stacks. */
-export interface NativeSide {
+export interface NativeCalls {
   nativePart(thread: Tso): NativePart | null;
   /** By DWARF. */
   locationAt(address: number): SourceLocation | null;
@@ -30,7 +25,7 @@ export function readThreads(
   process: GhcProcess,
   frames: FrameRecord[],
   stacks: StackBuilder,
-  native: NativeSide,
+  native: NativeCalls,
 ): ThreadRecord[] {
   const numbers = new Interner<number | string, number>();
   const stack = new IntList();

@@ -5,8 +5,6 @@ const SHARE =
 
 export const GHC_TRAITS: HeapTraits = {
   ...PLAIN_TRAITS,
-  queueCells: ['TChan.TCons', 'Chan.ChItem'],
-  listQueues: ['TQueue', 'TBQueue', 'TMQueue', 'TBMQueue'],
   wording: {
     ...PLAIN_TRAITS.wording,
     global: {

@@ -48,11 +48,6 @@ const traits = record<HeapTraits>({
   codeKinds: list(code),
   runtimeBytes: formerly(0, count),
   linesAreDefinitions: formerly(false, flag),
-  queueCells: formerly([], list(code)),
-  listQueues: formerly([], list(code)),
-  sliceNames: formerly([], list(code)),
-  asyncCalls: formerly([], list(code)),
-  writeBuffers: formerly([], list(code)),
   wording: record<Wording>({
     accumulation: message,
     global: record<Wording['global']>({ noun: message, lifetime: message, remedy: message }),

@@ -1,4 +1,4 @@
-import type { Frame, LoadedModule, Lock, Thread } from '../../../shared/contract.ts';
+import type { Frame, LoadedModule, Lock } from '../../../shared/contract.ts';
 import type { CrashRecord, FrameRecord, ThreadRecord } from '../../models/stacks.ts';
 import type { LockWait } from '../../models/waits.ts';
 import { code, ENDING, location, message, namedWith, redactedName, waitKind } from './common.ts';
@@ -32,6 +32,8 @@ export interface StackColumns {
   stackRepeat: Int32Array;
 }
 
+/** A word of ours, and each runtime has its own. */
+const kind = text('structure', { pattern: '^[a-z]{1,16}$' });
 const STORED = { stage: 'threads', isPortable: true } as const;
 const [address, path] = [nullable(text('address')), text('path')];
 
@@ -40,7 +42,7 @@ export const STACK_TABLES: Tables<StackRows> = {
     ...STORED,
     fields: {
       ...namedWith('redactedName'),
-      kind: choice<Frame['kind']>({ haskell: 1, java: 1, native: 1, profile: 1, shadow: 1 }),
+      kind,
       function: replacedBy('redactedName', nullable(code)),
       address,
       type: nullable(code),
@@ -70,7 +72,7 @@ export const STACK_TABLES: Tables<StackRows> = {
   threads: {
     ...STORED,
     fields: {
-      kind: choice<Thread['kind']>({ haskell: 1, java: 1, native: 1 }),
+      kind,
       id: text('id'),
       label: nullable(text('label')),
       state: code,

@@ -19,7 +19,7 @@ async function walkSeconds(core: string, exe: string, depth: number) {
   const file = new InputFile(core);
   const dump = readCoreFile(file);
   const images: Image[] = [];
-  findImages(dump, { request: { file: core, exe }, file, exe }, false, images);
+  findImages(dump, { request: { file: core, exe }, file, exe }, [], images);
   const target = targetOf(dump, images);
   const [map, plans] = [codeMapOf(target, images), plansFor(dump.architecture, 'auto')];
   const uncached = {

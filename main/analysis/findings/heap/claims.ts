@@ -1,7 +1,7 @@
 // Decides which piles stand out, and what can be claimed of each.
-import type { HeapClaim, Held } from '../../../../shared/contract/heap-claims.ts';
+import type { Claim, HeapClaim, Held } from '../../../../shared/contract/heap-claims.ts';
 import { type HeapEvidence, siteOf } from '../evidence.ts';
-import { Causes, type Claim } from './causes.ts';
+import type { Cause } from './causes.ts';
 import { directHolder, isNamedByProgram } from './holders.ts';
 import { heaviest, isProgramSite, SEVERAL } from './makeup.ts';
 import type { Piles } from './piles.ts';
@@ -80,24 +80,25 @@ export function claimsOn(
   evidence: HeapEvidence,
   piles: Piles,
   examined: Examined,
+  causes: Cause[],
   hasOtherCause: boolean,
 ): HeapClaim[] {
   const { pile, makeup, entries } = examined;
   const large = isLarge(evidence, examined);
   if (!large && pile.bytes < evidence.totalBytes * MIN_CAUSE_SHARE) return [];
-  const causes = new Causes(evidence, piles, pile, makeup);
-  const chain = causes.chain();
-  if (!chain && isSlight(examined)) return [];
-  const standsOut = large || chain !== null || hasOtherCause;
+  const find = (strength: Cause['strength']): HeapClaim[] | undefined =>
+    causes
+      .values()
+      .filter((one) => one.strength === strength)
+      .map((one) => one.find({ evidence, piles, pile, makeup }))
+      .find((claims) => claims.length > 0);
+  const fault = find('fault');
+  if (!fault && isSlight(examined)) return [];
+  const standsOut = large || fault !== undefined || hasOtherCause;
   if (!standsOut && pile.bytes < evidence.totalBytes * MIN_SMALL_SHARE) return [];
   // What each thread of a crowd holds matters less than that there are so many.
   const isCrowd = pile.held.length >= SEVERAL && pile.held[0].holder.by === 'thread';
-  const cause =
-    causes.unread() ??
-    causes.queued() ??
-    causes.unsent() ??
-    chain ??
-    (isCrowd ? null : (causes.captured() ?? causes.sliced() ?? causes.unevaluated()));
+  const cause = find('structure') ?? fault ?? (isCrowd ? undefined : find('contents'));
   if (!standsOut && (!cause || pile.bytes < evidence.traits.runtimeBytes)) return [];
   const bulk = heaviest(makeup.byKind, 'bytes');
   const isBulk =
@@ -112,8 +113,7 @@ export function claimsOn(
     entriesClaim(evidence, piles, examined),
     isBulk && { claim: 'bulk', sites: bulk.sites, bytes: bulk.bytes },
     pile.held[0].holder.by === 'thread' && keyClaim(evidence, piles, examined),
-    cause,
-    (cause?.claim === 'unevaluated' || cause?.claim === 'chain') && causes.outerThunk(cause.site),
+    ...(cause ?? []),
   ];
   return claims.flatMap((claim) => claim || []);
 }

@@ -1,12 +1,11 @@
 // Which line a finding on memory points at, and in which files a search may find better ones.
 import type { Finding } from '../../../../shared/contract.ts';
-import type { Held } from '../../../../shared/contract/heap-claims.ts';
-import { code } from '../../../../shared/text/names.ts';
+import type { Claim, Held } from '../../../../shared/contract/heap-claims.ts';
 import { wholeLine } from '../../../../shared/source/location.ts';
+import { code } from '../../../../shared/text/names.ts';
 import type { Site } from '../../../models/heap.ts';
 import { type HeapEvidence, siteOf } from '../evidence.ts';
 import { placeOfThread } from '../thread-places.ts';
-import type { Claim } from './causes.ts';
 import { fieldNames, madeHere, nameOf } from './holder-words.ts';
 import { declaringSite, nearestPlace, referrersOf } from './holders.ts';
 import { isProgramSite } from './makeup.ts';

@@ -1,15 +1,15 @@
 // One finding for each holder that stands out, with every cause that is known of it.
 import type { Finding } from '../../../../shared/contract.ts';
-import type { HeapClaim, Held } from '../../../../shared/contract/heap-claims.ts';
+import type { HeapClaim } from '../../../../shared/contract/heap-claims.ts';
 import { release } from '../../../models/columns.ts';
 import { type HeapEvidence, siteOf } from '../evidence.ts';
+import type { RuntimeRules } from '../runtime-rules.ts';
+import { CAPTURED } from './causes.ts';
 import { claimsOn } from './claims.ts';
 import { findDuplicates } from './duplicates.ts';
 import { type Pile, Piles } from './piles.ts';
-import { findPinnedSlices } from './pinned-slices.ts';
 import { writeFinding, writeHolding } from './sentences.ts';
 import { type Examined, examinePiles } from './shared-entries.ts';
-import { claimsOnSuspendedCalls, writeSuspendedCalls } from './suspended-calls.ts';
 import { findSuspects, suspectSites } from './suspects.ts';
 
 /** What the contents of a pile's objects show is a part of its finding. It stays a leak: less waste only slows growth. */
@@ -68,16 +68,26 @@ function withMemory(finding: Finding, claims: HeapClaim[], pile: Pile, evidence:
 
 /**
  * The findings on memory, and `onThreads` with the memory that their threads hold.
- * `given` came with the input, since they need the contents of objects.
+ * `saved` came with the input, since they need the contents of objects.
  */
-export function withHeapFindings(evidence: HeapEvidence, onThreads: Finding[], given: Finding[]): Finding[] {
+export function withHeapFindings(
+  evidence: HeapEvidence,
+  rules: RuntimeRules[],
+  onThreads: Finding[],
+  saved: Finding[],
+): Finding[] {
+  const causes = [CAPTURED, ...rules.flatMap((runtime) => runtime.causes ?? [])];
   const piles = new Piles(evidence);
   const examined = examinePiles(evidence, piles);
   const candidates = new Set(examined.map(({ pile }) => pile));
   const pileAt = (object: number): Pile | null =>
     candidates.has(piles.at(object)) ? piles.at(object) : null;
   const wastes = Map.groupBy(
-    [...findPinnedSlices(evidence, pileAt), ...findDuplicates(evidence, pileAt), ...given],
+    [
+      ...rules.flatMap((runtime) => runtime.findWaste?.(evidence, pileAt) ?? []),
+      ...findDuplicates(evidence, pileAt),
+      ...saved,
+    ],
     ({ subject }) => (subject?.kind === 'object' ? pileAt(subject.object) : null),
   );
   const suspects = suspectSites(evidence);
@@ -87,10 +97,10 @@ export function withHeapFindings(evidence: HeapEvidence, onThreads: Finding[], g
   const blamed = new Set<Pile>();
   for (const one of examined.filter((pile) => !isOfSuspects(pile))) {
     const waste = wastes.get(one.pile) ?? [];
-    const claims = claimsOn(evidence, piles, one, waste.length > 0);
+    const claims = claimsOn(evidence, piles, one, causes, waste.length > 0);
     if (claims.length === 0) continue;
     blamed.add(one.pile);
-    const plain = writeFinding(evidence, claims);
+    const plain = writeFinding(evidence, claims, causes);
     const crowd = findingOnThreads(evidence, one.pile, findings);
     // One that was sent as a leak has been joined already.
     const joined = waste.find(({ kind }) => kind === 'leak');
@@ -98,14 +108,6 @@ export function withHeapFindings(evidence: HeapEvidence, onThreads: Finding[], g
     else findings.push(joined ? { ...plain, ...joined } : waste.reduce(withWaste, plain));
   }
   findings.push(...(wastes.get(null) ?? []), ...findSuspects(evidence, piles, blamed));
-  for (const claims of claimsOnSuspendedCalls(evidence)) {
-    const isHolder = ({ object }: Held): boolean => object === claims[0].from.object;
-    const at = findings.findIndex(({ heapClaims }) =>
-      heapClaims?.some((one) => one.claim === 'charged' && one.held.some(isHolder)),
-    );
-    if (at < 0) findings.push(writeSuspendedCalls(evidence, claims));
-    else findings[at] = writeSuspendedCalls(evidence, claims, findings[at]);
-  }
   release(piles.pileOf, piles.tree.order, piles.tree.weight);
-  return findings;
+  return rules.reduce((all, runtime) => runtime.amendFindings?.(evidence, all) ?? all, findings);
 }

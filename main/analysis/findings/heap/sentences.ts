@@ -1,12 +1,16 @@
 // Writes a finding from its claims, and from nothing else but the names of what they point at.
 import type { Finding } from '../../../../shared/contract.ts';
-import type { HeapClaim, Held } from '../../../../shared/contract/heap-claims.ts';
+import {
+  type Claim,
+  claimNamed,
+  type HeapClaim,
+  type Held,
+} from '../../../../shared/contract/heap-claims.ts';
 import { formatBytes, formatCount, formatLocation, formatShare } from '../../../../shared/text/format.ts';
 import { code } from '../../../../shared/text/names.ts';
-import { fact, type HeapEvidence, siteOf } from '../evidence.ts';
+import { fact, type HeapEvidence, objectAt, siteOf } from '../evidence.ts';
 import { threadFact } from '../thread-places.ts';
-import { explainCause, objectAt } from './cause-words.ts';
-import type { Claim } from './causes.ts';
+import type { Cause } from './causes.ts';
 import { entryInSource, holderInSource, lineFor } from './finding-lines.ts';
 import {
   capitalised,
@@ -39,14 +43,15 @@ class Writer {
     this.claims = claims;
   }
 
-  write(): Finding {
+  write(causes: Cause[]): Finding {
     const { evidence } = this;
     const [{ held, bytes }, entries] = [this.charged, this.entries];
     const entry = evidence.sites[entries.sites[0]];
-    const cause = explainCause(
-      { evidence, charged: this.charged, entries, isSole: this.claim('sole') !== undefined },
-      this.claims,
-    );
+    const context = { evidence, charged: this.charged, entries, isSole: this.claim('sole') !== undefined };
+    const cause = causes
+      .values()
+      .map((one) => one.explain(context, this.claims))
+      .find(Boolean);
     const [{ holder }] = held;
     const isFew = entries.count < SEVERAL;
     const isGlobal = holder.by === 'global' || (isFew && this.isStatic(held[0]));
@@ -126,7 +131,7 @@ class Writer {
   }
 
   private claim<Name extends HeapClaim['claim']>(name: Name): Claim<Name> | undefined {
-    return this.claims.find((claim): claim is Claim<Name> => claim.claim === name);
+    return claimNamed(this.claims, name);
   }
 
   private isNameless({ holder }: Held): boolean {
@@ -205,5 +210,5 @@ class Writer {
 export const writeHolding = (evidence: HeapEvidence, claims: HeapClaim[]): string =>
   new Writer(evidence, claims).title(true);
 
-export const writeFinding = (evidence: HeapEvidence, claims: HeapClaim[]): Finding =>
-  new Writer(evidence, claims).write();
+export const writeFinding = (evidence: HeapEvidence, claims: HeapClaim[], causes: Cause[]): Finding =>
+  new Writer(evidence, claims).write(causes);

@@ -1,7 +1,7 @@
 // Shortest paths deal out the entries that several holders share. All of them hold those, so they are one cause.
+import type { Claim } from '../../../../shared/contract/heap-claims.ts';
 import { ROOT } from '../../../models/heap.ts';
 import { type HeapEvidence, siteOf } from '../evidence.ts';
-import type { Claim } from './causes.ts';
 import { heldAbove, referrersOf } from './holders.ts';
 import { entriesOf, isProgramSite, type Makeup, makeupOf, type Part } from './makeup.ts';
 import type { Pile, Piles } from './piles.ts';

@@ -1,10 +1,11 @@
 import type { Deadlock, Lock, Reachers, TraceQueries } from '../../../../shared/contract.ts';
-import { lazy } from '../../../../shared/util/lazy.ts';
 import { throwerText } from '../../../../shared/text/threads.ts';
+import { lazy } from '../../../../shared/util/lazy.ts';
 import { ReacherSearch, waitKey } from '../../../analysis/deadlocks.ts';
 import { unknownWaits } from '../../../analysis/unknown-waits.ts';
 import type { ThreadWait } from '../../../models/results.ts';
 import type { WaitRecord } from '../../../models/waits.ts';
+import { RUNTIME_RULES } from '../../../runtimes/runtimes.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { objectAt } from '../heap/objects.ts';
 import { placeOf, threadAt } from './threads.ts';
@@ -43,6 +44,7 @@ export function waitQueries(
       data.rows('waits'),
       data.rows('threadWaits'),
       data.rows('heap').at(0)?.isComplete ?? false,
+      RUNTIME_RULES,
     ),
   );
 
@@ -127,7 +129,14 @@ export function waitQueries(
         arrows: shown.flatMap(({ thread, waitsFor, record, lockName = null }) => {
           const object = record.objects.length > 0 ? objectAt(data, record.objects[0]) : null;
           const targets = waitsFor.length > 0 ? waitsFor.filter((other) => isShown.has(other)) : [null];
-          return targets.map((to) => ({ from: thread, object, lock: lockOf(thread), lockName, to }));
+          return targets.map((to) => ({
+            from: thread,
+            object,
+            lock: lockOf(thread),
+            lockName,
+            to,
+            isOwned: record.kind === 'lock',
+          }));
         }),
       };
     },

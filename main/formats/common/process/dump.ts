@@ -1,6 +1,6 @@
 import type { Crash } from '../../../../shared/contract.ts';
+import type { DumpedMemory, ProcessReader, Runtime, RuntimeModels } from '../../../runtimes/runtime.ts';
 import type { Architecture } from '../../../target/architecture.ts';
-import type { Memory, Region } from '../../../target/memory.ts';
 import type { AddressRange, Module, ModuleRecord } from '../../../target/module.ts';
 import type { NativeThread } from '../../../target/target.ts';
 
@@ -9,7 +9,7 @@ export interface FatalSignal extends Pick<Crash, 'signal' | 'meaning' | 'faultAd
 }
 
 /** What a core or minidump says about its process, before any other file is looked for. */
-export interface ProcessDump {
+export interface ProcessDump extends DumpedMemory {
   /** For people: `Core dump`. */
   facts: string[];
   /** The modules of other systems are not ELF files, and are not read. */
@@ -18,11 +18,6 @@ export interface ProcessDump {
   /** The user's data: its `HOME`. */
   home?: string;
   architecture: Architecture;
-  /** It has all of the process's writable memory, and not only its stacks. */
-  holdsHeap: boolean;
-  regions: Region[];
-  /** Only what the dump itself holds. */
-  memory: Memory;
   /** Sorted. What could be run, as far as the dump says, in modules or not. */
   executable: AddressRange[];
   threads: NativeThread[];
@@ -32,3 +27,6 @@ export interface ProcessDump {
   moreModules?(executable: Module | null): ModuleRecord[];
   fatalSignal: FatalSignal | null;
 }
+
+export type NamedReader = ProcessReader & Pick<Runtime, 'name'>;
+export type NamedModels = RuntimeModels & Pick<Runtime, 'name'>;

@@ -17,13 +17,13 @@ const REASONS: Record<Exclude<StackEnd, 'missing-module'>, string | null> = {
 export function endingOf(
   stack: Int32Array,
   end: StackEnd,
-  { places, passesMissingModule }: SymbolicatedFrames,
+  { rawFrames, passesMissingModule }: SymbolicatedFrames,
   system: ProcessDump['system'],
 ): Pick<Thread, 'end' | 'cutReason'> {
-  const place = passesMissingModule
-    ? stack.find((candidate) => places[candidate].image?.elf === null)
+  const raw = passesMissingModule
+    ? stack.find((candidate) => rawFrames[candidate].image?.elf === null)
     : undefined;
-  return endingPast(place === undefined ? undefined : places[place].image, end, system);
+  return endingPast(raw === undefined ? undefined : rawFrames[raw].image, end, system);
 }
 
 /** Past a module without its file, frame pointers can skip frames even where they reach the end. */

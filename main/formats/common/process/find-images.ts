@@ -1,30 +1,30 @@
-import { plural } from '../../../../shared/text/format.ts';
 import { InputError } from '../../../../shared/input/problems.ts';
+import { plural } from '../../../../shared/text/format.ts';
 import { FolderScans } from '../../../debuginfo/debug-folders.ts';
-import { isHaskellLibrary } from '../../../runtimes/ghc/core/process.ts';
 import { locateExecutable, locateModule, type MissingModule } from '../../../target/locate-modules.ts';
 import { byStart, type Module, type ModuleRecord, VDSO } from '../../../target/module.ts';
 import type { Input } from '../../format.ts';
-import type { ProcessDump } from './dump.ts';
+import type { NamedReader, ProcessDump } from './dump.ts';
 import { Image } from './image.ts';
 import { listed } from './module-report.ts';
 
 /**
  * Adds every module to `images`, found or not, so that the caller can close them whatever happens.
- * Native stacks make do without a file. Haskell's need the files that hold Haskell code.
+ * Native stacks make do without a file. A runtime may need the files that hold its code.
  */
 export function findImages(
   dump: ProcessDump,
   { request, exe, onPackedExecutables }: Input,
-  isHaskell: boolean,
+  readers: NamedReader[],
   images: Image[],
 ): void {
   const { memory, system } = dump;
+  const demanding = readers.filter(({ needsLibrary }) => needsLibrary);
   const locate = (record: ModuleRecord): Module | MissingModule => {
     if (system !== 'Linux' || record.path === VDSO) return { record, otherBuild: null };
-    if (record.isExecutable && (exe || isHaskell))
+    if (record.isExecutable && (exe || demanding.length > 0))
       return locateExecutable(record, request, exe, memory, onPackedExecutables);
-    const thorough = record.isExecutable || isHaskellLibrary(record.path);
+    const thorough = record.isExecutable || demanding.some((reader) => reader.needsLibrary?.(record.path));
     return locateModule(record, request, memory, thorough, onPackedExecutables);
   };
   const scans = new FolderScans();
@@ -34,11 +34,13 @@ export function findImages(
   dump.moreModules?.(images.find(({ record }) => record.isExecutable)?.module ?? null).forEach(add);
   images.sort(byStart);
 
-  const needed = isHaskell ? images.filter(({ module, name }) => !module && isHaskellLibrary(name)) : [];
-  if (needed.length === 0) return;
-  const count = plural(needed.length, 'Haskell library', 'Haskell libraries');
-  throw new InputError(
-    `the program is linked dynamically, and ${count} could not be found: ${listed(needed)}.`,
-    'locate-libraries',
-  );
+  for (const { name, needsLibrary } of demanding) {
+    const needed = images.filter((image) => !image.module && needsLibrary?.(image.name));
+    if (needed.length === 0) continue;
+    const count = plural(needed.length, `${name} library`, `${name} libraries`);
+    throw new InputError(
+      `the program is linked dynamically, and ${count} could not be found: ${listed(needed)}.`,
+      'locate-libraries',
+    );
+  }
 }

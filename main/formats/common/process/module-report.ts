@@ -1,7 +1,7 @@
 // What was found for each module, and what to do about the rest.
 import type { LoadedModule } from '../../../../shared/contract.ts';
-import { formatAddress } from '../../../../shared/text/format.ts';
 import type { Problem } from '../../../../shared/input/problems.ts';
+import { formatAddress } from '../../../../shared/text/format.ts';
 import { VDSO } from '../../../target/module.ts';
 import { TABLE_SECTIONS } from '../../../unwind/cfi/tables.ts';
 import type { ProcessDump } from './dump.ts';
@@ -61,7 +61,7 @@ export function moduleWarnings(
   images: Image[],
   used: Set<Image>,
   system: System,
-  isHaskell: boolean,
+  hasOtherThreads: boolean,
 ): Problem[] {
   if (system !== 'Linux') {
     const message = `The symbols and unwind tables of ${system} are not read, so frames have no names, and callers are found only by frame pointers.`;
@@ -79,8 +79,8 @@ export function moduleWarnings(
     warnings.push({ message: `${cause}, so stacks lack names and frames.`, remedy: 'locate-executable' });
   }
   if (libraries.length > 0) {
-    const message = `Libraries not found: ${listed(libraries)}. ${isHaskell ? 'C frames' : 'Frames'} are missing.`;
-    warnings.push({ message, remedy: 'locate-libraries', nativeOnly: isHaskell });
+    const message = `Libraries not found: ${listed(libraries)}. ${hasOtherThreads ? 'C frames' : 'Frames'} are missing.`;
+    warnings.push({ message, remedy: 'locate-libraries', nativeOnly: hasOtherThreads });
   }
   const cut = images.filter((image) => used.has(image) && image.module?.elf.isCutShort);
   if (cut.length > 0) {

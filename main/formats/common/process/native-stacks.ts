@@ -2,18 +2,18 @@ import type { StackEnd } from '../../../../shared/contract.ts';
 import { IntList } from '../../../models/columns.ts';
 import { byStart, rangeAt } from '../../../target/module.ts';
 import type { NativeThread, Target } from '../../../target/target.ts';
+import { CachedWalk } from '../../../unwind/cached-walk.ts';
 import type { Code, CodeMap } from '../../../unwind/cursor.ts';
 import { RawFrames } from '../../../unwind/raw-frames.ts';
-import { CachedWalk } from '../../../unwind/cached-walk.ts';
 import { type Plan, Walk } from '../../../unwind/walk.ts';
 import type { Image } from './image.ts';
 
 export interface NativeStack {
   thread: NativeThread;
   /** Innermost first. */
-  places: Int32Array;
+  rawFrames: Int32Array;
   end: StackEnd;
-  /** One for each place. Few callers need them, so this walks again. */
+  /** One for each raw. Few callers need them, so this walks again. */
   stackPointers(): number[];
 }
 
@@ -28,18 +28,18 @@ export function walkThreads(
   target: Target,
   map: CodeMap,
   plans: Plan[],
-): { places: RawFrames; stacks: NativeStack[] } {
+): { rawFrames: RawFrames; stacks: NativeStack[] } {
   const { architecture, memory, threads } = target;
   const walk = new Walk(architecture, plans);
-  const places = new RawFrames();
+  const rawFrames = new RawFrames();
   const cachedWalk = new CachedWalk(walk, ({ pc, method, wasInterrupted, isSignal }) =>
-    places.add(pc, method, wasInterrupted, isSignal),
+    rawFrames.add(pc, method, wasInterrupted, isSignal),
   );
   const stacks = threads.map((thread): NativeStack => {
     const registers = Float64Array.from(architecture.dwarfRegisters, (name) => thread.registers[name] ?? NaN);
     const stack = new IntList();
     if (!(architecture.pc in thread.registers))
-      return { thread, places: stack.toColumn(), end: 'unreadable', stackPointers: () => [] };
+      return { thread, rawFrames: stack.toColumn(), end: 'unreadable', stackPointers: () => [] };
     walk.start(registers, memory, map);
     cachedWalk.collect(stack);
     const stackPointers = (): number[] => {
@@ -48,7 +48,7 @@ export function walkThreads(
       while (walk.step()) pointers.push(walk.cursor.sp);
       return pointers;
     };
-    return { thread, places: stack.toColumn(), end: walk.end, stackPointers };
+    return { thread, rawFrames: stack.toColumn(), end: walk.end, stackPointers };
   });
-  return { places, stacks };
+  return { rawFrames, stacks };
 }

@@ -1,30 +1,20 @@
 // From a dump of a process, whatever its container, to the models.
 import { lazy } from '../../../../shared/util/lazy.ts';
+import type { ByteSource } from '../../../io/input-file.ts';
 import type { Snapshot } from '../../../models/snapshot.ts';
-import { heapBytes } from '../../../runtimes/ghc/core/blocks.ts';
-import { readGhcProcess } from '../../../runtimes/ghc/core/process.ts';
-import { ghcModels } from '../../../runtimes/ghc/models.ts';
+import type { RuntimeModels } from '../../../runtimes/runtime.ts';
+import { RUNTIMES } from '../../../runtimes/runtimes.ts';
 import { Memory } from '../../../target/memory.ts';
 import { rangeAt } from '../../../target/module.ts';
 import type { Target } from '../../../target/target.ts';
 import { plansFor } from '../../../unwind/plans.ts';
-import { stgRunPlans } from '../../../unwind/stg-run.ts';
 import type { Plan } from '../../../unwind/walk.ts';
-import type { Input } from '../../format.ts';
+import type { Input, Open } from '../../format.ts';
 import { readAddresses } from './addresses.ts';
-import type { ProcessDump } from './dump.ts';
+import type { NamedReader, ProcessDump } from './dump.ts';
 import { findImages } from './find-images.ts';
 import type { Image } from './image.ts';
 import { readThreadDump } from './thread-dump.ts';
-
-/** GHC's heap starts a mapping, or nearly. Searching the whole of a large native core would be slow. */
-const HEAP_SEARCH_BYTES = 8 * 2 ** 20;
-
-function hasGhcHeap({ memory, regions }: ProcessDump): boolean {
-  return regions.some(
-    ({ start, end }) => heapBytes(memory, [{ start, end: Math.min(end, start + HEAP_SEARCH_BYTES) }]) > 0,
-  );
-}
 
 export function targetOf(dump: ProcessDump, images: Image[]): Target {
   const { architecture, regions, threads } = dump;
@@ -42,24 +32,44 @@ export function targetOf(dump: ProcessDump, images: Image[]): Target {
   };
 }
 
-export function openProcess(dump: ProcessDump, input: Input): Snapshot {
+/** The models that several runtimes can add to are read in the order of the list. */
+function heapModels(runtimes: RuntimeModels[]): Pick<Snapshot, 'readHeap' | 'contents' | 'nameBands'> {
+  const [first, ...others] = runtimes.flatMap(({ readHeap }) => readHeap ?? []);
+  const previews = runtimes.flatMap(({ contents }) => contents ?? []);
+  if (!runtimes.some(({ readHeap }) => readHeap)) return {};
+  return {
+    readHeap: (onProgress) => others.reduce((heap, read) => read(heap, onProgress), first(null, onProgress)),
+    contents: (stored) =>
+      previews.slice(1).reduce((earlier, read) => read(stored, earlier), previews[0](stored, null)),
+    nameBands: runtimes.find(({ nameBands }) => nameBands)?.nameBands,
+  };
+}
+
+function openProcess(dump: ProcessDump, input: Input, all: NamedReader[]): Snapshot {
   const { facts, architecture } = dump;
   const { unwinder = 'auto' } = input.request;
-  const isHaskell = dump.holdsHeap && hasGhcHeap(dump);
+  const readers = all.filter((reader) => reader.recognises(dump));
   const images: Image[] = [];
   const close = (): void => images.forEach((image) => image.close());
   try {
-    findImages(dump, input, isHaskell, images);
+    findImages(dump, input, readers, images);
     const target = lazy(() => targetOf(dump, images));
-    const ghc = isHaskell ? lazy(() => readGhcProcess(target())) : null;
+    const runtimes = readers.map((reader) => ({ name: reader.name, ...reader.attach(target) }));
     const plans = (): Plan[] => [
-      ...(isHaskell ? stgRunPlans(architecture) : []),
+      ...readers.flatMap((reader) => reader.unwindPlans?.(architecture) ?? []),
       ...plansFor(architecture, unwinder),
     ];
     return {
-      ...(ghc ? ghcModels(ghc, facts) : { describe: () => ({ facts, warnings: [] }) }),
-      readThreads: () => readThreadDump(dump, target(), images, plans(), ghc?.() ?? null),
+      describe() {
+        const parts = runtimes.flatMap((runtime) => runtime.describe?.() ?? []);
+        return {
+          facts: [...facts, ...parts.flatMap((part) => part.facts)],
+          warnings: parts.flatMap(({ warnings }) => warnings),
+        };
+      },
+      readThreads: () => readThreadDump(dump, target(), images, plans(), runtimes),
       readAddresses: (sink) => readAddresses(dump, target(), images, plans(), sink),
+      ...heapModels(runtimes),
       run: {
         program: dump.modules.find(({ isExecutable }) => isExecutable)?.path ?? null,
         pid: dump.pid ?? null,
@@ -72,4 +82,11 @@ export function openProcess(dump: ProcessDump, input: Input): Snapshot {
     close();
     throw error;
   }
+}
+
+export async function opensProcess(read: (file: ByteSource) => ProcessDump): Promise<Open> {
+  const readers: NamedReader[] = [];
+  for (const runtime of RUNTIMES)
+    if (runtime.loadReader) readers.push({ name: runtime.name, ...(await runtime.loadReader()) });
+  return (input) => openProcess(read(input.file), input, readers);
 }

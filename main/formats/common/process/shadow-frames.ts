@@ -2,20 +2,12 @@
 import { InputError, type Problem } from '../../../../shared/input/problems.ts';
 import { IntList } from '../../../models/columns.ts';
 import type { FrameRecord } from '../../../models/stacks.ts';
-import { readArtStacks } from '../../../runtimes/art/stacks.ts';
-import { readPythonStacks } from '../../../runtimes/cpython/stacks.ts';
-import { readRootChain } from '../../../runtimes/llvm/root-chain.ts';
-import type { NativeThread, Target } from '../../../target/target.ts';
+import type { NativeThread } from '../../../target/target.ts';
 import { hostsOf } from '../../../unwind/shadow/placement.ts';
-import type { Cut, ShadowReader, ShadowStack } from '../../../unwind/shadow/stack.ts';
-import type { SymbolicatedFrames } from './symbolicate.ts';
+import type { Cut, ShadowStack } from '../../../unwind/shadow/stack.ts';
+import type { NamedModels } from './dump.ts';
 import type { NativeStack } from './native-stacks.ts';
-
-const READERS: Record<string, ShadowReader> = {
-  Python: readPythonStacks,
-  Java: readArtStacks,
-  'LLVM shadow-stack': readRootChain,
-};
+import type { SymbolicatedFrames } from './symbolicate.ts';
 
 export class ShadowFrames {
   readonly warnings: Problem[] = [];
@@ -24,14 +16,14 @@ export class ShadowFrames {
   private readonly numbers = new Map<FrameRecord, number>();
 
   /** Adds to `frames`. */
-  constructor(target: Target, moduleNames: string[], frames: FrameRecord[]) {
+  constructor(runtimes: NamedModels[], moduleNames: string[], frames: FrameRecord[]) {
     const warn = (message: string): void => void this.warnings.push({ message });
-    const stacks = Object.entries(READERS).flatMap(([runtime, read]) => {
+    const stacks = runtimes.flatMap((runtime) => {
       try {
-        return read(target, { moduleNames, warn });
+        return runtime.readShadowStacks?.({ moduleNames, warn }) ?? [];
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
-        warn(`${runtime} frames are not shown: ${error.message}`);
+        warn(`${runtime.name} frames are not shown: ${error.message}`);
         return [];
       }
     });
@@ -45,11 +37,11 @@ export class ShadowFrames {
 
   /** All of a thread's frames, innermost first. Each shadow frame comes before the native one that ran it. */
   framesOf(stack: NativeStack, native: SymbolicatedFrames): IntList {
-    const { thread, places } = stack;
+    const { thread, rawFrames } = stack;
     const own = this.stacks.get(thread);
-    if (!own) return native.framesOf(places);
+    if (!own) return native.framesOf(rawFrames);
     const stackPointers = stack.stackPointers();
-    const isSignal = (frame: number): boolean => native.places[places[frame]].isSignal;
+    const isSignal = (frame: number): boolean => native.rawFrames[rawFrames[frame]].isSignal;
     const placed = own.flatMap(({ frames }) => {
       const addresses = frames.map(({ address }) => address);
       const hosts = hostsOf(addresses, stackPointers, isSignal);
@@ -60,14 +52,14 @@ export class ShadowFrames {
     let done = 0;
     const addNative = (end: number): void => {
       if (end === done) return;
-      for (const frame of native.framesOf(places.subarray(done, end)).toColumn()) merged.push(frame);
+      for (const frame of native.framesOf(rawFrames.subarray(done, end)).toColumn()) merged.push(frame);
       done = end;
     };
     for (const { record, host } of placed.sort((a, b) => a.host - b.host)) {
       addNative(host);
       merged.push(this.numberOf(record));
     }
-    addNative(places.length);
+    addNative(rawFrames.length);
     return merged;
   }
 

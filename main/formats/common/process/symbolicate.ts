@@ -1,17 +1,18 @@
-import { formatAddress } from '../../../../shared/text/format.ts';
 import { type SourceLocation, wholeLine } from '../../../../shared/source/location.ts';
+import { formatAddress } from '../../../../shared/text/format.ts';
 import type { SourceFrame } from '../../../debuginfo/debug-info.ts';
 import { IntList } from '../../../models/columns.ts';
 import type { FrameRecord } from '../../../models/stacks.ts';
+import { RUNTIMES } from '../../../runtimes/runtimes.ts';
 import { rangeAt } from '../../../target/module.ts';
 import type { RawFrame, RawFrames } from '../../../unwind/raw-frames.ts';
 import type { Image } from './image.ts';
 
 // What belongs to a system or a language, and not to the program. Names and paths count for static linking.
 const SYSTEM_MODULE =
-  /^(?:\[vdso\]|ld-.*\.so|lib(?:c|m|dl|rt|pthread|gcc_s|stdc\+\+|c\+\+(?:abi)?|unwind|HSrts)[.-]|(?:lib)?python\d|libartd?\.so|libsystem_|(?:ntdll|kernel32|kernelbase|ucrtbase)\.dll)/i;
+  /^(?:\[vdso\]|ld-.*\.so|lib(?:c|m|dl|rt|pthread|gcc_s|stdc\+\+|c\+\+(?:abi)?|unwind)[.-]|libsystem_|(?:ntdll|kernel32|kernelbase|ucrtbase)\.dll)/i;
 const SYSTEM_SOURCE =
-  /^\/rustc\/|^\/usr\/(?:lib\/gcc|include)\/|(?:^|\/)(?:sysdeps|libstdc\+\+-v3|library\/(?:std|core|alloc|panic_\w+))\/|^(?:\.\/)?rts\//;
+  /^\/rustc\/|^\/usr\/(?:lib\/gcc|include)\/|(?:^|\/)(?:sysdeps|libstdc\+\+-v3|library\/(?:std|core|alloc|panic_\w+))\//;
 const SYSTEM_FUNCTION =
   /^(?:_start|abort|g?signal|raise|(?:__)?pthread_kill.*|__(?:GI_|libc_|assert_|cxa_|cxxabiv1::|stack_chk_|fortify_|rust_).*|malloc_printerr|rust_panic)$/;
 /** The program's own closures get inlined into these, so they say nothing of the frames within them. */
@@ -45,6 +46,7 @@ function frameOf(
     isSignal ||
     SYSTEM_MODULE.test(image?.name ?? '') ||
     SYSTEM_SOURCE.test(source.file ?? '') ||
+    RUNTIMES.some((runtime) => runtime.ownsFrame?.({ module: image?.name ?? '', file: source.file ?? '' })) ||
     SYSTEM_NAMESPACE.test(source.shortName ?? '') ||
     SYSTEM_FUNCTION.test(host.shortName ?? '');
   return {
@@ -63,31 +65,31 @@ function frameOf(
   };
 }
 
-/** Names every place that the walks passed. Inlining makes several frames of one place. */
+/** Gives each raw frame its function and line. Inlining makes several frames of one. */
 export class SymbolicatedFrames {
-  readonly places: (RawFrame & { image: Image | undefined })[] = [];
+  readonly rawFrames: (RawFrame & { image: Image | undefined })[] = [];
   readonly passesMissingModule: boolean;
   private readonly images: Image[];
-  /** Place `p` has the frames from `firstFrame[p]` up to `firstFrame[p + 1]`. */
+  /** Raw frame `p` has the frames from `firstFrame[p]` up to `firstFrame[p + 1]`. */
   readonly firstFrame: Int32Array;
 
   /** Adds to `frames`. */
-  constructor(places: RawFrames, images: Image[], frames: FrameRecord[]) {
+  constructor(rawFrames: RawFrames, images: Image[], frames: FrameRecord[]) {
     this.images = images;
-    this.firstFrame = new Int32Array(places.size + 1).fill(frames.length);
+    this.firstFrame = new Int32Array(rawFrames.size + 1).fill(frames.length);
     const named = new Map<number, SourceFrame[]>();
-    for (let index = 0; index < places.size; index++) {
-      const place = places.at(index);
-      const image = rangeAt(images, place.lookupPc);
-      const sources = named.get(place.lookupPc) ??
-        image?.debug?.framesAt(place.lookupPc - image.bias) ?? [UNNAMED];
-      named.set(place.lookupPc, sources);
-      for (const source of sources) frames.push(frameOf(place, image, source, sources[sources.length - 1]));
-      const { pc, lookupPc, method, isSignal } = place;
-      this.places.push({ pc, lookupPc, method, isSignal, image });
+    for (let index = 0; index < rawFrames.size; index++) {
+      const raw = rawFrames.at(index);
+      const image = rangeAt(images, raw.lookupPc);
+      const sources = named.get(raw.lookupPc) ??
+        image?.debug?.framesAt(raw.lookupPc - image.bias) ?? [UNNAMED];
+      named.set(raw.lookupPc, sources);
+      for (const source of sources) frames.push(frameOf(raw, image, source, sources[sources.length - 1]));
+      const { pc, lookupPc, method, isSignal } = raw;
+      this.rawFrames.push({ pc, lookupPc, method, isSignal, image });
       this.firstFrame[index + 1] = frames.length;
     }
-    this.passesMissingModule = this.places.some(({ image }) => image?.elf === null);
+    this.passesMissingModule = this.rawFrames.some(({ image }) => image?.elf === null);
   }
 
   framesOf(stack: Int32Array): IntList {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { findPinnedSlices } from '../../../../main/analysis/findings/heap/pinned-slices.ts';
+import { findPinnedSlices } from '../../../../main/runtimes/ghc/findings/pinned-slices.ts';
 import { sampleOf, sumOf } from '../../../../main/analysis/findings/heap/sampling.ts';
 import { plainSite } from '../../../../main/models/heap.ts';
 import { analysed, analysedFixture, SAMPLE } from '../../engine/traces.ts';

@@ -22,8 +22,10 @@ function deepThreads(count: number) {
       crashes: [],
       waits: [],
       threadWaits: [],
+      awaitsTask: () => false,
     },
     null,
+    [],
   );
 }
 

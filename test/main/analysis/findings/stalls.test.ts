@@ -4,6 +4,7 @@ import { distinctPlaces, isWrapper } from '../../../../main/analysis/findings/cy
 import { findStuckThreads } from '../../../../main/analysis/findings/stuck-threads.ts';
 import { threadPlace } from '../../../../main/analysis/findings/thread-places.ts';
 import { NO_STACK } from '../../../../main/models/stacks.ts';
+import { RUNTIME_RULES } from '../../../../main/runtimes/runtimes.ts';
 import { analysed, SAMPLE } from '../../engine/traces.ts';
 
 const STALLS = { file: path.join(import.meta.dirname, '../../../fixtures/hprof/stalls/stalls.hprof.zst') };
@@ -74,7 +75,14 @@ test.each([
   const evidence = {
     frames: [{ name: 'settle', category: 'frame', location: { file: 'A.hs', line: 3 } }],
     stacks: { frame: [0], parent: [NO_STACK] },
-    threads: all.map((id) => ({ id, stack: 0, depth: 1, state: 'BlockedOnMVar', stateText: 'waiting' })),
+    threads: all.map((id) => ({
+      id,
+      kind: 'haskell',
+      stack: 0,
+      depth: 1,
+      state: 'BlockedOnMVar',
+      stateText: 'waiting',
+    })),
     threadWaits: all.map((thread) => ({ thread, waitsFor: [], deadlock: null })),
     waits: all.map((own) => ({ kind: 'variable', objects: [own], queue: 100 + (own % queues) })),
     // Each MVar has one referrer, its handler.
@@ -82,8 +90,9 @@ test.each([
     site: () => new Int32Array(count),
     pathParent: () => new Int32Array(count),
     sites: [{ module }],
+    awaitsTask: () => false,
   } as never;
-  expect(findStuckThreads(evidence, new Set()).map(({ title }) => title)).toEqual(titles);
+  expect(findStuckThreads(evidence, RUNTIME_RULES, new Set()).map(({ title }) => title)).toEqual(titles);
 });
 
 test.each([
@@ -97,6 +106,7 @@ test.each([
     stacks: { frame: [0], parent: [NO_STACK] },
     threads: Array.from({ length: pools * size }, (_, id) => ({
       id,
+      kind: 'java',
       label: `pool-${id % pools}-thread-${id}`,
       stack: 0,
       depth: 1,
@@ -106,6 +116,7 @@ test.each([
     })),
     threadWaits: [],
     waits: [],
+    awaitsTask: () => true,
   } as never;
-  expect(findStuckThreads(evidence, new Set()).map(({ title }) => title)).toEqual(titles);
+  expect(findStuckThreads(evidence, RUNTIME_RULES, new Set()).map(({ title }) => title)).toEqual(titles);
 });

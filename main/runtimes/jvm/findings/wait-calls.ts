@@ -1,7 +1,7 @@
 // What a thread's stack says of why it waits.
-import type { ThreadClaim } from '../../../shared/contract.ts';
-import { type FrameRecord, NO_STACK } from '../../models/stacks.ts';
-import type { Evidence } from './evidence.ts';
+import type { ThreadClaim } from '../../../../shared/contract.ts';
+import { type Evidence, framesOf, hasFrame } from '../../../analysis/findings/evidence.ts';
+import { NO_STACK, type ThreadRecord } from '../../../models/stacks.ts';
 
 /** Java's calls that wait for a task's result, for a permit, and for a lock that readers can hold. */
 const CALLS = {
@@ -13,20 +13,6 @@ const CALLS = {
 
 /** Of a Java method. */
 export const classOf = (name: string | null): string => name?.slice(0, name.lastIndexOf('.')) ?? '';
-
-/** Innermost first. */
-export function* framesOf(
-  { threads, stacks, frames }: Evidence,
-  thread: number,
-): Generator<FrameRecord, undefined> {
-  for (let entry = threads[thread].stack; entry !== NO_STACK; entry = stacks.parent[entry])
-    yield frames[stacks.frame[entry]];
-}
-
-export function hasFrame(evidence: Evidence, thread: number, fits: (frame: FrameRecord) => boolean): boolean {
-  for (const frame of framesOf(evidence, thread)) if (fits(frame)) return true;
-  return false;
-}
 
 /** The name of the call of that sort in which a thread waits without a timeout, if the program made one. */
 export function waitCall(evidence: Evidence, thread: number, sort: keyof typeof CALLS): string | null {
@@ -58,3 +44,6 @@ export const awaitsTask = (evidence: Evidence, thread: number): boolean =>
     thread,
     (frame) => frame.function === 'java.util.concurrent.ThreadPoolExecutor.getTask',
   ) && evidence.threads[thread].state.endsWith('WAITING');
+
+export const isOnMonitor = ({ kind, state }: ThreadRecord): boolean =>
+  kind === 'java' && /^(?:blocked|monitor)$/i.test(state);

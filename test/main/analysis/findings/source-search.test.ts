@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { withSourceLines } from '../../../../main/engine/source/search/finding-lines.ts';
+import { withSourceLines } from '../../../../main/analysis/findings/source/search.ts';
+import { RUNTIME_RULES } from '../../../../main/runtimes/runtimes.ts';
 import { wholeLine } from '../../../../shared/source/location.ts';
 
 const FILE = wholeLine('Cache.java', 1);
@@ -83,6 +84,16 @@ const INLINED = {
 test('a line into which code was inlined leads to the definition that it names', () => {
   const finding = { location: wholeLine('Main.hs', 4), kind: 'deadlock', rule: 'deadlock' };
   expect(places(finding, INLINED)).toEqual(['Shop/Till.hs:3']);
+});
+
+test('a constructor is looked for where it is applied, and not where its type is named', () => {
+  const source = [
+    'data Fix = Fix Int',
+    'instance FromJSON Fix where',
+    '  parseJSON o = Fix <$> o .: "at"',
+    'origin :: Fix',
+  ];
+  expect(lines({ entryName: '`Fix`', entryFile: wholeLine('Fix.hs', 1) }, source, 'Fix.hs')).toEqual([3]);
 });
 
 test('a container’s own thunks lead to the calls of its lazy module', () => {

@@ -1,6 +1,18 @@
 // A heap dump does not say where a thread was started. Its name often does: the program gave it, or the JDK's class.
-import { Lines, MAX_LINES, type Program, type Use } from './lines.ts';
+import type { Finding } from '../../../../shared/contract.ts';
+import { searchByHolder } from '../../../analysis/findings/source/holders.ts';
+import {
+  Lines,
+  MAX_LINES,
+  type Program,
+  type SourceSearch,
+  type Use,
+} from '../../../analysis/findings/source/lines.ts';
 
+/** Fewer threads are more likely one pool, and no leak. */
+const MIN_LEAKED_THREADS = 20;
+/** The same where a `ThreadLocal` already explains their memory. */
+const MIN_BESIDE_KEY = 50;
 const MAX_FILES = 2000;
 const MIN_NAME_CHARACTERS = 3;
 
@@ -46,7 +58,7 @@ function searchFor(label: string): ((lines: Lines) => Use[]) | null {
 }
 
 /** The lines that may have started a thread, the likeliest first. */
-export function threadStarts(thread: number, program: Program): Use[] {
+function threadStarts(thread: number, program: Program): Use[] {
   const search = searchFor(program.threadLabel(thread) ?? '');
   if (!search) return [];
   return program
@@ -59,4 +71,34 @@ export function threadStarts(thread: number, program: Program): Use[] {
     .sort((a, b) => b.rank - a.rank)
     .slice(0, MAX_LINES)
     .map(({ use }) => use);
+}
+
+/** One of the threads of a finding that is about how many there are. */
+function leakedThread({
+  rule,
+  kind,
+  threads,
+  heapClaims,
+  holderName,
+  evidence,
+}: Finding): number | undefined {
+  if (rule === 'stuck-threads')
+    return kind === 'deadlock' || (threads?.length ?? 0) < MIN_LEAKED_THREADS ? undefined : threads?.[0];
+  const held = heapClaims?.find((claim) => claim.claim === 'charged')?.held ?? [];
+  if (
+    held.filter(({ holder }) => holder.by === 'thread').length <
+    (holderName ? MIN_BESIDE_KEY : MIN_LEAKED_THREADS)
+  )
+    return undefined;
+  return evidence.flatMap(({ subject }) => (subject?.kind === 'thread' ? subject.thread : [])).at(0);
+}
+
+export function searchForThreadStarts(finding: Finding, program: Program): SourceSearch | null {
+  const thread = leakedThread(finding);
+  if (thread === undefined) return null;
+  const byHolder = searchByHolder(finding, program);
+  return {
+    uses: [...threadStarts(thread, program), ...byHolder.uses],
+    replacesLine: finding.kind === 'contention' ? !finding.location : byHolder.replacesLine,
+  };
 }

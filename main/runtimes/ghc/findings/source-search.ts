@@ -1,10 +1,20 @@
 // The lines of Haskell that store, fork or lock near a finding's line. GHC gives inlined code the line of its caller,
 // so the search follows the names on that line into their definitions.
 import type { Finding } from '../../../../shared/contract.ts';
+import { type SourceLocation, wholeLine } from '../../../../shared/source/location.ts';
 import { formatLocation } from '../../../../shared/text/format.ts';
 import { code } from '../../../../shared/text/names.ts';
-import { type SourceLocation, wholeLine } from '../../../../shared/source/location.ts';
-import { calls, type LineRange, Lines, MAX_LINES, nameIn, type Program, type Use, wordFor } from './lines.ts';
+import {
+  calls,
+  type LineRange,
+  Lines,
+  MAX_LINES,
+  nameIn,
+  type Program,
+  type SourceSearch,
+  type Use,
+  wordFor,
+} from '../../../analysis/findings/source/lines.ts';
 
 const CUTS = /\b((?:take|drop|break|span|split|strip)(?!T?MVar)\w*|words|lines)\b/;
 const FORKS = /\b(fork(?:IO|OS|On|Finally)\w*|async(?:Bound|On|WithUnmask)?)\b/;
@@ -131,7 +141,9 @@ function usesInDeclaringFile({ entryName, entryFile }: Finding, { source }: Prog
   const name = nameIn(entryName);
   if (!name) return [];
   const lines = new Lines(entryFile, source);
-  const applied = new RegExp(String.raw`^(?!data |newtype |module )(?!.*::).*${wordFor(name)} [\w(\[]`);
+  const applied = new RegExp(
+    String.raw`^(?!\s*(?:data|newtype|module|instance|class|type|deriving) )(?!.*::).*${wordFor(name)} (?:<\$>|[\w(\[{])`,
+  );
   const both = new RegExp(`^(?=.*${wordFor(name)}).*?${STORES.source}`);
   const direct = lines.matching(both, (word) => `names ${entryName} and ${storing(word)}`);
   return direct.length > 0
@@ -185,7 +197,7 @@ function callersOf({ source }: Program, location: SourceLocation): Use[] {
   ].filter((use) => !/^\s*[(,]/.test(lines.all[use.location.line - 1]));
 }
 
-export function usesInHaskell(finding: Finding, program: Program): Use[] {
+function usesInHaskell(finding: Finding, program: Program): Use[] {
   const { location, kind, rule, entryName, entryFile, evidence, heapClaims } = finding;
   const lazy = usesOfLazyModule(finding, program);
   if (!location) {
@@ -220,4 +232,12 @@ export function usesInHaskell(finding: Finding, program: Program): Use[] {
     ...usesNear(program, [location], STORES, storing),
     ...(entryFile && !namesEntry ? usesInDeclaringFile(finding, program) : []),
   ];
+}
+
+/** A line that the compiler recorded is better than a guess. */
+export function searchHaskell(finding: Finding, program: Program): SourceSearch | null {
+  const file = finding.location ?? finding.entryFile ?? program.files().at(0);
+  return /\.l?hs$/.test(file?.file ?? '')
+    ? { uses: usesInHaskell(finding, program), replacesLine: !finding.location }
+    : null;
 }

@@ -1,10 +1,17 @@
 // Pools that run nothing, because all their threads wait for the results of other tasks.
-import type { Finding } from '../../../shared/contract.ts';
-import { plural } from '../../../shared/text/format.ts';
-import { code } from '../../../shared/text/names.ts';
-import { fact, type HeapEvidence } from './evidence.ts';
-import { allAwait, poolsOf, queuedTasks } from './java-pools.ts';
-import { inPlace, lineOf, placed, placeKeys, threadFact, threadPlace } from './thread-places.ts';
+import type { Finding } from '../../../../shared/contract.ts';
+import { plural } from '../../../../shared/text/format.ts';
+import { code } from '../../../../shared/text/names.ts';
+import { fact, type HeapEvidence } from '../../../analysis/findings/evidence.ts';
+import {
+  inPlace,
+  lineOf,
+  placed,
+  placeKeys,
+  threadFact,
+  threadPlace,
+} from '../../../analysis/findings/thread-places.ts';
+import { allAwait, poolsOf, queuedTasks } from './pools.ts';
 import { waitCall } from './wait-calls.ts';
 
 /** Fewer are often caught so in a healthy program, unless what they await is in their own queue. */

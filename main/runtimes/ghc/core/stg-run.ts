@@ -1,9 +1,9 @@
 // Haskell code has a stack of its own. On the native one it all runs within the frame of the runtime's StgRun.
-import { AARCH64, type Architecture } from '../target/architecture.ts';
-import type { Cursor } from './cursor.ts';
-import { tableRule } from './plans.ts';
-import { makeRule, type Rule } from './rule.ts';
-import type { Plan } from './walk.ts';
+import { AARCH64, type Architecture } from '../../../target/architecture.ts';
+import type { Cursor } from '../../../unwind/cursor.ts';
+import { tableRule } from '../../../unwind/plans.ts';
+import { makeRule, type Rule } from '../../../unwind/rule.ts';
+import type { Plan } from '../../../unwind/walk.ts';
 
 const SCRATCH_BYTES = 0x4000;
 /** To call C, Haskell code aligns the stack and pushes arguments. */

@@ -1,7 +1,16 @@
 // The lines of Java or JavaScript that add to a named holder, or register its entries.
 import type { Finding, TraceQueries } from '../../../../shared/contract.ts';
 import { code } from '../../../../shared/text/names.ts';
-import { calls, type LineRange, Lines, nameIn, type Use, wordFor } from './lines.ts';
+import {
+  calls,
+  type LineRange,
+  Lines,
+  nameIn,
+  type Program,
+  type SourceSearch,
+  type Use,
+  wordFor,
+} from './lines.ts';
 
 const SUBSCRIBING = String.raw`on|once|add\w*(?:Listener|Observer|Handler)|subscribe\w*|register\w*`;
 const ADDING = String.raw`put\w*|add\w*|set|push|unshift|offer\w*|compute\w*|merge|append|enqueue|next|write\w*|schedule\w*|submit|execute`;
@@ -72,4 +81,14 @@ export function usesOfHolder(finding: Finding, source: TraceQueries['source']): 
       : [...called(SUBSCRIBING), ...declared, ...matching(word, () => `uses ${holderName}`)]),
     ...matching(VIEWS, (view) => `calls ${view}, whose result keeps the whole`),
   ];
+}
+
+/** The line of a closure is better than a guess. */
+export function searchByHolder(finding: Finding, { source }: Program): SourceSearch {
+  const { location, entryName, rule, heapClaims } = finding;
+  const isOfClosures = rule === 'captured' && (!entryName || entryName.startsWith('`function '));
+  return {
+    uses: heapClaims && rule !== 'stuck-threads' ? usesOfHolder(finding, source) : [],
+    replacesLine: !location || !isOfClosures,
+  };
 }

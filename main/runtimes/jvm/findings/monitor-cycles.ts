@@ -1,11 +1,8 @@
 // A heap dump names the owner of a `ReentrantLock` but not of a monitor, so a cycle through both can only be guessed.
-import type { Finding } from '../../../shared/contract.ts';
-import { plural } from '../../../shared/text/format.ts';
-import { code } from '../../../shared/text/names.ts';
-import type { FrameRecord } from '../../models/stacks.ts';
-import type { ThreadWait } from '../../models/results.ts';
-import { isOnMonitor } from '../unknown-waits.ts';
-import type { Evidence } from './evidence.ts';
+import type { Finding } from '../../../../shared/contract.ts';
+import { plural } from '../../../../shared/text/format.ts';
+import { code } from '../../../../shared/text/names.ts';
+import { type Evidence, framesOf, hasFrame } from '../../../analysis/findings/evidence.ts';
 import {
   describeThread,
   inPlace,
@@ -16,8 +13,10 @@ import {
   subjectPhrase,
   threadFact,
   threadPlace,
-} from './thread-places.ts';
-import { classOf, framesOf, hasFrame } from './wait-calls.ts';
+} from '../../../analysis/findings/thread-places.ts';
+import type { ThreadWait } from '../../../models/results.ts';
+import type { FrameRecord } from '../../../models/stacks.ts';
+import { classOf, isOnMonitor } from './wait-calls.ts';
 
 const MAX_OTHERS_LISTED = 3;
 

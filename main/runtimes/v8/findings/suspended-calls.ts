@@ -1,16 +1,17 @@
 // JavaScript has no threads to pile up. What waits is an async call, kept alive by whatever can resolve its promise.
 import type { Finding } from '../../../../shared/contract.ts';
+import type { Claim, Held } from '../../../../shared/contract/heap-claims.ts';
 import { formatLocation, plural } from '../../../../shared/text/format.ts';
+import { fact, type HeapEvidence, objectAt, siteOf } from '../../../analysis/findings/evidence.ts';
+import { holderInSource } from '../../../analysis/findings/heap/finding-lines.ts';
+import { holderPhrase } from '../../../analysis/findings/heap/holder-words.ts';
+import { declaringSite, directHolder, isNamedByProgram } from '../../../analysis/findings/heap/holders.ts';
+import { isProgramSite } from '../../../analysis/findings/heap/makeup.ts';
 import { membersOf } from '../../../models/columns.ts';
 import { ROOT } from '../../../models/heap.ts';
-import { fact, type HeapEvidence, siteOf } from '../evidence.ts';
-import { objectAt } from './cause-words.ts';
-import type { Claim } from './causes.ts';
-import { holderInSource } from './finding-lines.ts';
-import { holderPhrase } from './holder-words.ts';
-import { declaringSite, directHolder, isNamedByProgram } from './holders.ts';
-import { isProgramSite } from './makeup.ts';
 
+/** V8 keeps the state of an async call in the same object as a generator's. */
+const CALL_STATE = 'Generator';
 const MIN_CALLS = 20;
 const MAX_FUNCTIONS = 3;
 const MAX_STEPS_UP = 40;
@@ -25,9 +26,7 @@ interface Call {
 function suspendedCalls(evidence: HeapEvidence): Call[] {
   const isCall = evidence.sites.map(
     (site, index) =>
-      evidence.traits.asyncCalls.includes(site.name) &&
-      isProgramSite(site) &&
-      evidence.tallies[index].count >= MIN_CALLS,
+      site.name === CALL_STATE && isProgramSite(site) && evidence.tallies[index].count >= MIN_CALLS,
   );
   if (!isCall.includes(true)) return [];
   const [site, parent] = [evidence.site(), evidence.pathParent()];
@@ -53,7 +52,7 @@ function suspendedCalls(evidence: HeapEvidence): Call[] {
 }
 
 /** For each collection of the program's through which many calls are reached: those of each function, innermost first. */
-export function claimsOnSuspendedCalls(evidence: HeapEvidence): Claim<'suspended'>[][] {
+function claimsOnSuspendedCalls(evidence: HeapEvidence): Claim<'suspended'>[][] {
   return [...Map.groupBy(suspendedCalls(evidence), ({ collection }) => collection)].flatMap(
     ([object, calls]) => {
       const holder = calls.length < MIN_CALLS ? null : directHolder(evidence, object);
@@ -75,11 +74,7 @@ export function claimsOnSuspendedCalls(evidence: HeapEvidence): Claim<'suspended
 }
 
 /** `pile` is the finding on the same holder's memory, if there is one. */
-export function writeSuspendedCalls(
-  evidence: HeapEvidence,
-  claims: Claim<'suspended'>[],
-  pile?: Finding,
-): Finding {
+function writeSuspendedCalls(evidence: HeapEvidence, claims: Claim<'suspended'>[], pile?: Finding): Finding {
   const [{ from, count, example }] = claims;
   const functions = claims.map(({ site }) => evidence.sites[site]);
   const holder = holderPhrase(evidence, from);
@@ -121,4 +116,17 @@ export function writeSuspendedCalls(
     deadlock: null,
     heapClaims: claims,
   };
+}
+
+export function withSuspendedCalls(evidence: HeapEvidence, earlier: Finding[]): Finding[] {
+  const findings = [...earlier];
+  for (const claims of claimsOnSuspendedCalls(evidence)) {
+    const isHolder = ({ object }: Held): boolean => object === claims[0].from.object;
+    const at = findings.findIndex(({ heapClaims }) =>
+      heapClaims?.some((one) => one.claim === 'charged' && one.held.some(isHolder)),
+    );
+    if (at < 0) findings.push(writeSuspendedCalls(evidence, claims));
+    else findings[at] = writeSuspendedCalls(evidence, claims, findings[at]);
+  }
+  return findings;
 }

@@ -1,10 +1,8 @@
 import type { Finding } from '../../../../shared/contract.ts';
 import { formatBytes, formatShare, plural } from '../../../../shared/text/format.ts';
 import { code } from '../../../../shared/text/names.ts';
-import type { Contents, Extent } from '../../../models/contents.ts';
-import { IntList, membersOf } from '../../../models/columns.ts';
-import { fact, type HeapEvidence, siteOf, standsOut } from '../evidence.ts';
-import { madeAt } from './holder-words.ts';
+import { fact, type HeapEvidence, siteOf, standsOut } from '../../../analysis/findings/evidence.ts';
+import { madeAt } from '../../../analysis/findings/heap/holder-words.ts';
 import {
   type GroupOf,
   placeNear,
@@ -13,7 +11,9 @@ import {
   sampleOf,
   sitesWithRole,
   sumOf,
-} from './sampling.ts';
+} from '../../../analysis/findings/heap/sampling.ts';
+import { IntList, membersOf } from '../../../models/columns.ts';
+import type { Contents, Extent } from '../../../models/contents.ts';
 
 const MIN_SHARE = 0.05;
 const MIN_BUFFER_BYTES = 256;

@@ -1,7 +1,7 @@
 // Java's `ThreadPoolExecutor`s, read by the names of their fields.
-import { membersOf } from '../../models/columns.ts';
-import { ROOT } from '../../models/heap.ts';
-import { type HeapEvidence, siteOf } from './evidence.ts';
+import { type HeapEvidence, siteOf } from '../../../analysis/findings/evidence.ts';
+import { membersOf } from '../../../models/columns.ts';
+import { ROOT } from '../../../models/heap.ts';
 
 const WORKER = /^ThreadPoolExecutor\.Worker$/;
 const MAX_CHAIN = 100_000;

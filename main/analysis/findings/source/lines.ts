@@ -1,8 +1,8 @@
 // Searching source files line by line.
 import type { TraceQueries } from '../../../../shared/contract.ts';
-import { code } from '../../../../shared/text/names.ts';
 import { lineOf, type SourceLocation } from '../../../../shared/source/location.ts';
 import { spanFits } from '../../../../shared/source/span.ts';
+import { code } from '../../../../shared/text/names.ts';
 import type { Site } from '../../../models/heap.ts';
 
 export const MAX_LINES = 3;
@@ -30,6 +30,13 @@ export interface Use {
   does: string;
   /** It is no likelier than the other lines found, so it does not become the finding's line. */
   isOneOfMany?: boolean;
+}
+
+export interface SourceSearch {
+  /** The likeliest first. */
+  uses: Use[];
+  /** The first is better than the line that the finding has. */
+  replacesLine: boolean;
 }
 
 export type LineRange = [from: number, to: number];

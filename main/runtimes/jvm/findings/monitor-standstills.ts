@@ -1,11 +1,9 @@
 // A heap dump does not say who holds a monitor. But the holder is usually inside the monitor's class, so where every
 // thread inside some classes waits for a monitor there, they may well wait for each other.
-import type { Finding } from '../../../shared/contract.ts';
-import { plural } from '../../../shared/text/format.ts';
-import { code } from '../../../shared/text/names.ts';
-import type { FrameRecord } from '../../models/stacks.ts';
-import { isOnMonitor } from '../unknown-waits.ts';
-import { type Evidence, fact, listed } from './evidence.ts';
+import type { Finding } from '../../../../shared/contract.ts';
+import { plural } from '../../../../shared/text/format.ts';
+import { code } from '../../../../shared/text/names.ts';
+import { type Evidence, fact, framesOf, listed } from '../../../analysis/findings/evidence.ts';
 import {
   inFrame,
   lineOf,
@@ -14,8 +12,9 @@ import {
   subjectPhrase,
   threadFact,
   threadPlace,
-} from './thread-places.ts';
-import { classOf, framesOf } from './wait-calls.ts';
+} from '../../../analysis/findings/thread-places.ts';
+import type { FrameRecord } from '../../../models/stacks.ts';
+import { classOf, isOnMonitor } from './wait-calls.ts';
 
 const MAX_PLACES = 4;
 

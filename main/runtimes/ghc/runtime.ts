@@ -1,0 +1,31 @@
+import type { Runtime } from '../runtime.ts';
+import { UNREAD_CHANNEL, UNREAD_QUEUE } from './findings/channels.ts';
+import { judgeCrowd } from './findings/crowds.ts';
+import { findPinnedSlices } from './findings/pinned-slices.ts';
+import { searchHaskell } from './findings/source-search.ts';
+import { LAZY_FIELD, THUNK_CHAIN } from './findings/thunks.ts';
+
+export const GHC: Runtime = {
+  name: 'Haskell',
+  ownsFrame: ({ module, file }) => /^libHSrts[.-]/.test(module) || /^(?:\.\/)?rts\//.test(file),
+  loadReader: async () => (await import('./core/reader.ts')).READER,
+  rules: {
+    threads: {
+      kind: 'haskell',
+      coverage: (_, heap) => ({
+        examined: heap && 'the waits of Haskell threads',
+        locks:
+          heap?.isComplete === false
+            ? 'Part of the heap is missing, so only cycles of known lock holders were looked for.'
+            : null,
+      }),
+      canBeThrownTo: true,
+      recursionRemedy:
+        'Make the recursion a loop with a strict accumulator. `mapM`, `replicateM` and `foldr` over a long list, and forcing a long chain of thunks, all build such stacks.',
+      judgeCrowd,
+    },
+    causes: [UNREAD_CHANNEL, UNREAD_QUEUE, THUNK_CHAIN, LAZY_FIELD],
+    findWaste: findPinnedSlices,
+    searchSource: searchHaskell,
+  },
+};

@@ -1,0 +1,57 @@
+// Java. Its heap dumps and thread dumps are formats of their own, so it has rules and no reader.
+import type { Finding } from '../../../shared/contract.ts';
+import { plural } from '../../../shared/text/format.ts';
+import type { HeapEvidence } from '../../analysis/findings/evidence.ts';
+import type { ThreadCoverage } from '../../analysis/findings/runtime-rules.ts';
+import type { ThreadRecord } from '../../models/stacks.ts';
+import type { Runtime } from '../runtime.ts';
+import { judgeCrowd } from './findings/crowds.ts';
+import { findMonitorCycles } from './findings/monitor-cycles.ts';
+import { findMonitorStandstills } from './findings/monitor-standstills.ts';
+import { searchForThreadStarts } from './findings/source-search.ts';
+import { findStarvedPools } from './findings/starved-pools.ts';
+import { awaitsTask, isOnMonitor, waitCall } from './findings/wait-calls.ts';
+
+/** By the names of HotSpot, ART and Dalvik. */
+const UNTIMED_JAVA_WAIT = /^(?:blocked|monitor|wait|waiting|vmwait|unknown)$/i;
+
+function coverage(threads: ThreadRecord[], heap: object | null): ThreadCoverage {
+  const blocked = threads.filter(isOnMonitor).length;
+  const count = blocked > 0 ? ` ${plural(blocked, 'thread is', 'threads are')} waiting for a monitor.` : '';
+  const stackless = threads.filter(({ end }) => end === 'not-recorded').length;
+  return {
+    examined: heap ? 'the exclusive `java.util.concurrent` locks' : 'the monitors',
+    locks: heap
+      ? `A heap dump does not say who holds a monitor (\`synchronized\`). \`jcmd PID Thread.print\` does.${count} Conditions and latches were not followed either, nor read locks and futures beyond a thread or pool that waits for itself.`
+      : 'Only monitors were followed, and not `java.util.concurrent` locks, conditions or calls to other processes.',
+    unreachable:
+      stackless > 0
+        ? `Not all of that need be garbage: it includes whatever only the calls of ${plural(stackless, 'virtual thread')} hold, whose stacks the dump lacks.`
+        : null,
+  };
+}
+
+function findStalls(evidence: HeapEvidence): Finding[] {
+  const found = [...findMonitorCycles(evidence), ...findStarvedPools(evidence)];
+  return [
+    ...found,
+    ...findMonitorStandstills(evidence, new Set(found.flatMap(({ threads }) => threads ?? []))),
+  ];
+}
+
+export const JVM: Runtime = {
+  name: 'Java',
+  rules: {
+    threads: {
+      kind: 'java',
+      coverage,
+      mayWaitUnseen: ({ state }) => UNTIMED_JAVA_WAIT.test(state),
+      awaitsTask,
+      awaitedCall: (evidence, thread) =>
+        waitCall(evidence, thread, 'result') ?? waitCall(evidence, thread, 'permit'),
+      judgeCrowd,
+      findStalls,
+    },
+    searchSource: searchForThreadStarts,
+  },
+};

@@ -1,0 +1,13 @@
+import type { RuntimeRules } from '../analysis/findings/runtime-rules.ts';
+import { ART } from './art/runtime.ts';
+import { CPYTHON } from './cpython/runtime.ts';
+import { GHC } from './ghc/runtime.ts';
+import { JVM } from './jvm/runtime.ts';
+import { LLVM } from './llvm/runtime.ts';
+import type { Runtime } from './runtime.ts';
+import { V8 } from './v8/runtime.ts';
+
+// Every runtime. One process can have several. Where that matters, a runtime builds on those before it.
+export const RUNTIMES: Runtime[] = [GHC, CPYTHON, ART, LLVM, JVM, V8];
+
+export const RUNTIME_RULES: RuntimeRules[] = RUNTIMES.flatMap(({ rules }) => rules ?? []);
