@@ -32,7 +32,7 @@ async function walkSeconds(core: string, exe: string, depth: number) {
   const time = (memory: Memory) => {
     target.memory.dropCache();
     return secondsOf(() =>
-      assert.ok(walkThreads({ ...target, memory }, map, plans).stacks[0].places.length > depth),
+      assert.ok(walkThreads({ ...target, memory }, map, plans).stacks[0].rawFrames.length > depth),
     );
   };
   const first = time(target.memory);

@@ -8,14 +8,18 @@ const FILE = wholeLine('Cache.java', 1);
 /** `files` has each file's lines. Only the first is known to the trace, unless they are Java. */
 function search(finding, files: Record<string, string[]>, program = {}) {
   const names = Object.keys(files).filter((name, at) => at === 0 || name.endsWith('.java'));
-  return withSourceLines({ evidence: [], heapClaims: [], location: null, ...finding }, {
-    source: ({ file }) =>
-      files[file]
-        ? { status: 'found', path: '', text: files[file].join('\n') }
-        : { status: 'missing', searched: [] },
-    files: () => names.map((name) => wholeLine(name, 1)),
-    ...program,
-  } as never);
+  return withSourceLines(
+    { evidence: [], heapClaims: [], location: null, ...finding },
+    {
+      source: ({ file }) =>
+        files[file]
+          ? { status: 'found', path: '', text: files[file].join('\n') }
+          : { status: 'missing', searched: [] },
+      files: () => names.map((name) => wholeLine(name, 1)),
+      ...program,
+    } as never,
+    RUNTIME_RULES,
+  );
 }
 const places = (...given: Parameters<typeof search>) =>
   search(...given).evidence.map(({ location }) => `${location.file}:${location.line}`);
