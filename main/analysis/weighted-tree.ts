@@ -1,4 +1,4 @@
-import { copyOf, firstIndexes, IntList, newColumn } from '../models/columns.ts';
+import { firstIndexes, IntList, newColumn } from '../models/columns.ts';
 import { PairIndex } from '../models/interning.ts';
 import { largest } from './largest.ts';
 import { HeaviestFirst, type Tree } from './tree.ts';
@@ -31,7 +31,7 @@ export function shapeOf(parent: Int32Array, item: Int32Array): Shape {
 
 /** By node: its own weight and that of all below it. */
 export function totalsOf(parent: Int32Array, self: Float64Array): Float64Array {
-  const total = copyOf(self);
+  const total = self.slice();
   for (let node = parent.length - 1; node > 0; node--) total[parent[node]] += total[node];
   return total;
 }

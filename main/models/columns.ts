@@ -1,5 +1,4 @@
 import { firstIndex } from '../../shared/util/binary-search.ts';
-import { newBuffer, reserved } from './reserve.ts';
 
 /** A column of numbers, one for each object, edge or stack. */
 export type Column = Int32Array | Float64Array;
@@ -43,7 +42,7 @@ export function recycling<T>(work: () => T): T {
 /** Its values are left over from an earlier use. For a caller that writes them all before it reads any. */
 export function unclearedColumn(length: number): Int32Array {
   const bytes = length * Int32Array.BYTES_PER_ELEMENT;
-  if (spares === null || bytes < MIN_SPARE_BYTES) return new Int32Array(newBuffer(bytes), 0, length);
+  if (spares === null || bytes < MIN_SPARE_BYTES) return new Int32Array(length);
   const index = spares.findIndex(({ usedBytes }) => usedBytes >= bytes && usedBytes <= bytes * 2);
   if (index >= 0) return new Int32Array(spares.splice(index, 1)[0].buffer, 0, length);
   // Spares that do not fit make way, so that they do not raise the peak.
@@ -57,24 +56,12 @@ export function unclearedColumn(length: number): Int32Array {
 
 /** Zeroed by writing, even if it is new: a page that is read before it is written costs the system twice as much. */
 export function newColumn(length: number): Int32Array {
-  const ready = reserved(length * Int32Array.BYTES_PER_ELEMENT);
-  return ready ? new Int32Array(ready, 0, length) : unclearedColumn(length).fill(0);
+  return unclearedColumn(length).fill(0);
 }
 
 /** The same for any numbers. */
 export function newFloatColumn(length: number): Float64Array {
-  const ready = reserved(length * Float64Array.BYTES_PER_ELEMENT);
-  return ready ? new Float64Array(ready, 0, length) : new Float64Array(length).fill(0);
-}
-
-const unclearedFloatColumn = (length: number): Float64Array =>
-  new Float64Array(newBuffer(length * Float64Array.BYTES_PER_ELEMENT), 0, length);
-
-/** `slice`, into memory that has been touched if there is some. */
-export function copyOf<C extends Column>(column: C): C {
-  const copy = (column instanceof Int32Array ? unclearedColumn : unclearedFloatColumn)(column.length);
-  copy.set(column);
-  return copy as C;
+  return new Float64Array(length).fill(0);
 }
 
 /** The same values in a longer column. The old one must not be used again. */

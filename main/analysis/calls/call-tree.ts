@@ -1,6 +1,5 @@
 // Merges the calls of a tree by function. No weights come into it, so one tree serves every thread and time range.
-import { copyOf, firstIndexes, newFloatColumn } from '../../models/columns.ts';
-import { newBuffer } from '../../models/reserve.ts';
+import { firstIndexes, newFloatColumn } from '../../models/columns.ts';
 import { adopt, type Shape, shapeOf } from '../weighted-tree.ts';
 
 /** Items with one key are of one function. */
@@ -32,7 +31,7 @@ export function draftOf(shape: Shape): Draft {
   return {
     shape,
     target: firstIndexes(length),
-    isChanged: new Uint8Array(newBuffer(length), 0, length),
+    isChanged: new Uint8Array(length),
     handedOver: [],
   };
 }
@@ -132,7 +131,7 @@ export function moved(weight: Float64Array, target: Int32Array, length: number):
 /** `moved`, for a tree that has been reshaped. */
 export function reweighed(weight: Float64Array, { target, movers }: Reshaped): Float64Array {
   if (!movers) return moved(weight, target, weight.length);
-  const sums = copyOf(weight);
+  const sums = weight.slice();
   for (const node of movers) {
     sums[target[node]] += weight[node];
     sums[node] = 0;

@@ -1,7 +1,7 @@
 // A transform edits a copy of a tree where it has to, and then the siblings that result are merged.
 // Passes over every node are kept few and plain, since most nodes are not touched.
 import type { Transform } from '../../../shared/contract.ts';
-import { copyOf, newColumn } from '../../models/columns.ts';
+import { newColumn } from '../../models/columns.ts';
 import { adopt, type Shape } from '../weighted-tree.ts';
 import {
   draftOf,
@@ -83,7 +83,7 @@ const EDITS: Record<Exclude<Transform['kind'], 'drop'>, Edit> = {
   },
   'collapse-module'(draft, chosen, { isChosen, moduleItem }) {
     const { parent, item: oldItem } = draft.shape;
-    const item = (draft.shape.item = copyOf(oldItem));
+    const item = (draft.shape.item = oldItem.slice());
     chosen.forEach((node) => {
       item[node] = moduleItem;
       if (isChosen[oldItem[parent[node]]]) dissolve(draft, node, parent[node]);
@@ -108,7 +108,9 @@ function followBoth(earlier: Int32Array, target: Int32Array): void {
 
 function reshape(old: Shape, step: Step, keys: Keys): Reshaped {
   if (step.kind === 'drop') return { shape: old, target: dropped(old, step.isChosen), movers: null };
-  const [parent, firstChild, nextSibling] = [old.parent, old.firstChild, old.nextSibling].map(copyOf);
+  const [parent, firstChild, nextSibling] = [old.parent, old.firstChild, old.nextSibling].map((column) =>
+    column.slice(),
+  );
   const draft = draftOf({ parent, item: old.item, firstChild, nextSibling });
   EDITS[step.kind](draft, chosenNodes(old, step.isChosen), step);
   mergeSiblings(draft, keys);

@@ -7,26 +7,13 @@ import { type SentQueries, sliceSender } from '../../../shared/flame/known-items
 import type { SourceSettings } from '../../../shared/source/location.ts';
 import { type OpenTrace, openTrace } from '../../engine/engine.ts';
 import { loadEveryFormat } from '../../engine/original.ts';
-import { getReady } from '../../engine/derived/readiness.ts';
 import type { QueryOrder } from './messages.ts';
-
-/** Long enough for the page to have asked for, and drawn, all that one click brings. */
-const IDLE_MS = 150;
-let idleTimer: NodeJS.Timeout | undefined;
-
-function getReadyAfter(delayMs: number): void {
-  clearTimeout(idleTimer);
-  idleTimer = setTimeout(() => getReady() && getReadyAfter(0), delayMs);
-}
 
 function serve(queries: TraceQueries, port: MessagePortMain): void {
   const send = sliceSender();
   const sent: SentQueries = { ...queries, flameSlice: (query) => send(queries.flameSlice(query)) };
   createBirpc(sent, {
-    post(message) {
-      port.postMessage(message);
-      getReadyAfter(IDLE_MS);
-    },
+    post: (message) => port.postMessage(message),
     on: (listener) => void port.on('message', ({ data }) => listener(data)),
     bind: 'functions',
   });

@@ -27,7 +27,6 @@ import { type Shape, totalsOf, WeightedTree } from '../../analysis/weighted-tree
 import { bucketed, gathered, newFloatColumn } from '../../models/columns.ts';
 import type { TraceData } from '../trace-data.ts';
 import { profilesOf } from './profiles.ts';
-import { expectTransforms } from './readiness.ts';
 import { chosenSamples, type SampleChoice, weighSamples, weightsByNode } from './sample-weights.ts';
 
 /** Enough to undo a few transforms, and to show a function's callers and callees, without building anything again. */
@@ -86,7 +85,6 @@ export class Calls {
     });
     if (sharesKeys) keepHeaviestItems(merged, item, weights()[1]);
     this.whole = merged.shape;
-    expectTransforms(this.whole, keys);
     this.frameTree = { parent, item, nodeOfSample: frameNodes[0], target: merged.target };
     this.nodeOfSample =
       merged.movers?.length === 0 ? frameNodes : frameNodes.map((nodes) => gathered(merged.target, nodes));

@@ -5,7 +5,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { ingest } from '../../../main/engine/ingest.ts';
-import { getReady } from '../../../main/engine/derived/readiness.ts';
 import type { Transform } from '../../../shared/contract.ts';
 import { unpackBoxes } from '../../../shared/flame/packed-boxes.ts';
 import { type MadeSample, samplesFrom, writeProfile } from '../../fixtures/profiles.ts';
@@ -262,7 +261,7 @@ test('paths and node numbers mean the same after a trace is opened again', async
   );
 });
 
-test('getting ready between questions changes no answer', async () => {
+test('transforms of a large tree agree with the reference', async () => {
   const stacks = await fc.sample(fc.array(anyFrame, { minLength: 15, maxLength: 15 }), {
     seed: 1,
     numRuns: 14_000,
@@ -271,9 +270,6 @@ test('getting ready between questions changes no answer', async () => {
   const trace = await analysed({ file: fileOf([samples]) });
   trace.sampleWeight({ profile: 0 });
   for (const kind of ['merge', 'focus', 'collapse-recursion', 'drop'] as const) {
-    let steps = 0;
-    while (getReady()) steps++;
-    expect(steps).toBeGreaterThan(0);
     const transforms = [{ kind, name: 'a1' }];
     const left = reference(samples, { transforms });
     for (const bottomUp of [false, true]) {
