@@ -5,7 +5,7 @@ import { formatOf } from '../formats/formats.ts';
 import { fingerprint } from '../io/fingerprint.ts';
 import type { Snapshot } from '../models/snapshot.ts';
 import { libraryPath } from '../store/library.ts';
-import { remembered } from '../store/remembered.ts';
+import { cachedOnDisk } from '../store/json-files.ts';
 import { STORED_FORM } from '../store/schema.ts';
 import { aboutLog, withLog } from './attached-log.ts';
 import {
@@ -61,8 +61,8 @@ export function openAlone(
       onPackedExecutables,
       file,
       exe: exe?.plainPath,
-      remembered: (name, create) =>
-        request.lite ? create() : remembered(libraryPath(key, `${name}-${ANALYSIS_VERSION}.json`), create),
+      cachedOnDisk: (name, create) =>
+        request.lite ? create() : cachedOnDisk(libraryPath(key, `${name}-${ANALYSIS_VERSION}.json`), create),
     });
     // The analysis records its request, which stops working once that file is moved or unpacked in place.
     const givenExe = exe?.path ?? null;

@@ -11,7 +11,7 @@ export interface Input {
   /** Told of compressed files that may be the executable, where no other is. */
   onPackedExecutables?: (paths: string[]) => void;
   /** Keeps plain data that is slow to work out from the file, for as long as the file stays the same. */
-  remembered: <T>(name: string, create: () => T) => T;
+  cachedOnDisk: <T>(name: string, create: () => T) => T;
 }
 
 /** Throws an InputError for what cannot be read. */

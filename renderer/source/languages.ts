@@ -9,7 +9,7 @@ import { ruby } from '@codemirror/legacy-modes/mode/ruby';
 import { rust } from '@codemirror/legacy-modes/mode/rust';
 import type { Extension } from '@codemirror/state';
 import { type Language, sourceLanguage } from '../../shared/source/languages.ts';
-import { remembering } from '../../shared/util/lazy.ts';
+import { lazy } from '../../shared/util/lazy.ts';
 
 const PARSERS: Record<Language, StreamParser<unknown> | null> = {
   haskell,
@@ -29,9 +29,12 @@ const PARSERS: Record<Language, StreamParser<unknown> | null> = {
   other: null,
 };
 
-const defined = remembering(Infinity, (language: Language): Extension => {
-  const parser = PARSERS[language];
-  return parser ? StreamLanguage.define(parser) : [];
-});
+const EXTENSIONS = new Map(
+  Object.entries(PARSERS).map(([language, parser]) => [
+    language,
+    parser && lazy(() => StreamLanguage.define(parser)),
+  ]),
+);
 
-export const languageOf = (path: string): Extension => defined(sourceLanguage(path) ?? 'other');
+export const languageOf = (path: string): Extension =>
+  EXTENSIONS.get(sourceLanguage(path) ?? 'other')?.() ?? [];

@@ -1,5 +1,6 @@
 // From an address to its lines and inlined calls. Each unit, function and name is read once, when first needed.
-import { lazy, memo } from '../../../shared/util/lazy.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
+import { memoize } from '../../models/memoize.ts';
 import type { Notes } from '../notes.ts';
 import type { DwarfFile } from './dwarf-file.ts';
 import { type EntryName, Qualifier, readEntryName } from './entry-names.ts';
@@ -46,7 +47,7 @@ export class SourceLookup {
     return [];
   }
 
-  private readonly lookupOfUnit = memo(true, (start) =>
+  private readonly lookupOfUnit = memoize(Infinity, (start: number) =>
     this.attempt(() => this.openUnit(this.file.unitAt(start))),
   );
 
@@ -55,8 +56,8 @@ export class SourceLookup {
     if (dwoName) this.notes.add('It was built with split DWARF, which gives lines but no inlined calls.');
     const lines = stmtList && this.attempt(() => new LineTable(unit, stmtList.raw));
     const functions = this.attempt(() => indexFunctions(unit));
-    const scopesOf = memo(true, (offset) => this.attempt(() => readScopes(unit, offset)));
-    const nameOf = memo(true, (offset) => this.attempt(() => this.readName(unit, offset)));
+    const scopesOf = memoize(Infinity, (offset: number) => this.attempt(() => readScopes(unit, offset)));
+    const nameOf = memoize(Infinity, (offset: number) => this.attempt(() => this.readName(unit, offset)));
     const callSite = ({ callFile, callLine, callColumn }: Scope): SourcePlace | null | undefined =>
       this.attempt(() => lines?.place(callFile, callLine, callColumn));
     return (address) => {

@@ -6,7 +6,7 @@ import type {
   Transform,
   TreeItem,
 } from '../../../shared/contract.ts';
-import { lazy, memo, remembering } from '../../../shared/util/lazy.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import { named } from '../../../shared/text/names.ts';
 import { baselineScale, counterpart } from '../../../shared/text/profiles.ts';
 import { InputError } from '../../../shared/input/problems.ts';
@@ -25,6 +25,7 @@ import { type Pruned, pruned } from '../../analysis/calls/pruned.ts';
 import { transformed } from '../../analysis/calls/transforms.ts';
 import { type Shape, totalsOf, WeightedTree } from '../../analysis/weighted-tree.ts';
 import { bucketed, gathered, newFloatColumn } from '../../models/columns.ts';
+import { memoize } from '../../models/memoize.ts';
 import type { TraceData } from '../trace-data.ts';
 import { profilesOf } from './profiles.ts';
 import { chosenSamples, type SampleChoice, weighSamples, weightsByNode } from './sample-weights.ts';
@@ -94,16 +95,16 @@ export class Calls {
     );
   }
 
-  private readonly samplesByThread = memo(true, (side) =>
+  private readonly samplesByThread = memoize(Infinity, (side: number) =>
     bucketed(this.sides[side].column('sampleThread'), this.sides[side].rows('sampledThreads').length),
   );
 
-  readonly samplesOf = remembering(2, ({ side, ...choice }: SampleChoice & { side: number }) =>
+  readonly samplesOf = memoize(2, ({ side, ...choice }: SampleChoice & { side: number }) =>
     chosenSamples(this.sides[side], choice, () => this.samplesByThread(side)),
   );
 
   /** Null without any transform. */
-  private readonly reshaped: (transforms: Transform[]) => Reshaped | null = remembering(
+  private readonly reshaped: (transforms: Transform[]) => Reshaped | null = memoize(
     CACHED_SHAPES,
     (transforms: Transform[]) => {
       const last = transforms.at(-1);
@@ -117,7 +118,7 @@ export class Calls {
     },
   );
 
-  private readonly wholeWeights = remembering(2, ({ side, ...filter }: SampleFilter & { side: number }) => {
+  private readonly wholeWeights = memoize(2, ({ side, ...filter }: SampleFilter & { side: number }) => {
     const samples = this.samplesOf({ side, profile: filter.profile, threads: filter.threads });
     return weightsByNode(
       this.sides[side],
@@ -128,7 +129,7 @@ export class Calls {
     );
   });
 
-  private readonly trees = remembering(
+  private readonly trees = memoize(
     3,
     (filter: SampleFilter) =>
       new WeightedTree(this.shapeOf(filter.transforms ?? []).shape, this.weightsOf(filter), true),
@@ -167,7 +168,7 @@ export class Calls {
   }
 
   /** They are shared, and must not be changed. */
-  readonly itemAt = memo(true, (item): TreeItem => {
+  readonly itemAt = memoize(Infinity, (item: number): TreeItem => {
     const { names, ids, keys } = this.items;
     const subject =
       item < this.sides[0].rows('frames').length ? ({ kind: 'frame', frame: item } as const) : null;

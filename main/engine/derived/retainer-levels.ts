@@ -1,11 +1,12 @@
 // The levels of retainer trees, kept while the user expands them.
 import type { HeapSubject } from '../../../shared/contract.ts';
-import { lazy, remembering } from '../../../shared/util/lazy.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import { kindsOf } from '../../analysis/fold-tree.ts';
 import { type Holders, holdersOf, type ObjectSet, type RetainerGraph } from '../../analysis/retainer-tree.ts';
 import { pathShapes, referrersOf, shortestPaths, signForPaths } from '../../analysis/shortest-paths.ts';
 import { keptWhere, release } from '../../models/columns.ts';
 import { type Graph, ROOT, targetOf } from '../../models/heap.ts';
+import { memoize } from '../../models/memoize.ts';
 import type { TraceData } from '../trace-data.ts';
 
 const CACHED_LEVELS = 64;
@@ -27,7 +28,7 @@ export class RetainerLevels {
   readonly kindOfSite = lazy(() => kindsOf(this.data.rows('sites')));
 
   private readonly allReferrers = lazy(() => this.withGraph(true, referrersOf));
-  private readonly pathsFor = remembering(2, ({ ignore, weak }: View) => {
+  private readonly pathsFor = memoize(2, ({ ignore, weak }: View) => {
     const ignored = ignore.map(this.membersOf);
     return this.withGraph(weak, (graph, lastResort) => shortestPaths(graph, { ignored, lastResort }));
   });
@@ -39,7 +40,7 @@ export class RetainerLevels {
   });
 
   /** The sets from the selection to the row that `trail` names, and the holders of that row. */
-  readonly level: (ref: LevelRef) => { sets: ObjectSet[]; holders: Holders[] } = remembering(
+  readonly level: (ref: LevelRef) => { sets: ObjectSet[]; holders: Holders[] } = memoize(
     CACHED_LEVELS,
     (ref) => {
       const earlier = ref.trail.length > 0 ? this.below(ref).sets : [];

@@ -1,10 +1,11 @@
 // What a selection in the heap stands for.
 import type { Grouping, HeapSubject, Named } from '../../../shared/contract.ts';
-import { lazy, remembering } from '../../../shared/util/lazy.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import { named, plainName } from '../../../shared/text/names.ts';
 import { crowdName } from '../../../shared/text/threads.ts';
 import { type Classes, classify, GROUPINGS } from '../../analysis/census.ts';
 import { IntList, keptWhere } from '../../models/columns.ts';
+import { memoize } from '../../models/memoize.ts';
 import type { Example, RetainedGroup, Tally } from '../../models/results.ts';
 import type { TraceData } from '../trace-data.ts';
 import { isEarlierOfSameProcess, newObjects } from '../queries/compare/new-objects.ts';
@@ -39,15 +40,15 @@ export class Selections {
   private readonly data: TraceData;
   private readonly groupParts = lazy(() => Map.groupBy(this.data.rows('groupSites'), ({ group }) => group));
   private readonly setParts = lazy(() => Map.groupBy(this.data.rows('setSites'), ({ set }) => set));
-  private readonly classSites = remembering(GROUPINGS.length, (by: Grouping) => {
+  private readonly classSites = memoize(GROUPINGS.length, (by: Grouping) => {
     const { ofSite } = this.classes(by);
     return Map.groupBy(ofSite.keys(), (site) => ofSite[site]);
   });
-  readonly classes: (by: Grouping) => Classes = remembering(GROUPINGS.length, (by) =>
+  readonly classes: (by: Grouping) => Classes = memoize(GROUPINGS.length, (by) =>
     classify(this.data.rows('sites'), by),
   );
   /** In ascending order; every object that is counted or listed if there is no subject. */
-  readonly members: (subject: HeapSubject | null) => Int32Array = remembering(2, (subject) =>
+  readonly members: (subject: HeapSubject | null) => Int32Array = memoize(2, (subject) =>
     this.findMembers(subject),
   );
 

@@ -6,7 +6,7 @@ import { unlessDamaged } from '../../../shared/input/problems.ts';
 import { areEqual } from '../../io/fingerprint.ts';
 import { isSameFile, withFile } from '../../io/side-files.ts';
 import { tracesFolder } from '../../store/library.ts';
-import { recall } from '../../store/remembered.ts';
+import { readJsonFile } from '../../store/json-files.ts';
 import { withContent } from './content.ts';
 
 interface Claim {
@@ -19,7 +19,7 @@ interface Claim {
 export function claimantOf(mark: ContentMark, firstNote: string): 'this' | 'another' | null {
   const folder = tracesFolder();
   const claims = readdirSync(folder).flatMap((entry) =>
-    entry.endsWith(`${mark.sample}.claim`) ? (recall<Claim>(join(folder, entry)) ?? []) : [],
+    entry.endsWith(`${mark.sample}.claim`) ? (readJsonFile<Claim>(join(folder, entry)) ?? []) : [],
   );
   // A note from before every claim may be on any file.
   if (claims.every(({ since }) => firstNote < since)) return null;

@@ -18,7 +18,7 @@ export function open(input: Input): Snapshot {
   const { file, debugDirs = [], unwinder = 'auto' } = input.request;
   const surveyed = lazy(() => survey(input.file));
   // Mappings lie among the samples, so finding them again would mean reading the whole file.
-  const needs = input.remembered('needs', () => surveyed().needs);
+  const needs = input.cachedOnDisk('needs', () => surveyed().needs);
   const images: Image[] = [];
   const close = (): void => images.forEach((image) => image.close());
   try {

@@ -1,10 +1,11 @@
-import { lazy, memo } from '../../../shared/util/lazy.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import { unlessDamaged } from '../../../shared/input/problems.ts';
 import { firstIndex } from '../../../shared/util/binary-search.ts';
 import type { SectionContents } from '../../debuginfo/sections.ts';
 import { Cursor } from '../../io/cursor.ts';
 import { readRange } from '../../io/input-file.ts';
 import { firstIndexes } from '../../models/columns.ts';
+import { memoize } from '../../models/memoize.ts';
 import type { Architecture } from '../../target/architecture.ts';
 import type { Rule } from '../rule.ts';
 import { type Fde, FrameSection } from './frame-section.ts';
@@ -79,7 +80,7 @@ export class UnwindTables {
     { dwarfRegisters }: Architecture,
     isCached = true,
   ) {
-    this.ruleAt = memo(isCached, (pc) =>
+    this.ruleAt = memoize(isCached ? Infinity : 0, (pc: number) =>
       this.read(pc, (section, fde) => ruleFrom(section, fde, pc, dwarfRegisters.length)),
     );
     this.tables = TABLE_SECTIONS.map((name) =>
@@ -90,7 +91,11 @@ export class UnwindTables {
         const section = new FrameSection(contents, isEh);
         const header = isEh ? sectionNamed('.eh_frame_hdr') : null;
         const index = (header && headerIndex(header, contents)) ?? scannedIndex(section);
-        return { section, index, fdeOf: memo(isCached, (rank) => section.fdeAt(index.offsetOf(rank))) };
+        return {
+          section,
+          index,
+          fdeOf: memoize(isCached ? Infinity : 0, (rank: number) => section.fdeAt(index.offsetOf(rank))),
+        };
       }),
     );
   }

@@ -1,6 +1,7 @@
 // What a module's instructions say about its frames. Addresses are those stated in its file.
-import { lazy, memo } from '../../../shared/util/lazy.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import type { Elf } from '../../debuginfo/elf.ts';
+import { memoize } from '../../models/memoize.ts';
 import { type Architecture, X86_64 } from '../../target/architecture.ts';
 import type { AddressRange } from '../../target/module.ts';
 import type { Rule } from '../rule.ts';
@@ -48,9 +49,10 @@ export class MachineCode {
       return { code, instructions, bounds, noReturn, convention: conventionOf(architecture) };
     });
     this.regions = isCached ? new Map() : null;
-    this.intervalAt = memo(isCached, (address) => this.findRule(address));
-    this.callBefore = memo(isCached, (address) => this.findCall(address));
-    this.tailCallsFrom = memo(isCached, (entry) => this.findTailCalls(entry));
+    const capacity = isCached ? Infinity : 0;
+    this.intervalAt = memoize(capacity, (address: number) => this.findRule(address));
+    this.callBefore = memoize(capacity, (address: number) => this.findCall(address));
+    this.tailCallsFrom = memoize(capacity, (entry: number) => this.findTailCalls(entry));
   }
 
   private findRule(address: number): RuleInterval | null {
@@ -112,7 +114,7 @@ export class MachineCode {
       if (!source || intervalAt(source.intervals, site)) return source?.exits.get(site);
       return isDeep ? this.stretchAt(source, site, false)?.exits.get(site) : undefined;
     };
-    const arrivalAt: Arrival = memo(true, (target) =>
+    const arrivalAt: Arrival = memoize(Infinity, (target: number) =>
       program.bounds.references
         .anywhere('jump', target)
         .filter((site) => site < region.start || site >= region.end)

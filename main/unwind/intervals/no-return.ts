@@ -1,7 +1,8 @@
 // Which functions never return. Compilers put unrelated code straight after a call of one.
-import { lazy, memo } from '../../../shared/util/lazy.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import { unlessDamaged } from '../../../shared/input/problems.ts';
 import { PltStubs } from '../../debuginfo/plt.ts';
+import { memoize } from '../../models/memoize.ts';
 import type { Bounds } from './bounds.ts';
 import type { CodeBytes } from './code-bytes.ts';
 import { type InstructionSet, pastGap } from './instructions.ts';
@@ -19,7 +20,7 @@ export class NoReturn {
   private readonly stubs = lazy(() => new PltStubs(this.code.elf, () => undefined));
   /** By depth, so that no answer depends on what was asked before. */
   private readonly answers = Array.from({ length: MAX_DEPTH + 1 }, (_, depth) =>
-    memo(true, (entry) => this.search(entry, depth)),
+    memoize(Infinity, (entry: number) => this.search(entry, depth)),
   );
 
   constructor(code: CodeBytes, instructions: InstructionSet, bounds: Bounds) {

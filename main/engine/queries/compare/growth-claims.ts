@@ -1,7 +1,6 @@
 // The findings of a comparison of heaps: one for each cause.
 import { changeOf } from '../../../../shared/text/change-claims.ts';
 import type { ChangeClaim, HolderClaim } from '../../../../shared/contract.ts';
-import { memo } from '../../../../shared/util/lazy.ts';
 import { named } from '../../../../shared/text/names.ts';
 import { poolLabel } from '../../../../shared/text/threads.ts';
 import type { Aligned } from '../../../analysis/compare/align.ts';
@@ -16,12 +15,13 @@ import type { ComparedHeap } from '../../../analysis/compare/named-holders.ts';
 import { pileGrowth } from '../../../analysis/compare/pile-growth.ts';
 import { stackPlace } from '../../../analysis/stack-places.ts';
 import { isNamedLabel, targetOf } from '../../../models/heap.ts';
+import { memoize } from '../../../models/memoize.ts';
 import { evidenceOf, heapEvidence } from '../../stages/heap-evidence.ts';
 import type { TraceData } from '../../trace-data.ts';
 
 function comparedHeap(data: TraceData): ComparedHeap {
   const [firstEdge, label] = [data.cellsOf('firstEdge'), data.cellsOf('edgeLabel')];
-  const textOf = memo(true, (own) => data.labelText(own));
+  const textOf = memoize(Infinity, (own: number) => data.labelText(own));
   return {
     ...heapEvidence(evidenceOf(data), data, {}),
     dominatorOf: data.cellsOf('dominator'),

@@ -1,7 +1,7 @@
 // Compares a heap with its baseline.
 import type { GrowthGrouping, GrowthRow, NewGrouping, TraceQueries } from '../../../../shared/contract.ts';
-import { remembering } from '../../../../shared/util/lazy.ts';
 import { matcher } from '../../../../shared/text/names.ts';
+import { memoize } from '../../../models/memoize.ts';
 import { pageOf, total } from '../common.ts';
 import { areUnrelated, ComparedHeaps, type SeriesRow, type Side } from '../../derived/compared-heaps.ts';
 import { traceInfo } from '../info.ts';
@@ -56,7 +56,7 @@ export function growthQueries(
   compared: () => ComparedHeaps | null,
 ): Pick<TraceQueries, 'baseline' | 'growth' | 'growthFindings'> {
   const baselineOf = (): Side | null => compared()?.sides[0] ?? null;
-  const rowsOf = remembering(2, ({ by }: { by: GrowthGrouping | NewGrouping; baseline: string }) =>
+  const rowsOf = memoize(2, ({ by }: { by: GrowthGrouping | NewGrouping; baseline: string }) =>
     trendRows(by === 'new' ? newRows(current, baselineOf()) : (compared()?.rows(by) ?? [])),
   );
   return {

@@ -7,9 +7,9 @@ import type {
   TraceQueries,
 } from '../../../../shared/contract.ts';
 import { formatLocation } from '../../../../shared/text/format.ts';
-import { remembering } from '../../../../shared/util/lazy.ts';
 import { matcher } from '../../../../shared/text/names.ts';
 import { GROUPINGS } from '../../../analysis/census.ts';
+import { memoize } from '../../../models/memoize.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { pageOf, total } from '../common.ts';
 import type { Part, Selections } from '../../derived/selections.ts';
@@ -30,7 +30,7 @@ export function censusQueries(
   data: TraceData,
   selections: Selections,
 ): Pick<TraceQueries, 'census' | 'findTypes' | 'describe'> {
-  const rowsAtStage = remembering(
+  const rowsAtStage = memoize(
     GROUPINGS.length,
     ({ by }: { by: Grouping; hasDominators: boolean }): CensusRow[] => {
       const retained = data.rows('classRetained').filter((row) => row.by === by);
@@ -46,7 +46,7 @@ export function censusQueries(
     },
   );
   const rows = (by: Grouping): CensusRow[] => rowsAtStage({ by, hasDominators: data.hasDominators });
-  const listed = remembering(
+  const listed = memoize(
     2,
     ({ by, sort, text = '' }: Omit<CensusQuery, 'offset' | 'limit'> & { hasDominators: boolean }) =>
       rows(by).filter(matcher(text)).sort(comparator(sort)),

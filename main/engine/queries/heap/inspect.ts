@@ -1,11 +1,11 @@
 import type { InspectQueries, Page, Range, Reference } from '../../../../shared/contract.ts';
-import { remembering } from '../../../../shared/util/lazy.ts';
 import { named } from '../../../../shared/text/names.ts';
 import { InputError } from '../../../../shared/input/problems.ts';
 import { firstIndex } from '../../../../shared/util/binary-search.ts';
 import { bucketed, hasSorted, IntList } from '../../../models/columns.ts';
 import type { Contents, Field } from '../../../models/contents.ts';
 import { isElementLabel, ROOT, targetOf } from '../../../models/heap.ts';
+import { memoize } from '../../../models/memoize.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { edgesFromTo, edgeText, isWeakEdge } from '../../derived/edges.ts';
 import { localEdges } from '../../derived/locals.ts';
@@ -121,8 +121,8 @@ export function inspectQueries(
   selections: Selections,
   contents: () => Contents | null,
 ): InspectQueries {
-  const ranked = remembering(2, (object: number) => rankReferrers(data, object));
-  const edges = remembering(4, ([from, to]: number[]) => edgesBetween(data, from, to));
+  const ranked = memoize(2, (object: number) => rankReferrers(data, object));
+  const edges = memoize(4, ([from, to]: number[]) => edgesBetween(data, from, to));
 
   function open(): { references: References; note: string | null } {
     try {

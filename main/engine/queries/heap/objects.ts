@@ -1,9 +1,9 @@
 import type { HeapObject, HeapSubject, TraceQueries } from '../../../../shared/contract.ts';
 import { formatAddress } from '../../../../shared/text/format.ts';
-import { remembering } from '../../../../shared/util/lazy.ts';
 import { named } from '../../../../shared/text/names.ts';
 import { largest, largestFirst } from '../../../analysis/largest.ts';
 import { ROOT } from '../../../models/heap.ts';
+import { memoize } from '../../../models/memoize.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { pageOf } from '../common.ts';
 import type { Selections } from '../../derived/selections.ts';
@@ -48,7 +48,7 @@ export function objectQueries(
   data: TraceData,
   selections: Selections,
 ): Pick<TraceQueries, 'objects' | 'findObject'> {
-  const ranked = remembering(2, ({ subject, count }: { subject: HeapSubject | null; count: number }) =>
+  const ranked = memoize(2, ({ subject, count }: { subject: HeapSubject | null; count: number }) =>
     RANKED.includes(count)
       ? largest(selections.members(subject), data.column('retained'), count)
       : largestFirst(selections.members(subject), data.column('retained')),

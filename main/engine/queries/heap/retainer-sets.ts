@@ -1,8 +1,8 @@
 import type { RetainerSetRow, TraceQueries } from '../../../../shared/contract.ts';
 import { formatBytes } from '../../../../shared/text/format.ts';
-import { remembering } from '../../../../shared/util/lazy.ts';
 import { matcher } from '../../../../shared/text/names.ts';
 import { MAX_RETAINERS } from '../../../analysis/retainer-sets.ts';
+import { memoize } from '../../../models/memoize.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { pageOf, total } from '../common.ts';
 import type { Selections } from '../../derived/selections.ts';
@@ -32,7 +32,7 @@ export function retainerSetQueries(
     };
   }
 
-  const rowsOf = remembering(1, (setCount: number) =>
+  const rowsOf = memoize(1, (setCount: number) =>
     Array.from({ length: setCount }, (_, set) => rowOf(set))
       .filter(({ count }) => count > 0)
       .sort((a, b) => b.bytes - a.bytes),

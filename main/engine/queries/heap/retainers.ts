@@ -1,9 +1,9 @@
 import type { RetainerRow, TraceQueries } from '../../../../shared/contract.ts';
-import { remembering } from '../../../../shared/util/lazy.ts';
 import { named } from '../../../../shared/text/names.ts';
 import { crowdName } from '../../../../shared/text/threads.ts';
 import type { Holders } from '../../../analysis/retainer-tree.ts';
 import { ROOT } from '../../../models/heap.ts';
+import { memoize } from '../../../models/memoize.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { pageOf } from '../common.ts';
 import { referenceBetween } from '../../derived/edges.ts';
@@ -46,7 +46,7 @@ export function retainerQueries(
     };
   }
 
-  const rows = remembering(CACHED_LEVELS, (ref: LevelRef) =>
+  const rows = memoize(CACHED_LEVELS, (ref: LevelRef) =>
     levels
       .level(ref)
       .holders.map((holders) => rowOf(ref, holders))

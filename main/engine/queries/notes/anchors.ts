@@ -9,7 +9,6 @@ import type {
   TraceQueries,
 } from '../../../../shared/contract.ts';
 import type { Stage } from '../../../../shared/input/ingest.ts';
-import { remembering } from '../../../../shared/util/lazy.ts';
 import {
   type Anchor,
   type AnchorKind,
@@ -20,6 +19,7 @@ import {
 import { ownLocation, sourceOf } from '../../../../shared/source/shown-source.ts';
 import { lineOf, type SourceLocation, sourceKey } from '../../../../shared/source/location.ts';
 import { threadId, threadName } from '../../../../shared/text/threads.ts';
+import { memoize } from '../../../models/memoize.ts';
 import { mayBeSameFile } from '../../notes/shared-paths.ts';
 import { endsIn } from '../../source/paths.ts';
 import type { TraceData } from '../../trace-data.ts';
@@ -124,7 +124,7 @@ class HeapAnchors {
 
 export function anchorQueries(data: TraceData, selections: Selections, lookups: Lookups): AnchorQueries {
   const heap = new HeapAnchors(data, selections, lookups);
-  const sourceFiles = remembering(1, (stageCount: number) => {
+  const sourceFiles = memoize(1, (stageCount: number) => {
     void stageCount;
     return new Map(data.file.rows('locations').map((location) => [sourceKey(location), location]));
   });
@@ -205,15 +205,12 @@ export function anchorQueries(data: TraceData, selections: Selections, lookups: 
     return { subject, location: locationOf(subject, stages), frames, anchor: anchorOf(subject) };
   }
 
-  const placement = remembering(
-    1000,
-    ({ anchor, stages }: { anchor: Anchor; stages: Stage[] }): Placement => {
-      const nowhere = { subject: null, location: null, isGone: false };
-      if (anchor.kind === 'trace' || anchor.kind === 'range') return nowhere;
-      if (!stages.includes(STAGE_OF[anchor.kind] ?? 'threads')) return nowhere;
-      return { ...nowhere, ...(find(anchor, stages) ?? { isGone: true }) };
-    },
-  );
+  const placement = memoize(1000, ({ anchor, stages }: { anchor: Anchor; stages: Stage[] }): Placement => {
+    const nowhere = { subject: null, location: null, isGone: false };
+    if (anchor.kind === 'trace' || anchor.kind === 'range') return nowhere;
+    if (!stages.includes(STAGE_OF[anchor.kind] ?? 'threads')) return nowhere;
+    return { ...nowhere, ...(find(anchor, stages) ?? { isGone: true }) };
+  });
 
   return {
     anchorOf,

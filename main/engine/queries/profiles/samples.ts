@@ -6,13 +6,14 @@ import type {
   SampleQueries,
   TopQuery,
 } from '../../../../shared/contract.ts';
-import { lazy, remembering } from '../../../../shared/util/lazy.ts';
+import { lazy } from '../../../../shared/util/lazy.ts';
 import { NOWHERE } from '../../../analysis/calls/call-tree.ts';
 import { keyWeights } from '../../../analysis/calls/key-weights.ts';
 import { prunedKeyWeights } from '../../../analysis/calls/pruned.ts';
 import { shapeOf, type Shape, totalsOf } from '../../../analysis/weighted-tree.ts';
 import { IntList } from '../../../models/columns.ts';
 import { Interner } from '../../../models/interning.ts';
+import { memoize } from '../../../models/memoize.ts';
 import type { TraceData } from '../../trace-data.ts';
 import type { Calls, CallsCache } from '../../derived/call-trees.ts';
 import { pageOf } from '../common.ts';
@@ -89,21 +90,21 @@ function activity(
 
 export function sampleQueries(data: TraceData, cache: CallsCache): SampleQueries {
   const calls = cache.own;
-  const functions = remembering(2, (filter: SampleFilter) => {
+  const functions = memoize(2, (filter: SampleFilter) => {
     const pruned = calls().prunedOf(filter);
     if (pruned) return prunedKeyWeights(pruned);
     const { self, total } = calls().treeOf(filter);
     return keyWeights(calls().shapeOf(filter.transforms ?? []).shape, calls().items.keys, self, total);
   });
-  const sorted = remembering(2, ({ sort, text, ...filter }: Omit<TopQuery, 'offset' | 'limit'>) => {
+  const sorted = memoize(2, ({ sort, text, ...filter }: Omit<TopQuery, 'offset' | 'limit'>) => {
     const weights = functions(filter);
     return sortedFunctions(calls(), (key) => weights.total[key] !== 0, weights, { sort, text });
   });
   const frameShape = lazy(() => shapeOf(calls().frameTree.parent, calls().frameTree.item));
-  const linesOf = remembering(4, ({ file, ...filter }: SampleFilter & { file: string }) =>
+  const linesOf = memoize(4, ({ file, ...filter }: SampleFilter & { file: string }) =>
     lineWeights(data, calls(), frameShape(), filter, file),
   );
-  const samplesOf = remembering(2, (threads: number[] | null): Int32Array => {
+  const samplesOf = memoize(2, (threads: number[] | null): Int32Array => {
     const wanted = new Set(threads);
     const list = new IntList();
     if (data.rows('profiles').length === 0) return list.toColumn();

@@ -1,9 +1,9 @@
 import type { Frame, Thread, ThreadFilter, ThreadQueries } from '../../../../shared/contract.ts';
-import { remembering } from '../../../../shared/util/lazy.ts';
 import { threadMatcher } from '../../../../shared/text/threads.ts';
 import { isCrashGuessed, stackPlace } from '../../../analysis/stack-places.ts';
 import { gathered } from '../../../models/columns.ts';
 import { ROOT } from '../../../models/heap.ts';
+import { memoize } from '../../../models/memoize.ts';
 import { NO_STACK } from '../../../models/stacks.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { pageOf } from '../common.ts';
@@ -76,7 +76,7 @@ export function threadQueries(data: TraceData): ThreadQueries {
   };
   // `isKnown` is part of the key, so that an order from before that stage was stored does not last.
   const hasWaits = (): boolean => data.rows('threadWaits').length > 0;
-  const deadlocked = remembering(
+  const deadlocked = memoize(
     1,
     (isKnown: boolean) =>
       new Set(
@@ -87,7 +87,7 @@ export function threadQueries(data: TraceData): ThreadQueries {
   );
   const deadlockedFirst = (members: number[], stuck: Set<number>): number[] =>
     members.toSorted((a, b) => Number(stuck.has(b)) - Number(stuck.has(a)));
-  const selected = remembering(
+  const selected = memoize(
     2,
     ({ sameAs, isKnown, ...filter }: ThreadFilter & { sameAs?: number; isKnown: boolean }) => {
       const all = matchingThreads(data, filter);
@@ -98,7 +98,7 @@ export function threadQueries(data: TraceData): ThreadQueries {
       );
     },
   );
-  const groups = remembering(2, ({ isKnown, ...filter }: ThreadFilter & { isKnown: boolean }) => {
+  const groups = memoize(2, ({ isKnown, ...filter }: ThreadFilter & { isKnown: boolean }) => {
     const stuck = deadlocked(isKnown);
     return [...Map.groupBy(matchingThreads(data, filter), groupKey).values()]
       .map((members) => {
@@ -111,7 +111,7 @@ export function threadQueries(data: TraceData): ThreadQueries {
       })
       .sort((a, b) => a.rank - b.rank || b.members.length - a.members.length);
   });
-  const entries = remembering(2, (stack: number) => entriesOf(data, stack));
+  const entries = memoize(2, (stack: number) => entriesOf(data, stack));
 
   return {
     threads: ({ state, text, sameAs, ...range }) =>

@@ -6,8 +6,8 @@ import type {
   Named,
   TraceQueries,
 } from '../../../../shared/contract.ts';
-import { remembering } from '../../../../shared/util/lazy.ts';
 import type { Site } from '../../../models/heap.ts';
+import { memoize } from '../../../models/memoize.ts';
 import type { BandName } from '../../../models/timeline.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { total } from '../common.ts';
@@ -35,7 +35,7 @@ export function bandQueries(
   selections: Selections,
   queries: Pick<TraceQueries, 'bands' | 'census'>,
 ): BandQueries {
-  const rowsByKey = remembering(1, ({ matches }: { matches: keyof typeof JOINS; hasDominators: boolean }) => {
+  const rowsByKey = memoize(1, ({ matches }: { matches: keyof typeof JOINS; hasDominators: boolean }) => {
     const join = JOINS[matches];
     const { ofSite } = selections.classes(join.by);
     const rows: CensusRow[] = [];

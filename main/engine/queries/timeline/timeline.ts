@@ -10,7 +10,7 @@ import type {
   TimeRange,
 } from '../../../../shared/contract.ts';
 import { SPAN_KINDS } from '../../../../shared/contract/timeline.ts';
-import { lazy, remembering } from '../../../../shared/util/lazy.ts';
+import { lazy } from '../../../../shared/util/lazy.ts';
 import { matcher } from '../../../../shared/text/names.ts';
 import { bandChart, bandsIn } from '../../../analysis/timeline/bands.ts';
 import { EventSearch } from '../../../analysis/timeline/event-search.ts';
@@ -19,6 +19,7 @@ import { indexOfMost, Pixels } from '../../../analysis/timeline/pixels.ts';
 import { gainIn, heapPoints, pointsOf, thinned } from '../../../analysis/timeline/series.ts';
 import { textOf } from '../../../analysis/timeline/texts.ts';
 import { Tracks } from '../../../analysis/timeline/tracks.ts';
+import { memoize } from '../../../models/memoize.ts';
 import { NONE, RUNNING, type StoredTimeline, type TimelineRecord } from '../../../models/timeline.ts';
 import { pageOf } from '../common.ts';
 
@@ -76,13 +77,13 @@ function bandOrder(sort: BandQuery['sort']): (a: Band, b: Band) => number {
 export function timelineQueries(data: StoredTimeline): TimelineQueries {
   const tracks = lazy(() => new Tracks(data));
   const labels = lazy(() => new Map(data.rows('timelineThreads').map(({ id, label }) => [id, label])));
-  const bands = remembering(2, (range: TimeRange | null) => bandsIn(data, range ?? undefined));
-  const sortedBands = remembering(2, ({ range, sort, text = '' }: Omit<BandQuery, 'offset' | 'limit'>) =>
+  const bands = memoize(2, (range: TimeRange | null) => bandsIn(data, range ?? undefined));
+  const sortedBands = memoize(2, ({ range, sort, text = '' }: Omit<BandQuery, 'offset' | 'limit'>) =>
     bands(range ?? null)
       .filter(matcher(text))
       .sort(bandOrder(sort)),
   );
-  const search = remembering(4, (filter: EventFilter) => new EventSearch(data, filter));
+  const search = memoize(4, (filter: EventFilter) => new EventSearch(data, filter));
 
   function threadOf(event: number): TimelineEvent['thread'] {
     const id = data.cell('eventThread', event);

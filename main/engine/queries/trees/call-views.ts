@@ -1,6 +1,6 @@
 // A profile's call tree: top-down, bottom-up, in time order, and against a baseline's.
 import type { Named, SampleFilter, TreeItem, TreeMatches } from '../../../../shared/contract.ts';
-import { lazy, remembering } from '../../../../shared/util/lazy.ts';
+import { lazy } from '../../../../shared/util/lazy.ts';
 import { threadName } from '../../../../shared/text/threads.ts';
 import { CallersTree } from '../../../analysis/calls/callers-tree.ts';
 import { spansEndToEnd, spansInTime } from '../../../analysis/calls/sample-spans.ts';
@@ -8,6 +8,7 @@ import { TimeOrder } from '../../../analysis/calls/time-order.ts';
 import { layOut } from '../../../analysis/tree.ts';
 import { totalsOf, WeightedTree } from '../../../analysis/weighted-tree.ts';
 import { gathered } from '../../../models/columns.ts';
+import { memoize } from '../../../models/memoize.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { type Calls, changeBetween, type ComparedCalls } from '../../derived/call-trees.ts';
 import { profileRecord, type SampleChoice } from '../../derived/sample-weights.ts';
@@ -74,7 +75,7 @@ export function samplesViews(
   filter: SampleFilter,
   order: { bottomUp: boolean; inTimeOrder?: boolean; standsAlone?: boolean },
 ) => TreeView {
-  const placesOf = remembering(1, ({ profile, threads }: SampleChoice) => {
+  const placesOf = memoize(1, ({ profile, threads }: SampleChoice) => {
     const { hasTimes, unit } = profileRecord(data, profile);
     const samples = calls().samplesOf({ side: 0, profile, threads });
     const weight = gathered(data.column('sampleWeight'), samples);
@@ -83,7 +84,7 @@ export function samplesViews(
       : spansEndToEnd(weight);
     return { hasTimes, places, nodes: gathered(calls().nodeOfSample[0], samples) };
   });
-  const orderOf = remembering(1, ({ profile, threads, transforms = [] }: SampleFilter) => {
+  const orderOf = memoize(1, ({ profile, threads, transforms = [] }: SampleFilter) => {
     const { places, nodes } = placesOf({ profile, threads });
     const { shape, target } = calls().shapeOf(transforms);
     return new TimeOrder(shape.parent, nodes, target, places);

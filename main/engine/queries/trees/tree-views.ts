@@ -13,10 +13,10 @@ import type {
   Viewport,
 } from '../../../../shared/contract.ts';
 import { type BoxFigures, packBox } from '../../../../shared/flame/packed-boxes.ts';
-import { memo } from '../../../../shared/util/lazy.ts';
 import { named } from '../../../../shared/text/names.ts';
 import { type Bounds, type BoxVisitor, layOut, startOf, trailOf, type Tree } from '../../../analysis/tree.ts';
 import { Interner } from '../../../models/interning.ts';
+import { memoize } from '../../../models/memoize.ts';
 import { pageOf, placeKey } from '../common.ts';
 import type { Change, TreeSource } from './tree-sources.ts';
 
@@ -169,7 +169,7 @@ export function searchWhole(
 export function wholeView({ tree, items, counts, changes }: TreeSource): TreeView {
   return new TreeView({
     tree,
-    itemAt: memo(true, (item) => ({
+    itemAt: memoize(Infinity, (item: number) => ({
       ...named(items[item].name),
       id: items[item].id ?? placeKey(items[item].name),
       subject: items[item].subject,

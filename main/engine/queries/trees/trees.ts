@@ -1,6 +1,6 @@
 import type { TreeQueries, TreeRef } from '../../../../shared/contract.ts';
-import { remembering } from '../../../../shared/util/lazy.ts';
 import { matcher } from '../../../../shared/text/names.ts';
+import { memoize } from '../../../models/memoize.ts';
 import { changesView, samplesViews } from './call-views.ts';
 import type { CallsCache } from '../../derived/call-trees.ts';
 import { ComparedHeaps } from '../../derived/compared-heaps.ts';
@@ -18,7 +18,7 @@ export function treeQueries(
 ): TreeQueries {
   const { data, selections } = current;
   const samplesView = samplesViews(data, calls.own);
-  const build = remembering(CACHED_TREES, ({ ref }: { ref: TreeRef; baseline?: string }): TreeView => {
+  const build = memoize(CACHED_TREES, ({ ref }: { ref: TreeRef; baseline?: string }): TreeView => {
     switch (ref.kind) {
       case 'retained':
         return wholeView(retainedSource(data, selections, ref.bottomUp));

@@ -7,7 +7,7 @@ import { withNotes } from '../../../../main/engine/notes/notebooks.ts';
 import { fingerprint } from '../../../../main/io/fingerprint.ts';
 import { withFile } from '../../../../main/io/side-files.ts';
 import { libraryPath } from '../../../../main/store/library.ts';
-import { remember } from '../../../../main/store/remembered.ts';
+import { writeJsonFile } from '../../../../main/store/json-files.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
 import {
   identityOf,
@@ -37,7 +37,7 @@ const RECEIVERS = [
 /** What version 1 left beside the analysis of a large file. */
 function claim(path: string) {
   const name = `${withFile(path, fingerprint)}.claim`;
-  remember(libraryPath('key', name), { path, modifiedMs: statSync(path).mtimeMs, since: '2000' });
+  writeJsonFile(libraryPath('key', name), { path, modifiedMs: statSync(path).mtimeMs, since: '2000' });
 }
 
 test('a library keeps every note, and the deleted ones can be restored', async () => {

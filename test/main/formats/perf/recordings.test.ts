@@ -190,7 +190,7 @@ test.each(['group', 'dwarf', 'packed2'])('%s, damaged, gives a result or an Inpu
   const place = fc.oneof(fc.nat(1200), fc.nat(data.length - 1));
   const format = {
     ...perfData,
-    open: (input) => perfData.open({ ...input, remembered: (_, create) => create() }),
+    open: (input) => perfData.open({ ...input, cachedOnDisk: (_, create) => create() }),
   };
   expect(await readsOrRefuses(format, data, place, request, write, 60)).toEqual(
     new Set(['read', 'InputError']),
