@@ -49,6 +49,11 @@ export default {
       { pathNot: '^main/app/' },
       { path: '(^|node_modules/)electron(/|$)' },
     ),
+    forbid(
+      'stages and derived data do not call queries',
+      { path: '^main/engine/(stages|derived)/' },
+      { path: '^main/engine/queries/' },
+    ),
     forbid('no cycles', {}, { circular: true }),
     forbid('every import resolves', {}, { couldNotResolve: true }),
   ],

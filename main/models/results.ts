@@ -6,6 +6,13 @@ export interface Tally {
   bytes: number;
 }
 
+export function total(parts: Tally[]): Tally {
+  return parts.reduce((sum, { count, bytes }) => ({ count: sum.count + count, bytes: sum.bytes + bytes }), {
+    count: 0,
+    bytes: 0,
+  });
+}
+
 export interface ClassRetained {
   by: Grouping;
   key: number;

@@ -6,9 +6,9 @@ import { type NamedAmounts, typeClaims } from '../../analysis/compare/heap-claim
 import { holderRows } from '../../analysis/compare/holders.ts';
 import type { HeldGroup } from '../../analysis/compare/name-tree.ts';
 import type { Tally } from '../../models/results.ts';
+import { total } from '../../models/results.ts';
 import type { TraceData } from '../trace-data.ts';
-import { total } from '../queries/common.ts';
-import { growthClaims } from '../queries/compare/growth-claims.ts';
+import { growthClaims } from './growth-claims.ts';
 import type { Selections } from './selections.ts';
 
 /** Even two unrelated programs share far more of their runtime's types. */

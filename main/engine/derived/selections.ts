@@ -1,5 +1,5 @@
-// What a selection in the heap stands for.
-import type { Grouping, HeapSubject, Named } from '../../../shared/contract.ts';
+// Resolves a `HeapSubject` (an object, class, group or retainer set) to its objects, totals and name.
+import type { CensusRow, Grouping, HeapSubject, Named } from '../../../shared/contract.ts';
 import { lazy } from '../../../shared/util/lazy.ts';
 import { named, plainName } from '../../../shared/text/names.ts';
 import { crowdName } from '../../../shared/text/threads.ts';
@@ -7,8 +7,9 @@ import { type Classes, classify, GROUPINGS } from '../../analysis/census.ts';
 import { IntList, keptWhere } from '../../models/columns.ts';
 import { memoize } from '../../models/memoize.ts';
 import type { Example, RetainedGroup, Tally } from '../../models/results.ts';
+import { total } from '../../models/results.ts';
 import type { TraceData } from '../trace-data.ts';
-import { isEarlierOfSameProcess, newObjects } from '../queries/compare/new-objects.ts';
+import { isEarlierOfSameProcess, newObjects } from './new-objects.ts';
 import { RetainerLevels } from './retainer-levels.ts';
 
 /** The members of a selection that come from one site. */
@@ -16,7 +17,7 @@ export interface Part extends Tally, Partial<Example> {
   site: number;
 }
 
-/** What is new since a baseline. */
+/** The objects allocated since a baseline. */
 interface Comparison {
   baseline: string;
   objects: () => Int32Array;
@@ -52,8 +53,24 @@ export class Selections {
     this.findMembers(subject),
   );
 
+  private readonly censusAtStage = memoize(
+    GROUPINGS.length,
+    ({ by }: { by: Grouping; hasDominators: boolean }): CensusRow[] => {
+      const retained = this.data.rows('classRetained').filter((row) => row.by === by);
+      return this.classes(by).rows.map((_, key) => {
+        const subject: HeapSubject = { kind: 'class', by, key };
+        return {
+          ...this.name(subject),
+          ...total(this.parts(subject)),
+          subject,
+          retained: retained.at(key)?.retained ?? null,
+        };
+      });
+    },
+  );
+
   private readonly comparisons = new WeakMap<TraceData, Comparison | null>();
-  /** The last one made. Subjects of the kind `new` refer to it. */
+  /** The comparison with the current baseline, which subjects of the kind `new` refer to. */
   private comparison: Comparison | null = null;
 
   constructor(data: TraceData) {
@@ -75,6 +92,11 @@ export class Selections {
   private comparisonWith(baseline: string): Comparison {
     if (this.comparison?.baseline !== baseline) throw new RangeError('That baseline is no longer chosen.');
     return this.comparison;
+  }
+
+  /** One row for each class, by its key. Retained sizes are null until the dominators are stored. */
+  censusRows(by: Grouping): CensusRow[] {
+    return this.censusAtStage({ by, hasDominators: this.data.hasDominators });
   }
 
   /** Most bytes first. */

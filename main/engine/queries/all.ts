@@ -33,7 +33,7 @@ export function traceQueries(current: Side, { baseline, contents, ...outside }: 
     ...pathQueries(data, selections),
   };
   const timeline = timelineQueries(data);
-  const bands = bandQueries(data, selections, { ...timeline, ...heap });
+  const bands = bandQueries(data, selections, timeline);
   const calls = new CallsCache(data, () => baseline()?.data ?? null);
   const compared = comparedWith(current, baseline);
   return {

@@ -1,5 +1,4 @@
 import type { Named, Page, Range } from '../../../shared/contract.ts';
-import type { Tally } from '../../models/results.ts';
 
 interface Sliceable<Item> {
   length: number;
@@ -12,13 +11,6 @@ export function pageOf<Item, Row>(
   toRow: (item: Item) => Row,
 ): Page<Row> {
   return { total: items.length, rows: Array.from(items.slice(offset, offset + limit), toRow) };
-}
-
-export function total(parts: Tally[]): Tally {
-  return parts.reduce((sum, { count, bytes }) => ({ count: sum.count + count, bytes: sum.bytes + bytes }), {
-    count: 0,
-    bytes: 0,
-  });
 }
 
 /** Equal for names that look the same, even in two traces. */

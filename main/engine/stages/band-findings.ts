@@ -2,10 +2,9 @@
 import type { Finding } from '../../../shared/contract.ts';
 import { formatBytes, formatShare, plural } from '../../../shared/text/format.ts';
 import type { Problem } from '../../../shared/input/problems.ts';
-import { bandQueries } from '../queries/timeline/bands.ts';
-import { censusQueries } from '../queries/heap/census.ts';
+import { bandsIn } from '../../analysis/timeline/bands.ts';
+import { bandObjects } from '../derived/band-objects.ts';
 import { Selections } from '../derived/selections.ts';
-import { timelineQueries } from '../queries/timeline/timeline.ts';
 import type { TraceData } from '../trace-data.ts';
 
 const MAX_MISSING_SHARE = 0.5;
@@ -19,12 +18,9 @@ export function joinBands(
 ): { findings: Finding[]; warnings: Problem[] } {
   const isJoined = data.rows('timeline').at(0)?.breakdown?.matches && data.rows('sites').length > 0;
   if (!isJoined) return { findings, warnings: [] };
-  const selections = new Selections(data);
-  const queries = { ...timelineQueries(data), ...censusQueries(data, selections) };
-  const joined = bandQueries(data, selections, queries);
-
-  const bands = queries.bands({ sort: 'mean', offset: 0, limit: Infinity }).rows;
-  const objects = joined.bandObjects(bands.map(({ band }) => band));
+  const objectsOf = bandObjects(data, new Selections(data));
+  const bands = bandsIn(data);
+  const objects = objectsOf(bands.map(({ band }) => band));
   const whole = bands.reduce((sum, { mean }) => sum + mean, 0);
   const missing = bands.reduce((sum, { mean }, at) => sum + (objects[at] ? 0 : mean), 0);
   const message =
@@ -36,7 +32,7 @@ export function joinBands(
   return {
     findings: findings.map((finding) => {
       const band = finding.timeline?.band ?? null;
-      const row = band === null ? null : joined.bandObjects([band])[0];
+      const row = band === null ? null : objectsOf([band])[0];
       if (!row) return finding;
       const { subject, location, count, bytes } = row;
       const text = `The snapshot has ${plural(count, 'such object')}, of ${formatBytes(bytes)}.`;

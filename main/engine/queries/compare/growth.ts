@@ -2,7 +2,8 @@
 import type { GrowthGrouping, GrowthRow, NewGrouping, TraceQueries } from '../../../../shared/contract.ts';
 import { matcher } from '../../../../shared/text/names.ts';
 import { memoize } from '../../../models/memoize.ts';
-import { pageOf, total } from '../common.ts';
+import { total } from '../../../models/results.ts';
+import { pageOf } from '../common.ts';
 import { areUnrelated, ComparedHeaps, type SeriesRow, type Side } from '../../derived/compared-heaps.ts';
 import { traceInfo } from '../info.ts';
 

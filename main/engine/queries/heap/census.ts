@@ -8,10 +8,10 @@ import type {
 } from '../../../../shared/contract.ts';
 import { formatLocation } from '../../../../shared/text/format.ts';
 import { matcher } from '../../../../shared/text/names.ts';
-import { GROUPINGS } from '../../../analysis/census.ts';
 import { memoize } from '../../../models/memoize.ts';
+import { total } from '../../../models/results.ts';
 import type { TraceData } from '../../trace-data.ts';
-import { pageOf, total } from '../common.ts';
+import { pageOf } from '../common.ts';
 import type { Part, Selections } from '../../derived/selections.ts';
 
 const MAX_SITES = 8;
@@ -30,22 +30,7 @@ export function censusQueries(
   data: TraceData,
   selections: Selections,
 ): Pick<TraceQueries, 'census' | 'findTypes' | 'describe'> {
-  const rowsAtStage = memoize(
-    GROUPINGS.length,
-    ({ by }: { by: Grouping; hasDominators: boolean }): CensusRow[] => {
-      const retained = data.rows('classRetained').filter((row) => row.by === by);
-      return selections.classes(by).rows.map((_, key) => {
-        const subject: HeapSubject = { kind: 'class', by, key };
-        return {
-          ...selections.name(subject),
-          ...total(selections.parts(subject)),
-          subject,
-          retained: retained.at(key)?.retained ?? null,
-        };
-      });
-    },
-  );
-  const rows = (by: Grouping): CensusRow[] => rowsAtStage({ by, hasDominators: data.hasDominators });
+  const rows = (by: Grouping): CensusRow[] => selections.censusRows(by);
   const listed = memoize(
     2,
     ({ by, sort, text = '' }: Omit<CensusQuery, 'offset' | 'limit'> & { hasDominators: boolean }) =>

@@ -3,8 +3,9 @@ import { formatBytes } from '../../../../shared/text/format.ts';
 import { matcher } from '../../../../shared/text/names.ts';
 import { MAX_RETAINERS } from '../../../analysis/retainer-sets.ts';
 import { memoize } from '../../../models/memoize.ts';
+import { total } from '../../../models/results.ts';
 import type { TraceData } from '../../trace-data.ts';
-import { pageOf, total } from '../common.ts';
+import { pageOf } from '../common.ts';
 import type { Selections } from '../../derived/selections.ts';
 
 const MAX_TYPES = 3;

@@ -1,23 +1,18 @@
 // The findings of a comparison of heaps: one for each cause.
-import { changeOf } from '../../../../shared/text/change-claims.ts';
-import type { ChangeClaim, HolderClaim } from '../../../../shared/contract.ts';
-import { named } from '../../../../shared/text/names.ts';
-import { poolLabel } from '../../../../shared/text/threads.ts';
-import type { Aligned } from '../../../analysis/compare/align.ts';
-import {
-  holderClaims,
-  largest,
-  type ThreadPlace,
-  threadClaims,
-} from '../../../analysis/compare/heap-claims.ts';
-import type { HolderRow } from '../../../analysis/compare/holders.ts';
-import type { ComparedHeap } from '../../../analysis/compare/named-holders.ts';
-import { pileGrowth } from '../../../analysis/compare/pile-growth.ts';
-import { stackPlace } from '../../../analysis/stack-places.ts';
-import { isNamedLabel, targetOf } from '../../../models/heap.ts';
-import { memoize } from '../../../models/memoize.ts';
-import { evidenceOf, heapEvidence } from '../../stages/heap-evidence.ts';
-import type { TraceData } from '../../trace-data.ts';
+import { changeOf } from '../../../shared/text/change-claims.ts';
+import type { ChangeClaim, HolderClaim } from '../../../shared/contract.ts';
+import { named } from '../../../shared/text/names.ts';
+import { poolLabel } from '../../../shared/text/threads.ts';
+import type { Aligned } from '../../analysis/compare/align.ts';
+import { holderClaims, largest, type ThreadPlace, threadClaims } from '../../analysis/compare/heap-claims.ts';
+import type { HolderRow } from '../../analysis/compare/holders.ts';
+import type { ComparedHeap } from '../../analysis/compare/named-holders.ts';
+import { pileGrowth } from '../../analysis/compare/pile-growth.ts';
+import { stackPlace } from '../../analysis/stack-places.ts';
+import { isNamedLabel, targetOf } from '../../models/heap.ts';
+import { memoize } from '../../models/memoize.ts';
+import { evidenceOf, heapEvidence } from '../stages/heap-evidence.ts';
+import type { TraceData } from '../trace-data.ts';
 
 function comparedHeap(data: TraceData): ComparedHeap {
   const [firstEdge, label] = [data.cellsOf('firstEdge'), data.cellsOf('edgeLabel')];

@@ -1,7 +1,7 @@
 // Comparison by id, for runtimes in which an object keeps its id for life.
-import { hasSorted, IntList, release } from '../../../models/columns.ts';
-import { ROOT } from '../../../models/heap.ts';
-import type { TraceData } from '../../trace-data.ts';
+import { hasSorted, IntList, release } from '../../models/columns.ts';
+import { ROOT } from '../../models/heap.ts';
+import type { TraceData } from '../trace-data.ts';
 
 const SAMPLE_SIZE = 4000;
 /** Two runs of one program hand out much the same ids, so only near-perfect agreement tells them from one run. */
