@@ -17,7 +17,7 @@ export default defineConfig({
   test: {
     // Many tests start the command line from its source, and this spares each start stripping the types.
     env: { NODE_COMPILE_CACHE: join(import.meta.dirname, 'node_modules', '.cache', 'node') },
-    setupFiles: ['test/temporary-home.ts'],
+    setupFiles: ['test/temporary-home.ts', 'test/release-everything.ts'],
     // Time-outs only catch hangs, so they leave room for a slow and busy machine.
     testTimeout: 2 * MINUTE_MS,
     hookTimeout: 2 * MINUTE_MS,

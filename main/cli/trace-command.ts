@@ -92,16 +92,16 @@ export async function withTrace(
       dump,
     };
     // Loaded only now, so that help and wrong calls are answered at once.
-    const [{ ingestAndKeep }, { openTrace }] = await Promise.all([
+    const [{ ingest }, { openTrace }] = await Promise.all([
       import('../engine/ingest.ts'),
       import('../engine/engine.ts'),
     ]);
-    const stored = await ingestAndKeep(request, { through, onProgress: (now) => progress.show(now) }).finally(
+    const tracePath = await ingest(request, { through, onProgress: (now) => progress.show(now) }).finally(
       () => progress.clear(),
     );
-    trace = await openTrace(stored, () => ({ folders, mappings, choices: {} }));
+    trace = await openTrace(tracePath, () => ({ folders, mappings, choices: {} }));
     const folders = [...source, ...defaultSourceFolders(request, trace.identity())];
-    await use(trace, stored.path);
+    await use(trace, tracePath);
   } catch (error) {
     fail(file, error, options.exeOption);
   } finally {

@@ -26,17 +26,14 @@ export interface OpenTrace extends TraceQueries {
   close(): void;
 }
 
-function openSide(trace: string | TraceFile): Side {
-  const data = new TraceData(typeof trace === 'string' ? new TraceFile(trace, 'existing') : trace);
+function openSide(tracePath: string): Side {
+  const data = new TraceData(new TraceFile(tracePath, 'existing'));
   return { data, selections: new Selections(data) };
 }
 
-/** Answers queries on a stored trace, given by its path or already open, stages stored later included. */
-export async function openTrace(
-  trace: string | TraceFile,
-  sources: () => SourceSettings,
-): Promise<OpenTrace> {
-  const current = openSide(trace);
+/** Answers queries on a stored trace, including the stages that are stored later. */
+export async function openTrace(tracePath: string, sources: () => SourceSettings): Promise<OpenTrace> {
+  const current = openSide(tracePath);
   const { data } = current;
   const original = await Original.of(data);
   const letGo = holdInput(keyOf(data.file.path));

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { OpenRequest, ReportProgress, Stage, TraceIdentity } from '../../shared/input/ingest.ts';
-import { recycling } from '../models/columns.ts';
+import { Arena } from '../models/arena.ts';
 import { evictOldest, markUsed } from '../store/library-contents.ts';
 import { holdInput, sweepLibrary, tryToRemove } from '../store/library.ts';
 import { identityOf } from '../store/schema.ts';
@@ -8,6 +8,7 @@ import { DamagedTraceError, TraceFile } from '../store/trace-file.ts';
 import { openNotes } from './notes/opening.ts';
 import { type OpenInput, unpackAndOpen } from './open-input.ts';
 import { explainShortage } from './room.ts';
+import type { StageContext } from './stages/context.ts';
 import { runStage, stagesFor } from './stages/plan.ts';
 
 export interface IngestOptions {
@@ -18,7 +19,20 @@ export interface IngestOptions {
   onStage?: (tracePath: string, stage: Stage, identity: TraceIdentity) => void;
 }
 
-function runStages(input: OpenInput, options: IngestOptions): TraceFile {
+function storeStage(stage: Stage, context: Omit<StageContext, 'arena'>): void {
+  const arena = new Arena();
+  try {
+    const result = runStage(stage, { ...context, arena });
+    for (const column of Object.values(result.columns ?? {})) arena.own(column);
+    context.input.checkUnchanged();
+    evictOldest();
+    context.trace().commit(stage, result);
+  } finally {
+    arena.releaseAll();
+  }
+}
+
+function runStages(input: OpenInput, options: IngestOptions): string {
   const { through, onProgress = () => {}, onStage } = options;
   const { request, tracePath } = input;
   // The file is made only when there is a first stage to put in it.
@@ -27,13 +41,8 @@ function runStages(input: OpenInput, options: IngestOptions): TraceFile {
   const letGo = holdInput(input.key);
   try {
     for (const stage of stagesFor(through)) {
-      if (!existsSync(tracePath) || !trace().stages().includes(stage)) {
-        const result = runStage(stage, { request, input, trace, onProgress });
-        input.checkUnchanged();
-        evictOldest();
-        trace().commit(stage, result);
-        trace().takeOver(result);
-      }
+      if (!existsSync(tracePath) || !trace().stages().includes(stage))
+        storeStage(stage, { request, input, trace, onProgress });
       const identity = identityOf(trace().rows('origin')[0]);
       if (stage === 'threads') {
         markUsed(input.key, request.file);
@@ -42,29 +51,29 @@ function runStages(input: OpenInput, options: IngestOptions): TraceFile {
       onStage?.(tracePath, stage, identity);
     }
     evictOldest();
-    return trace();
+    return tracePath;
   } catch (error) {
-    opened?.close();
     // That would be the cause, whatever a parser made of it.
     input.checkUnchanged();
     throw error;
   } finally {
+    opened?.close();
     letGo();
   }
 }
 
-/** Analyses an input as far as is wanted and not yet stored. Its file stays open, with the columns that were handed on. */
-export async function ingestAndKeep(request: OpenRequest, options: IngestOptions): Promise<TraceFile> {
+/** Analyses an input as far as is wanted and not yet stored. Resolves to the trace's path in the library. */
+export async function ingest(request: OpenRequest, options: IngestOptions = {}): Promise<string> {
   sweepLibrary();
   const copies: string[] = [];
   let input: OpenInput | undefined;
   try {
     const opened = (input = await unpackAndOpen(request, copies, options.onProgress ?? (() => {})));
     try {
-      return recycling(() => runStages(opened, options));
+      return runStages(opened, options);
     } catch (error) {
       if (!(error instanceof DamagedTraceError)) throw error;
-      return recycling(() => runStages(opened, options));
+      return runStages(opened, options);
     }
   } catch (error) {
     throw explainShortage(error);
@@ -72,11 +81,4 @@ export async function ingestAndKeep(request: OpenRequest, options: IngestOptions
     input?.close();
     if (!input || !existsSync(input.tracePath)) copies.forEach(tryToRemove);
   }
-}
-
-/** The same for a trace that is read elsewhere. Resolves to its path in the library. */
-export async function ingest(request: OpenRequest, options: IngestOptions = {}): Promise<string> {
-  const file = await ingestAndKeep(request, options);
-  file.close();
-  return file.path;
 }

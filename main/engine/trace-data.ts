@@ -1,20 +1,28 @@
-import { type Buckets, release } from '../models/columns.ts';
+import type { Arena } from '../models/arena.ts';
+import type { Buckets } from '../models/columns.ts';
 import { labelText, type Site, type StoredHeap } from '../models/heap.ts';
 import type { Stacks } from '../models/stacks.ts';
 import { textAt } from '../models/texts.ts';
-import type { ChunkedColumn } from '../store/chunks.ts';
-import type { Columns, Rows } from '../store/schema.ts';
+import { ChunkedColumn } from '../store/chunks.ts';
+import { COLUMNS, type Columns, type Rows } from '../store/schema.ts';
 import type { TraceFile } from '../store/trace-file.ts';
 
-/** A stored trace, of which only what is asked for is read, and that only once. Stored stages never change. */
+const CACHED_CHUNKS = 128;
+/** A timeline's long columns are mostly read in order, so a larger cache would only take memory. */
+const CACHED_TIMELINE_CHUNKS = 16;
+
+/** The cache over a trace file. Stored stages never change, so nothing in it goes stale. Callers must not modify it. */
 export class TraceData implements StoredHeap {
   readonly file: TraceFile;
+  private readonly arena: Arena | undefined;
   private readonly tables = new Map<keyof Rows, unknown>();
   private readonly columns = new Map<keyof Columns, Columns[keyof Columns]>();
   private readonly chunked = new Map<keyof Columns, ChunkedColumn>();
 
-  constructor(file: TraceFile) {
+  /** Whole columns belong to `arena`, if there is one, and must not be used once it is released. */
+  constructor(file: TraceFile, arena?: Arena) {
     this.file = file;
+    this.arena = arena;
   }
 
   /** Empty while the stage that fills the table is not stored. */
@@ -25,7 +33,11 @@ export class TraceData implements StoredHeap {
   }
 
   column<Name extends keyof Columns>(name: Name): Columns[Name] {
-    if (!this.columns.has(name)) this.columns.set(name, this.file.column(name));
+    if (!this.columns.has(name)) {
+      const column = this.file.column(name);
+      this.arena?.own(column);
+      this.columns.set(name, column);
+    }
     return this.columns.get(name) as Columns[Name];
   }
 
@@ -33,30 +45,20 @@ export class TraceData implements StoredHeap {
   cell(name: keyof Columns, index: number): number {
     const whole = this.columns.get(name);
     if (whole) return whole[index];
-    return this.cells(name).at(index);
+    return this.chunkedColumn(name).at(index);
   }
 
-  /** `cell` for a long loop over one column. */
-  cellsOf(name: keyof Columns): (index: number) => number {
-    const whole = this.columns.get(name);
-    if (whole) return (index) => whole[index];
-    const cells = this.cells(name);
-    return (index) => cells.at(index);
-  }
-
-  /** Some values, without loading their whole column. They must not be changed. */
+  /** A range of values, without loading their whole column. */
   slice<Name extends keyof Columns>(name: Name, from: number, to: number): Columns[Name] {
-    return this.cells(name).slice(from, to) as Columns[Name];
+    return this.chunkedColumn(name).slice(from, to) as Columns[Name];
   }
 
-  /** The same for a scan: the values last only until the next call for that column. */
-  scan<Name extends keyof Columns>(name: Name, from: number, to: number): Columns[Name] {
-    return this.cells(name).slice(from, to, true) as Columns[Name];
-  }
-
-  private cells(name: keyof Columns): ChunkedColumn {
+  private chunkedColumn(name: keyof Columns): ChunkedColumn {
     let column = this.chunked.get(name);
-    if (!column) this.chunked.set(name, (column = this.file.cells(name)));
+    if (!column) {
+      const capacity = COLUMNS[name].stage === 'timeline' ? CACHED_TIMELINE_CHUNKS : CACHED_CHUNKS;
+      this.chunked.set(name, (column = new ChunkedColumn(this.file.columnReader(name), capacity)));
+    }
     return column;
   }
 
@@ -80,12 +82,6 @@ export class TraceData implements StoredHeap {
       frame: this.column('stackFrame'),
       repeat: this.column('stackRepeat'),
     };
-  }
-
-  /** Frees the whole columns now. Nobody may still be using one. */
-  releaseColumns(): void {
-    release(...this.columns.values());
-    this.columns.clear();
   }
 
   get hasDominators(): boolean {

@@ -150,6 +150,4 @@ export interface StoredTimeline {
   cell(name: keyof TimelineColumns, index: number): number;
   /** Part of a long column, which must not be changed. */
   slice<Name extends keyof TimelineColumns>(name: Name, from: number, to: number): TimelineColumns[Name];
-  /** The same, but it lasts only until the next call for that column, and nothing is kept. */
-  scan: StoredTimeline['slice'];
 }

@@ -1,5 +1,6 @@
-// A column is stored in chunks, each in the smallest of a few forms that are all quick to write and read.
+// A column is stored in chunks, each encoded with the smallest of a few fast codecs.
 import type { Column } from '../models/columns.ts';
+import { memoize } from '../models/memoize.ts';
 
 const CHUNK_BITS = 16;
 export const CHUNK_LENGTH = 1 << CHUNK_BITS;
@@ -11,7 +12,7 @@ export interface EncodedChunk {
   data: Uint8Array;
 }
 
-/** In `steps`: the value is the next of those stored whole. */
+/** The escape code of `steps` (delta encoding): the value is stored in full, after the deltas. */
 const FAR = -0x8000;
 
 const scratch = new ArrayBuffer(CHUNK_LENGTH * (2 + 8));
@@ -83,7 +84,7 @@ function bitsUsed(values: Int32Array): number {
   return bits;
 }
 
-/** The result's bytes are valid until the next call. `mayStep` allows the one form that takes a pass to read. */
+/** The result's bytes are valid until the next call. `mayStep` allows delta encoding, which is slower to read. */
 export function encodeChunk(values: Column, mayStep = true): EncodedChunk {
   const bits = values instanceof Int32Array ? 32 - Math.clz32(bitsUsed(values)) : Infinity;
   if (bits <= 16) {
@@ -105,8 +106,6 @@ export function decodeChunk({ codec, data }: EncodedChunk, target: Column): void
   else target.set(codec === 'u8' ? data : new Uint16Array(data.buffer, data.byteOffset, target.length));
 }
 
-const CACHED_CHUNKS = 128;
-
 /** A stored column. `read` fills a target of the chunk's length. */
 export interface ColumnReader {
   length: number;
@@ -114,34 +113,55 @@ export interface ColumnReader {
   read: (chunk: number, target: Column) => void;
 }
 
-/** Reads some values of a stored column, loading only the chunks that hold them. */
+export function wholeColumn({ length, allocate, read }: ColumnReader): Column {
+  const column = allocate(length);
+  for (let start = 0; start < length; start += CHUNK_LENGTH)
+    read(start / CHUNK_LENGTH, column.subarray(start, start + CHUNK_LENGTH));
+  return column;
+}
+
+/** Yields at least one chunk. They share a buffer, so each is valid only until the next. */
+export function* chunksOf({ length, allocate, read }: ColumnReader): Generator<Column> {
+  const buffer = allocate(Math.min(length, CHUNK_LENGTH));
+  if (length === 0) yield buffer;
+  for (let start = 0; start < length; start += CHUNK_LENGTH) {
+    const chunk = buffer.subarray(0, length - start);
+    read(start / CHUNK_LENGTH, chunk);
+    yield chunk;
+  }
+}
+
+/** Random access to a stored column. It decodes only the chunks that are needed, and caches the latest. */
 export class ChunkedColumn {
   private readonly reader: ColumnReader;
-  private readonly cache = new Map<number, Column>();
+  private readonly cachedChunk: (number: number) => Column;
   private lastNumber = -1;
   private last: Column = new Int32Array(0);
-  private scratchNumber = -1;
-  private scratch: Column | undefined;
 
-  constructor(reader: ColumnReader) {
+  constructor(reader: ColumnReader, cachedChunks: number) {
     this.reader = reader;
+    this.cachedChunk = memoize(cachedChunks, (number: number) => {
+      const values = reader.allocate(
+        Math.max(0, Math.min(CHUNK_LENGTH, reader.length - number * CHUNK_LENGTH)),
+      );
+      reader.read(number, values);
+      return values;
+    });
   }
 
   at(index: number): number {
     return this.chunk(index >>> CHUNK_BITS)[index & (CHUNK_LENGTH - 1)];
   }
 
-  /** `passing` is for a scan: nothing is cached or allocated, and the values last only until the next such call. */
-  slice(from: number, to: number, passing = false): Column {
+  /** A view of a cached chunk if the range lies in one, and otherwise a copy. */
+  slice(from: number, to: number): Column {
     const offset = from & (CHUNK_LENGTH - 1);
-    if (to > from && offset + to - from <= CHUNK_LENGTH) {
-      const number = from >>> CHUNK_BITS;
-      return (passing ? this.passingChunk(number) : this.chunk(number)).subarray(offset, offset + to - from);
-    }
+    if (to > from && offset + to - from <= CHUNK_LENGTH)
+      return this.chunk(from >>> CHUNK_BITS).subarray(offset, offset + to - from);
     const joined = this.reader.allocate(to - from);
     for (let at = from; at < to;) {
       const end = Math.min(to, at - (at % CHUNK_LENGTH) + CHUNK_LENGTH);
-      joined.set(this.slice(at, end, passing), at - from);
+      joined.set(this.slice(at, end), at - from);
       at = end;
     }
     return joined;
@@ -149,27 +169,9 @@ export class ChunkedColumn {
 
   private chunk(number: number): Column {
     if (number !== this.lastNumber) {
-      this.last = this.cache.get(number) ?? this.load(number, this.reader.allocate(this.lengthOf(number)));
+      this.last = this.cachedChunk(number);
       this.lastNumber = number;
-      this.cache.set(number, this.last);
-      if (this.cache.size > CACHED_CHUNKS) this.cache.delete(this.cache.keys().next().value as number);
     }
     return this.last;
-  }
-
-  private passingChunk(number: number): Column {
-    const values = (this.scratch ??= this.reader.allocate(CHUNK_LENGTH)).subarray(0, this.lengthOf(number));
-    if (number !== this.scratchNumber) this.load(number, values);
-    this.scratchNumber = number;
-    return values;
-  }
-
-  private load(number: number, target: Column): Column {
-    this.reader.read(number, target);
-    return target;
-  }
-
-  private lengthOf(number: number): number {
-    return Math.max(0, Math.min(CHUNK_LENGTH, this.reader.length - number * CHUNK_LENGTH));
   }
 }

@@ -2,15 +2,15 @@ import { crc32 } from 'node:zlib';
 import Sqlite, { type Database } from 'better-sqlite3';
 import type { Stage } from '../../shared/input/ingest.ts';
 import { InputError, type Problem } from '../../shared/input/problems.ts';
-import { type Column, release, unclearedColumn } from '../models/columns.ts';
+import type { Column } from '../models/columns.ts';
 import type { ColumnSink } from '../models/streamed-table.ts';
 import {
   CHUNK_LENGTH,
-  ChunkedColumn,
   type ColumnReader,
   decodeChunk,
   encodeChunk,
   type EncodedChunk,
+  wholeColumn,
 } from './chunks.ts';
 import { CHOOSE_FOLDER, MAKE_ROOM, tryToRemove } from './library.ts';
 import { ChecksumError, readRows, writeRows } from './rows.ts';
@@ -18,40 +18,26 @@ import { APPLICATION_ID, COLUMNS, type Columns, type Rows, SCHEMA } from './sche
 
 /** Another process may be writing a stage of a large heap. */
 const BUSY_TIMEOUT_MS = 120_000;
-/** A file is named after its schema, so it has another only if it is damaged. */
+/** The schema is part of a file's name, so a different schema means damage. */
 const SCHEMA_DAMAGE = /^(no such (column|table)|unsupported file format)|already exists$/;
 
-/** Steps would save a shorter column a megabyte at most, and be taken before their code is compiled. */
+/** Delta encoding would save a shorter column a megabyte at most, and would run before the JIT compiles it. */
 const MIN_STEPPED_LENGTH = 2 * CHUNK_LENGTH;
-
-/** These can be long, are written once, and are read by stage after stage. */
-const KEPT_TABLES: (keyof Rows)[] = ['threads', 'sites', 'siteTallies', 'waits'];
 
 /** Everything that one stage adds to a trace. */
 export interface StageResult {
   rows?: { [Table in keyof Rows]?: Rows[Table][] };
   columns?: Partial<Columns>;
   warnings?: Problem[];
-  /** The columns that the next stage or query starts with, and need not read back. */
-  handsOn?: (keyof Columns)[];
-}
-
-export function wholeColumn({ length, allocate, read }: ColumnReader): Column {
-  const column = allocate(length);
-  for (let start = 0; start < length; start += CHUNK_LENGTH)
-    read(start / CHUNK_LENGTH, column.subarray(start, start + CHUNK_LENGTH));
-  return column;
 }
 
 /** The file has been removed, so opening the input again analyses it afresh. */
 export class DamagedTraceError extends InputError {}
 
-/** One analysed trace: a SQLite file in the library. */
+/** One analysed trace: a SQLite file in the library. It caches nothing; `TraceData` does. */
 export class TraceFile {
   readonly path: string;
   private readonly database: Database;
-  private readonly handedOn = new Map<keyof Columns, Column>();
-  private readonly kept = new Map<keyof Rows, unknown>();
 
   constructor(path: string, mode: 'create' | 'existing') {
     this.path = path;
@@ -105,28 +91,14 @@ export class TraceFile {
     };
   }
 
-  /** The caller must not change them. */
+  /** Reads a table anew at each call. */
   rows<Table extends keyof Rows>(table: Table): Rows[Table][] {
-    const rows =
-      (this.kept.get(table) as Rows[Table][] | undefined) ??
-      this.guarded(() => readRows(this.database, table));
-    if (rows.length > 0 && KEPT_TABLES.includes(table)) this.kept.set(table, rows);
-    return rows;
+    return this.guarded(() => readRows(this.database, table));
   }
 
-  /** A new copy of a whole column, which the caller may release. */
+  /** A new copy of a whole column, which the caller may change or release. */
   column<Name extends keyof Columns>(name: Name): Columns[Name] {
-    const column = this.handedOn.get(name) ?? wholeColumn(this.columnReader(name));
-    this.handedOn.delete(name);
-    return column as Columns[Name];
-  }
-
-  /** Takes over the columns that have just been stored. */
-  takeOver({ columns = {}, handsOn = [] }: StageResult): void {
-    for (const [name, column] of Object.entries(columns) as [keyof Columns, Column][]) {
-      if (handsOn.includes(name)) this.handedOn.set(name, column);
-      else release(column);
-    }
+    return wholeColumn(this.columnReader(name)) as Columns[Name];
   }
 
   has(name: keyof Columns): boolean {
@@ -140,20 +112,24 @@ export class TraceFile {
     return this.columnReader(name).length;
   }
 
-  /** A chunk at a time, and one at least. Each is valid until the next. */
-  *pieces(name: keyof Columns): Generator<Column> {
-    const { length, allocate, read } = this.columnReader(name);
-    const buffer = allocate(Math.min(length, CHUNK_LENGTH));
-    if (length === 0) yield buffer;
-    for (let start = 0; start < length; start += CHUNK_LENGTH) {
-      const piece = buffer.subarray(0, length - start);
-      read(start / CHUNK_LENGTH, piece);
-      yield piece;
-    }
-  }
-
-  cells(name: keyof Columns): ChunkedColumn {
-    return new ChunkedColumn(this.columnReader(name));
+  columnReader(name: keyof Columns): ColumnReader {
+    const describe = 'SELECT is_float AS isFloat, length FROM columns WHERE name = ?';
+    const stored = this.guarded(() => this.database.prepare(describe).get(name)) as
+      { isFloat: number; length: number } | undefined;
+    if (!stored)
+      throw new RangeError(`The stage ${COLUMNS[name].stage}, which has ${name}, is not stored yet.`);
+    const select = this.database.prepare('SELECT codec, crc, data FROM chunks WHERE name = ? AND number = ?');
+    return {
+      length: stored.length,
+      allocate: (length) => (stored.isFloat ? new Float64Array(length) : new Int32Array(length)),
+      read: (number, target) => {
+        const chunk = this.guarded(() => select.get(name, number)) as
+          (EncodedChunk & { crc: number }) | undefined;
+        if (!chunk) throw new RangeError(`There is no chunk ${number} of ${name}.`);
+        if (crc32(chunk.data) !== chunk.crc) throw this.discard();
+        decodeChunk(chunk, target);
+      },
+    };
   }
 
   close(): void {
@@ -175,26 +151,6 @@ export class TraceFile {
       const { codec, data } = encodeChunk(column.subarray(start, start + CHUNK_LENGTH), mayStep);
       insert.run(name, firstChunk + start / CHUNK_LENGTH, codec, crc32(data), data);
     }
-  }
-
-  protected columnReader(name: keyof Columns): ColumnReader {
-    const describe = 'SELECT is_float AS isFloat, length FROM columns WHERE name = ?';
-    const stored = this.guarded(() => this.database.prepare(describe).get(name)) as
-      { isFloat: number; length: number } | undefined;
-    if (!stored)
-      throw new RangeError(`The stage ${COLUMNS[name].stage}, which has ${name}, is not stored yet.`);
-    const select = this.database.prepare('SELECT codec, crc, data FROM chunks WHERE name = ? AND number = ?');
-    return {
-      length: stored.length,
-      allocate: (length) => (stored.isFloat ? new Float64Array(length) : unclearedColumn(length)),
-      read: (number, target) => {
-        const chunk = this.guarded(() => select.get(name, number)) as
-          (EncodedChunk & { crc: number }) | undefined;
-        if (!chunk) throw new RangeError(`There is no chunk ${number} of ${name}.`);
-        if (crc32(chunk.data) !== chunk.crc) throw this.discard();
-        decodeChunk(chunk, target);
-      },
-    };
   }
 
   private guarded<T>(action: () => T): T {

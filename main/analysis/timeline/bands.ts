@@ -7,8 +7,8 @@ function valuesOf(timeline: StoredTimeline, census: number): BandValueColumns {
   const ends = timeline.column('censusValueEnd');
   const from = census > 0 ? ends[census - 1] : 0;
   return {
-    valueBand: timeline.scan('valueBand', from, ends[census]),
-    valueBytes: timeline.scan('valueBytes', from, ends[census]),
+    valueBand: timeline.slice('valueBand', from, ends[census]),
+    valueBytes: timeline.slice('valueBytes', from, ends[census]),
   };
 }
 

@@ -15,7 +15,7 @@ function threadPass(timeline: StoredTimeline, ids: number[]): Pass {
   const low = ids.reduce((a, b) => Math.min(a, b));
   const high = ids.reduce((a, b) => Math.max(a, b));
   return (from, marks) => {
-    const threads = timeline.scan('eventThread', from, from + marks.length);
+    const threads = timeline.slice('eventThread', from, from + marks.length);
     for (let at = 0; at < marks.length; at++) {
       const id = threads[at];
       if (id >= low && id <= high && (low === high || wanted.has(id))) marks[at] = 1;
@@ -36,7 +36,7 @@ function textPasses(timeline: StoredTimeline, text: string, events: Indexes): Pa
   );
   if (isNamed.includes(1))
     passes.push((from, marks) => {
-      const kinds = timeline.scan('eventKind', from, from + marks.length);
+      const kinds = timeline.slice('eventKind', from, from + marks.length);
       for (let at = 0; at < marks.length; at++) marks[at] |= isNamed[kinds[at]];
     });
   return passes;
@@ -55,13 +55,13 @@ function narrowingPasses(timeline: StoredTimeline, { kinds, track }: EventFilter
   if (kinds) {
     const isWanted = Uint8Array.from(timeline.rows('eventKinds'), (_, kind) => Number(kinds.includes(kind)));
     passes.push((from, marks) => {
-      const own = timeline.scan('eventKind', from, from + marks.length);
+      const own = timeline.slice('eventKind', from, from + marks.length);
       for (let at = 0; at < marks.length; at++) marks[at] &= isWanted[own[at]];
     });
   }
   if (track !== undefined)
     passes.push((from, marks) => {
-      const tracks = timeline.scan('eventTrack', from, from + marks.length);
+      const tracks = timeline.slice('eventTrack', from, from + marks.length);
       for (let at = 0; at < marks.length; at++) if (tracks[at] !== track) marks[at] = 0;
     });
   return passes;

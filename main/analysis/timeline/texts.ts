@@ -15,7 +15,7 @@ const startOf = (timeline: StoredTimeline, text: number): number =>
   text > 0 ? timeline.cell('timelineTextEnd', text - 1) : 0;
 
 function bytesBetween(timeline: StoredTimeline, from: number, to: number): Buffer {
-  const words = timeline.scan('timelineTextWords', Math.floor(from / 4), Math.ceil(to / 4));
+  const words = timeline.slice('timelineTextWords', Math.floor(from / 4), Math.ceil(to / 4));
   return Buffer.from(words.buffer, words.byteOffset + (from % 4), to - from);
 }
 

@@ -15,16 +15,16 @@ import { evidenceOf, heapEvidence } from '../stages/heap-evidence.ts';
 import type { TraceData } from '../trace-data.ts';
 
 function comparedHeap(data: TraceData): ComparedHeap {
-  const [firstEdge, label] = [data.cellsOf('firstEdge'), data.cellsOf('edgeLabel')];
   const textOf = memoize(Infinity, (own: number) => data.labelText(own));
   return {
     ...heapEvidence(evidenceOf(data), data, {}),
-    dominatorOf: data.cellsOf('dominator'),
     readGroups: () => data.file.column('retainedGroup'),
     fieldOf(object, name) {
-      for (let edge = firstEdge(object), end = firstEdge(object + 1); edge < end; edge++)
-        if (isNamedLabel(label(edge)) && textOf(label(edge)) === name)
-          return targetOf(data.cell('edgeTarget', edge));
+      const end = data.cell('firstEdge', object + 1);
+      for (let edge = data.cell('firstEdge', object); edge < end; edge++) {
+        const label = data.cell('edgeLabel', edge);
+        if (isNamedLabel(label) && textOf(label) === name) return targetOf(data.cell('edgeTarget', edge));
+      }
       return null;
     },
   };

@@ -4,6 +4,7 @@ import { NOTES_VERSION } from '../../../shared/notes/notes.ts';
 import { InputError, unlessDamaged } from '../../../shared/input/problems.ts';
 import { readThreads } from '../../formats/stillframe/threads.ts';
 import type { Column } from '../../models/columns.ts';
+import { chunksOf } from '../../store/chunks.ts';
 import {
   CARRIED_RULES,
   MODEL_COLUMNS,
@@ -71,7 +72,7 @@ export function writeStillframe(job: ExportJob): void {
     writeTables(writer, job);
     columns.forEach((name, done) => {
       onProgress({ phase: 'Packing the trace', fraction: done / columns.length });
-      writer.column(name, redacted.side.data.file.pieces(name));
+      writer.column(name, chunksOf(redacted.side.data.file.columnReader(name)));
     });
     if (hasHeap && redacted.sharing.withValues) {
       onProgress({ phase: 'Reading values', fraction: null });

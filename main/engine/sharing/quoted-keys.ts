@@ -19,7 +19,8 @@ export function quotedKeys(data: TraceData): string[] {
       .flatMap((path) => path.slice(1, -1).split('.')),
   );
   if (quoted.size === 0 || !data.file.has('privateLabels')) return [];
-  const [word, end] = [data.cellsOf('labelWords'), data.cellsOf('labelEnds')];
+  const word = (at: number): number => data.cell('labelWords', at);
+  const end = (at: number): number => data.cell('labelEnds', at);
   const keys = data
     .column('privateLabels')
     .values()

@@ -2,9 +2,9 @@
 import { lazy } from '../../../shared/util/lazy.ts';
 import { redactedLabelNames } from '../../models/privacy.ts';
 import { allTexts, type Texts, textsOf } from '../../models/texts.ts';
-import { CHUNK_LENGTH, type ColumnReader } from '../../store/chunks.ts';
+import { CHUNK_LENGTH, type ColumnReader, wholeColumn } from '../../store/chunks.ts';
 import { COLUMNS, type Columns, type Rows, TABLES } from '../../store/schema.ts';
-import { TraceFile, wholeColumn } from '../../store/trace-file.ts';
+import { TraceFile } from '../../store/trace-file.ts';
 import type { Redactor } from './redactor.ts';
 
 export class RedactedFile extends TraceFile {
@@ -25,7 +25,7 @@ export class RedactedFile extends TraceFile {
     return super.rows(table).map((row) => this.redactor.row(TABLES[table].fields, row));
   }
 
-  protected override columnReader(name: keyof Columns): ColumnReader {
+  override columnReader(name: keyof Columns): ColumnReader {
     const stored = super.columnReader(name);
     const { privacy } = COLUMNS[name];
     if (privacy === 'structure' || (privacy === 'value' && this.redactor.withValues)) return stored;

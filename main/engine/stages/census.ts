@@ -27,6 +27,5 @@ export function censusStage(context: StageContext): StageResult {
       threadObject: objectsOfThreads(heap, context.trace().rows('threads')),
     },
     warnings,
-    handsOn: ['firstEdge', 'edgeTarget'],
   };
 }

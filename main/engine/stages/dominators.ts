@@ -1,17 +1,17 @@
 import { classify, GROUPINGS, largestOfSites, retainedByClass } from '../../analysis/census.ts';
 import { dominatorTree, retainedSizes } from '../../analysis/dominators.ts';
 import { retainedTree } from '../../analysis/retained-tree.ts';
-import { type Column, gathered, release, scattered, spending } from '../../models/columns.ts';
+import { type Column, gathered, release, scattered } from '../../models/columns.ts';
 import { ROOT, targetOf } from '../../models/heap.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { requireRoomFor } from '../room.ts';
-import { begin, graphOf, type StageContext } from './context.ts';
+import { begin, graphOf, readColumn, type StageContext } from './context.ts';
 
 export function dominatorsStage(context: StageContext): StageResult {
   begin(context, 'Finding dominators');
   const trace = context.trace();
   requireRoomFor({ objects: trace.length('site'), references: trace.length('edgeTarget') });
-  const graph = graphOf(trace);
+  const graph = graphOf(context);
   const objectCount = graph.firstEdge.length - 1;
   const isRoot = new Uint8Array(objectCount);
   for (const root of graph.edgeTarget.subarray(0, graph.firstEdge[ROOT + 1])) isRoot[targetOf(root)] = 1;
@@ -20,12 +20,19 @@ export function dominatorsStage(context: StageContext): StageResult {
 
   begin(context, 'Adding up retained sizes');
   const sites = trace.rows('sites');
-  const byPosition = <C extends Column>(column: C): C =>
-    spending(column, () => gathered(column, tree.object));
-  const byObject = <C extends Column>(column: C): C =>
-    spending(column, () => scattered(column, tree.object, objectCount));
-  const site = byPosition(trace.column('site'));
-  const size = byPosition(trace.column('size'));
+  // Each reordering frees its source at once, so that only one column at a time is held twice.
+  const byPosition = <C extends Column>(column: C): C => {
+    const reordered = gathered(column, tree.object);
+    release(column);
+    return reordered;
+  };
+  const byObject = <C extends Column>(column: C): C => {
+    const reordered = scattered(column, tree.object, objectCount);
+    release(column);
+    return reordered;
+  };
+  const site = byPosition(readColumn(context, 'site'));
+  const size = byPosition(readColumn(context, 'size'));
   const retained = retainedSizes(
     tree,
     size,
@@ -44,8 +51,10 @@ export function dominatorsStage(context: StageContext): StageResult {
   }));
   const { groups, groupSites, groupAt } = retainedTree({ ...tree, site, size, retained }, sites, isRoot);
   release(site, size, tree.end);
+  const dominatorAt = gathered(tree.object, tree.parent);
+  release(tree.parent);
   const columns = {
-    dominator: byObject(spending(tree.parent, (parent) => gathered(tree.object, parent))),
+    dominator: byObject(dominatorAt),
     retained: byObject(retained),
     retainedGroup: byObject(groupAt),
   };

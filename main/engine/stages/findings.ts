@@ -1,15 +1,14 @@
 import { findAll } from '../../analysis/findings/findings.ts';
 import { RUNTIME_RULES } from '../../runtimes/runtimes.ts';
 import type { StageResult } from '../../store/trace-file.ts';
-import { TraceData } from '../trace-data.ts';
 import { joinBands } from './band-findings.ts';
-import { begin, type StageContext } from './context.ts';
+import { begin, dataOf, type StageContext } from './context.ts';
 import { evidenceOf, heapEvidence } from './heap-evidence.ts';
 
 export function findingsStage(context: StageContext): StageResult {
   begin(context, 'Looking for what stands out');
   const { snapshot } = context.input;
-  const data = new TraceData(context.trace());
+  const data = dataOf(context);
   const evidence = evidenceOf(data);
   const found = findAll(
     evidence,
@@ -19,6 +18,5 @@ export function findingsStage(context: StageContext): StageResult {
     data.rows('timeline').length > 0 ? data : null,
   );
   const { findings, warnings } = joinBands(data, found);
-  data.releaseColumns();
   return { rows: { findings }, warnings };
 }

@@ -37,8 +37,6 @@ export function threadsStage(context: StageContext): StageResult {
       ...(dump.samples && { profiles, sampledThreads, sampleEndings }),
     },
     columns,
-    // A profile's queries need nearly all of them.
-    handsOn: dump.samples && (Object.keys(columns) as (keyof typeof columns)[]),
     warnings: [...warnings, ...dump.warnings],
   };
 }

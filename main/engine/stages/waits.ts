@@ -5,15 +5,14 @@ import { threadRules } from '../../analysis/findings/runtime-rules.ts';
 import { type LockSurroundings, nameLock } from '../../analysis/lock-names.ts';
 import { referrersOf } from '../../analysis/shortest-paths.ts';
 import type { Throwing } from '../../analysis/wakeable.ts';
-import { release } from '../../models/columns.ts';
 import { ROOT } from '../../models/heap.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import type { WaitRecord } from '../../models/waits.ts';
 import { RUNTIME_RULES } from '../../runtimes/runtimes.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { referenceBetween } from '../derived/edges.ts';
-import { TraceData } from '../trace-data.ts';
-import { begin, graphOf, type StageContext } from './context.ts';
+import type { TraceData } from '../trace-data.ts';
+import { begin, dataOf, graphOf, type StageContext } from './context.ts';
 
 /** Naming needs the referrers of the whole heap, which a few idle workers are not worth. */
 const MIN_NAMED_CROWD = 10;
@@ -50,13 +49,15 @@ function withLockNames(
 }
 
 export function waitsStage(context: StageContext): StageResult {
-  const trace = context.trace();
-  const waits = trace.rows('waits');
-  if (waits.length === 0) return { rows: analyseLockWaits(trace.rows('threads')) };
+  const data = dataOf(context);
+  const waits = data.rows('waits');
+  if (waits.length === 0) return { rows: analyseLockWaits(data.rows('threads')) };
   begin(context, 'Looking for deadlocks');
-  const graph = graphOf(trace);
-  const data = new TraceData(trace);
-  const referrers = lazy(() => referrersOf(graph));
+  const graph = graphOf(context);
+  const referrers = lazy(() => {
+    const { first, members } = referrersOf(graph);
+    return { first: context.arena.own(first), members: context.arena.own(members) };
+  });
   const { isComplete } = data.rows('heap')[0];
   const rows = analyseWaits(
     graph,
@@ -72,6 +73,5 @@ export function waitsStage(context: StageContext): StageResult {
     edgeText: (from, to) => referenceBetween(data, from, to).edge,
     threadId: (object) => data.rows('threads')[data.column('threadObject').indexOf(object)]?.id,
   }));
-  release(graph.firstEdge, graph.edgeTarget);
   return { rows: { threadWaits } };
 }

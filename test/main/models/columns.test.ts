@@ -1,16 +1,19 @@
 import { expect, test } from 'vitest';
-import { newColumn, recycling, release, unclearedColumn } from '../../../main/models/columns.ts';
+import { Arena } from '../../../main/models/arena.ts';
+import { newColumn, release } from '../../../main/models/columns.ts';
 
-const SMALL = 2 ** 20;
-const LARGE = 4 * SMALL;
+test('in tests even the smallest column is freed, and then reads undefined and ignores writes', () => {
+  const column = newColumn(1);
+  release(column);
+  column[0] = 7;
+  expect([column.length, column[0]]).toEqual([0, undefined]);
+});
 
-test('a large column is reused however many smaller ones were released before it', () =>
-  recycling(() => {
-    release(...Array.from({ length: 20 }, () => new Int32Array(SMALL)));
-    const old = new Int32Array(LARGE).fill(7);
-    release(old);
-    const reused = unclearedColumn(LARGE);
-    expect([old.length, reused.length, reused[LARGE - 1]]).toEqual([0, LARGE, 7]);
-    release(reused);
-    expect(newColumn(LARGE).includes(7)).toBe(false);
-  }));
+test('an arena frees its own columns, whether or not some were released early', () => {
+  const arena = new Arena();
+  const [early, late, other] = [arena.own(newColumn(4)), arena.own(newColumn(4)), newColumn(4)];
+  release(early);
+  expect(late).toHaveLength(4);
+  arena.releaseAll();
+  expect([early.length, late.length, other.length]).toEqual([0, 0, 4]);
+});

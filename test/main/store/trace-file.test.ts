@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { CHUNK_LENGTH, decodeChunk, encodeChunk } from '../../../main/store/chunks.ts';
+import { CHUNK_LENGTH, ChunkedColumn, decodeChunk, encodeChunk } from '../../../main/store/chunks.ts';
 import { evictOldest } from '../../../main/store/library-contents.ts';
 import { holdInput, libraryPath, sweepLibrary } from '../../../main/store/library.ts';
 import { DamagedTraceError, TraceFile } from '../../../main/store/trace-file.ts';
@@ -63,7 +63,7 @@ test('columns of several chunks read back whole and value by value', () => {
   trace.commit('census', { columns: { address, site: new Int32Array(0) } });
   expect(trace.column('address')).toEqual(address);
   expect(trace.column('site')).toHaveLength(0);
-  const cells = trace.cells('address');
+  const cells = new ChunkedColumn(trace.columnReader('address'), 1);
   for (const index of [address.length - 1, 0, CHUNK_LENGTH]) expect(cells.at(index)).toBe(address[index]);
 });
 

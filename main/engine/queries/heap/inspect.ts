@@ -96,11 +96,10 @@ function rankReferrers(data: TraceData, object: number): { referrers: Int32Array
     data.cell('firstReferrer', object),
     data.cell('firstReferrer', object + 1),
   );
-  const distanceOf = data.cellsOf('pathDistance');
   const distances = new Int32Array(referrers.length);
   let furthest = 0;
   for (let index = 0; index < referrers.length; index++) {
-    distances[index] = distanceOf(referrers[index]);
+    distances[index] = data.cell('pathDistance', referrers[index]);
     furthest = Math.max(furthest, distances[index]);
   }
   return { referrers, order: bucketed(distances, furthest + 1).members };

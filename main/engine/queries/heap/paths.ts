@@ -44,8 +44,10 @@ export function pathQueries(data: TraceData, selections: Selections): Pick<Trace
   const { kindOfSite, weakPaths } = selections.levels;
   return {
     path({ object, fold, weak }) {
-      const parentOf = weak ? (step: number): number => weakPaths().parent[step] : data.cellsOf('pathParent');
-      const [siteOf, kinds] = [data.cellsOf('site'), kindOfSite()];
+      const parentOf = (step: number): number =>
+        weak ? weakPaths().parent[step] : data.cell('pathParent', step);
+      const siteOf = (step: number): number => data.cell('site', step);
+      const kinds = kindOfSite();
       const upwards = new IntList();
       for (let step = object; step !== ROOT; step = parentOf(step)) upwards.push(step);
       const objects = upwards.toColumn().reverse();

@@ -27,7 +27,6 @@ export function timelineOf(fill: (builder: TimelineBuilder) => void, bands: stri
     column: (name) => columns[name],
     cell: (name, index) => streamed[name][index],
     slice,
-    scan: slice,
   };
   return { stored, queries: timelineQueries(stored) };
 }
