@@ -29,7 +29,7 @@ export function shapeOf(parent: Int32Array, item: Int32Array): Shape {
   return shape;
 }
 
-/** By node: its own weight and that of all below it. */
+/** By node: its total weight, which is the self weight of its whole subtree. */
 export function totalsOf(parent: Int32Array, self: Float64Array): Float64Array {
   const total = self.slice();
   for (let node = parent.length - 1; node > 0; node--) total[parent[node]] += total[node];
@@ -44,7 +44,7 @@ export interface Matches {
   total: number;
 }
 
-/** A tree that is held whole. */
+/** A tree that is fully built in memory. */
 export class WeightedTree implements Tree {
   readonly parent: Int32Array;
   readonly item: Int32Array;

@@ -87,6 +87,7 @@ export const targetOf = (edgeTarget: number): number => edgeTarget ^ (edgeTarget
 
 export interface HeapColumns extends Graph {
   site: Int32Array;
+  /** Shallow size, in bytes. */
   size: Column;
   /** 0 for an object that stands for a set of roots. */
   address: Float64Array;

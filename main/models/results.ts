@@ -3,6 +3,7 @@ import type { Grouping, LockName } from '../../shared/contract.ts';
 
 export interface Tally {
   count: number;
+  /** The sum of their shallow sizes. */
   bytes: number;
 }
 
@@ -29,7 +30,7 @@ export interface RetainedGroup {
   total: number;
 }
 
-/** Of some objects, the one that retains most, and how much. */
+/** The object with the largest retained size in a set, and that size. */
 export interface Example {
   example: number;
   exampleRetained: number;
@@ -54,7 +55,7 @@ export interface SetSite extends Tally, Example {
   site: number;
 }
 
-/** What became of a `WaitRecord`. */
+/** The result of deadlock analysis for one `WaitRecord`. */
 export interface ThreadWait {
   thread: number;
   waitsFor: number[];

@@ -1,8 +1,9 @@
-// Merges the calls of a tree by function. No weights come into it, so one tree serves every thread and time range.
+// Builds the call tree by merging sibling nodes of the same function. The shape does not depend on weights,
+// so one tree serves every thread and time range.
 import { firstIndexes, newFloatColumn } from '../../models/columns.ts';
 import { adopt, type Shape, shapeOf } from '../weighted-tree.ts';
 
-/** Items with one key are of one function. */
+/** Maps each item (a frame, a module or the root) to the key of its function. */
 export interface Keys {
   ofItem: Int32Array;
   count: number;
@@ -12,7 +13,7 @@ export interface Reshaped {
   shape: Shape;
   /** By node: the one that now takes its weight, or `NOWHERE`. */
   target: Int32Array;
-  /** The nodes whose target is another. Null where that may be most of them. */
+  /** The nodes whose weight moves to another node. Null if that may be most of them. */
   movers: number[] | null;
 }
 
@@ -20,9 +21,9 @@ export const NOWHERE = -1;
 
 /** A tree that is being edited. Nodes keep their numbers. */
 export interface Draft extends Omit<Reshaped, 'movers'> {
-  /** By node: some of its children may have one key, or have been taken out. */
+  /** By node: 1 if its children may include duplicates of a key, or removed nodes. */
   isChanged: Uint8Array;
-  /** The nodes that have been handed over, in that order. */
+  /** The nodes removed by `handOver`, in order of removal. */
   handedOver: number[];
 }
 
@@ -36,7 +37,7 @@ export function draftOf(shape: Shape): Draft {
   };
 }
 
-/** Takes a node out, but not out of its parent's list. Its weight and its children go to an earlier node. */
+/** Removes a node, and gives its weight and children to the earlier node `host`. `mergeSiblings` unlinks it. */
 export function handOver({ shape, target, isChanged, handedOver }: Draft, node: number, host: number): void {
   for (let child = shape.firstChild[node], next; child !== 0; child = next) {
     next = shape.nextSibling[child];
@@ -49,7 +50,7 @@ export function handOver({ shape, target, isChanged, handedOver }: Draft, node: 
   handedOver.push(node);
 }
 
-/** By key: the earliest child of its kind, and the node under which it was last seen. */
+/** By key: the earliest child with that key, and the parent under which the key was last seen. */
 interface Kinds {
   keyOf: Int32Array;
   earliest: Int32Array;
@@ -87,7 +88,7 @@ function keepEarliest(draft: Draft, node: number, { keyOf, earliest }: Kinds): v
   }
 }
 
-/** Makes one node of the children that have one key, under each changed node and those merged below it. That ends the draft. */
+/** Merges siblings with equal keys under each changed node, and so on downwards. The draft is then finished. */
 export function mergeSiblings(draft: Draft, keys: Keys): void {
   const { shape, target, isChanged, handedOver } = draft;
   const [earliest, seenUnder] = [new Int32Array(keys.count), new Int32Array(keys.count).fill(NOWHERE)];
@@ -95,11 +96,11 @@ export function mergeSiblings(draft: Draft, keys: Keys): void {
   const changedFrom = (node: number): number => (isChanged[node] === 1 ? node : isChanged.indexOf(1, node));
   for (let node = changedFrom(0); node >= 0; node = changedFrom(node + 1))
     if (hasSurplus(shape, node, kinds)) keepEarliest(draft, node, kinds);
-  // The node that one went into may since have gone into a third.
+  // A node's host may itself have been merged later.
   for (const node of handedOver.reverse()) target[node] = target[target[node]];
 }
 
-/** The call tree of a tree of frames, which is left as it is. `mayRepeat` is whether siblings can have one key. */
+/** The call tree of a tree of frames, which is left as it is. `mayRepeat` is whether siblings can share a key. */
 export function mergeFrames(parent: Int32Array, item: Int32Array, keys: Keys, mayRepeat: boolean): Reshaped {
   const draft = draftOf(shapeOf(parent.slice(), item.slice()));
   if (mayRepeat) draft.isChanged.fill(1);
@@ -128,7 +129,7 @@ export function moved(weight: Float64Array, target: Int32Array, length: number):
   return sums;
 }
 
-/** `moved`, for a tree that has been reshaped. */
+/** `moved` for a reshaped tree. It is faster when few nodes have moved. */
 export function reweighed(weight: Float64Array, { target, movers }: Reshaped): Float64Array {
   if (!movers) return moved(weight, target, weight.length);
   const sums = weight.slice();

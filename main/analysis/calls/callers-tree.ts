@@ -1,4 +1,5 @@
-// A call tree upside down. Whole, that is as large as the sum of all stacks' depths, so it grows only where it is looked at.
+// The bottom-up (inverted) call tree. In full it can have as many nodes as all stacks have frames, so a node's
+// children are built when they are first asked for.
 import { FloatList, IntList } from '../../models/columns.ts';
 import { HeaviestFirst, type Tree } from '../tree.ts';
 import type { WeightedTree } from '../weighted-tree.ts';
@@ -11,23 +12,23 @@ export class CallersTree implements Tree {
   private readonly others: Float64Array[];
   private readonly selfNodes: SelfNodes;
 
-  // These go by node.
+  // Columns, indexed by node.
   private readonly parent = new IntList();
   private readonly item = new IntList();
   private readonly depth = new IntList();
-  private readonly firstOrigin = new IntList();
-  private readonly goesOn = new IntList();
+  private readonly firstSelfNode = new IntList();
+  private readonly hasCallers = new IntList();
   private readonly self = new FloatList();
   private readonly total = new FloatList();
   private readonly otherTotals: FloatList[];
-  /** Of the nodes that have been looked into: where their children start and end. */
+  /** For each expanded node: the range of its children. */
   private readonly children = new Map<number, [number, number]>();
   private readonly sorted = new HeaviestFirst(this, (node, visit) => {
     const [first, end] = this.children.get(node) ?? this.split(node);
     for (let child = first; child < end; child++) visit(child);
   });
 
-  /** `others` are further weights that the nodes of `calls` have of their own, to be added up in the same way. */
+  /** `others` are further self weights for the nodes of `calls`, such as a baseline's, to be summed alongside. */
   constructor(calls: WeightedTree, keys: Keys, others: Float64Array[] = []) {
     this.calls = calls;
     this.keyOf = keys.ofItem;
@@ -42,7 +43,7 @@ export class CallersTree implements Tree {
     return this.parent.values[node];
   }
 
-  /** That of its first self node. */
+  /** The frame that its first self node had reached. */
   itemOf(node: number): number {
     return this.item.values[node];
   }
@@ -62,16 +63,16 @@ export class CallersTree implements Tree {
   }
 
   hasChildren(node: number): boolean {
-    return this.goesOn.values[node] === 1;
+    return this.hasCallers.values[node] === 1;
   }
 
   childrenOf(node: number, minTotal?: number): readonly number[] {
     return this.sorted.childrenOf(node, minTotal);
   }
 
-  /** Made of its depth and its first self node. */
+  /** An id that does not depend on the order of expansion: its depth and its first self node. */
   numberOf(node: number): number {
-    return this.depth.values[node] * this.calls.parent.length + this.firstOrigin.values[node];
+    return this.depth.values[node] * this.calls.parent.length + this.firstSelfNode.values[node];
   }
 
   nodeAt(number: number): number {
@@ -91,23 +92,23 @@ export class CallersTree implements Tree {
     item: number,
     total: number,
     self: number,
-    goesOn: number,
+    hasCallers: number,
   ): void {
     this.parent.push(parent);
     this.item.push(item);
     this.depth.push(parent < 0 ? 0 : this.depth.values[parent] + 1);
-    this.firstOrigin.push(selfNode);
-    this.goesOn.push(goesOn);
+    this.firstSelfNode.push(selfNode);
+    this.hasCallers.push(hasCallers);
     this.self.push(self);
     this.total.push(total);
   }
 
-  /** Hands a node's self nodes on to its children. */
+  /** Builds a node's children by splitting its group of self nodes. */
   private split(node: number): [number, number] {
     const { selfNodes, others, otherTotals } = this;
     const first = this.parent.length;
-    selfNodes.split(this.firstOrigin.values[node], (selfNode, item, total, self, goesOn) => {
-      this.addNode(node, selfNode, item, total, self, goesOn);
+    selfNodes.split(this.firstSelfNode.values[node], (selfNode, item, total, self, hasCallers) => {
+      this.addNode(node, selfNode, item, total, self, hasCallers);
       for (let at = 0; at < others.length; at++)
         otherTotals[at].push(selfNodes.sumOver(selfNode, others[at]));
     });

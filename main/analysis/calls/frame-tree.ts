@@ -23,7 +23,7 @@ function usedStacks({ stacks, sampleStack, sampleEnding }: SampledStacks, isWant
   return isUsed;
 }
 
-/** Cut stacks hang from a node of their own, so that their last frame does not pass for a thread's first. */
+/** Truncated stacks go under a node of their own, so that their outermost frame is not taken for an entry point. */
 export class FrameTreeBuilder {
   readonly parent: IntList;
   readonly item: IntList;
@@ -39,7 +39,7 @@ export class FrameTreeBuilder {
     this.addNode(NOWHERE, rootItem);
   }
 
-  /** Without them, one profile's distinct stacks give siblings distinct frames. */
+  /** Without runs of a repeated frame, siblings from one profile always have distinct frames. */
   get hasRuns(): boolean {
     return this.runs.length > 0;
   }
@@ -55,7 +55,7 @@ export class FrameTreeBuilder {
   private addSamples(sampled: SampledStacks, areCut: boolean, nodeOfSample: Int32Array): void {
     const isWanted = Uint8Array.from(sampled.isCut, (isCut) => Number(isCut === areCut));
     const top = areCut ? this.addNode(0, this.cutItem) : 0;
-    // With no endings to tell apart, a stack that no sample has is only a node without weight.
+    // If every ending is wanted, marking is skipped: an unsampled stack is just a node without weight.
     const isUsed = isWanted.includes(0) ? usedStacks(sampled, isWanted) : null;
     const nodeOf = this.addStacks(sampled, isUsed, top);
     const { sampleStack, sampleEnding } = sampled;

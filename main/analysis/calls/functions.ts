@@ -1,4 +1,4 @@
-// Gives functions names that last. A baseline's functions take those of their counterparts.
+// Gives functions ids that are stable across profiles. A baseline's functions take the ids of their counterparts.
 import type { Named, Transform } from '../../../shared/contract.ts';
 import { moduleOf, plainName } from '../../../shared/text/names.ts';
 import { Interner } from '../../models/interning.ts';
@@ -11,7 +11,7 @@ export interface ProfileFrames {
   frameFunction: Int32Array;
 }
 
-/** Ever more exact, and so ever more likely to change when the program is edited. */
+/** The parts of an id. Each is more precise than the last, and more likely to change when the program is edited. */
 const ID_FORMS: ((frame: Named) => string)[] = [
   ({ fullName, module }) => `${fullName}\n${module ?? ''}`,
   ({ location }) => `\n${location?.file ?? ''}`,
@@ -62,7 +62,7 @@ function idsOf([functions, ...baselines]: Named[][]): string[][] {
   ];
 }
 
-/** In whole parts. */
+/** Whether `start` is a prefix of `id` that ends between two parts. */
 const isStartOf = (start: string, id: string): boolean =>
   (id.length === start.length || id[start.length] === '\n') && id.startsWith(start);
 

@@ -1,4 +1,5 @@
-// The few calls of one thread among thousands. Weighing the whole tree for each of them would take quadratic time.
+// Extracts the small subtree that one thread's samples touch. With thousands of threads, weighing the whole tree
+// for each would take quadratic time.
 import { firstIndexes } from '../../models/columns.ts';
 import { type Shape, shapeOf, WeightedTree } from '../weighted-tree.ts';
 import type { Keys } from './call-tree.ts';

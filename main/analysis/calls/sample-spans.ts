@@ -1,4 +1,4 @@
-// Where one thread's samples lie along a graph.
+// The start and end of each sample of a thread, on the horizontal axis of a flame chart.
 import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { IntList } from '../../models/columns.ts';
 
@@ -40,7 +40,7 @@ export function spansEndToEnd(weight: Float64Array): SampleSpans {
   return { start: edges.subarray(0, -1), end: edges.subarray(1), afterGaps: new Int32Array(0) };
 }
 
-/** The first and the last of the samples that no gap parts from this one. */
+/** The first and last sample of the gapless run that includes this one. */
 export function stretchAround({ start, afterGaps }: SampleSpans, sample: number): [number, number] {
   const gap = firstIndex(afterGaps.length, (at) => afterGaps[at] > sample);
   return [gap === 0 ? 0 : afterGaps[gap - 1], (afterGaps.at(gap) ?? start.length) - 1];

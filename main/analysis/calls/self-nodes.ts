@@ -1,25 +1,35 @@
-// An self node is a node of a call tree with weight of its own. A bottom-up tree follows each towards the root.
+// Groups stacks for the bottom-up (inverted) call tree, one level at a time, as Firefox's profiler does.
+// A self node is a node of the top-down tree that has self weight. Each node of the bottom-up tree stands for a
+// group of self nodes whose stacks end in the same functions. Expanding it moves each member to its next caller,
+// and splits the group by that caller's function. A self node is in one unexpanded group at most, so the groups
+// are linked lists in a single array.
 import { keptWhere, newColumn } from '../../models/columns.ts';
 import type { WeightedTree } from '../weighted-tree.ts';
 import type { Keys } from './call-tree.ts';
 
 /**
- * Told of the self nodes that have come to one function by one way. A group goes by its first self node.
- * `self` is the weight of those whose stacks end here.
+ * Called for each new group, which is identified by its `first` self node.
+ * `self` is the weight of the members that have no further caller.
  */
-export type GroupVisitor = (first: number, item: number, total: number, self: number, goesOn: number) => void;
+export type GroupVisitor = (
+  first: number,
+  item: number,
+  total: number,
+  self: number,
+  hasCallers: number,
+) => void;
 
 export class SelfNodes {
   private readonly calls: WeightedTree;
   private readonly keyOf: Int32Array;
-  /** By self node: the next in its group, or 0; and the call that it has come to, or 0 for itself. */
+  /** By self node: the next in its group, or 0; and the caller that it has reached, or 0 before its first move. */
   private readonly next: Int32Array;
   private readonly reached: Int32Array;
-  /** These go by key, for the groups being formed. `member` is the self node that was added last, or 0. */
+  /** By function key, for the groups being formed. `member` is the self node that was added last, or 0. */
   private readonly member: Int32Array;
   private readonly total: Float64Array;
   private readonly self: Float64Array;
-  private readonly goesOn: Uint8Array;
+  private readonly hasCallers: Uint8Array;
 
   constructor(calls: WeightedTree, keys: Keys) {
     this.calls = calls;
@@ -29,7 +39,7 @@ export class SelfNodes {
     this.member = new Int32Array(keys.count);
     this.total = new Float64Array(keys.count);
     this.self = new Float64Array(keys.count);
-    this.goesOn = new Uint8Array(keys.count);
+    this.hasCallers = new Uint8Array(keys.count);
   }
 
   /** Adds up another weight over a group that has not been split. */
@@ -39,30 +49,30 @@ export class SelfNodes {
     return sum;
   }
 
-  /** Takes a group one call outwards, where it falls into new ones. For 0, starts every self node at itself. */
+  /** Splits a group by its members' next callers. For the root, 0, groups all self nodes by their own function. */
   split(first: number, visit: GroupVisitor): void {
-    const { calls, keyOf, member, total, self, goesOn } = this;
+    const { calls, keyOf, member, total, self, hasCallers } = this;
     for (const selfNode of first === 0 ? this.start() : this.advance(first)) {
       const item = calls.item[this.reached[selfNode] || selfNode];
       const key = keyOf[item];
-      visit(selfNode, item, total[key], self[key], goesOn[key]);
-      member[key] = total[key] = self[key] = goesOn[key] = 0;
+      visit(selfNode, item, total[key], self[key], hasCallers[key]);
+      member[key] = total[key] = self[key] = hasCallers[key] = 0;
     }
   }
 
-  /** These two give the first self node of each new group, in order. */
+  /** Like `advance`, returns the first self node of each new group, in ascending order. */
   private start(): Int32Array {
-    const { calls, keyOf, next, member, self, goesOn } = this;
+    const { calls, keyOf, next, member, self, hasCallers } = this;
     this.linkAll();
     const firsts = keptWhere(member, (selfNode) => selfNode !== 0).sort();
     for (const selfNode of firsts)
-      goesOn[keyOf[calls.item[selfNode]]] = Number(next[selfNode] !== 0 || calls.parent[selfNode] !== 0);
+      hasCallers[keyOf[calls.item[selfNode]]] = Number(next[selfNode] !== 0 || calls.parent[selfNode] !== 0);
     // The root has one child of each key at most.
     for (const selfNode of calls.childrenOf(0)) self[keyOf[calls.item[selfNode]]] = calls.self[selfNode];
     return firsts;
   }
 
-  /** It goes through the whole tree, and backwards, so that memory is written in order. */
+  /** Links the self nodes of each function. Going backwards leaves each list ascending, with sequential writes. */
   private linkAll(): void {
     const { keyOf, next, member, total } = this;
     const { item, self: weight } = this.calls;
@@ -75,9 +85,9 @@ export class SelfNodes {
     }
   }
 
-  /** In one pass, so that the processor waits for all of an self node's values at once. */
+  /** Moves each member to its caller. It is one pass, so that the cache misses for one member overlap. */
   private advance(first: number): number[] {
-    const { keyOf, next, reached, member, total, self, goesOn } = this;
+    const { keyOf, next, reached, member, total, self, hasCallers } = this;
     const { parent, item, self: weight } = this.calls;
     const firsts: number[] = [];
     for (let selfNode = first, following; selfNode !== 0; selfNode = following) {
@@ -91,7 +101,7 @@ export class SelfNodes {
       next[selfNode] = 0;
       total[key] += weight[selfNode];
       if (parent[call] === 0) self[key] += weight[selfNode];
-      else goesOn[key] = 1;
+      else hasCallers[key] = 1;
     }
     return firsts;
   }

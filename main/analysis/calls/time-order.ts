@@ -1,10 +1,11 @@
-// One thread's samples side by side. A box is an unbroken run of the samples that pass through one node.
+// Lays out a flame chart: one thread's samples in time order. A box is a run of consecutive samples whose stacks
+// include one call node.
 import { newColumn } from '../../models/columns.ts';
 import type { Bounds, BoxVisitor } from '../tree.ts';
 import { NOWHERE } from './call-tree.ts';
 import { type SampleSpans, sampleFrom, samplesOnGrid, stretchAround } from './sample-spans.ts';
 
-/** Depth-first numbers: a node and all below it have the ranks from its `rank` up to its `limit`. */
+/** Preorder numbers: a node's subtree has the ranks from its `rank` up to, but not including, its `limit`. */
 interface Ranks {
   rank: Int32Array;
   limit: Int32Array;
@@ -16,7 +17,7 @@ function countDescendants(parent: Int32Array, counts: Int32Array): void {
     if (parent[node] !== node) counts[parent[node]] += counts[node] + 1;
 }
 
-/** `limit` comes with the counts of descendants. A node's is then the next rank to give below it. */
+/** On entry `limit` holds each node's count of descendants. It then serves as the next free rank in the subtree. */
 function giveRanks(parent: Int32Array, { rank, limit, depth }: Ranks): void {
   limit[0] = 1;
   for (let node = 1; node < parent.length; node++) {
@@ -38,11 +39,11 @@ export class TimeOrder {
   private readonly nodes: Int32Array;
   private readonly target: Int32Array | null;
   private readonly spans: SampleSpans;
-  /** By block of samples: the least and the greatest of their ranks, so that a long run is not gone through. */
+  /** By block of samples: the least and the greatest of their ranks, so that a search can skip whole blocks. */
   private readonly least: Int32Array;
   private readonly greatest: Int32Array;
 
-  /** `nodes` goes by sample, and `target` leads from those to the nodes of `parent` if they differ. */
+  /** `nodes` has each sample's node. After a transform, `target` maps those to the nodes of `parent`. */
   constructor(parent: Int32Array, nodes: Int32Array, target: Int32Array | null, spans: SampleSpans) {
     this.parent = parent;
     this.nodes = nodes;
@@ -106,7 +107,7 @@ export class TimeOrder {
     return best.end > best.start ? best : null;
   }
 
-  /** One that has been dropped has the root. */
+  /** A sample that a transform dropped counts as the root's. */
   private nodeOf(sample: number): number {
     const node = this.target === null ? this.nodes[sample] : this.target[this.nodes[sample]];
     return node === NOWHERE ? 0 : node;
@@ -133,7 +134,7 @@ export class TimeOrder {
     this.greatest[block] = greatest;
   }
 
-  /** From a sample that passes through a node, the last that does so on the way to `bound`, which may lie either side. */
+  /** The end of a node's run of samples, searching from one of them towards `bound`, forwards or backwards. */
   private runEnd(node: number, sample: number, bound: number): number {
     const { rank, limit } = this.ranks;
     const step = bound < sample ? -1 : 1;

@@ -1,5 +1,5 @@
-// A transform edits a copy of a tree where it has to, and then the siblings that result are merged.
-// Passes over every node are kept few and plain, since most nodes are not touched.
+// Call tree transforms: focus, callers, merge, drop, and collapsing recursion or a module. Each edits a copy of
+// the tree and then merges siblings of the same function. Nodes keep their indexes, so weights can be remapped.
 import type { Transform } from '../../../shared/contract.ts';
 import { newColumn } from '../../models/columns.ts';
 import { adopt, type Shape } from '../weighted-tree.ts';
@@ -15,9 +15,9 @@ import {
 
 export interface Step {
   kind: Transform['kind'];
-  /** By item: whether the transform is about it. */
+  /** By item: whether the transform applies to it. */
   isChosen: Uint8Array;
-  /** For `collapse-module`: the item that stands for them all. */
+  /** For `collapse-module`: the item that replaces the module's frames. */
   moduleItem: number;
 }
 
@@ -29,7 +29,7 @@ function chosenNodes({ parent, item }: Shape, isChosen: Uint8Array): number[] {
   return nodes;
 }
 
-/** By node: the first of `chosen` on the way down to it, or 0. */
+/** By node: its outermost ancestor in `chosen`, itself included, or 0. */
 function outermostOf(parent: Int32Array, chosen: number[]): Int32Array {
   const outermost = newColumn(parent.length);
   for (let at = 0; at < chosen.length; at++) outermost[chosen[at]] = chosen[at];
@@ -40,7 +40,7 @@ function outermostOf(parent: Int32Array, chosen: number[]): Int32Array {
   return outermost;
 }
 
-/** Takes a node out. Its weight and its children go to one that was above it. */
+/** Removes a node, and gives its weight and children to its ancestor `host`. */
 function dissolve(draft: Draft, node: number, host: number): void {
   draft.isChanged[draft.shape.parent[node]] = 1;
   handOver(draft, node, host);
@@ -92,7 +92,7 @@ const EDITS: Record<Exclude<Transform['kind'], 'drop'>, Edit> = {
   },
 };
 
-/** The shape stays, as a node without weight is not shown. */
+/** Dropping only discards weight. The shape can stay, since nodes without weight are hidden. */
 function dropped({ parent, item }: Shape, isChosen: Uint8Array): Int32Array {
   const target = newColumn(parent.length);
   for (let node = 1; node < target.length; node++)
@@ -100,7 +100,7 @@ function dropped({ parent, item }: Shape, isChosen: Uint8Array): Int32Array {
   return target;
 }
 
-/** No node's weight goes to a later one, so going backwards this can be done in place. */
+/** Composes two mappings of nodes. Weight only moves to earlier nodes, so a backward pass can work in place. */
 function followBoth(earlier: Int32Array, target: Int32Array): void {
   for (let node = target.length - 1; node >= 0; node--)
     target[node] = earlier[node] === NOWHERE ? NOWHERE : target[earlier[node]];
@@ -118,7 +118,7 @@ function reshape(old: Shape, step: Step, keys: Keys): Reshaped {
   return { shape: draft.shape, target: draft.target, movers: movesMost ? null : draft.handedOver };
 }
 
-/** One more transform of a tree. The result still goes by the nodes of the first tree. */
+/** Applies a transform after the `earlier` ones. The result's `target` is indexed by the nodes of `whole`. */
 export function transformed(whole: Shape, earlier: Reshaped | null, step: Step, keys: Keys): Reshaped {
   const next = reshape(earlier?.shape ?? whole, step, keys);
   if (!earlier) return next;

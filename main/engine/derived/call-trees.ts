@@ -1,4 +1,5 @@
-// The call tree of all samples is built once. A filter only weighs it anew, and a transform reshapes the tree before it.
+// The call tree of all samples is built once. A filter only recomputes its weights, and each
+// transform reshapes the result of the one before.
 import type {
   ProfileComparison,
   Profile,
@@ -42,14 +43,14 @@ export interface CallShape {
   target: Int32Array | null;
 }
 
-/** The calls of a trace, which is side 0, and of any baseline. */
+/** One call tree over several sides: side 0 is the trace, and side 1 is its baseline, if any. */
 export class Calls {
   readonly items: CallItems;
   /** Of side 0, before frames are merged by function. `target` leads to the untransformed tree. */
   readonly frameTree: { parent: Int32Array; item: Int32Array; nodeOfSample: Int32Array; target: Int32Array };
   /** By side, then by sample: its node in the untransformed tree. */
   readonly nodeOfSample: Int32Array[];
-  /** By key: the item that has most weight of its own or, failing that, most in all. */
+  /** By key: the item with the most self weight, with ties broken by total weight. */
   readonly heaviestItem: Int32Array;
   private readonly sides: TraceData[];
   private readonly whole: Shape;
@@ -150,7 +151,7 @@ export class Calls {
     return this.trees({ profile, threads, range, transforms });
   }
 
-  /** `treeOf` with numbers of its own, for threads that have a sliver of the tree. Otherwise null. */
+  /** A renumbered subtree of `treeOf`, if the chosen threads touch very little of it. Otherwise null. */
   prunedOf(filter: SampleFilter): Pruned | null {
     const { profile, threads, transforms = [] } = filter;
     if (!threads) return null;
@@ -167,7 +168,7 @@ export class Calls {
     return pruned(shape, this.items.keys, weights, maxNodes);
   }
 
-  /** They are shared, and must not be changed. */
+  /** The result is cached, and must not be changed. */
   readonly itemAt = memoize(Infinity, (item: number): TreeItem => {
     const { names, ids, keys } = this.items;
     const subject =
@@ -186,7 +187,7 @@ function sharesByNode(data: TraceData, nodeOfSample: Int32Array, nodeCount: numb
   return shares;
 }
 
-/** `weights` gives each item's own weight, and its total. */
+/** `weights` gives each item's self weight and total weight. */
 function heaviestItems(keys: Keys, weights: () => Float64Array[]): Int32Array {
   const isHeavier = (item: number, other: number): boolean => {
     const [self, total] = weights();
@@ -199,13 +200,13 @@ function heaviestItems(keys: Keys, weights: () => Float64Array[]): Int32Array {
   return heaviest;
 }
 
-/** Two profiles on one tree: the weight that each node has of its own in each. */
+/** Two profiles on one tree: each node's self weight in each. */
 export interface ComparedCalls {
   calls: Calls;
   shape: Shape;
   before: Float64Array;
   after: Float64Array;
-  /** The earlier and the later. */
+  /** The baseline's profile, then the trace's. */
   profiles: Profile[];
   /** What the earlier weights were multiplied by. */
   scale: number;
