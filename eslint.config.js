@@ -4,6 +4,19 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
+const TOP_LEVEL = ':matches(Program, Program > ExportNamedDeclaration) > VariableDeclaration';
+const NO_STATE = 'Keep state in an object that is passed, not in a module.';
+const MODULE_VARIABLE = { selector: `${TOP_LEVEL}[kind!='const']`, message: NO_STATE };
+const MODULE_CONTAINER = {
+  selector: `${TOP_LEVEL} > VariableDeclarator > :matches(${[
+    'NewExpression[callee.name!="RegExp"]:not([callee.name=/^(Map|Set)$/][arguments.length=1])',
+    'ArrayExpression[elements.length=0]',
+    'ObjectExpression[properties.length=0]',
+    'CallExpression[callee.name=/^(lazy|memoize)$/]',
+  ].join(', ')}).init`,
+  message: NO_STATE,
+};
+
 export default defineConfig(
   globalIgnores(['out', 'dist', '.runtime', '.bench']),
   js.configs.recommended,
@@ -31,6 +44,16 @@ export default defineConfig(
         },
       ],
     },
+  },
+  {
+    files: ['{shared,main,renderer}/**/*.ts'],
+    // These are the state of a whole Electron process.
+    ignores: ['main/app/**'],
+    rules: { 'no-restricted-syntax': ['error', MODULE_VARIABLE] },
+  },
+  {
+    files: ['main/{models,analysis}/**'],
+    rules: { 'no-restricted-syntax': ['error', MODULE_VARIABLE, MODULE_CONTAINER] },
   },
   { files: ['renderer/**'], languageOptions: { globals: globals.browser } },
   {

@@ -47,6 +47,7 @@ const library = lazy(() => {
   };
 });
 
+// eslint-disable-next-line no-restricted-syntax -- The library's bindings hold one instance for each thread.
 let running: Exports | null = null;
 
 /** A name that cannot be demangled comes back as it is. */

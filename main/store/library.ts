@@ -88,11 +88,10 @@ export function sweepLibrary(): void {
   temporaryFiles().filter(isAbandoned).forEach(tryToRemove);
 }
 
-let holdCount = 0;
-
 /** Keeps every process from evicting an input's files, until the result is called or this process ends. */
 export function holdInput(key: string): () => void {
-  const path = partialPath(join(holdsFolder(), `${key}.${holdCount++}`));
+  // A process can hold one input several times, so each hold has its own name.
+  const path = partialPath(join(holdsFolder(), `${key}.${Math.random().toString(36).slice(2)}`));
   try {
     writeFileSync(path, '');
   } catch {
