@@ -21,6 +21,7 @@ export type * from './contract/common.ts';
 export type * from './contract/compare.ts';
 export type * from './contract/explain.ts';
 export type * from './contract/heap.ts';
+export type * from './contract/indexes.ts';
 export type * from './contract/inspect.ts';
 export type * from './contract/samples.ts';
 export type * from './contract/sharing.ts';

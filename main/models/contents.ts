@@ -1,3 +1,4 @@
+import type { ObjectIndex } from '../../shared/contract.ts';
 import type { Site } from './heap.ts';
 
 export interface Field {
@@ -40,14 +41,14 @@ export interface Digest {
  */
 export interface Contents {
   /** A short rendering of a value, or null if it has none. */
-  preview(address: number, object: number): string | null;
+  preview(address: number, object: ObjectIndex): string | null;
   /** Left out if an object's edges are all that it holds. */
-  fields?(address: number, object: number): Fields;
+  fields?(address: number, object: ObjectIndex): Fields;
   roleOf(site: Site): Role | null;
   /** What a slice shows of its buffer. */
   extent?(slice: number): Extent | null;
   /** Reads about `maxBytes`, spread over a longer buffer. Null if they are all zero, as in one not yet filled. */
-  bufferDigest(buffer: number, maxBytes: number, object: number): Digest | null;
+  bufferDigest(buffer: number, maxBytes: number, object: ObjectIndex): Digest | null;
   holdsCharacter?(cell: number): boolean;
   /** Null unless a whole string of at most `maxLength` characters starts there. */
   stringDigest?(cell: number, maxLength: number): Digest | null;

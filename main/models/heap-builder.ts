@@ -1,3 +1,4 @@
+import type { ObjectIndex, SiteIndex } from '../../shared/contract.ts';
 import { LIMITS, nextCapacity } from '../../shared/input/limits.ts';
 import { type Column, release, resized } from './columns.ts';
 import type { HeapColumns } from './heap.ts';
@@ -31,7 +32,7 @@ export class HeapBuilder {
     this.edgeLabel[this.edgeCount++] = label;
   }
 
-  addObject(address: number, site: number, size: number): void {
+  addObject(address: number, site: SiteIndex, size: number): void {
     if (this.objectCount === this.address.length) this.growObjects();
     const object = this.objectCount++;
     this.address[object] = address;
@@ -40,11 +41,11 @@ export class HeapBuilder {
     this.firstEdge[object + 1] = this.edgeCount;
   }
 
-  sizeOf(object: number): number {
+  sizeOf(object: ObjectIndex): number {
     return this.size[object];
   }
 
-  setSize(object: number, size: number): void {
+  setSize(object: ObjectIndex, size: number): void {
     if (size > 0x7fffffff) this.widenSizes();
     this.size[object] = size;
   }

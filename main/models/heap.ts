@@ -1,4 +1,4 @@
-import type { Named } from '../../shared/contract.ts';
+import type { Named, ObjectIndex } from '../../shared/contract.ts';
 import { plainName } from '../../shared/text/names.ts';
 import type { Problem } from '../../shared/input/problems.ts';
 import type { Column } from './columns.ts';
@@ -83,7 +83,7 @@ export interface Graph {
 }
 
 /** The object that an `edgeTarget` of either sign names. */
-export const targetOf = (edgeTarget: number): number => edgeTarget ^ (edgeTarget >> 31);
+export const targetOf = (edgeTarget: number): ObjectIndex => edgeTarget ^ (edgeTarget >> 31);
 
 export interface HeapColumns extends Graph {
   site: Int32Array;
@@ -147,6 +147,6 @@ export function labelText(label: number, nameAt: (index: number) => string): str
 /** A heap as it was stored, read value by value, so that `Contents` need not parse the input again. */
 export interface StoredHeap {
   cell(column: keyof HeapColumns | 'position', index: number): number;
-  siteOf(object: number): Site;
+  siteOf(object: ObjectIndex): Site;
   labelText(label: number): string;
 }

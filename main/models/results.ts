@@ -1,5 +1,5 @@
 // The small tables that analyses produce.
-import type { Grouping, LockName } from '../../shared/contract.ts';
+import type { Grouping, LockName, ObjectIndex, SiteIndex, ThreadIndex } from '../../shared/contract.ts';
 
 export interface Tally {
   count: number;
@@ -32,14 +32,14 @@ export interface RetainedGroup {
 
 /** The object with the largest retained size in a set, and that size. */
 export interface Example {
-  example: number;
+  example: ObjectIndex;
   exampleRetained: number;
 }
 
 /** The members of a group that come from one site. */
 export interface GroupSite extends Tally, Example {
   group: number;
-  site: number;
+  site: SiteIndex;
 }
 
 export interface RetainerSet {
@@ -52,19 +52,19 @@ export interface RetainerSet {
 /** The objects of a retainer set that come from one site. */
 export interface SetSite extends Tally, Example {
   set: number;
-  site: number;
+  site: SiteIndex;
 }
 
 /** The result of deadlock analysis for one `WaitRecord`. */
 export interface ThreadWait {
-  thread: number;
-  waitsFor: number[];
+  thread: ThreadIndex;
+  waitsFor: ThreadIndex[];
   deadlock: number | null;
   inCycle: boolean;
   /** For a deadlocked thread: no thread that can run even reaches what it waits for. */
   isCertain: boolean;
   /** If only an exception can end the wait: a thread that can throw one. */
-  thrower?: number | null;
+  thrower?: ThreadIndex | null;
   /** Of its first object. Only locks that are held, or that many wait for, are named. */
   lockName?: LockName | null;
 }

@@ -1,4 +1,11 @@
-import type { Profile, SampledThread, Thread } from '../../shared/contract.ts';
+import type {
+  Profile,
+  ProfileIndex,
+  SampledThread,
+  SampledThreadIndex,
+  StackIndex,
+  Thread,
+} from '../../shared/contract.ts';
 import { nextCapacity } from '../../shared/input/limits.ts';
 import { type Column, gathered, IntList, resized } from './columns.ts';
 import { Interner } from './interning.ts';
@@ -85,7 +92,14 @@ export class SampleList {
   }
 
   /** `time` is in nanoseconds from any origin. */
-  add(profile: number, thread: number, time: number, weight: number, stack: number, ending: number): void {
+  add(
+    profile: ProfileIndex,
+    thread: SampledThreadIndex,
+    time: number,
+    weight: number,
+    stack: StackIndex,
+    ending: number,
+  ): void {
     const { length } = this;
     if (length === this.time.length) {
       const capacity = nextCapacity(length, 'samples');

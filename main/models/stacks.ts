@@ -1,4 +1,12 @@
-import type { Crash, Frame, LoadedModule, Thread } from '../../shared/contract.ts';
+import type {
+  Crash,
+  Frame,
+  FrameIndex,
+  LoadedModule,
+  StackIndex,
+  Thread,
+  ThreadIndex,
+} from '../../shared/contract.ts';
 import { LIMITS, withinLimit } from '../../shared/input/limits.ts';
 import type { Problem } from '../../shared/input/problems.ts';
 import { IntList } from './columns.ts';
@@ -20,8 +28,8 @@ const LINKED_BRANCHES = 6;
 const MAX_STACKS = LIMITS['calls in distinct stacks'];
 
 export interface ThreadRecord extends Omit<Thread, 'thread'> {
-  /** An index into `Stacks`, or `NO_STACK`. Equal stacks have equal indexes. */
-  stack: number;
+  /** `NO_STACK` if it has none. Equal stacks have equal indexes. */
+  stack: StackIndex;
   /** Of its object in the heap, or 0. */
   address: number;
   /** One of the runtime's own threads, with nothing of the program's to do. */
@@ -30,9 +38,8 @@ export interface ThreadRecord extends Omit<Thread, 'thread'> {
 }
 
 export interface CrashRecord extends Omit<Crash, 'thread' | 'frame' | 'isGuess'> {
-  /** Indexes into the dump's threads and frames. */
-  thread: number | null;
-  frame: number | null;
+  thread: ThreadIndex | null;
+  frame: FrameIndex | null;
 }
 
 /** A stack is its innermost run of equal frames and the stack outside that, which always comes earlier. */
@@ -43,7 +50,7 @@ export interface Stacks {
 }
 
 /** Marks a stack and those outside it. */
-export function markStack(parent: Int32Array, isMarked: Uint8Array, innermost: number): void {
+export function markStack(parent: Int32Array, isMarked: Uint8Array, innermost: StackIndex): void {
   for (let stack = innermost; stack !== NO_STACK && !isMarked[stack]; stack = parent[stack])
     isMarked[stack] = 1;
 }
@@ -71,7 +78,7 @@ export class StackBuilder {
   private readonly branchStacks = new IntList();
 
   /** Takes frames innermost first. */
-  intern(frames: IntList): number {
+  intern(frames: IntList): StackIndex {
     let stack = NO_STACK;
     for (let end = frames.length; end > 0;) {
       const frame = frames.values[end - 1];
@@ -88,7 +95,7 @@ export class StackBuilder {
   }
 
   /** The stack that `stack` becomes by one more run of a frame. */
-  child(stack: number, frame: number, repeat: number): number {
+  child(stack: StackIndex, frame: FrameIndex, repeat: number): StackIndex {
     const next = stack + 1;
     if (next === this.parent.length) return this.add(stack, frame, repeat);
     const follows = this.parent.values[next] === stack;
@@ -100,7 +107,7 @@ export class StackBuilder {
   }
 
   /** 0 if the stack has its full number of other linked branches. */
-  private linkedBranch(stack: number, frame: number, repeat: number): number {
+  private linkedBranch(stack: StackIndex, frame: FrameIndex, repeat: number): StackIndex {
     const links = this.links.values;
     for (let count = 0, link = 2 * stack; count < LINKED_BRANCHES; count++) {
       const known = links[link];
@@ -114,13 +121,13 @@ export class StackBuilder {
     return 0;
   }
 
-  private hashedBranch(stack: number, frame: number, repeat: number): number {
+  private hashedBranch(stack: StackIndex, frame: FrameIndex, repeat: number): StackIndex {
     const branch = this.branches.intern(stack, repeat === 1 ? frame : ~this.runs.intern(frame, repeat));
     if (branch === this.branchStacks.length) this.branchStacks.push(this.add(stack, frame, repeat));
     return this.branchStacks.values[branch];
   }
 
-  private add(stack: number, frame: number, repeat: number): number {
+  private add(stack: StackIndex, frame: FrameIndex, repeat: number): StackIndex {
     if (this.parent.length === MAX_STACKS) withinLimit(MAX_STACKS + 1, 'calls in distinct stacks');
     this.parent.push(stack);
     this.frame.push(frame);

@@ -1,5 +1,5 @@
 // What analyses must know of a runtime, as data, so that none of them asks which runtime it is.
-import type { FindingRule } from '../../shared/contract.ts';
+import type { FindingRule, SiteIndex } from '../../shared/contract.ts';
 
 /** What is usually done about each kind of finding. `backticks` enclose code. */
 export interface Wording {
@@ -13,7 +13,7 @@ export interface Wording {
 /** Objects that should not be alive at all, by the importer's knowledge. They get a finding. */
 export interface Suspects {
   rule: FindingRule;
-  sites: number[];
+  sites: SiteIndex[];
   /** `detached DOM node`; an s makes it plural. */
   noun: string;
   /** A sentence on why they are suspect. */

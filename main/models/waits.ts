@@ -1,20 +1,20 @@
-import type { Lock } from '../../shared/contract.ts';
+import type { Lock, ObjectIndex, ThreadIndex } from '../../shared/contract.ts';
 
 /** What is awaited, which decides the advice. A `variable` may serve as a lock, as an MVar does. */
 export type WaitKind = 'variable' | 'transaction' | 'thunk' | 'delivery' | 'monitor' | 'lock';
 
 /** A thread that only another thread can wake. Threads are given by their objects. */
 export interface WaitRecord {
-  thread: number;
+  thread: ObjectIndex;
   kind: WaitKind;
   /** It wakes when any of these changes. */
-  objects: number[];
+  objects: ObjectIndex[];
   /** The threads that are expected to wake it, if known: a lock's holders, a thunk's evaluator. */
-  owners: number[];
+  owners: ObjectIndex[];
   /** Nobody else can, even by reaching the objects. */
   onlyOwners: boolean;
   /** The variable that lists it among other waiters, as a semaphore's does. Those in one queue do not wake each other. */
-  queue?: number | null;
+  queue?: ObjectIndex | null;
   /** No exception can be thrown to it while it waits. */
   isMasked?: boolean | null;
   /** The record field that the lock's holder seems to have taken it from. */
@@ -25,6 +25,6 @@ export interface WaitRecord {
 export interface LockWait {
   kind: WaitKind;
   lock: Lock;
-  /** An index into the dump's threads, or null if it is not known. */
-  holder: number | null;
+  /** Null if it is not known. */
+  holder: ThreadIndex | null;
 }

@@ -1,4 +1,5 @@
 import type { SourceLocation } from '../source/location.ts';
+import type { FrameIndex, ObjectIndex, ThreadIndex } from './indexes.ts';
 
 export interface Range {
   offset: number;
@@ -39,10 +40,11 @@ export interface Named {
 }
 
 /** Anything that can be selected. Numbers are handles that hold for one analysis only. */
-export type Subject = { kind: 'thread'; thread: number } | { kind: 'frame'; frame: number } | HeapSubject;
+export type Subject =
+  { kind: 'thread'; thread: ThreadIndex } | { kind: 'frame'; frame: FrameIndex } | HeapSubject;
 
 export type HeapSubject =
-  | { kind: 'object'; object: number }
+  | { kind: 'object'; object: ObjectIndex }
   /** A node of the retained tree. */
   | { kind: 'group'; group: number }
   /** A row of the census. */

@@ -2,6 +2,7 @@ import type { SourceLocation } from '../source/location.ts';
 import type { HeapSubject, Named, Page, Range, Subject } from './common.ts';
 import type { HeapObject } from './heap.ts';
 import type { HeapClaim } from './heap-claims.ts';
+import type { ThreadIndex } from './indexes.ts';
 import type { ThreadClaim } from './thread-claims.ts';
 import type { Frame, Thread } from './threads.ts';
 import type { TimeRange } from './timeline.ts';
@@ -57,7 +58,7 @@ export interface Finding {
   /** For `deadlock`. */
   deadlock: number | null;
   /** Of a finding about a crowd of threads: all of them. */
-  threads?: number[] | null;
+  threads?: ThreadIndex[] | null;
   /** What its sentences say of threads. */
   threadClaims?: ThreadClaim[] | null;
   /** On the last finding that is kept of its rule: how many lesser ones were left out. */
@@ -153,11 +154,11 @@ export interface ExplainQueries {
   /** Most important first. Needs `findings`. */
   findings(): Finding[];
   /** Null for a thread that does not wait for another. This and the next three need `waits`. */
-  wait(thread: number): Wait | null;
+  wait(thread: ThreadIndex): Wait | null;
   /** Null where that cannot be known, as of a thread in native code. */
-  isDeadlocked(thread: number): boolean | null;
+  isDeadlocked(thread: ThreadIndex): boolean | null;
   /** Searches the heap backwards, so it can take a moment. Needs `paths` too. */
-  reachers(thread: number): Reachers;
+  reachers(thread: ThreadIndex): Reachers;
   /** The roots that reach the largest parts of what several roots share. Needs `paths` only. */
   sharers(): Reachers;
   deadlock(deadlock: number): Deadlock;

@@ -1,58 +1,59 @@
 // What a finding on memory asserts, as data. Its sentences are written from these, and tests check them against the
 // graph. Objects and sites are given by their numbers. An object is *charged* to the holder that its shortest path
 // passes last, so no byte is charged twice.
+import type { ObjectIndex, SiteIndex, ThreadIndex } from './indexes.ts';
 
 /** How a programmer would point at some data. */
 export type Holder =
   /** Each of `steps` refers to the next by a named field, and the last to the data. */
-  | { by: 'field'; steps: number[] }
+  | { by: 'field'; steps: ObjectIndex[] }
   /** A mutable variable without a name, and the best of what refers to it. */
-  | { by: 'variable'; variable: number; referrer: number | null }
+  | { by: 'variable'; variable: ObjectIndex; referrer: ObjectIndex | null }
   /** A top-level value, a call in progress, a record or closure without names for its fields, or a set of roots. */
-  | { by: 'global' | 'call' | 'record' | 'roots'; object: number }
+  | { by: 'global' | 'call' | 'record' | 'roots'; object: ObjectIndex }
   | { by: 'thread' };
 
 export interface Held {
-  object: number;
+  object: ObjectIndex;
   holder: Holder;
 }
 
 export type HeapClaim =
   /** The objects whose shortest paths pass one of `held`, and after that none of `except`, take `bytes`. */
-  | { claim: 'charged'; held: Held[]; except: number[]; bytes: number }
+  | { claim: 'charged'; held: Held[]; except: ObjectIndex[]; bytes: number }
   /** Without the objects in `held`, at least nine tenths of those bytes would be freed. */
   | { claim: 'sole' }
   /** `referrer`, which is not charged here, refers to `object`, which is. */
-  | { claim: 'also-held'; object: number; referrer: number; from: Held }
+  | { claim: 'also-held'; object: ObjectIndex; referrer: ObjectIndex; from: Held }
   /** `count` objects of these sites are charged here. With `isShared`, those count too that one here refers to. */
-  | { claim: 'entries'; sites: number[]; count: number; example: number; isShared: boolean }
+  | { claim: 'entries'; sites: SiteIndex[]; count: number; example: ObjectIndex; isShared: boolean }
   /** The objects of these sites that are charged here take `bytes` themselves. */
-  | { claim: 'bulk'; sites: number[]; bytes: number }
+  | { claim: 'bulk'; sites: SiteIndex[]; bytes: number }
   /** `longest` thunks each refer to the next, ending at `last`. `count` thunks of `site` are charged here. */
-  | { claim: 'chain'; site: number; count: number; longest: number; last: number }
+  | { claim: 'chain'; site: SiteIndex; count: number; longest: number; last: ObjectIndex }
   /** Of `records` objects of `recordSites`, `count` refer to a thunk of `site`. Those thunks lead to `bytes`. */
   | {
       claim: 'unevaluated';
-      site: number;
-      recordSites: number[];
+      site: SiteIndex;
+      recordSites: SiteIndex[];
       records: number;
       count: number;
       bytes: number;
     }
   /** The shortest path to `inner` passes the thunk `object`, which is charged here. */
-  | { claim: 'outer-thunk'; object: number; inner: number }
+  | { claim: 'outer-thunk'; object: ObjectIndex; inner: ObjectIndex }
   /** `count` functions or sliced strings of `site` lead to `bytes`. */
-  | { claim: 'captured'; site: number; count: number; bytes: number }
+  | { claim: 'captured'; site: SiteIndex; count: number; bytes: number }
   /** `count` cells of a channel are charged here. Every path to the oldest, `first`, passes the thread `reader`. */
-  | { claim: 'unread'; sites: number[]; count: number; first: number; reader: number | null }
+  | { claim: 'unread'; sites: SiteIndex[]; count: number; first: ObjectIndex; reader: ThreadIndex | null }
   /** The holder is a variable that a queue refers to, and what it holds is a list. */
-  | { claim: 'queued'; queue: number }
+  | { claim: 'queued'; queue: ObjectIndex }
   /** The shortest paths to half of the bytes pass this state of a writable stream. */
-  | { claim: 'unsent'; state: number }
+  | { claim: 'unsent'; state: ObjectIndex }
   /** `count` async calls of `site` are at an `await`, and the shortest path to each passes `from`. */
-  | { claim: 'suspended'; site: number; count: number; example: number; from: Held }
+  | { claim: 'suspended'; site: SiteIndex; count: number; example: ObjectIndex; from: Held }
   /** `entry`, which is charged here, refers weakly to `key`. */
-  | { claim: 'keyed'; entry: number; key: Held };
+  | { claim: 'keyed'; entry: ObjectIndex; key: Held };
 
 export type Claim<Name extends HeapClaim['claim']> = Extract<HeapClaim, { claim: Name }>;
 

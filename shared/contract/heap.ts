@@ -1,5 +1,6 @@
 import type { SourceLocation } from '../source/location.ts';
 import type { Grouping, HeapSubject, Named, Page, Range } from './common.ts';
+import type { ObjectIndex } from './indexes.ts';
 
 export interface CensusRow extends Named {
   subject: HeapSubject;
@@ -17,7 +18,7 @@ export interface CensusQuery extends Range {
 }
 
 export interface HeapObject extends Named {
-  object: number;
+  object: ObjectIndex;
   /** Its address, or a name for an entry that stands for a set of roots. */
   id: string;
   /** As the census names it. */
@@ -31,7 +32,7 @@ export interface HeapObject extends Named {
 /** One object, or a run of objects of one kind, on the way from a root. */
 export interface PathStep extends Named {
   /** The first object of the run. */
-  object: number;
+  object: ObjectIndex;
   id: string;
   type: string;
   /** How the step before refers to it: `field 1`, `[7]`. */
@@ -47,7 +48,7 @@ export interface HeapSummary extends Named {
   bytes: number;
   retained: number | null;
   /** The member that retains most; `path` says why it is alive. Null for an empty selection. */
-  example: number | null;
+  example: ObjectIndex | null;
   /** Where the members were built, most bytes first; at most 8. */
   sites: { location: SourceLocation; count: number; bytes: number }[];
 }
@@ -62,7 +63,7 @@ export interface RetainerRow extends Named {
   /** How many selected objects have their shortest path through this row. 0 marks another holder. */
   holds: number;
   /** The member nearest to a root, its distance, and how it refers to the row above. */
-  object: number;
+  object: ObjectIndex;
   distance: number;
   edge: string;
   weak: boolean;
@@ -86,13 +87,13 @@ export interface HeapQueries {
   /** The selection for a type, given by its full or short name. Several can share one; `Name file:line` tells them apart. */
   findTypes(name: string): CensusRow[];
   /** The object at an address, or null. */
-  findObject(id: string): number | null;
+  findObject(id: string): ObjectIndex | null;
   /** Largest retained size first; all objects without a subject. Needs `dominators`. */
   objects(query: Range & { subject?: HeapSubject }): Page<HeapObject>;
   describe(subject: HeapSubject): HeapSummary;
 
   /** A shortest path from a root to the object. `fold` joins runs and cycles, and hides plumbing. Needs `paths`. */
-  path(query: { object: number; fold: boolean; weak?: boolean }): PathStep[];
+  path(query: { object: ObjectIndex; fold: boolean; weak?: boolean }): PathStep[];
   /**
    * Members whose shortest paths differ in kind, with how many go that way and what those keep alive, most
    * bytes first. A byte counts for the nearest member that dominates it.
@@ -101,7 +102,7 @@ export interface HeapQueries {
     subject: HeapSubject;
     limit: number;
     weak?: boolean;
-  }): { object: number; count: number; bytes: number }[];
+  }): { object: ObjectIndex; count: number; bytes: number }[];
   /** One level of the retainer tree: most `holds` first, then nearest to a root. */
   retainers(query: RetainerQuery): Page<RetainerRow>;
 

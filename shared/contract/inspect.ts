@@ -1,5 +1,6 @@
 import type { Named, Page, Range, Subject } from './common.ts';
 import type { HeapObject } from './heap.ts';
+import type { ObjectIndex, ThreadIndex } from './indexes.ts';
 
 /** One field of an object, or one reference to it. */
 export interface Reference {
@@ -28,12 +29,12 @@ export interface SearchHit extends Named {
 
 export interface InspectQueries {
   /** Previews are read from the original dump; `note` says why there are none if that has gone or changed. */
-  object(object: number): HeapObject & { preview: string | null; note: string | null };
-  fields(query: Range & { object: number }): Page<Reference>;
+  object(object: ObjectIndex): HeapObject & { preview: string | null; note: string | null };
+  fields(query: Range & { object: ObjectIndex }): Page<Reference>;
   /** Nearest to a root first. Needs `paths`. */
-  referrers(query: Range & { object: number }): Page<Reference>;
+  referrers(query: Range & { object: ObjectIndex }): Page<Reference>;
   /** Innermost call first. Of a very deep stack, only the innermost calls. */
-  locals(thread: number): { rows: Local[]; isWhole: boolean };
+  locals(thread: ThreadIndex): { rows: Local[]; isWhole: boolean };
   /** By address, type, module, `File.hs:20`, thread or function; best first. Searches the stages that are stored. */
   search(query: { text: string; limit: number }): SearchHit[];
 }

@@ -1,4 +1,5 @@
 import type { Named, Page, Range } from './common.ts';
+import type { FrameIndex, ProfileIndex, SampledThreadIndex, StackIndex } from './indexes.ts';
 import type { StackEnd } from './threads.ts';
 import type { TimeRange } from './timeline.ts';
 
@@ -11,7 +12,7 @@ export interface SampleTotals {
 }
 
 export interface SampledThread {
-  thread: number;
+  thread: SampledThreadIndex;
   /** The system's or runtime's number for it. One that changes program is listed once for each. */
   id: string;
   label: string | null;
@@ -21,7 +22,7 @@ export interface SampledThread {
 
 /** The samples of one event or sample type. */
 export interface Profile extends SampleTotals {
-  profile: number;
+  profile: ProfileIndex;
   /** `cpu-clock`, `alloc_space`. */
   name: string;
   unit: WeightUnit;
@@ -53,9 +54,9 @@ export interface Transform {
 
 /** Some of a profile's samples. */
 export interface SampleFilter {
-  profile: number;
+  profile: ProfileIndex;
   /** All, if left out. */
-  threads?: number[];
+  threads?: SampledThreadIndex[];
   /** A sample weighted in time lasts that long, and counts by the part that is inside. Ignored without times. */
   range?: TimeRange | null;
   /** Applied in order. */
@@ -67,7 +68,7 @@ export interface FunctionRow extends Named {
   /** Its lasting name, the same as that of its nodes in a tree. */
   id: string;
   /** That frame, for selecting it. Null for a collapsed module, and for what only a baseline has. */
-  frame: number | null;
+  frame: FrameIndex | null;
   /** Weight of the samples that it is the innermost frame of. */
   self: number;
   /** Weight of the samples that it is anywhere in, each counted once. */
@@ -86,13 +87,13 @@ export interface LineWeight extends Pick<FunctionRow, 'self' | 'total'> {
 }
 
 export interface Sample {
-  profile: number;
-  thread: number;
+  profile: ProfileIndex;
+  thread: SampledThreadIndex;
   /** Nanoseconds since the trace's first sample. Null if samples have no times. */
   time: number | null;
   weight: number;
   /** For `stackColumns`. Equal stacks have equal numbers. */
-  stack: number;
+  stack: StackIndex;
   end: StackEnd;
   cutReason: string | null;
 }
@@ -109,7 +110,7 @@ export interface SampleQueries {
   /** The weight in each of `width` equal parts of the profile's `span`. */
   activity(query: Pick<SampleFilter, 'profile' | 'threads'> & { width: number }): Float64Array;
   /** In time order. Without `threads`, those of every thread. */
-  samples(query: Range & { threads?: number[] }): Page<Sample>;
+  samples(query: Range & { threads?: SampledThreadIndex[] }): Page<Sample>;
   /** A sample's frames, innermost first, as `frameColumns` gives a thread's. */
-  stackColumns(stack: number): { frame: Int32Array; repeat: Int32Array };
+  stackColumns(stack: StackIndex): { frame: Int32Array; repeat: Int32Array };
 }

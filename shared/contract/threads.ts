@@ -1,5 +1,6 @@
 import type { Remedy } from '../input/problems.ts';
 import type { Named, Page, Range } from './common.ts';
+import type { FrameIndex, ObjectIndex, ThreadIndex } from './indexes.ts';
 
 /** How a native frame was found. `METHOD_TEXTS` in shared/text/threads.ts says it for people. */
 export type UnwindMethod =
@@ -31,7 +32,7 @@ export type StackEnd =
   | 'not-recorded';
 
 export interface Frame extends Named {
-  frame: number;
+  frame: FrameIndex;
   /**
    * A `native` frame's `module` is the name of its executable or library. A `profile` frame came with its name. A
    * `shadow` frame is an interpreter's, and comes before the native frame that ran it. Others have their thread's kind.
@@ -53,7 +54,7 @@ export interface Frame extends Named {
 }
 
 export interface Thread {
-  thread: number;
+  thread: ThreadIndex;
   /** `native`, or a runtime's word for its own: `haskell`, `java`. */
   kind: string;
   /** Unique only within a kind. */
@@ -77,7 +78,7 @@ export interface ThreadFilter {
   /** Part of a label, or a whole id. */
   text?: string;
   /** No others than these. */
-  only?: number[];
+  only?: ThreadIndex[];
 }
 
 /** Threads in the same state with identical stacks. The deadlocked ones are listed first. */
@@ -136,15 +137,17 @@ export interface LoadedModule {
 
 export interface ThreadQueries {
   /** `sameAs` keeps the threads that are in one group with that thread. */
-  threads(query: ThreadFilter & Range & { sameAs?: number }): Page<Thread>;
+  threads(query: ThreadFilter & Range & { sameAs?: ThreadIndex }): Page<Thread>;
   /** Crashed and deadlocked threads first, then groups with a source place, and the runtime's idle threads last; then by size. */
   threadGroups(query: ThreadFilter & Range): Page<ThreadGroup>;
-  thread(thread: number): Thread & { /** Its object, once `census` is stored. */ object: number | null };
+  thread(
+    thread: ThreadIndex,
+  ): Thread & { /** Its object, once `census` is stored. */ object: ObjectIndex | null };
   /** Innermost first. */
-  frames(query: Range & { thread: number }): Page<Frame>;
+  frames(query: Range & { thread: ThreadIndex }): Page<Frame>;
   /** The same rows as two columns, for a caller that goes through all of a very deep stack. */
-  frameColumns(thread: number): { frame: Int32Array; repeat: Int32Array };
-  frame(frame: number): Frame;
+  frameColumns(thread: ThreadIndex): { frame: Int32Array; repeat: Int32Array };
+  frame(frame: FrameIndex): Frame;
   /** Null if the process was dumped alive. */
   crash(): Crash | null;
   /** The executable first, then by address. */
