@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { findNode } from './bin/runtime.js';
+import { hasDisplay } from './scripts/programs.js';
 
 if (findNode() !== process.execPath) throw new Error('This Node is too old for the tests. Run "npm test".');
 
 const MINUTE_MS = 60_000;
 
 const WITH_WINDOWS = {
-  // The windows share one display, and so one keyboard focus.
-  fileParallelism: false,
+  // A real display has one keyboard focus, so there the files take turns.
+  ...(hasDisplay() ? { fileParallelism: false } : { maxWorkers: 2, setupFiles: ['test/e2e/own-display.ts'] }),
   sequence: { groupOrder: 1 },
   expect: { poll: { timeout: MINUTE_MS / 2 } },
 };

@@ -27,9 +27,8 @@ const tasks = {
   test(args) {
     build();
     const chosen = args.join(' ').match(/--project[ =]\S+/g);
-    const vitest = [...tool('vitest'), 'run', ...(chosen ? [] : OFFLINE_PROJECTS), ...args];
-    if (chosen?.every((option) => option.endsWith('unit'))) run(vitest);
-    else runWithWindow(vitest);
+    if (!chosen?.every((option) => option.endsWith('unit'))) setUpWindow();
+    run([...tool('vitest'), 'run', ...(chosen ? [] : OFFLINE_PROJECTS), ...args]);
   },
   bench(args) {
     buildIfStale();
