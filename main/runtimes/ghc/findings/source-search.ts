@@ -237,7 +237,13 @@ function usesInHaskell(finding: Finding, program: Program): Use[] {
 /** A line that the compiler recorded is better than a guess. */
 export function searchHaskell(finding: Finding, program: Program): SourceSearch | null {
   const file = finding.location ?? finding.entryFile ?? program.files().at(0);
-  return /\.l?hs$/.test(file?.file ?? '')
-    ? { uses: usesInHaskell(finding, program), replacesLine: !finding.location }
-    : null;
+  if (!/\.l?hs$/.test(file?.file ?? '')) return null;
+  const { location, rule } = finding;
+  const uses = usesInHaskell(finding, program);
+  const makes = (line: SourceLocation): boolean =>
+    MAKES_CHANNEL.test(new Lines(line, program.source).all.at(line.line - 1) ?? '');
+  // A channel that is made at the start gets whatever line of `main` is nearest.
+  const isAstray =
+    location && rule === 'unread-channel' && uses.length > 0 && makes(uses[0].location) && !makes(location);
+  return { uses, replacesLine: !location || Boolean(isAstray) };
 }

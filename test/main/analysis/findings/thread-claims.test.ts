@@ -92,6 +92,7 @@ test('the claims about generated graphs hold', async () => {
         threads: THREADS.map((id) => ({ id, label: null, stateText: 'waiting', stack: NO_STACK }) as never),
         frames: [],
         stacks: new StackBuilder().build(),
+        awaitsTask: () => false,
         crashes: [],
         waits,
       };
@@ -224,6 +225,7 @@ test.each([
     threads: [{ id: '4', label: null, stack: NO_STACK } as never],
     frames: [],
     stacks: new StackBuilder().build(),
+    awaitsTask: () => false,
     crashes: [],
     waits,
     threadWaits: analyseWaits(toGraph([[1], [2], []]), Int32Array.of(1), waits, true),

@@ -23,6 +23,7 @@ test('a thread that needs the thunk that it is evaluating waits for itself', () 
     threads: [{ id: '4', label: null, stateText: 'waiting for a thunk', stack: NO_STACK } as never],
     frames: [],
     stacks: new StackBuilder().build(),
+    awaitsTask: () => false,
     crashes: [],
     waits,
     threadWaits: analyseWaits(toGraph([[1], [2], []]), Int32Array.of(1), waits, true),
