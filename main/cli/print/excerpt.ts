@@ -43,22 +43,30 @@ function* underlined(text: string, { line, column, endLine, endColumn }: SourceL
   const indents = rows.map((row) => row.findIndex((character) => character !== ' '));
   const indent = Math.min(...indents.filter((spaces) => spaces >= 0));
   const start = (column ?? 1) - 1;
-  const left = start - indent > MAX_COLUMNS - LEAD_COLUMNS ? start - LEAD_COLUMNS : indent;
   const gutter = (label: string | number): Line => [
     MARGIN,
     dim(`${String(label).padStart(String(last).length)} │ `),
   ];
 
   for (const [at, row] of rows.entries()) {
-    const part = (from: number, to: number): string =>
-      row.slice(Math.max(from, left), Math.min(to, left + MAX_COLUMNS)).join('');
     const from = Math.max(indents[at], at === 0 ? start : 0);
+    // Each line is cut by itself, and only if it is too long to show whole.
+    const isFarRight = row.length - indent > MAX_COLUMNS && from - indent > MAX_COLUMNS - LEAD_COLUMNS;
+    const left = isFarRight ? Math.min(from - LEAD_COLUMNS, row.length - MAX_COLUMNS) : indent;
+    const cut = isFarRight ? '…' : '';
+    const part = (first: number, end: number): string =>
+      row.slice(Math.max(first, left), Math.min(end, left + MAX_COLUMNS)).join('');
     const to = line + at === endLine ? (endColumn ?? row.length) : row.length;
-    yield [...gutter(line + at), part(0, row.length), dim(row.length > left + MAX_COLUMNS ? '…' : '')];
+    yield [
+      ...gutter(line + at),
+      dim(cut),
+      part(0, row.length),
+      dim(row.length > left + MAX_COLUMNS ? '…' : ''),
+    ];
     const marks = '^'.repeat(widthOf([part(from, to)]));
     // The two ends say it all, and are easier to read.
     if (marks && (at === 0 || line + at === endLine))
-      yield [...gutter(''), ' '.repeat(widthOf([part(0, from)])), yellow(marks)];
+      yield [...gutter(''), ' '.repeat(widthOf([cut, part(0, from)])), yellow(marks)];
   }
   if (endLine > last && rows.length > 0) yield [...gutter(''), dim(`… to line ${endLine}`)];
 }

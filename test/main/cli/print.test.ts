@@ -123,6 +123,14 @@ test('a span far to the right stays in view', () => {
   expect(marks.indexOf('^^^^')).toBe(text.indexOf('here'));
 });
 
+test.each([86, 300])('a span that starts at column %i leaves the next lines whole', (column) => {
+  const first = `${'x'.repeat(column - 2)} do`;
+  const [text, marks, ...rest] = marked(`${first}\n  one\n  two`, 1, column, 3, 5);
+  expect(text).toBe(`1 │ ${first.length > 110 ? `…${first.slice(-110)}` : first}`);
+  expect(marks.indexOf('^^')).toBe(text.indexOf('do'));
+  expect(rest).toEqual(['2 │   one', '3 │   two', '  │   ^^^']);
+});
+
 test('a line that the file lacks is not marked', () => {
   expect(marked('x', 9, 1, 9, 1)).toEqual([expect.stringContaining('does not fit this file')]);
 });
