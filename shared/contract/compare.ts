@@ -46,15 +46,21 @@ export interface HolderClaim {
     /** As the findings on the last heap have it, or else the name of its row of growth by holder. */
     phrase: string;
     isPlural: boolean;
-    /** Next to nothing else keeps the data alive. */
-    isSole: boolean;
     /** Of threads' own storage: the holder of the key under which its largest entry is. */
     key: string | null;
   };
+  /**
+   * What `bytes` and `content` count, in every heap:
+   * - `retained`: what the holder dominates, short of other holders.
+   * - `paths`: what shortest paths charge to it. It may reach more than that, and retain less.
+   * - `subtree`: the part of the retained tree that it leads to in the last heap, and that part's match in the others.
+   */
+  measure: 'retained' | 'paths' | 'subtree';
   /** Its earlier amounts count data that has changed dominator where that is now. */
   hasMoves: boolean;
   bytes: number[];
-  content: { name: Named; counts: number[] } | null;
+  /** A type can have several source lines. `atLocation` is how many of the last count are from that of `name`. */
+  content: { name: Named; counts: number[]; atLocation: number } | null;
   subject: Subject | null;
 }
 

@@ -1,6 +1,6 @@
 // The sentences of a comparison's findings. Each says only what its claim holds.
 import type { Named } from '../contract/common.ts';
-import type { ChangeClaim } from '../contract/compare.ts';
+import type { ChangeClaim, HolderClaim } from '../contract/compare.ts';
 import { formatBytes, formatCount, formatLocation, formatShare } from './format.ts';
 import { code } from './names.ts';
 import { WEIGHT_FORMATS } from './profiles.ts';
@@ -28,6 +28,30 @@ export function claimLocation(claim: ChangeClaim): SourceLocation | null {
   return (claim.kind === 'type' ? claim.type : claim.function).location;
 }
 
+function bytesText({ words: { phrase, isPlural }, measure, bytes }: HolderClaim): string {
+  const s = isPlural ? '' : 's';
+  const start = {
+    retained: `${phrase[0].toUpperCase()}${phrase.slice(1)} hold${s}`,
+    paths: `By shortest paths, ${phrase} account${s} for`,
+    subtree: `The part of the heap that ${phrase} now lead${s} to takes`,
+  }[measure];
+  return `${start} ${formatBytes(changeOf(bytes))} more: ${course(bytes, formatBytes)}.`;
+}
+
+function contentText(
+  { words, measure }: HolderClaim,
+  { name, counts, atLocation }: NonNullable<HolderClaim['content']>,
+): string {
+  const own = words.isPlural ? 'they share, they have' : 'it shares, it has';
+  const start = measure === 'retained' ? `Not counting what ${own}` : 'Those bytes include';
+  const more = `${start} ${formatCount(changeOf(counts))} more`;
+  if (name.name === 'bytes') return `${more} byte arrays.`;
+  const now = counts[counts.length - 1];
+  if (!name.location || atLocation === now) return `${more} of ${withPlace(name)}.`;
+  const some = `${formatCount(atLocation)} ${atLocation === 1 ? 'is' : 'are'}`;
+  return `${more} of ${nameText(name)}. Of the ${formatCount(now)} now, ${some} from ${formatLocation(name.location)}.`;
+}
+
 /** `backticks` enclose names from the program. */
 export function claimText(claim: ChangeClaim): string {
   switch (claim.kind) {
@@ -43,16 +67,11 @@ export function claimText(claim: ChangeClaim): string {
       ].join(' ');
     }
     case 'holder': {
-      const { words, bytes, content, hasMoves } = claim;
-      const { phrase, isPlural, isSole, key } = words;
-      const verb = (isSole ? ['holds', 'hold'] : ['leads to', 'lead to'])[Number(isPlural)];
+      const { words, content, hasMoves } = claim;
+      const { key } = words;
       return [
-        `${phrase[0].toUpperCase()}${phrase.slice(1)} ${verb} ${formatBytes(changeOf(bytes))} more: ${course(bytes, formatBytes)}.`,
-        ...(content
-          ? [
-              `${isPlural ? 'They have' : 'It has'} ${formatCount(changeOf(content.counts))} more ${content.name.name === 'bytes' ? 'byte arrays' : `of ${withPlace(content.name)}`}.`,
-            ]
-          : []),
+        bytesText(claim),
+        ...(content ? [contentText(claim, content)] : []),
         ...(key ? [`The largest is stored under ${key}.`] : []),
         ...(hasMoves ? ['Data that seems only to have changed holder is counted where it is now.'] : []),
       ].join(' ');

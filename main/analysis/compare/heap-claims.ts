@@ -1,5 +1,6 @@
 // What stands out between heaps of one program, earliest first. Growth counts only if every step has it.
 import type { ChangeClaim, HolderClaim, Named, ThreadsClaim } from '../../../shared/contract.ts';
+import type { SourceLocation } from '../../../shared/source/location.ts';
 import { changeOf, growsThroughout } from '../../../shared/text/change-claims.ts';
 import { code } from '../../../shared/text/names.ts';
 import type { Aligned } from './align.ts';
@@ -29,6 +30,8 @@ export interface ThreadPlace {
 /** How the findings on one heap speak of a row, and the key of its entries. */
 export interface RowWords {
   words: HolderClaim['words'];
+  /** Next to nothing else keeps the data alive in the last heap. */
+  isSole: boolean;
   entry: string;
 }
 
@@ -72,13 +75,24 @@ function changesOf(
   return changes;
 }
 
+/** Null unless there are more of the type. `countAt` counts those of the last heap that are from one source line. */
+export function grownContent(
+  name: Named,
+  counts: number[],
+  countAt: (location: SourceLocation) => number,
+): HolderClaim['content'] {
+  if (changeOf(counts) <= 0) return null;
+  const atLocation = name.location ? countAt(name.location) : 0;
+  return { name: atLocation > 0 ? name : { ...name, location: null }, counts, atLocation };
+}
+
 /** The type, other than a container's own, under which most of a row's growth lies. That of key `entry` comes first. */
 function contentOf(
-  { nodes, bytes }: HolderRow,
-  { key, name }: Aligned,
+  { nodes, bytes, groups }: HolderRow,
+  { key, name, heaps }: Aligned,
   addedToHeap: Map<string, number>,
   entry: string | undefined,
-): { name: Named; counts: number[] } | null {
+): HolderClaim['content'] {
   const top = [...nodes]
     .filter(
       ([node, { counts }]) =>
@@ -94,7 +108,13 @@ function contentOf(
   if (!top) return null;
   const alike = [...nodes].filter(([node]) => key[node] === key[top[0]]);
   const counts = bytes.map((_, heap) => alike.reduce((sum, [, part]) => sum + part.counts[heap], 0));
-  return changeOf(counts) > 0 ? { name: name[top[0]], counts } : null;
+  const last = heaps[heaps.length - 1];
+  const own = groups.filter(
+    (group) => key[last.nodeOf[group]] === key[top[0]] && last.groups[group].self > 0,
+  );
+  return grownContent(name[top[0]], counts, (location) =>
+    own.reduce((sum, group) => sum + last.groups[group].countAt(location), 0),
+  );
 }
 
 export const standsOut = (bytes: number[], heapBytes: number): boolean =>
@@ -129,7 +149,8 @@ export function holderClaims(
     return {
       kind: 'holder',
       holder: row.name,
-      words: pile?.words ?? { phrase, isPlural: false, isSole: true, key: null },
+      words: pile?.words ?? { phrase, isPlural: false, key: null },
+      measure: pile?.isSole === false ? 'subtree' : 'retained',
       bytes: row.bytes,
       hasMoves: row.hasMoves,
       content: contentOf(row, aligned, addedToHeap, pile?.entry),

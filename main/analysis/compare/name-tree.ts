@@ -1,5 +1,6 @@
 // A retained tree in which groups with the same names along their paths are one node.
 import type { Named } from '../../../shared/contract.ts';
+import type { SourceLocation } from '../../../shared/source/location.ts';
 import { poolLabel } from '../../../shared/text/threads.ts';
 
 /** A group of a heap's retained tree. Parents come first, and group 0 is the root. */
@@ -11,6 +12,8 @@ export interface HeldGroup {
   total: number;
   /** A collection that the program changes in place, as it does a variable. */
   isInPlace: boolean;
+  /** How many of its objects are from that source line. */
+  countAt(location: SourceLocation): number;
 }
 
 export const ABSENT = -1;
@@ -23,6 +26,9 @@ export function lastingKey({ name, category, module, location }: Named): string 
   if (category === 'thread') return poolLabel(name);
   return category === 'thunk' || category === 'function' ? `${name}\0${module}\0${location?.span}` : name;
 }
+
+export const isAtLine = ({ location }: Pick<Named, 'location'>, { file, line }: SourceLocation): boolean =>
+  location?.file === file && location.line === line;
 
 export class NameTree {
   readonly parent = [ABSENT];

@@ -113,3 +113,22 @@ export function chargeTo(heap: HeapEvidence, { order, parent }: PathTree, starts
   release(byDominator);
   return byPath;
 }
+
+/** `charges` without the objects that none of their holder's own objects dominates. The caller releases it. */
+export function retainedCharges(
+  heap: HeapEvidence,
+  { order }: PathTree,
+  starts: Starts[],
+  charges: Int32Array,
+): Int32Array {
+  const retained = newColumn(charges.length);
+  starts.forEach(({ objects }, at) => {
+    for (const object of objects) if (charges[object] === at + 1) retained[object] = at + 1;
+  });
+  for (let at = 0; at < order.length; at++) {
+    const object = order[at];
+    const charge = charges[object];
+    if (charge > 0 && retained[heap.dominatorOf(object)] === charge) retained[object] = charge;
+  }
+  return retained;
+}

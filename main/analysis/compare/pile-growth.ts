@@ -1,6 +1,6 @@
 // The growth of the last heap's piles, so that a comparison divides and names causes as the findings on one heap do.
 import type { HolderClaim } from '../../../shared/contract.ts';
-import { changeOf } from '../../../shared/text/change-claims.ts';
+import { changeOf, growsThroughout } from '../../../shared/text/change-claims.ts';
 import { named, plainName } from '../../../shared/text/names.ts';
 import { poolLabel } from '../../../shared/text/threads.ts';
 import { release } from '../../models/columns.ts';
@@ -9,17 +9,20 @@ import type { HeapEvidence } from '../findings/evidence.ts';
 import { claimsOn } from '../findings/heap/claims.ts';
 import { holderPhrase, holdersPhrase, pluralOf } from '../findings/heap/holder-words.ts';
 import { SEVERAL } from '../findings/heap/makeup.ts';
-import { pathTree } from '../findings/heap/path-tree.ts';
+import { type PathTree, pathTree } from '../findings/heap/path-tree.ts';
 import { type Pile, Piles } from '../findings/heap/piles.ts';
 import { type Examined, examinePiles, isSole } from '../findings/heap/shared-entries.ts';
 import { inFrame, placeOfThread } from '../findings/thread-places.ts';
-import { isNew, type RowWords, standsOut } from './heap-claims.ts';
+import { grownContent, isNew, type RowWords, standsOut } from './heap-claims.ts';
 import type { HolderRow } from './holders.ts';
-import { lastingKey } from './name-tree.ts';
-import { chargeTo, type ComparedHeap, finderOf, type Starts } from './named-holders.ts';
+import { isAtLine, lastingKey } from './name-tree.ts';
+import { chargeTo, type ComparedHeap, finderOf, retainedCharges, type Starts } from './named-holders.ts';
 
 /** A row and a pile that have so much of each other are one thing. */
 const NEARLY_ALL = 0.95;
+
+/** A holder "holds" its growth if so much of that is growth in what it retains. */
+const RETAINED_SHARE = 0.9;
 
 /** By site. */
 interface Weighed {
@@ -53,6 +56,24 @@ function weigh(heap: HeapEvidence, charges: Int32Array, holders: number): Weighe
     all[charges[object]].counts[site[object]]++;
   }
   return all;
+}
+
+/** Both ways to count what the holders have in one heap. */
+function weighBoth(heap: HeapEvidence, tree: PathTree, starts: Starts[], charges: Int32Array) {
+  const own = retainedCharges(heap, tree, starts, charges);
+  const both = { paths: weigh(heap, charges, starts.length), retained: weigh(heap, own, starts.length) };
+  release(own);
+  return both;
+}
+
+const bytesIn = (parts: Weighed[]): number[] =>
+  parts.map((part) => part.bytes.reduce((sum, own) => sum + own, 0));
+
+/** Retained sizes, where they show the same growth. Otherwise only the charge by paths is known to have grown so. */
+function measureOf(isSoleNow: boolean, byPaths: number[], retained: number[]): 'retained' | 'paths' {
+  const changes = [changeOf(byPaths), changeOf(retained)];
+  const isAlike = Math.min(...changes) >= Math.max(...changes) * RETAINED_SHARE;
+  return isSoleNow && isAlike && growsThroughout(retained) ? 'retained' : 'paths';
 }
 
 /** By the name of a type: the change in its bytes from the first heap to the last. */
@@ -91,7 +112,6 @@ function wordsOf(last: HeapEvidence, piles: Piles, examined: Examined): HolderCl
   return {
     phrase: isNameless ? `${phrase} with ${pluralOf(entries.site)}` : phrase,
     isPlural,
-    isSole: isSole(last, piles, pile),
     key: key ? holderPhrase(last, key) : null,
   };
 }
@@ -125,18 +145,21 @@ export function pileGrowth(heaps: ComparedHeap[]): PileGrowth {
     found.map(({ starts, byDominators }) => ({ objects: starts[heap], byDominators }));
   const charges = chargeTo(last, piles.tree, startsIn(heaps.length - 1));
   const weighed = heaps.map((heap, at) => {
-    if (heap === last) return weigh(last, charges, found.length);
+    if (heap === last) return weighBoth(last, piles.tree, startsIn(at), charges);
     const tree = pathTree(heap);
     const own = chargeTo(heap, tree, startsIn(at));
-    const parts = weigh(heap, own, found.length);
+    const parts = weighBoth(heap, tree, startsIn(at), own);
     release(own, tree.order, tree.weight);
     return parts;
   });
-  const inHeap = changesOf(heaps, weighed);
+  const inHeap = changesOf(
+    heaps,
+    weighed.map(({ paths }) => paths),
+  );
 
-  const claims = found.map(({ one, starts }, at): PileClaim | null => {
-    const parts = weighed.map((all) => all[at + 1]);
-    const bytes = parts.map((part) => part.bytes.reduce((sum, own) => sum + own, 0));
+  const claims = found.map(({ one, starts, byDominators }, at): PileClaim | null => {
+    const parts = weighed.map(({ paths }) => paths[at + 1]);
+    const bytes = bytesIn(parts);
     const changes = changesOf(
       heaps,
       parts.map((part) => [part]),
@@ -145,12 +168,17 @@ export function pileGrowth(heaps: ComparedHeap[]): PileGrowth {
     const isOwn = one.pile.bytes * 2 >= changeOf(bytes);
     if (!isOwn || !standsOut(bytes, last.totalBytes) || !isNew(changes, inHeap, bytes)) return null;
     const entry: Site = one.entries.site;
-    const counts = parts.map((part, heap) =>
+    const retained = weighed.map((both) => both.retained[at + 1]);
+    const measure = byDominators
+      ? 'retained'
+      : measureOf(isSole(last, piles, one.pile), bytes, bytesIn(retained));
+    const measured = measure === 'retained' ? retained : parts;
+    const countIn = (heap: number, isWanted: (site: Site) => boolean): number =>
       heaps[heap].sites.reduce(
-        (sum, site, index) => sum + (lastingKey(site) === lastingKey(entry) ? part.counts[index] : 0),
+        (sum, site, index) =>
+          sum + (lastingKey(site) === lastingKey(entry) && isWanted(site) ? measured[heap].counts[index] : 0),
         0,
-      ),
-    );
+      );
     const words = wordsOf(last, piles, one);
     const objects = new Set(starts[heaps.length - 1]);
     return {
@@ -158,9 +186,14 @@ export function pileGrowth(heaps: ComparedHeap[]): PileGrowth {
         kind: 'holder',
         holder: plainName(words.phrase.replaceAll('`', '')),
         words,
-        bytes,
+        measure,
+        bytes: bytesIn(measured),
         hasMoves: false,
-        content: changeOf(counts) > 0 ? { name: named(entry), counts } : null,
+        content: grownContent(
+          named(entry),
+          heaps.map((_, heap) => countIn(heap, () => true)),
+          (location) => countIn(heaps.length - 1, (site) => isAtLine(site, location)),
+        ),
         subject: last.groupOf(one.entries.example) ?? { kind: 'object', object: one.entries.example },
       },
       crowd: isOfThreads(one.pile)
@@ -176,7 +209,11 @@ export function pileGrowth(heaps: ComparedHeap[]): PileGrowth {
   const bytesOf = bytesByGroup(last, piles.tree.order, (object) =>
     charges[object] > 0 && claims[charges[object] - 1] ? CLAIMED : piles.pileOf[object],
   );
-  const words = examined.map((one) => ({ one, words: wordsOf(last, piles, one) }));
+  const words = examined.map((one) => ({
+    one,
+    words: wordsOf(last, piles, one),
+    isSole: isSole(last, piles, one.pile),
+  }));
   release(charges, piles.pileOf, piles.tree.order, piles.tree.weight);
   return {
     claims: claims.filter((claim) => claim !== null),
@@ -186,7 +223,9 @@ export function pileGrowth(heaps: ComparedHeap[]): PileGrowth {
       const same = words.find(
         ({ one: { pile } }) => bytesOf(row, pile.number) >= Math.max(bytes, pile.bytes) * NEARLY_ALL,
       );
-      return same ? { words: same.words, entry: lastingKey(same.one.entries.site) } : null;
+      return same
+        ? { words: same.words, isSole: same.isSole, entry: lastingKey(same.one.entries.site) }
+        : null;
     },
   };
 }

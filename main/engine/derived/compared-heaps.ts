@@ -1,10 +1,11 @@
 // Two or more heaps of one program, earliest first. Everything is matched by name and place, since objects move.
 import type { ChangeClaim, Grouping, GrowthGrouping, HeapSubject, Named } from '../../../shared/contract.ts';
+import type { SourceLocation } from '../../../shared/source/location.ts';
 import { lazy } from '../../../shared/util/lazy.ts';
 import { align } from '../../analysis/compare/align.ts';
 import { type NamedAmounts, typeClaims } from '../../analysis/compare/heap-claims.ts';
 import { holderRows } from '../../analysis/compare/holders.ts';
-import type { HeldGroup } from '../../analysis/compare/name-tree.ts';
+import { type HeldGroup, isAtLine } from '../../analysis/compare/name-tree.ts';
 import type { Tally } from '../../models/results.ts';
 import { total } from '../../models/results.ts';
 import type { TraceData } from '../trace-data.ts';
@@ -64,14 +65,27 @@ function classRows(sides: Side[], by: Grouping): SeriesRow[] {
   });
 }
 
-function heldGroups({ data, selections }: Side): HeldGroup[] {
+function countAt({ data, selections }: Side, subject: HeapSubject, location: SourceLocation): number {
+  const sites = data.rows('sites');
+  return total(selections.parts(subject).filter(({ site }) => isAtLine(sites[site], location))).count;
+}
+
+/** A row is named after the line that most of its objects are from. A sentence may name it only if all are. */
+function withExactLocation(last: Side, row: SeriesRow): SeriesRow {
+  const { name, subject, counts } = row;
+  const isExact = name.location && subject && countAt(last, subject, name.location) === counts.at(-1);
+  return isExact ? row : { ...row, name: { ...name, location: null } };
+}
+
+function heldGroups(side: Side): HeldGroup[] {
+  const { data, selections } = side;
   return data.rows('retainedGroups').map(({ parent, count, self, total: held }, group) => {
     const subject = { kind: 'group', group } as const;
     const name = selections.name(subject);
     const isInPlace =
       name.category === 'collection' &&
       data.rows('sites')[selections.parts(subject)[0].site].retainer !== null;
-    return { parent, name, count, self, total: held, isInPlace };
+    return { parent, name, count, self, total: held, isInPlace, countAt: (at) => countAt(side, subject, at) };
   });
 }
 
@@ -106,6 +120,8 @@ export class ComparedHeaps {
   readonly claims = lazy((): ChangeClaim[] => {
     const traces = this.sides.map(({ data }) => data);
     const claims = growthClaims(traces, this.holders(), this.aligned());
-    return claims.length > 0 ? claims : typeClaims(this.rows('type'), this.aligned());
+    if (claims.length > 0) return claims;
+    const types = this.rows('type').map((row) => withExactLocation(this.sides[this.sides.length - 1], row));
+    return typeClaims(types, this.aligned());
   });
 }

@@ -1,9 +1,10 @@
 // Every claim of a comparison, against the objects and threads of its two files taken one at a time.
 import { expect, test } from 'vitest';
+import { claimText } from '../../../shared/text/change-claims.ts';
 import { ghcFixture } from '../../fixtures/ghc.ts';
 import { hprofFixture } from '../../fixtures/hprof.ts';
 import { v8Snapshots } from '../../fixtures/v8.ts';
-import { MadeHeap, STRUCTURES } from '../analysis/findings/made-heaps.ts';
+import { at, MadeHeap, STRUCTURES } from '../analysis/findings/made-heaps.ts';
 import { sum } from '../analysis/graphs.ts';
 import { ALL, analysed, SAMPLE } from './traces.ts';
 
@@ -42,8 +43,22 @@ function heldThrough(trace, owner: string, first: string) {
   return objectsUnder(trace, (object) => chosen.has(object));
 }
 
-/** What the shortest paths lead to from the field that a phrase names, or null if it names none. */
-function ledToByField({ own: { data } }, phrase: string) {
+/** The objects that cannot be reached without passing one of `starts`. It uses no dominators. */
+function lostWithout({ own: { data } }, starts: Set<number>) {
+  const [first, target] = [data.column('firstEdge'), data.column('edgeTarget')];
+  const reach = (isOpen: (object: number) => boolean) => {
+    const reached = new Set([0]);
+    for (const object of reached)
+      for (const next of target.subarray(first[object], first[object + 1]))
+        if (next >= 0 && isOpen(next)) reached.add(next);
+    return reached;
+  };
+  return [...reach(() => true).difference(reach((object) => !starts.has(object)))];
+}
+
+/** What the field that a claim names has by the claim's measure, or null if it names none. */
+function ledToByField(trace, { words: { phrase }, measure }) {
+  const { data } = trace.own;
   const [, path, owner] = /^the (?:static field|field|variable) `(.+?)`(?: of (.+))?$/.exec(phrase) ?? [];
   if (!path) return null;
   const [first, target, label, parent] = ['firstEdge', 'edgeTarget', 'edgeLabel', 'pathParent'].map((name) =>
@@ -59,6 +74,7 @@ function ledToByField({ own: { data } }, phrase: string) {
       ),
     );
   const starts = new Set(objects);
+  if (measure === 'retained') return lostWithout(trace, starts);
   return [...parent.keys()].filter((object) => {
     let step = object;
     while (step !== 0 && !starts.has(step)) step = parent[step];
@@ -84,13 +100,16 @@ async function checkedClaims(...requests) {
     expect(claim.hasMoves).toBe(false);
     const { name, example } = later.describe(claim.subject);
     const owner = later.own.data.siteOf(later.own.data.cell('dominator', example)).name;
-    const held = traces.map(
-      (trace) => ledToByField(trace, claim.words.phrase) ?? heldThrough(trace, owner, name),
-    );
+    const held = traces.map((trace) => ledToByField(trace, claim) ?? heldThrough(trace, owner, name));
     expect(claim.bytes, claim.holder.name).toEqual(traces.map((trace, at) => bytesOf(trace, held[at])));
     expect(claim.content.counts).toEqual(
       traces.map((trace, at) => countOf(trace, held[at], claim.content.name.name)),
     );
+    const { location, name: type } = claim.content.name;
+    const atLine = held[1].filter(
+      (object) => later.own.data.siteOf(object).location?.line === location?.line,
+    );
+    if (location) expect(claim.content.atLocation).toBe(countOf(later, atLine, type));
   }
   return claims;
 }
@@ -149,4 +168,61 @@ test('each field that grew under one dominator is a finding, however small it wa
   ]);
   // Data that has only gone to another field has not grown.
   expect(await claims(await serverWith([4e6, 3e6], 'old'), await serverWith([4e6, 3e6]))).toEqual([]);
+});
+
+/**
+ * A server whose `cache` has orders of 1,000 bytes: `own` alone, and `shared` with an archive that is further from
+ * the root. `foreign` more are nearer to the root by another path. Of its own, `elsewhere` are from another line.
+ */
+function cacheWith({ own = 0, shared = 0, foreign = 0, elsewhere = 0 }) {
+  const heap = new MadeHeap();
+  const orders = (count: number, line = 10) =>
+    Array.from({ length: count }, () => heap.add('Order', at(line), 1000));
+  const [both, far] = [orders(shared), orders(foreign)];
+  const entries = [...orders(own - elsewhere), ...both, ...far];
+  entries.push(...orders(elsewhere, 20));
+  const server = heap.add('Server', { owner: '`Server`', module: 'shop' }, 16);
+  heap.link(server, heap.add('array', { category: 'collection' }, 0, ...entries), 'cache');
+  heap.link(0, server);
+  heap.link(0, heap.add('Index', {}, 8, ...far));
+  const archive = (...targets: number[]) => heap.add('Archive', {}, 8, ...targets);
+  heap.link(0, archive(archive(archive(archive(...both)))));
+  return heap.analysed();
+}
+
+test.each([
+  [
+    'what the earlier holder shared is not said to be held',
+    { own: 20, shared: 80 },
+    { own: 4000 },
+    'The field `cache` of `Server` holds 4.0 MB more: 20 kB → 4.0 MB. Not counting what it shares, it has 3,980 more of `Order` (Shop.hs:10).',
+  ],
+  [
+    'a count says that it leaves out shared entries',
+    {},
+    { own: 3960, shared: 40 },
+    'The field `cache` of `Server` holds 4.0 MB more: 0 B → 4.0 MB. Not counting what it shares, it has 3,960 more of `Order` (Shop.hs:10).',
+  ],
+  [
+    'data that only lost its other holder is not growth',
+    { shared: 2000 },
+    { own: 4000 },
+    'By shortest paths, the field `cache` of `Server` accounts for 2.0 MB more: 2.0 MB → 4.0 MB. Those bytes include 2,000 more of `Order` (Shop.hs:10).',
+  ],
+  [
+    'a charge by paths is not called all that a holder leads to',
+    { own: 2, foreign: 160 },
+    { shared: 4000 },
+    'By shortest paths, the field `cache` of `Server` accounts for 4.0 MB more: 2.0 kB → 4.0 MB. Those bytes include 3,998 more of `Order` (Shop.hs:10).',
+  ],
+  [
+    'a line is given only its own objects',
+    {},
+    { own: 4000, elsewhere: 1500 },
+    'The field `cache` of `Server` holds 4.0 MB more: 0 B → 4.0 MB. Not counting what it shares, it has 4,000 more of `Order`. Of the 4,000 now, 2,500 are from Shop.hs:10.',
+  ],
+])('%s', async (_, before, after, text) => {
+  const [earlier, later] = [await cacheWith(before), await cacheWith(after)];
+  later.setBaseline(earlier.own.data.file.path);
+  expect(later.growthFindings().map(claimText)).toEqual([text]);
 });

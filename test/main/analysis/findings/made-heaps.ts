@@ -1,5 +1,5 @@
 // Heaps with faults planted in them, as files that are analysed like any other.
-import { elementLabel, fieldLabel, namedLabel, plainSite } from '../../../../main/models/heap.ts';
+import { elementLabel, fieldLabel, namedLabel, plainSite, type Site } from '../../../../main/models/heap.ts';
 import { textsOf } from '../../../../main/models/texts.ts';
 import { GHC_TRAITS } from '../../../../main/runtimes/ghc/traits.ts';
 import { wholeLine } from '../../../../shared/source/location.ts';
@@ -16,8 +16,10 @@ export class MadeHeap {
   private readonly names: string[] = [];
 
   /** Refers to each of `targets` by its place. */
-  add(name: string, more: object, size: number, ...targets: number[]) {
-    let site = this.sites.findIndex((known) => known.name === name);
+  add(name: string, more: Partial<Site>, size: number, ...targets: number[]) {
+    let site = this.sites.findIndex(
+      (known) => known.name === name && known.location?.line === more.location?.line,
+    );
     if (site < 0) site = this.sites.push({ ...plainSite(name), ...more }) - 1;
     this.site.push(site);
     this.size.push(size);
