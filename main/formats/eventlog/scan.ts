@@ -1,5 +1,6 @@
 // One pass in file order, which finds where the events are and steps over what is damaged.
-import { type ByteSource, viewOf } from '../../io/input-file.ts';
+import { FileWindow } from '../../io/file-window.ts';
+import type { ByteSource } from '../../io/input-file.ts';
 import { NONE } from '../../models/timeline.ts';
 import { type Header, INCOMPLETE, MAGIC, MAX_EVENT_BYTES, PREFIX_BYTES, u64At } from './header.ts';
 import { BINARY_MESSAGE, BLOCK, RUNTIME_NAME, TIME_SAMPLE } from './kinds.ts';
@@ -59,17 +60,14 @@ export class Scan implements Layout {
   private readonly file: ByteSource;
   private readonly header: Header;
   private readonly notice: Notice;
-  private readonly bytes = Buffer.allocUnsafeSlow(WINDOW_BYTES);
-  private readonly view = viewOf(this.bytes);
-  /** The window's place in the file, and how much of it is filled. */
-  private offset = 0;
-  private filled = 0;
+  private readonly window: FileWindow;
   private block = NO_BLOCK;
   /** Of the last event read in this block, or else the block's own. */
   private time = 0;
 
   constructor(file: ByteSource, header: Header, notice: Notice) {
     this.file = file;
+    this.window = new FileWindow(file, WINDOW_BYTES);
     this.header = header;
     this.notice = notice;
   }
@@ -79,14 +77,14 @@ export class Scan implements Layout {
     for (let position = this.header.size; position + 2 <= file.size;) {
       onMove(position);
       if (position >= this.block.end) this.block = NO_BLOCK;
-      const at = this.reach(position, SEGMENT_BYTES + MAX_EVENT_BYTES);
-      const id = this.view.getUint16(at);
+      const at = this.window.load(position, SEGMENT_BYTES + MAX_EVENT_BYTES);
+      const id = this.window.view.getUint16(at);
       const block = id === BLOCK ? this.blockAt(position) : null;
       const length = id === BLOCK ? 0 : this.readSegment(at);
       if (block) {
         this.endBlockAt(position);
-        [this.block, this.time] = [block, u64At(this.view, at + 2)];
-        position += this.header.eventEnd(this.view, id, at, this.filled) - at;
+        [this.block, this.time] = [block, u64At(this.window.view, at + 2)];
+        position += this.header.eventEnd(this.window.view, id, at, this.window.filled) - at;
       } else if (length > 0) {
         position += length;
       } else if (id === END_MARK && this.isEndMark(position)) {
@@ -104,23 +102,16 @@ export class Scan implements Layout {
     return { segments, losses, lastTime, ending };
   }
 
-  /** Brings `length` bytes from `position` into the window, or as many as there are. Gives their index. */
-  private reach(position: number, length: number): number {
-    const { file } = this;
-    if (position < this.offset || Math.min(position + length, file.size) > this.offset + this.filled) {
-      this.offset = position;
-      this.filled = Math.min(WINDOW_BYTES, file.size - position);
-      file.readInto(this.bytes.subarray(0, this.filled), position);
-    }
-    return position - this.offset;
-  }
-
   /** Null unless a believable block marker is there. */
   private blockAt(position: number): Block | null {
     const size = this.header.fixedSize(BLOCK) ?? 0;
-    const at = this.reach(position, PREFIX_BYTES + size);
-    const { view } = this;
-    if (size < BLOCK_PAYLOAD_BYTES || at + PREFIX_BYTES + size > this.filled || view.getUint16(at) !== BLOCK)
+    const at = this.window.load(position, PREFIX_BYTES + size);
+    const { view } = this.window;
+    if (
+      size < BLOCK_PAYLOAD_BYTES ||
+      at + PREFIX_BYTES + size > this.window.filled ||
+      view.getUint16(at) !== BLOCK
+    )
       return null;
     const [time, length, endTime] = [u64At(view, at + 2), view.getUint32(at + 10), u64At(view, at + 14)];
     if (length < PREFIX_BYTES + size || time > endTime || endTime > MAX_TIME) return null;
@@ -130,7 +121,8 @@ export class Scan implements Layout {
 
   /** Takes the sound events from `from` on as a segment. Gives its length, which is 0 if the first is not sound. */
   private readSegment(from: number): number {
-    const { offset, block } = this;
+    const { block } = this;
+    const offset = this.window.start;
     const segment: Segment = {
       offset: offset + from,
       length: 0,
@@ -139,13 +131,15 @@ export class Scan implements Layout {
       hasSamples: false,
       lossesBefore: this.losses.length,
     };
-    segment.length = this.passEvents(segment, from | 0, Math.min(this.filled, block.end - offset) | 0) - from;
+    segment.length =
+      this.passEvents(segment, from | 0, Math.min(this.window.filled, block.end - offset) | 0) - from;
     if (segment.length > 0) this.segments.push(segment);
     return segment.length;
   }
 
   private passEvents(segment: Segment, from: number, limit: number): number {
-    const { view, header } = this;
+    const { header } = this;
+    const { view } = this.window;
     const { endTime } = this.block;
     const stop = Math.min(limit - PREFIX_BYTES + 1, from + SEGMENT_BYTES);
     let at = from;
@@ -157,7 +151,7 @@ export class Scan implements Layout {
       if (end < 0 || id === BLOCK || time > endTime || (time === 0 && this.time > 0)) break;
       if (id >= RUNTIME_NAME) {
         segment.hasSamples ||= id === TIME_SAMPLE || id === BINARY_MESSAGE;
-        this.notice(id, this.bytes, header.payloadStart(id, at), end, this.offset);
+        this.notice(id, this.window.bytes, header.payloadStart(id, at), end, this.window.start);
       }
       if (time < segment.firstTime) segment.firstTime = time;
       if (time > this.lastTime) this.lastTime = time;
@@ -189,15 +183,16 @@ export class Scan implements Layout {
   /** Damage can look like it, but then blocks follow without a header of their own. */
   private isEndMark(position: number): boolean {
     if (position + 2 === this.file.size) return true;
-    const at = this.reach(position + 2, MAGIC.length);
-    const isLogNext = this.bytes.toString('latin1', at, at + MAGIC.length) === MAGIC;
+    const at = this.window.load(position + 2, MAGIC.length);
+    const isLogNext = this.window.bytes.toString('latin1', at, at + MAGIC.length) === MAGIC;
     return this.block === NO_BLOCK && (isLogNext || this.findBlock(position) === this.file.size);
   }
 
   /** Whether the file ends inside this event, and not only because a length is damaged. */
   private isCutAt(id: number, position: number): boolean {
     const { size } = this.file;
-    const end = this.header.eventEnd(this.view, id, this.reach(position, MAX_EVENT_BYTES), this.filled);
+    const at = this.window.load(position, MAX_EVENT_BYTES);
+    const end = this.header.eventEnd(this.window.view, id, at, this.window.filled);
     return end === INCOMPLETE && this.block.end >= size && this.findBlock(position) === size;
   }
 
@@ -215,14 +210,15 @@ export class Scan implements Layout {
   }
 
   private canFollowBlock(position: number): boolean {
-    if (position + 2 === this.file.size) return this.view.getUint16(this.reach(position, 2)) === END_MARK;
+    if (position + 2 === this.file.size)
+      return this.window.view.getUint16(this.window.load(position, 2)) === END_MARK;
     return position === this.file.size || (position < this.file.size && this.blockAt(position) !== null);
   }
 
   /** Other bytes can look like a marker, so one counts only if another follows where it says. */
   private findBlock(from: number): number {
     for (let position = from; position + 2 <= this.file.size; position++) {
-      if (this.view.getUint16(this.reach(position, 2)) !== BLOCK) continue;
+      if (this.window.view.getUint16(this.window.load(position, 2)) !== BLOCK) continue;
       const block = this.blockAt(position);
       if (block && this.canFollowBlock(block.end)) return position;
     }

@@ -1,4 +1,5 @@
 import { InputError } from '../../../shared/input/problems.ts';
+import { FileWindow } from '../../io/file-window.ts';
 import { type ByteSource, readRange, readU64 } from '../../io/input-file.ts';
 
 const WINDOW_BYTES = 0x10000;
@@ -9,12 +10,11 @@ const MAX_BLOB_BYTES = 2 ** 24;
 export class Cursor {
   position = 0;
   private readonly source: ByteSource;
-  private readonly window = Buffer.allocUnsafeSlow(WINDOW_BYTES);
-  private windowStart = 0;
-  private windowEnd = 0;
+  private readonly window: FileWindow;
 
   constructor(source: ByteSource) {
     this.source = source;
+    this.window = new FileWindow(source, WINDOW_BYTES);
   }
 
   /** Returns where the skipped bytes start. */
@@ -28,11 +28,11 @@ export class Cursor {
   }
 
   u8(): number {
-    return this.window[this.take(1)];
+    return this.window.bytes[this.take(1)];
   }
 
   u32(): number {
-    return this.window.readUInt32BE(this.take(4));
+    return this.window.view.getUint32(this.take(4));
   }
 
   u64(): number {
@@ -40,7 +40,7 @@ export class Cursor {
   }
 
   pointer(): number {
-    return readU64(this.window, this.take(8));
+    return readU64(this.window.bytes, this.take(8));
   }
 
   pointers(): number[] {
@@ -76,17 +76,11 @@ export class Cursor {
     if (length > MAX_BLOB_BYTES) throw this.damaged('a record is impossibly long');
     if (length > WINDOW_BYTES) return readRange(this.source, this.skip(length), length);
     const start = this.take(length);
-    return Buffer.from(this.window.subarray(start, start + length));
+    return Buffer.from(this.window.bytes.subarray(start, start + length));
   }
 
   /** Returns where the next bytes lie in the window. */
   private take(length: number): number {
-    const start = this.skip(length);
-    if (start < this.windowStart || this.position > this.windowEnd) {
-      this.windowStart = start;
-      this.windowEnd = Math.min(start + WINDOW_BYTES, this.source.size);
-      this.source.readInto(this.window.subarray(0, this.windowEnd - start), start);
-    }
-    return start - this.windowStart;
+    return this.window.load(this.skip(length), length);
   }
 }

@@ -1,6 +1,7 @@
 // The runtime's lists of weak pointers are not in a snapshot, so they are found by their header. Garbage does not
 // match: a collection copies every WEAK, dead or alive, and overwrites the header that it leaves behind.
 import { firstIndex } from '../../../shared/util/binary-search.ts';
+import { FileWindow } from '../../io/file-window.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import type { Closures } from '../../runtimes/ghc/closures.ts';
 import { WORD } from '../../runtimes/ghc/layout.ts';
@@ -13,7 +14,7 @@ const PIECE_BYTES = 0x40000;
 function* addressesOf(word: number, file: ByteSource, blocks: Region[]): Generator<number> {
   const wanted = Buffer.alloc(WORD);
   wanted.writeBigUInt64LE(BigInt(word));
-  const buffer = Buffer.allocUnsafeSlow(PIECE_BYTES + WORD - 1);
+  const window = new FileWindow(file, PIECE_BYTES + WORD - 1);
   const blockFrom = (position: number): Region | undefined =>
     blocks.at(
       firstIndex(
@@ -23,8 +24,8 @@ function* addressesOf(word: number, file: ByteSource, blocks: Region[]): Generat
     );
   for (let from = 0, next; (next = blockFrom(from)); from += PIECE_BYTES) {
     from = Math.max(from, next.offset);
-    const piece = buffer.subarray(0, file.size - from);
-    file.readInto(piece, from);
+    window.move(from, window.bytes.length);
+    const piece = window.bytes.subarray(0, window.filled);
     for (let at = piece.indexOf(wanted); at >= 0; at = piece.indexOf(wanted, at + 1)) {
       const block = blockFrom(from + at);
       const within = block ? from + at - block.offset : -1;

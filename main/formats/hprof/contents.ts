@@ -10,7 +10,7 @@ import type { Header } from './records.ts';
 import { StoredObjects } from './stored-objects.ts';
 import { bytesOfType, REFERENCE } from './sub-records.ts';
 import { SMALL_WINDOW_BYTES, Values } from './values.ts';
-import { FileWindow } from './window.ts';
+import { DumpWindow } from './window.ts';
 
 /** Only a string's own array is plumbing. */
 function roleOf({ typeFullName, plumbing }: Site): Role | null {
@@ -34,7 +34,7 @@ function digest(values: Values, array: number, maxBytes: number): Digest | null 
 }
 
 export function javaContents(file: ByteSource, { idSize }: Header, heap: StoredHeap): Contents {
-  const objects = new StoredObjects(new FileWindow(file, idSize, SMALL_WINDOW_BYTES), heap);
+  const objects = new StoredObjects(new DumpWindow(file, idSize, SMALL_WINDOW_BYTES), heap);
   const values = new Values(objects);
   const previews = new Previews(values, heap);
 

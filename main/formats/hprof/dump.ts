@@ -7,14 +7,14 @@ import { Classes, type JavaClass } from './classes.ts';
 import { IdIndex } from './id-index.ts';
 import { type Break, type Header, readRecords, type Records, type Span } from './records.ts';
 import { type Roots, Scan } from './scan.ts';
-import { FileWindow } from './window.ts';
+import { DumpWindow } from './window.ts';
 
 /** Small enough to stay in the processor's cache. */
 const WINDOW_BYTES = 2 ** 18;
 
 /** Objects are numbered thus: the root, instances and arrays as the file has them, then classes. */
 export interface Dump {
-  window: FileWindow;
+  window: DumpWindow;
   records: Records;
   classes: Classes;
   roots: Roots;
@@ -29,7 +29,7 @@ export interface Dump {
 }
 
 export function readDump(file: ByteSource, { idSize }: Header, wanted: number): Dump {
-  const window = new FileWindow(file, idSize, WINDOW_BYTES);
+  const window = new DumpWindow(file, idSize, WINDOW_BYTES);
   const scan = new Scan(window);
   const records = readRecords(window, wanted, (span, known) => scan.readSegment(span, known));
   if (wanted > Math.max(1, records.dumpCount))

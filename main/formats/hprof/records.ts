@@ -1,7 +1,7 @@
 // The outer layer of a dump: its header, names and stack traces, and where the heap lies.
 import { InputError } from '../../../shared/input/problems.ts';
 import { type ByteSource, readHead } from '../../io/input-file.ts';
-import type { FileWindow } from './window.ts';
+import type { DumpWindow } from './window.ts';
 
 const MAGIC = 'JAVA PROFILE ';
 const HEADER_BYTES = 31;
@@ -81,7 +81,7 @@ const putIfNew: typeof put = (map, key, value) => (map.has(key) ? undefined : pu
 
 /** False if the record cannot be what its tag says. Those of no use here are passed over. */
 function readTableRecord(
-  window: FileWindow,
+  window: DumpWindow,
   tag: number,
   { start, end }: Span,
   records: Records,
@@ -122,14 +122,14 @@ function readTableRecord(
 }
 
 /** Older JVMs fill in a heap record's length last, so one that was being written has none. */
-function isUnfinished(window: FileWindow, { start, end }: Span): boolean {
+function isUnfinished(window: DumpWindow, { start, end }: Span): boolean {
   if (start < end || start === window.source.size) return false;
   const next = window.bytes[window.load(start, 1)];
   return next !== HEAP_SEGMENT && next !== HEAP_END;
 }
 
 /** Whether the file ends here, or a heap's next segment or its end starts. No record in a heap has their tags. */
-export function isHeapBoundary(window: FileWindow, offset: number): boolean {
+export function isHeapBoundary(window: DumpWindow, offset: number): boolean {
   const { size } = window.source;
   if (offset + RECORD_HEADER_BYTES > size) return offset === size;
   const at = window.load(offset, RECORD_HEADER_BYTES);
@@ -138,7 +138,7 @@ export function isHeapBoundary(window: FileWindow, offset: number): boolean {
   return window.bytes[at] === HEAP_SEGMENT && offset + RECORD_HEADER_BYTES + length <= size;
 }
 
-function startsAgain(window: FileWindow, offset: number): boolean {
+function startsAgain(window: DumpWindow, offset: number): boolean {
   const at = window.load(offset, HEADER_BYTES);
   return isHprof(window.bytes.subarray(at)) && window.u32(at + ID_SIZE_OFFSET) === window.idSize;
 }
@@ -148,7 +148,7 @@ function startsAgain(window: FileWindow, offset: number): boolean {
  * file has, and returns where that truly ends.
  */
 export function readRecords(
-  window: FileWindow,
+  window: DumpWindow,
   wanted: number,
   readSegment: (span: Span, known: Records) => number,
 ): Records {

@@ -14,7 +14,7 @@ import {
   SYSTEM_HEAPS,
   THREAD_ROOT,
 } from './sub-records.ts';
-import type { FileWindow } from './window.ts';
+import type { DumpWindow } from './window.ts';
 
 /** Room that is never written takes no memory, so the first guess is high. */
 const GUESSED_RECORD_BYTES = 24;
@@ -52,10 +52,10 @@ export class Scan {
   /** Their objects. Java 21 gives them no roots, so nothing else leads to them. */
   readonly virtualThreads = new IntList();
   private virtualClassId: number | undefined;
-  private readonly window: FileWindow;
+  private readonly window: DumpWindow;
   private readonly record = new ObjectRecord();
 
-  constructor(window: FileWindow) {
+  constructor(window: DumpWindow) {
     this.window = window;
     const { size } = window.source;
     const capacity = Math.min(Math.ceil(size / GUESSED_RECORD_BYTES), MAX_FIRST_GUESS);

@@ -5,16 +5,16 @@ import { CLASS_EDGE, type JavaClass, type Slot, slotsOf, staticLabel, SUPER_EDGE
 import { NO_OBJECT } from './id-index.ts';
 import { CLASS_DUMP, readClassDump } from './sub-records.ts';
 import type { ObjectSource } from './values.ts';
-import type { FileWindow } from './window.ts';
+import type { DumpWindow } from './window.ts';
 
 type StoredClass = Pick<JavaClass, 'name' | 'dump' | 'firstName'>;
 
 export class StoredObjects implements ObjectSource {
-  readonly window: FileWindow;
+  readonly window: DumpWindow;
   readonly heap: StoredHeap;
   private readonly slotsOfClass = new Map<number, Slot[]>();
 
-  constructor(window: FileWindow, heap: StoredHeap) {
+  constructor(window: DumpWindow, heap: StoredHeap) {
     this.window = window;
     this.heap = heap;
   }

@@ -1,5 +1,5 @@
 // The records inside a heap dump, and the types of the values in them.
-import type { FileWindow } from './window.ts';
+import type { DumpWindow } from './window.ts';
 
 export const CLASS_DUMP = 0x20;
 export const INSTANCE = 0x21;
@@ -49,7 +49,7 @@ export class ObjectRecord {
   classIdIndex = 0;
 
   /** Returns the length of the whole record, or 0 if it is of another kind or of no type. */
-  read(window: FileWindow, offset: number): number {
+  read(window: DumpWindow, offset: number): number {
     const at = window.load(offset, MAX_HEADER_BYTES);
     const { idSize } = window;
     const rest = at + idSize + 5;
@@ -95,7 +95,7 @@ export interface ClassDump {
 }
 
 /** Null if it names a type that does not exist. */
-export function readClassDump(window: FileWindow, start: number): ClassDump | null {
+export function readClassDump(window: DumpWindow, start: number): ClassDump | null {
   const { idSize } = window;
   let offset = start + 1;
   let isSound = true;

@@ -16,14 +16,14 @@ import {
   REFERENCE,
   SHORT,
 } from './sub-records.ts';
-import type { FileWindow } from './window.ts';
+import type { DumpWindow } from './window.ts';
 
 /** For reads that leap about the file. */
 export const SMALL_WINDOW_BYTES = 4096;
 const UTF16_CODER = 1;
 
 export interface ObjectSource {
-  window: FileWindow;
+  window: DumpWindow;
   /** Of its record; 0 if it has none. */
   positionOf(object: number): number;
   slotsOf(instance: number): Slot[];

@@ -1,4 +1,5 @@
 // The string table stays in the file: it can be larger than any string or buffer may be.
+import { FileWindow } from '../../io/file-window.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { IntList, resized } from '../../models/columns.ts';
 import type { TextsBuilder } from '../../models/texts.ts';
@@ -6,7 +7,7 @@ import type { TextsBuilder } from '../../models/texts.ts';
 /** No name is read beyond this. V8 itself cuts strings at 1,024 characters unless told otherwise. */
 export const MAX_TEXT_BYTES = 8192;
 const WINDOW_BYTES = 2 * MAX_TEXT_BYTES;
-/** Read after a leap, when what follows is unlikely to be wanted. */
+/** Only this much is read after a long seek, since the strings that follow are unlikely to be wanted. */
 const LEAP_BYTES = 512;
 const BACKSLASH = 0x5c;
 const IN_WORD = new Uint8Array(256).map((_, byte) => Number(/[\w /-]/.test(String.fromCharCode(byte))));
@@ -23,15 +24,12 @@ export const unescaped = (raw: string): string =>
   );
 
 export class Strings {
-  private readonly file: ByteSource;
   private starts = new Float64Array(1024);
   private readonly lengths = new IntList();
-  private readonly window = Buffer.alloc(WINDOW_BYTES);
-  private windowStart = 0;
-  private windowEnd = 0;
+  private readonly window: FileWindow;
 
   constructor(file: ByteSource) {
-    this.file = file;
+    this.window = new FileWindow(file, WINDOW_BYTES);
   }
 
   get count(): number {
@@ -57,7 +55,7 @@ export class Strings {
   text(index: number): string {
     if (index >= this.count) return LOST;
     const at = this.load(index);
-    return unescaped(this.window.toString('utf8', at, at + this.lengthOf(index)));
+    return unescaped(this.window.bytes.toString('utf8', at, at + this.lengthOf(index)));
   }
 
   /** A test that reads each string once at most. */
@@ -74,32 +72,29 @@ export class Strings {
   /** It has only ASCII letters, digits, spaces and `_/-`. There can be millions to ask about, so it makes no string. */
   isPlainWords(index: number): boolean {
     const start = this.load(index);
+    const { bytes } = this.window;
     for (let at = start, end = start + this.lengthOf(index); at < end; at++)
-      if (IN_WORD[this.window[at]] === 0) return false;
+      if (IN_WORD[bytes[at]] === 0) return false;
     return true;
   }
 
   copyTo(texts: TextsBuilder, index: number): number {
     const start = this.load(index);
     const end = start + this.lengthOf(index);
-    for (let at = start; at < end; at++)
-      if (this.window[at] === BACKSLASH) return texts.add(this.text(index));
-    return texts.addBytes(this.window, start, end);
+    const { bytes } = this.window;
+    for (let at = start; at < end; at++) if (bytes[at] === BACKSLASH) return texts.add(this.text(index));
+    return texts.addBytes(bytes, start, end);
   }
 
   /** Returns where in the window the string starts. */
   private load(index: number): number {
     const start = this.starts[index];
     const length = this.lengthOf(index);
-    if (start < this.windowStart || start + length > this.windowEnd) {
-      const isNext = start >= this.windowStart && start < this.windowEnd + WINDOW_BYTES;
-      this.windowStart = start;
-      this.windowEnd = Math.min(
-        this.file.size,
-        start + (isNext ? WINDOW_BYTES : Math.max(length, LEAP_BYTES)),
-      );
-      this.file.readInto(this.window.subarray(0, this.windowEnd - start), start);
+    const { window } = this;
+    if (window.lacks(start, length)) {
+      const isNext = start >= window.start && start < window.end + WINDOW_BYTES;
+      window.move(start, isNext ? WINDOW_BYTES : Math.max(length, LEAP_BYTES));
     }
-    return start - this.windowStart;
+    return start - window.start;
   }
 }
