@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Frame, Thread } from '../../shared/contract.ts';
+  import type { FoldedFrame, Frame, Thread } from '../../shared/contract.ts';
   import { threadName } from '../../shared/text/threads.ts';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
@@ -10,7 +10,7 @@
   import Name from '../ui/Name.svelte';
   import Notice from '../ui/Notice.svelte';
   import Place from '../ui/Place.svelte';
-  import { frameNote, methodText } from './frame-text.ts';
+  import { cycleBracket, cycleNote, frameNote, methodText } from './frame-text.ts';
 
   interface Props {
     thread: Thread;
@@ -20,7 +20,7 @@
 
   const rows = $derived.by(() => {
     const query = { thread: thread.thread };
-    return new RowTree<Frame>({ page: (range) => trace.source.frames({ ...query, ...range }) });
+    return new RowTree<FoldedFrame>({ page: (range) => trace.source.foldedFrames({ ...query, ...range }) });
   });
   const howText = (frame: Frame): string | null =>
     frame.kind === 'native' ? (methodText(frame) ?? null) : frame.type;
@@ -38,7 +38,14 @@
   });
 </script>
 
-{#snippet name(frame: Frame)}<Name of={frame} repeat={frame.repeat} note={frameNote(frame)} />{/snippet}
+{#snippet name(frame: FoldedFrame)}
+  {#if frame.cycle}<code class="muted" aria-hidden="true">{cycleBracket(frame.cycle)}</code>{/if}
+  <Name
+    of={frame}
+    repeat={frame.repeat}
+    note={[cycleNote(frame.cycle), frameNote(frame)].filter(Boolean).join(' · ')}
+  />
+{/snippet}
 {#snippet place({ location }: Frame)}<Place of={{ location }} />{/snippet}
 {#snippet module(frame: Frame)}
   <span class="muted clip" title="{frame.module ?? ''} {frame.address}">
@@ -63,6 +70,8 @@
       saved: (frame) => ({
         ...savedName(frame),
         repeat: frame.repeat,
+        cycleLength: frame.cycle?.period ?? null,
+        cycleTimes: frame.cycle?.times ?? null,
         inlined: frame.inlined,
         approximate: frame.approximate,
       }),

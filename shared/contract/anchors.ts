@@ -20,7 +20,7 @@ export interface Placement {
 export interface AnchorQueries {
   anchorOf(subject: Subject): Anchor;
   place(anchors: Anchor[]): Placement[];
-  /** A thread whose stack has the frame, and in which row. `preferred` is a `threadId`. */
+  /** A thread whose stack has the frame, and in which row of `foldedFrames`. `preferred` is a `threadId`. */
   stackWith(query: {
     frame: FrameIndex;
     preferred: string | null;

@@ -53,6 +53,18 @@ export interface Frame extends Named {
   repeat: number;
 }
 
+/** A row's part in a cycle of `period` frames, which comes `times` in a row and is shown once. */
+export interface FrameCycle {
+  /** From 0, innermost first. */
+  position: number;
+  period: number;
+  times: number;
+}
+
+export interface FoldedFrame extends Frame {
+  cycle: FrameCycle | null;
+}
+
 export interface Thread {
   thread: ThreadIndex;
   /** `native`, or a runtime's word for its own: `haskell`, `java`. */
@@ -145,7 +157,9 @@ export interface ThreadQueries {
   ): Thread & { /** Its object, once `census` is stored. */ object: ObjectIndex | null };
   /** Innermost first. */
   frames(query: Range & { thread: ThreadIndex }): Page<Frame>;
-  /** The same rows as two columns, for a caller that goes through all of a very deep stack. */
+  /** As `frames`, with each cycle of mutual recursion shown once. */
+  foldedFrames(query: Range & { thread: number }): Page<FoldedFrame>;
+  /** The rows of `frames` as two columns, for a caller that goes through all of a very deep stack. */
   frameColumns(thread: ThreadIndex): { frame: Int32Array; repeat: Int32Array };
   frame(frame: FrameIndex): Frame;
   /** Null if the process was dumped alive. */

@@ -16,6 +16,7 @@ export function* answersOf(trace: TraceQueries): Generator<unknown> {
   for (const { thread } of trace.threads(FIRST).rows)
     yield [
       trace.frames({ thread, offset: 0, limit: 100 }),
+      trace.foldedFrames({ thread, offset: 0, limit: 100 }),
       trace.wait(thread),
       hasHeap && trace.locals(thread),
     ];

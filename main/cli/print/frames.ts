@@ -1,9 +1,9 @@
 // A stack's frames, as a table and as JSON.
-import type { Frame, TraceQueries, UnwindMethod } from '../../../shared/contract.ts';
+import type { Frame, FrameCycle, TraceQueries, UnwindMethod } from '../../../shared/contract.ts';
 import { formatCount } from '../../../shared/text/format.ts';
+import { foldRecursion } from '../../../shared/text/recursion.ts';
 import { METHOD_TEXTS } from '../../../shared/text/threads.ts';
 import { nameCell, placeCell, placeFields } from './cells.ts';
-import { cycles } from './cycles.ts';
 import { JsonRows } from './output.ts';
 import type { Column } from './table.ts';
 import { dim } from './text.ts';
@@ -42,25 +42,23 @@ export const FRAME_COLUMNS: Column<FrameRow>[] = [
   { cell: ({ mark }) => [dim(mark)] },
 ];
 
+function cycleMark({ position, period, times }: FrameCycle): string {
+  return position === 0 ? `┐ × ${formatCount(times)}` : position === period - 1 ? '┘' : '│';
+}
+
 export function frameRows(
   trace: TraceQueries,
-  { frame, repeat }: FrameColumns,
+  stack: FrameColumns,
   limit: number,
 ): { rows: FrameRow[]; omitted: number } {
-  const same = (left: number, right: number): boolean =>
-    frame[left] === frame[right] && repeat[left] === repeat[right];
-  const frameAt = (at: number): Frame => ({ ...trace.frame(frame[at]), repeat: repeat[at] });
   const rows: FrameRow[] = [];
-  let omitted = frame.length;
-  for (const { start, period, times } of cycles(frame.length, same)) {
-    if (rows.length >= limit) break;
-    const markAt = (at: number): string =>
-      at === 0 ? `┐ × ${formatCount(times)}` : at === period - 1 ? '┘' : '│';
-    for (let at = 0; at < period; at++)
-      rows.push({ frame: frameAt(start + at), mark: times > 1 ? markAt(at) : '' });
-    omitted -= period * times;
+  for (const { index, cycle } of foldRecursion(stack)) {
+    // A cycle is shown whole.
+    if (rows.length >= limit && !cycle?.position) return { rows, omitted: stack.frame.length - index };
+    const frame = { ...trace.frame(stack.frame[index]), repeat: stack.repeat[index] };
+    rows.push({ frame, mark: cycle ? cycleMark(cycle) : '' });
   }
-  return { rows, omitted };
+  return { rows, omitted: 0 };
 }
 
 export function frameJson(frame: Frame): object {

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { list } from '../../../main/cli/pages.ts';
-import { cycles } from '../../../main/cli/print/cycles.ts';
+import { cycles } from '../../../shared/text/recursion.ts';
 import { excerpt } from '../../../main/cli/print/excerpt.ts';
 import { table } from '../../../main/cli/print/table.ts';
 import { type Line, clipped, escapeControls, render, shortened } from '../../../main/cli/print/text.ts';

@@ -2,6 +2,7 @@
 import type { AnchorQueries } from '../../../../shared/contract.ts';
 import type { Anchor } from '../../../../shared/notes/notes.ts';
 import type { SourceLocation } from '../../../../shared/source/location.ts';
+import { foldRecursion } from '../../../../shared/text/recursion.ts';
 import { threadId } from '../../../../shared/text/threads.ts';
 import { PRIVATE_ADDRESS, withoutNumber } from '../../../models/privacy.ts';
 import { type FrameRecord, NO_STACK } from '../../../models/stacks.ts';
@@ -88,6 +89,8 @@ export function stackWith(data: TraceData): AnchorQueries['stackWith'] {
     const having = threads.filter(({ stack }) => stack !== NO_STACK && passes[stack]);
     const found = having.find((thread) => threadId(thread) === preferred) ?? having.at(0);
     if (!found) return null;
-    return { thread: threads.indexOf(found), row: stackColumns(data, found.stack).frame.indexOf(frame) };
+    const columns = stackColumns(data, found.stack);
+    const row = [...foldRecursion(columns)].findIndex(({ index }) => columns.frame[index] === frame);
+    return { thread: threads.indexOf(found), row };
   };
 }

@@ -1,4 +1,5 @@
 import type { Frame, Thread, ThreadFilter, ThreadQueries } from '../../../../shared/contract.ts';
+import { type FoldedRow, foldRecursion } from '../../../../shared/text/recursion.ts';
 import { threadMatcher } from '../../../../shared/text/threads.ts';
 import { isCrashGuessed, stackPlace } from '../../../analysis/stack-places.ts';
 import { gathered } from '../../../models/columns.ts';
@@ -112,6 +113,7 @@ export function threadQueries(data: TraceData): ThreadQueries {
       .sort((a, b) => a.rank - b.rank || b.members.length - a.members.length);
   });
   const entries = memoize(2, (stack: number) => entriesOf(data, stack));
+  const folded = memoize(2, (stack: number) => [...foldRecursion(stackColumns(data, stack))]);
 
   return {
     threads: ({ state, text, sameAs, ...range }) =>
@@ -135,6 +137,14 @@ export function threadQueries(data: TraceData): ThreadQueries {
     },
     frames: ({ thread, ...range }) =>
       pageOf(entries(data.rows('threads')[thread].stack), range, (entry: number) => frameAt(data, entry)),
+    foldedFrames({ thread, ...range }) {
+      const { stack } = data.rows('threads')[thread];
+      const own = entries(stack);
+      return pageOf(folded(stack), range, ({ index, cycle }: FoldedRow) => ({
+        ...frameAt(data, own[index]),
+        cycle,
+      }));
+    },
     frameColumns: (thread) => stackColumns(data, data.rows('threads')[thread].stack),
     frame: frameNumbered,
     crash() {

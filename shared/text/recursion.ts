@@ -1,3 +1,6 @@
+// Folds mutual recursion in a stack, for the terminal and the window alike.
+import type { FrameCycle } from '../contract/threads.ts';
+
 /** `period` items from `start`, and how often they come in a row. */
 export interface Cycle {
   start: number;
@@ -25,4 +28,25 @@ export function* cycles(length: number, same: (left: number, right: number) => b
     yield cycle;
     start += cycle.period * cycle.times;
   }
+}
+
+export interface FoldedRow {
+  /** Its index in the unfolded stack. */
+  index: number;
+  cycle: FrameCycle | null;
+}
+
+/** The rows that are left when each cycle is shown once. It is lazy, as a stack can have millions of frames. */
+export function* foldRecursion({
+  frame,
+  repeat,
+}: {
+  frame: Int32Array;
+  repeat: Int32Array;
+}): Generator<FoldedRow> {
+  const same = (left: number, right: number): boolean =>
+    frame[left] === frame[right] && repeat[left] === repeat[right];
+  for (const { start, period, times } of cycles(frame.length, same))
+    for (let position = 0; position < period; position++)
+      yield { index: start + position, cycle: times > 1 ? { position, period, times } : null };
 }
