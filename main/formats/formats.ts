@@ -2,7 +2,7 @@ import { InputError } from '../../shared/input/problems.ts';
 import { isElf } from '../debuginfo/elf.ts';
 import { type ByteSource, readHead } from '../io/input-file.ts';
 import { isPortableHead } from '../store/portable/layout.ts';
-import { isThreadDump } from './anr/recognise.ts';
+import { isThreadDump } from './anr/syntax.ts';
 import { isCollapsed, isPlainlyCollapsed } from './collapsed/recognise.ts';
 import { opensProfile } from './common/profile/format.ts';
 import { jsonKind } from './common/profile/json-kind.ts';
@@ -11,11 +11,10 @@ import type { Format } from './format.ts';
 import { isSnapshot } from './ghc-debug/records.ts';
 import { isHprof } from './hprof/records.ts';
 import { isPerfScript } from './perf-script/recognise.ts';
-import { isPerfData } from './perf/recognise.ts';
-import { isPprof } from './pprof/recognise.ts';
+import { isPprof } from './pprof/wire.ts';
 import { profKind } from './prof/recognise.ts';
 import { refusalOf } from './unread.ts';
-import { isHeapSnapshot } from './v8-heap/recognise.ts';
+import { isHeapSnapshot } from './v8-heap/header.ts';
 
 const startsLike =
   (start: RegExp): Format['recognises'] =>
@@ -48,7 +47,7 @@ const SIGNED_FORMATS: Format[] = [
   {
     id: 'perf-data',
     description: 'perf.data recordings',
-    recognises: isPerfData,
+    recognises: startsLike(/^(?:PERFILE2|2ELIFREP)/),
     load: async () => (await import('./perf/open.ts')).open,
   },
   {

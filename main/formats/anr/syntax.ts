@@ -31,3 +31,18 @@ export const LOCK_OBJECT = /^<(?:@addr=)?(0x[0-9a-f]+)>(?: \(a ([^)]*)\))?/;
 export const LOCK_HOLDER = /\bheld by (?:thread |threadid=|tid=)(\d+)/;
 /** Other things that ART and debuggerd say among a thread's lines. */
 export const ASIDE = /^(?:[(-] ?[a-z]|kernel:|native:|NOTE:|\.\.\. |DumpLatencyMs)/;
+
+/** How bug reports, logs and ANR reports start. Their threads may come much later. */
+const WRAPPER =
+  /^(?:== dumpstate: |-+ beginning of |DALVIK THREADS|------ VM TRACES|ANR in |Subject: .*(?:ANR|[Tt]imed out|Intent|executing service|ContentProvider))/;
+
+export function isThreadDump(head: Buffer): boolean {
+  return head
+    .toString()
+    .split(/[\r\n]/)
+    .map(splitLogLine)
+    .some(
+      ({ line, source }) =>
+        source !== null || [WRAPPER, PROCESS_START, THREAD].some((kind) => kind.test(line)),
+    );
+}

@@ -2,9 +2,10 @@
 import { InputError } from '../../../shared/input/problems.ts';
 import { type ByteSource, readCString, readHead, readRange, readU64 } from '../../io/input-file.ts';
 import { Events } from './events.ts';
-import { SWAPPED_MAGIC } from './recognise.ts';
 import { CPU_MODE, isGuest, RECORD } from './records.ts';
 
+/** `PERFILE2`, as a big-endian machine writes it. */
+const SWAPPED_MAGIC = '2ELIFREP';
 const PIPE_HEADER_BYTES = 16;
 const HEADER_BYTES = 104;
 const FEATURE_BITS_OFFSET = 72;
