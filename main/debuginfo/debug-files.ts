@@ -73,11 +73,11 @@ export class DebugFileFinder {
       else if (checksum(file) !== linkedSum)
         throw new InputError('it is from another build: its checksum differs.');
     };
-    const places = (): Generator<string> => this.places(buildId, this.placesOfName(name));
+    const candidates = (): Generator<string> => this.candidates(buildId, this.pathsOfName(name));
     const found =
-      this.first(places(), hasDwarf, verify) ??
+      this.first(candidates(), hasDwarf, verify) ??
       this.first(
-        places(),
+        candidates(),
         (elf) => !hasDwarf(elf) && !module.section('.symtab') && !!elf.section('.symtab'),
         verify,
       );
@@ -97,7 +97,7 @@ export class DebugFileFinder {
       join(root, name),
     ]);
     const found = this.first(
-      this.places(buildId, named),
+      this.candidates(buildId, named),
       () => true,
       ({ elf }) => {
         if (elf.sectionBuildId() !== buildId) throw new InputError('its build ID differs.');
@@ -107,7 +107,7 @@ export class DebugFileFinder {
     return found;
   }
 
-  private placesOfName(name: string): string[] {
+  private pathsOfName(name: string): string[] {
     const { recordedPath, sysroot } = this.search;
     const recordedFolder = posix.dirname(rooted(recordedPath));
     const beside = [dirname(this.path), ...(sysroot ? [join(sysroot, recordedFolder)] : [])];
@@ -117,7 +117,7 @@ export class DebugFileFinder {
     ];
   }
 
-  private *places(buildId: string | null, named: string[]): Generator<string> {
+  private *candidates(buildId: string | null, named: string[]): Generator<string> {
     if (!buildId) return yield* new Set(named);
     const byId = join('.build-id', buildId.slice(0, 2), `${buildId.slice(2)}.debug`);
     yield* new Set([...this.roots.map((root) => join(root, byId)), ...named]);

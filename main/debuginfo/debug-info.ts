@@ -1,4 +1,4 @@
-// Names a module's code from whatever it and its debug files hold. Addresses are those stated in the file.
+// Symbolicates a module's addresses, from its own tables and its debug files. Addresses are those stated in the file.
 // Damage never throws: it costs the names that it touches, and leaves a note.
 import { lazy } from '../../shared/util/lazy.ts';
 import { CodeSymbols } from './code-symbols.ts';
@@ -88,13 +88,13 @@ export class DebugInfo {
   /** Innermost first, and never empty. For a return address, pass the address before it. */
   framesAt(address: number): SourceFrame[] {
     const described = this.source()?.framesAt(address) ?? [];
-    const frames = described.length > 0 ? described : [{ name: null, place: NOWHERE }];
-    return frames.map(({ name: entry, place }, index) => {
+    const frames = described.length > 0 ? described : [{ name: null, position: NOWHERE }];
+    return frames.map(({ name: entry, position }, index) => {
       const inlined = index < frames.length - 1;
       const name =
         (entry && this.names.ofEntry(entry, inlined ? null : address)) ??
         (inlined ? null : this.namedSymbolAt(address)?.name);
-      return { function: name?.full ?? null, shortName: name?.short ?? null, ...place, inlined };
+      return { function: name?.full ?? null, shortName: name?.short ?? null, ...position, inlined };
     });
   }
 

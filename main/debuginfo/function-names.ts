@@ -6,7 +6,7 @@ import type { DwarfName } from './dwarf/source-lookup.ts';
 import { shortName } from './short-name.ts';
 import { parseHaskellSymbol } from './z-encoding.ts';
 
-/** What GHC calls code that has no place in the source. */
+/** What GHC calls code that has no source location. */
 const GHC_LABEL = /^\.?L\d+$/;
 
 function haskellName(symbol: string): FunctionName | null {

@@ -97,20 +97,20 @@ function filesIn(folder: string): string[] {
     .map(({ name }) => join(folder, name));
 }
 
-function* namedPlaces({ path, buildId }: ModuleRecord, request: OpenRequest): Generator<string> {
+function* candidatePaths({ path, buildId }: ModuleRecord, request: OpenRequest): Generator<string> {
   const recorded = rooted(path);
-  const places = [
+  const paths = [
     recorded,
     ...(buildId ? LIBRARY_FOLDERS : []).map((lib) => posix.join(lib, baseName(recorded))),
   ];
   const { sysroot } = request;
-  if (sysroot) yield* places.map((place) => join(sysroot, place));
+  if (sysroot) yield* paths.map((path) => join(sysroot, path));
   for (const folder of searchedFolders(request)) {
     yield join(folder, baseName(recorded));
     yield join(folder, recorded);
     if (buildId) yield join(folder, '.build-id', buildId.slice(0, 2), buildId.slice(2));
   }
-  if (!sysroot) yield* places;
+  if (!sysroot) yield* paths;
 }
 
 function searchedFolders({ file, exe, debugDirs = [] }: OpenRequest): string[] {
@@ -135,7 +135,7 @@ export function locateModule(
       return undefined;
     }
   };
-  for (const path of namedPlaces(record, request)) {
+  for (const path of candidatePaths(record, request)) {
     const module = attempt(path, true);
     if (module) return module;
   }
@@ -144,7 +144,7 @@ export function locateModule(
     if (module) return module;
   }
   if (record.isExecutable && onPacked) {
-    const packed = [...new Set(namedPlaces(record, request))]
+    const packed = [...new Set(candidatePaths(record, request))]
       .flatMap((path) => PACKED_EXTENSIONS.map((extension) => `${path}.${extension}`))
       .filter((path) => existsSync(path));
     if (packed.length > 0) onPacked(packed);

@@ -90,7 +90,7 @@ export class Cursor {
     this.code = map.codeAt(this.pc);
   }
 
-  /** Where rules and names are looked up. A call may be the last instruction of its function. */
+  /** The program counter for unwind rules and symbolication. A call may be the last instruction of its function. */
   get lookupPc(): number {
     return this.wasInterrupted ? this.pc : this.pc - 1;
   }

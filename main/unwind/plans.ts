@@ -25,7 +25,7 @@ export function plansFor(architecture: Architecture, unwinder: Unwinder): Plan[]
   const [pc, sp, fp] = [architecture.pc, architecture.sp, architecture.framePointer].map(numberOf);
   const link = linkRegister === null ? pc : numberOf(linkRegister);
 
-  // Every register = [sp + its place in the signal's context].
+  // Every register = [sp + its offset in the signal's context].
   const signalRule = makeRule(sp, 0, pc, {
     saved: trampoline.registers.flatMap((name, index) => [numberOf(name), trampoline.offset + index * 8]),
     isSignal: true,

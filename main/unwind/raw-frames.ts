@@ -2,10 +2,10 @@ import type { UnwindMethod } from '../../shared/contract.ts';
 import { METHOD_TEXTS } from '../../shared/text/threads.ts';
 import { PairIndex } from '../models/interning.ts';
 
-/** A native frame before it has a name. */
+/** A native frame before it is symbolicated. */
 export interface RawFrame {
   pc: number;
-  /** Where its name and line are looked up. */
+  /** The program counter to symbolicate: one less than a return address, so that it lies in the call. */
   lookupPc: number;
   method: UnwindMethod;
   /** It is the trampoline that a signal handler returns to. */
@@ -19,9 +19,9 @@ const METHOD_SHIFT = 2;
 const METHOD_MASK = 15;
 const HIGH_SHIFT = 6;
 
-/** Numbers the distinct places that walks pass, so that each can be named once, afterwards. */
+/** Interns the frames that stack walks find, so that each distinct one is symbolicated once, after all walks. */
 export class RawFrames {
-  /** The low half of the pc; then its high half, the method and two flags. */
+  /** A key is two integers: the low half of the program counter; and its high half, the method and two flags. */
   private readonly index = new PairIndex();
 
   get size(): number {
@@ -34,9 +34,9 @@ export class RawFrames {
     return this.index.intern(pc | 0, high | (METHODS.indexOf(method) << METHOD_SHIFT) | flags);
   }
 
-  at(place: number): RawFrame {
-    const rest = this.index.seconds.values[place];
-    const pc = (rest >> HIGH_SHIFT) * 2 ** 32 + (this.index.firsts.values[place] >>> 0);
+  at(rawFrame: number): RawFrame {
+    const rest = this.index.seconds.values[rawFrame];
+    const pc = (rest >> HIGH_SHIFT) * 2 ** 32 + (this.index.firsts.values[rawFrame] >>> 0);
     // An address in the top half, such as that of the vsyscall page, came out negative.
     const address = pc < 0 ? pc + 2 ** 64 : pc;
     return {

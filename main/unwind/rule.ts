@@ -22,7 +22,7 @@ export interface Rule {
   /** Pairs of a register and an offset: register = [CFA + offset]. */
   saved: number[];
   others: Recovery[];
-  /** Once recovered, it holds the caller's pc. */
+  /** The register that, once recovered, holds the caller's program counter. */
   returnRegister: number;
   /** That register's offset in `saved`, or 0. */
   returnOffset: number;

@@ -1,7 +1,7 @@
 // The names of function entries, which are often kept in another entry, unit or file.
 import { RangeIndex } from '../range-index.ts';
 import { TAG } from './abbreviations.ts';
-import type { EntryPlace, Unit } from './unit.ts';
+import type { EntryReference, Unit } from './unit.ts';
 
 /** Real chains have two or three links; a damaged one may be a loop. */
 const MAX_LINKS = 16;
@@ -16,19 +16,19 @@ export interface EntryName {
   name: string | null;
   linkageName: string | null;
   /** The end of the chain, which lies inside the namespaces and types that the function belongs to. */
-  declaration: EntryPlace;
+  declaration: EntryReference;
 }
 
-export function readEntryName(entry: EntryPlace): EntryName {
+export function readEntryName(entry: EntryReference): EntryName {
   const found: EntryName = { name: null, linkageName: null, declaration: entry };
-  for (let place: EntryPlace | null = entry, links = 0; place && links < MAX_LINKS; links++) {
-    const unit: Unit = place.unit;
-    const attributes = unit.entryAt(place.offset);
+  for (let reference: EntryReference | null = entry, links = 0; reference && links < MAX_LINKS; links++) {
+    const unit: Unit = reference.unit;
+    const attributes = unit.entryAt(reference.offset);
     found.name ??= unit.string(attributes.name);
     found.linkageName ??= unit.string(attributes.linkageName);
-    found.declaration = place;
+    found.declaration = reference;
     if (found.name && found.linkageName) break;
-    place = unit.referenced(attributes.abstractOrigin ?? attributes.specification);
+    reference = unit.referenced(attributes.abstractOrigin ?? attributes.specification);
   }
   return found;
 }
@@ -57,19 +57,19 @@ function indexContainers(unit: Unit): RangeIndex<Container> {
 export class Qualifier {
   private readonly containers = new Map<Unit, RangeIndex<Container>>();
 
-  qualify(name: string, declaration: EntryPlace): string {
+  qualify(name: string, declaration: EntryReference): string {
     const parts = [name];
-    for (let place = declaration; parts.length < MAX_QUALIFIERS;) {
-      const container = this.containerOf(place);
+    for (let reference = declaration; parts.length < MAX_QUALIFIERS;) {
+      const container = this.containerOf(reference);
       if (!container) break;
-      const outer = readEntryName({ unit: place.unit, offset: container.offset });
+      const outer = readEntryName({ unit: reference.unit, offset: container.offset });
       parts.unshift(outer.name ?? (container.tag === TAG.namespace ? '(anonymous namespace)' : '{unnamed}'));
-      place = outer.declaration;
+      reference = outer.declaration;
     }
     return parts.join('::');
   }
 
-  private containerOf({ unit, offset }: EntryPlace): Container | undefined {
+  private containerOf({ unit, offset }: EntryReference): Container | undefined {
     if (FLAT_LANGUAGES.has(unit.root.language?.raw ?? 0)) return undefined;
     if (!this.containers.has(unit)) {
       // Left in place if the unit is damaged, so that it is walked only once.

@@ -15,7 +15,7 @@ const LNE_SET_ADDRESS = 2;
 /** A row is its address less the start of its sequence, then file, line and column. */
 const ROW_FIELDS = 4;
 
-export interface SourcePlace {
+export interface SourcePosition {
   file: string | null;
   line: number | null;
   column: number | null;
@@ -46,18 +46,18 @@ export class LineTable {
     }
   }
 
-  at(address: number): SourcePlace | null {
+  at(address: number): SourcePosition | null {
     const sequence = this.sequences.at(address);
     if (!sequence) return null;
     const { start, first, rowCount } = sequence;
     const { values } = this.rows;
     const next = firstIndex(rowCount, (row) => start + values[first + row * ROW_FIELDS] > address);
     const at = first + (next - 1) * ROW_FIELDS;
-    return this.place(values[at + 1], values[at + 2], values[at + 3]);
+    return this.position(values[at + 1], values[at + 2], values[at + 3]);
   }
 
   /** Line and column 0 mean that the compiler did not say. */
-  place(file: number, line: number, column: number): SourcePlace {
+  position(file: number, line: number, column: number): SourcePosition {
     return { file: this.header.path(file), line: line > 0 ? line : null, column: column > 0 ? column : null };
   }
 

@@ -5,13 +5,13 @@ import type { Notes } from '../notes.ts';
 import type { DwarfFile } from './dwarf-file.ts';
 import { type EntryName, Qualifier, readEntryName } from './entry-names.ts';
 import { indexFunctions, readScopes, type Scope, scopesAt } from './functions.ts';
-import { LineTable, type SourcePlace } from './line-table.ts';
+import { LineTable, type SourcePosition } from './line-table.ts';
 import { UnitIndex } from './unit-index.ts';
 import type { Unit } from './unit.ts';
 
 const LANG_HASKELL = 0x18;
 
-export const NOWHERE: SourcePlace = { file: null, line: null, column: null };
+export const NOWHERE: SourcePosition = { file: null, line: null, column: null };
 
 export interface DwarfName extends Pick<EntryName, 'name' | 'linkageName'> {
   isHaskell: boolean;
@@ -21,7 +21,7 @@ export interface DwarfName extends Pick<EntryName, 'name' | 'linkageName'> {
 
 export interface DwarfFrame {
   name: DwarfName | null;
-  place: SourcePlace;
+  position: SourcePosition;
 }
 
 type Lookup = (address: number) => DwarfFrame[];
@@ -58,16 +58,16 @@ export class SourceLookup {
     const functions = this.attempt(() => indexFunctions(unit));
     const scopesOf = memoize(Infinity, (offset: number) => this.attempt(() => readScopes(unit, offset)));
     const nameOf = memoize(Infinity, (offset: number) => this.attempt(() => this.readName(unit, offset)));
-    const callSite = ({ callFile, callLine, callColumn }: Scope): SourcePlace | null | undefined =>
-      this.attempt(() => lines?.place(callFile, callLine, callColumn));
+    const callSite = ({ callFile, callLine, callColumn }: Scope): SourcePosition | null | undefined =>
+      this.attempt(() => lines?.position(callFile, callLine, callColumn));
     return (address) => {
       const innermost = this.attempt(() => lines?.at(address));
       const offset = functions?.at(address);
       const root = offset === undefined ? null : scopesOf(offset);
-      if (!root) return innermost ? [{ name: null, place: innermost }] : [];
+      if (!root) return innermost ? [{ name: null, position: innermost }] : [];
       return scopesAt(root, address).map((scope, index, scopes) => ({
         name: nameOf(scope.offset),
-        place: (index === 0 ? innermost : callSite(scopes[index - 1])) ?? NOWHERE,
+        position: (index === 0 ? innermost : callSite(scopes[index - 1])) ?? NOWHERE,
       }));
     };
   }

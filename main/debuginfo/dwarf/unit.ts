@@ -17,7 +17,7 @@ const TYPE_UNITS = [2, 6];
 const SPLIT_UNITS = [4, 5];
 
 /** Where an entry is. Offsets are from the start of the section. */
-export interface EntryPlace {
+export interface EntryReference {
   unit: Unit;
   offset: number;
 }
@@ -130,7 +130,7 @@ export class Unit implements Encoding {
     return this.file.cursor('.debug_addr', (this.root.addrBase?.raw ?? 0) + index * ADDRESS_BYTES).u64();
   }
 
-  referenced(value: Value | undefined): EntryPlace | null {
+  referenced(value: Value | undefined): EntryReference | null {
     if (!value) return null;
     const { form, raw } = value;
     if (form >= FORM.ref1 && form <= FORM.refUdata) return { unit: this, offset: this.start + raw };

@@ -1,4 +1,4 @@
-// What every layout of a method trace comes down to.
+// The events, methods and threads of a method trace, which the readers of all its versions produce.
 import { InputError } from '../../../shared/input/problems.ts';
 import type { Cursor } from '../../io/cursor.ts';
 

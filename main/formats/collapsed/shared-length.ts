@@ -4,7 +4,7 @@ function isSameWord(one: DataView, at: number, other: DataView, otherAt: number)
   return word === other.getFloat64(otherAt, true) && word !== 0;
 }
 
-/** For how many bytes, up to `most`, two places agree. */
+/** The length of the common prefix of the bytes at two offsets, up to `most`. */
 export function sharedLength(
   one: DataView,
   at: number,

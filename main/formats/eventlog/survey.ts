@@ -17,7 +17,7 @@ const LETTERS = [undefined, 'c', 'm', 'd', 'y', 'r', 'b', 'T', 'i', 'e'] as cons
 
 const MAX_RETURN_POINTS = 200;
 
-/** A large program defines millions of info tables and uses few, so only their places in the file are kept. */
+/** A large program defines millions of info tables and uses few, so only their file offsets are kept. */
 class Definitions {
   private readonly file: ByteSource;
   private readonly keys = new PairIndex();

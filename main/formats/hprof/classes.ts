@@ -1,4 +1,4 @@
-// The classes of a dump, with the layout and size of their instances.
+// The classes of a dump, with the layout and shallow size of their instances.
 import { InputError } from '../../../shared/input/problems.ts';
 import { namedLabel } from '../../models/heap.ts';
 import { TextsBuilder } from '../../models/texts.ts';

@@ -68,7 +68,7 @@ export function adoptUnreached(graph: Graph, marker: Marker, count: number): Int
   for (let object = 0; object < count; object++)
     if (isReferred[object] === 0 && !marker.isReached(object)) adopted.push(object);
   marker.sweepFrom(adopted.toColumn());
-  // What is left hangs from cycles.
+  // What is still unmarked is reachable only from cycles.
   for (let object = 0; object < count; object++) {
     if (marker.isReached(object)) continue;
     adopted.push(object);

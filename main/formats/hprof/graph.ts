@@ -1,4 +1,4 @@
-// The second pass: every object's size and references, garbage included. The edges are Eclipse MAT's.
+// The second pass: every object's shallow size and references, garbage included. The edges are Eclipse MAT's.
 import type { ReportProgress } from '../../../shared/input/ingest.ts';
 import { IntList } from '../../models/columns.ts';
 import { HeapBuilder } from '../../models/heap-builder.ts';

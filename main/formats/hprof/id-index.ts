@@ -5,9 +5,9 @@ import { IntList, newColumn, release, resized } from '../../models/columns.ts';
 export const NO_OBJECT = -1;
 
 const WORD = 2 ** 32;
-/** The bits of an id that give its place in a page. The three below them go with the page, as they are mostly 0. */
+/** The bits of an id that give its bit in a page. The three below them go with the page, as they are mostly 0. */
 const PLACE_BITS = 0xff8;
-/** Sixteen pairs: 32 places, and how many objects come before them. */
+/** Sixteen pairs of words: a bitmap of 32 possible starts, and how many objects come before those. */
 const PAGE_INTS = 32;
 /** An id's high word, the rest of its page's key, where the page ends (0 if the slot is free), and padding. */
 const SLOT_INTS = 4;

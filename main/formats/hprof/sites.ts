@@ -1,4 +1,4 @@
-// What analyses are told about each kind of Java object.
+// The site of each kind of Java object: its name, and how the analyses treat it.
 import type { Category } from '../../../shared/contract.ts';
 import { code } from '../../../shared/text/names.ts';
 import { poolLabel, threadName } from '../../../shared/text/threads.ts';

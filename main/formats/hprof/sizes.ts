@@ -1,4 +1,4 @@
-// A dump has no sizes. They follow from an object's fields and the way that its JVM lays them out.
+// A dump has no shallow sizes. They follow from an object's fields and the way that its JVM lays them out.
 import { type JavaClass, lineageOf } from './classes.ts';
 import { STACK_CHUNK } from './names.ts';
 import { BYTE, bytesOfType, INT, LONG, REFERENCE } from './sub-records.ts';
@@ -65,7 +65,7 @@ export class Sizes {
     return roundUp(end, alignment);
   }
 
-  /** After its fields come the stack, and a bit for each place in that where a reference could be. */
+  /** After its fields come the stack, and a bitmap with a bit for each slot of it that could hold a reference. */
   ofStackChunk(instanceBytes: number, stackWords: number): number {
     const { referenceBytes, alignment } = this.layout;
     const stackBytes = stackWords * WORD_BYTES;

@@ -18,7 +18,7 @@ import {
 } from './sub-records.ts';
 import type { DumpWindow } from './window.ts';
 
-/** For reads that leap about the file. */
+/** For random access, where reading ahead would be wasted. */
 export const SMALL_WINDOW_BYTES = 4096;
 const UTF16_CODER = 1;
 
@@ -27,7 +27,7 @@ export interface ObjectSource {
   /** Of its record; 0 if it has none. */
   positionOf(object: number): number;
   slotsOf(instance: number): Slot[];
-  /** The object that a reference leads to, given its label and its place in the file. */
+  /** The object that a reference leads to, given its label and its file offset. */
   follow(object: number, label: number, offset: number): number;
 }
 

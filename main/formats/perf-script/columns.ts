@@ -43,7 +43,7 @@ export function beforeLabels(text: string): string {
   return end < 0 ? text : text.slice(0, Math.max(0, text.lastIndexOf(' ', end)));
 }
 
-/** Without the fields that come after a sample's place. */
+/** Without the fields that come after a sample's address and symbol. */
 export function withoutLaterFields(text: string): string {
   return beforeLabels(text).trimEnd().replace(PAGE_SIZES, '').replace(PHYSICAL_ADDRESS, '');
 }

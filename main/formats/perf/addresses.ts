@@ -1,4 +1,5 @@
-// A recording's samples as bare addresses. Only those that still wait for their turn in time are kept.
+// Streams a recording's samples without symbolicating them. perf writes them out of time order, so each is
+// buffered only until no earlier one can follow.
 import type { AddressSink } from '../../../shared/contract/addresses.ts';
 import { formatAddress, plural } from '../../../shared/text/format.ts';
 import type { Problem } from '../../../shared/input/problems.ts';
@@ -19,8 +20,8 @@ import type { Survey } from './survey.ts';
 /** perf writes this after emptying every processor's buffer. Nothing later is older than the round before. */
 const FINISHED_ROUND = 68;
 const MAX_WAITING = 2 ** 16;
-/** The numbering of addresses starts again at this size. */
-const MAX_SPOTS = 2 ** 14;
+/** The table of interned addresses is replaced at this size, so that memory stays flat. */
+const MAX_ADDRESSES = 2 ** 14;
 
 interface Waiting {
   time: number;
@@ -47,14 +48,14 @@ export function readSampleAddresses(
     if (!sink.begin({ kind: 'sample', id: String(tid), label, crashed: false, time })) return;
     let missing: Image | undefined;
     let isRecorded = false;
-    for (const spot of stack) {
-      if (spot & 1) {
-        const { owner, address, method } = addresses.fileless[spot >> 1];
+    for (const addressId of stack) {
+      if (addressId & 1) {
+        const { owner, address, method } = addresses.fileless[addressId >> 1];
         if (owner === KERNEL_OWNER) sink.frame(KERNEL, formatKernelAddress(address), method);
         else sink.frame(null, formatAddress(address), method);
         continue;
       }
-      const { pc, lookupPc, method } = addresses.inFiles.at(spot >> 1);
+      const { pc, lookupPc, method } = addresses.inFiles.at(addressId >> 1);
       const image = rangeAt(images, lookupPc);
       if (image) used.add(image);
       if (image?.elf === null) missing ??= image;
@@ -79,7 +80,8 @@ export function readSampleAddresses(
     if (record.type === FINISHED_ROUND) sendUntil(settledUntil);
     if (record.type !== RECORD.sample) return;
     if (!sample.read(record)) return void damaged++;
-    if (reader.addresses.inFiles.size + reader.addresses.fileless.length > MAX_SPOTS) reader = newReader();
+    if (reader.addresses.inFiles.size + reader.addresses.fileless.length > MAX_ADDRESSES)
+      reader = newReader();
     const { pid, tid, time } = sample;
     map.moveTo(processes.spaces.at(pid, time), time);
     const end = reader.read(sample);

@@ -1,4 +1,4 @@
-// What code a process had at an address at one moment.
+// Looks up the mapping that held an address in a process at the time of a sample.
 import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { RangeIndex } from '../../debuginfo/range-index.ts';
 import type { Architecture } from '../../target/architecture.ts';
@@ -14,7 +14,7 @@ export interface MappedCode extends Code {
   shift: number;
 }
 
-/** What held some addresses from one time until another. */
+/** A mapping, with the span of time in which it held some addresses. */
 interface Answer {
   code: MappedCode | undefined;
   from: number;
@@ -23,7 +23,7 @@ interface Answer {
 
 type CodeOf = (mapping: Mapping, start: number, end: number) => MappedCode;
 
-/** Cuts the addresses wherever a mapping starts or ends, and keeps the last answer for each piece. */
+/** Splits the address space wherever a mapping starts or ends, and caches the last lookup in each piece. */
 class SpaceIndex {
   private readonly cuts: Float64Array;
   private readonly answers: (Answer | undefined)[];
@@ -60,7 +60,7 @@ class SpaceIndex {
   }
 }
 
-/** Stands on one process at one time, and is moved for each sample. */
+/** The mappings of one process at one time. Call `moveTo` before each sample. */
 export class ProcessCode implements CodeMap {
   private space: Space | null = null;
   private time = 0;

@@ -22,7 +22,7 @@ export const FIELD = {
 } as const;
 
 export interface PerfEvent {
-  /** Its place in the file's list. */
+  /** Its index in the file's list of events. */
   index: number;
   name: string;
   /** Its periods are nanoseconds. */

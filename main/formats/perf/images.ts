@@ -1,5 +1,5 @@
-// Finds the files that a recording's processes mapped. Each gets one place in an address space of our own,
-// above all real ones, so that it is read and named once however many processes loaded it.
+// Finds the files that a recording's processes mapped. Each is given one synthetic load address,
+// above all real ones, so that it is read and symbolicated once however many processes loaded it.
 import { existsSync } from 'node:fs';
 import { release as ownRelease } from 'node:os';
 import { join } from 'node:path';

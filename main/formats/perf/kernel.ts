@@ -1,4 +1,4 @@
-// Names for kernel frames, from a kallsyms or vmlinux that the user supplied.
+// Symbolicates kernel frames, from a kallsyms or vmlinux that the user supplied.
 import { join } from 'node:path';
 import type { LoadedModule } from '../../../shared/contract.ts';
 import { baseName } from '../../../shared/text/format.ts';
@@ -16,7 +16,7 @@ export const KERNEL = '[kernel]';
 
 export interface KernelRecord {
   buildId: string | null;
-  /** Where one symbol was: each boot moves the kernel. */
+  /** The run-time address of one symbol, since each boot moves the kernel (KASLR). */
   anchor: { symbol: string; address: number } | null;
   modules: (AddressRange & { path: string })[];
 }

@@ -37,7 +37,7 @@ export interface Task {
   label: string | null;
 }
 
-/** What each number stood for through time: the system uses them again. */
+/** What each process or thread id stood for through time, since the kernel reuses ids. */
 class History<Life extends { time: number }> {
   private readonly lives = new Map<number, Life[]>();
   private readonly unknown: () => Life;

@@ -1,4 +1,4 @@
-// The second pass: the samples, with stacks of addresses that have no names yet.
+// The second pass: the samples, with stacks of addresses that are not yet symbolicated.
 import { plural } from '../../../shared/text/format.ts';
 import type { ReportProgress } from '../../../shared/input/ingest.ts';
 import { InputError, type Problem } from '../../../shared/input/problems.ts';

@@ -1,4 +1,4 @@
-// Joins the two passes over a recording, and the names, into the models.
+// Builds a recording's models: reads the samples that the survey found, then symbolicates their stacks.
 import type { LoadedModule } from '../../../shared/contract.ts';
 import type { ReportProgress } from '../../../shared/input/ingest.ts';
 import type { Problem } from '../../../shared/input/problems.ts';
@@ -36,15 +36,17 @@ export interface Found {
 function nameEndings({ columns, stacks, ends }: RawSamples, native: SymbolicatedFrames): Ending[] {
   const { sampleStack, sampleEnding } = columns;
   const endings = newEndings();
-  const unwoundPlaces = (stack: number): Int32Array => {
-    const places = new IntList();
+  const unwoundFrames = (stack: number): Int32Array => {
+    const rawFrames = new IntList();
     for (let entry = stack; entry !== NO_STACK; entry = stacks.parent[entry])
-      if ((stacks.frame[entry] & 1) === 0) places.push(stacks.frame[entry] >> 1);
-    const isRecorded = places.toColumn().some((place) => native.rawFrames[place].method === 'recorded');
-    return places.toColumn().subarray(0, isRecorded ? 0 : places.length);
+      if ((stacks.frame[entry] & 1) === 0) rawFrames.push(stacks.frame[entry] >> 1);
+    const isRecorded = rawFrames
+      .toColumn()
+      .some((rawFrame) => native.rawFrames[rawFrame].method === 'recorded');
+    return rawFrames.toColumn().subarray(0, isRecorded ? 0 : rawFrames.length);
   };
   const endingFor = (stack: number, end: SampleEnd): Ending =>
-    isSampleEnding(end) ? SAMPLE_ENDINGS[end] : endingOf(unwoundPlaces(stack), end, native, 'Linux');
+    isSampleEnding(end) ? SAMPLE_ENDINGS[end] : endingOf(unwoundFrames(stack), end, native, 'Linux');
   const known = new PairIndex();
   const numbers = new IntList();
   sampleEnding.forEach((end, sample) => {
@@ -116,9 +118,9 @@ export function readRecording(
   );
 
   const used = new Set(names.native.rawFrames.flatMap(({ image }) => image ?? []));
-  const { fileless: loose } = reader.addresses;
-  const kernelRows = loose.some(({ owner }) => owner === KERNEL_OWNER) ? [kernel().row()] : [];
-  const unnamed = loose.find(
+  const { fileless } = reader.addresses;
+  const kernelRows = fileless.some(({ owner }) => owner === KERNEL_OWNER) ? [kernel().row()] : [];
+  const unnamed = fileless.find(
     ({ owner, isMapped }) => owner !== KERNEL_OWNER && isMapped && !perfMaps.has(owner),
   );
   return {

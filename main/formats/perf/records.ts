@@ -33,7 +33,7 @@ const WINDOW_BYTES = 2 ** 18;
 /** zstd can grow 32,768-fold, so this bounds what one step unpacks. */
 const PACKED_SLICE_BYTES = 4096;
 
-/** A window on a stream of records, standing on one of them. It moves on, so nothing may keep its bytes. */
+/** A cursor over a stream of records, from the file or from zstd. Its buffer is reused, so nothing may keep its bytes. */
 export class RecordWindow {
   readonly bytes = Buffer.allocUnsafeSlow(WINDOW_BYTES);
   readonly view = new DataView(this.bytes.buffer);

@@ -1,4 +1,5 @@
-// Numbers the distinct addresses that samples pass, so that each is named once, afterwards.
+// Interns the program counters in a recording's stacks. Millions of samples share a few thousand addresses, so
+// stacks are built from address ids first, and each distinct address is symbolicated once, at the end.
 import type { UnwindMethod } from '../../../shared/contract.ts';
 import { PairIndex } from '../../models/interning.ts';
 import { RawFrames } from '../../unwind/raw-frames.ts';
@@ -16,7 +17,7 @@ export interface FilelessAddress {
 
 export const KERNEL_OWNER = -2;
 
-/** An even spot is twice a place, and an odd one is twice a loose spot plus one. */
+/** An address id's low bit says which table it indexes: `2 * index` for `inFiles`, `2 * index + 1` for `fileless`. */
 export class SampleAddresses {
   readonly inFiles = new RawFrames();
   readonly fileless: FilelessAddress[] = [];
@@ -48,8 +49,8 @@ export class SampleAddresses {
     isMapped: boolean,
   ): number {
     const number = this.addresses.intern(address | 0, (address / 2 ** 32) | 0);
-    const spot = this.owned.intern(owner, 2 * number + Number(isExact));
-    if (spot === this.fileless.length)
+    const index = this.owned.intern(owner, 2 * number + Number(isExact));
+    if (index === this.fileless.length)
       this.fileless.push({
         owner,
         address,
@@ -57,6 +58,6 @@ export class SampleAddresses {
         method,
         isMapped,
       });
-    return 2 * spot + 1;
+    return 2 * index + 1;
   }
 }

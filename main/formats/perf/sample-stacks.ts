@@ -45,7 +45,7 @@ const BRANCH_CALL_STACK = 1 << 11;
 const NEEDS_BRANCHES: SampleEnd[] = ['chain-broken', 'not-recorded'];
 
 const FRAME_RECORD_BYTES = 16;
-/** A frame pointer this near above the copy is taken to be one. */
+/** A value at most this far above the copied stack still counts as a frame pointer. */
 const MAX_FRAME_BYTES = 2 ** 20;
 
 export class SampleStacks {
@@ -56,10 +56,10 @@ export class SampleStacks {
   private readonly memory: SampleMemory;
   private readonly walk: Walk | undefined;
   private readonly cachedWalk: CachedWalk | undefined;
-  /** Of the sample that is being unwound. */
+  /** The state of the sample that is being unwound. */
   private pid = 0;
   private readonly registers: Float64Array;
-  /** By perf's number: DWARF's, or -1. */
+  /** Maps perf's register numbers to DWARF's, or to -1. */
   private readonly dwarfNumbers: number[];
   private readonly linkRegister: number;
 
@@ -81,7 +81,7 @@ export class SampleStacks {
     this.linkRegister = dwarfRegisters.indexOf(linkRegister ?? '');
   }
 
-  /** The map must stand on the sample's process and time. */
+  /** The map must have been moved to the sample's process and time. */
   read(sample: Sample): SampleEnd {
     const { stack, walk } = this;
     const { fields } = sample.event;

@@ -35,7 +35,7 @@ const MISC = {
 /** The bodies' lengths before any name. */
 const BODY_BYTES = { mmap: 32, mmap2: 64, comm: 8, fork: 24 };
 const PROT_EXEC = 4;
-/** Only a program that asks for it gets memory above this. */
+/** The end of user space, unless a program asks for higher addresses. */
 export const USER_END = 2 ** 48;
 const MAX_FILE_BYTES = 2 ** 36;
 const ANONYMOUS = /^(?:\/\/anon|\/dev\/zero|\/anon_hugepage|\/memfd:|\/SYSV|[^/]|$)/;
@@ -111,7 +111,7 @@ class Surveyor {
     return file;
   }
 
-  /** The kernel's own is named after one of its symbols, and has that symbol's address for an offset. */
+  /** The kernel's mapping is named after one of its symbols, and its file offset is that symbol's address. */
   private addKernelMapping(path: string, buildId: string | null, body: Buffer): void {
     const addressAt = (at: number): number => kernelAddress(body.readUInt32LE(at + 4), body.readUInt32LE(at));
     if (path.startsWith(KERNEL_IMAGE)) {

@@ -1,4 +1,4 @@
-// Gives every spot its frames.
+// Symbolicates a recording: each distinct address becomes one frame, or several where calls were inlined.
 import { formatAddress } from '../../../shared/text/format.ts';
 import { numberFunctions } from '../../models/samples.ts';
 import { type FrameRecord, NO_STACK, StackBuilder, type Stacks } from '../../models/stacks.ts';
@@ -20,10 +20,10 @@ export interface NameSources {
   perfMaps: Map<number, string>;
 }
 
-/** For each spot, innermost first. */
-function looseFrames(addresses: FilelessAddress[], { kernel, perfMaps }: NameSources): FrameRecord[][] {
+/** The frames of each address, innermost first. */
+function filelessFrames(addresses: FilelessAddress[], { kernel, perfMaps }: NameSources): FrameRecord[][] {
   const generated = new Map<number, Map<number, string>>();
-  for (const [owner, own] of Map.groupBy(addresses, (spot) => spot.owner)) {
+  for (const [owner, own] of Map.groupBy(addresses, ({ owner }) => owner)) {
     const path = perfMaps.get(owner);
     if (path)
       generated.set(
@@ -59,17 +59,17 @@ function looseFrames(addresses: FilelessAddress[], { kernel, perfMaps }: NameSou
 export class Symbolicator {
   readonly frames: FrameRecord[] = [];
   readonly native: SymbolicatedFrames;
-  /** By loose spot, and one more: where its frames start. */
-  private readonly firstLoose: number[];
+  /** By fileless address: the index of its first frame. One more entry ends the last address's frames. */
+  private readonly firstFileless: number[];
 
-  constructor({ inFiles: places, fileless: loose }: SampleAddresses, sources: NameSources) {
+  constructor({ inFiles, fileless }: SampleAddresses, sources: NameSources) {
     const { frames } = this;
-    this.native = new SymbolicatedFrames(places, sources.images, frames);
+    this.native = new SymbolicatedFrames(inFiles, sources.images, frames);
     this.nameMissingByModule();
-    this.firstLoose = [frames.length];
-    for (const chain of looseFrames(loose, sources)) {
+    this.firstFileless = [frames.length];
+    for (const chain of filelessFrames(fileless, sources)) {
       for (const frame of chain) frames.push(frame);
-      this.firstLoose.push(frames.length);
+      this.firstFileless.push(frames.length);
     }
   }
 
@@ -78,14 +78,14 @@ export class Symbolicator {
   }
 
   /** Turns stacks of addresses into stacks of frames. `stackOf` gives the new number of each. */
-  stacksOf({ parent, frame: spot, repeat }: Stacks): { stacks: Stacks; stackOf: Int32Array } {
+  stacksOf({ parent, frame: addressId, repeat }: Stacks): { stacks: Stacks; stackOf: Int32Array } {
     const { firstFrame } = this.native;
     const builder = new StackBuilder();
     const stackOf = new Int32Array(parent.length);
     for (let entry = 0; entry < parent.length; entry++) {
       let stack = parent[entry] === NO_STACK ? NO_STACK : stackOf[parent[entry]];
-      const index = spot[entry] >> 1;
-      const starts = spot[entry] & 1 ? this.firstLoose : firstFrame;
+      const index = addressId[entry] >> 1;
+      const starts = addressId[entry] & 1 ? this.firstFileless : firstFrame;
       const first = starts[index];
       const last = starts[index + 1] - 1;
       if (first === last) stack = builder.child(stack, first, repeat[entry]);
@@ -101,8 +101,8 @@ export class Symbolicator {
   /** Otherwise each instruction of a missing file would be a function of its own. */
   private nameMissingByModule(): void {
     const { rawFrames, firstFrame } = this.native;
-    rawFrames.forEach(({ image }, place) => {
-      const frame = this.frames[firstFrame[place]];
+    rawFrames.forEach(({ image }, rawFrame) => {
+      const frame = this.frames[firstFrame[rawFrame]];
       if (image && !image.elf) frame.name = frame.fullName = `[${image.name.replace(/^\[|\]$/g, '')}]`;
     });
   }

@@ -1,4 +1,4 @@
-// The report of -pj.
+// GHC's time and allocation profile as JSON, from `+RTS -pj`.
 import type { ReportProgress } from '../../../shared/input/ingest.ts';
 import { InputError } from '../../../shared/input/problems.ts';
 import type { ByteSource } from '../../io/input-file.ts';

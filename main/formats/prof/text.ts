@@ -1,4 +1,4 @@
-// The reports of -p and -P, and the retainer sets of -hr. One file can have both.
+// GHC's text profiles, from `+RTS -p` and `-P`, and the retainer sets of `-hr`. One file can have both.
 import { stripVTControlCharacters } from 'node:util';
 import { formatCount, plural } from '../../../shared/text/format.ts';
 import { InputError, type Problem } from '../../../shared/input/problems.ts';

@@ -1,4 +1,4 @@
-// The events that are no calls: markers, counters, and the two ends of asynchronous work.
+// The events other than calls: markers, counters, and the two ends of asynchronous work.
 import { FloatList, IntList } from '../../models/columns.ts';
 import { Interner } from '../../models/interning.ts';
 import type { SeriesRecord } from '../../models/timeline.ts';

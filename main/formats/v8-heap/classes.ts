@@ -1,4 +1,4 @@
-// What each kind of node is called, and what it is to trees, retainer sets and findings.
+// The site of each kind of node: its name, and how trees, retainer sets and findings treat it.
 import { code } from '../../../shared/text/names.ts';
 import { plainSite, type Site } from '../../models/heap.ts';
 import { NODE } from './header.ts';
@@ -11,8 +11,8 @@ export const SCOPE = /^system \/ Context( \/ |$)/;
 
 const GLOBAL = /^(?:global|Window|\w*GlobalScope)\b|\[JSGlobalObject\]/;
 
-const isLibrary = (place: KeyedLocation | null): boolean =>
-  place !== null && (place.isBuiltIn || /[\\/]node_modules[\\/]/.test(place.location?.file ?? ''));
+const isLibrary = (position: KeyedLocation | null): boolean =>
+  position !== null && (position.isBuiltIn || /[\\/]node_modules[\\/]/.test(position.location?.file ?? ''));
 
 export const ROOT_SITE: Site = {
   ...plainSite('All roots'),
@@ -24,7 +24,7 @@ export const ROOT_SITE: Site = {
 /** `<div id="menu">` is a `<div>`. */
 export const withoutAttributes = (name: string): string => name.replace(/^((?:Detached )?<[^ ]*) .*/s, '$1>');
 
-function ofObject(name: string, place: KeyedLocation | null): Site {
+function ofObject(name: string, position: KeyedLocation | null): Site {
   const site = plainSite(name);
   if (SCOPE.test(name)) {
     const scope = 'closure scope';
@@ -41,30 +41,30 @@ function ofObject(name: string, place: KeyedLocation | null): Site {
   return {
     ...site,
     category: BYTES.test(name) ? 'bytes' : 'data',
-    module: place?.module ?? null,
-    location: place?.location ?? null,
-    typeVariant: place?.key ?? '',
-    mergeKey: `${name} ${place?.key ?? ''}`,
+    module: position?.module ?? null,
+    location: position?.location ?? null,
+    typeVariant: position?.key ?? '',
+    mergeKey: `${name} ${position?.key ?? ''}`,
     owner: GLOBAL.test(name)
       ? 'the global object'
       : name === 'Object' || name.startsWith('{')
         ? 'an object'
         : code(name),
-    isLibrary: isLibrary(place),
+    isLibrary: isLibrary(position),
   };
 }
 
-function ofFunction(name: string, place: KeyedLocation | null): Site {
+function ofFunction(name: string, position: KeyedLocation | null): Site {
   const shown = name === '' ? 'function (anonymous)' : `function ${name}`;
   return {
     ...plainSite('Function'),
     name: shown,
     fullName: shown,
     category: 'function',
-    module: place?.module ?? null,
-    location: place?.location ?? null,
-    mergeKey: `${shown} ${place?.key ?? ''}`,
-    isLibrary: isLibrary(place),
+    module: position?.module ?? null,
+    location: position?.location ?? null,
+    mergeKey: `${shown} ${position?.key ?? ''}`,
+    isLibrary: isLibrary(position),
   };
 }
 
@@ -76,15 +76,15 @@ const named = (typeFullName: string, name: string): Site => ({
 });
 
 /** `name` is empty for the types whose nodes each have their own, such as strings. */
-export function siteFor(type: number, typeName: string, name: string, place: KeyedLocation | null): Site {
+export function siteFor(type: number, typeName: string, name: string, position: KeyedLocation | null): Site {
   const ofType = `(${typeName})`;
   switch (type) {
     case NODE.object:
-      return ofObject(name, place);
+      return ofObject(name, position);
     case NODE.native:
       return { ...plainSite(name), category: BYTES.test(name) ? 'bytes' : 'data' };
     case NODE.closure:
-      return ofFunction(name, place);
+      return ofFunction(name, position);
     case NODE.regexp:
       return plainSite('RegExp');
     case NODE.hidden:

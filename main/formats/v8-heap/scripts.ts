@@ -12,10 +12,10 @@ export interface KeyedLocation extends ScriptLocation {
 }
 
 export class ScriptLocations {
-  /** By node: the number of its place, or 0. */
+  /** By node: the number of its position, or 0. */
   readonly ofNode: Int32Array;
   private readonly lines = new PairIndex();
-  private readonly places = new PairIndex();
+  private readonly positions = new PairIndex();
   private readonly scripts = new Map<number, string>();
 
   /** The edges must not be signed yet. */
@@ -34,7 +34,7 @@ export class ScriptLocations {
       const node = rows[at];
       const script = rows[at + 1];
       if (node < 0 || node >= nodes.count) continue;
-      this.ofNode[node] = this.places.intern(this.lines.intern(script, rows[at + 2]), rows[at + 3]) + 1;
+      this.ofNode[node] = this.positions.intern(this.lines.intern(script, rows[at + 2]), rows[at + 3]) + 1;
       // Only a function leads to its script, and so to the name that goes with the script's number.
       if (nodes.type[node] !== NODE.closure || this.scripts.has(script)) continue;
       const found = follow(follow(node, isShared), isScript);
@@ -45,7 +45,10 @@ export class ScriptLocations {
 
   at(number: number): KeyedLocation | null {
     if (number === 0) return null;
-    const [line, column] = [this.places.firsts.values[number - 1], this.places.seconds.values[number - 1]];
+    const [line, column] = [
+      this.positions.firsts.values[number - 1],
+      this.positions.seconds.values[number - 1],
+    ];
     const [script, row] = [this.lines.firsts.values[line], this.lines.seconds.values[line]];
     return {
       key: `${script}:${row}:${column}`,

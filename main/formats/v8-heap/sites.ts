@@ -1,4 +1,4 @@
-// Gives every node its site.
+// Groups a snapshot's nodes into sites: those of one type, name and source position.
 import { IntList, newColumn, release } from '../../models/columns.ts';
 import { ROOT, type Site, type SiteTexts } from '../../models/heap.ts';
 import { Interner, PairIndex } from '../../models/interning.ts';
@@ -19,12 +19,12 @@ const MAX_SITES = 200_000;
 const NO_NAME = -1;
 const FIRST_SHAPE = -2;
 
-// What else tells sites apart is packed into one number: the place, two flags and the type.
+// What else tells sites apart is packed into one number: the position, two flags and the type.
 const TYPE_MASK = 0x7f;
 const IS_EMPTY = 0x80;
 const IS_DETACHED = 0x100;
-const PLACE_UNIT = 0x200;
-const MAX_PLACES = 2 ** 31 / PLACE_UNIT;
+const POSITION_UNIT = 0x200;
+const MAX_POSITIONS = 2 ** 31 / POSITION_UNIT;
 
 export interface Sites {
   sites: Site[];
@@ -46,7 +46,7 @@ function textsOf({ name, fullName, typeFullName, typeName, mergeKey, retainer, o
 /** The edges must not be signed yet. */
 export function assignSites(sections: Sections, codeNames: CodeNames): Sites {
   const { nodes, strings } = sections;
-  const [places, shapes] = [new ScriptLocations(sections), new Shapes(sections, codeNames)];
+  const [positions, shapes] = [new ScriptLocations(sections), new Shapes(sections, codeNames)];
   const sites = new Interner<string, Site>();
   sites.intern('', () => ROOT_SITE);
   const detached = new Set<number>();
@@ -62,8 +62,8 @@ export function assignSites(sections: Sections, codeNames: CodeNames): Sites {
     // DevTools gives what takes no room no row.
     const counted = (traits & IS_EMPTY) === 0;
     const site = sites.intern(`${traits} ${text}`, () => {
-      const place = places.at(Math.floor(traits / PLACE_UNIT));
-      const named = (as: string): Site => siteFor(type, nodes.typeNames[type], as, place);
+      const position = positions.at(Math.floor(traits / POSITION_UNIT));
+      const named = (as: string): Site => siteFor(type, nodes.typeNames[type], as, position);
       const code =
         name <= FIRST_SHAPE
           ? shapes.codeNames[FIRST_SHAPE - name]
@@ -89,12 +89,12 @@ export function assignSites(sections: Sections, codeNames: CodeNames): Sites {
     else if (type === NODE.object || type === NODE.closure) {
       const shape = shapes.of(node);
       if (shape !== NO_SHAPE) name = FIRST_SHAPE - shape;
-      if (places.ofNode[node] < MAX_PLACES) traits += places.ofNode[node] * PLACE_UNIT;
+      if (positions.ofNode[node] < MAX_POSITIONS) traits += positions.ofNode[node] * POSITION_UNIT;
     }
     const key = keys.intern(name, traits);
     if (key === siteOfKey.length) siteOfKey.push(create(name, traits));
     site[node] = siteOfKey.values[key];
   }
-  release(places.ofNode);
+  release(positions.ofNode);
   return { sites: sites.values, site, detached: [...detached] };
 }

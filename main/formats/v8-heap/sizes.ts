@@ -1,4 +1,4 @@
-// As in Chrome DevTools, an object's size includes the engine's storage that only it uses.
+// As in Chrome DevTools, an object's shallow size includes the engine's storage that only it uses.
 import { IntList, newColumn, release } from '../../models/columns.ts';
 import { ROOT } from '../../models/heap.ts';
 import { DETACHED } from './detached.ts';

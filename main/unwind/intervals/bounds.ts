@@ -1,4 +1,4 @@
-// Where functions start, from whatever a module still has. No answer depends on what was asked before.
+// Finds function boundaries, even in a stripped module. Results do not depend on the order of lookups.
 import { lazy } from '../../../shared/util/lazy.ts';
 import { unlessDamaged } from '../../../shared/input/problems.ts';
 import { firstIndex } from '../../../shared/util/binary-search.ts';
@@ -14,7 +14,7 @@ export type StartsAround = (address: number) => { below: number; above: number }
 /** Part of a function, which is jumped to and lives in the frame of the rest. */
 const COLD_PART = /\.cold(?:\.|$)/;
 const PT_INTERP = 3;
-/** More sites than this that are not instructions are no accident. */
+/** The search gives up after this many apparent references that turn out not to be instructions. */
 const MAX_SITES_TRIED = 8;
 
 export class Bounds {

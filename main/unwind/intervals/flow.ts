@@ -1,4 +1,5 @@
-// Carries a state from one instruction along every branch, until nothing more changes.
+// Forward dataflow analysis of machine code. It carries the frame's state from one instruction along every
+// branch, until it reaches a fixed point.
 import type { AddressRange } from '../../target/module.ts';
 import type { Bounds } from './bounds.ts';
 import type { CodeBytes } from './code-bytes.ts';

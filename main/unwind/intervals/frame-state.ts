@@ -1,4 +1,4 @@
-// What is known before one instruction, in terms of how things stood when its function was entered.
+// The abstract state before one instruction: each register's value and save slot, relative to function entry.
 import { type Architecture, X86_64 } from '../../target/architecture.ts';
 
 /**

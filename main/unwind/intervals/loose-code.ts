@@ -1,5 +1,5 @@
-// Code that its own region does not explain: cold parts, which are entered by a jump from afar, and the
-// landing pads of exceptions, which nothing in the code leads to.
+// Finds the entry state of "loose" code, which no flow from its own function's start reaches: cold parts, which
+// another region jumps to, and the landing pads of exceptions, which nothing in the code leads to.
 import { firstIndex } from '../../../shared/util/binary-search.ts';
 import type { AddressRange } from '../../target/module.ts';
 import { flowFrom, type Program } from './flow.ts';
@@ -11,7 +11,7 @@ import { type Survey, Surveyor } from './survey.ts';
 /** The state in which a jump from outside a region arrives at an address, if one does. */
 export type Arrival = (address: number) => State | undefined;
 
-/** The loose code around an address, from one place that is jumped to up to the next. */
+/** The loose code around an address, from one jump target up to the next. */
 export function stretchAt(region: Survey, address: number, arrivalAt: Arrival): AddressRange | null {
   const { loose, intervals } = region;
   const gapStart = intervalBefore(intervals, address)?.end ?? region.start;

@@ -1,4 +1,5 @@
-// What a module's instructions say about its frames. Addresses are those stated in its file.
+// Derives unwind rules from a module's machine code, for functions without tables.
+// Addresses are those stated in its file.
 import { lazy } from '../../../shared/util/lazy.ts';
 import type { Elf } from '../../debuginfo/elf.ts';
 import { memoize } from '../../models/memoize.ts';

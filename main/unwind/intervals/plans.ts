@@ -1,4 +1,4 @@
-// The two ways to a caller that need no tables, and the check that both must pass.
+// The two unwind plans that need no unwind tables, and the check that a caller found by either must pass.
 import type { Architecture } from '../../target/architecture.ts';
 import type { Code, Cursor } from '../cursor.ts';
 import { makeRule } from '../rule.ts';

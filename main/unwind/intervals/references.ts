@@ -1,4 +1,5 @@
-// Where code refers to code. The bytes are searched a tile at a time, and only the tiles that are asked about.
+// Cross-references: the calls and jumps that lead to an address. Code is searched on demand, in blocks of a
+// fixed size called tiles.
 import { lazy } from '../../../shared/util/lazy.ts';
 import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { PF_W } from '../../debuginfo/elf.ts';

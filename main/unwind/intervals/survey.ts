@@ -1,4 +1,5 @@
-// Goes through a stretch of code from start to end, and gives each piece that no flow has reached a state.
+// Sweeps a range of code from start to end. Wherever no flow (`flow.ts`) has arrived yet, it guesses an entry
+// state and starts another.
 import { type AddressRange, byStart } from '../../target/module.ts';
 import { type Flow, flowFrom, type Ground, type Program } from './flow.ts';
 import { changed, isFrameless, type State } from './frame-state.ts';

@@ -1,4 +1,4 @@
-// What a runtime says of its own frames.
+// A shadow stack: the frames that an interpreter or other runtime records by itself, apart from the machine stack.
 import type { Thread } from '../../../shared/contract.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { rangeAt } from '../../target/module.ts';
@@ -6,7 +6,7 @@ import type { NativeThread, Target } from '../../target/target.ts';
 import type { ListEnd } from './list.ts';
 
 export interface ShadowFrame {
-  /** Null for one that only marks a place. Equal frames should be one object. */
+  /** Null for one that only marks a position on the machine stack. Equal frames should be one object. */
   record: FrameRecord | null;
   /** If this is on the machine stack, it says which native frame ran it. If not, its caller's counts. */
   address: number;

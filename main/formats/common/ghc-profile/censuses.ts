@@ -16,8 +16,8 @@ export class Censuses {
   count = 0;
   private readonly builder: TimelineBuilder;
   private readonly numbers = new Map<string, number>();
-  /** By band: its place in the open census, if that place holds it. */
-  private readonly places = new IntList();
+  /** By band: its position in the open census, if that position holds it. */
+  private readonly positions = new IntList();
   private readonly bands = new IntList();
   private readonly bytes = new FloatList();
   private time: number | null = null;
@@ -46,13 +46,13 @@ export class Censuses {
     if (band === undefined) {
       this.numbers.set(id, (band = this.ids.push(id) - 1));
       this.weights.push(0);
-      this.places.push(0);
+      this.positions.push(0);
     }
-    const place = this.places.values[band];
-    if (place < this.bands.length && this.bands.values[place] === band) {
-      this.bytes.values[place] += bytes;
+    const position = this.positions.values[band];
+    if (position < this.bands.length && this.bands.values[position] === band) {
+      this.bytes.values[position] += bytes;
     } else {
-      this.places.values[band] = this.bands.length;
+      this.positions.values[band] = this.bands.length;
       this.bands.push(band);
       this.bytes.push(bytes);
     }

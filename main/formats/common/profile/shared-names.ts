@@ -1,4 +1,4 @@
-// Profilers put some of the user's data into the names of frames. An export shows a neutral name in its place.
+// Profilers put some of the user's data into the names of frames. An export redacts those names.
 import { baseName } from '../../../../shared/text/format.ts';
 import { plainWords } from '../../../models/plain-words.ts';
 
