@@ -128,7 +128,7 @@ function* stacksText(
     let place = group.threads[0].crashed ? (trace.crash()?.frame ?? null) : group.place;
     yield [];
     yield* groupHeading(group);
-    if (waits) yield* waitLines(trace, group);
+    if (waits) yield* waitLines(trace, group, filter);
     yield* table(FRAME_COLUMNS, rows, ({ frame }) => {
       approximate ||= frame.approximate;
       const details = (frame.details ?? []).map((detail): Line => ['      ', dim(detail)]);

@@ -4,6 +4,7 @@ import type {
   Lock,
   LockName,
   Thread,
+  ThreadFilter,
   ThreadGroup,
   TraceQueries,
   Wait,
@@ -39,9 +40,9 @@ export function waitFields(trace: TraceQueries, thread: number, isKnown: boolean
   };
 }
 
-/** One entry for each different wait among a group's threads. Needs the stage `waits`. */
-export function* waitLines(trace: TraceQueries, group: ThreadGroup): Generator<Line> {
-  const { rows } = trace.threads({ sameAs: group.threads[0].thread, offset: 0, limit: MAX_ASKED });
+/** One entry for each different wait among the threads of a group that `filter` gave. Needs the stage `waits`. */
+export function* waitLines(trace: TraceQueries, group: ThreadGroup, filter: ThreadFilter): Generator<Line> {
+  const { rows } = trace.threads({ ...filter, sameAs: group.threads[0].thread, offset: 0, limit: MAX_ASKED });
   const waiting = rows.flatMap((thread) => {
     const wait = trace.wait(thread.thread);
     return wait ? [{ thread, wait }] : [];

@@ -77,6 +77,16 @@ describe('waits in stacks', () => {
     expect(output).toMatch(/“right”: waiting .*“left” must act first/);
   });
 
+  test('a thread that is picked out of such a group gets only its own wait', () => {
+    for (const [own, other] of [
+      ['left', 'right'],
+      ['right', 'left'],
+    ]) {
+      const waits = text('stacks', fault('black-hole-cycle'), '--thread', own).match(/aiting for.*/g);
+      expect(waits).toEqual([expect.stringContaining(`“${other}” must act first`)]);
+    }
+  });
+
   test('--quick leaves them unknown', () => {
     expect(json('stacks', SAMPLE, '--quick', '--thread', 'restock').threads).toMatchObject([
       { waitsFor: null },
@@ -170,7 +180,7 @@ describe('diff', () => {
 
   test('says what grew, and over three files only what grew at every step', () => {
     expect(text('diff', before, after)).toMatch(
-      /An IORef.* with Session holds .* 5,000\s+more\s+of\s+Session/,
+      /An IORef.* with Session holds [^]*\s5,000\s+more\s+of\s+Session/,
     );
     const empty = fault('lock-cycle-healthy');
     const { findings, rows } = json('diff', empty, before, after);
