@@ -25,7 +25,7 @@ export type ThreadClaim =
   | { claim: 'on-monitor'; threads: ThreadIndex[] }
   /** No other thread has a frame in a class in which one of them stands. */
   | { claim: 'all-inside'; threads: ThreadIndex[] }
-  /** Each waits in a call of this method of the JDK's. */
+  /** Each waits within a call of this function of a library's. */
   | { claim: 'in-call'; threads: ThreadIndex[]; frame: FrameIndex }
   /** Each waits for a variable in its one of `records`, which is an item of a list or channel. */
   | { claim: 'queued-request'; threads: ThreadIndex[]; records: ObjectIndex[] }

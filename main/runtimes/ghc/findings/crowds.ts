@@ -13,9 +13,11 @@ import { framesOf, hasFrame, type HeapEvidence, siteOf } from '../../../analysis
 import { referrersOf } from '../../../analysis/findings/heap/holders.ts';
 import { MAX_NAMED, threadFact } from '../../../analysis/findings/thread-places.ts';
 import { membersOf } from '../../../models/columns.ts';
+import type { FrameRecord } from '../../../models/stacks.ts';
 import { CHANNEL_CELLS } from './channels.ts';
 
 const MIN_REQUESTS = 5;
+const MIN_NESTED = 2;
 const SEMAPHORE_MODULE = /^Control\.Concurrent\.QSemN?$/;
 /** An item is often still unevaluated, or an action. */
 const ITEMS: Category[] = ['data', 'thunk', 'function'];
@@ -109,5 +111,25 @@ function requestsOnOneVariable({ evidence, threads, waits, object }: Crowd): Ver
   };
 }
 
+/** `Data.Pool` records no owners, but a stack shows that a thread waits for one resource while it has another. */
+function insidePool({ evidence, threads, waits }: Crowd): Verdict | null {
+  if (threads.length < MIN_NESTED || waits.length < threads.length) return null;
+  const frames = [...framesOf(evidence, threads[0])];
+  const isCall = (name: string) => (frame: FrameRecord) =>
+    frame.module === 'Data.Pool' && frame.name === name;
+  const caller = frames.findIndex(({ module, location }) => module !== 'Data.Pool' && location !== null);
+  const outer = frames.slice(caller).find(isCall('withResource'));
+  if (caller < 0 || !outer || !frames.slice(0, caller).some(isCall('takeResource'))) return null;
+  const guess = outer.approximate ? ' The names of those calls are guessed from the nearest symbols.' : '';
+  return {
+    kind: 'contention',
+    title: 'wait for a pooled resource while they hold one',
+    cause: `Each is in \`takeResource\`, inside a \`withResource\` of its own.${guess} If both are of one pool and these threads hold all of it, they are deadlocked.`,
+    claims: [{ claim: 'in-call', threads, frame: evidence.frames.indexOf(outer) }],
+    remedy:
+      'Pass the resource that is already held to the inner code, so that it does not take a second one.',
+  };
+}
+
 export const judgeCrowd = (crowd: Crowd): Verdict | null =>
-  onQSem(crowd) ?? awaitingAnswers(crowd) ?? requestsOnOneVariable(crowd);
+  onQSem(crowd) ?? insidePool(crowd) ?? awaitingAnswers(crowd) ?? requestsOnOneVariable(crowd);

@@ -120,3 +120,31 @@ test.each([
   } as never;
   expect(findStuckThreads(evidence, RUNTIME_RULES, new Set()).map(({ title }) => title)).toEqual(titles);
 });
+
+test.each([
+  [['takeResource', 'withResource', 'lookup', 'withResource', 'main'], 1],
+  [['takeResource', 'withResource', 'withResource', 'lookup', 'main'], 0],
+  [['query', 'withResource', 'lookup', 'withResource', 'main'], 0],
+])('threads in %j have %d findings on nested use of a pool', (names, count) => {
+  const both = [0, 1];
+  const evidence = {
+    frames: names.map((name) =>
+      name.endsWith('Resource')
+        ? { name, category: 'frame', module: 'Data.Pool', location: null }
+        : { name, category: 'frame', module: 'Main', location: { file: 'A.hs', line: 3 } },
+    ),
+    stacks: { frame: [...names.keys()], parent: [1, 2, 3, 4, NO_STACK] },
+    threads: both.map((id) => ({
+      id,
+      kind: 'haskell',
+      stack: 0,
+      depth: 5,
+      state: 'BlockedOnMVar',
+      stateText: 'waiting',
+    })),
+    threadWaits: both.map((thread) => ({ thread, waitsFor: [], deadlock: null })),
+    waits: both.map((thread) => ({ objects: [thread + 1], kind: 'variable' })),
+    awaitsTask: () => false,
+  } as never;
+  expect(findStuckThreads(evidence, RUNTIME_RULES, new Set())).toHaveLength(count);
+});
