@@ -166,8 +166,8 @@ export function bottomUp(
 ): WeightedTree {
   const { self, parent, item } = tree;
   const builder = new TreeBuilder(item[0]);
-  const origins = firstIndexes(self.length).filter((origin) => self[origin] > 0);
-  for (const origin of origins.sort((a, b) => self[b] - self[a])) {
+  const weighted = firstIndexes(self.length).filter((origin) => self[origin] > 0);
+  for (const origin of weighted.sort((a, b) => self[b] - self[a])) {
     let node = 0;
     for (let step = origin; step > 0; step = parent[step]) {
       node = builder.child(node, keyOf(item[step]), item[step]);

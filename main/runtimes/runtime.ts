@@ -46,8 +46,8 @@ export interface ProcessReader {
 /** What a runtime supplies of one process. Each part can be left out. */
 export interface RuntimeModels extends Pick<Snapshot, 'nameBands'> {
   describe?(): Description;
-  /** The threads that it schedules itself. */
-  readThreads?: (native: NativeSide) => RuntimeThreads;
+  /** The threads that it schedules itself. Null if it turns out not to be in the process. */
+  readThreads?: (native: NativeSide) => RuntimeThreads | null;
   /** The frames that it keeps for native threads, as an interpreter does. */
   readShadowStacks?(context: ShadowContext): ShadowStack[];
   /** Its objects and its threads' waits. `earlier` has those of the runtimes before it, and is a part of the result. */

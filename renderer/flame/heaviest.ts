@@ -32,7 +32,7 @@ export function heaviestWay(boxes: FlameBox[], start: FlameBox): FlameBox[] {
 }
 
 /** The step that tells most about a way: the last with a source line, or else its end. */
-export function tellingStep(way: FlameBox[]): FlameBox {
+export function heaviestStep(way: FlameBox[]): FlameBox {
   return way.findLast(({ location }) => location !== null) ?? way[way.length - 1];
 }
 

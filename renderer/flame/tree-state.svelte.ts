@@ -1,7 +1,7 @@
 import type { TraceSource, TreeNode, TreeRef } from '../../shared/contract.ts';
 import { RowTree, trailTo, type Entry } from '../table/row-tree.svelte.ts';
 import { messageOf } from '../ui/answer.svelte.ts';
-import { byGrowth, heaviestWay, tellingStep, TOP_OF_TREE, topHolders } from './heaviest.ts';
+import { byGrowth, heaviestWay, heaviestStep, TOP_OF_TREE, topHolders } from './heaviest.ts';
 
 const ROOT = 0;
 
@@ -74,7 +74,7 @@ export class TreeState {
     const boxes = byGrowth((await this.#source.flame({ tree: this.tree, ...TOP_OF_TREE })).boxes);
     const heaviest = topHolders(boxes).at(0);
     if (!heaviest || this.#isClosed) return boxes.slice(0, 1);
-    return this.trailTo((this.tree.bottomUp ? heaviest : tellingStep(heaviestWay(boxes, heaviest))).node);
+    return this.trailTo((this.tree.bottomUp ? heaviest : heaviestStep(heaviestWay(boxes, heaviest))).node);
   }
 
   async #choose(wanted: Promise<TreeNode[]>): Promise<boolean> {

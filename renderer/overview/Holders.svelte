@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { FlameBox } from '../../shared/contract.ts';
   import { formatBytes, formatShare } from '../../shared/text/format.ts';
-  import { heaviestWay, tellingStep, TOP_OF_TREE, topHolders } from '../flame/heaviest.ts';
+  import { heaviestWay, heaviestStep, TOP_OF_TREE, topHolders } from '../flame/heaviest.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
@@ -24,7 +24,7 @@
 
   $effect(() => {
     const way = ways.value?.at(0);
-    const named = way && tellingStep(way);
+    const named = way && heaviestStep(way);
     if (named && trace.findings.value?.length === 0)
       trace.suggest('overview', { subject: named.subject, named });
   });
@@ -41,7 +41,7 @@
     <ul>
       {#each found as way (way[0].node)}
         {const [holder] = $derived(way)}
-        {const last = $derived(tellingStep(way))}
+        {const last = $derived(heaviestStep(way))}
         <Sentence part={holder.total} whole={trace.heapBytes} format={formatBytes}>
           {@render link(holder)} holds <strong>{formatShare(holder.total, trace.heapBytes)}</strong> of the
           heap{#if last !== holder}.

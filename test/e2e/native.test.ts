@@ -43,7 +43,8 @@ test('shows a crash with its source, and gdb’s frames with how each was found'
 
   await page.getByRole('grid', { name: 'Stack' }).press('End');
   await expect.poll(() => selectedRowOf(page, 'Stack').innerText()).toContain('_start');
-  expect(await selectedRowOf(page, 'Stack').getAttribute('aria-rowindex')).toBe(`${frames.length + 1}`);
+  // The mutual recursion is folded.
+  expect(Number(await selectedRowOf(page, 'Stack').getAttribute('aria-rowindex'))).toBeLessThan(20);
 });
 
 test('locates a missing module, and keeps the tab, its view and its notes', async () => {

@@ -90,8 +90,8 @@ function exportFile(file: string, options: Options): Promise<void> {
         order,
         resolve(output),
         (now) => progress.show(now),
-        (outgoing) => {
-          if (format === 'stillframe') preview = outgoing.preview();
+        (redacted) => {
+          if (format === 'stillframe') preview = redacted.preview();
         },
       );
     } finally {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { heaviestWay, tellingStep, topHolders } from '../../../renderer/flame/heaviest.ts';
+import { heaviestWay, heaviestStep, topHolders } from '../../../renderer/flame/heaviest.ts';
 import { boxAt, frameOf, joinRuns, placeBoxes, ROW_HEIGHT } from '../../../renderer/flame/layout.ts';
 import { fitLabel } from '../../../renderer/flame/paint.ts';
 import { WHOLE } from '../../../renderer/flame/viewport.ts';
@@ -58,7 +58,7 @@ test('an empty tree has no boxes', () => {
 test('follows the heaviest children while they matter, and stops at the last with source', () => {
   const way = heaviestWay(boxes, boxes[0]);
   expect(way.map(({ name }) => name)).toEqual(['a', 'b', 'd']);
-  expect(tellingStep(way).name).toBe('b');
+  expect(heaviestStep(way).name).toBe('b');
 });
 
 test('looks through sets of roots for the top holders', () => {
