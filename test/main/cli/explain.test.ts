@@ -82,7 +82,7 @@ describe('waits in stacks', () => {
       ['left', 'right'],
       ['right', 'left'],
     ]) {
-      const waits = text('stacks', fault('black-hole-cycle'), '--thread', own).match(/aiting for.*/g);
+      const waits = text('stacks', fault('black-hole-cycle'), '--thread', own).match(/Waiting for.*/g);
       expect(waits).toEqual([expect.stringContaining(`“${other}” must act first`)]);
     }
   });
