@@ -6,6 +6,7 @@ import type { CompareQueries } from './contract/compare.ts';
 import type { Coverage, ExplainQueries } from './contract/explain.ts';
 import type { HeapQueries } from './contract/heap.ts';
 import type { InspectQueries } from './contract/inspect.ts';
+import type { Area, ProcessMemory } from './contract/memory.ts';
 import type { SampleQueries } from './contract/samples.ts';
 import type { Sharing, SharingQueries } from './contract/sharing.ts';
 import type { ThreadQueries } from './contract/threads.ts';
@@ -23,6 +24,7 @@ export type * from './contract/explain.ts';
 export type * from './contract/heap.ts';
 export type * from './contract/indexes.ts';
 export type * from './contract/inspect.ts';
+export type * from './contract/memory.ts';
 export type * from './contract/samples.ts';
 export type * from './contract/sharing.ts';
 export type * from './contract/thread-claims.ts';
@@ -56,7 +58,13 @@ export interface TraceInfo extends Coverage {
   hasWaits: boolean;
   /** Null until the census is stored, and without a heap. */
   heap: { objects: number; bytes: number; bytesWithSource: number } | null;
-  /** What was left out of the heap because no root reaches it. Null where that is not known. */
+  /** The objects that are not in `heap`, though retained sizes, paths and findings count them. */
+  outside: Partial<Record<Area, { objects: number; bytes: number }>>;
+  /** Null until the census is stored, and for any input but a core. */
+  memory: ProcessMemory | null;
+  /** All its threads are native, so a heap is malloc's. */
+  isNative: boolean;
+  /** What is not in `heap` because no root reaches it. Null where that is not known. */
   unreachable: { objects: number; bytes: number } | null;
 }
 

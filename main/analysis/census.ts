@@ -1,4 +1,4 @@
-import type { Grouping, Named } from '../../shared/contract.ts';
+import type { Area, Grouping, Named } from '../../shared/contract.ts';
 import type { Column } from '../models/columns.ts';
 import type { Site } from '../models/heap.ts';
 import { Interner, PairIndex } from '../models/interning.ts';
@@ -9,7 +9,7 @@ export const GROUPINGS: Grouping[] = ['type', 'source', 'module'];
 
 /** The rows of a census, and the row of each site: -1 for a site that is not counted. */
 export interface Classes {
-  rows: Named[];
+  rows: (Named & { area: Area | null })[];
   ofSite: Int32Array;
 }
 
@@ -23,8 +23,8 @@ function classOf(site: Site, by: Grouping): Named {
     case 'module':
       return {
         ...NO_PLACE,
-        name: module ?? '(runtime)',
-        fullName: module ?? '(runtime)',
+        name: module ?? (site.area ? `(${site.area})` : '(runtime)'),
+        fullName: module ?? (site.area ? `(${site.area})` : '(runtime)'),
         category: 'data',
         module,
       };
@@ -37,14 +37,14 @@ function classOf(site: Site, by: Grouping): Named {
 }
 
 export function classify(sites: Site[], by: Grouping): Classes {
-  const rows = new Interner<string, Named>();
+  const rows = new Interner<string, Classes['rows'][number]>();
   const ofSite = Int32Array.from(sites, (site) => {
     if (!site.counted) return -1;
-    const row = classOf(site, by);
+    const row = { ...classOf(site, by), area: site.area ?? null };
     const variant = by === 'type' ? site.typeVariant : '';
     // Two packages can have a file of the same name.
     const key = rows.intern(
-      `${row.fullName}\0${row.location?.unit}\0${row.location?.module}\0${variant}`,
+      `${row.fullName}\0${row.location?.unit}\0${row.location?.module}\0${variant}\0${row.area}`,
       () => row,
     );
     // Thunks of one shape come from every module.
@@ -126,6 +126,6 @@ export function tallySets(
     row.exampleRetained = retained[object];
   }
   return rows
-    .filter((row) => sites[row.site].counted)
+    .filter((row) => sites[row.site].counted && !sites[row.site].area)
     .map((row) => ({ ...row, bytes: row.bytes - row.count * sites[row.site].overhead }));
 }

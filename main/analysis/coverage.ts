@@ -1,11 +1,13 @@
 // What the findings of a trace cover, and what they do not. Its words quote nothing of the user's.
 import type { Coverage, NotExamined, TraceInfo } from '../../shared/contract.ts';
 import { formatBytes, plural } from '../../shared/text/format.ts';
+import type { MemoryAccount } from '../models/memory.ts';
 import type { ThreadRecord } from '../models/stacks.ts';
 import { type RuntimeRules, type ThreadCoverage, threadRules } from './findings/runtime-rules.ts';
 import { isInNativeCode } from './unknown-waits.ts';
 
-type Contents = Pick<TraceInfo, 'hasHeap' | 'hasSamples' | 'hasTimeline' | 'unreachable'> & {
+type Contents = Pick<TraceInfo, 'hasHeap' | 'hasSamples' | 'hasTimeline' | 'unreachable' | 'isNative'> & {
+  memory: MemoryAccount | null;
   threads: ThreadRecord[];
   /** False if the heap has holes. */
   isComplete: boolean;
@@ -21,8 +23,9 @@ function lockGaps({ threads }: Contents, runtimes: ThreadCoverage[]): string[] {
   return reasons;
 }
 
-function unreachableGap({ unreachable }: Contents, runtimes: ThreadCoverage[]): string[] {
-  if (!unreachable || unreachable.objects === 0) return [];
+function unreachableGap({ unreachable, memory }: Contents, runtimes: ThreadCoverage[]): string[] {
+  // malloc's unreachable blocks are examined.
+  if (memory || !unreachable || unreachable.objects === 0) return [];
   return [
     `No root reaches ${formatBytes(unreachable.bytes)} in ${plural(unreachable.objects, 'object')}, so that was left out.`,
     ...runtimes.flatMap((runtime) => runtime.unreachable ?? []),
@@ -30,26 +33,28 @@ function unreachableGap({ unreachable }: Contents, runtimes: ThreadCoverage[]): 
 }
 
 export function coverageOf(contents: Contents, rules: RuntimeRules[]): Coverage {
-  const { threads, hasHeap, hasSamples, hasTimeline, isComplete } = contents;
+  const { threads, hasHeap, hasSamples, hasTimeline, isComplete, isNative, memory } = contents;
   const runtimes = [...Map.groupBy(threads, ({ kind }) => kind).values()].flatMap(
     (same) => threadRules(rules, same[0])?.coverage(same, hasHeap ? { isComplete } : null) ?? [],
   );
-  const isProcess = threads.length > 0 && runtimes.length === 0;
-  const noHeap = isProcess
-    ? 'Memory from `malloc` is not read, so a leak would not be seen.'
+  const noHeap = isNative
+    ? 'This file does not have the memory from `malloc`, so a leak would not be seen.'
     : 'This file has no objects, so what holds the memory is not known.';
+  const ofProcess = memory?.gaps ?? [
+    'Memory outside the runtime’s heap, such as what C code takes with `malloc`, is not in this file.',
+  ];
+  const hasBlocks = memory?.parts.some(({ kind }) => kind === 'malloc-used');
   const gaps: Record<NotExamined['subject'], string[]> = {
     locks: lockGaps(contents, runtimes),
-    heap: hasHeap ? [] : [noHeap],
-    'native-memory': hasHeap
-      ? ['Memory outside the runtime’s heap, such as what C code takes with `malloc`, is not read.']
-      : [],
+    heap: hasHeap ? (isNative ? (memory?.gaps ?? []) : []) : [noHeap],
+    'native-memory': hasHeap && !isNative ? ofProcess : [],
     unreachable: unreachableGap(contents, runtimes),
     samples: hasSamples ? ['Samples are added up and shown, but no rule judges them.'] : [],
   };
   return {
     examined: [
-      hasHeap && 'the live heap',
+      hasHeap && !isNative && 'the live heap',
+      hasBlocks === true && 'glibc’s `malloc`',
       ...runtimes.flatMap(({ examined }) => examined ?? []),
       hasTimeline && 'the timeline',
     ].filter((part) => part !== false),

@@ -2,6 +2,7 @@
 // Damage never throws: it costs the names that it touches, and leaves a note.
 import { lazy } from '../../shared/util/lazy.ts';
 import { CodeSymbols } from './code-symbols.ts';
+import { variablesAt } from './data-symbols.ts';
 import { type DebugFile, DebugFileFinder, type DebugSearch, hasDwarf } from './debug-files.ts';
 import type { FunctionName } from './demangle.ts';
 import { DwarfFile } from './dwarf/dwarf-file.ts';
@@ -83,6 +84,14 @@ export class DebugInfo {
   symbolAt(address: number): ElfSymbol | null {
     const symbol = this.namedSymbolAt(address);
     return symbol && { name: symbol.name.full, address: symbol.address, size: symbol.size };
+  }
+
+  /** The global that holds each of some ascending addresses, under its linker name. */
+  variablesAt(addresses: number[]): (ElfSymbol | undefined)[] {
+    const found = this.symbolSources().tables.map(
+      ([elf, type]) => this.notes.attempt('Its symbols', () => variablesAt(elf, type, addresses)) ?? [],
+    );
+    return addresses.map((_, at) => found.find((table) => table[at])?.[at]);
   }
 
   /** Innermost first, and never empty. For a return address, pass the address before it. */

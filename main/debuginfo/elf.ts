@@ -3,7 +3,7 @@ import { InputError, unlessDamaged } from '../../shared/input/problems.ts';
 import { type ByteSource, readCString, readHead, readRange, readU64 } from '../io/input-file.ts';
 
 export const ET_CORE = 4;
-const PT_LOAD = 1;
+export const PT_LOAD = 1;
 export const PT_DYNAMIC = 2;
 const PT_NOTE = 4;
 export const PF_X = 1;

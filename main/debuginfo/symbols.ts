@@ -5,7 +5,7 @@ import type { Elf } from './elf.ts';
 export const SHT_SYMTAB = 2;
 export const SHT_DYNSYM = 11;
 export const SYMBOL_BYTES = 24;
-const STT_OBJECT = 1;
+export const STT_OBJECT = 1;
 const STT_FUNC = 2;
 
 /** Addresses are those stated in the file, without the module's bias. */

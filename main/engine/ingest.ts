@@ -40,7 +40,7 @@ function runStages(input: OpenInput, options: IngestOptions): string {
   const trace = (): TraceFile => (opened ??= new TraceFile(tracePath, 'create'));
   const letGo = holdInput(input.key);
   try {
-    for (const stage of stagesFor(through)) {
+    for (const stage of stagesFor(through, input.snapshot)) {
       if (!existsSync(tracePath) || !trace().stages().includes(stage))
         storeStage(stage, { request, input, trace, onProgress });
       const identity = identityOf(trace().rows('origin')[0]);

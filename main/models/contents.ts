@@ -42,8 +42,8 @@ export interface Digest {
 export interface Contents {
   /** A short rendering of a value, or null if it has none. */
   preview(address: number, object: ObjectIndex): string | null;
-  /** Left out if an object's edges are all that it holds. */
-  fields?(address: number, object: ObjectIndex): Fields;
+  /** Left out, or null, if an object's edges are all that it holds. */
+  fields?(address: number, object: ObjectIndex): Fields | null;
   roleOf(site: Site): Role | null;
   /** What a slice shows of its buffer. */
   extent?(slice: number): Extent | null;
@@ -53,3 +53,5 @@ export interface Contents {
   /** Null unless a whole string of at most `maxLength` characters starts there. */
   stringDigest?(cell: number, maxLength: number): Digest | null;
 }
+
+export const NO_CONTENTS: Contents = { preview: () => null, roleOf: () => null, bufferDigest: () => null };

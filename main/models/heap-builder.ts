@@ -1,6 +1,6 @@
 import type { ObjectIndex, SiteIndex } from '../../shared/contract.ts';
 import { LIMITS, nextCapacity } from '../../shared/input/limits.ts';
-import { type Column, release, resized } from './columns.ts';
+import { type Column, firstIndexes, IntList, release, resized } from './columns.ts';
 import type { HeapColumns } from './heap.ts';
 
 /** Collects a heap. Each object is added just after its edges. */
@@ -13,6 +13,8 @@ export class HeapBuilder {
   private size: Column;
   private firstEdge: Int32Array;
   private edgeLabel: Int32Array;
+
+  private readonly late = { from: new IntList(), target: new IntList(), label: new IntList() };
 
   /** Guess high: room that is never written takes no memory, while growing copies. */
   constructor(expectedObjects: number) {
@@ -41,8 +43,25 @@ export class HeapBuilder {
     this.firstEdge[object + 1] = this.edgeCount;
   }
 
+  /** Adds an edge from an object that is already there. It comes before that object's own edges. */
+  addLateEdge(from: ObjectIndex, target: number, label: number): void {
+    this.late.from.push(from);
+    this.late.target.push(target);
+    this.late.label.push(label);
+  }
+
+  addressOf(object: ObjectIndex): number {
+    return this.address[object];
+  }
+
   sizeOf(object: ObjectIndex): number {
     return this.size[object];
+  }
+
+  totalBytes(): number {
+    let bytes = 0;
+    for (let object = 0; object < this.objectCount; object++) bytes += this.size[object];
+    return bytes;
   }
 
   setSize(object: ObjectIndex, size: number): void {
@@ -50,7 +69,9 @@ export class HeapBuilder {
     this.size[object] = size;
   }
 
+  /** Call it once. */
   build(): HeapColumns {
+    this.insertLateEdges();
     const { objectCount, edgeCount } = this;
     return {
       site: this.site.subarray(0, objectCount),
@@ -60,6 +81,30 @@ export class HeapBuilder {
       edgeTarget: this.edgeTarget.subarray(0, edgeCount),
       edgeLabel: this.edgeLabel.subarray(0, edgeCount),
     };
+  }
+
+  /** From the back, so that every edge moves once. */
+  private insertLateEdges(): void {
+    const [from, target, label] = [
+      this.late.from.toColumn(),
+      this.late.target.values,
+      this.late.label.values,
+    ];
+    const order = firstIndexes(from.length).sort((a, b) => from[a] - from[b] || a - b);
+    while (this.edgeCount + from.length > this.edgeTarget.length) this.growEdges();
+    const { firstEdge, edgeTarget, edgeLabel } = this;
+    let [object, end] = [this.objectCount, this.edgeCount];
+    for (let shift = from.length; shift > 0; shift--) {
+      const late = order[shift - 1];
+      const start = firstEdge[from[late]];
+      for (; object > from[late]; object--) firstEdge[object] += shift;
+      edgeTarget.copyWithin(start + shift, start, end);
+      edgeLabel.copyWithin(start + shift, start, end);
+      edgeTarget[start + shift - 1] = target[late];
+      edgeLabel[start + shift - 1] = label[late];
+      end = start;
+    }
+    this.edgeCount += from.length;
   }
 
   private widenSizes(): void {
@@ -79,7 +124,7 @@ export class HeapBuilder {
   }
 
   private growEdges(): void {
-    const capacity = nextCapacity(this.edgeCount, 'references');
+    const capacity = nextCapacity(this.edgeTarget.length, 'references');
     this.edgeTarget = resized(this.edgeTarget, capacity);
     this.edgeLabel = resized(this.edgeLabel, capacity);
   }

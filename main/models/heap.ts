@@ -1,7 +1,8 @@
-import type { Named, ObjectIndex } from '../../shared/contract.ts';
+import type { Area, Named, ObjectIndex } from '../../shared/contract.ts';
 import { plainName } from '../../shared/text/names.ts';
 import type { Problem } from '../../shared/input/problems.ts';
 import type { Column } from './columns.ts';
+import type { MemoryAccount } from './memory.ts';
 import type { Texts } from './texts.ts';
 import type { HeapTraits } from './traits.ts';
 import type { WaitRecord } from './waits.ts';
@@ -33,6 +34,12 @@ export interface Site extends Named {
   owner: string | null;
   /** It is known to be of the runtime or a library, and not of the program. */
   isLibrary?: boolean | null;
+  /** Where its objects are, if they are outside the heap's own totals. */
+  area?: Area | null;
+  /** Of a root that needs no holder to name it: what a finding calls it, such as ``the global `cache` ``.
+   * Several that have one `mergeKey` are called that.
+   */
+  rootName?: string | null;
   /** The file that declares it, where no line is known. */
   sourceFile?: string | null;
   /** Its line is that of a field in a `data` declaration, and not where its objects were built. */
@@ -75,6 +82,10 @@ export const isFrameSite = ({ category, counted, plumbing }: Site): boolean =>
 export const SHARED_KIND = 'shared between processes: ';
 export const isSharedSite = ({ mergeKey }: Site): boolean => mergeKey.startsWith(SHARED_KIND);
 
+/** Starts the `typeVariant` of blocks from malloc. */
+export const BLOCK_VARIANT = 'malloc block';
+export const isBlockSite = ({ typeVariant }: Site): boolean => typeVariant.startsWith(BLOCK_VARIANT);
+
 /** The edges of object `o` are those from `firstEdge[o]` up to `firstEdge[o + 1]`. */
 export interface Graph {
   firstEdge: Int32Array;
@@ -112,7 +123,9 @@ export interface Heap extends HeapColumns {
   waits: WaitRecord[];
   /** False if roots or objects may be missing, so that being unreachable proves nothing. */
   isComplete: boolean;
-  /** What the input had that no root reaches, where that is known. It is not in the graph. */
+  /** Only of a core. */
+  memory?: MemoryAccount | null;
+  /** What no root reaches, where that is known. Only malloc's blocks are in the graph all the same. */
   unreachable?: { objects: number; bytes: number } | null;
   warnings: Problem[];
 }

@@ -36,6 +36,8 @@ export interface Snapshot {
   /** These two are left out by an input without a heap. */
   readHeap?(onProgress: ReportProgress): Heap;
   contents?(stored: StoredHeap): Contents;
+  /** Its heap says nothing of what threads wait for, so stacks need not wait for it. */
+  hasNoHeapWaits?: boolean;
   /** Only where that is known without reading the heap. */
   heapSize?(): HeapSize;
   /** Left out by an input without one. It fills `builder` and finishes it. */

@@ -4,7 +4,7 @@ import type { ReportProgress } from '../../shared/input/ingest.ts';
 import type { SourceLocation } from '../../shared/source/location.ts';
 import type { RuntimeRules } from '../analysis/findings/runtime-rules.ts';
 import type { Contents } from '../models/contents.ts';
-import type { Heap, StoredHeap } from '../models/heap.ts';
+import type { StoredHeap } from '../models/heap.ts';
 import type { Description, Snapshot } from '../models/snapshot.ts';
 import type { FrameRecord, StackBuilder, ThreadRecord } from '../models/stacks.ts';
 import type { Architecture } from '../target/architecture.ts';
@@ -12,6 +12,7 @@ import type { Memory, Region } from '../target/memory.ts';
 import type { NativeThread, Target } from '../target/target.ts';
 import type { ShadowContext, ShadowReader, ShadowStack } from '../unwind/shadow/stack.ts';
 import type { Plan } from '../unwind/walk.ts';
+import type { ProcessHeap } from './process-heap.ts';
 
 export interface Runtime {
   /** For people: `Haskell`. */
@@ -50,10 +51,10 @@ export interface RuntimeModels extends Pick<Snapshot, 'nameBands'> {
   readThreads?: (native: NativeSide) => RuntimeThreads | null;
   /** The frames that it keeps for native threads, as an interpreter does. */
   readShadowStacks?(context: ShadowContext): ShadowStack[];
-  /** Its objects and its threads' waits. `earlier` has those of the runtimes before it, and is a part of the result. */
-  readHeap?: (earlier: Heap | null, onProgress: ReportProgress) => Heap;
+  /** Adds its objects, its threads' waits and the parts of its own memory to those of the runtimes before it. */
+  readHeap?: (heap: ProcessHeap, onProgress: ReportProgress) => void;
   /** Previews of values. `earlier` answers for the objects of the runtimes before it. */
-  contents?: (stored: StoredHeap, earlier: Contents | null) => Contents;
+  contents?: (stored: StoredHeap, earlier: Contents) => Contents;
 }
 
 export interface RuntimeThreads {

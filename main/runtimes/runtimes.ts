@@ -4,10 +4,12 @@ import { CPYTHON } from './cpython/runtime.ts';
 import { GHC } from './ghc/runtime.ts';
 import { JVM } from './jvm/runtime.ts';
 import { LLVM } from './llvm/runtime.ts';
+import { MALLOC } from './malloc/runtime.ts';
 import type { Runtime } from './runtime.ts';
 import { V8 } from './v8/runtime.ts';
 
 // Every runtime. One process can have several. Where that matters, a runtime builds on those before it.
-export const RUNTIMES: Runtime[] = [GHC, CPYTHON, ART, LLVM, JVM, V8];
+// malloc comes last, since it accounts for all that the others leave.
+export const RUNTIMES: Runtime[] = [GHC, CPYTHON, ART, LLVM, JVM, V8, MALLOC];
 
 export const RUNTIME_RULES: RuntimeRules[] = RUNTIMES.flatMap(({ rules }) => rules ?? []);

@@ -10,7 +10,7 @@ export interface Region {
   offset: number;
 }
 
-const PAGE_BYTES = 0x10000;
+export const PAGE_BYTES = 0x10000;
 const HALF_BITS = 14;
 const PAGE_MASK = PAGE_BYTES - 1;
 const MIN_SLOT_BITS = 10;
@@ -112,6 +112,17 @@ export class Memory {
     return bytes;
   }
 
+  /** Passes the cache by, for what is read once. */
+  readInto(bytes: Uint8Array, base: number): void {
+    const limit = base + bytes.length;
+    if (this.extent(base) < bytes.length) bytes.fill(0);
+    for (const { start, end, source, offset } of this.regionsIn(base, limit)) {
+      const from = Math.max(start, base);
+      const to = Math.min(end, limit);
+      if (from < to) source.readInto(bytes.subarray(from - base, to - base), offset + from - start);
+    }
+  }
+
   cString(address: number): string {
     const short = this.bytes(address, 128);
     return readCString(short.includes(0) ? short : this.bytes(address, MAX_STRING_BYTES), 0);
@@ -136,7 +147,8 @@ export class Memory {
     this.capacity = INITIAL_PAGES;
   }
 
-  private page(address: number): Uint32Array {
+  /** The `PAGE_BYTES` around an address, in halves. It may be reused at the next read of another page. */
+  page(address: number): Uint32Array {
     return this.pageNumbered(pageOf(address));
   }
 
@@ -153,25 +165,21 @@ export class Memory {
   }
 
   private load(base: number): Uint32Array {
-    const limit = base + PAGE_BYTES;
-    const regions = this.layers.flatMap((layer) =>
+    if (this.regionsIn(base, base + PAGE_BYTES).length === 0) return ZERO_PAGE;
+    if (this.evicted.delete(base) && this.capacity < MAX_PAGES) this.capacity++;
+    const page = this.pages.size < this.capacity ? this.newPage() : this.evictOldest();
+    this.readInto(new Uint8Array(page.buffer, page.byteOffset, PAGE_BYTES), base);
+    this.pages.set(base, page);
+    return page;
+  }
+
+  private regionsIn(base: number, limit: number): Region[] {
+    return this.layers.flatMap((layer) =>
       layer.slice(
         firstIndex(layer.length, (index) => layer[index].end > base),
         firstIndex(layer.length, (index) => layer[index].start >= limit),
       ),
     );
-    if (regions.length === 0) return ZERO_PAGE;
-    if (this.evicted.delete(base) && this.capacity < MAX_PAGES) this.capacity++;
-    const page = this.pages.size < this.capacity ? this.newPage() : this.evictOldest();
-    const bytes = new Uint8Array(page.buffer, page.byteOffset, PAGE_BYTES);
-    if (this.extent(base) < PAGE_BYTES) bytes.fill(0);
-    for (const { start, end, source, offset } of regions) {
-      const from = Math.max(start, base);
-      const to = Math.min(end, limit);
-      if (from < to) source.readInto(bytes.subarray(from - base, to - base), offset + from - start);
-    }
-    this.pages.set(base, page);
-    return page;
   }
 
   private newPage(): Uint32Array {

@@ -58,7 +58,9 @@ export class Trace {
   readonly modules = new Answer(() => this.source.modules());
   /** Those about native stacks alone would only distract from a heap. */
   readonly mainWarnings = $derived(
-    this.info.value?.warnings.filter(({ nativeOnly }) => !nativeOnly || !this.info.value?.hasHeap) ?? [],
+    this.info.value?.warnings.filter(
+      ({ nativeOnly }) => !nativeOnly || !this.info.value?.hasHeap || this.info.value.isNative,
+    ) ?? [],
   );
 
   constructor(source: TraceSource, commands: Commands, navigation: Navigation, tab: () => TabState) {
@@ -95,7 +97,8 @@ export class Trace {
       ((isComparison(last.tree) && !this.tab.comparison) ||
         ('profile' in last.tree && last.tree.profile !== filter?.profile));
     if (last && !isOutdated) return last;
-    if (this.info.value?.hasHeap) return { tree: { kind: 'retained', bottomUp: false }, zoom: [] };
+    if (this.info.value?.hasHeap && !this.info.value.isNative)
+      return { tree: { kind: 'retained', bottomUp: false }, zoom: [] };
     if (filter) return { tree: { kind: 'samples', bottomUp: false, ...filter }, zoom: [] };
     return this.info.value?.threadCount
       ? { tree: { kind: 'stacks', bottomUp: false, filter: {} }, zoom: [] }

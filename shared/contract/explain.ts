@@ -19,6 +19,12 @@ export type FindingRule =
   | 'suspended-calls'
   | 'large-global'
   | 'pinned-slices'
+  | 'pinned-fragmentation'
+  | 'foreign-buffers'
+  | 'unreachable-blocks'
+  | 'malloc-free'
+  | 'collector-spare'
+  | 'heap-damage'
   | 'sliced-strings'
   | 'duplicates'
   | 'detached-dom'
@@ -30,7 +36,7 @@ export type FindingRule =
 
 /** Something that stands out in a trace. In its texts, `backticks` enclose names from the program. */
 export interface Finding {
-  kind: 'crash' | 'deadlock' | 'leak' | 'waste' | 'stack' | 'contention' | 'gc';
+  kind: 'crash' | 'corruption' | 'deadlock' | 'leak' | 'waste' | 'stack' | 'contention' | 'gc';
   rule: FindingRule;
   /** One short sentence: "The field `sessions` of `Registry` holds 71% of the heap." */
   title: string;

@@ -2,6 +2,7 @@
 // graph. Objects and sites are given by their numbers. An object is *charged* to the holder that its shortest path
 // passes last, so no byte is charged twice.
 import type { ObjectIndex, SiteIndex, ThreadIndex } from './indexes.ts';
+import type { Area } from './memory.ts';
 
 /** How a programmer would point at some data. */
 export type Holder =
@@ -11,11 +12,21 @@ export type Holder =
   | { by: 'variable'; variable: ObjectIndex; referrer: ObjectIndex | null }
   /** A top-level value, a call in progress, a record or closure without names for its fields, or a set of roots. */
   | { by: 'global' | 'call' | 'record' | 'roots'; object: ObjectIndex }
+  /** It is a root with a name of its own, such as a global of C. */
+  | { by: 'self' }
   | { by: 'thread' };
 
 export interface Held {
   object: ObjectIndex;
   holder: Holder;
+}
+
+/** `count` blocks of `site`, such as `example`, lead to `bytes`. */
+export interface LeakGroup {
+  site: SiteIndex;
+  count: number;
+  bytes: number;
+  example: ObjectIndex;
 }
 
 export type HeapClaim =
@@ -29,6 +40,12 @@ export type HeapClaim =
   | { claim: 'entries'; sites: SiteIndex[]; count: number; example: ObjectIndex; isShared: boolean }
   /** The objects of these sites that are charged here take `bytes` themselves. */
   | { claim: 'bulk'; sites: SiteIndex[]; bytes: number }
+  /** `count` objects of this area are charged here, and take `bytes` themselves. */
+  | { claim: 'outside'; area: Area; count: number; bytes: number }
+  /** No site owns the arrays on the paths to more of the pinned blocks here than `site` does. `example` is one owner. */
+  | { claim: 'pinning'; site: SiteIndex; example: ObjectIndex }
+  /** No root reaches the `count` blocks that are charged here. The largest groups of those that no other leads to. */
+  | { claim: 'unreachable'; count: number; groups: LeakGroup[] }
   /** `longest` thunks each refer to the next, ending at `last`. `count` thunks of `site` are charged here. */
   | { claim: 'chain'; site: SiteIndex; count: number; longest: number; last: ObjectIndex }
   /** Of `records` objects of `recordSites`, `count` refer to a thunk of `site`. Those thunks lead to `bytes`. */

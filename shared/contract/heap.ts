@@ -1,9 +1,12 @@
 import type { SourceLocation } from '../source/location.ts';
 import type { Grouping, HeapSubject, Named, Page, Range } from './common.ts';
 import type { ObjectIndex } from './indexes.ts';
+import type { Area } from './memory.ts';
 
 export interface CensusRow extends Named {
   subject: HeapSubject;
+  /** Null for the heap's own objects. */
+  area: Area | null;
   count: number;
   bytes: number;
   /** Null until `dominators` is stored. */
@@ -15,6 +18,8 @@ export interface CensusQuery extends Range {
   sort: 'name' | 'count' | 'bytes' | 'retained';
   /** Part of a name, module or file. */
   text?: string;
+  /** Rows outside the heap's totals, in place of its own. */
+  areas?: Area[];
 }
 
 export interface HeapObject extends Named {

@@ -43,6 +43,15 @@ function fieldFinder(last: HeapEvidence, first: number, names: string[]): Finder
   };
 }
 
+function rootFinder(key: string): Finder {
+  return (heap) => {
+    const isWanted = heap.sites.map(({ rootName, mergeKey }) => Boolean(rootName) && mergeKey === key);
+    const [site, found] = [heap.site(), [] as number[]];
+    for (let object = 1; object < site.length; object++) if (isWanted[site[object]]) found.push(object);
+    return found;
+  };
+}
+
 /** Threads go by their pool, and those without a label by their place. */
 function threadFinder(last: HeapEvidence, held: Held[]): Finder | null {
   const poolOf = poolKeys(last.threads.map(({ label }) => label));
@@ -69,6 +78,11 @@ export function finderOf(last: ComparedHeap, piles: Piles, pile: Pile): Finder |
   if (threads.length > 0) finders.set('', threads.length > 1 ? threadFinder(last, threads) : null);
   for (const held of pile.held) {
     if (held.holder.by === 'thread') continue;
+    if (held.holder.by === 'self') {
+      const { mergeKey } = siteOf(last, held.object);
+      finders.set(`root ${mergeKey}`, rootFinder(mergeKey));
+      continue;
+    }
     if (held.holder.by !== 'field') return null;
     const [[first], names] = [held.holder.steps, fieldNames(last, held)];
     const key = [siteOf(last, first).owner, fileOf(last, first), ...names].join('\0');

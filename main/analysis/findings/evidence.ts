@@ -1,10 +1,11 @@
 // What findings are drawn from, and the words that they share.
 import type { Finding, Named, Subject } from '../../../shared/contract.ts';
 import type { SourceLocation } from '../../../shared/source/location.ts';
-import { formatLocation } from '../../../shared/text/format.ts';
+import { formatLocation, formatShare } from '../../../shared/text/format.ts';
 import type { Buckets, Column } from '../../models/columns.ts';
 import type { Contents } from '../../models/contents.ts';
 import type { Site } from '../../models/heap.ts';
+import type { MemoryAccount } from '../../models/memory.ts';
 import type { Tally, ThreadWait } from '../../models/results.ts';
 import {
   type CrashRecord,
@@ -30,7 +31,12 @@ export interface Evidence {
 
 /** The functions load a column when first called. */
 export interface HeapEvidence extends Evidence {
+  /** Of all that is alive, and what a sentence calls that: `the heap`. */
   totalBytes: number;
+  wholeName: string;
+  /** With the dead blocks of malloc, which are in the graph too. */
+  graphBytes: number;
+  memory: MemoryAccount | null;
   traits: HeapTraits;
   /** As they are shared, so that a finding quotes no type that is named after the user's data. */
   sites: Site[];
@@ -69,6 +75,10 @@ export const MIN_BYTES = 256_000;
 export function standsOut(bytes: number, { totalBytes }: HeapEvidence, share: number): boolean {
   return bytes >= Math.max(MIN_BYTES, totalBytes * share);
 }
+
+/** `71% of the heap`. */
+export const shareOf = (bytes: number, { totalBytes, wholeName }: HeapEvidence): string =>
+  `${formatShare(bytes, totalBytes)} of ${wholeName}`;
 
 /** ` at Server.hs:20`, or nothing. */
 export const at = (location: SourceLocation | null): string =>

@@ -12,7 +12,12 @@ import { findSteadyGrowth } from './timeline-growth.ts';
 import { findPauses } from './timeline-pauses.ts';
 
 /** A program that has stopped comes before one that is large. Within a rank, more bytes come first. */
-const RANKS: Partial<Record<FindingRule, number>> = { crash: 0, deadlock: 1, 'stuck-threads': 3 };
+const RANKS: Partial<Record<FindingRule, number>> = {
+  crash: 0,
+  'heap-damage': 0.5,
+  deadlock: 1,
+  'stuck-threads': 3,
+};
 const MEMORY_RANK = 2;
 const MAX_OF_A_RULE = 8;
 

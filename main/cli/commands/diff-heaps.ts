@@ -2,6 +2,7 @@
 import { changeOf, growsThroughout } from '../../../shared/text/change-claims.ts';
 import type { GrowthGrouping, GrowthRow, NewGrouping, TraceQueries } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, plural, signed } from '../../../shared/text/format.ts';
+import { graphTotals } from '../../../shared/text/memory.ts';
 import { matcher } from '../../../shared/text/names.ts';
 import type { OpenTrace } from '../../engine/engine.ts';
 import type { TrendRow } from '../../engine/queries/compare/growth.ts';
@@ -46,7 +47,7 @@ export const TITLES: Record<HeapDiffOptions['by'], string> = {
 };
 
 function totalsOf(trace: TraceQueries): Totals {
-  const { objects = 0, bytes = 0 } = trace.info().heap ?? {};
+  const { objects, bytes } = graphTotals(trace.info());
   return { objects, bytes };
 }
 

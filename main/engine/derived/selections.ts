@@ -57,12 +57,13 @@ export class Selections {
     GROUPINGS.length,
     ({ by }: { by: Grouping; hasDominators: boolean }): CensusRow[] => {
       const retained = this.data.rows('classRetained').filter((row) => row.by === by);
-      return this.classes(by).rows.map((_, key) => {
+      return this.classes(by).rows.map(({ area }, key) => {
         const subject: HeapSubject = { kind: 'class', by, key };
         return {
           ...this.name(subject),
           ...total(this.parts(subject)),
           subject,
+          area,
           retained: retained.at(key)?.retained ?? null,
         };
       });
@@ -133,7 +134,7 @@ export class Selections {
       const names = main.category === 'thread' ? parts.map(({ site }) => sites[site].name) : [];
       return crowdName({ ...named(main), location }, names);
     }
-    const row = this.classes(subject.by).rows[subject.key];
+    const row = named(this.classes(subject.by).rows[subject.key]);
     return subject.by === 'type' ? { ...row, module: main.module, location } : row;
   }
 

@@ -23,8 +23,8 @@ const ROWS_AT_ONCE = 1000;
 /** Spreadsheets skip spaces before a formula. */
 const FORMULA = /^[\t\r]|^[\s\p{Cf}]*[-=+@－＝＋＠]/u;
 
-function mainTable({ hasHeap, hasSamples, hasTimeline }: TraceInfo): string {
-  return hasHeap ? 'types' : hasSamples ? 'functions' : hasTimeline ? 'events' : 'threads';
+function mainTable({ hasHeap, isNative, hasSamples, hasTimeline }: TraceInfo): string {
+  return hasHeap && !isNative ? 'types' : hasSamples ? 'functions' : hasTimeline ? 'events' : 'threads';
 }
 
 function* tableRows(redacted: RedactedTrace, rows: Record<string, Cell>[]): Generator<Cell[]> {

@@ -21,11 +21,12 @@ export interface Graph extends Heading {
 
 /** Those that a trace has, the most telling first. */
 export function treesOf(queries: TraceQueries): TreeRef[] {
-  const { hasSamples, hasHeap, threadCount } = queries.info();
+  const { hasSamples, hasHeap, isNative, threadCount } = queries.info();
   const trees: (TreeRef | false)[] = [
-    hasHeap && { kind: 'retained', bottomUp: false },
+    hasHeap && !isNative && { kind: 'retained', bottomUp: false },
     hasSamples && { kind: 'samples', bottomUp: false, profile: mainProfile(queries.profiles()).profile },
     threadCount > 0 && { kind: 'stacks', bottomUp: false, filter: {} },
+    hasHeap && isNative && { kind: 'retained', bottomUp: false },
   ];
   return trees.filter((tree) => tree !== false);
 }

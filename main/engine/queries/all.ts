@@ -38,7 +38,7 @@ export function traceQueries(current: Side, { baseline, contents, ...outside }: 
   const compared = comparedWith(current, baseline);
   return {
     info: () => traceInfo(data),
-    ...findingQueries(data, outside.source),
+    ...findingQueries(data, outside.source, contents),
     ...threadQueries(data),
     ...sampleQueries(data, calls),
     ...profileChangeQueries(calls),

@@ -1,7 +1,10 @@
-import type { TraceQueries } from '../../../shared/contract.ts';
+import type { Finding, TraceQueries } from '../../../shared/contract.ts';
+import { unlessDamaged } from '../../../shared/input/problems.ts';
 import { lineOf, type SourceLocation, wholeLine } from '../../../shared/source/location.ts';
+import { code } from '../../../shared/text/names.ts';
 import { lazy } from '../../../shared/util/lazy.ts';
 import { withSourceLines } from '../../analysis/findings/source/search.ts';
+import type { Contents } from '../../models/contents.ts';
 import { RUNTIME_RULES } from '../../runtimes/runtimes.ts';
 import type { TraceData } from '../trace-data.ts';
 
@@ -14,16 +17,29 @@ function programFiles(data: TraceData): SourceLocation[] {
   return [...files.values()];
 }
 
+/** Contents tell what a block without a type is. They are never stored, and an export has them only with values. */
+function withSamples(finding: Finding, data: TraceData, contents: () => Contents | null): Finding {
+  if (finding.rule !== 'unreachable-blocks') return finding;
+  const evidence = finding.evidence.map((fact) => {
+    const object = fact.subject?.kind === 'object' ? fact.subject.object : null;
+    const preview =
+      object === null ? null : unlessDamaged(() => contents()?.preview(data.cell('address', object), object));
+    return preview ? { ...fact, text: `${fact.text}. One has ${code(preview)}` } : fact;
+  });
+  return { ...finding, evidence };
+}
+
 export function findingQueries(
   data: TraceData,
   source: TraceQueries['source'],
+  contents: () => Contents | null,
 ): Pick<TraceQueries, 'findings'> {
   return {
     findings() {
       const files = lazy(() => programFiles(data));
       return data.rows('findings').map((finding) =>
         withSourceLines(
-          finding,
+          withSamples(finding, data, contents),
           {
             source,
             files,

@@ -1,5 +1,6 @@
-import type { TraceInfo } from '../../../shared/contract.ts';
+import type { ProcessMemory, TraceInfo } from '../../../shared/contract.ts';
 import { coverageOf } from '../../analysis/coverage.ts';
+import type { MemoryAccount } from '../../models/memory.ts';
 import type { ThreadRecord } from '../../models/stacks.ts';
 import { RUNTIME_RULES } from '../../runtimes/runtimes.ts';
 import type { TraceData } from '../trace-data.ts';
@@ -9,12 +10,31 @@ function heapTotals(data: TraceData): TraceInfo['heap'] {
   if (sites.length === 0) return null;
   const totals = { objects: 0, bytes: 0, bytesWithSource: 0 };
   data.rows('siteTallies').forEach(({ count, bytes }, site) => {
+    if (sites[site].area) return;
     if (sites[site].counted) totals.objects += count;
     if (sites[site].location) totals.bytesWithSource += bytes;
     totals.bytes += bytes;
   });
   return totals;
 }
+
+function outsideTotals(data: TraceData): TraceInfo['outside'] {
+  const [sites, totals] = [data.rows('sites'), {} as TraceInfo['outside']];
+  data.rows('siteTallies').forEach(({ count, bytes }, site) => {
+    const { area } = sites[site];
+    if (!area) return;
+    const own = (totals[area] ??= { objects: 0, bytes: 0 });
+    own.objects += count;
+    own.bytes += bytes;
+  });
+  return totals;
+}
+
+const memoryOf = ({ parts, resident }: MemoryAccount): ProcessMemory => ({
+  bytes: parts.reduce((sum, { bytes }) => sum + bytes, 0),
+  resident,
+  rows: parts,
+});
 
 /** Where one of the runtime's states stands for several things, each goes by its own words. */
 function statesOf(threads: ThreadRecord[]): TraceInfo['states'] {
@@ -34,7 +54,8 @@ export function traceInfo(data: TraceData): TraceInfo {
   const [{ request, format, facts, shared, hasHeap, hasTimeline, takesLog }] = data.rows('origin');
   const threads = data.rows('threads');
   const hasSamples = data.rows('profiles').length > 0;
-  const { unreachable = null, isComplete = true } = data.rows('heap').at(0) ?? {};
+  const isNative = threads.length > 0 && threads.every(({ kind }) => kind === 'native');
+  const { unreachable = null, isComplete = true, memory = null } = data.rows('heap').at(0) ?? {};
   return {
     file: request.file,
     format,
@@ -55,7 +76,13 @@ export function traceInfo(data: TraceData): TraceInfo {
     threadCount: threads.length,
     states: statesOf(threads),
     heap: heapTotals(data),
+    outside: outsideTotals(data),
+    memory: memory && memoryOf(memory),
+    isNative,
     unreachable,
-    ...coverageOf({ threads, hasHeap, hasSamples, hasTimeline, unreachable, isComplete }, RUNTIME_RULES),
+    ...coverageOf(
+      { threads, hasHeap, hasSamples, hasTimeline, unreachable, isComplete, isNative, memory },
+      RUNTIME_RULES,
+    ),
   };
 }

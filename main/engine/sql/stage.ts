@@ -7,5 +7,8 @@ export function stageForQuery(query: string): Stage {
   const needed = viewsIn(query).flatMap((name) =>
     Object.values(sqlViews()[name].columns).map(({ stage }) => stage),
   );
-  return STAGES.find((stage) => needed.every((one) => stagesFor(stage).includes(one))) ?? 'findings';
+  return (
+    STAGES.find((stage) => stage !== 'waits' && needed.every((one) => stagesFor(stage).includes(one))) ??
+    'findings'
+  );
 }

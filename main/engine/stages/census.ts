@@ -10,10 +10,10 @@ export function censusStage(context: StageContext): StageResult {
   const heap = context.input.snapshot.readHeap?.(context.onProgress);
   if (!heap) return {};
   begin(context, 'Storing the heap');
-  const { sites, labelNames, traits, waits, isComplete, unreachable, warnings, ...columns } = heap;
+  const { sites, labelNames, traits, waits, isComplete, unreachable, memory, warnings, ...columns } = heap;
   return {
     rows: {
-      heap: [{ isComplete, traits, unreachable }],
+      heap: [{ isComplete, traits, unreachable, memory }],
       waits,
       sites,
       siteTallies: tallySites(sites.length, heap.site, heap.size),

@@ -1,9 +1,11 @@
 // Gives findings their view of a stored heap.
+import { isDeadArea } from '../../../shared/contract/memory.ts';
 import { lazy } from '../../../shared/util/lazy.ts';
 import type { Evidence, HeapEvidence } from '../../analysis/findings/evidence.ts';
 import { threadRules } from '../../analysis/findings/runtime-rules.ts';
-import { isNamedLabel, type Site, targetOf } from '../../models/heap.ts';
+import { isBlockSite, isNamedLabel, type Site, targetOf } from '../../models/heap.ts';
 import { isPrivateLabel, redactedSite } from '../../models/privacy.ts';
+import { total } from '../../models/results.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
 import { RUNTIME_RULES } from '../../runtimes/runtimes.ts';
 import { edgeBetween, isWeakEdge } from '../derived/edges.ts';
@@ -55,10 +57,17 @@ export function heapEvidence(
     const edge = edgeBetween(data, from, to);
     return edge < 0 ? null : data.cell('edgeLabel', edge);
   };
+  const [[{ traits, memory = null }], sites] = [data.rows('heap'), data.rows('sites')];
+  const graphBytes = data.rows('retainedGroups')[0].total;
+  const dead = data.rows('siteTallies').filter((_, site) => isDeadArea(sites[site].area));
+  const hasOutside = sites.some(({ area }) => area && !isDeadArea(area));
   return {
     ...evidence,
-    totalBytes: data.rows('retainedGroups')[0].total,
-    traits: data.rows('heap')[0].traits,
+    totalBytes: graphBytes - total(dead).bytes,
+    wholeName: hasOutside ? 'the live memory' : sites.some(isBlockSite) ? 'malloc’s live blocks' : 'the heap',
+    graphBytes,
+    memory,
+    traits,
     sites: data.rows('sites').map(redactedSite).map(withoutDeclaration),
     tallies: data.rows('siteTallies'),
     threadObject: data.column('threadObject'),

@@ -1,6 +1,7 @@
 // Each stage reads the input or earlier stages, and returns what to store. None depends on
 // what another left in memory, so an analysis can go on from wherever it stopped.
 import { type Stage, STAGES } from '../../../shared/input/ingest.ts';
+import type { Snapshot } from '../../models/snapshot.ts';
 import { COLUMNS, type Columns, type Rows, TABLES } from '../../store/schema.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { censusStage } from './census.ts';
@@ -32,7 +33,8 @@ const PLAN: Record<Stage, Step> = {
 };
 
 /** A stage and all that it needs, in order; every stage if none is given. */
-export function stagesFor(wanted: Stage | undefined): Stage[] {
+export function stagesFor(wanted: Stage | undefined, snapshot?: Snapshot): Stage[] {
+  if (wanted === 'waits' && snapshot?.hasNoHeapWaits) return ['threads', 'waits'];
   const needed = new Set<Stage>(wanted ? [wanted] : STAGES);
   for (const stage of needed) for (const earlier of PLAN[stage].needs) needed.add(earlier);
   return STAGES.filter((stage) => needed.has(stage));

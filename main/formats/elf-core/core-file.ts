@@ -1,16 +1,17 @@
 // What a Linux core says about its process, before any other file is looked for.
 import { formatBytes } from '../../../shared/text/format.ts';
-import { InputError } from '../../../shared/input/problems.ts';
-import { Elf, ET_CORE, type Note, PF_X } from '../../debuginfo/elf.ts';
+import { InputError, type Problem } from '../../../shared/input/problems.ts';
+import { Elf, ET_CORE, type Note, PF_W, PF_X } from '../../debuginfo/elf.ts';
 import { type ByteSource, readCString, readU64 } from '../../io/input-file.ts';
 import { AARCH64, type Architecture, ARCHITECTURES, readRegisters } from '../../target/architecture.ts';
 import { Memory } from '../../target/memory.ts';
 import { type AddressRange, byStart } from '../../target/module.ts';
 import type { NativeThread } from '../../target/target.ts';
 import type { ProcessDump } from '../common/process/dump.ts';
-import { withLinkedProgram } from '../common/process/linker.ts';
+import { valueOf, withLinkedProgram } from '../common/process/linker.ts';
 import { describeSignal } from '../common/process/signals.ts';
 import {
+  AT_EXECFN,
   executableByHeaders,
   homeOf,
   linkedLibraries,
@@ -34,16 +35,18 @@ const OTHER_MACHINES: Record<number, string> = { 21: 'PowerPC', 243: 'RISC-V', 2
 
 type NoteData = (type: number, minBytes?: number) => Buffer | undefined;
 
-function checkWhole(elf: Elf): void {
+/** The kernel writes the threads first, so what it wrote of a core can be read. gcore writes them last. */
+function truncationOf(elf: Elf): Problem | null {
   const needed = elf.segments.reduce(
     (end, { fileOffset, fileSize }) => (fileSize > 0 ? Math.max(end, fileOffset + fileSize) : end),
     0,
   );
-  if (needed <= elf.source.size) return;
-  throw new InputError(
-    `the core is truncated: ${formatBytes(needed - elf.source.size)} of its ${formatBytes(needed)} are missing. ` +
-      'Copy it again, or dump again with enough disk space and `ulimit -c unlimited`.',
-  );
+  if (needed <= elf.source.size) return null;
+  const cause = `core is truncated: ${formatBytes(needed - elf.source.size)} of its ${formatBytes(needed)} are missing`;
+  const remedy = 'Copy it again, or dump again with enough disk space and `ulimit -c unlimited`.';
+  if (!elf.notes().some(({ type }) => type === NT_PRSTATUS))
+    throw new InputError(`the ${cause}, and its threads with them. ${remedy}`);
+  return { message: `The ${cause}, so stacks may end early and the heap is incomplete. ${remedy}` };
 }
 
 function architectureOf({ machine }: Elf): Architecture {
@@ -112,13 +115,15 @@ export function readCoreFile(source: ByteSource): ProcessDump {
     );
   }
   const machine = architectureOf(elf);
-  checkWhole(elf);
+  const truncation = truncationOf(elf);
   const loads = elf.loads
     .map((load) => ({ ...load, start: load.address, end: load.address + load.memorySize }))
     .sort(byStart);
   const regions = loads
-    .filter(({ fileSize }) => fileSize > 0)
-    .map(({ start, fileSize, fileOffset }) => ({ start, end: start + fileSize, source, offset: fileOffset }));
+    .map(({ start, fileSize, fileOffset: offset, flags }) => {
+      return { start, end: start + Math.min(fileSize, source.size - offset), source, offset, flags };
+    })
+    .filter(({ start, end }) => end > start);
   const memory = new Memory(regions);
 
   const allNotes = [...elf.notes()];
@@ -149,6 +154,9 @@ export function readCoreFile(source: ByteSource): ProcessDump {
     home: homeOf(memory, auxiliary),
     architecture,
     holdsHeap: true,
+    writable: regions.filter(({ flags }) => flags & PF_W).map(({ start, end }) => ({ start, end })),
+    firstStack: valueOf(auxiliary, AT_EXECFN),
+    truncation,
     regions,
     memory,
     executable: [...loads.filter(({ flags }) => flags & PF_X), ...remapped].sort(byStart),

@@ -9,7 +9,7 @@ import { LIBRARY_NAME, linkerRecordOf, valueOf } from '../common/process/linker.
 
 const AT_PHDR = 3;
 const AT_ENTRY = 9;
-const AT_EXECFN = 31;
+export const AT_EXECFN = 31;
 const AT_SYSINFO_EHDR = 33;
 const PAGE_BYTES = 4096;
 const MAX_LIBRARIES = 10_000;

@@ -3,6 +3,7 @@ import type { Snapshot } from '../../models/snapshot.ts';
 import { type FrameRecord, StackBuilder, type ThreadDump } from '../../models/stacks.ts';
 import { nameBands } from '../../runtimes/ghc/band-names.ts';
 import { ghcContents } from '../../runtimes/ghc/contents.ts';
+import { ProcessHeap } from '../../runtimes/process-heap.ts';
 import { traceHeap } from '../../runtimes/ghc/heap-tracer.ts';
 import type { GhcProcess } from '../../runtimes/ghc/process.ts';
 import { type NativeCalls, readThreads } from '../../runtimes/ghc/threads.ts';
@@ -22,7 +23,11 @@ export function open({ file }: Input): Snapshot {
   const process = lazy(() => readSnapshotProcess(file));
   return {
     describe: () => ({ facts: ['ghc-debug snapshot', ...process().facts], warnings: process().warnings }),
-    readHeap: (onProgress) => traceHeap(process(), onProgress),
+    readHeap(onProgress) {
+      const heap = new ProcessHeap();
+      traceHeap(process(), heap, onProgress);
+      return heap.finish();
+    },
     nameBands: (bands) => nameBands(process(), bands),
     contents: () => ghcContents(process()),
     readThreads: () => threadDump(process()),

@@ -47,6 +47,8 @@ function blocksOf(regions: Region[]): Blocks {
     isHeap: (address) => zones.has(zoneOf(address)),
     mayHoldCompact: () => false,
     compactRegion: () => 0,
+    pinnedBlock: () => 0,
+    isPinnedBlock: () => false,
   };
 }
 
@@ -109,6 +111,7 @@ export function readSnapshotProcess(file: ByteSource): GhcProcess {
       warnings: holes(inferredFrames, lostSrts),
     }),
     heapBytes: records.blocks.reduce((bytes, { start, end }) => bytes + end - start, 0),
+    foreign: [],
     facts: [`GHC ${ghc}`, ...(layout.profiled ? ['profiled'] : [])],
     warnings: [
       ...layoutWarnings(layout, ghc),

@@ -1,7 +1,7 @@
 import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { lazy } from '../../../shared/util/lazy.ts';
 import { type Column, newColumn, release } from '../../models/columns.ts';
-import type { Contents } from '../../models/contents.ts';
+import { type Contents, NO_CONTENTS } from '../../models/contents.ts';
 import { type Graph, type Heap, isNamedLabel, objectsOfThreads, ROOT } from '../../models/heap.ts';
 import { textAt, type Texts } from '../../models/texts.ts';
 import type { PortableReader } from '../../store/portable/reader.ts';
@@ -57,7 +57,7 @@ function areLabels(labels: Int32Array, nameCount: number): boolean {
 }
 
 export function readHeap(file: PortableReader): Heap {
-  const [[{ traits, isComplete, unreachable }], sites, waits] = [
+  const [[{ traits, isComplete, unreachable, memory }], sites, waits] = [
     file.table('heap'),
     file.table('sites'),
     file.table('waits'),
@@ -103,6 +103,7 @@ export function readHeap(file: PortableReader): Heap {
     traits,
     waits,
     unreachable,
+    memory,
     isComplete,
     warnings: [],
   };
@@ -113,6 +114,7 @@ export function sharedContents(file: PortableReader): Contents {
   const objects = lazy(() => file.column('previewObject'));
   const texts = lazy(() => checkedTexts(file.column('previewWords'), file.column('previewEnds')));
   return {
+    ...NO_CONTENTS,
     preview(_address, object) {
       const index = firstIndex(objects().length, (at) => objects()[at] >= object);
       if (objects()[index] !== object || index >= texts().ends.length) return null;
@@ -122,7 +124,5 @@ export function sharedContents(file: PortableReader): Contents {
         (at) => texts().ends[at],
       );
     },
-    roleOf: () => null,
-    bufferDigest: () => null,
   };
 }

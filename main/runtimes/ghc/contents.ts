@@ -11,8 +11,8 @@ export function ghcContents(process: GhcProcess): Contents {
   const reader = new ValueReader(process);
   const previewer = new Previewer(reader);
   return {
-    preview: (address) => previewer.preview(address),
-    fields: (address) => readFields(reader, address),
+    preview: (address) => (process.blocks.isPinnedBlock(address) ? null : previewer.preview(address)),
+    fields: (address) => (process.blocks.isPinnedBlock(address) ? null : readFields(reader, address)),
     roleOf,
     extent: (slice) => packedBytes(reader, slice),
     bufferDigest: (buffer, maxBytes) => bufferDigest(reader, buffer, maxBytes),

@@ -2,19 +2,20 @@
 // an edge holds a ticket for its target: the worklist's for a heap closure, a negative one for the rest.
 import { plural } from '../../../shared/text/format.ts';
 import type { ReportProgress } from '../../../shared/input/ingest.ts';
-import type { Problem } from '../../../shared/input/problems.ts';
 import { IntList, warm } from '../../models/columns.ts';
 import { HeapBuilder } from '../../models/heap-builder.ts';
-import { elementLabel, fieldLabel, type Heap } from '../../models/heap.ts';
-import { textsOf } from '../../models/texts.ts';
+import { elementLabel, fieldLabel } from '../../models/heap.ts';
 import type { WaitRecord } from '../../models/waits.ts';
 import { pageOf } from '../../target/memory.ts';
+import type { ProcessHeap } from '../process-heap.ts';
+import { AddressWords } from './address-words.ts';
 import type { Closures } from './closures.ts';
+import { addFinalizerWords } from './dead-finalizers.ts';
 import type { Info } from './info-tables.ts';
 import { LABEL, LABEL_NAMES } from './labels.ts';
-import { highHalf, joinHalves, TAG_MASK } from './layout.ts';
+import { BLOCK, FIRST_BLOCK, highHalf, joinHalves, LARGE_OBJECT_BYTES, TAG_MASK, WORD } from './layout.ts';
 import { CONSTANT, LooseObjects } from './loose-objects.ts';
-import type { GhcProcess } from './process.ts';
+import type { GhcProcess, Roots, Traced } from './process.ts';
 import { Scanner, type Visitor, WEAK } from './scanner.ts';
 import { Sites } from './sites.ts';
 import { GHC_TRAITS } from './traits.ts';
@@ -31,7 +32,9 @@ const OBJECTS_PER_REPORT = 250_000;
 class HeapTracer implements Visitor {
   private readonly process: GhcProcess;
   private readonly closures: Closures;
+  private readonly result: ProcessHeap;
   private readonly heap: HeapBuilder;
+  private readonly addressWords: AddressWords;
   private readonly worklist = new Worklist();
   private readonly loose: LooseObjects;
   private readonly sites: Sites;
@@ -39,22 +42,27 @@ class HeapTracer implements Visitor {
   private readonly weakPointersByKey = new Map<number, number[]>();
   private readonly weakEdges: { edge: number; from: number; address: number }[] = [];
   private readonly hasCompact: boolean[] = [];
-  /** Pairs of an object in a compact region and its edge to that region. */
-  private readonly compactMembers = new IntList();
+  /** Pairs of an object in a compact region or pinned block, and its edge to that. */
+  private readonly members = new IntList();
+  private readonly pinnedBlocks = new IntList();
   private unreadable = 0;
 
-  constructor(process: GhcProcess) {
+  constructor(process: GhcProcess, result: ProcessHeap) {
     this.process = process;
     this.closures = process.closures;
-    this.heap = new HeapBuilder(process.heapBytes / TYPICAL_SMALL_CLOSURE_BYTES);
+    this.result = result;
+    this.heap = result.graph = new HeapBuilder(process.heapBytes / TYPICAL_SMALL_CLOSURE_BYTES);
+    this.addressWords = new AddressWords(process.closures.memory, process.foreign, result.foreignWords);
     this.loose = new LooseObjects(process.closures);
     this.sites = new Sites(process);
     this.scanner = new Scanner(process.closures, process.running, this);
   }
 
-  trace(onProgress: ReportProgress): Heap {
-    const { heap, worklist } = this;
-    const warnings = this.addRoots();
+  trace(onProgress: ReportProgress): void {
+    const { heap, worklist, result } = this;
+    const roots = this.process.roots();
+    const warnings = [...roots.warnings];
+    this.addRoots(roots);
     for (let reported = -Infinity; ;) {
       if (heap.objectCount - reported > OBJECTS_PER_REPORT) {
         reported = heap.objectCount;
@@ -65,10 +73,17 @@ class HeapTracer implements Visitor {
       if (!zone) break;
       this.scanZone(zone);
     }
-    const waits = this.waitsByObject();
+    for (const wait of this.waitsByObject()) result.waits.push(wait);
+    addFinalizerWords(
+      this.process,
+      this.process.foreign.length > 0 ? roots.weakPointers.concat(roots.finalizing ?? []) : [],
+      (closure) => worklist.objectAt(closure) > 0,
+      result.foreignWords.finalizing,
+    );
     this.closures.memory.dropCache();
     this.redeemTickets();
-    this.shareCompactBytes();
+    this.shareBytes();
+    this.process.account?.(result, this.traced());
     worklist.dispose();
     if (this.unreadable > 0) {
       const count = plural(this.unreadable, 'object');
@@ -76,16 +91,11 @@ class HeapTracer implements Visitor {
         message: `The heap is incomplete: ${count} could not be read, so whatever only they hold is missing.`,
       });
     }
-    const isComplete = warnings.length === 0;
-    return {
-      ...heap.build(),
-      sites: this.sites.list,
-      labelNames: textsOf(LABEL_NAMES),
-      traits: GHC_TRAITS,
-      waits,
-      isComplete,
-      warnings,
-    };
+    for (const name of LABEL_NAMES) result.label(name);
+    result.sites = this.sites.list;
+    result.traits = GHC_TRAITS;
+    result.isComplete = warnings.length === 0;
+    result.warnings.push(...warnings);
   }
 
   pointer(pointer: number, label: number): void {
@@ -105,6 +115,13 @@ class HeapTracer implements Visitor {
   frame(address: number, { type, srt, pointerMap }: Info): void {
     const holdsNothing = type.shape === 'frame' && srt === 0 && !pointerMap.includes(1);
     if (!holdsNothing) this.heap.addEdge(this.loose.add(address), LABEL.frame);
+    else
+      for (let slot = 1; slot <= pointerMap.length; slot++)
+        this.unboxed(this.closures.memory.word(address + slot * WORD));
+  }
+
+  unboxed(word: number): void {
+    this.addressWords.note(this.heap.objectCount, word);
   }
 
   damaged(): void {
@@ -146,27 +163,70 @@ class HeapTracer implements Visitor {
       entries[entryOf(offset)] = heap.objectCount;
       const address = base + offset;
       if (heap.objectCount === warmAt) this.warm(zone);
+      if (offset < FIRST_BLOCK && this.addPinnedBlock(address)) continue;
       if (entry === WEAK_KEY) this.addWeakEntries(address);
       if (hasCompact) this.joinCompactRegion(address);
       const info = infos.at(joinHalves(memory.half(page, offset >> 2), memory.half(page, (offset >> 2) + 1)));
       if (info === null) this.addUnreadable(address);
       else {
-        const isRegular = info.spareWords >= 0;
-        const size = isRegular ? this.scanRegular(page, offset, info) : this.scanner.scan(address, info);
-        heap.addObject(address, sites.known(info) ?? sites.ofHeapObject(address, info), size);
+        const site = sites.known(info) ?? sites.ofHeapObject(address, info);
+        const size =
+          info.spareWords >= 0
+            ? this.scanRegular(page, offset, info, site)
+            : this.scanOther(zone, address, info);
+        heap.addObject(address, site, size);
       }
     }
     this.worklist.finish(zone);
   }
 
   /** Nearly every closure is one of these. No address is formed for its fields: see `Memory.half`. */
-  private scanRegular(page: number, offset: number, info: Info): number {
+  private scanRegular(page: number, offset: number, info: Info, site: number): number {
     const { memory } = this.closures;
     if (info.srt !== 0) this.pointer(info.srt, LABEL.code);
     const first = (offset + this.scanner.fieldsOffset(info)) >> 2;
     for (let index = 0, at = first; index < info.pointers; index++, at += 2)
       this.pointerInHalves(memory.half(page, at), memory.half(page, at + 1), fieldLabel(index));
+    if (info.nonPointers > 0)
+      this.addressWords.noteFields(
+        this.heap.objectCount,
+        page,
+        first + 2 * info.pointers,
+        info,
+        this.sites.list[site],
+      );
     return this.scanner.regularSize(info);
+  }
+
+  private scanOther(zone: Zone, address: number, info: Info): number {
+    const size = this.scanner.scan(address, info);
+    if (info.type.shape !== 'bytes') return size;
+    this.result.foreignWords.opaque.push(this.heap.objectCount);
+    // Any live array keeps the whole of its pinned block.
+    const block = size < LARGE_OBJECT_BYTES ? this.process.blocks.pinnedBlock(address) : 0;
+    if (block !== 0) this.join(zone, block, LABEL.pinnedBlock);
+    return size;
+  }
+
+  /** A pinned block goes by the address of its descriptor, which no closure has. */
+  private addPinnedBlock(descriptor: number): boolean {
+    if (!this.process.blocks.isPinnedBlock(descriptor)) return false;
+    this.pinnedBlocks.push(this.heap.objectCount);
+    this.heap.addObject(descriptor, this.sites.pinnedBlock(), BLOCK);
+    return true;
+  }
+
+  private traced(): Traced {
+    const { heap, worklist } = this;
+    const bytesOf = (objects: Int32Array): number =>
+      objects.reduce((sum, object) => sum + (object > 0 ? heap.sizeOf(object) : 0), 0);
+    const pinnedWaste = bytesOf(this.pinnedBlocks.toColumn());
+    return {
+      liveBytes: heap.totalBytes() - pinnedWaste,
+      liveBytesIn: (block) => bytesOf(worklist.objectsIn(block, BLOCK)),
+      pinnedWaste,
+      hasLiveArrays: (descriptor) => worklist.objectAt(descriptor) > 0,
+    };
   }
 
   private addWeakEntries(key: number): void {
@@ -199,9 +259,8 @@ class HeapTracer implements Visitor {
     this.heap.addObject(address, this.sites.unreadable(), 0);
   }
 
-  private addRoots(): Problem[] {
+  private addRoots({ sets, weakPointers }: Roots): void {
     const { closures, sites, heap, loose } = this;
-    const { sets, weakPointers, warnings } = this.process.roots();
     const withStaticKeys: number[] = [];
     for (const weak of weakPointers) {
       const key = closures.settle(closures.field(weak, WEAK.key));
@@ -228,7 +287,6 @@ class HeapTracer implements Visitor {
       addSet('Weak pointers to globals', withStaticKeys, (weak) => this.addWeakEntry(weak));
     };
     loose.add({ site: sites.rootSet('All roots'), addEdges });
-    return [...warnings];
   }
 
   /** It is the key, not the WEAK, that keeps a weak pointer's value and finalizer alive. */
@@ -269,15 +327,18 @@ class HeapTracer implements Visitor {
   private joinCompactRegion(address: number): void {
     const region = this.process.blocks.compactRegion(address);
     if (region === address || !this.process.blocks.isHeap(region)) return;
-    this.compactMembers.push(this.heap.objectCount);
-    this.compactMembers.push(this.heap.edgeCount);
-    this.heap.addEdge(this.worklist.add(this.worklist.zone(region), region | 0), LABEL.region);
+    this.join(this.worklist.zone(region), region, LABEL.region);
   }
 
-  /** Members count under their own types, and the region keeps the bytes that are left. */
-  private shareCompactBytes(): void {
+  private join(zone: Zone, container: number, label: number): void {
+    this.members.pushPair(this.heap.objectCount, this.heap.edgeCount);
+    this.heap.addEdge(this.worklist.add(zone, container | 0), label);
+  }
+
+  /** Members count under their own types, and their region or block keeps the bytes that are left. */
+  private shareBytes(): void {
     const { heap } = this;
-    const pairs = this.compactMembers.toColumn();
+    const pairs = this.members.toColumn();
     for (let at = 0; at < pairs.length; at += 2) {
       const region = heap.edgeTarget[pairs[at + 1]];
       heap.setSize(region, Math.max(0, heap.sizeOf(region) - heap.sizeOf(pairs[at])));
@@ -285,6 +346,6 @@ class HeapTracer implements Visitor {
   }
 }
 
-export function traceHeap(process: GhcProcess, onProgress: ReportProgress): Heap {
-  return new HeapTracer(process).trace(onProgress);
+export function traceHeap(process: GhcProcess, heap: ProcessHeap, onProgress: ReportProgress): void {
+  new HeapTracer(process, heap).trace(onProgress);
 }

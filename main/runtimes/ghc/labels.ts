@@ -23,6 +23,7 @@ const TEXTS = {
   finalizer: 'finalizer',
   weakPointer: 'weak pointer',
   region: 'compact region',
+  pinnedBlock: 'pinned block',
 };
 
 export const LABEL_NAMES = Object.values(TEXTS);

@@ -1,6 +1,12 @@
 // Where GHC's runtime keeps things, as data. Offsets are bytes, for 64-bit targets with tables next to code.
 
 export const WORD = 8;
+export const MEGABLOCK = 0x100000;
+export const BLOCK = 0x1000;
+/** A megablock's descriptors fill its first four blocks. */
+export const FIRST_BLOCK = 4 * BLOCK;
+/** An object of this size has blocks of its own. */
+export const LARGE_OBJECT_BYTES = 3272;
 /** On AArch64 an info table may end wherever an instruction can start. */
 export const INFO_ALIGNMENT = 4;
 

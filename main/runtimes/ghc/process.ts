@@ -1,5 +1,7 @@
 import type { Problem } from '../../../shared/input/problems.ts';
 import type { SourceLocation } from '../../../shared/source/location.ts';
+import type { AddressRange } from '../../target/module.ts';
+import type { ProcessHeap } from '../process-heap.ts';
 import type { Closures } from './closures.ts';
 import type { Tso } from './tso.ts';
 
@@ -38,6 +40,10 @@ export interface Blocks {
   mayHoldCompact(address: number): boolean;
   /** The COMPACT_NFDATA of the region that a closure lies in, or 0. */
   compactRegion(closure: number): number;
+  /** The descriptor of the pinned block that a small byte array shares with others, or 0. */
+  pinnedBlock(array: number): number;
+  /** Whether an address is one that `pinnedBlock` gives. */
+  isPinnedBlock(address: number): boolean;
 }
 
 /** A thread that was executing, so that its saved stack pointer is stale. */
@@ -61,7 +67,19 @@ export interface RootSet {
 export interface Roots {
   sets: RootSet[];
   weakPointers: number[];
+  /** Weak pointers that a collection has found dead, and whose C finalizers have not run yet. */
+  finalizing?: number[];
   warnings: Problem[];
+}
+
+/** What tracing found. */
+export interface Traced {
+  liveBytes: number;
+  /** Of the closures that start in one 4 kB block. */
+  liveBytesIn(block: number): number;
+  /** The dead space in the pinned blocks that have live arrays. */
+  pinnedWaste: number;
+  hasLiveArrays(descriptor: number): boolean;
 }
 
 /** A stopped GHC program, wherever it was read from. */
@@ -76,6 +94,10 @@ export interface GhcProcess {
   roots(): Roots;
   /** An upper bound on the live heap. */
   heapBytes: number;
+  /** The writable memory that is neither its heap nor a module's, where the input has it. Sorted. */
+  foreign: AddressRange[];
+  /** Adds the runtime's own memory to the account, once the heap is traced. */
+  account?: (heap: ProcessHeap, traced: Traced) => void;
   facts: string[];
   warnings: Problem[];
 }

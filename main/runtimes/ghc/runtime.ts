@@ -1,8 +1,10 @@
 import type { Runtime } from '../runtime.ts';
 import { UNREAD_CHANNEL, UNREAD_QUEUE } from './findings/channels.ts';
 import { judgeCrowd } from './findings/crowds.ts';
+import { FOREIGN_BUFFERS, PINNED_FRAGMENTATION } from './findings/outside.ts';
 import { findPinnedSlices } from './findings/pinned-slices.ts';
 import { searchHaskell } from './findings/source-search.ts';
+import { findSpareMemory } from './findings/spare.ts';
 import { LAZY_FIELD, THUNK_CHAIN } from './findings/thunks.ts';
 
 export const GHC: Runtime = {
@@ -24,7 +26,8 @@ export const GHC: Runtime = {
         'Make the recursion a loop with a strict accumulator. `mapM`, `replicateM` and `foldr` over a long list, and forcing a long chain of thunks, all build such stacks.',
       judgeCrowd,
     },
-    causes: [UNREAD_CHANNEL, UNREAD_QUEUE, THUNK_CHAIN, LAZY_FIELD],
+    causes: [UNREAD_CHANNEL, UNREAD_QUEUE, THUNK_CHAIN, LAZY_FIELD, PINNED_FRAGMENTATION, FOREIGN_BUFFERS],
+    amendFindings: (evidence, findings) => [...findings, ...findSpareMemory(evidence)],
     findWaste: findPinnedSlices,
     searchSource: searchHaskell,
   },

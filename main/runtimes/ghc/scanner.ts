@@ -14,6 +14,8 @@ export interface Visitor {
   pointer(pointer: number, label: number): void;
   /** A pointer that keeps nothing alive. */
   weakPointer(pointer: number, label: number): void;
+  /** A word of a frame or partial application that is no pointer to a closure. */
+  unboxed?(word: number): void;
   /** A frame inside the closure, to be scanned in its turn. */
   frame(address: number, info: Info): void;
   /** The closure is not sound, so some of its pointers were left out. */
@@ -149,6 +151,7 @@ export class Scanner {
     if (!map || count > map.length) return this.visitor.damaged();
     for (let index = 0; index < count; index++) {
       if (map[index]) this.pointerAt(start + index * WORD, slotLabel(index));
+      else this.visitor.unboxed?.(this.memory.word(start + index * WORD));
     }
   }
 

@@ -85,6 +85,12 @@ export class Sites {
     return this.standIn('weak pointer', 'WEAK_ENTRY', 'runtime');
   }
 
+  /** Its objects have the bytes of a block that its live arrays do not take. */
+  pinnedBlock(): number {
+    const name = 'dead space in a pinned block';
+    return this.sites.intern(name, () => ({ ...plainSite(name), category: 'runtime', area: 'pinned' }));
+  }
+
   unreadable(): number {
     return this.standIn('unreadable object', 'UNREADABLE', 'runtime');
   }

@@ -94,6 +94,12 @@ export class Worklist {
     return this.byBase.get(baseOf(address))?.entries[entryOf(address)] ?? 0;
   }
 
+  /** The same for every place in a stretch of one zone. */
+  objectsIn(start: number, bytes: number): Int32Array {
+    const entries = this.byBase.get(baseOf(start))?.entries ?? new Int32Array(0);
+    return entries.subarray(entryOf(start), entryOf(start) + (bytes >>> ENTRY_SHIFT));
+  }
+
   dispose(): void {
     for (const { entries, pending } of this.zones) release(entries, pending.values);
   }

@@ -1,6 +1,8 @@
 // The object graph, as an importer gives it.
-import type { FindingRule } from '../../../shared/contract.ts';
+import type { FindingRule, MemoryPart } from '../../../shared/contract.ts';
+import { AREAS, MEMORY_KINDS } from '../../../shared/contract/memory.ts';
 import type { Heap, HeapColumns as GraphColumns, Site, SiteTexts } from '../../models/heap.ts';
+import type { HeapDamage, MemoryAccount } from '../../models/memory.ts';
 import type { HeapTraits, Suspects, Wording } from '../../models/traits.ts';
 import type { WaitRecord } from '../../models/waits.ts';
 import { code, message, namedWith, waitKind } from './common.ts';
@@ -23,7 +25,7 @@ import {
 } from './fields.ts';
 
 export interface HeapRows {
-  heap: { isComplete: boolean; traits: HeapTraits } & Pick<Heap, 'unreachable'>;
+  heap: { isComplete: boolean; traits: HeapTraits } & Pick<Heap, 'unreachable' | 'memory'>;
   sites: Site;
   waits: WaitRecord;
 }
@@ -65,12 +67,22 @@ const traits = record<HeapTraits>({
   ),
 });
 
+const memory = record<MemoryAccount>({
+  parts: list(
+    record<MemoryPart>({ kind: oneOf(MEMORY_KINDS), name: message, bytes: count, resident: nullable(count) }),
+  ),
+  resident: count,
+  gaps: list(message),
+  damage: nullable(record<HeapDamage>({ record: oneOf(['list', 'header']), after: count, mayBeBusy: flag })),
+});
+
 export const HEAP_TABLES: Tables<HeapRows> = {
   heap: {
     ...STORED,
     fields: {
       isComplete: flag,
       traits,
+      memory: nullish(memory),
       unreachable: nullish(record<NonNullable<Heap['unreachable']>>({ objects: count, bytes: count })),
     },
   },
@@ -89,6 +101,8 @@ export const HEAP_TABLES: Tables<HeapRows> = {
       overhead: integer({ min: 0, max: MAX_OVERHEAD }),
       owner: nullable(siteText),
       isLibrary: nullish(flag),
+      area: nullish(oneOf(AREAS)),
+      rootName: nullish(code),
       sourceFile: nullish(code),
       isDeclaration: nullish(flag),
       redacted: savedAs(

@@ -1,5 +1,5 @@
 import { byStart, rangeAt } from '../../target/module.ts';
-import { RED_ZONE } from './stack.ts';
+import { RED_ZONE } from '../../target/thread-memory.ts';
 
 /**
  * For each shadow frame, innermost first: the native frame that ran it, or the number of native frames

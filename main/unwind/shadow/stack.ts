@@ -3,6 +3,7 @@ import type { Thread } from '../../../shared/contract.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { rangeAt } from '../../target/module.ts';
 import type { NativeThread, Target } from '../../target/target.ts';
+import { RED_ZONE } from '../../target/thread-memory.ts';
 import type { ListEnd } from './list.ts';
 
 export interface ShadowFrame {
@@ -29,9 +30,6 @@ export interface ShadowContext {
   moduleNames: string[];
   warn(message: string): void;
 }
-
-/** A function that calls no other may keep this much below the stack pointer. */
-export const RED_ZONE = 128;
 
 const REASONS: Record<Exclude<ListEnd, 'complete'>, string> = {
   unreadable: 'lead to memory that is not in the dump',

@@ -62,11 +62,11 @@ describe('input that cannot be analysed gets one message and leaves nothing', ()
 });
 
 test.each(['heap FILE', 'objects FILE', 'retainers FILE --id 0x1', 'inspect FILE 0x1', 'diff FILE LICENSE'])(
-  '"%s" refuses a core without a heap',
+  '"%s" refuses a file without a heap',
   (call) => {
-    const core = 'test/fixtures/ghc/runtime/not-haskell/core.zst';
-    const { status, stdout, stderr } = stillframe(call.replace('FILE', core).split(' '));
-    expect(stderr.split('\n')).toEqual([expect.stringContaining(`${core}: it has no heap`), '']);
+    const file = 'test/fixtures/android/anr.txt';
+    const { status, stdout, stderr } = stillframe(call.replace('FILE', file).split(' '));
+    expect(stderr.split('\n')).toEqual([expect.stringContaining(`${file}: it has no heap`), '']);
     expect([status, stdout]).toEqual([1, '']);
   },
 );

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { nativeFixture } from '../../fixtures/native.ts';
-import { json, stillframe, text } from './run.ts';
+import { json, text } from './run.ts';
 
 test('stacks gives the crash, marks inlined frames and folds recursion', () => {
   const { request, frames } = nativeFixture('eh-recursion');
@@ -15,11 +15,7 @@ test('stacks gives the crash, marks inlined frames and folds recursion', () => {
   );
 });
 
-test('modules lists what was found, and the heap commands refuse a native core', () => {
+test('modules lists what was found', () => {
   const { request } = nativeFixture('eh-fault');
   expect(text('modules', request.file)).toMatch(/eh +0x400000 +\w+ +symbols, lines, \.eh_frame/);
-  expect(stillframe(['heap', request.file])).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining('no heap'),
-  });
 });

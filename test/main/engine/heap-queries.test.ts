@@ -13,7 +13,7 @@ describe('on the sample', () => {
     replies = trace.findTypes(cache.constructor)[0].subject;
   });
 
-  test('every census and tree adds up to the heap', () => {
+  test('every census and tree adds up to the heap, and trees to what is outside it too', () => {
     const { bytes } = trace.info().heap;
     const total = ({ rows }) => rows.reduce((sum, row) => sum + row.bytes, 0);
     for (const by of ['type', 'source', 'module'])
@@ -23,7 +23,7 @@ describe('on the sample', () => {
       expect(
         trace.flame({ tree: { kind: 'retained', bottomUp }, focus: 0, minShare: 0.1, maxDepth: 1 }).boxes[0]
           .total,
-      ).toBe(bytes);
+      ).toBe(bytes + trace.info().outside.malloc.bytes + trace.info().outside.pinned.bytes);
     }
   });
 

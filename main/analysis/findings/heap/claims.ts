@@ -3,7 +3,7 @@ import type { Claim, HeapClaim, Held } from '../../../../shared/contract/heap-cl
 import { type HeapEvidence, siteOf } from '../evidence.ts';
 import type { Cause } from './causes.ts';
 import { directHolder, isNamedByProgram } from './holders.ts';
-import { heaviest, isProgramSite, SEVERAL } from './makeup.ts';
+import { heaviest, isProgramSite, partIn, SEVERAL } from './makeup.ts';
 import type { Piles } from './piles.ts';
 import { type Examined, isSole, otherHolder } from './shared-entries.ts';
 
@@ -20,6 +20,10 @@ const MIN_SMALL_SHARE = 0.1;
 /** A pile that has neither a name nor a type of the program's must be so many times the runtime's own. */
 const LIBRARY_FACTOR = 4;
 const SLIGHT_BYTES = 1e6;
+/** A thread that serves a connection has about this much from malloc, to read and to write. */
+const CONNECTION_BYTES = 64e3;
+/** A finding says how much of it is outside the runtime's heap, from this share on. */
+const MIN_OUTSIDE_SHARE = 0.25;
 
 /** Neither its holder nor its entries are known to be the program's, and it is no larger than a server's buffers. */
 const isSlight = ({ pile, entries }: Examined): boolean =>
@@ -28,7 +32,9 @@ const isSlight = ({ pile, entries }: Examined): boolean =>
   !isProgramSite(entries.site);
 
 function isLarge(evidence: HeapEvidence, { pile, makeup, entries }: Examined): boolean {
-  const bytes = pile.bytes - makeup.exemptBytes;
+  const threads = pile.held.filter(({ holder }) => holder.by === 'thread').length;
+  const buffers = Math.min(partIn(makeup, 'malloc').bytes, threads * CONNECTION_BYTES);
+  const bytes = pile.bytes - makeup.exemptBytes - buffers;
   const isNamed = isNamedByProgram(evidence, pile.held[0].holder);
   // Odds and ends add up in any large object of a framework.
   const isOfOneKind = Math.max(entries.weight, entries.bytes) * 2 >= bytes;
@@ -106,12 +112,17 @@ export function claimsOn(
     bulk !== entries &&
     bulk.bytes * 2 > pile.bytes &&
     entries.count >= SEVERAL &&
-    !bulk.site.plumbing;
+    !bulk.site.plumbing &&
+    !bulk.site.area;
+  const outside = (['malloc', 'pinned'] as const)
+    .map((area): Claim<'outside'> => ({ claim: 'outside', area, ...partIn(makeup, area) }))
+    .filter(({ bytes }) => bytes >= pile.bytes * MIN_OUTSIDE_SHARE);
   const claims: (HeapClaim | null | false | undefined)[] = [
     { claim: 'charged', held: pile.held, except: piles.exceptions(pile), bytes: pile.bytes },
     isSole(evidence, piles, pile) ? { claim: 'sole' } : otherHolder(evidence, piles, examined),
     entriesClaim(evidence, piles, examined),
     isBulk && { claim: 'bulk', sites: bulk.sites, bytes: bulk.bytes },
+    ...outside,
     pile.held[0].holder.by === 'thread' && keyClaim(evidence, piles, examined),
     ...(cause ?? []),
   ];

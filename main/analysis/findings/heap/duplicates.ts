@@ -1,9 +1,9 @@
 import type { Finding } from '../../../../shared/contract.ts';
-import { formatBytes, formatCount, formatShare, plural } from '../../../../shared/text/format.ts';
+import { formatBytes, formatCount, plural } from '../../../../shared/text/format.ts';
 import { code } from '../../../../shared/text/names.ts';
 import type { Contents } from '../../../models/contents.ts';
 import { ROOT } from '../../../models/heap.ts';
-import { fact, type HeapEvidence, siteOf, standsOut } from '../evidence.ts';
+import { fact, type HeapEvidence, shareOf, siteOf, standsOut } from '../evidence.ts';
 import {
   type GroupOf,
   placeNear,
@@ -139,7 +139,7 @@ function report(evidence: HeapEvidence, values: Copies[], noun: string, remedy: 
     {
       kind: 'waste',
       rule: 'duplicates',
-      title: `Duplicate ${noun} take ${about}${formatShare(bytes, evidence.totalBytes)} of the heap.`,
+      title: `Duplicate ${noun} take ${about}${shareOf(bytes, evidence)}.`,
       text: `Keeping one copy of each would free ${about}${formatBytes(bytes)}. The costliest case${isEstimate ? ' in the sample' : ''} is ${copies(worst[0])}.${caveat}`,
       evidence: facts,
       remedy,

@@ -42,6 +42,7 @@ function holderLine(evidence: HeapEvidence, { object, holder }: Held): Line | nu
   const place = thread < 0 ? null : placeOfThread(evidence, thread);
   if (holder.by === 'thread' || holder.by === 'roots')
     return place?.category === 'runtime' ? null : lineOf(place, 'the thread’s nearest frame');
+  if (holder.by === 'self') return lineOf(siteOf(evidence, object), 'their holder is declared here');
   if (holder.by === 'field') {
     const owner = siteOf(evidence, holder.steps[0]);
     return owner.isLibrary ? null : lineOf(owner, 'the class that holds them');

@@ -60,6 +60,8 @@ export function holderPhrase(evidence: HeapEvidence, held: Held): string {
       return `a field of ${thingPhrase(siteOf(evidence, holder.object))}`;
     case 'roots':
       return `${withArticle(code(containerName(siteOf(evidence, object))))} among the runtime’s roots`;
+    case 'self':
+      return siteOf(evidence, object).rootName ?? '';
     case 'thread':
       return thingPhrase(siteOf(evidence, object));
     default:
@@ -69,6 +71,11 @@ export function holderPhrase(evidence: HeapEvidence, held: Held): string {
 
 /** All the holders of a pile, as the subject of a sentence. */
 export function holdersPhrase(evidence: HeapEvidence, held: Held[]): { phrase: string; isPlural: boolean } {
+  const { mergeKey } = siteOf(evidence, held[0].object);
+  const isAlike = ({ object, holder }: Held): boolean =>
+    holder.by === 'self' && siteOf(evidence, object).mergeKey === mergeKey;
+  if (held.length > 1 && held.every(isAlike))
+    return { phrase: `${mergeKey} (${formatCount(held.length)} of them)`, isPlural: true };
   const threads = held.filter(({ holder }) => holder.by === 'thread');
   const others = Map.groupBy(
     held.filter(({ holder }) => holder.by !== 'thread'),

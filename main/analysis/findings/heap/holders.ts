@@ -13,6 +13,10 @@ const MAX_STEPS = 3;
 /** Its fields have no names. A closure's scope is mutable too, but has them. */
 export const isVariable = ({ category, owner }: Site): boolean => category === 'mutable' && owner === null;
 
+/** A thread or a named root, which nothing holds. */
+export const isOwnHolder = (holder: Holder): holder is Extract<Holder, { by: 'thread' | 'self' }> =>
+  holder.by === 'thread' || holder.by === 'self';
+
 /** An object without a class, so that the name of its field says little without that of its own holder. */
 export const isAnonymous = ({ category, module, owner }: Site): boolean =>
   category === 'data' && module === null && owner !== null;
@@ -110,11 +114,12 @@ export function directHolder(evidence: HeapEvidence, object: number): Holder | n
   if (variable !== undefined) return { by: 'variable', variable, referrer: bestReferrer(evidence, variable) };
   const global = referrers.find((referrer) => {
     const site = siteOf(evidence, referrer);
-    return site.category === 'global' && site.owner === null;
+    return site.category === 'global' && site.owner === null && !site.rootName;
   });
   if (global !== undefined) return { by: 'global', object: global };
   const above = holderOnPath(evidence, object);
   const site = siteOf(evidence, above);
+  if (site.rootName) return null;
   if (isFrameSite(site)) return fieldThroughLibrary(evidence, object) ?? { by: 'call', object: above };
   return site.category === 'root' ? { by: 'roots', object: above } : null;
 }
@@ -124,6 +129,7 @@ export function heldAbove(evidence: HeapEvidence, start: number, isBulk: (object
   const parent = evidence.pathParent();
   for (let object = start; ; object = parent[object]) {
     if (siteOf(evidence, object).category === 'thread') return { object, holder: { by: 'thread' } };
+    if (siteOf(evidence, object).rootName) return { object, holder: { by: 'self' } };
     if (parent[object] === ROOT) return { object, holder: { by: 'roots', object: ROOT } };
     if (siteOf(evidence, object).plumbing || isBulk(holderOnPath(evidence, object))) continue;
     const holder = directHolder(evidence, object);

@@ -1,5 +1,7 @@
 // What piles are made of, site by site, and which of their objects a programmer would call the entries.
+import type { Area } from '../../../../shared/contract.ts';
 import { isSharedSite, type Site } from '../../../models/heap.ts';
+import { type Tally, total } from '../../../models/results.ts';
 import type { HeapEvidence } from '../evidence.ts';
 import type { Pile, Piles } from './piles.ts';
 
@@ -31,6 +33,10 @@ export interface Makeup {
 
 export const heaviest = (parts: Part[], by: 'weight' | 'bytes' = 'weight'): Part | undefined =>
   parts.reduce<Part | undefined>((most, part) => (most && most[by] >= part[by] ? most : part), undefined);
+
+/** The objects of a pile that are in one area. */
+export const partIn = ({ bySite }: Makeup, area: Area): Tally =>
+  total(bySite.filter(({ site }) => site.area === area));
 
 function byKind(bySite: Part[], most: number): Part[] {
   // A census tells lists apart by where they were built, but a kind is all of them.

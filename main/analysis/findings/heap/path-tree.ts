@@ -14,7 +14,7 @@ export interface PathTree {
 export function pathTree(evidence: HeapEvidence): PathTree {
   const [parent, size] = [evidence.pathParent(), evidence.size()];
   const count = parent.length;
-  const weight = sizeColumn(count, evidence.totalBytes);
+  const weight = sizeColumn(count, evidence.graphBytes);
   weight.set(size);
   const [pending, order] = [newColumn(count), newColumn(count - 1)];
   for (let object = 1; object < count; object++) pending[parent[object]]++;

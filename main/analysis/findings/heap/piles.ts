@@ -5,7 +5,7 @@ import { poolKeys } from '../../../../shared/text/threads.ts';
 import { newColumn, release } from '../../../models/columns.ts';
 import { ROOT } from '../../../models/heap.ts';
 import { type HeapEvidence, MIN_BYTES, siteOf } from '../evidence.ts';
-import { directHolder, isAnonymous, isNamedByProgram } from './holders.ts';
+import { directHolder, isAnonymous, isNamedByProgram, isOwnHolder } from './holders.ts';
 import { holderOnPath, type PathTree, pathTree } from './path-tree.ts';
 
 /** Nothing smaller is a pile of its own. */
@@ -36,7 +36,7 @@ const whole = (pile: Pile): Pile => (pile.joined ? whole(pile.joined) : pile);
 function placeOf(evidence: HeapEvidence, holder: Holder): number {
   if (holder.by === 'field') return holder.steps[holder.steps.length - 1];
   if (holder.by === 'variable') return holderOnPath(evidence, holder.variable);
-  return holder.by === 'thread' ? ROOT : holder.object;
+  return isOwnHolder(holder) ? ROOT : holder.object;
 }
 
 export class Piles {
@@ -116,7 +116,9 @@ export class Piles {
     const { evidence, pileOf, all, least, largeAlike } = this;
     const { parent, order, weight } = this.tree;
     const site = evidence.site();
-    const isThread = Uint8Array.from(evidence.sites, ({ category }) => Number(category === 'thread'));
+    const standsAlone = Uint8Array.from(evidence.sites, ({ category, rootName }) =>
+      Number(category === 'thread' || Boolean(rootName)),
+    );
     const crowdOf = this.crowds();
     const crowds = new Map<string, Pile>();
     all[0].bytes = weight[ROOT];
@@ -124,15 +126,17 @@ export class Piles {
       const object = order[at];
       pileOf[object] = pileOf[parent[object]];
       const own = site[object];
-      if (isThread[own] === 0) {
+      if (standsAlone[own] === 0) {
         if (weight[object] < least || isPlumbing[own] === 1) continue;
         // Only the first link of a long structure can start a pile.
         if (largeAlike[shape[parent[object]]] > MAX_LARGE_ALIKE) continue;
       }
       const outer = all[pileOf[object]];
-      const holder: Holder | null = isThread[own] === 1 ? { by: 'thread' } : this.holderWithin(outer, object);
+      const { rootName, mergeKey } = evidence.sites[own];
+      const holder: Holder | null =
+        standsAlone[own] === 1 ? { by: rootName ? 'self' : 'thread' } : this.holderWithin(outer, object);
       if (!holder) continue;
-      const key = holder.by === 'thread' ? crowdOf(object) : null;
+      const key = holder.by === 'thread' ? crowdOf(object) : rootName ? `root ${mergeKey}` : null;
       let pile = key === null ? undefined : crowds.get(key);
       if (!pile) all.push((pile = { held: [], bytes: 0, outer, joined: null, number: all.length }));
       if (key !== null) crowds.set(key, pile);
@@ -235,7 +239,7 @@ export class Piles {
 
   /** A large field of one entry among many alike belongs to the collection. */
   private joinEntries(): void {
-    const named = this.all.filter(({ held }) => held.length > 0 && held[0].holder.by !== 'thread');
+    const named = this.all.filter(({ held }) => held.length > 0 && !isOwnHolder(held[0].holder));
     const roles = new Map(named.map((pile) => [pile, this.roleOf(pile.held[0])]));
     const byRole = Map.groupBy(named, (pile) => roles.get(pile));
     for (const pile of named.toReversed()) {
@@ -257,7 +261,7 @@ export class Piles {
     const isOfClass = ({ holder }: Held): boolean => {
       const site = siteOf(this.evidence, placeOf(this.evidence, holder));
       return (
-        holder.by === 'call' || (holder.by !== 'thread' && site.category === 'data' && site.module !== null)
+        holder.by === 'call' || (!isOwnHolder(holder) && site.category === 'data' && site.module !== null)
       );
     };
     const piles = this.all.filter(({ joined, held }) => !joined && held.length > 0 && isOfClass(held[0]));

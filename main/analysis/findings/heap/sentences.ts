@@ -6,9 +6,9 @@ import {
   type HeapClaim,
   type Held,
 } from '../../../../shared/contract/heap-claims.ts';
-import { formatBytes, formatCount, formatLocation, formatShare } from '../../../../shared/text/format.ts';
+import { formatBytes, formatCount, formatLocation, plural } from '../../../../shared/text/format.ts';
 import { code } from '../../../../shared/text/names.ts';
-import { fact, type HeapEvidence, objectAt, siteOf } from '../evidence.ts';
+import { fact, type HeapEvidence, objectAt, shareOf, siteOf } from '../evidence.ts';
 import { threadFact } from '../thread-places.ts';
 import type { Cause } from './causes.ts';
 import { entryInSource, holderInSource, lineFor } from './finding-lines.ts';
@@ -23,7 +23,7 @@ import {
   thingPhrase,
   withArticle,
 } from './holder-words.ts';
-import { isAnonymous, isNamedByProgram } from './holders.ts';
+import { isAnonymous, isNamedByProgram, isOwnHolder } from './holders.ts';
 import { isProgramSite, SEVERAL } from './makeup.ts';
 
 type Fact = Finding['evidence'][number];
@@ -52,6 +52,24 @@ class Writer {
       .values()
       .map((one) => one.explain(context, this.claims))
       .find(Boolean);
+    if (cause?.title !== undefined) {
+      const { rule, title, text, remedy, facts, line } = cause;
+      const subject = evidence.groupOf(held[0].object) ?? objectAt(held[0].object);
+      return {
+        kind: 'leak',
+        rule,
+        title,
+        text,
+        evidence: facts,
+        remedy,
+        bytes,
+        location: null,
+        ...line,
+        subject,
+        deadlock: null,
+        heapClaims: this.claims,
+      };
+    }
     const [{ holder }] = held;
     const isFew = entries.count < SEVERAL;
     const isGlobal = holder.by === 'global' || (isFew && this.isStatic(held[0]));
@@ -63,7 +81,9 @@ class Writer {
       kind: 'leak',
       rule: cause?.rule ?? (isGlobal ? 'large-global' : 'accumulation'),
       title: this.title(),
-      text: [this.contents(), cause?.text, this.keyed(), this.sharing()].filter(Boolean).join(' '),
+      text: [this.contents(), ...this.outside(), cause?.text, this.keyed(), this.sharing()]
+        .filter(Boolean)
+        .join(' '),
       evidence: [
         ...(cause?.facts ?? []),
         ...(isWhole
@@ -101,7 +121,7 @@ class Writer {
 
   title(withBytes = false): string {
     const { held, bytes } = this.charged;
-    const share = `${withBytes ? `${formatBytes(bytes)}, ` : ''}${formatShare(bytes, this.evidence.totalBytes)}`;
+    const share = `${withBytes ? `${formatBytes(bytes)}, ` : ''}${shareOf(bytes, this.evidence)}`;
     const entry = this.evidence.sites[this.entries.sites[0]];
     // A closure's name says more than the links of a runtime's list of timers or handlers.
     if (
@@ -110,7 +130,7 @@ class Writer {
       this.claim('captured') &&
       held.some((one) => this.isNameless(one))
     )
-      return `${this.values()} closures and their holders take ${share} of the heap.`;
+      return `${this.values()} closures and their holders take ${share}.`;
     const { phrase, isPlural } = holdersPhrase(this.evidence, held);
     const verb = (this.claim('sole') ? ['holds', 'hold'] : ['leads to', 'lead to'])[Number(isPlural)];
     // What is in it tells apart variables without names.
@@ -118,7 +138,7 @@ class Writer {
       held.length === 1 && held[0].holder.by === 'variable' && this.entries.count >= SEVERAL
         ? `, with ${this.values()},`
         : '';
-    return `${capitalised(phrase)}${content} ${verb} ${share} of the heap.`;
+    return `${capitalised(phrase)}${content} ${verb} ${share}.`;
   }
 
   private values(): string {
@@ -147,7 +167,7 @@ class Writer {
     const [{ held, bytes }, { sites, count }, bulk] = [this.charged, this.entries, this.claim('bulk')];
     const [container, entry] = [siteOf(this.evidence, held[0].object), this.evidence.sites[sites[0]]];
     const name = code(containerName(container));
-    const isOne = held.length === 1 && held[0].holder.by !== 'thread';
+    const isOne = held.length === 1 && !isOwnHolder(held[0].holder);
     if (isOne && container.mergeKey === entry.mergeKey && count < SEVERAL)
       return `That is ${formatBytes(bytes)}, in ${withArticle(name)}.`;
     const isContainer =
@@ -159,6 +179,17 @@ class Writer {
       ? ` Of those bytes, ${formatBytes(bulk.bytes)} are ${pluralOf(this.evidence.sites[bulk.sites[0]])}.`
       : '';
     return `That is ${formatBytes(bytes)}${isContainer ? `, in ${withArticle(name)}` : ''}, with ${this.values()}${made}.${mostly}`;
+  }
+
+  private outside(): string[] {
+    return this.claims.flatMap((claim) => {
+      if (claim.claim !== 'outside') return [];
+      const where =
+        claim.area === 'pinned'
+          ? `dead space in ${plural(claim.count, 'pinned block')}`
+          : `in ${plural(claim.count, 'block')} from \`malloc\``;
+      return `Of those bytes, ${formatBytes(claim.bytes)} are ${where}.`;
+    });
   }
 
   private keyed(): string | undefined {
@@ -188,7 +219,7 @@ class Writer {
       return [
         fact(
           `The holder: ${holderPhrase(evidence, held)}`,
-          holder.by === 'field' ? null : siteOf(evidence, holder.object),
+          holder.by === 'field' ? null : siteOf(evidence, holder.by === 'self' ? object : holder.object),
           objectAt(object),
         ),
       ];

@@ -1,5 +1,6 @@
 // Compares a heap with its baseline.
 import type { GrowthGrouping, GrowthRow, NewGrouping, TraceQueries } from '../../../../shared/contract.ts';
+import { graphTotals } from '../../../../shared/text/memory.ts';
 import { matcher } from '../../../../shared/text/names.ts';
 import { memoize } from '../../../models/memoize.ts';
 import { total } from '../../../models/results.ts';
@@ -64,11 +65,10 @@ export function growthQueries(
     baseline() {
       const side = baselineOf();
       if (!side) return null;
-      const { file, heap, warnings } = traceInfo(side.data);
+      const { file, heap, outside, warnings } = traceInfo(side.data);
       return {
         file,
-        objects: heap?.objects ?? 0,
-        bytes: heap?.bytes ?? 0,
+        ...graphTotals({ heap, outside }),
         warnings: warnings.filter(({ nativeOnly }) => !nativeOnly).map(({ message }) => message),
         canMatchIds: current.selections.compareIds(side.data) !== null,
         isUnrelated: areUnrelated(side.data, current.data),

@@ -33,8 +33,11 @@ export function censusQueries(
   const rows = (by: Grouping): CensusRow[] => selections.censusRows(by);
   const listed = memoize(
     2,
-    ({ by, sort, text = '' }: Omit<CensusQuery, 'offset' | 'limit'> & { hasDominators: boolean }) =>
-      rows(by).filter(matcher(text)).sort(comparator(sort)),
+    ({ by, sort, text = '', areas }: Omit<CensusQuery, 'offset' | 'limit'> & { hasDominators: boolean }) =>
+      rows(by)
+        .filter(({ area }) => (areas ? area && areas.includes(area) : !area))
+        .filter(matcher(text))
+        .sort(comparator(sort)),
   );
 
   function retainedBy(subject: HeapSubject): number | null {
@@ -63,8 +66,12 @@ export function censusQueries(
   }
 
   return {
-    census: ({ by, sort, text, ...range }) =>
-      pageOf(listed({ by, sort, text, hasDominators: data.hasDominators }), range, (row: CensusRow) => row),
+    census: ({ by, sort, text, areas, ...range }) =>
+      pageOf(
+        listed({ by, sort, text, areas, hasDominators: data.hasDominators }),
+        range,
+        (row: CensusRow) => row,
+      ),
     findTypes(name) {
       const types = rows('type');
       const ways = [

@@ -41,10 +41,9 @@ class References {
     const { data } = this;
     const [first, end] = [data.cell('firstEdge', object), data.cell('firstEdge', object + 1)];
     const address = data.cell('address', object);
-    if (!this.contents?.fields || address === 0)
-      return pageBy(end - first, range, (index) => this.ofEdge(object, first + index));
+    const fields = address === 0 ? null : this.contents?.fields?.(address, object);
+    if (!fields) return pageBy(end - first, range, (index) => this.ofEdge(object, first + index));
 
-    const fields = this.contents.fields(address, object);
     const labelOf = (edge: number): number => data.cell('edgeLabel', edge);
     // An object's edges to its elements come last, in order.
     const namedCount = firstIndex(end - first, (index) => isElementLabel(labelOf(first + index)));

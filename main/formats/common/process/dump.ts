@@ -1,4 +1,5 @@
 import type { Crash } from '../../../../shared/contract.ts';
+import type { Problem } from '../../../../shared/input/problems.ts';
 import type { DumpedMemory, ProcessReader, Runtime, RuntimeModels } from '../../../runtimes/runtime.ts';
 import type { Architecture } from '../../../target/architecture.ts';
 import type { AddressRange, Module, ModuleRecord } from '../../../target/module.ts';
@@ -15,6 +16,11 @@ export interface ProcessDump extends DumpedMemory {
   /** The modules of other systems are not ELF files, and are not read. */
   system: 'Linux' | 'Windows' | 'macOS';
   pid?: number;
+  /** These two are as in `Target`, and only of a dump that `holdsHeap`. */
+  writable?: AddressRange[];
+  firstStack?: number;
+  /** Says how much of its end is missing, if any is. */
+  truncation?: Problem | null;
   /** The user's data: its `HOME`. */
   home?: string;
   architecture: Architecture;

@@ -3,13 +3,14 @@ import { baseName } from '../../../../shared/text/format.ts';
 import type { OpenRequest } from '../../../../shared/input/ingest.ts';
 import { DebugInfo } from '../../../debuginfo/debug-info.ts';
 import type { FolderScans } from '../../../debuginfo/debug-folders.ts';
-import type { Elf } from '../../../debuginfo/elf.ts';
+import type { Elf, Segment } from '../../../debuginfo/elf.ts';
 import { fingerprint } from '../../../io/fingerprint.ts';
 import type { InputFile } from '../../../io/input-file.ts';
 import type { Architecture } from '../../../target/architecture.ts';
 import { fromDumpedElf, type MissingModule } from '../../../target/locate-modules.ts';
 import type { Memory } from '../../../target/memory.ts';
-import { type AddressRange, Module, type ModuleRecord, VDSO } from '../../../target/module.ts';
+import { Module, type ModuleRecord, VDSO } from '../../../target/module.ts';
+import type { LoadedImage } from '../../../target/target.ts';
 import { UnwindTables } from '../../../unwind/cfi/tables.ts';
 import type { Code } from '../../../unwind/cursor.ts';
 import { MachineCode } from '../../../unwind/intervals/machine-code.ts';
@@ -17,13 +18,14 @@ import { MachineCode } from '../../../unwind/intervals/machine-code.ts';
 const LOADER = /^ld-.*\.so/;
 
 /** A loaded module with all that could be found for it, which may be nothing. */
-export class Image implements AddressRange {
+export class Image implements LoadedImage {
   readonly record: ModuleRecord;
   readonly name: string;
   readonly start: number;
   readonly end: number;
   /** Run-time address minus the address stated in the file. */
   readonly bias: number;
+  readonly segments: Segment[];
   readonly module: Module | null;
   /** A file of the right name that is another build. */
   readonly otherBuild: string | null;
@@ -46,6 +48,7 @@ export class Image implements AddressRange {
     this.start = record.start;
     this.end = Math.max(record.end, module?.end ?? 0);
     this.bias = record.start - (first ? first.address - first.fileOffset : 0);
+    this.segments = headers?.segments ?? [];
     this.module = module;
     this.otherBuild = found instanceof Module ? null : found.otherBuild;
     this.path = module && ((record.isExecutable && request.exe) || module.file.path);

@@ -1,7 +1,9 @@
 // From a dump of a process, whatever its container, to the models.
 import { lazy } from '../../../../shared/util/lazy.ts';
 import type { ByteSource } from '../../../io/input-file.ts';
+import { NO_CONTENTS } from '../../../models/contents.ts';
 import type { Snapshot } from '../../../models/snapshot.ts';
+import { ProcessHeap } from '../../../runtimes/process-heap.ts';
 import type { RuntimeModels } from '../../../runtimes/runtime.ts';
 import { RUNTIMES } from '../../../runtimes/runtimes.ts';
 import { Memory } from '../../../target/memory.ts';
@@ -17,7 +19,7 @@ import type { Image } from './image.ts';
 import { readThreadDump } from './thread-dump.ts';
 
 export function targetOf(dump: ProcessDump, images: Image[]): Target {
-  const { architecture, regions, threads } = dump;
+  const { architecture, regions, threads, writable = [], firstStack = 0 } = dump;
   const modules = images.flatMap(({ module }) => module ?? []);
   return {
     architecture,
@@ -26,6 +28,10 @@ export function targetOf(dump: ProcessDump, images: Image[]): Target {
       regions,
     ),
     dumped: regions,
+    writable,
+    firstStack,
+    isCut: Boolean(dump.truncation),
+    images,
     generatedCode: dump.executable.filter(({ start }) => !rangeAt(images, start)),
     modules,
     threads,
@@ -33,14 +39,19 @@ export function targetOf(dump: ProcessDump, images: Image[]): Target {
 }
 
 /** The models that several runtimes can add to are read in the order of the list. */
-function heapModels(runtimes: RuntimeModels[]): Pick<Snapshot, 'readHeap' | 'contents' | 'nameBands'> {
-  const [first, ...others] = runtimes.flatMap(({ readHeap }) => readHeap ?? []);
-  const previews = runtimes.flatMap(({ contents }) => contents ?? []);
+function heapModels(
+  runtimes: RuntimeModels[],
+): Pick<Snapshot, 'readHeap' | 'hasNoHeapWaits' | 'contents' | 'nameBands'> {
   if (!runtimes.some(({ readHeap }) => readHeap)) return {};
   return {
-    readHeap: (onProgress) => others.reduce((heap, read) => read(heap, onProgress), first(null, onProgress)),
+    readHeap(onProgress) {
+      const heap = new ProcessHeap();
+      for (const { readHeap } of runtimes) readHeap?.(heap, onProgress);
+      return heap.finish();
+    },
+    hasNoHeapWaits: !runtimes.some(({ readHeap, readThreads }) => readHeap && readThreads),
     contents: (stored) =>
-      previews.slice(1).reduce((earlier, read) => read(stored, earlier), previews[0](stored, null)),
+      runtimes.reduce((earlier, { contents }) => contents?.(stored, earlier) ?? earlier, NO_CONTENTS),
     nameBands: runtimes.find(({ nameBands }) => nameBands)?.nameBands,
   };
 }
@@ -64,7 +75,10 @@ function openProcess(dump: ProcessDump, input: Input, all: NamedReader[]): Snaps
         const parts = runtimes.flatMap((runtime) => runtime.describe?.() ?? []);
         return {
           facts: [...facts, ...parts.flatMap((part) => part.facts)],
-          warnings: parts.flatMap(({ warnings }) => warnings),
+          warnings: [
+            ...(dump.truncation ? [dump.truncation] : []),
+            ...parts.flatMap(({ warnings }) => warnings),
+          ],
         };
       },
       readThreads: () => readThreadDump(dump, target(), images, plans(), runtimes),

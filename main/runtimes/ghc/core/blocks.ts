@@ -1,42 +1,39 @@
 // GHC's heap is made of aligned megablocks. Each starts with a descriptor for each of its 4 kB blocks.
 import type { Memory } from '../../../target/memory.ts';
 import type { AddressRange } from '../../../target/module.ts';
-import { WORD } from '../layout.ts';
+import { BLOCK, FIRST_BLOCK, MEGABLOCK, WORD } from '../layout.ts';
 import type { Blocks } from '../process.ts';
 
-const MEGABLOCK = 0x100000;
-const BLOCK = 0x1000;
 const DESCRIPTOR_BYTES = 64;
-/** The descriptors themselves fill the first four blocks. */
-const FIRST_BLOCK = 4 * BLOCK;
 
-const DESCRIPTOR = { start: 0, link: 16, generation: 32, flags: 46, blockCount: 48 };
-const COMPACT = 512;
-const NONMOVING = 1024;
+export const DESCRIPTOR = { start: 0, free: 8, link: 16, generation: 32, flags: 46, blockCount: 48 };
+const PINNED = 4;
+export const COMPACT = 512;
+export const NONMOVING = 1024;
 
 const megablockOf = (address: number): number => address - (address & (MEGABLOCK - 1));
 
-function descriptorOf(address: number): number {
+export function descriptorOf(address: number): number {
   return megablockOf(address) + Math.floor((address & (MEGABLOCK - 1)) / BLOCK) * DESCRIPTOR_BYTES;
 }
 
 /** Each descriptor starts with its block's address. One match is too few: an ELF header can give it by chance. */
-function isMegablock(memory: Memory, address: number): boolean {
+export function isMegablock(memory: Memory, address: number): boolean {
   return [FIRST_BLOCK, FIRST_BLOCK + BLOCK, MEGABLOCK - BLOCK].every((offset) => {
     const block = megablockOf(address) + offset;
     return memory.word(descriptorOf(block) + DESCRIPTOR.start) === block;
   });
 }
 
-/** The size of the dumped ranges that hold GHC's heap: 0 if the program is not Haskell. */
-export function heapBytes(memory: Memory, dumped: AddressRange[]): number {
+/** The dumped ranges that hold GHC's heap: none if the program is not Haskell. */
+export function heapRanges(memory: Memory, dumped: AddressRange[]): AddressRange[] {
   const holdsHeap = ({ start, end }: AddressRange): boolean => {
     for (let at = Math.ceil(start / MEGABLOCK) * MEGABLOCK; at < end; at += MEGABLOCK) {
       if (isMegablock(memory, at)) return true;
     }
     return false;
   };
-  return dumped.filter(holdsHeap).reduce((bytes, { start, end }) => bytes + end - start, 0);
+  return dumped.filter(holdsHeap);
 }
 
 export class CoreBlocks implements Blocks {
@@ -80,6 +77,21 @@ export class CoreBlocks implements Blocks {
     const group = this.groupOf(closure);
     if (!this.hasFlag(group, COMPACT)) return 0;
     return this.memory.word(this.memory.word(group + DESCRIPTOR.start) + WORD);
+  }
+
+  pinnedBlock(array: number): number {
+    const descriptor = descriptorOf(array);
+    return this.hasFlag(descriptor, PINNED) ? descriptor : 0;
+  }
+
+  isPinnedBlock(address: number): boolean {
+    const offset = address & (MEGABLOCK - 1);
+    return (
+      offset < FIRST_BLOCK &&
+      offset % DESCRIPTOR_BYTES === 0 &&
+      this.isHeap(address) &&
+      this.hasFlag(address, PINNED)
+    );
   }
 
   private hasFlag(descriptor: number, flag: number): boolean {

@@ -2,12 +2,14 @@
 import { baseName } from '../../../../shared/text/format.ts';
 import { InputError, type Problem } from '../../../../shared/input/problems.ts';
 import { byStart, type Module, rangeAt } from '../../../target/module.ts';
+import { bytesIn, without } from '../../../target/ranges.ts';
 import type { Target } from '../../../target/target.ts';
 import type { Closures } from '../closures.ts';
 import type { Info } from '../info-tables.ts';
 import type { GhcProcess, RunningThread } from '../process.ts';
 import { readTso, type Tso } from '../tso.ts';
-import { CoreBlocks, heapBytes } from './blocks.ts';
+import { accountForMemory } from './account.ts';
+import { CoreBlocks, heapRanges } from './blocks.ts';
 import {
   detectLayout,
   ipeFormatsOf,
@@ -109,6 +111,7 @@ export function readGhcProcess(target: Target): GhcProcess {
     if (found) running.set(thread.stack, found);
   }
 
+  const heap = heapRanges(memory, target.dumped);
   const ways = {
     threaded: layout.threaded,
     profiled: layout.profiled,
@@ -122,7 +125,9 @@ export function readGhcProcess(target: Target): GhcProcess {
     threads,
     running,
     roots: () => findRoots(closures, blocks, runtime, capabilities, weakLists),
-    heapBytes: heapBytes(memory, target.dumped),
+    heapBytes: bytesIn(heap),
+    foreign: without(target.writable, [...heap, ...target.images]),
+    account: (account, traced) => accountForMemory(account, { memory, runtime, ranges: heap }, traced),
     facts: [
       version ? `GHC ${version}` : `like GHC ${layout.series}`,
       ...Object.entries(ways).flatMap(([way, holds]) => (holds ? [way] : [])),

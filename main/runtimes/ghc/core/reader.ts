@@ -7,7 +7,7 @@ import { ghcContents } from '../contents.ts';
 import { traceHeap } from '../heap-tracer.ts';
 import type { GhcProcess } from '../process.ts';
 import { readThreads } from '../threads.ts';
-import { heapBytes } from './blocks.ts';
+import { heapRanges } from './blocks.ts';
 import { type ForeignCall, foreignCalls } from './foreign-calls.ts';
 import { isHaskellLibrary, readGhcProcess } from './process.ts';
 import { stgRunPlans } from './stg-run.ts';
@@ -19,7 +19,8 @@ function hasGhcHeap({ holdsHeap, memory, regions }: DumpedMemory): boolean {
   return (
     holdsHeap &&
     regions.some(
-      ({ start, end }) => heapBytes(memory, [{ start, end: Math.min(end, start + HEAP_SEARCH_BYTES) }]) > 0,
+      ({ start, end }) =>
+        heapRanges(memory, [{ start, end: Math.min(end, start + HEAP_SEARCH_BYTES) }]).length > 0,
     )
   );
 }
@@ -65,7 +66,7 @@ export const READER: ProcessReader = {
     return {
       describe: () => ({ facts: process().facts, warnings: process().warnings }),
       readThreads: (native) => threadsOf(target(), process(), native),
-      readHeap: (_, onProgress) => traceHeap(process(), onProgress),
+      readHeap: (heap, onProgress) => traceHeap(process(), heap, onProgress),
       contents: () => ghcContents(process()),
       nameBands: (bands) => nameBands(process(), bands),
     };

@@ -34,9 +34,10 @@ function keptCafs(closures: Closures, runtime: Module): number[] {
     .flatMap((head) => [...closures.list(untag(head), WORD, isCaf, seen)]);
 }
 
+const isDeadWeak = ({ constructorName }: Info): boolean => constructorName === 'DEAD_WEAK';
+
 /** A finalised weak pointer stays on its list until the next collection. */
-const isWeakOrDead = ({ type, constructorName }: Info): boolean =>
-  type.shape === 'weak' || constructorName === 'DEAD_WEAK';
+const isWeakOrDead = (info: Info): boolean => info.type.shape === 'weak' || isDeadWeak(info);
 
 export function findRoots(
   closures: Closures,
@@ -71,6 +72,9 @@ export function findRoots(
       { name: 'CAFs kept for good', closures: keptCafs(closures, runtime) },
     ],
     weakPointers,
+    finalizing: [...pointersIn(memory, runtime.bss)]
+      .filter((head) => blocks.isAllocated(head))
+      .flatMap((head) => [...closures.list(untag(head), WEAK.link, isDeadWeak, seen)]),
     warnings: stablePointers
       ? []
       : [

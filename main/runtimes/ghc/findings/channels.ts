@@ -4,6 +4,7 @@ import { plural } from '../../../../shared/text/format.ts';
 import { fact, objectAt, siteOf } from '../../../analysis/findings/evidence.ts';
 import {
   causeOf,
+  type Context,
   type Explanation,
   MANY,
   MOST,
@@ -15,7 +16,6 @@ import { referrersOf } from '../../../analysis/findings/heap/holders.ts';
 import { heaviest } from '../../../analysis/findings/heap/makeup.ts';
 import { describeThread, threadFact } from '../../../analysis/findings/thread-places.ts';
 import { ROOT } from '../../../models/heap.ts';
-import type { Context } from 'vm';
 
 export const CHANNEL_CELLS = ['TChan.TCons', 'Chan.ChItem'];
 /** These keep their items in plain lists. */

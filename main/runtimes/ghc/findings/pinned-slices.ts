@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../shared/contract.ts';
-import { formatBytes, formatShare, plural } from '../../../../shared/text/format.ts';
+import { formatBytes, plural } from '../../../../shared/text/format.ts';
 import { code } from '../../../../shared/text/names.ts';
-import { fact, type HeapEvidence, siteOf, standsOut } from '../../../analysis/findings/evidence.ts';
+import { fact, type HeapEvidence, shareOf, siteOf, standsOut } from '../../../analysis/findings/evidence.ts';
 import { madeAt } from '../../../analysis/findings/heap/holder-words.ts';
 import {
   type GroupOf,
@@ -38,6 +38,8 @@ function slicesOf(evidence: HeapEvidence, isSlice: Uint8Array, buffer: number): 
   const slices = new IntList();
   for (const direct of referrers(buffer)) {
     for (const holder of evidence.sites[site[direct]].plumbing ? referrers(direct) : [direct]) {
+      // A buffer from malloc is also known to the finalizer that will free it.
+      if (evidence.sites[site[holder]].name === 'C_FINALIZER_LIST') continue;
       if (isSlice[site[holder]] === 0) return new Int32Array(0);
       slices.push(holder);
     }
@@ -58,7 +60,10 @@ function coveredBytes(extents: Extent[]): number {
 function pinnedBuffers(evidence: HeapEvidence, contents: Contents): Pinned[] {
   const isSlice = sitesWithRole(evidence, contents, 'slice');
   if (!isSlice.includes(1)) return [];
-  const sample = sampleOf(evidence, sitesWithRole(evidence, contents, 'buffer'), MIN_SHARE).filter(
+  const isBuffer = sitesWithRole(evidence, contents, 'buffer').map(
+    (own, site) => own | Number(evidence.sites[site].area === 'malloc'),
+  );
+  const sample = sampleOf(evidence, isBuffer, MIN_SHARE).filter(
     ({ object }) => evidence.size()[object] >= MIN_BUFFER_BYTES,
   );
   return sample.flatMap(({ object, weight }) => {
@@ -94,7 +99,7 @@ function report(evidence: HeapEvidence, buffers: Pinned[]): Finding[] {
     {
       kind: 'waste',
       rule: 'pinned-slices',
-      title: `Small slices keep ${about}${formatShare(held, evidence.totalBytes)} of the heap alive.`,
+      title: `Small slices keep ${about}${shareOf(held, evidence)} alive.`,
       text: `Only ${about}${formatBytes(used)} of ${formatBytes(held)} in ${counted(() => 1, 'buffer')} is in use, by ${counted(({ sliceCount }) => sliceCount, `${code(name)} slice`)}${madeAt(evidence, location)}. A slice keeps the whole buffer that it was cut from.`,
       evidence: [
         fact('One of the slices', place, subject),

@@ -16,7 +16,6 @@ import { heaviest } from '../../../analysis/findings/heap/makeup.ts';
 import { holderOnPath } from '../../../analysis/findings/heap/path-tree.ts';
 import { newColumn, release } from '../../../models/columns.ts';
 import { ROOT } from '../../../models/heap.ts';
-import type { Context } from 'vm';
 
 /** A parser's result is a tree of thunks, but none so deep. */
 const MIN_CHAIN_LENGTH = 30;

@@ -8,7 +8,8 @@ import { scanPointers } from './fields.ts';
 import { characterAt, showList } from './lists.ts';
 import { showNumber, showWordBriefly } from './numbers.ts';
 import type { Constructor, ValueReader } from './reader.ts';
-import { packedBytes, quoted, showPacked } from './strings.ts';
+import { quoted } from '../../previews.ts';
+import { packedBytes, showPacked } from './strings.ts';
 
 /** How many cells and nodes one preview may count in all; each container is allowed a few even after that. */
 const MAX_STEPS = 10_000;

@@ -1,27 +1,15 @@
 import { plural } from '../../../../shared/text/format.ts';
 import type { Extent } from '../../../models/contents.ts';
+import { MAX_CHARACTERS, quoted, showBytes } from '../../previews.ts';
 import type { ValueReader } from './reader.ts';
 
-export const MAX_CHARACTERS = 80;
 const MAX_CHARACTER_BYTES = 4;
-const MAX_HEX_BYTES = 16;
-/** Bytes are shown as text if at least this share of them is printable. */
-const MIN_PRINTABLE = 0.75;
-const ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t', '\\': '\\\\' };
 
 export const SLICE_TYPES = ['Text', 'ByteString', 'LazyText.Chunk', 'LazyByteString.Chunk'];
 
 /** Packed characters. Those of a ByteString have no encoding. */
 export interface Packed extends Extent {
   encoding: 'utf8' | 'utf16le' | null;
-}
-
-const escaped = (character: string): string =>
-  ESCAPES[character] ?? `\\u{${character.codePointAt(0)?.toString(16)}}`;
-
-/** Nothing that could move a cursor or reorder a line is left as it is. */
-export function quoted(text: string, quote = '"'): string {
-  return quote + text.replace(/[\\\p{C}\p{Zl}\p{Zp}]/gu, escaped).replaceAll(quote, `\\${quote}`) + quote;
 }
 
 /** What a Text or a ByteString, or one chunk of a lazy one, consists of. */
@@ -44,16 +32,6 @@ export function packedBytes(reader: ValueReader, closure: number): Packed | null
     bytes: length * unit,
     encoding: unit === 2 ? 'utf16le' : 'utf8',
   };
-}
-
-function showBytes(head: Buffer, bytes: number): string {
-  const text = head.toString('latin1', 0, MAX_CHARACTERS);
-  if (text.replace(/[^ -~\t\r\n]/g, '').length < text.length * MIN_PRINTABLE) {
-    const hex = head.toString('hex', 0, MAX_HEX_BYTES).replace(/..(?!$)/g, '$& ');
-    return `${plural(bytes, 'byte')}: ${hex}${bytes > MAX_HEX_BYTES ? ' …' : ''}`;
-  }
-  const shown = quoted(text).replace(/[^ -~]/g, escaped);
-  return bytes > text.length ? `${shown}… (${plural(bytes, 'byte')})` : shown;
 }
 
 export function showPacked({ memory }: ValueReader, { start, bytes, encoding }: Packed): string {

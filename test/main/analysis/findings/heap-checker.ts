@@ -1,5 +1,6 @@
 // Checks what findings claim of memory against the graph, in the slowest and plainest way.
 import { expect } from 'vitest';
+import { isDeadArea } from '../../../../shared/contract/memory.ts';
 import { formatBytes, formatShare } from '../../../../shared/text/format.ts';
 import { reachable, sum } from '../graphs.ts';
 
@@ -33,6 +34,7 @@ function heapOf({ own: { data } }) {
 function checkHolder(heap, { object, holder }) {
   const refers = (from, to) => expect(heap.near(from).has(to), `${from} refers to ${to}`).toBe(true);
   if (holder.by === 'thread') expect(heap.siteOf(object).category).toBe('thread');
+  else if (holder.by === 'self') expect(heap.siteOf(object).rootName).toBeTruthy();
   else if (holder.by === 'field')
     holder.steps.forEach((step, at) => refers(step, holder.steps[at + 1] ?? object));
   else if (holder.by !== 'variable') refers(holder.object, object);
@@ -44,6 +46,31 @@ function checkHolder(heap, { object, holder }) {
 }
 
 const CHECKS = {
+  outside(heap, { area, count, bytes }, { charged }) {
+    const own = [...charged].filter((object) => heap.siteOf(object).area === area);
+    expect([own.length, heap.bytesOf(own)]).toEqual([count, bytes]);
+  },
+  pinning(heap, { site, example }, { charged }) {
+    const ownerOf = (object) =>
+      heap.siteOf(heap.parent[object]).plumbing ? ownerOf(heap.parent[object]) : heap.parent[object];
+    const owners = [...charged]
+      .filter((object) => heap.siteOf(object).area === 'pinned')
+      .map((block) => ownerOf(heap.parent[block]));
+    const bySite = Map.groupBy(owners, (owner) => heap.site[owner]);
+    expect(bySite.get(site)).toContain(example);
+    expect(bySite.get(site).length).toBe(Math.max(...bySite.values().map(({ length }) => length)));
+  },
+  unreachable(heap, { count, groups }, { charged, held: [{ object: root }] }) {
+    expect(charged.size - 1).toBe(count);
+    // Neither a strong nor a weak edge of anything alive leads to one.
+    const live = reachable(heap.edges, [root]);
+    expect([...live].flatMap(heap.targets).filter((object) => charged.has(object))).toEqual([root]);
+    for (const group of groups) {
+      const own = heap.targets(root).filter((object) => heap.site[object] === group.site);
+      expect([own.length, heap.bytesOf(heap.below(own))]).toEqual([group.count, group.bytes]);
+      expect(own).toContain(group.example);
+    }
+  },
   sole(heap, _, { charged, held, bytes }) {
     const left = reachable(
       heap.edges,
@@ -136,7 +163,7 @@ export function checkHeapClaims(trace): Set<number> {
     sites: heap.data.rows('sites'),
     strong: (from) => (strong.get(from) ?? []).map(([, to]) => to),
   });
-  const total = heap.bytesOf(heap.site.keys());
+  const total = heap.bytesOf(heap.site.keys().filter((object) => !isDeadArea(heap.siteOf(object).area)));
   let blamed = new Set<number>();
   for (const finding of trace.findings()) {
     let pile;
@@ -150,10 +177,10 @@ export function checkHeapClaims(trace): Set<number> {
         pile = { ...claim, charged };
         for (const held of claim.held) checkHolder(heap, held);
         expect([heap.bytesOf(charged), charged.isDisjointFrom(blamed)]).toEqual([claim.bytes, true]);
-        expect(`${finding.title} ${finding.text}`).toContain(
-          `${formatShare(claim.bytes, total)} of the heap`,
-        );
-        expect(finding.text).toContain(formatBytes(claim.bytes));
+        const said = `${finding.title} ${finding.text}`;
+        if (finding.rule !== 'unreachable-blocks')
+          expect(said).toContain(`${formatShare(claim.bytes, total)} of `);
+        expect(said).toContain(formatBytes(claim.bytes));
         blamed = blamed.union(charged);
       }
     }

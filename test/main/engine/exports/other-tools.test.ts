@@ -5,6 +5,7 @@ import { parse } from 'csv-parse/sync';
 import * as fc from 'fast-check';
 import { Profile } from 'pprof-format';
 import { expect, test } from 'vitest';
+import { graphTotals } from '../../../../shared/text/memory.ts';
 import { exportTrace } from '../../../../main/engine/exports/export.ts';
 import { writeProfile } from '../../../fixtures/profiles.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
@@ -66,7 +67,7 @@ test('a profile’s stacks and weights read back from each format', async () => 
 test.each(Object.keys(READERS))('retained memory adds up to the heap in %s', async (format) => {
   const trace = await analysed(SAMPLE);
   const total = READERS[format](exported(trace, format)).reduce((sum, [, weight]) => sum + weight, 0);
-  expect(total).toBe(trace.info().heap.bytes);
+  expect(total).toBe(graphTotals(trace.info()).bytes);
 });
 
 test('a name cannot end a frame, a line or an element', async () => {

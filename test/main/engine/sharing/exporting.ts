@@ -31,9 +31,9 @@ export function reportData(trace, order = {}) {
 
 /** Everything that can leave of a trace under default settings, unpacked, by what it is. */
 export function everyExport(trace): [what: string, bytes: Buffer][] {
-  const { hasHeap, hasSamples, threadCount } = trace.info();
+  const { heap, hasSamples, threadCount } = trace.info();
   const trees = [
-    ...(hasHeap ? [{ kind: 'retained', bottomUp: false }] : []),
+    ...(heap?.bytes > 0 ? [{ kind: 'retained', bottomUp: false }] : []),
     ...(threadCount > 0 ? [{ kind: 'stacks', bottomUp: false, filter: {} }] : []),
     ...(hasSamples
       ? trace.profiles().map(({ profile }) => ({ kind: 'samples', bottomUp: false, profile }))

@@ -112,7 +112,7 @@ test.each(Object.keys(INPUTS))('nothing that is private leaves %s', async (name)
   const { data } = trace.own;
   if (data.rows('threads').length > 0) annotate(trace, trace.anchorOf({ kind: 'thread', thread: 0 }));
   if (data.rows('frames').length > 0) annotate(trace, trace.anchorOf({ kind: 'frame', frame: 0 }));
-  if (data.rows('sites').length > 0) annotate(trace, trace.anchorOf({ kind: 'object', object: 1 }));
+  if (data.rows('sites').length > 1) annotate(trace, trace.anchorOf({ kind: 'object', object: 1 }));
   for (const [what, bytes] of everyExport(trace))
     for (const secret of [SECRET, DATA]) {
       const at = bytes.indexOf(secret);

@@ -20,7 +20,7 @@ test.each(['eh-fault', 'eh-null', 'eh-handler', 'eh-recursion', 'debug-fault', '
     expect(trace.threads(ALL).rows).toMatchObject([
       { kind: 'native', crashed: true, end: 'complete', cutReason: null },
     ]);
-    expect(trace.info()).toMatchObject({ hasHeap: false, warnings: [] });
+    expect(trace.info()).toMatchObject({ isNative: true, warnings: [] });
   },
 );
 
@@ -75,12 +75,15 @@ test.each([true, false])('a program started through ld.so is the executable, nam
   expect(trace.modules().filter(({ isExecutable }) => isExecutable)).toMatchObject([{ name: 'linked' }]);
 });
 
-test('a wrong executable and a truncated core are refused', async () => {
+test('a wrong executable is refused, and a core that lacks its end opens with a warning', async () => {
   const { request, core, write } = nativeFixture('eh-fault');
   await expect(analysed({ ...request, exe: write('other', nativeBytes('fp')) })).rejects.toThrow(
     /is not the executable/,
   );
-  await expect(analysed({ ...request, file: write('cut', core.subarray(0, 20_000)) })).rejects.toThrow(
+  const cut = await analysed({ ...request, file: write('cut', core.subarray(0, 20_000)) });
+  expect(cut.info()).toMatchObject({ threadCount: 1, unreachable: null });
+  expect(cut.info().warnings[0].message).toMatch(/truncated/);
+  await expect(analysed({ ...request, file: write('stub', core.subarray(0, 2000)) })).rejects.toThrow(
     /truncated/,
   );
 });

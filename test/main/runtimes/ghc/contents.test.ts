@@ -33,7 +33,7 @@ function heap(profiled: boolean) {
         new InfoTables((at) => readInfoTable(memory, layout, at)),
         false,
       ),
-      blocks: { isHeap: () => true },
+      blocks: { isHeap: () => true, isPinnedBlock: () => false },
       names: { provenance: () => null, symbol: () => null },
       running: new Map(),
     });

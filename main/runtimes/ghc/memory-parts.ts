@@ -1,0 +1,11 @@
+/** The names of the parts of a process's memory that GHC's runtime has. */
+export const GHC_PARTS = {
+  live: 'Live Haskell objects',
+  garbage: 'Garbage not yet collected',
+  pinned: 'Dead space in pinned blocks',
+  nursery: 'Nursery',
+  free: 'Free blocks that GHC keeps',
+  slop: 'Block descriptors and unused ends of blocks',
+  returned: 'Returned by GHC, but not yet taken by the system',
+  eventBuffers: 'GHC’s eventlog buffers',
+};

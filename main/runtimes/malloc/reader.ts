@@ -1,0 +1,126 @@
+// malloc in a dump of a process. It also accounts for the stacks, the static data and whatever else is left.
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
+import { formatBytes } from '../../../shared/text/format.ts';
+import { bytesIn, union } from '../../target/ranges.ts';
+import { residentBytes } from '../../target/residency.ts';
+import type { Target } from '../../target/target.ts';
+import type { ProcessHeap } from '../process-heap.ts';
+import type { ProcessReader } from '../runtime.ts';
+import { type Arena, findArenas } from './arenas.ts';
+import { readBlockGraph } from './block-graph.ts';
+import { BlockTypes } from './block-types.ts';
+import { blockContents } from './contents.ts';
+import { type MallocState, readMalloc } from './glibc.ts';
+import { findHolders } from './holders.ts';
+import { NATIVE_PARTS } from './memory-parts.ts';
+import { writtenBytes } from './module-data.ts';
+import { addBlocks, type DeadTotals } from './objects.ts';
+import { otherAllocator } from './other-allocators.ts';
+import { divideMemory, type Regions } from './regions.ts';
+import { RttiTypes } from './rtti.ts';
+
+/** The loader and the C library map about a tenth of this for themselves. */
+const NOTABLE_OTHER_BYTES = 2 ** 20;
+
+const CONSERVATIVE =
+  'Blocks from `malloc` are traced conservatively: any word that looks like a pointer counts as one, so a leak can be missed and a holder can be wrong.';
+
+function addMallocParts(heap: ProcessHeap, { memory }: Target, malloc: MallocState, dead: DeadTotals): void {
+  const { totalBytes, freeInMain, freeInOthers, cachedBytes, overhead } = malloc;
+  const apart: [string, number][] = [
+    [NATIVE_PARTS.unreachable, dead.unreachable.bytes],
+    [NATIVE_PARTS.finalizing, dead.finalizing.bytes],
+    [NATIVE_PARTS.cached, cachedBytes],
+  ];
+  const used = apart.reduce(
+    (rest, [, bytes]) => rest - bytes,
+    totalBytes - freeInMain.bytes - freeInOthers.bytes - bytesIn([...overhead.values()].flat()),
+  );
+  heap.addPart('malloc-used', NATIVE_PARTS.used, used);
+  for (const [name, bytes] of apart) heap.addPart('malloc-used', name, bytes);
+  for (const [name, ranges] of overhead)
+    heap.addPart('malloc-used', name, bytesIn(ranges), residentBytes(memory, ranges));
+  heap.addPart('malloc-free', NATIVE_PARTS.freeInMain, freeInMain.bytes, freeInMain.resident);
+  heap.addPart('malloc-free', NATIVE_PARTS.freeInOthers, freeInOthers.bytes, freeInOthers.resident);
+}
+
+function addOtherParts(heap: ProcessHeap, target: Target, regions: Regions, arenas: Arena[]): void {
+  const stacks = bytesIn(union(regions.threads.flatMap(({ touched }) => touched ?? [])));
+  const data = regions.data.reduce(
+    (sum, { image, ranges }) => sum + writtenBytes(target.memory, image, ranges),
+    0,
+  );
+  const touched = bytesIn(regions.other);
+  // What an arena has in mappings that were not found is among these.
+  const lost = arenas.reduce(
+    (sum, { systemBytes, heaps }) => sum + Math.max(0, systemBytes - bytesIn(heaps)),
+    0,
+  );
+  const other = Math.max(0, touched - lost);
+  const allocator =
+    other >= NOTABLE_OTHER_BYTES || bytesIn(regions.arenaHeaps) === 0 ? otherAllocator(target) : null;
+  heap.addPart('stack', NATIVE_PARTS.stacks, stacks, stacks);
+  heap.addPart('static', NATIVE_PARTS.static, data, data);
+  heap.addPart('other', allocator ? `${allocator} and other mappings` : NATIVE_PARTS.other, other, other);
+  const ofMalloc = union([...regions.arenaHeaps, ...regions.mappedChunks]);
+  heap.resident += stacks + data + touched + residentBytes(target.memory, ofMalloc);
+  if (allocator)
+    heap.gaps.push(
+      `The program has ${allocator}, whose blocks are not read, so a leak there would not be seen. That and other mappings take about ${formatBytes(other)}.`,
+    );
+  else if (arenas.length === 0)
+    heap.gaps.push('No arena of glibc’s `malloc` was found in the dump, so a leak there would not be seen.');
+  else if (other >= NOTABLE_OTHER_BYTES)
+    heap.gaps.push(`About ${formatBytes(other)} is in other mappings, whose contents are not interpreted.`);
+}
+
+function addWarnings(heap: ProcessHeap, { isPartial, damage }: MallocState, arenas: Arena[]): void {
+  if (isPartial)
+    heap.warnings.push({
+      message:
+        'Not all of malloc’s blocks could be found, so some are in its totals but not among the objects.',
+    });
+  if (damage?.mayBeBusy || arenas.some(({ isLocked }) => isLocked))
+    heap.warnings.push({
+      message:
+        'The dump may have been taken inside malloc, so its totals can be off by the blocks that it was working on.',
+    });
+}
+
+function readHeap(target: Target, heap: ProcessHeap, onProgress: ReportProgress): void {
+  onProgress({ phase: 'Reading malloc’s blocks', fraction: null });
+  const found = findArenas(target) ?? { arenas: [], image: null };
+  const regions = divideMemory(target, heap.claimed, found.arenas);
+  const malloc = readMalloc(target, found, regions.mappedChunks, heap.overhead);
+  const { blocks, unwalked } = malloc;
+  // A second pass over the same pages would make the cache keep them all.
+  target.memory.dropCache();
+  const types = new BlockTypes();
+  const graph = readBlockGraph(blocks, new RttiTypes(target, types), onProgress);
+  const traced = {
+    target,
+    regions,
+    blocks,
+    graph,
+    unwalked,
+    ignored: found.arenas.map(({ state }) => state),
+  };
+  heap.isComplete &&= !target.isCut;
+  const holders = findHolders(heap, traced);
+  target.memory.dropCache();
+  const dead = addBlocks(heap, traced, types, holders);
+  heap.unreachable = holders.isExhaustive && found.arenas.length > 0 ? dead.unreachable : null;
+  heap.damage = malloc.damage;
+  if (blocks.count > 0) heap.gaps.push(CONSERVATIVE);
+  addMallocParts(heap, target, malloc, dead);
+  addOtherParts(heap, target, regions, found.arenas);
+  addWarnings(heap, malloc, found.arenas);
+}
+
+export const READER: ProcessReader = {
+  recognises: ({ holdsHeap }) => holdsHeap,
+  attach: (target) => ({
+    readHeap: (heap, onProgress) => readHeap(target(), heap, onProgress),
+    contents: (stored, earlier) => blockContents(target().memory, stored, earlier),
+  }),
+};
