@@ -5,6 +5,7 @@ import { fact, objectAt, siteOf } from '../../../analysis/findings/evidence.ts';
 import {
   below,
   type Cause,
+  type Context,
   type Explanation,
   MANY,
   MOST,
