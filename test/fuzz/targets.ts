@@ -94,6 +94,7 @@ export const TARGETS: Record<string, Target> = {
   ...pair('core-dwarf', core('native/debug-fault', 'native/debug')),
   ...pair('core-no-tables', core('no-tables/gcc-O2')),
   ...pair('core-aarch64', core('no-tables/aarch64-clang-O2')),
+  ...pair('core-malloc', core('malloc/pools'), 'exe', LARGE),
   // Its executable holds a dex file.
   ...pair('core-art', core('shadow/art-14')),
   ...pair('core-llvm', core('shadow/roots')),

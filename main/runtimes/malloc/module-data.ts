@@ -13,7 +13,10 @@ export function dataOf({ writable }: Target, image: LoadedImage): AddressRange[]
       start: pageStart(image.bias + address),
       end: pageEnd(image.bias + address + memorySize),
     }));
-  return within(union(stated.length > 0 ? stated : [image]), writable);
+  if (stated.length > 0) return within(union(stated), writable);
+  // The dynamic linker's list gives a library's extent only up to its read-only data.
+  const inside = within([image], writable);
+  return inside.length > 0 ? inside : writable.filter(({ start }) => start === image.end);
 }
 
 /** Of some pages of a module's data, the bytes that differ from its file. The others are not the process's own. */

@@ -109,7 +109,7 @@ function readHeap(target: Target, heap: ProcessHeap, onProgress: ReportProgress)
   const holders = findHolders(heap, traced);
   target.memory.dropCache();
   const dead = addBlocks(heap, traced, types, holders);
-  heap.unreachable = holders.isExhaustive && found.arenas.length > 0 ? dead.unreachable : null;
+  heap.unreachable = holders.isExhaustive && malloc.totalBytes > 0 ? dead.unreachable : null;
   heap.damage = malloc.damage;
   if (blocks.count > 0) heap.gaps.push(CONSERVATIVE);
   addMallocParts(heap, target, malloc, dead);
