@@ -99,8 +99,8 @@ class HolderFinder {
       for (; found.block.length > 0; found.slot.length--) {
         const block = found.block.values[--found.block.length];
         const word = target.memory.word(graph.addressOf(array) + found.slot.values[found.block.length] * 8);
-        if (word >= LOW_ADDRESSES || word === blocks.address[block])
-          this.addForeign(array, block, RANK.bytes);
+        // Text that ends within a word leaves the rest of an old address there, which points anywhere.
+        if (word === blocks.address[block]) this.addForeign(array, block, RANK.bytes);
       }
     }
     const site = rootSite('other mappings', 'runtime', 'memory that Stillframe does not interpret');

@@ -46,7 +46,7 @@ export class Lines {
   readonly all: string[];
   private readonly withStrings: string[];
   readonly imports: { text: string; location: SourceLocation }[];
-  private readonly file: SourceLocation | null | undefined;
+  readonly file: SourceLocation | null | undefined;
 
   constructor(file: SourceLocation | null | undefined, source: TraceQueries['source']) {
     const found = file && source(file);

@@ -1,6 +1,7 @@
 // The lines of Haskell that store, fork or lock near a finding's line. GHC gives inlined code the line of its caller,
 // so the search follows the names on that line into their definitions.
 import type { Finding } from '../../../../shared/contract.ts';
+import { claimNamed } from '../../../../shared/contract/heap-claims.ts';
 import { type SourceLocation, wholeLine } from '../../../../shared/source/location.ts';
 import { formatLocation } from '../../../../shared/text/format.ts';
 import { code } from '../../../../shared/text/names.ts';
@@ -123,6 +124,25 @@ function usesOfLazyModule({ heapClaims }: Finding, program: Program): Use[] {
   return uses.take(MAX_LINES).toArray();
 }
 
+/** GHC can record the module that built an entry, and no line. There, the lines that insert into such a container. */
+function insertionsInModule({ heapClaims }: Finding, program: Program): Use[] {
+  const [charged, entries] = [claimNamed(heapClaims, 'charged'), claimNamed(heapClaims, 'entries')];
+  if (!charged || !entries) return [];
+  const { module, location, name } = program.siteAt(entries.sites[0]);
+  const container = /^(Map|Set|IntMap|HashMap)\./.exec(program.siteOf(charged.held[0].object).name)?.[1];
+  if (location || !module || !container) return [];
+  const lines = modulesOf(program).find((one) => one.file?.module === module);
+  return (lines ? importsOf(lines) : [])
+    .filter((one) => one.module.split('.')[1] === container)
+    .flatMap(
+      ({ alias }) =>
+        lines?.matching(
+          new RegExp(String.raw`\b(${alias.replaceAll('.', '\\.')}\.(?:insert|alter)\w*)`),
+          (word) => `${storing(word)}, in the module that builds each ${code(name)}`,
+        ) ?? [],
+    );
+}
+
 /** Where nothing has a line: the few lines of the whole program that write to such a variable. */
 function usesOfVariableType({ heapClaims }: Finding, program: Program): Use[] {
   const holder = heapClaims?.find((claim) => claim.claim === 'charged')?.held[0].holder;
@@ -239,6 +259,12 @@ export function searchHaskell(finding: Finding, program: Program): SourceSearch 
   const file = finding.location ?? finding.entryFile ?? program.files().at(0);
   if (!/\.l?hs$/.test(file?.file ?? '')) return null;
   const { location, rule } = finding;
+  const insertions = insertionsInModule(finding, program);
+  if (
+    insertions.length > 0 &&
+    (rule === 'accumulation' || rule === 'pinned-fragmentation' || rule === 'foreign-buffers')
+  )
+    return { uses: insertions, replacesLine: true };
   const uses = usesInHaskell(finding, program);
   const makes = (line: SourceLocation): boolean =>
     MAKES_CHANNEL.test(new Lines(line, program.source).all.at(line.line - 1) ?? '');

@@ -107,6 +107,13 @@ describe('a Haskell program', () => {
     checkHeapClaims(trace);
   });
 
+  test('opens with an incomplete heap if its core lacks its end', async () => {
+    const { request, core, write } = mallocFixture('buffers');
+    const trace = await analysed({ ...request, file: write('cut', core.subarray(0, -500_000)) });
+    expect(trace.own.data.rows('heap')[0].isComplete).toBe(false);
+    expect(trace.info().heap.objects).toBe((await analysed(request)).info().heap.objects);
+  });
+
   test('has no leak in what its dead finalizers will free, or what a byte array points at', async () => {
     const { info } = await open('buffers');
     expect(info.outside.finalizing).toEqual({ objects: 40, bytes: 40 * 20_016 });

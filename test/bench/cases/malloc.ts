@@ -1,0 +1,43 @@
+// From a core of C to its findings, against a Java dump, object for object.
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { dumpCore } from '../big-heap.ts';
+import { bigInput, cached, INPUTS, medians, stillframe, type Trial } from '../harness.ts';
+import { growth, memoryRow, timeRow } from '../rows.ts';
+
+const grown = growth();
+
+async function coreOf(millions: number): Promise<string> {
+  const [file, exe] = [join(INPUTS, `malloc-${millions}m.core`), join(INPUTS, 'blocks')];
+  if (existsSync(file)) return cached(file);
+  if (!existsSync(exe))
+    execFileSync('cc', ['-O1', '-g', '-fno-builtin', join(import.meta.dirname, '../blocks.c'), '-o', exe]);
+  const program = spawn(exe, [String(millions)], { env: {} });
+  await once(program.stdout, 'data');
+  dumpCore(program, file);
+  program.kill();
+  return file;
+}
+
+export default [1, 10].map((millions): Trial => ({
+  input: `malloc-${millions}m.core`,
+  isHeadline: millions === 10,
+  async *rows() {
+    const java = bigInput('hprof', millions === 1 ? 'java-1m.hprof' : 'java-5m.hprof');
+    const file = await coreOf(millions);
+    const { own, javaSeconds } = await medians(async () => {
+      const [{ answer, ...cost }, peer] = [
+        await stillframe('summary', file),
+        await stillframe('summary', java),
+      ];
+      assert.ok(Math.abs(answer.objects - millions * 990_000) < 100, 'live blocks');
+      return { own: cost, javaSeconds: (peer.seconds / peer.answer.objects) * millions * 1e6 };
+    });
+    yield timeRow('To findings', own.seconds, ['as many Java objects', javaSeconds, 1]);
+    yield memoryRow('Peak memory', own.totalBytes);
+    yield* grown(millions, own);
+  },
+}));
