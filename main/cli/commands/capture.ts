@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { formatBytes, plural } from '../../../shared/text/format.ts';
+import { formatBytes, formatDuration, plural } from '../../../shared/text/format.ts';
 import type { Capture } from '../../engine/capture/capture.ts';
 import { fail } from '../failure.ts';
 import { type TraceOptions, addAnswerOptions } from '../options.ts';
@@ -23,13 +23,19 @@ export function addCaptureCommand(program: Command): void {
     const options = command.optsWithGlobals<Options>();
     const made = await captureUntilInterrupted(pid, options.output);
     if (!made) return;
-    const { core, bytes, files, warnings } = made;
+    const { core, bytes, files, pauses, warnings } = made;
+    const paused = pauses.reduce((sum, pause) => sum + pause, 0);
     say([`Saved ${core} and ${plural(files, 'program file')}, ${formatBytes(bytes)} in all.`]);
+    say([
+      pauses.length === 1
+        ? `The process was paused for about ${formatDuration(paused)}.`
+        : `The process was paused ${pauses.length} times, for about ${formatDuration(paused)} in all.`,
+    ]);
     say(['The folder opens on any machine. It holds all that the process had in memory, secrets included.']);
     await withTrace(core, 'findings', options, (trace) =>
       printAnswer(core, trace, options, (queries) => {
         const answer = summary(queries);
-        return { ...answer, warnings, json: () => ({ core, ...answer.json() }) };
+        return { ...answer, warnings, json: () => ({ core, pauses, ...answer.json() }) };
       }),
     );
   });
@@ -52,6 +58,10 @@ async function captureUntilInterrupted(pid: number, folder: string | undefined):
       onStart: ({ name, memoryBytes }) =>
         say([
           `Process ${pid} (${name}) will pause while about ${formatBytes(memoryBytes)} are dumped, then go on.`,
+        ]),
+      onRetry: (dump, most) =>
+        say([
+          `The dump landed in a garbage collection, so the process will pause again (${dump} of at most ${most}).`,
         ]),
     });
   } catch (error) {

@@ -1,9 +1,11 @@
 // Runs gdb's gcore command. The script of that name takes no options for gdb, and hides its failures.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { InputError } from '../../../shared/input/problems.ts';
-import { ptraceRefusal } from './live-process.ts';
+import { InputError, unlessDamaged } from '../../../shared/input/problems.ts';
+import { ptraceRefusal, readSmaps } from './live-process.ts';
 
 const SETTINGS = [
   'set auto-load off',
@@ -14,6 +16,28 @@ const SETTINGS = [
   'set may-insert-breakpoints off',
 ];
 
+/** gdb echoes these as it goes. */
+const MARKS = { attaching: '@attaching', attached: '@attached', detached: '@detached' };
+
+export interface Dump {
+  /** In nanoseconds, from before gdb attached until it had let go. */
+  paused: number;
+  /** Empty if it could not be read. */
+  smaps: string;
+}
+
+async function follow(pid: number, output: Readable): Promise<Dump & { isSaved: boolean }> {
+  const seen = { paused: 0, smaps: '', isSaved: false };
+  let start = performance.now();
+  for await (const line of createInterface({ input: output })) {
+    if (line === MARKS.attaching) start = performance.now();
+    else if (line === MARKS.attached) seen.smaps = unlessDamaged(() => readSmaps(pid)) ?? '';
+    else if (line === MARKS.detached) seen.paused = Math.round((performance.now() - start) * 1e6);
+    else seen.isSaved ||= line.includes('Saved corefile');
+  }
+  return seen;
+}
+
 export function requireGcore(): void {
   if (spawnSync('gdb', ['--version']).status === 0) return;
   throw new InputError(
@@ -22,12 +46,21 @@ export function requireGcore(): void {
 }
 
 /** Writes `name`, which must be one plain word, in `folder`. Settles only once the process has been let go. */
-export async function gcore(pid: number, folder: string, name: string, signal: AbortSignal): Promise<void> {
+export async function gcore(pid: number, folder: string, name: string, signal: AbortSignal): Promise<Dump> {
   signal.throwIfAborted();
+  const echo = (mark: string): string => `echo \\n${mark}\\n`;
+  const commands = [
+    echo(MARKS.attaching),
+    `attach ${pid}`,
+    echo(MARKS.attached),
+    `gcore ${name}`,
+    'detach',
+    echo(MARKS.detached),
+  ];
   const options = [
     ...['--nx', '--batch', '--readnever'],
     ...SETTINGS.flatMap((setting) => ['-iex', setting]),
-    ...[`attach ${pid}`, `gcore ${name}`, 'detach'].flatMap((command) => ['-ex', command]),
+    ...commands.flatMap((command) => ['-ex', command]),
   ];
   const gdb = spawn('gdb', options, {
     cwd: folder,
@@ -39,7 +72,11 @@ export async function gcore(pid: number, folder: string, name: string, signal: A
   // On SIGTERM gdb detaches properly. SIGKILL could leave threads stopped.
   const stop = (): boolean => gdb.kill('SIGTERM');
   signal.addEventListener('abort', stop);
-  const [output, errors] = await Promise.all([text(gdb.stdout), text(gdb.stderr), once(gdb, 'close')]);
+  const [{ isSaved, ...dump }, errors] = await Promise.all([
+    follow(pid, gdb.stdout),
+    text(gdb.stderr),
+    once(gdb, 'close'),
+  ]);
   signal.removeEventListener('abort', stop);
   signal.throwIfAborted();
 
@@ -49,8 +86,9 @@ export async function gcore(pid: number, folder: string, name: string, signal: A
     throw new InputError('the disk filled up. Use -o to write to a larger one.');
   // gdb reports a core as saved even when part of it could not be written.
   const failure = /Failed to write.*|Can't create a corefile.*/.exec(errors)?.[0];
-  if (failure !== undefined || !output.includes('Saved corefile'))
+  if (failure !== undefined || !isSaved)
     throw new InputError(
       `gcore failed: ${failure ?? (errors.trim().split('\n').at(-1) || 'gdb ended early.')}`,
     );
+  return dump;
 }

@@ -65,6 +65,8 @@ function readProc(pid: number, name: string): string {
   }
 }
 
+export const readSmaps = (pid: number): string => readProc(pid, 'smaps');
+
 export function readProcess(pid: number): LiveProcess {
   if (process.platform !== 'linux') {
     throw new InputError('capturing works only on Linux. Capture there, and open the folder here.');
@@ -75,7 +77,7 @@ export function readProcess(pid: number): LiveProcess {
   if (Number(tracer) > 0) {
     throw new InputError(`process ${tracer} is already tracing it. End that debugger or strace first.`);
   }
-  const smaps = readProc(pid, 'smaps');
+  const smaps = readSmaps(pid);
   if (smaps === '') throw new InputError('it has no memory to dump: it has ended, or is part of the kernel.');
   return { pid, name: fieldOf(status, 'Name'), ...parseMappings(smaps) };
 }
