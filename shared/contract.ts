@@ -6,7 +6,7 @@ import type { CompareQueries } from './contract/compare.ts';
 import type { Coverage, ExplainQueries } from './contract/explain.ts';
 import type { HeapQueries } from './contract/heap.ts';
 import type { InspectQueries } from './contract/inspect.ts';
-import type { Area, ProcessMemory } from './contract/memory.ts';
+import type { OutsideTotals, ProcessMemory } from './contract/memory.ts';
 import type { SampleQueries } from './contract/samples.ts';
 import type { Sharing, SharingQueries } from './contract/sharing.ts';
 import type { ThreadQueries } from './contract/threads.ts';
@@ -59,7 +59,7 @@ export interface TraceInfo extends Coverage {
   /** Null until the census is stored, and without a heap. */
   heap: { objects: number; bytes: number; bytesWithSource: number } | null;
   /** The objects that are not in `heap`, though retained sizes, paths and findings count them. */
-  outside: Partial<Record<Area, { objects: number; bytes: number }>>;
+  outside: OutsideTotals;
   /** Null until the census is stored, and for any input but a core. */
   memory: ProcessMemory | null;
   /** All its threads are native, so a heap is malloc's. */

@@ -1,6 +1,6 @@
 import type { Area, Grouping, Named } from '../../shared/contract.ts';
 import type { Column } from '../models/columns.ts';
-import type { Site } from '../models/heap.ts';
+import { BLOCK_VARIANT, type Site } from '../models/heap.ts';
 import { Interner, PairIndex } from '../models/interning.ts';
 import type { SetSite, Tally } from '../models/results.ts';
 import type { DominatorTree } from './dominators.ts';
@@ -20,14 +20,10 @@ function classOf(site: Site, by: Grouping): Named {
   switch (by) {
     case 'type':
       return { ...NO_PLACE, name: site.typeName, fullName: site.typeFullName, category, module };
-    case 'module':
-      return {
-        ...NO_PLACE,
-        name: module ?? (site.area ? `(${site.area})` : '(runtime)'),
-        fullName: module ?? (site.area ? `(${site.area})` : '(runtime)'),
-        category: 'data',
-        module,
-      };
+    case 'module': {
+      const owner = module ?? `(${site.area ?? (site.typeVariant === BLOCK_VARIANT ? 'malloc' : 'runtime')})`;
+      return { ...NO_PLACE, name: owner, fullName: owner, category: 'data', module };
+    }
     case 'source': {
       if (category === 'thread') return classOf(site, 'type');
       const place = location ? `${location.file}:${location.span ?? location.line}` : '(no source)';

@@ -1,8 +1,9 @@
 // From what the user typed to a selection in the heap.
-import type { CensusRow, HeapObject, HeapSubject, TraceQueries } from '../../shared/contract.ts';
+import type { CensusRow, HeapArea, HeapObject, HeapSubject, TraceQueries } from '../../shared/contract.ts';
+import { HEAP_AREAS } from '../../shared/contract/memory.ts';
 import { formatLocation } from '../../shared/text/format.ts';
 import { InputError } from '../../shared/input/problems.ts';
-import { ALL } from './options.ts';
+import { ALL, listedArea } from './options.ts';
 import { list } from './pages.ts';
 import { didYouMean } from './suggest.ts';
 
@@ -23,19 +24,21 @@ function oneOf(found: CensusRow[], name: string): CensusRow {
   throw new InputError(`several types are called ${name}. Use ${[...new Set(spellings)].join(' or ')}.`);
 }
 
-/** The one type that `--type` names, by its full or short name. */
-export function findType(trace: TraceQueries, name: string): CensusRow {
-  const found = trace.findTypes(name);
+/** The one type that `--type` names, by its full or short name. Of several areas that have it, the largest is meant. */
+export function findType(trace: TraceQueries, name: string, area?: HeapArea): CensusRow {
+  const wanted = area && listedArea(trace.info(), area);
+  const found = trace.findTypes(name).filter((row) => !wanted || (row.area ?? 'heap') === wanted);
   if (found.length === 1) return found[0];
   if (found.length > 1) return oneOf(found, name);
-  const types = list(ALL, (range) => trace.census({ ...range, by: 'type', sort: 'bytes' })).rows;
+  const areas = wanted ? [wanted] : HEAP_AREAS;
+  const types = list(ALL, (range) => trace.census({ ...range, by: 'type', sort: 'bytes', areas })).rows;
   // A suggestion should be one word that can be typed.
   const advice = didYouMean(
     name,
     types.map((row) => (row.name.includes(' ') ? row.fullName : row.name)),
   );
   throw new InputError(
-    `no live object has the type ${name}. ${advice ?? '"stillframe heap" lists the types.'}`,
+    `no ${area ? `object of the area “${area}”` : 'live object'} has the type ${name}. ${advice ?? `"stillframe heap${area ? ` --area ${area}` : ''}" lists the types.`}`,
   );
 }
 

@@ -1,6 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { HeapArea, TraceInfo } from '../../shared/contract.ts';
+import { HEAP_AREAS } from '../../shared/contract/memory.ts';
 import { type Unwinder, UNWINDERS } from '../../shared/input/ingest.ts';
 import type { PathMapping } from '../../shared/source/location.ts';
 
@@ -68,6 +70,13 @@ export function addAnswerOptions(command: Command): Command {
 export function unwinderOption(): Option {
   return new Option('--unwinder <METHOD>', 'how to find the callers of native frames').choices(UNWINDERS);
 }
+
+export const areaOption = (description: string): Option =>
+  new Option('--area <AREA>', description).choices(HEAP_AREAS);
+
+/** The heap of a native core is malloc's. */
+export const listedArea = ({ isNative }: TraceInfo, area: HeapArea): HeapArea =>
+  isNative && area === 'malloc' ? 'heap' : area;
 
 export function parseLimit(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number, or 0 for all.');

@@ -5,13 +5,15 @@
   import Prose from './Prose.svelte';
 
   const trace = getTrace();
-  const finding = $derived(trace.findings.value?.find(({ kind }) => kind === 'leak' || kind === 'waste'));
+  const finding = $derived(
+    trace.findings.value?.find(({ kind }) => ['corruption', 'leak', 'waste'].includes(kind)),
+  );
 </script>
 
 {#if finding}
   {const { title, text, subject, location } = $derived(finding)}
   <div class="strip">
-    <Notice>
+    <Notice tone={finding.kind === 'corruption' ? 'error' : undefined}>
       <strong><Prose text={title} /></strong>
       <Prose {text} place={location} onplace={() => trace.inspect(subject, location)} />
     </Notice>

@@ -10,6 +10,7 @@
 
   const KINDS: Record<Finding['kind'], string> = {
     crash: 'Crash',
+    corruption: 'Corruption',
     deadlock: 'Deadlock',
     leak: 'Leak',
     waste: 'Waste',
@@ -17,6 +18,7 @@
     contention: 'Contention',
     gc: 'Collector',
   };
+  const GRAVE: Finding['kind'][] = ['crash', 'corruption', 'deadlock'];
 
   interface Props {
     finding: Finding;
@@ -32,7 +34,7 @@
 
 <li>
   <header>
-    <span class={['badge', { grave: kind === 'crash' || kind === 'deadlock' }]}>{KINDS[kind]}</span>
+    <span class={['badge', { grave: GRAVE.includes(kind) }]}>{KINDS[kind]}</span>
     <h3><Prose text={finding.title} /></h3>
     {#if finding.bytes !== null}<span class="muted">{formatBytes(finding.bytes)}</span>{/if}
     {@render links?.()}

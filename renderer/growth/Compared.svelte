@@ -3,6 +3,7 @@
   import { UNRELATED_HEAPS } from '../../shared/text/change-claims.ts';
   import type { GrowthGrouping } from '../../shared/contract.ts';
   import { formatBytes } from '../../shared/text/format.ts';
+  import { graphName } from '../../shared/text/memory.ts';
   import { GROUPINGS } from '../memory/groupings.ts';
   import NewObjects from '../memory/NewObjects.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
@@ -16,6 +17,7 @@
   import Claims from './Claims.svelte';
   import GrowthTable from './GrowthTable.svelte';
   import GrowthTree from './GrowthTree.svelte';
+  import MemoryChange from './MemoryChange.svelte';
 
   const LISTS: [GrowthGrouping, string][] = [...GROUPINGS, ['holder', 'Holders']];
 
@@ -23,11 +25,15 @@
 
   const trace = getTrace();
   const { navigation } = trace;
+  const info = $derived(trace.info.value);
   const answer = new Answer(() => trace.source.baseline());
   const findings = new Answer(() =>
-    answer.value?.objects && !answer.value.isUnrelated && trace.has('paths')
+    (answer.value?.objects || answer.value?.memory) && !answer.value.isUnrelated && trace.has('paths')
       ? trace.source.growthFindings()
       : undefined,
+  );
+  const lists = $derived(
+    LISTS.filter(([by]) => by !== 'source' || !info?.isNative || navigation.growthMode === by),
   );
   let text = $state('');
 
@@ -41,15 +47,17 @@
 
 <Answered {answer}>
   {#snippet children(baseline)}
-    {#if !baseline?.objects}
+    {#if !baseline || (!baseline.objects && !baseline.memory)}
       <div class="strip"><Notice tone="error">The earlier snapshot has no heap to compare with.</Notice></div>
     {:else if baseline.isUnrelated}
       <div class="strip"><Notice tone="error">These cannot be compared: {UNRELATED_HEAPS}</Notice></div>
     {:else}
+      {const whole = $derived(graphName(baseline, info ?? baseline))}
+      {#if baseline.memory && info?.memory}<MemoryChange before={baseline.memory} after={info.memory} />{/if}
       <div class="toolbar">
         <Segmented
           label="Growth view"
-          options={[['tree', 'Flame graph'], ...LISTS, ...(baseline.canMatchIds ? [NEW_OBJECTS] : [])]}
+          options={[['tree', 'Flame graph'], ...lists, ...(baseline.canMatchIds ? [NEW_OBJECTS] : [])]}
           bind:value={navigation.growthMode}
         />
         <span class="push"></span>
@@ -60,8 +68,10 @@
       </div>
       <div class="strip">
         <p>
-          The heap went from {formatBytes(baseline.bytes)} to {formatBytes(trace.heapBytes)}:
-          <strong><Change before={baseline.bytes} after={trace.heapBytes} /></strong>.
+          {whole[0].toUpperCase() + whole.slice(1)} went from {formatBytes(baseline.bytes)} to {formatBytes(
+            trace.graphBytes,
+          )}:
+          <strong><Change before={baseline.bytes} after={trace.graphBytes} /></strong>.
           <span class="muted">Warm colours have grown and cool ones have shrunk.</span>
         </p>
         <Claims claims={findings.value ?? []} />

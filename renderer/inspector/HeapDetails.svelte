@@ -34,7 +34,7 @@
 
   function sizeFacts({ bytes, retained }: HeapSummary): string[] {
     const size = retained === null ? formatBytes(bytes) : `${formatBytes(retained)} retained`;
-    return [size, `${formatShare(retained ?? bytes, trace.heapBytes)} of the heap`];
+    return [size, `${formatShare(retained ?? bytes, trace.graphBytes)} of ${trace.graphName}`];
   }
 </script>
 

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { HeapSubject, HeapSummary, Named, PathStep } from '../../shared/contract.ts';
   import type { SourceLocation } from '../../shared/source/location.ts';
+  import { deadText } from '../../shared/text/memory.ts';
   import SourcePanel from '../source/SourcePanel.svelte';
   import NeedsStage from '../trace/NeedsStage.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
@@ -28,6 +29,7 @@
   let { subject, summary, path, object, location, retainers, weak = $bindable() }: Props = $props();
   const trace = getTrace();
 
+  const dead = $derived(deadText(summary.area));
   let allRetainers = $state(false);
   let source: ShownSource = $derived(sourceOf(summary, path, location));
 
@@ -50,7 +52,7 @@
   <Section label="Fields"><References {object} direction="fields" /></Section>
 {/if}
 
-<Section label="Why it is alive" title={allRetainers ? 'All retainers' : undefined}>
+<Section label={dead ? 'Not alive' : 'Why it is alive'} title={allRetainers ? 'All retainers' : undefined}>
   {#snippet action()}
     {#if trace.has('paths')}
       <button class="link" onclick={() => (allRetainers = !allRetainers)}>
@@ -58,6 +60,7 @@
       </button>
     {/if}
   {/snippet}
+  {#if dead}<p class="aside muted">{dead}</p>{/if}
   <NeedsStage stage="paths">
     {#if allRetainers}
       <RetainerTree {subject} {weak} onselect={showSourceOf} />

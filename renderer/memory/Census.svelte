@@ -26,12 +26,12 @@
   const hasRetained = $derived(trace.has('dominators'));
   const rows = $derived.by(() => {
     void hasRetained;
-    const query = { by, sort, text };
+    const query = { by, sort, text, areas: [trace.area] };
     return new RowTree<CensusRow>({ page: (range) => trace.source.census({ ...query, ...range }) });
   });
 
-  /** Outlasts the rows, which are fetched again when retained sizes arrive. A new order or filter clears it. */
-  let selectedKey = $derived<number | undefined>((void [sort, text], undefined));
+  /** Outlasts the rows, which are fetched again when retained sizes arrive. A new order, filter or area clears it. */
+  let selectedKey = $derived<number | undefined>((void [sort, text, trace.area], undefined));
 
   $effect(() => {
     const key = trace.wanted[by]?.key;
@@ -39,6 +39,8 @@
   });
 
   async function goTo(key: number): Promise<void> {
+    const { area } = await trace.source.describe({ kind: 'class', by, key });
+    trace.navigation.memoryArea = area ?? 'heap';
     text = '';
     sort = 'bytes';
     selectedKey = key;
@@ -104,18 +106,18 @@
 {#snippet place(row: CensusRow)}<Place of={row} />{/snippet}
 {#snippet own(row: CensusRow)}<Share
     part={row.bytes}
-    whole={trace.heapBytes}
+    whole={trace.areaBytes}
     format={formatBytes}
   />{/snippet}
 {#snippet retained(row: CensusRow)}
-  {#if row.retained !== null}<Share part={row.retained} whole={trace.heapBytes} format={formatBytes} />{/if}
+  {#if row.retained !== null}<Share part={row.retained} whole={trace.graphBytes} format={formatBytes} />{/if}
 {/snippet}
 
 <Table
   {label}
   {rows}
   columns={columns()}
-  empty="Nothing matches the filter."
+  empty={text ? 'Nothing matches the filter.' : 'There are no objects here.'}
   startAt={(row) => censusKey(row) === selectedKey}
   onselect={select}
 />

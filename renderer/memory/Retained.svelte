@@ -73,7 +73,7 @@
 {#snippet place(node: TreeNode)}<Place of={node} />{/snippet}
 {#snippet total(node: TreeNode)}<Share
     part={node.total}
-    whole={trace.heapBytes}
+    whole={trace.graphBytes}
     format={formatBytes}
   />{/snippet}
 

@@ -56,6 +56,7 @@
   <p class="muted">
     Each object counts once, under all the nearest owners that reach it, such as threads, variables and
     collections. A set of several shows what they share.
+    {#if trace.graphBytes > trace.heapBytes}Only the live heap is counted.{/if}
   </p>
   {#if note !== null}<Notice>{note}</Notice>{/if}
 </div>

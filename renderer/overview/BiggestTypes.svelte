@@ -11,6 +11,7 @@
   const TYPES_SHOWN = 5;
   const trace = getTrace();
 
+  const hasOutside = $derived(trace.graphBytes > trace.heapBytes);
   const types = new Answer(() =>
     trace.source.census({ by: 'type', sort: 'bytes', offset: 0, limit: TYPES_SHOWN }),
   );
@@ -24,9 +25,10 @@
           <button class="link" title={row.fullName} onclick={() => trace.showMemory('type', censusKey(row))}>
             {shortName(row)}
           </button>
-          takes {formatShare(row.bytes, trace.heapBytes)} in {plural(row.count, 'object')}<BuiltAt
-            of={row}
-          />.
+          takes {formatShare(row.bytes, trace.heapBytes)}{hasOutside ? ' of the live heap' : ''} in {plural(
+            row.count,
+            'object',
+          )}<BuiltAt of={row} />.
         </Sentence>
       {/each}
     </ul>

@@ -2,13 +2,12 @@
 <script lang="ts">
   import { threadName } from '../../shared/text/threads.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
-  import { Answer } from '../ui/answer.svelte.ts';
   import { shortName } from '../ui/names.ts';
   import Failure from '../ui/Failure.svelte';
   import Place from '../ui/Place.svelte';
 
   const trace = getTrace();
-  const crash = new Answer(() => trace.source.crash());
+  const { crash } = trace;
 
   $effect(() => {
     const frame = crash.value?.frame?.frame;

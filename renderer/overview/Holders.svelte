@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { FlameBox } from '../../shared/contract.ts';
+  import { isDeadArea } from '../../shared/contract/memory.ts';
   import { formatBytes, formatShare } from '../../shared/text/format.ts';
   import { heaviestWay, heaviestStep, TOP_OF_TREE, topHolders } from '../flame/heaviest.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
@@ -22,6 +23,15 @@
     return holders.map((holder) => heaviestWay(boxes, holder));
   });
 
+  /** Those that only gather dead blocks, and so hold nothing. */
+  const deadHolders = new Answer(async () => {
+    const holders = (ways.value ?? []).map(([{ node }]) => node);
+    const summaries = await Promise.all(
+      holders.map((group) => trace.source.describe({ kind: 'group', group })),
+    );
+    return holders.filter((_, at) => isDeadArea(summaries[at].area));
+  });
+
   $effect(() => {
     const way = ways.value?.at(0);
     const named = way && heaviestStep(way);
@@ -42,9 +52,11 @@
       {#each found as way (way[0].node)}
         {const [holder] = $derived(way)}
         {const last = $derived(heaviestStep(way))}
-        <Sentence part={holder.total} whole={trace.heapBytes} format={formatBytes}>
-          {@render link(holder)} holds <strong>{formatShare(holder.total, trace.heapBytes)}</strong> of the
-          heap{#if last !== holder}.
+        <Sentence part={holder.total} whole={trace.graphBytes} format={formatBytes}>
+          {@render link(holder)}
+          {deadHolders.value?.includes(holder.node) ? 'take' : 'holds'}
+          <strong>{formatShare(holder.total, trace.graphBytes)}</strong>
+          of {trace.graphName}{#if last !== holder}.
             {@render link(last)} takes {formatShare(last.total, holder.total)} of that{/if}<BuiltAt
             of={last}
           />.
@@ -55,7 +67,7 @@
           {/if}
         </Sentence>
       {:else}
-        <li class="placeholder">No one holder keeps a large part of the heap.</li>
+        <li class="placeholder">No one holder keeps a large part of {trace.graphName}.</li>
       {/each}
     </ul>
   {/snippet}

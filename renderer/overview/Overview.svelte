@@ -1,7 +1,10 @@
 <script lang="ts">
   import type { TraceInfo } from '../../shared/contract.ts';
   import { baseName, formatBytes, formatCount, plural } from '../../shared/text/format.ts';
+  import { MEMORY_TITLE } from '../../shared/text/memory-parts.ts';
+  import { heapText } from '../../shared/text/memory.ts';
   import Findings from '../findings/Findings.svelte';
+  import MemoryBar from '../memory/MemoryBar.svelte';
   import ProfileOverview from '../profile/ProfileOverview.svelte';
   import OverTime from '../timeline/OverTime.svelte';
   import NeedsStage from '../trace/NeedsStage.svelte';
@@ -27,18 +30,28 @@
   </section>
 {/snippet}
 
+{#snippet whereMemoryIs()}
+  {#if info.memory}
+    <section aria-label={MEMORY_TITLE}>
+      <h2 class="caption">{MEMORY_TITLE}</h2>
+      <MemoryBar {info} memory={info.memory} onopen={(target) => trace.showPart(target)} />
+    </section>
+  {/if}
+{/snippet}
+
 <article aria-label="Overview">
   <header>
     <h1 class="clip" title={trace.tab.file}>{baseName(trace.tab.file)}</h1>
     <p class="muted">{info.facts.join(' · ')}</p>
-    {#if info.threadCount > 0}
+    <!-- A core leads with all of its memory, of which the heap can be a small part. -->
+    {#if info.threadCount > 0 && !info.memory}
       <p class="lead">
         The program had <strong>{plural(info.threadCount, 'thread')}</strong>{#if info.heap}, and <strong>
             {formatBytes(info.heap.bytes)}
           </strong>
           of live data in {plural(info.heap.objects, 'object')}{/if}.
       </p>
-    {:else if info.heap}
+    {:else if info.heap && !info.memory}
       <p class="lead">
         The program had <strong>{formatBytes(info.heap.bytes)}</strong> of live data in {plural(
           info.heap.objects,
@@ -50,6 +63,7 @@
 
   <CrashFacts />
   <Warnings problems={trace.mainWarnings} />
+  {#if trace.crash.value === null}{@render whereMemoryIs()}{/if}
 
   {#if info.threadCount > 0 || info.hasHeap || trace.timeline.value?.heapProfile || trace.timeline.value?.pauses || trace.findings.value?.length}
     <section aria-label="Findings">
@@ -58,14 +72,18 @@
     </section>
   {/if}
 
+  {#if trace.crash.value !== null}{@render whereMemoryIs()}{/if}
   {#if !info.hasSamples}{@render notExamined()}{/if}
 
   {#if info.hasHeap}
     <section aria-label="What holds the memory">
       <h2 class="caption">What holds the memory</h2>
-      <NeedsStage stage="dominators"><Holders /></NeedsStage>
+      {#if info.memory}<p class="totals">{heapText(info)}</p>{/if}
+      {#if !info.heap || trace.graphBytes > 0}<NeedsStage stage="dominators"><Holders /></NeedsStage>{/if}
     </section>
+  {/if}
 
+  {#if info.hasHeap && info.heap?.objects !== 0}
     <section aria-label="Biggest types">
       <h2 class="caption">Biggest types</h2>
       <NeedsStage stage="census"><BiggestTypes /></NeedsStage>
@@ -112,6 +130,9 @@
   h1 {
     font-size: 19px;
     font-weight: 650;
+  }
+  .totals {
+    padding: 4px 0;
   }
   .lead {
     margin-top: 10px;

@@ -5,12 +5,14 @@
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';
 
-  const { path, excerpt }: Illustration = $props();
+  const { path, isDead, excerpt }: Illustration = $props();
 </script>
 
 {#if path.length > 1}
   <details open={path.length <= 12}>
-    <summary>Why it is alive, from the root down</summary>
+    <summary>
+      {isDead ? 'Where it is among the blocks that are not alive' : 'Why it is alive, from the root down'}
+    </summary>
     <ol aria-label="Retainer path">
       {#each path as step, at (at)}
         <li>

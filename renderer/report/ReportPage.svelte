@@ -1,10 +1,13 @@
 <script lang="ts">
   import { quietText } from '../../shared/text/findings.ts';
-  import { formatBytes, plural } from '../../shared/text/format.ts';
+  import { plural } from '../../shared/text/format.ts';
+  import { MEMORY_TITLE } from '../../shared/text/memory-parts.ts';
+  import { areaText, outsideAreas } from '../../shared/text/memory.ts';
   import type { Report } from '../../shared/exports/report.ts';
   import DeadlockDrawing from '../findings/DeadlockDrawing.svelte';
   import FindingCard from '../findings/FindingCard.svelte';
   import Prose from '../findings/Prose.svelte';
+  import MemoryBar from '../memory/MemoryBar.svelte';
   import Markdown from '../notes/Markdown.svelte';
   import NoteCard from '../notes/NoteCard.svelte';
   import NotExamined from '../overview/NotExamined.svelte';
@@ -21,9 +24,17 @@
 
   const figures = $derived([
     info.threadCount > 0 && plural(info.threadCount, 'thread'),
-    info.heap && `${formatBytes(info.heap.bytes)} live in ${plural(info.heap.objects, 'object')}`,
+    info.heap?.objects && `${outsideAreas(info).length > 0 ? 'heap: ' : ''}${areaText(info, 'heap')}`,
   ]);
+  const isCrash = $derived(findings.some(({ finding }) => finding.kind === 'crash'));
 </script>
+
+{#snippet whereMemoryIs()}
+  {#if info.memory}
+    <h2>{MEMORY_TITLE}</h2>
+    <section aria-label={MEMORY_TITLE}><MemoryBar {info} memory={info.memory} /></section>
+  {/if}
+{/snippet}
 
 <main>
   <header>
@@ -34,21 +45,27 @@
 
   {#if notes.length > 0}
     <h2>Notes</h2>
-    {#each notes as { note, placement, path, excerpt } (note.id)}
-      <NoteCard {note} {placement}><Markdown text={note.text} /><Illustrated {path} {excerpt} /></NoteCard>
+    {#each notes as { note, placement, path, isDead, excerpt } (note.id)}
+      <NoteCard {note} {placement}>
+        <Markdown text={note.text} /><Illustrated {path} {isDead} {excerpt} />
+      </NoteCard>
     {/each}
   {/if}
 
+  {#if !isCrash}{@render whereMemoryIs()}{/if}
+
   <h2>Findings</h2>
   <ol>
-    {#each findings as { finding, deadlock, path, excerpt }, at (at)}
+    {#each findings as { finding, deadlock, path, isDead, excerpt }, at (at)}
       <FindingCard {finding}>
         {#if deadlock}<DeadlockDrawing {deadlock} />{/if}
-        <Illustrated path={deadlock ? [] : path} {excerpt} />
+        <Illustrated path={deadlock ? [] : path} {isDead} {excerpt} />
       </FindingCard>
     {/each}
   </ol>
   {#if findings.length === 0}<p><Prose text={quietText(info)} /></p>{/if}
+
+  {#if isCrash}{@render whereMemoryIs()}{/if}
 
   <h2>Not examined</h2>
   <NotExamined gaps={info.notExamined} />

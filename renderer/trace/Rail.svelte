@@ -32,7 +32,7 @@
     timeline: info.hasTimeline && (trace.timeline.value ? formatDuration(trace.timeline.value.duration) : ''),
     profile: info.hasSamples && profileWeight,
     threads: info.threadCount > 0 && formatCount(info.threadCount),
-    memory: info.hasHeap && (info.heap ? formatBytes(info.heap.bytes) : ''),
+    memory: info.hasHeap && (info.heap ? formatBytes(trace.graphBytes) : ''),
     growth: trace.tab.comparison !== null && '',
     modules: moduleCount > 0 && formatCount(moduleCount),
     notes: trace.notes.list.length > 0 ? formatCount(trace.notes.list.length) : '',

@@ -2,12 +2,14 @@ import type { BirpcReturn } from 'birpc';
 import { createContext, untrack } from 'svelte';
 import { SvelteMap, SvelteSet } from 'svelte/reactivity';
 import type { ActionId } from '../../shared/desktop/actions.ts';
-import type { Subject, Thread, TraceSource, TreeNode, TreeRef } from '../../shared/contract.ts';
+import type { HeapArea, Subject, Thread, TraceSource, TreeNode, TreeRef } from '../../shared/contract.ts';
 import type { DesktopCommands, DesktopEvents, TabState } from '../../shared/desktop/commands.ts';
 import type { ExportOrder } from '../../shared/exports/formats.ts';
 import { isComparison } from '../../shared/flame/graph-title.ts';
 import type { Stage } from '../../shared/input/ingest.ts';
 import type { SourceLocation } from '../../shared/source/location.ts';
+import type { PartTarget } from '../../shared/text/memory-parts.ts';
+import { areaTotals, graphName, graphTotals } from '../../shared/text/memory.ts';
 import { WHOLE } from '../flame/viewport.ts';
 import { Notes } from '../notes/notes.svelte.ts';
 import { SampleChoice } from '../profile/sample-choice.svelte.ts';
@@ -49,7 +51,19 @@ export class Trace {
   readonly #stageCount = $derived(this.tab.stages.length);
   readonly sourceRevision = $derived(this.tab.sourceRevision);
   readonly info = new Answer(() => (void this.#stageCount, this.source.info()));
-  readonly heapBytes = $derived(this.info.value?.heap?.bytes ?? 0);
+  readonly #heaps = $derived(this.info.value ?? { heap: null, outside: {} });
+  /** The heap's own objects. No retained size is a share of this. */
+  readonly heapBytes = $derived(this.#heaps.heap?.bytes ?? 0);
+  /** With the objects outside the heap, and what that is called. */
+  readonly graphBytes = $derived(graphTotals(this.#heaps).bytes);
+  readonly graphName = $derived(graphName(this.#heaps));
+  /** Whose objects the census lists. A restored view can name an area that this trace does not have. */
+  readonly area: HeapArea = $derived.by(() => {
+    const { memoryArea } = this.navigation;
+    return areaTotals(this.#heaps, memoryArea).objects > 0 ? memoryArea : 'heap';
+  });
+  readonly areaBytes = $derived(areaTotals(this.#heaps, this.area).bytes);
+  readonly crash = new Answer(() => this.source.crash());
 
   readonly #hasFindings = $derived(this.has('findings'));
   readonly findings = new Answer(() => (this.#hasFindings ? this.source.findings() : undefined));
@@ -199,6 +213,16 @@ export class Trace {
   showTimeline(state: Partial<Navigation['timeline']> = {}): void {
     this.navigation.view = 'timeline';
     Object.assign(this.navigation.timeline, state);
+  }
+
+  /** What is behind a part of the process's memory. */
+  showPart(target: PartTarget): void {
+    if (target === 'threads') this.showThreads('');
+    else if (target === 'modules') this.navigation.view = 'modules';
+    else {
+      this.navigation.memoryArea = target;
+      this.showMemory(target === 'heap' ? 'retained' : 'type');
+    }
   }
 
   showMemory(mode: MemoryMode, key?: number): void {

@@ -1,6 +1,7 @@
 // Where the user is in a trace, as plain JSON. It goes by names and times, never by the numbers of rows,
 // so that it means the same after a new analysis and on another machine.
 import { z } from 'zod';
+import { HEAP_AREAS } from '../../shared/contract/memory.ts';
 
 // The page's policy forbids the code that zod would otherwise generate.
 z.config({ jitless: true });
@@ -74,6 +75,8 @@ export const viewState = z.object({
     .default('overview'),
   threadsMode: z.enum(['stacks', 'merged']).default('stacks'),
   memoryMode: z.enum(['retained', ...GROUPINGS, 'sets']).default('retained'),
+  /** Whose objects the census lists. */
+  memoryArea: z.enum(HEAP_AREAS).default('heap'),
   growthMode: z.enum(['tree', ...GROUPINGS, 'holder', 'new', 'function']).default('tree'),
   /** Empty for every state. */
   threadState: z.string().default(''),

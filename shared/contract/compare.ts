@@ -1,4 +1,5 @@
 import type { Grouping, HeapSubject, Named, Page, Range, Subject } from './common.ts';
+import type { OutsideTotals, ProcessMemory } from './memory.ts';
 import type { FunctionRow, Profile, TopQuery, Transform, WeightUnit } from './samples.ts';
 
 /** `holder` charges each object to the nearest variable, thread or global that dominates it. */
@@ -99,8 +100,11 @@ export interface CompareQueries {
   /** The earlier snapshot that this one is compared with, or null. */
   baseline(): {
     file: string;
+    /** These two count what is `outside` the heap too. */
     objects: number;
     bytes: number;
+    outside: OutsideTotals;
+    memory: ProcessMemory | null;
     warnings: string[];
     /** It is an earlier snapshot of the same process, in which objects keep their ids. */
     canMatchIds: boolean;

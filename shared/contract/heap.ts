@@ -1,7 +1,7 @@
 import type { SourceLocation } from '../source/location.ts';
 import type { Grouping, HeapSubject, Named, Page, Range } from './common.ts';
 import type { ObjectIndex } from './indexes.ts';
-import type { Area } from './memory.ts';
+import type { Area, HeapArea } from './memory.ts';
 
 export interface CensusRow extends Named {
   subject: HeapSubject;
@@ -18,8 +18,8 @@ export interface CensusQuery extends Range {
   sort: 'name' | 'count' | 'bytes' | 'retained';
   /** Part of a name, module or file. */
   text?: string;
-  /** Rows outside the heap's totals, in place of its own. */
-  areas?: Area[];
+  /** Whose rows. By default, only the heap's own. */
+  areas?: readonly HeapArea[];
 }
 
 export interface HeapObject extends Named {
@@ -28,6 +28,8 @@ export interface HeapObject extends Named {
   id: string;
   /** As the census names it. */
   type: string;
+  /** Null in the heap. A root that gathers dead blocks has their area. */
+  area: Area | null;
   bytes: number;
   retained: number | null;
   /** The id of the object that every path to this one passes; null if only the roots as a whole hold it. */
@@ -49,6 +51,8 @@ export interface PathStep extends Named {
 
 /** The figures of a selection in the heap. */
 export interface HeapSummary extends Named {
+  /** That of its example. */
+  area: Area | null;
   count: number;
   bytes: number;
   retained: number | null;

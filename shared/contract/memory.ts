@@ -21,7 +21,12 @@ export type MemoryKind = (typeof MEMORY_KINDS)[number];
  */
 export const AREAS = ['pinned', 'malloc', 'unreachable', 'finalizing'] as const;
 export type Area = (typeof AREAS)[number];
+/** `heap` stands for the heap's own objects. */
+export const HEAP_AREAS = ['heap', ...AREAS] as const;
+export type HeapArea = (typeof HEAP_AREAS)[number];
 export type DeadArea = Extract<Area, 'unreachable' | 'finalizing'>;
+
+export type OutsideTotals = Partial<Record<Area, { objects: number; bytes: number }>>;
 
 export const isDeadArea = (area?: Area | null): area is DeadArea =>
   area === 'unreachable' || area === 'finalizing';
@@ -35,11 +40,32 @@ export interface MemoryPart {
   resident: number | null;
 }
 
+/** What a part is, where its kind has several. Any other part goes by its kind. */
+export type PartRole =
+  | MemoryKind
+  | 'nursery'
+  | 'free-blocks'
+  | 'descriptors'
+  | 'returned'
+  | 'event-buffers'
+  | 'malloc'
+  | 'unreachable'
+  | 'finalizing'
+  | 'thread-caches'
+  | 'main-arena'
+  | 'thread-arenas';
+
+export interface MemoryRow extends MemoryPart {
+  role: PartRole;
+}
+
 export interface ProcessMemory {
   /** The sum of the rows. */
   bytes: number;
   /** An estimate of anonymous resident memory, from the pages that are not all zeros. */
   resident: number;
+  /** False if the dump has holes, so that the process may have had more. */
+  isComplete: boolean;
   /** In the order of `MEMORY_KINDS`. None is empty. */
-  rows: MemoryPart[];
+  rows: MemoryRow[];
 }

@@ -19,7 +19,7 @@ export const SQL_EXAMPLES: SqlExample[] = [
   {
     title: 'Types by size',
     needs: 'hasHeap',
-    query: 'SELECT type, count, bytes, retained\nFROM types ORDER BY bytes DESC LIMIT 20',
+    query: 'SELECT type, count, bytes, retained, area\nFROM types ORDER BY bytes DESC LIMIT 20',
   },
   {
     title: 'Bytes by source line',

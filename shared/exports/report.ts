@@ -19,6 +19,8 @@ export const REPORT_DATA_ID = 'report';
 export interface Illustration {
   /** Why its subject is alive. */
   path: PathStep[];
+  /** It is not alive, and its path starts at a root that gathers such blocks. */
+  isDead: boolean;
   excerpt: Excerpt | null;
 }
 

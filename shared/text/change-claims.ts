@@ -33,7 +33,7 @@ function bytesText({ words: { phrase, isPlural }, measure, bytes }: HolderClaim)
   const start = {
     retained: `${phrase[0].toUpperCase()}${phrase.slice(1)} hold${s}`,
     paths: `By shortest paths, ${phrase} account${s} for`,
-    subtree: `The part of the heap that ${phrase} now lead${s} to takes`,
+    subtree: `The data that ${phrase} now lead${s} to takes`,
   }[measure];
   return `${start} ${formatBytes(changeOf(bytes))} more: ${course(bytes, formatBytes)}.`;
 }

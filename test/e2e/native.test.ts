@@ -32,7 +32,12 @@ test('shows a crash with its source, and gdb’s frames with how each was found'
   const line = inspector(page).locator('.marked-line');
   expect(await line.innerText()).toContain('return *at + 1');
   expect(await line.locator('span').allInnerTexts()).toContain('static');
-  expect(await page.getByRole('button', { name: /^Memory|^Compare/ }).count()).toBe(0);
+  await page.getByRole('region', { name: 'Where the memory is' }).waitFor();
+  const captions = await page.getByRole('article').getByRole('heading', { level: 2 }).allTextContents();
+  expect(captions.slice(0, 2)).toEqual(['Findings', 'Where the memory is']);
+  // The program never calls malloc.
+  await showView(page, 'Memory');
+  await page.getByText('No live blocks of glibc’s malloc').filter({ visible: true }).waitFor();
 
   await showView(page, 'Threads');
   expect(await selectedRowOf(page, 'Threads').innerText()).toContain('crashed');

@@ -39,6 +39,9 @@ test('the web page shows findings, notes, paths, source and a flame graph, and l
   );
   expect(await page.title()).toBe('shop.core.zst – Stillframe');
   await page.getByRole('group', { name: 'Who waits for whom' }).waitFor();
+  const memory = page.getByRole('region', { name: 'Where the memory is' });
+  await memory.getByRole('button', { name: /^Live Haskell objects/ }).click();
+  await memory.getByText('that a root reaches').waitFor();
   expect(await page.content()).not.toContain('addRequest size totals');
   const [[, licence]] = licencesOf('svelte');
   expect(await page.content()).toContain(licence.split('\n')[0]);
@@ -61,7 +64,9 @@ test('a browser reads the SVG flame graph as XML', async () => {
   const { page } = await browse(file);
   await page.locator('g').first().waitFor();
   expect(await page.locator('parsererror, script').count()).toBe(0);
-  const { bytes } = JSON.parse(await stillframe(['heap', SAMPLE, '--json']));
+  const [[bytes]] = JSON.parse(
+    await stillframe(['sql', SAMPLE, 'SELECT sum(bytes) FROM objects', '--json']),
+  ).rows;
   expect(await page.locator('g title').first().textContent()).toBe(
     `All roots · ${Math.round(bytes / 1e6)} MB · 100%`,
   );

@@ -21,6 +21,7 @@ import { type Column, table } from '../print/table.ts';
 import { type Line, bold, dim } from '../print/text.ts';
 import type { Answer } from '../trace-command.ts';
 import { findingJson, findingLines } from './diff-findings.ts';
+import { memoryDiffJson, memoryDiffLines } from './diff-memory.ts';
 
 export interface HeapDiffOptions {
   by: GrowthGrouping | NewGrouping;
@@ -78,6 +79,7 @@ function columnsOf<Row extends GrowthRow>(by: HeapDiffOptions['by'], sizes: Colu
 export function heapDiff(trace: TraceQueries, baseline: OpenFile, options: HeapDiffOptions): Answer {
   const { by, filter: text, limit } = options;
   const [before, after] = [totalsOf(baseline.trace), totalsOf(trace)];
+  const infos = [baseline.trace.info(), trace.info()];
   const rows = (count: number): IteratorObject<GrowthRow> =>
     list(count, (range) => trace.growth({ ...range, by, text })).rows;
   const sizes = [
@@ -88,10 +90,12 @@ export function heapDiff(trace: TraceQueries, baseline: OpenFile, options: HeapD
     json: () => ({
       before,
       after,
+      memory: memoryDiffJson(infos),
       findings: trace.growthFindings().map(findingJson),
       rows: rows(limit).map(rowJson),
     }),
     *text(): Generator<Line> {
+      yield* memoryDiffLines(infos);
       yield [`Before: ${totalsText(before)}  `, dim(baseline.file)];
       yield [`After:  ${totalsText(after)}  `, bold(signed(after.bytes - before.bytes, formatBytes))];
       yield* findingLines(trace.growthFindings());
@@ -114,6 +118,7 @@ export function heapDiff(trace: TraceQueries, baseline: OpenFile, options: HeapD
 /** What is larger in each of three or more heaps than in the one before. */
 export function heapTrend(files: OpenFile[], by: GrowthGrouping, { filter, limit }: HeapDiffOptions): Answer {
   const totals = files.map(({ trace }) => totalsOf(trace));
+  const infos = files.map(({ trace }) => trace.info());
   const earlier = files.slice(0, -1).map(({ tracePath }) => tracePath);
   const { rows, claims } = files[earlier.length].trace.trend(earlier, by);
   const growing = rows.filter(({ series }) => growsThroughout(series)).filter(matcher(filter ?? ''));
@@ -123,10 +128,12 @@ export function heapTrend(files: OpenFile[], by: GrowthGrouping, { filter, limit
       before: totals[0],
       after: totals[earlier.length],
       snapshots: files.map(({ file }, at) => ({ file, ...totals[at] })),
+      memory: memoryDiffJson(infos),
       findings: claims.map(findingJson),
       rows: growing.slice(0, limit).map((row) => ({ ...rowJson(row), series: row.series })),
     }),
     *text(): Generator<Line> {
+      yield* memoryDiffLines(infos);
       for (const [at, { file }] of files.entries()) {
         const step = totals.slice(Math.max(0, at - 1), at + 1).map(({ bytes }) => bytes);
         const change = at > 0 ? `${signed(changeOf(step), formatBytes)}  ` : '';

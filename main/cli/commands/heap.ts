@@ -1,7 +1,23 @@
 import { type Command, Option } from 'commander';
-import type { CensusQuery, CensusRow, Grouping, TraceQueries } from '../../../shared/contract.ts';
-import { formatBytes, plural } from '../../../shared/text/format.ts';
-import { parseLimit, parsePercent } from '../options.ts';
+import type {
+  CensusQuery,
+  CensusRow,
+  Grouping,
+  HeapArea,
+  TraceInfo,
+  TraceQueries,
+} from '../../../shared/contract.ts';
+import {
+  areaText,
+  areaTotals,
+  graphName,
+  graphTotals,
+  NO_BLOCKS,
+  outsideAreas,
+  outsideText,
+} from '../../../shared/text/memory.ts';
+import { formatBytes } from '../../../shared/text/format.ts';
+import { areaOption, listedArea, parseLimit, parsePercent } from '../options.ts';
 import { type Listing, list } from '../pages.ts';
 import {
   GROUPING_TITLES,
@@ -15,7 +31,8 @@ import {
 } from '../print/cells.ts';
 import { excerpt } from '../print/excerpt.ts';
 import { type Column, table } from '../print/table.ts';
-import type { Line } from '../print/text.ts';
+import { type Line, dim } from '../print/text.ts';
+import { wrap } from '../print/wrap.ts';
 import { type Answer, answerOnHeap } from '../trace-command.ts';
 import { retainerSets } from './heap-sets.ts';
 import type { TreeOptions } from '../print/tree-top.ts';
@@ -24,6 +41,7 @@ import { treeJson, treeText } from './heap-tree.ts';
 interface Options extends TreeOptions {
   by: Grouping | 'retainer-set';
   sort: CensusQuery['sort'];
+  area: HeapArea;
   filter?: string;
   tree?: boolean;
 }
@@ -43,9 +61,15 @@ export function addHeapCommand(program: Command): void {
         .choices(['bytes', 'retained', 'count', 'name'])
         .default('bytes'),
     )
+    .addOption(areaOption('list the objects of a core that are outside its heap').default('heap'))
     .option('--filter <TEXT>', 'only rows with this in their name, module or file')
     .addOption(
-      new Option('--tree', 'show the top of the retained tree instead').conflicts(['by', 'sort', 'filter']),
+      new Option('--tree', 'show the top of the retained tree instead').conflicts([
+        'by',
+        'sort',
+        'filter',
+        'area',
+      ]),
     )
     .addOption(
       forTree(new Option('--depth <N>', 'levels of the tree, 0 for all').argParser(parseLimit).default(12)),
@@ -59,9 +83,11 @@ export function addHeapCommand(program: Command): void {
     )
     .option('--limit <N>', 'rows, or branches under each node of the tree; 0 for all', parseLimit, 20)
     .hook('preAction', () => {
-      const { by, sort } = command.opts<Options>();
+      const { by, sort, area } = command.opts<Options>();
       if (by === 'retainer-set' && sort !== 'bytes')
         command.error('error: retainer sets are sorted only by bytes');
+      if (by === 'retainer-set' && area !== 'heap')
+        command.error('error: retainer sets count only the heap’s own objects');
     });
 
   answerOnHeap<Options>(
@@ -69,13 +95,26 @@ export function addHeapCommand(program: Command): void {
     ({ by }) => (by === 'retainer-set' ? 'sets' : 'dominators'),
     (trace, options) => {
       const { by, limit, filter } = options;
-      const { objects = 0, bytes = 0 } = trace.info().heap ?? {};
+      const info = trace.info();
+      const area = listedArea(info, options.area);
+      const { objects, bytes } = areaTotals(info, area);
       const rows =
-        by === 'retainer-set' ? retainerSets(trace, bytes, limit, filter) : census(trace, bytes, by, options);
+        by === 'retainer-set'
+          ? retainerSets(trace, bytes, limit, filter)
+          : census(trace, bytes, by, { ...options, area });
       return {
-        json: () => ({ objects, bytes, unreachable: trace.info().unreachable, ...rows.json() }),
+        json: () => ({
+          objects,
+          bytes,
+          unreachable: info.unreachable,
+          outside: info.outside,
+          ...rows.json(),
+        }),
         *text(): Generator<Line> {
-          yield* [[`${formatBytes(bytes)} live in ${plural(objects, 'object')}`], []];
+          const isEmpty = (options.tree ? graphTotals(info).objects : objects) === 0;
+          yield* headLines(info, area, options);
+          if (isEmpty) return;
+          yield [];
           yield* rows.text();
         },
       };
@@ -83,16 +122,30 @@ export function addHeapCommand(program: Command): void {
   );
 }
 
+function* headLines(info: TraceInfo, area: HeapArea, { tree, by }: Options): Generator<Line> {
+  if (areaTotals(info, area).objects > 0) yield [areaText(info, area)];
+  else yield [area === 'heap' && info.isNative ? NO_BLOCKS : `No objects were found in the area “${area}”.`];
+  const outside = outsideText(info);
+  if (area !== 'heap' || outside === null) return;
+  const hint = tree
+    ? `The tree has all ${formatBytes(graphTotals(info).bytes)} of ${graphName(info)}.`
+    : by === 'retainer-set'
+      ? 'Retainer sets do not count that.'
+      : `To list that, use --area ${outsideAreas(info).join('|')}.`;
+  yield* wrap([], [`${outside} `, dim(hint)]);
+}
+
 function census(trace: TraceQueries, total: number, by: Grouping, options: Options): Answer {
-  const { sort, filter: text, limit, tree } = options;
+  const { sort, filter: text, limit, tree, area } = options;
+  const whole = graphTotals(trace.info()).bytes;
   const listing = (): Listing<CensusRow> =>
-    list(limit, (range) => trace.census({ ...range, by, sort, text }));
+    list(limit, (range) => trace.census({ ...range, by, sort, text, areas: [area] }));
   return {
     json: () => ({
       rows: listing().rows.map(rowJson),
-      ...(tree && { tree: treeJson(trace, total, options) }),
+      ...(tree && { tree: treeJson(trace, whole, options) }),
     }),
-    text: () => (tree ? treeText(trace, total, options) : censusText(trace, listing(), by, total)),
+    text: () => (tree ? treeText(trace, whole, options) : censusText(trace, listing(), by, total)),
   };
 }
 

@@ -4,7 +4,7 @@ import { formatBytes, formatCount } from '../../../shared/text/format.ts';
 import { findObject } from '../find.ts';
 import { parseLimit } from '../options.ts';
 import { type Listing, list } from '../pages.ts';
-import { bytesColumn, nameCell, omittedLine, placeCell } from '../print/cells.ts';
+import { bytesColumn, nameCell, omittedLine, placeCell, retainedText } from '../print/cells.ts';
 import { excerpt } from '../print/excerpt.ts';
 import { type Column, table } from '../print/table.ts';
 import { type Line, bold, dim } from '../print/text.ts';
@@ -54,7 +54,7 @@ function inspect(trace: TraceQueries, object: number, limit: number): Answer {
       yield [bold(found.name), '  ', dim(id), '  ', ...placeCell(found)];
       yield* excerpt(trace, found.location);
       if (!found.location) yield* holderSource(trace, object);
-      yield [`${type}, ${formatBytes(bytes)}, keeping ${formatBytes(retained ?? bytes)} alive`];
+      yield [`${type}, ${formatBytes(bytes)}, ${retainedText(retained ?? bytes, found.area)}`];
       if (preview !== null && preview !== found.name) yield [dim('Value: '), preview];
       yield* section('Fields', fields);
       yield* section('Referrers', referrers);

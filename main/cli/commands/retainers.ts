@@ -1,10 +1,11 @@
 import { type Command, Option } from 'commander';
-import type { HeapSubject, PathStep, TraceQueries } from '../../../shared/contract.ts';
+import type { HeapArea, HeapSubject, PathStep, TraceQueries } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, plural } from '../../../shared/text/format.ts';
+import { deadText } from '../../../shared/text/memory.ts';
 import { lazy } from '../../../shared/util/lazy.ts';
 import { findBandObjects, findObject, findType, findTypeOrObject, objectOf } from '../find.ts';
-import { parseLimit, repeatable } from '../options.ts';
-import { nameCell, placeCell, placeFields } from '../print/cells.ts';
+import { areaOption, parseLimit, repeatable } from '../options.ts';
+import { nameCell, placeCell, placeFields, retainedText } from '../print/cells.ts';
 import { excerpt } from '../print/excerpt.ts';
 import { type Column, table } from '../print/table.ts';
 import { type Line, bold, dim } from '../print/text.ts';
@@ -14,6 +15,7 @@ import { edgeName, retainerTreeJson, retainerTreeText } from './retainer-tree.ts
 
 interface Options {
   type?: string;
+  area?: HeapArea;
   id?: string;
   band?: string;
   tree?: boolean;
@@ -42,6 +44,9 @@ export function addRetainersCommand(program: Command): void {
     .description('why objects are alive')
     .addOption(
       new Option('--type <NAME>', 'the objects of this type, by its full or short name').conflicts('id'),
+    )
+    .addOption(
+      areaOption('with --type: where, if the type is in several areas of a core').conflicts(['id', 'band']),
     )
     .option('--id <ID>', 'one object, by the id that "objects" shows')
     .addOption(
@@ -96,10 +101,13 @@ export function addRetainersCommand(program: Command): void {
           ...(options.tree && { tree: retainerTreeJson(trace, tree) }),
         }),
         *text(): Generator<Line> {
-          const { fullName, count, bytes, retained } = trace.describe(subject);
-          const kept = retained === null ? '' : `, keeping ${formatBytes(retained)} alive`;
+          const { fullName, count, bytes, retained, area } = trace.describe(subject);
+          const dead = deadText(area);
+          const kept = retained === null ? '' : `, ${retainedText(retained, area)}`;
           yield [`${fullName}: ${plural(count, 'object')}, ${formatBytes(bytes)}${kept}`];
-          if (without) yield* wrap([], [`Without ${options.ignore?.join(' and ')}, ${outcome(without)}`]);
+          if (dead) yield* wrap([], [dead]);
+          else if (without)
+            yield* wrap([], [`Without ${options.ignore?.join(' and ')}, ${outcome(without)}`]);
           if (!options.tree) yield* pathsText(trace, count, ends(), weak);
           else if (without?.stillAlive !== 0) yield* [[], ...retainerTreeText(trace, tree)];
         },
@@ -108,11 +116,11 @@ export function addRetainersCommand(program: Command): void {
   );
 }
 
-function subjectOf(trace: TraceQueries, { type, band, id = '' }: Options): HeapSubject {
+function subjectOf(trace: TraceQueries, { type, area, band, id = '' }: Options): HeapSubject {
   if (band !== undefined) return findBandObjects(trace, band).subject;
   return type === undefined
     ? { kind: 'object', object: findObject(trace, id) }
-    : findType(trace, type).subject;
+    : findType(trace, type, area).subject;
 }
 
 function outcome({ stillAlive, count, freedBytes }: ReturnType<TraceQueries['without']>): string {
@@ -121,7 +129,7 @@ function outcome({ stillAlive, count, freedBytes }: ReturnType<TraceQueries['wit
     count > 1
       ? `${share} of them would still be alive`
       : `it would ${stillAlive > 0 ? 'still be alive' : 'go'}`;
-  return `${alive}, and ${formatBytes(freedBytes)} of the heap would be freed.`;
+  return `${alive}, and ${formatBytes(freedBytes)} would be freed.`;
 }
 
 function pathJson(trace: TraceQueries, object: number, weak: boolean): object[] {

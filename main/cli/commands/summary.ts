@@ -1,18 +1,22 @@
 import type { Command } from 'commander';
-import type { Finding, TraceInfo, TraceQueries } from '../../../shared/contract.ts';
+import type { Finding, ProcessMemory, TraceInfo, TraceQueries } from '../../../shared/contract.ts';
 import { findingCount, omittedText, quietText, SUBJECT_TITLES } from '../../../shared/text/findings.ts';
-import { formatBytes, formatCount, formatLocation, plural } from '../../../shared/text/format.ts';
+import { formatCount, formatLocation, plural } from '../../../shared/text/format.ts';
+import { memoryText } from '../../../shared/text/memory-parts.ts';
+import { heapText } from '../../../shared/text/memory.ts';
 import type { SourceLocation } from '../../../shared/source/location.ts';
 import { timelineSentences } from '../../../shared/text/timeline.ts';
 import { objectOf } from '../find.ts';
 import { ALL, parseLimit } from '../options.ts';
 import { omittedLine, placeFields } from '../print/cells.ts';
 import { excerpt } from '../print/excerpt.ts';
+import { memoryBar, shortLegend } from '../print/memory-bar.ts';
 import { profileJson, profileSummary } from '../print/profiles.ts';
 import { type Line, bold, cyan, dim } from '../print/text.ts';
 import { deadlockPicture } from '../print/waits.ts';
 import { wrap } from '../print/wrap.ts';
 import { type Answer, answerWith } from '../trace-command.ts';
+import { memoryJson } from './memory.ts';
 
 export function addSummaryCommand(program: Command): void {
   const command = program
@@ -35,12 +39,17 @@ export function summary(trace: TraceQueries, limit = ALL): Answer {
       threads: info.threadCount,
       objects: info.heap?.objects ?? null,
       bytes: info.heap?.bytes ?? null,
+      memory: info.memory && memoryJson(info.memory),
+      outside: info.outside,
       profiles: profiles.map(profileJson),
       findings: shown.values().map((finding) => findingJson(trace, finding)),
       omittedFindings: findingCount(findings) - shown.length,
       notExamined: info.notExamined,
     }),
     *text(): Generator<Line> {
+      // Whoever opens a crash wants that first.
+      const isCrash = findings.some(({ kind }) => kind === 'crash');
+      if (info.memory && !isCrash) yield* [...memoryLines(info.memory), []];
       if (overview(info)) yield* wrap([], [overview(info)]);
       if (info.hasTimeline)
         yield* wrap([], [timelineSentences(trace.timeline(), trace.timelineFigures()).join(' ')]);
@@ -48,6 +57,7 @@ export function summary(trace: TraceQueries, limit = ALL): Answer {
       if (findings.length === 0 && profiles.length === 0) yield* [[], ...wrap([], [quietText(info)])];
       for (const [at, finding] of shown.entries()) yield* [[], ...findingText(trace, finding, at + 1)];
       if (shown.length < findings.length) yield* [[], ...omittedLine(findings.length - shown.length)];
+      if (info.memory && isCrash) yield* [[], ...memoryLines(info.memory)];
       if (info.notExamined.length > 0) yield* [[], [bold('Not examined')]];
       for (const { subject, reason } of info.notExamined)
         yield* wrap([dim('• ')], [`${SUBJECT_TITLES[subject]}. ${reason}`]);
@@ -55,11 +65,16 @@ export function summary(trace: TraceQueries, limit = ALL): Answer {
   };
 }
 
-function overview({ threadCount, states, heap }: TraceInfo): string {
+function memoryLines(memory: ProcessMemory): Line[] {
+  return [...wrap([], [memoryText(memory)]), memoryBar(memory), shortLegend(memory)];
+}
+
+function overview(info: TraceInfo): string {
+  const { threadCount, states } = info;
   const counts = states.map(({ count, stateText }) => `${formatCount(count)} ${stateText}`);
   const sentences = [
     threadCount > 0 && `${plural(threadCount, 'thread')}: ${counts.join(', ')}.`,
-    heap && `The heap has ${formatBytes(heap.bytes)} live in ${plural(heap.objects, 'object')}.`,
+    heapText(info),
   ];
   return sentences.filter(Boolean).join(' ');
 }

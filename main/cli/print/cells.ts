@@ -1,5 +1,6 @@
 // How names, places and figures look in every command.
-import type { Grouping, Named } from '../../../shared/contract.ts';
+import type { Area, Grouping, Named } from '../../../shared/contract.ts';
+import { isDeadArea } from '../../../shared/contract/memory.ts';
 import { formatBytes, formatCount, formatLocation, formatShare } from '../../../shared/text/format.ts';
 import type { Column } from './table.ts';
 import { type Line, cyan, dim } from './text.ts';
@@ -20,6 +21,12 @@ export function placeCell({ location, module, name }: Named): Line {
   return location
     ? [cyan(formatLocation(location))]
     : [dim(module === null || module === name ? '' : module)];
+}
+
+/** Completes "Session, 48 B". What is dead keeps nothing alive. */
+export function retainedText(retained: number, area: Area | null): string {
+  if (!isDeadArea(area)) return `keeping ${formatBytes(retained)} alive`;
+  return `${area === 'unreachable' ? 'unreachable' : 'awaiting finalizers'}, retaining ${formatBytes(retained)}`;
 }
 
 export function bytesColumn<Row>(title: string, bytes: (row: Row) => number | null): Column<Row> {

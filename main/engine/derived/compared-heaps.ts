@@ -93,7 +93,11 @@ function heldGroups(side: Side): HeldGroup[] {
 export function areUnrelated(one: TraceData, other: TraceData): boolean {
   const [own, others] = [one, other].map(
     (data) =>
-      new Set(data.rows('sites').flatMap(({ typeFullName, counted }) => (counted ? [typeFullName] : []))),
+      new Set(
+        data
+          .rows('sites')
+          .flatMap(({ typeFullName, counted, area }) => (counted && !area ? [typeFullName] : [])),
+      ),
   );
   return own.intersection(others).size < Math.min(own.size, others.size) * MIN_SHARED_TYPES;
 }

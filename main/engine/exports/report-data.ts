@@ -1,5 +1,6 @@
 // All that the web page is given of a trace.
 import type { Subject, TraceQueries, TreeRef } from '../../../shared/contract.ts';
+import { isDeadArea } from '../../../shared/contract/memory.ts';
 import { unpackBoxes } from '../../../shared/flame/packed-boxes.ts';
 import { isComparison } from '../../../shared/flame/graph-title.ts';
 import { markKeys, noteKeys } from '../../../shared/notes/marks.ts';
@@ -22,6 +23,7 @@ function illustration(
   const object = exampleOf(queries, subject);
   return {
     path: object === null ? [] : queries.path({ object, fold: true }),
+    isDead: object !== null && isDeadArea(queries.describe({ kind: 'object', object }).area),
     excerpt: location && excerptOf(location, queries.source(location)),
   };
 }

@@ -1,8 +1,8 @@
-import type { ProcessMemory, TraceInfo } from '../../../shared/contract.ts';
+import type { TraceInfo } from '../../../shared/contract.ts';
 import { coverageOf } from '../../analysis/coverage.ts';
-import type { MemoryAccount } from '../../models/memory.ts';
 import type { ThreadRecord } from '../../models/stacks.ts';
 import { RUNTIME_RULES } from '../../runtimes/runtimes.ts';
+import { processMemory } from '../derived/process-memory.ts';
 import type { TraceData } from '../trace-data.ts';
 
 function heapTotals(data: TraceData): TraceInfo['heap'] {
@@ -29,12 +29,6 @@ function outsideTotals(data: TraceData): TraceInfo['outside'] {
   });
   return totals;
 }
-
-const memoryOf = ({ parts, resident }: MemoryAccount): ProcessMemory => ({
-  bytes: parts.reduce((sum, { bytes }) => sum + bytes, 0),
-  resident,
-  rows: parts,
-});
 
 /** Where one of the runtime's states stands for several things, each goes by its own words. */
 function statesOf(threads: ThreadRecord[]): TraceInfo['states'] {
@@ -77,7 +71,7 @@ export function traceInfo(data: TraceData): TraceInfo {
     states: statesOf(threads),
     heap: heapTotals(data),
     outside: outsideTotals(data),
-    memory: memory && memoryOf(memory),
+    memory: memory?.parts.length ? processMemory(memory, isComplete) : null,
     isNative,
     unreachable,
     ...coverageOf(

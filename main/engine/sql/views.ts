@@ -3,17 +3,20 @@ import type {
   Band,
   CensusRow,
   FunctionRow,
+  MemoryPart,
   Named,
   Page,
   Range,
   Sample,
   TimelineEvent,
 } from '../../../shared/contract.ts';
+import { HEAP_AREAS } from '../../../shared/contract/memory.ts';
 import { lazy } from '../../../shared/util/lazy.ts';
 import { ROOT, type Site, targetOf } from '../../models/heap.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import type { Rows } from '../../store/schema.ts';
-import { count } from '../../store/tables/fields.ts';
+import { MEMORY_PART } from '../../store/tables/heap.ts';
+import { count, oneOf } from '../../store/tables/fields.ts';
 import { edgeText, isWeakEdge } from '../derived/edges.ts';
 import { idOf } from '../queries/heap/objects.ts';
 import {
@@ -71,6 +74,7 @@ function objectsView(counted: boolean): View {
       dominator: column('dominator', ({ object, hasDominators }, { data }) =>
         hasDominators && object !== ROOT ? data.cell('dominator', object) : null,
       ),
+      area: derived('census', oneOf(HEAP_AREAS), ({ site }) => site.area ?? 'heap'),
     },
     { key: 'object' },
   );
@@ -95,15 +99,23 @@ const heapViews = (): Record<string, View> => ({
     { indexed: ['source', 'target'] },
   ),
   types: view<CensusRow>(
-    ({ queries }) => everyRow((range) => queries.census({ ...range, by: 'type', sort: 'bytes' })),
+    ({ queries }) =>
+      everyRow((range) => queries.census({ ...range, by: 'type', sort: 'bytes', areas: HEAP_AREAS })),
     {
       type: field('sites', 'typeFullName', ({ fullName }) => fullName),
       ...named<Named>('sites', (row) => row),
       count: field('siteTallies', 'count', (row) => row.count),
       bytes: field('siteTallies', 'bytes', ({ bytes }) => bytes),
       retained: field('classRetained', 'retained', ({ retained }) => retained),
+      area: derived('census', oneOf(HEAP_AREAS), ({ area }) => area ?? 'heap'),
     },
   ),
+  memory: view<MemoryPart>(({ queries }) => queries.info().memory?.rows ?? [], {
+    kind: derived('census', MEMORY_PART.kind, ({ kind }) => kind),
+    name: derived('census', MEMORY_PART.name, ({ name }) => name),
+    bytes: derived('census', MEMORY_PART.bytes, ({ bytes }) => bytes),
+    resident: derived('census', MEMORY_PART.resident, ({ resident }) => resident),
+  }),
 });
 
 type Numbered<Table extends keyof Rows> = [number, Rows[Table]];

@@ -21,6 +21,7 @@ import {
   record,
   replacedBy,
   savedAs,
+  type Fields,
   type Tables,
 } from './fields.ts';
 
@@ -67,10 +68,15 @@ const traits = record<HeapTraits>({
   ),
 });
 
+export const MEMORY_PART: Fields<MemoryPart> = {
+  kind: oneOf(MEMORY_KINDS),
+  name: message,
+  bytes: count,
+  resident: nullable(count),
+};
+
 const memory = record<MemoryAccount>({
-  parts: list(
-    record<MemoryPart>({ kind: oneOf(MEMORY_KINDS), name: message, bytes: count, resident: nullable(count) }),
-  ),
+  parts: list(record(MEMORY_PART)),
   resident: count,
   gaps: list(message),
   damage: nullable(record<HeapDamage>({ record: oneOf(['list', 'header']), after: count, mayBeBusy: flag })),

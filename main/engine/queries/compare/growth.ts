@@ -65,10 +65,12 @@ export function growthQueries(
     baseline() {
       const side = baselineOf();
       if (!side) return null;
-      const { file, heap, outside, warnings } = traceInfo(side.data);
+      const { file, heap, outside, memory, warnings } = traceInfo(side.data);
       return {
         file,
         ...graphTotals({ heap, outside }),
+        outside,
+        memory,
         warnings: warnings.filter(({ nativeOnly }) => !nativeOnly).map(({ message }) => message),
         canMatchIds: current.selections.compareIds(side.data) !== null,
         isUnrelated: areUnrelated(side.data, current.data),

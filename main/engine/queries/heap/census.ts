@@ -12,6 +12,7 @@ import { memoize } from '../../../models/memoize.ts';
 import { total } from '../../../models/results.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { pageOf } from '../common.ts';
+import { areaOf } from './objects.ts';
 import type { Part, Selections } from '../../derived/selections.ts';
 
 const MAX_SITES = 8;
@@ -33,9 +34,14 @@ export function censusQueries(
   const rows = (by: Grouping): CensusRow[] => selections.censusRows(by);
   const listed = memoize(
     2,
-    ({ by, sort, text = '', areas }: Omit<CensusQuery, 'offset' | 'limit'> & { hasDominators: boolean }) =>
+    ({
+      by,
+      sort,
+      text = '',
+      areas = ['heap'],
+    }: Omit<CensusQuery, 'offset' | 'limit'> & { hasDominators: boolean }) =>
       rows(by)
-        .filter(({ area }) => (areas ? area && areas.includes(area) : !area))
+        .filter(({ area }) => areas.includes(area ?? 'heap'))
         .filter(matcher(text))
         .sort(comparator(sort)),
   );
@@ -102,11 +108,16 @@ export function censusQueries(
         (most, part) => (most && (most.exampleRetained ?? 0) >= (part.exampleRetained ?? 0) ? most : part),
         null,
       );
+      const example = best?.example ?? null;
       return {
         ...selections.name(subject),
         ...total(parts),
+        area:
+          example === null
+            ? (data.rows('sites')[parts.at(0)?.site ?? 0].area ?? null)
+            : areaOf(data, example),
         retained: retainedBy(subject),
-        example: best?.example ?? null,
+        example,
         sites: placesOf(parts),
       };
     },

@@ -1,8 +1,9 @@
-import type { HeapObject, HeapSubject, TraceQueries } from '../../../../shared/contract.ts';
+import type { Area, HeapObject, HeapSubject, TraceQueries } from '../../../../shared/contract.ts';
+import { isDeadArea } from '../../../../shared/contract/memory.ts';
 import { formatAddress } from '../../../../shared/text/format.ts';
 import { named } from '../../../../shared/text/names.ts';
 import { largest, largestFirst } from '../../../analysis/largest.ts';
-import { ROOT } from '../../../models/heap.ts';
+import { ROOT, targetOf } from '../../../models/heap.ts';
 import { memoize } from '../../../models/memoize.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { pageOf } from '../common.ts';
@@ -30,6 +31,16 @@ function hexIds(text: string): number[] {
   return [address, address - (address % 8)];
 }
 
+/** A root that gathers dead blocks goes by them, so that it is never said to keep them alive. */
+export function areaOf(data: TraceData, object: number): Area | null {
+  const { area, counted } = data.siteOf(object);
+  if (area || counted || object === ROOT) return area ?? null;
+  const edge = data.cell('firstEdge', object);
+  if (edge === data.cell('firstEdge', object + 1)) return null;
+  const held = data.siteOf(targetOf(data.cell('edgeTarget', edge))).area;
+  return isDeadArea(held) ? held : null;
+}
+
 export function objectAt(data: TraceData, object: number): HeapObject {
   const site = data.siteOf(object);
   const dominator = data.hasDominators ? data.cell('dominator', object) : ROOT;
@@ -38,6 +49,7 @@ export function objectAt(data: TraceData, object: number): HeapObject {
     object,
     id: idOf(data, object),
     type: site.typeFullName,
+    area: areaOf(data, object),
     bytes: data.cell('size', object),
     retained: data.hasDominators ? data.cell('retained', object) : null,
     dominator: dominator === ROOT ? null : idOf(data, dominator),
