@@ -29,9 +29,10 @@ test.runIf(canCapture)('it says first that the process will pause, and then wher
   const scratch = scratchFolder();
   const { pid, echoes } = await startCat(join(scratch, 'cat'));
   const { stderr } = stillframe(['capture', String(pid), '-o', join(scratch, 'out')]);
-  const [first, second] = stderr.split('\n');
+  const [first, second, third] = stderr.split('\n');
   expect(first).toContain(`Process ${pid} (cat) will pause`);
   expect(second).toContain(`Saved ${join(scratch, 'out', `core.${pid}`)}`);
+  expect(third).toMatch(/was paused for about [\d.]+ m?s\./);
   expect(await echoes('still here')).toBe(true);
 });
 

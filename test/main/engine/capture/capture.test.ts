@@ -50,6 +50,17 @@ describe.runIf(canCapture)('capturing a real process', () => {
     }
   });
 
+  test('it saves the process’s smaps, and times the pause', async () => {
+    const { run, pid, folder } = await setUp();
+    const start = performance.now();
+    const { pauses } = await run();
+    expect(pauses).toHaveLength(1);
+    expect(pauses[0]).toBeGreaterThan(0);
+    expect(pauses[0]).toBeLessThan((performance.now() - start) * 1e6);
+    const mappings = fs.readFileSync(join(folder, 'smaps'), 'utf8').match(/^[\da-f]+-.*\n/gm);
+    expect(mappings?.join('')).toBe(fs.readFileSync(`/proc/${pid}/maps`, 'utf8'));
+  });
+
   test('a stopped process stays stopped', async () => {
     const { child, run, status } = await setUp();
     child.kill('SIGSTOP');
