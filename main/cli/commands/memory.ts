@@ -95,7 +95,10 @@ function* memoryLines(info: TraceInfo, memory: ProcessMemory, measured: number |
   const kernel = measured === null ? '' : ` At the capture, the kernel counted ${formatBytes(measured)}.`;
   yield* wrap(
     [],
-    [`About ${formatBytes(memory.resident)} of anonymous memory was resident.${kernel} `, dim(RESIDENT_NOTE)],
+    [
+      `${memory.isComplete ? 'About' : 'At least'} ${formatBytes(memory.resident)} of anonymous memory was resident.${kernel} `,
+      dim(RESIDENT_NOTE),
+    ],
   );
   for (const { subject, reason } of info.notExamined)
     if (subject === 'heap' || subject === 'native-memory') yield* wrap([], [dim(reason)]);
