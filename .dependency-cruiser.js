@@ -1,6 +1,6 @@
 // The import boundaries. Data moves one way, from file to window, and imports follow it.
 
-const BASICS = ['shared/', 'main/models/', 'main/io/'];
+const BASICS = ['shared/', 'main/models/', 'main/io/', 'main/parallel/'];
 const READERS = [...BASICS, 'main/debuginfo/', 'main/target/'];
 const FRONT_END = ['shared/', 'main/engine/', 'main/store/library.ts', 'main/store/library-contents.ts'];
 
@@ -8,7 +8,8 @@ const FRONT_END = ['shared/', 'main/engine/', 'main/store/library.ts', 'main/sto
 const LAYERS = {
   'shared/': [],
   'renderer/': ['shared/'],
-  'main/models/': ['shared/'],
+  'main/parallel/': ['shared/'],
+  'main/models/': ['shared/', 'main/parallel/'],
   'main/io/': ['shared/'],
   'main/debuginfo/': BASICS,
   'main/target/': [...BASICS, 'main/debuginfo/'],

@@ -84,6 +84,7 @@ export default defineConfig({
           'library-process': fromRoot('main/app/processes/library-process.ts'),
           'query-process': fromRoot('main/app/processes/query-process.ts'),
           'task-process': fromRoot('main/app/processes/task-process.ts'),
+          worker: fromRoot('main/engine/worker.ts'),
           cli: fromRoot('main/cli/main.ts'),
         },
         output: {

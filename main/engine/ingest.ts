@@ -1,55 +1,48 @@
 import { existsSync } from 'node:fs';
 import type { OpenRequest, ReportProgress, Stage, TraceIdentity } from '../../shared/input/ingest.ts';
-import { Arena } from '../models/arena.ts';
+import { lazy } from '../../shared/util/lazy.ts';
+import type { Workers } from '../parallel/workers.ts';
 import { evictOldest, markUsed } from '../store/library-contents.ts';
 import { holdInput, sweepLibrary, tryToRemove } from '../store/library.ts';
 import { identityOf } from '../store/schema.ts';
-import { DamagedTraceError, TraceFile } from '../store/trace-file.ts';
+import { isDamagedTrace, TraceFile } from '../store/trace-file.ts';
+import { machineWorkers } from './machine-workers.ts';
 import { openNotes } from './notes/opening.ts';
 import { type OpenInput, unpackAndOpen } from './open-input.ts';
 import { explainShortage } from './room.ts';
-import type { StageContext } from './stages/context.ts';
-import { runStage, stagesFor } from './stages/plan.ts';
+import { stagesFor } from './stages/plan.ts';
+import { Schedule } from './stages/schedule.ts';
 
 export interface IngestOptions {
   /** The stage that is wanted, with those that it needs; all of them by default. */
   through?: Stage;
   onProgress?: ReportProgress;
+  workers?: () => Workers;
   /** Called for each stage as soon as it can be queried, whether it was just stored or found. */
   onStage?: (tracePath: string, stage: Stage, identity: TraceIdentity) => void;
 }
 
-function storeStage(stage: Stage, context: Omit<StageContext, 'arena'>): void {
-  const arena = new Arena();
-  try {
-    const result = runStage(stage, { ...context, arena });
-    for (const column of Object.values(result.columns ?? {})) arena.own(column);
-    context.input.checkUnchanged();
-    evictOldest();
-    context.trace().commit(stage, result);
-  } finally {
-    arena.releaseAll();
-  }
-}
-
-function runStages(input: OpenInput, options: IngestOptions): string {
+async function runStages(input: OpenInput, options: IngestOptions): Promise<string> {
   const { through, onProgress = () => {}, onStage } = options;
   const { request, tracePath } = input;
   // The file is made only when there is a first stage to put in it.
   let opened: TraceFile | undefined;
   const trace = (): TraceFile => (opened ??= new TraceFile(tracePath, 'create'));
+  const identity = lazy(() => identityOf(trace().rows('origin')[0]));
+  const onStored = (stage: Stage): void => {
+    if (stage === 'threads') {
+      markUsed(input.key, request.file);
+      openNotes(identity(), input.snapshot.shared, onProgress);
+    }
+    onStage?.(tracePath, stage, identity());
+  };
+  const workers = (options.workers ?? machineWorkers)();
   const letGo = holdInput(input.key);
   try {
-    for (const stage of stagesFor(through, input.snapshot)) {
-      if (!existsSync(tracePath) || !trace().stages().includes(stage))
-        storeStage(stage, { request, input, trace, onProgress });
-      const identity = identityOf(trace().rows('origin')[0]);
-      if (stage === 'threads') {
-        markUsed(input.key, request.file);
-        openNotes(identity, input.snapshot.shared, onProgress);
-      }
-      onStage?.(tracePath, stage, identity);
-    }
+    await new Schedule(
+      { input, trace, workers, onProgress, onStored },
+      stagesFor(through, input.snapshot),
+    ).carryOut();
     evictOldest();
     return tracePath;
   } catch (error) {
@@ -57,6 +50,7 @@ function runStages(input: OpenInput, options: IngestOptions): string {
     input.checkUnchanged();
     throw error;
   } finally {
+    await workers.close();
     opened?.close();
     letGo();
   }
@@ -70,10 +64,10 @@ export async function ingest(request: OpenRequest, options: IngestOptions = {}):
   try {
     const opened = (input = await unpackAndOpen(request, copies, options.onProgress ?? (() => {})));
     try {
-      return runStages(opened, options);
+      return await runStages(opened, options);
     } catch (error) {
-      if (!(error instanceof DamagedTraceError)) throw error;
-      return runStages(opened, options);
+      if (!isDamagedTrace(error)) throw error;
+      return await runStages(opened, options);
     }
   } catch (error) {
     throw explainShortage(error);

@@ -16,11 +16,12 @@ export class TraceData implements StoredHeap {
   readonly file: TraceFile;
   private readonly arena: Arena | undefined;
   private readonly tables = new Map<keyof Rows, unknown>();
-  private readonly columns = new Map<keyof Columns, Columns[keyof Columns]>();
+  private readonly columns: Map<keyof Columns, Columns[keyof Columns]>;
   private readonly chunked = new Map<keyof Columns, ChunkedColumn>();
 
-  /** Whole columns belong to `arena`, if there is one, and must not be used once it is released. */
-  constructor(file: TraceFile, arena?: Arena) {
+  /** Whole columns belong to `arena`, if there is one, and must not be used once it is released. `known` ones are not read again. */
+  constructor(file: TraceFile, arena?: Arena, known: Partial<Columns> = {}) {
+    this.columns = new Map(Object.entries(known) as [keyof Columns, Columns[keyof Columns]][]);
     this.file = file;
     this.arena = arena;
   }

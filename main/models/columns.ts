@@ -6,14 +6,15 @@ export type Column = Int32Array | Float64Array;
 
 /**
  * Frees columns now. The garbage collector would find them only after the next phase had allocated its own,
- * which doubles the peak.
+ * which doubles the peak. A shared column is left alone.
  *
  * Nothing throws if one is indexed afterwards: every view of its buffer has length 0, reads `undefined` and
  * ignores writes. Small columns are not freed, so the tests lower the threshold to catch such a use.
  */
 export function release(...columns: ArrayBufferView[]): void {
-  for (const { buffer } of columns as ArrayBufferView<ArrayBuffer>[])
-    if (buffer.byteLength >= MIN_RELEASED_BYTES && !buffer.detached) buffer.transfer(0);
+  for (const { buffer } of columns)
+    if (buffer instanceof ArrayBuffer && buffer.byteLength >= MIN_RELEASED_BYTES && !buffer.detached)
+      buffer.transfer(0);
 }
 
 /** Writes the zeros, since a fresh page that is read before it is written costs two page faults. */
@@ -22,10 +23,34 @@ export const newColumn = (length: number): Int32Array => new Int32Array(length).
 /** `newColumn` for floats. */
 export const newFloatColumn = (length: number): Float64Array => new Float64Array(length).fill(0);
 
+const isShared = ({ buffer }: Column): boolean => !(buffer instanceof ArrayBuffer);
+
+/** A column that worker threads can read. It cannot be released. Room that is never written takes no memory. */
+export const newSharedColumn = (length: number): Int32Array =>
+  new Int32Array(new SharedArrayBuffer(length * 4));
+
+const newSharedLike = <C extends Column>(column: C, length: number): C =>
+  (column instanceof Int32Array
+    ? newSharedColumn(length)
+    : new Float64Array(new SharedArrayBuffer(length * 8))) as C;
+
+/** The same values in a shared column. The old one is released. */
+export function shared<C extends Column>(column: C): C {
+  if (isShared(column)) return column;
+  const copy = newSharedLike(column, column.length);
+  copy.set(column);
+  release(column);
+  return copy;
+}
+
 /** The same values in a longer column. The old one is released. */
 export function resized<C extends Column>(column: C, length: number): C {
   // `transfer` could do all this, but it touches every page of the new part, which may never be used.
-  const longer = column instanceof Int32Array ? new Int32Array(length) : new Float64Array(length);
+  const longer = isShared(column)
+    ? newSharedLike(column, length)
+    : column instanceof Int32Array
+      ? new Int32Array(length)
+      : new Float64Array(length);
   longer.set(column.subarray(0, length));
   release(column);
   return longer as C;

@@ -1,7 +1,9 @@
 import type { ObjectIndex, SiteIndex } from '../../shared/contract.ts';
 import { LIMITS, nextCapacity } from '../../shared/input/limits.ts';
-import { type Column, firstIndexes, IntList, release, resized } from './columns.ts';
+import { type Column, firstIndexes, IntList, newSharedColumn, release, resized } from './columns.ts';
 import type { HeapColumns } from './heap.ts';
+
+const EDGES_PER_OBJECT = 2;
 
 /** Collects a heap. Each object is added just after its edges. */
 export class HeapBuilder {
@@ -20,11 +22,12 @@ export class HeapBuilder {
   constructor(expectedObjects: number) {
     const capacity = Math.ceil(Math.min(Math.max(expectedObjects, 16), LIMITS.objects / 2));
     this.address = new Float64Array(capacity);
-    this.site = new Int32Array(capacity);
-    this.size = new Int32Array(capacity);
-    this.firstEdge = new Int32Array(capacity + 1);
-    this.edgeTarget = new Int32Array(capacity);
-    this.edgeLabel = new Int32Array(capacity);
+    // Later stages read these four on other threads.
+    this.site = newSharedColumn(capacity);
+    this.size = newSharedColumn(capacity);
+    this.firstEdge = newSharedColumn(capacity + 1);
+    this.edgeTarget = newSharedColumn(capacity * EDGES_PER_OBJECT);
+    this.edgeLabel = new Int32Array(capacity * EDGES_PER_OBJECT);
   }
 
   /** Adds an edge from the next object. */

@@ -1,6 +1,7 @@
 import type { AddressSink } from '../../shared/contract/addresses.ts';
 import type { ReportProgress } from '../../shared/input/ingest.ts';
 import type { Problem } from '../../shared/input/problems.ts';
+import type { Workers } from '../parallel/workers.ts';
 import type { Contents } from './contents.ts';
 import type { Heap, StoredHeap } from './heap.ts';
 import type { SharedTrace } from './shared-trace.ts';
@@ -30,11 +31,12 @@ export interface Snapshot {
   /** Identifies the other files that the models depend on. An analysis is reused only if this is the same. */
   dependencies: string[];
   describe(onProgress?: ReportProgress): Description;
-  readThreads(onProgress: ReportProgress): ThreadDump;
+  /** This and `readHeap` may divide their work among `workers`. Their result must not depend on how. */
+  readThreads(onProgress: ReportProgress, workers?: Workers): ThreadDump | Promise<ThreadDump>;
   /** Left out by an input whose stacks are not unwound. Gives the warnings. */
   readAddresses?(sink: AddressSink): Problem[];
   /** These two are left out by an input without a heap. */
-  readHeap?(onProgress: ReportProgress): Heap;
+  readHeap?(onProgress: ReportProgress, workers?: Workers): Heap | Promise<Heap>;
   contents?(stored: StoredHeap): Contents;
   /** Its heap says nothing of what threads wait for, so stacks need not wait for it. */
   hasNoHeapWaits?: boolean;

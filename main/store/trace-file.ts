@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import Sqlite, { type Database } from 'better-sqlite3';
-import type { Stage } from '../../shared/input/ingest.ts';
+import { type Stage, STAGES } from '../../shared/input/ingest.ts';
 import { InputError, type Problem } from '../../shared/input/problems.ts';
 import type { Column } from '../models/columns.ts';
 import type { ColumnSink } from '../models/streamed-table.ts';
@@ -32,7 +32,13 @@ export interface StageResult {
 }
 
 /** The file has been removed, so opening the input again analyses it afresh. */
-export class DamagedTraceError extends InputError {}
+export class DamagedTraceError extends InputError {
+  override name = 'DamagedTraceError';
+}
+
+/** By its name, which is what is left of its class once it has come from a worker. */
+export const isDamagedTrace = (error: unknown): boolean =>
+  error instanceof InputError && error.name === 'DamagedTraceError';
 
 /** One analysed trace: a SQLite file in the library. It caches nothing; `TraceData` does. */
 export class TraceFile {
@@ -51,8 +57,10 @@ export class TraceFile {
     });
   }
 
+  /** In their usual order, whichever was stored first. */
   stages(): Stage[] {
-    return this.guarded(() => (this.hasSchema() ? this.rows('stages').map(({ name }) => name) : []));
+    const stored = this.guarded(() => (this.hasSchema() ? this.rows('stages').map(({ name }) => name) : []));
+    return STAGES.filter((stage) => stored.includes(stage));
   }
 
   /** Stores a stage whole or not at all. Does nothing if another process got there first. */

@@ -47,8 +47,7 @@ export interface HeapEvidence extends Evidence {
   size(): Column;
   addressOf(object: number): number;
   pathParent(): Int32Array;
-  /** A copy, which the caller releases. */
-  readPathShapes(): Int32Array;
+  pathShapes(): Int32Array;
   pathShapeOf(object: number): number;
   referrers(): Buckets;
   retainedBy(object: number): number;

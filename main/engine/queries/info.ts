@@ -61,7 +61,8 @@ export function traceInfo(data: TraceData): TraceInfo {
     hasWaits: hasHeap || threads.some(({ lockWait }) => lockWait),
     hasSamples,
     // Later stages add to these two, so they are read afresh.
-    stages: data.file.stages(),
+    // Paths can be stored first, but their queries need dominators too.
+    stages: data.file.stages().filter((stage, _, all) => stage !== 'paths' || all.includes('dominators')),
     // A shared trace brings the warnings of stages that are run again.
     warnings: Array.from(
       Map.groupBy(data.file.rows('warnings'), ({ message }) => message).values(),

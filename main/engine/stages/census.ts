@@ -4,10 +4,10 @@ import type { StageResult } from '../../store/trace-file.ts';
 import { requireRoomFor } from '../room.ts';
 import { begin, type StageContext } from './context.ts';
 
-export function censusStage(context: StageContext): StageResult {
+export async function censusStage(context: StageContext): Promise<StageResult> {
   const size = context.input.snapshot.heapSize?.();
   if (size) requireRoomFor(size);
-  const heap = context.input.snapshot.readHeap?.(context.onProgress);
+  const heap = await context.input.snapshot.readHeap?.(context.onProgress, context.workers);
   if (!heap) return {};
   begin(context, 'Storing the heap');
   const { sites, labelNames, traits, waits, isComplete, unreachable, memory, warnings, ...columns } = heap;

@@ -5,21 +5,20 @@ import { type Column, gathered, release, scattered } from '../../models/columns.
 import { ROOT, targetOf } from '../../models/heap.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { requireRoomFor } from '../room.ts';
-import { begin, graphOf, readColumn, type StageContext } from './context.ts';
+import { begin, graphOf, readColumn, readRows, type AnalysisContext } from './context.ts';
 
-export function dominatorsStage(context: StageContext): StageResult {
+export function dominatorsStage(context: AnalysisContext): StageResult {
   begin(context, 'Finding dominators');
-  const trace = context.trace();
-  requireRoomFor({ objects: trace.length('site'), references: trace.length('edgeTarget') });
   const graph = graphOf(context);
   const objectCount = graph.firstEdge.length - 1;
+  requireRoomFor({ objects: objectCount, references: graph.edgeTarget.length });
   const isRoot = new Uint8Array(objectCount);
   for (const root of graph.edgeTarget.subarray(0, graph.firstEdge[ROOT + 1])) isRoot[targetOf(root)] = 1;
   const tree = dominatorTree(graph);
   release(graph.firstEdge, graph.edgeTarget);
 
   begin(context, 'Adding up retained sizes');
-  const sites = trace.rows('sites');
+  const sites = readRows(context, 'sites');
   // Each reordering frees its source at once, so that only one column at a time is held twice.
   const byPosition = <C extends Column>(column: C): C => {
     const reordered = gathered(column, tree.object);
@@ -36,7 +35,7 @@ export function dominatorsStage(context: StageContext): StageResult {
   const retained = retainedSizes(
     tree,
     size,
-    trace.rows('siteTallies').reduce((sum, { bytes }) => sum + bytes, 0),
+    readRows(context, 'siteTallies').reduce((sum, { bytes }) => sum + bytes, 0),
   );
   const classRetained = GROUPINGS.flatMap((by) =>
     Array.from(retainedByClass(classify(sites, by), tree, site, retained), (bytes, key) => ({

@@ -75,7 +75,7 @@ export function heapEvidence(
     size: () => data.column('size'),
     addressOf: (object) => data.cell('address', object),
     pathParent: () => data.column('pathParent'),
-    readPathShapes: () => data.file.column('pathShape'),
+    pathShapes: () => data.column('pathShape'),
     pathShapeOf: (object) => data.cell('pathShape', object),
     referrers: () => data.referrers(),
     retainedBy: (object) => data.cell('retained', object),

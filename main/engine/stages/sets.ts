@@ -4,9 +4,9 @@ import { tallySets } from '../../analysis/census.ts';
 import { release } from '../../models/columns.ts';
 import { redactedSite } from '../../models/privacy.ts';
 import type { StageResult } from '../../store/trace-file.ts';
-import { begin, dataOf, graphOf, readColumn, type StageContext } from './context.ts';
+import { begin, dataOf, graphOf, readColumn, type AnalysisContext } from './context.ts';
 
-export function setsStage(context: StageContext): StageResult {
+export function setsStage(context: AnalysisContext): StageResult {
   begin(context, 'Finding retainer sets');
   const stored = dataOf(context);
   const graph = graphOf(context);

@@ -1,12 +1,12 @@
 import type { StageResult } from '../../store/trace-file.ts';
 import { begin, type StageContext } from './context.ts';
 
-export function threadsStage(context: StageContext): StageResult {
+export async function threadsStage(context: StageContext): Promise<StageResult> {
   begin(context, 'Reading threads');
   const { request, input } = context;
   const { home = null } = input.snapshot;
   const { facts, warnings } = input.snapshot.describe(context.onProgress);
-  const dump = input.snapshot.readThreads(context.onProgress);
+  const dump = await input.snapshot.readThreads(context.onProgress, context.workers);
   const { profiles, threads: sampledThreads, endings: sampleEndings, ...sampleColumns } = dump.samples ?? {};
   const columns = {
     stackParent: dump.stacks.parent,

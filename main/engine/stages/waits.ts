@@ -12,7 +12,7 @@ import { RUNTIME_RULES } from '../../runtimes/runtimes.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { referenceBetween } from '../derived/edges.ts';
 import type { TraceData } from '../trace-data.ts';
-import { begin, dataOf, graphOf, type StageContext } from './context.ts';
+import { begin, dataOf, graphOf, type AnalysisContext } from './context.ts';
 
 /** Naming needs the referrers of the whole heap, which a few idle workers are not worth. */
 const MIN_NAMED_CROWD = 10;
@@ -48,7 +48,7 @@ function withLockNames(
   return rows.map((wait, row) => ({ ...wait, lockName: names.get(waits[row].objects[0]) ?? undefined }));
 }
 
-export function waitsStage(context: StageContext): StageResult {
+export function waitsStage(context: AnalysisContext): StageResult {
   const data = dataOf(context);
   const waits = data.rows('waits');
   if (waits.length === 0) return { rows: analyseLockWaits(data.rows('threads')) };

@@ -7,6 +7,6 @@ export const open: Open = (input) => {
   const snapshot = opensProfile('perf script text', readPerfScript)(input);
   return {
     ...snapshot,
-    readThreads: (onProgress) => withBusiestCoresFirst(snapshot.readThreads(onProgress)),
+    readThreads: async (onProgress) => withBusiestCoresFirst(await snapshot.readThreads(onProgress)),
   };
 };

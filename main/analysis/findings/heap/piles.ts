@@ -2,7 +2,7 @@
 // the piles further on. Every object is in exactly one, so findings on piles blame no byte twice.
 import type { Held, Holder } from '../../../../shared/contract/heap-claims.ts';
 import { poolKeys } from '../../../../shared/text/threads.ts';
-import { newColumn, release } from '../../../models/columns.ts';
+import { newColumn } from '../../../models/columns.ts';
 import { ROOT } from '../../../models/heap.ts';
 import { type HeapEvidence, MIN_BYTES, siteOf } from '../evidence.ts';
 import { directHolder, isAnonymous, isNamedByProgram, isOwnHolder } from './holders.ts';
@@ -54,7 +54,7 @@ export class Piles {
     this.evidence = evidence;
     this.tree = pathTree(evidence);
     this.least = Math.max(MIN_BYTES, evidence.totalBytes * MIN_SHARE);
-    const [shape, site, { weight }] = [evidence.readPathShapes(), evidence.site(), this.tree];
+    const [shape, site, { weight }] = [evidence.pathShapes(), evidence.site(), this.tree];
     let shapes = 0;
     for (let object = 0; object < shape.length; object++)
       if (shape[object] >= shapes) shapes = shape[object] + 1;
@@ -67,7 +67,6 @@ export class Piles {
     }
     this.pileOf = newColumn(shape.length);
     this.divide(shape, isPlumbing);
-    release(shape);
     this.joinEntries();
     this.joinAlike();
     this.renumber();
