@@ -3,10 +3,4 @@ import { withBusiestCoresFirst } from '../perf/hybrid.ts';
 import { opensProfile } from '../common/profile/format.ts';
 import { readPerfScript } from './read.ts';
 
-export const open: Open = (input) => {
-  const snapshot = opensProfile('perf script text', readPerfScript)(input);
-  return {
-    ...snapshot,
-    readThreads: async (onProgress) => withBusiestCoresFirst(await snapshot.readThreads(onProgress)),
-  };
-};
+export const open: Open = opensProfile('perf script text', readPerfScript, withBusiestCoresFirst);

@@ -1,6 +1,7 @@
 import type { ReportProgress } from '../../../../shared/input/ingest.ts';
 import type { ByteSource } from '../../../io/input-file.ts';
 import type { Snapshot } from '../../../models/snapshot.ts';
+import type { ThreadDump } from '../../../models/stacks.ts';
 import type { Open } from '../../format.ts';
 import { ProfileBuilder } from './builder.ts';
 
@@ -21,14 +22,18 @@ export function reporting(file: ByteSource, onProgress: ReportProgress): ByteSou
 }
 
 /** `fact` says what the file is. `read` goes through it once and fills the builder. */
-export function opensProfile(fact: string, read: (file: ByteSource, builder: ProfileBuilder) => void): Open {
+export function opensProfile(
+  fact: string,
+  read: (file: ByteSource, builder: ProfileBuilder) => void,
+  finish = (dump: ThreadDump): ThreadDump => dump,
+): Open {
   return ({ file }): Snapshot => ({
     dependencies: [],
     describe: () => ({ facts: [fact], warnings: [] }),
     readThreads(onProgress) {
       const builder = new ProfileBuilder();
       read(reporting(file, onProgress), builder);
-      return builder.build();
+      return finish(builder.build());
     },
     close() {},
   });

@@ -17,6 +17,7 @@ const EVENT_BUFFER_BYTES = 2 * MEGABLOCK;
 interface Allocator {
   memory: Memory;
   runtime: Module;
+  collecting: boolean;
   /** The mappings of its heap. */
   ranges: AddressRange[];
 }
@@ -109,7 +110,11 @@ export function accountForMemory(heap: ProcessHeap, allocator: Allocator, traced
   heap.addPart('live', GHC_PARTS.live, liveBytes);
   heap.addPart('garbage', GHC_PARTS.garbage, garbage);
   heap.addPart('pinned-waste', GHC_PARTS.pinned, pinnedWaste);
-  heap.addPart('spare', GHC_PARTS.nursery, nursery - liveInNursery);
+  heap.addPart(
+    'spare',
+    allocator.collecting ? GHC_PARTS.collecting : GHC_PARTS.nursery,
+    nursery - liveInNursery,
+  );
   heap.addPart('spare', GHC_PARTS.free, bytesIn(free), freeResident);
   heap.addPart('spare', GHC_PARTS.slop, bytesIn(swept) - explained);
   heap.addPart('other', GHC_PARTS.returned, returned, returned);

@@ -127,7 +127,12 @@ export function readGhcProcess(target: Target): GhcProcess {
     roots: () => findRoots(closures, blocks, runtime, capabilities, weakLists),
     heapBytes: bytesIn(heap),
     foreign: without(target.writable, [...heap, ...target.images]),
-    account: (account, traced) => accountForMemory(account, { memory, runtime, ranges: heap }, traced),
+    account: (account, traced) =>
+      accountForMemory(
+        account,
+        { memory, runtime, collecting: generations.collecting, ranges: heap },
+        traced,
+      ),
     facts: [
       version ? `GHC ${version}` : `like GHC ${layout.series}`,
       ...Object.entries(ways).flatMap(([way, holds]) => (holds ? [way] : [])),
