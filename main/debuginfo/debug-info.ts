@@ -7,6 +7,7 @@ import { type DebugFile, DebugFileFinder, type DebugSearch, hasDwarf } from './d
 import type { FunctionName } from './demangle.ts';
 import { DwarfFile } from './dwarf/dwarf-file.ts';
 import { NOWHERE, SourceLookup } from './dwarf/source-lookup.ts';
+import { TypeTable } from './dwarf/type-table.ts';
 import type { Elf } from './elf.ts';
 import { FunctionNames } from './function-names.ts';
 import { readMiniDebugInfo } from './mini-debug-info.ts';
@@ -107,6 +108,12 @@ export class DebugInfo {
     });
   }
 
+  /** Null without DWARF. Nothing is read until a type or a global is asked for. */
+  readonly types = lazy(() => {
+    const file = this.dwarf();
+    return file && new TypeTable(file, this.notes);
+  });
+
   close(): void {
     for (const { file } of this.files) file.close();
   }
@@ -152,14 +159,15 @@ export class DebugInfo {
     return symbol && { ...symbol, name: this.names.ofSymbol(symbol.name) };
   }
 
-  private readonly source = lazy(() =>
+  private readonly dwarf = lazy(() =>
     this.notes.attempt('Its sections', () => {
       const elf = this.debug?.elf ?? this.elf;
-      if (!hasDwarf(elf)) return null;
-      return new SourceLookup(
-        new DwarfFile(elf, this.shared && new DwarfFile(this.shared.elf, null)),
-        this.notes,
-      );
+      return hasDwarf(elf) ? new DwarfFile(elf, this.shared && new DwarfFile(this.shared.elf, null)) : null;
     }),
   );
+
+  private readonly source = lazy(() => {
+    const file = this.dwarf();
+    return file && new SourceLookup(file, this.notes);
+  });
 }

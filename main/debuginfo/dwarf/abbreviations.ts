@@ -1,43 +1,61 @@
 // Abbreviations say which attributes each entry of a unit has, and in what forms.
 import { InputError } from '../../../shared/input/problems.ts';
 import type { Cursor } from '../../io/cursor.ts';
-import { type Encoding, fixedSize, FORM, type Value } from './forms.ts';
+import { type Encoding, fixedSize, FORM, isBlock, type Value } from './forms.ts';
 
 export const TAG = {
-  class: 0x02,
-  enumeration: 0x04,
-  structure: 0x13,
-  union: 0x17,
-  inlinedSubroutine: 0x1d,
-  subprogram: 0x2e,
-  namespace: 0x39,
-} as const;
+  array: 0x01, class: 0x02, enumeration: 0x04, member: 0x0d, pointer: 0x0f, reference: 0x10, structure: 0x13,
+  subroutineType: 0x15, typedef: 0x16, union: 0x17, variant: 0x19, inheritance: 0x1c, inlinedSubroutine: 0x1d,
+  subrange: 0x21, base: 0x24, const: 0x26, enumerator: 0x28, subprogram: 0x2e, templateType: 0x2f,
+  variantPart: 0x33, variable: 0x34, volatile: 0x35, restrict: 0x37, namespace: 0x39, rvalueReference: 0x42,
+  atomic: 0x47,
+} as const; // prettier-ignore
 
-/** The attributes that naming needs, by their numbers. */
+/** The attributes that are read, by their numbers. */
 const ATTRIBUTES = {
+  0x02: 'location',
   0x03: 'name',
+  0x0b: 'byteSize',
+  0x0c: 'bitOffset',
+  0x0d: 'bitSize',
   0x10: 'stmtList',
   0x11: 'lowPc',
   0x12: 'highPc',
   0x13: 'language',
+  0x15: 'discr',
+  0x16: 'discrValue',
   0x1b: 'compDir',
+  0x1c: 'constValue',
+  0x1d: 'containingType',
+  0x25: 'producer',
+  0x2f: 'upperBound',
   0x31: 'abstractOrigin',
+  0x37: 'count',
+  0x38: 'memberLocation',
+  0x3a: 'declFile',
+  0x3b: 'declLine',
+  0x3c: 'declaration',
+  0x3e: 'encoding',
   0x47: 'specification',
+  0x49: 'type',
   0x55: 'ranges',
   0x57: 'callColumn',
   0x58: 'callFile',
   0x59: 'callLine',
+  0x69: 'signature',
+  0x6b: 'dataBitOffset',
   0x6e: 'linkageName',
   0x72: 'strOffsetsBase',
   0x73: 'addrBase',
   0x74: 'rnglistsBase',
   0x76: 'dwoName',
+  0x88: 'alignment',
   0x2007: 'linkageName',
   0x2130: 'dwoName',
   0x2133: 'addrBase',
 } as const;
 
-type AttributeName = (typeof ATTRIBUTES)[keyof typeof ATTRIBUTES];
+export type AttributeName = (typeof ATTRIBUTES)[keyof typeof ATTRIBUTES];
 export type Attributes = Partial<Record<AttributeName, Value>>;
 
 /** Attributes can take no bytes, so without a limit a short unit could take very long to read. */
@@ -47,6 +65,7 @@ export interface Abbreviation {
   tag: number;
   hasChildren: boolean;
   hasCode: boolean;
+  hasLocation: boolean;
   /** Of all its attributes, or -1 if that varies. */
   size: number;
   fields: { name: AttributeName | undefined; form: number; size: number; constant: number }[];
@@ -83,7 +102,14 @@ export class AbbreviationTable {
   private read(): Abbreviation {
     const { cursor } = this;
     const tag = cursor.uleb();
-    const result: Abbreviation = { tag, hasChildren: cursor.u8() !== 0, hasCode: false, size: 0, fields: [] };
+    const result: Abbreviation = {
+      tag,
+      hasChildren: cursor.u8() !== 0,
+      hasCode: false,
+      hasLocation: false,
+      size: 0,
+      fields: [],
+    };
     while (result.fields.length <= MAX_ATTRIBUTES) {
       const number = cursor.uleb();
       const form = cursor.uleb();
@@ -93,6 +119,7 @@ export class AbbreviationTable {
       result.fields.push({ name, form, size, constant: form === FORM.implicitConst ? cursor.sleb() : 0 });
       result.size = size < 0 || result.size < 0 ? -1 : result.size + size;
       result.hasCode ||= name === 'lowPc' || name === 'ranges';
+      result.hasLocation ||= name === 'location' && isBlock(form);
     }
     throw new InputError('an abbreviation has no end.');
   }

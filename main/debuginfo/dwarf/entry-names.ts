@@ -1,6 +1,7 @@
 // The names of function entries, which are often kept in another entry, unit or file.
 import { RangeIndex } from '../range-index.ts';
 import { TAG } from './abbreviations.ts';
+import { languageOf } from './languages.ts';
 import type { EntryReference, Unit } from './unit.ts';
 
 /** Real chains have two or three links; a damaged one may be a loop. */
@@ -9,8 +10,6 @@ const MAX_QUALIFIERS = 32;
 const QUALIFYING_TAGS = new Set<number>([
   TAG.namespace, TAG.class, TAG.structure, TAG.union, TAG.enumeration, TAG.subprogram,
 ]); // prettier-ignore
-/** C, in its several editions, and assembly. */
-const FLAT_LANGUAGES = new Set([0x01, 0x02, 0x0c, 0x1d, 0x2c, 0x3e, 0x8001]);
 
 export interface EntryName {
   name: string | null;
@@ -70,7 +69,7 @@ export class Qualifier {
   }
 
   private containerOf({ unit, offset }: EntryReference): Container | undefined {
-    if (FLAT_LANGUAGES.has(unit.root.language?.raw ?? 0)) return undefined;
+    if (languageOf(unit) === 'c') return undefined;
     if (!this.containers.has(unit)) {
       // Left in place if the unit is damaged, so that it is walked only once.
       this.containers.set(unit, new RangeIndex());

@@ -19,7 +19,7 @@ export interface Encoding {
   offsetBytes: number;
 }
 
-/** An attribute before its form is resolved. For an inline string, `raw` is where the string starts. */
+/** An attribute before its form is resolved. For an inline string or a block, `raw` is where it starts. */
 export interface Value {
   form: number;
   raw: number;
@@ -53,9 +53,37 @@ export function fixedSize(form: number, { version, offsetBytes }: Encoding): num
   }
 }
 
-function skipBlock(cursor: Cursor, length: number): number {
-  cursor.skip(length);
-  return 0;
+export const isBlock = (form: number): boolean =>
+  form === FORM.exprloc ||
+  form === FORM.block1 ||
+  form === FORM.block ||
+  form === FORM.block2 ||
+  form === FORM.block4;
+
+export function readBlockLength(cursor: Cursor, form: number): number {
+  if (form === FORM.block || form === FORM.exprloc) return cursor.uleb();
+  return form === FORM.block1 ? cursor.u8() : form === FORM.block2 ? cursor.u16() : cursor.u32();
+}
+
+/** A constant with all its 64 bits. Only its user knows whether one of a fixed size has a sign. */
+export function readExact(
+  cursor: Cursor,
+  form: number,
+  encoding: Encoding,
+  isSigned: boolean,
+): bigint | null {
+  if (form === FORM.udata || form === FORM.sdata) {
+    const start = cursor.position;
+    cursor.uleb();
+    const length = cursor.position - start;
+    cursor.position = start;
+    const bits = cursor.bytes(length).reduceRight((high, byte) => (high << 7n) | BigInt(byte & 0x7f), 0n);
+    return form === FORM.sdata ? BigInt.asIntN(7 * length, bits) : bits;
+  }
+  if (form !== FORM.data1 && (form < FORM.data2 || form > FORM.data8)) return null;
+  const size = fixedSize(form, encoding);
+  const bits = cursor.bytes(size).reduceRight((high, byte) => (high << 8n) | BigInt(byte), 0n);
+  return isSigned ? BigInt.asIntN(8 * size, bits) : bits;
 }
 
 export function readRaw(cursor: Cursor, form: number, encoding: Encoding): number {
@@ -68,14 +96,11 @@ export function readRaw(cursor: Cursor, form: number, encoding: Encoding): numbe
       return cursor.uleb();
     case FORM.sdata:
       return cursor.sleb();
-    case FORM.block: case FORM.exprloc:
-      return skipBlock(cursor, cursor.uleb());
-    case FORM.block1:
-      return skipBlock(cursor, cursor.u8());
-    case FORM.block2:
-      return skipBlock(cursor, cursor.u16());
-    case FORM.block4:
-      return skipBlock(cursor, cursor.u32());
+    case FORM.block: case FORM.exprloc: case FORM.block1: case FORM.block2: case FORM.block4: {
+      const start = cursor.position;
+      cursor.skip(readBlockLength(cursor, form));
+      return start;
+    }
     case FORM.string: {
       const start = cursor.position;
       cursor.skipString();

@@ -5,11 +5,10 @@ import type { Notes } from '../notes.ts';
 import type { DwarfFile } from './dwarf-file.ts';
 import { type EntryName, Qualifier, readEntryName } from './entry-names.ts';
 import { indexFunctions, readScopes, type Scope, scopesAt } from './functions.ts';
+import { languageOf } from './languages.ts';
 import { LineTable, type SourcePosition } from './line-table.ts';
 import { UnitIndex } from './unit-index.ts';
 import type { Unit } from './unit.ts';
-
-const LANG_HASKELL = 0x18;
 
 export const NOWHERE: SourcePosition = { file: null, line: null, column: null };
 
@@ -77,7 +76,7 @@ export class SourceLookup {
     const qualified = lazy(
       () => name && (this.attempt(() => this.qualifier.qualify(name, declaration)) ?? name),
     );
-    return { name, linkageName, isHaskell: unit.root.language?.raw === LANG_HASKELL, qualified };
+    return { name, linkageName, isHaskell: languageOf(unit) === 'haskell', qualified };
   }
 
   private attempt<T>(read: () => T): T | null {

@@ -1,13 +1,21 @@
 // One unit of .debug_info: its entries, and the meaning of their values.
 import { InputError } from '../../../shared/input/problems.ts';
 import type { Cursor } from '../../io/cursor.ts';
-import { type Abbreviation, AbbreviationTable, type Attributes } from './abbreviations.ts';
+import {
+  type Abbreviation,
+  AbbreviationTable,
+  type AttributeName,
+  type Attributes,
+} from './abbreviations.ts';
 import {
   ADDRESS_BYTES,
   type Encoding,
   FORM,
   isAddressIndex,
+  isBlock,
   isStringIndex,
+  readBlockLength,
+  readExact,
   readRaw,
   type Value,
 } from './forms.ts';
@@ -58,8 +66,10 @@ export class Unit implements Encoding {
   readonly offsetBytes: number;
   readonly rootOffset: number;
   readonly root: Attributes;
+  /** Of a type unit: the type that it defines. The signature is rounded as the references to it are. */
+  readonly defines: { signature: number; offset: number } | null = null;
+  readonly end: number;
   private readonly start: number;
-  private readonly end: number;
   private readonly abbreviations: AbbreviationTable;
 
   constructor(file: UnitFile, start: number) {
@@ -76,7 +86,8 @@ export class Unit implements Encoding {
     const tableOffset = cursor.unsigned(offsetBytes);
     if ((earlyAddressBytes ?? cursor.u8()) !== ADDRESS_BYTES)
       throw new InputError('a unit is not for 64 bits.');
-    if (TYPE_UNITS.includes(type)) cursor.skip(8 + offsetBytes);
+    if (TYPE_UNITS.includes(type))
+      this.defines = { signature: cursor.u64(), offset: start + cursor.unsigned(offsetBytes) };
     if (SPLIT_UNITS.includes(type)) cursor.skip(8);
     this.abbreviations = new AbbreviationTable(file.cursor('.debug_abbrev', tableOffset), this);
     this.rootOffset = cursor.position;
@@ -86,6 +97,28 @@ export class Unit implements Encoding {
   entryAt(offset: number): Attributes {
     const cursor = this.file.cursor('.debug_info', offset);
     return this.readAttributes(cursor, this.abbreviations.get(cursor.uleb()));
+  }
+
+  tagAt(offset: number): number {
+    return this.abbreviations.get(this.file.cursor('.debug_info', offset).uleb()).tag;
+  }
+
+  /** An attribute of an entry, where rounding to a float would not do. Null if it is absent or no constant. */
+  exactAt(offset: number, wanted: AttributeName, isSigned: boolean): bigint | null {
+    const cursor = this.file.cursor('.debug_info', offset);
+    for (const { name, form, constant } of this.abbreviations.get(cursor.uleb()).fields) {
+      if (name === wanted)
+        return form === FORM.implicitConst ? BigInt(constant) : readExact(cursor, form, this, isSigned);
+      readRaw(cursor, form === FORM.indirect ? cursor.uleb() : form, this);
+    }
+    return null;
+  }
+
+  /** The bytes of an expression, or null for a value of another form. */
+  block({ form, raw }: Value): { cursor: Cursor; end: number } | null {
+    if (!isBlock(form)) return null;
+    const cursor = this.file.cursor('.debug_info', raw);
+    return { cursor, end: readBlockLength(cursor, form) + cursor.position };
   }
 
   /** Visits an entry and all below it, in order. */
@@ -111,15 +144,21 @@ export class Unit implements Encoding {
   /** Null if it is absent, or in a file that was not found. `source` is the section that held the value. */
   string(value: Value | undefined, source: '.debug_info' | '.debug_line' = '.debug_info'): string | null {
     if (!value) return null;
-    const { file, offsetBytes } = this;
+    const { file } = this;
     const { form, raw } = value;
     if (form === FORM.string) return file.cursor(source, raw).string();
-    if (form === FORM.strp) return file.cursor('.debug_str', raw).string();
     if (form === FORM.lineStrp) return file.cursor('.debug_line_str', raw).string();
     if (form === FORM.gnuStrpAlt) return file.shared?.cursor('.debug_str', raw).string() ?? null;
+    const offset = this.stringOffset(value);
+    return offset === null ? null : file.cursor('.debug_str', offset).string();
+  }
+
+  /** Null for a string that is not in this file's .debug_str. */
+  stringOffset({ form, raw }: Value): number | null {
+    if (form === FORM.strp) return raw;
     if (!isStringIndex(form)) return null;
-    const slot = (this.root.strOffsetsBase?.raw ?? 0) + raw * offsetBytes;
-    return file.cursor('.debug_str', file.cursor('.debug_str_offsets', slot).unsigned(offsetBytes)).string();
+    const slot = (this.root.strOffsetsBase?.raw ?? 0) + raw * this.offsetBytes;
+    return this.file.cursor('.debug_str_offsets', slot).unsigned(this.offsetBytes);
   }
 
   address({ form, raw }: Value): number {
