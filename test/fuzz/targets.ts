@@ -94,6 +94,9 @@ export const TARGETS: Record<string, Target> = {
   ...pair('core-dwarf', core('native/debug-fault', 'native/debug')),
   ...pair('core-no-tables', core('no-tables/gcc-O2')),
   ...pair('core-aarch64', core('no-tables/aarch64-clang-O2')),
+  ...pair('core-typed-c', core('typed/registry'), 'exe', { ...LARGE, shows: 'order_t' }),
+  ...pair('core-typed-cxx', core('typed/shop-clang'), 'exe', { ...LARGE, shows: 'shop::Receipt' }),
+  ...pair('core-typed-rust', core('typed/depot'), 'exe', { ...LARGE, shows: 'depot::Session' }),
   ...pair('core-malloc', core('malloc/pools'), 'exe', LARGE),
   // Its executable holds a dex file.
   ...pair('core-art', core('shadow/art-14')),

@@ -22,6 +22,14 @@ const ZERO_IS_COMPLETE_SINCE = 90;
 
 const pointeeOf = (type: Type | undefined): Type | null => type?.resolved()?.target() ?? null;
 
+/** rustc gives an `Option` no type arguments. */
+const someOf = (option: Type): Type | null =>
+  option
+    .parts()
+    .variants?.cases.find(({ member }) => member.name === 'Some')
+    ?.member.type.parts()
+    .members.at(0)?.type ?? null;
+
 /** A `Vec` is a ring that starts at 0. */
 function ring(type: Type, kind: 'sequence' | 'string', noun: string): Container | null {
   const value = typeArgument(fieldOf(type, 'vec')?.type ?? type, 0);
@@ -128,7 +136,7 @@ function hashTable(type: Type, noun: string): Container | null {
 function bTree(type: Type, noun: string): Container | null {
   const map = noun === 'BTreeSet' ? fieldOf(type, 'map')?.type : type;
   const [root, length] = [fieldOf(type, 'root'), fieldOf(type, 'length')];
-  const reference = root && typeArgument(root.type, 0);
+  const reference = root && someOf(root.type);
   const leaf = reference && pointeeOf(fieldOf(reference, 'node', 'pointer')?.type);
   const [inRoot, inLeaf] = [
     reference && offsetsOf(reference, 'node', 'height'),
@@ -166,7 +174,7 @@ function bTree(type: Type, noun: string): Container | null {
 
 function linkedList(type: Type): Container | null {
   const [head, length] = [fieldOf(type, 'head'), fieldOf(type, 'len')];
-  const link = head && typeArgument(head.type, 0);
+  const link = head && someOf(head.type);
   const node = link && typeArgument(link, 0);
   const [element, next] = ['element', 'next'].map((wanted) =>
     node?.parts().members.find(({ name }) => name === wanted),

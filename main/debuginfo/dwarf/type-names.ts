@@ -45,6 +45,13 @@ export function scopesOf(name: string): string[] {
   return [...scopes, name.slice(start)];
 }
 
+/** Of a template's arguments, from after their opening bracket. */
+export function firstArgument(list: string): string {
+  let at = 0;
+  while (at < list.length && list[at] !== ',') at = list[at] === '<' ? closing(list, at + 1) : at + 1;
+  return list.slice(0, at);
+}
+
 /** Of the standard library of C++ or Rust. */
 export const isStandardName = (name: string): boolean => STANDARD.test(name);
 

@@ -1,6 +1,7 @@
 // What is known of blocks' types, and their sites. A block of no known type goes by its size.
 import type { Area, SiteIndex } from '../../../shared/contract.ts';
 import { code } from '../../../shared/text/names.ts';
+import { plainTypeName } from '../../debuginfo/dwarf/type-names.ts';
 import { shortName } from '../../debuginfo/short-name.ts';
 import { BLOCK_VARIANT, plainSite, type Site } from '../../models/heap.ts';
 import { Interner } from '../../models/interning.ts';
@@ -19,19 +20,41 @@ function sizeName(size: number): string {
   return `block of ${from}–${2 * from} ${'KMGTP'[Math.floor(power / 10) - 1]}iB`;
 }
 
+/** A long name loses the namespaces in its template's arguments, and then the arguments. */
+export function shortTypeName(fullName: string): string {
+  if (fullName.length <= MAX_NAME_LENGTH) return fullName;
+  const name = fullName.replace(/(?<=<.*)(?:\w+|\(anonymous namespace\))::/g, '');
+  return name.length <= MAX_NAME_LENGTH ? name : shortName(fullName) + (fullName.endsWith('>') ? '<…>' : '');
+}
+
 export class BlockTypes {
   private readonly types = new Interner<string, Site>();
   private readonly bySizeClass: (number | undefined)[] = [];
 
-  /** Types with one `fullName` are one. */
-  add(site: Site): number {
-    return this.types.intern(site.fullName, () => site);
+  /** Types with one key are one. */
+  add(site: Site, key = site.fullName): number {
+    return this.types.intern(key, () => site);
   }
 
-  ofClass(fullName: string, module: string | null): number {
-    const name = fullName.length > MAX_NAME_LENGTH ? shortName(fullName) : fullName;
+  /** Adds what DWARF says of a class that RTTI named. */
+  declare(type: number, location: Site['location'], isLibrary: boolean): void {
+    const site = this.types.values[type];
+    this.types.values[type] = isLibrary ? { ...site, isLibrary } : { ...site, location };
+  }
+
+  /** `suffix` says what else is in the block. */
+  ofClass(className: string, suffix: string, module: string): number {
+    const plain = plainTypeName(className);
+    const [fullName, name] = [plain + suffix, shortTypeName(plain) + suffix];
     const isLibrary = LIBRARY_CLASS.test(fullName);
-    return this.add({ ...plainSite(fullName), name, typeName: name, module, owner: code(name), isLibrary });
+    return this.add({
+      ...plainSite(fullName),
+      name,
+      typeName: name,
+      module,
+      owner: code(shortTypeName(plain)),
+      isLibrary,
+    });
   }
 
   arrayOf(type: number): number {

@@ -21,7 +21,8 @@ export function blockContents(memory: Memory, stored: StoredHeap, earlier: Conte
   return {
     ...earlier,
     preview(address, object) {
-      if (isBlock(object)) return showBlock(memory, address, stored.cell('size', object));
+      if (isBlock(object) && stored.siteOf(object).counted)
+        return showBlock(memory, address, stored.cell('size', object));
       return isOwn(object) ? null : earlier.preview(address, object);
     },
     fields: (address, object) => (isOwn(object) ? null : (earlier.fields?.(address, object) ?? null)),

@@ -1,15 +1,15 @@
 // Adds blocks and their roots to the process's graph.
 import type { Area, DeadArea } from '../../../shared/contract.ts';
 import { HeapBuilder } from '../../models/heap-builder.ts';
-import { elementLabel, ROOT } from '../../models/heap.ts';
+import { ROOT } from '../../models/heap.ts';
 import type { ProcessHeap } from '../process-heap.ts';
 import { type BlockTypes, UNTYPED } from './block-types.ts';
+import { ContainerObjects, isInside } from './container-objects.ts';
+import { EdgeLabels } from './edge-labels.ts';
 import type { Holders, TracedMemory } from './holders.ts';
 import { type Root, rootSite } from './roots.ts';
-
-/** In anything larger, a pointer goes by its index among the words, as in an array. */
-const MAX_STRUCTURE_WORDS = 512;
-const MAX_ELEMENT = 2 ** 29 - 1;
+import { NO_SHAPE } from './typing/shapes.ts';
+import type { Typing } from './typing/type-blocks.ts';
 
 export type DeadTotals = Record<DeadArea, { objects: number; bytes: number }>;
 
@@ -18,6 +18,7 @@ export function addBlocks(
   traced: TracedMemory,
   types: BlockTypes,
   holders: Holders,
+  typing: Typing | null,
 ): DeadTotals {
   const {
     blocks,
@@ -30,11 +31,8 @@ export function addBlocks(
   }
   const { graph } = heap;
   const first = graph.objectCount;
-  const offsets: (number | undefined)[] = [];
-  const labelOf = (slot: number, words: number): number =>
-    words > MAX_STRUCTURE_WORDS
-      ? elementLabel(Math.min(slot, MAX_ELEMENT))
-      : (offsets[slot] ??= heap.label(`+${slot * 8}`));
+  const labels = new EdgeLabels(heap);
+  const containers = new ContainerObjects(heap, labels, typing?.containers ?? []);
   const sitesIn = (area: Area | null): ((type: number) => number) => types.sitesIn(heap, area);
   const sites = {
     live: sitesIn(isOnlyHeap ? null : 'malloc'),
@@ -45,11 +43,15 @@ export function addBlocks(
 
   for (let block = 0; block < blocks.count; block++) {
     const [size, area] = [blocks.size[block], holders.deadArea(block)];
+    const shape =
+      typing && typing.shapeOf[block] !== NO_SHAPE ? typing.shapes[typing.shapeOf[block]] : undefined;
+    const inner = containers.takeFrom(area === null ? shape : undefined, blocks.address[block]);
     for (let edge = firstEdge[block]; edge < firstEdge[block + 1]; edge++) {
+      if (inner.length > 0 && isInside(inner, blocks.address[block] + 8 * edgeSlot[edge])) continue;
       // What is dead keeps nothing alive.
       const isWeak = area !== null && holders.deadArea(edgeTarget[edge]) !== area;
       const target = first + edgeTarget[edge];
-      graph.addEdge(isWeak ? ~target : target, labelOf(edgeSlot[edge], size / 8));
+      graph.addEdge(isWeak ? ~target : target, labels.of(shape, edgeSlot[edge], size / 8));
     }
     graph.addObject(
       blocks.address[block],
@@ -62,10 +64,15 @@ export function addBlocks(
   }
 
   const none = heap.label('');
-  const addRoot = ({ site, address, pointers: { block, slot } }: Root): number => {
+  const addRoot = (root: Root): number => {
+    const [{ site, address, pointers }, shape] = [root, typing?.globals.get(root)];
+    const [{ block, slot }, inner] = [pointers, containers.takeFrom(shape, address)];
     const words = slot.values[slot.length - 1];
+    // The global's own name is that of a pointer or a container.
+    const hasLabels = address !== 0 && (!shape || shape.stride > 0 || site.owner !== null);
     for (let at = 0; at < block.length; at++)
-      graph.addEdge(first + block.values[at], address === 0 ? none : labelOf(slot.values[at], words));
+      if (!isInside(inner, address + 8 * slot.values[at]))
+        graph.addEdge(first + block.values[at], hasLabels ? labels.of(shape, slot.values[at], words) : none);
     graph.addObject(address, heap.addSite(site), 0);
     return graph.objectCount - 1;
   };
@@ -79,6 +86,7 @@ export function addBlocks(
     graph.addLateEdge(ROOT, graph.objectCount, none);
     graph.addObject(0, heap.addSite(rootSite(name, 'root')), 0);
   }
+  containers.addAll(blocks, first);
   const [{ block, slot: holder }, label] = [holders.foreign, heap.label('address')];
   for (let at = 0; at < block.length; at++)
     graph.addLateEdge(holder.values[at], first + block.values[at], label);

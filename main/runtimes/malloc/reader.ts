@@ -18,6 +18,7 @@ import { addBlocks, type DeadTotals } from './objects.ts';
 import { otherAllocator } from './other-allocators.ts';
 import { divideMemory, type Regions } from './regions.ts';
 import { RttiTypes } from './rtti.ts';
+import { typeBlocks } from './typing/type-blocks.ts';
 
 /** The loader and the C library map about a tenth of this for themselves. */
 const NOTABLE_OTHER_BYTES = 2 ** 20;
@@ -96,7 +97,8 @@ function readHeap(target: Target, heap: ProcessHeap, onProgress: ReportProgress)
   // A second pass over the same pages would make the cache keep them all.
   target.memory.dropCache();
   const types = new BlockTypes();
-  const graph = readBlockGraph(blocks, new RttiTypes(target, types), onProgress);
+  const rtti = new RttiTypes(target, types);
+  const graph = readBlockGraph(blocks, rtti, onProgress);
   const traced = {
     target,
     regions,
@@ -107,8 +109,9 @@ function readHeap(target: Target, heap: ProcessHeap, onProgress: ReportProgress)
   };
   heap.isComplete &&= !target.isCut;
   const holders = findHolders(heap, traced);
+  const typing = typeBlocks(traced, holders, types, rtti, heap.graph.totalBytes());
   target.memory.dropCache();
-  const dead = addBlocks(heap, traced, types, holders);
+  const dead = addBlocks(heap, traced, types, holders, typing);
   heap.unreachable = holders.isExhaustive && malloc.totalBytes > 0 ? dead.unreachable : null;
   heap.damage = malloc.damage;
   if (blocks.count > 0) heap.gaps.push(CONSERVATIVE);

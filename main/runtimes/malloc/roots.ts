@@ -18,6 +18,8 @@ export interface Root {
   /** Of a global. Otherwise 0. */
   address: number;
   pointers: Pointers;
+  /** Of a global that has a symbol. */
+  image?: LoadedImage;
 }
 
 export function rootSite(name: string, category: Category, rootName: string | null = null): Site {
@@ -42,7 +44,9 @@ export function pointersTo(blocks: Blocks, addresses: Iterable<number>, pointers
 
 function globalSite(image: LoadedImage, stated: number, symbol: string | undefined): Site {
   const offset = `${image.name}+0x${stated.toString(16)}`;
-  const { full, short } = symbol === undefined ? { full: offset, short: offset } : demangle(symbol);
+  const { full, short: numbered } = symbol === undefined ? { full: offset, short: offset } : demangle(symbol);
+  // gcc numbers the static variables of C's functions.
+  const short = numbered.replace(/\.\d+$/, '');
   const phrase = symbol === undefined ? `the static data at ${code(offset)}` : `the global ${code(short)}`;
   return {
     ...rootSite(short, 'global', phrase),
@@ -84,7 +88,8 @@ export function globalsOf(image: LoadedImage, data: AddressRange[], blocks: Bloc
     let root = roots.get(start);
     if (!root) {
       const site = globalSite(image, start, symbols[at]?.name);
-      roots.set(start, (root = { site, address: start + image.bias, pointers: new Pointers() }));
+      root = { site, address: start + image.bias, pointers: new Pointers(), ...(symbols[at] && { image }) };
+      roots.set(start, root);
     }
     root.pointers.block.push(targets.values[at]);
     root.pointers.slot.push((address - start) >> 3);

@@ -3,7 +3,7 @@ import type { Finding } from '../../../../shared/contract.ts';
 import type { Claim, Held } from '../../../../shared/contract/heap-claims.ts';
 import { wholeLine } from '../../../../shared/source/location.ts';
 import { code } from '../../../../shared/text/names.ts';
-import type { Site } from '../../../models/heap.ts';
+import { isBlockSite, type Site } from '../../../models/heap.ts';
 import { type HeapEvidence, siteOf } from '../evidence.ts';
 import { placeOfThread } from '../thread-places.ts';
 import { fieldNames, madeHere, nameOf } from './holder-words.ts';
@@ -45,7 +45,10 @@ function holderLine(evidence: HeapEvidence, { object, holder }: Held): Line | nu
   if (holder.by === 'self') return lineOf(siteOf(evidence, object), 'their holder is declared here');
   if (holder.by === 'field') {
     const owner = siteOf(evidence, holder.steps[0]);
-    return owner.isLibrary ? null : lineOf(owner, 'the class that holds them');
+    const label = owner.rootName
+      ? 'their holder is declared here'
+      : `the ${isBlockSite(owner) ? 'type' : 'class'} that holds them`;
+    return owner.isLibrary ? null : lineOf(owner, label);
   }
   if (holder.by === 'variable')
     return holder.referrer === null
@@ -65,7 +68,7 @@ export function lineFor(
 ): Line {
   const [[first], entry] = [held, evidence.sites[sites[0]]];
   const [own, holders] = [
-    isProgramSite(entry) ? lineOf(entry, `${nameOf(entry)} is ${madeHere(evidence)}`) : null,
+    isProgramSite(entry) ? lineOf(entry, `${nameOf(entry)} is ${madeHere(evidence, entry)}`) : null,
     holderLine(evidence, first),
   ];
   const isCrowd = first.holder.by === 'thread' && held.length > 1;

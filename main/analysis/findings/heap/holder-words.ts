@@ -3,7 +3,7 @@ import type { Held } from '../../../../shared/contract/heap-claims.ts';
 import { formatCount, formatLocation } from '../../../../shared/text/format.ts';
 import { code } from '../../../../shared/text/names.ts';
 import { ownPoolLabel, poolLabel } from '../../../../shared/text/threads.ts';
-import type { Site } from '../../../models/heap.ts';
+import { isBlockSite, type Site } from '../../../models/heap.ts';
 import { type HeapEvidence, listed, siteOf } from '../evidence.ts';
 
 const MAX_LISTED = 3;
@@ -45,10 +45,10 @@ export function holderPhrase(evidence: HeapEvidence, held: Held): string {
   const { object, holder } = held;
   switch (holder.by) {
     case 'field': {
-      const { category, owner } = siteOf(evidence, holder.steps[0]);
+      const { category, owner, rootName } = siteOf(evidence, holder.steps[0]);
       const names = code(fieldNames(evidence, held).join('.'));
       if (category === 'mutable') return `the variable ${names}`;
-      return `the ${category === 'global' ? 'static field' : 'field'} ${names} of ${owner}`;
+      return `the ${category === 'global' && !rootName ? 'static field' : 'field'} ${names} of ${owner}`;
     }
     case 'variable': {
       const variable = siteOf(evidence, holder.variable).name;
@@ -102,13 +102,19 @@ export function holdersPhrase(evidence: HeapEvidence, held: Held[]): { phrase: s
   return { phrase: listed(shown), isPlural: phrases.length > 1 || threads.length > 1 };
 }
 
+/** A type of C has the line of its definition, whatever runtime it is beside. */
+const isDefinedAtLine = ({ traits }: HeapEvidence, site?: Site): boolean =>
+  traits.linesAreDefinitions || (site !== undefined && isBlockSite(site));
+
 /** GHC records the nearest source note, which can be a line or two from the expression that allocates. */
-export const madeHere = ({ traits }: HeapEvidence): string =>
-  traits.linesAreDefinitions ? 'defined here' : 'built here or close by';
+export const madeHere = (evidence: HeapEvidence, site?: Site): string =>
+  isDefinedAtLine(evidence, site) ? 'defined here' : 'built here or close by';
 
 /** ", defined at cache.js:3", or nothing. */
-export const madeAt = ({ traits }: HeapEvidence, location: Site['location']): string =>
-  location ? `, ${traits.linesAreDefinitions ? 'defined at' : 'built near'} ${formatLocation(location)}` : '';
+export const madeAt = (evidence: HeapEvidence, location: Site['location'], site?: Site): string =>
+  location
+    ? `, ${isDefinedAtLine(evidence, site) ? 'defined at' : 'built near'} ${formatLocation(location)}`
+    : '';
 
 /** A name that is taken from a nearby symbol is marked. */
 export const nameOf = ({ name, approximate }: Site): string => code(`${approximate ? '~' : ''}${name}`);

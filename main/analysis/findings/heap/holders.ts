@@ -1,7 +1,7 @@
 // Finds how a programmer would point at an object.
 import type { Held, Holder } from '../../../../shared/contract/heap-claims.ts';
 import { membersOf } from '../../../models/columns.ts';
-import { isFrameSite, ROOT, type Site } from '../../../models/heap.ts';
+import { isBlockSite, isFrameSite, ROOT, type Site } from '../../../models/heap.ts';
 import { type HeapEvidence, siteOf } from '../evidence.ts';
 import { holderOnPath } from './path-tree.ts';
 
@@ -47,12 +47,16 @@ const isOneOfFew = ({ sites, tallies }: HeapEvidence, { name, category }: Site):
   sites.reduce((count, site, index) => count + (site.name === name ? tallies[index].count : 0), 0) <=
     MAX_ALIKE_OWNERS;
 
+/** An element of a C array is no holder, since those past the ones in use keep their old pointers. */
+const isField = (owner: Site, name: string | null): boolean =>
+  name !== null && !((owner.rootName || isBlockSite(owner)) && name.endsWith(']'));
+
 /** Of those that have it in a named field, the program's own before a library's. */
 function ownerOf(evidence: HeapEvidence, object: number): number | undefined {
   const owners = referrersOf(evidence, object).filter(
     (referrer) =>
       siteOf(evidence, referrer).owner !== null &&
-      evidence.referenceName(referrer, object) !== null &&
+      isField(siteOf(evidence, referrer), evidence.referenceName(referrer, object)) &&
       !isBelow(evidence, referrer, object),
   );
   // What every instance of a class points at, as handlers do at their manager, belongs to none of them.

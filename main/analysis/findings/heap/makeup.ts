@@ -1,6 +1,6 @@
 // What piles are made of, site by site, and which of their objects a programmer would call the entries.
 import type { Area } from '../../../../shared/contract.ts';
-import { isSharedSite, type Site } from '../../../models/heap.ts';
+import { isBlockSite, isSharedSite, type Site } from '../../../models/heap.ts';
 import { type Tally, total } from '../../../models/results.ts';
 import type { HeapEvidence } from '../evidence.ts';
 import type { Pile, Piles } from './piles.ts';
@@ -109,11 +109,18 @@ const isStructure = ({ category, plumbing }: Site): boolean =>
   category === 'thread' ||
   category === 'runtime';
 
+/** A node that holds a value of the program's stands for that value. */
+const isProgramBlock = (site: Site): boolean => isBlockSite(site) && isProgramSite(site);
+
 /** The outermost kind of which there are several, and which is not the container's own. Failing that, the largest. */
 export function entriesOf({ byKind: parts }: Makeup, bytes: number): Part | undefined {
-  const several = parts.filter(
-    ({ site, count, weight }) => count >= SEVERAL && !isStructure(site) && weight >= bytes / 4,
+  const candidates = parts.filter(
+    ({ site, count, weight }) =>
+      count >= SEVERAL && (!isStructure(site) || isProgramBlock(site)) && weight >= bytes / 4,
   );
+  // Other blocks around the program's are most likely nodes, and any inside them are their parts.
+  const typed = heaviest(candidates.filter(({ site }) => isProgramBlock(site)));
+  const several = candidates.filter((part) => !typed || part === typed || !isBlockSite(part.site));
   const most = heaviest(several)?.weight ?? 0;
   // A kind that recurs below itself is weighed too heavy, but its largest member is still inside that of an outer kind.
   const weighty = several

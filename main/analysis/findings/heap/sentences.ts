@@ -8,6 +8,7 @@ import {
 } from '../../../../shared/contract/heap-claims.ts';
 import { formatBytes, formatCount, formatLocation, plural } from '../../../../shared/text/format.ts';
 import { code } from '../../../../shared/text/names.ts';
+import { isBlockSite, type Site } from '../../../models/heap.ts';
 import { fact, type HeapEvidence, objectAt, shareOf, siteOf } from '../evidence.ts';
 import { threadFact } from '../thread-places.ts';
 import type { Cause } from './causes.ts';
@@ -33,6 +34,9 @@ const THREADS_REMEDY =
   'If threads are started for each job, stop them when it ends, and shut down their pools.';
 const FEW_REMEDY =
   'Let go of it when it is done with, or bound its size. Compare two dumps to see whether it grows.';
+
+/** Only a global or a type of a native program has the line that declares its fields. */
+const declaredOwner = (owner: Site): Site | null => (owner.rootName || isBlockSite(owner) ? owner : null);
 
 class Writer {
   private readonly evidence: HeapEvidence;
@@ -160,7 +164,8 @@ class Writer {
   }
 
   private isStatic({ holder }: Held): boolean {
-    return holder.by === 'field' && siteOf(this.evidence, holder.steps[0]).category === 'global';
+    const owner = holder.by === 'field' ? siteOf(this.evidence, holder.steps[0]) : null;
+    return owner?.category === 'global' && !owner.rootName;
   }
 
   private contents(): string {
@@ -174,7 +179,7 @@ class Writer {
       isOne &&
       containerName(container) !== containerName(entry) &&
       !['mutable', 'thunk', 'runtime'].includes(container.category);
-    const made = madeAt(this.evidence, entry.location);
+    const made = madeAt(this.evidence, entry.location, entry);
     const mostly = bulk
       ? ` Of those bytes, ${formatBytes(bulk.bytes)} are ${pluralOf(this.evidence.sites[bulk.sites[0]])}.`
       : '';
@@ -219,7 +224,9 @@ class Writer {
       return [
         fact(
           `The holder: ${holderPhrase(evidence, held)}`,
-          holder.by === 'field' ? null : siteOf(evidence, holder.by === 'self' ? object : holder.object),
+          holder.by === 'field'
+            ? declaredOwner(siteOf(evidence, holder.steps[0]))
+            : siteOf(evidence, holder.by === 'self' ? object : holder.object),
           objectAt(object),
         ),
       ];

@@ -1,0 +1,44 @@
+// What the pointers in blocks and globals are called: by their field where the type is known, or else by their place.
+import { elementLabel } from '../../models/heap.ts';
+import type { ProcessHeap } from '../process-heap.ts';
+import type { Shape } from './typing/shapes.ts';
+
+/** In anything larger, a pointer goes by its index among the words, as in an array. */
+const MAX_STRUCTURE_WORDS = 512;
+/** An array inside a structure has a name for each element, so there must be an end to them. */
+const MAX_NAMES_PER_SHAPE = 4096;
+const MAX_ELEMENT = 2 ** 29 - 1;
+
+export class EdgeLabels {
+  private readonly heap: ProcessHeap;
+  private readonly offsets: (number | undefined)[] = [];
+  private readonly fields = new Map<Shape, Map<number, number | null>>();
+
+  constructor(heap: ProcessHeap) {
+    this.heap = heap;
+  }
+
+  /** `slot` is in words, of which the holder has `words`. */
+  of(shape: Shape | undefined, slot: number, words: number): number {
+    if (shape?.stride && slot * 8 >= shape.start)
+      return elementLabel(Math.min(Math.floor((slot * 8 - shape.start) / shape.stride), MAX_ELEMENT));
+    return (shape ? this.field(shape, slot) : null) ?? this.place(slot, words);
+  }
+
+  field(shape: Shape, slot: number): number | null {
+    let labels = this.fields.get(shape);
+    if (!labels) this.fields.set(shape, (labels = new Map<number, number | null>()));
+    let label = labels.get(slot);
+    if (label === undefined && labels.size < MAX_NAMES_PER_SHAPE) {
+      const name = shape.nameAt(slot * 8);
+      labels.set(slot, (label = name === '' ? null : this.heap.label(name)));
+    }
+    return label ?? null;
+  }
+
+  private place(slot: number, words: number): number {
+    return words > MAX_STRUCTURE_WORDS
+      ? elementLabel(Math.min(slot, MAX_ELEMENT))
+      : (this.offsets[slot] ??= this.heap.label(`+${slot * 8}`));
+  }
+}
