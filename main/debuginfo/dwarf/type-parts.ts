@@ -1,7 +1,6 @@
 // The children of a type's entry: members, bases, template arguments, bounds, enumerators and Rust's variants.
 import { type Attributes, TAG } from './abbreviations.ts';
 import { FORM, type Value } from './forms.ts';
-import type { Type, TypeSource } from './type.ts';
 import type { EntryReference, Unit } from './unit.ts';
 
 const OP_PLUS_UCONST = 0x23;
@@ -12,7 +11,13 @@ const PART_TAGS = new Set<number>([
   TAG.member, TAG.inheritance, TAG.templateType, TAG.subrange, TAG.enumerator, TAG.variantPart, TAG.variant,
 ]); // prettier-ignore
 
-export interface Member {
+/** What reading parts needs of a type. */
+interface PartType {
+  size(): number | null;
+  isSigned(): boolean;
+}
+
+export interface Member<Type> {
   /** Null for a base, and for an anonymous structure or union. */
   name: string | null;
   type: Type;
@@ -24,16 +29,16 @@ export interface Member {
 }
 
 /** The cases of a Rust enum. */
-export interface Variants {
+export interface Variants<Type> {
   /** Null if there is only one case. */
-  tag: Member | null;
+  tag: Member<Type> | null;
   /** The case without a value is for every value that no other has. Values are cut to the tag's size. */
-  cases: { value: bigint | null; member: Member }[];
+  cases: { value: bigint | null; member: Member<Type> }[];
 }
 
-export interface Parts {
+export interface Parts<Type> {
   /** With the bases, but without static members. */
-  members: Member[];
+  members: Member<Type>[];
   /** Their places differ from one derived class to the next. */
   virtualBases: Type[];
   /** Those of the template's arguments that are types. Null for `void`. */
@@ -41,10 +46,10 @@ export interface Parts {
   /** Of an array, outermost first. Null where there is no constant one. */
   bounds: (number | null)[];
   enumerators: { name: string | null; value: bigint }[];
-  variants: Variants | null;
+  variants: Variants<Type> | null;
 }
 
-const noParts = (): Parts => ({
+export const noParts = <Type>(): Parts<Type> => ({
   members: [],
   virtualBases: [],
   typeArguments: [],
@@ -52,7 +57,6 @@ const noParts = (): Parts => ({
   enumerators: [],
   variants: null,
 });
-export const NO_PARTS = noParts();
 
 /** Null unless it is a constant that can be a size or an offset. */
 export const constantOf = (value: Value | undefined): number | null =>
@@ -70,7 +74,12 @@ function offsetOf(unit: Unit, location: Value | undefined): number | null {
   return block.cursor.position === block.end ? offset : null;
 }
 
-function readMember(unit: Unit, type: Type, attributes: Attributes, isBase: boolean): Member | null {
+function readMember<Type extends PartType>(
+  unit: Unit,
+  type: Type,
+  attributes: Attributes,
+  isBase: boolean,
+): Member<Type> | null {
   const offset = offsetOf(unit, attributes.memberLocation);
   if (offset === null) return null;
   const [name, count] = [unit.string(attributes.name), constantOf(attributes.bitSize)];
@@ -88,25 +97,23 @@ function boundOf({ count, upperBound }: Attributes): number | null {
   return constantOf(count) ?? (last === null ? null : last + 1);
 }
 
-const isSigned = (type: Type | null | undefined): boolean => {
-  const bare = type?.bare();
-  return (bare?.kind === 'enum' ? bare.target()?.bare() : bare)?.encoding?.startsWith('signed') ?? false;
-};
-
-export function readParts(source: TypeSource, entry: EntryReference): Parts {
+export function readParts<Type extends PartType>(
+  entry: EntryReference,
+  typeOf: (value: Value | undefined) => Type | null,
+): Parts<Type> {
   const { unit } = entry;
-  const parts = noParts();
-  const variants: Variants = { tag: null, cases: [] };
+  const parts = noParts<Type>();
+  const variants: Variants<Type> = { tag: null, cases: [] };
   let [tagOffset, caseValue, isInVariants, isSound] = [-1, null as bigint | null, false, true];
 
   const enterVariants = (offset: number, depth: number, tag: number, attributes: Attributes): void => {
     if (depth === 2 && tag === TAG.variant) {
-      const value = unit.exactAt(offset, 'discrValue', isSigned(variants.tag?.type));
+      const value = unit.exactAt(offset, 'discrValue', variants.tag?.type.isSigned() ?? false);
       const size = Math.min(variants.tag?.type.size() ?? 0, 8);
       isSound &&= !attributes.discrValue || (value !== null && size > 0);
       caseValue = value === null ? null : BigInt.asUintN(8 * size, value);
     } else if (tag === TAG.member && depth <= 3) {
-      const type = source.typeIn(entry, attributes.type);
+      const type = typeOf(attributes.type);
       const member = type && readMember(unit, type, attributes, false);
       if (!member) isSound = false;
       else if (offset === tagOffset) variants.tag = member;
@@ -115,7 +122,7 @@ export function readParts(source: TypeSource, entry: EntryReference): Parts {
   };
 
   const enterChild = (offset: number, tag: number, attributes: Attributes): void => {
-    const type = source.typeIn(entry, attributes.type);
+    const type = typeOf(attributes.type);
     if (tag === TAG.variantPart) {
       isInVariants = true;
       tagOffset = unit.referenced(attributes.discr)?.offset ?? -1;

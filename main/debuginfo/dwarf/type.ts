@@ -1,7 +1,7 @@
 // A type as DWARF describes it. Each part is read when first asked for, and a damaged part is null or empty.
 import { lazy } from '../../../shared/util/lazy.ts';
 import { type Attributes, TAG } from './abbreviations.ts';
-import { constantOf, NO_PARTS, type Parts, readParts } from './type-parts.ts';
+import { constantOf, noParts, type Parts, readParts } from './type-parts.ts';
 import type { EntryReference } from './unit.ts';
 
 export type TypeKind =
@@ -67,6 +67,11 @@ export class Type {
     return (ENCODINGS as Partial<Record<number, BaseEncoding>>)[this.attributes.encoding?.raw ?? 0] ?? null;
   }
 
+  isSigned(): boolean {
+    const bare = this.bare();
+    return (bare?.kind === 'enum' ? bare.target()?.bare() : bare)?.encoding?.startsWith('signed') ?? false;
+  }
+
   /** The compiler, in its own words. */
   producer(): string | null {
     const { unit } = this.entry;
@@ -90,7 +95,9 @@ export class Type {
   readonly declaration = lazy((): Declaration | null => this.source.declarationOf(this.entry));
 
   readonly parts = lazy(
-    (): Parts => this.source.attempt(() => readParts(this.source, this.entry)) ?? NO_PARTS,
+    (): Parts<Type> =>
+      this.source.attempt(() => readParts(this.entry, (value) => this.source.typeIn(this.entry, value))) ??
+      noParts(),
   );
 
   /** Without typedefs and qualifiers, but perhaps only declared. Null for `void`. */

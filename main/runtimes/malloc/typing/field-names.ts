@@ -15,7 +15,7 @@ export const isLibraryFile = (declaration: Declaration | null): boolean =>
 const isStandard = (type: Type): boolean => isStandardName(type.name() ?? '');
 
 /** The members that a value of it can have, whatever its variant. */
-function membersOf(type: Type): Pick<Member, 'name' | 'type' | 'offset'>[] {
+function membersOf(type: Type): Pick<Member<Type>, 'name' | 'type' | 'offset'>[] {
   const container = containerOf(type);
   if (container) {
     const { kind, value, place } = container;

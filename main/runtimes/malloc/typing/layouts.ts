@@ -157,7 +157,11 @@ function memberSlots(layout: Layout, inner: (part: Type | null) => Layout | null
   return slots;
 }
 
-function variantSlots({ tag, cases }: Variants, size: number, inner: (part: Type) => Layout | null): Slot[] {
+function variantSlots(
+  { tag, cases }: Variants<Type>,
+  size: number,
+  inner: (part: Type) => Layout | null,
+): Slot[] {
   const tagBytes = tag?.type.size() ?? 0;
   const [listed, fallback]: Case[][] = [[], []];
   for (const { value, member } of cases) {
