@@ -1,10 +1,10 @@
 import { lazy } from '../../shared/util/lazy.ts';
-import { type Buckets, IntList } from '../models/columns.ts';
+import { IntList } from '../models/columns.ts';
 import { type Graph, ROOT } from '../models/heap.ts';
+import { findReferrers, referrerAt, referrerCount, type Referrers } from '../models/referrers.ts';
 import type { ThreadWait } from '../models/results.ts';
 import type { ThreadRecord } from '../models/stacks.ts';
 import type { WaitRecord } from '../models/waits.ts';
-import { referrersOf } from './shortest-paths.ts';
 import { type Throwing, Waking } from './wakeable.ts';
 
 /** Beyond this many steps in all, deadlocked threads are no longer told whom they wait for. */
@@ -14,13 +14,13 @@ const MAX_WAITED_FOR = 50;
 /** Searches backwards from objects to the roots that reach them, without passing through any thread. */
 export class ReacherSearch {
   steps = 0;
-  private readonly referrers: Buckets;
+  private readonly referrers: Referrers;
   private readonly isThread: (object: number) => boolean;
   private readonly seenIn: Int32Array;
   private readonly pending = new IntList();
   private search = 0;
 
-  constructor(referrers: Buckets, isThread: (object: number) => boolean) {
+  constructor(referrers: Referrers, isThread: (object: number) => boolean) {
     this.referrers = referrers;
     this.isThread = isThread;
     this.seenIn = new Int32Array(referrers.first.length);
@@ -33,8 +33,8 @@ export class ReacherSearch {
     for (const object of objects) pending.push(object);
     while (pending.length > 0) {
       const object = pending.values[--pending.length];
-      for (let at = referrers.first[object]; at < referrers.first[object + 1]; at++, this.steps++) {
-        const from = referrers.members[at];
+      for (let at = 0, count = referrerCount(referrers, object); at < count; at++, this.steps++) {
+        const from = referrerAt(referrers, object, at);
         if (from === ROOT) roots.push(object);
         else if (seenIn[from] !== this.search) {
           seenIn[from] = this.search;
@@ -153,11 +153,20 @@ export function analyseWaits(
   waits: WaitRecord[],
   isComplete: boolean,
   throwing = NO_THROWING,
-  referrers = lazy(() => referrersOf(graph)),
+  referrers = lazy(() => findReferrers(graph)),
+  /** Calling `referrers` costs nothing. */
+  hasReferrers = false,
 ): ThreadWait[] {
   const threadOf = new Map(Array.from(threadObject, (object, thread) => [object, thread]));
   threadOf.delete(ROOT);
-  const waking = new Waking(graph, threadOf.keys(), waits, isComplete, throwing);
+  const waking = new Waking(
+    graph,
+    [...threadOf.keys()],
+    waits,
+    isComplete,
+    throwing,
+    hasReferrers ? referrers() : null,
+  );
   const { fates, throwers } = waking;
   const stillAsleep = (): Map<number, WaitRecord> =>
     new Map(waits.filter((_, row) => fates[row] === 'unreachable').map((wait) => [wait.thread, wait]));

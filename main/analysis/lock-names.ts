@@ -3,12 +3,12 @@ import type { LockName } from '../../shared/contract.ts';
 import { formatLocation } from '../../shared/text/format.ts';
 import { code } from '../../shared/text/names.ts';
 import type { SourceLocation } from '../../shared/source/location.ts';
-import { type Buckets, membersOf } from '../models/columns.ts';
+import { type Referrers, referrersTo } from '../models/referrers.ts';
 import type { Site } from '../models/heap.ts';
 import type { WaitRecord } from '../models/waits.ts';
 
 export interface LockSurroundings {
-  referrers: Buckets;
+  referrers: Referrers;
   siteOf: (object: number) => Site;
   /** `accounts`, or `field 2`. */
   edgeText: (from: number, to: number) => string;
@@ -40,7 +40,7 @@ function survey(
   let madeAt: SourceLocation | null = null;
   let best = HOLDERS.length;
   for (const to of wrappers) {
-    for (const from of membersOf(referrers, to)) {
+    for (const from of referrersTo(referrers, to)) {
       const site = siteOf(from);
       const rank = HOLDERS.findIndex((fits) => fits(site));
       const isPart =
@@ -61,7 +61,7 @@ function nameByUse(
   { objects: [lock], kind, owners }: WaitRecord,
   noun: string,
 ): LockName | null {
-  for (const from of membersOf(referrers, lock)) {
+  for (const from of referrersTo(referrers, lock)) {
     const { category, approximate, location, name, isDeclaration } = siteOf(from);
     if (category !== 'function' || approximate || isDeclaration || !location || !name.startsWith(FUNCTION))
       continue;

@@ -1,12 +1,13 @@
 // A retainer tree grows upwards from a set of objects: each level is everything that refers to the
 // level before, split by kind. A row takes in the rest of a run of its kind, or of a cycle of a few kinds.
-import { type Buckets, gathered, IntList, release } from '../models/columns.ts';
+import { gathered, IntList, release } from '../models/columns.ts';
 import { ROOT } from '../models/heap.ts';
+import { referrerAt, referrerCount, type Referrers } from '../models/referrers.ts';
 import { foldPath } from './fold-path.ts';
 import { PLUMBING } from './fold-tree.ts';
 
 export interface RetainerGraph {
-  referrers: Buckets;
+  referrers: Referrers;
   /** As in `ShortestPaths`. */
   parent: Int32Array;
   distance: Int32Array;
@@ -98,8 +99,8 @@ class Expansion {
     for (pending.push(object); pending.length > 0;) {
       const to = pending.values[--pending.length];
       if (parent[to] === ROOT) continue;
-      for (let at = referrers.first[to]; at < referrers.first[to + 1]; at++) {
-        const from = referrers.members[at];
+      for (let at = 0, count = referrerCount(referrers, to); at < count; at++) {
+        const from = referrerAt(referrers, to, at);
         if (distance[from] === 0) continue;
         if (this.kindOf(from) !== PLUMBING) visit(from, to);
         else if (marks[from] !== this.search && marks[from] !== CURRENT) {

@@ -1,5 +1,6 @@
-import { type Buckets, IntList, newColumn, newColumns, release } from '../models/columns.ts';
+import { IntList, newColumn, newColumns, release } from '../models/columns.ts';
 import { type Graph, ROOT, type Site } from '../models/heap.ts';
+import { countWays, ONE } from '../models/referrers.ts';
 import { TreeFolder } from './fold-tree.ts';
 
 export interface ShortestPaths {
@@ -16,12 +17,12 @@ export interface PathOptions {
   ignored?: ArrayLike<number>[];
   /** Weak edges, in order. Those that lead to what no strong path reaches are made strong in the graph. */
   lastResort?: Int32Array;
+  /** As `countWays` gives them. They are changed, and then released. */
+  ways?: Uint8Array;
 }
 
-// How many edges lead to an object.
+/** In place of how many edges lead to an object. */
 const CLOSED = 0;
-const ONE = 1;
-const SEVERAL = 2;
 
 /**
  * Breadth first would leap about the whole heap at every step. But most objects have one referrer, and so
@@ -40,16 +41,12 @@ class PathSearch {
   private count = 0;
   private furthest = 0;
 
-  constructor(graph: Graph, ignored: ArrayLike<number>[]) {
-    const { firstEdge, edgeTarget } = (this.graph = graph);
+  constructor(graph: Graph, ignored: ArrayLike<number>[], ways: Uint8Array) {
+    const { firstEdge } = (this.graph = graph);
     const size = firstEdge.length - 1;
     [this.parent, this.distance, this.order] = newColumns(3, size);
     this.lastQueued = new Int32Array(size + 1);
-    const ways = (this.ways = new Uint8Array(size));
-    for (let edge = 0; edge < edgeTarget.length; edge++) {
-      const target = edgeTarget[edge] ^ (edgeTarget[edge] >> 31);
-      if (ways[target] < SEVERAL) ways[target]++;
-    }
+    this.ways = ways;
     for (const set of ignored) for (let at = 0; at < set.length; at++) ways[set[at]] = CLOSED;
   }
 
@@ -121,9 +118,9 @@ class PathSearch {
 /** Follows the strong edges of the graph. */
 export function shortestPaths(
   graph: Graph,
-  { ignored = [], lastResort = new Int32Array(0) }: PathOptions = {},
+  { ignored = [], lastResort = new Int32Array(0), ways = countWays(graph) }: PathOptions = {},
 ): ShortestPaths {
-  return new PathSearch(graph, ignored).run(lastResort);
+  return new PathSearch(graph, ignored, ways).run(lastResort);
 }
 
 /** Gives the edges the signs that they have for paths. Returns those that this made weak. */
@@ -142,18 +139,4 @@ export function pathShapes({ parent, order }: ShortestPaths, sites: Site[], site
     shape[object] = folder.entryGroup.values[entry];
   }
   return shape;
-}
-
-/** For each object, the objects that keep it alive directly: once for each edge. */
-export function referrersOf({ firstEdge, edgeTarget }: Graph): Buckets {
-  const size = firstEdge.length - 1;
-  const first = newColumn(size + 1);
-  for (let edge = 0; edge < edgeTarget.length; edge++) if (edgeTarget[edge] >= 0) first[edgeTarget[edge]]++;
-  for (let object = 0; object < size; object++) first[object + 1] += first[object];
-  const members = newColumn(first[size]);
-  for (let object = size - 1, edge = edgeTarget.length - 1; object >= 0; object--) {
-    for (; edge >= firstEdge[object]; edge--)
-      if (edgeTarget[edge] >= 0) members[--first[edgeTarget[edge]]] = object;
-  }
-  return { first, members };
 }

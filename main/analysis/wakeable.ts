@@ -2,6 +2,7 @@
 // or throws to it. Holding a thread's id gives no access to its stack, so the search never enters other threads.
 import { IntList } from '../models/columns.ts';
 import { type Graph, ROOT } from '../models/heap.ts';
+import { referrerAt, referrerCount, type Referrers } from '../models/referrers.ts';
 import type { WaitRecord } from '../models/waits.ts';
 
 /** `stuck`: its owners never run, though others reach its objects. `unreachable`: nothing can wake it. */
@@ -18,6 +19,8 @@ export interface Throwing {
 const REACHED = 1;
 const WATCHED = 2;
 const THREAD = 4;
+/** It leads to a thread or to something that is waited for. */
+const RELEVANT = 8;
 
 function indexBy(waits: WaitRecord[], keys: (wait: WaitRecord) => number[]): Map<number, number[]> {
   const index = new Map<number, number[]>();
@@ -48,13 +51,16 @@ export class Waking {
   private asleep: number;
   private fate: Fate = 'wakeable';
 
-  /** `threads` are the objects of all threads. If the graph may lack roots, only owners prove anything. */
+  /** `threads` are the objects of all threads. If the graph may lack roots, only owners prove anything.
+   * `referrers` change no result, and spare the search most of the heap.
+   */
   constructor(
     graph: Graph,
-    threads: Iterable<number>,
+    threads: number[],
     waits: WaitRecord[],
     isComplete: boolean,
     throwing: Throwing,
+    referrers: Referrers | null = null,
   ) {
     const { firstEdge, edgeTarget } = graph;
     this.graph = graph;
@@ -63,11 +69,13 @@ export class Waking {
     this.throwing = throwing;
     this.fates = waits.map(() => 'unreachable');
     this.asleep = waits.length;
-    this.flags = new Uint8Array(firstEdge.length - 1);
+    this.flags = new Uint8Array(firstEdge.length - 1).fill(referrers ? 0 : RELEVANT);
     this.watchers = indexBy(waits, ({ objects }) => objects);
     this.dependants = indexBy(waits, ({ owners }) => owners);
-    for (const thread of threads) this.flags[thread] = THREAD;
+    for (const thread of threads) this.flags[thread] |= THREAD;
     for (const object of this.watchers.keys()) this.flags[object] |= WATCHED;
+
+    if (referrers) this.markRelevant(referrers, [...this.watchers.keys(), ...threads]);
 
     const waiting = new Set(waits.map(({ thread }) => thread));
     const roots = edgeTarget.subarray(0, firstEdge[ROOT + 1]);
@@ -95,6 +103,21 @@ export class Waking {
   finish(): void {
     this.fate = 'stuck';
     this.wakeReached();
+  }
+
+  private markRelevant(referrers: Referrers, goals: number[]): void {
+    const { flags, pending } = this;
+    for (const goal of goals) {
+      flags[goal] |= RELEVANT;
+      for (pending.push(goal); pending.length > 0;) {
+        const object = pending.values[--pending.length];
+        for (let at = referrerCount(referrers, object) - 1; at >= 0; at--) {
+          const from = referrerAt(referrers, object, at);
+          if (!(flags[from] & RELEVANT)) pending.push(from);
+          flags[from] |= RELEVANT;
+        }
+      }
+    }
   }
 
   private wake(wait: number): void {
@@ -137,7 +160,7 @@ export class Waking {
           if (this.isOpen(this.waits[wait])) this.wake(wait);
       for (let edge = firstEdge[object]; edge < firstEdge[object + 1]; edge++) {
         const target = edgeTarget[edge];
-        if (target < 0 || flags[target] & REACHED) continue;
+        if (target < 0 || (flags[target] & (REACHED | RELEVANT)) !== RELEVANT) continue;
         if (!(flags[target] & THREAD)) {
           flags[target] |= REACHED;
           pending.push(target);

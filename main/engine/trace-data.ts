@@ -1,6 +1,6 @@
 import type { Arena } from '../models/arena.ts';
-import type { Buckets } from '../models/columns.ts';
-import { labelText, type Site, type StoredHeap } from '../models/heap.ts';
+import { labelText, ROOT, type Site, type StoredHeap } from '../models/heap.ts';
+import type { Referrers } from '../models/referrers.ts';
 import type { Stacks } from '../models/stacks.ts';
 import { textAt } from '../models/texts.ts';
 import { ChunkedColumn } from '../store/chunks.ts';
@@ -73,8 +73,20 @@ export class TraceData implements StoredHeap {
     return labelText(label, (index) => textAt(index, word, end));
   }
 
-  referrers(): Buckets {
-    return { first: this.column('firstReferrer'), members: this.column('referrer') };
+  /** Those of one object, without loading those of all. */
+  referrersTo(object: number): Int32Array {
+    const [first, end] = [this.cell('firstReferrer', object), this.cell('firstReferrer', object + 1)];
+    return first < end || object === ROOT
+      ? this.slice('referrer', first, end)
+      : Int32Array.of(this.cell('pathParent', object));
+  }
+
+  referrers(): Referrers {
+    return {
+      first: this.column('firstReferrer'),
+      members: this.column('referrer'),
+      sole: this.column('pathParent'),
+    };
   }
 
   stacks(): Stacks {

@@ -2,10 +2,11 @@
 import type { Finding, Named, Subject } from '../../../shared/contract.ts';
 import type { SourceLocation } from '../../../shared/source/location.ts';
 import { formatLocation, formatShare } from '../../../shared/text/format.ts';
-import type { Buckets, Column } from '../../models/columns.ts';
+import type { Column } from '../../models/columns.ts';
 import type { Contents } from '../../models/contents.ts';
 import type { Site } from '../../models/heap.ts';
 import type { MemoryAccount } from '../../models/memory.ts';
+import type { Referrers } from '../../models/referrers.ts';
 import type { Tally, ThreadWait } from '../../models/results.ts';
 import {
   type CrashRecord,
@@ -49,7 +50,7 @@ export interface HeapEvidence extends Evidence {
   pathParent(): Int32Array;
   pathShapes(): Int32Array;
   pathShapeOf(object: number): number;
-  referrers(): Buckets;
+  referrers(): Referrers;
   retainedBy(object: number): number;
   dominatorOf(object: number): number;
   /** Its node in the retained tree, unless that is too small to have been kept. */

@@ -3,10 +3,11 @@ import type { HeapSubject } from '../../../shared/contract.ts';
 import { lazy } from '../../../shared/util/lazy.ts';
 import { kindsOf } from '../../analysis/fold-tree.ts';
 import { type Holders, holdersOf, type ObjectSet, type RetainerGraph } from '../../analysis/retainer-tree.ts';
-import { pathShapes, referrersOf, shortestPaths, signForPaths } from '../../analysis/shortest-paths.ts';
+import { pathShapes, shortestPaths, signForPaths } from '../../analysis/shortest-paths.ts';
 import { keptWhere, release } from '../../models/columns.ts';
 import { type Graph, ROOT, targetOf } from '../../models/heap.ts';
 import { memoize } from '../../models/memoize.ts';
+import { findReferrers } from '../../models/referrers.ts';
 import type { TraceData } from '../trace-data.ts';
 
 const CACHED_LEVELS = 64;
@@ -27,7 +28,7 @@ export class RetainerLevels {
   private readonly membersOf: (subject: HeapSubject) => Int32Array;
   readonly kindOfSite = lazy(() => kindsOf(this.data.rows('sites')));
 
-  private readonly allReferrers = lazy(() => this.withGraph(true, referrersOf));
+  private readonly allReferrers = lazy(() => this.withGraph(true, (graph) => findReferrers(graph)));
   private readonly pathsFor = memoize(2, ({ ignore, weak }: View) => {
     const ignored = ignore.map(this.membersOf);
     return this.withGraph(weak, (graph, lastResort) => shortestPaths(graph, { ignored, lastResort }));

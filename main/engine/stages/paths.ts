@@ -1,5 +1,6 @@
-import { pathShapes, referrersOf, shortestPaths, signForPaths } from '../../analysis/shortest-paths.ts';
+import { pathShapes, shortestPaths, signForPaths } from '../../analysis/shortest-paths.ts';
 import { release } from '../../models/columns.ts';
+import { countWays, findReferrers } from '../../models/referrers.ts';
 import type { StageResult } from '../../store/trace-file.ts';
 import { begin, graphOf, readColumn, readRows, type AnalysisContext } from './context.ts';
 
@@ -8,13 +9,14 @@ export function pathsStage(context: AnalysisContext): StageResult {
   const [graph, exceptions] = [graphOf(context), readColumn(context, 'pathExceptions')];
   if (exceptions.length > 0) graph.edgeTarget = context.arena.own(graph.edgeTarget.slice());
   const lastResort = signForPaths(graph, exceptions);
-  const shortest = shortestPaths(graph, { lastResort });
+  const ways = countWays(graph);
+  const shortest = shortestPaths(graph, { lastResort, ways: ways.slice() });
   const weakSteps = lastResort.filter((edge) => graph.edgeTarget[edge] >= 0);
-  const { first, members } = referrersOf(graph);
-  release(graph.firstEdge, graph.edgeTarget);
   const site = readColumn(context, 'site');
   const pathShape = pathShapes(shortest, readRows(context, 'sites'), site);
   release(site, shortest.order);
+  const { first, members } = findReferrers(graph, shortest.parent, ways);
+  release(graph.firstEdge, graph.edgeTarget, ways);
   return {
     columns: {
       pathParent: shortest.parent,

@@ -14,6 +14,8 @@ import { waitsStage } from './waits.ts';
 interface Step {
   /** Its queries need these too, so it counts as stored only once they are. */
   needs: Stage[];
+  /** It is quicker after this one, if that is wanted too. */
+  follows?: Stage;
   /** Without a heap it is stored empty. */
   onHeap: boolean;
   /** It reads only the shared graph, so a worker can start it as soon as the heap is traced. */
@@ -27,7 +29,7 @@ export const PLAN: Record<Stage, Step> = {
   census: { needs: ['threads'], onHeap: true, run: censusStage },
   dominators: { needs: ['census'], onHeap: true, startsEarly: true, run: ANALYSES.dominators },
   paths: { needs: ['dominators'], onHeap: true, startsEarly: true, run: ANALYSES.paths },
-  waits: { needs: ['census'], onHeap: false, run: waitsStage },
+  waits: { needs: ['census'], follows: 'paths', onHeap: false, run: waitsStage },
   findings: { needs: ['paths', 'waits', 'timeline'], onHeap: false, run: findingsStage },
   sets: { needs: ['paths'], onHeap: true, run: ANALYSES.sets },
 };

@@ -1,5 +1,5 @@
 // Runs the stages that are not stored yet, each once those that it needs are done. This thread reads the input, and
-// finds the waits and the findings. On a large heap, workers do the other analyses meanwhile.
+// finds the waits and the findings. On a large heap, workers do the long analyses in between, side by side.
 import { existsSync } from 'node:fs';
 import type { Progress, ReportProgress, Stage } from '../../../shared/input/ingest.ts';
 import { lazy } from '../../../shared/util/lazy.ts';
@@ -47,7 +47,8 @@ export class Schedule {
 
   async carryOut(): Promise<void> {
     for (const stage of this.stages) {
-      const needs = Promise.all(PLAN[stage].needs.map(async (earlier) => await this.done.get(earlier)));
+      const { needs: earlier, follows } = PLAN[stage];
+      const needs = Promise.all(earlier.concat(follows ?? []).map(async (one) => await this.done.get(one)));
       needs.catch(() => {});
       if (!this.onWorkers.has(stage) && !this.isStored(stage)) {
         const isForWorker = isAnalysis(stage) && this.isLarge();

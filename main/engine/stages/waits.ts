@@ -3,9 +3,9 @@ import { lazy } from '../../../shared/util/lazy.ts';
 import { analyseLockWaits, analyseWaits } from '../../analysis/deadlocks.ts';
 import { threadRules } from '../../analysis/findings/runtime-rules.ts';
 import { type LockSurroundings, nameLock } from '../../analysis/lock-names.ts';
-import { referrersOf } from '../../analysis/shortest-paths.ts';
 import type { Throwing } from '../../analysis/wakeable.ts';
 import { ROOT } from '../../models/heap.ts';
+import { findReferrers } from '../../models/referrers.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import type { WaitRecord } from '../../models/waits.ts';
 import { RUNTIME_RULES } from '../../runtimes/runtimes.ts';
@@ -54,9 +54,13 @@ export function waitsStage(context: AnalysisContext): StageResult {
   if (waits.length === 0) return { rows: analyseLockWaits(data.rows('threads')) };
   begin(context, 'Looking for deadlocks');
   const graph = graphOf(context);
+  // Those of paths differ where there are exceptions.
+  const hasReferrers = 'referrer' in context.handedOn.columns && data.column('pathExceptions').length === 0;
   const referrers = lazy(() => {
-    const { first, members } = referrersOf(graph);
-    return { first: context.arena.own(first), members: context.arena.own(members) };
+    if (hasReferrers) return data.referrers();
+    const found = findReferrers(graph);
+    for (const column of [found.first, found.members, found.sole]) context.arena.own(column);
+    return found;
   });
   const { isComplete } = data.rows('heap')[0];
   const rows = analyseWaits(
@@ -66,6 +70,7 @@ export function waitsStage(context: AnalysisContext): StageResult {
     isComplete,
     throwingIn(data),
     referrers,
+    hasReferrers,
   );
   const threadWaits = withLockNames(rows, waits, () => ({
     referrers: referrers(),

@@ -53,6 +53,7 @@ export interface ResultColumns {
   pathShape: Int32Array;
   /** The weak edges that paths take for want of others. They are among the referrers. */
   weakSteps: Int32Array;
+  /** As in `Referrers`, with `pathParent` for `sole`. */
   firstReferrer: Int32Array;
   referrer: Int32Array;
   retainerSet: Int32Array;

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { analyseWaits } from '../../../main/analysis/deadlocks.ts';
+import { findReferrers } from '../../../main/models/referrers.ts';
 import { SEEDED, toGraph } from './graphs.ts';
 
 // Objects 1 to 4 are threads 0 to 3; the rest are variables.
@@ -10,7 +11,12 @@ const [X, Y] = [5, 6];
 function analyse(holds: Record<number, number[]>, waits, isComplete = true) {
   const edges = Array.from({ length: 10 }, (_, object) => (object === 0 ? THREADS : (holds[object] ?? [])));
   const records = waits.map((wait) => ({ objects: [], owners: [], onlyOwners: false, ...wait }));
-  return analyseWaits(toGraph(edges), Int32Array.from(THREADS), records, isComplete);
+  const [graph, threads] = [toGraph(edges), Int32Array.from(THREADS)];
+  const plain = analyseWaits(graph, threads, records, isComplete);
+  expect(
+    analyseWaits(graph, threads, records, isComplete, undefined, () => findReferrers(graph), true),
+  ).toEqual(plain);
+  return plain;
 }
 
 test('a thread is deadlocked exactly when repeated waking never reaches it', async () => {

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { kindsOf } from '../../../main/analysis/fold-tree.ts';
 import { largest, largestFirst } from '../../../main/analysis/largest.ts';
 import { holdersOf } from '../../../main/analysis/retainer-tree.ts';
-import { referrersOf, shortestPaths } from '../../../main/analysis/shortest-paths.ts';
+import { shortestPaths } from '../../../main/analysis/shortest-paths.ts';
+import { findReferrers, referrersTo } from '../../../main/models/referrers.ts';
 import { anyEdges, anyHeap, distances, SEEDED, SITES, sum, toGraph } from './graphs.ts';
 
 test('paths are as short as breadth first finds, with and without ignored objects', async () => {
@@ -55,12 +56,12 @@ test('a weak edge is a last resort: it never changes a strong path', async () =>
 test('referrers are the strong edges reversed', async () => {
   await fc.assert(
     fc.property(anyEdges, (edges) => {
-      const { first, members } = referrersOf(toGraph(edges));
+      const referrers = findReferrers(toGraph(edges));
       edges.forEach((_, object) => {
         const expected = edges.flatMap((targets, from) =>
           targets.filter((to) => to === object).map(() => from),
         );
-        expect([...members.subarray(first[object], first[object + 1])]).toEqual(expected);
+        expect([...referrersTo(referrers, object)]).toEqual(expected);
       });
     }),
     SEEDED,
@@ -70,7 +71,7 @@ test('referrers are the strong edges reversed', async () => {
 test('a level of a retainer tree has every direct holder once, and counts the paths through it', async () => {
   await fc.assert(
     fc.property(anyHeap, ({ edges, site }) => {
-      const referrers = referrersOf(toGraph(edges));
+      const referrers = findReferrers(toGraph(edges));
       const { parent, distance } = shortestPaths(toGraph(edges));
       const members = Int32Array.from(site.keys()).filter((object) => site[object] === 1);
       const selection = { members, weights: members.map(() => 1) };
@@ -109,7 +110,7 @@ test.each([
   const edges = Array.from(site, (_, object) => (object < site.length - 1 ? [object + 1] : []));
   const { parent, distance } = shortestPaths(toGraph(edges));
   const graph = {
-    referrers: referrersOf(toGraph(edges)),
+    referrers: findReferrers(toGraph(edges)),
     parent,
     distance,
     site,

@@ -51,7 +51,7 @@ describe.each([
     const alone = await storedBy(1, request);
     expect(differences(alone, await storedBy(2, request))).toEqual([]);
     expect(differences(alone, await storedBy(8, request))).toEqual([]);
-    expect(differences(alone, await storedBy(2, request, ['census']))).toEqual([]);
+    expect(differences(alone, await storedBy(2, request, ['waits']))).toEqual([]);
   });
 });
 

@@ -1,5 +1,6 @@
 // Decides which piles stand out, and what can be claimed of each.
 import type { Claim, HeapClaim, Held } from '../../../../shared/contract/heap-claims.ts';
+import { referrerAt, referrerCount } from '../../../models/referrers.ts';
 import { type HeapEvidence, siteOf } from '../evidence.ts';
 import type { Cause } from './causes.ts';
 import { directHolder, isNamedByProgram } from './holders.ts';
@@ -54,13 +55,13 @@ function entriesClaim(evidence: HeapEvidence, piles: Piles, { pile, entries }: E
   const { sites, example } = entries;
   const elsewhere = sites.reduce((sum, index) => sum + evidence.tallies[index].count, -entries.count);
   let { count } = entries;
-  const [site, { first, members }] = [evidence.site(), evidence.referrers()];
+  const [site, referrers] = [evidence.site(), evidence.referrers()];
   const isEntry = Uint8Array.from(evidence.sites, (_, index) => Number(sites.includes(index)));
   for (let object = 1; elsewhere > 0 && object < site.length; object++) {
     if (isEntry[site[object]] === 0 || piles.pileOf[object] === pile.number) continue;
-    let at = first[object];
-    while (at < first[object + 1] && piles.pileOf[members[at]] !== pile.number) at++;
-    if (at < first[object + 1]) count++;
+    let left = referrerCount(referrers, object);
+    while (left > 0 && piles.pileOf[referrerAt(referrers, object, left - 1)] !== pile.number) left--;
+    if (left > 0) count++;
   }
   // Of a built-in type, one or two more are a prototype or a constant.
   const isShared = isProgramSite(entries.site) || count - entries.count >= SEVERAL;

@@ -1,7 +1,7 @@
 // Finds how a programmer would point at an object.
 import type { Held, Holder } from '../../../../shared/contract/heap-claims.ts';
-import { membersOf } from '../../../models/columns.ts';
 import { isBlockSite, isFrameSite, ROOT, type Site } from '../../../models/heap.ts';
+import { referrersTo } from '../../../models/referrers.ts';
 import { type HeapEvidence, siteOf } from '../evidence.ts';
 import { holderOnPath } from './path-tree.ts';
 
@@ -25,7 +25,7 @@ export const isAnonymous = ({ category, module, owner }: Site): boolean =>
 export function referrersOf(evidence: HeapEvidence, object: number): number[] {
   const [found, seen] = [new Set([holderOnPath(evidence, object)]), new Set([object])];
   for (const inner of seen) {
-    for (const referrer of membersOf(evidence.referrers(), inner).subarray(0, MAX_REFERRERS))
+    for (const referrer of referrersTo(evidence.referrers(), inner).subarray(0, MAX_REFERRERS))
       if (seen.size + found.size <= MAX_REFERRERS)
         (siteOf(evidence, referrer).plumbing ? seen : found).add(referrer);
   }
@@ -60,7 +60,7 @@ function ownerOf(evidence: HeapEvidence, object: number): number | undefined {
       !isBelow(evidence, referrer, object),
   );
   // What every instance of a class points at, as handlers do at their manager, belongs to none of them.
-  const isPopular = membersOf(evidence.referrers(), object).length > MAX_ALIKE_OWNERS;
+  const isPopular = referrersTo(evidence.referrers(), object).length > MAX_ALIKE_OWNERS;
   const few = owners.filter(
     (owner) =>
       !isPopular || owner === holderOnPath(evidence, object) || isOneOfFew(evidence, siteOf(evidence, owner)),

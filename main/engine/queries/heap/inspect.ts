@@ -90,11 +90,7 @@ class References {
 
 /** An object's referrers, ascending and once for each edge, and their indexes from nearest to a root to furthest. */
 function rankReferrers(data: TraceData, object: number): { referrers: Int32Array; order: Int32Array } {
-  const referrers = data.slice(
-    'referrer',
-    data.cell('firstReferrer', object),
-    data.cell('firstReferrer', object + 1),
-  );
+  const referrers = data.referrersTo(object);
   const distances = new Int32Array(referrers.length);
   let furthest = 0;
   for (let index = 0; index < referrers.length; index++) {

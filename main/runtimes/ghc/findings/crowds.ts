@@ -12,7 +12,7 @@ import {
 import { framesOf, hasFrame, type HeapEvidence, siteOf } from '../../../analysis/findings/evidence.ts';
 import { referrersOf } from '../../../analysis/findings/heap/holders.ts';
 import { MAX_NAMED, threadFact } from '../../../analysis/findings/thread-places.ts';
-import { membersOf } from '../../../models/columns.ts';
+import { referrersTo } from '../../../models/referrers.ts';
 import type { FrameRecord } from '../../../models/stacks.ts';
 import { CHANNEL_CELLS } from './channels.ts';
 
@@ -30,7 +30,7 @@ function queuedRequest(evidence: HeapEvidence, variable: number): number | null 
   };
   for (const record of referrersOf(evidence, variable)) {
     const { category } = siteOf(evidence, record);
-    if (ITEMS.includes(category) && membersOf(evidence.referrers(), record).some(isCell)) return record;
+    if (ITEMS.includes(category) && referrersTo(evidence.referrers(), record).some(isCell)) return record;
   }
   return null;
 }
@@ -50,7 +50,7 @@ function onQSem({ evidence, threads, waits }: Crowd): Verdict | null {
   const queue = waits[0]?.queue ?? null;
   if (threads.length < MIN_IN_ONE_CALL || queue === null) return null;
   if (waits.length < threads.length || waits.some((wait) => wait.queue !== queue)) return null;
-  const referrers = membersOf(evidence.referrers(), waits[0].objects[0]);
+  const referrers = referrersTo(evidence.referrers(), waits[0].objects[0]);
   if (!referrers.some((from) => SEMAPHORE_MODULE.test(siteOf(evidence, from).module ?? ''))) return null;
   // Where a field's selector was inlined around the wait, its frame has the field's name.
   const caller = [...framesOf(evidence, threads[0])].find(({ category }) => category !== 'runtime');

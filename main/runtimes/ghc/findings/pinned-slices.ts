@@ -12,7 +12,8 @@ import {
   sitesWithRole,
   sumOf,
 } from '../../../analysis/findings/heap/sampling.ts';
-import { IntList, membersOf } from '../../../models/columns.ts';
+import { IntList } from '../../../models/columns.ts';
+import { referrersTo } from '../../../models/referrers.ts';
 import type { Contents, Extent } from '../../../models/contents.ts';
 
 const MIN_SHARE = 0.05;
@@ -34,7 +35,7 @@ interface Pinned extends Sampled {
 /** Empty if anything else holds the buffer, since that may use all of it. */
 function slicesOf(evidence: HeapEvidence, isSlice: Uint8Array, buffer: number): Int32Array {
   const site = evidence.site();
-  const referrers = (object: number): Int32Array => membersOf(evidence.referrers(), object);
+  const referrers = (object: number): Int32Array => referrersTo(evidence.referrers(), object);
   const slices = new IntList();
   for (const direct of referrers(buffer)) {
     for (const holder of evidence.sites[site[direct]].plumbing ? referrers(direct) : [direct]) {

@@ -1,6 +1,6 @@
 // Java's `ThreadPoolExecutor`s, read by the names of their fields.
 import { type HeapEvidence, siteOf } from '../../../analysis/findings/evidence.ts';
-import { membersOf } from '../../../models/columns.ts';
+import { referrersTo } from '../../../models/referrers.ts';
 import { ROOT } from '../../../models/heap.ts';
 
 const WORKER = /^ThreadPoolExecutor\.Worker$/;
@@ -30,7 +30,7 @@ export function poolsOf(evidence: HeapEvidence): Map<number, number[]> {
     const object = evidence.threadObject[thread];
     if (kind !== 'java' || depth === 0 || object === ROOT) return;
     // A factory may wrap the worker that it gives to the thread, but the worker always names its thread.
-    const worker = membersOf(evidence.referrers(), object).find(
+    const worker = referrersTo(evidence.referrers(), object).find(
       (from) => WORKER.test(siteOf(evidence, from).name) && field(evidence, from, 'thread') === object,
     );
     const pool = field(evidence, worker, 'this$0');

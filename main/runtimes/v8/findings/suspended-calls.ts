@@ -7,7 +7,7 @@ import { holderInSource } from '../../../analysis/findings/heap/finding-lines.ts
 import { holderPhrase } from '../../../analysis/findings/heap/holder-words.ts';
 import { declaringSite, directHolder, isNamedByProgram } from '../../../analysis/findings/heap/holders.ts';
 import { isProgramSite } from '../../../analysis/findings/heap/makeup.ts';
-import { membersOf } from '../../../models/columns.ts';
+import { referrersTo } from '../../../models/referrers.ts';
 import { ROOT } from '../../../models/heap.ts';
 
 /** V8 keeps the state of an async call in the same object as a generator's. */
@@ -35,7 +35,7 @@ function suspendedCalls(evidence: HeapEvidence): Call[] {
     siteOf(evidence, scope).category === 'mutable' && evidence.referenceName(scope, call) === null;
   const calls: Call[] = [];
   for (let call = 1; call < site.length; call++) {
-    if (!isCall[site[call]] || !membersOf(evidence.referrers(), call).some((from) => isAwait(from, call)))
+    if (!isCall[site[call]] || !referrersTo(evidence.referrers(), call).some((from) => isAwait(from, call)))
       continue;
     for (
       let step = parent[call], steps = 0;

@@ -65,7 +65,11 @@ describe('a buffer of a megabyte', () => {
         size: () => site.map((index) => (index === 1 ? 1e6 : 0)),
         addressOf: (object) => objects[object],
         pathParent: () => objects.map(() => 0),
-        referrers: () => ({ first: [0, 0, holders.length], members: Int32Array.from(objects.slice(2)) }),
+        referrers: () => ({
+          first: [0, 0, holders.length],
+          members: Int32Array.from(objects.slice(2)),
+          sole: Int32Array.of(-1, -1),
+        }),
         contents: () => ({
           roleOf: ({ role }) => role,
           extent: (slice) => ({ start: holders[slice - 2][0], bytes: holders[slice - 2][1] }),

@@ -152,11 +152,8 @@ const CHECKS = {
 /** Returns the objects that are blamed. */
 export function checkHeapClaims(trace): Set<number> {
   const heap = heapOf(trace);
-  const { first, members } = heap.data.referrers();
   const strong = Map.groupBy(
-    [...heap.site.keys()].flatMap((to) =>
-      Array.from(members.subarray(first[to], first[to + 1]), (from) => [from, to]),
-    ),
+    [...heap.site.keys()].flatMap((to) => Array.from(heap.data.referrersTo(to), (from) => [from, to])),
     ([from]) => from,
   );
   Object.assign(heap, {
