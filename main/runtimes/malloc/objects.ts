@@ -48,8 +48,11 @@ export function addBlocks(
     const inner = containers.takeFrom(area === null ? shape : undefined, blocks.address[block]);
     for (let edge = firstEdge[block]; edge < firstEdge[block + 1]; edge++) {
       if (inner.length > 0 && isInside(inner, blocks.address[block] + 8 * edgeSlot[edge])) continue;
-      // What is dead keeps nothing alive.
-      const isWeak = area !== null && holders.deadArea(edgeTarget[edge]) !== area;
+      // What is dead keeps nothing alive, and a container's storage is kept only by it.
+      const isWeak =
+        area !== null
+          ? holders.deadArea(edgeTarget[edge]) !== area
+          : typing?.ownership.isBorrowed(block, edgeTarget[edge]);
       const target = first + edgeTarget[edge];
       graph.addEdge(isWeak ? ~target : target, labels.of(shape, edgeSlot[edge], size / 8));
     }

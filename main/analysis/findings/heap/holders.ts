@@ -47,16 +47,21 @@ const isOneOfFew = ({ sites, tallies }: HeapEvidence, { name, category }: Site):
   sites.reduce((count, site, index) => count + (site.name === name ? tallies[index].count : 0), 0) <=
     MAX_ALIKE_OWNERS;
 
-/** An element of a C array is no holder, since those past the ones in use keep their old pointers. */
-const isField = (owner: Site, name: string | null): boolean =>
-  name !== null && !((owner.rootName || isBlockSite(owner)) && name.endsWith(']'));
+/** A pointer in a C array is no holder, since those past the ones in use keep their old values. */
+const isField = (owner: Site, name: string | null, { category }: Site): boolean =>
+  name !== null &&
+  !((owner.rootName || isBlockSite(owner)) && name.endsWith(']') && category !== 'collection');
 
 /** Of those that have it in a named field, the program's own before a library's. */
 function ownerOf(evidence: HeapEvidence, object: number): number | undefined {
   const owners = referrersOf(evidence, object).filter(
     (referrer) =>
       siteOf(evidence, referrer).owner !== null &&
-      isField(siteOf(evidence, referrer), evidence.referenceName(referrer, object)) &&
+      isField(
+        siteOf(evidence, referrer),
+        evidence.referenceName(referrer, object),
+        siteOf(evidence, object),
+      ) &&
       !isBelow(evidence, referrer, object),
   );
   // What every instance of a class points at, as handlers do at their manager, belongs to none of them.

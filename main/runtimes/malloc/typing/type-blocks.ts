@@ -10,6 +10,7 @@ import { Classes } from './classes.ts';
 import { Effort } from './effort.ts';
 import { fieldName, isLibraryFile } from './field-names.ts';
 import { Layouts } from './layouts.ts';
+import { Ownership } from './ownership.ts';
 import { containerSite, locationOf, type Shape, Shapes } from './shapes.ts';
 import { Typer } from './typer.ts';
 
@@ -27,6 +28,7 @@ export interface Typing {
   globals: Map<Root, Shape>;
   /** In the order of their addresses. */
   containers: InlineContainer[];
+  ownership: Ownership;
 }
 
 /** It adds to the types in the graph, and to the sites of globals. Null if there is nothing to go by. */
@@ -44,7 +46,8 @@ export function typeBlocks(
   const [layouts, shapes] = [new Layouts(), new Shapes(types)];
   const claims = new Claims(blocks.count, shapes);
   const classes = new Classes({ target, types, rtti, effort, layouts, shapes });
-  const typer = new Typer(traced, { rtti, layouts, shapes, claims, classes });
+  const ownership = new Ownership(blocks);
+  const typer = new Typer(traced, { rtti, layouts, shapes, claims, classes, ownership });
 
   const globals = new Map<Root, Shape>();
   for (const root of roots) {
@@ -69,5 +72,5 @@ export function typeBlocks(
     site: containerSite(layout),
   }));
   containers.sort((a, b) => a.address - b.address);
-  return { shapes: shapes.all, shapeOf: claims.shape, globals, containers };
+  return { shapes: shapes.all, shapeOf: claims.shape, globals, containers, ownership };
 }

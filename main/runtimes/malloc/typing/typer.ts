@@ -16,6 +16,7 @@ import { CLAIM, type Claims } from './claims.ts';
 import type { Classes } from './classes.ts';
 import { Fits, SPLIT_SLACK, STORAGE_SLACK } from './fits.ts';
 import type { Case, Layout, Layouts, Slot } from './layouts.ts';
+import type { Ownership } from './ownership.ts';
 import type { Shapes } from './shapes.ts';
 
 /** Values inside more containers than this wait their turn, so that the stack stays shallow. */
@@ -27,12 +28,15 @@ const MAX_INDEX_BYTES_PER_VALUE = 256;
 /** `new T[n]` puts the count first, if `T` has a destructor. */
 const COUNT_BYTES = 8;
 
+const SHARED = new Set(['make_shared', 'Arc', 'Rc']);
+
 interface Parts {
   rtti: RttiTypes;
   layouts: Layouts;
   shapes: Shapes;
   claims: Claims;
   classes: Classes;
+  ownership: Ownership;
 }
 
 /** The walk of one container. */
@@ -67,6 +71,8 @@ export class Typer implements ContainerVisitor {
   /** The innermost is last. Their records are reused. */
   private readonly walks: Walk[] = [];
   private nesting = 0;
+  /** All that is being read was reached from a global. */
+  private isFromGlobals = true;
 
   constructor({ target, blocks, graph }: TracedMemory, parts: Parts) {
     this.parts = parts;
@@ -100,6 +106,7 @@ export class Typer implements ContainerVisitor {
   finish(): void {
     const [{ type }, { vague }] = [this.graph, this];
     this.drain();
+    this.isFromGlobals = false;
     for (let block = 0; block < type.length; block++) {
       if (type[block] === UNTYPED) continue;
       this.enterDynamic(block);
@@ -114,7 +121,7 @@ export class Typer implements ContainerVisitor {
   }
 
   storage(role: StorageRole, start: number, bytes: number): boolean {
-    const { claims, shapes, layouts, classes } = this.parts;
+    const { claims, shapes, layouts, classes, ownership } = this.parts;
     const walk = this.walks[this.nesting - 1];
     const { layout, container } = walk;
     const block = this.unownedBlock(start, bytes, container.noun === 'make_shared');
@@ -129,6 +136,8 @@ export class Typer implements ContainerVisitor {
     const isPlumbing =
       role === 'index' &&
       bytes <= MAX_INDEX_BYTES_PER_VALUE * ((container.length(this.memory, walk.address) ?? 0) + 1);
+    const isFirst = this.isFromGlobals && claims.strength[block] === CLAIM.none;
+    ownership.add(block, walk.address, isFirst && !SHARED.has(container.noun));
     claims.set(block, CLAIM.owned, shapes.storage(layout, container, role, value, isPlumbing));
     walk.blocks++;
     walk.bytes += bytes;

@@ -72,3 +72,13 @@ test('without DWARF, the entries are those that RTTI names', async () => {
   expect(counts['shop::Receipt']).toBeUndefined();
   expect(sentences[0]).toMatch(/^The global `shop::server` .* with 1,400 `shop::Card`/);
 });
+
+test('a container retains all its storage, whatever stale words point into it', async () => {
+  const { trace } = await open('depot');
+  const { data } = trace.own;
+  const site = data.column('site');
+  const named = (name) => [...site.keys()].filter((object) => data.siteOf(object).name === name);
+  const storage = [...named('BTreeMap<u64, depot::Parcel> node'), ...named('Vec<u8> buffer')];
+  const bytes = storage.reduce((sum, object) => sum + data.cell('size', object), 0);
+  expect(data.cell('retained', named('depot::PARCELS')[0])).toBe(bytes);
+});
