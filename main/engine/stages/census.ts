@@ -9,6 +9,7 @@ export async function censusStage(context: StageContext): Promise<StageResult> {
   if (size) requireRoomFor(size);
   const heap = await context.input.snapshot.readHeap?.(context.onProgress, context.workers);
   if (!heap) return {};
+  requireRoomFor({ objects: heap.site.length, references: heap.edgeTarget.length });
   begin(context, 'Storing the heap');
   const { sites, labelNames, traits, waits, isComplete, unreachable, memory, warnings, ...columns } = heap;
   return {

@@ -10,6 +10,7 @@ import { evictOldest } from '../../store/library-contents.ts';
 import type { Columns } from '../../store/schema.ts';
 import type { TraceFile } from '../../store/trace-file.ts';
 import type { OpenInput } from '../open-input.ts';
+import { hasRoomForWorkers } from '../room.ts';
 import { type Analysis, isAnalysis } from './analyses.ts';
 import type { HandedOn } from './context.ts';
 import { PLAN } from './plan.ts';
@@ -51,7 +52,7 @@ export class Schedule {
       const needs = Promise.all(earlier.concat(follows ?? []).map(async (one) => await this.done.get(one)));
       needs.catch(() => {});
       if (!this.onWorkers.has(stage) && !this.isStored(stage)) {
-        const isForWorker = isAnalysis(stage) && this.isLarge();
+        const isForWorker = isAnalysis(stage) && this.usesWorkers();
         if (!isForWorker || !PLAN[stage].startsEarly) await needs;
         if (isForWorker) this.startWorker(stage);
         else await this.runHere(stage);
@@ -77,10 +78,14 @@ export class Schedule {
     existsSync(this.run.input.tracePath) ? this.run.trace().stages() : [],
   );
 
-  private isLarge(): boolean {
+  private usesWorkers(): boolean {
     const { workers, trace } = this.run;
-    const objects = this.graph.columns.site?.length ?? (trace().has('site') ? trace().length('site') : 0);
-    return workers.partsFor(objects, MIN_OBJECTS_FOR_WORKER) > 1;
+    const [objects, references] = (['site', 'edgeTarget'] as const).map(
+      (name) => this.graph.columns[name]?.length ?? (trace().has(name) ? trace().length(name) : 0),
+    );
+    return (
+      workers.partsFor(objects, MIN_OBJECTS_FOR_WORKER) > 1 && hasRoomForWorkers({ objects, references })
+    );
   }
 
   private announceCensus(): void {
@@ -138,7 +143,7 @@ export class Schedule {
       const early = this.stages.filter((later) => PLAN[later].startsEarly && !this.isStored(later));
       if (stage === 'census' && result.columns && early.length > 0) {
         this.graph = shareGraph(result);
-        if (this.isLarge()) for (const later of early.filter(isAnalysis)) this.startWorker(later);
+        if (this.usesWorkers()) for (const later of early.filter(isAnalysis)) this.startWorker(later);
       }
       evictOldest();
       this.finish(stage, store(trace(), stage, result, arena));
