@@ -34,6 +34,8 @@ export type HeapClaim =
   | { claim: 'charged'; held: Held[]; except: ObjectIndex[]; bytes: number }
   /** Without the objects in `held`, at least nine tenths of those bytes would be freed. */
   | { claim: 'sole' }
+  /** Without the one object in `held`, `bytes` would be freed. */
+  | { claim: 'retains'; bytes: number }
   /** `referrer`, which is not charged here, refers to `object`, which is. */
   | { claim: 'also-held'; object: ObjectIndex; referrer: ObjectIndex; from: Held }
   /** `count` objects of these sites are charged here. With `isShared`, those count too that one here refers to. */

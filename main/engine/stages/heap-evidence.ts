@@ -21,6 +21,8 @@ const MAX_TARGETS = 10_000;
 const OF_THE_RUNTIME =
   /^<.*>$|^__proto__$|^(?:map|properties|elements|previous|table|context|extension|scope_info)$/;
 
+const isNative = (site: Site): boolean => isBlockSite(site) || Boolean(site.rootName);
+
 const withoutDeclaration = (site: Site): Site =>
   site.isDeclaration ? { ...site, location: null, sourceFile: site.location?.file } : site;
 
@@ -99,7 +101,7 @@ export function heapEvidence(
       if (label === null || !isNamedLabel(label)) return null;
       const name = data.labelText(label);
       if (!isPrivateLabel(label, data.column('privateLabels')))
-        return OF_THE_RUNTIME.test(name) ? null : name;
+        return OF_THE_RUNTIME.test(name) && !isNative(data.siteOf(from)) ? null : name;
       const [first, end] = edgesOf(from);
       const isOneOfAKind = data.rows('siteTallies')[data.cell('site', from)].count <= MAX_GLOBALS;
       return FIELD_NAME.test(name) && (end - first <= MAX_FIELDS || isOneOfAKind) ? name : null;

@@ -1,6 +1,9 @@
 // The pointers between blocks. Tracing is conservative: any aligned word that points into a block counts.
 import type { ReportProgress } from '../../../shared/input/ingest.ts';
 import { IntList, newColumn } from '../../models/columns.ts';
+import { PAGE } from '../../target/residency.ts';
+import { HEADER } from './arenas.ts';
+import { UNTYPED } from './block-types.ts';
 import { type Blocks, Pointers } from './blocks.ts';
 import type { RttiTypes } from './rtti.ts';
 
@@ -16,6 +19,9 @@ export interface BlockGraph {
   type: Int32Array;
 }
 
+/** Whole pages are nearly always a program's own arena, which the first object in it must not name. */
+const isSlab = (size: number): boolean => size >= PAGE && size % PAGE <= HEADER;
+
 /** One pass in the order of the addresses, so the dump is read from start to end. */
 export function readBlockGraph(blocks: Blocks, rtti: RttiTypes, onProgress: ReportProgress): BlockGraph {
   const { count, address } = blocks;
@@ -25,7 +31,7 @@ export function readBlockGraph(blocks: Blocks, rtti: RttiTypes, onProgress: Repo
     if (block % BLOCKS_PER_REPORT === 0)
       onProgress({ phase: 'Tracing malloc’s blocks', fraction: block / count });
     const end = blocks.endOf(block);
-    type[block] = rtti.typeOf(address[block], end);
+    type[block] = isSlab(blocks.size[block]) ? UNTYPED : rtti.typeOf(address[block], end);
     blocks.scan(address[block], end, edges);
     const [targets, slots] = [edges.block.values, edges.slot.values];
     let kept = firstEdge[block];

@@ -5,7 +5,7 @@ import { type HeapEvidence, siteOf } from '../evidence.ts';
 import type { Cause } from './causes.ts';
 import { directHolder, isNamedByProgram } from './holders.ts';
 import { heaviest, isProgramSite, partIn, SEVERAL } from './makeup.ts';
-import type { Piles } from './piles.ts';
+import type { Pile, Piles } from './piles.ts';
 import { type Examined, isSole, otherHolder } from './shared-entries.ts';
 
 /** The more bytes, the smaller the share of the heap at which they matter. */
@@ -68,6 +68,13 @@ function entriesClaim(evidence: HeapEvidence, piles: Piles, { pile, entries }: E
   return { claim: 'entries', sites, count: isShared ? count : entries.count, example, isShared };
 }
 
+/** Among blocks that all point at each other, the shortest paths start at some root by chance. */
+function retainsClaim(evidence: HeapEvidence, { held, bytes }: Pile): Claim<'retains'> | null {
+  const retained =
+    held.length === 1 && held[0].holder.by === 'self' ? evidence.retainedBy(held[0].object) : bytes;
+  return retained * 2 < bytes ? { claim: 'retains', bytes: retained } : null;
+}
+
 /** Of a thread's own storage: the key under which its largest entry is, if that has a name. */
 function keyClaim(evidence: HeapEvidence, piles: Piles, { pile, entries }: Examined): Claim<'keyed'> | null {
   const isInside = (object: number): boolean =>
@@ -121,6 +128,7 @@ export function claimsOn(
   const claims: (HeapClaim | null | false | undefined)[] = [
     { claim: 'charged', held: pile.held, except: piles.exceptions(pile), bytes: pile.bytes },
     isSole(evidence, piles, pile) ? { claim: 'sole' } : otherHolder(evidence, piles, examined),
+    retainsClaim(evidence, pile),
     entriesClaim(evidence, piles, examined),
     isBulk && { claim: 'bulk', sites: bulk.sites, bytes: bulk.bytes },
     ...outside,

@@ -127,12 +127,29 @@ export function entriesOf({ byKind: parts }: Makeup, bytes: number): Part | unde
     .filter(({ weight }) => weight >= most * MOST)
     .sort((a, b) => b.largest - a.largest || a.count - b.count);
   const own = weighty.find(({ site }) => isProgramSite(site) && site.category !== 'thunk');
-  return (
+  const chosen =
     own ??
     weighty.at(0) ??
     heaviest(
       parts.filter(({ site }) => !site.plumbing),
       'bytes',
-    )
-  );
+    );
+  return chosen && withOtherBlocks(chosen, parts);
+}
+
+/** Blocks without a type go by their size. Unless most have one size, to count only those would mislead. */
+function withOtherBlocks(chosen: Part, parts: Part[]): Part {
+  const blocks = parts.filter(({ site }) => isBlockSite(site));
+  const all = total(blocks);
+  if (
+    !isBlockSite(chosen.site) ||
+    chosen.site.category !== 'bytes' ||
+    all.count < Math.max(SEVERAL, chosen.count * 2)
+  )
+    return chosen;
+  return {
+    ...chosen,
+    ...all,
+    sites: [...new Set([...chosen.sites, ...blocks.flatMap(({ sites }) => sites)])],
+  };
 }

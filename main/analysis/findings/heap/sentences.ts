@@ -148,6 +148,8 @@ class Writer {
   private values(): string {
     const { sites, count } = this.entries;
     const entry = this.evidence.sites[sites[0]];
+    if (sites.some((site) => this.evidence.sites[site].mergeKey !== entry.mergeKey))
+      return plural(count, 'block');
     const isNode = entry.category === 'collection' && count >= SEVERAL && /\.|^list$/.test(entry.name);
     return count === 1
       ? withArticle(nameOf(entry))
@@ -207,7 +209,9 @@ class Writer {
 
   private sharing(): string | undefined {
     if (this.claim('sole')) return undefined;
-    const also = this.claim('also-held');
+    const [also, retains] = [this.claim('also-held'), this.claim('retains')];
+    if (retains)
+      return `By itself it keeps only ${formatBytes(retains.bytes)} alive, so it may not be their owner: other roots lead to the rest too.`;
     return also
       ? `${capitalised(holderPhrase(this.evidence, also.from))} leads to some of them too.`
       : 'Other objects may keep some of it alive too.';

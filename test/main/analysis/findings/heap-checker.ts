@@ -46,6 +46,9 @@ function checkHolder(heap, { object, holder }) {
 }
 
 const CHECKS = {
+  retains(heap, { bytes }, { held: [{ object }] }) {
+    expect(heap.bytesOf(reachable(heap.edges, []).difference(reachable(heap.edges, [object])))).toBe(bytes);
+  },
   outside(heap, { area, count, bytes }, { charged }) {
     const own = [...charged].filter((object) => heap.siteOf(object).area === area);
     expect([own.length, heap.bytesOf(own)]).toEqual([count, bytes]);
