@@ -14,6 +14,25 @@ const CAUSES: Record<string, string> = {
   EACCES: 'you may not read it. Check its owner and permissions.',
 };
 
+/** An open file as plain data. All threads of a process can read through one descriptor. */
+export interface SharedFile {
+  readonly descriptor: number;
+  readonly size: number;
+}
+
+function readFully(descriptor: number, target: Uint8Array, offset: number): void {
+  for (let done = 0; done < target.length;) {
+    const count = readSync(descriptor, target, done, target.length - done, offset + done);
+    if (count === 0) throw new InputError('the file became shorter while it was being read.');
+    done += count;
+  }
+}
+
+export const sourceOf = ({ descriptor, size }: SharedFile): ByteSource => ({
+  size,
+  readInto: (target, offset) => readFully(descriptor, target, offset),
+});
+
 /** A regular file, read in pieces. Messages do not name it: the caller knows its role. */
 export class InputFile implements ByteSource {
   readonly path: string;
@@ -44,11 +63,12 @@ export class InputFile implements ByteSource {
   }
 
   readInto(target: Uint8Array, offset: number): void {
-    for (let done = 0; done < target.length;) {
-      const count = readSync(this.descriptor, target, done, target.length - done, offset + done);
-      if (count === 0) throw new InputError('the file became shorter while it was being read.');
-      done += count;
-    }
+    readFully(this.descriptor, target, offset);
+  }
+
+  /** For a worker, which can read it until it is closed here. */
+  share(): SharedFile {
+    return { descriptor: this.descriptor, size: this.size };
   }
 
   /** Since it was opened. Moving, replacing or deleting it changes nothing that is read here. */

@@ -221,6 +221,17 @@ export class Scanner {
       throw damaged(`the array that ends at byte ${formatCount(this.offset)} lacks some numbers`);
   }
 
+  /** Passes an array of numbers without checking them, many times faster than `skipValue`. */
+  skipRecords(): void {
+    this.expect(OPEN_ARRAY);
+    for (; ; this.at = this.end, this.refill()) {
+      const close = this.bytes.indexOf(CLOSE_ARRAY, this.at);
+      if (close < 0 || close >= this.end) continue;
+      this.at = close + 1;
+      return;
+    }
+  }
+
   private scanNumbers(values: Float64Array, from: number, limit: number, mayNest: boolean): number {
     const { bytes } = this;
     let count = from;

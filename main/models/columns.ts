@@ -29,6 +29,9 @@ const isShared = ({ buffer }: Column): boolean => !(buffer instanceof ArrayBuffe
 export const newSharedColumn = (length: number): Int32Array =>
   new Int32Array(new SharedArrayBuffer(length * 4));
 
+/** `newSharedColumn` for bytes. */
+export const newSharedBytes = (length: number): Uint8Array => new Uint8Array(new SharedArrayBuffer(length));
+
 const newSharedLike = <C extends Column>(column: C, length: number): C =>
   (column instanceof Int32Array
     ? newSharedColumn(length)

@@ -1,10 +1,11 @@
 // Allocation stacks, which a snapshot has if the program ran with `--track-heap-objects`.
 import type { ReportProgress } from '../../../shared/input/ingest.ts';
-import type { ByteSource } from '../../io/input-file.ts';
+import type { InputFile } from '../../io/input-file.ts';
 import { IntList } from '../../models/columns.ts';
 import { plainFrame } from '../../models/frames.ts';
 import { newEndings, numberFunctions, SampleList, WHOLE } from '../../models/samples.ts';
 import { type FrameRecord, StackBuilder, type ThreadDump } from '../../models/stacks.ts';
+import type { Workers } from '../../parallel/workers.ts';
 import { locationIn } from '../common/profile/script-locations.ts';
 import type { Header } from './header.ts';
 import { CLOSES, damaged, OPENS, type Scanner } from '../../io/json-scanner.ts';
@@ -93,10 +94,15 @@ function framesOf({ header, strings }: Sections, functions: Int32Array): FrameRe
 }
 
 /** Two profiles: the bytes that each stack allocated and that are still alive, and all that it allocated. */
-export function readAllocations(file: ByteSource, header: Header, onProgress: ReportProgress): ThreadDump {
+export async function readAllocations(
+  file: InputFile,
+  header: Header,
+  onProgress: ReportProgress,
+  workers: Workers,
+): Promise<ThreadDump> {
   const [functions, stacks, tree] = [new IntList(), new StackBuilder(), new Map<number, TreeNode>()];
   let lastFunction = -1;
-  const sections = readSections(file, header, onProgress, {
+  const sections = await readSections(file, header, onProgress, workers, {
     trace_function_infos: (scanner) =>
       scanner.records(Math.max(2, header.fields('trace_function_info').length), (values, count) =>
         values.subarray(0, count).forEach((value) => functions.push(value)),

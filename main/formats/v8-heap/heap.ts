@@ -1,15 +1,18 @@
 import type { ReportProgress } from '../../../shared/input/ingest.ts';
-import type { ByteSource } from '../../io/input-file.ts';
+import type { InputFile } from '../../io/input-file.ts';
 import { type Column, release, sizeColumn } from '../../models/columns.ts';
 import { type Heap, namedLabel, ROOT } from '../../models/heap.ts';
+import type { Workers } from '../../parallel/workers.ts';
 import { CodeNames } from './code-names.ts';
 import { spreadDetachedness } from './detached.ts';
 import { type Header, NODE } from './header.ts';
 import { labelEdges } from './labels.ts';
 import { type Retention, signEdges } from './retention.ts';
+import { ScriptLocations } from './scripts.ts';
 import { readSections, type Sections } from './sections.ts';
+import { Shapes } from './shapes.ts';
 import { assignSites } from './sites.ts';
-import { moveSizesToOwners } from './sizes.ts';
+import { shallowSizes } from './sizes.ts';
 import { v8Traits } from './traits.ts';
 
 /** The types whose names are previews of their values. */
@@ -22,15 +25,6 @@ function namePositions({ nodes, strings }: Sections, fileSize: number): Column {
   for (let node = 0; node < nodes.count; node++)
     if (isValue[nodes.type[node]] === 1) position[node] = strings.startOf(nodes.name[node]);
   return position;
-}
-
-function narrowSizes({ nodes }: Sections): Column {
-  let largest = 0;
-  for (let node = 0; node < nodes.count; node++) if (nodes.size[node] > largest) largest = nodes.size[node];
-  const size = sizeColumn(nodes.count, largest);
-  size.set(nodes.size.subarray(0, nodes.count));
-  release(nodes.size);
-  return size;
 }
 
 /** Adds edges from the root to what is unreachable, weak for paths. Returns all the exceptions. */
@@ -50,26 +44,33 @@ function hangFromRoot(
   );
 }
 
-export function readHeap(file: ByteSource, header: Header, onProgress: ReportProgress): Heap {
-  const sections = readSections(file, header, onProgress);
+/** What needs names is done here. A worker meanwhile does what needs only the graph: first sizes, then retention. */
+export async function readHeap(
+  file: InputFile,
+  header: Header,
+  onProgress: ReportProgress,
+  workers: Workers,
+): Promise<Heap> {
+  const sections = await readSections(file, header, onProgress, workers);
   const { nodes, edges, cut, hasAllEdges } = sections;
   onProgress({ phase: 'Naming the objects', fraction: null });
   spreadDetachedness(sections);
-  if (hasAllEdges) moveSizesToOwners(sections);
-  nodes.size[ROOT] += header.extraBytes;
+  const sized = shallowSizes(sections, workers);
+  sized.catch(() => {});
   const codeNames = new CodeNames(sections);
-  const { sites, site, detached } = assignSites(sections, codeNames);
+  const [locations, shapes] = [new ScriptLocations(sections), new Shapes(sections, codeNames)];
   const position = namePositions(sections, file.size);
-  const retention = signEdges(sections);
-  release(nodes.name, nodes.type);
-  const size = narrowSizes(sections);
+  const size = await sized;
 
+  const retention = signEdges(sections, workers);
+  retention.catch(() => {});
+  const { sites, site, detached } = assignSites(sections, size, locations, shapes);
+  release(nodes.name);
   const { texts, privateLabels } = labelEdges(sections, codeNames);
-  release(edges.type);
   // The root's edges are only numbered.
   edges.name.fill(namedLabel(texts.addEmpty()), 0, nodes.firstEdge[ROOT + 1]);
   const noHolder = namedLabel(texts.add(hasAllEdges ? '(no strong reference)' : '(holder lost)'));
-  const pathExceptions = hangFromRoot(sections, retention, noHolder);
+  const pathExceptions = hangFromRoot(sections, await retention, noHolder);
   return {
     sites,
     site,

@@ -3,7 +3,6 @@ import { elementLabel, namedLabel, slotLabel } from '../../models/heap.ts';
 import { TextsBuilder } from '../../models/texts.ts';
 import type { CodeNames } from './code-names.ts';
 import { EDGE, isNumbered } from './header.ts';
-import { forEachNode } from './records.ts';
 import type { Sections } from './sections.ts';
 import { LOST } from './strings.ts';
 import { weakMapPair } from './weak-maps.ts';
@@ -31,24 +30,25 @@ function numberEdges({ nodes, edges, strings }: Sections): { users: Uint8Array; 
   const lost = strings.count;
   const users = new Uint8Array(lost + 1);
   const sparse = new IntList();
-  forEachNode(count, (node) => {
-    let edge = firstEdge[node];
-    const end = firstEdge[node + 1];
-    const limit = Math.min(MAX_INDEX, SPARSE_FROM + SPARSE_FACTOR * (end - edge));
-    for (; edge < end; edge++) {
-      const index = name[edge];
-      if (!isNumbered(type[edge])) {
-        const text = index < lost ? index : lost;
-        users[text] |= type[edge] === EDGE.property || type[edge] === EDGE.context ? BY_PROGRAM : BY_ENGINE;
-        name[edge] = namedLabel(text);
-      } else if (type[edge] === EDGE.hidden) name[edge] = slotLabel(index & (MAX_INDEX - 1));
-      else if (index >= 0 && index < limit) name[edge] = elementLabel(index);
-      else {
-        sparse.push(index);
-        name[edge] = namedLabel(lost + sparse.length);
-      }
+  for (let edge = 0, node = 0, end = firstEdge[count]; edge < end; edge++) {
+    const kind = type[edge];
+    const index = name[edge];
+    if (!isNumbered(kind)) {
+      const text = index < lost ? index : lost;
+      users[text] |= kind === EDGE.property || kind === EDGE.context ? BY_PROGRAM : BY_ENGINE;
+      name[edge] = namedLabel(text);
+    } else if (kind === EDGE.hidden) name[edge] = slotLabel(index & (MAX_INDEX - 1));
+    else {
+      while (firstEdge[node + 1] <= edge) node++;
+      const limit = Math.min(
+        MAX_INDEX,
+        SPARSE_FROM + SPARSE_FACTOR * (firstEdge[node + 1] - firstEdge[node]),
+      );
+      const isSparse = index < 0 || index >= limit;
+      if (isSparse) sparse.push(index);
+      name[edge] = isSparse ? namedLabel(lost + sparse.length) : elementLabel(index);
     }
-  });
+  }
   return { users, sparse: sparse.toColumn() };
 }
 

@@ -1,8 +1,9 @@
 // The nodes and edges of a snapshot, as columns.
 import { withinLimit } from '../../../shared/input/limits.ts';
+import { newSharedBytes, newSharedColumn } from '../../models/columns.ts';
 import type { HeapSize } from '../../models/snapshot.ts';
 import { type Header, isNumbered } from './header.ts';
-import { damaged, type TakeRecords } from '../../io/json-scanner.ts';
+import { damaged, type Scanner, type TakeRecords } from '../../io/json-scanner.ts';
 
 const MAX_INT = 2 ** 31 - 1;
 
@@ -37,7 +38,7 @@ export class Nodes {
   /** Indexes into the strings. */
   readonly name: Int32Array;
   readonly id: Float64Array;
-  readonly size: Float64Array;
+  readonly size: Float64Array<ArrayBuffer>;
   readonly firstEdge: Int32Array;
   /** 1 for a DOM node that is attached, 2 for one that is detached. */
   readonly detachedness: Uint8Array;
@@ -61,11 +62,11 @@ export class Nodes {
     const width = (this.width = fields.length);
     const capacity = withinLimit(capacityFor(header.nodeCount, width, fileSize), 'objects');
     this.typeNames = names;
-    const type = (this.type = new Uint8Array(capacity));
+    const type = (this.type = newSharedBytes(capacity));
     const name = (this.name = new Int32Array(capacity));
     const id = (this.id = new Float64Array(capacity));
     const size = (this.size = new Float64Array(capacity));
-    const firstEdge = (this.firstEdge = new Int32Array(capacity + 1));
+    const firstEdge = (this.firstEdge = newSharedColumn(capacity + 1));
     const detachedness = (this.detachedness = new Uint8Array(capacity));
     const allocation = (this.allocation = new Int32Array(allocationAt < 0 ? 0 : capacity));
 
@@ -95,45 +96,62 @@ export class Nodes {
   }
 }
 
-export class Edges {
-  count = 0;
+/** Plain data, since a worker may fill it. */
+export interface Edges {
+  count: number;
   /** The highest node and string that any edge names. */
-  lastTarget = -1;
-  lastName = -1;
-  readonly width: number;
-  readonly type: Uint8Array;
+  lastTarget: number;
+  lastName: number;
+  type: Uint8Array;
   /** An index into the strings, or for a numbered edge its number, as an unsigned one. */
-  readonly name: Int32Array;
+  name: Int32Array<ArrayBuffer>;
   /** These two have room for an edge from the root to every node. */
-  readonly target: Int32Array;
-  readonly take: TakeRecords;
-
-  constructor(header: Header, fileSize: number, nodes: Nodes) {
-    const [typeAt, nameAt, targetAt] = header.offsets('edge', 'type', 'name_or_index', 'to_node');
-    const { ours } = header.types('edge');
-    const width = (this.width = header.fields('edge').length);
-    const capacity = capacityFor(header.edgeCount, width, fileSize);
-    const room = withinLimit(capacity + nodes.type.length, 'references');
-    const type = (this.type = new Uint8Array(capacity));
-    const name = (this.name = new Int32Array(room));
-    const target = (this.target = new Int32Array(room));
-    const nodeWidth = nodes.width;
-
-    this.take = (values, count) => {
-      let edge = this.count;
-      if (edge + count / width > capacity) throw damaged('it has more edges than its header says');
-      this.count += count / width;
-      for (let at = 0; at < count; at += width, edge++) {
-        const node = (values[at + targetAt] / nodeWidth) | 0;
-        if (values[at + typeAt] >= ours.length || node < 0 || node * nodeWidth !== values[at + targetAt])
-          throw damaged(`edge ${edge} has a value that cannot be`);
-        type[edge] = ours[values[at + typeAt]];
-        name[edge] = values[at + nameAt];
-        target[edge] = node;
-        if (node > this.lastTarget) this.lastTarget = node;
-        if (values[at + nameAt] > this.lastName && !isNumbered(type[edge]))
-          this.lastName = values[at + nameAt];
-      }
-    };
-  }
+  target: Int32Array;
 }
+
+export function newEdges(header: Header, fileSize: number, nodes: Nodes): Edges {
+  const capacity = capacityFor(header.edgeCount, header.fields('edge').length, fileSize);
+  const room = withinLimit(capacity + nodes.type.length, 'references');
+  const [type, name, target] = [newSharedBytes(capacity), new Int32Array(room), newSharedColumn(room)];
+  return { count: 0, lastTarget: -1, lastName: -1, type, name, target };
+}
+
+export function readEdges(scanner: Scanner, header: Header, edges: Edges): void {
+  const [typeAt, nameAt, targetAt] = header.offsets('edge', 'type', 'name_or_index', 'to_node');
+  const { ours } = header.types('edge');
+  const [width, nodeWidth] = [header.fields('edge').length, header.fields('node').length];
+  scanner.records(width, (values, count) => {
+    const { type, name, target } = edges;
+    let { count: edge, lastTarget, lastName } = edges;
+    if (edge + count / width > type.length) throw damaged('it has more edges than its header says');
+    for (let at = 0; at < count; at += width, edge++) {
+      const listed = values[at + typeAt];
+      const index = values[at + nameAt];
+      const place = values[at + targetAt];
+      const node = (place / nodeWidth) | 0;
+      if (listed >= ours.length || node < 0 || node * nodeWidth !== place)
+        throw damaged(`edge ${edge} has a value that cannot be`);
+      type[edge] = ours[listed | 0];
+      name[edge] = index;
+      target[edge] = node;
+      if (node > lastTarget) lastTarget = node;
+      if (index > lastName && !isNumbered(type[edge])) lastName = index;
+    }
+    Object.assign(edges, { count: edge, lastTarget, lastName });
+  });
+}
+
+/** What passes over the whole graph need. It is all in shared memory. */
+export interface Links {
+  nodeType: Uint8Array;
+  firstEdge: Int32Array;
+  edgeType: Uint8Array;
+  target: Int32Array;
+}
+
+export const linksOf = (nodes: Nodes, edges: Edges): Links => ({
+  nodeType: nodes.type.subarray(0, nodes.count),
+  firstEdge: nodes.firstEdge,
+  edgeType: edges.type,
+  target: edges.target,
+});

@@ -1,8 +1,9 @@
 // Which edges count for dominators, by Chrome DevTools' rules.
 import { IntList, release } from '../../models/columns.ts';
-import { ROOT, targetOf } from '../../models/heap.ts';
+import { ROOT } from '../../models/heap.ts';
+import type { Task, Workers } from '../../parallel/workers.ts';
 import { EDGE, NODE } from './header.ts';
-import { forEachNode } from './records.ts';
+import { forEachNode, type Links, linksOf } from './records.ts';
 import type { Sections } from './sections.ts';
 import { weakMapPair } from './weak-maps.ts';
 
@@ -26,14 +27,12 @@ export interface Retention {
 
 /** Marks all that `seeds` reach, over edges that are not negative or, if `widely`, not weak. */
 function spread(
-  { nodes, edges }: Sections,
+  { firstEdge, edgeType: type, target }: Links,
   flags: Uint8Array,
   seeds: Iterable<number>,
   marks: number,
   widely: boolean,
 ): void {
-  const { firstEdge } = nodes;
-  const { target, type } = edges;
   const pending = new IntList();
   const follow = (node: number, sweptTo: number): void => {
     flags[node] &= ~DUE;
@@ -61,33 +60,42 @@ function spread(
   }
 }
 
-/** Makes weak edges, cachedWalk and a WeakMap's own hold on its values negative. Returns the last two, with their nodes. */
-function signByType({ nodes, edges, strings }: Sections): IntList {
-  const { firstEdge, count } = nodes;
-  const { type, name, target } = edges;
-  const leftOut = new IntList();
-  const signNode = (node: number): void => {
-    const mayBeTable = nodes.type[node] === NODE.array;
-    for (let edge = firstEdge[node], end = firstEdge[node + 1]; edge < end; edge++) {
-      const kind = type[edge];
-      const isLeftOut =
-        kind === EDGE.shortcut
-          ? node !== ROOT
-          : mayBeTable &&
-            kind === EDGE.internal &&
-            weakMapPair(strings, name[edge])?.table === nodes.id[node];
-      if (isLeftOut || kind === EDGE.weak) target[edge] = ~target[edge];
-      if (isLeftOut) leftOut.pushPair(node, edge);
-    }
+/** In order, the edges from a WeakMap's table to its values. */
+function weakMapHolds({ nodes, edges, strings }: Sections): Int32Array {
+  const { firstEdge, type: nodeType, id } = nodes;
+  const { type, name } = edges;
+  const holds = new IntList();
+  const search = (node: number): void => {
+    for (let edge = firstEdge[node], end = firstEdge[node + 1]; edge < end; edge++)
+      if (type[edge] === EDGE.internal && weakMapPair(strings, name[edge])?.table === id[node])
+        holds.push(edge);
   };
-  forEachNode(count, signNode);
-  return leftOut;
+  for (let node = 0; node < nodes.count; node++) if (nodeType[node] === NODE.array) search(node);
+  return holds.toColumn();
+}
+
+/** Makes weak edges, shortcuts and `holds` negative. Returns the last two, with their nodes. */
+function signByType({ nodeType, firstEdge, edgeType, target }: Links, holds: Int32Array): Int32Array {
+  const leftOut = new IntList();
+  const edgeCount = firstEdge[nodeType.length];
+  let nextHold = holds.length > 0 ? holds[0] : -1;
+  for (let edge = 0, node = 0, passed = 0; edge < edgeCount; edge++) {
+    const type = edgeType[edge];
+    if (type === EDGE.weak) target[edge] = ~target[edge];
+    else if (type === EDGE.shortcut ? edge >= firstEdge[ROOT + 1] : edge === nextHold) {
+      if (edge === nextHold) nextHold = ++passed < holds.length ? holds[passed] : -1;
+      while (firstEdge[node + 1] <= edge) node++;
+      target[edge] = ~target[edge];
+      leftOut.pushPair(node, edge);
+    }
+  }
+  return leftOut.toColumn();
 }
 
 function pageRoots({ nodes, edges, strings }: Sections): number[] {
   const roots: number[] = [];
   for (let edge = 0; edge < nodes.firstEdge[ROOT + 1]; edge++) {
-    const node = targetOf(edges.target[edge]);
+    const node = edges.target[edge];
     const isDocuments = nodes.type[node] === NODE.synthetic && strings.text(nodes.name[node]) === DOCUMENTS;
     if (edges.type[edge] === EDGE.shortcut || (edges.type[edge] === EDGE.element && isDocuments))
       roots.push(node);
@@ -96,49 +104,62 @@ function pageRoots({ nodes, edges, strings }: Sections): number[] {
 }
 
 /** A node that nothing holds brings along what it reaches. What is left is in closed cycles. */
-function findUnreachable(sections: Sections, flags: Uint8Array): Int32Array {
-  const { nodes, edges } = sections;
+function findUnreachable(links: Links, flags: Uint8Array): Int32Array {
+  const { firstEdge, target } = links;
   const unreached = new IntList();
-  for (let node = 0; node < nodes.count; node++) {
+  for (let node = 0; node < flags.length; node++) {
     if ((flags[node] & REACHED) !== 0) continue;
     unreached.push(node);
-    for (let edge = nodes.firstEdge[node]; edge < nodes.firstEdge[node + 1]; edge++)
-      if (edges.target[edge] >= 0 && edges.target[edge] !== node) flags[edges.target[edge]] |= HAS_HOLDER;
+    for (let edge = firstEdge[node]; edge < firstEdge[node + 1]; edge++)
+      if (target[edge] >= 0 && target[edge] !== node) flags[target[edge]] |= HAS_HOLDER;
   }
   const isOrphan = (node: number): boolean => (flags[node] & HAS_HOLDER) === 0;
-  spread(sections, flags, unreached.toColumn().filter(isOrphan), REACHED, false);
+  spread(links, flags, unreached.toColumn().filter(isOrphan), REACHED, false);
   return unreached.toColumn().filter((node) => isOrphan(node) || (flags[node] & REACHED) === 0);
 }
 
-/** Makes the edges that dominators leave out negative. */
-export function signEdges(sections: Sections): Retention {
-  const { nodes, edges } = sections;
-  const flags = new Uint8Array(nodes.count);
-  const leftOut = signByType(sections).toColumn();
+interface Order {
+  links: Links;
+  roots: number[];
+  holds: Int32Array;
+}
+
+function findRetention({ links, roots, holds }: Order): Retention {
+  const { nodeType, firstEdge, edgeType, target } = links;
+  const flags = new Uint8Array(nodeType.length);
+  const leftOut = signByType(links, holds);
   // Most of a heap is both the page's and reached, so one walk serves for the two.
-  spread(sections, flags, pageRoots(sections), PAGE_OWNED | REACHED, false);
+  spread(links, flags, roots, PAGE_OWNED | REACHED, false);
   const [exceptions, beyond] = [new IntList(), new IntList()];
   for (let at = 0; at < leftOut.length; at += 2) {
     // A path to a WeakMap's value goes through its key too, since it is the key that keeps it.
-    if (edges.type[leftOut[at + 1]] === EDGE.shortcut) exceptions.push(leftOut[at + 1]);
-    if ((flags[leftOut[at]] & PAGE_OWNED) !== 0) beyond.push(~edges.target[leftOut[at + 1]]);
+    if (edgeType[leftOut[at + 1]] === EDGE.shortcut) exceptions.push(leftOut[at + 1]);
+    if ((flags[leftOut[at]] & PAGE_OWNED) !== 0) beyond.push(~target[leftOut[at + 1]]);
   }
-  spread(sections, flags, beyond.toColumn(), PAGE_OWNED, true);
+  spread(links, flags, beyond.toColumn(), PAGE_OWNED, true);
 
   /** Leaves out the edges from a node without a mark to those with it. */
   const leaveOut = (node: number, mark: number): void => {
     if (node === ROOT || (flags[node] & mark) !== 0) return;
-    for (let edge = nodes.firstEdge[node]; edge < nodes.firstEdge[node + 1]; edge++) {
-      if (edges.target[edge] < 0 || (flags[edges.target[edge]] & mark) === 0) continue;
-      edges.target[edge] = ~edges.target[edge];
+    for (let edge = firstEdge[node]; edge < firstEdge[node + 1]; edge++) {
+      if (target[edge] < 0 || (flags[target[edge]] & mark) === 0) continue;
+      target[edge] = ~target[edge];
       exceptions.push(edge);
     }
   };
-  forEachNode(nodes.count, (node) => leaveOut(node, PAGE_OWNED));
-  spread(sections, flags, [ROOT], REACHED, false);
-  const unreachable = findUnreachable(sections, flags);
+  forEachNode(flags.length, (node) => leaveOut(node, PAGE_OWNED));
+  spread(links, flags, [ROOT], REACHED, false);
+  const unreachable = findUnreachable(links, flags);
   // A closed cycle is garbage, and takes nothing from the owners of what it points at.
   for (const node of unreachable) leaveOut(node, REACHED);
   release(flags);
   return { exceptions: exceptions.toColumn().sort(), unreachable };
+}
+
+export const RETENTION_TASK: Task<Order, Retention> = { name: 'v8-retention', run: findRetention };
+
+/** Makes the edges that dominators leave out negative. Their targets must not be read until it is done. */
+export function signEdges(sections: Sections, workers: Workers): Promise<Retention> {
+  const links = linksOf(sections.nodes, sections.edges);
+  return workers.run(RETENTION_TASK, { links, roots: pageRoots(sections), holds: weakMapHolds(sections) });
 }

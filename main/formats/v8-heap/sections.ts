@@ -1,12 +1,13 @@
-// One pass over the file, whatever the order of its sections.
+// One pass over the file, whatever the order of its sections. The edges are over half of it, so a worker reads them.
 import { formatBytes, formatCount } from '../../../shared/text/format.ts';
 import type { ReportProgress } from '../../../shared/input/ingest.ts';
 import { InputError } from '../../../shared/input/problems.ts';
-import type { ByteSource } from '../../io/input-file.ts';
+import { type ByteSource, type InputFile, type SharedFile, sourceOf } from '../../io/input-file.ts';
 import { IntList } from '../../models/columns.ts';
+import type { Task, Workers } from '../../parallel/workers.ts';
 import { moreFollows } from '../common/profile/json.ts';
 import { Header } from './header.ts';
-import { Edges, Nodes } from './records.ts';
+import { type Edges, newEdges, Nodes, readEdges } from './records.ts';
 import { damaged, EndOfFile, Scanner } from '../../io/json-scanner.ts';
 import { Strings } from './strings.ts';
 
@@ -106,15 +107,42 @@ function describeCut(
   return [start, ...losses.filter(Boolean)].join(' ');
 }
 
+export const EDGES_TASK: Task<{ file: SharedFile; edges: Edges }, Edges> = {
+  name: 'v8-edges',
+  run({ file, edges }) {
+    const source = sourceOf(file);
+    const scanner = new Scanner(source, () => {});
+    try {
+      for (const key of scanner.keys()) {
+        if (key === 'edges') {
+          readEdges(scanner, readHeader(source), edges);
+          break;
+        }
+        if (key === 'nodes') scanner.skipRecords();
+        else scanner.skipValue();
+      }
+    } catch (error) {
+      if (!(error instanceof EndOfFile)) throw error;
+    }
+    return edges;
+  },
+};
+
 /** `others` read further sections, by name. */
-export function readSections(
-  file: ByteSource,
+export async function readSections(
+  file: InputFile,
   header: Header,
   onProgress: ReportProgress,
+  workers: Workers,
   others: Record<string, (scanner: Scanner) => void> = {},
-): Sections {
+): Promise<Sections> {
   const nodes = new Nodes(header, file.size);
-  const edges = new Edges(header, file.size, nodes);
+  const edges = newEdges(header, file.size, nodes);
+  const edgesOfWorker =
+    workers.count > 1
+      ? workers.run(EDGES_TASK, { file: file.share(), edges }, { transfer: [edges.name.buffer] })
+      : null;
+  edgesOfWorker?.catch(() => {});
   const strings = new Strings(file);
   const sections: Sections = {
     header,
@@ -128,10 +156,13 @@ export function readSections(
   };
   const scanner = startScanning(file, onProgress);
   const finished = new Set<unknown>();
+  let isCut = false;
   try {
     for (const key of scanner.keys()) {
       if (key === 'nodes') scanner.records(nodes.width, nodes.take);
-      else if (key === 'edges') scanner.records(edges.width, edges.take);
+      else if (key === 'edges' && finished.has(key)) throw damaged('it has two lists of edges');
+      else if (key === 'edges' && edgesOfWorker) scanner.skipRecords();
+      else if (key === 'edges') readEdges(scanner, header, edges);
       else if (key === 'strings') scanner.strings((start, length) => strings.add(start, length));
       else if (key === 'locations') readLocations(scanner, sections);
       else if (typeof key === 'string' && Object.hasOwn(others, key)) others[key](scanner);
@@ -142,7 +173,13 @@ export function readSections(
     if (missing) throw damaged(`it has no ${missing}`);
     if (scanner.hasMore()) sections.more = moreFollows(scanner.offset);
   } catch (error) {
-    if (!(error instanceof EndOfFile)) throw error;
+    isCut = error instanceof EndOfFile;
+    // The fault that comes first in the file is the one to tell.
+    if (!isCut && finished.has('edges')) await edgesOfWorker;
+    if (!isCut) throw error;
+  }
+  sections.edges = (await edgesOfWorker) ?? edges;
+  if (isCut) {
     sections.cut = describeCut(sections, finished, file.size);
     sections.hasAllEdges = finished.has('nodes') && finished.has('edges');
   }

@@ -1,14 +1,14 @@
 // Groups a snapshot's nodes into sites: those of one type, name and source position.
-import { IntList, newColumn, release } from '../../models/columns.ts';
+import { type Column, IntList, newSharedColumn, release } from '../../models/columns.ts';
 import { ROOT, type Site, type SiteTexts } from '../../models/heap.ts';
 import { Interner, PairIndex } from '../../models/interning.ts';
 import { ROOT_SITE, siteFor, withoutAttributes } from './classes.ts';
-import { type CodeNames, withoutData } from './code-names.ts';
+import { withoutData } from './code-names.ts';
 import { DETACHED } from './detached.ts';
 import { NODE } from './header.ts';
-import { ScriptLocations } from './scripts.ts';
+import type { ScriptLocations } from './scripts.ts';
 import type { Sections } from './sections.ts';
-import { NO_SHAPE, Shapes } from './shapes.ts';
+import { NO_SHAPE, type Shapes } from './shapes.ts';
 
 /** The types whose names say what a node is, rather than what it holds. */
 const NAMED_TYPES = [NODE.object, NODE.native, NODE.closure, NODE.hidden, NODE.array, NODE.synthetic];
@@ -43,10 +43,12 @@ function textsOf({ name, fullName, typeFullName, typeName, mergeKey, retainer, o
   return { name, fullName, typeFullName, typeName, mergeKey, retainer, owner };
 }
 
-/** The edges must not be signed yet. */
-export function assignSites(sections: Sections, codeNames: CodeNames): Sites {
-  const { nodes, strings } = sections;
-  const [positions, shapes] = [new ScriptLocations(sections), new Shapes(sections, codeNames)];
+export function assignSites(
+  { nodes, strings }: Sections,
+  size: Column,
+  positions: ScriptLocations,
+  shapes: Shapes,
+): Sites {
   const sites = new Interner<string, Site>();
   sites.intern('', () => ROOT_SITE);
   const detached = new Set<number>();
@@ -79,11 +81,11 @@ export function assignSites(sections: Sections, codeNames: CodeNames): Sites {
 
   const isNamed = Uint8Array.from(nodes.typeNames, (_, type) => Number(NAMED_TYPES.includes(type)));
   const [keys, siteOfKey] = [new PairIndex(), new IntList()];
-  const site = newColumn(nodes.count);
+  const site = newSharedColumn(nodes.count);
   for (let node = ROOT + 1; node < nodes.count; node++) {
     const type = nodes.type[node];
     let name = isNamed[type] === 1 ? nodes.name[node] : NO_NAME;
-    let traits = nodes.size[node] === 0 ? type | IS_EMPTY : type;
+    let traits = size[node] === 0 ? type | IS_EMPTY : type;
     if (type === NODE.native && nodes.detachedness[node] === DETACHED) traits |= IS_DETACHED;
     else if (type === NODE.closure && sites.values.length >= MAX_SITES) name = NO_NAME;
     else if (type === NODE.object || type === NODE.closure) {

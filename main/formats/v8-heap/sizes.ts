@@ -1,8 +1,10 @@
 // As in Chrome DevTools, an object's shallow size includes the engine's storage that only it uses.
-import { IntList, newColumn, release } from '../../models/columns.ts';
+import { type Column, IntList, newColumn, newSharedColumn, release } from '../../models/columns.ts';
 import { ROOT } from '../../models/heap.ts';
+import type { Task, Workers } from '../../parallel/workers.ts';
 import { DETACHED } from './detached.ts';
 import { EDGE, NODE } from './header.ts';
+import { type Links, linksOf } from './records.ts';
 import { DOCUMENTS } from './retention.ts';
 import type { Sections } from './sections.ts';
 
@@ -17,7 +19,7 @@ function hasUserRoot({ nodes, edges, strings }: Sections): boolean {
     .some((node) => nodes.type[node] !== NODE.synthetic || strings.text(nodes.name[node]) === DOCUMENTS);
 }
 
-function storageNodes({ nodes, strings }: Sections): Uint8Array {
+function storageNodes({ nodes, strings }: Sections): Uint8Array<ArrayBuffer> {
   const { type, name, detachedness } = nodes;
   const isStringData = strings.tester((text) => text === 'system / ExternalStringData');
   const isStorage = new Uint8Array(nodes.count);
@@ -32,12 +34,9 @@ function storageNodes({ nodes, strings }: Sections): Uint8Array {
   return isStorage;
 }
 
-/** The edges must not be signed yet. */
-export function moveSizesToOwners(sections: Sections): void {
-  if (!hasUserRoot(sections)) return;
-  const { firstEdge, size, count } = sections.nodes;
-  const { target, type } = sections.edges;
-  const isStorage = storageNodes(sections);
+function moveToOwners(links: Links, size: Float64Array, isStorage: Uint8Array): void {
+  const { nodeType, firstEdge, edgeType: type, target } = links;
+  const count = nodeType.length;
   const owner = newColumn(count);
   const pending = new IntList();
   const claimFrom = (node: number, claim: number): void => {
@@ -58,9 +57,47 @@ export function moveSizesToOwners(sections: Sections): void {
   }
   for (let node = 0; node < count; node++) {
     const to = owner[node] - 1;
-    if (to <= ROOT || sections.nodes.type[to] === NODE.synthetic) continue;
+    if (to <= ROOT || nodeType[to] === NODE.synthetic) continue;
     size[to] += size[node];
     size[node] = 0;
   }
   release(owner, isStorage);
+}
+
+function narrowed(size: Float64Array): Column {
+  const narrow = newSharedColumn(size.length);
+  for (let node = 0; node < size.length; node++) {
+    if (size[node] >= 2 ** 31) return size;
+    narrow[node] = size[node];
+  }
+  release(size);
+  return narrow;
+}
+
+interface Order {
+  links: Links;
+  size: Float64Array;
+  /** Null if sizes stay as they are. */
+  isStorage: Uint8Array | null;
+  extraBytes: number;
+}
+
+export const SIZES_TASK: Task<Order, Column> = {
+  name: 'v8-sizes',
+  run({ links, size, isStorage, extraBytes }) {
+    if (isStorage) moveToOwners(links, size, isStorage);
+    size[ROOT] += extraBytes;
+    return narrowed(size);
+  },
+};
+
+/** Uses up `nodes.size`. The edges must not be signed until it is done. */
+export function shallowSizes(sections: Sections, workers: Workers): Promise<Column> {
+  const { header, nodes, edges, hasAllEdges } = sections;
+  const size = nodes.size.subarray(0, nodes.count);
+  const isStorage = hasAllEdges && hasUserRoot(sections) ? storageNodes(sections) : null;
+  const order = { links: linksOf(nodes, edges), size, isStorage, extraBytes: header.extraBytes };
+  return workers.run(SIZES_TASK, order, {
+    transfer: [size.buffer, ...(isStorage ? [isStorage.buffer] : [])],
+  });
 }
