@@ -1,25 +1,25 @@
 // What the first pass learns of a dump. Threads and the heap are both read from this.
 import { formatCount, plural } from '../../../shared/text/format.ts';
 import { InputError } from '../../../shared/input/problems.ts';
-import type { ByteSource } from '../../io/input-file.ts';
+import type { InputFile } from '../../io/input-file.ts';
 import type { Column } from '../../models/columns.ts';
 import { Classes, type JavaClass } from './classes.ts';
-import { IdIndex } from './id-index.ts';
+import { IdIndex, indexIds } from './id-index.ts';
 import { type Break, type Header, readRecords, type Records, type Span } from './records.ts';
 import { type Roots, Scan } from './scan.ts';
-import { DumpWindow } from './window.ts';
-
-/** Small enough to stay in the processor's cache. */
-const WINDOW_BYTES = 2 ** 18;
+import { DumpWindow, WINDOW_BYTES } from './window.ts';
 
 /** Objects are numbered thus: the root, instances and arrays as the file has them, then classes. */
 export interface Dump {
+  file: InputFile;
   window: DumpWindow;
   records: Records;
   classes: Classes;
   roots: Roots;
+  /** These two have room for more than `count` objects. */
   ids: Float64Array;
   positions: Column;
+  count: number;
   index: IdIndex;
   firstClass: number;
   systemHeaps: Span[];
@@ -28,7 +28,7 @@ export interface Dump {
   broken: Break | null;
 }
 
-export function readDump(file: ByteSource, { idSize }: Header, wanted: number): Dump {
+export function readDump(file: InputFile, { idSize }: Header, wanted: number): Dump {
   const window = new DumpWindow(file, idSize, WINDOW_BYTES);
   const scan = new Scan(window);
   const records = readRecords(window, wanted, (span, known) => scan.readSegment(span, known));
@@ -45,16 +45,17 @@ export function readDump(file: ByteSource, { idSize }: Header, wanted: number): 
   const classes = new Classes(scan.classDumps, records);
   const firstClass = scan.count;
   for (const { dump } of classes.all) scan.add(dump.id, dump.start);
-  const ids = scan.ids.subarray(0, scan.count);
-  const { roots, positions, systemHeaps, overrunCount } = scan;
-  const index = new IdIndex(ids);
+  const { ids, count, roots, positions, systemHeaps, overrunCount } = scan;
+  const index = new IdIndex(indexIds(ids.subarray(0, count)));
   return {
+    file,
     window,
     records,
     classes,
     roots,
     ids,
     positions,
+    count,
     index,
     firstClass,
     systemHeaps,

@@ -6,7 +6,9 @@ const UNREACHED = 0;
 const DUE = 1;
 const DONE = 2;
 /** Sweeping in order spares the cache, and a few sweeps reach nearly everything. A stack does the rest. */
-const SWEEPS = 12;
+const MAX_SWEEPS = 12;
+/** Another sweep is not worth it for a smaller share of the objects. */
+const SWEEP_SHARE = 1 / 256;
 
 export class Marker {
   private readonly graph: Graph;
@@ -26,7 +28,7 @@ export class Marker {
   sweepFrom(starts: Iterable<number>): void {
     const { state } = this;
     for (const start of starts) state[start] ||= DUE;
-    for (let sweep = 0; sweep < SWEEPS; sweep++) this.sweep();
+    for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) if (this.sweep() < state.length * SWEEP_SHARE) break;
     for (let object = 0; object < state.length; object++) if (state[object] === DUE) this.walkFrom(object);
   }
 
@@ -45,7 +47,9 @@ export class Marker {
     }
   }
 
-  private sweep(): void {
+  /** Returns how many objects it leaves due. */
+  private sweep(): number {
+    let behind = 0;
     const { state } = this;
     const { firstEdge, edgeTarget } = this.graph;
     for (let object = 0; object < state.length; object++) {
@@ -53,9 +57,12 @@ export class Marker {
       state[object] = DONE;
       for (let edge = firstEdge[object], end = firstEdge[object + 1]; edge < end; edge++) {
         const target = edgeTarget[edge];
-        if (target >= 0 && state[target] === UNREACHED) state[target] = DUE;
+        if (target < 0 || state[target] !== UNREACHED) continue;
+        state[target] = DUE;
+        if (target < object) behind++;
       }
     }
+    return behind;
   }
 }
 

@@ -1,8 +1,9 @@
 import { formatBytes, plural } from '../../../shared/text/format.ts';
 import type { ReportProgress } from '../../../shared/input/ingest.ts';
 import type { Problem } from '../../../shared/input/problems.ts';
-import { release, resized } from '../../models/columns.ts';
+import { type Column, release, resized } from '../../models/columns.ts';
 import { type Heap, type HeapColumns, ROOT } from '../../models/heap.ts';
+import type { Workers } from '../../parallel/workers.ts';
 import { rangeAt } from '../../target/module.ts';
 import type { Dump } from './dump.ts';
 import {
@@ -25,16 +26,20 @@ import { JAVA_TRAITS } from './traits.ts';
  * edge leads, stands for whatever held such objects.
  */
 function addLostHolders(reader: GraphReader, dump: Dump, keys: SiteKeys): void {
-  const { builder } = reader;
-  const graph = builder.build();
+  const { piece } = reader;
+  const graph = piece.columns();
   const marker = new Marker(graph);
   marker.sweepFrom([ROOT]);
   const adopted = adoptUnreached(graph, marker, dump.firstClass);
   const label = reader.label('<unknown>');
-  for (const object of adopted) builder.addEdge(object, label);
-  builder.edgeTarget[0] = builder.objectCount;
-  builder.addObject(0, keys.lostHolders, 0);
+  graph.edgeTarget[0] = graph.site.length;
+  for (const object of adopted) piece.addEdge(object, label);
+  piece.addObject(keys.lostHolders, 0);
 }
+
+/** The objects that were made up get 0. */
+const withLength = <C extends Column>(column: C, length: number): C =>
+  column.length < length ? resized(column, length) : (column.subarray(0, length) as C);
 
 function markStorage({ site }: HeapColumns, isStorage: Uint8Array, keys: SiteKeys): void {
   for (let object = 0; object < isStorage.length; object++)
@@ -61,31 +66,29 @@ function markSystemHeaps(
 }
 
 /** Uses up the columns of `dump`. */
-export function readHeap(
+export async function readHeap(
   dump: Dump,
   sizes: Sizes,
   { threads, frames, waits }: JavaThreads,
   onProgress: ReportProgress,
-): Heap {
+  workers: Workers,
+): Promise<Heap> {
   const keys = new SiteKeys(dump.classes, frames);
   const roots = sortRoots(dump, threads);
   const reader = new GraphReader(dump, sizes, keys);
-  if (dump.broken) reader.builder.addEdge(ROOT, reader.label('<unknown>'));
-  reader.read(roots, onProgress);
-  dump.index.release();
-  release(dump.ids);
+  await reader.read(roots, onProgress, workers);
 
   onProgress({ phase: 'Leaving out garbage', fraction: null });
   if (dump.broken) addLostHolders(reader, dump, keys);
-  const all = reader.builder.build();
+  const read = reader.piece.columns();
+  const count = read.site.length;
+  const all = { ...read, address: withLength(dump.ids, count), position: withLength(dump.positions, count) };
   for (const { thread } of roots.threads)
     all.site[thread.object] = keys.ofThread(all.site[thread.object], thread);
   markStorage(all, reader.isStorage, keys);
   const marker = new Marker(all);
   marker.sweepFrom([ROOT]);
-  const { positions } = dump;
-  const position = positions.length < all.site.length ? resized(positions, all.site.length) : positions;
-  const numbers = numberReached(marker, all.site.length);
+  const numbers = numberReached(marker, count);
   const unreachable = tallyUnreached(all, numbers);
   const renumbered = (objects: number[]): number[] =>
     objects.map((object) => numbers[object]).filter((object) => object >= 0);
@@ -95,10 +98,7 @@ export function readHeap(
     objects: renumbered(wait.objects),
     owners: renumbered(wait.owners),
   }));
-  const columns = dropUnreached(
-    { ...all, position, pathExceptions: reader.pathExceptions.toColumn() },
-    numbers,
-  );
+  const columns = dropUnreached(all, numbers);
   release(numbers);
 
   const warnings = markSystemHeaps(columns, dump, keys);

@@ -1,6 +1,6 @@
 // Finds objects by id. Ids are addresses, and most references lead nearby, so a hash table of objects
 // would waste the cache. This is a bitmap of where objects start, in pages, about a byte for each object.
-import { IntList, newColumn, release, resized } from '../../models/columns.ts';
+import { IntList, newSharedColumn, resized, shared } from '../../models/columns.ts';
 
 export const NO_OBJECT = -1;
 
@@ -27,60 +27,58 @@ function slotOf(slots: Int32Array, high: number, key: number): number {
   return slot;
 }
 
-export class IdIndex {
-  private slots = new Int32Array(256 * SLOT_INTS);
-  private readonly pages = new IntList();
-  private readonly objectOfRank: Int32Array;
+/** The index in a page of the pair of words for an id. */
+const pairOf = (pageEnd: number, low: number): number => pageEnd - PAGE_INTS + ((low >>> 7) & 30);
 
-  /** `ids` is by object; 0 is no id. Of objects with one id, the last is found. */
-  constructor(ids: Float64Array) {
-    this.objectOfRank = newColumn(ids.length);
-    this.markAll(ids);
-    this.countMarks();
-    this.rankAll(ids);
+function rankIn(pages: Int32Array, pair: number, low: number): number {
+  const upToPlace = pages[pair] << (31 - ((low >>> 3) & 31));
+  return upToPlace < 0 ? pages[pair + 1] + bitCount(upToPlace) - 1 : -1;
+}
+
+/** An index as plain data, in shared memory. */
+export interface IdTables {
+  slots: Int32Array;
+  pages: Int32Array;
+  objectOfRank: Int32Array;
+}
+
+export class IdIndex {
+  readonly tables: IdTables;
+
+  constructor(tables: IdTables) {
+    this.tables = tables;
   }
 
   find(id: number): number {
-    const rank = this.rankOf((id / WORD) | 0, id | 0);
-    return rank < 0 ? NO_OBJECT : this.objectOfRank[rank];
+    return this.findWords((id / WORD) | 0, id | 0);
   }
 
-  release(): void {
-    release(this.slots, this.pages.values, this.objectOfRank);
+  findWords(high: number, low: number): number {
+    const { slots, pages, objectOfRank } = this.tables;
+    const pageEnd = slots[slotOf(slots, high, low & ~PLACE_BITS) + 2];
+    const rank = pageEnd === 0 ? -1 : rankIn(pages, pairOf(pageEnd, low), low);
+    return rank < 0 ? NO_OBJECT : objectOfRank[rank];
   }
+}
 
-  private rankOf(high: number, low: number): number {
-    const pageEnd = this.slots[slotOf(this.slots, high, low & ~PLACE_BITS) + 2];
-    if (pageEnd === 0) return -1;
-    const pair = pageEnd - PAGE_INTS + ((low >>> 7) & 30);
-    const upToPlace = this.pages.values[pair] << (31 - ((low >>> 3) & 31));
-    return upToPlace < 0 ? this.pages.values[pair + 1] + bitCount(upToPlace) - 1 : -1;
-  }
+class Pages {
+  slots = new Int32Array(256 * SLOT_INTS);
+  readonly pages = new IntList();
+  /** The page that was asked for last, as objects mostly come in the order of their ids. */
+  private high = -1;
+  private key = 0;
+  private pageEnd = 0;
 
-  private markAll(ids: Float64Array): void {
-    for (let object = 0; object < ids.length; object++) {
-      if (ids[object] === 0) continue;
-      const high = (ids[object] / WORD) | 0;
-      const low = ids[object] | 0;
-      const key = low & ~PLACE_BITS;
-      const pageEnd = this.slots[slotOf(this.slots, high, key) + 2] || this.addPage(high, key);
-      this.pages.values[pageEnd - PAGE_INTS + ((low >>> 7) & 30)] |= 1 << ((low >>> 3) & 31);
+  /** Adds the id's page if it is new. */
+  pairFor(id: number): number {
+    const high = (id / WORD) | 0;
+    const key = id & ~PLACE_BITS;
+    if (key !== this.key || high !== this.high) {
+      this.pageEnd = this.slots[slotOf(this.slots, high, key) + 2] || this.addPage(high, key);
+      this.high = high;
+      this.key = key;
     }
-  }
-
-  private countMarks(): void {
-    const { values, length } = this.pages;
-    for (let pair = 0, count = 0; pair < length; pair += 2) {
-      values[pair + 1] = count;
-      count += bitCount(values[pair]);
-    }
-  }
-
-  private rankAll(ids: Float64Array): void {
-    for (let object = 0; object < ids.length; object++) {
-      if (ids[object] !== 0)
-        this.objectOfRank[this.rankOf((ids[object] / WORD) | 0, ids[object] | 0)] = object;
-    }
+    return pairOf(this.pageEnd, id | 0);
   }
 
   private addPage(high: number, key: number): number {
@@ -103,4 +101,37 @@ export class IdIndex {
     this.slots[slot + 1] = key;
     this.slots[slot + 2] = pageEnd;
   }
+}
+
+function markAll(ids: Float64Array, table: Pages): void {
+  for (let object = 0; object < ids.length; object++) {
+    if (ids[object] === 0) continue;
+    const pair = table.pairFor(ids[object]);
+    table.pages.values[pair] |= 1 << ((ids[object] >>> 3) & 31);
+  }
+}
+
+function countMarks({ values, length }: IntList): void {
+  for (let pair = 0, count = 0; pair < length; pair += 2) {
+    values[pair + 1] = count;
+    count += bitCount(values[pair]);
+  }
+}
+
+function rankAll(ids: Float64Array, table: Pages): Int32Array {
+  const objectOfRank = newSharedColumn(ids.length);
+  for (let object = 0; object < ids.length; object++) {
+    const id = ids[object];
+    if (id !== 0) objectOfRank[rankIn(table.pages.values, table.pairFor(id), id | 0)] = object;
+  }
+  return objectOfRank;
+}
+
+/** `ids` is by object; 0 is no id. Of objects with one id, the last is found. */
+export function indexIds(ids: Float64Array): IdTables {
+  const table = new Pages();
+  markAll(ids, table);
+  countMarks(table.pages);
+  const objectOfRank = rankAll(ids, table);
+  return { slots: shared(table.slots), pages: shared(table.pages.toColumn()), objectOfRank };
 }

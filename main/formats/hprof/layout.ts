@@ -31,7 +31,7 @@ function meaningOf(slot: Slot): number {
 export function layoutOf(
   lineage: JavaClass[],
   idSize: number,
-  nameOf: (nameId: number) => string,
+  nameOf: (nameId: number, label: number) => string,
   size: number,
 ): Layout {
   const slots = slotsOf(lineage, idSize, nameOf);

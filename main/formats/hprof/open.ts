@@ -1,6 +1,7 @@
 import { formatBytes, formatCount, plural } from '../../../shared/text/format.ts';
 import type { Problem } from '../../../shared/input/problems.ts';
 import type { Description, Snapshot } from '../../models/snapshot.ts';
+import { Workers } from '../../parallel/workers.ts';
 import type { Input } from '../format.ts';
 import { javaContents } from './contents.ts';
 import { type Dump, readDump } from './dump.ts';
@@ -75,10 +76,10 @@ export function open({ file, request: { dump: number = 1 } }: Input): Snapshot {
       const { records, frames, stacks, warnings } = scan().java;
       return { frames, stacks, threads: records, crash: null, modules: [], warnings };
     },
-    readHeap(onProgress) {
+    readHeap(onProgress, workers = new Workers()) {
       const { dump, sizes, java } = scan();
       scanned = undefined;
-      return readHeap(dump, sizes, java, onProgress);
+      return readHeap(dump, sizes, java, onProgress, workers);
     },
     contents: (stored) => javaContents(file, header, stored),
     close: () => {},

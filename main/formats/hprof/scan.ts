@@ -1,6 +1,6 @@
 // The first pass over a heap: where each object is, and all classes and roots.
 import { nextCapacity } from '../../../shared/input/limits.ts';
-import { type Column, IntList, resized, sizeColumn } from '../../models/columns.ts';
+import { type Column, IntList, resized } from '../../models/columns.ts';
 import { VIRTUAL_THREAD } from './names.ts';
 import { type Break, isHeapBoundary, type Records, type Span } from './records.ts';
 import {
@@ -60,7 +60,7 @@ export class Scan {
     const { size } = window.source;
     const capacity = Math.min(Math.ceil(size / GUESSED_RECORD_BYTES), MAX_FIRST_GUESS);
     this.ids = new Float64Array(capacity);
-    this.positions = sizeColumn(capacity, size);
+    this.positions = size < 2 ** 31 ? new Int32Array(capacity) : new Float64Array(capacity);
   }
 
   /** A made-up object has position 0. */

@@ -68,6 +68,8 @@ function standIn(name: string, category: Category): Site {
   return { ...plainSite(name), category, counted: false, retainer: name };
 }
 
+export const instanceKey = ({ index }: JavaClass): number => index * SITES_PER_CLASS + INSTANCE;
+
 /** Numbers every site that a heap could have, and describes only those that it turns out to need. */
 export class SiteKeys {
   readonly root: number;
@@ -108,10 +110,6 @@ export class SiteKeys {
 
   get count(): number {
     return this.firstOther + this.others.length;
-  }
-
-  ofInstance({ index }: JavaClass): number {
-    return index * SITES_PER_CLASS + INSTANCE;
   }
 
   ofClass({ index }: JavaClass): number {
@@ -184,7 +182,7 @@ export function numberSites(site: Int32Array, keys: SiteKeys, classes: Classes):
   const add = (key: number): number => (numbers[key] = sites.push(keys.describe(key)) - 1);
   add(keys.root);
   // A census describes a type by its first site, which must not be that of some one class.
-  add(keys.ofInstance(classes.classClass));
+  add(instanceKey(classes.classClass));
   for (let object = 0; object < site.length; object++) {
     const known = numbers[site[object]];
     site[object] = known >= 0 ? known : add(site[object]);

@@ -2,6 +2,9 @@ import { InputError } from '../../../shared/input/problems.ts';
 import { FileWindow } from '../../io/file-window.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 
+/** For a pass over the whole dump. It is small enough to stay in the processor's cache. */
+export const WINDOW_BYTES = 2 ** 18;
+
 const WORD = 2 ** 32;
 const EXACT_HIGH_WORDS = 2 ** 20;
 /** A number cannot hold every 64-bit id, so from here on an id's high word is replaced by a smaller one. */
@@ -10,7 +13,7 @@ export const FIRST_ALIAS = EXACT_HIGH_WORDS * WORD;
 /** A window that reads a dump's big-endian numbers and its ids. */
 export class DumpWindow extends FileWindow {
   readonly idSize: number;
-  private readonly aliases: Map<number, number>;
+  readonly aliases: Map<number, number>;
 
   constructor(source: ByteSource, idSize: number, capacity: number, aliases = new Map<number, number>()) {
     super(source, capacity);
@@ -28,9 +31,17 @@ export class DumpWindow extends FileWindow {
   }
 
   id(at: number): number {
-    const first = this.view.getUint32(at);
-    if (this.idSize === 4) return first;
-    return (first < EXACT_HIGH_WORDS ? first : this.alias(first)) * WORD + this.view.getUint32(at + 4);
+    return this.highWord(at) * WORD + (this.lowWord(at) >>> 0);
+  }
+
+  /** An id's two halves are integers, and so are faster to handle than the whole. */
+  highWord(at: number): number {
+    const word = this.idSize === 4 ? 0 : this.view.getInt32(at);
+    return word >>> 0 < EXACT_HIGH_WORDS ? word : this.alias(word);
+  }
+
+  lowWord(at: number): number {
+    return this.view.getInt32(at + this.idSize - 4);
   }
 
   idAt(offset: number): number {

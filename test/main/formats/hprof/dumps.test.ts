@@ -166,7 +166,7 @@ describe('several dumps in one file', () => {
   });
 });
 
-test('a record above 2 GB, and an object after it', () => {
+test('a record above 2 GB, and an object after it', async () => {
   const writer = new HprofWriter(8);
   const length = 2 ** 31 - 8;
   const before = Buffer.concat([...chain(writer, 0), writer.arrayHead(idAt(1), BYTE, length)]);
@@ -191,7 +191,7 @@ test('a record above 2 GB, and an object after it', () => {
       }
     },
   };
-  const heap = hprof.open({ file, request: {} } as never).readHeap(() => {});
+  const heap = await hprof.open({ file, request: {} } as never).readHeap(() => {});
   const sizeOf = (id: number) => heap.size[heap.address.indexOf(id)];
   expect([sizeOf(idAt(0)), sizeOf(idAt(1)), heap.isComplete]).toEqual([32, 24 + length, true]);
 });
