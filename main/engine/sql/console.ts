@@ -5,6 +5,12 @@ import type { Cell } from '../../../shared/exports/formats.ts';
 import { InputError } from '../../../shared/input/problems.ts';
 import type { Privacy } from '../../store/tables/fields.ts';
 import type { TraceData } from '../trace-data.ts';
+import { planAccess } from './access.ts';
+import { HeapIndex } from './heap-index.ts';
+import { NumberedViews } from './numbered-views.ts';
+import { planOf, rereadsVirtualTable, suitsNumberedViews } from './plan.ts';
+import { redirected, referencesTo } from './references.ts';
+import type { ViewSource } from './view.ts';
 import { sqlViews, viewsIn } from './views.ts';
 
 /** This is checked before the query is prepared, since merely preparing a pragma can apply it. */
@@ -35,15 +41,19 @@ export class SqlConsole {
   /** An empty name gives a private file that spills to disk and goes with the process. */
   private readonly database = new Sqlite('');
   private readonly copied = new Set<string>();
+  private readonly source: ViewSource;
+  private readonly numbered: NumberedViews;
 
   constructor(data: TraceData, queries: TraceQueries) {
+    const source = (this.source = { data, queries, heap: new HeapIndex(data) });
+    this.numbered = new NumberedViews(this.database, source);
     this.database.exec('PRAGMA journal_mode = OFF; PRAGMA cache_size = -65536; PRAGMA query_only = ON');
     for (const [viewName, view] of Object.entries(sqlViews())) {
       for (const name of [viewName, `stream of ${viewName}`])
         this.database.table(name, {
           columns: Object.keys(view.columns),
           *rows() {
-            yield* view.rows({ data, queries });
+            yield* view.rows(source);
           },
         });
     }
@@ -52,14 +62,13 @@ export class SqlConsole {
   /** Rows are worked out as they are taken. With `known` rows, only the columns are. */
   run(query: string, known?: Cell[][]): SqlRows {
     try {
-      if (!known && this.readsSeveralTimes(this.prepare(query)))
-        for (const view of viewsIn(query)) this.copy(view);
-      const statement = this.prepare(query).raw().safeIntegers();
-      const columns = statement.columns();
+      // The window asks while the analysis goes on.
+      if (!this.source.heap.hasDominators) this.source.heap = new HeapIndex(this.source.data);
+      const columns = this.prepare(query).columns();
       return {
         columns: columns.map(({ name }) => name),
         classes: columns.map(({ table, column }) => privacyOf(table, column)),
-        rows: known?.values() ?? cellsOf(statement),
+        rows: known?.values() ?? cellsOf(this.prepare(this.arrange(query)).raw().safeIntegers()),
       };
     } catch (error) {
       throw failure(error);
@@ -82,11 +91,38 @@ export class SqlConsole {
     throw new InputError(`${ONLY_READING} It cannot have parameters.`);
   }
 
-  /** A virtual table has no index, so a join or a recursion over it would take quadratic time. */
-  private readsSeveralTimes({ source }: Statement<[]>): boolean {
-    const steps = this.database.prepare(`EXPLAIN QUERY PLAN ${source}`).all() as { detail: string }[];
-    const reads = steps.filter(({ detail }) => /^(SEARCH|SCAN) /.test(detail));
-    return reads.length > 1 && reads.some(({ detail }) => detail.includes('VIRTUAL TABLE'));
+  /** Makes what the query needs to run fast, and gives the text to run. */
+  private arrange(query: string): string {
+    this.database.exec('PRAGMA query_only = OFF');
+    try {
+      const views = viewsIn(query);
+      const isJoin = rereadsVirtualTable(planOf(this.database, query));
+      if (isJoin) for (const view of views) if (!sqlViews()[view].numbering) this.copy(view);
+      const direct = this.overNumberedViews(query);
+      if (direct === null && isJoin) for (const view of views) this.copy(view);
+      return direct ?? query;
+    } finally {
+      this.database.exec('PRAGMA query_only = ON');
+    }
+  }
+
+  /** The query with its numbered views read in place, or null if it has none or is better off with copies. */
+  private overNumberedViews(query: string): string | null {
+    if (this.source.heap.objectCount === 0) return null;
+    const views = viewsIn(query).filter((view) => sqlViews()[view].numbering && !this.copied.has(view));
+    const references = referencesTo(views, query, this.database);
+    if (references.length === 0) return null;
+    try {
+      const tables = planAccess(query, references, this.copied).map((access, at) =>
+        this.numbered.reach(references[at].view, access),
+      );
+      const direct = redirected(query, references, tables);
+      return suitsNumberedViews(planOf(this.database, direct)) ? direct : null;
+    } catch (error) {
+      // It asks for what only a table has, such as a rowid.
+      if (error instanceof Sqlite.SqliteError && error.code === 'SQLITE_ERROR') return null;
+      throw error;
+    }
   }
 
   /** A table hides the virtual one of its name. */
@@ -97,13 +133,15 @@ export class SqlConsole {
       (name) => `"${name}"${name === key ? ' INTEGER PRIMARY KEY' : ''}`,
     );
     try {
-      this.database.exec(`PRAGMA query_only = OFF; CREATE TABLE copying (${columns.join(', ')});
+      this.database.exec(`CREATE TABLE copying (${columns.join(', ')});
         INSERT INTO copying SELECT * FROM "stream of ${view}"; ALTER TABLE copying RENAME TO ${view}`);
       this.copied.add(view);
       for (const column of indexed)
         this.database.exec(`CREATE INDEX ${view}_${column} ON ${view} (${column})`);
+      // Without its size, the planner might not put it before a view that it gives keys to.
+      this.database.exec(`PRAGMA analysis_limit = 1000; ANALYZE ${view}`);
     } finally {
-      this.database.exec('DROP TABLE IF EXISTS copying; PRAGMA query_only = ON');
+      this.database.exec('DROP TABLE IF EXISTS copying');
     }
   }
 }

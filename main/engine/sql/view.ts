@@ -5,6 +5,7 @@ import { COLUMNS, type Columns, type Rows, TABLES } from '../../store/schema.ts'
 import { LOCATION } from '../../store/tables/common.ts';
 import type { AnyField, Privacy } from '../../store/tables/fields.ts';
 import type { TraceData } from '../trace-data.ts';
+import type { HeapIndex } from './heap-index.ts';
 
 export type SqlValue = string | number | bigint | null;
 type Plain = string | number | boolean | null | undefined;
@@ -12,15 +13,31 @@ type Plain = string | number | boolean | null | undefined;
 export interface ViewSource {
   data: TraceData;
   queries: TraceQueries;
+  heap: HeapIndex;
 }
 
 export interface ViewColumn<Row> {
   stage: Stage;
   privacy: Privacy;
+  /** The long columns that it reads. */
+  stored?: (keyof Columns)[];
   read: (row: Row, source: ViewSource) => SqlValue;
 }
 type ViewColumns<Row> = Record<string, ViewColumn<Row>>;
 type Read<Row> = (row: Row, source: ViewSource) => Plain;
+
+/** Of a view whose columns are read from the number of an object or an edge, so that rows can be had in any order. */
+export interface Numbering {
+  /** The numbers are those below this. */
+  count: (source: ViewSource) => number;
+  /** Which of them are rows, if not all. */
+  has?: (row: number, source: ViewSource) => boolean;
+  /** For each column that holds an object, the rows that have a given one there. */
+  byObject: Record<string, (object: number, source: ViewSource) => Iterable<number>>;
+  byId?: (id: string, source: ViewSource) => Iterable<number>;
+  /** Columns to group objects by. Like `has`, they must depend only on an object's site. */
+  groups?: string[][];
+}
 
 export interface View {
   columns: ViewColumns<never>;
@@ -28,6 +45,7 @@ export interface View {
   key?: string;
   /** SQLite indexes a join by itself, but not each step of a recursion. */
   indexed?: string[];
+  numbering?: Numbering;
   rows(source: ViewSource): Generator<SqlValue[]>;
 }
 
@@ -74,19 +92,23 @@ export function fields<Table extends keyof Rows, Row>(
 }
 
 /** The short name and its place. */
-export function named<Row>(table: 'sites' | 'frames' | 'bands', of: (row: Row) => Named): ViewColumns<Row> {
+export function named<Row>(
+  table: 'sites' | 'frames' | 'bands',
+  of: (row: Row, source: ViewSource) => Named,
+): ViewColumns<Row> {
   return {
-    name: field(table, 'name', (row) => of(row).name),
-    module: field(table, 'module', (row) => of(row).module),
-    file: derived(stageOf(table), LOCATION.file, (row) => of(row).location?.file),
-    line: derived(stageOf(table), LOCATION.line, (row) => of(row).location?.line),
+    name: field(table, 'name', (row, source) => of(row, source).name),
+    module: field(table, 'module', (row, source) => of(row, source).module),
+    file: derived(stageOf(table), LOCATION.file, (row, source) => of(row, source).location?.file),
+    line: derived(stageOf(table), LOCATION.line, (row, source) => of(row, source).location?.line),
   };
 }
 
 /** A figure from a stored column. */
 export function column<Row>(name: keyof Columns, read: Read<Row>): ViewColumn<Row> {
   const { stage, privacy } = COLUMNS[name];
-  return derived(stage, { type: 'figure', privacy: privacy === 'labels' ? 'value' : privacy }, read);
+  const figure = derived(stage, { type: 'figure', privacy: privacy === 'labels' ? 'value' : privacy }, read);
+  return { ...figure, stored: [name] };
 }
 
 /** A text from a stored column. */
@@ -97,10 +119,22 @@ export function textColumn<Row>(
   return { ...column(name, read), read };
 }
 
+export function numberedView(
+  numbering: Numbering,
+  columns: ViewColumns<number>,
+  lookups: Pick<View, 'key' | 'indexed'>,
+): View {
+  function* rows(source: ViewSource): Generator<number> {
+    for (let row = 0, end = numbering.count(source); row < end; row++)
+      if (numbering.has?.(row, source) ?? true) yield row;
+  }
+  return view(rows, columns, { ...lookups, numbering });
+}
+
 export function view<Row>(
   rowsOf: (source: ViewSource) => Iterable<Row>,
   columns: NoInfer<ViewColumns<Row>>,
-  lookups: Pick<View, 'key' | 'indexed'> = {},
+  lookups: Pick<View, 'key' | 'indexed' | 'numbering'> = {},
 ): View {
   const reads = Object.values(columns).map(({ read }) => read);
   return {

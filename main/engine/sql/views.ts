@@ -12,7 +12,7 @@ import type {
 } from '../../../shared/contract.ts';
 import { HEAP_AREAS } from '../../../shared/contract/memory.ts';
 import { lazy } from '../../../shared/util/lazy.ts';
-import { ROOT, type Site, targetOf } from '../../models/heap.ts';
+import { ROOT, targetOf } from '../../models/heap.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import type { Rows } from '../../store/schema.ts';
 import { MEMORY_PART } from '../../store/tables/heap.ts';
@@ -25,9 +25,11 @@ import {
   field,
   fields,
   named,
+  numberedView,
   textColumn,
   type View,
   view,
+  type ViewColumn,
   type ViewSource,
 } from './view.ts';
 
@@ -48,53 +50,58 @@ const numberedRows =
   ({ data }: ViewSource): Iterable<[number, Rows[Table]]> =>
     data.rows(table).entries();
 
-const objectCount = ({ data }: ViewSource): number =>
-  data.rows('sites').length > 0 ? data.file.length('site') : 0;
+const ofSite = (columns: Record<string, ViewColumn<number>>): Record<string, ViewColumn<number>> =>
+  Object.fromEntries(Object.entries(columns).map(([name, one]) => [name, { ...one, stored: ['site'] }]));
 
-function objectsView(counted: boolean): View {
-  function* objects(source: ViewSource): Generator<{ object: number; site: Site; hasDominators: boolean }> {
-    const { data } = source;
-    const [sites, { hasDominators }] = [data.rows('sites'), data];
-    for (let object = 0, end = objectCount(source); object < end; object++) {
-      const site = sites[data.cell('site', object)];
-      if (site.counted === counted) yield { object, site, hasDominators };
-    }
-  }
-  return view(
-    objects,
+const objectsView = (counted: boolean): View =>
+  numberedView(
     {
-      object: column('site', ({ object }) => object),
-      id: textColumn('address', ({ object }, { data }) => idOf(data, object)),
-      type: field('sites', 'typeFullName', ({ site }) => site.typeFullName),
-      ...named<{ site: Site }>('sites', ({ site }) => site),
-      bytes: column('size', ({ object }, { data }) => data.cell('size', object)),
-      retained: column('retained', ({ object, hasDominators }, { data }) =>
-        hasDominators ? data.cell('retained', object) : null,
+      count: ({ heap }) => heap.objectCount,
+      has: (object, { heap }) => heap.siteOf(object).counted === counted,
+      byObject: { dominator: (object, { heap }) => heap.dominatedBy(object) },
+      byId: (id, { heap }) => heap.withId(id),
+      groups: [['type'], ['name'], ['module'], ['file', 'line'], ['area']],
+    },
+    {
+      object: column('site', (object) => object),
+      id: textColumn('address', (object, { data }) => idOf(data, object)),
+      ...ofSite({
+        type: field('sites', 'typeFullName', (object, { heap }) => heap.siteOf(object).typeFullName),
+        ...named<number>('sites', (object, { heap }) => heap.siteOf(object)),
+      }),
+      bytes: column('size', (object, { data }) => data.cell('size', object)),
+      retained: column('retained', (object, { data, heap }) =>
+        heap.hasDominators ? data.cell('retained', object) : null,
       ),
-      dominator: column('dominator', ({ object, hasDominators }, { data }) =>
-        hasDominators && object !== ROOT ? data.cell('dominator', object) : null,
+      dominator: column('dominator', (object, { data, heap }) =>
+        heap.hasDominators && object !== ROOT ? data.cell('dominator', object) : null,
       ),
-      area: derived('census', oneOf(HEAP_AREAS), ({ site }) => site.area ?? 'heap'),
+      ...ofSite({
+        area: derived('census', oneOf(HEAP_AREAS), (object, { heap }) => heap.siteOf(object).area ?? 'heap'),
+      }),
     },
     { key: 'object' },
   );
-}
-
-function* edges(source: ViewSource): Generator<{ from: number; edge: number }> {
-  for (let from = 0, edge = 0, objects = objectCount(source); from < objects; from++)
-    for (const end = source.data.cell('firstEdge', from + 1); edge < end; edge++) yield { from, edge };
-}
 
 const heapViews = (): Record<string, View> => ({
   objects: objectsView(true),
   roots: objectsView(false),
-  edges: view(
-    edges,
+  edges: numberedView(
     {
-      source: column('firstEdge', ({ from }) => from),
-      target: column('edgeTarget', ({ edge }, { data }) => targetOf(data.cell('edgeTarget', edge))),
-      label: textColumn('labelWords', ({ edge }, { data }) => edgeText(data, edge)),
-      weak: column('edgeTarget', ({ edge }, { data }) => isWeakEdge(data, edge)),
+      count: ({ heap }) => heap.edgeCount,
+      byObject: {
+        source: (object, { heap }) => heap.edgesFrom(object),
+        target: (object, { heap }) => heap.edgesTo(object),
+      },
+    },
+    {
+      source: column('firstEdge', (edge, { heap }) => heap.sourceOf(edge)),
+      target: column('edgeTarget', (edge, { data }) => targetOf(data.cell('edgeTarget', edge))),
+      label: {
+        ...textColumn<number>('labelWords', (edge, { data }) => edgeText(data, edge)),
+        stored: ['edgeLabel'],
+      },
+      weak: column('edgeTarget', (edge, { data }) => isWeakEdge(data, edge)),
     },
     { indexed: ['source', 'target'] },
   ),

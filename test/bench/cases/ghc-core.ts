@@ -1,4 +1,5 @@
 // From a GHC core to stored retained sizes, against GHC's own major collection of the same heap; then all else on it.
+import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { rowsOf } from '../../e2e/window.ts';
@@ -112,8 +113,32 @@ function trialsOf(millions: number): Trial[] {
     yield* queryRows(queries);
   }
 
+  async function* inSql() {
+    const { file, truth } = await bigCore(millions);
+    const sql = (query: string, check: (rows: any[][]) => unknown) =>
+      ask(['sql', file, query], ({ rows }) => check(rows));
+    const { joined, grouped } = await medians(async () => {
+      let id = '';
+      // This also stores the analysis.
+      await sql(`SELECT max(id) FROM objects WHERE type = '${TYPE}'`, ([[found]]) => (id = found));
+      return {
+        joined: await sql(
+          `SELECT a.type, label, b.type FROM objects a JOIN edges ON source = a.object
+            JOIN objects b ON b.object = target WHERE a.id = '${id}'`,
+          (rows) => assert.equal(rows[0][0], TYPE),
+        ),
+        grouped: await sql('SELECT type, count(*), sum(bytes) FROM objects GROUP BY type', (rows) =>
+          assert.equal(rows.find(([type]) => type === TYPE)?.[1], truth.Customer),
+        ),
+      };
+    });
+    yield costRow('SQL: one object’s edges, joined', joined, within('the limit', 0.5, 1));
+    yield costRow('SQL: all objects by type', grouped, within('the limit', 8, 1));
+  }
+
   return [
     { input, isHeadline: true, rows: inTerminal },
+    { input, isHeadline: millions === LARGE, rows: inSql },
     { input, isHeadline: millions === LARGE, rows: inWindow },
     { input, rows: everyCommand },
   ];
