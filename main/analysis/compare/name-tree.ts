@@ -30,6 +30,21 @@ export function lastingKey({ name, category, module, location }: Named): string 
 export const isAtLine = ({ location }: Pick<Named, 'location'>, { file, line }: SourceLocation): boolean =>
   location?.file === file && location.line === line;
 
+/**
+ * A dump can catch a variable between an update and its evaluation, with a thunk or two and a pair before its data.
+ * Those count as frames do: they only add their bytes to the node above.
+ */
+export function withoutPendingUpdates(groups: HeldGroup[]): HeldGroup[] {
+  const isPending: boolean[] = [];
+  return groups.map((group, at) => {
+    const { parent, name, count, self, total } = group;
+    const isStep = name.category === 'thunk' || (isPending[parent] && name.name.startsWith('tuple'));
+    const isInVariable = at > 0 && (groups[parent].name.category === 'mutable' || isPending[parent]);
+    isPending[at] = isStep && isInVariable && count <= 2 && self < total;
+    return isPending[at] ? { ...group, name: { ...name, category: 'frame' } } : group;
+  });
+}
+
 export class NameTree {
   readonly parent = [ABSENT];
   readonly key = [''];

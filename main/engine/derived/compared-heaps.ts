@@ -5,7 +5,7 @@ import { lazy } from '../../../shared/util/lazy.ts';
 import { align } from '../../analysis/compare/align.ts';
 import { type NamedAmounts, typeClaims } from '../../analysis/compare/heap-claims.ts';
 import { holderRows } from '../../analysis/compare/holders.ts';
-import { type HeldGroup, isAtLine } from '../../analysis/compare/name-tree.ts';
+import { type HeldGroup, isAtLine, withoutPendingUpdates } from '../../analysis/compare/name-tree.ts';
 import type { Tally } from '../../models/results.ts';
 import { total } from '../../models/results.ts';
 import type { TraceData } from '../trace-data.ts';
@@ -79,7 +79,7 @@ function withExactLocation(last: Side, row: SeriesRow): SeriesRow {
 
 function heldGroups(side: Side): HeldGroup[] {
   const { data, selections } = side;
-  return data.rows('retainedGroups').map(({ parent, count, self, total: held }, group) => {
+  const groups = data.rows('retainedGroups').map(({ parent, count, self, total: held }, group): HeldGroup => {
     const subject = { kind: 'group', group } as const;
     const name = selections.name(subject);
     const isInPlace =
@@ -87,6 +87,7 @@ function heldGroups(side: Side): HeldGroup[] {
       data.rows('sites')[selections.parts(subject)[0].site].retainer !== null;
     return { parent, name, count, self, total: held, isInPlace, countAt: (at) => countAt(side, subject, at) };
   });
+  return withoutPendingUpdates(groups);
 }
 
 /** No file names its runtime in a way that lasts through every format and export, but its types do. */
