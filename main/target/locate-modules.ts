@@ -178,6 +178,6 @@ export function locateExecutable(
   throw refuse(
     found.otherBuild
       ? `${found.otherBuild} is not the executable that was dumped, but another build. The very same build is needed.`
-      : `its executable, ${record.path}, is neither at that path nor beside the dump.`,
+      : `its executable, ${record.path}, is neither at that path${request.sysroot ? ' under the sysroot' : ''} nor beside the dump.`,
   );
 }

@@ -37,7 +37,8 @@ const WORDS: Record<PartRole, { phrase: string; meaning: string }> = {
   },
   nursery: {
     phrase: 'the nursery',
-    meaning: 'New objects are allocated here. Its size is +RTS -A for each capability.',
+    meaning:
+      'New objects are allocated here. It is +RTS -A for each capability, and up to a few megabytes of the runtime’s own work blocks, which look the same.',
   },
   'free-blocks': {
     phrase: 'free blocks that GHC keeps',

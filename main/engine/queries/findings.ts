@@ -17,14 +17,28 @@ function programFiles(data: TraceData): SourceLocation[] {
   return [...files.values()];
 }
 
+const MAX_TARGETS = 8;
+
+/** Text says more than numbers, so a block without any gives that of one that it points to. */
+function sampleOf(object: number, data: TraceData, contents: Contents | null): string | null {
+  const [first, end] = [data.cell('firstEdge', object), data.cell('firstEdge', object + 1)];
+  const targets = data
+    .slice('edgeTarget', first, Math.min(end, first + MAX_TARGETS))
+    .filter((target) => target >= 0);
+  const [own, ...others] = [object, ...targets].map((one) =>
+    contents?.preview(data.cell('address', one), one),
+  );
+  const text = own?.startsWith('"') ? undefined : others.find((preview) => preview?.startsWith('"'));
+  return text ? `One points to ${code(text)}` : own ? `One has ${code(own)}` : null;
+}
+
 /** Contents tell what a block without a type is. They are never stored, and an export has them only with values. */
 function withSamples(finding: Finding, data: TraceData, contents: () => Contents | null): Finding {
   if (finding.rule !== 'unreachable-blocks') return finding;
   const evidence = finding.evidence.map((fact) => {
     const object = fact.subject?.kind === 'object' ? fact.subject.object : null;
-    const preview =
-      object === null ? null : unlessDamaged(() => contents()?.preview(data.cell('address', object), object));
-    return preview ? { ...fact, text: `${fact.text}. One has ${code(preview)}` } : fact;
+    const sample = object === null ? null : unlessDamaged(() => sampleOf(object, data, contents()));
+    return sample ? { ...fact, text: `${fact.text}. ${sample}` } : fact;
   });
   return { ...finding, evidence };
 }

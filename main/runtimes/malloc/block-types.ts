@@ -57,6 +57,10 @@ export class BlockTypes {
     });
   }
 
+  isBytes(type: number): boolean {
+    return this.types.values[type].category === 'bytes';
+  }
+
   arrayOf(type: number): number {
     const { fullName, module } = this.types.values[type];
     return this.add({ ...plainSite(`${fullName}[]`), category: 'collection', module });

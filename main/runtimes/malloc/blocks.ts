@@ -7,13 +7,26 @@ import type { Chunks } from './chunks.ts';
 export const NO_BLOCK = -1;
 /** Of a chunk's bytes, only its size is not the program's to use. */
 const SIZE_FIELD = 8;
-const BLOCKS_PER_CELL = 2;
+/** Blocks start and end at multiples of this. */
+const GRAIN = 16;
+const CELL_GRAINS = 32;
+const [STARTS, USED, BEFORE, CELL_VALUES] = [0, 1, 2, 3];
 
-/** A segment, divided into equal cells. */
+/**
+ * A segment, with a bit for each grain. That is a fortieth of its size, so lookups mostly stay in the processor's
+ * cache, which a search of the blocks' addresses does not.
+ */
 interface Indexed extends AddressRange {
-  cellsPerByte: number;
-  /** By cell: the first block that ends after its start. */
-  cells: Int32Array;
+  /** For each cell: the grains where blocks start, those that blocks cover, and how many blocks start before it. */
+  cells: Int32Array | null;
+  /** Without cells, it has this block alone. */
+  only: number;
+}
+
+function bitCount(bits: number): number {
+  const pairs = bits - ((bits >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
 /** Pointers that a scan found. */
@@ -33,7 +46,7 @@ export class Blocks {
   private readonly segments: Indexed[];
   private readonly lowest: number;
   private readonly highest: number;
-  private recent: Indexed = { start: 0, end: 0, cellsPerByte: 0, cells: new Int32Array(0) };
+  private recent: Indexed = { start: 0, end: 0, cells: null, only: NO_BLOCK };
 
   /** It takes over the columns of `chunks`. */
   constructor(memory: Memory, { address, size, segments }: Chunks, isLeftOut: Uint8Array) {
@@ -62,13 +75,16 @@ export class Blocks {
     return Math.min(start + this.size[block] - SIZE_FIELD, this.segmentAt(start)?.end ?? start);
   }
 
-  /** The block that an address points into, at its start or not. */
+  /** The block that an address points into, at its start or not, or just past. */
   at(address: number): number {
     const segment = this.segmentAt(address);
     if (!segment) return NO_BLOCK;
-    let block = segment.cells[((address - segment.start) * segment.cellsPerByte) | 0];
-    while (block < this.count && this.address[block] + this.size[block] - SIZE_FIELD <= address) block++;
-    return block < this.count && this.address[block] <= address ? block : NO_BLOCK;
+    const { cells, start, only } = segment;
+    if (!cells) return only !== NO_BLOCK && address >= this.address[only] ? only : NO_BLOCK;
+    const grain = ((address - start) / GRAIN) >>> 0;
+    const [cell, bit] = [(grain >>> 5) * CELL_VALUES, grain & 31];
+    if (((cells[cell + USED] >>> bit) & 1) === 0) return NO_BLOCK;
+    return cells[cell + BEFORE] + bitCount(cells[cell + STARTS] << (31 - bit)) - 1;
   }
 
   /** Adds every aligned word of a range that points into a block. */
@@ -97,14 +113,23 @@ export class Blocks {
     return segment;
   }
 
-  private index({ start, end }: AddressRange, first: number, last: number): Indexed {
-    // A power of two, so that multiplying by its inverse is exact.
-    const cellBytes = 2 ** Math.ceil(Math.log2(((end - start) * BLOCKS_PER_CELL) / (last - first + 1)));
-    const cells = newColumn(Math.ceil((end - start) / cellBytes));
-    for (let cell = 0, block = first; cell < cells.length; cell++) {
-      while (block < last && this.address[block] + this.size[block] <= start + cell * cellBytes) block++;
-      cells[cell] = block;
+  private index({ start: unaligned, end }: AddressRange, first: number, last: number): Indexed {
+    const start = unaligned - (unaligned % GRAIN);
+    const isAlone = last === first + 1 && this.address[first] + this.size[first] >= end;
+    if (isAlone || last === first) return { start, end, cells: null, only: isAlone ? first : NO_BLOCK };
+    const cells = newColumn(Math.ceil((end - start) / GRAIN / CELL_GRAINS + 1) * CELL_VALUES);
+    for (let block = first; block < last; block++) {
+      let grain = (this.address[block] - start) / GRAIN;
+      cells[(grain >>> 5) * CELL_VALUES + STARTS] |= 1 << (grain & 31);
+      for (let left = this.size[block] / GRAIN, run; left > 0; left -= run, grain += run) {
+        run = Math.min(left, CELL_GRAINS - (grain & 31));
+        cells[(grain >>> 5) * CELL_VALUES + USED] |= (-1 >>> (CELL_GRAINS - run)) << (grain & 31);
+      }
     }
-    return { start, end, cellsPerByte: 1 / cellBytes, cells };
+    for (let cell = 0, before = first; cell < cells.length; cell += CELL_VALUES) {
+      cells[cell + BEFORE] = before;
+      before += bitCount(cells[cell + STARTS]);
+    }
+    return { start, end, cells, only: NO_BLOCK };
   }
 }

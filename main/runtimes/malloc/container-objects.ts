@@ -24,8 +24,8 @@ export class ContainerObjects {
     this.candidates = candidates;
   }
 
-  /** Those in named fields of the graph's next object, which must leave out their pointers. */
-  takeFrom(shape: Shape | undefined, address: number): InlineContainer[] {
+  /** Those in named fields of the object `holder`, which must leave out their pointers. */
+  takeFrom(shape: Shape | undefined, address: number, holder: number): InlineContainer[] {
     const { candidates } = this;
     if (!shape?.layout || shape.stride > 0 || candidates.length === 0) return NONE;
     const end = address + shape.start + shape.layout.size;
@@ -35,14 +35,14 @@ export class ContainerObjects {
       const container = candidates[at];
       const label = this.labels.field(shape, Math.ceil((container.address - address) / 8));
       if (label === null) continue;
-      this.added.push({ container, holder: this.heap.graph.objectCount, label });
+      this.added.push({ container, holder, label });
       taken = [...taken, container];
     }
     return taken;
   }
 
-  /** `first` is the object of block 0. */
-  addAll(blocks: Blocks, first: number): void {
+  /** `objectOf` is by block. */
+  addAll(blocks: Blocks, objectOf: Int32Array): void {
     const { heap } = this;
     const [{ graph }, sites] = [heap, new Interner<string, number>()];
     for (const { container, holder, label } of this.added) {
@@ -50,7 +50,7 @@ export class ContainerObjects {
       for (const block of new Set(
         pointersIn(blocks, [{ start: address, end: address + size }]).block.toColumn(),
       ))
-        if (first + block !== holder) graph.addEdge(first + block, heap.label(''));
+        if (objectOf[block] !== holder) graph.addEdge(objectOf[block], heap.label(''));
       graph.addLateEdge(holder, graph.objectCount, label);
       const add = (): number => heap.addSite({ ...site, counted: false, typeVariant: BLOCK_VARIANT });
       graph.addObject(address, sites.values[sites.intern(site.fullName, add)], 0);

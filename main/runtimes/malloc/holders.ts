@@ -4,13 +4,23 @@ import type { AddressRange } from '../../target/module.ts';
 import { bytesIn, without } from '../../target/ranges.ts';
 import type { Target } from '../../target/target.ts';
 import type { ProcessHeap } from '../process-heap.ts';
-import { type BlockGraph, Marker } from './block-graph.ts';
+import type { BlockGraph } from './block-graph.ts';
 import { type Blocks, NO_BLOCK, Pointers } from './blocks.ts';
 import { UNREACHABLE_ROOT } from './findings/unreachable.ts';
+import { Marker } from './marker.ts';
 import type { Regions } from './regions.ts';
 import { globalsOf, pointersIn, pointersTo, type Root, rootSite, stackOf, threadLocalsOf } from './roots.ts';
 
-const RANK = { globals: 1, finalizers: 2, threadLocals: 3, stacks: 4, bytes: 5, other: 6, none: 7 };
+const RANK = {
+  globals: 1,
+  threadLocals: 2,
+  stacks: 3,
+  finalizers: 4,
+  buffers: 5,
+  bytes: 6,
+  other: 7,
+  none: 8,
+};
 /** Small integers can look like addresses below this, which a program without PIE has in its main arena. */
 const LOW_ADDRESSES = 2 ** 32;
 /** So few bytes are not worth reading more than `MAX_IDLE_SCAN_BYTES` for. They are then not called unreachable. */
@@ -29,6 +39,10 @@ export interface Holders {
   foreign: Pointers;
   /** Null for a live block. */
   deadArea: (block: number) => DeadArea | null;
+  /** Every block, each near what it points to. */
+  order: Int32Array;
+  /** A word in a buffer of bytes, to a block that something surer holds. */
+  isStale: (from: number, to: number) => boolean;
   /** False if blocks that no root reaches may be alive all the same. */
   isExhaustive: boolean;
 }
@@ -117,20 +131,24 @@ class HolderFinder {
   }
 }
 
-export function findHolders(heap: ProcessHeap, traced: TracedMemory): Holders {
-  const { target, regions, blocks, ignored } = traced;
+export const globalSets = ({ regions, blocks, ignored }: TracedMemory): RootSet[] =>
+  regions.data.map(({ image, ranges }) => ({
+    name: `Globals of ${image.name}`,
+    roots: globalsOf(image, without(ranges, ignored), blocks),
+  }));
+
+/** `isBuffer` is 1 for the blocks of plain bytes. What they do not use keeps the pointers of earlier blocks. */
+export function findHolders(
+  heap: ProcessHeap,
+  traced: TracedMemory,
+  globals: RootSet[],
+  isBuffer: Uint8Array,
+): Holders {
+  const { target, regions, blocks } = traced;
   const finder = new HolderFinder(heap, traced);
-  for (const { image, ranges } of regions.data)
-    finder.addSet(
-      `Globals of ${image.name}`,
-      RANK.globals,
-      globalsOf(image, without(ranges, ignored), blocks),
-    );
+  finder.marker.passedOver = isBuffer;
+  for (const { name, roots } of globals) finder.addSet(name, RANK.globals, roots);
   finder.addForeignWords();
-  const finalizing = pointersTo(blocks, heap.foreignWords.finalizing.toColumn());
-  finder.addSet(null, RANK.finalizers, [
-    { site: rootSite('blocks that wait for finalizers', 'runtime'), address: 0, pointers: finalizing },
-  ]);
   finder.addSet(
     null,
     RANK.threadLocals,
@@ -141,6 +159,11 @@ export function findHolders(heap: ProcessHeap, traced: TracedMemory): Holders {
     RANK.stacks,
     regions.threads.map((thread) => stackOf(target, thread, blocks)),
   );
+  const finalizing = pointersTo(blocks, heap.foreignWords.finalizing.toColumn());
+  finder.addSet(null, RANK.finalizers, [
+    { site: rootSite('blocks that wait for finalizers', 'runtime'), address: 0, pointers: finalizing },
+  ]);
+  finder.marker.markPassedOver(RANK.buffers, RANK.finalizers);
   const isExhaustive = heap.isComplete && finder.addUninterpreted();
   const rest = pointersTo(
     blocks,
@@ -160,5 +183,7 @@ export function findHolders(heap: ProcessHeap, traced: TracedMemory): Holders {
       : isExhaustive && marker.rank[block] === RANK.none
         ? 'unreachable'
         : null;
-  return { sets, foreign, deadArea, isExhaustive };
+  const isStale = (from: number, to: number): boolean =>
+    isBuffer[from] === 1 && marker.rank[to] < RANK.buffers;
+  return { sets, foreign, deadArea, order: marker.order, isStale, isExhaustive };
 }

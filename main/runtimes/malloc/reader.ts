@@ -9,9 +9,10 @@ import type { ProcessReader } from '../runtime.ts';
 import { type Arena, findArenas } from './arenas.ts';
 import { readBlockGraph } from './block-graph.ts';
 import { BlockTypes } from './block-types.ts';
+import { findBuffers } from './buffers.ts';
 import { blockContents } from './contents.ts';
 import { type MallocState, readMalloc } from './glibc.ts';
-import { findHolders } from './holders.ts';
+import { findHolders, globalSets } from './holders.ts';
 import { NATIVE_PARTS } from './memory-parts.ts';
 import { writtenBytes } from './module-data.ts';
 import { addBlocks, type DeadTotals } from './objects.ts';
@@ -98,7 +99,7 @@ function readHeap(target: Target, heap: ProcessHeap, onProgress: ReportProgress)
   target.memory.dropCache();
   const types = new BlockTypes();
   const rtti = new RttiTypes(target, types);
-  const graph = readBlockGraph(blocks, rtti, onProgress);
+  const graph = readBlockGraph(target.memory, blocks, rtti, onProgress);
   const traced = {
     target,
     regions,
@@ -108,8 +109,9 @@ function readHeap(target: Target, heap: ProcessHeap, onProgress: ReportProgress)
     ignored: found.arenas.map(({ state }) => state),
   };
   heap.isComplete &&= !target.isCut;
-  const holders = findHolders(heap, traced);
-  const typing = typeBlocks(traced, holders, types, rtti, heap.graph.totalBytes());
+  const globals = globalSets(traced);
+  const typing = typeBlocks(traced, globals, types, rtti, heap.graph.totalBytes());
+  const holders = findHolders(heap, traced, globals, findBuffers(traced, types, typing, globals));
   target.memory.dropCache();
   const dead = addBlocks(heap, traced, types, holders, typing);
   heap.unreachable = holders.isExhaustive && malloc.totalBytes > 0 ? dead.unreachable : null;

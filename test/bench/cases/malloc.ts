@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { dumpCore } from '../big-heap.ts';
-import { bigInput, cached, INPUTS, medians, stillframe, type Trial } from '../harness.ts';
+import { bigInput, cached, INPUTS, medians, scratchFile, stillframe, type Trial } from '../harness.ts';
 import { growth, memoryRow, timeRow } from '../rows.ts';
 
 const grown = growth();
@@ -22,22 +22,28 @@ async function coreOf(millions: number): Promise<string> {
   return file;
 }
 
-export default [1, 10].map((millions): Trial => ({
-  input: `malloc-${millions}m.core`,
-  isHeadline: millions === 10,
-  async *rows() {
-    const java = bigInput('hprof', millions === 1 ? 'java-1m.hprof' : 'java-5m.hprof');
-    const file = await coreOf(millions);
-    const { own, javaSeconds } = await medians(async () => {
-      const [{ answer, ...cost }, peer] = [
-        await stillframe('summary', file),
-        await stillframe('summary', java),
-      ];
-      assert.ok(Math.abs(answer.objects - millions * 990_000) < 100, 'live blocks');
-      return { own: cost, javaSeconds: (peer.seconds / peer.answer.objects) * millions * 1e6 };
-    });
-    yield timeRow('To findings', own.seconds, ['as many Java objects', javaSeconds, 1]);
-    yield memoryRow('Peak memory', own.totalBytes);
-    yield* grown(millions, own);
-  },
-}));
+/** The table is in random order, which is the worst case for every cache. `isTyped` leaves the program its DWARF. */
+function trialOf(millions: number, isTyped: boolean): Trial {
+  return {
+    input: `malloc-${millions}m.core${isTyped ? ', with DWARF' : ''}`,
+    isHeadline: millions === 10,
+    async *rows() {
+      const java = bigInput('hprof', millions === 1 ? 'java-1m.hprof' : 'java-5m.hprof');
+      const [file, exe] = [await coreOf(millions), scratchFile('blocks')];
+      execFileSync('objcopy', [...(isTyped ? [] : ['--strip-debug']), join(INPUTS, 'blocks'), exe]);
+      const { own, javaSeconds } = await medians(async () => {
+        const [{ answer, ...cost }, peer] = [
+          await stillframe('summary', file, '--exe', exe),
+          await stillframe('summary', java),
+        ];
+        assert.ok(Math.abs(answer.objects - millions * 990_000) < 100, 'live blocks');
+        return { own: cost, javaSeconds: (peer.seconds / peer.answer.objects) * millions * 1e6 };
+      });
+      yield timeRow('To findings', own.seconds, ['as many Java objects', javaSeconds, 1]);
+      yield memoryRow('Peak memory', own.totalBytes);
+      if (!isTyped) yield* grown(millions, own);
+    },
+  };
+}
+
+export default [trialOf(1, false), trialOf(10, false), trialOf(10, true)];

@@ -35,7 +35,7 @@ function find({ evidence, piles, pile }: PileView): Claim<'unreachable'> | null 
 
 function explain({ evidence, charged }: Context, { count, groups }: Claim<'unreachable'>): Explanation {
   const describe = (group: LeakGroup): string =>
-    `${formatCount(group.count)} ${nameOf(evidence.sites[group.site])}: ${formatBytes(group.bytes)}, with what ${group.count === 1 ? 'it points' : 'they point'} to`;
+    `At least ${formatCount(group.count)} ${nameOf(evidence.sites[group.site])}: ${formatBytes(group.bytes)}, with what ${group.count === 1 ? 'it points' : 'they point'} to`;
   return {
     rule: 'unreachable-blocks',
     title: `${formatBytes(charged.bytes)} from \`malloc\` is leaked: nothing points to it.`,

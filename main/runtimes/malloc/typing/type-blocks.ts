@@ -2,7 +2,7 @@
 import { code } from '../../../../shared/text/names.ts';
 import type { Site } from '../../../models/heap.ts';
 import { type BlockTypes, UNTYPED } from '../block-types.ts';
-import type { Holders, TracedMemory } from '../holders.ts';
+import type { RootSet, TracedMemory } from '../holders.ts';
 import type { Root } from '../roots.ts';
 import type { RttiTypes } from '../rtti.ts';
 import { Claims } from './claims.ts';
@@ -34,13 +34,13 @@ export interface Typing {
 /** It adds to the types in the graph, and to the sites of globals. Null if there is nothing to go by. */
 export function typeBlocks(
   traced: TracedMemory,
-  holders: Holders,
+  sets: RootSet[],
   types: BlockTypes,
   rtti: RttiTypes,
   otherBytes: number,
 ): Typing | null {
   const { target, blocks } = traced;
-  const roots = holders.sets.flatMap((set) => set.roots.filter(({ image }) => image));
+  const roots = sets.flatMap((set) => set.roots.filter(({ image }) => image));
   const effort = new Effort(traced, roots, rtti, otherBytes);
   if (effort.modules.size === 0) return null;
   const [layouts, shapes] = [new Layouts(), new Shapes(types)];

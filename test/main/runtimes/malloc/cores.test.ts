@@ -43,7 +43,7 @@ describe.each(['pools', 'arm'])('%s', (name) => {
 test('a leak’s finding shows a sample, which no export has', async () => {
   const { trace } = await open('pools');
   const leak = trace.findings().find(({ rule }) => rule === 'unreachable-blocks');
-  expect(leak.evidence[0].text).toMatch(/^100 .*"ticket swordfish"/);
+  expect(leak.evidence[0].text).toMatch(/^At least 100 .*"ticket swordfish"/);
   for (const [what, bytes] of everyExport(trace)) expect(bytes.includes('swordfish'), what).toBe(false);
 });
 

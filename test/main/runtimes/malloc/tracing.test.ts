@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BufferSource } from '../../../../main/io/byte-sources.ts';
 import { HeapBuilder } from '../../../../main/models/heap-builder.ts';
-import { Marker } from '../../../../main/runtimes/malloc/block-graph.ts';
+import { Marker } from '../../../../main/runtimes/malloc/marker.ts';
 import { Blocks, NO_BLOCK, Pointers } from '../../../../main/runtimes/malloc/blocks.ts';
 import { Memory } from '../../../../main/target/memory.ts';
 import { union, within, without } from '../../../../main/target/ranges.ts';
@@ -42,7 +42,7 @@ test('a scan finds the block of every word that points into one', async () => {
         const size = all.map((chunk) => chunk.size * 16);
         const address = size.map((_, at) => BASE + 16 + size.slice(0, at).reduce((sum, own) => sum + own, 0));
         const used = address
-          .map((start, at) => ({ start, end: start + size[at] - 8 }))
+          .map((start, at) => ({ start, end: start + size[at] }))
           .filter((_, at) => !all[at].isFree);
         const words = Buffer.from(BigUint64Array.from(offsets, (offset) => BigInt(BASE + offset)).buffer);
         // The words cross a page of the cache.
@@ -126,4 +126,19 @@ test('late edges come before an object’s own, in the order that they were adde
     }),
     RUNS,
   );
+});
+
+test('a word in a buffer holds only what nothing surer does', () => {
+  // Block 0 is a global's buffer, with stale words to 1, which a stack holds, and to 2.
+  const edges = [[1, 2], [], []];
+  const marker = new Marker({
+    firstEdge: firstEdges(edges),
+    edgeTarget: Int32Array.from(edges.flat()),
+    type: new Int32Array(3),
+  } as never);
+  marker.passedOver = Uint8Array.of(1, 0, 0);
+  marker.mark(0, 1);
+  marker.mark(1, 2);
+  marker.markPassedOver(3, 9);
+  expect([...marker.rank]).toEqual([1, 2, 3]);
 });

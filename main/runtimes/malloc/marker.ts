@@ -1,0 +1,67 @@
+// Marks blocks with the rank of the first roots that reach them. Ranks start at 1.
+import { IntList, newColumn } from '../../models/columns.ts';
+import type { BlockGraph } from './block-graph.ts';
+
+export class Marker {
+  readonly rank: Uint8Array;
+  /** The blocks in the order of their marking, so each is near what it points to. */
+  readonly order: Int32Array;
+  /** The pointers in a block that has 1 here are not followed. */
+  passedOver: Uint8Array | null = null;
+  private count = 0;
+  private readonly graph: BlockGraph;
+  private readonly pending = new IntList();
+
+  constructor(graph: BlockGraph) {
+    this.graph = graph;
+    this.rank = new Uint8Array(graph.type.length);
+    this.order = newColumn(graph.type.length);
+  }
+
+  /** Says whether roots of that rank may hold the block: no better ones reach it. */
+  mark(start: number, rank: number): boolean {
+    const { pending, order, passedOver, rank: ranks } = this;
+    const { firstEdge, edgeTarget } = this.graph;
+    if (ranks[start] !== 0) return ranks[start] === rank;
+    ranks[start] = rank;
+    for (pending.push(start); pending.length > 0;) {
+      const block = (order[this.count++] = pending.values[--pending.length]);
+      for (
+        let edge = firstEdge[block], end = firstEdge[block + 1];
+        edge < end && passedOver?.[block] !== 1;
+        edge++
+      ) {
+        if (ranks[edgeTarget[edge]] !== 0) continue;
+        ranks[edgeTarget[edge]] = rank;
+        pending.push(edgeTarget[edge]);
+      }
+    }
+    return true;
+  }
+
+  /** Follows the pointers that were passed over, but for those in blocks of one rank, and from now on all. */
+  markPassedOver(rank: number, exceptRank: number): void {
+    const [{ passedOver }, { firstEdge, edgeTarget }] = [this, this.graph];
+    this.passedOver = null;
+    for (let block = -1; passedOver && (block = passedOver.indexOf(1, block + 1)) >= 0;) {
+      if (this.rank[block] === 0 || this.rank[block] === exceptRank) continue;
+      for (let edge = firstEdge[block]; edge < firstEdge[block + 1]; edge++)
+        this.mark(edgeTarget[edge], rank);
+    }
+  }
+
+  /** Marks all the rest. Gives those that nothing points to, and one block of each cycle that they do not reach. */
+  markRest(rank: number): Int32Array {
+    const { firstEdge, edgeTarget } = this.graph;
+    const isPointedTo = new Uint8Array(this.rank.length);
+    for (let block = 0; block < this.rank.length; block++)
+      for (let edge = firstEdge[block]; this.rank[block] === 0 && edge < firstEdge[block + 1]; edge++)
+        isPointedTo[edgeTarget[edge]] = 1;
+    const leaders = new IntList();
+    for (const wanted of [0, 1])
+      for (let block = 0; block < this.rank.length; block++)
+        if (this.rank[block] === 0 && isPointedTo[block] === wanted && this.mark(block, rank))
+          leaders.push(block);
+    return leaders.toColumn();
+  }
+}
