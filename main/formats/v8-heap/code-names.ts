@@ -36,13 +36,15 @@ export class CodeNames {
     );
     const mentions = strings.tester((text) => MENTIONS.test(text) || text === ENGINE_STRINGS);
     const isScope = strings.tester((text) => SCOPE.test(text));
+    const { closure, object } = NODE;
+    const holdsNames = Uint8Array.from(nodes.typeNames, (_, type) => Number(HOLDERS_OF_NAMES.includes(type)));
     forEachNode(nodes.count, (node) => {
       const type = nodes.type[node];
       const name = nodes.name[node];
-      if (type === NODE.closure) this.evidence[name] |= IN_CODE;
-      else if (type === NODE.object) {
+      if (type === closure) this.evidence[name] |= IN_CODE;
+      else if (type === object) {
         if (isScope(name)) this.noteVariables(node);
-      } else if (HOLDERS_OF_NAMES.includes(type) && mentions(name)) this.noteMentions(node);
+      } else if (holdsNames[type] === 1 && mentions(name)) this.noteMentions(node);
     });
   }
 

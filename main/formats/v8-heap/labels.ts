@@ -30,14 +30,18 @@ function numberEdges({ nodes, edges, strings }: Sections): { users: Uint8Array; 
   const lost = strings.count;
   const users = new Uint8Array(lost + 1);
   const sparse = new IntList();
+  const { property, context, hidden } = EDGE;
+  const userOf = Uint8Array.from({ length: 256 }, (_, kind) =>
+    isNumbered(kind) ? 0 : kind === property || kind === context ? BY_PROGRAM : BY_ENGINE,
+  );
   for (let edge = 0, node = 0, end = firstEdge[count]; edge < end; edge++) {
     const kind = type[edge];
     const index = name[edge];
-    if (!isNumbered(kind)) {
+    if (userOf[kind] !== 0) {
       const text = index < lost ? index : lost;
-      users[text] |= kind === EDGE.property || kind === EDGE.context ? BY_PROGRAM : BY_ENGINE;
+      users[text] |= userOf[kind];
       name[edge] = namedLabel(text);
-    } else if (kind === EDGE.hidden) name[edge] = slotLabel(index & (MAX_INDEX - 1));
+    } else if (kind === hidden) name[edge] = slotLabel(index & (MAX_INDEX - 1));
     else {
       while (firstEdge[node + 1] <= edge) node++;
       const limit = Math.min(

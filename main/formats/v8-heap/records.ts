@@ -120,6 +120,7 @@ export function readEdges(scanner: Scanner, header: Header, edges: Edges): void 
   const [typeAt, nameAt, targetAt] = header.offsets('edge', 'type', 'name_or_index', 'to_node');
   const { ours } = header.types('edge');
   const [width, nodeWidth] = [header.fields('edge').length, header.fields('node').length];
+  const perValue = 1 / nodeWidth;
   scanner.records(width, (values, count) => {
     const { type, name, target } = edges;
     let { count: edge, lastTarget, lastName } = edges;
@@ -128,7 +129,8 @@ export function readEdges(scanner: Scanner, header: Header, edges: Edges): void 
       const listed = values[at + typeAt];
       const index = values[at + nameAt];
       const place = values[at + targetAt];
-      const node = (place / nodeWidth) | 0;
+      // Multiplying is several times faster than dividing.
+      const node = (place * perValue + 0.5) | 0;
       if (listed >= ours.length || node < 0 || node * nodeWidth !== place)
         throw damaged(`edge ${edge} has a value that cannot be`);
       type[edge] = ours[listed | 0];

@@ -70,19 +70,21 @@ function weakMapHolds({ nodes, edges, strings }: Sections): Int32Array {
       if (type[edge] === EDGE.internal && weakMapPair(strings, name[edge])?.table === id[node])
         holds.push(edge);
   };
-  for (let node = 0; node < nodes.count; node++) if (nodeType[node] === NODE.array) search(node);
+  const { array } = NODE;
+  for (let node = 0; node < nodes.count; node++) if (nodeType[node] === array) search(node);
   return holds.toColumn();
 }
 
 /** Makes weak edges, shortcuts and `holds` negative. Returns the last two, with their nodes. */
 function signByType({ nodeType, firstEdge, edgeType, target }: Links, holds: Int32Array): Int32Array {
   const leftOut = new IntList();
+  const { weak, shortcut } = EDGE;
   const edgeCount = firstEdge[nodeType.length];
   let nextHold = holds.length > 0 ? holds[0] : -1;
   for (let edge = 0, node = 0, passed = 0; edge < edgeCount; edge++) {
     const type = edgeType[edge];
-    if (type === EDGE.weak) target[edge] = ~target[edge];
-    else if (type === EDGE.shortcut ? edge >= firstEdge[ROOT + 1] : edge === nextHold) {
+    if (type === weak) target[edge] = ~target[edge];
+    else if (type === shortcut ? edge >= firstEdge[ROOT + 1] : edge === nextHold) {
       if (edge === nextHold) nextHold = ++passed < holds.length ? holds[passed] : -1;
       while (firstEdge[node + 1] <= edge) node++;
       target[edge] = ~target[edge];

@@ -81,14 +81,15 @@ export function assignSites(
 
   const isNamed = Uint8Array.from(nodes.typeNames, (_, type) => Number(NAMED_TYPES.includes(type)));
   const [keys, siteOfKey] = [new PairIndex(), new IntList()];
+  const { native, closure, object } = NODE;
   const site = newSharedColumn(nodes.count);
   for (let node = ROOT + 1; node < nodes.count; node++) {
     const type = nodes.type[node];
     let name = isNamed[type] === 1 ? nodes.name[node] : NO_NAME;
     let traits = size[node] === 0 ? type | IS_EMPTY : type;
-    if (type === NODE.native && nodes.detachedness[node] === DETACHED) traits |= IS_DETACHED;
-    else if (type === NODE.closure && sites.values.length >= MAX_SITES) name = NO_NAME;
-    else if (type === NODE.object || type === NODE.closure) {
+    if (type === native && nodes.detachedness[node] === DETACHED) traits |= IS_DETACHED;
+    else if (type === closure && sites.values.length >= MAX_SITES) name = NO_NAME;
+    else if (type === object || type === closure) {
       const shape = shapes.of(node);
       if (shape !== NO_SHAPE) name = FIRST_SHAPE - shape;
       if (positions.ofNode[node] < MAX_POSITIONS) traits += positions.ofNode[node] * POSITION_UNIT;

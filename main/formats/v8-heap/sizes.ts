@@ -21,13 +21,14 @@ function hasUserRoot({ nodes, edges, strings }: Sections): boolean {
 
 function storageNodes({ nodes, strings }: Sections): Uint8Array<ArrayBuffer> {
   const { type, name, detachedness } = nodes;
+  const { hidden, array, native } = NODE;
   const isStringData = strings.tester((text) => text === 'system / ExternalStringData');
   const isStorage = new Uint8Array(nodes.count);
   for (let node = 0; node < nodes.count; node++) {
     if (
-      type[node] === NODE.hidden ||
-      type[node] === NODE.array ||
-      (type[node] === NODE.native && detachedness[node] !== DETACHED && isStringData(name[node]))
+      type[node] === hidden ||
+      type[node] === array ||
+      (type[node] === native && detachedness[node] !== DETACHED && isStringData(name[node]))
     )
       isStorage[node] = 1;
   }
