@@ -6,6 +6,7 @@ import { fingerprint } from '../io/fingerprint.ts';
 import type { Snapshot } from '../models/snapshot.ts';
 import { libraryPath } from '../store/library.ts';
 import { cachedOnDisk } from '../store/json-files.ts';
+import { ModuleFile } from '../store/module-file.ts';
 import { STORED_FORM } from '../store/schema.ts';
 import { aboutLog, withLog } from './attached-log.ts';
 import {
@@ -63,6 +64,7 @@ export function openAlone(
       exe: exe?.plainPath,
       cachedOnDisk: (name, create) =>
         request.lite ? create() : cachedOnDisk(libraryPath(key, `${name}-${ANALYSIS_VERSION}.json`), create),
+      keptForBuild: (build, path) => new ModuleFile(hashOf(ANALYSIS_VERSION, build), path),
     });
     // The analysis records its request, which stops working once that file is moved or unpacked in place.
     const givenExe = exe?.path ?? null;

@@ -2,6 +2,12 @@ import type { OpenRequest } from '../../shared/input/ingest.ts';
 import type { ByteSource, InputFile } from '../io/input-file.ts';
 import type { Snapshot } from '../models/snapshot.ts';
 
+/** Plain data in the library. It may be gone at any time. */
+export interface Kept<T> {
+  read(): T | undefined;
+  write(value: T): void;
+}
+
 /** What was asked for, with whatever was compressed already unpacked. */
 export interface Input {
   request: OpenRequest;
@@ -12,6 +18,8 @@ export interface Input {
   onPackedExecutables?: (paths: string[]) => void;
   /** Keeps plain data that is slow to work out from the file, for as long as the file stays the same. */
   cachedOnDisk: <T>(name: string, create: () => T) => T;
+  /** The same for a module, whichever input uses it. `build` is all that the data depends on. */
+  keptForBuild?: <T>(build: unknown[], path: string) => Kept<T>;
 }
 
 /** Throws an InputError for what cannot be read. */

@@ -5,6 +5,7 @@ import type { Architecture } from '../../target/architecture.ts';
 import type { Code, CodeMap } from '../../unwind/cursor.ts';
 import type { Image } from '../common/process/image.ts';
 import { mappedSegment } from './images.ts';
+import type { KeptCode } from './kept-code.ts';
 import type { MappedFile, Mapping, Space } from './processes.ts';
 
 export interface MappedCode extends Code {
@@ -69,11 +70,15 @@ export class ProcessCode implements CodeMap {
   private readonly codeOf: CodeOf;
 
   /** `images` go with `files`. */
-  constructor(files: MappedFile[], images: Image[], architecture: Architecture | undefined) {
+  constructor(files: MappedFile[], images: Image[], architecture: Architecture | undefined, kept?: KeptCode) {
     const loaded = new Map(
       files.map((file, index) => [
         file,
-        { image: images[index], own: architecture && images[index].code(architecture).at(0) },
+        {
+          image: images[index],
+          own:
+            architecture && images[index].code(architecture, kept && (() => kept.open(images[index]))).at(0),
+        },
       ]),
     );
     this.codeOf = (mapping, start, end) => {

@@ -16,6 +16,7 @@ import type { SymbolicatedFrames } from '../common/process/symbolicate.ts';
 import type { Input } from '../format.ts';
 import { ProcessCode } from './code-maps.ts';
 import { isSampleEnding, SAMPLE_ENDINGS, type SampleEnd } from './endings.ts';
+import { KeptCode } from './kept-code.ts';
 import { KernelNames } from './kernel.ts';
 import type { MappedFile } from './processes.ts';
 import { type RawSamples, readSamples } from './read-samples.ts';
@@ -93,14 +94,16 @@ function unprovenWarnings(used: Image[]): Problem[] {
 }
 
 export function readRecording(
-  { file, request }: Input,
+  input: Input,
   survey: Survey,
   { images, kernelFiles, perfMaps }: Found,
   onProgress: ReportProgress,
 ): ThreadDump {
+  const { file, request } = input;
   const { files, kernel: kernelRecord } = survey.needs;
   const machine = machineOf(survey.header);
-  const map = new ProcessCode(files, images, machine?.architecture);
+  const kept = new KeptCode(input, machine?.architecture.name);
+  const map = new ProcessCode(files, images, machine?.architecture, kept);
   const reader = new SampleStacks(map, images, machine, request.unwinder ?? 'auto');
   const raw = readSamples(file, survey, map, reader, onProgress);
 
@@ -111,6 +114,7 @@ export function readRecording(
     kernel,
     perfMaps,
   });
+  kept.save();
   const endings = nameEndings(raw, names.native);
   const { stacks, stackOf } = names.stacksOf(raw.stacks);
   raw.columns.sampleStack.forEach(

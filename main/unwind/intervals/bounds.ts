@@ -4,6 +4,7 @@ import { unlessDamaged } from '../../../shared/input/problems.ts';
 import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { SymbolTable } from '../../debuginfo/symbols.ts';
 import type { AddressRange } from '../../target/module.ts';
+import type { CodeAnalysis } from './code-analysis.ts';
 import type { CodeBytes } from './code-bytes.ts';
 import type { InstructionSet } from './instructions.ts';
 import { References, TILE_BYTES, tileOf } from './references.ts';
@@ -26,11 +27,16 @@ export class Bounds {
   private readonly reallyCalled = new Map<number, boolean>();
 
   /** `described` gives the starts that unwind tables know of. */
-  constructor(code: CodeBytes, instructions: InstructionSet, described: StartsAround) {
+  constructor(
+    code: CodeBytes,
+    instructions: InstructionSet,
+    described: StartsAround,
+    references: CodeAnalysis['references'],
+  ) {
     this.code = code;
     this.instructions = instructions;
     this.described = described;
-    this.references = new References(code, instructions);
+    this.references = new References(code, instructions, references);
   }
 
   /** The code between two known starts. It holds one or more whole functions, or cold parts. */

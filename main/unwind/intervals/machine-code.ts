@@ -2,12 +2,13 @@
 // Addresses are those stated in its file.
 import { lazy } from '../../../shared/util/lazy.ts';
 import type { Elf } from '../../debuginfo/elf.ts';
+import { RangeIndex } from '../../debuginfo/range-index.ts';
 import { memoize } from '../../models/memoize.ts';
 import { type Architecture, X86_64 } from '../../target/architecture.ts';
 import type { AddressRange } from '../../target/module.ts';
-import type { Rule } from '../rule.ts';
 import { Aarch64Instructions } from './aarch64.ts';
 import { Bounds, type StartsAround } from './bounds.ts';
+import { answerIn, type CodeAnalysis, newCodeAnalysis, type RuleInterval } from './code-analysis.ts';
 import { CodeBytes } from './code-bytes.ts';
 import { NoReturn } from './no-return.ts';
 import type { Program } from './flow.ts';
@@ -16,15 +17,6 @@ import { type Arrival, stretchAt, surveyStretch } from './loose-code.ts';
 import { type Interval, intervalAt, intervalRule } from './routine.ts';
 import { type Survey, surveyRegion } from './survey.ts';
 import { X86Instructions } from './x86-64.ts';
-
-/** Instructions that have one rule. */
-export interface RuleInterval extends AddressRange {
-  rule: Rule | null;
-  /** Of the function, or of the part of one, that they are in. */
-  functionStart: number;
-  /** Where calls of the function go, or NaN if that is not known. */
-  entry: number;
-}
 
 const MAX_JUMPS_TRIED = 8;
 const MAX_TAIL_CALLS = 32;
@@ -37,23 +29,51 @@ export class MachineCode {
   /** Where the tail calls of a function lead, and theirs in turn. NaN stands for anywhere. */
   readonly tailCallsFrom: (entry: number) => ReadonlySet<number>;
   private readonly program: () => Program;
+  /** The intervals that were known from the start. */
+  private readonly earlier: () => RangeIndex<RuleInterval>;
   private readonly regions: Map<string, Survey> | null;
 
-  /** Without `isCached` it keeps only where functions start, and analyses one again each time it is asked. */
-  constructor(elf: Elf, architecture: Architecture, described: StartsAround, isCached: boolean) {
+  /**
+   * Without `isCached` it keeps only where functions start, and analyses one again each time it is asked.
+   * `openAnalysis` is called at the first question, and what it gives is added to.
+   */
+  constructor(
+    elf: Elf,
+    architecture: Architecture,
+    described: StartsAround,
+    isCached: boolean,
+    openAnalysis = newCodeAnalysis,
+  ) {
+    const analysis = lazy(openAnalysis);
     this.program = lazy(() => {
       const code = new CodeBytes(elf);
       const instructions =
         architecture === X86_64 ? new X86Instructions(code) : new Aarch64Instructions(code);
-      const bounds = new Bounds(code, instructions, described);
+      const bounds = new Bounds(code, instructions, described, analysis().references);
       const noReturn = new NoReturn(code, instructions, bounds);
       return { code, instructions, bounds, noReturn, convention: conventionOf(architecture) };
     });
     this.regions = isCached ? new Map() : null;
-    const capacity = isCached ? Infinity : 0;
-    this.intervalAt = memoize(capacity, (address: number) => this.findRule(address));
-    this.callBefore = memoize(capacity, (address: number) => this.findCall(address));
-    this.tailCallsFrom = memoize(capacity, (entry: number) => this.findTailCalls(entry));
+    this.earlier = lazy(() => {
+      const index = new RangeIndex<RuleInterval>();
+      for (const interval of new Set(analysis().intervals.values()))
+        if (interval) index.add(interval.start, interval.end, interval);
+      return index;
+    });
+    const cached = <T>(answers: (all: CodeAnalysis) => Map<number, T>, find: (address: number) => T) =>
+      isCached ? (address: number): T => answerIn(answers(analysis()), address, find) : find;
+    this.intervalAt = cached(
+      ({ intervals }) => intervals,
+      (address) => this.earlier().at(address) ?? this.findRule(address),
+    );
+    this.callBefore = cached(
+      ({ calls }) => calls,
+      (address) => this.findCall(address),
+    );
+    this.tailCallsFrom = cached(
+      ({ tailCalls }) => tailCalls,
+      (entry) => this.findTailCalls(entry),
+    );
   }
 
   private findRule(address: number): RuleInterval | null {

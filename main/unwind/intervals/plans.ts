@@ -3,7 +3,7 @@ import type { Architecture } from '../../target/architecture.ts';
 import type { Code, Cursor } from '../cursor.ts';
 import { makeRule } from '../rule.ts';
 import type { Plan } from '../walk.ts';
-import type { RuleInterval } from './machine-code.ts';
+import type { RuleInterval } from './code-analysis.ts';
 
 const WORD = 8;
 const MAX_SCANNED_WORDS = 1024;

@@ -1,10 +1,10 @@
 // Cross-references: the calls and jumps that lead to an address. Code is searched on demand, in blocks of a
 // fixed size called tiles.
-import { lazy } from '../../../shared/util/lazy.ts';
 import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { PF_W } from '../../debuginfo/elf.ts';
 import { sliceOf } from '../../io/byte-sources.ts';
-import { readRange, readU64 } from '../../io/input-file.ts';
+import { readRange, viewOf } from '../../io/input-file.ts';
+import { answerIn, type CodeAnalysis } from './code-analysis.ts';
 import type { CodeBytes } from './code-bytes.ts';
 import type { InstructionSet, ReferenceKind } from './instructions.ts';
 
@@ -13,14 +13,8 @@ export const TILE_BYTES = 2 ** 20;
 const OVERLAP_BYTES = 8;
 const SHT_RELA = 4;
 
-/** Sorted. Each is (target - origin) * TILE_BYTES + the site's offset in its tile. */
-type Tile = Record<ReferenceKind, () => Float64Array>;
-
-/** A search of the whole module wants only one kind. */
-function sortedLater(entries: number[]): () => Float64Array {
-  const packed = new Float64Array(entries);
-  return lazy(() => packed.sort());
-}
+/** Each is (target - origin) * TILE_BYTES + the site's offset in its tile. */
+type Tile = Record<ReferenceKind, Float64Array>;
 
 export class References {
   private readonly code: CodeBytes;
@@ -29,8 +23,10 @@ export class References {
   /** The tiles that hold any code. */
   private readonly indexes: number[];
   private readonly tiles = new Map<number, Tile>();
+  private readonly sorted: CodeAnalysis['references'];
 
-  constructor(code: CodeBytes, instructions: InstructionSet) {
+  constructor(code: CodeBytes, instructions: InstructionSet, sorted: CodeAnalysis['references']) {
+    this.sorted = sorted;
     this.code = code;
     this.instructions = instructions;
     this.origin = tileOf(code.ranges.at(0)?.start ?? 0) * TILE_BYTES;
@@ -60,7 +56,7 @@ export class References {
     const start = index * TILE_BYTES;
     const targets = new Set<number>();
     for (const other of this.around(start)) {
-      const call = this.tile(other).call();
+      const call = this.entries('call', other);
       for (const entry of this.between(call, start, start + TILE_BYTES))
         targets.add(this.origin + Math.floor(entry / TILE_BYTES));
     }
@@ -69,13 +65,13 @@ export class References {
 
   /** Whether a relocation or a variable holds an address. */
   isInData(address: number): boolean {
-    const pointers = this.pointers();
+    const pointers = answerIn(this.sorted, 'data', () => this.findPointers());
     return pointers[firstIndex(pointers.length, (at) => pointers[at] >= address)] === address;
   }
 
   private *sites(kind: ReferenceKind, target: number, indexes: number[]): Generator<number> {
     for (const index of indexes) {
-      for (const entry of this.between(this.tile(index)[kind](), target, target + 1))
+      for (const entry of this.between(this.entries(kind, index), target, target + 1))
         yield index * TILE_BYTES + (entry % TILE_BYTES);
     }
   }
@@ -90,10 +86,11 @@ export class References {
     return entries.subarray(rank(start), rank(end));
   }
 
-  private tile(index: number): Tile {
-    let tile = this.tiles.get(index);
-    if (!tile) this.tiles.set(index, (tile = this.search(index * TILE_BYTES)));
-    return tile;
+  /** Sorted only now, since a search of the whole module wants only one kind. */
+  private entries(kind: ReferenceKind, index: number): Float64Array {
+    return answerIn(this.sorted, `${kind} ${index}`, () =>
+      answerIn(this.tiles, index, () => this.search(index * TILE_BYTES))[kind].sort(),
+    );
   }
 
   private search(start: number): Tile {
@@ -105,11 +102,15 @@ export class References {
       if (target >= origin && target < end && site < start + TILE_BYTES)
         found[kind].push((target - origin) * TILE_BYTES + site - start);
     });
-    return { call: sortedLater(found.call), jump: sortedLater(found.jump), taken: sortedLater(found.taken) };
+    return {
+      call: new Float64Array(found.call),
+      jump: new Float64Array(found.jump),
+      taken: new Float64Array(found.taken),
+    };
   }
 
   /** Whatever its form, a relocation keeps its address in a word of its own or in the word that it relocates. */
-  private readonly pointers = lazy(() => {
+  private findPointers(): Float64Array {
     const { elf, sections, ranges } = this.code;
     const [start, end] = [ranges[0].start, ranges[ranges.length - 1].end];
     const sources = [
@@ -124,14 +125,15 @@ export class References {
     for (const source of sources) {
       for (let offset = 0; offset < source.size; offset += TILE_BYTES) {
         const bytes = readRange(source, offset, Math.min(TILE_BYTES, source.size - offset));
+        const view = viewOf(bytes);
         for (let at = 0; at + 8 <= bytes.length; at += 8) {
-          const word = readU64(bytes, at);
+          const word = view.getUint32(at + 4, true) * 2 ** 32 + view.getUint32(at, true);
           if (word >= start && word < end) pointers.push(word);
         }
       }
     }
     return new Float64Array(pointers).sort();
-  });
+  }
 }
 
 export const tileOf = (address: number): number => Math.floor(address / TILE_BYTES);

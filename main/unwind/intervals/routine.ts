@@ -70,7 +70,7 @@ export function intervalsOf({ steps }: Flow, routine: Routine, convention: Conve
   return intervals;
 }
 
-/** The last that starts at or below an address. A jump past a prefix makes intervals overlap. */
+/** The last that starts at or below an address. */
 export function intervalBefore(intervals: Interval[], address: number): Interval | undefined {
   return intervals[firstIndex(intervals.length, (at) => intervals[at].start > address) - 1];
 }

@@ -76,7 +76,11 @@ export class Surveyor {
     const exits = new Map<number, State>();
     for (const [flow] of this.flows) for (const [address, { state }] of flow.exits) exits.set(address, state);
     const intervals = this.flows.flatMap(([flow, routine]) => intervalsOf(flow, routine, convention));
-    return { start, end, intervals: intervals.sort(byStart), exits, loose };
+    // A jump past a prefix makes intervals overlap, and an address must have only one.
+    intervals
+      .sort(byStart)
+      .forEach((own, at) => (own.end = Math.min(own.end, intervals.at(at + 1)?.start ?? end)));
+    return { start, end, intervals, exits, loose };
   }
 }
 

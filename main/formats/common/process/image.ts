@@ -13,6 +13,7 @@ import { Module, type ModuleRecord, VDSO } from '../../../target/module.ts';
 import type { LoadedImage } from '../../../target/target.ts';
 import { UnwindTables } from '../../../unwind/cfi/tables.ts';
 import type { Code } from '../../../unwind/cursor.ts';
+import type { CodeAnalysis } from '../../../unwind/intervals/code-analysis.ts';
 import { MachineCode } from '../../../unwind/intervals/machine-code.ts';
 
 const LOADER = /^ld-.*\.so/;
@@ -70,11 +71,17 @@ export class Image implements LoadedImage {
   }
 
   /** Without its file, any of it may be code. */
-  code(architecture: Architecture): Code[] {
+  code(architecture: Architecture, openAnalysis?: () => CodeAnalysis): Code[] {
     const { bias, debug, elf, module, isCached } = this;
     if (debug && elf && !this.rules) {
       const tables = new UnwindTables((name) => debug.section(name), architecture, isCached);
-      const machineCode = new MachineCode(elf, architecture, (pc) => tables.startsAround(pc), isCached);
+      const machineCode = new MachineCode(
+        elf,
+        architecture,
+        (pc) => tables.startsAround(pc),
+        isCached,
+        openAnalysis,
+      );
       this.rules = { tables, machineCode };
     }
     return (module?.code ?? [this]).map(({ start, end }) => ({
