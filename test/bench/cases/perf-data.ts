@@ -11,8 +11,8 @@ import { openInWindow, tableShown } from '../window.ts';
 const SAMPLY = process.env.SAMPLY?.split(' ') ?? ['samply'];
 
 /** Node is a large C++ program, and here it runs TypeScript's parser. */
-function nodeRecording() {
-  const file = join(INPUTS, 'node.perf.data');
+function nodeRecording(name = 'node.perf.data') {
+  const file = join(INPUTS, name);
   const load = `const ts = require(${JSON.stringify(import.meta.resolve('typescript').slice('file://'.length))});
     const text = require('fs').readFileSync(ts.getDefaultLibFilePath({}).replace('lib.d', 'lib.dom.d'), 'utf8');
     for (let round = 0; round < 12; round++) ts.createSourceFile('dom.ts', text, ts.ScriptTarget.Latest);`;
@@ -54,6 +54,18 @@ function trialsOf(input: string, made: () => string, name: string): Trial[] {
   ];
 }
 
+/** The library has the analysis of machine code from another recording of the same build. */
+async function* afterAnother() {
+  const [earlier, file] = [nodeRecording('node-earlier.perf.data'), nodeRecording()];
+  const { peer, later } = await medians(async () => {
+    const open = (own: string) => run([...STILLFRAME, 'top', own, '--tree'], endingIn(/v8::/));
+    const peer = await runPeer(['perf', 'script', '--no-inline', '-i', file], endingIn(/cpu-clock/));
+    await open(earlier);
+    return { peer, later: await open(file) };
+  });
+  yield timeRow('Open, after another recording', later.seconds, ['`perf script`', peer?.seconds, 1]);
+}
+
 export default [
   ...trialsOf(
     'python.perf.data',
@@ -61,4 +73,5 @@ export default [
     'Py_BytesMain[^]*_PyEval_EvalFrameDefault',
   ),
   ...trialsOf('node.perf.data', nodeRecording, 'v8::'),
+  { input: 'node.perf.data', rows: afterAnother },
 ];
