@@ -1,5 +1,6 @@
 // Symbolicates a module's addresses, from its own tables and its debug files. Addresses are those stated in the file.
 // Damage never throws: it costs the names that it touches, and leaves a note.
+import { unlessDamaged } from '../../shared/input/problems.ts';
 import { lazy } from '../../shared/util/lazy.ts';
 import { CodeSymbols } from './code-symbols.ts';
 import { variablesAt } from './data-symbols.ts';
@@ -17,6 +18,8 @@ import { openSection, type SectionContents, storedSection } from './sections.ts'
 import { type ElfSymbol, SHT_DYNSYM, SHT_SYMTAB } from './symbols.ts';
 
 export type { DebugSearch };
+
+const NAMING_SECTIONS = ['.symtab', '.strtab', '.debug_info', '.debug_line'];
 
 export interface SourceFrame {
   function: string | null;
@@ -39,10 +42,10 @@ export interface DebugDescription {
 export class DebugInfo {
   /** Identifies the debug files found, so that a stored analysis is redone when they change. */
   readonly dependencies: string[];
+  readonly notes = new Notes();
   private readonly elf: Elf;
   private readonly debug: DebugFile | null;
   private readonly shared: DebugFile | null;
-  private readonly notes = new Notes();
   private readonly sections = new Map<string, SectionContents | null>();
   private readonly names = new FunctionNames(() => this.symbols());
 
@@ -70,6 +73,13 @@ export class DebugInfo {
     ];
     const debugFile = this.debug?.file.path ?? null;
     return { symbols, hasLines: hasLines ?? false, debugFile, notes: [...this.notes.list(), ...missing] };
+  }
+
+  /** How much is stored of the symbols and DWARF that names come from. */
+  namingBytes(): number {
+    const bytesOf = (elf: Elf): number =>
+      NAMING_SECTIONS.reduce((sum, name) => sum + (storedSection(elf, name)?.size ?? 0), 0);
+    return unlessDamaged(() => bytesOf(this.debug?.elf ?? this.elf)) ?? 0;
   }
 
   /** Unpacked, from the module or else its debug file. */

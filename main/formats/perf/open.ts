@@ -3,6 +3,7 @@ import { lazy } from '../../../shared/util/lazy.ts';
 import { FolderScans } from '../../debuginfo/debug-folders.ts';
 import { marksOf } from '../../io/side-files.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
+import { Workers } from '../../parallel/workers.ts';
 import type { Input } from '../format.ts';
 import type { Image } from '../common/process/image.ts';
 import { readSampleAddresses } from './addresses.ts';
@@ -41,7 +42,8 @@ export function open(input: Input): Snapshot {
         const facts = ['perf recording', machine, header.release && `Linux ${header.release}`];
         return { facts: facts.flatMap((fact) => fact || []), warnings };
       },
-      readThreads: (onProgress) => withBusiestCoresFirst(readRecording(input, surveyed(), found, onProgress)),
+      readThreads: async (onProgress, workers = new Workers()) =>
+        withBusiestCoresFirst(await readRecording(input, surveyed(), found, onProgress, workers)),
       readAddresses: (sink) => readSampleAddresses(input, surveyed(), images, sink),
       close,
     };

@@ -38,6 +38,7 @@ export function readSamples(
   map: ProcessCode,
   reader: SampleStacks,
   onProgress: ReportProgress,
+  onWindow: () => void,
 ): RawSamples {
   const { events } = header;
   const sample = new Sample(events);
@@ -82,6 +83,7 @@ export function readSamples(
   };
   let windows = 0;
   readRecords(file, header, visit, (fraction) => {
+    onWindow();
     if (windows++ % WINDOWS_PER_REPORT === 0)
       onProgress({ phase: 'Reading samples', fraction, detail: plural(list.length, 'sample') });
   });

@@ -8,6 +8,7 @@ import { IntList } from '../../models/columns.ts';
 import { PairIndex } from '../../models/interning.ts';
 import { type Ending, newEndings } from '../../models/samples.ts';
 import { NO_STACK, type ThreadDump } from '../../models/stacks.ts';
+import type { Workers } from '../../parallel/workers.ts';
 import { VDSO } from '../../target/module.ts';
 import { endingOf } from '../common/process/endings.ts';
 import type { Image } from '../common/process/image.ts';
@@ -18,6 +19,7 @@ import { ProcessCode } from './code-maps.ts';
 import { isSampleEnding, SAMPLE_ENDINGS, type SampleEnd } from './endings.ts';
 import { KeptCode } from './kept-code.ts';
 import { KernelNames } from './kernel.ts';
+import { Naming } from './naming.ts';
 import type { MappedFile } from './processes.ts';
 import { type RawSamples, readSamples } from './read-samples.ts';
 import { KERNEL_OWNER } from './sample-addresses.ts';
@@ -93,24 +95,32 @@ function unprovenWarnings(used: Image[]): Problem[] {
   return [{ message }];
 }
 
-export function readRecording(
+export async function readRecording(
   input: Input,
   survey: Survey,
   { images, kernelFiles, perfMaps }: Found,
   onProgress: ReportProgress,
-): ThreadDump {
+  workers: Workers,
+): Promise<ThreadDump> {
   const { file, request } = input;
   const { files, kernel: kernelRecord } = survey.needs;
   const machine = machineOf(survey.header);
   const kept = new KeptCode(input, machine?.architecture.name);
   const map = new ProcessCode(files, images, machine?.architecture, kept);
   const reader = new SampleStacks(map, images, machine, request.unwinder ?? 'auto');
-  const raw = readSamples(file, survey, map, reader, onProgress);
+  const naming = new Naming(reader.addresses.inFiles, images, file.size, workers);
+  let raw: RawSamples;
+  try {
+    raw = readSamples(file, survey, map, reader, onProgress, () => naming.update());
+  } finally {
+    naming.close();
+  }
 
   onProgress({ phase: 'Naming frames', fraction: null });
   const kernel = lazy(() => new KernelNames(kernelRecord, kernelFiles));
   const names = new Symbolicator(reader.addresses, {
     images,
+    named: await naming.finish(),
     kernel,
     perfMaps,
   });

@@ -1,5 +1,6 @@
 // Symbolicates a recording: each distinct address becomes one frame, or several where calls were inlined.
 import { formatAddress } from '../../../shared/text/format.ts';
+import type { SourceFrame } from '../../debuginfo/debug-info.ts';
 import { numberFunctions } from '../../models/samples.ts';
 import { type FrameRecord, NO_STACK, StackBuilder, type Stacks } from '../../models/stacks.ts';
 import type { Image } from '../common/process/image.ts';
@@ -15,6 +16,8 @@ const UNKNOWN = '[unknown]';
 
 export interface NameSources {
   images: Image[];
+  /** The addresses that were already looked up. */
+  named: Map<number, SourceFrame[]>;
   kernel: () => KernelNames;
   /** By process id. */
   perfMaps: Map<number, string>;
@@ -64,7 +67,7 @@ export class Symbolicator {
 
   constructor({ inFiles, fileless }: SampleAddresses, sources: NameSources) {
     const { frames } = this;
-    this.native = new SymbolicatedFrames(inFiles, sources.images, frames);
+    this.native = new SymbolicatedFrames(inFiles, sources.images, frames, sources.named);
     this.nameMissingByModule();
     this.firstFileless = [frames.length];
     for (const chain of filelessFrames(fileless, sources)) {

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { baseName } from '../../../../shared/text/format.ts';
 import type { OpenRequest } from '../../../../shared/input/ingest.ts';
-import { DebugInfo } from '../../../debuginfo/debug-info.ts';
+import { DebugInfo, type DebugSearch } from '../../../debuginfo/debug-info.ts';
 import type { FolderScans } from '../../../debuginfo/debug-folders.ts';
 import type { Elf, Segment } from '../../../debuginfo/elf.ts';
 import { fingerprint } from '../../../io/fingerprint.ts';
@@ -34,6 +34,8 @@ export class Image implements LoadedImage {
   readonly path: string | null;
   /** From its file or, for the vDSO, from the dump. */
   readonly elf: Elf | null;
+  /** Where its debug files are looked for. */
+  readonly search: DebugSearch;
   readonly debug: DebugInfo | null;
   private readonly isCached: boolean;
   private rules?: { tables: UnwindTables; machineCode: MachineCode };
@@ -55,8 +57,8 @@ export class Image implements LoadedImage {
     this.path = module && ((record.isExecutable && request.exe) || module.file.path);
     this.elf = module || record.path === VDSO ? headers : null;
     const { file, sysroot, debugDirs = [] } = request;
-    const search = { recordedPath: record.path, sysroot, debugDirs: [...debugDirs, dirname(file)], scans };
-    this.debug = this.elf && new DebugInfo(this.elf, this.path ?? file, search);
+    this.search = { recordedPath: record.path, sysroot, debugDirs: [...debugDirs, dirname(file)] };
+    this.debug = this.elf && new DebugInfo(this.elf, this.path ?? file, { ...this.search, scans });
   }
 
   /** What a stored analysis depends on. */

@@ -73,11 +73,15 @@ export class SymbolicatedFrames {
   /** Raw frame `p` has the frames from `firstFrame[p]` up to `firstFrame[p + 1]`. */
   readonly firstFrame: Int32Array;
 
-  /** Adds to `frames`. */
-  constructor(rawFrames: RawFrames, images: Image[], frames: FrameRecord[]) {
+  /** Adds to `frames`. `named` has the addresses that were already looked up. */
+  constructor(
+    rawFrames: RawFrames,
+    images: Image[],
+    frames: FrameRecord[],
+    named = new Map<number, SourceFrame[]>(),
+  ) {
     this.images = images;
     this.firstFrame = new Int32Array(rawFrames.size + 1).fill(frames.length);
-    const named = new Map<number, SourceFrame[]>();
     for (let index = 0; index < rawFrames.size; index++) {
       const raw = rawFrames.at(index);
       const image = rangeAt(images, raw.lookupPc);

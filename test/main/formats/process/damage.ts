@@ -12,22 +12,23 @@ export async function readsOrRefuses(
   numRuns = 300,
 ) {
   const damage = fc.array(fc.tuple(place, fc.nat(255)), { minLength: 1, maxLength: 12 });
-  const outcomes = (await fc.sample(damage, { seed: 1, numRuns })).map((changes) => {
+  const outcomes = new Set();
+  for (const changes of await fc.sample(damage, { seed: 1, numRuns })) {
     const bytes = Buffer.from(sound);
     for (const [at, value] of changes) bytes[at] = value;
     const file = new InputFile(write('damaged', bytes));
     let snapshot;
     try {
       snapshot = format.open({ request, file, exe: request.exe });
-      snapshot.readThreads(() => {});
-      return 'read';
+      await snapshot.readThreads(() => {});
+      outcomes.add('read');
     } catch (error) {
       const { name, stack } = error as Error;
-      return name === 'InputError' ? name : stack;
+      outcomes.add(name === 'InputError' ? name : stack);
     } finally {
       snapshot?.close();
       file.close();
     }
-  });
-  return new Set(outcomes);
+  }
+  return outcomes;
 }

@@ -1,0 +1,76 @@
+// Shares the look-up of names and lines among threads. One thread names all of a module, in the order in which its
+// addresses were found, so its debug information is unpacked once and the names do not depend on who took it.
+import type { SourceFrame } from '../../debuginfo/debug-info.ts';
+import type { Workers } from '../../parallel/workers.ts';
+import { rangeAt } from '../../target/module.ts';
+import type { RawFrames } from '../../unwind/raw-frames.ts';
+import type { Image } from '../common/process/image.ts';
+import { AddressQueue, sharedQueue } from './address-queue.ts';
+import { NAMING_TASK, type NamedModule, type QueuedModule } from './naming-task.ts';
+
+/** A shorter recording is unwound before a worker has started. */
+const LEAST_RECORDING_BYTES = 2 * 2 ** 20;
+/** Less than this is named in the time that a worker takes to start. */
+const LEAST_MODULE_BYTES = 4 * 2 ** 20;
+
+function queued({ module, debug, path, search, start, end, bias }: Image): QueuedModule[] {
+  if (!module || !debug || path === null) return [];
+  return [{ start, end, bias, file: module.file.path, path, search, bytes: debug.namingBytes() }];
+}
+
+export class Naming {
+  private readonly rawFrames: RawFrames;
+  private readonly images: Image[];
+  private readonly modules: QueuedModule[];
+  private readonly queue: AddressQueue;
+  private readonly outputs: Promise<NamedModule[]>[];
+
+  /** Starts the workers, which wait for addresses until `close`. */
+  constructor(rawFrames: RawFrames, images: Image[], recordingBytes: number, workers: Workers) {
+    this.rawFrames = rawFrames;
+    this.images = images.filter(({ module }) => module);
+    const modules = (this.modules = this.images.flatMap(queued));
+    const queue = sharedQueue(modules.length);
+    this.queue = new AddressQueue(queue);
+    // A module cannot be divided, so a large one is still work for only one thread.
+    const bytes = modules.reduce((sum, { bytes }) => sum + Math.min(bytes, LEAST_MODULE_BYTES), 0);
+    const threads = Math.min(
+      workers.partsFor(recordingBytes, LEAST_RECORDING_BYTES),
+      workers.partsFor(LEAST_MODULE_BYTES + bytes, LEAST_MODULE_BYTES),
+    );
+    this.outputs = Array.from({ length: threads - 1 }, () => workers.run(NAMING_TASK, { queue, modules }));
+    // If unwinding fails, nobody waits for them.
+    void Promise.allSettled(this.outputs);
+  }
+
+  /** Hands on the frames that have been found since the last time. */
+  update(): void {
+    const { rawFrames } = this;
+    this.queue.extendTo(rawFrames.size, (index) => rawFrames.at(index).lookupPc);
+  }
+
+  close(): void {
+    this.update();
+    this.queue.close();
+  }
+
+  /** By address. This thread takes the modules that no worker has, from the smallest up. */
+  async finish(): Promise<Map<number, SourceFrame[]>> {
+    const { images, modules, queue } = this;
+    const named = new Map<number, SourceFrame[]>();
+    const byModule = Map.groupBy(new AddressQueue(queue.shared).take(), (address) =>
+      rangeAt(modules, address),
+    );
+    for (const [index, module] of [...modules.entries()].sort(([, a], [, b]) => a.bytes - b.bytes)) {
+      const { debug } = images[index];
+      if (!debug || !queue.claim(index)) continue;
+      for (const address of byModule.get(module) ?? [])
+        named.set(address, debug.framesAt(address - module.bias));
+    }
+    for (const { module, addresses, frames, notes } of (await Promise.all(this.outputs)).flat()) {
+      addresses.forEach((address, at) => named.set(address, frames[at]));
+      for (const note of notes) images[module].debug?.notes.add(note);
+    }
+    return named;
+  }
+}
