@@ -23,6 +23,8 @@ const HIGH_SHIFT = 6;
 export class RawFrames {
   /** A key is two integers: the low half of the program counter; and its high half, the method and two flags. */
   private readonly index = new PairIndex();
+  /** Those in Haskell code, as far as they are marked. */
+  readonly inHaskell = new Set<number>();
 
   get size(): number {
     return this.index.size;
@@ -32,6 +34,13 @@ export class RawFrames {
     const flags = (wasInterrupted ? INTERRUPTED : 0) | (isSignal ? SIGNAL : 0);
     const high = (pc / 2 ** 32) << HIGH_SHIFT;
     return this.index.intern(pc | 0, high | (METHODS.indexOf(method) << METHOD_SHIFT) | flags);
+  }
+
+  /** A frame is in Haskell code if it took StgRun's frame to find its caller. */
+  markHaskell(stack: Int32Array): void {
+    const [rests, method] = [this.index.seconds.values, METHODS.indexOf('stg-run')];
+    for (let at = 1; at < stack.length; at++)
+      if (((rests[stack[at]] >> METHOD_SHIFT) & METHOD_MASK) === method) this.inHaskell.add(stack[at - 1]);
   }
 
   at(rawFrame: number): RawFrame {

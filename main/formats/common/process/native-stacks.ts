@@ -50,5 +50,6 @@ export function walkThreads(
     };
     return { thread, rawFrames: stack.toColumn(), end: walk.end, stackPointers };
   });
+  for (const stack of stacks) rawFrames.markHaskell(stack.rawFrames);
   return { rawFrames, stacks };
 }

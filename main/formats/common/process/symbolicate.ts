@@ -37,10 +37,13 @@ function frameOf(
   image: Image | undefined,
   source: SourceFrame,
   host: SourceFrame,
+  isHaskell: boolean,
 ): FrameRecord {
   const address = formatAddress(pc - (image?.bias ?? 0));
   // Named by its start, a function is one box in a flame graph wherever in it the frames were.
-  const start = source.function === null ? image?.functionStart(lookupPc - image.bias) : undefined;
+  // Haskell code has no such functions, and the search for one would read all of the program's code.
+  const start =
+    source.function === null && !isHaskell ? image?.functionStart(lookupPc - image.bias) : undefined;
   const unnamed = image ? `${image.name}+${start === undefined ? address : formatAddress(start)}` : address;
   const isSystem =
     isSignal ||
@@ -88,7 +91,9 @@ export class SymbolicatedFrames {
       const sources = named.get(raw.lookupPc) ??
         image?.debug?.framesAt(raw.lookupPc - image.bias) ?? [UNNAMED];
       named.set(raw.lookupPc, sources);
-      for (const source of sources) frames.push(frameOf(raw, image, source, sources[sources.length - 1]));
+      const isHaskell = rawFrames.inHaskell.has(index);
+      for (const source of sources)
+        frames.push(frameOf(raw, image, source, sources[sources.length - 1], isHaskell));
       const { pc, lookupPc, method, isSignal } = raw;
       this.rawFrames.push({ pc, lookupPc, method, isSignal, image });
       this.firstFrame[index + 1] = frames.length;
