@@ -94,7 +94,7 @@ const againstNode = (input: string, make: () => Commands, repeated: string): Tri
       again: await commands[repeated]().then(commands[repeated]),
       first: await runAll(commands, forgetAnalyses),
     }));
-    const yardstick: Yardstick = ['`node -e 0`', bare, 5];
+    const yardstick: Yardstick = ['`node -e 0`', bare, 4];
     for (const [name, cost] of Object.entries(first)) yield costRow(`\`${name}\``, cost, yardstick);
     yield costRow(`\`${repeated}\`, again`, again, yardstick);
   },
