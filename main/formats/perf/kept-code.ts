@@ -1,5 +1,4 @@
 // Keeps the analysis of machine code by build, so that a later recording analyses only the code that is new in it.
-import { fingerprint } from '../../io/fingerprint.ts';
 import { answerCount, type CodeAnalysis, newCodeAnalysis } from '../../unwind/intervals/code-analysis.ts';
 import type { Image } from '../common/process/image.ts';
 import type { Input, Kept } from '../format.ts';
@@ -19,7 +18,7 @@ export class KeptCode {
     const { elf, file } = module;
     // Stripping leaves the build ID as it was, yet symbols and tables say where functions start.
     const build = [
-      elf.buildId() ?? [fingerprint(file), file.modifiedMs],
+      elf.buildId() ?? [file.path, file.modifiedMs],
       file.size,
       debug?.dependencies,
       this.architecture,
