@@ -43,6 +43,18 @@ function kindOf(
   return flowControl === Flow.Exception || mnemonic === Mnemonic.Hlt ? 'trap' : 'plain';
 }
 
+/** Fills `sites` with where a reference may start. It has no branch, since one would be mispredicted at each. */
+function findOpcodes(bytes: Buffer, isFixed: boolean, sites: Int32Array): number {
+  const isWanted = new Uint8Array(256).fill(Number(isFixed), 0xb8, 0xc0);
+  for (const opcode of [0xe8, 0xe9, 0x0f, 0x8d]) isWanted[opcode] = 1;
+  let count = 0;
+  for (let at = 0, end = bytes.length - 5; at < end; at++) {
+    sites[count] = at;
+    count += isWanted[bytes[at]];
+  }
+  return count;
+}
+
 export class X86Instructions implements InstructionSet {
   private readonly code: CodeBytes;
   private readonly library = library();
@@ -98,7 +110,9 @@ export class X86Instructions implements InstructionSet {
     const { isFixed } = this.code;
     const view = viewOf(bytes);
     const after = (at: number): number => address + at + 4 + view.getInt32(at, true);
-    for (let at = 0; at + 6 <= bytes.length; at++) {
+    const sites = new Int32Array(bytes.length);
+    for (let index = 0, count = findOpcodes(bytes, isFixed, sites); index < count; index++) {
+      const at = sites[index];
       const opcode = bytes[at];
       if (opcode === 0xe8) note('call', address + at, after(at + 1));
       else if (opcode === 0xe9) note('jump', address + at, after(at + 1));
