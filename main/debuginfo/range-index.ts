@@ -6,7 +6,7 @@ interface Sorted {
 }
 
 /** `firstIndex` without its callback, which would be most of the cost of sorting a large symbol table. */
-function rankAbove(starts: Float64Array, address: number): number {
+export function rankAbove(starts: Float64Array, address: number): number {
   let low = 0;
   let high = starts.length;
   while (low < high) {

@@ -1,6 +1,5 @@
 // Looks up the mapping that held an address in a process at the time of a sample.
-import { firstIndex } from '../../../shared/util/binary-search.ts';
-import { RangeIndex } from '../../debuginfo/range-index.ts';
+import { RangeIndex, rankAbove } from '../../debuginfo/range-index.ts';
 import type { Architecture } from '../../target/architecture.ts';
 import type { Code, CodeMap } from '../../unwind/cursor.ts';
 import type { Image } from '../common/process/image.ts';
@@ -42,8 +41,9 @@ class SpaceIndex {
 
   codeAt(address: number, time: number): MappedCode | undefined {
     const { cuts } = this;
-    const piece = firstIndex(cuts.length, (index) => cuts[index] > address) - 1;
-    if (piece < 0) return undefined;
+    // A scan asks about every word of a stack. Most are small numbers, or point into the stack, which lies last.
+    if (!(address >= cuts[0] && address < cuts[cuts.length - 1])) return undefined;
+    const piece = rankAbove(cuts, address) - 1;
     const known = this.answers[piece];
     return (known && time >= known.from && time < known.until ? known : this.answer(piece, time)).code;
   }
@@ -65,6 +65,7 @@ class SpaceIndex {
 export class ProcessCode implements CodeMap {
   private space: Space | null = null;
   private time = 0;
+  private index: SpaceIndex | undefined = undefined;
   private last: MappedCode | undefined = undefined;
   private readonly indexes = new Map<Space, SpaceIndex>();
   private readonly codeOf: CodeOf;
@@ -92,6 +93,7 @@ export class ProcessCode implements CodeMap {
 
   moveTo(space: Space, time: number): void {
     this.space = space;
+    this.index = this.indexOf(space);
     this.time = time;
     this.last = undefined;
   }
@@ -99,12 +101,15 @@ export class ProcessCode implements CodeMap {
   codeAt(address: number): MappedCode | undefined {
     const { last } = this;
     if (last && address >= last.start && address < last.end) return last;
-    for (let { space, time } = this; space; time = space.time, space = space.parent) {
-      let index = this.indexes.get(space);
-      if (!index) this.indexes.set(space, (index = new SpaceIndex(space.mappings, this.codeOf)));
-      const code = index.codeAt(address, time);
-      if (code) return (this.last = code);
-    }
-    return undefined;
+    let code = this.index?.codeAt(address, this.time);
+    for (let { space } = this; !code && space?.parent; space = space.parent)
+      code = this.indexOf(space.parent).codeAt(address, space.time);
+    return code && (this.last = code);
+  }
+
+  private indexOf(space: Space): SpaceIndex {
+    let index = this.indexes.get(space);
+    if (!index) this.indexes.set(space, (index = new SpaceIndex(space.mappings, this.codeOf)));
+    return index;
   }
 }
