@@ -12,6 +12,8 @@ import { NAMING_TASK, type NamedModule, type QueuedModule } from './naming-task.
 const LEAST_RECORDING_BYTES = 2 * 2 ** 20;
 /** Less than this is named in the time that a worker takes to start. */
 const LEAST_MODULE_BYTES = 4 * 2 ** 20;
+/** Waking a worker for every new address would slow the unwinding. */
+const BATCH = 64;
 
 function queued({ module, debug, path, search, start, end, bias }: Image): QueuedModule[] {
   if (!module || !debug || path === null) return [];
@@ -22,6 +24,7 @@ export class Naming {
   private readonly rawFrames: RawFrames;
   private readonly images: Image[];
   private readonly modules: QueuedModule[];
+  private readonly addressOf = (rawFrame: number): number => this.rawFrames.at(rawFrame).lookupPc;
   private readonly queue: AddressQueue;
   private readonly outputs: Promise<NamedModule[]>[];
 
@@ -43,14 +46,13 @@ export class Naming {
     void Promise.allSettled(this.outputs);
   }
 
-  /** Hands on the frames that have been found since the last time. */
+  /** Hands on the frames that have been found since the last time, in whole batches. */
   update(): void {
-    const { rawFrames } = this;
-    this.queue.extendTo(rawFrames.size, (index) => rawFrames.at(index).lookupPc);
+    this.queue.extendTo(this.rawFrames.size - (this.rawFrames.size % BATCH), this.addressOf);
   }
 
   close(): void {
-    this.update();
+    this.queue.extendTo(this.rawFrames.size, this.addressOf);
     this.queue.close();
   }
 
