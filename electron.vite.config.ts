@@ -70,9 +70,22 @@ const commanderWithoutSpawning: Plugin = {
   },
 };
 
+/** Chunks export through getters, which hot loops would call at each use. No module assigns to an export again. */
+const exportsAsValues: Plugin = {
+  name: 'exports-as-values',
+  // A module that is initialised on demand does assign later.
+  renderChunk: (code) =>
+    code.includes('__esm')
+      ? null
+      : code.replace(
+          /Object\.defineProperty\(exports, (['"][\w$]+['"]), \{\s*enumerable: true,\s*get: function ?\(\) \{\s*return ([\w$]+);\s*\}\s*\}\);/g,
+          'Object.defineProperty(exports, $1, { enumerable: true, value: $2 });',
+        ),
+};
+
 export default defineConfig({
   main: {
-    plugins: [commonJsFolder, commanderWithoutSpawning],
+    plugins: [commonJsFolder, commanderWithoutSpawning, exportsAsValues],
     build: {
       externalizeDeps: false,
       license,
