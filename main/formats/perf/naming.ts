@@ -10,6 +10,8 @@ import { NAMING_TASK, type NamedModule, type QueuedModule } from './naming-task.
 
 /** A shorter recording is unwound before a worker has started. */
 const LEAST_RECORDING_BYTES = 2 * 2 ** 20;
+/** On two cores, the second is busy compiling for most of the first second. */
+const LEAST_ON_TWO_CORES = 256 * 2 ** 20;
 /** Less than this is named in the time that a worker takes to start. */
 const LEAST_MODULE_BYTES = 4 * 2 ** 20;
 /** Waking a worker for every new address would slow the unwinding. */
@@ -38,7 +40,7 @@ export class Naming {
     // A module cannot be divided, so a large one is still work for only one thread.
     const bytes = modules.reduce((sum, { bytes }) => sum + Math.min(bytes, LEAST_MODULE_BYTES), 0);
     const threads = Math.min(
-      workers.partsFor(recordingBytes, LEAST_RECORDING_BYTES),
+      workers.partsFor(recordingBytes, workers.count === 2 ? LEAST_ON_TWO_CORES : LEAST_RECORDING_BYTES),
       workers.partsFor(LEAST_MODULE_BYTES + bytes, LEAST_MODULE_BYTES),
     );
     this.outputs = Array.from({ length: threads - 1 }, () => workers.run(NAMING_TASK, { queue, modules }));
