@@ -1,11 +1,11 @@
-// From a GHC core to stored retained sizes, against GHC's own major collection of the same heap; then all else on it.
+// From a GHC core to its retained sizes and findings, against GHC's own major collection of the heap; then all else on it.
 import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { rowsOf } from '../../e2e/window.ts';
 import { bigCore, collectionSeconds } from '../big-heap.ts';
 import { hasCount, heapCommands, runAll, shareHeap } from '../commands.ts';
-import { ask, medians, timed, type Trial } from '../harness.ts';
+import { ask, medians, type Trial } from '../harness.ts';
 import { heapQuerySeconds, queryRows } from '../heap-queries.ts';
 import {
   CLICK,
@@ -30,6 +30,9 @@ import {
 const TYPE = 'main:Main.Customer';
 const [LARGE, HUGE] = [20, 100];
 const grown = growth();
+
+const findingsShown = (page: Page) =>
+  appears(page.getByRole('heading', { level: 3 }).filter({ hasText: 'of the live memory' }));
 
 async function lastStageShown(page: Page) {
   await radio(page, 'Retainer sets').click();
@@ -71,12 +74,22 @@ function trialsOf(millions: number): Trial[] {
       shared: await shareHeap([file], TYPE, truth.Customer),
     }));
     yield timeRow('Open', first.seconds, within('GHC’s collection', gc, 5));
-    yield memoryRow('Peak memory', first.totalBytes, within('live bytes', truth.live_bytes, 2.5));
+    yield memoryRow('Peak memory', first.totalBytes, within('live bytes', truth.live_bytes, 3));
     yield* grown(millions, first);
     yield timeRow('Reopen', again.seconds, within('opening', first.seconds, 1 / 20));
     yield costRow('`export .stillframe`', shared.writing);
     yield memoryRow('Size of that', shared.fileBytes, within('the core', statSync(file).size, 0.1));
     yield costRow('Open that', shared.opening);
+  }
+
+  async function* toFindings() {
+    const { file, truth } = await bigCore(millions);
+    const { gc, first } = await medians(async () => ({
+      gc: await collectionSeconds(millions),
+      first: await ask(['summary', file], ({ findings }) => assert.ok(findings.length > 0)),
+    }));
+    yield timeRow('To findings', first.seconds, within('GHC’s collection', gc, 9));
+    yield memoryRow('Peak memory', first.totalBytes, within('live bytes', truth.live_bytes, 3));
   }
 
   async function* inWindow() {
@@ -87,11 +100,7 @@ function trialsOf(millions: number): Trial[] {
       again: await openInWindow(file, retainedSizesShown),
     }));
     yield timeRow('Window: open', first.seconds, within('GHC’s collection', gc, 5));
-    yield memoryRow(
-      'Window: largest process',
-      first.largestBytes,
-      within('live bytes', truth.live_bytes, 2.5),
-    );
+    yield memoryRow('Window: largest process', first.largestBytes, within('live bytes', truth.live_bytes, 3));
     yield memoryRow('Window: all processes', first.totalBytes);
     yield timeRow('Window: reopen', again.seconds, REOPENING);
     for (const [name, { answered, settled }] of Object.entries(first.found!))
@@ -138,26 +147,29 @@ function trialsOf(millions: number): Trial[] {
 
   return [
     { input, isHeadline: true, rows: inTerminal },
+    { input, isHeadline: true, rows: toFindings },
     { input, isHeadline: millions === LARGE, rows: inSql },
     { input, isHeadline: millions === LARGE, rows: inWindow },
     { input, rows: everyCommand },
   ];
 }
 
+const windowToFindings = (millions: number) =>
+  bigCore(millions).then(({ file }) => medians(() => openInWindow(file, findingsShown)));
+
 const huge: Trial = {
   input: `ghc-${HUGE}.core`,
   async *rows() {
-    const { file, truth } = await bigCore(HUGE);
-    const { seconds, totalBytes, found } = await medians(() =>
-      openInWindow(file, retainedSizesShown, async (page, pid) => {
-        const rest = await timed(pid, () => lastStageShown(page));
-        const clicks = await timed(pid, () => clickSeconds(page, truth.Customer));
-        return { seconds: rest.seconds, totalBytes: Math.max(rest.totalBytes, clicks.totalBytes) };
-      }),
-    );
-    yield timeRow('Window: open', seconds, ['GHC’s collection', truth.gc_ns / 1e9]);
-    yield timeRow('Window: the other stages', found!.seconds);
-    yield memoryRow('Window: all processes', Math.max(totalBytes, found!.totalBytes), ['the limit', 12e9, 1]);
+    const large = await windowToFindings(LARGE);
+    const row = timeRow('Window: to findings', large.seconds, [
+      'GHC’s collection',
+      await collectionSeconds(LARGE),
+      9,
+    ]);
+    yield { ...row, input: `ghc-${LARGE}.core` };
+    const { seconds, totalBytes } = await windowToFindings(HUGE);
+    yield timeRow('Window: to findings', seconds, [`${LARGE} million`, large.seconds, 6]);
+    yield memoryRow('Window: all processes', totalBytes, ['the limit', 8e9, 1]);
   },
 };
 

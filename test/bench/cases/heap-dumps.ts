@@ -10,23 +10,21 @@ import { checkCountShown, openInWindow, retainedSizesShown } from '../window.ts'
 const { DEVTOOLS } = process.env;
 const PEER = join(root, '../shared/tools/devtools-heap.mjs');
 
-/** `orders` is what each program was told to build. `matShare` is Eclipse MAT 1.17's time, over DevTools' on `v8`. */
+/** `orders` is what each program was told to build. */
 const SIZES = [
   {
     v8: { input: 'v8-1m.heapsnapshot', orders: 68_000 },
     java: { input: 'java-1m.hprof', orders: 48_000 },
-    matShare: 3.3 / 2.1,
   },
   {
     v8: { input: 'v8-6m.heapsnapshot', orders: 400_000 },
     java: { input: 'java-5m.hprof', orders: 250_000 },
-    matShare: 0.7,
   },
 ];
 const grown = { v8: growth(), java: growth() };
 
-function trialsOf({ v8, java, matShare }: (typeof SIZES)[number]): Trial[] {
-  let matSeconds: number | undefined;
+function trialsOf({ v8, java }: (typeof SIZES)[number]): Trial[] {
+  let devToolsSeconds: number | undefined;
 
   async function* ofV8() {
     const file = bigInput('v8', v8.input);
@@ -44,8 +42,8 @@ function trialsOf({ v8, java, matShare }: (typeof SIZES)[number]): Trial[] {
         asJson((answer) => assert.equal(bytes, answer.bytes, 'size of the heap')),
       ),
     }));
-    if (peer) matSeconds = peer.seconds * matShare;
-    yield* peerRows(first, 'DevTools', peer, 1 / 4, 0.4);
+    devToolsSeconds = peer?.seconds;
+    yield* peerRows(first, 'DevTools', peer, 0.16, 0.4);
     yield* grown.v8(v8.orders, first);
     yield timeRow('Reopen', again.seconds, REOPENING);
   }
@@ -57,7 +55,7 @@ function trialsOf({ v8, java, matShare }: (typeof SIZES)[number]): Trial[] {
         hasCount('BigService$Order', java.orders),
       );
     const { first, again } = await medians(async () => ({ first: await open(), again: await open() }));
-    yield timeRow('Open', first.seconds, [matSeconds ? 'MAT, derived' : 'DevTools', matSeconds, 1 / 3]);
+    yield timeRow('Open', first.seconds, [`DevTools on ${v8.input}`, devToolsSeconds, 0.11]);
     yield memoryRow('Peak memory', first.totalBytes, ['the limit', 600e6, 1]);
     yield* grown.java(java.orders, first);
     yield timeRow('Reopen', again.seconds, REOPENING);
