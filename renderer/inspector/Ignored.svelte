@@ -48,7 +48,7 @@
 <Answered {answer}>
   {#snippet children({ stillAlive, count, freedBytes })}
     <p class="aside" role="status">
-      <strong>{formatCount(stillAlive)}</strong> of {plural(count, 'object')} would stay alive, and
+      <strong>{formatCount(stillAlive)}</strong> of {plural(count, 'object')} would remain, and
       <strong>{formatBytes(freedBytes)}</strong> would be freed.
     </p>
   {/snippet}

@@ -76,7 +76,7 @@ test('shows the leak in Memory, and what ignoring its holder would free', async 
   await button('All retainers').click();
   await rowsOf(page, 'All retainers').filter({ hasText: 'TVar' }).first().click();
   await button('Ignore this retainer').click();
-  await inspector(page).getByText('0 of 12,000 objects would stay alive').waitFor();
+  await inspector(page).getByText('0 of 12,000 objects would remain').waitFor();
   await button('Stop ignoring TVar').click();
   await rowsOf(page, 'All retainers').filter({ hasText: 'TVar' }).first().waitFor();
 

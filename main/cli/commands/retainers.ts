@@ -125,10 +125,7 @@ function subjectOf(trace: TraceQueries, { type, area, band, id = '' }: Options):
 
 function outcome({ stillAlive, count, freedBytes }: ReturnType<TraceQueries['without']>): string {
   const share = stillAlive === 0 ? 'none' : stillAlive === count ? 'all' : formatCount(stillAlive);
-  const alive =
-    count > 1
-      ? `${share} of them would still be alive`
-      : `it would ${stillAlive > 0 ? 'still be alive' : 'go'}`;
+  const alive = count > 1 ? `${share} of them would remain` : `it would ${stillAlive > 0 ? 'remain' : 'go'}`;
   return `${alive}, and ${formatBytes(freedBytes)} would be freed.`;
 }
 

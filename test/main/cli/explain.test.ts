@@ -133,7 +133,7 @@ describe('retainers', () => {
 
   test('--ignore takes types too', () => {
     expect(text('retainers', SAMPLE, '--type', REPLY, '--ignore', 'TVAR', '--ignore', 'Int')).toMatch(
-      /Without TVAR and Int, none of them would still be alive, and \d+ MB/,
+      /Without TVAR and Int, none of them would remain, and \d+ MB/,
     );
   });
 });
