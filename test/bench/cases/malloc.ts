@@ -5,16 +5,24 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { dumpCore } from '../big-heap.ts';
-import { bigInput, cached, INPUTS, medians, scratchFile, stillframe, type Trial } from '../harness.ts';
+import { bigInput, cached, INPUTS, medians, stillframe, type Trial } from '../harness.ts';
 import { growth, memoryRow, timeRow } from '../rows.ts';
 
 const grown = growth();
 
-async function coreOf(millions: number): Promise<string> {
-  const [file, exe] = [join(INPUTS, `malloc-${millions}m.core`), join(INPUTS, 'blocks')];
+async function coreOf(millions: number, isTyped: boolean): Promise<string> {
+  const suffix = isTyped ? '' : '-plain';
+  const [file, exe] = [join(INPUTS, `malloc-${millions}m${suffix}.core`), join(INPUTS, `blocks${suffix}`)];
   if (existsSync(file)) return cached(file);
   if (!existsSync(exe))
-    execFileSync('cc', ['-O1', '-g', '-fno-builtin', join(import.meta.dirname, '../blocks.c'), '-o', exe]);
+    execFileSync('cc', [
+      '-O1',
+      isTyped ? '-g' : '-g0',
+      '-fno-builtin',
+      join(import.meta.dirname, '../blocks.c'),
+      '-o',
+      exe,
+    ]);
   const program = spawn(exe, [String(millions)], { env: {} });
   await once(program.stdout, 'data');
   dumpCore(program, file);
@@ -22,18 +30,17 @@ async function coreOf(millions: number): Promise<string> {
   return file;
 }
 
-/** The table is in random order, which is the worst case for every cache. `isTyped` leaves the program its DWARF. */
+/** The table is in random order, which is the worst case for every cache. `isTyped` gives the program DWARF. */
 function trialOf(millions: number, isTyped: boolean): Trial {
   return {
     input: `malloc-${millions}m.core${isTyped ? ', with DWARF' : ''}`,
     isHeadline: millions === 10,
     async *rows() {
       const java = bigInput('hprof', millions === 1 ? 'java-1m.hprof' : 'java-5m.hprof');
-      const [file, exe] = [await coreOf(millions), scratchFile('blocks')];
-      execFileSync('objcopy', [...(isTyped ? [] : ['--strip-debug']), join(INPUTS, 'blocks'), exe]);
+      const file = await coreOf(millions, isTyped);
       const { own, javaSeconds } = await medians(async () => {
         const [{ answer, ...cost }, peer] = [
-          await stillframe('summary', file, '--exe', exe),
+          await stillframe('summary', file),
           await stillframe('summary', java),
         ];
         assert.ok(Math.abs(answer.objects - millions * 990_000) < 100, 'live blocks');
