@@ -3,7 +3,7 @@ import type { Finding, ProcessMemory, TraceInfo, TraceQueries } from '../../../s
 import { findingCount, omittedText, quietText, SUBJECT_TITLES } from '../../../shared/text/findings.ts';
 import { formatCount, formatLocation, plural } from '../../../shared/text/format.ts';
 import { memoryText } from '../../../shared/text/memory-parts.ts';
-import { heapText } from '../../../shared/text/memory.ts';
+import { graphTotals, heapText } from '../../../shared/text/memory.ts';
 import type { SourceLocation } from '../../../shared/source/location.ts';
 import { timelineSentences } from '../../../shared/text/timeline.ts';
 import { objectOf } from '../find.ts';
@@ -37,8 +37,8 @@ export function summary(trace: TraceQueries, limit = ALL): Answer {
       format: info.format,
       facts: info.facts,
       threads: info.threadCount,
-      objects: info.heap?.objects ?? null,
-      bytes: info.heap?.bytes ?? null,
+      // Findings count what is outside the heap too, and must not add up to more than this.
+      ...(info.heap ? graphTotals(info) : { objects: null, bytes: null }),
       memory: info.memory && memoryJson(info.memory),
       outside: info.outside,
       profiles: profiles.map(profileJson),

@@ -95,7 +95,7 @@ async function measure(file: string, shape: Shape, size: number) {
   const sets = await stillframe('heap', file, '--by', 'retainer-set', '--limit', '0');
   assert.ok(!shape.threads || summary.answer.threads > size);
   const sum = sets.answer.rows.reduce((total: number, row: { bytes: number }) => total + row.bytes, 0);
-  assert.equal(sum, summary.answer.bytes, 'every byte is in one retainer set');
+  assert.equal(sum, sets.answer.bytes, 'every byte is in one retainer set');
   const { rows } = (await stillframe('heap', file, '--filter', type, '--limit', '0')).answer;
   const row = rows.find((each: { name: string }) => each.name === type);
   assert.deepEqual([row?.count, row?.retained], [count, retained]);

@@ -43,7 +43,10 @@ function trialOf(millions: number, isTyped: boolean): Trial {
           await stillframe('summary', file),
           await stillframe('summary', java),
         ];
-        assert.ok(Math.abs(answer.objects - millions * 990_000) < 100, 'live blocks');
+        assert.ok(
+          Math.abs(answer.objects - answer.outside.unreachable.objects - millions * 990_000) < 100,
+          'live blocks',
+        );
         return { own: cost, javaSeconds: (peer.seconds / peer.answer.objects) * millions * 1e6 };
       });
       yield timeRow('To findings', own.seconds, ['as many Java objects', javaSeconds, 1]);

@@ -56,6 +56,15 @@ test('summary leads with the memory, unless there is a crash', () => {
   );
 });
 
+test('the summary’s total has all that a finding can count, and the heap’s only its own', () => {
+  const { args } = open('pools');
+  const [{ bytes, findings, outside }, heap] = [json('summary', ...args), json('heap', ...args)];
+  expect(bytes).toBe(heap.bytes + outside.unreachable.bytes);
+  const leaks = findings.filter(({ kind }) => kind === 'leak').map((finding) => finding.bytes);
+  expect(sum(leaks)).toBeGreaterThan(500_000);
+  expect(sum(leaks)).toBeLessThanOrEqual(bytes);
+});
+
 test('a C heap is malloc’s, and what is unreachable is never said to be alive', () => {
   const { args, expected } = open('pools');
   expect(unwrapped(text('summary', ...args))).toMatch(
