@@ -64,6 +64,8 @@ export interface TraceInfo extends Coverage {
   memory: ProcessMemory | null;
   /** All its threads are native, so a heap is malloc's. */
   isNative: boolean;
+  /** Objects or references are missing, so the totals are not those of the live heap. */
+  isHeapPartial: boolean;
   /** What is not in `heap` because no root reaches it. Null where that is not known. */
   unreachable: { objects: number; bytes: number } | null;
 }

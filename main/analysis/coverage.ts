@@ -13,6 +13,8 @@ type Contents = Pick<TraceInfo, 'hasHeap' | 'hasSamples' | 'hasTimeline' | 'unre
   isComplete: boolean;
 };
 
+const PARTIAL = 'A part of it could not be read, so the largest holder may be missing from the findings.';
+
 function lockGaps({ threads }: Contents, runtimes: ThreadCoverage[]): string[] {
   if (threads.length === 0)
     return ['This file does not say who holds a lock, so no deadlock can be seen in it.'];
@@ -25,7 +27,7 @@ function lockGaps({ threads }: Contents, runtimes: ThreadCoverage[]): string[] {
 
 function unreachableGap({ unreachable, memory }: Contents, runtimes: ThreadCoverage[]): string[] {
   // malloc's unreachable blocks are examined.
-  if (memory || !unreachable || unreachable.objects === 0) return [];
+  if (memory || !unreachable || unreachable.bytes === 0) return [];
   return [
     `No root reaches ${formatBytes(unreachable.bytes)} in ${plural(unreachable.objects, 'object')}, so that was left out.`,
     ...runtimes.flatMap((runtime) => runtime.unreachable ?? []),
@@ -46,14 +48,14 @@ export function coverageOf(contents: Contents, rules: RuntimeRules[]): Coverage 
   const hasBlocks = memory?.parts.some(({ kind }) => kind === 'malloc-used');
   const gaps: Record<NotExamined['subject'], string[]> = {
     locks: lockGaps(contents, runtimes),
-    heap: hasHeap ? (isNative ? (memory?.gaps ?? []) : []) : [noHeap],
+    heap: hasHeap ? [...(isComplete ? [] : [PARTIAL]), ...((isNative && memory?.gaps) || [])] : [noHeap],
     'native-memory': hasHeap && !isNative ? ofProcess : [],
     unreachable: unreachableGap(contents, runtimes),
     samples: hasSamples ? ['Samples are added up and shown, but no rule judges them.'] : [],
   };
   return {
     examined: [
-      hasHeap && !isNative && 'the live heap',
+      hasHeap && !isNative && (isComplete ? 'the live heap' : 'what could be read of the heap'),
       hasBlocks === true && 'glibc’s `malloc`',
       ...runtimes.flatMap(({ examined }) => examined ?? []),
       hasTimeline && 'the timeline',

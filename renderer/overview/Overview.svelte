@@ -44,7 +44,9 @@
     <h1 class="clip" title={trace.tab.file}>{baseName(trace.tab.file)}</h1>
     <p class="muted">{info.facts.join(' · ')}</p>
     <!-- A core leads with all of its memory, of which the heap can be a small part. -->
-    {#if info.threadCount > 0 && !info.memory}
+    {#if info.heap && info.isHeapPartial && !info.memory}
+      <p class="lead">{heapText(info)}</p>
+    {:else if info.threadCount > 0 && !info.memory}
       <p class="lead">
         The program had <strong>{plural(info.threadCount, 'thread')}</strong>{#if info.heap}, and <strong>
             {formatBytes(info.heap.bytes)}

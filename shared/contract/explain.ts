@@ -26,6 +26,7 @@ export type FindingRule =
   | 'collector-spare'
   | 'heap-damage'
   | 'sliced-strings'
+  | 'soft-cache'
   | 'duplicates'
   | 'detached-dom'
   | 'deep-stack'

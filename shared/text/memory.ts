@@ -64,10 +64,13 @@ export function outsideText(info: Heaps & Pick<TraceInfo, 'isNative'>): string |
 export const NO_BLOCKS = 'No live blocks of glibc’s malloc were found.';
 
 /** Null without a heap. */
-export function heapText(info: Heaps & Pick<TraceInfo, 'isNative'>): string | null {
+export function heapText(info: Heaps & Pick<TraceInfo, 'isNative' | 'isHeapPartial'>): string | null {
   if (!info.heap) return null;
   const isEmpty = info.isNative && info.heap.objects === 0;
-  const own = isEmpty ? NO_BLOCKS : `The heap has ${areaText(info, 'heap')}.`;
+  const found = info.isHeapPartial
+    ? `The heap could be read only in part: ${formatBytes(info.heap.bytes)} in ${plural(info.heap.objects, 'object')}.`
+    : `The heap has ${areaText(info, 'heap')}.`;
+  const own = isEmpty ? NO_BLOCKS : found;
   return [own, outsideText(info)].filter(Boolean).join(' ');
 }
 

@@ -74,6 +74,7 @@ export function traceInfo(data: TraceData): TraceInfo {
     outside: outsideTotals(data),
     memory: memory?.parts.length ? processMemory(memory, isComplete) : null,
     isNative,
+    isHeapPartial: !isComplete,
     unreachable,
     ...coverageOf(
       { threads, hasHeap, hasSamples, hasTimeline, unreachable, isComplete, isNative, memory },

@@ -59,14 +59,19 @@ export function heapEvidence(
     const edge = edgeBetween(data, from, to);
     return edge < 0 ? null : data.cell('edgeLabel', edge);
   };
-  const [[{ traits, memory = null }], sites] = [data.rows('heap'), data.rows('sites')];
+  const [[{ traits, isComplete, memory = null }], sites] = [data.rows('heap'), data.rows('sites')];
   const graphBytes = data.rows('retainedGroups')[0].total;
   const dead = data.rows('siteTallies').filter((_, site) => isDeadArea(sites[site].area));
   const hasOutside = sites.some(({ area }) => area && !isDeadArea(area));
+  const whole = hasOutside
+    ? 'the live memory'
+    : sites.some(isBlockSite)
+      ? 'malloc’s live blocks'
+      : 'the heap';
   return {
     ...evidence,
     totalBytes: graphBytes - total(dead).bytes,
-    wholeName: hasOutside ? 'the live memory' : sites.some(isBlockSite) ? 'malloc’s live blocks' : 'the heap',
+    wholeName: isComplete ? whole : `what could be read of ${whole}`,
     graphBytes,
     memory,
     traits,

@@ -8,6 +8,7 @@ import type { Runtime } from '../runtime.ts';
 import { judgeCrowd } from './findings/crowds.ts';
 import { findMonitorCycles } from './findings/monitor-cycles.ts';
 import { findMonitorStandstills } from './findings/monitor-standstills.ts';
+import { SOFT_CACHE } from './findings/soft-cache.ts';
 import { searchForThreadStarts } from './findings/source-search.ts';
 import { findStarvedPools } from './findings/starved-pools.ts';
 import { awaitsTask, isOnMonitor, waitCall } from './findings/wait-calls.ts';
@@ -52,6 +53,7 @@ export const JVM: Runtime = {
       judgeCrowd,
       findStalls,
     },
+    causes: [SOFT_CACHE],
     searchSource: searchForThreadStarts,
   },
 };

@@ -24,6 +24,8 @@ export interface PileView {
 
 /** What a cause adds to a finding on memory. */
 export interface Explanation extends Pick<Finding, 'rule' | 'remedy'> {
+  /** `leak`, unless it is given. */
+  kind?: Finding['kind'];
   /** If given, the cause is the whole finding, and nothing is said of the holder. */
   title?: string;
   text: string;

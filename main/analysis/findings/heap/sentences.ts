@@ -60,7 +60,7 @@ class Writer {
       const { rule, title, text, remedy, facts, line } = cause;
       const subject = evidence.groupOf(held[0].object) ?? objectAt(held[0].object);
       return {
-        kind: 'leak',
+        kind: cause.kind ?? 'leak',
         rule,
         title,
         text,
@@ -82,7 +82,7 @@ class Writer {
     const subject = objectAt(entries.example);
     const isWhole = held.some(({ object }) => object === entries.example);
     return {
-      kind: 'leak',
+      kind: cause?.kind ?? 'leak',
       rule: cause?.rule ?? (isGlobal ? 'large-global' : 'accumulation'),
       title: this.title(),
       text: [this.contents(), ...this.outside(), cause?.text, this.keyed(), this.sharing()]

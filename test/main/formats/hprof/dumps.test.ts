@@ -248,3 +248,39 @@ describe('a file that is not whole', () => {
     );
   });
 });
+
+describe('a holder of 8 MB', () => {
+  const [REFERENCE, SOFT, HOLDER, ARRAY] = [0x400, 0x408, 0x410, 0x10_0000];
+  const [BYTES, SOFT_ID] = [8e6, idAt(1)];
+
+  function dumpWith(soft: number, strong: number) {
+    const writer = new HprofWriter(8);
+    return writer.file([
+      Buffer.concat([
+        writer.basics(),
+        writer.classDump(REFERENCE, 'java/lang/ref/Reference', ['referent']),
+        writer.classDump(SOFT, 'java/lang/ref/SoftReference', [], REFERENCE),
+        writer.classDump(HOLDER, 'shop/Images', ['soft', 'strong']),
+        writer.root(idAt(0)),
+        writer.instance(idAt(0), HOLDER, [SOFT_ID, strong]),
+        writer.instance(SOFT_ID, SOFT, [soft]),
+        writer.arrayHead(ARRAY, BYTE, BYTES),
+        Buffer.alloc(BYTES),
+      ]),
+    ]);
+  }
+
+  test('is no leak if only a soft reference keeps them', async () => {
+    const findingsOf = async (soft, strong) => (await analysedBytes(dumpWith(soft, strong))).findings();
+    expect(await findingsOf(ARRAY, 0)).toMatchObject([{ kind: 'waste', rule: 'soft-cache' }]);
+    expect(await findingsOf(ARRAY, ARRAY)).toMatchObject([{ kind: 'leak' }]);
+  });
+
+  test('is not given a share of the whole heap if the dump is cut', () => {
+    const whole = dumpWith(0, ARRAY);
+    const file = scratch().write('cut.hprof', whole.subarray(0, whole.length - HEAP_END.length));
+    const { stdout } = stillframe(['summary', file]);
+    expect(stdout).toContain('The heap could be read only in part: 8.0 MB');
+    expect(stdout.replace(/\s+/g, ' ')).toMatch(/% of what could be read of the heap\./);
+  });
+});
