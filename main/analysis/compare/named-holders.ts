@@ -1,7 +1,7 @@
 // Finds the holders of the last heap's piles again in every heap, by name, and weighs what each leads to there.
 import type { Held } from '../../../shared/contract/heap-claims.ts';
 import { poolKeys } from '../../../shared/text/threads.ts';
-import { newColumn, release } from '../../models/columns.ts';
+import { IntList, newColumn, release } from '../../models/columns.ts';
 import { type HeapEvidence, siteOf } from '../findings/evidence.ts';
 import { fieldNames } from '../findings/heap/holder-words.ts';
 import { declaringSite } from '../findings/heap/holders.ts';
@@ -128,21 +128,24 @@ export function chargeTo(heap: HeapEvidence, { order, parent }: PathTree, starts
   return byPath;
 }
 
-/** `charges` without the objects that none of their holder's own objects dominates. The caller releases it. */
-export function retainedCharges(
-  heap: HeapEvidence,
-  { order }: PathTree,
-  starts: Starts[],
-  charges: Int32Array,
-): Int32Array {
-  const retained = newColumn(charges.length);
+/**
+ * Like `charges`, for what each holder's own objects dominate. The caller releases it.
+ * V8's dominators ignore some references that paths follow, so that can include objects without a charge.
+ */
+export function retainedCharges(heap: HeapEvidence, starts: Starts[], charges: Int32Array): Int32Array {
+  const UNKNOWN = -1;
+  const [site, retained, chain] = [heap.site(), newColumn(charges.length).fill(UNKNOWN, 1), new IntList()];
   starts.forEach(({ objects }, at) => {
     for (const object of objects) if (charges[object] === at + 1) retained[object] = at + 1;
   });
-  for (let at = 0; at < order.length; at++) {
-    const object = order[at];
-    const charge = charges[object];
-    if (charge > 0 && retained[heap.dominatorOf(object)] === charge) retained[object] = charge;
+  for (let start = 1; start < retained.length; start++) {
+    let object = start;
+    for (; retained[object] === UNKNOWN; object = heap.dominatorOf(object)) chain.push(object);
+    for (let holder = retained[object]; chain.length > 0; retained[object] = holder) {
+      object = chain.values[--chain.length];
+      const isFree = charges[object] === 0 && heap.sites[site[object]].category !== 'thread';
+      if (charges[object] !== holder && !isFree) holder = 0;
+    }
   }
   return retained;
 }

@@ -9,7 +9,7 @@ import type { HeapEvidence } from '../findings/evidence.ts';
 import { claimsOn } from '../findings/heap/claims.ts';
 import { holderPhrase, holdersPhrase, pluralOf } from '../findings/heap/holder-words.ts';
 import { SEVERAL } from '../findings/heap/makeup.ts';
-import { type PathTree, pathTree } from '../findings/heap/path-tree.ts';
+import { pathTree } from '../findings/heap/path-tree.ts';
 import { type Pile, Piles } from '../findings/heap/piles.ts';
 import { type Examined, examinePiles, isSole } from '../findings/heap/shared-entries.ts';
 import { inFrame, placeOfThread } from '../findings/thread-places.ts';
@@ -59,8 +59,8 @@ function weigh(heap: HeapEvidence, charges: Int32Array, holders: number): Weighe
 }
 
 /** Both ways to count what the holders have in one heap. */
-function weighBoth(heap: HeapEvidence, tree: PathTree, starts: Starts[], charges: Int32Array) {
-  const own = retainedCharges(heap, tree, starts, charges);
+function weighBoth(heap: HeapEvidence, starts: Starts[], charges: Int32Array) {
+  const own = retainedCharges(heap, starts, charges);
   const both = { paths: weigh(heap, charges, starts.length), retained: weigh(heap, own, starts.length) };
   release(own);
   return both;
@@ -145,10 +145,10 @@ export function pileGrowth(heaps: ComparedHeap[]): PileGrowth {
     found.map(({ starts, byDominators }) => ({ objects: starts[heap], byDominators }));
   const charges = chargeTo(last, piles.tree, startsIn(heaps.length - 1));
   const weighed = heaps.map((heap, at) => {
-    if (heap === last) return weighBoth(last, piles.tree, startsIn(at), charges);
+    if (heap === last) return weighBoth(last, startsIn(at), charges);
     const tree = pathTree(heap);
     const own = chargeTo(heap, tree, startsIn(at));
-    const parts = weighBoth(heap, tree, startsIn(at), own);
+    const parts = weighBoth(heap, startsIn(at), own);
     release(own, tree.order, tree.weight);
     return parts;
   });
