@@ -111,6 +111,20 @@ test('its command and its window load the WebAssembly: the demangler and the dis
   }
 });
 
+test('its command and its window start workers from the archive', async () => {
+  // Enough objects for two workers.
+  const program = `class Ticket {}
+    globalThis.tickets = Array.from({ length: 600_000 }, () => new Ticket());
+    v8.writeHeapSnapshot('tickets.heapsnapshot');`;
+  await promisify(execFile)(process.execPath, ['-e', program], { cwd: folder, env: {} });
+  vi.stubEnv('STILLFRAME_WORKERS', '2');
+  onTestFinished(() => void vi.stubEnv('STILLFRAME_WORKERS', undefined));
+  expect(await stillframe('summary', 'tickets.heapsnapshot')).toMatch(/600,000\s+`Ticket`/);
+  vi.stubEnv('STILLFRAME_HOME', mkdtempSync(join(folder, 'home-')));
+  const page = await launchPackaged('tickets.heapsnapshot');
+  await page.getByRole('heading', { level: 3 }).filter({ hasText: 'tickets' }).waitFor();
+});
+
 test('has the licence of each library that is bundled, and of each that it loads', () => {
   const [licences] = globSync('**/[rR]esources/licenses', { cwd: folder }).map((path) => join(folder, path));
   expectNotices(licences);
