@@ -5,6 +5,7 @@ import { formatBytes, plural } from './format.ts';
 
 type Totals = { objects: number; bytes: number };
 type Heaps = Pick<TraceInfo, 'heap' | 'outside'>;
+type Described = Heaps & Pick<TraceInfo, 'isNative' | 'isHeapPartial'>;
 
 const NONE: Totals = { objects: 0, bytes: 0 };
 const listed = (phrases: string[]): string =>
@@ -41,11 +42,13 @@ export const AREA_TITLES: Record<HeapArea, string> = {
 };
 
 /** `1.5 MB live in 2,400 objects`. */
-export function areaText(info: Heaps & Pick<TraceInfo, 'isNative'>, area: HeapArea): string {
+export function areaText(info: Described, area: HeapArea): string {
   const { objects, bytes } = areaTotals(info, area);
   const [size, blocks] = [formatBytes(bytes), plural(objects, 'block')];
+  // What was read of a cut file can include garbage.
+  const live = info.isHeapPartial ? '' : ' live';
   return {
-    heap: `${size} live in ${info.isNative ? `${blocks} from malloc` : plural(objects, 'object')}`,
+    heap: `${size}${live} in ${info.isNative ? `${blocks} from malloc` : plural(objects, 'object')}`,
     pinned: `${size} of dead space in pinned blocks`,
     malloc: `${size} live in ${blocks} from malloc`,
     unreachable: `${size} in ${plural(objects, 'unreachable block')}`,
@@ -54,7 +57,7 @@ export function areaText(info: Heaps & Pick<TraceInfo, 'isNative'>, area: HeapAr
 }
 
 /** Null if every object is the heap's. */
-export function outsideText(info: Heaps & Pick<TraceInfo, 'isNative'>): string | null {
+export function outsideText(info: Described): string | null {
   const phrases = outsideAreas(info).map((area) => areaText(info, area));
   if (phrases.length === 0) return null;
   return `${info.isNative ? 'There is also' : 'Outside the heap, there is'} ${listed(phrases)}.`;
@@ -64,13 +67,11 @@ export function outsideText(info: Heaps & Pick<TraceInfo, 'isNative'>): string |
 export const NO_BLOCKS = 'No live blocks of glibc’s malloc were found.';
 
 /** Null without a heap. */
-export function heapText(info: Heaps & Pick<TraceInfo, 'isNative' | 'isHeapPartial'>): string | null {
+export function heapText(info: Described): string | null {
   if (!info.heap) return null;
   const isEmpty = info.isNative && info.heap.objects === 0;
-  const found = info.isHeapPartial
-    ? `The heap could be read only in part: ${formatBytes(info.heap.bytes)} in ${plural(info.heap.objects, 'object')}.`
-    : `The heap has ${areaText(info, 'heap')}.`;
-  const own = isEmpty ? NO_BLOCKS : found;
+  const lead = info.isHeapPartial ? 'The heap could be read only in part:' : 'The heap has';
+  const own = isEmpty ? NO_BLOCKS : `${lead} ${areaText(info, 'heap')}.`;
   return [own, outsideText(info)].filter(Boolean).join(' ');
 }
 

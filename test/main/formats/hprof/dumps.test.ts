@@ -281,6 +281,7 @@ describe('a holder of 8 MB', () => {
     const file = scratch().write('cut.hprof', whole.subarray(0, whole.length - HEAP_END.length));
     const { stdout } = stillframe(['summary', file]);
     expect(stdout).toContain('The heap could be read only in part: 8.0 MB');
+    expect(stillframe(['heap', file]).stdout).not.toContain('live');
     expect(stdout.replace(/\s+/g, ' ')).toMatch(/% of what could be read of the heap\./);
   });
 });
