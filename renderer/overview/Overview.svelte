@@ -39,26 +39,26 @@
   {/if}
 {/snippet}
 
+{#snippet liveData({ bytes, objects }: { bytes: number; objects: number })}
+  <strong>{formatBytes(bytes)}</strong> of live data in {plural(objects, 'object')}
+{/snippet}
+
 <article aria-label="Overview">
   <header>
     <h1 class="clip" title={trace.tab.file}>{baseName(trace.tab.file)}</h1>
     <p class="muted">{info.facts.join(' · ')}</p>
     <!-- A core leads with all of its memory, of which the heap can be a small part. -->
-    {#if info.heap && info.isHeapPartial && !info.memory}
-      <p class="lead">{heapText(info)}</p>
-    {:else if info.threadCount > 0 && !info.memory}
+    {#if !info.memory && (info.heap || info.threadCount > 0)}
       <p class="lead">
-        The program had <strong>{plural(info.threadCount, 'thread')}</strong>{#if info.heap}, and <strong>
-            {formatBytes(info.heap.bytes)}
-          </strong>
-          of live data in {plural(info.heap.objects, 'object')}{/if}.
-      </p>
-    {:else if info.heap && !info.memory}
-      <p class="lead">
-        The program had <strong>{formatBytes(info.heap.bytes)}</strong> of live data in {plural(
-          info.heap.objects,
-          'object',
-        )}.
+        {#if info.heap && info.isHeapPartial}
+          {heapText(info)}
+        {:else if info.threadCount > 0}
+          The program had <strong>{plural(info.threadCount, 'thread')}</strong>{#if info.heap}, and {@render liveData(
+              info.heap,
+            )}{/if}.
+        {:else if info.heap}
+          The program had {@render liveData(info.heap)}.
+        {/if}
       </p>
     {/if}
   </header>

@@ -106,13 +106,15 @@ export interface Starts {
   byDominators: boolean;
 }
 
+const threadSites = ({ sites }: HeapEvidence): boolean[] =>
+  sites.map(({ category }) => category === 'thread');
+
 /**
  * By object: one more than the index of its holder in `starts`, or 0. A holder has what its shortest paths lead to,
  * short of other holders and of threads, or else the rest of what it dominates.
  */
 export function chargeTo(heap: HeapEvidence, { order, parent }: PathTree, starts: Starts[]): Int32Array {
-  const site = heap.site();
-  const isThread = heap.sites.map(({ category }) => category === 'thread');
+  const [site, isThread] = [heap.site(), threadSites(heap)];
   const [byPath, byDominator] = [newColumn(site.length), newColumn(site.length)];
   starts.forEach(({ objects, byDominators }, at) => {
     for (const object of objects) (byDominators ? byDominator : byPath)[object] ||= at + 1;
@@ -130,21 +132,27 @@ export function chargeTo(heap: HeapEvidence, { order, parent }: PathTree, starts
 
 /**
  * Like `charges`, for what each holder's own objects dominate. The caller releases it.
- * V8's dominators ignore some references that paths follow, so that can include objects without a charge.
+ * V8's dominators ignore some references that paths follow, so that can include objects without a charge, and the
+ * order of paths can put an object before its dominator.
  */
 export function retainedCharges(heap: HeapEvidence, starts: Starts[], charges: Int32Array): Int32Array {
   const UNKNOWN = -1;
-  const [site, retained, chain] = [heap.site(), newColumn(charges.length).fill(UNKNOWN, 1), new IntList()];
+  const [site, isThread] = [heap.site(), threadSites(heap)];
+  const retained = newColumn(charges.length).fill(UNKNOWN, 1);
   starts.forEach(({ objects }, at) => {
     for (const object of objects) if (charges[object] === at + 1) retained[object] = at + 1;
   });
+  // Climbs to a dominator whose holder is known, then hands that holder down.
+  const climbed = new IntList();
   for (let start = 1; start < retained.length; start++) {
-    let object = start;
-    for (; retained[object] === UNKNOWN; object = heap.dominatorOf(object)) chain.push(object);
-    for (let holder = retained[object]; chain.length > 0; retained[object] = holder) {
-      object = chain.values[--chain.length];
-      const isFree = charges[object] === 0 && heap.sites[site[object]].category !== 'thread';
+    let known = start;
+    for (; retained[known] === UNKNOWN; known = heap.dominatorOf(known)) climbed.push(known);
+    let holder = retained[known];
+    while (climbed.length > 0) {
+      const object = climbed.values[--climbed.length];
+      const isFree = charges[object] === 0 && !isThread[site[object]];
       if (charges[object] !== holder && !isFree) holder = 0;
+      retained[object] = holder;
     }
   }
   return retained;
