@@ -51,7 +51,7 @@ export class Trace {
   readonly #stageCount = $derived(this.tab.stages.length);
   readonly sourceRevision = $derived(this.tab.sourceRevision);
   readonly info = new Answer(() => (void this.#stageCount, this.source.info()));
-  readonly #heaps = $derived(this.info.value ?? { heap: null, outside: {} });
+  readonly #heaps = $derived(this.info.value ?? { heap: null, outside: {}, isHeapPartial: false });
   /** The heap's own objects. No retained size is a share of this. */
   readonly heapBytes = $derived(this.#heaps.heap?.bytes ?? 0);
   /** With the objects outside the heap, and what that is called. */

@@ -104,6 +104,7 @@ export interface CompareQueries {
     objects: number;
     bytes: number;
     outside: OutsideTotals;
+    isHeapPartial: boolean;
     memory: ProcessMemory | null;
     warnings: string[];
     /** It is an earlier snapshot of the same process, in which objects keep their ids. */

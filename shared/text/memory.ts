@@ -26,11 +26,16 @@ export const areaTotals = ({ heap, outside }: Heaps, area: HeapArea): Totals =>
 export const outsideAreas = ({ outside }: Pick<Heaps, 'outside'>): Area[] =>
   AREAS.filter((area) => outside[area]?.objects);
 
+/** A share of a partial heap is no share of the whole. */
+export const asRead = (whole: string, isPartial: boolean): string =>
+  isPartial ? `what could be read of ${whole}` : whole;
+
 /** What `graphTotals` is the size of, in all of some traces. */
-export function graphName(...traces: Pick<Heaps, 'outside'>[]): string {
+export function graphName(...traces: Pick<TraceInfo, 'outside' | 'isHeapPartial'>[]): string {
   const areas = traces.flatMap(outsideAreas);
-  if (areas.length === 0) return 'the heap';
-  return areas.some(isDeadArea) ? 'the live and unreachable memory' : 'the live memory';
+  const memory = areas.some(isDeadArea) ? 'the live and unreachable memory' : 'the live memory';
+  const isPartial = traces.some(({ isHeapPartial }) => isHeapPartial);
+  return asRead(areas.length === 0 ? 'the heap' : memory, isPartial);
 }
 
 export const AREA_TITLES: Record<HeapArea, string> = {

@@ -1,4 +1,6 @@
 // V8 snapshots and Java dumps in the window.
+import { readFileSync } from 'node:fs';
+import { zstdDecompressSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { hprofFixture } from '../fixtures/hprof.ts';
 import { HprofWriter } from '../fixtures/hprof/writer.ts';
@@ -85,4 +87,13 @@ test('Java: each dump of a file that holds two', async () => {
   await page.getByText('This is number 2.').first().waitFor();
   await button('Show the first').click();
   await page.getByText('This is number 1.').first().waitFor();
+});
+
+test('Java: no share in a cut dump is called a share of the heap', async () => {
+  const whole = zstdDecompressSync(readFileSync(hprofFixture('shop').file));
+  await openFile(app, scratch().write('cut.hprof', whole.subarray(0, whole.length - 1000)));
+  const overview = page.getByRole('article', { name: 'Overview' }).filter({ hasText: 'cut.hprof' });
+  const holders = overview.getByRole('region', { name: 'What holds the memory' });
+  await expect.poll(() => holders.innerText()).toMatch(/%\s+of what could be read of the heap/);
+  expect(await overview.innerText()).not.toMatch(/%\s+of the heap/);
 });

@@ -1,5 +1,6 @@
 // Gives findings their view of a stored heap.
 import { isDeadArea } from '../../../shared/contract/memory.ts';
+import { asRead } from '../../../shared/text/memory.ts';
 import { lazy } from '../../../shared/util/lazy.ts';
 import type { Evidence, HeapEvidence } from '../../analysis/findings/evidence.ts';
 import { threadRules } from '../../analysis/findings/runtime-rules.ts';
@@ -71,7 +72,7 @@ export function heapEvidence(
   return {
     ...evidence,
     totalBytes: graphBytes - total(dead).bytes,
-    wholeName: isComplete ? whole : `what could be read of ${whole}`,
+    wholeName: asRead(whole, !isComplete),
     graphBytes,
     memory,
     traits,

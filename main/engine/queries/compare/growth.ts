@@ -65,11 +65,12 @@ export function growthQueries(
     baseline() {
       const side = baselineOf();
       if (!side) return null;
-      const { file, heap, outside, memory, warnings } = traceInfo(side.data);
+      const { file, heap, outside, isHeapPartial, memory, warnings } = traceInfo(side.data);
       return {
         file,
         ...graphTotals({ heap, outside }),
         outside,
+        isHeapPartial,
         memory,
         warnings: warnings.filter(({ nativeOnly }) => !nativeOnly).map(({ message }) => message),
         canMatchIds: current.selections.compareIds(side.data) !== null,
