@@ -103,7 +103,11 @@ export class IntList {
 /** `IntList` for floats. It is a separate class so that each `push` sees one type of array. */
 export class FloatList {
   length = 0;
-  values: Float64Array = new Float64Array(64);
+  values: Float64Array;
+
+  constructor(expectedLength = 0) {
+    this.values = new Float64Array(expectedLength + 64);
+  }
 
   push(value: number): void {
     if (this.length === this.values.length) this.values = resized(this.values, this.length * 2);

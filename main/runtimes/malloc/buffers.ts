@@ -1,4 +1,5 @@
 // Which blocks are plain bytes, so that a word in them is seldom a pointer.
+import { STARTS_AS_TEXT } from './block-graph.ts';
 import { type BlockTypes, UNTYPED } from './block-types.ts';
 import type { RootSet, TracedMemory } from './holders.ts';
 import { NO_SHAPE } from './typing/shapes.ts';
@@ -13,11 +14,12 @@ export function findBuffers(
   typing: Typing | null,
   globals: RootSet[],
 ): Uint8Array {
-  const isBuffer = graph.startsAsText.map((isText, block) => {
+  const isBuffer = new Uint8Array(graph.type.length);
+  for (let block = 0; block < isBuffer.length; block++) {
     const type = graph.type[block];
-    if (type !== UNTYPED) return Number(types.isBytes(type));
-    return !typing || typing.shapeOf[block] === NO_SHAPE ? isText : 0;
-  });
+    if (type !== UNTYPED) isBuffer[block] = types.isBytes(type) ? 1 : 0;
+    else if (!typing || typing.shapeOf[block] === NO_SHAPE) isBuffer[block] = graph.traits[block] & STARTS_AS_TEXT;
+  }
   for (const { site, pointers } of globals.flatMap(({ roots }) => roots))
     // Its first pointer is into its buffer. Later ones can lead to other streams.
     if (STANDARD_STREAM.test(site.name) && pointers.slot.values[0] === 1)

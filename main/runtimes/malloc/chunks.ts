@@ -3,12 +3,14 @@ import { FloatList } from '../../models/columns.ts';
 import type { HeapDamage } from '../../models/memory.ts';
 import type { Memory } from '../../target/memory.ts';
 import { type AddressRange, byStart } from '../../target/module.ts';
+import { bytesIn } from '../../target/ranges.ts';
 import { PAGE, pageEnd } from '../../target/residency.ts';
 import { type Arena, type ArenaHeap, chunkSize, HEADER } from './arenas.ts';
 
 export const MIN_CHUNK = 32;
 const PREVIOUS_IN_USE = 1;
 const IS_MAPPED = 2;
+const MAX_EXPECTED_CHUNKS = 2 ** 25;
 
 export type Damage = Omit<HeapDamage, 'mayBeBusy'>;
 
@@ -46,14 +48,17 @@ export function mappedChunkBytes(page: Buffer, rest: number): number {
 }
 
 class Walker {
-  readonly address = new FloatList();
-  readonly size = new FloatList();
+  readonly address: FloatList;
+  readonly size: FloatList;
   readonly unwalked: AddressRange[] = [];
   damage: Damage | null = null;
   private readonly memory: Memory;
 
-  constructor(memory: Memory) {
+  constructor(memory: Memory, heapBytes: number) {
     this.memory = memory;
+    // Room that is never written takes no memory, while growing copies.
+    const most = Math.min(Math.ceil(heapBytes / MIN_CHUNK), MAX_EXPECTED_CHUNKS);
+    [this.address, this.size] = [new FloatList(most), new FloatList(most)];
   }
 
   add(chunk: number, size: number): void {
@@ -66,11 +71,12 @@ class Walker {
     const hasTop = top >= heap.start && top < heap.end;
     // An older heap ends in a header of no size, after a chunk that is too small to use.
     const end = hasTop ? top : heap.end - HEADER;
+    const dumpedEnd = heap.firstChunk + memory.extent(heap.firstChunk);
     let [chunk, last] = [heap.firstChunk, 0];
     for (let size; chunk < end; last = chunk, chunk += size) {
       size = chunkSize(memory, chunk);
       if (!hasTop && chunk + size === end) return;
-      if (size < MIN_CHUNK || (size & 8) !== 0 || chunk + size > end || !memory.has(chunk + size, HEADER))
+      if (size < MIN_CHUNK || (size & 8) !== 0 || chunk + size > end || chunk + size + HEADER > dumpedEnd)
         break;
       if (memory.u32(chunk + size + 8) & PREVIOUS_IN_USE) this.add(chunk, size);
       else {
@@ -86,7 +92,7 @@ class Walker {
 }
 
 export function walkChunks(memory: Memory, arenas: Arena[], mapped: AddressRange[]): Chunks {
-  const walker = new Walker(memory);
+  const walker = new Walker(memory, bytesIn(arenas.flatMap(({ heaps }) => heaps)));
   const free = new Map<Arena, FreeChunks>();
   const heaps = arenas.flatMap((arena) => {
     const own = { bytes: 0, large: [] };

@@ -41,8 +41,8 @@ export class ContainerObjects {
     return taken;
   }
 
-  /** `objectOf` is by block. */
-  addAll(blocks: Blocks, objectOf: Int32Array): void {
+  /** `firstObject` is that of the first block. */
+  addAll(blocks: Blocks, firstObject: number): void {
     const { heap } = this;
     const [{ graph }, sites] = [heap, new Interner<string, number>()];
     for (const { container, holder, label } of this.added) {
@@ -50,7 +50,7 @@ export class ContainerObjects {
       for (const block of new Set(
         pointersIn(blocks, [{ start: address, end: address + size }]).block.toColumn(),
       ))
-        if (objectOf[block] !== holder) graph.addEdge(objectOf[block], heap.label(''));
+        if (firstObject + block !== holder) graph.addEdge(firstObject + block, heap.label(''));
       graph.addLateEdge(holder, graph.objectCount, label);
       const add = (): number => heap.addSite({ ...site, counted: false, typeVariant: BLOCK_VARIANT });
       graph.addObject(address, sites.values[sites.intern(site.fullName, add)], 0);

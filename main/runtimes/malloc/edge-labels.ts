@@ -9,10 +9,17 @@ const MAX_STRUCTURE_WORDS = 512;
 const MAX_NAMES_PER_SHAPE = 4096;
 const MAX_ELEMENT = 2 ** 29 - 1;
 
+interface FieldLabels {
+  shape: Shape;
+  bySlot: (number | null | undefined)[];
+  count: number;
+}
+
 export class EdgeLabels {
   private readonly heap: ProcessHeap;
   private readonly offsets: (number | undefined)[] = [];
-  private readonly fields = new Map<Shape, Map<number, number | null>>();
+  private readonly fields = new Map<Shape, FieldLabels>();
+  private recent: FieldLabels | undefined;
 
   constructor(heap: ProcessHeap) {
     this.heap = heap;
@@ -26,12 +33,16 @@ export class EdgeLabels {
   }
 
   field(shape: Shape, slot: number): number | null {
-    let labels = this.fields.get(shape);
-    if (!labels) this.fields.set(shape, (labels = new Map<number, number | null>()));
-    let label = labels.get(slot);
-    if (label === undefined && labels.size < MAX_NAMES_PER_SHAPE) {
+    if (this.recent?.shape !== shape) {
+      this.recent = this.fields.get(shape) ?? { shape, bySlot: [], count: 0 };
+      this.fields.set(shape, this.recent);
+    }
+    const labels = this.recent;
+    let label = labels.bySlot[slot];
+    if (label === undefined && labels.count < MAX_NAMES_PER_SHAPE) {
+      labels.count++;
       const name = shape.nameAt(slot * 8);
-      labels.set(slot, (label = name === '' ? null : this.heap.label(name)));
+      label = labels.bySlot[slot] = name === '' ? null : this.heap.label(name);
     }
     return label ?? null;
   }

@@ -39,8 +39,6 @@ export interface Holders {
   foreign: Pointers;
   /** Null for a live block. */
   deadArea: (block: number) => DeadArea | null;
-  /** Every block, each near what it points to. */
-  order: Int32Array;
   /** A word in a buffer of bytes, to a block that something surer holds. */
   isStale: (from: number, to: number) => boolean;
   /** False if blocks that no root reaches may be alive all the same. */
@@ -100,10 +98,7 @@ class HolderFinder {
   addUninterpreted(): boolean {
     const { blocks, regions, unwalked, target } = this.traced;
     const [{ graph }, arrays] = [this.heap, this.heap.foreignWords.opaque.toColumn()];
-    const sought = blocks.size.reduce(
-      (sum, size, block) => sum + (this.marker.rank[block] === 0 ? size : 0),
-      0,
-    );
+    const sought = this.marker.unmarked().reduce((sum, block) => sum + blocks.size[block], 0);
     if (sought === 0) return true;
     const bytes = arrays.reduce((sum, array) => sum + graph.sizeOf(array), bytesIn(regions.other));
     if (sought < MIN_SOUGHT_BYTES && bytes > MAX_IDLE_SCAN_BYTES) return false;
@@ -185,5 +180,5 @@ export function findHolders(
         : null;
   const isStale = (from: number, to: number): boolean =>
     isBuffer[from] === 1 && marker.rank[to] < RANK.buffers;
-  return { sets, foreign, deadArea, order: marker.order, isStale, isExhaustive };
+  return { sets, foreign, deadArea, isStale, isExhaustive };
 }

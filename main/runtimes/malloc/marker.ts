@@ -1,31 +1,27 @@
 // Marks blocks with the rank of the first roots that reach them. Ranks start at 1.
-import { IntList, newColumn } from '../../models/columns.ts';
+import { IntList } from '../../models/columns.ts';
 import type { BlockGraph } from './block-graph.ts';
 
 export class Marker {
   readonly rank: Uint8Array;
-  /** The blocks in the order of their marking, so each is near what it points to. */
-  readonly order: Int32Array;
   /** The pointers in a block that has 1 here are not followed. */
   passedOver: Uint8Array | null = null;
-  private count = 0;
   private readonly graph: BlockGraph;
   private readonly pending = new IntList();
 
   constructor(graph: BlockGraph) {
     this.graph = graph;
     this.rank = new Uint8Array(graph.type.length);
-    this.order = newColumn(graph.type.length);
   }
 
   /** Says whether roots of that rank may hold the block: no better ones reach it. */
   mark(start: number, rank: number): boolean {
-    const { pending, order, passedOver, rank: ranks } = this;
+    const { pending, passedOver, rank: ranks } = this;
     const { firstEdge, edgeTarget } = this.graph;
     if (ranks[start] !== 0) return ranks[start] === rank;
     ranks[start] = rank;
     for (pending.push(start); pending.length > 0;) {
-      const block = (order[this.count++] = pending.values[--pending.length]);
+      const block = pending.values[--pending.length];
       for (
         let edge = firstEdge[block], end = firstEdge[block + 1];
         edge < end && passedOver?.[block] !== 1;
@@ -43,23 +39,28 @@ export class Marker {
   markPassedOver(rank: number, exceptRank: number): void {
     const [{ passedOver }, { firstEdge, edgeTarget }] = [this, this.graph];
     this.passedOver = null;
-    for (let block = -1; passedOver && (block = passedOver.indexOf(1, block + 1)) >= 0;) {
-      if (this.rank[block] === 0 || this.rank[block] === exceptRank) continue;
+    for (let block = 0; passedOver && block < passedOver.length; block++) {
+      if (passedOver[block] !== 1 || this.rank[block] === 0 || this.rank[block] === exceptRank) continue;
       for (let edge = firstEdge[block]; edge < firstEdge[block + 1]; edge++)
         this.mark(edgeTarget[edge], rank);
     }
   }
 
+  unmarked(): Int32Array {
+    const found = new IntList();
+    for (let block = -1; (block = this.rank.indexOf(0, block + 1)) >= 0; ) found.push(block);
+    return found.toColumn();
+  }
+
   /** Marks all the rest. Gives those that nothing points to, and one block of each cycle that they do not reach. */
   markRest(rank: number): Int32Array {
     const { firstEdge, edgeTarget } = this.graph;
-    const isPointedTo = new Uint8Array(this.rank.length);
-    for (let block = 0; block < this.rank.length; block++)
-      for (let edge = firstEdge[block]; this.rank[block] === 0 && edge < firstEdge[block + 1]; edge++)
-        isPointedTo[edgeTarget[edge]] = 1;
+    const [isPointedTo, rest] = [new Uint8Array(this.rank.length), this.unmarked()];
+    for (const block of rest)
+      for (let edge = firstEdge[block]; edge < firstEdge[block + 1]; edge++) isPointedTo[edgeTarget[edge]] = 1;
     const leaders = new IntList();
     for (const wanted of [0, 1])
-      for (let block = 0; block < this.rank.length; block++)
+      for (const block of rest)
         if (this.rank[block] === 0 && isPointedTo[block] === wanted && this.mark(block, rank))
           leaders.push(block);
     return leaders.toColumn();

@@ -7,8 +7,9 @@ import type { Target } from '../../target/target.ts';
 import type { ProcessHeap } from '../process-heap.ts';
 import type { ProcessReader } from '../runtime.ts';
 import { type Arena, findArenas } from './arenas.ts';
-import { readBlockGraph } from './block-graph.ts';
+import { type BlockGraph, readBlockGraph } from './block-graph.ts';
 import { BlockTypes } from './block-types.ts';
+import type { Blocks } from './blocks.ts';
 import { findBuffers } from './buffers.ts';
 import { blockContents } from './contents.ts';
 import { type MallocState, readMalloc } from './glibc.ts';
@@ -18,6 +19,8 @@ import { writtenBytes } from './module-data.ts';
 import { addBlocks, type DeadTotals } from './objects.ts';
 import { otherAllocator } from './other-allocators.ts';
 import { divideMemory, type Regions } from './regions.ts';
+import { renumbered } from './renumber.ts';
+import { pointersIn } from './roots.ts';
 import { RttiTypes } from './rtti.ts';
 import { typeBlocks } from './typing/type-blocks.ts';
 
@@ -89,6 +92,16 @@ function addWarnings(heap: ProcessHeap, { isPartial, damage }: MallocState, aren
     });
 }
 
+function inWalkOrder(blocks: Blocks, byAddress: BlockGraph, { data, threads }: Regions): BlockGraph {
+  const roots = [data.flatMap(({ ranges }) => ranges), threads.flatMap(({ locals, frames }) => [locals, frames])];
+  const { graph, numberOf } = renumbered(
+    byAddress,
+    roots.map((ranges) => pointersIn(blocks, ranges).block.toColumn()),
+  );
+  blocks.renumber(numberOf);
+  return graph;
+}
+
 function readHeap(target: Target, heap: ProcessHeap, onProgress: ReportProgress): void {
   onProgress({ phase: 'Reading malloc’s blocks', fraction: null });
   const found = findArenas(target) ?? { arenas: [], image: null };
@@ -99,7 +112,7 @@ function readHeap(target: Target, heap: ProcessHeap, onProgress: ReportProgress)
   target.memory.dropCache();
   const types = new BlockTypes();
   const rtti = new RttiTypes(target, types);
-  const graph = readBlockGraph(target.memory, blocks, rtti, onProgress);
+  const graph = inWalkOrder(blocks, readBlockGraph(target, blocks, rtti, onProgress), regions);
   const traced = {
     target,
     regions,

@@ -1,4 +1,5 @@
 // Which of the pointers to a block decides its type.
+import { newColumn } from '../../../models/columns.ts';
 import { UNTYPED } from '../block-types.ts';
 import { type Layout, startsWith } from './layouts.ts';
 import { NO_SHAPE, type Shapes } from './shapes.ts';
@@ -27,8 +28,8 @@ export class Claims {
   private readonly shapes: Shapes;
 
   constructor(blockCount: number, shapes: Shapes) {
-    this.strength = new Uint8Array(blockCount);
-    this.shape = new Int32Array(blockCount);
+    this.strength = new Uint8Array(blockCount).fill(0);
+    this.shape = newColumn(blockCount);
     this.shapes = shapes;
   }
 

@@ -29,7 +29,7 @@ export class Effort {
     const { blocks, graph } = traced;
     this.traced = traced;
     this.seen = new Int32Array(blocks.count);
-    const share = NOTABLE_SHARE * blocks.size.reduce((sum, size) => sum + size, otherBytes);
+    const share = NOTABLE_SHARE * (blocks.bytes + otherBytes);
     // Another runtime keeps some blocks for itself in every program.
     this.least =
       otherBytes > 0

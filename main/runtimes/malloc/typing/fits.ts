@@ -1,32 +1,36 @@
 // Whether a block can be what a pointer says. A core keeps no requested sizes, only what malloc rounded them to.
 import type { Memory } from '../../../target/memory.ts';
-import { type Blocks, NO_BLOCK } from '../blocks.ts';
+import { type Blocks, NO_BLOCK, SIZE_FIELD } from '../blocks.ts';
+import type { TracedMemory } from '../holders.ts';
 import type { Layout } from './layouts.ts';
+import { NO_EDGE, type Pointees } from './pointees.ts';
 
-const [SIZE_FIELD, MIN_CHUNK, GRAIN, PAGE] = [8, 32, 16, 4096];
+const MIN_CHUNK = 32;
+const GRAIN = 16;
+const PAGE = 4096;
 /** malloc hands out a whole free chunk when what would be left is too small to be one. */
 export const SPLIT_SLACK = MIN_CHUNK - GRAIN;
 /** A library may add a field, such as a cached hash, or align the allocation. */
 export const STORAGE_SLACK = 3 * GRAIN;
 /** Above the addresses of user space, with AArch64's tag left out, is text or noise. */
-const ADDRESS_BITS_IN_HIGH_HALF = 0x00ff0000;
+const NOISE_IN_HIGH_HALF = 0x00ff0000;
 
 export class Fits {
   private readonly memory: Memory;
   private readonly blocks: Blocks;
+  private readonly pointees: Pointees;
 
-  constructor(memory: Memory, blocks: Blocks) {
-    this.memory = memory;
-    this.blocks = blocks;
+  constructor({ target, blocks }: TracedMemory, pointees: Pointees) {
+    [this.memory, this.blocks, this.pointees] = [target.memory, blocks, pointees];
   }
 
   /** How much larger a block is than one allocated for `bytes`. Negative if they do not fit in it. */
   slack(block: number, bytes: number): number {
     const size = this.blocks.size[block];
     const slack = size - Math.max(MIN_CHUNK, Math.ceil((bytes + SIZE_FIELD) / GRAIN) * GRAIN);
+    if (slack <= 0 || slack > PAGE + GRAIN || size < PAGE - GRAIN) return slack;
     // A mapped chunk is whole pages.
-    const isMapped = this.blocks.address[block] % PAGE === GRAIN && (size + GRAIN) % PAGE <= GRAIN;
-    return isMapped && slack > 0 && slack <= PAGE + GRAIN ? 0 : slack;
+    return this.blocks.address[block] % PAGE === GRAIN && (size + GRAIN) % PAGE <= GRAIN ? 0 : slack;
   }
 
   /** The block that starts at an address. */
@@ -36,12 +40,18 @@ export class Fits {
   }
 
   /** False if most of its pointers are no addresses, as when the block was freed and used again for text. */
-  isPlausible({ slots }: Layout, address: number): boolean {
+  isPlausible({ slots }: Layout, block: number): boolean {
+    const address = this.blocks.address[block];
+    // Edges alone often settle it, without a read of the dump.
     let balance = 0;
+    for (const { kind, offset } of slots)
+      if (kind === 'pointer') balance += this.pointees.edgeAt(block, address + offset) === NO_EDGE ? -1 : 1;
+    if (balance >= 0) return true;
+    balance = 0;
     for (const { kind, offset } of slots) {
       if (kind !== 'pointer') continue;
       const high = this.memory.u32(address + offset + 4);
-      balance += (high & ADDRESS_BITS_IN_HIGH_HALF) === 0 || high === 0xffffffff ? 1 : -1;
+      balance += (high & NOISE_IN_HIGH_HALF) === 0 || high === 0xffffffff ? 1 : -1;
     }
     return balance >= 0;
   }
@@ -57,7 +67,7 @@ export class Fits {
     if (element.isFlexible || this.slack(block, room * element.size) > SPLIT_SLACK) return 0;
     let [count, witnesses] = [0, 0];
     for (; count < room; count++) {
-      const found = this.witnessesIn(element, start + count * element.size);
+      const found = this.witnessesIn(element, block, start + count * element.size);
       if (found < 0) break;
       if (count > 0 || element.type.kind === 'pointer') witnesses += found;
     }
@@ -66,15 +76,15 @@ export class Fits {
   }
 
   /** Its pointers to what they should lead to, or -1 if anything speaks against it. */
-  private witnessesIn({ slots, size }: Layout, address: number): number {
+  private witnessesIn({ slots, size }: Layout, holder: number, address: number): number {
     let [witnesses, end] = [0, 0];
     for (const slot of slots) {
-      if (this.hasPointer(address + end, address + slot.offset)) return -1;
+      if (this.hasPointer(holder, address + end, address + slot.offset)) return -1;
       end = slot.offset + slot.size;
-      const word = slot.kind === 'pointer' ? this.memory.word(address + slot.offset) : 0;
-      if (slot.kind !== 'pointer' || word === 0) continue;
-      const block = this.blockAt(word);
-      if (block === NO_BLOCK && !this.memory.has(word)) return -1;
+      if (slot.kind !== 'pointer') continue;
+      const block = this.startPointedTo(holder, address + slot.offset);
+      const word = block === NO_BLOCK ? this.memory.word(address + slot.offset) : 0;
+      if (word !== 0 && !this.memory.has(word)) return -1;
       const target = block === NO_BLOCK ? null : slot.target();
       if (!target) continue;
       const slack = this.slack(block, target.size);
@@ -82,12 +92,17 @@ export class Fits {
       if (slack < 0 || (slack > SPLIT_SLACK && !mayBeLarger)) return -1;
       witnesses++;
     }
-    return this.hasPointer(address + end, address + size) ? -1 : witnesses;
+    return this.hasPointer(holder, address + end, address + size) ? -1 : witnesses;
   }
 
-  private hasPointer(start: number, end: number): boolean {
+  private startPointedTo(holder: number, address: number): number {
+    const block = this.pointees.of(holder, address);
+    return this.pointees.offset === 0 ? block : NO_BLOCK;
+  }
+
+  private hasPointer(holder: number, start: number, end: number): boolean {
     for (let at = Math.ceil(start / 8) * 8; at + 8 <= end; at += 8)
-      if (this.blockAt(this.memory.word(at)) !== NO_BLOCK) return true;
+      if (this.startPointedTo(holder, at) !== NO_BLOCK) return true;
     return false;
   }
 }

@@ -6,6 +6,7 @@ export class Ownership {
   private readonly blocks: Blocks;
   /** By block: the address of its container, or 0. Negative if other pointers to the block still count. */
   private readonly container: Float64Array;
+  private isEmpty = true;
 
   constructor(blocks: Blocks) {
     this.blocks = blocks;
@@ -14,12 +15,14 @@ export class Ownership {
 
   /** `isSole` must mean that the way here from a global did not pass this block, or it could be cut off. */
   add(block: number, container: number, isSole: boolean): void {
+    this.isEmpty = false;
     this.container[block] = isSole ? container : -container;
   }
 
   isBorrowed(from: number, to: number): boolean {
-    const [owner, start] = [this.container[to], this.blocks.address[from]];
+    const owner = this.isEmpty ? 0 : this.container[to];
     if (owner <= 0 || owner === Math.abs(this.container[from])) return false;
+    const start = this.blocks.address[from];
     return owner < start || owner >= start + this.blocks.size[from];
   }
 }

@@ -6,7 +6,7 @@ import {
   type StorageRole,
 } from '../../../debuginfo/containers/container.ts';
 import type { Type } from '../../../debuginfo/dwarf/type.ts';
-import { FloatList, IntList } from '../../../models/columns.ts';
+import { FloatList, IntList, release } from '../../../models/columns.ts';
 import type { Memory } from '../../../target/memory.ts';
 import { UNTYPED } from '../block-types.ts';
 import { type Blocks, NO_BLOCK } from '../blocks.ts';
@@ -17,6 +17,7 @@ import type { Classes } from './classes.ts';
 import { Fits, SPLIT_SLACK, STORAGE_SLACK } from './fits.ts';
 import type { Case, Layout, Layouts, Slot } from './layouts.ts';
 import type { Ownership } from './ownership.ts';
+import { Pointees } from './pointees.ts';
 import type { Shapes } from './shapes.ts';
 
 /** Values inside more containers than this wait their turn, so that the stack stays shallow. */
@@ -63,10 +64,11 @@ export class Typer implements ContainerVisitor {
   private readonly memory: Memory;
   private readonly blocks: Blocks;
   private readonly graph: TracedMemory['graph'];
+  private readonly pointees: Pointees;
   private readonly fits: Fits;
   /** Pairs of a block and a layout. */
-  private readonly pointed = new IntList();
-  private readonly vague = new IntList();
+  private readonly pointed: IntList;
+  private readonly vague: IntList;
   private readonly nested = { address: new FloatList(), layout: new IntList(), count: new FloatList() };
   /** The innermost is last. Their records are reused. */
   private readonly walks: Walk[] = [];
@@ -74,31 +76,33 @@ export class Typer implements ContainerVisitor {
   /** All that is being read was reached from a global. */
   private isFromGlobals = true;
 
-  constructor({ target, blocks, graph }: TracedMemory, parts: Parts) {
+  constructor(traced: TracedMemory, parts: Parts) {
+    const { target, blocks, graph } = traced;
     this.parts = parts;
     this.memory = target.memory;
     this.blocks = blocks;
     this.graph = graph;
-    this.fits = new Fits(target.memory, blocks);
+    [this.pointed, this.vague] = [new IntList(2 * blocks.count), new IntList(2 * blocks.count)];
+    this.pointees = new Pointees(traced);
+    this.fits = new Fits(traced, this.pointees);
   }
 
-  /** Call it for each global, and then call `finish`. */
-  scan(layout: Layout, address: number): void {
+  /** Call it for each global, and then call `finish`. `holder` is the block that the value is in, if that is known. */
+  scan(layout: Layout, address: number, holder = NO_BLOCK): void {
     const { memory } = this;
     for (const slot of layout.slots) {
       const at = address + slot.offset;
       if (slot.kind === 'pointer') {
-        const word = memory.word(at);
-        const block = word === 0 || at % 8 !== 0 ? NO_BLOCK : this.blocks.at(word);
-        if (block !== NO_BLOCK) this.follow(block, word, slot.target());
+        const block = this.pointees.of(holder, at);
+        if (block !== NO_BLOCK) this.follow(block, this.pointees.offset, slot.target());
       } else if (slot.kind === 'container') this.walk(slot.layout, slot.container, at);
-      else if (slot.kind === 'array') this.scanRow(slot.inner, at, slot.count);
+      else if (slot.kind === 'array') this.scanRow(slot.inner, at, slot.count, holder);
       else if (slot.kind === 'optional') {
         if (slot.container.length(memory, at) === 1)
-          this.scan(slot.inner, at + (slot.container.place?.value ?? 0));
+          this.scan(slot.inner, at + (slot.container.place?.value ?? 0), holder);
       } else if (slot.kind === 'variants') {
         const found = caseAt(memory, slot, at);
-        if (found) this.scan(found.layout, at + found.offset);
+        if (found) this.scan(found.layout, at + found.offset, holder);
       }
     }
   }
@@ -117,6 +121,7 @@ export class Typer implements ContainerVisitor {
       this.enterVague(vague.values[at], this.parts.layouts.all[vague.values[at + 1]]);
       this.drain();
     }
+    release(this.pointed.values, vague.values);
     this.parts.claims.settle(type);
   }
 
@@ -150,7 +155,7 @@ export class Typer implements ContainerVisitor {
 
   pointer(type: Type, address: number): void {
     const block = this.blocks.at(address);
-    if (block !== NO_BLOCK) this.follow(block, address, this.layoutOf(type));
+    if (block !== NO_BLOCK) this.follow(block, address - this.blocks.address[block], this.layoutOf(type));
   }
 
   erased(vtable: number, start: number, header: number): void {
@@ -197,13 +202,12 @@ export class Typer implements ContainerVisitor {
     this.nested.count.push(count);
   }
 
-  private scanRow(layout: Layout, address: number, count: number): void {
-    for (let index = 0; index < count; index++) this.scan(layout, address + index * layout.size);
+  private scanRow(layout: Layout, address: number, count: number, holder = NO_BLOCK): void {
+    for (let index = 0; index < count; index++) this.scan(layout, address + index * layout.size, holder);
   }
 
-  private follow(block: number, address: number, layout: Layout | null): void {
+  private follow(block: number, offset: number, layout: Layout | null): void {
     if (!layout || this.parts.claims.strength[block] > CLAIM.disputed) return;
-    const offset = address - this.blocks.address[block];
     // A pointer to a second base is into the middle of its object.
     if (offset === 0 || layout.vtable === 'own') this.pointed.pushPair(block, layout.id);
     else if (offset === COUNT_BYTES && layout.slots.some(({ kind }) => kind === 'container'))
@@ -211,7 +215,8 @@ export class Typer implements ContainerVisitor {
   }
 
   private drain(): void {
-    const [{ pointed, nested }, { all }] = [this, this.parts.layouts];
+    const { pointed, nested } = this;
+    const { all } = this.parts.layouts;
     while (nested.layout.length > 0 || pointed.length > 0) {
       if (nested.layout.length > 0) {
         const layout = all[nested.layout.values[--nested.layout.length]];
@@ -245,10 +250,10 @@ export class Typer implements ContainerVisitor {
     const isDynamic = this.graph.type[block] !== UNTYPED && !(layout.vtable === 'member' && isWhole);
     if (isDynamic) return this.enterDynamic(block);
     const address = this.blocks.address[block];
-    if (slack < 0 || layout.vtable === 'own' || !this.fits.isPlausible(layout, address)) return;
+    if (slack < 0 || layout.vtable === 'own' || !this.fits.isPlausible(layout, block)) return;
     if (!isWhole || (layout.type.kind !== 'struct' && layout.type.kind !== 'union')) {
       if (claims.strength[block] === CLAIM.none) this.vague.pushPair(block, layout.id);
-    } else if (claims.point(block, layout, slack === 0 || layout.isFlexible)) this.scan(layout, address);
+    } else if (claims.point(block, layout, slack === 0 || layout.isFlexible)) this.scan(layout, address, block);
   }
 
   private enterDynamic(block: number): void {
@@ -259,7 +264,7 @@ export class Typer implements ContainerVisitor {
     const count = form === 'array' ? this.memory.word(address) : 1;
     if (this.fits.slack(block, start + count * layout.size) < 0) return;
     claims.set(block, CLAIM.dynamic, shape);
-    if (classes.isAlive(described, address)) this.scanRow(layout, address + start, count);
+    if (classes.isAlive(described, address)) this.scanRow(layout, address + start, count, block);
   }
 
   private enterCounted(block: number, element: Layout): void {
@@ -275,15 +280,17 @@ export class Typer implements ContainerVisitor {
   }
 
   private enterVague(block: number, layout: Layout): void {
-    const [{ claims, shapes }, { firstEdge, type }] = [this.parts, this.graph];
+    const { claims, shapes } = this.parts;
+    const { firstEdge, type } = this.graph;
     if (claims.strength[block] !== CLAIM.none || type[block] !== UNTYPED) return;
-    const [{ kind }, address] = [layout.type, this.blocks.address[block]];
+    const { kind } = layout.type;
+    const address = this.blocks.address[block];
     // `char *` can point at anything, but text and numbers have no pointers in them.
     if ((kind === 'base' || kind === 'enum') && firstEdge[block] === firstEdge[block + 1])
       return claims.set(block, CLAIM.vague, shapes.array(layout, 0));
     const count = layout.slots.length > 0 ? this.fits.arrayLength(block, layout) : 0;
     if (count === 0 && kind !== 'struct') return;
     claims.set(block, CLAIM.vague, count > 0 ? shapes.array(layout, 0) : shapes.part(layout));
-    this.scanRow(layout, address, Math.max(count, 1));
+    this.scanRow(layout, address, Math.max(count, 1), block);
   }
 }
