@@ -44,6 +44,8 @@ export interface Site extends Named {
   sourceFile?: string | null;
   /** Its line is that of a field in a `data` declaration, and not where its objects were built. */
   isDeclaration?: boolean | null;
+  /** A reference that the collector clears before memory runs out. */
+  isSoft?: boolean | null;
   /**
    * Null if its texts are all names of code. If some hold the user's data: what replaces them in anything
    * that is shared. Two sites that differ in a text must differ in its replacement.

@@ -45,6 +45,7 @@ function instanceSite(own: JavaClass): Site {
     retainer: isRetainer ? name : null,
     owner: isOfProgram ? code(name) : null,
     ...originOf(own),
+    ...(ancestors.includes('java.lang.ref.SoftReference') && { isSoft: true }),
   };
 }
 

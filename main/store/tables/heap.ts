@@ -111,6 +111,7 @@ export const HEAP_TABLES: Tables<HeapRows> = {
       rootName: nullish(code),
       sourceFile: nullish(code),
       isDeclaration: nullish(flag),
+      isSoft: nullish(flag),
       redacted: savedAs(
         'whenShared',
         onlyWithValues(

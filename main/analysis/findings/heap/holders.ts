@@ -52,6 +52,9 @@ const isField = (owner: Site, name: string | null, { category }: Site): boolean 
   name !== null &&
   !((owner.rootName || isBlockSite(owner)) && name.endsWith(']') && category !== 'collection');
 
+const isSoftlyHeld = (evidence: HeapEvidence, referrer: number, object: number): boolean =>
+  Boolean(siteOf(evidence, referrer).isSoft) && evidence.weakTargetsOf(referrer).includes(object);
+
 /** Of those that have it in a named field, the program's own before a library's. */
 function ownerOf(evidence: HeapEvidence, object: number): number | undefined {
   const owners = referrersOf(evidence, object).filter(
@@ -62,6 +65,7 @@ function ownerOf(evidence: HeapEvidence, object: number): number | undefined {
         evidence.referenceName(referrer, object),
         siteOf(evidence, object),
       ) &&
+      !isSoftlyHeld(evidence, referrer, object) &&
       !isBelow(evidence, referrer, object),
   );
   // What every instance of a class points at, as handlers do at their manager, belongs to none of them.

@@ -8,12 +8,20 @@ import type { Site } from '../../../models/heap.ts';
 /** The entries of a map outlast their soft values, and can leak by themselves. */
 const MIN_SOFT_SHARE = 0.9;
 
-const isSoftReference = ({ fullName }: Site): boolean => fullName === 'java.lang.ref.SoftReference';
+/** Older `.stillframe` files have only the name. */
+const isSoftReference = ({ isSoft, fullName }: Site): boolean =>
+  isSoft ?? fullName === 'java.lang.ref.SoftReference';
+
+/** A subclass can have fields of its own, which are strong. */
+function keepsMostSoftly({ evidence, piles: { tree } }: PileView, reference: number): boolean {
+  const referents = evidence.weakTargetsOf(reference).filter((target) => tree.parent[target] === reference);
+  return referents.some((referent) => tree.weight[referent] >= tree.weight[reference] * MIN_SOFT_SHARE);
+}
 
 /** A path follows a referent only where there is no other way. */
 function findSoft(view: PileView): Claim<'captured'> | null {
   const part = heaviest(view.makeup.bySite.filter(({ site }) => isSoftReference(site)));
-  if (!part) return null;
+  if (!part || !keepsMostSoftly(view, part.example)) return null;
   const { bytes } = below(view, part);
   const isSoft = bytes - part.bytes >= view.pile.bytes * MIN_SOFT_SHARE;
   return isSoft ? { claim: 'captured', site: part.sites[0], count: part.count, bytes } : null;

@@ -250,31 +250,36 @@ describe('a file that is not whole', () => {
 });
 
 describe('a holder of 8 MB', () => {
-  const [REFERENCE, SOFT, HOLDER, ARRAY] = [0x400, 0x408, 0x410, 0x10_0000];
+  const [REFERENCE, SOFT, HOLDER, SOFT_VALUE, ARRAY] = [0x400, 0x408, 0x410, 0x418, 0x10_0000];
   const [BYTES, SOFT_ID] = [8e6, idAt(1)];
 
-  function dumpWith(soft: number, strong: number) {
+  function dumpWith(soft: number, strong: number, softClass = SOFT) {
     const writer = new HprofWriter(8);
     return writer.file([
       Buffer.concat([
         writer.basics(),
         writer.classDump(REFERENCE, 'java/lang/ref/Reference', ['referent']),
         writer.classDump(SOFT, 'java/lang/ref/SoftReference', [], REFERENCE),
+        writer.classDump(SOFT_VALUE, 'shop/SoftValue', [], SOFT),
         writer.classDump(HOLDER, 'shop/Images', ['soft', 'strong']),
         writer.root(idAt(0)),
         writer.instance(idAt(0), HOLDER, [SOFT_ID, strong]),
-        writer.instance(SOFT_ID, SOFT, [soft]),
+        writer.instance(SOFT_ID, softClass, [soft]),
         writer.arrayHead(ARRAY, BYTE, BYTES),
         Buffer.alloc(BYTES),
       ]),
     ]);
   }
 
-  test('is no leak if only a soft reference keeps them', async () => {
-    const findingsOf = async (soft, strong) => (await analysedBytes(dumpWith(soft, strong))).findings();
-    expect(await findingsOf(ARRAY, 0)).toMatchObject([{ kind: 'waste', rule: 'soft-cache' }]);
-    expect(await findingsOf(ARRAY, ARRAY)).toMatchObject([{ kind: 'leak' }]);
-  });
+  test.each([SOFT, SOFT_VALUE])(
+    'is no leak if only a soft reference keeps them (class %i)',
+    async (softClass) => {
+      const findingsOf = async (soft, strong) =>
+        (await analysedBytes(dumpWith(soft, strong, softClass))).findings();
+      expect(await findingsOf(ARRAY, 0)).toMatchObject([{ kind: 'waste', rule: 'soft-cache' }]);
+      expect(await findingsOf(ARRAY, ARRAY)).toMatchObject([{ kind: 'leak' }]);
+    },
+  );
 
   test('is not given a share of the whole heap if the dump is cut', () => {
     const whole = dumpWith(0, ARRAY);
