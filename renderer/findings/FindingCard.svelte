@@ -2,22 +2,12 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { Snippet } from 'svelte';
   import type { Finding, Subject } from '../../shared/contract.ts';
-  import { omittedText } from '../../shared/text/findings.ts';
+  import { kindTitle, omittedText } from '../../shared/text/findings.ts';
   import { formatBytes, formatLocation } from '../../shared/text/format.ts';
   import type { SourceLocation } from '../../shared/source/location.ts';
   import Place from '../ui/Place.svelte';
   import Prose from './Prose.svelte';
 
-  const KINDS: Record<Finding['kind'], string> = {
-    crash: 'Crash',
-    corruption: 'Corruption',
-    deadlock: 'Deadlock',
-    leak: 'Leak',
-    waste: 'Waste',
-    stack: 'Stack',
-    contention: 'Contention',
-    gc: 'Collector',
-  };
   const GRAVE: Finding['kind'][] = ['crash', 'corruption', 'deadlock'];
 
   interface Props {
@@ -34,7 +24,7 @@
 
 <li>
   <header>
-    <span class={['badge', { grave: GRAVE.includes(kind) }]}>{KINDS[kind]}</span>
+    <span class={['badge', { grave: GRAVE.includes(kind) }]}>{kindTitle(finding)}</span>
     <h3><Prose text={finding.title} /></h3>
     {#if finding.bytes !== null}<span class="muted">{formatBytes(finding.bytes)}</span>{/if}
     {@render links?.()}

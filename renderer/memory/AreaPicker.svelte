@@ -1,7 +1,7 @@
 <!-- Chooses between the heap and the objects that a core has outside it. -->
 <script lang="ts">
   import type { HeapArea, TraceInfo } from '../../shared/contract.ts';
-  import { AREA_TITLES, areaText, outsideAreas } from '../../shared/text/memory.ts';
+  import { areaText, areaTitle, outsideAreas } from '../../shared/text/memory.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import Segmented from '../ui/Segmented.svelte';
 
@@ -17,7 +17,7 @@
   <div class="toolbar">
     <Segmented
       label="Area"
-      options={areas.map((area) => [area, AREA_TITLES[area]])}
+      options={areas.map((area) => [area, areaTitle(info, area)])}
       bind:value={() => trace.area, (area) => (trace.navigation.memoryArea = area)}
     />
     <p class="muted clip">{areaText(info, trace.area)}</p>

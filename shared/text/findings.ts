@@ -9,6 +9,21 @@ export const SUBJECT_TITLES: Record<NotExamined['subject'], string> = {
   samples: 'Samples',
 };
 
+const KIND_TITLES: Record<Finding['kind'], string> = {
+  crash: 'Crash',
+  corruption: 'Corruption',
+  deadlock: 'Deadlock',
+  leak: 'Possible leak',
+  waste: 'Waste',
+  stack: 'Stack',
+  contention: 'Contention',
+  gc: 'Collector',
+};
+
+/** One dump cannot tell a leak from a large cache, unless nothing points to the memory any more. */
+export const kindTitle = ({ kind, rule }: Pick<Finding, 'kind' | 'rule'>): string =>
+  rule === 'unreachable-blocks' ? 'Leak' : KIND_TITLES[kind];
+
 /** What is said in place of findings when there are none. */
 export function quietText({ examined }: Coverage): string {
   if (examined.length === 0) return 'There are no findings, but neither memory nor locks were examined.';

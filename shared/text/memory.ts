@@ -38,7 +38,7 @@ export function graphName(...traces: Pick<TraceInfo, 'outside' | 'isHeapPartial'
   return asRead(areas.length === 0 ? 'the heap' : memory, isPartial);
 }
 
-export const AREA_TITLES: Record<HeapArea, string> = {
+const AREA_TITLES: Record<HeapArea, string> = {
   heap: 'Live heap',
   pinned: 'Pinned dead space',
   malloc: 'From malloc',
@@ -46,16 +46,19 @@ export const AREA_TITLES: Record<HeapArea, string> = {
   finalizing: 'Awaiting finalizers',
 };
 
+/** What was read of a cut file can include garbage. */
+export const areaTitle = ({ isHeapPartial }: Pick<TraceInfo, 'isHeapPartial'>, area: HeapArea): string =>
+  area === 'heap' && isHeapPartial ? 'Heap' : AREA_TITLES[area];
+
 /** `1.5 MB live in 2,400 objects`. */
 export function areaText(info: Described, area: HeapArea): string {
   const { objects, bytes } = areaTotals(info, area);
   const [size, blocks] = [formatBytes(bytes), plural(objects, 'block')];
-  // What was read of a cut file can include garbage.
   const live = info.isHeapPartial ? '' : ' live';
   return {
     heap: `${size}${live} in ${info.isNative ? `${blocks} from malloc` : plural(objects, 'object')}`,
     pinned: `${size} of dead space in pinned blocks`,
-    malloc: `${size} live in ${blocks} from malloc`,
+    malloc: `${size}${live} in ${blocks} from malloc`,
     unreachable: `${size} in ${plural(objects, 'unreachable block')}`,
     finalizing: `${size} in ${blocks} awaiting finalizers`,
   }[area];
