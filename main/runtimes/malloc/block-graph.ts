@@ -14,7 +14,7 @@ import type { RttiTypes } from './rtti.ts';
 const PAGES_PER_REPORT = 256;
 /** `new T[n]` puts the count first. */
 const LAST_VTABLE_SLOT = 1;
-const NEARBY_EDGES = 4;
+export const NEARBY_EDGES = 4;
 /** A smaller block that starts with text may well be a record that starts with a name. */
 const MIN_TEXT_BYTES = 256;
 
@@ -76,7 +76,7 @@ class GraphReader {
     const { blocks, firstEdge, type, traits, words } = this;
     let pages = 0;
     for (const { start, end } of blocks.segments) {
-      for (let from = start; this.block < blocks.count && blocks.address[this.block] < end; ) {
+      for (let from = start; this.block < blocks.count && blocks.address[this.block] < end;) {
         if (pages++ % PAGES_PER_REPORT === 0)
           onProgress({ phase: 'Tracing malloc’s blocks', fraction: this.block / blocks.count });
         from = Math.max(from, blocks.address[this.block]);

@@ -72,7 +72,10 @@ export class Blocks {
     this.address = address.subarray(0, count);
     this.size = size.subarray(0, count);
     this.segments = segments.map((segment, at) => this.index(segment, at === 0 ? 0 : ends[at - 1], ends[at]));
-    this.candidates = new Candidates(memory, { start: segments.at(0)?.start ?? 0, end: segments.at(-1)?.end ?? 0 });
+    this.candidates = new Candidates(memory, {
+      start: segments.at(0)?.start ?? 0,
+      end: segments.at(-1)?.end ?? 0,
+    });
   }
 
   /** The end of its data. A mapped chunk has no next one to borrow a word from. */
@@ -129,7 +132,8 @@ export class Blocks {
     let sum = 0;
     for (let at = 0; cells && at < count; at++) {
       const address = addresses[at];
-      if (address >= start && address < end) sum ^= cells[(((address - start) / GRAIN) >>> 5) * CELL_VALUES + USED];
+      if (address >= start && address < end)
+        sum ^= cells[(((address - start) / GRAIN) >>> 5) * CELL_VALUES + USED];
     }
     return sum;
   }
@@ -155,7 +159,14 @@ export class Blocks {
   private index({ start: unaligned, end }: AddressRange, first: number, last: number): Indexed {
     const start = unaligned - (unaligned % GRAIN);
     const isAlone = last === first + 1 && this.address[first] + this.size[first] >= end;
-    if (isAlone || last === first) return { start, end, cells: null, only: isAlone ? first : NO_BLOCK, onlyAddress: isAlone ? this.address[first] : end };
+    if (isAlone || last === first)
+      return {
+        start,
+        end,
+        cells: null,
+        only: isAlone ? first : NO_BLOCK,
+        onlyAddress: isAlone ? this.address[first] : end,
+      };
     const cells = newColumn(Math.ceil((end - start) / GRAIN / CELL_GRAINS + 1) * CELL_VALUES);
     for (let block = first; block < last; block++) {
       let grain = ((this.address[block] - start) / GRAIN) | 0;

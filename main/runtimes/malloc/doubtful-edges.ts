@@ -1,4 +1,4 @@
-// Which blocks are plain bytes, so that a word in them is seldom a pointer.
+// Which words are seldom pointers: those in plain bytes, and those that a container does not use.
 import { STARTS_AS_TEXT } from './block-graph.ts';
 import { type BlockTypes, UNTYPED } from './block-types.ts';
 import type { RootSet, TracedMemory } from './holders.ts';
@@ -7,22 +7,26 @@ import type { Typing } from './typing/type-blocks.ts';
 
 const STANDARD_STREAM = /^_IO_2_1_std(?:in|out|err)_$/;
 
-/** By block: 1 for a string's storage, an untyped block that starts with text, and a standard stream's buffer. */
-export function findBuffers(
+/** By edge: 1 in spare capacity, a string's storage, an untyped block that starts with text, and a standard stream's buffer. */
+export function findDoubtfulEdges(
   { graph }: TracedMemory,
   types: BlockTypes,
   typing: Typing | null,
   globals: RootSet[],
 ): Uint8Array {
-  const isBuffer = new Uint8Array(graph.type.length);
-  for (let block = 0; block < isBuffer.length; block++) {
-    const type = graph.type[block];
-    if (type !== UNTYPED) isBuffer[block] = types.isBytes(type) ? 1 : 0;
-    else if (!typing || typing.shapeOf[block] === NO_SHAPE) isBuffer[block] = graph.traits[block] & STARTS_AS_TEXT;
+  const { firstEdge, type, traits } = graph;
+  const isDoubtful = typing?.isSpare ?? new Uint8Array(graph.edgeTarget.length);
+  const doubt = (block: number): void => void isDoubtful.fill(1, firstEdge[block], firstEdge[block + 1]);
+  for (let block = 0; block < type.length; block++) {
+    if (firstEdge[block] === firstEdge[block + 1]) continue;
+    const isBuffer =
+      type[block] === UNTYPED
+        ? (traits[block] & STARTS_AS_TEXT) !== 0 && (!typing || typing.shapeOf[block] === NO_SHAPE)
+        : types.isBytes(type[block]);
+    if (isBuffer) doubt(block);
   }
   for (const { site, pointers } of globals.flatMap(({ roots }) => roots))
     // Its first pointer is into its buffer. Later ones can lead to other streams.
-    if (STANDARD_STREAM.test(site.name) && pointers.slot.values[0] === 1)
-      isBuffer[pointers.block.values[0]] = 1;
-  return isBuffer;
+    if (STANDARD_STREAM.test(site.name) && pointers.slot.values[0] === 1) doubt(pointers.block.values[0]);
+  return isDoubtful;
 }

@@ -39,8 +39,8 @@ export interface Holders {
   foreign: Pointers;
   /** Null for a live block. */
   deadArea: (block: number) => DeadArea | null;
-  /** A word in a buffer of bytes, to a block that something surer holds. */
-  isStale: (from: number, to: number) => boolean;
+  /** A doubtful edge to a block that something surer holds. */
+  isStale: (edge: number) => boolean;
   /** False if blocks that no root reaches may be alive all the same. */
   isExhaustive: boolean;
 }
@@ -132,16 +132,16 @@ export const globalSets = ({ regions, blocks, ignored }: TracedMemory): RootSet[
     roots: globalsOf(image, without(ranges, ignored), blocks),
   }));
 
-/** `isBuffer` is 1 for the blocks of plain bytes. What they do not use keeps the pointers of earlier blocks. */
+/** `isDoubtful` is by edge. What a buffer does not use keeps the pointers of earlier blocks and values. */
 export function findHolders(
   heap: ProcessHeap,
   traced: TracedMemory,
   globals: RootSet[],
-  isBuffer: Uint8Array,
+  isDoubtful: Uint8Array,
 ): Holders {
   const { target, regions, blocks } = traced;
   const finder = new HolderFinder(heap, traced);
-  finder.marker.passedOver = isBuffer;
+  finder.marker.passedOver = isDoubtful;
   for (const { name, roots } of globals) finder.addSet(name, RANK.globals, roots);
   finder.addForeignWords();
   finder.addSet(
@@ -178,7 +178,7 @@ export function findHolders(
       : isExhaustive && marker.rank[block] === RANK.none
         ? 'unreachable'
         : null;
-  const isStale = (from: number, to: number): boolean =>
-    isBuffer[from] === 1 && marker.rank[to] < RANK.buffers;
+  const isStale = (edge: number): boolean =>
+    isDoubtful[edge] === 1 && marker.rank[traced.graph.edgeTarget[edge]] < RANK.buffers;
   return { sets, foreign, deadArea, isStale, isExhaustive };
 }

@@ -4,7 +4,7 @@ import type { BlockGraph } from './block-graph.ts';
 
 export class Marker {
   readonly rank: Uint8Array;
-  /** The pointers in a block that has 1 here are not followed. */
+  /** The edges that have 1 here are not followed. */
   passedOver: Uint8Array | null = null;
   private readonly graph: BlockGraph;
   private readonly pending = new IntList();
@@ -22,12 +22,8 @@ export class Marker {
     ranks[start] = rank;
     for (pending.push(start); pending.length > 0;) {
       const block = pending.values[--pending.length];
-      for (
-        let edge = firstEdge[block], end = firstEdge[block + 1];
-        edge < end && passedOver?.[block] !== 1;
-        edge++
-      ) {
-        if (ranks[edgeTarget[edge]] !== 0) continue;
+      for (let edge = firstEdge[block], end = firstEdge[block + 1]; edge < end; edge++) {
+        if (ranks[edgeTarget[edge]] !== 0 || passedOver?.[edge] === 1) continue;
         ranks[edgeTarget[edge]] = rank;
         pending.push(edgeTarget[edge]);
       }
@@ -39,16 +35,15 @@ export class Marker {
   markPassedOver(rank: number, exceptRank: number): void {
     const [{ passedOver }, { firstEdge, edgeTarget }] = [this, this.graph];
     this.passedOver = null;
-    for (let block = 0; passedOver && block < passedOver.length; block++) {
-      if (passedOver[block] !== 1 || this.rank[block] === 0 || this.rank[block] === exceptRank) continue;
-      for (let edge = firstEdge[block]; edge < firstEdge[block + 1]; edge++)
-        this.mark(edgeTarget[edge], rank);
+    for (let block = 0, edge = -1; passedOver && (edge = passedOver.indexOf(1, edge + 1)) >= 0;) {
+      while (firstEdge[block + 1] <= edge) block++;
+      if (this.rank[block] !== 0 && this.rank[block] !== exceptRank) this.mark(edgeTarget[edge], rank);
     }
   }
 
   unmarked(): Int32Array {
     const found = new IntList();
-    for (let block = -1; (block = this.rank.indexOf(0, block + 1)) >= 0; ) found.push(block);
+    for (let block = -1; (block = this.rank.indexOf(0, block + 1)) >= 0;) found.push(block);
     return found.toColumn();
   }
 
@@ -57,7 +52,8 @@ export class Marker {
     const { firstEdge, edgeTarget } = this.graph;
     const [isPointedTo, rest] = [new Uint8Array(this.rank.length), this.unmarked()];
     for (const block of rest)
-      for (let edge = firstEdge[block]; edge < firstEdge[block + 1]; edge++) isPointedTo[edgeTarget[edge]] = 1;
+      for (let edge = firstEdge[block]; edge < firstEdge[block + 1]; edge++)
+        isPointedTo[edgeTarget[edge]] = 1;
     const leaders = new IntList();
     for (const wanted of [0, 1])
       for (const block of rest)

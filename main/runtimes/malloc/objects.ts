@@ -62,8 +62,11 @@ export function addBlocks(
       const isWeak =
         area !== null
           ? holders.deadArea(target) !== area
-          : holders.isStale(block, target) || typing?.ownership.isBorrowed(block, target);
-      graph.addEdge(isWeak ? ~(firstObject + target) : firstObject + target, labels.of(shape, slot, size / 8));
+          : holders.isStale(edge) || typing?.ownership.isBorrowed(block, target);
+      graph.addEdge(
+        isWeak ? ~(firstObject + target) : firstObject + target,
+        labels.of(shape, slot, size / 8),
+      );
     }
     const own = type[block] === UNTYPED ? types.ofSize(size) : type[block];
     graph.addObject(blocks.address[block], area === null ? sites.live(own) : sites[area](own), size);

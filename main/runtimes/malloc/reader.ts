@@ -10,8 +10,8 @@ import { type Arena, findArenas } from './arenas.ts';
 import { type BlockGraph, readBlockGraph } from './block-graph.ts';
 import { BlockTypes } from './block-types.ts';
 import type { Blocks } from './blocks.ts';
-import { findBuffers } from './buffers.ts';
 import { blockContents } from './contents.ts';
+import { findDoubtfulEdges } from './doubtful-edges.ts';
 import { type MallocState, readMalloc } from './glibc.ts';
 import { findHolders, globalSets } from './holders.ts';
 import { NATIVE_PARTS } from './memory-parts.ts';
@@ -93,7 +93,10 @@ function addWarnings(heap: ProcessHeap, { isPartial, damage }: MallocState, aren
 }
 
 function inWalkOrder(blocks: Blocks, byAddress: BlockGraph, { data, threads }: Regions): BlockGraph {
-  const roots = [data.flatMap(({ ranges }) => ranges), threads.flatMap(({ locals, frames }) => [locals, frames])];
+  const roots = [
+    data.flatMap(({ ranges }) => ranges),
+    threads.flatMap(({ locals, frames }) => [locals, frames]),
+  ];
   const { graph, numberOf } = renumbered(
     byAddress,
     roots.map((ranges) => pointersIn(blocks, ranges).block.toColumn()),
@@ -124,7 +127,7 @@ function readHeap(target: Target, heap: ProcessHeap, onProgress: ReportProgress)
   heap.isComplete &&= !target.isCut;
   const globals = globalSets(traced);
   const typing = typeBlocks(traced, globals, types, rtti, heap.graph.totalBytes());
-  const holders = findHolders(heap, traced, globals, findBuffers(traced, types, typing, globals));
+  const holders = findHolders(heap, traced, globals, findDoubtfulEdges(traced, types, typing, globals));
   target.memory.dropCache();
   const dead = addBlocks(heap, traced, types, holders, typing);
   heap.unreachable = holders.isExhaustive && malloc.totalBytes > 0 ? dead.unreachable : null;

@@ -19,6 +19,10 @@ export class Ownership {
     this.container[block] = isSole ? container : -container;
   }
 
+  areOfOneContainer(first: number, second: number): boolean {
+    return Math.abs(this.container[first]) === Math.abs(this.container[second]);
+  }
+
   isBorrowed(from: number, to: number): boolean {
     const owner = this.isEmpty ? 0 : this.container[to];
     if (owner <= 0 || owner === Math.abs(this.container[from])) return false;

@@ -36,10 +36,18 @@ export class Pointees {
 
   edgeAt(holder: number, address: number): number {
     const { firstEdge, edgeSlot } = this.graph;
+    const edge = this.firstEdgeFrom(holder, address);
+    const isThere =
+      edge < firstEdge[holder + 1] && this.blocks.address[holder] + 8 * slotOf(edgeSlot[edge]) === address;
+    return isThere ? edge : NO_EDGE;
+  }
+
+  /** The block's first edge at or after an address, or else the end of its edges. */
+  firstEdgeFrom(holder: number, address: number): number {
+    const { firstEdge, edgeSlot } = this.graph;
     const slot = (address - this.blocks.address[holder]) / 8;
-    const end = firstEdge[holder + 1];
     let low = firstEdge[holder];
-    let high = end;
+    let high = firstEdge[holder + 1];
     // An array is read from start to end.
     const recent = this.recentEdge;
     if (recent >= low && recent < high && slotOf(edgeSlot[recent]) <= slot) {
@@ -51,7 +59,6 @@ export class Pointees {
       if (slotOf(edgeSlot[middle]) < slot) low = middle + 1;
       else high = middle;
     }
-    if (low === end || slotOf(edgeSlot[low]) !== slot) return NO_EDGE;
     return (this.recentEdge = low);
   }
 }

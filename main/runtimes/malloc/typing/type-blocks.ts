@@ -29,6 +29,8 @@ export interface Typing {
   /** In the order of their addresses. */
   containers: InlineContainer[];
   ownership: Ownership;
+  /** By edge: 1 in the spare capacity of a container. */
+  isSpare: Uint8Array;
 }
 
 /** It adds to the types in the graph, and to the sites of globals. Null if there is nothing to go by. */
@@ -72,5 +74,12 @@ export function typeBlocks(
     site: containerSite(layout),
   }));
   containers.sort((a, b) => a.address - b.address);
-  return { shapes: shapes.all, shapeOf: claims.shape, globals, containers, ownership };
+  return {
+    shapes: shapes.all,
+    shapeOf: claims.shape,
+    globals,
+    containers,
+    ownership,
+    isSpare: typer.spare.isSpare,
+  };
 }

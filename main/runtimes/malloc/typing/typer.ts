@@ -19,6 +19,7 @@ import type { Case, Layout, Layouts, Slot } from './layouts.ts';
 import type { Ownership } from './ownership.ts';
 import { Pointees } from './pointees.ts';
 import type { Shapes } from './shapes.ts';
+import { SpareEdges } from './spare-edges.ts';
 
 /** Values inside more containers than this wait their turn, so that the stack stays shallow. */
 const MAX_NESTING = 8;
@@ -47,6 +48,9 @@ interface Walk {
   address: number;
   blocks: number;
   bytes: number;
+  /** The buffer whose values come next, and its index. Either can be `NO_BLOCK`. */
+  buffer: number;
+  index: number;
 }
 
 function caseAt(memory: Memory, slot: Extract<Slot, { kind: 'variants' }>, address: number): Case | null {
@@ -60,6 +64,7 @@ function caseAt(memory: Memory, slot: Extract<Slot, { kind: 'variants' }>, addre
 export class Typer implements ContainerVisitor {
   /** By address. */
   readonly largeContainers = new Map<number, Layout>();
+  readonly spare: SpareEdges;
   private readonly parts: Parts;
   private readonly memory: Memory;
   private readonly blocks: Blocks;
@@ -84,6 +89,7 @@ export class Typer implements ContainerVisitor {
     this.graph = graph;
     [this.pointed, this.vague] = [new IntList(2 * blocks.count), new IntList(2 * blocks.count)];
     this.pointees = new Pointees(traced);
+    this.spare = new SpareEdges(graph, this.pointees);
     this.fits = new Fits(traced, this.pointees);
   }
 
@@ -144,13 +150,20 @@ export class Typer implements ContainerVisitor {
     const isFirst = this.isFromGlobals && claims.strength[block] === CLAIM.none;
     ownership.add(block, walk.address, isFirst && !SHARED.has(container.noun));
     claims.set(block, CLAIM.owned, shapes.storage(layout, container, role, value, isPlumbing));
+    walk.buffer = role === 'buffer' ? block : NO_BLOCK;
+    if (role === 'buffer') this.spare.addBuffer(block);
+    if (role === 'index') walk.index = block;
     walk.blocks++;
     walk.bytes += bytes;
     return true;
   }
 
   values(type: Type, address: number, count: number): void {
-    this.enterRow(this.layoutOf(type), address, count);
+    const { buffer } = this.walks[this.nesting - 1];
+    const layout = this.layoutOf(type);
+    if (buffer !== NO_BLOCK)
+      this.spare.addValues(buffer, address, address + count * (layout?.size ?? Infinity));
+    this.enterRow(layout, address, count);
   }
 
   pointer(type: Type, address: number): void {
@@ -183,12 +196,22 @@ export class Typer implements ContainerVisitor {
   }
 
   private walk(layout: Layout, container: Container, address: number): void {
-    const walk = (this.walks[this.nesting++] ??= { layout, container, address, blocks: 0, bytes: 0 });
+    const walk = (this.walks[this.nesting++] ??= {
+      layout,
+      container,
+      address,
+      blocks: 0,
+      bytes: 0,
+      buffer: 0,
+      index: 0,
+    });
     walk.layout = layout;
     walk.container = container;
     walk.address = address;
     walk.blocks = walk.bytes = 0;
+    walk.buffer = walk.index = NO_BLOCK;
     container.walk(this.memory, address, this);
+    if (walk.index !== NO_BLOCK) this.spare.addIndex(walk.index, this.parts.ownership);
     this.nesting--;
     if (walk.blocks >= LARGE.blocks || (walk.blocks > 1 && walk.bytes >= LARGE.bytes))
       this.largeContainers.set(address, layout);
@@ -253,7 +276,8 @@ export class Typer implements ContainerVisitor {
     if (slack < 0 || layout.vtable === 'own' || !this.fits.isPlausible(layout, block)) return;
     if (!isWhole || (layout.type.kind !== 'struct' && layout.type.kind !== 'union')) {
       if (claims.strength[block] === CLAIM.none) this.vague.pushPair(block, layout.id);
-    } else if (claims.point(block, layout, slack === 0 || layout.isFlexible)) this.scan(layout, address, block);
+    } else if (claims.point(block, layout, slack === 0 || layout.isFlexible))
+      this.scan(layout, address, block);
   }
 
   private enterDynamic(block: number): void {

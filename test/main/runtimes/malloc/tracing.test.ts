@@ -136,7 +136,7 @@ test('a word in a buffer holds only what nothing surer does', () => {
     edgeTarget: Int32Array.from(edges.flat()),
     type: new Int32Array(3),
   } as never);
-  marker.passedOver = Uint8Array.of(1, 0, 0);
+  marker.passedOver = Uint8Array.of(1, 1);
   marker.mark(0, 1);
   marker.mark(1, 2);
   marker.markPassedOver(3, 9);

@@ -82,3 +82,15 @@ test('a container retains all its storage, whatever stale words point into it', 
   const bytes = storage.reduce((sum, object) => sum + data.cell('size', object), 0);
   expect(data.cell('retained', named('depot::PARCELS')[0])).toBe(bytes);
 });
+
+test('what is left in the spare capacity of a vector or a deque retains nothing', async () => {
+  const [{ trace }, { shelved, queued }] = [await open('spare'), unpackedJson('typed/spare')];
+  const { data } = trace.own;
+  const retainedBy = (name) =>
+    data.cell(
+      'retained',
+      data.column('site').findIndex((_, object) => data.siteOf(object).name === name),
+    );
+  expect(retainedBy('shelf')).toBe(shelved);
+  expect(retainedBy('waiting')).toBeGreaterThan(queued);
+});
