@@ -1,7 +1,15 @@
 // Semi-NCA (Georgiadis, Tarjan and Werneck, "Finding dominators in practice", 2006), without recursion.
 // Vertices are numbered in depth-first order throughout, so an ancestor always has the smaller number.
 import { InputError } from '../../shared/input/problems.ts';
-import { type Column, IntList, newColumn, newColumns, release, sizeColumn } from '../models/columns.ts';
+import {
+  type Column,
+  columnLike,
+  IntList,
+  newColumn,
+  newColumns,
+  release,
+  sizeColumn,
+} from '../models/columns.ts';
 import { type Graph, ROOT } from '../models/heap.ts';
 
 /**
@@ -36,8 +44,9 @@ interface Search {
  */
 function depthFirst({ firstEdge, edgeTarget }: Graph): Search {
   const size = firstEdge.length - 1;
-  const [numberPlusOne, object, parent, semi] = newColumns(4, size);
-  const stack = new IntList();
+  const numberPlusOne = newColumn(size);
+  const [object, parent, semi] = [new Int32Array(size), new Int32Array(size), new Int32Array(size)];
+  const stack = new IntList(Math.min(2 * edgeTarget.length, MAX_COLUMN_LENGTH / 2));
   // For each vertex that has any: the earlier vertices that it points to, and then its own complement.
   const backwards = new Int32Array(Math.min(edgeTarget.length + size, MAX_COLUMN_LENGTH));
   let length = 0;
@@ -135,7 +144,8 @@ function findDominators({ count, parent, semi }: Search, jump: Int32Array, depth
   }
 }
 
-export function dominatorTree(graph: Graph): DominatorTree {
+/** `spare` has three columns that were needed on the way. */
+export function dominatorTree(graph: Graph): DominatorTree & { spare: Int32Array[] } {
   const search = depthFirst(graph);
   const { count, object, parent: dominator } = search;
   const [first, second] = newColumns(2, count);
@@ -163,13 +173,17 @@ export function dominatorTree(graph: Graph): DominatorTree {
     position[vertex] = at;
     nextFree[vertex] = at + 1;
   }
-  release(object, position, nextFree);
-  return tree;
+  return { ...tree, spare: [object, position, nextFree] };
 }
 
 /** For each position, the sizes of all that it dominates, itself included. `size` is by position too. */
-export function retainedSizes({ parent }: DominatorTree, size: Column, totalSize: number): Column {
-  const retained = sizeColumn(size.length, totalSize);
+export function retainedSizes(
+  { parent }: DominatorTree,
+  size: Column,
+  totalSize: number,
+  spare?: Column,
+): Column {
+  const retained = columnLike(sizeColumn(0, totalSize), size.length, spare);
   retained.set(size);
   for (let at = size.length - 1; at > 0; at--) retained[parent[at]] += retained[at];
   return retained;

@@ -1,4 +1,4 @@
-import { type Column, newColumn } from '../models/columns.ts';
+import type { Column } from '../models/columns.ts';
 import type { Site } from '../models/heap.ts';
 import { Interner } from '../models/interning.ts';
 import type { GroupSite, RetainedGroup } from '../models/results.ts';
@@ -28,7 +28,7 @@ function foldObjects(tree: SizedTree, sites: Site[], isRoot: Uint8Array, folder:
   const { object, parent, site, retained } = tree;
   const large = Math.max(1, retained[0] * ALONE_SHARE);
   const isVariable = Uint8Array.from(sites, ({ category }) => Number(category === 'mutable'));
-  const entryAt = newColumn(object.length);
+  const entryAt = tree.end;
   entryAt[0] = folder.enter(0, site[0]);
   for (let at = 1; at < object.length; at++) {
     let above = folder.entryGroup.values[entryAt[parent[at]]];
@@ -86,7 +86,7 @@ function prune(parent: Int32Array, self: Float64Array): { groups: RetainedGroup[
   return { groups: [...groups, ...restOf.values()], kept };
 }
 
-/** Who holds how many bytes. `isRoot` is 1 for the objects that the root points to. */
+/** Who holds how many bytes. `isRoot` is 1 for the objects that the root points to. It uses up the tree's `end`. */
 export function retainedTree(tree: SizedTree, sites: Site[], isRoot: Uint8Array): RetainedTree {
   const folder = new TreeFolder(sites);
   folder.addGroup(0);

@@ -1,4 +1,4 @@
-import { IntList, newColumn, newColumns, release } from '../models/columns.ts';
+import { columnLike, IntList, newColumn, release } from '../models/columns.ts';
 import { type Graph, ROOT, type Site } from '../models/heap.ts';
 import { countWays, ONE } from '../models/referrers.ts';
 import { TreeFolder } from './fold-tree.ts';
@@ -23,6 +23,7 @@ export interface PathOptions {
 
 /** In place of how many edges lead to an object. */
 const CLOSED = 0;
+const UNKNOWN = -1;
 
 /**
  * Breadth first would leap about the whole heap at every step. But most objects have one referrer, and so
@@ -44,7 +45,7 @@ class PathSearch {
   constructor(graph: Graph, ignored: ArrayLike<number>[], ways: Uint8Array) {
     const { firstEdge } = (this.graph = graph);
     const size = firstEdge.length - 1;
-    [this.parent, this.distance, this.order] = newColumns(3, size);
+    [this.parent, this.distance, this.order] = [new Int32Array(size), newColumn(size), new Int32Array(size)];
     this.lastQueued = new Int32Array(size + 1);
     this.ways = ways;
     for (const set of ignored) for (let at = 0; at < set.length; at++) ways[set[at]] = CLOSED;
@@ -129,14 +130,22 @@ export function signForPaths({ edgeTarget }: Graph, pathExceptions: Int32Array):
   return pathExceptions.filter((edge) => edgeTarget[edge] < 0);
 }
 
-/** By object: a number that is equal for objects whose shortest paths are alike once runs are folded. */
+/** By object: a number that is equal for objects whose shortest paths are alike once runs are folded. It uses up `order`. */
 export function pathShapes({ parent, order }: ShortestPaths, sites: Site[], site: Int32Array): Int32Array {
   const folder = new TreeFolder(sites);
-  const shape = newColumn(parent.length);
-  for (let next = 1; next < order.length; next++) {
-    const object = order[next];
-    const entry = folder.enter(shape[parent[object]], site[object]);
-    shape[object] = folder.entryGroup.values[entry];
+  const shape = columnLike(parent, parent.length, order).fill(UNKNOWN);
+  const above = new IntList();
+  shape[ROOT] = 0;
+  // The order of the search leaps about, while most objects are numbered soon after their parents.
+  for (let start = 1; start < shape.length; start++) {
+    if (shape[start] !== UNKNOWN) continue;
+    let object = start;
+    for (; shape[parent[object]] === UNKNOWN; object = parent[object]) above.push(object);
+    for (; ; object = above.values[--above.length]) {
+      const entry = folder.enter(shape[parent[object]], site[object]);
+      shape[object] = folder.entryGroup.values[entry];
+      if (above.length === 0) break;
+    }
   }
   return shape;
 }

@@ -140,17 +140,40 @@ export function bucketed(bucketOf: Int32Array, bucketCount: number): Buckets {
   return { first, members };
 }
 
+/**
+ * A column of the type of another. Fresh memory costs as much as a pass over it, so it is made of `spare`, which the
+ * caller has no more use for, if that fits. Its values are then arbitrary.
+ */
+export function columnLike<C extends Column>(column: C, length: number, spare?: Column): C {
+  if (
+    spare?.constructor === column.constructor &&
+    spare.buffer.byteLength >= length * spare.BYTES_PER_ELEMENT
+  )
+    return (
+      column instanceof Int32Array
+        ? new Int32Array(spare.buffer, 0, length)
+        : new Float64Array(spare.buffer, 0, length)
+    ) as C;
+  if (spare) release(spare);
+  return (column instanceof Int32Array ? new Int32Array(length) : new Float64Array(length)) as C;
+}
+
 /** `result[i] = column[indexes[i]]`. */
-export function gathered<C extends Column>(column: C, indexes: Int32Array): C {
-  const { length } = indexes;
-  const result = (column instanceof Int32Array ? new Int32Array(length) : new Float64Array(length)) as C;
+export function gathered<C extends Column>(column: C, indexes: Int32Array, spare?: Column): C {
+  const result = columnLike(column, indexes.length, spare);
   for (let at = 0; at < indexes.length; at++) result[at] = column[indexes[at]];
   return result;
 }
 
-/** `result[indexes[i]] = column[i]`, and 0 elsewhere. */
-export function scattered<C extends Column>(column: C, indexes: Int32Array, length: number): C {
-  const result = (column instanceof Int32Array ? newColumn(length) : new Float64Array(length)) as C;
+/** `result[indexes[i]] = column[i]`, and 0 elsewhere. No index may come twice. */
+export function scattered<C extends Column>(
+  column: C,
+  indexes: Int32Array,
+  length: number,
+  spare?: Column,
+): C {
+  const result = columnLike(column, length, spare);
+  if (spare && indexes.length < length) result.fill(0);
   for (let at = 0; at < indexes.length; at++) result[indexes[at]] = column[at];
   return result;
 }

@@ -19,24 +19,15 @@ export function dominatorsStage(context: AnalysisContext): StageResult {
 
   begin(context, 'Adding up retained sizes');
   const sites = readRows(context, 'sites');
-  // Each reordering frees its source at once, so that only one column at a time is held twice.
-  const byPosition = <C extends Column>(column: C): C => {
-    const reordered = gathered(column, tree.object);
+  const byPosition = <C extends Column>(column: C, spare: Int32Array): C => {
+    const reordered = gathered(column, tree.object, spare);
     release(column);
     return reordered;
   };
-  const byObject = <C extends Column>(column: C): C => {
-    const reordered = scattered(column, tree.object, objectCount);
-    release(column);
-    return reordered;
-  };
-  const site = byPosition(readColumn(context, 'site'));
-  const size = byPosition(readColumn(context, 'size'));
-  const retained = retainedSizes(
-    tree,
-    size,
-    readRows(context, 'siteTallies').reduce((sum, { bytes }) => sum + bytes, 0),
-  );
+  const site = byPosition(readColumn(context, 'site'), tree.spare[0]);
+  const size = byPosition(readColumn(context, 'size'), tree.spare[1]);
+  const totalSize = readRows(context, 'siteTallies').reduce((sum, { bytes }) => sum + bytes, 0);
+  const retained = retainedSizes(tree, size, totalSize, tree.spare[2]);
   const classRetained = GROUPINGS.flatMap((by) =>
     Array.from(retainedByClass(classify(sites, by), tree, site, retained), (bytes, key) => ({
       by,
@@ -49,14 +40,12 @@ export function dominatorsStage(context: AnalysisContext): StageResult {
     exampleRetained: retained[at],
   }));
   const { groups, groupSites, groupAt } = retainedTree({ ...tree, site, size, retained }, sites, isRoot);
-  release(site, size, tree.end);
-  const dominatorAt = gathered(tree.object, tree.parent);
-  release(tree.parent);
+  const dominatorAt = gathered(tree.object, tree.parent, tree.parent);
   const columns = {
-    dominator: byObject(dominatorAt),
-    retained: byObject(retained),
-    retainedGroup: byObject(groupAt),
+    dominator: scattered(dominatorAt, tree.object, objectCount, site),
+    retained: scattered(retained, tree.object, objectCount, size),
+    retainedGroup: scattered(groupAt, tree.object, objectCount, dominatorAt),
   };
-  release(tree.object);
+  release(tree.object, retained, groupAt);
   return { rows: { classRetained, siteExamples, retainedGroups: groups, groupSites }, columns };
 }

@@ -14,7 +14,7 @@ export function pathsStage(context: AnalysisContext): StageResult {
   const weakSteps = lastResort.filter((edge) => graph.edgeTarget[edge] >= 0);
   const site = readColumn(context, 'site');
   const pathShape = pathShapes(shortest, readRows(context, 'sites'), site);
-  release(site, shortest.order);
+  release(site);
   const { first, members } = findReferrers(graph, shortest.parent, ways);
   release(graph.firstEdge, graph.edgeTarget, ways);
   return {

@@ -4,6 +4,7 @@ import { isBlockSite, isSharedSite, type Site } from '../../../models/heap.ts';
 import { type Tally, total } from '../../../models/results.ts';
 import type { HeapEvidence } from '../evidence.ts';
 import type { Pile, Piles } from './piles.ts';
+import { sumOf } from './sampling.ts';
 
 /** Fewer objects of a kind are parts of a container, and not its entries. */
 export const SEVERAL = 8;
@@ -24,11 +25,14 @@ export interface Part {
   largest: number;
 }
 
-export interface Makeup {
+export interface Census {
   bySite: Part[];
-  byKind: Part[];
   /** Code, and what the system shares between processes: no fault of the program's. */
   exemptBytes: number;
+}
+
+export interface Makeup extends Census {
+  byKind: Part[];
 }
 
 export const heaviest = (parts: Part[], by: 'weight' | 'bytes' = 'weight'): Part | undefined =>
@@ -38,24 +42,26 @@ export const heaviest = (parts: Part[], by: 'weight' | 'bytes' = 'weight'): Part
 export const partIn = ({ bySite }: Makeup, area: Area): Tally =>
   total(bySite.filter(({ site }) => site.area === area));
 
+const together = (parts: Part[]): Part => ({
+  ...parts.reduce((outer, part) => (part.largest > outer.largest ? part : outer)),
+  ...total(parts),
+  weight: sumOf(parts, ({ weight }) => weight),
+});
+
 function byKind(bySite: Part[], most: number): Part[] {
   // A census tells lists apart by where they were built, but a kind is all of them.
   return Array.from(Map.groupBy(bySite, ({ site }) => site.mergeKey).values(), (same) => {
-    const sorted = same.toSorted((a, b) => b.count - a.count);
-    const sum = (field: 'count' | 'bytes' | 'weight'): number =>
-      same.reduce((all, part) => all + part[field], 0);
+    const [sorted, all] = [same.toSorted((a, b) => b.count - a.count), together(same)];
     return {
-      ...same.reduce((outer, part) => (part.largest > outer.largest ? part : outer)),
+      ...all,
       site: sorted[0].site,
       sites: sorted.flatMap(({ sites }) => sites),
-      count: sum('count'),
-      bytes: sum('bytes'),
-      weight: Math.min(most, sum('weight')),
+      weight: Math.min(most, all.weight),
     };
   });
 }
 
-export function makeupOf(evidence: HeapEvidence, { pileOf, tree }: Piles, piles: Pile[]): Map<Pile, Makeup> {
+export function censusOf(evidence: HeapEvidence, { pileOf, tree }: Piles, piles: Pile[]): Map<Pile, Census> {
   const { sites, traits } = evidence;
   const [site, size, { parent, weight }] = [evidence.site(), evidence.size(), tree];
   const isCode = Uint8Array.from(sites, ({ mergeKey }) => Number(traits.codeKinds.includes(mergeKey)));
@@ -93,9 +99,22 @@ export function makeupOf(evidence: HeapEvidence, { pileOf, tree }: Piles, piles:
         sourceBytes[pile.number],
       );
       const bySite = all.filter((part) => part.site.counted && !isExempt(part));
-      return [pile, { bySite, byKind: byKind(bySite, pile.bytes), exemptBytes }];
+      return [pile, { bySite, exemptBytes }];
     }),
   );
+}
+
+/** Of a pile of `bytes`, from the piles that it was joined from. */
+export function makeupOf(censuses: Census[], bytes: number): Makeup {
+  const parts = censuses
+    .flatMap(({ bySite }) => bySite)
+    .sort((a, b) => a.sites[0] - b.sites[0] || a.example - b.example);
+  const bySite = Array.from(Map.groupBy(parts, ({ sites }) => sites[0]).values(), together);
+  return {
+    bySite,
+    byKind: byKind(bySite, bytes),
+    exemptBytes: sumOf(censuses, ({ exemptBytes }) => exemptBytes),
+  };
 }
 
 /** Whether the program declares it, as far as that is known. */

@@ -30,7 +30,8 @@ export interface Pile {
   number: number;
 }
 
-const whole = (pile: Pile): Pile => (pile.joined ? whole(pile.joined) : pile);
+/** The pile that it is a part of by now, or else itself. */
+export const whole = (pile: Pile): Pile => (pile.joined ? whole(pile.joined) : pile);
 
 /** The object in which a holder has its place. */
 function placeOf(evidence: HeapEvidence, holder: Holder): number {

@@ -3,8 +3,16 @@ import type { Claim } from '../../../../shared/contract/heap-claims.ts';
 import { ROOT } from '../../../models/heap.ts';
 import { type HeapEvidence, siteOf } from '../evidence.ts';
 import { heldAbove, referrersOf } from './holders.ts';
-import { entriesOf, isProgramSite, type Makeup, makeupOf, type Part } from './makeup.ts';
-import type { Pile, Piles } from './piles.ts';
+import {
+  type Census,
+  censusOf,
+  entriesOf,
+  isProgramSite,
+  type Makeup,
+  makeupOf,
+  type Part,
+} from './makeup.ts';
+import { type Pile, type Piles, whole } from './piles.ts';
 
 const SOLE_SHARE = 0.9;
 const SAMPLE_SIZE = 40;
@@ -67,8 +75,13 @@ export function otherHolder(
   return byHolder.values().find(({ length }) => length * 2 > sample.length)?.[0] ?? null;
 }
 
-function examine(evidence: HeapEvidence, piles: Piles): Examined[] {
-  return [...makeupOf(evidence, piles, piles.large())].flatMap(([pile, makeup]) => {
+function examine(piles: Piles, censuses: Map<Pile, Census>): Examined[] {
+  const members = Map.groupBy(censuses, ([pile]) => whole(pile));
+  return piles.large().flatMap((pile) => {
+    const makeup = makeupOf(
+      (members.get(pile) ?? []).map(([, one]) => one),
+      pile.bytes,
+    );
     const entries = entriesOf(makeup, pile.bytes);
     return entries ? { pile, makeup, entries } : [];
   });
@@ -101,7 +114,8 @@ function twinOf(
 
 /** The large piles, once those with the same entries are joined. */
 export function examinePiles(evidence: HeapEvidence, piles: Piles): Examined[] {
-  const examined = examine(evidence, piles);
+  const censuses = censusOf(evidence, piles, piles.large());
+  const examined = examine(piles, censuses);
   let hasJoined = false;
   // The smallest first, so that each joins the largest of its kind.
   for (const one of examined.toReversed()) {
@@ -114,5 +128,5 @@ export function examinePiles(evidence: HeapEvidence, piles: Piles): Examined[] {
   }
   if (!hasJoined) return examined;
   piles.renumber();
-  return examine(evidence, piles);
+  return examine(piles, censuses);
 }
