@@ -1,6 +1,7 @@
 // What the findings of a trace cover, and what they do not. Its words quote nothing of the user's.
 import type { Coverage, NotExamined, TraceInfo } from '../../shared/contract.ts';
 import { formatBytes, plural } from '../../shared/text/format.ts';
+import { asRead } from '../../shared/text/memory.ts';
 import type { MemoryAccount } from '../models/memory.ts';
 import type { ThreadRecord } from '../models/stacks.ts';
 import { type RuntimeRules, type ThreadCoverage, threadRules } from './findings/runtime-rules.ts';
@@ -56,7 +57,7 @@ export function coverageOf(contents: Contents, rules: RuntimeRules[]): Coverage 
   return {
     examined: [
       hasHeap && !isNative && (isComplete ? 'the live heap' : 'what could be read of the heap'),
-      hasBlocks === true && 'glibc’s `malloc`',
+      hasBlocks === true && asRead('glibc’s `malloc`', isNative && !isComplete),
       ...runtimes.flatMap(({ examined }) => examined ?? []),
       hasTimeline && 'the timeline',
     ].filter((part) => part !== false),

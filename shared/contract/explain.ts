@@ -22,6 +22,7 @@ export type FindingRule =
   | 'pinned-fragmentation'
   | 'foreign-buffers'
   | 'unreachable-blocks'
+  | 'leftover-pointers'
   | 'malloc-free'
   | 'collector-spare'
   | 'heap-damage'

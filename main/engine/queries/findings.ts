@@ -1,4 +1,5 @@
 import type { Finding, TraceQueries } from '../../../shared/contract.ts';
+import { claimNamed } from '../../../shared/contract/heap-claims.ts';
 import { unlessDamaged } from '../../../shared/input/problems.ts';
 import { lineOf, type SourceLocation, wholeLine } from '../../../shared/source/location.ts';
 import { code } from '../../../shared/text/names.ts';
@@ -34,7 +35,7 @@ function sampleOf(object: number, data: TraceData, contents: Contents | null): s
 
 /** Contents tell what a block without a type is. They are never stored, and an export has them only with values. */
 function withSamples(finding: Finding, data: TraceData, contents: () => Contents | null): Finding {
-  if (finding.rule !== 'unreachable-blocks') return finding;
+  if (!claimNamed(finding.heapClaims, 'unreachable')) return finding;
   const evidence = finding.evidence.map((fact) => {
     const object = fact.subject?.kind === 'object' ? fact.subject.object : null;
     const sample = object === null ? null : unlessDamaged(() => sampleOf(object, data, contents()));

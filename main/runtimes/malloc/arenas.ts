@@ -1,6 +1,7 @@
 // Finds glibc's arenas by their shape, so it needs neither the library's file nor its symbols.
 import type { Memory } from '../../target/memory.ts';
 import { type AddressRange, rangeAt } from '../../target/module.ts';
+import { bytesIn } from '../../target/ranges.ts';
 import { PAGE } from '../../target/residency.ts';
 import type { LoadedImage, Target } from '../../target/target.ts';
 import { dataOf } from './module-data.ts';
@@ -133,3 +134,7 @@ export function findArenas(target: Target): { arenas: Arena[]; image: LoadedImag
   }
   return null;
 }
+
+/** What arenas have in mappings that were not found. */
+export const unlocatedBytes = (arenas: Arena[]): number =>
+  arenas.reduce((sum, { systemBytes, heaps }) => sum + Math.max(0, systemBytes - bytesIn(heaps)), 0);

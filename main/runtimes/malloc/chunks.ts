@@ -6,9 +6,8 @@ import { type AddressRange, byStart } from '../../target/module.ts';
 import { bytesIn } from '../../target/ranges.ts';
 import { PAGE, pageEnd } from '../../target/residency.ts';
 import { type Arena, type ArenaHeap, chunkSize, HEADER } from './arenas.ts';
+import { fenceEnd, MIN_CHUNK, PREVIOUS_IN_USE, RunFinder } from './chunk-runs.ts';
 
-export const MIN_CHUNK = 32;
-const PREVIOUS_IN_USE = 1;
 const IS_MAPPED = 2;
 const MAX_EXPECTED_CHUNKS = 2 ** 25;
 
@@ -33,8 +32,10 @@ export interface Chunks {
   size: Float64Array;
   segments: Segment[];
   free: Map<Arena, FreeChunks>;
-  /** What follows a header that cannot be right, or a gap that someone else took with `sbrk`. */
+  /** What follows a header that cannot be right. */
   unwalked: AddressRange[];
+  /** What the program took with `sbrk` itself. */
+  gaps: AddressRange[];
   damage: Damage | null;
 }
 
@@ -51,6 +52,7 @@ class Walker {
   readonly address: FloatList;
   readonly size: FloatList;
   readonly unwalked: AddressRange[] = [];
+  readonly gaps: AddressRange[] = [];
   damage: Damage | null = null;
   private readonly memory: Memory;
 
@@ -66,16 +68,35 @@ class Walker {
     this.size.push(size);
   }
 
-  walk({ top }: Arena, heap: ArenaHeap, free: FreeChunks): void {
+  walk(arena: Arena, heap: ArenaHeap, free: FreeChunks): void {
     const { memory } = this;
-    const hasTop = top >= heap.start && top < heap.end;
+    const hasTop = arena.top >= heap.start && arena.top < heap.end;
     // An older heap ends in a header of no size, after a chunk that is too small to use.
-    const end = hasTop ? top : heap.end - HEADER;
-    const dumpedEnd = heap.firstChunk + memory.extent(heap.firstChunk);
-    let [chunk, last] = [heap.firstChunk, 0];
+    const end = hasTop ? arena.top : heap.end - HEADER;
+    for (let first = heap.firstChunk; ;) {
+      const [chunk, last] = this.walkRun(first, end, hasTop, free);
+      const fence = arena.isMain ? fenceEnd(memory, chunk) : 0;
+      if (chunk >= end || fence >= heap.end) return;
+      first = fence > 0 ? new RunFinder(memory, arena).nextAfter(fence, heap.end) : heap.end;
+      if (first < heap.end) {
+        this.gaps.push({ start: fence, end: first });
+        continue;
+      }
+      this.unwalked.push({ start: chunk, end });
+      if (fence === 0) this.damage ??= { record: 'header', after: last && last + HEADER };
+      return;
+    }
+  }
+
+  /** Gives where it stopped, and the chunk before that. */
+  private walkRun(first: number, end: number, hasTop: boolean, free: FreeChunks): [number, number] {
+    const { memory } = this;
+    const dumpedEnd = first + memory.extent(first);
+    let chunk = first;
+    let last = 0;
     for (let size; chunk < end; last = chunk, chunk += size) {
       size = chunkSize(memory, chunk);
-      if (!hasTop && chunk + size === end) return;
+      if (!hasTop && chunk + size === end) return [end, chunk];
       if (size < MIN_CHUNK || (size & 8) !== 0 || chunk + size > end || chunk + size + HEADER > dumpedEnd)
         break;
       if (memory.u32(chunk + size + 8) & PREVIOUS_IN_USE) this.add(chunk, size);
@@ -84,10 +105,7 @@ class Walker {
         if (size >= 2 * PAGE) free.large.push({ start: chunk, end: chunk + size });
       }
     }
-    if (chunk >= end) return;
-    this.unwalked.push({ start: chunk, end });
-    const isFence = chunkSize(memory, chunk) === HEADER && chunkSize(memory, chunk + HEADER) === HEADER;
-    if (!isFence) this.damage ??= { record: 'header', after: last && last + HEADER };
+    return [chunk, last];
   }
 }
 
@@ -111,6 +129,6 @@ export function walkChunks(memory: Memory, arenas: Arena[], mapped: AddressRange
     segments.push({ start, end, first: walker.address.length });
     read();
   }
-  const { address, size, unwalked, damage } = walker;
-  return { address: address.toColumn(), size: size.toColumn(), segments, free, unwalked, damage };
+  const { address, size, unwalked, gaps, damage } = walker;
+  return { address: address.toColumn(), size: size.toColumn(), segments, free, unwalked, gaps, damage };
 }

@@ -2,12 +2,13 @@
 import { STARTS_AS_TEXT } from './block-graph.ts';
 import { type BlockTypes, UNTYPED } from './block-types.ts';
 import type { RootSet, TracedMemory } from './holders.ts';
+import { DOUBT } from './marker.ts';
 import { NO_SHAPE } from './typing/shapes.ts';
 import type { Typing } from './typing/type-blocks.ts';
 
 const STANDARD_STREAM = /^_IO_2_1_std(?:in|out|err)_$/;
 
-/** By edge: 1 in spare capacity, a string's storage, an untyped block that starts with text, and a standard stream's buffer. */
+/** A `DOUBT` by edge. To what typing found, it adds a string's storage, an untyped block that starts with text, and a standard stream's buffer. */
 export function findDoubtfulEdges(
   { graph }: TracedMemory,
   types: BlockTypes,
@@ -15,8 +16,10 @@ export function findDoubtfulEdges(
   globals: RootSet[],
 ): Uint8Array {
   const { firstEdge, type, traits } = graph;
-  const isDoubtful = typing?.isSpare ?? new Uint8Array(graph.edgeTarget.length);
-  const doubt = (block: number): void => void isDoubtful.fill(1, firstEdge[block], firstEdge[block + 1]);
+  const doubts = typing?.doubt ?? new Uint8Array(graph.edgeTarget.length);
+  const doubt = (block: number): void => {
+    for (let edge = firstEdge[block]; edge < firstEdge[block + 1]; edge++) doubts[edge] ||= DOUBT.weak;
+  };
   for (let block = 0; block < type.length; block++) {
     if (firstEdge[block] === firstEdge[block + 1]) continue;
     const isBuffer =
@@ -28,5 +31,5 @@ export function findDoubtfulEdges(
   for (const { site, pointers } of globals.flatMap(({ roots }) => roots))
     // Its first pointer is into its buffer. Later ones can lead to other streams.
     if (STANDARD_STREAM.test(site.name) && pointers.slot.values[0] === 1) doubt(pointers.block.values[0]);
-  return isDoubtful;
+  return doubts;
 }

@@ -2,7 +2,8 @@
 import { firstIndex } from '../../../shared/util/binary-search.ts';
 import type { Memory } from '../../target/memory.ts';
 import { type Arena, BIN_COUNT, chunkSize, HEADER } from './arenas.ts';
-import { type Chunks, type Damage, MIN_CHUNK } from './chunks.ts';
+import { MIN_CHUNK } from './chunk-runs.ts';
+import type { Chunks, Damage } from './chunks.ts';
 
 /** By the size of its chunk: up to glibc 2.29, up to 2.41, and since, when counts go down from a limit. */
 const THREAD_CACHES = new Map([

@@ -4,7 +4,7 @@ import { type AddressRange, rangeAt } from '../../target/module.ts';
 import { bytesIn, union } from '../../target/ranges.ts';
 import { residentBytes } from '../../target/residency.ts';
 import type { LoadedImage, NativeThread, Target } from '../../target/target.ts';
-import { type Arena, HEADER } from './arenas.ts';
+import { type Arena, HEADER, unlocatedBytes } from './arenas.ts';
 import { Blocks } from './blocks.ts';
 import { walkChunks } from './chunks.ts';
 import { FreeLists } from './free-lists.ts';
@@ -26,9 +26,10 @@ export interface MallocState {
   cachedBytes: number;
   /** By the name of their part: the blocks that were left out as a runtime's overhead. */
   overhead: Map<string, AddressRange[]>;
+  /** What of its heaps is not divided into blocks. */
   unwalked: AddressRange[];
-  /** Some blocks in use are not known. */
-  isPartial: boolean;
+  /** Of the chunks that could not be found, free or not. */
+  missingBytes: number;
   damage: HeapDamage | null;
 }
 
@@ -93,9 +94,8 @@ export function readMalloc(
     freeInOthers,
     cachedBytes,
     overhead,
-    unwalked: chunks.unwalked,
-    isPartial:
-      chunks.unwalked.length > 0 || arenas.some(({ heaps, systemBytes }) => bytesIn(heaps) < systemBytes),
+    unwalked: [...chunks.unwalked, ...chunks.gaps],
+    missingBytes: bytesIn(chunks.unwalked) + unlocatedBytes(arenas),
     // What a cut core lacks reads as zeros.
     damage: damage && !target.isCut ? { ...damage, mayBeBusy } : null,
   };

@@ -1,13 +1,14 @@
 // Decides what holds each block. Stacks are full of stale words, so a root holds only what no surer one reaches.
 import type { DeadArea } from '../../../shared/contract.ts';
+import type { Site } from '../../models/heap.ts';
 import type { AddressRange } from '../../target/module.ts';
 import { bytesIn, without } from '../../target/ranges.ts';
 import type { Target } from '../../target/target.ts';
 import type { ProcessHeap } from '../process-heap.ts';
 import type { BlockGraph } from './block-graph.ts';
 import { type Blocks, NO_BLOCK, Pointers } from './blocks.ts';
-import { UNREACHABLE_ROOT } from './findings/unreachable.ts';
-import { Marker } from './marker.ts';
+import { STALE_ROOT, UNREACHABLE_ROOT } from './findings/unreachable.ts';
+import { DOUBT, Marker } from './marker.ts';
 import type { Regions } from './regions.ts';
 import { globalsOf, pointersIn, pointersTo, type Root, rootSite, stackOf, threadLocalsOf } from './roots.ts';
 
@@ -15,11 +16,13 @@ const RANK = {
   globals: 1,
   threadLocals: 2,
   stacks: 3,
-  finalizers: 4,
-  buffers: 5,
-  bytes: 6,
-  other: 7,
-  none: 8,
+  storageOnStacks: 4,
+  finalizers: 5,
+  buffers: 6,
+  bytes: 7,
+  other: 8,
+  stale: 9,
+  none: 10,
 };
 /** Small integers can look like addresses below this, which a program without PIE has in its main arena. */
 const LOW_ADDRESSES = 2 ** 32;
@@ -39,8 +42,8 @@ export interface Holders {
   foreign: Pointers;
   /** Null for a live block. */
   deadArea: (block: number) => DeadArea | null;
-  /** A doubtful edge to a block that something surer holds. */
-  isStale: (edge: number) => boolean;
+  /** The edge of a live block retains nothing, since it is doubted and something else holds its target. */
+  isStale: (from: number, edge: number) => boolean;
   /** False if blocks that no root reaches may be alive all the same. */
   isExhaustive: boolean;
 }
@@ -62,18 +65,19 @@ class HolderFinder {
   private readonly heap: ProcessHeap;
   private readonly traced: TracedMemory;
 
-  constructor(heap: ProcessHeap, traced: TracedMemory) {
+  constructor(heap: ProcessHeap, traced: TracedMemory, doubt: Uint8Array) {
     this.heap = heap;
     this.traced = traced;
-    this.marker = new Marker(traced.graph);
+    this.marker = new Marker(traced.graph, doubt);
   }
 
-  addSet(name: string | null, rank: number, roots: Root[]): void {
+  addSet(name: string | null, rank: number | ((block: number) => number), roots: Root[]): void {
     for (const { pointers } of roots) {
       const { block, slot } = pointers;
       let kept = 0;
       for (let at = 0; at < block.length; at++) {
-        if (!this.marker.mark(block.values[at], rank)) continue;
+        if (!this.marker.mark(block.values[at], typeof rank === 'number' ? rank : rank(block.values[at])))
+          continue;
         block.values[kept] = block.values[at];
         slot.values[kept++] = slot.values[at];
       }
@@ -81,6 +85,24 @@ class HolderFinder {
     }
     const holding = roots.filter(({ pointers }) => pointers.block.length > 0);
     if (holding.length > 0) this.sets.push({ name, roots: holding });
+  }
+
+  /** A stack is full of old iterators, so a container that it reaches keeps its own storage. */
+  addStacks(roots: Root[], isStorage: (block: number) => boolean): void {
+    for (const { pointers } of roots)
+      for (const block of pointers.block.toColumn())
+        if (!isStorage(block)) this.marker.mark(block, RANK.stacks);
+    this.addSet(null, (block) => (isStorage(block) ? RANK.storageOnStacks : RANK.stacks), roots);
+  }
+
+  /** For a root that is not in memory. */
+  addBlocks(site: Site, rank: number, members: Iterable<number>): void {
+    const pointers = new Pointers();
+    for (const block of members) {
+      pointers.block.push(block);
+      pointers.slot.push(0);
+    }
+    this.addSet(null, rank, [{ site, address: 0, pointers }]);
   }
 
   addForeignWords(): void {
@@ -132,16 +154,17 @@ export const globalSets = ({ regions, blocks, ignored }: TracedMemory): RootSet[
     roots: globalsOf(image, without(ranges, ignored), blocks),
   }));
 
-/** `isDoubtful` is by edge. What a buffer does not use keeps the pointers of earlier blocks and values. */
+/** `doubt` is by edge. `isStorage` says whether a container has allocated a block. */
 export function findHolders(
   heap: ProcessHeap,
   traced: TracedMemory,
   globals: RootSet[],
-  isDoubtful: Uint8Array,
+  doubt: Uint8Array,
+  isStorage: (block: number) => boolean,
 ): Holders {
   const { target, regions, blocks } = traced;
-  const finder = new HolderFinder(heap, traced);
-  finder.marker.passedOver = isDoubtful;
+  const finder = new HolderFinder(heap, traced, doubt);
+  const { sets, foreign, marker } = finder;
   for (const { name, roots } of globals) finder.addSet(name, RANK.globals, roots);
   finder.addForeignWords();
   finder.addSet(
@@ -149,36 +172,34 @@ export function findHolders(
     RANK.threadLocals,
     regions.threads.map((thread) => threadLocalsOf(thread, blocks)),
   );
-  finder.addSet(
-    null,
-    RANK.stacks,
+  finder.addStacks(
     regions.threads.map((thread) => stackOf(target, thread, blocks)),
+    isStorage,
   );
   const finalizing = pointersTo(blocks, heap.foreignWords.finalizing.toColumn());
   finder.addSet(null, RANK.finalizers, [
     { site: rootSite('blocks that wait for finalizers', 'runtime'), address: 0, pointers: finalizing },
   ]);
-  finder.marker.markPassedOver(RANK.buffers, RANK.finalizers);
+  for (const block of marker.tolerate(DOUBT.weak, RANK.finalizers)) marker.mark(block, RANK.buffers);
   const isExhaustive = heap.isComplete && finder.addUninterpreted();
-  const rest = pointersTo(
-    blocks,
-    finder.marker
-      .markRest(RANK.none)
-      .values()
-      .map((block) => blocks.address[block]),
-  );
+  const stale = new Set(marker.tolerate(DOUBT.stale, RANK.finalizers));
+  if (isExhaustive)
+    finder.addBlocks(rootSite(STALE_ROOT, 'runtime', `the set of ${STALE_ROOT}`), RANK.stale, stale);
   const site = isExhaustive
     ? rootSite(UNREACHABLE_ROOT, 'runtime', 'the set of unreachable blocks')
     : rootSite('blocks of no known holder', 'runtime');
-  finder.addSet(null, RANK.none, [{ site, address: 0, pointers: rest }]);
-  const { sets, foreign, marker } = finder;
+  finder.addBlocks(site, RANK.none, marker.markRest(RANK.none));
   const deadArea = (block: number): DeadArea | null =>
     marker.rank[block] === RANK.finalizers
       ? 'finalizing'
       : isExhaustive && marker.rank[block] === RANK.none
         ? 'unreachable'
         : null;
-  const isStale = (edge: number): boolean =>
-    isDoubtful[edge] === 1 && marker.rank[traced.graph.edgeTarget[edge]] < RANK.buffers;
+  const isStale = (from: number, edge: number): boolean => {
+    const rank = marker.rank[traced.graph.edgeTarget[edge]];
+    if (marker.rank[from] === RANK.stale) return rank < RANK.stale;
+    if (doubt[edge] === DOUBT.stale) return marker.rank[from] < RANK.stale || rank < RANK.stale;
+    return doubt[edge] === DOUBT.weak && rank < RANK.buffers;
+  };
   return { sets, foreign, deadArea, isStale, isExhaustive };
 }

@@ -2,28 +2,34 @@
 import { IntList } from '../../models/columns.ts';
 import type { BlockGraph } from './block-graph.ts';
 
+/** How far an edge is doubted. A weak one is an iterator, or lies in bytes that can be raw storage. Nothing uses a stale one. */
+export const DOUBT = { none: 0, weak: 1, stale: 2 } as const;
+
 export class Marker {
   readonly rank: Uint8Array;
-  /** The edges that have 1 here are not followed. */
-  passedOver: Uint8Array | null = null;
+  /** Edges that are doubted more than this are not followed. */
+  private tolerated: number = DOUBT.none;
+  private readonly doubt: Uint8Array;
   private readonly graph: BlockGraph;
   private readonly pending = new IntList();
 
-  constructor(graph: BlockGraph) {
+  /** `doubt` is by edge. */
+  constructor(graph: BlockGraph, doubt: Uint8Array) {
+    this.doubt = doubt;
     this.graph = graph;
     this.rank = new Uint8Array(graph.type.length);
   }
 
   /** Says whether roots of that rank may hold the block: no better ones reach it. */
   mark(start: number, rank: number): boolean {
-    const { pending, passedOver, rank: ranks } = this;
+    const { pending, doubt, tolerated, rank: ranks } = this;
     const { firstEdge, edgeTarget } = this.graph;
     if (ranks[start] !== 0) return ranks[start] === rank;
     ranks[start] = rank;
     for (pending.push(start); pending.length > 0;) {
       const block = pending.values[--pending.length];
       for (let edge = firstEdge[block], end = firstEdge[block + 1]; edge < end; edge++) {
-        if (ranks[edgeTarget[edge]] !== 0 || passedOver?.[edge] === 1) continue;
+        if (ranks[edgeTarget[edge]] !== 0 || doubt[edge] > tolerated) continue;
         ranks[edgeTarget[edge]] = rank;
         pending.push(edgeTarget[edge]);
       }
@@ -31,14 +37,16 @@ export class Marker {
     return true;
   }
 
-  /** Follows the pointers that were passed over, but for those in blocks of one rank, and from now on all. */
-  markPassedOver(rank: number, exceptRank: number): void {
-    const [{ passedOver }, { firstEdge, edgeTarget }] = [this, this.graph];
-    this.passedOver = null;
-    for (let block = 0, edge = -1; passedOver && (edge = passedOver.indexOf(1, edge + 1)) >= 0;) {
+  /** From now on, edges with this doubt are followed. Gives the unmarked targets of those so far, but for one rank's. */
+  tolerate(level: number, exceptRank: number): Int32Array {
+    const [{ doubt, rank }, { firstEdge, edgeTarget }, found] = [this, this.graph, new IntList()];
+    this.tolerated = level;
+    for (let block = 0, edge = -1; (edge = doubt.indexOf(level, edge + 1)) >= 0;) {
       while (firstEdge[block + 1] <= edge) block++;
-      if (this.rank[block] !== 0 && this.rank[block] !== exceptRank) this.mark(edgeTarget[edge], rank);
+      if (rank[block] !== 0 && rank[block] !== exceptRank && rank[edgeTarget[edge]] === 0)
+        found.push(edgeTarget[edge]);
     }
+    return found.toColumn();
   }
 
   unmarked(): Int32Array {

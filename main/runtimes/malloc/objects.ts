@@ -59,10 +59,7 @@ export function addBlocks(
       const slot = slotOf(edgeSlot[edge]);
       if (inner.length > 0 && isInside(inner, blocks.address[block] + 8 * slot)) continue;
       // What is dead keeps nothing alive, and a container's storage is kept only by it.
-      const isWeak =
-        area !== null
-          ? holders.deadArea(target) !== area
-          : holders.isStale(edge) || typing?.ownership.isBorrowed(block, target);
+      const isWeak = area !== null ? holders.deadArea(target) !== area : holders.isStale(block, edge);
       graph.addEdge(
         isWeak ? ~(firstObject + target) : firstObject + target,
         labels.of(shape, slot, size / 8),

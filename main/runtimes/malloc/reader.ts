@@ -6,7 +6,7 @@ import { residentBytes } from '../../target/residency.ts';
 import type { Target } from '../../target/target.ts';
 import type { ProcessHeap } from '../process-heap.ts';
 import type { ProcessReader } from '../runtime.ts';
-import { type Arena, findArenas } from './arenas.ts';
+import { type Arena, findArenas, unlocatedBytes } from './arenas.ts';
 import { type BlockGraph, readBlockGraph } from './block-graph.ts';
 import { BlockTypes } from './block-types.ts';
 import type { Blocks } from './blocks.ts';
@@ -56,12 +56,7 @@ function addOtherParts(heap: ProcessHeap, target: Target, regions: Regions, aren
     0,
   );
   const touched = bytesIn(regions.other);
-  // What an arena has in mappings that were not found is among these.
-  const lost = arenas.reduce(
-    (sum, { systemBytes, heaps }) => sum + Math.max(0, systemBytes - bytesIn(heaps)),
-    0,
-  );
-  const other = Math.max(0, touched - lost);
+  const other = Math.max(0, touched - unlocatedBytes(arenas));
   const allocator =
     other >= NOTABLE_OTHER_BYTES || bytesIn(regions.arenaHeaps) === 0 ? otherAllocator(target) : null;
   heap.addPart('stack', NATIVE_PARTS.stacks, stacks, stacks);
@@ -79,12 +74,16 @@ function addOtherParts(heap: ProcessHeap, target: Target, regions: Regions, aren
     heap.gaps.push(`About ${formatBytes(other)} is in other mappings, whose contents are not interpreted.`);
 }
 
-function addWarnings(heap: ProcessHeap, { isPartial, damage }: MallocState, arenas: Arena[]): void {
-  if (isPartial)
-    heap.warnings.push({
-      message:
-        'Not all of malloc’s blocks could be found, so some are in its totals but not among the objects.',
-    });
+function addWarnings(
+  heap: ProcessHeap,
+  { missingBytes, totalBytes, damage }: MallocState,
+  arenas: Arena[],
+): void {
+  if (missingBytes > 0) {
+    const missing = `${formatBytes(missingBytes)} of the ${formatBytes(totalBytes)} that malloc has could not be divided into blocks`;
+    heap.warnings.push({ message: `${missing}, so that is in its totals but not among the objects.` });
+    heap.gaps.push(`${missing}, so a leak there would not be seen.`);
+  }
   if (damage?.mayBeBusy || arenas.some(({ isLocked }) => isLocked))
     heap.warnings.push({
       message:
@@ -127,8 +126,16 @@ function readHeap(target: Target, heap: ProcessHeap, onProgress: ReportProgress)
   heap.isComplete &&= !target.isCut;
   const globals = globalSets(traced);
   const typing = typeBlocks(traced, globals, types, rtti, heap.graph.totalBytes());
-  const holders = findHolders(heap, traced, globals, findDoubtfulEdges(traced, types, typing, globals));
+  const holders = findHolders(
+    heap,
+    traced,
+    globals,
+    findDoubtfulEdges(traced, types, typing, globals),
+    (block) => typing?.ownership.isStorage(block) ?? false,
+  );
   target.memory.dropCache();
+  // Another runtime's heap is whole all the same.
+  if (heap.graph.objectCount === 0) heap.isComplete &&= malloc.missingBytes === 0;
   const dead = addBlocks(heap, traced, types, holders, typing);
   heap.unreachable = holders.isExhaustive && malloc.totalBytes > 0 ? dead.unreachable : null;
   heap.damage = malloc.damage;

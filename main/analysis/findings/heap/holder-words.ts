@@ -41,6 +41,8 @@ export function fieldNames(evidence: HeapEvidence, { object, holder }: Held): st
   );
 }
 
+export const withoutIndexes = (field: string): string => field.replace(/\[\d+\]/g, '[…]');
+
 export function holderPhrase(evidence: HeapEvidence, held: Held): string {
   const { object, holder } = held;
   switch (holder.by) {
@@ -79,7 +81,7 @@ export function holdersPhrase(evidence: HeapEvidence, held: Held[]): { phrase: s
   const threads = held.filter(({ holder }) => holder.by === 'thread');
   const others = Map.groupBy(
     held.filter(({ holder }) => holder.by !== 'thread'),
-    (one) => holderPhrase(evidence, one),
+    (one) => (held.length > 1 ? withoutIndexes(holderPhrase(evidence, one)) : holderPhrase(evidence, one)),
   );
   const phrases = Array.from(others, ([phrase, { length }]) =>
     length > 1 ? `${phrase} (${formatCount(length)} of them)` : phrase,

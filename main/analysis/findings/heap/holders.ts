@@ -47,10 +47,14 @@ const isOneOfFew = ({ sites, tallies }: HeapEvidence, { name, category }: Site):
   sites.reduce((count, site, index) => count + (site.name === name ? tallies[index].count : 0), 0) <=
     MAX_ALIKE_OWNERS;
 
-/** A pointer in a C array is no holder, since those past the ones in use keep their old values. */
-const isField = (owner: Site, name: string | null, { category }: Site): boolean =>
-  name !== null &&
-  !((owner.rootName || isBlockSite(owner)) && name.endsWith(']') && category !== 'collection');
+/**
+ * A pointer in a C array is no holder, since those past the ones in use keep their old values. Nor is one that is known
+ * only by its offset in a library's object, such as what a thread's closure has captured.
+ */
+function isField(owner: Site, name: string | null, { category }: Site): boolean {
+  if (name === null || !(owner.rootName || isBlockSite(owner))) return name !== null;
+  return !(name.endsWith(']') && category !== 'collection') && !(owner.isLibrary && name.startsWith('+'));
+}
 
 const isSoftlyHeld = (evidence: HeapEvidence, referrer: number, object: number): boolean =>
   Boolean(siteOf(evidence, referrer).isSoft) && evidence.weakTargetsOf(referrer).includes(object);

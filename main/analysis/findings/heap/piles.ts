@@ -3,8 +3,9 @@
 import type { Held, Holder } from '../../../../shared/contract/heap-claims.ts';
 import { poolKeys } from '../../../../shared/text/threads.ts';
 import { newColumn } from '../../../models/columns.ts';
-import { ROOT } from '../../../models/heap.ts';
+import { isBlockSite, ROOT } from '../../../models/heap.ts';
 import { type HeapEvidence, MIN_BYTES, siteOf } from '../evidence.ts';
+import { fieldNames, withoutIndexes } from './holder-words.ts';
 import { directHolder, isAnonymous, isNamedByProgram, isOwnHolder } from './holders.ts';
 import { holderOnPath, type PathTree, pathTree } from './path-tree.ts';
 
@@ -203,14 +204,18 @@ export class Piles {
   }
 
   /** Equal for holders that have the same place in alike objects. */
-  private roleOf({ object, holder }: Held): string {
+  private roleOf(held: Held): string {
+    const { object, holder } = held;
     const { evidence } = this;
     const place = placeOf(evidence, holder);
     const site = siteOf(evidence, place);
     const target = holder.by === 'variable' ? holder.variable : object;
     const label =
       holder.by === 'call' || site.category === 'collection' ? '' : this.labelTowards(place, target);
-    return [holder.by, site.mergeKey, label, siteOf(evidence, object).mergeKey].join('\0');
+    // The elements of an array in a structure are one field.
+    const field = holder.by === 'field' ? fieldNames(evidence, held).at(-1) : undefined;
+    const role = field?.includes('[') && (site.rootName || isBlockSite(site)) ? withoutIndexes(field) : label;
+    return [holder.by, site.mergeKey, role, siteOf(evidence, object).mergeKey].join('\0');
   }
 
   /** Of the reference that leads to an object, through any boxes. */
@@ -261,7 +266,9 @@ export class Piles {
     const isOfClass = ({ holder }: Held): boolean => {
       const site = siteOf(this.evidence, placeOf(this.evidence, holder));
       return (
-        holder.by === 'call' || (!isOwnHolder(holder) && site.category === 'data' && site.module !== null)
+        holder.by === 'call' ||
+        (!isOwnHolder(holder) &&
+          (Boolean(site.rootName) || (site.category === 'data' && site.module !== null)))
       );
     };
     const piles = this.all.filter(({ joined, held }) => !joined && held.length > 0 && isOfClass(held[0]));

@@ -90,9 +90,7 @@ class Writer {
         .join(' '),
       evidence: [
         ...(cause?.facts ?? []),
-        ...(isWhole
-          ? []
-          : [fact(`${entries.count === 1 ? 'The' : 'The largest'} ${nameOf(entry)}`, entry, subject)]),
+        ...(isWhole ? [] : [fact(`${this.exampleLead()} ${nameOf(entry)}`, entry, subject)]),
         ...this.shownHolders().flatMap((one) => this.holderFacts(one)),
       ],
       remedy:
@@ -113,6 +111,11 @@ class Writer {
 
   private get entries(): Claim<'entries'> {
     return this.claim('entries') as Claim<'entries'>;
+  }
+
+  /** The example leads to most, which makes it the largest only where nothing else shares that. */
+  private exampleLead(): string {
+    return this.entries.count === 1 ? 'The' : this.claim('sole') ? 'The largest' : 'One';
   }
 
   /** One of each name. */
@@ -142,7 +145,13 @@ class Writer {
       held.length === 1 && held[0].holder.by === 'variable' && this.entries.count >= SEVERAL
         ? `, with ${this.values()},`
         : '';
-    return `${capitalised(phrase)}${content} ${verb} ${share}.`;
+    // A stack can lead to nearly everything, of which this is only the rest.
+    const isRest =
+      this.charged.except.length > 0 &&
+      held.every(
+        ({ object, holder }) => holder.by === 'self' && siteOf(this.evidence, object).category === 'frame',
+      );
+    return `${capitalised(phrase)}${content} ${verb} ${share}${isRest ? ', besides what the fields that it leads to hold' : ''}.`;
   }
 
   private values(): string {

@@ -12,11 +12,13 @@ import { nameOf } from '../../../analysis/findings/heap/holder-words.ts';
 
 /** The name of the root that stands in for what they lack. */
 export const UNREACHABLE_ROOT = 'unreachable blocks';
+export const STALE_ROOT = 'blocks that only leftover words point to';
 const MAX_GROUPS = 4;
 
 function find({ evidence, piles, pile }: PileView): Claim<'unreachable'> | null {
   const [{ object: root, holder }] = pile.held;
-  if (holder.by !== 'self' || siteOf(evidence, root).mergeKey !== UNREACHABLE_ROOT) return null;
+  if (holder.by !== 'self' || ![UNREACHABLE_ROOT, STALE_ROOT].includes(siteOf(evidence, root).mergeKey))
+    return null;
   const [site, { parent, weight }] = [evidence.site(), piles.tree];
   const groups = new Map<number, LeakGroup>();
   let count = 0;
@@ -36,10 +38,21 @@ function find({ evidence, piles, pile }: PileView): Claim<'unreachable'> | null 
 function explain({ evidence, charged }: Context, { count, groups }: Claim<'unreachable'>): Explanation {
   const describe = (group: LeakGroup): string =>
     `At least ${formatCount(group.count)} ${nameOf(evidence.sites[group.site])}: ${formatBytes(group.bytes)}, with what ${group.count === 1 ? 'it points' : 'they point'} to`;
+  const [size, blocks] = [formatBytes(charged.bytes), plural(count, 'block')];
+  const verdict: Pick<Explanation, 'rule' | 'title' | 'text'> =
+    siteOf(evidence, charged.held[0].object).mergeKey === STALE_ROOT
+      ? {
+          rule: 'leftover-pointers',
+          title: `${size} from \`malloc\` is probably leaked: only leftover words point to it.`,
+          text: `All that leads to ${blocks} lies in padding, in a container’s spare capacity, or after the end of a text.`,
+        }
+      : {
+          rule: 'unreachable-blocks',
+          title: `${size} from \`malloc\` is leaked: nothing points to it.`,
+          text: `No pointer to ${blocks} was found in any global, stack or live object. Tracing is conservative, so more may be leaked; a pointer that is stored in a disguised form is not seen.`,
+        };
   return {
-    rule: 'unreachable-blocks',
-    title: `${formatBytes(charged.bytes)} from \`malloc\` is leaked: nothing points to it.`,
-    text: `No pointer to ${plural(count, 'block')} was found in any global, stack or live object. Tracing is conservative, so more may be leaked; a pointer that is stored in a disguised form is not seen.`,
+    ...verdict,
     remedy:
       'Tell from their type, size and contents where they are allocated, and free them on every way out. A core does not record that: run the program under LeakSanitizer or heaptrack to get the line.',
     facts: groups.map((group) => fact(describe(group), evidence.sites[group.site], objectAt(group.example))),

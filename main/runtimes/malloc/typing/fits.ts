@@ -14,6 +14,8 @@ export const SPLIT_SLACK = MIN_CHUNK - GRAIN;
 export const STORAGE_SLACK = 3 * GRAIN;
 /** Above the addresses of user space, with AArch64's tag left out, is text or noise. */
 const NOISE_IN_HIGH_HALF = 0x00ff0000;
+const TEXT_SAMPLE_BYTES = 16;
+const C_STRING = /^[ -~\t\r\n]{3,}(?:\0|$)/;
 
 export class Fits {
   private readonly memory: Memory;
@@ -54,6 +56,12 @@ export class Fits {
       balance += (high & NOISE_IN_HIGH_HALF) === 0 || high === 0xffffffff ? 1 : -1;
     }
     return balance >= 0;
+  }
+
+  /** Whether it starts with a C string. */
+  isText(block: number): boolean {
+    const head = this.memory.bytes(this.blocks.address[block], TEXT_SAMPLE_BYTES).toString('latin1');
+    return this.pointees.edgeAt(block, this.blocks.address[block]) === NO_EDGE && C_STRING.test(head);
   }
 
   /**

@@ -4,7 +4,7 @@ import type { Blocks } from '../blocks.ts';
 
 export class Ownership {
   private readonly blocks: Blocks;
-  /** By block: the address of its container, or 0. Negative if other pointers to the block still count. */
+  /** By block: the address of its container, or 0. Negative if it shares the block with others. */
   private readonly container: Float64Array;
   private isEmpty = true;
 
@@ -13,20 +13,27 @@ export class Ownership {
     this.container = new Float64Array(blocks.count);
   }
 
-  /** `isSole` must mean that the way here from a global did not pass this block, or it could be cut off. */
   add(block: number, container: number, isSole: boolean): void {
     this.isEmpty = false;
     this.container[block] = isSole ? container : -container;
+  }
+
+  isStorage(block: number): boolean {
+    return this.container[block] !== 0;
   }
 
   areOfOneContainer(first: number, second: number): boolean {
     return Math.abs(this.container[first]) === Math.abs(this.container[second]);
   }
 
+  /** Whether `to` is the storage of a container in `from`. */
+  isOwnedFrom(from: number, to: number): boolean {
+    const offset = Math.abs(this.container[to]) - this.blocks.address[from];
+    return offset >= 0 && offset < this.blocks.size[from];
+  }
+
   isBorrowed(from: number, to: number): boolean {
-    const owner = this.isEmpty ? 0 : this.container[to];
-    if (owner <= 0 || owner === Math.abs(this.container[from])) return false;
-    const start = this.blocks.address[from];
-    return owner < start || owner >= start + this.blocks.size[from];
+    if (this.isEmpty || this.container[to] <= 0) return false;
+    return !this.areOfOneContainer(from, to) && !this.isOwnedFrom(from, to);
   }
 }

@@ -34,6 +34,15 @@ export class Pointees {
     return block;
   }
 
+  /** Whether a word of a block points into `target`, from one slot up to another. It reads the dump. */
+  pointsTo(holder: number, first: number, end: number, target: number): boolean {
+    const { blocks, memory } = this;
+    const limit = Math.min(blocks.address[holder] + 8 * end, blocks.endOf(holder));
+    for (let at = blocks.address[holder] + 8 * first; at < limit; at += 8)
+      if (blocks.at(memory.word(at)) === target) return true;
+    return false;
+  }
+
   edgeAt(holder: number, address: number): number {
     const { firstEdge, edgeSlot } = this.graph;
     const edge = this.firstEdgeFrom(holder, address);

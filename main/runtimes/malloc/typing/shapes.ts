@@ -9,6 +9,7 @@ import { plainSite, type Site } from '../../../models/heap.ts';
 import { type BlockTypes, shortTypeName, UNTYPED } from '../block-types.ts';
 import { fieldName, subjectOf } from './field-names.ts';
 import type { Layout } from './layouts.ts';
+import { type WordRole, wordRole } from './word-roles.ts';
 
 export const NO_SHAPE = 0;
 /** A label in angle brackets is never taken for a field of the program's. */
@@ -25,6 +26,8 @@ export interface Shape {
   start: number;
   /** Of the pointer at an offset in the block. Empty if it has none. */
   nameAt(offset: number): string;
+  /** Of a word, in a row of its first value. Without it, any may be a pointer. */
+  roleAt?: (offset: number) => WordRole;
 }
 
 export const locationOf = (declaration: Declaration | null): Site['location'] =>
@@ -87,7 +90,7 @@ export class Shapes {
 
   /** `type` is from RTTI. */
   described(type: number, layout: Layout, start: number, isArray: boolean): number {
-    return this.all.push(isArray ? row(type, layout.size, start) : single(type, layout, start)) - 1;
+    return this.all.push(isArray ? row(type, layout, start) : single(type, layout, start)) - 1;
   }
 
   array(element: Layout, start: number): number {
@@ -98,7 +101,7 @@ export class Shapes {
         category: isScalar(element) ? 'bytes' : 'collection',
         owner: null,
       });
-      return row(type, element.size, start);
+      return row(type, element, start);
     });
   }
 
@@ -121,14 +124,18 @@ export class Shapes {
         mergeKey: `${of.name} ${role === 'index' ? role : 'storage'}`,
       };
       if (role === 'index')
-        return row(this.types.add({ ...site, plumbing: isPlumbing }, `${site.fullName} ${isPlumbing}`), 8, 0);
+        return row(
+          this.types.add({ ...site, plumbing: isPlumbing }, `${site.fullName} ${isPlumbing}`),
+          null,
+          0,
+        );
       if (role === 'node')
         return node(this.types.add(value ? nodeSite(site, container, value) : site), container);
       const isBytes = kind === 'string' || (kind === 'sequence' && value !== null && isScalar(value));
       const type = this.types.add(isBytes ? { ...site, category: 'bytes' } : site);
       // Only in a vector is a value's place in the buffer its index.
       const isInOrder = value !== null && /^(?:vector|Vec|Box)$/.test(noun);
-      return isInOrder ? row(type, value.size, 0) : { ...this.all[NO_SHAPE], type, nameAt: () => ENTRY };
+      return isInOrder ? row(type, value, 0) : { ...this.all[NO_SHAPE], type, nameAt: () => ENTRY };
     });
   }
 
@@ -141,15 +148,19 @@ export class Shapes {
 
 function single(type: number, layout: Layout, start: number): Shape {
   const nameAt = (offset: number): string => (offset < start ? '' : fieldName(layout.type, offset - start));
-  return { type, layout, stride: 0, start, nameAt };
+  const roleAt = (offset: number): WordRole =>
+    offset < start ? 'pointer' : wordRole(layout.type, offset - start);
+  return { type, layout, stride: 0, start, nameAt, roleAt };
 }
 
-const row = (type: number, stride: number, start: number): Shape => ({
+/** Without an `element`, it is a row of pointers. */
+const row = (type: number, element: Layout | null, start: number): Shape => ({
   type,
   layout: null,
-  stride,
+  stride: element?.size ?? 8,
   start,
   nameAt: () => '',
+  roleAt: (offset) => (!element || offset < start ? 'pointer' : wordRole(element.type, offset - start)),
 });
 
 /** A node that holds one value of the program's is named after it. */
@@ -175,5 +186,11 @@ function node(type: number, { key, value, place }: Container): Shape {
     if (key && offset < place.value) return '<key>';
     return fieldName(value, offset - place.value) || '<value>';
   };
-  return { type, layout: null, stride: 0, start: 0, nameAt };
+  const roleAt = (offset: number): WordRole => {
+    if (!place || offset < place.key) return 'pointer';
+    return key && offset < place.value
+      ? wordRole(key, offset - place.key)
+      : wordRole(value, offset - place.value);
+  };
+  return { type, layout: null, stride: 0, start: 0, nameAt, roleAt };
 }

@@ -29,8 +29,8 @@ export interface Typing {
   /** In the order of their addresses. */
   containers: InlineContainer[];
   ownership: Ownership;
-  /** By edge: 1 in the spare capacity of a container. */
-  isSpare: Uint8Array;
+  /** A `DOUBT` by edge. */
+  doubt: Uint8Array;
 }
 
 /** It adds to the types in the graph, and to the sites of globals. Null if there is nothing to go by. */
@@ -80,6 +80,6 @@ export function typeBlocks(
     globals,
     containers,
     ownership,
-    isSpare: typer.spare.isSpare,
+    doubt: typer.unused.doubt,
   };
 }

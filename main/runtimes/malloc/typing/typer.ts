@@ -19,7 +19,7 @@ import type { Case, Layout, Layouts, Slot } from './layouts.ts';
 import type { Ownership } from './ownership.ts';
 import { Pointees } from './pointees.ts';
 import type { Shapes } from './shapes.ts';
-import { SpareEdges } from './spare-edges.ts';
+import { UnusedWords } from './unused-words.ts';
 
 /** Values inside more containers than this wait their turn, so that the stack stays shallow. */
 const MAX_NESTING = 8;
@@ -64,7 +64,7 @@ function caseAt(memory: Memory, slot: Extract<Slot, { kind: 'variants' }>, addre
 export class Typer implements ContainerVisitor {
   /** By address. */
   readonly largeContainers = new Map<number, Layout>();
-  readonly spare: SpareEdges;
+  readonly unused: UnusedWords;
   private readonly parts: Parts;
   private readonly memory: Memory;
   private readonly blocks: Blocks;
@@ -78,8 +78,6 @@ export class Typer implements ContainerVisitor {
   /** The innermost is last. Their records are reused. */
   private readonly walks: Walk[] = [];
   private nesting = 0;
-  /** All that is being read was reached from a global. */
-  private isFromGlobals = true;
 
   constructor(traced: TracedMemory, parts: Parts) {
     const { target, blocks, graph } = traced;
@@ -89,7 +87,7 @@ export class Typer implements ContainerVisitor {
     this.graph = graph;
     [this.pointed, this.vague] = [new IntList(2 * blocks.count), new IntList(2 * blocks.count)];
     this.pointees = new Pointees(traced);
-    this.spare = new SpareEdges(graph, this.pointees);
+    this.unused = new UnusedWords(graph, this.pointees);
     this.fits = new Fits(traced, this.pointees);
   }
 
@@ -116,7 +114,6 @@ export class Typer implements ContainerVisitor {
   finish(): void {
     const [{ type }, { vague }] = [this.graph, this];
     this.drain();
-    this.isFromGlobals = false;
     for (let block = 0; block < type.length; block++) {
       if (type[block] === UNTYPED) continue;
       this.enterDynamic(block);
@@ -128,7 +125,9 @@ export class Typer implements ContainerVisitor {
       this.drain();
     }
     release(this.pointed.values, vague.values);
-    this.parts.claims.settle(type);
+    const { claims, shapes, ownership } = this.parts;
+    claims.settle(type);
+    this.unused.addTypedBlocks(shapes.all, claims.shape, this.blocks, ownership);
   }
 
   storage(role: StorageRole, start: number, bytes: number): boolean {
@@ -147,11 +146,10 @@ export class Typer implements ContainerVisitor {
     const isPlumbing =
       role === 'index' &&
       bytes <= MAX_INDEX_BYTES_PER_VALUE * ((container.length(this.memory, walk.address) ?? 0) + 1);
-    const isFirst = this.isFromGlobals && claims.strength[block] === CLAIM.none;
-    ownership.add(block, walk.address, isFirst && !SHARED.has(container.noun));
+    ownership.add(block, walk.address, !SHARED.has(container.noun));
     claims.set(block, CLAIM.owned, shapes.storage(layout, container, role, value, isPlumbing));
     walk.buffer = role === 'buffer' ? block : NO_BLOCK;
-    if (role === 'buffer') this.spare.addBuffer(block);
+    if (role === 'buffer') this.unused.addBuffer(block);
     if (role === 'index') walk.index = block;
     walk.blocks++;
     walk.bytes += bytes;
@@ -162,7 +160,7 @@ export class Typer implements ContainerVisitor {
     const { buffer } = this.walks[this.nesting - 1];
     const layout = this.layoutOf(type);
     if (buffer !== NO_BLOCK)
-      this.spare.addValues(buffer, address, address + count * (layout?.size ?? Infinity));
+      this.unused.addValues(buffer, address, address + count * (layout?.size ?? Infinity));
     this.enterRow(layout, address, count);
   }
 
@@ -211,7 +209,7 @@ export class Typer implements ContainerVisitor {
     walk.blocks = walk.bytes = 0;
     walk.buffer = walk.index = NO_BLOCK;
     container.walk(this.memory, address, this);
-    if (walk.index !== NO_BLOCK) this.spare.addIndex(walk.index, this.parts.ownership);
+    if (walk.index !== NO_BLOCK) this.unused.addIndex(walk.index, this.parts.ownership);
     this.nesting--;
     if (walk.blocks >= LARGE.blocks || (walk.blocks > 1 && walk.bytes >= LARGE.bytes))
       this.largeContainers.set(address, layout);
@@ -309,8 +307,12 @@ export class Typer implements ContainerVisitor {
     if (claims.strength[block] !== CLAIM.none || type[block] !== UNTYPED) return;
     const { kind } = layout.type;
     const address = this.blocks.address[block];
-    // `char *` can point at anything, but text and numbers have no pointers in them.
-    if ((kind === 'base' || kind === 'enum') && firstEdge[block] === firstEdge[block + 1])
+    // `char *` can point at anything, but numbers have no pointers in them, and text has none before its end.
+    const isScalar = kind === 'base' || kind === 'enum';
+    if (
+      isScalar &&
+      (firstEdge[block] === firstEdge[block + 1] || (layout.size === 1 && this.fits.isText(block)))
+    )
       return claims.set(block, CLAIM.vague, shapes.array(layout, 0));
     const count = layout.slots.length > 0 ? this.fits.arrayLength(block, layout) : 0;
     if (count === 0 && kind !== 'struct') return;

@@ -65,9 +65,11 @@ const CHECKS = {
   },
   unreachable(heap, { count, groups }, { charged, held: [{ object: root }] }) {
     expect(charged.size - 1).toBe(count);
-    // Neither a strong nor a weak edge of anything alive leads to one.
+    // Nothing alive keeps one. Only a leftover word, which is a weak edge, may lead to it.
     const live = reachable(heap.edges, [root]);
-    expect([...live].flatMap(heap.targets).filter((object) => charged.has(object))).toEqual([root]);
+    expect(live.isDisjointFrom(charged)).toBe(true);
+    if (heap.siteOf(root).name === 'unreachable blocks')
+      expect([...live].flatMap(heap.targets).filter((object) => charged.has(object))).toEqual([root]);
     for (const group of groups) {
       const own = heap.targets(root).filter((object) => heap.site[object] === group.site);
       expect([own.length, heap.bytesOf(heap.below(own))]).toEqual([group.count, group.bytes]);
@@ -178,7 +180,7 @@ export function checkHeapClaims(trace): Set<number> {
         for (const held of claim.held) checkHolder(heap, held);
         expect([heap.bytesOf(charged), charged.isDisjointFrom(blamed)]).toEqual([claim.bytes, true]);
         const said = `${finding.title} ${finding.text}`;
-        if (finding.rule !== 'unreachable-blocks')
+        if (!['unreachable-blocks', 'leftover-pointers'].includes(finding.rule))
           expect(said).toContain(`${formatShare(claim.bytes, total)} of `);
         expect(said).toContain(formatBytes(claim.bytes));
         blamed = blamed.union(charged);

@@ -60,9 +60,21 @@ test.each([
 });
 
 test('memory that someone else took with sbrk is no damage, and hides no holder', async () => {
-  const { trace, info, expected } = await open('pools-sbrk');
+  const { trace, info, expected, retainedBy } = await open('pools-sbrk');
+  expect(retainedBy(/^queue$/)).toEqual([expected.queueBytes]);
   expect(trace.findings().map(({ rule }) => rule)).not.toContain('heap-damage');
   expect(info.unreachable.bytes).toBeLessThanOrEqual(expected.lostBytes);
+});
+
+test('a main arena that goes on in mappings has all its blocks', async () => {
+  const { bytesOf, expected, retainedBy } = await open('scattered');
+  expect([bytesOf('malloc-used'), bytesOf('malloc-free')]).toEqual([expected.used, expected.free]);
+  expect(retainedBy(/^queue$/)).toEqual([expected.queueBytes]);
+});
+
+test('a heap with a damaged header is not called examined', async () => {
+  const { info } = await open('pools-overflow');
+  expect(info.examined).toEqual(['what could be read of glibc’s `malloc`']);
 });
 
 test('jemalloc is named, weighed and not called examined', async () => {

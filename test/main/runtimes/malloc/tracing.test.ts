@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BufferSource } from '../../../../main/io/byte-sources.ts';
 import { HeapBuilder } from '../../../../main/models/heap-builder.ts';
-import { Marker } from '../../../../main/runtimes/malloc/marker.ts';
+import { DOUBT, Marker } from '../../../../main/runtimes/malloc/marker.ts';
 import { Blocks, NO_BLOCK, Pointers } from '../../../../main/runtimes/malloc/blocks.ts';
 import { Memory } from '../../../../main/target/memory.ts';
 import { union, within, without } from '../../../../main/target/ranges.ts';
@@ -87,11 +87,14 @@ test('the leaders of what no root reaches lead to all of it, and include all tha
         for (const block of seen) for (const target of edges[block]) seen.add(target);
         return seen;
       };
-      const marker = new Marker({
-        firstEdge: firstEdges(edges),
-        edgeTarget: Int32Array.from(edges.flat()),
-        type: new Int32Array(edges.length),
-      } as never);
+      const marker = new Marker(
+        {
+          firstEdge: firstEdges(edges),
+          edgeTarget: Int32Array.from(edges.flat()),
+          type: new Int32Array(edges.length),
+        } as never,
+        new Uint8Array(edges.flat().length),
+      );
       marker.mark(0, 1);
       const [leaders, lost] = [[...marker.markRest(2)], new Set(edges.keys()).difference(reach([0]))];
       expect(reach(leaders).difference(reach([0]))).toEqual(lost);
@@ -131,14 +134,16 @@ test('late edges come before an object’s own, in the order that they were adde
 test('a word in a buffer holds only what nothing surer does', () => {
   // Block 0 is a global's buffer, with stale words to 1, which a stack holds, and to 2.
   const edges = [[1, 2], [], []];
-  const marker = new Marker({
-    firstEdge: firstEdges(edges),
-    edgeTarget: Int32Array.from(edges.flat()),
-    type: new Int32Array(3),
-  } as never);
-  marker.passedOver = Uint8Array.of(1, 1);
+  const marker = new Marker(
+    {
+      firstEdge: firstEdges(edges),
+      edgeTarget: Int32Array.from(edges.flat()),
+      type: new Int32Array(3),
+    } as never,
+    Uint8Array.of(DOUBT.weak, DOUBT.weak),
+  );
   marker.mark(0, 1);
   marker.mark(1, 2);
-  marker.markPassedOver(3, 9);
-  expect([...marker.rank]).toEqual([1, 2, 3]);
+  expect([...marker.tolerate(DOUBT.weak, 9)]).toEqual([2]);
+  expect([...marker.rank]).toEqual([1, 2, 0]);
 });

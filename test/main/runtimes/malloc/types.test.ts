@@ -94,3 +94,11 @@ test('what is left in the spare capacity of a vector or a deque retains nothing'
   expect(retainedBy('shelf')).toBe(shelved);
   expect(retainedBy('waiting')).toBeGreaterThan(queued);
 });
+
+test('what only a word after the end of a text points to is probably leaked', async () => {
+  const { trace } = await open('spare');
+  expect(trace.findings()).toContainEqual(
+    expect.objectContaining({ rule: 'leftover-pointers', bytes: unpackedJson('typed/spare').lost }),
+  );
+  checkHeapClaims(trace);
+});
