@@ -3,12 +3,12 @@ import { lazy } from '../../shared/util/lazy.ts';
 import { readCString, readU64, viewOf } from '../io/input-file.ts';
 import { type Elf, SHF_EXECINSTR } from './elf.ts';
 import { RangeIndex } from './range-index.ts';
-import { type ElfSymbol, readSymbolSection, SHT_DYNSYM, SYMBOL_BYTES } from './symbols.ts';
+import { STT_FUNC, SYMBOL_BYTES, SymbolSection } from './symbol-section.ts';
+import { type ElfSymbol, SHT_DYNSYM } from './symbols.ts';
 
 const SHT_GNU_VERSYM = 0x6fffffff;
 const VERSION_HIDDEN = 0x80;
 const STT_NOTYPE = 0;
-const STT_FUNC = 2;
 const STT_GNU_IFUNC = 10;
 const STB_LOCAL = 0;
 const STB_WEAK = 2;
@@ -36,7 +36,7 @@ class Table {
   private readonly versions?: Buffer;
 
   constructor(elf: Elf, type: number) {
-    const { entries, names } = readSymbolSection(elf, type) ?? { entries: Buffer.of(), names: Buffer.of() };
+    const { entries, names } = elf.symbolSection(type) ?? new SymbolSection();
     const { sections } = elf;
     const versions = type === SHT_DYNSYM && sections.find((section) => section.type === SHT_GNU_VERSYM);
     this.elf = elf;

@@ -2,14 +2,12 @@
 import { firstIndex } from '../../shared/util/binary-search.ts';
 import { readCString, viewOf } from '../io/input-file.ts';
 import type { Elf } from './elf.ts';
-import { type ElfSymbol, readSymbolSection, STT_OBJECT, SYMBOL_BYTES } from './symbols.ts';
+import { STT_OBJECT, SYMBOL_BYTES, SymbolSection } from './symbol-section.ts';
+import type { ElfSymbol } from './symbols.ts';
 
 /** `addresses` ascend. It makes one pass over the table, since sorting a large one would take far longer. */
 export function variablesAt(elf: Elf, sectionType: number, addresses: number[]): (ElfSymbol | undefined)[] {
-  const { entries, names } = readSymbolSection(elf, sectionType) ?? {
-    entries: Buffer.of(),
-    names: Buffer.of(),
-  };
+  const { entries, names } = elf.symbolSection(sectionType) ?? new SymbolSection();
   const view = viewOf(entries);
   const found = new Array<ElfSymbol | undefined>(addresses.length).fill(undefined);
   for (let at = 0; at + SYMBOL_BYTES <= entries.length; at += SYMBOL_BYTES) {

@@ -1,6 +1,7 @@
 // Headers and notes of 64-bit little-endian ELF: executables, libraries and cores.
 import { InputError, unlessDamaged } from '../../shared/input/problems.ts';
 import { type ByteSource, readCString, readHead, readRange, readU64 } from '../io/input-file.ts';
+import { SymbolSection } from './symbol-section.ts';
 
 export const ET_CORE = 4;
 export const PT_LOAD = 1;
@@ -83,6 +84,7 @@ export class Elf {
   private readonly header: Buffer;
   private sectionCache?: Section[];
   private sectionNames?: Buffer;
+  private readonly symbolSections = new Map<number, SymbolSection>();
 
   constructor(source: ByteSource) {
     this.source = source;
@@ -134,6 +136,18 @@ export class Elf {
     return this.sections.find(
       ({ nameOffset: at }) => names.toString('latin1', at, at + wanted.length) === wanted,
     );
+  }
+
+  /** The first table of a type. It is read once, since the unwinder, the runtimes and the names all want it. */
+  symbolSection(type: number): SymbolSection | null {
+    let symbols = this.symbolSections.get(type);
+    if (symbols) return symbols;
+    const table = this.sections.find((section) => section.type === type);
+    const strings = table && this.sections.at(table.link);
+    if (!table || !strings) return null;
+    symbols = new SymbolSection(this.contents(table), this.contents(strings));
+    this.symbolSections.set(type, symbols);
+    return symbols;
   }
 
   contents(section: Section): Buffer {

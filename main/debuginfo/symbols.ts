@@ -1,12 +1,12 @@
-import { firstIndex } from '../../shared/util/binary-search.ts';
-import { readCString, readU64 } from '../io/input-file.ts';
+import { readCString, readU64, viewOf } from '../io/input-file.ts';
 import type { Elf } from './elf.ts';
+import { rankAbove } from './range-index.ts';
+import { SymbolSection } from './symbol-section.ts';
+
+export { SYMBOL_BYTES } from './symbol-section.ts';
 
 export const SHT_SYMTAB = 2;
 export const SHT_DYNSYM = 11;
-export const SYMBOL_BYTES = 24;
-export const STT_OBJECT = 1;
-const STT_FUNC = 2;
 
 /** Addresses are those stated in the file, without the module's bias. */
 export interface ElfSymbol {
@@ -15,72 +15,46 @@ export interface ElfSymbol {
   size: number;
 }
 
-export interface SymbolSection {
-  entries: Buffer;
-  names: Buffer;
-}
-
-export function readSymbolSection(elf: Elf, type: number): SymbolSection | null {
-  const table = elf.sections.find((section) => section.type === type);
-  const strings = table && elf.sections.at(table.link);
-  return table && strings ? { entries: elf.contents(table), names: elf.contents(strings) } : null;
-}
+export const readSymbolSection = (elf: Elf, type: number): SymbolSection | null => elf.symbolSection(type);
 
 /** A file's full symbol table or, if it is stripped, its exported symbols. */
 export class SymbolTable {
-  private readonly entries: Buffer = Buffer.alloc(0);
-  private readonly names: Buffer = Buffer.alloc(0);
-  /** The defined functions and objects. */
-  private readonly defined: Int32Array;
-  private readonly addresses: Float64Array;
-  private sorted = false;
+  private readonly section: SymbolSection;
 
   constructor(elf: Elf) {
-    const table = readSymbolSection(elf, SHT_SYMTAB) ?? readSymbolSection(elf, SHT_DYNSYM);
-    if (table) {
-      this.entries = table.entries;
-      this.names = table.names;
-    }
-    const count = Math.floor(this.entries.length / SYMBOL_BYTES);
-    const defined = new Int32Array(count);
-    this.addresses = new Float64Array(count);
-    let definedCount = 0;
-    for (let index = 0, at = 0; index < count; index++, at += SYMBOL_BYTES) {
-      const kind = this.entries[at + 4] & 0xf;
-      if ((kind !== STT_OBJECT && kind !== STT_FUNC) || this.entries.readUInt16LE(at + 6) === 0) continue;
-      this.addresses[index] = readU64(this.entries, at + 8);
-      defined[definedCount++] = index;
-    }
-    this.defined = defined.subarray(0, definedCount);
+    this.section = elf.symbolSection(SHT_SYMTAB) ?? elf.symbolSection(SHT_DYNSYM) ?? new SymbolSection();
   }
 
   addressOf(name: string): number | null {
+    const { entries, names, defined } = this.section;
     // Linkers let a name share the tail of a longer one, so every occurrence is a candidate.
     const needle = Buffer.from(`${name}\0`);
-    const offsets = new Set<number>();
-    for (let at = -1; (at = this.names.indexOf(needle, at + 1)) >= 0;) offsets.add(at);
-    if (offsets.size === 0) return null;
-    const index = this.defined.find((entry) => offsets.has(this.entries.readUInt32LE(entry * SYMBOL_BYTES)));
-    return index === undefined ? null : this.addresses[index];
+    const starts = new Set<number>();
+    for (let at = -1; (at = names.indexOf(needle, at + 1)) >= 0;) starts.add(at);
+    if (starts.size === 0) return null;
+    const { offsets, addresses } = defined();
+    const view = viewOf(entries);
+    for (let index = 0; index < offsets.length; index++)
+      if (starts.has(view.getUint32(offsets[index], true))) return addresses[index];
+    return null;
   }
 
   /** The last symbol at or below an address, and the first above it. */
   around(address: number): { below: ElfSymbol | null; above: ElfSymbol | null } {
-    const { addresses, defined } = this;
-    if (!this.sorted) defined.sort((a, b) => addresses[a] - addresses[b]);
-    this.sorted = true;
-    const next = firstIndex(defined.length, (rank) => addresses[defined[rank]] > address);
+    const { offsets, addresses } = this.section.sorted();
+    const next = rankAbove(addresses, address);
     return {
-      below: next > 0 ? this.symbol(defined[next - 1]) : null,
-      above: next < defined.length ? this.symbol(defined[next]) : null,
+      below: next > 0 ? this.symbol(offsets[next - 1]) : null,
+      above: next < offsets.length ? this.symbol(offsets[next]) : null,
     };
   }
 
-  private symbol(index: number): ElfSymbol {
+  private symbol(at: number): ElfSymbol {
+    const { entries, names } = this.section;
     return {
-      name: readCString(this.names, this.entries.readUInt32LE(index * SYMBOL_BYTES)),
-      address: this.addresses[index],
-      size: readU64(this.entries, index * SYMBOL_BYTES + 16),
+      name: readCString(names, entries.readUInt32LE(at)),
+      address: readU64(entries, at + 8),
+      size: readU64(entries, at + 16),
     };
   }
 }
