@@ -1,7 +1,7 @@
 // Which executable and libraries a core's process had loaded.
 import { InputError } from '../../../shared/input/problems.ts';
 import { type Elf, isElf } from '../../debuginfo/elf.ts';
-import { readU64 } from '../../io/input-file.ts';
+import { readCString, readU64 } from '../../io/input-file.ts';
 import { fromDumpedElf } from '../../target/locate-modules.ts';
 import type { Memory } from '../../target/memory.ts';
 import { type AddressRange, type ModuleRecord, rangeAt, VDSO } from '../../target/module.ts';
@@ -122,12 +122,12 @@ export function homeOf(memory: Memory, auxiliary: Buffer): string | undefined {
   let start = end;
   while (end - start < MAX_ENVIRONMENT_BYTES && memory.has(start - ENVIRONMENT_STEP, ENVIRONMENT_STEP))
     start -= ENVIRONMENT_STEP;
-  const variables = memory
-    .bytes(start, end - start)
-    .toString()
-    .split('\0');
-  const given = (name: string): string | undefined =>
-    variables.findLast((variable) => variable.startsWith(`${name}=`))?.slice(name.length + 1);
+  const variables = Buffer.concat([Buffer.of(0), memory.bytes(start, end - start)]);
+  const given = (name: string): string | undefined => {
+    const mark = `\0${name}=`;
+    const at = variables.lastIndexOf(mark);
+    return at < 0 ? undefined : readCString(variables, at + mark.length);
+  };
   const login = given('USER') || given('LOGNAME');
   return given('HOME') || (login && `~${login}`);
 }

@@ -1,4 +1,5 @@
 // GHC's heap is made of aligned megablocks. Each starts with a descriptor for each of its 4 kB blocks.
+import { readU64 } from '../../../io/input-file.ts';
 import type { Memory } from '../../../target/memory.ts';
 import type { AddressRange } from '../../../target/module.ts';
 import { BLOCK, FIRST_BLOCK, MEGABLOCK, WORD } from '../layout.ts';
@@ -18,7 +19,7 @@ export function descriptorOf(address: number): number {
 }
 
 /** Each descriptor starts with its block's address. One match is too few: an ELF header can give it by chance. */
-export function isMegablock(memory: Memory, address: number): boolean {
+export function isMegablock(memory: Pick<Memory, 'word'>, address: number): boolean {
   return [FIRST_BLOCK, FIRST_BLOCK + BLOCK, MEGABLOCK - BLOCK].every((offset) => {
     const block = megablockOf(address) + offset;
     return memory.word(descriptorOf(block) + DESCRIPTOR.start) === block;
@@ -27,9 +28,17 @@ export function isMegablock(memory: Memory, address: number): boolean {
 
 /** The dumped ranges that hold GHC's heap: none if the program is not Haskell. */
 export function heapRanges(memory: Memory, dumped: AddressRange[]): AddressRange[] {
+  // The cache would read a whole page for each megabyte that is probed.
+  const bytes = Buffer.alloc(WORD);
+  const uncached = {
+    word(address: number): number {
+      memory.readInto(bytes, address);
+      return readU64(bytes, 0);
+    },
+  };
   const holdsHeap = ({ start, end }: AddressRange): boolean => {
     for (let at = Math.ceil(start / MEGABLOCK) * MEGABLOCK; at < end; at += MEGABLOCK) {
-      if (isMegablock(memory, at)) return true;
+      if (isMegablock(uncached, at)) return true;
     }
     return false;
   };

@@ -1,6 +1,6 @@
 import type { Memory } from '../../../target/memory.ts';
-import type { Module } from '../../../target/module.ts';
-import { WORD } from '../layout.ts';
+import type { AddressRange, Module } from '../../../target/module.ts';
+import { MEGABLOCK, WORD } from '../layout.ts';
 import type { CoreBlocks } from './blocks.ts';
 import { pointersIn } from './variables.ts';
 
@@ -74,10 +74,22 @@ const RUNTIME_DATA_BYTES = 256 * 1024;
  * The non-moving collector keeps its own lists of threads and weak pointers, whose heads are not
  * exported. Returns the runtime's pointers into that collector's blocks, which include them.
  */
-export function nonmovingLists(memory: Memory, blocks: CoreBlocks, runtime: Module): number[] {
+export function nonmovingLists(
+  memory: Memory,
+  blocks: CoreBlocks,
+  runtime: Module,
+  heap: AddressRange[],
+): number[] {
   const data = runtime.data.map(({ start, end }) => ({
     start: Math.max(start, end - RUNTIME_DATA_BYTES),
     end,
   }));
-  return [...pointersIn(memory, [...data, ...runtime.bss]).filter((pointer) => blocks.isNonmoving(pointer))];
+  // Most of the data points to code or to itself. A mapping may end within its last megablock.
+  const into = {
+    start: heap.reduce((least, { start }) => Math.min(least, start), Infinity),
+    end: heap.reduce((most, { end }) => Math.max(most, end), 0) + MEGABLOCK,
+  };
+  return [
+    ...pointersIn(memory, [...data, ...runtime.bss], into).filter((pointer) => blocks.isNonmoving(pointer)),
+  ];
 }

@@ -3,6 +3,7 @@
 import { zstdDecompressSync } from 'node:zlib';
 import { lazy } from '../../../../shared/util/lazy.ts';
 import { readCString } from '../../../io/input-file.ts';
+import { memoize } from '../../../models/memoize.ts';
 import type { Memory } from '../../../target/memory.ts';
 import { type AddressRange, rangeAt } from '../../../target/module.ts';
 import { type IpeFormat, WORD } from '../layout.ts';
@@ -20,6 +21,8 @@ interface Program {
   memory: Memory;
   data: AddressRange[];
   isCode: (address: number) => boolean;
+  /** Entries share most of their strings, so each is read once. */
+  textAt: (address: number) => string;
 }
 
 /** Runs on every word of a program's data, so its first tests read nothing far away. */
@@ -33,11 +36,11 @@ const ZSTD_MAGIC = Buffer.from([0x28, 0xb5, 0x2f, 0xfd]);
 const isClosureType = (text: string): boolean => /^\d{1,2}$/.test(text);
 
 /** No node, only entries of seven pointers: info, table name, closure type, type, label, module, location. */
-const pointerEntries: NodeReader = ({ memory, data, isCode }, first) => {
+const pointerEntries: NodeReader = ({ memory, data, isCode, textAt }, first) => {
   const entryBytes = 7 * WORD;
   const word = (index: number, field: number): number =>
     memory.word(first + index * entryBytes + field * WORD);
-  const text = (index: number, field: number): string => memory.cString(word(index, field));
+  const text = (index: number, field: number): string => textAt(word(index, field));
   const isEntry = (index: number): boolean => {
     for (let field = 1; field < 7; field++) {
       if (word(index, field) < LOWEST_ADDRESS || rangeAt(data, word(index, field))) return false;
@@ -64,7 +67,7 @@ const pointerEntries: NodeReader = ({ memory, data, isCode }, first) => {
  */
 function inlineEntries(place: 'joined' | 'split'): NodeReader {
   const entryBytes = place === 'joined' ? 32 : 40;
-  return ({ memory, data, isCode }, node) => {
+  return ({ memory, data, isCode, textAt }, node) => {
     const count = memory.word(node + 2 * WORD);
     const entries = node + 3 * WORD;
     if (count === 0 || count > MAX_ENTRIES || (place === 'split' && memory.u32(entries + 36) !== 0))
@@ -75,7 +78,7 @@ function inlineEntries(place: 'joined' | 'split'): NodeReader {
     if (!memory.has(table) || !isCode(memory.word(entries)) || !memory.has(entries, count * entryBytes))
       return null;
     const text = (index: number, field: number): string =>
-      memory.cString(table + memory.u32(entries + index * entryBytes + WORD + field * 4));
+      textAt(table + memory.u32(entries + index * entryBytes + WORD + field * 4));
     if (!isClosureType(text(0, 1)) || !isClosureType(text(count - 1, 1))) return null;
     return {
       count,
@@ -111,11 +114,11 @@ interface Tables {
   text(offset: number): string;
 }
 
-function tablesOf(memory: Memory, node: number, compressed: boolean): Tables | null {
+function tablesOf({ memory, textAt }: Program, node: number, compressed: boolean): Tables | null {
   if (!compressed) {
     return {
       entryField: (offset) => memory.u32(memory.word(node + NODE.entries) + offset),
-      text: (offset) => memory.cString(memory.word(node + NODE.strings) + offset),
+      text: (offset) => textAt(memory.word(node + NODE.strings) + offset),
     };
   }
   const entries = unpack(memory, node + NODE.entries);
@@ -133,7 +136,8 @@ function tablesOf(memory: Memory, node: number, compressed: boolean): Tables | n
  */
 function separateEntries(moduleIn: 'entry' | 'node'): NodeReader {
   const entryBytes = moduleIn === 'entry' ? 32 : 24;
-  return ({ memory, isCode }, node) => {
+  return (program, node) => {
+    const { memory, isCode } = program;
     const count = memory.word(node + NODE.count);
     if (count === 0 || memory.word(node + NODE.entries + WORD) !== count * entryBytes) return null;
     const flag = memory.word(node + NODE.compressed);
@@ -144,7 +148,7 @@ function separateEntries(moduleIn: 'entry' | 'node'): NodeReader {
       ? memory.bytes(entries, ZSTD_MAGIC.length).equals(ZSTD_MAGIC)
       : memory.has(entries, count * entryBytes);
     if (!isWhole) return null;
-    const tables = lazy(() => tablesOf(memory, node, flag === 1));
+    const tables = lazy(() => tablesOf(program, node, flag === 1));
     return {
       count,
       bytes: NODE.unit,
@@ -179,7 +183,7 @@ export function findIpeNodes(
   isCode: (address: number) => boolean,
   formats: IpeFormat[],
 ): IpeNode[] {
-  const program = { memory, data, isCode };
+  const program = { memory, data, isCode, textAt: memoize(Infinity, (at: number) => memory.cString(at)) };
   const nodes: IpeNode[] = [];
   for (const read of new Set(formats.map((format) => READERS[format]))) {
     for (const { start, end } of data) {

@@ -84,7 +84,8 @@ export function readGhcProcess(target: Target): GhcProcess {
   }
 
   const blocks = new CoreBlocks(memory);
-  const nonmoving = nonmovingLists(memory, blocks, runtime);
+  const heap = heapRanges(memory, target.dumped);
+  const nonmoving = nonmovingLists(memory, blocks, runtime, heap);
   const threadLists = [...generations.threadLists, ...nonmoving];
   const weakLists = [...generations.weakLists, ...nonmoving];
 
@@ -111,7 +112,6 @@ export function readGhcProcess(target: Target): GhcProcess {
     if (found) running.set(thread.stack, found);
   }
 
-  const heap = heapRanges(memory, target.dumped);
   const ways = {
     threaded: layout.threaded,
     profiled: layout.profiled,
