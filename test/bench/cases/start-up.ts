@@ -10,10 +10,13 @@ import { chromium } from 'playwright-core';
 import { commandLine, launch, SAMPLE } from '../../e2e/window.ts';
 import { ghcFixture } from '../../fixtures/ghc.ts';
 import { type Commands, heapCommands, profileCommands, runAll } from '../commands.ts';
-import { ask, medians, run, scratchFile, type Trial } from '../harness.ts';
+import { ask, asJson, medians, run, runPeer, scratchFile, type Trial } from '../harness.ts';
 import { costRow, REOPENING, timeRow, type Yardstick } from '../rows.ts';
 import { appears } from '../window.ts';
 import { collapsed, hp } from '../written.ts';
+
+/** The `stillframe` command of a package. */
+const { PACKAGED } = process.env;
 
 const SAMPLES = 1000;
 const ATTACH_AFTER_MS = 2500;
@@ -103,6 +106,20 @@ const againstNode = (input: string, make: () => Commands, repeated: string): Tri
 export default [
   againstNode('Small profiles', textCommands, 'top'),
   againstNode('GHC core with 2 MB live', coreCommands, 'summary'),
+  {
+    input: 'GHC core with 2 MB live, packaged',
+    async *rows() {
+      const { file, exe } = ghcFixture('zoo').request;
+      const args = ['summary', file, '--exe', exe];
+      const isCore = ({ format }) => assert.equal(format, 'elf-core');
+      const packaged = () => runPeer(PACKAGED ? [PACKAGED, ...args, '--json'] : null, asJson(isCore));
+      const own = await medians(() => ask(args, isCore));
+      const other = await medians(async () => ({ cost: await packaged() }));
+      yield other.cost
+        ? costRow('`summary`', other.cost, ['the same on Node', own.seconds, 1])
+        : { measure: '`summary`', result: '', of: 'The package is not installed' };
+    },
+  },
   {
     input: 'No file, then the sample',
     isHeadline: true,
