@@ -1,6 +1,5 @@
 // Joins what the unwinder and the runtimes each know of a process's threads.
 import {
-  type CrashRecord,
   type FrameRecord,
   StackBuilder,
   type ThreadDump,
@@ -9,26 +8,15 @@ import {
 import type { NativeSide } from '../../../runtimes/runtime.ts';
 import type { NativeThread, Target } from '../../../target/target.ts';
 import type { Plan } from '../../../unwind/walk.ts';
-import type { FatalSignal, NamedModels, ProcessDump } from './dump.ts';
+import { readCrash } from './crash.ts';
+import type { NamedModels, ProcessDump } from './dump.ts';
 import { endingOf } from './endings.ts';
 import type { Image } from './image.ts';
 import { moduleRows, moduleWarnings } from './module-report.ts';
 import { codeMapOf, type NativeStack, walkThreads } from './native-stacks.ts';
+import { readNativeStates } from './native-states.ts';
 import { ShadowFrames } from './shadow-frames.ts';
 import { SymbolicatedFrames } from './symbolicate.ts';
-
-/** Source that is further out, such as an event loop's, has little to do with an abort. */
-const MAX_FRAMES_TO_SOURCE = 12;
-
-/** An abort is blamed on the program's own source, and a fault on the code that ran into it. */
-function faultingFrame(stack: Int32Array, frames: FrameRecord[], { signal }: FatalSignal): number | null {
-  const isOwn = (frame: number): boolean =>
-    frames[frame].category !== 'runtime' && frames[frame].module !== null;
-  const first = stack.findIndex(isOwn);
-  if (first < 0) return stack.at(0) ?? null;
-  const near = stack.subarray(first, first + (signal === 'SIGABRT' ? MAX_FRAMES_TO_SOURCE : 1));
-  return near.find((frame) => isOwn(frame) && frames[frame].location !== null) ?? stack[first];
-}
 
 export function readThreadDump(
   dump: ProcessDump,
@@ -71,24 +59,23 @@ export function readThreadDump(
   const isIdle = (thread: NativeThread): boolean =>
     scheduled.length > 0 && !scheduled.some(({ busy }) => busy.has(thread));
 
-  let crash: CrashRecord | null = fatalSignal && { ...fatalSignal, thread: null, frame: null };
-  const natives = walked.stacks.map((stack, index): ThreadRecord => {
-    const own = shadow.framesOf(stack, native);
-    const isProgram = (frame: number): boolean =>
-      frames[frame].category !== 'runtime' && frames[frame].location !== null;
-    if (fatalSignal && stack === crashed) {
-      crash = {
-        ...fatalSignal,
-        thread: others.length + index,
-        frame: faultingFrame(own.toColumn(), frames, fatalSignal),
-      };
-    }
+  const lists = walked.stacks.map((stack) => shadow.framesOf(stack, native));
+  const threads = walked.stacks.map((stack, at) => ({
+    index: others.length + at,
+    stack,
+    frames: lists[at].toColumn(),
+  }));
+  const named = { dump, target, frames, symbolicated: native, threads };
+  const [crash, states] = [readCrash(named), readNativeStates(named)];
+  const isProgram = (frame: number): boolean =>
+    frames[frame].category !== 'runtime' && frames[frame].location !== null;
+  const natives = walked.stacks.map((stack, at): ThreadRecord => {
+    const own = lists[at];
     return {
       kind: 'native',
       id: String(stack.thread.id),
-      label: stack.thread.name,
-      state: stack === crashed ? 'Crashed' : 'Native',
-      stateText: stack === crashed ? 'crashed' : 'in native code',
+      ...states[at],
+      ...(stack === crashed && { state: 'Crashed', stateText: 'crashed', lockWait: null }),
       crashed: stack === crashed,
       ...endingOf(stack.rawFrames, stack.end, native, system),
       ...(stack.end === 'complete' && shadow.cutOf(stack)),
