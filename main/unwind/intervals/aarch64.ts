@@ -1,7 +1,7 @@
 // AArch64 is regular enough to decode by masks, and no library was found that gives its operands reliably.
 import { runAarch64 } from './aarch64-effects.ts';
 import { type CodeBytes, PAGE_BYTES, Pages } from './code-bytes.ts';
-import type { Instruction, InstructionSet, Kind, NoteReference } from './instructions.ts';
+import type { Instruction, InstructionSet, Kind, NoteReference, ReferenceKind } from './instructions.ts';
 import type { Machine } from './machine.ts';
 
 const NOP = 0xd503201f | 0;
@@ -66,7 +66,7 @@ export class Aarch64Instructions implements InstructionSet {
     return (address & 3) === 0;
   }
 
-  findReferences(bytes: Buffer, address: number, note: NoteReference): void {
+  findReferences(kind: ReferenceKind, bytes: Buffer, address: number, note: NoteReference): void {
     const words = wordsOf(bytes);
     /** What the last `adrp` left in each register. */
     const pageIn = new Float64Array(32).fill(NaN);
@@ -74,16 +74,17 @@ export class Aarch64Instructions implements InstructionSet {
       const word = words[at];
       const site = address + at * 4;
       const distance = distanceOf(word);
-      if (!Number.isNaN(distance)) note(word >>> 26 === 0x25 ? 'call' : 'jump', site, site + distance);
+      if (!Number.isNaN(distance)) {
+        if (kind === (word >>> 26 === 0x25 ? 'call' : 'jump')) note(site, site + distance);
+      } else if (kind !== 'taken') continue;
       // adr and adrp
       else if ((word & 0x1f000000) === 0x10000000) {
         const offset = (((word << 8) >> 13) << 2) | ((word >>> 29) & 3);
         if (word < 0) pageIn[word & 31] = site - (site % 4096) + offset * 4096;
-        else note('taken', site, site + offset);
+        else note(site, site + offset);
       }
       // add with an immediate
-      else if (word >>> 22 === 0x244)
-        note('taken', site, pageIn[(word >>> 5) & 31] + ((word >>> 10) & 0xfff));
+      else if (word >>> 22 === 0x244) note(site, pageIn[(word >>> 5) & 31] + ((word >>> 10) & 0xfff));
     }
   }
 

@@ -1,7 +1,6 @@
 // Finds function boundaries, even in a stripped module. Results do not depend on the order of lookups.
 import { lazy } from '../../../shared/util/lazy.ts';
 import { unlessDamaged } from '../../../shared/input/problems.ts';
-import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { SymbolTable } from '../../debuginfo/symbols.ts';
 import type { AddressRange } from '../../target/module.ts';
 import type { CodeAnalysis } from './code-analysis.ts';
@@ -23,7 +22,6 @@ export class Bounds {
   private readonly code: CodeBytes;
   private readonly instructions: InstructionSet;
   private readonly described: StartsAround;
-  private readonly called = new Map<number, Float64Array>();
   private readonly reallyCalled = new Map<number, boolean>();
 
   /** `described` gives the starts that unwind tables know of. */
@@ -98,11 +96,10 @@ export class Bounds {
   /** The first function that is called, going from an address towards a limit; or else the limit. */
   private nearestCalled(address: number, limit: number, direction: 1 | -1): number {
     for (let tile = tileOf(address); (tileOf(limit) - tile) * direction >= 0; tile += direction) {
-      const targets = this.called.get(tile) ?? this.references.calledIn(tile);
-      this.called.set(tile, targets);
-      const above = firstIndex(targets.length, (at) => targets[at] > address);
-      for (let at = direction > 0 ? above : above - 1; (limit - targets[at]) * direction > 0; at += direction)
-        if (this.isCalled(targets[at])) return targets[at];
+      // The address itself counts as below.
+      let target = direction > 0 ? address : address + 1;
+      while ((limit - (target = this.references.nextCalled(tile, target, direction))) * direction > 0)
+        if (this.isCalled(target)) return target;
     }
     return limit;
   }

@@ -26,7 +26,7 @@ export interface Instruction {
 }
 
 export type ReferenceKind = 'call' | 'jump' | 'taken';
-export type NoteReference = (kind: ReferenceKind, site: number, target: number) => void;
+export type NoteReference = (site: number, target: number) => void;
 
 /** Decodes one module's code. Addresses are those stated in its file. */
 export interface InstructionSet {
@@ -39,7 +39,7 @@ export interface InstructionSet {
   /** Whether an instruction starts here, as far as the bytes before it show. */
   isBoundary(address: number): boolean;
   /** Finds what looks like a reference, without decoding. Some may be parts of other instructions. */
-  findReferences(bytes: Buffer, address: number, note: NoteReference): void;
+  findReferences(kind: ReferenceKind, bytes: Buffer, address: number, note: NoteReference): void;
 }
 
 /** Compilers align functions, and not the code that they expect never to run. */

@@ -1,9 +1,10 @@
 // Cross-references: the calls and jumps that lead to an address. Code is searched on demand, in blocks of a
 // fixed size called tiles.
-import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { PF_W } from '../../debuginfo/elf.ts';
+import { rankAbove } from '../../debuginfo/range-index.ts';
 import { sliceOf } from '../../io/byte-sources.ts';
-import { readRange, viewOf } from '../../io/input-file.ts';
+import { piecesOf, viewOf } from '../../io/input-file.ts';
+import { FloatList } from '../../models/columns.ts';
 import { answerIn, type CodeAnalysis } from './code-analysis.ts';
 import type { CodeBytes } from './code-bytes.ts';
 import type { InstructionSet, ReferenceKind } from './instructions.ts';
@@ -13,16 +14,12 @@ export const TILE_BYTES = 2 ** 20;
 const OVERLAP_BYTES = 8;
 const SHT_RELA = 4;
 
-/** Each is (target - origin) * TILE_BYTES + the site's offset in its tile. */
-type Tile = Record<ReferenceKind, Float64Array>;
-
 export class References {
   private readonly code: CodeBytes;
   private readonly instructions: InstructionSet;
   private readonly origin: number;
   /** The tiles that hold any code. */
-  private readonly indexes: number[];
-  private readonly tiles = new Map<number, Tile>();
+  private readonly indexes = new Set<number>();
   private readonly sorted: CodeAnalysis['references'];
 
   constructor(code: CodeBytes, instructions: InstructionSet, sorted: CodeAnalysis['references']) {
@@ -30,10 +27,8 @@ export class References {
     this.code = code;
     this.instructions = instructions;
     this.origin = tileOf(code.ranges.at(0)?.start ?? 0) * TILE_BYTES;
-    const indexes = new Set<number>();
     for (const { start, end } of code.ranges)
-      for (let index = tileOf(start); index <= tileOf(end - 1); index++) indexes.add(index);
-    this.indexes = [...indexes];
+      for (let index = tileOf(start); index <= tileOf(end - 1); index++) this.indexes.add(index);
   }
 
   /** The sites that seem to refer to an address, from its own tile and the two beside it. */
@@ -47,66 +42,64 @@ export class References {
     return this.sites(
       kind,
       target,
-      this.indexes.toSorted((a, b) => distance(a) - distance(b)),
+      [...this.indexes].sort((a, b) => distance(a) - distance(b)),
     );
   }
 
-  /** Sorted: the addresses in one tile that seem to be called from near it. */
-  calledIn(index: number): Float64Array {
+  /** The next address in a tile, going up or down from another, that seems to be called from near it; or NaN. */
+  nextCalled(index: number, address: number, direction: 1 | -1): number {
     const start = index * TILE_BYTES;
-    const targets = new Set<number>();
+    const cut = Math.min(Math.max(direction > 0 ? address + 1 : address, start), start + TILE_BYTES);
+    let nearest = Infinity;
     for (const other of this.around(start)) {
-      const call = this.entries('call', other);
-      for (const entry of this.between(call, start, start + TILE_BYTES))
-        targets.add(this.origin + Math.floor(entry / TILE_BYTES));
+      const calls = this.entries('call', other);
+      const at = this.rank(calls, cut) + Math.min(direction, 0);
+      if (at >= 0 && at < calls.length)
+        nearest = Math.min(nearest, (this.origin + Math.floor(calls[at] / TILE_BYTES)) * direction);
     }
-    return Float64Array.from(targets).sort();
+    return tileOf(nearest * direction) === index ? nearest * direction : NaN;
   }
 
   /** Whether a relocation or a variable holds an address. */
   isInData(address: number): boolean {
     const pointers = answerIn(this.sorted, 'data', () => this.findPointers());
-    return pointers[firstIndex(pointers.length, (at) => pointers[at] >= address)] === address;
+    return pointers[rankAbove(pointers, address) - 1] === address;
   }
 
   private *sites(kind: ReferenceKind, target: number, indexes: number[]): Generator<number> {
     for (const index of indexes) {
-      for (const entry of this.between(this.entries(kind, index), target, target + 1))
-        yield index * TILE_BYTES + (entry % TILE_BYTES);
+      const entries = this.entries(kind, index);
+      const first = (target - this.origin) * TILE_BYTES;
+      for (let at = this.rank(entries, target); at < entries.length && entries[at] < first + TILE_BYTES; at++)
+        yield index * TILE_BYTES + (entries[at] - first);
     }
   }
 
   private around(address: number): number[] {
-    return this.indexes.filter((index) => Math.abs(index - tileOf(address)) <= 1);
+    const index = tileOf(address);
+    return [index - 1, index, index + 1].filter((other) => this.indexes.has(other));
   }
 
-  private between(entries: Float64Array, start: number, end: number): Float64Array {
-    const rank = (target: number): number =>
-      firstIndex(entries.length, (at) => entries[at] >= (target - this.origin) * TILE_BYTES);
-    return entries.subarray(rank(start), rank(end));
+  /** Of the first entry whose target is at or above an address. */
+  private rank(entries: Float64Array, target: number): number {
+    return rankAbove(entries, (target - this.origin) * TILE_BYTES - 1);
   }
 
-  /** Sorted only now, since a search of the whole module wants only one kind. */
+  /** Sorted. Each is (target - origin) * TILE_BYTES + the site's offset in its tile. */
   private entries(kind: ReferenceKind, index: number): Float64Array {
-    return answerIn(this.sorted, `${kind} ${index}`, () =>
-      answerIn(this.tiles, index, () => this.search(index * TILE_BYTES))[kind].sort(),
-    );
+    return answerIn(this.sorted, `${kind} ${index}`, () => this.search(kind, index * TILE_BYTES));
   }
 
-  private search(start: number): Tile {
+  private search(kind: ReferenceKind, start: number): Float64Array {
     const { code, origin } = this;
     const end = code.ranges[code.ranges.length - 1].end;
-    const found: Record<ReferenceKind, number[]> = { call: [], jump: [], taken: [] };
+    const found = new FloatList();
     const bytes = code.read(start, Math.min(TILE_BYTES, end - start) + OVERLAP_BYTES);
-    this.instructions.findReferences(bytes, start, (kind, site, target) => {
+    this.instructions.findReferences(kind, bytes, start, (site, target) => {
       if (target >= origin && target < end && site < start + TILE_BYTES)
-        found[kind].push((target - origin) * TILE_BYTES + site - start);
+        found.push((target - origin) * TILE_BYTES + site - start);
     });
-    return {
-      call: new Float64Array(found.call),
-      jump: new Float64Array(found.jump),
-      taken: new Float64Array(found.taken),
-    };
+    return sortedCopy(found);
   }
 
   /** Whatever its form, a relocation keeps its address in a word of its own or in the word that it relocates. */
@@ -121,19 +114,25 @@ export class References {
         .filter(({ flags }) => flags & PF_W)
         .map((part) => sliceOf(elf.source, part.fileOffset, part.fileSize)),
     ];
-    const pointers: number[] = [];
-    for (const source of sources) {
-      for (let offset = 0; offset < source.size; offset += TILE_BYTES) {
-        const bytes = readRange(source, offset, Math.min(TILE_BYTES, source.size - offset));
-        const view = viewOf(bytes);
-        for (let at = 0; at + 8 <= bytes.length; at += 8) {
-          const word = view.getUint32(at + 4, true) * 2 ** 32 + view.getUint32(at, true);
-          if (word >= start && word < end) pointers.push(word);
-        }
-      }
-    }
-    return new Float64Array(pointers).sort();
+    const pointers = new FloatList();
+    for (const source of sources)
+      for (const piece of piecesOf(source)) addWordsWithin(viewOf(piece), start, end, pointers);
+    return sortedCopy(pointers);
   }
+}
+
+function addWordsWithin(view: DataView, start: number, end: number, words: FloatList): void {
+  for (let at = 0, last = view.byteLength - 8; at <= last; at += 8) {
+    const word = view.getUint32(at + 4, true) * 2 ** 32 + view.getUint32(at, true);
+    if (word >= start && word < end) words.push(word);
+  }
+}
+
+/** Floats that are not negative have the order of their bits, and integers sort twice as fast. */
+function sortedCopy(list: FloatList): Float64Array {
+  const values = list.toColumn().slice();
+  new BigUint64Array(values.buffer).sort();
+  return values;
 }
 
 export const tileOf = (address: number): number => Math.floor(address / TILE_BYTES);

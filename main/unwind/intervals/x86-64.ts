@@ -1,11 +1,11 @@
 import { createRequire } from 'node:module';
 import type * as Iced from 'iced-x86';
 import { lazy } from '../../../shared/util/lazy.ts';
-import { viewOf } from '../../io/input-file.ts';
 import { type CodeBytes, PAGE_BYTES, Pages } from './code-bytes.ts';
-import type { Instruction, InstructionSet, Kind, NoteReference } from './instructions.ts';
+import type { Instruction, InstructionSet, Kind, NoteReference, ReferenceKind } from './instructions.ts';
 import type { Machine } from './machine.ts';
 import { X86Effects } from './x86-64-effects.ts';
+import { findX86References } from './x86-64-references.ts';
 
 const MAX_LENGTH = 15;
 /** Without prefixes, which change nothing about where a call goes. */
@@ -41,18 +41,6 @@ function kindOf(
   if (flowControl === Flow.ConditionalBranch || mnemonic === Mnemonic.Xbegin) return 'branch';
   if (flowControl === Flow.Return) return 'return';
   return flowControl === Flow.Exception || mnemonic === Mnemonic.Hlt ? 'trap' : 'plain';
-}
-
-/** Fills `sites` with where a reference may start. It has no branch, since one would be mispredicted at each. */
-function findOpcodes(bytes: Buffer, isFixed: boolean, sites: Int32Array): number {
-  const isWanted = new Uint8Array(256).fill(Number(isFixed), 0xb8, 0xc0);
-  for (const opcode of [0xe8, 0xe9, 0x0f, 0x8d]) isWanted[opcode] = 1;
-  let count = 0;
-  for (let at = 0, end = bytes.length - 5; at < end; at++) {
-    sites[count] = at;
-    count += isWanted[bytes[at]];
-  }
-  return count;
 }
 
 export class X86Instructions implements InstructionSet {
@@ -106,22 +94,8 @@ export class X86Instructions implements InstructionSet {
     return at === address;
   }
 
-  findReferences(bytes: Buffer, address: number, note: NoteReference): void {
-    const { isFixed } = this.code;
-    const view = viewOf(bytes);
-    const after = (at: number): number => address + at + 4 + view.getInt32(at, true);
-    const sites = new Int32Array(bytes.length);
-    for (let index = 0, count = findOpcodes(bytes, isFixed, sites); index < count; index++) {
-      const at = sites[index];
-      const opcode = bytes[at];
-      if (opcode === 0xe8) note('call', address + at, after(at + 1));
-      else if (opcode === 0xe9) note('jump', address + at, after(at + 1));
-      else if (opcode === 0x0f && (bytes[at + 1] & 0xf0) === 0x80) note('jump', address + at, after(at + 2));
-      // lea offset(%rip), %reg
-      else if (opcode === 0x8d && (bytes[at + 1] & 0xc7) === 0x05) note('taken', address + at, after(at + 2));
-      // mov $address, %reg
-      else if (isFixed && (opcode & 0xf8) === 0xb8) note('taken', address + at, view.getUint32(at + 1, true));
-    }
+  findReferences(kind: ReferenceKind, bytes: Buffer, address: number, note: NoteReference): void {
+    findX86References(kind, bytes, address, this.code.isFixed, note);
   }
 
   /** A landing pad starts by copying the exception from rax, perhaps after its type from rdx. No function does. */
