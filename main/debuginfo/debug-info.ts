@@ -82,6 +82,11 @@ export class DebugInfo {
     return unlessDamaged(() => bytesOf(this.debug?.elf ?? this.elf)) ?? 0;
   }
 
+  /** Worth calling some time before many lookups. */
+  async unpackAhead(): Promise<void> {
+    await this.dwarf()?.unpackAhead();
+  }
+
   /** Unpacked, from the module or else its debug file. */
   section(name: string): SectionContents | null {
     if (!this.sections.has(name)) {

@@ -3,12 +3,21 @@ import { firstIndex } from '../../../shared/util/binary-search.ts';
 import { Cursor } from '../../io/cursor.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { type Elf, SHF_EXECINSTR } from '../elf.ts';
-import { openSection, storedSection } from '../sections.ts';
+import { inflateAhead, openSection, storedSection } from '../sections.ts';
 import { type SectionName, Unit, type UnitFile } from './unit.ts';
 
 /** Real files list each range about once. Damaged ones could share one long list among all their entries. */
 const MAX_RANGES_PER_BYTE = 4;
 const MIN_RANGE_ALLOWANCE = 2 ** 16;
+/** The large ones that names and lines come from. */
+const LOOKUP_SECTIONS: SectionName[] = [
+  '.debug_info',
+  '.debug_line',
+  '.debug_abbrev',
+  '.debug_str',
+  '.debug_rnglists',
+  '.debug_ranges',
+];
 
 /** The DWARF sections of one file, each opened when first read, and its units. */
 export class DwarfFile implements UnitFile {
@@ -39,6 +48,16 @@ export class DwarfFile implements UnitFile {
     if (!source) this.sections.set(name, (source = this.open(name)));
     if (source instanceof InputError) throw source;
     return new Cursor(source, position);
+  }
+
+  /** Has other cores unpack the sections that lookups will read. No answer depends on it. */
+  async unpackAhead(): Promise<void> {
+    await Promise.all(
+      LOOKUP_SECTIONS.map(async (name) => {
+        const source = await inflateAhead(this.elf, name);
+        if (source) this.sections.set(name, source);
+      }),
+    );
   }
 
   /** Linkers leave the records of discarded code in place, with addresses at or near 0, or at the very top. */

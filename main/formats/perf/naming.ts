@@ -16,6 +16,8 @@ const LEAST_ON_TWO_CORES = 256 * 2 ** 20;
 const LEAST_MODULE_BYTES = 4 * 2 ** 20;
 /** Waking a worker for every new address would slow the unwinding. */
 const BATCH = 64;
+/** This many addresses of one module reach into most of its debug information. */
+const LEAST_TO_UNPACK = 16;
 
 function queued({ module, debug, path, search, start, end, bias }: Image): QueuedModule[] {
   if (!module || !debug || path === null) return [];
@@ -29,6 +31,10 @@ export class Naming {
   private readonly addressOf = (rawFrame: number): number => this.rawFrames.at(rawFrame).lookupPc;
   private readonly queue: AddressQueue;
   private readonly outputs: Promise<NamedModule[]>[];
+  /** Reads the queue to see which modules to unpack, if there are other cores but no workers on them. */
+  private readonly watcher: AddressQueue | null;
+  private readonly addressCounts = new Map<QueuedModule, number>();
+  private readonly unpacking = new Map<QueuedModule, Promise<void> | undefined>();
 
   /** Starts the workers, which wait for addresses until `close`. */
   constructor(rawFrames: RawFrames, images: Image[], recordingBytes: number, workers: Workers) {
@@ -46,11 +52,13 @@ export class Naming {
     this.outputs = Array.from({ length: threads - 1 }, () => workers.run(NAMING_TASK, { queue, modules }));
     // If unwinding fails, nobody waits for them.
     void Promise.allSettled(this.outputs);
+    this.watcher = workers.count > 1 && threads === 1 ? new AddressQueue(queue) : null;
   }
 
   /** Hands on the frames that have been found since the last time, in whole batches. */
   update(): void {
     this.queue.extendTo(this.rawFrames.size - (this.rawFrames.size % BATCH), this.addressOf);
+    this.unpackAhead();
   }
 
   close(): void {
@@ -68,6 +76,7 @@ export class Naming {
     for (const [index, module] of [...modules.entries()].sort(([, a], [, b]) => a.bytes - b.bytes)) {
       const { debug } = images[index];
       if (!debug || !queue.claim(index)) continue;
+      await this.unpacking.get(module);
       for (const address of byModule.get(module) ?? [])
         named.set(address, debug.framesAt(address - module.bias));
     }
@@ -76,5 +85,17 @@ export class Naming {
       for (const note of notes) images[module].debug?.notes.add(note);
     }
     return named;
+  }
+
+  private unpackAhead(): void {
+    const { images, modules, addressCounts } = this;
+    for (const address of this.watcher?.take() ?? []) {
+      const module = rangeAt(modules, address);
+      if (!module) continue;
+      const count = (addressCounts.get(module) ?? 0) + 1;
+      addressCounts.set(module, count);
+      if (count === LEAST_TO_UNPACK)
+        this.unpacking.set(module, images[modules.indexOf(module)].debug?.unpackAhead());
+    }
   }
 }
