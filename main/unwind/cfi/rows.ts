@@ -1,6 +1,7 @@
 // Runs a function's call frame instructions up to one address, and reduces that row to a rule.
 import { InputError } from '../../../shared/input/problems.ts';
 import { Cursor } from '../../io/cursor.ts';
+import type { AddressRange } from '../../target/module.ts';
 import { type Expression, readExpression } from '../expression.ts';
 import { makeRule, type Recovery, type Rule } from '../rule.ts';
 import type { Fde, FrameSection } from './frame-section.ts';
@@ -73,14 +74,22 @@ function readCfa(input: Cursor, code: number, factor: number, row: Row): boolean
   return true;
 }
 
-function rowAt(section: FrameSection, fde: Fde, pc: number, registerCount: number): Row {
+/** With the addresses that have the same row. */
+function rowAt(
+  section: FrameSection,
+  fde: Fde,
+  pc: number,
+  registerCount: number,
+): AddressRange & { row: Row } {
   const { cie } = fde;
   let row: Row = { cfaRegister: registerCount, cfaOffset: 0, cfaExpression: null, cells: [] };
   let location = fde.firstPc;
+  let reached = location;
   const remembered: Row[] = [];
   for (const { start, end } of [cie, fde]) {
     const initial = copyOf(row);
     for (const input = new Cursor(section.contents.source, start); input.position < end && location <= pc;) {
+      if (location > reached) reached = location;
       const byte = input.u8();
       const code = byte & 0xc0 || byte;
       const low = byte & 0x3f;
@@ -108,14 +117,19 @@ function rowAt(section: FrameSection, fde: Fde, pc: number, registerCount: numbe
       }
     }
   }
-  return row;
+  return { row, start: reached, end: location > pc ? location : fde.endPc };
+}
+
+export interface RuleRange extends AddressRange {
+  rule: Rule;
 }
 
 /** Registers from `registerCount` on, which hold no addresses, are left out. */
-export function ruleFrom(section: FrameSection, fde: Fde, pc: number, registerCount: number): Rule {
+export function ruleFrom(section: FrameSection, fde: Fde, pc: number, registerCount: number): RuleRange {
   const { returnRegister, isSignal } = fde.cie;
   if (returnRegister >= registerCount) throw new InputError('a return address is in an unknown register.');
-  const { cfaRegister, cfaOffset, cfaExpression, cells } = rowAt(section, fde, pc, registerCount);
+  const { row, start, end } = rowAt(section, fde, pc, registerCount);
+  const { cfaRegister, cfaOffset, cfaExpression, cells } = row;
   const saved: number[] = [];
   const others: Recovery[] = [];
   for (const cell of cells) {
@@ -123,11 +137,6 @@ export function ruleFrom(section: FrameSection, fde: Fde, pc: number, registerCo
     else if (cell) others.push(cell);
   }
   const isOutermost = cells[returnRegister]?.kind === 'undefined';
-  return makeRule(cfaRegister, cfaOffset, returnRegister, {
-    cfaExpression,
-    saved,
-    others,
-    isSignal,
-    isOutermost,
-  });
+  const rest = { cfaExpression, saved, others, isSignal, isOutermost };
+  return { start, end, rule: makeRule(cfaRegister, cfaOffset, returnRegister, rest) };
 }

@@ -9,7 +9,7 @@ import { memoize } from '../../models/memoize.ts';
 import type { Architecture } from '../../target/architecture.ts';
 import type { Rule } from '../rule.ts';
 import { type Fde, FrameSection } from './frame-section.ts';
-import { ruleFrom } from './rows.ts';
+import { ruleFrom, type RuleRange } from './rows.ts';
 
 export const TABLE_SECTIONS = ['.eh_frame', '.debug_frame'];
 
@@ -24,10 +24,16 @@ interface Index {
   offsetOf(rank: number): number;
 }
 
+/** A function's record, and the rules that have been worked out from it. Most of its addresses share one. */
+interface Described {
+  fde: Fde;
+  rules: RuleRange[];
+}
+
 interface Table {
   section: FrameSection;
   index: Index;
-  fdeOf(rank: number): Fde | null;
+  describedAt(rank: number): Described | null;
 }
 
 const rankAbove = (index: Index, pc: number): number =>
@@ -81,7 +87,11 @@ export class UnwindTables {
     isCached = true,
   ) {
     this.ruleAt = memoize(isCached ? Infinity : 0, (pc: number) =>
-      this.read(pc, (section, fde) => ruleFrom(section, fde, pc, dwarfRegisters.length)),
+      this.read(pc, (section, { fde, rules }) => {
+        let known = rules.find(({ start, end }) => pc >= start && pc < end);
+        if (!known) rules.push((known = ruleFrom(section, fde, pc, dwarfRegisters.length)));
+        return known.rule;
+      }),
     );
     this.tables = TABLE_SECTIONS.map((name) =>
       lazy(() => {
@@ -94,7 +104,10 @@ export class UnwindTables {
         return {
           section,
           index,
-          fdeOf: memoize(isCached ? Infinity : 0, (rank: number) => section.fdeAt(index.offsetOf(rank))),
+          describedAt: memoize(isCached ? Infinity : 0, (rank: number) => {
+            const fde = section.fdeAt(index.offsetOf(rank));
+            return fde && { fde, rules: [] };
+          }),
         };
       }),
     );
@@ -102,7 +115,7 @@ export class UnwindTables {
 
   /** Of the function, or the part of one, that holds an address. */
   functionStart(pc: number): number | null {
-    return this.read(pc, (_, { firstPc }) => firstPc);
+    return this.read(pc, (_, { fde }) => fde.firstPc);
   }
 
   /** The nearest starts of records at or below an address, and above it. */
@@ -118,13 +131,14 @@ export class UnwindTables {
     return { below, above };
   }
 
-  private read<T>(pc: number, use: (section: FrameSection, fde: Fde) => T): T | null {
+  private read<T>(pc: number, use: (section: FrameSection, described: Described) => T): T | null {
     for (const open of this.tables) {
       const found = unlessDamaged(() => {
         const table = open();
         const next = table ? rankAbove(table.index, pc) : 0;
-        const fde = table && next > 0 ? table.fdeOf(next - 1) : null;
-        return table && fde && pc >= fde.firstPc && pc < fde.endPc ? use(table.section, fde) : null;
+        const described = table && next > 0 ? table.describedAt(next - 1) : null;
+        const holds = described && pc >= described.fde.firstPc && pc < described.fde.endPc;
+        return table && holds ? use(table.section, described) : null;
       });
       if (found !== null) return found;
     }
