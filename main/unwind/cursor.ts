@@ -161,27 +161,41 @@ export class Cursor {
   }
 
   /** Whether a rule only restores saved registers, the return address among them, and so suits `stride`. */
-  canStride({ cfaExpression, others, returnOffset, saved, isSignal, isOutermost, losesSp }: Rule): boolean {
+  canStride(rule: Rule): boolean {
+    const { cfaRegister, cfaExpression, others, returnOffset, saved, isSignal, isOutermost, losesSp } = rule;
     const savesSp = saved.some((value, at) => at % 2 === 0 && value === this.spRegister);
     return (
       !(cfaExpression || others.length > 0 || savesSp || isSignal || isOutermost || losesSp) &&
-      returnOffset < 0
+      cfaRegister < this.registers.length &&
+      returnOffset <= -WORD
     );
   }
 
-  /** `prepare` and `advance` in one, from a caller to its own. Where anything is unusual it fails, unmoved. */
+  /**
+   * `prepare` and `advance` in one, by a rule from the tables. Where anything is unusual it fails, unmoved.
+   * It makes few calls, since each one that is not inlined allocates the addresses that it passes.
+   */
   stride({ cfaRegister, cfaOffset, returnOffset, saved }: Rule): boolean {
-    const { registers, sp } = this;
-    const cfa = this.register(cfaRegister) + cfaOffset;
+    const { registers, code } = this;
+    let cfa = registers[cfaRegister];
+    if (cfa < 0) cfa = this.word(-cfa);
+    cfa += cfaOffset;
     const at = cfa + returnOffset;
-    const isSound = cfa > sp && this.isSpExact && at >= this.readableStart && cfa <= this.readableEnd;
-    const pc = isSound ? this.returnAddressAt(at) : NaN;
+    if (!(cfa > this.sp && this.isSpExact && (at & 7) === 0)) return false;
+    if (!(at >= this.readableStart && cfa <= this.readableEnd) && !this.canRead(at, -returnOffset))
+      return false;
+    const pc = this.architecture.addressBits === null ? this.memory.word(at) : this.returnAddressAt(at);
     if (!(pc > 0 && pc <= Number.MAX_SAFE_INTEGER)) return false;
-    for (let index = 0; index < saved.length; index += 2)
-      registers[saved[index]] = savedAt(cfa + saved[index + 1]);
+    for (let index = 0; index < saved.length; index += 2) {
+      const address = cfa + saved[index + 1];
+      registers[saved[index]] = -address;
+      if (address <= 0) registers[saved[index]] = NaN;
+    }
     this.pc = registers[this.pcRegister] = pc;
     this.sp = registers[this.spRegister] = cfa;
-    this.code = this.codeAt(pc - 1);
+    this.method = 'tables';
+    this.wasInterrupted = false;
+    if (!(code && pc > code.start && pc <= code.end)) this.code = this.map.codeAt(pc - 1);
     return true;
   }
 

@@ -84,10 +84,13 @@ export class ProcessCode implements CodeMap {
     );
     this.codeOf = (mapping, start, end) => {
       const { image = null, own } = (mapping.file && loaded.get(mapping.file)) ?? {};
-      if (!image) return { start, end, bias: 0, tables: null, image, shift: 0 };
-      const segment = image.elf && mappedSegment(image.elf, mapping);
-      const bias = mapping.start - mapping.fileOffset + (segment ? segment.fileOffset - segment.address : 0);
-      return { tables: null, ...own, start, end, bias, image, shift: image.bias - bias };
+      const segment = image?.elf && mappedSegment(image.elf, mapping);
+      const origin =
+        mapping.start - mapping.fileOffset + (segment ? segment.fileOffset - segment.address : 0);
+      const [bias, shift] = image ? [origin, image.bias - origin] : [0, 0];
+      // All have one shape, which keeps the walk fast.
+      const { tables = null, machineCode, loaderEntry } = own ?? {};
+      return { start, end, bias, tables, machineCode, loaderEntry, image, shift };
     };
   }
 
