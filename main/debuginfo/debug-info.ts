@@ -114,12 +114,12 @@ export class DebugInfo {
   framesAt(address: number): SourceFrame[] {
     const described = this.source()?.framesAt(address) ?? [];
     const frames = described.length > 0 ? described : [{ name: null, position: NOWHERE }];
-    return frames.map(({ name: entry, position }, index) => {
+    return frames.map(({ name: entry, position: { file, line, column } }, index) => {
       const inlined = index < frames.length - 1;
       const name =
         (entry && this.names.ofEntry(entry, inlined ? null : address)) ??
         (inlined ? null : this.namedSymbolAt(address)?.name);
-      return { function: name?.full ?? null, shortName: name?.short ?? null, ...position, inlined };
+      return { function: name?.full ?? null, shortName: name?.short ?? null, file, line, column, inlined };
     });
   }
 

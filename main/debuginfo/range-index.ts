@@ -17,6 +17,9 @@ export function rankAbove(starts: Float64Array, address: number): number {
   return low;
 }
 
+/** So few are searched in less time than it takes to sort them. Most inlined calls have only a few inside. */
+const MAX_UNSORTED = 32;
+
 /** Address ranges, which may overlap, each with a value. Add them all before the first search. */
 export class RangeIndex<T> {
   private readonly starts: number[] = [];
@@ -32,7 +35,12 @@ export class RangeIndex<T> {
 
   /** Of the ranges that hold an address, the one that starts last, and of those the one added first. */
   at(address: number): T | undefined {
-    return this.holding(address, 1).at(0);
+    const { starts, ends } = this;
+    if (starts.length > MAX_UNSORTED) return this.holding(address, 1).at(0);
+    let best = -1;
+    for (let at = 0; at < starts.length; at++)
+      if (starts[at] <= address && ends[at] > address && (best < 0 || starts[at] > starts[best])) best = at;
+    return best < 0 ? undefined : this.values[best];
   }
 
   /** Up to `limit` ranges that hold an address, in the order in which `at` prefers them. */

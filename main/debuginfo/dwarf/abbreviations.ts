@@ -71,36 +71,58 @@ export interface Abbreviation {
   fields: { name: AttributeName | undefined; form: number; size: number; constant: number }[];
 }
 
-/** Read only as far as the codes asked for. */
+/** Read only as far as the codes asked for. Often only a unit's root is wanted, so the others are passed over. */
 export class AbbreviationTable {
   private readonly cursor: Cursor;
   private readonly encoding: Encoding;
-  private readonly byCode = new Map<number, Abbreviation>();
-  private ended = false;
+  private readonly byCode: (Abbreviation | undefined)[] = [];
+  private readonly positions = new Map<number, number>();
+  /** Of the first that has not been passed, or null after the last. */
+  private next: number | null;
 
   constructor(cursor: Cursor, encoding: Encoding) {
     this.cursor = cursor;
     this.encoding = encoding;
+    this.next = cursor.position;
   }
 
   get(code: number): Abbreviation {
-    const known = this.byCode.get(code);
-    if (known) return known;
-    while (!this.ended) {
-      // Stays set if the next one is damaged.
-      this.ended = true;
-      const next = this.cursor.uleb();
-      if (next === 0) break;
-      const abbreviation = this.read();
-      this.byCode.set(next, abbreviation);
-      this.ended = false;
-      if (next === code) return abbreviation;
+    return (this.byCode[code] ??= this.read(this.positions.get(code) ?? this.find(code)));
+  }
+
+  private find(code: number): number {
+    const { cursor } = this;
+    while (this.next !== null) {
+      cursor.position = this.next;
+      // Stays null if this one is damaged.
+      this.next = null;
+      const found = cursor.uleb();
+      if (found === 0) break;
+      const { position } = cursor;
+      this.skip();
+      this.positions.set(found, position);
+      this.next = cursor.position;
+      if (found === code) return position;
     }
     throw new InputError('an entry has an unknown abbreviation.');
   }
 
-  private read(): Abbreviation {
+  private skip(): void {
     const { cursor } = this;
+    cursor.uleb();
+    cursor.u8();
+    for (let count = 0; count <= MAX_ATTRIBUTES; count++) {
+      const number = cursor.uleb();
+      const form = cursor.uleb();
+      if (number === 0 && form === 0) return;
+      if (form === FORM.implicitConst) cursor.sleb();
+    }
+    throw new InputError('an abbreviation has no end.');
+  }
+
+  private read(position: number): Abbreviation {
+    const { cursor } = this;
+    cursor.position = position;
     const tag = cursor.uleb();
     const result: Abbreviation = {
       tag,
@@ -110,7 +132,7 @@ export class AbbreviationTable {
       size: 0,
       fields: [],
     };
-    while (result.fields.length <= MAX_ATTRIBUTES) {
+    for (;;) {
       const number = cursor.uleb();
       const form = cursor.uleb();
       if (number === 0 && form === 0) return result;
@@ -121,6 +143,5 @@ export class AbbreviationTable {
       result.hasCode ||= name === 'lowPc' || name === 'ranges';
       result.hasLocation ||= name === 'location' && isBlock(form);
     }
-    throw new InputError('an abbreviation has no end.');
   }
 }

@@ -14,6 +14,7 @@ const LNE_SET_ADDRESS = 2;
 
 /** A row is its address less the start of its sequence, then file, line and column. */
 const ROW_FIELDS = 4;
+const MAX_EXPECTED_VALUES = 2 ** 22;
 
 export interface SourcePosition {
   file: string | null;
@@ -30,14 +31,17 @@ interface Sequence {
 
 export class LineTable {
   private readonly header: LineHeader;
-  private readonly rows = new IntList();
+  private readonly rows: IntList;
   private readonly sequences = new RangeIndex<Sequence>();
 
   constructor(unit: Unit, offset: number) {
     const cursor = unit.file.cursor('.debug_line', offset);
     this.header = new LineHeader(unit, cursor);
-    cursor.position = this.header.programStart;
-    while (cursor.position < this.header.programEnd) {
+    const { programStart, programEnd } = this.header;
+    // A row takes about as many bytes as it has fields.
+    this.rows = new IntList(Math.min(Math.max(programEnd - programStart, 0), MAX_EXPECTED_VALUES));
+    cursor.position = programStart;
+    while (cursor.position < programEnd) {
       const first = this.rows.length;
       const { start, end } = this.readSequence(cursor);
       const rowCount = (this.rows.length - first) / ROW_FIELDS;

@@ -180,7 +180,12 @@ export class Unit implements Encoding {
 
   private readAttributes(cursor: Cursor, { fields }: Abbreviation): Attributes {
     const attributes: Attributes = {};
-    for (const { name, form: stated, constant } of fields) {
+    for (let at = 0; at < fields.length; at++) {
+      const { name, form: stated, size, constant } = fields[at];
+      if (!name && size >= 0) {
+        cursor.skip(size);
+        continue;
+      }
       const form = stated === FORM.indirect ? cursor.uleb() : stated;
       const raw = form === FORM.implicitConst ? constant : readRaw(cursor, form, this);
       if (name) attributes[name] = { form, raw };
@@ -190,9 +195,16 @@ export class Unit implements Encoding {
 
   private skipAttributes(cursor: Cursor, { size: total, fields }: Abbreviation): void {
     if (total >= 0) return cursor.skip(total);
-    for (const { form, size } of fields) {
-      if (size >= 0) cursor.skip(size);
-      else readRaw(cursor, form === FORM.indirect ? cursor.uleb() : form, this);
+    let fixed = 0;
+    for (let at = 0; at < fields.length; at++) {
+      const { form, size } = fields[at];
+      if (size >= 0) fixed += size;
+      else {
+        cursor.skip(fixed);
+        fixed = 0;
+        readRaw(cursor, form === FORM.indirect ? cursor.uleb() : form, this);
+      }
     }
+    cursor.skip(fixed);
   }
 }
