@@ -6,6 +6,7 @@ import type { Task } from '../parallel/workers.ts';
 /** By name. A worker loads only the code of its own task. */
 const TASKS: Record<string, () => Promise<Task<never, unknown>>> = {
   naming: async () => (await import('../formats/perf/naming-task.ts')).NAMING_TASK,
+  unwinding: async () => (await import('../formats/perf/unwinding-task.ts')).UNWINDING_TASK,
   stage: async () => (await import('./stages/stage-task.ts')).STAGE_TASK,
   'hprof-objects': async () => (await import('../formats/hprof/objects.ts')).OBJECTS_TASK,
   'v8-edges': async () => (await import('../formats/v8-heap/sections.ts')).EDGES_TASK,

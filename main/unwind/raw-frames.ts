@@ -12,6 +12,12 @@ export interface RawFrame {
   isSignal: boolean;
 }
 
+/** All the frames of a `RawFrames`, as plain data. */
+export interface RawFrameKeys {
+  firsts: Int32Array;
+  seconds: Int32Array;
+}
+
 const METHODS = Object.keys(METHOD_TEXTS) as UnwindMethod[];
 const INTERRUPTED = 1;
 const SIGNAL = 2;
@@ -34,6 +40,15 @@ export class RawFrames {
     const flags = (wasInterrupted ? INTERRUPTED : 0) | (isSignal ? SIGNAL : 0);
     const high = (pc / 2 ** 32) << HIGH_SHIFT;
     return this.index.intern(pc | 0, high | (METHODS.indexOf(method) << METHOD_SHIFT) | flags);
+  }
+
+  keys(): RawFrameKeys {
+    return { firsts: this.index.firsts.toColumn(), seconds: this.index.seconds.toColumn() };
+  }
+
+  /** Gives the number that each has here. */
+  addAll({ firsts, seconds }: RawFrameKeys): Int32Array {
+    return firsts.map((first, at) => this.index.intern(first, seconds[at]));
   }
 
   /** A frame is in Haskell code if it took StgRun's frame to find its caller. */

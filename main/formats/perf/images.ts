@@ -19,6 +19,8 @@ import type { MappedFile } from './processes.ts';
 import { type Needs, USER_END } from './survey.ts';
 import { ownVdso } from './vdso.ts';
 
+type Sought = Pick<Input, 'request' | 'exe'>;
+
 const ALIGNMENT = 2 ** 24;
 /** The largest of the processors that are read. */
 const MAX_PAGE_BYTES = 2 ** 16;
@@ -45,7 +47,7 @@ function couldBe({ elf, file }: Module, { buildId, mapping, size }: MappedFile):
 /** `--exe` stands for the file with its build ID or, among those without, the one of its name or else the first program. */
 function replacedByExe(
   files: MappedFile[],
-  { request, exe }: Input,
+  { request, exe }: Sought,
   nothing: Memory,
 ): MappedFile | undefined {
   if (!exe) return undefined;
@@ -81,7 +83,7 @@ function vdsoMemory({ start, buildId }: ModuleRecord, release: string | null): M
 /** Adds one to `images` for each file, found or not, so that the caller can close them whatever happens. */
 export function findImages(
   { files, release }: Needs,
-  input: Input,
+  input: Sought,
   scans: FolderScans,
   images: Image[],
 ): void {

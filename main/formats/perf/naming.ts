@@ -24,6 +24,17 @@ function queued({ module, debug, path, search, start, end, bias }: Image): Queue
   return [{ start, end, bias, file: module.file.path, path, search, bytes: debug.namingBytes() }];
 }
 
+interface Recording {
+  bytes: number;
+  /** Workers unwind parts of it. */
+  isDivided: boolean;
+}
+
+function threadsFor({ bytes, isDivided }: Recording, workers: Workers): number {
+  if (workers.count !== 2) return workers.partsFor(bytes, LEAST_RECORDING_BYTES);
+  return isDivided ? 1 : workers.partsFor(bytes, LEAST_ON_TWO_CORES);
+}
+
 export class Naming {
   private readonly rawFrames: RawFrames;
   private readonly images: Image[];
@@ -31,13 +42,13 @@ export class Naming {
   private readonly addressOf = (rawFrame: number): number => this.rawFrames.at(rawFrame).lookupPc;
   private readonly queue: AddressQueue;
   private readonly outputs: Promise<NamedModule[]>[];
-  /** Reads the queue to see which modules to unpack, if there are other cores but no workers on them. */
+  /** Reads the queue to see which modules to unpack, if there are other cores but no naming workers. */
   private readonly watcher: AddressQueue | null;
   private readonly addressCounts = new Map<QueuedModule, number>();
   private readonly unpacking = new Map<QueuedModule, Promise<void> | undefined>();
 
   /** Starts the workers, which wait for addresses until `close`. */
-  constructor(rawFrames: RawFrames, images: Image[], recordingBytes: number, workers: Workers) {
+  constructor(rawFrames: RawFrames, images: Image[], recording: Recording, workers: Workers) {
     this.rawFrames = rawFrames;
     this.images = images.filter(({ module }) => module);
     const modules = (this.modules = this.images.flatMap(queued));
@@ -46,7 +57,7 @@ export class Naming {
     // A module cannot be divided, so a large one is still work for only one thread.
     const bytes = modules.reduce((sum, { bytes }) => sum + Math.min(bytes, LEAST_MODULE_BYTES), 0);
     const threads = Math.min(
-      workers.partsFor(recordingBytes, workers.count === 2 ? LEAST_ON_TWO_CORES : LEAST_RECORDING_BYTES),
+      threadsFor(recording, workers),
       workers.partsFor(LEAST_MODULE_BYTES + bytes, LEAST_MODULE_BYTES),
     );
     this.outputs = Array.from({ length: threads - 1 }, () => workers.run(NAMING_TASK, { queue, modules }));

@@ -2,7 +2,7 @@
 import type { LoadedModule } from '../../../shared/contract.ts';
 import type { ReportProgress } from '../../../shared/input/ingest.ts';
 import type { Problem } from '../../../shared/input/problems.ts';
-import { formatAddress } from '../../../shared/text/format.ts';
+import { formatAddress, plural } from '../../../shared/text/format.ts';
 import { lazy } from '../../../shared/util/lazy.ts';
 import { IntList } from '../../models/columns.ts';
 import { PairIndex } from '../../models/interning.ts';
@@ -20,12 +20,17 @@ import { isSampleEnding, SAMPLE_ENDINGS, type SampleEnd } from './endings.ts';
 import { KeptCode } from './kept-code.ts';
 import { KernelNames } from './kernel.ts';
 import { Naming } from './naming.ts';
+import { partsOf } from './parts.ts';
 import type { MappedFile } from './processes.ts';
-import { type RawSamples, readSamples } from './read-samples.ts';
 import { KERNEL_OWNER } from './sample-addresses.ts';
+import { type RawSamples, SampleCollector } from './sample-collector.ts';
+import { readPart } from './sample-part.ts';
 import { machineOf, SampleStacks } from './sample-stacks.ts';
 import type { Survey } from './survey.ts';
 import { Symbolicator } from './symbolicate.ts';
+import { addPart, UNWINDING_TASK } from './unwinding-task.ts';
+
+const WINDOWS_PER_REPORT = 32;
 
 /** What was found on this machine. */
 export interface Found {
@@ -102,19 +107,35 @@ export async function readRecording(
   onProgress: ReportProgress,
   workers: Workers,
 ): Promise<ThreadDump> {
-  const { file, request } = input;
+  const { file, request, exe } = input;
   const { files, kernel: kernelRecord } = survey.needs;
   const machine = machineOf(survey.header);
   const kept = new KeptCode(input, machine?.architecture.name);
   const map = new ProcessCode(files, images, machine?.architecture, kept);
   const reader = new SampleStacks(map, images, machine, request.unwinder ?? 'auto');
-  const naming = new Naming(reader.addresses.inFiles, images, file.size, workers);
-  let raw: RawSamples;
+  const [first, ...others] = partsOf(survey, workers);
+  // These go first, since naming workers keep their cores until unwinding ends.
+  const order = { request, exe, file: file.share(), outline: survey.outline };
+  const unwinding = others.map((part) => workers.run(UNWINDING_TASK, { ...order, part }));
+  void Promise.allSettled(unwinding);
+  const recording = { bytes: file.size, isDivided: others.length > 0 };
+  const naming = new Naming(reader.addresses.inFiles, images, recording, workers);
+  const samples = new SampleCollector(survey);
   try {
-    raw = readSamples(file, survey, map, reader, onProgress, () => naming.update());
+    let windows = 0;
+    readPart(file, survey, first, { map, reader }, samples, (fraction) => {
+      naming.update();
+      if (windows++ % WINDOWS_PER_REPORT === 0)
+        onProgress({ phase: 'Reading samples', fraction, detail: plural(samples.list.length, 'sample') });
+    });
+    for (const part of unwinding) {
+      addPart(await part, reader.addresses, images, samples);
+      naming.update();
+    }
   } finally {
     naming.close();
   }
+  const raw = samples.build();
 
   onProgress({ phase: 'Naming frames', fraction: null });
   const kernel = lazy(() => new KernelNames(kernelRecord, kernelFiles));

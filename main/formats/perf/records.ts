@@ -79,6 +79,7 @@ type Visit = (record: RecordWindow) => void;
 /** All compressed records are parts of one zstd stream, and a record inside may span two of them. */
 class PackedRecords {
   readonly window = new RecordWindow();
+  isUsed = false;
   private readonly decoder = new ZstdDecompress({});
 
   constructor(visit: Visit) {
@@ -93,6 +94,7 @@ class PackedRecords {
   }
 
   add(packed: Buffer): void {
+    this.isUsed = true;
     for (let at = 0; at < packed.length && !this.window.isDamaged; at += PACKED_SLICE_BYTES)
       this.decoder.write(packed.subarray(at, at + PACKED_SLICE_BYTES));
   }
@@ -111,16 +113,20 @@ function payloadBytes({ type, start, end, bytes }: RecordWindow): number {
 /** Where reading stopped, if that was before the end. */
 export type Stop = { cause: 'cut' | 'damaged'; offset: number } | null;
 
+/** `cut` is where a record starts that reading could begin at, or null once records have been compressed. */
+type OnWindow = (fraction: number, cut: number | null) => void;
+
 export function readRecords(
   file: ByteSource,
   { start, end }: { start: number; end: number },
   visit: Visit,
-  onProgress: (fraction: number) => void = () => {},
+  onWindow: OnWindow = () => {},
 ): Stop {
   const window = new RecordWindow();
   const packed = new PackedRecords(visit);
   let position = start;
-  const stop = (cause: 'cut' | 'damaged'): Stop => ({ cause, offset: position - window.filled + window.end });
+  const offset = (): number => position - window.filled + window.end;
+  const stop = (cause: 'cut' | 'damaged'): Stop => ({ cause, offset: offset() });
   try {
     while (position < end) {
       const room = window.extend(end - position);
@@ -137,7 +143,7 @@ export function readRecords(
         position += next - window.end;
       }
       if (window.isDamaged) return stop('damaged');
-      onProgress((position - start) / (end - start));
+      onWindow((position - start) / (end - start), packed.isUsed ? null : offset());
     }
     const isWhole = position === end && [window, packed.window].every((own) => own.end === own.filled);
     return isWhole ? null : stop('cut');

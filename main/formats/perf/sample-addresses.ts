@@ -2,7 +2,7 @@
 // stacks are built from address ids first, and each distinct address is symbolicated once, at the end.
 import type { UnwindMethod } from '../../../shared/contract.ts';
 import { PairIndex } from '../../models/interning.ts';
-import { RawFrames } from '../../unwind/raw-frames.ts';
+import { type RawFrameKeys, RawFrames } from '../../unwind/raw-frames.ts';
 import type { MappedCode } from './code-maps.ts';
 
 /** An address that is in no file: the kernel's, generated code, or none at all. */
@@ -13,6 +13,12 @@ export interface FilelessAddress {
   lookupAddress: number;
   method: UnwindMethod;
   isMapped: boolean;
+}
+
+/** As plain data. */
+export interface AddressTables {
+  inFiles: RawFrameKeys;
+  fileless: FilelessAddress[];
 }
 
 export const KERNEL_OWNER = -2;
@@ -39,6 +45,19 @@ export class SampleAddresses {
     return code?.image
       ? 2 * this.inFiles.add(pc + code.shift, method, wasInterrupted, isSignal)
       : this.addFileless(pid, pc, method, wasInterrupted, code !== undefined);
+  }
+
+  tables(): AddressTables {
+    return { inFiles: this.inFiles.keys(), fileless: this.fileless };
+  }
+
+  /** Adds another thread's addresses. The result turns that thread's ids into these. */
+  addAll(tables: AddressTables): (id: number) => number {
+    const inFiles = this.inFiles.addAll(tables.inFiles);
+    const fileless = tables.fileless.map(({ owner, address, lookupAddress, method, isMapped }) =>
+      this.addFileless(owner, address, method, lookupAddress === address, isMapped),
+    );
+    return (id) => (id & 1 ? fileless[id >> 1] : 2 * inFiles[id >> 1]);
   }
 
   private addFileless(

@@ -17,11 +17,20 @@ export interface Needs {
   release: string | null;
 }
 
+/** What the first pass read. It is plain data, so that a worker need not make that pass again. */
+export interface Outline {
+  records: { type: number; misc: number; body: Uint8Array }[];
+  stop: Stop;
+}
+
 export interface Survey {
   header: Header;
   processes: Processes;
   needs: Needs;
   warnings: Problem[];
+  outline: Outline;
+  /** Ascending offsets at which the recording can be divided. */
+  cuts: number[];
 }
 
 /** The meaning of these bits of `misc` depends on the record. */
@@ -39,6 +48,7 @@ const PROT_EXEC = 4;
 export const USER_END = 2 ** 48;
 const MAX_FILE_BYTES = 2 ** 36;
 const ANONYMOUS = /^(?:\/\/anon|\/dev\/zero|\/anon_hugepage|\/memfd:|\/SYSV|[^/]|$)/;
+const SURVEYED_TYPES = new Set<number>(Object.values(RECORD).filter((type) => type !== RECORD.sample));
 const KERNEL_IMAGE = '[kernel.kallsyms]';
 
 class Surveyor {
@@ -136,10 +146,27 @@ function lossWarnings(stop: Stop, isCut: boolean, size: number, lost: number): P
 
 export function survey(file: ByteSource): Survey {
   const header = new Header(file);
+  const records: Outline['records'] = [];
+  const cuts: number[] = [];
+  const stop = readRecords(
+    file,
+    header,
+    (record) => {
+      const { type, misc } = record;
+      if (SURVEYED_TYPES.has(type)) records.push({ type, misc, body: Buffer.from(record.body) });
+    },
+    (_, cut) => {
+      if (cut !== null && cut < header.end) cuts.push(cut);
+    },
+  );
+  return { ...surveyAgain(file, { records, stop }, header), cuts };
+}
+
+export function surveyAgain(file: ByteSource, outline: Outline, header = new Header(file)): Survey {
+  const { records, stop } = outline;
   const surveyor = new Surveyor(header);
-  const stop = readRecords(file, header, (record) => {
-    if (record.type !== RECORD.sample) surveyor.add(record.type, record.misc, record.body);
-  });
+  for (const { type, misc, body } of records)
+    surveyor.add(type, misc, Buffer.from(body.buffer, body.byteOffset, body.length));
   const { processes, files, kernel, changes, lost } = surveyor;
   for (const { apply } of changes.sort((a, b) => a.time - b.time)) apply();
   kernel.buildId ??= header.buildIds.get(KERNEL_IMAGE) ?? null;
@@ -148,5 +175,7 @@ export function survey(file: ByteSource): Survey {
     processes,
     needs: { files: files.values, kernel, release: header.release },
     warnings: lossWarnings(stop, header.isCut, file.size, Math.max(lost.records, lost.samples)),
+    outline,
+    cuts: [],
   };
 }
