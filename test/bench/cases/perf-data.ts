@@ -1,7 +1,8 @@
 // perf.data to a named call tree, against perf and samply.
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { formatCount } from '../../../shared/text/format.ts';
 import { bigInput, endingIn, INPUTS, medians, run, runPeer, STILLFRAME, type Trial } from '../harness.ts';
 import { recordCalls } from '../record.ts';
@@ -10,12 +11,13 @@ import { openInWindow, tableShown } from '../window.ts';
 
 const SAMPLY = process.env.SAMPLY?.split(' ') ?? ['samply'];
 
-/** Node is a large C++ program, and here it runs TypeScript's parser. */
-function nodeRecording(name = 'node.perf.data') {
+/** Node is a large C++ program. Here it loads TypeScript, and has it parse one of its own files some times over. */
+function nodeRecording(name = 'node.perf.data', parsed = 'lib.es2025.full.d.ts', rounds = 12) {
   const file = join(INPUTS, name);
-  const load = `const ts = require(${JSON.stringify(import.meta.resolve('typescript').slice('file://'.length))});
-    const text = require('fs').readFileSync(ts.getDefaultLibFilePath({}).replace('lib.d', 'lib.dom.d'), 'utf8');
-    for (let round = 0; round < 12; round++) ts.createSourceFile('dom.ts', text, ts.ScriptTarget.Latest);`;
+  const typescript = fileURLToPath(import.meta.resolve('typescript'));
+  const load = `const ts = require(${JSON.stringify(typescript)});
+    const text = require('fs').readFileSync(${JSON.stringify(join(dirname(typescript), parsed))}, 'utf8');
+    for (let round = 0; round < ${rounds}; round++) ts.createSourceFile('lib.ts', text, ts.ScriptTarget.Latest);`;
   if (!existsSync(file)) recordCalls(file, process.execPath, '-e', load);
   return file;
 }
@@ -74,4 +76,5 @@ export default [
   ),
   ...trialsOf('node.perf.data', nodeRecording, 'v8::'),
   { input: 'node.perf.data', rows: afterAnother },
+  ...trialsOf('node-long.perf.data', () => nodeRecording('node-long.perf.data', 'lib.dom.d.ts', 40), 'v8::'),
 ];
