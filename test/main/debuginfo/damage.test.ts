@@ -47,11 +47,13 @@ test.each([
 test.each([
   ['gcc-5', 0, 'longer than its section'],
   ['zlib', 12, 'over 1 GiB'],
+  ['zlib', 24, 'cannot be unpacked'],
   ['zstd', 24, 'cannot be unpacked'],
-])('unreadable DWARF in %s leaves the symbols and a note', (name, offset, reason) => {
+])('unreadable DWARF in %s leaves the symbols and a note', async (name, offset, reason) => {
   const bytes = program(name);
   bytes.writeUInt32LE(0x7fffffff, elfOf(bytes).section('.debug_info').fileOffset + offset);
   const info = open(bytes);
+  await info.unpackAhead();
   expect(info.framesAt(symbolOf('Till_get_info').address)).toMatchObject([
     { function: 'Till_get_info', line: null },
   ]);

@@ -42,6 +42,12 @@ describe('lines and inlined calls', () => {
     expectAnswers(open(program(name)), 'gcc-5'),
   );
 
+  test.each(['zlib', 'zstd', 'gcc-5'])('%s, unpacked ahead, has the same answers', async (name) => {
+    const info = open(program(name));
+    await info.unpackAhead();
+    expectAnswers(info, 'gcc-5');
+  });
+
   test('discarded code, which gold leaves overlapping the real code, is ignored', () => {
     const [gold, plain] = ['gold', 'gcc-5'].map((name) => elfOf(program(name)).section('.text').address);
     const info = open(program('gold'));
