@@ -12,6 +12,7 @@ import type { Sharing, SharingQueries } from './contract/sharing.ts';
 import type { ThreadQueries } from './contract/threads.ts';
 import type { TimelineQueries } from './contract/timeline.ts';
 import type { TreeQueries } from './contract/trees.ts';
+import type { VariableQueries } from './contract/variables.ts';
 import type { Stage } from './input/ingest.ts';
 import type { Problem } from './input/problems.ts';
 import type { SourceLocation, SourceLookup } from './source/location.ts';
@@ -31,6 +32,7 @@ export type * from './contract/thread-claims.ts';
 export type * from './contract/threads.ts';
 export type * from './contract/timeline.ts';
 export type * from './contract/trees.ts';
+export type * from './contract/variables.ts';
 
 export interface TraceInfo extends Coverage {
   file: string;
@@ -80,6 +82,7 @@ export interface TraceQueries
     HeapQueries,
     ExplainQueries,
     InspectQueries,
+    VariableQueries,
     AnchorQueries,
     SharingQueries,
     CompareQueries {

@@ -83,6 +83,11 @@ export function parseLimit(text: string): number {
   return Math.min(Number(text) || ALL, ALL);
 }
 
+export function parseDepth(text: string): number {
+  if (!/^\d$/.test(text)) throw new InvalidArgumentError('Give a whole number from 0 to 9.');
+  return Number(text);
+}
+
 function parseOrdinal(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');
   return Number(text);

@@ -1,6 +1,6 @@
-// Finds the global variables that hold some addresses.
+// Finds the global variables that hold some addresses, and lists symbols for a search by name.
 import { firstIndex } from '../../shared/util/binary-search.ts';
-import { readCString, viewOf } from '../io/input-file.ts';
+import { readCString, readU64, viewOf } from '../io/input-file.ts';
 import type { Elf } from './elf.ts';
 import { STT_OBJECT, SYMBOL_BYTES, SymbolSection } from './symbol-section.ts';
 import type { ElfSymbol } from './symbols.ts';
@@ -22,6 +22,18 @@ export function variablesAt(elf: Elf, sectionType: number, addresses: number[]):
         address,
         size,
       };
+  }
+  return found;
+}
+
+/** All that are defined, with their names. */
+export function symbolsOfKind(elf: Elf, sectionType: number, kind: number): ElfSymbol[] {
+  const { entries, names } = elf.symbolSection(sectionType) ?? new SymbolSection();
+  const found: ElfSymbol[] = [];
+  for (let at = 0; at + SYMBOL_BYTES <= entries.length; at += SYMBOL_BYTES) {
+    if ((entries[at + 4] & 0xf) !== kind || entries.readUInt16LE(at + 6) === 0) continue;
+    const [name] = readCString(names, entries.readUInt32LE(at)).split('@');
+    found.push({ name, address: readU64(entries, at + 8), size: readU64(entries, at + 16) });
   }
   return found;
 }

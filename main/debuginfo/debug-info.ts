@@ -3,18 +3,20 @@
 import { unlessDamaged } from '../../shared/input/problems.ts';
 import { lazy } from '../../shared/util/lazy.ts';
 import { CodeSymbols } from './code-symbols.ts';
-import { variablesAt } from './data-symbols.ts';
+import { symbolsOfKind, variablesAt } from './data-symbols.ts';
 import { type DebugFile, DebugFileFinder, type DebugSearch, hasDwarf } from './debug-files.ts';
 import type { FunctionName } from './demangle.ts';
 import { DwarfFile } from './dwarf/dwarf-file.ts';
 import { NOWHERE, SourceLookup } from './dwarf/source-lookup.ts';
 import { TypeTable } from './dwarf/type-table.ts';
+import type { EntryReference } from './dwarf/unit.ts';
 import type { Elf } from './elf.ts';
 import { FunctionNames } from './function-names.ts';
 import { readMiniDebugInfo } from './mini-debug-info.ts';
 import { Notes } from './notes.ts';
 import { PltStubs } from './plt.ts';
 import { openSection, type SectionContents, storedSection } from './sections.ts';
+import { STT_FUNC, STT_OBJECT } from './symbol-section.ts';
 import { type ElfSymbol, SHT_DYNSYM, SHT_SYMTAB } from './symbols.ts';
 
 export type { DebugSearch };
@@ -123,6 +125,27 @@ export class DebugInfo {
     });
   }
 
+  /** One for each of `framesAt`, or none if DWARF describes no function there. */
+  entriesAt(address: number): EntryReference[] {
+    return (this.source()?.framesAt(address) ?? []).flatMap(({ entry }) => entry ?? []);
+  }
+
+  /** The addresses of the functions that have a linker name. */
+  functionsNamed(name: string): number[] {
+    return [
+      ...new Set(
+        this.functionsByName()
+          .get(name)
+          ?.map(({ address }) => address),
+      ),
+    ];
+  }
+
+  /** The globals whose linker names contain a word. */
+  variablesWith(word: string): ElfSymbol[] {
+    return this.namedSymbols(STT_OBJECT).filter(({ name }) => name.includes(word));
+  }
+
   /** Null without DWARF. Nothing is read until a type or a global is asked for. */
   readonly types = lazy(() => {
     const file = this.dwarf();
@@ -156,6 +179,14 @@ export class DebugInfo {
       this.notes.attempt('Its symbols', () => symbols.add(elf, type));
     return symbols;
   });
+
+  private namedSymbols(kind: number): ElfSymbol[] {
+    return this.symbolSources().tables.flatMap(
+      ([elf, type]) => this.notes.attempt('Its symbols', () => symbolsOfKind(elf, type, kind)) ?? [],
+    );
+  }
+
+  private readonly functionsByName = lazy(() => Map.groupBy(this.namedSymbols(STT_FUNC), ({ name }) => name));
 
   private readonly stubs = lazy(() =>
     this.notes.attempt(

@@ -44,6 +44,7 @@ export async function openTrace(tracePath: string, sources: () => SourceSettings
   const queries = traceQueries(current, {
     baseline: () => baseline,
     contents,
+    variables: () => original.variables(),
     source: (location) =>
       findSource(location, data.rows('sharedSources'), () => finder.find(location, sources())),
     sqlViews: sqlColumns,

@@ -1,6 +1,8 @@
 import { InputError } from '../../shared/input/problems.ts';
+import { lazy } from '../../shared/util/lazy.ts';
 import { FORMATS } from '../formats/formats.ts';
 import type { Contents } from '../models/contents.ts';
+import type { Variables } from '../models/variables.ts';
 import { keyOf } from '../store/library.ts';
 import { identifyFiles } from './request-files.ts';
 import { type Importer, openAlone, type OpenInput, withoutLog } from './open-input.ts';
@@ -16,7 +18,7 @@ export class Original {
   private readonly data: TraceData;
   private readonly importer: Importer;
   private input?: OpenInput;
-  private opened?: Contents | null;
+  private opened?: { contents: () => Contents | null; variables: () => Variables | null };
 
   /** Loads the format's code now, since queries cannot wait for it. */
   static async of(data: TraceData): Promise<Original> {
@@ -30,8 +32,16 @@ export class Original {
     this.importer = importer;
   }
 
-  /** Null if the format has none. Throws an InputError if the dump has gone or changed. */
+  /** These two are null if the format has none, and throw an InputError if the dump has gone or changed. */
   contents(): Contents | null {
+    return this.open().contents();
+  }
+
+  variables(): Variables | null {
+    return this.open().variables();
+  }
+
+  private open(): NonNullable<Original['opened']> {
     if (this.opened !== undefined) {
       this.input?.checkUnchanged();
       return this.opened;
@@ -43,7 +53,11 @@ export class Original {
     if (looks[0].key !== keyOf(path)) throw new InputError(CHANGED_SINCE);
     this.input = openAlone(request, this.importer, looks);
     if (withoutLog(this.input.tracePath) !== withoutLog(path)) throw new InputError(CHANGED_SINCE);
-    return (this.opened = this.input.snapshot.contents?.(this.data) ?? null);
+    const { snapshot } = this.input;
+    return (this.opened = {
+      contents: lazy(() => snapshot.contents?.(this.data) ?? null),
+      variables: lazy(() => snapshot.variables?.() ?? null),
+    });
   }
 
   close(): void {

@@ -8,6 +8,7 @@ import type { SharedTrace } from './shared-trace.ts';
 import type { ThreadDump } from './stacks.ts';
 import type { TimelineBuilder } from './timeline-builder.ts';
 import type { BandName, Timeline } from './timeline.ts';
+import type { Variables } from './variables.ts';
 
 export interface Description {
   /** For people: `Core dump`, `GHC 9.10.3`. */
@@ -38,6 +39,8 @@ export interface Snapshot {
   /** These two are left out by an input without a heap. */
   readHeap?(onProgress: ReportProgress, workers?: Workers): Heap | Promise<Heap>;
   contents?(stored: StoredHeap): Contents;
+  /** Only for a dump of a process. */
+  variables?(): Variables;
   /** Its heap says nothing of what threads wait for, so stacks need not wait for it. */
   hasNoHeapWaits?: boolean;
   /** Only where that is known without reading the heap. */

@@ -15,6 +15,10 @@ export interface Architecture {
   registers: string[];
   /** By DWARF number. */
   dwarfRegisters: string[];
+  /** Those that a call leaves as they were. */
+  preservedRegisters: string[];
+  /** The DWARF number of the first vector register, and where they start in a core's NT_FPREGSET note. */
+  vectors: { firstNumber: number; count: number; offset: number };
   pc: string;
   sp: string;
   framePointer: string;
@@ -36,6 +40,8 @@ export const X86_64: Architecture = {
     'r15 r14 r13 r12 rbp rbx r11 r10 r9 r8 rax rcx rdx rsi rdi orig_rax rip cs eflags rsp ss fs_base',
   ),
   dwarfRegisters: names('rax rdx rcx rbx rsi rdi rbp rsp r8 r9 r10 r11 r12 r13 r14 r15 rip'),
+  preservedRegisters: names('rbx rbp rsp r12 r13 r14 r15 rip'),
+  vectors: { firstNumber: 17, count: 16, offset: 160 },
   pc: 'rip',
   sp: 'rsp',
   framePointer: 'rbp',
@@ -57,6 +63,8 @@ export const AARCH64: Architecture = {
   machine: 183,
   registers: AARCH64_REGISTERS,
   dwarfRegisters: AARCH64_REGISTERS,
+  preservedRegisters: AARCH64_REGISTERS.slice(19).filter((name) => name !== 'x30'),
+  vectors: { firstNumber: 64, count: 32, offset: 0 },
   pc: 'pc',
   sp: 'sp',
   framePointer: 'x29',

@@ -8,6 +8,8 @@ export interface NativeThread {
   id: number;
   name: string | null;
   registers: Record<string, number>;
+  /** The same with all their 64 bits, in the order of `Architecture.registers`, and the vector registers. */
+  exact?: { general: Buffer; vector?: Buffer };
 }
 
 /** A loaded executable or library, whether or not its file was found. */

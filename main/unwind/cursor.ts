@@ -102,6 +102,11 @@ export class Cursor {
     return value < 0 ? this.word(-value) : value;
   }
 
+  /** By DWARF number: a value, minus the address of a saved one, or NaN. */
+  copyOfRegisters(): Float64Array {
+    return this.registers.slice();
+  }
+
   /** NaN if it cannot be read. */
   word(address: number): number {
     return (address & 7) === 0 && this.canRead(address, WORD) ? this.memory.word(address) : NaN;

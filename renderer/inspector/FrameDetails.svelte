@@ -1,22 +1,32 @@
 <script lang="ts">
+  import type { Call } from '../../shared/contract.ts';
   import SourcePanel from '../source/SourcePanel.svelte';
   import { methodText } from '../threads/frame-text.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
   import { APPROXIMATE_HINT, shortName } from '../ui/names.ts';
+  import CallValues from '../variables/CallValues.svelte';
   import Heading from './Heading.svelte';
 
   interface Props {
     frame: number;
+    /** Without it, the call is known only if one thread has the frame, or the crashed one does. */
+    call?: Call;
   }
-  const { frame }: Props = $props();
+  const { frame, call }: Props = $props();
   const trace = getTrace();
-  const answer = new Answer(() => trace.source.frame(frame));
+  const answer = new Answer(async () => {
+    const [found, own] = await Promise.all([
+      trace.source.frame(frame),
+      call ?? trace.source.callAt({ frame }),
+    ]);
+    return { found, own: found.kind === 'native' ? own : null };
+  });
 </script>
 
 <Answered {answer}>
-  {#snippet children(found)}
+  {#snippet children({ found, own })}
     <Heading
       title={shortName(found)}
       fullTitle={found.fullName}
@@ -33,6 +43,7 @@
       <p class="aside muted">This frame was found {methodText(found)}.</p>
     {/if}
     {#each found.details ?? [] as detail, at (at)}<p class="aside"><code>{detail}</code></p>{/each}
-    <SourcePanel location={found.location} native={found.kind === 'native'} lines={22} />
+    <SourcePanel location={found.location} native={found.kind === 'native'} lines={own ? 9 : 22} />
+    {#if own}<CallValues call={own} />{/if}
   {/snippet}
 </Answered>

@@ -14,7 +14,7 @@
   import ThreadDetails from './ThreadDetails.svelte';
 
   const trace = getTrace();
-  const { subject, named, location, retainers, module, timed } = $derived<Partial<Selection>>(
+  const { subject, named, location, retainers, call, module, timed } = $derived<Partial<Selection>>(
     trace.selection ?? {},
   );
 </script>
@@ -24,7 +24,7 @@
   {#if subject?.kind === 'thread'}
     <ThreadDetails thread={subject.thread} {location} />
   {:else if subject?.kind === 'frame'}
-    <FrameDetails frame={subject.frame} />
+    <FrameDetails frame={subject.frame} {call} />
   {:else if subject}
     <HeapDetails {subject} {location} {retainers} />
   {:else if timed}

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { FoldedFrame } from '../../shared/contract.ts';
   import { formatBytes, plural } from '../../shared/text/format.ts';
   import type { SourceLocation } from '../../shared/source/location.ts';
   import { threadName } from '../../shared/text/threads.ts';
@@ -6,6 +7,7 @@
   import { getTrace } from '../trace/trace.svelte.ts';
   import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
+  import CallValues from '../variables/CallValues.svelte';
   import Heading from './Heading.svelte';
   import Locals from './Locals.svelte';
   import Waits from './Waits.svelte';
@@ -20,25 +22,36 @@
   const { thread, location }: Props = $props();
   const trace = getTrace();
 
-  async function innermostSource(of: number): Promise<SourceLocation | null> {
-    const { rows } = await trace.source.frames({ thread: of, offset: 0, limit: FRAMES_SEARCHED });
-    return rows.find((frame) => frame.location && frame.category !== 'runtime')?.location ?? null;
+  /** The innermost frame with a line of the program's, or the one at the line that is known already. */
+  async function placeOf(of: number, known?: SourceLocation | null): Promise<FoldedFrame | undefined> {
+    const { rows } = await trace.source.foldedFrames({ thread: of, offset: 0, limit: FRAMES_SEARCHED });
+    const own = rows.filter((frame) => frame.location && frame.category !== 'runtime');
+    return known
+      ? own.find(({ location: at }) => at?.file === known.file && at.line === known.line)
+      : own.at(0);
   }
 
   const hasRetained = $derived(trace.has('dominators'));
   const answer = new Answer(async () => {
     const sized = hasRetained;
-    const [{ object, ...found }, place] = await Promise.all([
+    const [{ object, ...found }, frame] = await Promise.all([
       trace.source.thread(thread),
-      location ?? innermostSource(thread),
+      placeOf(thread, location),
     ]);
     const summary = sized && object !== null ? await trace.source.describe({ kind: 'object', object }) : null;
-    return { found, place, object, retained: summary?.retained ?? null };
+    const native = found.kind === 'native' && frame?.kind === 'native' ? frame : null;
+    return {
+      found,
+      place: location ?? frame?.location ?? null,
+      native,
+      object,
+      retained: summary?.retained ?? null,
+    };
   });
 </script>
 
 <Answered {answer}>
-  {#snippet children({ found, place, object, retained })}
+  {#snippet children({ found, place, native, object, retained })}
     <Heading
       title={threadName(found)}
       facts={[
@@ -56,8 +69,13 @@
         </button>
       {/if}
     </p>
-    <SourcePanel location={place} native={found.kind === 'native'} lines={found.kind === 'native' ? 22 : 9} />
+    <SourcePanel
+      location={place}
+      native={found.kind === 'native'}
+      lines={found.kind === 'native' && !native ? 22 : 9}
+    />
     {#if trace.has('waits')}<Waits thread={found.thread} />{/if}
+    {#if native}<CallValues call={{ thread: found.thread, depth: native.depth }} name={native.name} />{/if}
     {#if object !== null && hasRetained}<Locals thread={found.thread} />{/if}
   {/snippet}
 </Answered>

@@ -86,7 +86,8 @@
     },
   ]}
   empty="This thread has no frames."
-  onselect={({ frame }) => trace.select('stacks', { subject: { kind: 'frame', frame } })}
+  onselect={({ frame, depth }) =>
+    trace.select('stacks', { subject: { kind: 'frame', frame }, call: { thread: thread.thread, depth } })}
 />
 {#if thread.cutReason !== null}
   <div class="strip"><Notice><strong>This stack is not whole:</strong> {thread.cutReason}</Notice></div>

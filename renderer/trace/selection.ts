@@ -1,4 +1,4 @@
-import type { LoadedModule, Named, Subject } from '../../shared/contract.ts';
+import type { Call, LoadedModule, Named, Subject } from '../../shared/contract.ts';
 import type { SourceLocation } from '../../shared/source/location.ts';
 import type { Timed } from '../timeline/timed.ts';
 
@@ -10,6 +10,8 @@ export interface Selection {
   location?: SourceLocation | null;
   /** Of a retainer set. */
   retainers?: Named[];
+  /** Of a frame: the one call whose variables to show. */
+  call?: Call;
   module?: LoadedModule;
   timed?: Timed;
 }

@@ -18,6 +18,8 @@ export interface Reference {
 export interface Local extends Reference {
   object: HeapObject;
   frame: Named;
+  /** Equal for the locals of one call. */
+  call: number;
 }
 
 export interface SearchHit extends Named {

@@ -63,6 +63,8 @@ export interface FrameCycle {
 
 export interface FoldedFrame extends Frame {
   cycle: FrameCycle | null;
+  /** How many frames lie inside it, counting repeats. */
+  depth: number;
 }
 
 export interface Thread {

@@ -3,17 +3,25 @@ import type { Thread, ThreadFilter, ThreadGroup, TraceQueries } from '../../../s
 import { formatCount, formatLocation, plural } from '../../../shared/text/format.ts';
 import type { Stage } from '../../../shared/input/ingest.ts';
 import { threadName } from '../../../shared/text/threads.ts';
-import { ALL, parseLimit, unwinderOption } from '../options.ts';
+import { ALL, parseDepth, parseLimit, repeatable, unwinderOption } from '../options.ts';
 import { list } from '../pages.ts';
 import { omittedLine } from '../print/cells.ts';
 import { excerpt } from '../print/excerpt.ts';
 import { FRAME_COLUMNS, frameJson, frameRows, framesJson } from '../print/frames.ts';
 import { table } from '../print/table.ts';
 import { type Line, bold, cyan, dim, red, yellow } from '../print/text.ts';
+import { machineLines, stackVariables, variableLines, type VariablesOf } from '../print/variables.ts';
 import { hasWaits, waitFields, waitLines } from '../print/waits.ts';
 import { type Answer, answerWith } from '../trace-command.ts';
 import { printLiteStacks } from './stacks-lite.ts';
 import { sampledStacks } from './stacks-sampled.ts';
+import {
+  crashedMachine,
+  framesWithVariables,
+  printedValues,
+  separately,
+  variableWarnings,
+} from './stacks-values.ts';
 
 interface Options {
   state?: string;
@@ -22,6 +30,9 @@ interface Options {
   limit?: number;
   quick?: boolean;
   lite?: boolean;
+  variables?: boolean;
+  print?: string[];
+  depth?: number;
 }
 
 const THREADS_NAMED = 4;
@@ -34,28 +45,44 @@ export function addStacksCommand(program: Command): void {
     .option('--thread <TEXT>', 'only the thread with this id, or those with this in their label')
     .option('--frames <N>', 'frames to print of each stack, 0 for all; JSON has all', parseLimit, 40)
     .option('--quick', 'do not trace the heap to see what threads wait for')
+    .option('--variables', 'each frame’s arguments and locals, and a crash’s registers and instructions')
+    .option(
+      '--print <NAME>',
+      'only a variable or a part of it, or memory at an address (repeatable)',
+      repeatable(String),
+    )
+    .option('--depth <N>', 'levels of a value to open (default: 0, or 1 with --print)', parseDepth)
     .addOption(unwinderOption())
     .addOption(
       new Option('--lite', 'native addresses only, in flat memory, storing nothing').conflicts([
         'state',
         'frames',
+        'variables',
+        'print',
       ]),
     )
     .option('--limit <N>', 'stacks to show, or threads or samples in JSON (default: all)', parseLimit);
-  const ask = (trace: TraceQueries, { state, thread, frames, limit = ALL, quick }: Options): Answer => {
+  const ask = (trace: TraceQueries, options: Options): Answer => {
+    const { state, thread, frames, limit = ALL, quick, print, depth } = options;
     if (trace.profiles().length > 0) return sampledStacks(trace, thread, limit, frames);
     const filter = { state, text: thread };
-    const framesOf = framesJson(trace);
+    if (print) return printedValues(trace, filter, print, depth ?? 1);
+    const variablesOf = options.variables ? (own: Thread) => stackVariables(trace, own, depth ?? 0) : null;
+    const plain = framesJson(trace);
+    const framesOf = (own: Thread): object =>
+      variablesOf ? framesWithVariables(trace, own, variablesOf) : plain(trace.frameColumns(own.thread));
     const waits = !quick && hasWaits(trace);
     return {
       native: true,
+      warnings: variablesOf ? variableWarnings(trace) : [],
       json: () => ({
         crash: crashJson(trace),
+        ...(variablesOf && { machine: crashedMachine(trace) }),
         threads: list(limit, (range) => trace.threads({ ...filter, ...range })).rows.map((thread) =>
           threadJson(trace, thread, waits, framesOf),
         ),
       }),
-      text: () => stacksText(trace, filter, limit, frames, waits),
+      text: () => stacksText(trace, filter, limit, frames, waits, variablesOf),
     };
   };
   answerWith<Options>(command, stageFor, ask, (file, options) =>
@@ -63,16 +90,17 @@ export function addStacksCommand(program: Command): void {
   );
 }
 
-function stageFor({ quick }: Options): Stage {
-  return quick ? 'threads' : 'waits';
+function stageFor({ quick, print }: Options): Stage {
+  return quick || print ? 'threads' : 'waits';
 }
 
 function threadJson(
   trace: TraceQueries,
-  { thread, kind, id, label, state, crashed, end, cutReason }: Thread,
+  own: Thread,
   waits: boolean,
-  framesOf: ReturnType<typeof framesJson>,
+  framesOf: (thread: Thread) => object,
 ): object {
+  const { thread, kind, id, label, state, crashed, end, cutReason } = own;
   return {
     kind,
     id,
@@ -83,7 +111,7 @@ function threadJson(
     end,
     cutReason,
     ...waitFields(trace, thread, waits),
-    frames: framesOf(trace.frameColumns(thread)),
+    frames: framesOf(own),
   };
 }
 
@@ -113,6 +141,7 @@ function* stacksText(
   limit: number,
   frameLimit: number,
   waits: boolean,
+  variablesOf: VariablesOf | null,
 ): Generator<Line> {
   const { threadCount, states } = trace.info();
   const counts = states.map(({ count, stateText }) => `${formatCount(count)} ${stateText}`);
@@ -122,24 +151,31 @@ function* stacksText(
   const groups = list(limit, (range) => trace.threadGroups({ ...filter, ...range }));
   let shown = false;
   let approximate = false;
-  for (const group of groups.rows) {
+  for (const group of variablesOf
+    ? groups.rows.flatMap((one) => separately(trace, one, filter))
+    : groups.rows) {
     const [{ thread, cutReason }] = group.threads;
     const { rows, omitted } = frameRows(trace, trace.frameColumns(thread), frameLimit);
     let place = group.threads[0].crashed ? (trace.crash()?.frame ?? null) : group.place;
     yield [];
     yield* groupHeading(group);
     if (waits) yield* waitLines(trace, group, filter);
-    yield* table(FRAME_COLUMNS, rows, ({ frame }) => {
+    const variablesAt = variablesOf?.(group.threads[0]);
+    if (variablesAt && group.count > 1) yield [dim(`The values are those of thread ${group.threads[0].id}.`)];
+    yield* table(FRAME_COLUMNS, rows, ({ frame, index }) => {
       approximate ||= frame.approximate;
       const details = (frame.details ?? []).map((detail): Line => ['      ', dim(detail)]);
-      if (frame.frame !== place?.frame) return details;
+      const variables = [...variableLines(variablesAt?.(index) ?? [], '      ')];
+      if (frame.frame !== place?.frame) return [...details, ...variables];
       // In a recursion the same frame comes again.
       const { location } = place;
       place = null;
-      return [...details, ...excerpt(trace, location)];
+      return [...details, ...excerpt(trace, location), ...variables];
     });
     yield* omittedLine(omitted, '--frames');
     if (cutReason !== null) yield ['  ', yellow(`This stack is not whole: ${cutReason}`)];
+    const machine = variablesOf && thread === trace.crash()?.thread?.thread ? crashedMachine(trace) : null;
+    if (machine) yield* machineLines(machine);
     shown = true;
   }
   if (!shown) yield [`No thread matches. The states are ${states.map(({ state }) => state).join(', ')}.`];

@@ -12,6 +12,8 @@ type FrameColumns = ReturnType<TraceQueries['frameColumns']>;
 
 interface FrameRow {
   frame: Frame;
+  /** In the stack's columns. */
+  index: number;
   /** Brackets the frames of a cycle. */
   mark: string;
 }
@@ -56,7 +58,7 @@ export function frameRows(
     // A cycle is shown whole.
     if (rows.length >= limit && !cycle?.position) return { rows, omitted: stack.frame.length - index };
     const frame = { ...trace.frame(stack.frame[index]), repeat: stack.repeat[index] };
-    rows.push({ frame, mark: cycle ? cycleMark(cycle) : '' });
+    rows.push({ frame, index, mark: cycle ? cycleMark(cycle) : '' });
   }
   return { rows, omitted: 0 };
 }

@@ -8,7 +8,8 @@ export const TAG = {
   subroutineType: 0x15, typedef: 0x16, union: 0x17, variant: 0x19, inheritance: 0x1c, inlinedSubroutine: 0x1d,
   subrange: 0x21, base: 0x24, const: 0x26, enumerator: 0x28, subprogram: 0x2e, templateType: 0x2f,
   variantPart: 0x33, variable: 0x34, volatile: 0x35, restrict: 0x37, namespace: 0x39, rvalueReference: 0x42,
-  atomic: 0x47,
+  atomic: 0x47, formalParameter: 0x05, lexicalBlock: 0x0b, callSite: 0x48, callSiteParameter: 0x49,
+  gnuParameterPack: 0x4108, gnuCallSite: 0x4109, gnuCallSiteParameter: 0x410a,
 } as const; // prettier-ignore
 
 /** The attributes that are read, by their numbers. */
@@ -36,6 +37,7 @@ const ATTRIBUTES = {
   0x3b: 'declLine',
   0x3c: 'declaration',
   0x3e: 'encoding',
+  0x40: 'frameBase',
   0x47: 'specification',
   0x49: 'type',
   0x55: 'ranges',
@@ -49,8 +51,18 @@ const ATTRIBUTES = {
   0x73: 'addrBase',
   0x74: 'rnglistsBase',
   0x76: 'dwoName',
+  0x7d: 'callReturnPc',
+  0x7e: 'callValue',
+  0x7f: 'callOrigin',
+  0x80: 'callParameter',
+  0x82: 'callTailCall',
+  0x83: 'callTarget',
   0x88: 'alignment',
+  0x8c: 'loclistsBase',
   0x2007: 'linkageName',
+  0x2111: 'callValue',
+  0x2113: 'callTarget',
+  0x2115: 'callTailCall',
   0x2130: 'dwoName',
   0x2133: 'addrBase',
 } as const;

@@ -12,7 +12,10 @@ const RLE = {
 } as const; // prettier-ignore
 
 /** All ones, as near as a number comes. */
-const BASE_SELECTOR = 2 ** 64;
+export const BASE_SELECTOR = 2 ** 64;
+
+/** What the offsets in a unit's lists count from, until a list says otherwise. */
+export const baseAddressOf = (unit: Unit): number => (unit.root.lowPc ? unit.address(unit.root.lowPc) : 0);
 
 function readOldList(unit: Unit, offset: number, base: number, add: Add): void {
   for (const cursor = unit.file.cursor('.debug_ranges', offset); ;) {
@@ -50,12 +53,15 @@ function readList(unit: Unit, { form, raw }: Value, base: number, add: Add): voi
 
 /** Adds an entry's ranges to an index, leaving out discarded code. */
 export function indexRanges<T>(unit: Unit, attributes: Attributes, index: RangeIndex<T>, value: T): void {
-  const add: Add = (start, end) => {
+  readRanges(unit, attributes, (start, end) => {
     if (unit.file.isLive(start, end)) index.add(start, end, value);
-  };
+  });
+}
+
+export function readRanges(unit: Unit, attributes: Attributes, add: Add): void {
   const { lowPc, highPc, ranges } = attributes;
   if (ranges) {
-    const base = unit.root.lowPc ? unit.address(unit.root.lowPc) : 0;
+    const base = baseAddressOf(unit);
     if (unit.version === 5) readList(unit, ranges, base, add);
     else readOldList(unit, ranges.raw, base, add);
   } else if (lowPc && highPc) {

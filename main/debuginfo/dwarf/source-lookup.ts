@@ -8,7 +8,7 @@ import { indexFunctions, readScopes, type Scope, scopesAt } from './functions.ts
 import { languageOf } from './languages.ts';
 import { LineTable, type SourcePosition } from './line-table.ts';
 import { UnitIndex } from './unit-index.ts';
-import type { Unit } from './unit.ts';
+import type { EntryReference, Unit } from './unit.ts';
 
 export const NOWHERE: SourcePosition = { file: null, line: null, column: null };
 
@@ -21,6 +21,8 @@ export interface DwarfName extends Pick<EntryName, 'name' | 'linkageName'> {
 export interface DwarfFrame {
   name: DwarfName | null;
   position: SourcePosition;
+  /** Of the function, or of the call that was inlined. */
+  entry: EntryReference | null;
 }
 
 type Lookup = (address: number) => DwarfFrame[];
@@ -63,9 +65,10 @@ export class SourceLookup {
       const innermost = this.attempt(() => lines?.at(address));
       const offset = functions?.at(address);
       const root = offset === undefined ? null : scopesOf(offset);
-      if (!root) return innermost ? [{ name: null, position: innermost }] : [];
+      if (!root) return innermost ? [{ name: null, position: innermost, entry: null }] : [];
       return scopesAt(root, address).map((scope, index, scopes) => ({
         name: nameOf(scope.offset),
+        entry: { unit, offset: scope.offset },
         position: (index === 0 ? innermost : callSite(scopes[index - 1])) ?? NOWHERE,
       }));
     };

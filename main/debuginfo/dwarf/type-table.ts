@@ -101,10 +101,7 @@ export class TypeTable implements TypeSource {
   }
 
   /** An attribute of an entry or of one that it completes, with the entry that has it. */
-  private inherited(
-    first: EntryReference,
-    name: keyof Attributes,
-  ): [EntryReference, Attributes['type']] | null {
+  inherited(first: EntryReference, name: keyof Attributes): [EntryReference, Attributes['type']] | null {
     return this.attempt(() => {
       for (let entry: EntryReference | null = first, links = 0; entry && links < MAX_LINKS; links++) {
         const attributes: Attributes = entry.unit.entryAt(entry.offset);

@@ -30,6 +30,12 @@ export interface EntryReference {
   offset: number;
 }
 
+/** The bytes from a cursor's position up to `end`. */
+export interface Block {
+  cursor: Cursor;
+  end: number;
+}
+
 export interface Visitor {
   /** Whether `enter` needs the attributes of such an entry. */
   wants(abbreviation: Abbreviation): boolean;
@@ -46,6 +52,8 @@ export type SectionName = `.debug_${
   | 'info'
   | 'line'
   | 'line_str'
+  | 'loc'
+  | 'loclists'
   | 'ranges'
   | 'rnglists'
   | 'str'
@@ -69,7 +77,7 @@ export class Unit implements Encoding {
   /** Of a type unit: the type that it defines. The signature is rounded as the references to it are. */
   readonly defines: { signature: number; offset: number } | null = null;
   readonly end: number;
-  private readonly start: number;
+  readonly start: number;
   private readonly abbreviations: AbbreviationTable;
 
   constructor(file: UnitFile, start: number) {
@@ -115,7 +123,7 @@ export class Unit implements Encoding {
   }
 
   /** The bytes of an expression, or null for a value of another form. */
-  block({ form, raw }: Value): { cursor: Cursor; end: number } | null {
+  block({ form, raw }: Value): Block | null {
     if (!isBlock(form)) return null;
     const cursor = this.file.cursor('.debug_info', raw);
     return { cursor, end: readBlockLength(cursor, form) + cursor.position };

@@ -1,5 +1,6 @@
 import type { SharingQueries, TraceQueries } from '../../../shared/contract.ts';
 import type { Contents } from '../../models/contents.ts';
+import type { Variables } from '../../models/variables.ts';
 import { anchorQueries } from './notes/anchors.ts';
 import { bandQueries } from './timeline/bands.ts';
 import { CallsCache } from '../derived/call-trees.ts';
@@ -17,15 +18,20 @@ import { sampleQueries } from './profiles/samples.ts';
 import { threadQueries } from './threads/threads.ts';
 import { timelineQueries } from './timeline/timeline.ts';
 import { treeQueries } from './trees/trees.ts';
+import { variableQueries } from './threads/variables.ts';
 import { waitQueries } from './threads/waits.ts';
 
 /** What the queries need from outside the stored trace. */
 export interface Surroundings extends Pick<TraceQueries, 'source' | 'sqlViews' | keyof SharingQueries> {
   baseline: () => Side | null;
   contents: () => Contents | null;
+  variables: () => Variables | null;
 }
 
-export function traceQueries(current: Side, { baseline, contents, ...outside }: Surroundings): TraceQueries {
+export function traceQueries(
+  current: Side,
+  { baseline, contents, variables, ...outside }: Surroundings,
+): TraceQueries {
   const { data, selections } = current;
   const heap = {
     ...censusQueries(data, selections),
@@ -50,6 +56,7 @@ export function traceQueries(current: Side, { baseline, contents, ...outside }: 
     ...retainerQueries(data, selections),
     ...retainerSetQueries(data, selections),
     ...inspectQueries(data, selections, contents),
+    ...variableQueries(data, variables),
     ...growthQueries(current, compared),
     ...anchorQueries(data, selections, { ...heap, ...bands }),
     ...outside,

@@ -78,6 +78,7 @@ export class RedactedTrace {
     this.queries = traceQueries(side, {
       baseline: () => this.baseline,
       contents: this.contents,
+      variables: () => null,
       source: (location) => findSource(location, this.sources(), () => ({ status: 'missing', searched: [] })),
       sqlViews: sqlColumns,
       sharePreview: () => this.preview(),

@@ -21,6 +21,7 @@ import {
 } from './core-modules.ts';
 
 const NT_PRSTATUS = 1;
+const NT_FPREGSET = 2;
 const NT_PRPSINFO = 3;
 const NT_AUXV = 6;
 const NT_ARM_TLS = 0x401;
@@ -68,7 +69,12 @@ function readThread({ data }: Note, architecture: Architecture): NativeThread {
     throw new InputError("the core is damaged: a thread's registers are incomplete.");
   }
   const registers = readRegisters(data, STATUS.registers, architecture.registers, architecture);
-  return { id: data.readUInt32LE(STATUS.threadId), name: null, registers };
+  return {
+    id: data.readUInt32LE(STATUS.threadId),
+    name: null,
+    registers,
+    exact: { general: data.subarray(STATUS.registers) },
+  };
 }
 
 /** A thread's other notes follow its status. */
@@ -77,6 +83,7 @@ function readThreads(notes: Note[], architecture: Architecture): NativeThread[] 
   for (const note of notes) {
     const last = threads.at(-1);
     if (note.type === NT_PRSTATUS) threads.push(readThread(note, architecture));
+    else if (note.type === NT_FPREGSET && last?.exact) last.exact.vector = note.data;
     else if (note.type === NT_ARM_TLS && last && note.data.length >= 8)
       last.registers[architecture.threadPointer] = readU64(note.data, 0);
   }

@@ -1,7 +1,8 @@
+import { quoted } from '../../../shared/text/quoting.ts';
 import type { Contents } from '../../models/contents.ts';
 import { isBlockSite, ROOT, type StoredHeap } from '../../models/heap.ts';
 import type { Memory } from '../../target/memory.ts';
-import { MAX_CHARACTERS, quoted, showBytes } from '../previews.ts';
+import { MAX_CHARACTERS, showBytes } from '../previews.ts';
 import { HEADER } from './arenas.ts';
 
 const C_STRING = /^([ -~\t\r\n]{4,})(\0|$)/;

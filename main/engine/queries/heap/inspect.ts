@@ -151,7 +151,12 @@ export function inspectQueries(
       const rows = edges.map(({ frame, edge }) => {
         const target = targetOf(data.cell('edgeTarget', edge));
         const reference = references.to(target, edgeText(data, edge));
-        return { ...reference, object: objectAt(data, target), frame: named(data.siteOf(frame)) };
+        return {
+          ...reference,
+          object: objectAt(data, target),
+          frame: named(data.siteOf(frame)),
+          call: frame,
+        };
       });
       return { rows, isWhole };
     },

@@ -143,6 +143,7 @@ export function threadQueries(data: TraceData): ThreadQueries {
       return pageOf(folded(stack), range, ({ index, cycle }: FoldedRow) => ({
         ...frameAt(data, own[index]),
         cycle,
+        depth: own.subarray(0, index).reduce((sum, entry) => sum + data.cell('stackRepeat', entry), 0),
       }));
     },
     frameColumns: (thread) => stackColumns(data, data.rows('threads')[thread].stack),

@@ -17,6 +17,7 @@ import type { NamedReader, ProcessDump } from './dump.ts';
 import { findImages } from './find-images.ts';
 import type { Image } from './image.ts';
 import { readThreadDump } from './thread-dump.ts';
+import { ProcessVariables } from './variables/process-variables.ts';
 
 export function targetOf(dump: ProcessDump, images: Image[]): Target {
   const { architecture, regions, threads, writable = [], firstStack = 0 } = dump;
@@ -83,6 +84,7 @@ function openProcess(dump: ProcessDump, input: Input, all: NamedReader[]): Snaps
       },
       readThreads: () => readThreadDump(dump, target(), images, plans(), runtimes),
       readAddresses: (sink) => readAddresses(dump, target(), images, plans(), sink),
+      variables: () => new ProcessVariables(target(), images, plans()),
       ...heapModels(runtimes),
       run: {
         program: dump.modules.find(({ isExecutable }) => isExecutable)?.path ?? null,

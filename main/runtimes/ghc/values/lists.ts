@@ -1,6 +1,7 @@
+import { quoted } from '../../../../shared/text/quoting.ts';
 import { formatCount } from '../../../../shared/text/format.ts';
 import type { ValueReader } from './reader.ts';
-import { MAX_CHARACTERS, quoted } from '../../previews.ts';
+import { MAX_CHARACTERS } from '../../previews.ts';
 
 const LAST_CODE_POINT = 0x10ffff;
 /** In a string, for a character that is not evaluated. */

@@ -1,3 +1,4 @@
+import { quoted } from '../../../../shared/text/quoting.ts';
 import { formatCount } from '../../../../shared/text/format.ts';
 import type { Info } from '../info-tables.ts';
 import { LABEL } from '../labels.ts';
@@ -8,7 +9,6 @@ import { scanPointers } from './fields.ts';
 import { characterAt, showList } from './lists.ts';
 import { showNumber, showWordBriefly } from './numbers.ts';
 import type { Constructor, ValueReader } from './reader.ts';
-import { quoted } from '../../previews.ts';
 import { packedBytes, showPacked } from './strings.ts';
 
 /** How many cells and nodes one preview may count in all; each container is allowed a few even after that. */

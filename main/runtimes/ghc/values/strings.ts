@@ -1,6 +1,7 @@
+import { quoted } from '../../../../shared/text/quoting.ts';
 import { plural } from '../../../../shared/text/format.ts';
 import type { Extent } from '../../../models/contents.ts';
-import { MAX_CHARACTERS, quoted, showBytes } from '../../previews.ts';
+import { MAX_CHARACTERS, showBytes } from '../../previews.ts';
 import type { ValueReader } from './reader.ts';
 
 const MAX_CHARACTER_BYTES = 4;
