@@ -3,12 +3,13 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { InputError } from '../../shared/input/problems.ts';
+import { Cursor } from '../io/cursor.ts';
 import { type ByteSource, InputFile, readCString, piecesOf } from '../io/input-file.ts';
 import { FolderScans } from './debug-folders.ts';
 import { rooted } from '../io/side-files.ts';
 import { Elf } from './elf.ts';
 import type { Notes } from './notes.ts';
-import { storedSection } from './sections.ts';
+import { openSection, storedSection } from './sections.ts';
 
 const SYSTEM_DEBUG_FOLDER = '/usr/lib/debug';
 
@@ -39,6 +40,15 @@ function readLink(elf: Elf, sectionName: string): { path: string; rest: Buffer }
   if (!section) return null;
   const bytes = elf.contents(section);
   return { path: rooted(readCString(bytes, 0)), rest: bytes.subarray(bytes.indexOf(0) + 1) };
+}
+
+/** DWARF 5's link between a debug file and its supplementary one. Both have it, with one checksum. */
+function readSupplementLink(elf: Elf): { path: string; rest: Buffer } | null {
+  const section = openSection(elf, '.debug_sup');
+  if (!section) return null;
+  // After a version and a flag.
+  const cursor = new Cursor(section.source, 3);
+  return { path: rooted(cursor.string()), rest: cursor.bytes(cursor.uleb()) };
 }
 
 export class DebugFileFinder {
@@ -87,7 +97,8 @@ export class DebugFileFinder {
 
   /** The file into which dwz moved what several debug files had in common. */
   sharedFile(debug: Elf, debugPath: string): DebugFile | null {
-    const link = readLink(debug, '.gnu_debugaltlink');
+    const supplement = readSupplementLink(debug);
+    const link = supplement ?? readLink(debug, '.gnu_debugaltlink');
     if (!link) return null;
     const buildId = link.rest.toString('hex');
     const name = posix.basename(link.path);
@@ -100,7 +111,8 @@ export class DebugFileFinder {
       this.candidates(buildId, named),
       () => true,
       ({ elf }) => {
-        if (elf.sectionBuildId() !== buildId) throw new InputError('its build ID differs.');
+        const own = supplement ? readSupplementLink(elf)?.rest.toString('hex') : elf.sectionBuildId();
+        if (own !== buildId) throw new InputError(`its ${supplement ? 'checksum' : 'build ID'} differs.`);
       },
     );
     if (!found) this.notes.add(`The shared debug file ${name} was not found, so some names are missing.`);

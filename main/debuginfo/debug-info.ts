@@ -16,12 +16,16 @@ import { readMiniDebugInfo } from './mini-debug-info.ts';
 import { Notes } from './notes.ts';
 import { PltStubs } from './plt.ts';
 import { openSection, type SectionContents, storedSection } from './sections.ts';
+import { SplitFiles } from './split-files.ts';
 import { STT_FUNC, STT_OBJECT } from './symbol-section.ts';
 import { type ElfSymbol, SHT_DYNSYM, SHT_SYMTAB } from './symbols.ts';
 
 export type { DebugSearch };
 
 const NAMING_SECTIONS = ['.symtab', '.strtab', '.debug_info', '.debug_line'];
+
+/** Compilers add this index with split DWARF. Reading the units to be sure would slow every reopening. */
+const looksSplit = (elf: Elf): boolean => storedSection(elf, '.debug_gnu_pubnames') !== undefined;
 
 export interface SourceFrame {
   function: string | null;
@@ -48,6 +52,7 @@ export class DebugInfo {
   private readonly elf: Elf;
   private readonly debug: DebugFile | null;
   private readonly shared: DebugFile | null;
+  private readonly split: SplitFiles;
   private readonly sections = new Map<string, SectionContents | null>();
   private readonly names = new FunctionNames(() => this.symbols());
 
@@ -59,7 +64,13 @@ export class DebugInfo {
     this.shared = this.notes.attempt('Its sections', () =>
       hasDwarf(described) ? finder.sharedFile(described, this.debug?.file.path ?? path) : null,
     );
-    this.dependencies = this.files.map(({ file }) => `${file.path}:${file.size}:${file.modifiedMs}`);
+    this.split = new SplitFiles(path, search, this.notes);
+    this.dependencies = [
+      ...this.files.map(({ file }) => `${file.path}:${file.size}:${file.modifiedMs}`),
+      ...(this.notes.attempt('Its sections', () =>
+        looksSplit(described) ? this.split.dependencies(() => this.dwarf()?.allUnits() ?? []) : [],
+      ) ?? []),
+    ];
   }
 
   describe(): DebugDescription {
@@ -154,6 +165,7 @@ export class DebugInfo {
 
   close(): void {
     for (const { file } of this.files) file.close();
+    this.split.close();
   }
 
   private get files(): DebugFile[] {
@@ -208,7 +220,8 @@ export class DebugInfo {
   private readonly dwarf = lazy(() =>
     this.notes.attempt('Its sections', () => {
       const elf = this.debug?.elf ?? this.elf;
-      return hasDwarf(elf) ? new DwarfFile(elf, this.shared && new DwarfFile(this.shared.elf, null)) : null;
+      const shared = this.shared && new DwarfFile(this.shared.elf, null);
+      return hasDwarf(elf) ? new DwarfFile(elf, shared, (unit) => this.split.complete(unit)) : null;
     }),
   );
 

@@ -64,6 +64,8 @@ const ATTRIBUTES = {
   0x2113: 'callTarget',
   0x2115: 'callTailCall',
   0x2130: 'dwoName',
+  0x2131: 'dwoId',
+  0x2132: 'rangesBase',
   0x2133: 'addrBase',
 } as const;
 

@@ -23,6 +23,8 @@ const LOOKUP_SECTIONS: SectionName[] = [
 export class DwarfFile implements UnitFile {
   /** The file that dwz moved common entries to. */
   readonly shared: DwarfFile | null;
+  /** Gives the unit that has a skeleton's entries, and any other unit as it is. */
+  readonly complete: (unit: Unit) => Unit;
   private readonly elf: Elf;
   private readonly lowestCode: number;
   private readonly sections = new Map<SectionName, ByteSource | InputError>();
@@ -31,8 +33,9 @@ export class DwarfFile implements UnitFile {
   private readonly unitStarts = [0];
   private rangesRead = 0;
 
-  constructor(elf: Elf, shared: DwarfFile | null) {
+  constructor(elf: Elf, shared: DwarfFile | null, complete = (unit: Unit): Unit => unit) {
     this.elf = elf;
+    this.complete = complete;
     this.shared = shared;
     this.lowestCode = elf.sections
       .filter(({ flags }) => flags & SHF_EXECINSTR)
@@ -76,6 +79,11 @@ export class DwarfFile implements UnitFile {
     let unit = this.units.get(start);
     if (!unit) this.units.set(start, (unit = new Unit(this, start)));
     return unit;
+  }
+
+  *allUnits(): Generator<Unit> {
+    for (let start = 0; !this.cursor('.debug_info', start).atEnd; start = this.unitAt(start).end)
+      yield this.unitAt(start);
   }
 
   unitHolding(offset: number): Unit {

@@ -116,5 +116,9 @@ export function isAddressIndex(form: number): boolean {
 }
 
 export function isStringIndex(form: number): boolean {
-  return form === FORM.strx || (form >= FORM.strx1 && form <= FORM.strx4);
+  return form === FORM.strx || form === FORM.gnuStrIndex || (form >= FORM.strx1 && form <= FORM.strx4);
 }
+
+/** It refers to an entry of the file that dwz has moved common entries to. */
+export const isSharedReference = (form: number): boolean =>
+  form === FORM.gnuRefAlt || form === FORM.refSup4 || form === FORM.refSup8;

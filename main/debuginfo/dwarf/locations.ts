@@ -23,6 +23,22 @@ function inOldList(unit: Unit, offset: number, address: number): Block | null {
   }
 }
 
+/** GNU's split form of DWARF 4. Compilers write only this kind of entry. */
+function inOldSplitList(unit: Unit, offset: number, address: number): Block | null {
+  const cursor = unit.file.cursor('.debug_loc', offset);
+  for (let kind; (kind = cursor.u8()) !== LLE.end;) {
+    if (kind !== LLE.startxLength) throw new InputError('a list of locations is of an unknown kind.');
+    const [start, length, end] = [
+      unit.indexedAddress(cursor.uleb()),
+      cursor.u32(),
+      cursor.u16() + cursor.position,
+    ];
+    if (address >= start && address < start + length) return { cursor, end };
+    cursor.position = end;
+  }
+  return null;
+}
+
 function inList(unit: Unit, { form, raw }: Value, address: number): Block | null {
   const { file, offsetBytes } = unit;
   const table = unit.root.loclistsBase?.raw ?? 0;
@@ -59,8 +75,7 @@ function inList(unit: Unit, { form, raw }: Value, address: number): Block | null
 
 /** `address` is as stated in the file. Null if the compiler kept no value there. */
 export function expressionAt(unit: Unit, location: Value, address: number): Block | null {
-  return (
-    unit.block(location) ??
-    (unit.version === 5 ? inList(unit, location, address) : inOldList(unit, location.raw, address))
-  );
+  const block = unit.block(location);
+  if (block || unit.version === 5) return block ?? inList(unit, location, address);
+  return (unit.skeleton ? inOldSplitList : inOldList)(unit, location.raw, address);
 }

@@ -63,7 +63,7 @@ export function readRanges(unit: Unit, attributes: Attributes, add: Add): void {
   if (ranges) {
     const base = baseAddressOf(unit);
     if (unit.version === 5) readList(unit, ranges, base, add);
-    else readOldList(unit, ranges.raw, base, add);
+    else readOldList(unit, ranges.raw + ((unit.skeleton && unit.root.rangesBase?.raw) ?? 0), base, add);
   } else if (lowPc && highPc) {
     const start = unit.address(lowPc);
     const isAddress = highPc.form === FORM.addr || isAddressIndex(highPc.form);

@@ -52,10 +52,9 @@ export class SourceLookup {
     this.attempt(() => this.openUnit(this.file.unitAt(start))),
   );
 
-  private openUnit(unit: Unit): Lookup {
-    const { stmtList, dwoName } = unit.root;
-    if (dwoName) this.notes.add('It was built with split DWARF, which gives lines but no inlined calls.');
-    const lines = stmtList && this.attempt(() => new LineTable(unit, stmtList.raw));
+  private openUnit(inProgram: Unit): Lookup {
+    const [{ stmtList }, unit] = [inProgram.root, this.file.complete(inProgram)];
+    const lines = stmtList && this.attempt(() => new LineTable(inProgram, stmtList.raw));
     const functions = this.attempt(() => indexFunctions(unit));
     const scopesOf = memoize(Infinity, (offset: number) => this.attempt(() => readScopes(unit, offset)));
     const nameOf = memoize(Infinity, (offset: number) => this.attempt(() => this.readName(unit, offset)));

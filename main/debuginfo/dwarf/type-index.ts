@@ -93,10 +93,10 @@ export class TypeIndex {
     }
     place.next = end;
     const isRead = this.attempt(() => {
-      const unit = file.unitAt(start);
+      const unit = file.complete(file.unitAt(start));
       // GHC describes neither types nor variables.
       if (languageOf(unit) === 'haskell') return true;
-      this.walkedBytes += end - start;
+      this.walkedBytes += unit.end - unit.start;
       if (unit.defines) this.signatures.set(unit.defines.signature, { unit, offset: unit.defines.offset });
       this.walk(unit);
       return true;
@@ -141,7 +141,8 @@ export class TypeIndex {
 
   private scopeIn(outer: Scope, unit: Unit, tag: number, { name }: Attributes): Scope | undefined {
     if (!name) return tag === TAG.namespace ? innerScope(outer, comparable(ANONYMOUS)) : undefined;
-    const offset = unit.stringOffset(name);
+    // A split unit has strings of its own.
+    const offset = unit.skeleton ? null : unit.stringOffset(name);
     let text = offset === null ? undefined : this.names.get(offset);
     if (text === undefined) {
       text = comparable(unit.string(name) ?? '');

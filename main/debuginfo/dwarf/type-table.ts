@@ -74,7 +74,10 @@ export class TypeTable implements TypeSource {
     const [[holder, index] = [], [, line] = []] = (['declFile', 'declLine'] as const).map(
       (name) => this.inherited(entry, name) ?? undefined,
     );
-    const file = holder && index && this.attempt(() => this.lineHeaderOf(holder.unit)?.path(index.raw));
+    const file =
+      holder &&
+      index &&
+      this.attempt(() => this.lineHeaderOf(holder.unit.skeleton ?? holder.unit)?.path(index.raw));
     return file && line && line.raw > 0 && line.raw < 2 ** 31 ? { file, line: line.raw } : null;
   }
 

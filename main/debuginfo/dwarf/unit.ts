@@ -13,6 +13,7 @@ import {
   FORM,
   isAddressIndex,
   isBlock,
+  isSharedReference,
   isStringIndex,
   readBlockLength,
   readExact,
@@ -76,12 +77,17 @@ export class Unit implements Encoding {
   readonly root: Attributes;
   /** Of a type unit: the type that it defines. The signature is rounded as the references to it are. */
   readonly defines: { signature: number; offset: number } | null = null;
+  /** Equal for a skeleton and its split unit. Null for any other. */
+  readonly splitId: bigint | null = null;
+  /** Of a split unit: the one in the program itself, which has its lines and addresses. */
+  readonly skeleton: Unit | null;
   readonly end: number;
   readonly start: number;
   private readonly abbreviations: AbbreviationTable;
 
-  constructor(file: UnitFile, start: number) {
+  constructor(file: UnitFile, start: number, skeleton: Unit | null = null) {
     this.file = file;
+    this.skeleton = skeleton;
     this.start = start;
     const cursor = file.cursor('.debug_info', start);
     const { end, offsetBytes } = cursor.initialLength();
@@ -96,10 +102,12 @@ export class Unit implements Encoding {
       throw new InputError('a unit is not for 64 bits.');
     if (TYPE_UNITS.includes(type))
       this.defines = { signature: cursor.u64(), offset: start + cursor.unsigned(offsetBytes) };
-    if (SPLIT_UNITS.includes(type)) cursor.skip(8);
+    if (SPLIT_UNITS.includes(type)) this.splitId = cursor.bytes(8).readBigUInt64LE();
     this.abbreviations = new AbbreviationTable(file.cursor('.debug_abbrev', tableOffset), this);
     this.rootOffset = cursor.position;
-    this.root = this.entryAt(this.rootOffset);
+    const own = this.entryAt(this.rootOffset);
+    this.root = skeleton ? { ...this.basesFrom(skeleton), ...own } : own;
+    if (own.dwoId) this.splitId = this.exactAt(this.rootOffset, 'dwoId', false);
   }
 
   entryAt(offset: number): Attributes {
@@ -156,7 +164,8 @@ export class Unit implements Encoding {
     const { form, raw } = value;
     if (form === FORM.string) return file.cursor(source, raw).string();
     if (form === FORM.lineStrp) return file.cursor('.debug_line_str', raw).string();
-    if (form === FORM.gnuStrpAlt) return file.shared?.cursor('.debug_str', raw).string() ?? null;
+    if (form === FORM.gnuStrpAlt || form === FORM.strpSup)
+      return file.shared?.cursor('.debug_str', raw).string() ?? null;
     const offset = this.stringOffset(value);
     return offset === null ? null : file.cursor('.debug_str', offset).string();
   }
@@ -182,8 +191,22 @@ export class Unit implements Encoding {
     const { form, raw } = value;
     if (form >= FORM.ref1 && form <= FORM.refUdata) return { unit: this, offset: this.start + raw };
     if (form === FORM.refAddr && raw >= this.start && raw < this.end) return { unit: this, offset: raw };
-    const file = form === FORM.refAddr ? this.file : form === FORM.gnuRefAlt ? this.file.shared : null;
+    const file = form === FORM.refAddr ? this.file : isSharedReference(form) ? this.file.shared : null;
     return file && { unit: file.unitHolding(raw), offset: raw };
+  }
+
+  /** A split unit's own tables start after their headers, which DWARF 4 does not have. */
+  private basesFrom({ root: { lowPc, addrBase, rangesBase } }: Unit): Attributes {
+    const after = (bytes: number): Value => ({ form: FORM.secOffset, raw: this.version === 5 ? bytes : 0 });
+    const lists = after(2 * this.offsetBytes + 4);
+    return {
+      lowPc,
+      addrBase,
+      rangesBase,
+      strOffsetsBase: after(2 * this.offsetBytes),
+      rnglistsBase: lists,
+      loclistsBase: lists,
+    };
   }
 
   private readAttributes(cursor: Cursor, { fields }: Abbreviation): Attributes {
