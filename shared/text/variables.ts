@@ -8,6 +8,6 @@ export const isAddress = (text: string): boolean => /^0x[\da-f]+$/i.test(text.tr
 export function variableNames(variables: Pick<Variable, 'name' | 'line'>[]): string[] {
   const byName = Map.groupBy(variables, ({ name }) => name);
   return variables.map(({ name, line }) =>
-    line !== null && byName.get(name)?.length !== 1 ? `${name} (line ${line})` : name,
+    line !== null && byName.get(name)?.some((other) => other.line !== line) ? `${name} (line ${line})` : name,
   );
 }

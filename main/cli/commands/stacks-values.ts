@@ -94,26 +94,22 @@ export function framesWithVariables(
   variablesOf: VariablesOf,
 ): Iterator<object> {
   const [{ frame, repeat }, variablesAt] = [trace.frameColumns(thread.thread), variablesOf(thread)];
-  return frame
-    .keys()
-    .map((at) => ({
-      ...frameJson({ ...trace.frame(frame[at]), repeat: repeat[at] }),
-      variables: variablesAt(at),
-    }));
+  return frame.keys().map((at) => ({
+    ...frameJson({ ...trace.frame(frame[at]), repeat: repeat[at] }),
+    variables: variablesAt(at),
+  }));
 }
 
 /** Native threads with one stack have different values. A runtime can have thousands, so those stay together. */
 export function separately(trace: TraceQueries, group: ThreadGroup, filter: ThreadFilter): ThreadGroup[] {
   const [{ thread, kind }] = group.threads;
   if (kind !== 'native' || group.count === 1) return [group];
-  return trace
-    .threads({ ...filter, sameAs: thread, offset: 0, limit: ALL })
-    .rows.map((own, at) => ({
-      ...group,
-      count: 1,
-      threads: [own],
-      deadlocked: Number(at < group.deadlocked),
-    }));
+  return trace.threads({ ...filter, sameAs: thread, offset: 0, limit: ALL }).rows.map((own, at) => ({
+    ...group,
+    count: 1,
+    threads: [own],
+    deadlocked: Number(at < group.deadlocked),
+  }));
 }
 
 /** Of the frame that faulted, which lies below any handler. For an abort, that is the one in the C library. */

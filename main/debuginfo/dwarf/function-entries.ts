@@ -1,5 +1,7 @@
 // The entries below a function: its blocks, variables, inlined calls and call sites.
+import { lazy } from '../../../shared/util/lazy.ts';
 import { type Attributes, TAG } from './abbreviations.ts';
+import { readEntryName } from './entry-names.ts';
 import { FORM } from './forms.ts';
 import { readRanges } from './ranges.ts';
 import type { EntryReference } from './unit.ts';
@@ -68,6 +70,9 @@ const isVariable = ({ tag }: Entry): boolean => tag === TAG.formalParameter || t
 const flattened = ({ children }: Entry): Entry[] =>
   children.flatMap((child) => (child.tag === TAG.gnuParameterPack ? child.children : child));
 
+const blocksBelow = ({ children }: Entry): Entry[] =>
+  children.filter(({ tag }) => tag === TAG.lexicalBlock).flatMap((block) => [block, ...blocksBelow(block)]);
+
 /**
  * An inlined or cloned function leaves out the variables that it has no use for, and can reorder the others.
  * The function that it was made from has them all.
@@ -77,16 +82,15 @@ function declaredIn(scope: Entry, entriesOf: (entry: EntryReference) => Entry | 
   const origin = scope.unit.referenced(scope.attributes.abstractOrigin);
   const abstract = origin && entriesOf(origin);
   if (!abstract) return own;
-  const originOf = ({ unit, attributes }: Entry): number | undefined =>
-    unit.referenced(attributes.abstractOrigin)?.offset;
+  // By name, since link-time optimisation can put further copies of the entries in between.
+  const nameOf = (entry: Entry): string | null => readEntryName(entry).name;
+  const byName = Map.groupBy(own, nameOf);
   // A compiler may move a variable to an inner block.
-  const inner = new Set(below(scope).filter(isVariable).map(originOf));
+  const inner = lazy(() => new Set(blocksBelow(scope).flatMap(flattened).filter(isVariable).map(nameOf)));
   const ordered = flattened(abstract)
     .filter(isVariable)
-    .flatMap(
-      (declared) =>
-        own.find((one) => originOf(one) === declared.offset) ?? (inner.has(declared.offset) ? [] : declared),
-    );
+    .map((declared) => ({ declared, name: nameOf(declared) }))
+    .flatMap(({ declared, name }) => byName.get(name) ?? (inner().has(name) ? [] : declared));
   return [...new Set([...ordered, ...own])];
 }
 

@@ -8,6 +8,10 @@ export interface Entry {
   value: Value;
 }
 
+const CHECKED_VALUES = 8;
+/** An address that is taken for a count is larger. */
+const MAX_COUNT = 2 ** 40;
+
 /** Ends a walk that has found enough. */
 class Enough extends Error {}
 
@@ -66,7 +70,7 @@ export function entriesOf(
   }));
 }
 
-/** A container that is not empty must lead to a first value. */
+/** A container must lead to its first few values. */
 export function isSound(
   memory: ValueMemory,
   container: Container,
@@ -74,6 +78,7 @@ export function isSound(
   count: number | null,
 ): boolean {
   if (count === null || count === 0) return true;
-  if (!Number.isSafeInteger(count) || count < 0) return false;
-  return container.value === null || entriesOf(memory, container, address, 0, 1).length > 0;
+  if (!Number.isInteger(count) || count < 0 || count > MAX_COUNT) return false;
+  const wanted = Math.min(count, CHECKED_VALUES);
+  return container.value === null || entriesOf(memory, container, address, 0, wanted).length === wanted;
 }

@@ -1,4 +1,5 @@
 // What a DWARF expression may ask of one frame.
+import { lazy } from '../../../../../shared/util/lazy.ts';
 import { alignUp } from '../../../../debuginfo/containers/container.ts';
 import type { Entry } from '../../../../debuginfo/dwarf/function-entries.ts';
 import { expressionAt } from '../../../../debuginfo/dwarf/locations.ts';
@@ -9,6 +10,7 @@ import type { Target } from '../../../../target/target.ts';
 import { argumentAt } from './call-sites.ts';
 import type { Functions, NativeFunction, TailCall } from './functions.ts';
 import type { MachineFrame, MachineFrames } from './machine-frames.ts';
+import { pushedBytes } from './pushed-arguments.ts';
 
 const PT_TLS = 7;
 /** On AArch64, before the executable's thread-local variables. */
@@ -42,17 +44,19 @@ export class FrameState implements CallState {
 
   register(number: number): bigint {
     const { architecture } = this.around.target;
-    const { unit } = this.own.entry;
-    const isPreserved = architecture.preservedRegisters.includes(architecture.dwarfRegisters[number]);
+    const name = architecture.dwarfRegisters[number];
+    const [isOfVariable, isGcc] = [this.asked === 0, this.isGcc()];
     // gcc ends a variable's location before a call that reuses its register. LLVM ends it only after that call.
-    const isVouchedFor = this.asked === 0 && unit.string(unit.root.producer)?.startsWith('GNU ');
-    if (this.frame.wasInterrupted || isPreserved || isVouchedFor)
-      return this.around.frames.register(this.frame, number);
-    throw new UnknownValue(
-      number < architecture.dwarfRegisters.length || !architecture.linkRegister
-        ? 'optimised out'
-        : 'register',
-    );
+    const isKept =
+      this.frame.wasInterrupted || architecture.preservedRegisters.includes(name) || (isOfVariable && isGcc);
+    if (!isKept)
+      throw new UnknownValue(
+        number < architecture.dwarfRegisters.length || !architecture.linkRegister
+          ? 'optimised out'
+          : 'register',
+      );
+    const value = this.around.frames.register(this.frame, number);
+    return name === architecture.sp && isOfVariable && !isGcc ? value + BigInt(this.pushed()) : value;
   }
 
   read(address: number, length: number): Buffer {
@@ -109,6 +113,24 @@ export class FrameState implements CallState {
     const atSite = (asked: Passed): bigint => passedAt(site, asked, caller);
     return (way ?? optimisedOut()).reduce(afterTailCall, atSite)(passed);
   }
+
+  private readonly isGcc = lazy(() => {
+    const { unit } = this.own.entry;
+    return unit.string(unit.root.producer)?.startsWith('GNU ') ?? false;
+  });
+
+  private readonly pushed = lazy(() => {
+    const [{ architecture }, { lookupPc }] = [this.around.target, this.frame];
+    const code = architecture.linkRegister === null ? this.around.frames.map.codeAt(lookupPc) : undefined;
+    return code
+      ? pushedBytes(
+          code,
+          this.own,
+          lookupPc - this.bias,
+          architecture.dwarfRegisters.indexOf(architecture.sp),
+        )
+      : 0;
+  });
 
   private calledThrough({ unit, attributes: { callTarget } }: Entry): number[] {
     const block = callTarget && unit.block(callTarget);

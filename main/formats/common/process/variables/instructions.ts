@@ -29,7 +29,7 @@ function decodeX86(
   const iced = createRequire(import.meta.url)('iced-x86') as typeof Iced;
   const decoder = new iced.Decoder(64, bytes, iced.DecoderOptions.None);
   const [formatter, instruction] = [new iced.Formatter(iced.FormatterSyntax.Gas), new iced.Instruction()];
-  Object.assign(formatter, { uppercaseHex: false, branchLeadingZeros: false });
+  Object.assign(formatter, { uppercaseHex: false, branchLeadingZeros: false, ripRelativeAddresses: true });
   const decoded: Decoded[] = [];
   for (decoder.ip = BigInt(start); decoder.canDecode;) {
     const address = start + decoder.position;

@@ -22,6 +22,7 @@ export interface MachineFrame {
 
 export class MachineFrames {
   readonly thread: NativeThread;
+  readonly map: CodeMap;
   private readonly target: Target;
   private readonly walk: Walk;
   private readonly frames: MachineFrame[] = [];
@@ -32,6 +33,7 @@ export class MachineFrames {
   constructor(target: Target, thread: NativeThread, map: CodeMap, plans: Plan[]) {
     const { architecture, memory } = target;
     [this.target, this.thread, this.walk] = [target, thread, new Walk(architecture, plans)];
+    this.map = map;
     this.last = Float64Array.from(architecture.dwarfRegisters, (name) => thread.registers[name] ?? NaN);
     this.walk.start(this.last, memory, map);
     this.add(this.last);
