@@ -56,7 +56,6 @@
     {row.value ?? OPTIMISED_OUT}
   </code>
 {/snippet}
-{#snippet type(row: Row)}<span class="muted clip" title={row.type}>{row.type}</span>{/snippet}
 
 <Answered {answer}>
   {#snippet children({ note, rows })}
@@ -67,9 +66,8 @@
         {label}
         {rows}
         columns={[
-          { title: 'Name', width: '32%', cell: name, saved: (row) => ({ name: row.name }) },
+          { title: 'Name', width: '32%', cell: name, saved: (row) => ({ name: row.name, type: row.type }) },
           { title: 'Value', width: 'minmax(0, 1fr)', cell: value, saved: (row) => ({ value: row.value }) },
-          { title: 'Type', width: '20%', cell: type, saved: (row) => ({ type: row.type }) },
         ]}
         maxLines={14}
         empty="It has no arguments or locals here."

@@ -5,6 +5,7 @@ import { copyFileSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { nativeFixture } from '../fixtures/native.ts';
+import { coreFixture } from '../fixtures/unpacked.ts';
 import { app, page, restart, useOneWindow } from './one-window.ts';
 import {
   answerDialogs,
@@ -134,4 +135,25 @@ test('a dump that cannot be opened with what was located offers to clear that', 
   await page.getByRole('alert').waitFor();
   await page.getByRole('button', { name: `Clear executable ${wrong}` }).click();
   await page.getByRole('region', { name: 'Crash' }).waitFor();
+});
+
+test('shows a frame’s variables, opens them, and finds a global and its memory', async () => {
+  await openFile(app, coreFixture('variables/ledger').request.file);
+  await showView(page, 'Threads');
+  await rowsOf(page, 'Stack').filter({ hasText: 'charge' }).click();
+  const variables = rowsOf(page, 'Variables');
+  await variables.filter({ hasText: /memo\s*"Ledger"/ }).waitFor();
+  await variables.filter({ hasText: 'account' }).click();
+  await page.keyboard.press('ArrowRight');
+  await variables.filter({ hasText: /balance\s*250/ }).waitFor();
+  await page.getByRole('searchbox', { name: 'Variable or address' }).fill('grid[1]');
+  await page.keyboard.press('Enter');
+  await rowsOf(page, 'Value').filter({ hasText: '[4, 5, 6]' }).click();
+  await page.keyboard.press('Enter');
+  await expect
+    .poll(() => page.getByRole('group', { name: 'Memory' }).innerText())
+    .toContain('04 00 00 00 05 00 00 00');
+  expect(await page.getByRole('region', { name: 'Instructions' }).innerText()).toMatch(
+    /→\s*0x\w+\s*call .* <post>/,
+  );
 });

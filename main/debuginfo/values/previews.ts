@@ -1,6 +1,7 @@
 // A value on one line, and the parts that it opens to.
 import { formatCount } from '../../../shared/text/format.ts';
 import { quoted } from '../../../shared/text/quoting.ts';
+import { isPointer } from '../dwarf/type.ts';
 import { scalarText } from './scalars.ts';
 import { attempt, UnknownValue } from './unknown-value.ts';
 import type { Value, ValueMemory } from './value-memory.ts';
@@ -35,6 +36,13 @@ export class Previews {
   /** Throws an `UnknownValue` if nothing of it is known. */
   text(value: Value): string {
     return this.show(this.view(value), LINE_LENGTH, 0);
+  }
+
+  /** Of a scalar, or of a pointer without following it. Null for any other value. */
+  number(value: Value): string | null {
+    const type = value.type.resolved();
+    if (type && isPointer(type)) return `0x${this.around.memory.bits(value.address, 8).toString(16)}`;
+    return type?.kind === 'base' || type?.kind === 'enum' ? this.text(value) : null;
   }
 
   hasParts(value: Value): boolean {

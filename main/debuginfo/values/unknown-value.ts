@@ -1,10 +1,11 @@
-// Why a value cannot be shown. Only the compiler's own word, or a register that a call has reused, is "optimised out".
+// Why a value cannot be shown. It is "optimised out" only where the compiler has described no way to it.
 import { InputError } from '../../../shared/input/problems.ts';
 
 const TEXTS = {
   'optimised out': 'optimised out',
   missing: 'not in the dump',
   register: 'its register was not recovered',
+  reused: 'a call may have reused its register',
   synthetic: 'a pointer that exists only in the source',
   unsupported: 'Stillframe cannot read its location',
   untyped: 'its type is not described',

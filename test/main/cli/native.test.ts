@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { nativeFixture } from '../../fixtures/native.ts';
+import { coreFixture } from '../../fixtures/unpacked.ts';
 import { json, text } from './run.ts';
 
 test('stacks gives the crash, marks inlined frames and folds recursion', () => {
@@ -18,4 +19,24 @@ test('stacks gives the crash, marks inlined frames and folds recursion', () => {
 test('modules lists what was found', () => {
   const { request } = nativeFixture('eh-fault');
   expect(text('modules', request.file)).toMatch(/eh +0x400000 +\w+ +symbols, lines, \.eh_frame/);
+});
+
+test('stacks --variables lists each frame’s values, and --print one value or memory', () => {
+  const { file, exe, sysroot } = coreFixture('variables/ledger').request;
+  const ask = (...options: string[]) =>
+    stillframe(['stacks', file, '--exe', exe, '--sysroot', sysroot, ...options]);
+  expect(ask('--variables').stdout).toMatch(
+    / {6}batch = 42 {2}int\n[^]*→ +0x\w+ +mov %edx,\(%rcx\)[^]*rcx 0x0 /,
+  );
+  const [, charge] = JSON.parse(ask('--variables', '--json').stdout).threads[0].frames;
+  expect(charge.variables).toContainEqual(
+    expect.objectContaining({ name: 'total', type: 'long', value: null }),
+  );
+  expect(ask('--print', 'account->next').stdout).toMatch(
+    /In post.*\naccount\.next = 0x.*\n {2}owner = "Spare"/,
+  );
+  expect(ask('--print', 'missing')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('`missing`'),
+  });
 });

@@ -126,7 +126,7 @@ test('an expression follows fields, pointers and indexes, and says where it cann
   ]);
   expect(ask('grid[2]').note).toBe('`grid` has no `[2]`.');
   expect(ask('*nowhere').note).toContain('points to nothing');
-  expect(ask('total', 'post').note).toContain('is named `total`');
+  expect(ask('total', 'post').note).toContain('`total` is no variable of this frame');
 });
 
 test('a fault has its instruction, exact registers and memory, and a caller only what calls preserve', async () => {

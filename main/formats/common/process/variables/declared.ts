@@ -20,6 +20,8 @@ const FUNCTION_NAMES = /^__(?:func|FUNCTION|PRETTY_FUNCTION)__$/;
 export interface Declared extends Pick<Variable, 'name' | 'role' | 'line'> {
   type: Type | null;
   value: Value | UnknownValue;
+  /** What is in its place now, if a call may have reused that. */
+  doubtful?: Value | UnknownValue;
   /** Of a global without a type, whose bytes can be read all the same. */
   address?: number;
 }
@@ -59,12 +61,21 @@ export function localsOf(around: Surroundings, frame: MachineFrame, inlined: num
     const { name } = readEntryName(entry);
     if (name === null || FUNCTION_NAMES.test(name) || types.inherited(entry, 'declaration')) return [];
     const type = types.typeOf(entry);
-    const value = attempt(() => {
-      if (!type) throw new UnknownValue('untyped');
-      return { type, address: memory.place(piecesOf(types, entry, type, state, address), type.size() ?? 8) };
-    });
+    const valueIn = (assumed: CallState): Declared['value'] =>
+      attempt(() => {
+        if (!type) throw new UnknownValue('untyped');
+        return {
+          type,
+          address: memory.place(piecesOf(types, entry, type, assumed, address), type.size() ?? 8),
+        };
+      });
+    const value = valueIn(state);
+    const doubtful =
+      value instanceof UnknownValue && value.reason === 'reused' ? valueIn(state.credulous()) : undefined;
     const role = entry.tag === TAG.formalParameter ? 'argument' : 'local';
-    return [{ name, role, line: types.inherited(entry, 'declLine')?.[1]?.raw ?? null, type, value }];
+    return [
+      { name, role, line: types.inherited(entry, 'declLine')?.[1]?.raw ?? null, type, value, doubtful },
+    ];
   });
 }
 

@@ -37,9 +37,17 @@ export class FrameState implements CallState {
   /** How many frames have asked their callers on the way here. */
   private readonly asked: number;
   private isFindingBase = false;
+  private isCredulous = false;
 
   constructor(around: Surroundings, frame: MachineFrame, own: NativeFunction, asked = 0) {
     [this.around, this.frame, this.own, this.asked, this.bias] = [around, frame, own, asked, own.image.bias];
+  }
+
+  /** The same, but taking every register to be as the call left it. */
+  credulous(): FrameState {
+    const state = new FrameState(this.around, this.frame, this.own);
+    state.isCredulous = true;
+    return state;
   }
 
   register(number: number): bigint {
@@ -47,14 +55,9 @@ export class FrameState implements CallState {
     const name = architecture.dwarfRegisters[number];
     const [isOfVariable, isGcc] = [this.asked === 0, this.isGcc()];
     // gcc ends a variable's location before a call that reuses its register. LLVM ends it only after that call.
-    const isKept =
-      this.frame.wasInterrupted || architecture.preservedRegisters.includes(name) || (isOfVariable && isGcc);
-    if (!isKept)
-      throw new UnknownValue(
-        number < architecture.dwarfRegisters.length || !architecture.linkRegister
-          ? 'optimised out'
-          : 'register',
-      );
+    const isVouchedFor = isOfVariable && (isGcc || this.isCredulous);
+    if (!this.frame.wasInterrupted && !architecture.preservedRegisters.includes(name) && !isVouchedFor)
+      throw new UnknownValue(isOfVariable ? 'reused' : 'optimised out');
     const value = this.around.frames.register(this.frame, number);
     return name === architecture.sp && isOfVariable && !isGcc ? value + BigInt(this.pushed()) : value;
   }

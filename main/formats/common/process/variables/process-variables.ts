@@ -24,14 +24,25 @@ import { type MachineFrame, MachineFrames } from './machine-frames.ts';
 
 const KEPT = 8;
 
-function rowOf(previews: Previews, { name, role, line, type, value, address: untyped }: Declared): Variable {
+function rowOf(
+  previews: Previews,
+  { name, role, line, type, value, doubtful, address: untyped }: Declared,
+): Variable {
   const isKnown = !(value instanceof UnknownValue);
   const text = isKnown ? attempt(() => previews.text(value)) : value;
+  const now =
+    doubtful && !(doubtful instanceof UnknownValue) ? attempt(() => previews.number(doubtful)) : null;
+  const missing = (unknown: UnknownValue): string | null =>
+    typeof now === 'string'
+      ? `<${unknown.message}, which now gives ${now}>`
+      : unknown.reason === 'optimised out'
+        ? null
+        : unknown.text;
   const address = isKnown ? value.address : untyped;
   return {
     name,
     type: type && spell(type),
-    value: typeof text === 'string' ? text : text.reason === 'optimised out' ? null : text.text,
+    value: typeof text === 'string' ? text : missing(text),
     role,
     line,
     address: address !== undefined && isInMemory(address) ? formatAddress(address) : null,
@@ -116,7 +127,7 @@ export class ProcessVariables implements Variables {
     const found = local ? [local] : this.globals(variable);
     if (found.length === 0)
       throw new InputError(
-        `No ${call ? 'variable of this frame, and no ' : ''}global that has a symbol${call ? ',' : ''} is named \`${variable}\`.`,
+        `\`${variable}\` is ${call ? 'no variable of this frame, and ' : ''}not among the symbols of globals. Thread-local ones are not searched.`,
       );
     return found.map((one) => follow(previews, one, steps));
   }
