@@ -75,8 +75,11 @@ export function isCrashGuessed(
   crash: CrashRecord,
 ): boolean {
   if (crash.frame === null || crash.thread === null) return false;
-  for (let entry = threads[crash.thread].stack; entry !== NO_STACK; entry = parent[entry]) {
-    if (frames[frame[entry]].method === 'scan') return true;
+  const { stack, end } = threads[crash.thread];
+  for (let entry = stack; entry !== NO_STACK; entry = parent[entry]) {
+    const { method } = frames[frame[entry]];
+    // Past a module without its file, a frame pointer may have skipped the real caller.
+    if (method === 'scan' || (method === 'frame-pointer' && end === 'missing-module')) return true;
     if (frame[entry] === crash.frame) break;
   }
   return frames[crash.frame].approximate;

@@ -37,9 +37,10 @@ export interface ThreadRecord extends Omit<Thread, 'thread'> {
   lockWait?: LockWait | null;
 }
 
-export interface CrashRecord extends Omit<Crash, 'thread' | 'frame' | 'isGuess'> {
+export interface CrashRecord extends Omit<Crash, 'thread' | 'frame' | 'through' | 'isGuess'> {
   thread: ThreadIndex | null;
   frame: FrameIndex | null;
+  through: FrameIndex | null;
 }
 
 /** A stack is its innermost run of equal frames and the stack outside that, which always comes earlier. */

@@ -1,5 +1,6 @@
 <!-- The bare facts of a crash. They need only the threads, so they show even if the heap cannot be read. -->
 <script lang="ts">
+  import { escapeControls } from '../../shared/text/controls.ts';
   import { threadName } from '../../shared/text/threads.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { shortName } from '../ui/names.ts';
@@ -18,11 +19,46 @@
 {#if crash.error !== null}
   <Failure answer={crash} />
 {:else if crash.value}
-  {const { signal, faultAddress, thread, frame, isGuess } = $derived(crash.value)}
+  {const {
+    signal,
+    endedBy,
+    faultAddress,
+    exceptionType,
+    panicPlace,
+    message,
+    whyNoMessage,
+    thread,
+    frame,
+    isGuess,
+  } = $derived(crash.value)}
   <section aria-label="Crash">
     <dl>
       <dt>Signal</dt>
-      <dd><code>{signal}</code></dd>
+      <dd>
+        <code>{signal}</code>
+        {#if endedBy !== null}<span class="muted">
+            then <code>{endedBy}</code> after its handler ran
+          </span>{/if}
+      </dd>
+      {#if exceptionType !== null}
+        <dt>Exception</dt>
+        <dd><code>{exceptionType}</code></dd>
+      {/if}
+      {#if panicPlace}
+        <dt>Panicked at</dt>
+        <dd><code>{panicPlace.file}:{panicPlace.line}</code></dd>
+      {/if}
+      {#if message !== null}
+        <dt>Message</dt>
+        <dd>
+          <code class="message">
+            {#each message.split('\n') as line, at (at)}<span>{escapeControls(line)}</span>{/each}
+          </code>
+        </dd>
+      {:else if whyNoMessage !== null}
+        <dt>Message</dt>
+        <dd class="muted">{whyNoMessage}</dd>
+      {/if}
       {#if faultAddress !== null}
         <dt>Fault address</dt>
         <dd><code>{faultAddress}</code></dd>
@@ -51,5 +87,12 @@
     border: 1px solid var(--error-line);
     border-radius: 8px;
     background: var(--error-wash);
+  }
+  .message {
+    display: grid;
+    max-height: 12lh;
+    overflow-y: auto;
+    white-space: pre-wrap;
+    user-select: text;
   }
 </style>

@@ -14,6 +14,7 @@
   import CrashFacts from './CrashFacts.svelte';
   import Holders from './Holders.svelte';
   import NotExamined from './NotExamined.svelte';
+  import Program from './Program.svelte';
   import Sentence from './Sentence.svelte';
 
   interface Props {
@@ -47,6 +48,7 @@
   <header>
     <h1 class="clip" title={trace.tab.file}>{baseName(trace.tab.file)}</h1>
     <p class="muted">{info.facts.join(' · ')}</p>
+    <Program {info} />
     <!-- A core leads with all of its memory, of which the heap can be a small part. -->
     {#if !info.memory && (info.heap || info.threadCount > 0)}
       <p class="lead">

@@ -1,4 +1,5 @@
 import type { Remedy } from '../input/problems.ts';
+import type { SourceLocation } from '../source/location.ts';
 import type { Named, Page, Range } from './common.ts';
 import type { FrameIndex, ObjectIndex, ThreadIndex } from './indexes.ts';
 
@@ -76,7 +77,7 @@ export interface Thread {
   state: string;
   /** For people: `in STM retry`. */
   stateText: string;
-  /** It took the signal that ended the process. A Haskell thread shares this with the native one under it. */
+  /** It took the signal of the crash. A Haskell thread shares this with the native one under it. */
   crashed: boolean;
   end: StackEnd;
   /** Why the stack is not whole, or null if it is. */
@@ -104,18 +105,57 @@ export interface ThreadGroup {
   place: Frame | null;
 }
 
-/** The signal or exception that ended the process. */
+/** Scripts go by these words, so they stay as they are. docs/native.md says what each means. */
+export const CRASH_CAUSES = [
+  'assertion',
+  'exception',
+  'panic',
+  'double-free',
+  'heap-corruption',
+  'stack-smashing',
+  'buffer-overflow',
+  'abort',
+  'stack-overflow',
+  'null-pointer',
+  'bad-address',
+  'arithmetic',
+  'illegal-instruction',
+  'trap',
+  'limit',
+  'system-call',
+  'outside',
+  'unknown',
+] as const;
+export type CrashCause = (typeof CRASH_CAUSES)[number];
+
+/** The signal or exception that ended the process or, if a crash handler ran, the one that it was handling. */
 export interface Crash {
   /** `SIGSEGV`, `EXCEPTION_ACCESS_VIOLATION`. */
   signal: string;
+  cause: CrashCause;
+  /** The dump allows another cause too. `meaning` says only what is certain. */
+  isCauseGuess: boolean;
   /** For people, as a clause: `it used an address at which nothing is mapped`. */
   meaning: string;
   /** The run-time address that could not be used, where there is one. */
   faultAddress: string | null;
-  /** The native thread that took it. */
+  /** The C library's last words, an exception's `what()` or a panic's message. It can quote the user's data. */
+  message: string | null;
+  /** A sentence, where the cause has a message that could not be read. */
+  whyNoMessage: string | null;
+  exceptionType: string | null;
+  /** As the panic itself gives it. */
+  panicPlace: SourceLocation | null;
+  /** If a handler of the signal ran: the signal that then ended the process. */
+  endedBy: string | null;
+  /** It happened within a handler of another signal, which is not known to be a fault. */
+  isInHandler: boolean;
+  /** The native thread that took it. Null if the dump does not show which. */
   thread: Thread | null;
   /** The innermost frame that is the program's own, past `abort` and its kin. */
   frame: Frame | null;
+  /** What `frame` called, if that was passed over: a helper that logs fatal errors, or code without lines. */
+  through: Frame | null;
   /** The frame's name, or the walk to it, was guessed. */
   isGuess: boolean;
 }

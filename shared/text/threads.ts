@@ -1,4 +1,4 @@
-import type { UnwindMethod } from '../contract/threads.ts';
+import type { Frame, UnwindMethod } from '../contract/threads.ts';
 
 /** `Thread “auditor”`, or `Thread 12` for one without a label. */
 export function threadName({ id, label }: { id: string | number; label: string | null }): string {
@@ -56,4 +56,14 @@ export function crowdName<Name extends { name: string; fullName: string }>(one: 
   if (names.every((name) => name === one.name)) return one;
   const name = poolLabel(one.name);
   return { ...one, name, fullName: one.fullName === one.name ? name : one.fullName };
+}
+
+/**
+ * A native frame without a symbol is stored under its function's start, so that a flame graph has one box for the
+ * function. Where it stands for one place in the code, it goes by its own address.
+ */
+export function placedName(frame: Omit<Frame, 'frame' | 'repeat'>): string {
+  const { kind, module, address, name } = frame;
+  const isByStart = kind === 'native' && frame.function === null && name.startsWith(`${module}+0x`);
+  return isByStart && address !== null ? `${module}+${address}` : name;
 }

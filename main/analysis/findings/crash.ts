@@ -1,27 +1,63 @@
 import type { Finding } from '../../../shared/contract.ts';
+import { formatLocation, plural } from '../../../shared/text/format.ts';
 import { code } from '../../../shared/text/names.ts';
-import { threadName } from '../../../shared/text/threads.ts';
-import type { CrashRecord } from '../../models/stacks.ts';
+import { placedName, threadName } from '../../../shared/text/threads.ts';
+import type { CrashRecord, FrameRecord, ThreadRecord } from '../../models/stacks.ts';
 import { isCrashGuessed } from '../stack-places.ts';
+import { causeName, isFoundLate, remedyFor } from './crash-causes.ts';
 import { type Evidence, fact } from './evidence.ts';
 import { inFrame } from './thread-places.ts';
 
-function remedyFor({ signal, faultAddress }: CrashRecord): string {
-  if (signal === 'SIGABRT')
-    return 'Read what the program last wrote to its error output: it usually says which check failed.';
-  return faultAddress === null
-    ? 'Start at the faulting frame, and follow its callers.'
-    : 'Check the values that the faulting line uses, and follow its callers to where they came from.';
+function titleOf(crash: CrashRecord, place: FrameRecord | null, isGuess: boolean): string {
+  const { signal, cause, isCauseGuess, through } = crash;
+  if (cause === 'outside') return `The program ended after another process sent it ${signal}.`;
+  const name = causeName(crash);
+  // Without a name, the frame may be the C library's own in a static program.
+  const isPlaced = place && (name === null || (place.function !== null && place.category !== 'runtime'));
+  const how = [isGuess && 'perhaps', isFoundLate(crash) && 'noticed'].filter(Boolean).join(' ');
+  const where = isPlaced
+    ? `${how && `, ${how}`} in ${through === null ? '' : 'a call from '}${code(placedName(place))}`
+    : '';
+  return isCauseGuess
+    ? `The program crashed with ${signal}${where}; the cause may be ${name}.`
+    : `The program crashed with ${name ?? signal}${where}.`;
+}
+
+function textOf(
+  crash: CrashRecord,
+  record: ThreadRecord | null,
+  place: FrameRecord | null,
+  isGuess: boolean,
+): string {
+  const { cause, meaning, faultAddress, panicPlace, endedBy, isInHandler } = crash;
+  const sentences = [
+    record
+      ? `${threadName(record)} stopped${isGuess ? ', perhaps' : ''}${inFrame(place)}: ${meaning}.`
+      : `The dump does not show which thread was at fault: ${meaning}.`,
+    faultAddress !== null && `The address was ${faultAddress}.`,
+    panicPlace && `The panic gives its place as ${formatLocation(panicPlace)}.`,
+    cause === 'stack-overflow' &&
+      record?.end === 'complete' &&
+      `It is ${plural(record.depth, 'frame')} deep.`,
+    isGuess && 'The frame is a guess.',
+    isInHandler && 'This was within a signal handler.',
+    endedBy && `A signal handler ran, and the process then ended with ${endedBy}.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
+}
+
+/** Starts the sentence that says what the blamed frame is to the crash. */
+function leadOf(crash: CrashRecord, isGuess: boolean): string {
+  if (isFoundLate(crash)) return `It ${isGuess ? 'may have been' : 'was'} noticed`;
+  return `The ${crash.through === null ? 'fault' : 'call'} ${isGuess ? 'may be' : 'is'}`;
 }
 
 export function findCrash(evidence: Evidence): Finding[] {
   return evidence.crashes.map((crash) => {
-    const { signal, meaning, faultAddress, thread, frame } = crash;
+    const { signal, thread, frame, through } = crash;
     const place = frame === null ? null : evidence.frames[frame];
     const record = thread === null ? null : evidence.threads[thread];
     const isGuess = isCrashGuessed(evidence.stacks, evidence.frames, evidence.threads, crash);
-    const perhaps = isGuess ? ', perhaps' : '';
-    const address = faultAddress === null ? '' : ` The address was ${faultAddress}.`;
     const involved = evidence.threads.flatMap((one, index) =>
       one.crashed
         ? [
@@ -36,15 +72,23 @@ export function findCrash(evidence: Evidence): Finding[] {
     return {
       kind: 'crash',
       rule: 'crash',
-      title: `The program crashed with ${signal}${place ? `${perhaps} in ${code(place.name)}` : ''}.`,
-      text: `${record ? threadName(record) : 'A thread'} stopped${perhaps}${inFrame(place)}: ${meaning}.${address}${isGuess ? ' The frame is a guess.' : ''}`,
+      title: titleOf(crash, place, isGuess),
+      text: textOf(crash, record, place, isGuess),
       evidence: [
         ...(frame === null
           ? []
           : [
-              fact(`The fault ${isGuess ? 'may be' : 'is'}${inFrame(place)}.`, place, {
+              fact(`${leadOf(crash, isGuess)}${inFrame(place)}.`, place, {
                 kind: 'frame',
                 frame,
+              }),
+            ]),
+        ...(through === null
+          ? []
+          : [
+              fact(`It went on${inFrame(evidence.frames[through])}.`, evidence.frames[through], {
+                kind: 'frame',
+                frame: through,
               }),
             ]),
         // Native threads come after Haskell's.

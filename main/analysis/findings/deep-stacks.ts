@@ -1,6 +1,6 @@
 import type { Finding } from '../../../shared/contract.ts';
 import { formatBytes, formatCount, plural } from '../../../shared/text/format.ts';
-import { threadName } from '../../../shared/text/threads.ts';
+import { placedName, threadName } from '../../../shared/text/threads.ts';
 import { NO_STACK } from '../../models/stacks.ts';
 import { type Evidence, fact, type HeapEvidence } from './evidence.ts';
 import { type RuntimeRules, threadRules } from './runtime-rules.ts';
@@ -51,7 +51,10 @@ export function findDeepStacks(
         title: `${threadName(record)} is ${formatCount(record.depth)} frames deep.`,
         text: `${formatCount(count)} of them are${inFrame(frames[frame])}.${bytes ? ` The stack and what it holds take ${formatBytes(bytes)}.` : ''}${alike}${scope}`,
         evidence: [
-          fact(`The frame that repeats: ${frames[frame].name}`, frames[frame], { kind: 'frame', frame }),
+          fact(`The frame that repeats: ${placedName(frames[frame])}`, frames[frame], {
+            kind: 'frame',
+            frame,
+          }),
           fact(threadName(record), null, subject),
         ],
         remedy:

@@ -2,7 +2,7 @@
 import type { Finding, PlaceRole, ThreadClaim } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/text/format.ts';
 import { code } from '../../../shared/text/names.ts';
-import { threadName } from '../../../shared/text/threads.ts';
+import { placedName, threadName } from '../../../shared/text/threads.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { stackPlace, type StackPlace } from '../stack-places.ts';
 import { at, type Evidence, fact, listed } from './evidence.ts';
@@ -27,8 +27,8 @@ export function threadPlace({ threads, stacks, frames }: Evidence, thread: numbe
 export const placeOfThread = (evidence: Evidence, thread: number): FrameRecord | null =>
   threadPlace(evidence, thread)?.frame ?? null;
 
-const frameName = ({ name, approximate }: FrameRecord): string =>
-  `${approximate ? 'what seems to be ' : ''}${code(name)}`;
+const frameName = (frame: FrameRecord): string =>
+  `${frame.approximate ? 'what seems to be ' : ''}${code(placedName(frame))}`;
 
 /** " in `restock` at Inventory.hs:29", as far as that is known. */
 export function inFrame(frame: FrameRecord | null): string {

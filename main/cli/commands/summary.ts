@@ -4,11 +4,13 @@ import { findingCount, omittedText, quietText, SUBJECT_TITLES } from '../../../s
 import { formatCount, formatLocation, plural } from '../../../shared/text/format.ts';
 import { memoryText } from '../../../shared/text/memory-parts.ts';
 import { graphTotals, heapText } from '../../../shared/text/memory.ts';
+import { buildText, programOf } from '../../../shared/text/program.ts';
 import type { SourceLocation } from '../../../shared/source/location.ts';
 import { timelineSentences } from '../../../shared/text/timeline.ts';
 import { objectOf } from '../find.ts';
 import { ALL, parseLimit } from '../options.ts';
 import { omittedLine, placeFields } from '../print/cells.ts';
+import { crashJson, messageLines } from '../print/crash.ts';
 import { excerpt } from '../print/excerpt.ts';
 import { memoryBar, shortLegend } from '../print/memory-bar.ts';
 import { profileJson, profileSummary } from '../print/profiles.ts';
@@ -32,10 +34,13 @@ export function summary(trace: TraceQueries, limit = ALL): Answer {
   const findings = trace.findings();
   const shown = findings.slice(0, limit);
   const profiles = trace.profiles();
+  const program = programOf(info, trace.modules());
   return {
     json: () => ({
       format: info.format,
       facts: info.facts,
+      process: program && { executable: program.path, buildId: program.buildId },
+      crash: crashJson(trace),
       threads: info.threadCount,
       // Findings count what is outside the heap too, and must not add up to more than this.
       ...(info.heap ? graphTotals(info) : { objects: null, bytes: null }),
@@ -58,6 +63,7 @@ export function summary(trace: TraceQueries, limit = ALL): Answer {
       for (const [at, finding] of shown.entries()) yield* [[], ...findingText(trace, finding, at + 1)];
       if (shown.length < findings.length) yield* [[], ...omittedLine(findings.length - shown.length)];
       if (info.memory && isCrash) yield* [[], ...memoryLines(info.memory)];
+      if (program) yield* [[], [bold('Executable: '), program.path, dim(`, ${buildText(program)}`)]];
       if (info.notExamined.length > 0) yield* [[], [bold('Not examined')]];
       for (const { subject, reason } of info.notExamined)
         yield* wrap([dim('• ')], [`${SUBJECT_TITLES[subject]}. ${reason}`]);
@@ -110,6 +116,8 @@ function* findingText(trace: TraceQueries, finding: Finding, rank: number): Gene
   const margin = ' '.repeat(number.length);
   yield* wrap([bold(number)], [bold(finding.title)]);
   yield* wrap([margin], [finding.text]);
+  // A finding is exported, so it cannot hold the message itself.
+  if (finding.rule === 'crash') yield* messageLines(trace.crash(), margin);
   for (const fact of finding.evidence) {
     // The picture says the same about each thread.
     if (finding.deadlock !== null && fact.subject?.kind === 'thread') continue;

@@ -1,6 +1,9 @@
 // Lines are built from spans and turned into terminal text in one place, so no input can reach it raw.
 import { eastAsianWidth } from 'get-east-asian-width';
 import { styleText } from 'node:util';
+import { escapeControls } from '../../../shared/text/controls.ts';
+
+export { escapeControls };
 
 type Style = 'bold' | 'dim' | 'cyan' | 'yellow' | 'red';
 export type Span = string | { text: string; style: Style };
@@ -14,14 +17,6 @@ export const dim = styled('dim');
 export const cyan = styled('cyan');
 export const yellow = styled('yellow');
 export const red = styled('red');
-
-/** What would move the cursor, start an escape sequence or reorder a line. */
-const CONTROL = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
-
-/** Writes control characters as `\u001b`, which is also how JSON spells them. */
-export function escapeControls(text: string): string {
-  return text.replace(CONTROL, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
-}
 
 /** Colour appears only if `stream` is a terminal that wants it. */
 export function render(line: Line, stream: NodeJS.WriteStream): string {

@@ -56,6 +56,10 @@ export function previewOf(
       file: same[0].file,
       lines: same[0].isWhole ? null : same.map(linesOf),
     })),
-    hasValues: hasHeap || Boolean(own.rows('timeline').at(0)?.texts) || hasPrivateNames(own),
+    hasValues:
+      hasHeap ||
+      Boolean(own.rows('timeline').at(0)?.texts) ||
+      hasPrivateNames(own) ||
+      own.rows('crashes').some(({ message }) => message !== null),
   };
 }

@@ -9,7 +9,7 @@ import { type AddressRange, byStart } from '../../target/module.ts';
 import type { NativeThread } from '../../target/target.ts';
 import type { ProcessDump } from '../common/process/dump.ts';
 import { valueOf, withLinkedProgram } from '../common/process/linker.ts';
-import { describeSignal } from '../common/process/signals.ts';
+import { asRaised, describeSignal, SIGINFO } from '../common/process/signals.ts';
 import {
   AT_EXECFN,
   executableByHeaders,
@@ -29,7 +29,7 @@ const NT_FILE = 0x46494c45;
 const NT_SIGINFO = 0x53494749;
 const STATUS = { signal: 12, threadId: 32, registers: 112 };
 const PROCESS = { id: 24, name: 40, size: 56 };
-const SIGINFO = { code: 8, sender: 16, address: 16, size: 24 };
+const SI_TKILL = -6;
 
 const OTHER_MACHINES: Record<number, string> = { 21: 'PowerPC', 243: 'RISC-V', 258: 'LoongArch' };
 
@@ -102,9 +102,11 @@ function howItEnded(note: NoteData, byDebugger: boolean): Pick<ProcessDump, 'fac
   const sender = code <= 0 ? info?.readUInt32LE(SIGINFO.sender) : undefined;
   const wasSent =
     sender !== undefined && sender !== note(NT_PRPSINFO, PROCESS.size)?.readUInt32LE(PROCESS.id);
-  return wasSent || fatalSignal.signal === 'SIGQUIT'
-    ? { facts: [`ended from outside by ${fatalSignal.signal}`], fatalSignal: null }
-    : { facts: [], fatalSignal };
+  if (wasSent || fatalSignal.signal === 'SIGQUIT')
+    return { facts: [`ended from outside by ${fatalSignal.signal}`], fatalSignal: null };
+  if (!info) return { facts: [], fatalSignal: { ...fatalSignal, sentTo: 'unknown' } };
+  const sentTo = code === SI_TKILL ? 'thread' : 'process';
+  return { facts: [], fatalSignal: code > 0 ? fatalSignal : asRaised(fatalSignal, sentTo) };
 }
 
 export function readCoreFile(source: ByteSource): ProcessDump {
@@ -156,6 +158,7 @@ export function readCoreFile(source: ByteSource): ProcessDump {
     holdsHeap: true,
     writable: regions.filter(({ flags }) => flags & PF_W).map(({ start, end }) => ({ start, end })),
     firstStack: valueOf(auxiliary, AT_EXECFN),
+    mappedFiles: files && mappings,
     truncation,
     regions,
     memory,

@@ -12,32 +12,32 @@ export const EXCEPTION = {
   size: 168,
 };
 
-/** A name and a meaning. */
-type Known = Record<number, [string, string] | undefined>;
+/** A name, a cause and a meaning. */
+type Known = Record<number, [string, FatalSignal['cause'], string] | undefined>;
 
 const WINDOWS_ACCESS = [0xc0000005, 0xc0000006];
 const WINDOWS: Known = {
-  0x40000015: ['STATUS_FATAL_APP_EXIT', 'it aborted'],
-  0x80000003: ['EXCEPTION_BREAKPOINT', 'it reached a trap or breakpoint'],
-  0xc0000005: ['EXCEPTION_ACCESS_VIOLATION', 'it used an invalid address'],
-  0xc0000006: ['EXCEPTION_IN_PAGE_ERROR', 'it used memory that could not be supplied'],
-  0xc000001d: ['EXCEPTION_ILLEGAL_INSTRUCTION', 'it ran an illegal instruction'],
-  0xc0000094: ['EXCEPTION_INT_DIVIDE_BY_ZERO', 'it divided an integer by zero'],
-  0xc00000fd: ['EXCEPTION_STACK_OVERFLOW', 'it ran out of stack'],
-  0xc0000374: ['STATUS_HEAP_CORRUPTION', 'its heap was found damaged'],
-  0xc0000409: ['STATUS_STACK_BUFFER_OVERRUN', 'it ended itself after a failed check'],
-  0xe06d7363: ['C++ exception', 'nothing caught it'],
+  0x40000015: ['STATUS_FATAL_APP_EXIT', 'abort', 'it aborted'],
+  0x80000003: ['EXCEPTION_BREAKPOINT', 'trap', 'it reached a trap or breakpoint'],
+  0xc0000005: ['EXCEPTION_ACCESS_VIOLATION', 'bad-address', 'it used an invalid address'],
+  0xc0000006: ['EXCEPTION_IN_PAGE_ERROR', 'bad-address', 'it used memory that could not be supplied'],
+  0xc000001d: ['EXCEPTION_ILLEGAL_INSTRUCTION', 'illegal-instruction', 'it ran an illegal instruction'],
+  0xc0000094: ['EXCEPTION_INT_DIVIDE_BY_ZERO', 'arithmetic', 'it divided an integer by zero'],
+  0xc00000fd: ['EXCEPTION_STACK_OVERFLOW', 'stack-overflow', 'it ran out of stack'],
+  0xc0000374: ['STATUS_HEAP_CORRUPTION', 'heap-corruption', 'its heap was found damaged'],
+  0xc0000409: ['STATUS_STACK_BUFFER_OVERRUN', 'abort', 'it ended itself after a failed check'],
+  0xe06d7363: ['C++ exception', 'exception', 'nothing caught it'],
 };
 
 const MAC_ACCESS = 1;
 const MAC_CRASH = 10;
 const MAC: Known = {
-  1: ['EXC_BAD_ACCESS', 'it used an invalid address'],
-  2: ['EXC_BAD_INSTRUCTION', 'it ran an illegal instruction'],
-  3: ['EXC_ARITHMETIC', 'an arithmetic operation failed'],
-  5: ['EXC_SOFTWARE', 'it aborted, or raised an exception'],
-  6: ['EXC_BREAKPOINT', 'it reached a trap or breakpoint'],
-  [MAC_CRASH]: ['EXC_CRASH', 'a signal ended it'],
+  1: ['EXC_BAD_ACCESS', 'bad-address', 'it used an invalid address'],
+  2: ['EXC_BAD_INSTRUCTION', 'illegal-instruction', 'it ran an illegal instruction'],
+  3: ['EXC_ARITHMETIC', 'arithmetic', 'an arithmetic operation failed'],
+  5: ['EXC_SOFTWARE', 'unknown', 'it aborted, or raised an exception'],
+  6: ['EXC_BREAKPOINT', 'trap', 'it reached a trap or breakpoint'],
+  [MAC_CRASH]: ['EXC_CRASH', 'unknown', 'a signal ended it'],
 };
 
 /** The same on Linux and macOS. */
@@ -69,6 +69,7 @@ function macSignal(record: Buffer, threadId: number): FatalSignal | null {
   if (number === SIGABRT) return describeSignal(number, 0, 0n, threadId);
   return {
     signal: MAC_SIGNALS[number] ?? 'EXC_CRASH',
+    cause: 'unknown',
     meaning: 'a signal ended it',
     faultAddress: null,
     threadId,
@@ -96,11 +97,12 @@ export function readFatalSignal(
   const signalled = system === 'macOS' && (code === 0 || code === MAC_CRASH) && macSignal(record, threadId);
   if (signalled) return signalled;
   if (REQUESTED.includes(code)) return null;
-  const [signal, meaning] = (system === 'Windows' ? WINDOWS : MAC)[code] ?? [
+  const [signal, cause, meaning] = (system === 'Windows' ? WINDOWS : MAC)[code] ?? [
     `exception ${hex(code)}`,
+    'unknown',
     'nothing handled it',
   ];
   const used = system === 'Windows' ? record.readBigUInt64LE(EXCEPTION.parameters + 8) : address;
   const hasAddress = system === 'Windows' ? WINDOWS_ACCESS.includes(code) : code === MAC_ACCESS;
-  return { signal, meaning, faultAddress: hasAddress ? hex(used) : null, threadId };
+  return { signal, cause, meaning, faultAddress: hasAddress ? hex(used) : null, threadId };
 }

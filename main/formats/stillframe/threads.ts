@@ -77,7 +77,7 @@ export function readThreads(file: PortableReader): ThreadDump {
         stack >= NO_STACK && stack < stacks.parent.length && isThread(lockWait?.holder),
     ) &&
       isThread(crash?.thread) &&
-      (crash?.frame ?? -1) < frames.length,
+      Math.max(crash?.frame ?? -1, crash?.through ?? -1) < frames.length,
     'threads',
   );
   const samples = readSamples(file, stacks.parent.length, frames.length);

@@ -1,17 +1,20 @@
 import type { Frame, LoadedModule, Lock } from '../../../shared/contract.ts';
+import { CRASH_CAUSES } from '../../../shared/contract/threads.ts';
 import type { CrashRecord, FrameRecord, ThreadRecord } from '../../models/stacks.ts';
 import type { LockWait } from '../../models/waits.ts';
-import { code, ENDING, location, message, namedWith, redactedName, waitKind } from './common.ts';
+import { code, ENDING, LOCATION, location, message, namedWith, redactedName, waitKind } from './common.ts';
 import {
   choice,
   type ColumnDeclarations,
   count,
   flag,
+  formerly,
   integer,
   json,
   list,
   nullable,
   nullish,
+  oneOf,
   onlyWithValues,
   record,
   replacedBy,
@@ -96,10 +99,19 @@ export const STACK_TABLES: Tables<StackRows> = {
     ...STORED,
     fields: {
       signal: code,
+      cause: formerly('unknown', oneOf(CRASH_CAUSES)),
+      isCauseGuess: formerly(false, flag),
       meaning: message,
       faultAddress: address,
+      message: formerly(null, nullable(text('value'))),
+      whyNoMessage: formerly(null, nullable(message)),
+      exceptionType: formerly(null, nullable(code)),
+      panicPlace: formerly(null, nullable(record(LOCATION))),
+      endedBy: formerly(null, nullable(code)),
+      isInHandler: formerly(false, flag),
       thread: nullable(count),
       frame: nullable(count),
+      through: formerly(null, nullable(count)),
     },
   },
   modules: {

@@ -1,6 +1,6 @@
 import type { Frame, Thread, ThreadFilter, ThreadQueries } from '../../../../shared/contract.ts';
 import { type FoldedRow, foldRecursion } from '../../../../shared/text/recursion.ts';
-import { threadMatcher } from '../../../../shared/text/threads.ts';
+import { placedName, threadMatcher } from '../../../../shared/text/threads.ts';
 import { isCrashGuessed, stackPlace } from '../../../analysis/stack-places.ts';
 import { gathered } from '../../../models/columns.ts';
 import { ROOT } from '../../../models/heap.ts';
@@ -24,9 +24,13 @@ export function threadAt(data: TraceData, thread: number): Thread {
   return { thread, kind, id, label, state, stateText, crashed, end, cutReason, depth };
 }
 
+function frameOf(data: TraceData, frame: number, repeat: number): Frame {
+  const record = data.rows('frames')[frame];
+  return { ...record, name: placedName(record), frame, repeat };
+}
+
 function frameAt(data: TraceData, entry: number): Frame {
-  const frame = data.column('stackFrame')[entry];
-  return { ...data.rows('frames')[frame], frame, repeat: data.column('stackRepeat')[entry] };
+  return frameOf(data, data.column('stackFrame')[entry], data.column('stackRepeat')[entry]);
 }
 
 /** The frame that stands for a stack. */
@@ -34,7 +38,7 @@ export function placeOf(data: TraceData, stack: number): Frame | null {
   const place = stackPlace(data.stacks(), data.rows('frames'), stack);
   if (!place) return null;
   const name =
-    place.frame.name + (place.isGuess ? ' (a guess)' : place.role === 'handler' ? ' (handler)' : '');
+    placedName(place.frame) + (place.isGuess ? ' (a guess)' : place.role === 'handler' ? ' (handler)' : '');
   return { ...frameAt(data, place.entry), ...place.frame, name };
 }
 
@@ -70,7 +74,7 @@ function groupRank(data: TraceData, thread: number, isDeadlocked: boolean): numb
 }
 
 export function threadQueries(data: TraceData): ThreadQueries {
-  const frameNumbered = (frame: number): Frame => ({ ...data.rows('frames')[frame], frame, repeat: 1 });
+  const frameNumbered = (frame: number): Frame => frameOf(data, frame, 1);
   const groupKey = (thread: number): string => {
     const { stack, stateText, crashed, cutReason } = data.rows('threads')[thread];
     return `${stack} ${stateText} ${crashed} ${cutReason}`;
@@ -150,11 +154,12 @@ export function threadQueries(data: TraceData): ThreadQueries {
     crash() {
       const crash = data.rows('crashes').at(0);
       if (!crash) return null;
-      const { thread, frame } = crash;
+      const { thread, frame, through } = crash;
       return {
         ...crash,
         thread: thread === null ? null : threadAt(data, thread),
         frame: frame === null ? null : frameNumbered(frame),
+        through: through === null ? null : frameNumbered(through),
         isGuess: isCrashGuessed(data.stacks(), data.rows('frames'), data.rows('threads'), crash),
       };
     },

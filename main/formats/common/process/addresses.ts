@@ -25,9 +25,11 @@ export function readAddresses(
   const walk = new Walk(architecture, plans);
   const map = codeMapOf(target, images);
   const used = new Set<Image>();
+  // Any thread can take a signal that was sent to the whole process.
+  const mayBeAny = fatalSignal?.sentTo === 'process' && threads.length > 1;
   let frames = 0;
   for (const { id, name, registers } of threads) {
-    const crashed = id === fatalSignal?.threadId;
+    const crashed = id === fatalSignal?.threadId && !mayBeAny;
     if (!sink.begin({ kind: 'native', id: String(id), label: name, crashed, time: null })) continue;
     const hasPc = architecture.pc in registers;
     let missing: Image | undefined;

@@ -1,29 +1,74 @@
-// Which thread and frame a fatal signal is blamed on.
-import type { CrashRecord, FrameRecord } from '../../../models/stacks.ts';
-import type { FatalSignal } from './dump.ts';
+// Why a process died, and which thread and frame that is blamed on.
+import type { CrashRecord } from '../../../models/stacks.ts';
+import { diagnoseLibraryAbort } from './crash/abort-message.ts';
+import { blame } from './crash/blame.ts';
+import { diagnoseException } from './crash/exception.ts';
+import type { Origin } from './crash/origin.ts';
+import { diagnosePanic } from './crash/panic.ts';
+import type { Diagnosis, Scene, SceneFrame } from './crash/scene.ts';
+import { diagnoseOverflow } from './crash/stack-overflow.ts';
+import type { NativeStack } from './native-stacks.ts';
 import type { NativeThreads } from './native-threads.ts';
 
-/** Source that is further out, such as an event loop's, has little to do with an abort. */
-const MAX_FRAMES_TO_SOURCE = 12;
+/** A cause shows in the innermost frames, and a stack that has overflowed can have millions. */
+const MAX_RAW_FRAMES = 256;
 
-/** An abort is blamed on the program's own source, and a fault on the code that ran into it. */
-function faultingFrame(stack: Int32Array, frames: FrameRecord[], { signal }: FatalSignal): number | null {
-  const isOwn = (frame: number): boolean =>
-    frames[frame].category !== 'runtime' && frames[frame].module !== null;
-  const first = stack.findIndex(isOwn);
-  if (first < 0) return stack.at(0) ?? null;
-  const near = stack.subarray(first, first + (signal === 'SIGABRT' ? MAX_FRAMES_TO_SOURCE : 1));
-  return near.find((frame) => isOwn(frame) && frames[frame].location !== null) ?? stack[first];
+function sceneFrames(
+  { frames, symbolicated }: NativeThreads,
+  stack: NativeStack,
+  start: number,
+): SceneFrame[] {
+  const pointers = stack.stackPointers();
+  const { firstFrame } = symbolicated;
+  return [...stack.rawFrames.subarray(start, start + MAX_RAW_FRAMES)].flatMap((raw, at) => {
+    const range = { start: pointers[start + at], end: pointers[start + at + 1] ?? NaN };
+    return frames
+      .slice(firstFrame[raw], firstFrame[raw + 1])
+      .map((frame, inner) => ({ ...frame, index: firstFrame[raw] + inner, stack: range }));
+  });
 }
 
-export function readCrash({ dump, frames, threads }: NativeThreads): CrashRecord | null {
-  const { fatalSignal } = dump;
-  const own = threads.find(({ stack }) => stack.thread.id === fatalSignal?.threadId);
-  return (
-    fatalSignal && {
-      ...fatalSignal,
-      thread: own?.index ?? null,
-      frame: own ? faultingFrame(own.frames, frames, fatalSignal) : null,
-    }
-  );
+function diagnose(scene: Scene): Diagnosis | null {
+  if (scene.dump.system !== 'Linux') return null;
+  if (scene.signal.signal !== 'SIGABRT') return diagnoseOverflow(scene);
+  return diagnoseLibraryAbort(scene) ?? diagnosePanic(scene) ?? diagnoseException(scene);
+}
+
+export function readCrash(process: NativeThreads, origin: Origin | null): CrashRecord | null {
+  if (!origin) return null;
+  const { signal, stack, start, endedBy, isFromOutside } = origin;
+  const bare: CrashRecord = {
+    signal: signal.signal,
+    cause: signal.cause,
+    isCauseGuess: false,
+    meaning: signal.meaning,
+    faultAddress: signal.faultAddress,
+    message: null,
+    whyNoMessage: null,
+    exceptionType: null,
+    panicPlace: null,
+    endedBy,
+    isInHandler: false,
+    thread: process.threads.find((thread) => thread.stack === stack)?.index ?? null,
+    frame: null,
+    through: null,
+  };
+  if (isFromOutside) return { ...bare, cause: 'outside', meaning: 'another process sent the signal' };
+  if (!stack) return bare;
+
+  const { dump, target } = process;
+  const all = sceneFrames(process, stack, start);
+  // What a handler of some other signal interrupted had no part in it.
+  const trampoline = all.findIndex(({ type }) => type === 'SIGNAL');
+  const frames = trampoline > 0 ? all.slice(0, trampoline) : all;
+  const scene = { dump, target, signal, thread: stack.thread, frames };
+  const { reporting = 0, ...said }: Diagnosis = diagnose(scene) ?? bare;
+  const { frame, through } = blame(scene, said.cause, reporting);
+  return {
+    ...bare,
+    ...said,
+    isInHandler: trampoline > 0,
+    frame: frame?.index ?? null,
+    through: through?.index ?? null,
+  };
 }

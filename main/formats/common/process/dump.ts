@@ -5,8 +5,10 @@ import type { Architecture } from '../../../target/architecture.ts';
 import type { AddressRange, Module, ModuleRecord } from '../../../target/module.ts';
 import type { NativeThread } from '../../../target/target.ts';
 
-export interface FatalSignal extends Pick<Crash, 'signal' | 'meaning' | 'faultAddress'> {
+export interface FatalSignal extends Pick<Crash, 'signal' | 'cause' | 'meaning' | 'faultAddress'> {
   threadId: number;
+  /** Where the program sent it itself. `unknown` if the dump does not say whether it did. */
+  sentTo?: 'thread' | 'process' | 'unknown';
 }
 
 /** What a core or minidump says about its process, before any other file is looked for. */
@@ -19,6 +21,8 @@ export interface ProcessDump extends DumpedMemory {
   /** These two are as in `Target`, and only of a dump that `holdsHeap`. */
   writable?: AddressRange[];
   firstStack?: number;
+  /** Sorted. Absent if the dump does not list them. */
+  mappedFiles?: AddressRange[];
   /** Says how much of its end is missing, if any is. */
   truncation?: Problem | null;
   /** The user's data: its `HOME`. */

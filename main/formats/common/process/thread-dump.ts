@@ -9,6 +9,7 @@ import type { NativeSide } from '../../../runtimes/runtime.ts';
 import type { NativeThread, Target } from '../../../target/target.ts';
 import type { Plan } from '../../../unwind/walk.ts';
 import { readCrash } from './crash.ts';
+import { findOrigin } from './crash/origin.ts';
 import type { NamedModels, ProcessDump } from './dump.ts';
 import { endingOf } from './endings.ts';
 import type { Image } from './image.ts';
@@ -25,7 +26,7 @@ export function readThreadDump(
   plans: Plan[],
   runtimes: NamedModels[],
 ): ThreadDump {
-  const { fatalSignal, system } = dump;
+  const { system } = dump;
   const walked = walkThreads(target, codeMapOf(target, images), plans);
   const frames: FrameRecord[] = [];
   const stacks = new StackBuilder();
@@ -35,7 +36,8 @@ export function readThreadDump(
     images.map(({ name }) => name),
     frames,
   );
-  const crashed = walked.stacks.find(({ thread }) => thread.id === fatalSignal?.threadId);
+  const origin = findOrigin({ dump, target, frames, symbolicated: native }, walked.stacks);
+  const crashed = origin?.stack;
 
   const stackOf = new Map(walked.stacks.map((stack) => [stack.thread, stack]));
   const side: NativeSide = {
@@ -66,7 +68,7 @@ export function readThreadDump(
     frames: lists[at].toColumn(),
   }));
   const named = { dump, target, frames, symbolicated: native, threads };
-  const [crash, states] = [readCrash(named), readNativeStates(named)];
+  const [crash, states] = [readCrash(named, origin), readNativeStates(named)];
   const isProgram = (frame: number): boolean =>
     frames[frame].category !== 'runtime' && frames[frame].location !== null;
   const natives = walked.stacks.map((stack, at): ThreadRecord => {

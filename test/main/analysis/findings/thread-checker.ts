@@ -151,7 +151,10 @@ export function checkThreadClaims(world: World, findings: Finding[]) {
           const way = stack.slice(0, stack.indexOf(claim.frame) + 1).map((frame) => frames[frame]);
           expect(threads[thread].crashed, about).toBe(true);
           expect(claim.isGuess, about).toBe(
-            way.some(({ method }) => method === 'scan') || !!way.at(-1)?.approximate,
+            way.some(({ method }) => method === 'scan') ||
+              (threads[thread].end === 'missing-module' &&
+                way.some(({ method }) => method === 'frame-pointer')) ||
+              !!way.at(-1)?.approximate,
           );
           break;
         }

@@ -211,7 +211,7 @@ test.each([
     threads: [{ id: '1', stack: 1, crashed: true }],
     frames,
     stacks: { parent: [NO_STACK, 0], frame: [1, 0] },
-    crashes: [{ signal: 'SIGABRT', meaning: '', faultAddress: null, thread: 0, frame: 1 }],
+    crashes: [{ signal: 'SIGABRT', meaning: '', faultAddress: null, thread: 0, frame: 1, through: null }],
   } as never);
   expect(finding.title).toBe(title);
 });

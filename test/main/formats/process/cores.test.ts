@@ -27,7 +27,7 @@ test.each(['eh-fault', 'eh-null', 'eh-handler', 'eh-recursion', 'debug-fault', '
 test.each([
   ['eh-fault', 'SIGSEGV', '0x10', 'peek'],
   ['eh-null', 'SIGSEGV', '0x0', 'call_hook'],
-  ['eh-handler', 'SIGABRT', null, 'on_fault'],
+  ['eh-handler', 'SIGSEGV', '0x10', 'peek'],
 ])('the crash of %s is %s at %s, in %s', async (name, signal, faultAddress, culprit) => {
   const { request, frames } = nativeFixture(name);
   const trace = await analysed(request);

@@ -1,0 +1,44 @@
+// A crash, as text and as JSON.
+import type { Crash, TraceQueries } from '../../../shared/contract.ts';
+import { formatLocation } from '../../../shared/text/format.ts';
+import { threadName } from '../../../shared/text/threads.ts';
+import { frameJson } from './frames.ts';
+import { bold, cyan, dim, type Line, red, yellow } from './text.ts';
+
+export function crashJson(trace: TraceQueries): object | null {
+  const crash = trace.crash();
+  if (!crash) return null;
+  const { thread, frame, through, panicPlace } = crash;
+  return {
+    ...crash,
+    panicPlace: panicPlace && { file: panicPlace.file, line: panicPlace.line },
+    thread: thread?.id ?? null,
+    frame: frame && frameJson(frame),
+    through: through && frameJson(through),
+  };
+}
+
+/** The lines are not wrapped, so that they can be searched for. A bar keeps them apart from our own. */
+export function* messageLines(crash: Crash | null, margin = ''): Generator<Line> {
+  const label = 'Message: ';
+  if (crash?.whyNoMessage) yield [margin, dim(crash.whyNoMessage)];
+  for (const [at, line] of crash?.message?.split('\n').entries() ?? [])
+    yield [margin, at === 0 ? bold(label) : dim('│ '.padStart(label.length)), line];
+}
+
+export function* crashLines(trace: TraceQueries): Generator<Line> {
+  const crash = trace.crash();
+  if (!crash) return;
+  const { signal, meaning, faultAddress, exceptionType, panicPlace, endedBy, thread, frame, isGuess } = crash;
+  yield [red(signal), faultAddress === null ? '' : ` at address ${faultAddress}`, `: ${meaning}`];
+  if (exceptionType !== null) yield [bold('Exception: '), exceptionType];
+  if (panicPlace) yield [bold('Panicked at: '), cyan(`${panicPlace.file}:${panicPlace.line}`)];
+  yield* messageLines(crash);
+  if (thread && frame)
+    yield [
+      `${threadName(thread)}, ${isGuess ? 'perhaps ' : ''}in ${frame.name}`,
+      ...(frame.location ? [' at ', cyan(formatLocation(frame.location))] : []),
+      isGuess ? yellow(' (a guess)') : '',
+    ];
+  if (endedBy !== null) yield [dim(`A signal handler ran, and the process then ended with ${endedBy}`)];
+}
