@@ -1,15 +1,15 @@
 import { type Command, Option } from 'commander';
 import type { Thread, ThreadFilter, ThreadGroup, TraceQueries } from '../../../shared/contract.ts';
-import { formatCount, formatLocation, plural } from '../../../shared/text/format.ts';
+import { formatCount, plural } from '../../../shared/text/format.ts';
 import type { Stage } from '../../../shared/input/ingest.ts';
-import { threadName } from '../../../shared/text/threads.ts';
 import { ALL, parseLimit, unwinderOption } from '../options.ts';
 import { list } from '../pages.ts';
 import { omittedLine } from '../print/cells.ts';
+import { crashJson, crashLines } from '../print/crash.ts';
 import { excerpt } from '../print/excerpt.ts';
-import { FRAME_COLUMNS, frameJson, frameRows, framesJson } from '../print/frames.ts';
+import { FRAME_COLUMNS, frameRows, framesJson } from '../print/frames.ts';
 import { table } from '../print/table.ts';
-import { type Line, bold, cyan, dim, red, yellow } from '../print/text.ts';
+import { type Line, bold, dim, red, yellow } from '../print/text.ts';
 import { hasWaits, waitFields, waitLines } from '../print/waits.ts';
 import { type Answer, answerWith } from '../trace-command.ts';
 import { printLiteStacks } from './stacks-lite.ts';
@@ -85,26 +85,6 @@ function threadJson(
     ...waitFields(trace, thread, waits),
     frames: framesOf(trace.frameColumns(thread)),
   };
-}
-
-function crashJson(trace: TraceQueries): object | null {
-  const crash = trace.crash();
-  return (
-    crash && { ...crash, thread: crash.thread?.id ?? null, frame: crash.frame && frameJson(crash.frame) }
-  );
-}
-
-function* crashLines(trace: TraceQueries): Generator<Line> {
-  const crash = trace.crash();
-  if (!crash) return;
-  const { signal, meaning, faultAddress, thread, frame, isGuess } = crash;
-  yield [red(signal), faultAddress === null ? '' : ` at address ${faultAddress}`, `: ${meaning}`];
-  if (!thread || !frame) return;
-  yield [
-    `${threadName(thread)}, ${isGuess ? 'perhaps ' : ''}in ${frame.name}`,
-    ...(frame.location ? [' at ', cyan(formatLocation(frame.location))] : []),
-    isGuess ? yellow(' (a guess)') : '',
-  ];
 }
 
 function* stacksText(
