@@ -21,6 +21,7 @@
 {:else if crash.value}
   {const {
     signal,
+    meaning,
     endedBy,
     faultAddress,
     exceptionType,
@@ -37,9 +38,11 @@
       <dd>
         <code>{signal}</code>
         {#if endedBy !== null}<span class="muted">
-            then <code>{endedBy}</code> after its handler ran
+            (a handler ran, and the process ended with {endedBy})
           </span>{/if}
       </dd>
+      <dt>Cause</dt>
+      <dd>{meaning.charAt(0).toUpperCase()}{meaning.slice(1)}</dd>
       {#if exceptionType !== null}
         <dt>Exception</dt>
         <dd><code>{exceptionType}</code></dd>

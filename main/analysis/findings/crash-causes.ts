@@ -59,10 +59,12 @@ export function causeName({ cause, exceptionType }: CrashRecord): string | null 
   return exceptionType ? `an uncaught ${code(exceptionType)}` : (CAUSES[cause]?.name ?? null);
 }
 
-export function remedyFor({ cause, signal, faultAddress }: CrashRecord): string {
+export function remedyFor({ cause, signal, faultAddress, thread }: CrashRecord): string {
   // Files from earlier versions have no cause.
   const remedy = CAUSES[cause === 'unknown' && signal === 'SIGABRT' ? 'abort' : cause]?.remedy;
   if (remedy) return remedy;
+  if (thread === null)
+    return 'Look through the threads for one that is in a crash handler. Missing libraries can hide it.';
   return faultAddress === null
     ? 'Start at the faulting frame, and follow its callers.'
     : 'Check the values that the faulting line uses, and follow its callers to where they came from.';

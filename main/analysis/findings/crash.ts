@@ -52,6 +52,12 @@ function leadOf(crash: CrashRecord, isGuess: boolean): string {
   return `The ${crash.through === null ? 'fault' : 'call'} ${isGuess ? 'may be' : 'is'}`;
 }
 
+function labelOf({ panicPlace, through }: CrashRecord, place: FrameRecord | null, isGuess: boolean): string {
+  if (panicPlace && !place?.location) return 'the panic’s place';
+  if (isGuess) return 'a guess';
+  return through === null ? 'the nearest frame of the program’s' : 'the call that led to it';
+}
+
 export function findCrash(evidence: Evidence): Finding[] {
   return evidence.crashes.map((crash) => {
     const { signal, thread, frame, through } = crash;
@@ -96,8 +102,8 @@ export function findCrash(evidence: Evidence): Finding[] {
       ],
       remedy: remedyFor(crash),
       bytes: null,
-      location: place?.location ?? null,
-      locationLabel: isGuess ? 'a guess' : 'the nearest frame of the program’s',
+      location: place?.location ?? crash.panicPlace,
+      locationLabel: labelOf(crash, place, isGuess),
       subject: thread === null ? null : { kind: 'thread', thread },
       deadlock: null,
       threadClaims: thread === null ? [] : [{ claim: 'crashed', thread, frame, isGuess }],

@@ -140,7 +140,7 @@ describe('with the libraries', () => {
 test('a frame without a symbol goes by its own address, and its function is one box', async () => {
   const { request, frames, write } = nativeFixture('eh-recursion');
   const program = readFileSync(request.exe);
-  // With other names for its sections, and no table of symbols, it is as if stripped.
+  // With its debug sections renamed and no table of symbols, it is as if stripped.
   const headers = Number(program.readBigUInt64LE(40));
   for (let at = headers; at < headers + program.readUInt16LE(60) * 64; at += 64)
     if (program.readUInt32LE(at + 4) === 2) program.writeUInt32LE(0, at + 4);
@@ -200,7 +200,7 @@ test('helpers that report a fatal error are told from the program’s own work',
   expect(['abort_order', 'main', 'diet', 'check_stock', 'Fatal::parse'].filter(isFatalHelper)).toEqual([]);
 });
 
-test('a getter gives its field, and other code gives nothing', () => {
+test('a getter gives its field, and other code gives nothing', async () => {
   const START = 0x10000;
   const resultOf = (architecture, code: string, offset: number, value: number) => {
     const bytes = Buffer.alloc(512);
@@ -209,18 +209,23 @@ test('a getter gives its field, and other code gives nothing', () => {
     return getterResult({ architecture, memory: memoryOf(START, bytes) }, START, START + 256);
   };
   const hex = (...words: number[]) => Buffer.from(Uint32Array.from(words).buffer).toString('hex');
-  const property = fc.property(fc.nat(15), fc.maxSafeNat(), fc.boolean(), (field, value, isMarked) => {
-    const offset = field * 8;
-    const load = `${isMarked ? 'f30f1efa' : ''}488b47${offset.toString(16).padStart(2, '0')}`;
-    expect(resultOf(X86_64, `${load}c3`, offset, value)).toBe(value);
-    // inc rax
-    expect(resultOf(X86_64, `${load}48ffc0c3`, offset, value)).toBeNull();
-    const ldr = [...(isMarked ? [0xd503245f] : []), 0xf9400000 + (field << 10)];
-    expect(resultOf(AARCH64, hex(...ldr, 0xd65f03c0), offset, value)).toBe(value);
-    // mov x0, x1
-    expect(resultOf(AARCH64, hex(...ldr, 0xaa0103e0, 0xd65f03c0), offset, value)).toBeNull();
-  });
-  fc.assert(property, { seed: 1, numRuns: 40 });
+  const property = fc.asyncProperty(
+    fc.nat(15),
+    fc.maxSafeNat(),
+    fc.boolean(),
+    async (field, value, isMarked) => {
+      const offset = field * 8;
+      const load = `${isMarked ? 'f30f1efa' : ''}488b47${offset.toString(16).padStart(2, '0')}`;
+      expect(resultOf(X86_64, `${load}c3`, offset, value)).toBe(value);
+      // inc rax
+      expect(resultOf(X86_64, `${load}48ffc0c3`, offset, value)).toBeNull();
+      const ldr = [...(isMarked ? [0xd503245f] : []), 0xf9400000 + (field << 10)];
+      expect(resultOf(AARCH64, hex(...ldr, 0xd65f03c0), offset, value)).toBe(value);
+      // mov x0, x1
+      expect(resultOf(AARCH64, hex(...ldr, 0xaa0103e0, 0xd65f03c0), offset, value)).toBeNull();
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 40 });
 });
 
 describe('a Rust panic', () => {

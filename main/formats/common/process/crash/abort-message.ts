@@ -7,6 +7,7 @@ import { isAbort } from './origin.ts';
 import { type Diagnosis, messageAt, type Scene, wordsIn } from './scene.ts';
 
 const LIBC = /^libc[.-]/;
+const RAISE = /^(?:(?:__GI_)?raise|gsignal)$/;
 const MAX_MAPPING_BYTES = 2 ** 20;
 /** These print their own text, and keep no copy. */
 const ASSERTS =
@@ -60,7 +61,7 @@ function textOfMapping(memory: Memory, address: number): string | null {
 }
 
 /** Without the symbol, the C library's variables are searched. A static program has them among its own. */
-export function readAbortMessage({ images, memory }: Target): string | null {
+function readAbortMessage({ images, memory }: Target): string | null {
   const libc = images.find(({ name }) => LIBC.test(name)) ?? images.find(({ record }) => record.isExecutable);
   if (!libc) return null;
   const variable = libc.module?.addressOf('__abort_msg');
@@ -79,12 +80,20 @@ export function diagnoseMessage(message: string): Diagnosis {
   return { ...(kind ?? { cause: 'abort', meaning: 'the C library aborted it' }), message };
 }
 
+/** Whether the frames show that the C library did not abort of its own accord. */
+function wasAskedToAbort(frames: Scene['frames']): boolean {
+  const abort = frames.findIndex(({ name }) => isAbort(name));
+  const entry = abort >= 0 ? abort : frames.findIndex(({ name }) => RAISE.test(name));
+  const caller = entry < 0 ? undefined : frames.at(entry + 1);
+  if (!caller?.function) return !!caller && caller.module !== frames[entry].module;
+  return (
+    caller.category !== 'runtime' || caller.module !== frames[entry].module || caller.name.includes('::')
+  );
+}
+
 export function diagnoseLibraryAbort({ target, frames }: Scene): Diagnosis | null {
   // A message can be left from an abort that was survived, or be another thread's.
-  const abort = frames.findIndex(({ name }) => isAbort(name));
-  const caller = abort < 0 ? undefined : frames.at(abort + 1);
-  const isOthers = caller && (caller.category !== 'runtime' || caller.module !== frames[abort].module);
-  const message = isOthers ? null : readAbortMessage(target);
+  const message = wasAskedToAbort(frames) ? null : readAbortMessage(target);
   const diagnosis = message === null ? null : diagnoseMessage(message);
   const own = frames.findIndex(({ category }) => category !== 'runtime');
   const isAsserting = frames.slice(0, own < 0 ? undefined : own).some(({ name }) => ASSERTS.test(name));

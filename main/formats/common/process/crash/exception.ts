@@ -2,6 +2,7 @@
 import { runDemangler } from '../../../../debuginfo/demangler.ts';
 import type { Memory } from '../../../../target/memory.ts';
 import { rangeAt } from '../../../../target/module.ts';
+import type { Target } from '../../../../target/target.ts';
 import { threadMemories } from '../../../../target/thread-memory.ts';
 import { getterResult } from './getter.ts';
 import { isAbort } from './origin.ts';
@@ -32,7 +33,7 @@ interface Thrown {
   outer: number;
 }
 
-/** Only one that is being handled, as it is by `terminate`. */
+/** Only one that a handler has taken, as `terminate` does. */
 function thrownAt(memory: Memory, header: number): Thrown | null {
   if (header % 8 !== 0 || !memory.has(header + FIELD.type, FIELD.object - FIELD.type)) return null;
   const [runtime, form] = [RUNTIMES[memory.u32(header + 4)], memory.u32(header) - LANGUAGE];
@@ -41,20 +42,48 @@ function thrownAt(memory: Memory, header: number): Thrown | null {
   return { header, object, outer: memory.word(header + FIELD.next) - runtime.start };
 }
 
-/** The thread's storage points to it. A library that was opened later keeps that elsewhere, so the stack counts too. */
+/** The innermost of those that some words point to, if that is one. */
+function innermostIn(
+  memory: Memory,
+  words: number[],
+  offsets: number[],
+  counts: (thrown: Thrown) => boolean,
+): Thrown | null {
+  const headers = new Set(words.flatMap((word) => offsets.map((offset) => word + offset)));
+  const found = [...headers].flatMap((header) => thrownAt(memory, header) ?? []).filter(counts);
+  const innermost = found.filter(({ header }) => !found.some(({ outer }) => outer === header));
+  return innermost.length === 1 ? innermost[0] : null;
+}
+
+/** The unwinder notes the frame that will catch it, so there is none if that was never written. */
+const hasNoCatcher = (memory: Memory, { header }: Thrown): boolean =>
+  memory.word(header + FIELD.catcher) === 0;
+
+/** libstdc++'s `terminate` catches it, to print its text. Null if the runtime is part of the program. */
+function isCaughtByRuntime({ images, memory }: Target, { header }: Thrown): boolean | null {
+  const runtimes = images.filter(({ name }) => CXX_RUNTIME.test(name));
+  return runtimes.length === 0
+    ? null
+    : rangeAt(runtimes, memory.word(header + FIELD.catchBlock)) !== undefined;
+}
+
+/**
+ * The thread's storage points to it. A library that was opened later keeps that elsewhere, so the stack is searched
+ * next. That can also lead to exceptions that the program is done with, which look the same.
+ */
 function currentException({ target, thread, frames }: Scene): Thrown | null {
   const { memory } = target;
   const [{ locals }] = threadMemories({ ...target, threads: [thread] });
-  const ranges = new Set([...(locals ? [locals] : []), ...frames.map(({ stack }) => stack)]);
-  const offsets = [0, -FIELD.object, ...Object.values(RUNTIMES).map((runtime) => -(runtime?.start ?? 0))];
-  const found = new Map<number, Thrown>();
-  for (const pointer of new Set([...ranges].flatMap((range) => wordsIn(memory, range))))
-    for (const offset of offsets) {
-      const thrown = thrownAt(memory, pointer + offset);
-      if (thrown) found.set(thrown.header, thrown);
-    }
-  for (const { outer } of [...found.values()]) found.delete(outer);
-  return found.size === 1 ? [...found.values()][0] : null;
+  const fromStart = Object.values(RUNTIMES).map((runtime) => -(runtime?.start ?? 0));
+  const stored = locals && innermostIn(memory, wordsIn(memory, locals), fromStart, () => true);
+  if (stored) return stored;
+  const stacks = new Set(frames.filter(({ category }) => category === 'runtime').map(({ stack }) => stack));
+  return innermostIn(
+    memory,
+    [...stacks].flatMap((stack) => wordsIn(memory, stack)),
+    [0, -FIELD.object, ...fromStart],
+    (thrown) => hasNoCatcher(memory, thrown) || isCaughtByRuntime(target, thrown) === true,
+  );
 }
 
 const mangledName = (memory: Memory, type: number): string =>
@@ -105,12 +134,10 @@ function whatOf(
   return message === null ? unreadable : { message };
 }
 
-/** A program may abort in a `catch` block. libstdc++'s `terminate` has one of its own, to print the text. */
-function isCaughtByProgram({ frames, target }: Scene, { header }: Thrown): boolean {
-  const runtimes = target.images.filter(({ name }) => CXX_RUNTIME.test(name));
+/** A program may abort in a `catch` block. */
+function isCaughtByProgram({ frames, target }: Scene, thrown: Thrown): boolean {
   const caller = frames.at(frames.findIndex(({ name }) => isAbort(name)) + 1);
-  if (caller?.function && caller.category !== 'runtime') return true;
-  return runtimes.length > 0 && !rangeAt(runtimes, target.memory.word(header + FIELD.catchBlock));
+  return (!!caller?.function && caller.category !== 'runtime') || isCaughtByRuntime(target, thrown) === false;
 }
 
 export function diagnoseException(scene: Scene): Diagnosis | null {
@@ -121,10 +148,9 @@ export function diagnoseException(scene: Scene): Diagnosis | null {
   const reporting = terminate + 1;
   if (!thrown)
     return terminate < 0 ? null : { cause: 'abort', meaning: 'it called std::terminate', reporting };
-  // The unwinder notes the frame that will catch it, so there is none if that was never written.
-  const isUncaught =
-    memory.word(thrown.header + FIELD.catcher) === 0 ||
-    (terminate >= 0 && frames.slice(terminate, terminate + 3).some(({ name }) => GIVES_UP.test(name)));
+  const callers = frames.slice(Math.max(terminate, 0));
+  const next = callers.find(({ name, category }) => GIVES_UP.test(name) || category !== 'runtime');
+  const isUncaught = hasNoCatcher(memory, thrown) || GIVES_UP.test(next?.name ?? '');
   if (!isUncaught && terminate < 0 && isCaughtByProgram(scene, thrown)) return null;
   const type = memory.word(thrown.object - FIELD.object + FIELD.type);
   return {
