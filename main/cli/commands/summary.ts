@@ -63,10 +63,10 @@ export function summary(trace: TraceQueries, limit = ALL): Answer {
       for (const [at, finding] of shown.entries()) yield* [[], ...findingText(trace, finding, at + 1)];
       if (shown.length < findings.length) yield* [[], ...omittedLine(findings.length - shown.length)];
       if (info.memory && isCrash) yield* [[], ...memoryLines(info.memory)];
-      if (program) yield* [[], [bold('Executable: '), program.path, dim(`, ${buildText(program)}`)]];
       if (info.notExamined.length > 0) yield* [[], [bold('Not examined')]];
       for (const { subject, reason } of info.notExamined)
         yield* wrap([dim('• ')], [`${SUBJECT_TITLES[subject]}. ${reason}`]);
+      if (program) yield* [[], [bold('Executable: '), program.path, dim(`, ${buildText(program)}`)]];
     },
   };
 }

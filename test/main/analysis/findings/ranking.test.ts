@@ -44,6 +44,8 @@ test('the summary says what it leaves out, in words and in JSON', () => {
     info: () => ({ threadCount: 0, states: [], notExamined: [] }),
     findings: () => deepThreads(11),
     profiles: () => [],
+    modules: () => [],
+    crash: () => null,
   } as never;
   expect(JSON.stringify([...summary(trace).text()])).toContain('3 more findings of this kind are not shown.');
   const [whole, cut] = [summary(trace).json(), summary(trace, 2).json()] as never[];
