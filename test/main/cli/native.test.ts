@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { nativeFixture } from '../../fixtures/native.ts';
 import { coreFixture } from '../../fixtures/unpacked.ts';
-import { json, text } from './run.ts';
+import { json, stillframe, text } from './run.ts';
 
 test('stacks gives the crash, marks inlined frames and folds recursion', () => {
   const { request, frames } = nativeFixture('eh-recursion');
