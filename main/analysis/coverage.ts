@@ -5,7 +5,7 @@ import { asRead } from '../../shared/text/memory.ts';
 import type { MemoryAccount } from '../models/memory.ts';
 import type { ThreadRecord } from '../models/stacks.ts';
 import { type RuntimeRules, type ThreadCoverage, threadRules } from './findings/runtime-rules.ts';
-import { isInNativeCode } from './unknown-waits.ts';
+import { nativeCoverage } from './native-coverage.ts';
 
 type Contents = Pick<TraceInfo, 'hasHeap' | 'hasSamples' | 'hasTimeline' | 'unreachable' | 'isNative'> & {
   memory: MemoryAccount | null;
@@ -19,11 +19,7 @@ const PARTIAL = 'A part of it could not be read, so the largest holder may be mi
 function lockGaps({ threads }: Contents, runtimes: ThreadCoverage[]): string[] {
   if (threads.length === 0)
     return ['This file does not say who holds a lock, so no deadlock can be seen in it.'];
-  const reasons = runtimes.flatMap(({ locks }) => locks ?? []);
-  // A runtime's thread in a foreign call has a native one under it too, so no count is given.
-  if (threads.some((thread) => isInNativeCode(thread) && !thread.idle))
-    reasons.push('Native mutexes are not read, so a thread in native code may be deadlocked on one.');
-  return reasons;
+  return runtimes.flatMap(({ locks }) => locks ?? []);
 }
 
 function unreachableGap({ unreachable, memory }: Contents, runtimes: ThreadCoverage[]): string[] {
@@ -40,6 +36,7 @@ export function coverageOf(contents: Contents, rules: RuntimeRules[]): Coverage 
   const runtimes = [...Map.groupBy(threads, ({ kind }) => kind).values()].flatMap(
     (same) => threadRules(rules, same[0])?.coverage(same, hasHeap ? { isComplete } : null) ?? [],
   );
+  runtimes.push(nativeCoverage(threads));
   const noHeap = isNative
     ? 'This file does not have the memory from `malloc`, so a leak would not be seen.'
     : 'This file has no objects, so what holds the memory is not known.';

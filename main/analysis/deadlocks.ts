@@ -3,7 +3,6 @@ import { IntList } from '../models/columns.ts';
 import { type Graph, ROOT } from '../models/heap.ts';
 import { findReferrers, referrerAt, referrerCount, type Referrers } from '../models/referrers.ts';
 import type { ThreadWait } from '../models/results.ts';
-import type { ThreadRecord } from '../models/stacks.ts';
 import type { WaitRecord } from '../models/waits.ts';
 import { type Throwing, Waking } from './wakeable.ts';
 
@@ -215,23 +214,4 @@ export function analyseWaits(
     isCertain: fates[row] === 'unreachable',
     ...(needsException(wait) && { thrower: asThread(throwers.get(wait.thread) as number) }),
   }));
-}
-
-/** The waits that threads themselves state, as those of a heap that has nothing in it but the threads. */
-export function analyseLockWaits(threads: Pick<ThreadRecord, 'lockWait'>[]): {
-  waits: WaitRecord[];
-  threadWaits: ThreadWait[];
-} {
-  const threadObject = Int32Array.from(threads.keys(), (thread) => ROOT + 1 + thread);
-  const waits = threads.flatMap(({ lockWait }, thread): WaitRecord[] => {
-    if (!lockWait) return [];
-    const { kind, holder } = lockWait;
-    const owners = holder === null ? [] : [threadObject[holder]];
-    return [{ thread: threadObject[thread], kind, objects: [], owners, onlyOwners: holder !== null }];
-  });
-  const firstEdge = new Int32Array(threads.length + 2).fill(threads.length, ROOT + 1);
-  return {
-    waits,
-    threadWaits: analyseWaits({ firstEdge, edgeTarget: threadObject }, threadObject, waits, false),
-  };
 }

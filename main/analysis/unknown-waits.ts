@@ -1,4 +1,5 @@
 // The threads of which it cannot be said whether they are deadlocked.
+import { activityOf, type NativeActivity } from '../../shared/text/native-states.ts';
 import type { ThreadWait } from '../models/results.ts';
 import type { ThreadRecord } from '../models/stacks.ts';
 import type { WaitRecord } from '../models/waits.ts';
@@ -8,6 +9,9 @@ import { type RuntimeRules, threadRules } from './findings/runtime-rules.ts';
 /** It may be waiting for a mutex of C's. */
 export const isInNativeCode = ({ kind, state }: ThreadRecord): boolean =>
   kind === 'native' || state === 'Native' || state.startsWith('BlockedOnCCall');
+
+/** As for a runtime's threads, what the outside world or the clock ends is no deadlock. */
+const NEEDS_NO_THREAD = new Set<NativeActivity | null>(['running', 'sleep', 'poll', 'read', 'accept']);
 
 /** Those whose wait is not recorded, and those behind them. `isComplete`: the heap has no holes. */
 export function unknownWaits(
@@ -21,11 +25,15 @@ export function unknownWaits(
   const recorded = new Set<number>();
   threadWaits.forEach(({ thread }, row) => {
     const { owners, onlyOwners } = waits[row];
-    if (owners.length > 0 || onlyOwners || isComplete) recorded.add(thread);
+    const { lockWait } = threads[thread];
+    const isDecided = lockWait ? lockWait.native?.isTimed : isComplete;
+    if (owners.length > 0 || onlyOwners || isDecided) recorded.add(thread);
     else unknown.add(thread);
   });
   threads.forEach((record, thread) => {
-    const mayWait = isInNativeCode(record) || threadRules(rules, record)?.mayWaitUnseen?.(record);
+    const mayWait =
+      (isInNativeCode(record) && !NEEDS_NO_THREAD.has(activityOf(record))) ||
+      threadRules(rules, record)?.mayWaitUnseen?.(record);
     if (mayWait && !recorded.has(thread)) unknown.add(thread);
   });
   return withThoseBehind(

@@ -1,4 +1,4 @@
-import type { Lock, ObjectIndex, ThreadIndex } from '../../shared/contract.ts';
+import type { Lock, LockName, ObjectIndex, ThreadIndex } from '../../shared/contract.ts';
 
 /** What is awaited, which decides the advice. A `variable` may serve as a lock, as an MVar does. */
 export type WaitKind = 'variable' | 'transaction' | 'thunk' | 'delivery' | 'monitor' | 'lock';
@@ -27,4 +27,15 @@ export interface LockWait {
   lock: Lock;
   /** Null if it is not known. */
   holder: ThreadIndex | null;
+  /** Of a thread in a core. The `holder` of a join is the thread that must end. */
+  native?: NativeWait | null;
+}
+
+/** Why a native wait has no holder. Only `gone` says that there is none: its id is no thread of the process. */
+export type NoHolder = 'gone' | 'readers' | 'rust' | 'ownerless' | 'other-process' | 'unmatched' | 'unread';
+
+export interface NativeWait {
+  name: LockName | null;
+  isTimed: boolean;
+  noHolder: NoHolder | null;
 }

@@ -26,16 +26,17 @@
   </marker>
   {#each arrows as arrow (arrow)}
     <path
-      class={['arrow', { needs: arrow.from.subject.kind === 'object' }]}
+      class={['arrow', { needs: arrow.from.role === 'object' }]}
       d={arrowPath(arrow)}
       marker-end="url(#{id})"
     />
   {/each}
-  {#each boxes as { subject, title, detail, x, y } (subject)}
+  {#each boxes as box (box)}
+    {@const { role, subject, title, detail, x, y } = box}
     <foreignObject {x} {y} {...BOX}>
       <button
-        class={subject.kind}
-        aria-current={subject.kind === 'thread' && subject.thread === current}
+        class={role}
+        aria-current={role === 'thread' && subject.kind === 'thread' && subject.thread === current}
         title="{title} · {detail}"
         onclick={() => onselect?.(subject)}
       >
@@ -46,8 +47,7 @@
   {/each}
 </svg>
 <p class="muted">
-  {#if arrows.some(({ from }) => from.subject.kind === 'object')}Solid: waits for. Dashed: needs that thread
-    to act.{/if}
+  {#if arrows.some(({ from }) => from.role === 'object')}Solid: waits for. Dashed: needs that thread to act.{/if}
   {#if leftOut > 0}Not drawn: {plural(leftOut, 'more thread')}.{/if}
 </p>
 

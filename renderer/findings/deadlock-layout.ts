@@ -11,6 +11,8 @@ const THREADS_DRAWN = 6;
 const ARROW_OFFSET = 7;
 
 export interface Box {
+  role: 'thread' | 'object';
+  /** A lock that is in no heap opens its first waiter. */
   subject: Subject;
   title: string;
   detail: string;
@@ -25,6 +27,16 @@ export interface Arrow {
 
 const rowTop = (row: number): number => row * (BOX.height + GAP.down);
 
+function detailOf(
+  { to, isOwned, lock, lockName }: Deadlock['arrows'][number],
+  type: string,
+  id: string,
+): string {
+  if (to !== null) return lockName ? type : id;
+  if (!isOwned) return 'out of others’ reach';
+  return lock ? 'its holder is gone' : 'its holder has finished';
+}
+
 export function layOutDeadlock(deadlock: Deadlock): {
   boxes: Box[];
   arrows: Arrow[];
@@ -37,39 +49,44 @@ export function layOutDeadlock(deadlock: Deadlock): {
       const detail = place?.location ? formatLocation(place.location) : (place?.name ?? stateText);
       return [
         thread,
-        { subject: { kind: 'thread', thread }, title: threadName(member), detail, x: 0, y: rowTop(row) },
+        {
+          role: 'thread',
+          subject: { kind: 'thread', thread },
+          title: threadName(member),
+          detail,
+          x: 0,
+          y: rowTop(row),
+        },
       ];
     }),
   );
-  const objects = new Map<number, Box>();
+  const objects = new Map<string, Box>();
   const arrows: Arrow[] = [];
   const join = (from: Box, to: Box | undefined): void => {
     if (to && !arrows.some((arrow) => arrow.from === from && arrow.to === to)) arrows.push({ from, to });
   };
 
-  for (const { from, object, lockName, to, isOwned } of deadlock.arrows) {
+  for (const arrow of deadlock.arrows) {
+    const { from, object, lock, to } = arrow;
     const waiter = threads.get(from);
     if (!waiter) continue;
     const awaited = to === null ? undefined : threads.get(to);
-    if (!object) {
+    const awaitedThing = object ?? lock;
+    // A join waits for the thread itself.
+    if (!awaitedThing?.id) {
       join(waiter, awaited);
       continue;
     }
-    const box = objects.get(object.object) ?? {
-      subject: { kind: 'object', object: object.object },
-      title: lockName?.short ?? object.name,
-      detail:
-        to === null
-          ? isOwned
-            ? 'its holder has finished'
-            : 'out of others’ reach'
-          : lockName
-            ? object.name
-            : object.id,
+    const key = object ? `object ${object.object}` : awaitedThing.id;
+    const box = objects.get(key) ?? {
+      role: 'object',
+      subject: object ? { kind: 'object', object: object.object } : waiter.subject,
+      title: arrow.lockName?.short ?? awaitedThing.name,
+      detail: detailOf(arrow, awaitedThing.name, awaitedThing.id),
       x: PICTURE_WIDTH - BOX.width,
       y: waiter.y,
     };
-    objects.set(object.object, box);
+    objects.set(key, box);
     join(waiter, box);
     join(box, awaited);
   }

@@ -117,6 +117,11 @@ export interface Wait {
   waitsFor: Thread[];
   /** The deadlock that it is part of, or stuck behind. */
   deadlock: number | null;
+  /** These three are of a native thread. Completes "Who must act is not known: …". */
+  whyUnknown: string | null;
+  /** The lock's holder is no thread of the process any more. */
+  isAbandoned: boolean;
+  isTimed: boolean;
 }
 
 /** Who can still reach what a thread waits for, other than those who wait for it too. */
@@ -139,7 +144,7 @@ export interface Deadlock {
     lock: Lock | null;
     lockName: LockName | null;
     to: number | null;
-    /** The object is a lock that records its owner. Without `to`, that has finished. */
+    /** The object is a lock that records its owner. Without `to`, that is gone. */
     isOwned: boolean;
   }[];
 }
@@ -163,7 +168,7 @@ export interface ExplainQueries {
   findings(): Finding[];
   /** Null for a thread that does not wait for another. This and the next three need `waits`. */
   wait(thread: ThreadIndex): Wait | null;
-  /** Null where that cannot be known, as of a thread in native code. */
+  /** Null where that cannot be known, as of a native thread that waits on a condition. */
   isDeadlocked(thread: ThreadIndex): boolean | null;
   /** Searches the heap backwards, so it can take a moment. Needs `paths` too. */
   reachers(thread: ThreadIndex): Reachers;

@@ -19,6 +19,8 @@ export type ThreadClaim =
   | { claim: 'only-exception'; threads: ThreadIndex[] }
   /** All wait for this object. */
   | { claim: 'one-object'; threads: ThreadIndex[]; object: ObjectIndex }
+  /** All state that they wait for the same native lock. */
+  | { claim: 'one-lock'; threads: ThreadIndex[] }
   /** Each waits for an object of its own, which this variable lists. */
   | { claim: 'one-queue'; threads: ThreadIndex[]; queue: ObjectIndex }
   /** Each waits to enter a Java monitor. */

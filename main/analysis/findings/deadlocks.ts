@@ -1,8 +1,10 @@
 import type { Finding, ThreadClaim } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/text/format.ts';
+import { activityOf } from '../../../shared/text/native-states.ts';
 import { threadName } from '../../../shared/text/threads.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import type { WaitKind, WaitRecord } from '../../models/waits.ts';
+import { byAddress } from '../lock-waits.ts';
 import type { StackPlace } from '../stack-places.ts';
 import { distinctPlaces, isWrapper } from './cycle-places.ts';
 import { type Evidence, fact, listed } from './evidence.ts';
@@ -41,9 +43,20 @@ const ORPHAN_REMEDIES: Partial<Record<WaitKind, string>> = {
   lock: 'Call `unlock` in a `finally` block, so that no return or exception skips it.',
 };
 
-type KindedWait = ThreadWait & Pick<WaitRecord, 'kind'>;
+const NATIVE_REMEDIES = {
+  itself:
+    'It asks for a lock that it holds already. Unlock it first, or have the inner function expect the lock to be held.',
+  join: 'Do not join a thread that needs the joining one: release the locks before the join.',
+  cycle: 'Take the locks in one fixed order, or take both at once, as `std::scoped_lock` does.',
+  orphan:
+    'Unlock it on every way out of the thread, cancellation included. If the process is the child of a `fork`, take the lock around that with `pthread_atfork`.',
+};
+
+type KindedWait = ThreadWait & Pick<WaitRecord, 'kind'> & { isNative: boolean; isJoin: boolean };
 
 function cycleRemedy(cycle: KindedWait[]): string {
+  if (cycle.some(({ isJoin }) => isJoin)) return NATIVE_REMEDIES.join;
+  if (cycle[0].isNative) return cycle.length === 1 ? NATIVE_REMEDIES.itself : NATIVE_REMEDIES.cycle;
   if (cycle.length === 1 && cycle[0].kind === 'lock')
     return 'It asks for a lock that it holds already. A read lock cannot be upgraded: release it before taking the write lock.';
   return [...new Set(cycle.map(({ kind }) => CYCLE_REMEDIES[kind]))].join(' ');
@@ -75,10 +88,12 @@ function cycleSentences(cycle: KindedWait[], shown: (StackPlace | null)[], calle
 
 /** `alike` are those of `causes` that are at the place of the first. */
 function orphanSentence(evidence: Evidence, causes: KindedWait[], alike: number[]): string {
-  const [{ thread, kind, lockName }] = causes;
+  const [{ thread, kind, lockName, isNative }] = causes;
   const isOne = causes.length === 1;
   const who = isOne ? 'It is' : alike.length === causes.length ? 'They are' : 'The first is';
   const where = `${who} ${evidence.threads[thread].stateText}${inPlace(threadPlace(evidence, thread))}`;
+  if (isNative)
+    return `${where}. The thread that took ${lockName?.phrase ?? 'the lock'} is not in the process: it has exited, or was left behind by a \`fork\`.`;
   if (kind === 'lock')
     return `${where}. The thread that took ${lockName?.phrase ?? 'the lock'} has finished without releasing it.`;
   const what = isOne && lockName ? `, for ${lockName.phrase}` : '';
@@ -87,10 +102,10 @@ function orphanSentence(evidence: Evidence, causes: KindedWait[], alike: number[
 
 function waitFact(
   evidence: Evidence,
-  { thread, waitsFor, lockName }: ThreadWait,
+  { thread, waitsFor, lockName, isJoin }: KindedWait,
 ): Finding['evidence'][number] {
   const names = listed(waitsFor.slice(0, MAX_NAMED).map((other) => nameOf(evidence, other)));
-  const awaited = [lockName?.phrase, names].filter(Boolean).join(', and so for ');
+  const awaited = [lockName?.phrase, !isJoin && names].filter(Boolean).join(', and so for ');
   return threadFact(evidence, thread, '', awaited && `, for ${awaited}`);
 }
 
@@ -126,7 +141,8 @@ function describe(evidence: Evidence, waits: KindedWait[], placeKey: (thread: nu
     sentences.push(`${plural(behind.length, 'more thread is', 'more threads are')} stuck behind.`);
   }
   const verdict = isCycle ? `${heads.length === 1 ? 'is' : 'are'} deadlocked` : 'can never wake';
-  const abandoned = `${heads.length === 1 ? 'waits' : 'wait'} for a lock that will never be released`;
+  const fate = first.isNative ? 'whose holder is gone' : 'that will never be released';
+  const abandoned = `${heads.length === 1 ? 'waits' : 'wait'} for a lock ${fate}`;
   return {
     kind: 'deadlock',
     rule: 'deadlock',
@@ -136,7 +152,11 @@ function describe(evidence: Evidence, waits: KindedWait[], placeKey: (thread: nu
       .slice(0, MAX_FACTS)
       .map((wait) => waitFact(evidence, wait))
       .toSpliced(causes.length, 0, ...apart),
-    remedy: isCycle ? cycleRemedy(causes) : (ORPHAN_REMEDIES[first.kind] ?? GONE),
+    remedy: isCycle
+      ? cycleRemedy(causes)
+      : first.isNative
+        ? NATIVE_REMEDIES.orphan
+        : (ORPHAN_REMEDIES[first.kind] ?? GONE),
     bytes: null,
     ...lineOf(shown[0]),
     subject: { kind: 'thread', thread: first.thread },
@@ -147,9 +167,15 @@ function describe(evidence: Evidence, waits: KindedWait[], placeKey: (thread: nu
 }
 
 export function findDeadlocks(evidence: Evidence): Finding[] {
-  const stuck = evidence.threadWaits.flatMap((wait, row) =>
-    wait.deadlock === null ? [] : [{ ...wait, kind: evidence.waits[row].kind }],
-  );
+  const stuck = evidence.threadWaits.flatMap((wait, row): KindedWait[] => {
+    if (wait.deadlock === null) return [];
+    const thread = evidence.threads[wait.thread];
+    const isNative = Boolean(thread.lockWait?.native);
+    const lockName = wait.lockName ?? (isNative ? byAddress(thread) : null);
+    return [
+      { ...wait, lockName, kind: evidence.waits[row].kind, isNative, isJoin: activityOf(thread) === 'join' },
+    ];
+  });
   const placeKey = placeKeys(evidence);
   const hasCycle = (waits: ThreadWait[]): boolean => waits.some(({ inCycle }) => inCycle);
   const deadlocks = [...Map.groupBy(stuck, ({ deadlock }) => deadlock).values()];

@@ -10,6 +10,7 @@ import type { RuntimeRules } from './runtime-rules.ts';
 import { findStuckThreads } from './stuck-threads.ts';
 import { findSteadyGrowth } from './timeline-growth.ts';
 import { findPauses } from './timeline-pauses.ts';
+import { findUnownedLocks } from './unowned-locks.ts';
 
 /** A program that has stopped comes before one that is large. Within a rank, more bytes come first. */
 const RANKS: Partial<Record<FindingRule, number>> = {
@@ -54,12 +55,14 @@ export function findAll(
   timeline: StoredTimeline | null = null,
 ): Finding[] {
   const stalls = heap ? rules.flatMap(({ threads }) => threads?.findStalls?.(heap) ?? []) : [];
-  const explained = new Set(stalls.flatMap(({ threads }) => threads ?? []));
+  const unowned = findUnownedLocks(evidence);
+  const explained = new Set([...stalls, ...unowned].flatMap(({ threads }) => threads ?? []));
   const onThreads = [
     ...findCrash(evidence),
     ...findDeadlocks(evidence),
     ...stalls,
     ...findHeldLocks(evidence).filter(({ threads }) => !threads?.every((thread) => explained.has(thread))),
+    ...unowned,
     ...findDeepStacks(evidence, heap, rules),
   ];
   const overTime = timeline ? [...findSteadyGrowth(timeline), ...findPauses(timeline)] : [];

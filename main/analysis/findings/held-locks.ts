@@ -1,15 +1,33 @@
 import type { Finding } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/text/format.ts';
 import { code } from '../../../shared/text/names.ts';
+import { activityOf } from '../../../shared/text/native-states.ts';
 import { threadName } from '../../../shared/text/threads.ts';
 import type { ThreadWait } from '../../models/results.ts';
+import { byAddress } from '../lock-waits.ts';
 import type { Evidence } from './evidence.ts';
 import { describeThread, lineOf, nameOf, placed, threadPlace, threadFact } from './thread-places.ts';
 
 const MAX_WAITERS_LISTED = 5;
 /** A dump of a busy program often catches a thread or two at a lock. A report of a hang is taken because one waits. */
 const MIN_QUEUE_IN_HEAP = 3;
+/** A lock whose holder is on the processor may be about to be free. */
+const MIN_BEHIND_RUNNING = 10;
 export const LOCK_REMEDY = 'Do slow work outside the lock, or split what it guards.';
+
+function isWorthTelling(evidence: Evidence, head: number, waits: ThreadWait[]): boolean {
+  const { threads } = evidence;
+  const { lockWait } = threads[waits[0].thread];
+  if (!lockWait?.native) return Boolean(lockWait) || waits.length >= MIN_QUEUE_IN_HEAP;
+  const activity = activityOf(threads[head]);
+  // A pool's workers may take turns at waiting for the next connection.
+  const functionOf = (thread: number): string | undefined => threadPlace(evidence, thread)?.frame.name;
+  const isTakingTurns =
+    (activity === 'accept' || activity === 'poll') &&
+    waits.every(({ thread }) => functionOf(thread) === functionOf(head));
+  const least = activity === 'running' ? MIN_BEHIND_RUNNING : MIN_QUEUE_IN_HEAP;
+  return !isTakingTurns && waits.filter(({ thread }) => !threads[thread].idle).length >= least;
+}
 
 /** Threads that the input says are queuing for a lock, by the thread at the head of the queue. */
 export function findHeldLocks(evidence: Evidence): Finding[] {
@@ -17,6 +35,9 @@ export function findHeldLocks(evidence: Evidence): Finding[] {
   const queuing = evidence.threadWaits.filter(
     ({ thread, deadlock, waitsFor }, row) =>
       (threads[thread].lockWait || evidence.waits[row].kind === 'lock') &&
+      // A join is no lock. A wait with a timeout ends by itself, and may close a loop.
+      activityOf(threads[thread]) !== 'join' &&
+      !threads[thread].lockWait?.native?.isTimed &&
       deadlock === null &&
       waitsFor.length > 0,
   );
@@ -30,11 +51,11 @@ export function findHeldLocks(evidence: Evidence): Finding[] {
   };
   const lockOf = ({ thread, lockName }: ThreadWait): string => {
     const stated = threads[thread].lockWait?.lock.name;
-    return lockName?.phrase ?? (stated ? code(stated) : 'the lock');
+    return (lockName ?? byAddress(threads[thread]))?.phrase ?? (stated ? code(stated) : 'the lock');
   };
 
   return [...Map.groupBy(queuing, ({ thread }) => headOf(thread))]
-    .filter(([, waits]) => waits.length >= MIN_QUEUE_IN_HEAP || threads[waits[0].thread].lockWait)
+    .filter(([head, waits]) => isWorthTelling(evidence, head, waits))
     .map(([head, waits]): Finding => {
       const others = waits.length > 1 ? ` and ${plural(waits.length - 1, 'other')} are` : ' is';
       const waiters = waits.map(({ thread }) => thread);

@@ -125,9 +125,16 @@ export function findStuckThreads(
   explained: Set<number>,
 ): Finding[] {
   const waitOf = new Map(
-    evidence.threadWaits.map((wait, row): [number, Wait] => {
+    evidence.threadWaits.flatMap((wait, row): [number, Wait][] => {
+      // An idle pool of native threads waits on conditions, and counts like any threads whose wait is not known.
+      if (
+        evidence.threads[wait.thread].lockWait?.native &&
+        wait.deadlock === null &&
+        wait.waitsFor.length === 0
+      )
+        return [];
       const { objects, kind, queue } = evidence.waits[row];
-      return [wait.thread, { ...wait, objects, kind, queue }];
+      return [[wait.thread, { ...wait, objects, kind, queue }]];
     }),
   );
   // Deadlocks and the queues of owned locks have findings of their own.

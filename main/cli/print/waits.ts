@@ -10,6 +10,7 @@ import type {
   Wait,
 } from '../../../shared/contract.ts';
 import { formatCount, plural } from '../../../shared/text/format.ts';
+import { activityOf } from '../../../shared/text/native-states.ts';
 import { threadName } from '../../../shared/text/threads.ts';
 import { nameCell, placeCell } from './cells.ts';
 import { bold, dim, type Line, red } from './text.ts';
@@ -26,15 +27,26 @@ export function hasWaits(trace: TraceQueries): boolean {
 
 /** The JSON fields of a thread. `isKnown`: waits were worked out. */
 export function waitFields(trace: TraceQueries, thread: number, isKnown: boolean): object {
-  if (!isKnown)
-    return { waitsFor: null, waitsOn: null, lockName: null, exceptionFrom: null, deadlocked: null };
+  const activity = activityOf(trace.thread(thread));
+  if (!isKnown) {
+    const unknown = {
+      waitsFor: null,
+      waitsOn: null,
+      lockName: null,
+      ownerUnknown: null,
+      exceptionFrom: null,
+    };
+    return { activity, ...unknown, deadlocked: null };
+  }
   const wait = trace.wait(thread);
   return {
+    activity,
     waitsFor: wait?.waitsFor.map(({ id }) => id) ?? [],
     waitsOn: wait?.lock
       ? [{ id: wait.lock.id, type: wait.lock.name }]
       : (wait?.objects.map(({ id, type }) => ({ id, type })) ?? []),
     lockName: wait?.lockName?.phrase ?? null,
+    ownerUnknown: wait?.whyUnknown ?? null,
     exceptionFrom: wait?.thrower ?? null,
     deadlocked: trace.isDeadlocked(thread),
   };
@@ -63,13 +75,14 @@ export function* waitLines(trace: TraceQueries, group: ThreadGroup, filter: Thre
     yield [dim(`  … and ${plural(unsaid, 'other thread')} (--thread ID shows one)`)];
 }
 
-function keyOf({ objects, lock, waitsFor, deadlock, thrower }: Wait): string {
+function keyOf({ objects, lock, waitsFor, deadlock, thrower, isTimed }: Wait): string {
   return JSON.stringify([
     objects.map(({ id }) => id),
     lock,
     waitsFor.map(({ id }) => id),
     deadlock === null,
     thrower,
+    isTimed,
   ]);
 }
 
@@ -90,10 +103,16 @@ function objectCell({ name: type, id }: Lock, lockName?: LockName | null): Line 
   return id === null ? [name] : [`${name} `, dim(id)];
 }
 
-function outlook({ waitsFor, deadlock, thrower }: Wait): Line {
+function outlook(wait: Wait): Line {
+  const { waitsFor, deadlock, thrower, whyUnknown, isAbandoned, isTimed } = wait;
+  const mark: Line = deadlock === null ? [] : ['  ', red('DEADLOCK')];
+  const timeout = isTimed ? ', with a timeout' : '';
+  if (whyUnknown !== null) return [`${timeout}; who must act is not known: ${whyUnknown}`];
+  if (isAbandoned) return [`${timeout}; its holder is gone`, ...mark];
+  if (isTimed) return [`${timeout}; it needs ${namesOf(waitsFor, waitsFor.length)}`];
   if (thrower !== null) return [`; only an exception can end the wait, and one can come from ${thrower}`];
   const who = waitsFor.length > 0 ? `; ${namesOf(waitsFor, waitsFor.length)} must act first` : '';
-  return deadlock === null ? [who] : [who || '; nothing can wake it', '  ', red('DEADLOCK')];
+  return [who || (deadlock === null ? '' : '; nothing can wake it'), ...mark];
 }
 
 function namesOf(threads: Thread[], count: number): string {
@@ -127,7 +146,7 @@ export function* deadlockPicture({ threads, threadCount, arrows }: Deadlock): Ge
         ? ` ─▶ ${threadName(other)}`
         : arrow?.to === null
           ? arrow.isOwned
-            ? ', whose holder has finished'
+            ? `, whose holder ${arrow.lock ? 'is gone' : 'has finished'}`
             : ', which no running thread can reach'
           : '';
       yield ['    ', ...name];

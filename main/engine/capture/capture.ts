@@ -3,6 +3,7 @@ import { chmod, mkdir, rename, rm, stat, statfs, writeFile } from 'node:fs/promi
 import { join } from 'node:path';
 import { formatBytes } from '../../../shared/text/format.ts';
 import { InputError } from '../../../shared/input/problems.ts';
+import { threadNamesFile } from '../../formats/common/process/thread-names.ts';
 import { isInCollection } from './collection.ts';
 import { coreName, SMAPS } from './folder.ts';
 import { gcore, requireGcore } from './gcore.ts';
@@ -70,10 +71,13 @@ export async function capture(pid: number, options: CaptureOptions): Promise<Cap
 async function dump(pid: number, folder: string, signal: AbortSignal): Promise<number> {
   const partial = join(folder, PARTIAL_CORE);
   try {
-    const { paused, smaps } = await gcore(pid, folder, PARTIAL_CORE, signal);
+    const { paused, smaps, threadNames } = await gcore(pid, folder, PARTIAL_CORE, signal);
     await chmod(partial, 0o600);
     await rename(partial, join(folder, coreName(pid)));
     await writeFile(join(folder, SMAPS), smaps, { mode: 0o600 });
+    const namesFile = threadNamesFile(join(folder, coreName(pid)));
+    if (Object.keys(threadNames).length === 0) await rm(namesFile, { force: true });
+    else await writeFile(namesFile, JSON.stringify(threadNames), { mode: 0o600 });
     return paused;
   } finally {
     await rm(partial, { force: true });

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { InputError, unlessDamaged } from '../../../shared/input/problems.ts';
-import { ptraceRefusal, readSmaps } from './live-process.ts';
+import { ptraceRefusal, readSmaps, readThreadNames } from './live-process.ts';
 
 const SETTINGS = [
   'set auto-load off',
@@ -24,15 +24,18 @@ export interface Dump {
   paused: number;
   /** Empty if it could not be read. */
   smaps: string;
+  threadNames: Record<string, string>;
 }
 
 async function follow(pid: number, output: Readable): Promise<Dump & { isSaved: boolean }> {
-  const seen = { paused: 0, smaps: '', isSaved: false };
+  const seen = { paused: 0, smaps: '', threadNames: {}, isSaved: false };
   let start = performance.now();
   for await (const line of createInterface({ input: output })) {
     if (line === MARKS.attaching) start = performance.now();
-    else if (line === MARKS.attached) seen.smaps = unlessDamaged(() => readSmaps(pid)) ?? '';
-    else if (line === MARKS.detached) seen.paused = Math.round((performance.now() - start) * 1e6);
+    else if (line === MARKS.attached) {
+      seen.smaps = unlessDamaged(() => readSmaps(pid)) ?? '';
+      seen.threadNames = readThreadNames(pid);
+    } else if (line === MARKS.detached) seen.paused = Math.round((performance.now() - start) * 1e6);
     else seen.isSaved ||= line.includes('Saved corefile');
   }
   return seen;

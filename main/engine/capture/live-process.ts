@@ -1,6 +1,6 @@
 // What /proc says about a running process, and why it might not be dumped.
-import { existsSync, readFileSync } from 'node:fs';
-import { InputError } from '../../../shared/input/problems.ts';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { InputError, unlessDamaged } from '../../../shared/input/problems.ts';
 
 const YAMA = '/proc/sys/kernel/yama/ptrace_scope';
 const DELETED = / \(deleted\)$/;
@@ -66,6 +66,18 @@ function readProc(pid: number, name: string): string {
 }
 
 export const readSmaps = (pid: number): string => readProc(pid, 'smaps');
+
+/** By thread id. A thread that was given no name has the process's, which would tell nothing. */
+export function readThreadNames(pid: number): Record<string, string> {
+  const nameOf = (file: string): string => unlessDamaged(() => readProc(pid, file).replace(/\n$/, '')) ?? '';
+  const own = nameOf('comm');
+  try {
+    const names = readdirSync(`/proc/${pid}/task`).map((id) => [id, nameOf(`task/${id}/comm`)] as const);
+    return Object.fromEntries(names.filter(([, name]) => name !== own && name !== ''));
+  } catch {
+    return {};
+  }
+}
 
 export function readProcess(pid: number): LiveProcess {
   if (process.platform !== 'linux') {

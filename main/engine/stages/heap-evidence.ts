@@ -10,6 +10,7 @@ import { total } from '../../models/results.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
 import { RUNTIME_RULES } from '../../runtimes/runtimes.ts';
 import { edgeBetween, isWeakEdge } from '../derived/edges.ts';
+import { waitRecords } from '../derived/wait-records.ts';
 import type { TraceData } from '../trace-data.ts';
 
 /** A private label of this shape is more likely a field than a key. Exports take it out of findings all the same. */
@@ -33,7 +34,7 @@ export function evidenceOf(data: TraceData): Evidence {
     frames: data.rows('frames'),
     stacks: data.stacks(),
     crashes: data.rows('crashes'),
-    waits: data.rows('waits'),
+    waits: waitRecords(data),
     threadWaits: data.rows('threadWaits'),
     awaitsTask: (thread) =>
       threadRules(RUNTIME_RULES, evidence.threads[thread])?.awaitsTask?.(evidence, thread) ?? false,

@@ -1,8 +1,9 @@
 import type { LockName } from '../../../shared/contract.ts';
 import { lazy } from '../../../shared/util/lazy.ts';
-import { analyseLockWaits, analyseWaits } from '../../analysis/deadlocks.ts';
+import { analyseWaits } from '../../analysis/deadlocks.ts';
 import { threadRules } from '../../analysis/findings/runtime-rules.ts';
 import { type LockSurroundings, nameLock } from '../../analysis/lock-names.ts';
+import { analyseLockWaits } from '../../analysis/lock-waits.ts';
 import type { Throwing } from '../../analysis/wakeable.ts';
 import { ROOT } from '../../models/heap.ts';
 import { findReferrers } from '../../models/referrers.ts';
@@ -48,10 +49,9 @@ function withLockNames(
   return rows.map((wait, row) => ({ ...wait, lockName: names.get(waits[row].objects[0]) ?? undefined }));
 }
 
-export function waitsStage(context: AnalysisContext): StageResult {
-  const data = dataOf(context);
+function heapWaits(context: AnalysisContext, data: TraceData): ThreadWait[] {
   const waits = data.rows('waits');
-  if (waits.length === 0) return { rows: analyseLockWaits(data.rows('threads')) };
+  if (waits.length === 0) return [];
   begin(context, 'Looking for deadlocks');
   const graph = graphOf(context);
   // Those of paths differ where there are exceptions.
@@ -72,11 +72,17 @@ export function waitsStage(context: AnalysisContext): StageResult {
     referrers,
     hasReferrers,
   );
-  const threadWaits = withLockNames(rows, waits, () => ({
+  return withLockNames(rows, waits, () => ({
     referrers: referrers(),
     siteOf: (object) => data.siteOf(object),
     edgeText: (from, to) => referenceBetween(data, from, to).edge,
     threadId: (object) => data.rows('threads')[data.column('threadObject').indexOf(object)]?.id,
   }));
-  return { rows: { threadWaits } };
+}
+
+export function waitsStage(context: AnalysisContext): StageResult {
+  const data = dataOf(context);
+  const inHeap = heapWaits(context, data);
+  const deadlocks = inHeap.reduce((count, { deadlock }) => Math.max(count, (deadlock ?? -1) + 1), 0);
+  return { rows: { threadWaits: [...inHeap, ...analyseLockWaits(data.rows('threads'), deadlocks)] } };
 }

@@ -1,5 +1,5 @@
 // What the analyses work out. None of it is portable: a receiver works it out again.
-import type { Finding, Grouping, LockName, Named } from '../../../shared/contract.ts';
+import type { Finding, Grouping, Named } from '../../../shared/contract.ts';
 import type { Column } from '../../models/columns.ts';
 import type {
   ClassRetained,
@@ -28,6 +28,7 @@ import {
   record,
   type Tables,
 } from './fields.ts';
+import { lockName } from './lock-waits.ts';
 
 export interface ResultRows {
   siteTallies: Tally;
@@ -121,7 +122,7 @@ export const RESULT_TABLES: Tables<ResultRows> = {
       inCycle: flag,
       isCertain: flag,
       thrower: nullish(count),
-      lockName: nullish(record<LockName>({ short: code, phrase: code })),
+      lockName: nullish(lockName),
     },
   },
   retainers: { stage: 'sets', isPortable, fields: NAMED },

@@ -2,10 +2,12 @@ import type { Deadlock, Lock, Reachers, TraceQueries } from '../../../../shared/
 import { throwerText } from '../../../../shared/text/threads.ts';
 import { lazy } from '../../../../shared/util/lazy.ts';
 import { ReacherSearch, waitKey } from '../../../analysis/deadlocks.ts';
+import { whyUnknown } from '../../../analysis/lock-waits.ts';
 import { unknownWaits } from '../../../analysis/unknown-waits.ts';
 import type { ThreadWait } from '../../../models/results.ts';
 import type { WaitRecord } from '../../../models/waits.ts';
 import { RUNTIME_RULES } from '../../../runtimes/runtimes.ts';
+import { waitRecords } from '../../derived/wait-records.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { objectAt } from '../heap/objects.ts';
 import { placeOf, threadAt } from './threads.ts';
@@ -22,12 +24,11 @@ const isBehind = (wait: ThreadWait | undefined): boolean =>
 export function waitQueries(
   data: TraceData,
 ): Pick<TraceQueries, 'wait' | 'isDeadlocked' | 'reachers' | 'sharers' | 'deadlock'> {
+  const records = lazy(() => waitRecords(data));
   const index = lazy(
     () =>
       new Map(
-        data
-          .rows('threadWaits')
-          .map((wait, row) => [wait.thread, { ...wait, record: data.rows('waits')[row] }]),
+        data.rows('threadWaits').map((wait, row) => [wait.thread, { ...wait, record: records()[row] }]),
       ),
   );
   // Asking before the stage is stored must not fix an empty answer for good.
@@ -41,7 +42,7 @@ export function waitQueries(
   const unknown = lazy(() =>
     unknownWaits(
       data.rows('threads'),
-      data.rows('waits'),
+      records(),
       data.rows('threadWaits'),
       data.rows('heap').at(0)?.isComplete ?? false,
       RUNTIME_RULES,
@@ -83,6 +84,7 @@ export function waitQueries(
       const wait = waitOf(thread);
       if (!wait) return null;
       const { objects } = wait.record;
+      const { lockWait } = data.rows('threads')[thread];
       return {
         objects: objects.slice(0, MAX_LISTED).map((object) => objectAt(data, object)),
         objectCount: objects.length,
@@ -91,6 +93,9 @@ export function waitQueries(
         thrower: typeof wait.thrower === 'number' ? throwerText(data.rows('threads')[wait.thrower]) : null,
         waitsFor: wait.waitsFor.map((other) => threadAt(data, other)),
         deadlock: wait.deadlock,
+        whyUnknown: whyUnknown(lockWait),
+        isAbandoned: lockWait?.native?.noHolder === 'gone',
+        isTimed: lockWait?.native?.isTimed ?? false,
       };
     },
     isDeadlocked(thread) {

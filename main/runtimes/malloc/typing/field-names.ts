@@ -29,7 +29,10 @@ function membersOf(type: Type): Pick<Member<Type>, 'name' | 'type' | 'offset'>[]
 }
 
 /** Such as `cache.entries` or `shards[3].keys`. Empty if the value has no named part there. */
-export function fieldName(outer: Type, from: number): string {
+export const fieldName = (outer: Type, from: number): string => fieldAt(outer, from).name;
+
+/** The innermost part that has the word at an offset, and where in that part the word is. */
+export function fieldAt(outer: Type, from: number): { name: string; type: Type | null; offset: number } {
   let [name, type, offset] = ['', outer.resolved(), from];
   for (let depth = 0; type && depth < MAX_TYPE_DEPTH; depth++) {
     if (type.kind === 'array') {
@@ -49,7 +52,7 @@ export function fieldName(outer: Type, from: number): string {
     if (member.name !== null && isNamed) name += `${name && '.'}${member.name.replace(/^__(?=\d+$)/, '')}`;
     [type, offset] = [member.type.resolved(), offset - member.offset];
   }
-  return name;
+  return { name, type, offset };
 }
 
 /** The one type of the program's that a value is or wraps, as `Mutex<State>` does. */

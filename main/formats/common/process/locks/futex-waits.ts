@@ -1,0 +1,56 @@
+// What a thread that sleeps on a futex waits for, and who has that.
+import type { NativeActivity } from '../../../../../shared/text/native-states.ts';
+import type { NoHolder } from '../../../../models/waits.ts';
+import type { NativeThread } from '../../../../target/target.ts';
+import type { NamedStack, NativeThreads } from '../native-threads.ts';
+import { type FutexWait, isStillAwaited } from './futex.ts';
+import { conditionOrSemaphore, mutexAt, type OwnedLock, rwlockAt } from './glibc-locks.ts';
+import type { ThreadIds } from './thread-ids.ts';
+import { isOwnFutex, waitingCall } from './waiting-calls.ts';
+
+export interface Awaited {
+  activity: NativeActivity;
+  /** Where it starts, if `isWhole`. Otherwise that of its futex word. */
+  address: number;
+  isWhole: boolean;
+  isTimed: boolean;
+  holder: NativeThread | NoHolder;
+}
+
+function holderOf({ owner }: OwnedLock, { isShared }: FutexWait, ids: ThreadIds): Awaited['holder'] {
+  if (owner === null) return 'readers';
+  return ids.threadWith(owner) ?? (isShared ? 'other-process' : ids.isGone(owner) ? 'gone' : 'unmatched');
+}
+
+export function awaitedBy(
+  { target, frames }: NativeThreads,
+  thread: NamedStack,
+  futex: FutexWait,
+  ids: ThreadIds,
+): Awaited {
+  const { memory, threads } = target;
+  const { address, isTimed, isShared, expected } = futex;
+  const call = waitingCall(frames, thread.frames);
+  const mayBeGlibc = !isOwnFutex(frames, thread.frames);
+  const mayBe = (activity: NativeActivity): boolean =>
+    mayBeGlibc && (call?.activity ?? activity) === activity;
+
+  // A wait on a condition ends by taking its mutex again.
+  const lock =
+    ((mayBe('mutex') || mayBe('condition')) && mutexAt(memory, futex)) ||
+    (mayBe('rwlock') && rwlockAt(memory, futex));
+  if (lock) {
+    const holder = holderOf(lock, futex, ids);
+    return { activity: lock.activity, address: lock.address, isWhole: true, isTimed, holder };
+  }
+
+  const word = { address, isWhole: false, isTimed };
+  const isAsleep = mayBeGlibc && isStillAwaited(memory, futex);
+  const joined = isAsleep && isShared && mayBe('join') && ids.joinedAt(address, expected);
+  if (joined && joined !== thread.stack.thread) return { ...word, activity: 'join', holder: joined };
+
+  const activity =
+    call?.activity ?? ((isAsleep && conditionOrSemaphore(memory, futex, threads.length)) || 'futex');
+  const isLock = activity === 'mutex' || activity === 'rwlock';
+  return { ...word, activity, holder: !isLock ? 'ownerless' : call?.isRust ? 'rust' : 'unread' };
+}
