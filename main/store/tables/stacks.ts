@@ -1,7 +1,6 @@
-import type { Frame, LoadedModule, Lock } from '../../../shared/contract.ts';
+import type { Frame, LoadedModule } from '../../../shared/contract.ts';
 import type { CrashRecord, FrameRecord, ThreadRecord } from '../../models/stacks.ts';
-import type { LockWait } from '../../models/waits.ts';
-import { code, ENDING, location, message, namedWith, redactedName, waitKind } from './common.ts';
+import { code, ENDING, location, message, namedWith, redactedName } from './common.ts';
 import {
   choice,
   type ColumnDeclarations,
@@ -18,6 +17,7 @@ import {
   type Tables,
   text,
 } from './fields.ts';
+import { lockWait } from './lock-waits.ts';
 
 export interface StackRows {
   frames: FrameRecord;
@@ -83,13 +83,7 @@ export const STACK_TABLES: Tables<StackRows> = {
       stack: integer(),
       address: count,
       idle: flag,
-      lockWait: nullish(
-        record<LockWait>({
-          kind: waitKind,
-          lock: record<Lock>({ name: code, id: nullable(text('id')) }),
-          holder: nullable(count),
-        }),
-      ),
+      lockWait: nullish(lockWait),
     },
   },
   crashes: {
