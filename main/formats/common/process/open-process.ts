@@ -17,6 +17,7 @@ import type { NamedReader, ProcessDump } from './dump.ts';
 import { findImages } from './find-images.ts';
 import type { Image } from './image.ts';
 import { readThreadDump } from './thread-dump.ts';
+import { withSavedNames } from './thread-names.ts';
 
 export function targetOf(dump: ProcessDump, images: Image[]): Target {
   const { architecture, regions, threads, writable = [], firstStack = 0 } = dump;
@@ -89,7 +90,11 @@ function openProcess(dump: ProcessDump, input: Input, all: NamedReader[]): Snaps
         pid: dump.pid ?? null,
       },
       home: dump.home,
-      dependencies: [unwinder, ...images.flatMap((image) => image.dependencies())],
+      dependencies: [
+        unwinder,
+        ...dump.threads.flatMap(({ id, name }) => (name === null ? [] : `${id} ${name}`)),
+        ...images.flatMap((image) => image.dependencies()),
+      ],
       close,
     };
   } catch (error) {
@@ -102,5 +107,5 @@ export async function opensProcess(read: (file: ByteSource) => ProcessDump): Pro
   const readers: NamedReader[] = [];
   for (const runtime of RUNTIMES)
     if (runtime.loadReader) readers.push({ name: runtime.name, ...(await runtime.loadReader()) });
-  return (input) => openProcess(read(input.file), input, readers);
+  return (input) => openProcess(withSavedNames(read(input.file), input.request.file), input, readers);
 }
