@@ -47,6 +47,9 @@
         {#if wait.lockName}<p class="aside">
             <Prose text="{wait.objectCount > 1 ? 'The first' : 'It'} is {wait.lockName.phrase}." />
           </p>{/if}
+        {#if wait.isTimed}<p class="aside">The wait has a timeout.</p>{/if}
+        {#if wait.isAbandoned}<p class="aside">Its holder is gone.</p>{/if}
+        {#if wait.whyUnknown}<p class="aside">Who must act is not known: {wait.whyUnknown}.</p>{/if}
         {#if wait.thrower}
           <p class="aside">
             <Prose text="Only an exception can end the wait. One can come from {wait.thrower}." />

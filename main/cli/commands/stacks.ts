@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import type { Thread, ThreadFilter, ThreadGroup, TraceQueries } from '../../../shared/contract.ts';
 import { formatCount, formatLocation, plural } from '../../../shared/text/format.ts';
 import type { Stage } from '../../../shared/input/ingest.ts';
+import { UNKNOWN_NATIVE_STATE } from '../../../shared/text/native-states.ts';
 import { threadName } from '../../../shared/text/threads.ts';
 import { ALL, parseLimit, unwinderOption } from '../options.ts';
 import { list } from '../pages.ts';
@@ -154,7 +155,11 @@ function* groupHeading({ count, threads, deadlocked }: ThreadGroup): Generator<L
   const [{ kind, crashed, stateText }] = threads;
   // The ids of the two kinds can collide.
   const [one, many] = kind === 'native' ? ['Native thread', 'native thread'] : ['Thread', 'thread'];
-  const state = crashed ? [', ', red('crashed')] : kind === 'native' ? [] : [`, ${stateText}`];
+  const state = crashed
+    ? [', ', red('crashed')]
+    : stateText === UNKNOWN_NATIVE_STATE && kind === 'native'
+      ? []
+      : [`, ${stateText}`];
   const stuck =
     deadlocked > 0 && deadlocked < count ? [', ', red(`${formatCount(deadlocked)} deadlocked`)] : [];
   yield [bold(count === 1 ? `${one} ${names[0]}` : plural(count, many)), ...state, ...stuck];
