@@ -18,7 +18,10 @@ export function nativeCoverage(threads: ThreadRecord[]): ThreadCoverage {
   const waitingIn = (activities: NativeActivity[]): ThreadRecord[] =>
     natives.filter((thread) => activities.some((activity) => activity === activityOf(thread)));
   const unowned = waitingIn(OWNED).filter(
-    ({ lockWait }) => (lockWait?.holder ?? null) === null && lockWait?.native?.noHolder !== 'gone',
+    ({ lockWait }) =>
+      (lockWait?.holder ?? null) === null &&
+      lockWait?.native?.noHolder !== 'gone' &&
+      !lockWait?.native?.isTimed,
   ).length;
   const ownerless = waitingIn(OWNERLESS).length;
   const unread = natives.filter(

@@ -31,8 +31,7 @@
       marker-end="url(#{id})"
     />
   {/each}
-  {#each boxes as box (box)}
-    {@const { role, subject, title, detail, x, y } = box}
+  {#each boxes as { role, subject, title, detail, x, y } (`${x} ${y}`)}
     <foreignObject {x} {y} {...BOX}>
       <button
         class={role}

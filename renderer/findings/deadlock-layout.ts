@@ -73,7 +73,7 @@ export function layOutDeadlock(deadlock: Deadlock): {
     const awaited = to === null ? undefined : threads.get(to);
     const awaitedThing = object ?? lock;
     // A join waits for the thread itself.
-    if (!awaitedThing?.id) {
+    if (!awaitedThing || awaitedThing.id === null) {
       join(waiter, awaited);
       continue;
     }

@@ -19,6 +19,8 @@ function isWorthTelling(evidence: Evidence, head: number, waits: ThreadWait[]): 
   const { threads } = evidence;
   const { lockWait } = threads[waits[0].thread];
   if (!lockWait?.native) return Boolean(lockWait) || waits.length >= MIN_QUEUE_IN_HEAP;
+  // The crash is the news, and a queue forms while it is handled.
+  if (threads[head].crashed) return false;
   const activity = activityOf(threads[head]);
   // A pool's workers may take turns at waiting for the next connection.
   const functionOf = (thread: number): string | undefined => threadPlace(evidence, thread)?.frame.name;

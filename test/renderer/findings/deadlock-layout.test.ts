@@ -34,3 +34,19 @@ test('counts the threads that it leaves out, and draws no arrow to them', () => 
   ]);
   expect([arrows, leftOut]).toEqual([['Thread 0 > lock 7'], 3]);
 });
+
+test('draws a lock that is in no heap by its variable, and a join as one arrow', () => {
+  const deadlock: any = {
+    threadCount: 2,
+    threads: [0, 1].map((thread) => ({ thread, id: thread, place: null })),
+    arrows: [
+      { from: 0, object: null, lock: { name: 'join', id: null }, to: 1 },
+      { from: 1, object: null, lock: { name: 'mutex', id: '0x10' }, lockName: { short: 'guard' }, to: 0 },
+    ],
+  };
+  expect(layOutDeadlock(deadlock).arrows.map(({ from, to }) => `${from.title} > ${to.title}`)).toEqual([
+    'Thread 0 > Thread 1',
+    'Thread 1 > guard',
+    'guard > Thread 0',
+  ]);
+});

@@ -85,6 +85,9 @@ export function checkThreadClaims(world: World, findings: Finding[]) {
         case 'one-object':
           expect(waitOf(thread).objects, about).toContain(claim.object);
           break;
+        case 'one-lock':
+          expect(threads[thread].lockWait.lock, about).toEqual(threads[members[0]].lockWait.lock);
+          break;
         case 'one-queue':
           expect(reach([claim.queue]), about).toContain(waitOf(thread).objects[0]);
           break;

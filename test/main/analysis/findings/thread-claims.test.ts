@@ -7,12 +7,14 @@ import { findCrash } from '../../../../main/analysis/findings/crash.ts';
 import { findDeadlocks } from '../../../../main/analysis/findings/deadlocks.ts';
 import { ingest } from '../../../../main/engine/ingest.ts';
 import { referenceBetween } from '../../../../main/engine/derived/edges.ts';
+import { waitRecords } from '../../../../main/engine/derived/wait-records.ts';
 import { TraceData } from '../../../../main/engine/trace-data.ts';
 import { NO_STACK, StackBuilder } from '../../../../main/models/stacks.ts';
 import { TraceFile } from '../../../../main/store/trace-file.ts';
 import { quietText } from '../../../../shared/text/findings.ts';
 import { ghcFixture } from '../../../fixtures/ghc.ts';
 import { hprofFixture } from '../../../fixtures/hprof.ts';
+import { lockFixture } from '../../../fixtures/locks.ts';
 import { nativeFixture } from '../../../fixtures/native.ts';
 import { ALL, analysed, analysedFixture, SAMPLE } from '../../engine/traces.ts';
 import { SEEDED, toGraph } from '../graphs.ts';
@@ -32,6 +34,7 @@ async function checkInput(request) {
   const [first, target] = hasHeap
     ? [data.column('firstEdge'), data.column('edgeTarget')]
     : [[], new Int32Array()];
+  const isNative = data.rows('threads').every(({ kind }) => kind === 'native');
   const findings = data.rows('findings');
   checkThreadClaims(
     {
@@ -39,9 +42,11 @@ async function checkInput(request) {
       frames: data.rows('frames'),
       stacks: data.stacks(),
       crashes: data.rows('crashes'),
-      waits: data.rows('waits'),
-      threadObject: hasHeap ? [...data.column('threadObject')] : data.rows('threads').map((_, at) => at + 1),
-      targetsOf: (object) => [...target.subarray(first[object], first[object + 1])].filter((to) => to >= 0),
+      waits: waitRecords(data),
+      threadObject:
+        hasHeap && !isNative ? [...data.column('threadObject')] : data.rows('threads').map((_, at) => at + 1),
+      targetsOf: (object) =>
+        isNative ? [] : [...target.subarray(first[object], first[object + 1])].filter((to) => to >= 0),
       fieldOf: (object, name) =>
         target
           .subarray(first[object], first[object + 1])
@@ -65,6 +70,7 @@ test.each([
   ['Java’s stalls', () => ({ file: path.join(FIXTURES, 'hprof/stalls/stalls.hprof.zst') })],
   ['a Java shop', () => hprofFixture('shop')],
   ['an Android hang', () => ({ file: path.join(FIXTURES, 'android/anr.txt') })],
+  ['a native hang', () => lockFixture('kernel').request],
   ['a native crash', () => nativeFixture('eh-fault').request],
 ])('the claims about the threads of %s hold', (_, request) => checkInput(request()));
 
@@ -192,9 +198,9 @@ describe('Java’s locks', () => {
   });
 });
 
-test('of a native core, neither the heap nor the locks are said to be in order', async () => {
+test('of a native core without malloc or other threads, nothing is said to be in order', async () => {
   const trace = await analysed(nativeFixture('eh-fault').request);
-  expect(trace.info().notExamined.map(({ subject }) => subject)).toEqual(['locks', 'heap']);
+  expect(trace.info().notExamined.map(({ subject }) => subject)).toEqual(['heap']);
   expect(quietText(trace.info())).not.toContain('stands out');
   expect(trace.isDeadlocked(0)).toBeNull();
 });

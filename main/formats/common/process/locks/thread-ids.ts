@@ -28,7 +28,9 @@ function idIn({ memory }: Target, { start, end }: AddressRange): number | null {
 }
 
 export class ThreadIds {
-  private readonly records: (AddressRange & { thread: NativeThread })[];
+  /** Those that are glibc's. */
+  private readonly records: (AddressRange & { thread: NativeThread })[] = [];
+  private readonly hasThreadPointers: boolean;
   private readonly byOwnId = new Map<number, NativeThread>();
   private readonly dumpedIds: Set<number>;
   /** Every thread's own id is known, so any other id is no thread of this process. */
@@ -37,13 +39,17 @@ export class ThreadIds {
   constructor(target: Target) {
     const { threads, isCut } = target;
     this.dumpedIds = new Set(threads.map(({ id }) => id));
-    this.records = threads.flatMap((thread) => {
+    const records = threads.flatMap((thread) => {
       const record = recordOf(target, thread);
       return record ? { ...record, thread } : [];
     });
+    this.hasThreadPointers = records.length > 0;
     // A thread from a bare `clone` shares its parent's record.
-    for (const [id, same] of Map.groupBy(this.records, (record) => idIn(target, record)))
-      if (id !== null && same.length === 1) this.byOwnId.set(id, same[0].thread);
+    for (const [id, same] of Map.groupBy(records, (record) => idIn(target, record)))
+      if (id !== null && same.length === 1) {
+        this.byOwnId.set(id, same[0].thread);
+        this.records.push(same[0]);
+      }
     const isSeen = this.byOwnId.size > 0;
     if (this.byOwnId.entries().every(([id, thread]) => id === thread.id))
       for (const thread of threads) this.byOwnId.set(thread.id, thread);
@@ -60,7 +66,7 @@ export class ThreadIds {
 
   /** A join waits on a word in its target's record. Until glibc 2.43 that word is the target's id. */
   joinedAt(address: number, value: number): NativeThread | null {
-    if (this.records.length === 0) return this.threadWith(value);
+    if (!this.hasThreadPointers) return this.threadWith(value);
     const holders = this.records.filter(({ start, end }) => start <= address && address < end);
     return holders.length === 1 ? holders[0].thread : null;
   }
