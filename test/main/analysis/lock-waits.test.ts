@@ -43,7 +43,7 @@ function findingsOf(some) {
   return findAll(evidence, null, []);
 }
 
-test('a thread is deadlocked just if its chain of untimed waits loops, or ends at a holder that is gone', () => {
+test('a thread is deadlocked just if its chain of untimed waits loops, or ends at a holder that is gone', async () => {
   const threadsOf = (count: number) =>
     fc.array(
       fc.oneof(
@@ -55,7 +55,7 @@ test('a thread is deadlocked just if its chain of untimed waits loops, or ends a
       ),
       { minLength: count, maxLength: count },
     );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 9 }).chain(threadsOf), (threads) => {
       const isStuck = (thread: number, steps = 0): boolean => {
         const { lockWait } = threads[thread];

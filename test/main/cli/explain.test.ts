@@ -49,7 +49,7 @@ describe('summary', () => {
 
   test('a healthy program has nothing that stands out', () => {
     expect(text('summary', fault('lock-cycle-healthy'))).toMatch(
-      /\n\nNothing stands out in the live heap, .*\n\nNot examined\n/,
+      /\n\nNothing stands out in the live heap, [^.]*\.\n\nNot examined\n/,
     );
   });
 
