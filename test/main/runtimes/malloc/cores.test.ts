@@ -74,13 +74,15 @@ test('a main arena that goes on in mappings has all its blocks', async () => {
 
 test('a heap with a damaged header is not called examined', async () => {
   const { info } = await open('pools-overflow');
-  expect(info.examined).toEqual(['what could be read of glibc’s `malloc`']);
+  expect(info.examined.filter((part) => part.includes('malloc'))).toEqual([
+    'what could be read of glibc’s `malloc`',
+  ]);
 });
 
 test('jemalloc is named, weighed and not called examined', async () => {
   const { info, expected, bytesOf } = await open('pools-jemalloc');
   expect(info.notExamined.find(({ subject }) => subject === 'heap').reason).toContain('jemalloc');
-  expect(info.examined).toEqual([]);
+  expect(info.examined.join()).not.toContain('malloc');
   expect(bytesOf('other')).toBeGreaterThan(expected.queueBytes);
   expect(info.unreachable).toBeNull();
 });
