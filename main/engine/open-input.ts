@@ -20,7 +20,7 @@ import {
 import { type Identified, identify } from './notes/identity.ts';
 
 /** Raise this when an importer or an analysis gives other results, so that stored ones are redone. */
-const ANALYSIS_VERSION = 14;
+const ANALYSIS_VERSION = 15;
 const LOG_MARK = '-with-';
 
 export interface OpenInput {
