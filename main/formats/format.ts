@@ -1,6 +1,7 @@
 import type { OpenRequest } from '../../shared/input/ingest.ts';
 import type { ByteSource, InputFile } from '../io/input-file.ts';
 import type { Snapshot } from '../models/snapshot.ts';
+import type { SharedImages } from './common/process/shared-images.ts';
 
 /** Plain data in the library. It may be gone at any time. */
 export interface Kept<T> {
@@ -20,6 +21,8 @@ export interface Input {
   cachedOnDisk: <T>(name: string, create: () => T) => T;
   /** The same for a module, whichever input uses it. `build` is all that the data depends on. */
   keptForBuild?: <T>(build: unknown[], path: string) => Kept<T>;
+  /** Given when many dumps are read in a row. */
+  sharedImages?: SharedImages;
 }
 
 /** Throws an InputError for what cannot be read. */

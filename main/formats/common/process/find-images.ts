@@ -14,7 +14,7 @@ import { listed } from './module-report.ts';
  */
 export function findImages(
   dump: ProcessDump,
-  { request, exe, onPackedExecutables }: Input,
+  { request, exe, onPackedExecutables, sharedImages }: Input,
   readers: NamedReader[],
   images: Image[],
 ): void {
@@ -27,9 +27,11 @@ export function findImages(
     const thorough = record.isExecutable || demanding.some((reader) => reader.needsLibrary?.(record.path));
     return locateModule(record, request, memory, thorough, onPackedExecutables);
   };
-  const scans = new FolderScans();
-  const add = (record: ModuleRecord): void =>
-    void images.push(new Image(locate(record), request, memory, scans));
+  const scans = sharedImages?.scans ?? new FolderScans();
+  const add = (record: ModuleRecord): void => {
+    const open = (): Image => new Image(locate(record), request, memory, scans);
+    images.push(sharedImages?.imageOf(record, request, memory, open) ?? open());
+  };
   dump.modules.forEach(add);
   dump.moreModules?.(images.find(({ record }) => record.isExecutable)?.module ?? null).forEach(add);
   images.sort(byStart);

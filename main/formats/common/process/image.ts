@@ -38,9 +38,17 @@ export class Image implements LoadedImage {
   readonly search: DebugSearch;
   readonly debug: DebugInfo | null;
   private readonly isCached: boolean;
-  private rules?: { tables: UnwindTables; machineCode: MachineCode };
+  private readonly isBorrowed: boolean;
+  private readonly unwinding: { rules?: { tables: UnwindTables; machineCode: MachineCode } };
 
-  constructor(found: Module | MissingModule, request: OpenRequest, dumped: Memory, scans: FolderScans) {
+  /** `lender` is an image of the same file in another process. It owns the files, and what is read from them. */
+  constructor(
+    found: Module | MissingModule,
+    request: OpenRequest,
+    dumped: Memory,
+    scans: FolderScans,
+    lender?: Image,
+  ) {
     const { record } = found;
     const module = found instanceof Module ? found : null;
     const headers = module?.elf ?? fromDumpedElf(dumped, record.start, (elf) => elf);
@@ -58,7 +66,10 @@ export class Image implements LoadedImage {
     this.elf = module || record.path === VDSO ? headers : null;
     const { file, sysroot, debugDirs = [] } = request;
     this.search = { recordedPath: record.path, sysroot, debugDirs: [...debugDirs, dirname(file)] };
-    this.debug = this.elf && new DebugInfo(this.elf, this.path ?? file, { ...this.search, scans });
+    this.debug =
+      lender?.debug ?? (this.elf && new DebugInfo(this.elf, this.path ?? file, { ...this.search, scans }));
+    this.isBorrowed = lender !== undefined;
+    this.unwinding = lender?.unwinding ?? {};
   }
 
   /** What a stored analysis depends on. */
@@ -74,8 +85,8 @@ export class Image implements LoadedImage {
 
   /** Without its file, any of it may be code. */
   code(architecture: Architecture, openAnalysis?: () => CodeAnalysis): Code[] {
-    const { bias, debug, elf, module, isCached } = this;
-    if (debug && elf && !this.rules) {
+    const { bias, debug, elf, module, isCached, unwinding } = this;
+    if (debug && elf && !unwinding.rules) {
       const tables = new UnwindTables((name) => debug.section(name), architecture, isCached);
       const machineCode = new MachineCode(
         elf,
@@ -84,7 +95,7 @@ export class Image implements LoadedImage {
         isCached,
         openAnalysis,
       );
-      this.rules = { tables, machineCode };
+      unwinding.rules = { tables, machineCode };
     }
     return (module?.code ?? [this]).map(({ start, end }) => ({
       start,
@@ -92,17 +103,18 @@ export class Image implements LoadedImage {
       bias,
       tables: null,
       loaderEntry: LOADER.test(this.name) ? elf?.entry : undefined,
-      ...this.rules,
+      ...unwinding.rules,
     }));
   }
 
   /** Of the function that holds a frame which was unwound. Both addresses are those stated in the file. */
   functionStart(address: number): number | undefined {
-    const { rules } = this;
+    const { rules } = this.unwinding;
     return rules?.tables.functionStart(address) ?? rules?.machineCode.intervalAt(address)?.functionStart;
   }
 
   close(): void {
+    if (this.isBorrowed) return;
     this.debug?.close();
     this.module?.file.close();
   }
