@@ -1,6 +1,6 @@
 import type { OpenRequest, ReportProgress } from '../../shared/input/ingest.ts';
 import { InputError } from '../../shared/input/problems.ts';
-import type { Input, Open } from '../formats/format.ts';
+import type { Open } from '../formats/format.ts';
 import { formatOf } from '../formats/formats.ts';
 import { fingerprint } from '../io/fingerprint.ts';
 import type { Snapshot } from '../models/snapshot.ts';
@@ -18,6 +18,7 @@ import {
   unpackInput,
 } from './request-files.ts';
 import { type Identified, identify } from './notes/identity.ts';
+import { type OnPacked, withPackedExecutables } from './packed-executables.ts';
 
 /** Raise this when an importer or an analysis gives other results, so that stored ones are redone. */
 const ANALYSIS_VERSION = 13;
@@ -44,8 +45,6 @@ export interface Importer {
   id: string;
   open: Open;
 }
-
-type OnPacked = Input['onPackedExecutables'];
 
 /** Without any log. What is compressed must have been unpacked. */
 export function openAlone(
@@ -142,42 +141,17 @@ async function openInput(
   }
 }
 
-const isAboutExecutable = (error: unknown): error is InputError =>
-  error instanceof InputError && error.remedy === 'locate-executable';
-
 /** Adds the copies that it makes in the library to `made`. */
-export async function unpackAndOpen(
+export function unpackAndOpen(
   request: OpenRequest,
   made: string[],
   onProgress: ReportProgress,
 ): Promise<OpenInput> {
-  const looks = await unpackInput(request, made, onProgress);
-  const packed: string[] = [];
-  let refusal: InputError | undefined;
-  try {
+  return withPackedExecutables(request, async (tried, onPacked) => {
+    const looks = await unpackInput(tried, made, onProgress);
     // Making a copy takes long enough for a file to change.
-    const input = await openInput(request, made.length === 0 ? looks : undefined, (paths) =>
-      packed.push(...paths),
-    );
-    if (packed.length === 0) return input;
-    input.close();
-  } catch (error) {
-    if (packed.length === 0 || !isAboutExecutable(error)) throw error;
-  }
-  for (const exe of packed) {
-    try {
-      return await unpackAndOpen({ ...request, exe }, made, onProgress);
-    } catch (error) {
-      if (!isAboutExecutable(error)) throw error;
-      refusal ??= error;
-    }
-  }
-  // Native stacks make do without one.
-  try {
-    return await openInput(request);
-  } catch (error) {
-    throw isAboutExecutable(error) ? (refusal ?? error) : error;
-  }
+    return await openInput(tried, made.length === 0 ? looks : undefined, onPacked);
+  });
 }
 
 /** What is the same in the paths of a snapshot's analyses, whichever log is attached. */
