@@ -26,12 +26,9 @@ export interface TraceOptions extends InputOptions {
 /** What a limit of 0 stands for. */
 export const ALL = Number.MAX_SAFE_INTEGER;
 
-function addModuleOptions(command: Command): Command {
+export function addModuleOptions(command: Command): Command {
   return command
     .option('--exe <FILE>', 'the executable that was dumped', (path: string) => resolve(path))
-    .option('--eventlog <FILE>', 'an eventlog or .hp file of the same run, as its timeline', (path: string) =>
-      resolve(path),
-    )
     .option('--sysroot <DIR>', 'look up recorded paths under this folder', parseFolder)
     .option(
       '--debug-dir <DIR>',
@@ -40,17 +37,29 @@ function addModuleOptions(command: Command): Command {
     );
 }
 
+function addLogOption(command: Command): Command {
+  return command.option(
+    '--eventlog <FILE>',
+    'an eventlog or .hp file of the same run, as its timeline',
+    (path: string) => resolve(path),
+  );
+}
+
+export function addJsonOption(command: Command): Command {
+  return command.option('--json', 'answer with one JSON object');
+}
+
 function addSourceOption(command: Command): Command {
   return command.option('--source <DIR>', 'a folder of source code (repeatable)', repeatable(parseFolder));
 }
 
 export function addInputOptions(command: Command): Command {
-  return addSourceOption(addModuleOptions(command));
+  return addSourceOption(addLogOption(addModuleOptions(command)));
 }
 
 export function addTraceOptions(command: Command): Command {
   return addAnswerOptions(
-    addModuleOptions(command).option(
+    addLogOption(addModuleOptions(command)).option(
       '--dump <N>',
       'which of several dumps in one file, from 1',
       parseOrdinal,
@@ -60,7 +69,7 @@ export function addTraceOptions(command: Command): Command {
 
 /** The options that shape the answer, and not the analysis. */
 export function addAnswerOptions(command: Command): Command {
-  return addSourceOption(command.option('--json', 'answer with one JSON object')).option(
+  return addSourceOption(addJsonOption(command)).option(
     '--map <FROM=DIR>',
     'where a package or the start of a source path is now (repeatable)',
     repeatable(parseMapping),

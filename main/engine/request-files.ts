@@ -14,7 +14,7 @@ import { aboutLog } from './attached-log.ts';
 import { copyOnce } from './plain-copy.ts';
 import { requireDisk } from './room.ts';
 
-const MAGIC_BYTES = 16;
+export const MAGIC_BYTES = 16;
 export const CHANGED = 'it has changed since it was opened. Open it again once nothing is writing to it.';
 
 /** A file as the user gave it, and where its plain content is or will be. */
@@ -49,7 +49,7 @@ function identifyFile(path: string, owner?: RequestFile): RequestFile {
   }
 }
 
-function aboutExecutable(exe: string, error: unknown): unknown {
+export function aboutExecutable(exe: string, error: unknown): unknown {
   return error instanceof InputError
     ? new InputError(`${exe} cannot be the executable: ${error.message}`, 'locate-executable')
     : error;

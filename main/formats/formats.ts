@@ -1,5 +1,5 @@
 import { InputError } from '../../shared/input/problems.ts';
-import { isElf } from '../debuginfo/elf.ts';
+import { ET_CORE, isElf } from '../debuginfo/elf.ts';
 import { type ByteSource, readHead } from '../io/input-file.ts';
 import { isPortableHead } from '../store/portable/layout.ts';
 import { isThreadDump } from './anr/syntax.ts';
@@ -25,7 +25,7 @@ const isJson =
   (_, file) =>
     jsonKind(file) === kind;
 
-const SIGNED_FORMATS: Format[] = [
+const PROCESS_FORMATS: Format[] = [
   {
     id: 'elf-core',
     description: 'Linux core dumps',
@@ -44,6 +44,10 @@ const SIGNED_FORMATS: Format[] = [
         (await import('./minidump/minidump.ts')).readMinidump,
       ),
   },
+];
+
+const SIGNED_FORMATS: Format[] = [
+  ...PROCESS_FORMATS,
   {
     id: 'perf-data',
     description: 'perf.data recordings',
@@ -160,6 +164,16 @@ const LOOSE_FORMATS: Format[] = [
 export const FORMATS = [...SIGNED_FORMATS, ...LOOSE_FORMATS];
 
 const HEAD_BYTES = 4096;
+
+const ELF_TYPE_AT = 16;
+
+/** That of a core or minidump. Undefined for any other file, be it a program or a library. */
+export function processFormatOf(file: ByteSource): Format | undefined {
+  const head = readHead(file, HEAD_BYTES);
+  // Which of the type's two bytes holds it depends on the byte order.
+  if (isElf(head) && !head.subarray(ELF_TYPE_AT, ELF_TYPE_AT + 2).includes(ET_CORE)) return undefined;
+  return PROCESS_FORMATS.find((format) => format.recognises(head, file));
+}
 
 /** Goes by content alone, never by the file's name. */
 export function formatOf(file: ByteSource): Format {

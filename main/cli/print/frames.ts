@@ -10,14 +10,16 @@ import { dim } from './text.ts';
 
 type FrameColumns = ReturnType<TraceQueries['frameColumns']>;
 
+type ShownFrame = Omit<Frame, 'frame'>;
+
 interface FrameRow {
-  frame: Frame;
+  frame: ShownFrame;
   /** Brackets the frames of a cycle. */
   mark: string;
 }
 
 /** The name and place cells already give the address of a frame without a name, and the module of one without a line. */
-function addressText({ kind, function: name, module, location, address, inlined, type }: Frame): string {
+function addressText({ kind, function: name, module, location, address, inlined, type }: ShownFrame): string {
   if (inlined) return 'inlined';
   if (kind === 'shadow') return [location && module, type].filter(Boolean).join(' ');
   if (kind !== 'native' || name === null) return '';
@@ -25,7 +27,7 @@ function addressText({ kind, function: name, module, location, address, inlined,
 }
 
 /** Registers and tables are the usual ways, and go unsaid. */
-function methodText({ kind, method, inlined }: Frame): string {
+function methodText({ kind, method, inlined }: ShownFrame): string {
   const isUsual =
     kind !== 'native' || inlined || ['registers', 'tables', 'runtime', 'recorded'].includes(method);
   return isUsual ? '' : `found ${METHOD_TEXTS[method as UnwindMethod]}`;
@@ -61,7 +63,7 @@ export function frameRows(
   return { rows, omitted: 0 };
 }
 
-export function frameJson(frame: Frame): object {
+export function frameJson(frame: ShownFrame): object {
   const { kind, module, address, type, inlined, method, approximate, repeat } = frame;
   const place = placeFields(frame);
   return {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
 /** The process's /proc/PID/smaps, as it was during the dump. */
@@ -14,6 +14,11 @@ export function fileToOpen(path: string): string {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
   const cores = readdirSync(path).filter((name) => CORE_NAME.test(name));
   return cores.length === 1 ? join(path, cores[0]) : path;
+}
+
+/** Whether `capture` made it. Any other folder may hold more dumps than its one `core.PID`. */
+export function isCapture(folder: string): boolean {
+  return existsSync(join(folder, SMAPS)) && fileToOpen(folder) !== folder;
 }
 
 /** The anonymous resident memory that the kernel counted, if the core is in the folder of its capture. */
