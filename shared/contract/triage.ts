@@ -2,15 +2,13 @@
 import type { Problem } from '../input/problems.ts';
 import type { Frame } from './threads.ts';
 
-export type TriageFrame = Omit<Frame, 'frame'>;
-
 /** One dump of a group, shown for all. What it says may not hold for the others. */
 export interface TriageExample {
   file: string;
   /** What the program said as it died. The user's data. */
   message: string | null;
   /** Innermost first, from the frame that the title names. A dump that did not crash may show several threads. */
-  stacks: { thread: string; frames: TriageFrame[]; hasMore: boolean }[];
+  stacks: { thread: string; frames: Frame[]; hasMore: boolean }[];
 }
 
 export interface TriageGroup {

@@ -10,16 +10,14 @@ import { dim } from './text.ts';
 
 type FrameColumns = ReturnType<TraceQueries['frameColumns']>;
 
-type ShownFrame = Omit<Frame, 'frame'>;
-
 interface FrameRow {
-  frame: ShownFrame;
+  frame: Frame;
   /** Brackets the frames of a cycle. */
   mark: string;
 }
 
 /** The name and place cells already give the address of a frame without a name, and the module of one without a line. */
-function addressText({ kind, function: name, module, location, address, inlined, type }: ShownFrame): string {
+function addressText({ kind, function: name, module, location, address, inlined, type }: Frame): string {
   if (inlined) return 'inlined';
   if (kind === 'shadow') return [location && module, type].filter(Boolean).join(' ');
   if (kind !== 'native' || name === null) return '';
@@ -27,7 +25,7 @@ function addressText({ kind, function: name, module, location, address, inlined,
 }
 
 /** Registers and tables are the usual ways, and go unsaid. */
-function methodText({ kind, method, inlined }: ShownFrame): string {
+function methodText({ kind, method, inlined }: Frame): string {
   const isUsual =
     kind !== 'native' || inlined || ['registers', 'tables', 'runtime', 'recorded'].includes(method);
   return isUsual ? '' : `found ${METHOD_TEXTS[method as UnwindMethod]}`;
@@ -63,7 +61,7 @@ export function frameRows(
   return { rows, omitted: 0 };
 }
 
-export function frameJson(frame: ShownFrame): object {
+export function frameJson(frame: Frame): object {
   const { kind, module, address, type, inlined, method, approximate, repeat } = frame;
   const place = placeFields(frame);
   return {

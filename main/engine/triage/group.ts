@@ -21,7 +21,9 @@ function stacksOf(dump: ThreadDump, { shown }: Sign): TriageExample['stacks'] {
     );
     return {
       thread: `${threadName(dump.threads[thread])}, ${dump.threads[thread].stateText}`,
-      frames: calls.slice(first, first + count).map(({ frame, repeat }) => ({ ...frame, repeat })),
+      frames: calls
+        .slice(first, first + count)
+        .map(({ frame, repeat }) => ({ ...frame, frame: dump.frames.indexOf(frame), repeat })),
       hasMore: calls.length > first + count,
     };
   });

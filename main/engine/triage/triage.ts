@@ -15,6 +15,7 @@ import { groupOf } from './group.ts';
 /** Where to look for the dumps' modules. */
 export type ModuleSearch = Pick<OpenRequest, 'exe' | 'sysroot' | 'debugDirs'>;
 
+const PROGRESS_INTERVAL_MS = 100;
 const NO_DUMP: Problem = { message: 'it is neither a core nor a minidump.' };
 
 function problemOf(thrown: unknown): Problem {
@@ -53,13 +54,17 @@ export async function triage(
         warnings.set(problem.message, { files: [file], problem });
   }
 
+  let reportedMs = -Infinity;
   const reader = new DumpReader();
   try {
     // An executable that cannot be read is one failure, and not one for each dump.
     if (search.exe) await reader.plainExecutable(search.exe);
     for (const [done, candidate] of candidates.entries()) {
       const detail = `${formatCount(done)} of ${plural(candidates.length, 'file')}`;
-      onProgress({ phase: 'Reading dumps', fraction: done / candidates.length, detail });
+      if (performance.now() - reportedMs > PROGRESS_INTERVAL_MS) {
+        reportedMs = performance.now();
+        onProgress({ phase: 'Reading dumps', fraction: done / candidates.length, detail });
+      }
       const file = candidate.name;
       try {
         const dump = await readCandidate(candidate, search, reader);
