@@ -3,6 +3,11 @@ import { OutputEnded, say } from './print/output.ts';
 
 export const FAILED = 1;
 export const WRONG_CALL = 2;
+/** The condition of `--fail-on` or `--fail-above` holds. */
+export const BREACHED = 3;
+
+/** An option that turns out to be wrong only once the files are read. */
+export class WrongCall extends Error {}
 
 /** Adds the options that do what the window offers as a button. */
 export function problemText({ message, remedy }: Problem, exeOption = '--exe'): string {
@@ -19,6 +24,10 @@ export function problemText({ message, remedy }: Problem, exeOption = '--exe'): 
 /** Gives the one message for a failure, about `subject`, and sets the exit status. */
 export function fail(subject: string, error: unknown, exeOption = '--exe'): void {
   if (error instanceof OutputEnded) return;
+  if (error instanceof WrongCall) {
+    process.exitCode = WRONG_CALL;
+    return say([`error: ${error.message}`]);
+  }
   say([`${subject}: ${causeOf(error, exeOption)}`]);
   if (process.env.STILLFRAME_DEBUG) console.error(error);
   process.exitCode = FAILED;

@@ -9,7 +9,7 @@ import type { SourceLocation, SourceLookup } from '../../shared/source/location.
 import { fileToOpen } from '../engine/capture/folder.ts';
 import type { OpenTrace } from '../engine/engine.ts';
 import { defaultSourceFolders } from '../engine/source/access.ts';
-import { fail, problemText } from './failure.ts';
+import { BREACHED, fail, problemText } from './failure.ts';
 import { hintAtMerging } from './merge-hint.ts';
 import { type TraceOptions, addTraceOptions } from './options.ts';
 import { printJson, printLines, say } from './print/output.ts';
@@ -24,6 +24,8 @@ export interface Answer {
   warnings?: string[];
   /** The text shows native stacks, so it needs the warnings about them. */
   native?: boolean;
+  /** Why the build that asked is to fail. */
+  breach?: string;
 }
 
 type Ask<Options> = (trace: TraceQueries, options: Options) => Answer;
@@ -124,12 +126,17 @@ export async function printAnswer(
   const answer = ask({ ...trace, source });
   const info = trace.info();
   const warnings = [...warningsOf(info, json || answer.native), ...(answer.warnings ?? [])];
-  if (json) return await printJson({ ...answer.json(), warnings });
-  await printLines([heading(file, info)]);
-  await printLines(answer.text());
-  if (lookups.size === 1 && lookups.has('missing'))
-    say([dim('No source was found. Use --source DIR to see it.')]);
-  for (const warning of warnings) say([yellow('warning: '), warning]);
+  // Set first, so that it holds even if the reader leaves early.
+  if (answer.breach) process.exitCode = BREACHED;
+  if (json) await printJson({ ...answer.json(), warnings });
+  else {
+    await printLines([heading(file, info)]);
+    await printLines(answer.text());
+    if (lookups.size === 1 && lookups.has('missing'))
+      say([dim('No source was found. Use --source DIR to see it.')]);
+    for (const warning of warnings) say([yellow('warning: '), warning]);
+  }
+  if (answer.breach) say([`${file}: ${answer.breach}`]);
 }
 
 export function warningsOf({ warnings }: TraceInfo, native = false): string[] {

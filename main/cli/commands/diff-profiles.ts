@@ -16,6 +16,7 @@ import { type Column, table } from '../print/table.ts';
 import { type Line, dim } from '../print/text.ts';
 import { chosenProfiles, type ProfileOptions } from '../profile-options.ts';
 import type { Answer } from '../trace-command.ts';
+import { type Allowance, profileBreach } from './diff-allowance.ts';
 import { findingJson, findingLines } from './diff-findings.ts';
 
 export interface ProfileDiffOptions extends ProfileOptions {
@@ -23,6 +24,7 @@ export interface ProfileDiffOptions extends ProfileOptions {
   sort: 'self' | 'total';
   filter?: string;
   limit: number;
+  failAbove?: Allowance;
 }
 
 /** The trace's baseline must have samples. */
@@ -54,6 +56,7 @@ export function profileDiff(trace: TraceQueries, baselineFile: string, options: 
   return {
     native: true,
     warnings,
+    breach: profileBreach(before, after, options.failAbove),
     json: () => ({
       before: profileJson(before),
       after: profileJson(after),

@@ -5,6 +5,7 @@ import { InputError } from '../../../shared/input/problems.ts';
 import { type TraceOptions, addTraceOptions, parseLimit } from '../options.ts';
 import { addProfileOptions, unknownNames } from '../profile-options.ts';
 import { printAnswer, requireHeap, warningsOf, withTrace } from '../trace-command.ts';
+import { heapVerdict, parseAllowance } from './diff-allowance.ts';
 import { heapDiff, type HeapDiffOptions, heapTrend, type OpenFile, TITLES } from './diff-heaps.ts';
 import { profileDiff, type ProfileDiffOptions } from './diff-profiles.ts';
 
@@ -28,6 +29,11 @@ export function addDiffCommand(program: Command): void {
       new Option('--sort <CHANGE>', 'the order of functions').choices(['self', 'total']).default('self'),
     )
     .option('--normalise', 'scale the earlier profile to the total of the later, to compare shares')
+    .addOption(
+      new Option('--fail-above <SIZE|PERCENT%>', 'exit with 3 if the total grew by more than this')
+        .argParser(parseAllowance)
+        .conflicts('normalise'),
+    )
     .option('--exe-before <FILE>', 'the executable of BEFORE, if it is another', (path: string) =>
       resolve(path),
     );
@@ -88,10 +94,13 @@ function compare(files: OpenFile[], options: Options): Promise<void> {
     throw new InputError(
       `--by new needs two whole V8 snapshots of one process, the earlier first, and ${baseline.file} is no such snapshot. Use --by type.`,
     );
+  const { breach, warning } = heapVerdict(earlier, later, options.failAbove);
+  if (warning) warnings.push(warning);
   return printAnswer(file, trace, options, (queries) => ({
     ...(files.length > 2 && by !== 'new'
       ? heapTrend(files, by, options)
       : heapDiff(queries, baseline, options)),
     warnings,
+    breach,
   }));
 }
