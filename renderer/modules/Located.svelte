@@ -2,7 +2,8 @@
 <script lang="ts">
   import type { DesktopCommands, Located, TabState } from '../../shared/desktop/commands.ts';
 
-  const { tab, forget }: { tab: TabState; forget: DesktopCommands['forgetLocated'] } = $props();
+  const { tab, forget }: { tab: Pick<TabState, 'id' | 'located'>; forget: DesktopCommands['forgetLocated'] } =
+    $props();
 
   const TITLES: Record<Located['kind'], string> = {
     exe: 'Executable',
