@@ -69,6 +69,9 @@ const ARGUMENTS: { [Name in keyof DesktopCommands]: z.ZodType<Parameters<Desktop
   connect: TAB,
   restartQueries: TAB,
 
+  triage: TAB,
+  openTriaged: TAB_AND_TEXT,
+
   compareWithTab: z.tuple([tab, tab]),
   compareWithFile: TAB,
   retryComparison: z.tuple([tab, sought.optional()]),

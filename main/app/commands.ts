@@ -63,16 +63,16 @@ export function createCommands(
     openRecent: (file) => workspace.openRecent(file),
     forgetRecent: (file) => workspace.forgetRecent(file),
 
-    activate: (id) => workspace.activate(workspace.tab(id) ?? null),
-    close: (id) => workspace.close(workspace.tab(id)),
-    cancel: (id) => workspace.tab(id)?.cancel(),
-    resume: (id) => workspace.tab(id)?.analyse(),
+    activate: (id) => workspace.activate(workspace.anyTab(id) ?? null),
+    close: (id) => workspace.close(workspace.anyTab(id)),
+    cancel: (id) => workspace.anyTab(id)?.cancel(),
+    resume: (id) => workspace.anyTab(id)?.analyse(),
     async locate(id, sought) {
-      const request = await located(workspace.tab(id)?.request, sought);
-      if (request) workspace.tab(id)?.analyse(request);
+      const request = await located(workspace.anyTab(id)?.request, sought);
+      if (request) workspace.anyTab(id)?.analyse(request);
     },
     forgetLocated(id, kind, path) {
-      const tab = workspace.tab(id);
+      const tab = workspace.anyTab(id);
       tab?.analyse(withoutLocated(tab.request, { kind, path }));
     },
     detachEventlog: (id) => workspace.tab(id)?.analyse({ eventlog: undefined }),
@@ -80,6 +80,13 @@ export function createCommands(
     restartQueries(id) {
       workspace.tab(id)?.restartQueries();
       connect(id);
+    },
+
+    triage: (id) => workspace.triageTab(id)?.triage ?? null,
+    openTriaged(id, file) {
+      const tab = workspace.triageTab(id);
+      const request = tab?.requestFor(file);
+      if (request) workspace.open(request, tab?.sourceFolders);
     },
 
     compareWithTab: (id, earlier) => workspace.tab(id)?.compareWith(workspace.tab(earlier)?.request ?? null),

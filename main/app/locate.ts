@@ -62,3 +62,9 @@ export function withoutLocated(request: OpenRequest, { kind, path }: Located): O
 export function withoutMovedExecutable(request: OpenRequest): OpenRequest {
   return request.exe === undefined || existsSync(request.exe) ? request : { ...request, exe: undefined };
 }
+
+/** The folders from Settings are not remembered with a trace, so that removing one there is enough. */
+export function withSymbolFolders(request: OpenRequest, folders: string[]): OpenRequest {
+  const debugDirs = [...new Set([...(request.debugDirs ?? []), ...folders])];
+  return debugDirs.length > 0 ? { ...request, debugDirs } : request;
+}

@@ -27,6 +27,7 @@ export function mainActions(
     open: () =>
       open('Open a dump, heap snapshot, profile, eventlog or shared trace', ['openFile', 'multiSelections']),
     'open-folder': () => open('Open a folder that “stillframe capture” made', ['openDirectory']),
+    'triage-folder': () => open('Choose a folder of cores or minidumps', ['openDirectory']),
     'open-sample': () => workspace.open({ file: samplePath() }),
     'new-tab': () => workspace.activate(null),
     'close-tab': () => workspace.close(workspace.active),

@@ -80,7 +80,7 @@ export class MenuBar extends EventEmitter<{ action: [ActionId] }> {
       enabled: this.#isEnabled(id),
       click: () => this.run(id),
     };
-    return [...(startsGroup ? [SEPARATOR] : []), item, ...(id === 'open-folder' ? [this.#recents()] : [])];
+    return [...(startsGroup ? [SEPARATOR] : []), item, ...(id === 'triage-folder' ? [this.#recents()] : [])];
   }
 
   #recents(): Item {

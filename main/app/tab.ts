@@ -4,7 +4,7 @@ import type { OpenRequest, Stage, TraceIdentity } from '../../shared/input/inges
 import type { SourceSettings } from '../../shared/source/location.ts';
 import { chosenFolders, defaultSourceFolders } from '../engine/source/access.ts';
 import { Comparison } from './comparison.ts';
-import { locatedIn, withoutMovedExecutable } from './locate.ts';
+import { locatedIn, withoutMovedExecutable, withSymbolFolders } from './locate.ts';
 import type { RememberedTrace } from './preferences.ts';
 import type { IngestReport } from './processes/messages.ts';
 import {
@@ -74,6 +74,7 @@ export class Tab {
 
   get state(): TabState {
     return {
+      kind: 'trace',
       id: this.id,
       file: this.#request.file,
       eventlog: this.#request.eventlog ?? null,
@@ -152,16 +153,14 @@ export class Tab {
     this.#spare.stop();
   }
 
-  /** The folders from Settings are not remembered with a trace, so that removing one there is enough. */
   #withSymbols(request: OpenRequest): OpenRequest {
-    const debugDirs = [...new Set([...(request.debugDirs ?? []), ...this.#owner.symbolFolders()])];
-    return debugDirs.length > 0 ? { ...request, debugDirs } : request;
+    return withSymbolFolders(request, this.#owner.symbolFolders());
   }
 
   #hear(report: IngestReport): void {
     if (report.kind === 'progress') this.#show({ kind: 'analysing', progress: report.progress });
     else if (report.kind === 'stage') this.#stageStored(report);
-    else this.#show(report);
+    else if (report.kind !== 'triage') this.#show(report);
   }
 
   #stageStored({ tracePath, stage, identity }: IngestReport & { kind: 'stage' }): void {

@@ -1,19 +1,24 @@
 import { EventEmitter } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import type { DesktopState } from '../../shared/desktop/commands.ts';
 import type { Settings } from '../../shared/desktop/settings.ts';
 import type { OpenRequest } from '../../shared/input/ingest.ts';
-import { fileToOpen } from '../engine/capture/folder.ts';
+import { fileToOpen, isCapture } from '../engine/capture/folder.ts';
 import type { Preferences } from './preferences.ts';
-import { Tab } from './tab.ts';
+import { Tab, type TabOwner } from './tab.ts';
+import { TriageTab } from './triage-tab.ts';
 
 const RECENTS_SHOWN = 10;
 
-/** The analysis will say what is wrong with a path that cannot be read. */
-function fileOrItself(path: string): string {
+type AnyTab = Tab | TriageTab;
+
+/** The one file that a path stands for. Null for a folder that may hold several dumps. */
+function soleFile(path: string): string | null {
   try {
-    return fileToOpen(path);
+    const isAlone = readdirSync(path).length === 1 && fileToOpen(path) !== path;
+    return isAlone || isCapture(path) ? fileToOpen(path) : null;
   } catch {
+    // It is a file, or else the analysis will say what is wrong with it.
     return path;
   }
 }
@@ -21,8 +26,8 @@ function fileOrItself(path: string): string {
 /** The open tabs and the recent traces. */
 export class Workspace extends EventEmitter<{ change: []; recents: [] }> {
   readonly #preferences: Preferences;
-  #tabs: Tab[] = [];
-  #active: Tab | null = null;
+  #tabs: AnyTab[] = [];
+  #active: AnyTab | null = null;
   #lastId = 0;
 
   constructor(preferences: Preferences) {
@@ -43,18 +48,32 @@ export class Workspace extends EventEmitter<{ change: []; recents: [] }> {
     return this.#preferences.settings;
   }
 
-  get active(): Tab | null {
+  get active(): AnyTab | null {
     return this.#active;
   }
 
-  tab(id: number | null): Tab | undefined {
+  anyTab(id: number | null): AnyTab | undefined {
     return this.#tabs.find((tab) => tab.id === id);
+  }
+
+  /** That of a trace. */
+  tab(id: number | null): Tab | undefined {
+    const tab = this.anyTab(id);
+    return tab instanceof Tab ? tab : undefined;
+  }
+
+  triageTab(id: number): TriageTab | undefined {
+    const tab = this.anyTab(id);
+    return tab instanceof TriageTab ? tab : undefined;
   }
 
   /** Options that are not given stay as they were when the file was last open. */
   open(given: OpenRequest, sourceFolders: string[] = []): void {
-    const request = { ...given, file: fileOrItself(given.file) };
-    const tab = this.#tabs.find((open) => open.request.file === request.file) ?? this.#addTab(request.file);
+    const file = soleFile(given.file);
+    const request = { ...given, file: file ?? given.file };
+    const tab =
+      this.#tabs.find((open) => open.request.file === request.file) ??
+      (file === null ? this.#addTriageTab(request.file) : this.#addTab(file));
     this.#active = tab;
     tab.addSourceFolders(sourceFolders);
     tab.analyse(request);
@@ -75,7 +94,7 @@ export class Workspace extends EventEmitter<{ change: []; recents: [] }> {
     if (!earlier) return;
     later.compareWith(null);
     this.open(earlier);
-    this.#active?.compareWith(later.request);
+    if (this.#active instanceof Tab) this.#active.compareWith(later.request);
   }
 
   openRecent(file: string): void {
@@ -89,11 +108,11 @@ export class Workspace extends EventEmitter<{ change: []; recents: [] }> {
   }
 
   notesChanged(): void {
-    for (const tab of this.#tabs) tab.notesRevision++;
+    for (const tab of this.#tabs) if (tab instanceof Tab) tab.notesRevision++;
     this.emit('change');
   }
 
-  activate(tab: Tab | null): void {
+  activate(tab: AnyTab | null): void {
     this.#active = tab;
     this.emit('change');
   }
@@ -103,7 +122,7 @@ export class Workspace extends EventEmitter<{ change: []; recents: [] }> {
     this.activate(this.#tabs.at(index % this.#tabs.length) ?? null);
   }
 
-  close(tab: Tab | null | undefined): void {
+  close(tab: AnyTab | null | undefined): void {
     if (!tab) return;
     const index = this.#tabs.indexOf(tab);
     tab.dispose();
@@ -113,6 +132,16 @@ export class Workspace extends EventEmitter<{ change: []; recents: [] }> {
 
   dispose(): void {
     for (const tab of this.#tabs.splice(0)) tab.dispose();
+  }
+
+  #asOwner(): Omit<TabOwner, 'remember'> {
+    return { changed: () => this.emit('change'), symbolFolders: () => this.settings.symbolFolders };
+  }
+
+  #addTriageTab(folder: string): TriageTab {
+    const tab = new TriageTab(++this.#lastId, folder, this.#asOwner());
+    this.#tabs.push(tab);
+    return tab;
   }
 
   #addTab(file: string): Tab {
@@ -127,8 +156,7 @@ export class Workspace extends EventEmitter<{ change: []; recents: [] }> {
       ++this.#lastId,
       { ...trace, request },
       {
-        changed: () => this.emit('change'),
-        symbolFolders: () => this.settings.symbolFolders,
+        ...this.#asOwner(),
         remember: (remembered) => {
           const wasNewest = this.#preferences.files[0] === file;
           this.#preferences.remember(remembered);

@@ -4,7 +4,6 @@ import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../../shared/input/problems.ts';
-import { fileToOpen } from '../engine/capture/folder.ts';
 import { FAILED, fail } from './failure.ts';
 import type { InputOptions } from './options.ts';
 
@@ -68,6 +67,6 @@ function windowArguments(
     ...(sysroot ? [`--sysroot=${sysroot}`] : []),
     ...debugDir.map((folder) => `--debug-dir=${folder}`),
     ...source.map((folder) => `--source=${folder}`),
-    ...files.map((file) => resolve(fileToOpen(file))),
+    ...files.map((file) => resolve(file)),
   ];
 }

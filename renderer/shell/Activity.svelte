@@ -9,12 +9,21 @@
   interface Props {
     activity: TabActivity;
     partlyUsable?: boolean;
+    resumeTitle?: string;
     oncancel: () => unknown;
     onresume: () => unknown;
     onlocate: (remedy: Remedy) => unknown;
     ondetach?: () => unknown;
   }
-  const { activity, partlyUsable, oncancel, onresume, onlocate, ondetach }: Props = $props();
+  const {
+    activity,
+    partlyUsable,
+    resumeTitle = 'Resume',
+    oncancel,
+    onresume,
+    onlocate,
+    ondetach,
+  }: Props = $props();
 </script>
 
 {#if activity.kind === 'analysing'}
@@ -32,7 +41,7 @@
   <Notice>
     The analysis was cancelled.{partlyUsable ? ' What was finished can still be used.' : ''}
     {#snippet actions()}
-      <button class="control" onclick={onresume}>Resume</button>
+      <button class="control" onclick={onresume}>{resumeTitle}</button>
     {/snippet}
   </Notice>
 {:else if activity.kind === 'failed'}

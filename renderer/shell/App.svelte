@@ -1,5 +1,6 @@
 <script lang="ts">
   import { baseName } from '../../shared/text/format.ts';
+  import TriagePage from '../triage/TriagePage.svelte';
   import Welcome from '../welcome/Welcome.svelte';
   import Actions from './Actions.svelte';
   import type { Desktop } from './desktop.svelte.ts';
@@ -43,7 +44,11 @@
 {/if}
 {#each tabs as tab (tab.id)}
   <div class="fill" role="tabpanel" aria-label={baseName(tab.file)} hidden={tab.id !== activeTab}>
-    <TabPage {desktop} {tab} />
+    {#if tab.kind === 'triage'}
+      <TriagePage {desktop} {tab} />
+    {:else}
+      <TabPage {desktop} {tab} />
+    {/if}
   </div>
 {/each}
 {#if activeTab === null}

@@ -33,7 +33,7 @@ export function handlersOf(desktop: Desktop): Map<ActionId, () => unknown> {
   const all: Handlers = {
     ...Object.fromEntries(MAIN_ACTIONS.map((id) => [id, () => commands.runAction(id)])),
     ...(activeTrace && traceHandlers(activeTrace)),
-    'detach-log': tab && tab.eventlog !== null && (() => commands.detachEventlog(tab.id)),
+    'detach-log': tab?.kind === 'trace' && tab.eventlog !== null && (() => commands.detachEventlog(tab.id)),
     'cancel-analysis': tab?.activity.kind === 'analysing' && (() => commands.cancel(tab.id)),
     'next-pane': () => focusNextPane(1),
     'previous-pane': () => focusNextPane(-1),

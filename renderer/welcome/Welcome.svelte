@@ -11,6 +11,7 @@
     ['JavaScript', 'Heap snapshots, CPU and heap profiles, Chrome traces'],
     ['Java, Android', 'HPROF heap dumps, ANR dumps, method traces'],
     ['Other profiles', 'pprof, speedscope, collapsed stacks, perf script'],
+    ['Many crashes', 'A folder of cores or minidumps, grouped by fault'],
     ['Stillframe', 'Traces that others shared, and folders from “stillframe capture”'],
   ];
 

@@ -14,6 +14,7 @@ export interface Action {
 const LIST = {
   open: { menu: 'File', title: 'Open…', keys: 'CmdOrCtrl+O' },
   'open-folder': { menu: 'File', title: 'Open Capture Folder…' },
+  'triage-folder': { menu: 'File', title: 'Triage a Folder of Dumps…' },
   'open-sample': { menu: 'File', title: 'Open Sample' },
   share: { menu: 'File', title: 'Share…', keys: 'CmdOrCtrl+S', startsGroup: true },
   compare: { menu: 'File', title: 'Compare…', keys: 'CmdOrCtrl+D' },
@@ -64,6 +65,7 @@ export const ACTION_IDS = Object.keys(LIST) as ActionId[];
 export const MAIN_ACTIONS = [
   'open',
   'open-folder',
+  'triage-folder',
   'open-sample',
   'new-tab',
   'close-tab',

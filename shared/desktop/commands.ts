@@ -3,6 +3,7 @@
 import type { ActionId } from './actions.ts';
 import type { NoteCommands, TaskCommands } from './notes.ts';
 import type { MenuCommands, Settings, SettingsCommands } from './settings.ts';
+import type { Triage } from '../contract/triage.ts';
 import type { Progress, Stage } from '../input/ingest.ts';
 import type { Problem, Remedy } from '../input/problems.ts';
 import type { PathMapping } from '../source/location.ts';
@@ -33,7 +34,13 @@ export interface ComparisonState {
   activity: TabActivity;
 }
 
+/** The tab of a folder of dumps. */
+export interface TriageTabState extends Pick<TabState, 'id' | 'file' | 'located' | 'activity'> {
+  kind: 'triage';
+}
+
 export interface TabState {
+  kind: 'trace';
   id: number;
   file: string;
   /** The log that is attached to it, or is being. */
@@ -56,7 +63,7 @@ export interface TabState {
 }
 
 export interface DesktopState {
-  tabs: TabState[];
+  tabs: (TabState | TriageTabState)[];
   /** Null shows the welcome screen. */
   activeTab: number | null;
   /** Paths, newest first. */
@@ -92,6 +99,11 @@ export interface DesktopCommands extends NoteCommands, TaskCommands, MenuCommand
   connect(tab: number): void;
   /** Ends whatever the query process is doing, and connects to a new one. */
   restartQueries(tab: number): void;
+
+  /** The groups of a folder's tab, once it is done. */
+  triage(tab: number): Triage | null;
+  /** Ignores a path that the tab does not list. */
+  openTriaged(tab: number, file: string): void;
 
   compareWithTab(tab: number, earlier: number): void;
   /** Asks for the earlier snapshot. */

@@ -1,4 +1,4 @@
-// A utility process that analyses one snapshot. Cancel simply ends it.
+// A utility process that analyses one snapshot, or groups the dumps of a folder. Cancel simply ends it.
 import { flushCompileCache } from 'node:module';
 import { InputError } from '../../../shared/input/problems.ts';
 import { ingest } from '../../engine/ingest.ts';
@@ -8,7 +8,14 @@ function report(message: IngestReport): void {
   process.parentPort.postMessage(message);
 }
 
+async function groupDumps({ request }: IngestOrder): Promise<void> {
+  const { triage } = await import('../../engine/triage/triage.ts');
+  const found = await triage([request.file], request, (progress) => report({ kind: 'progress', progress }));
+  report({ kind: 'triage', triage: found });
+}
+
 async function carryOut(order: IngestOrder): Promise<void> {
+  if (order.isTriage) return await groupDumps(order);
   await ingest(order.request, {
     through: order.through,
     onProgress: (progress) => report({ kind: 'progress', progress }),

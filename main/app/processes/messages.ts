@@ -4,15 +4,19 @@ import type { LibraryContents } from '../../../shared/desktop/library.ts';
 import type { Problem } from '../../../shared/input/problems.ts';
 import type { SourceSettings } from '../../../shared/source/location.ts';
 import type { SqlResult } from '../../../shared/contract/sql.ts';
+import type { Triage } from '../../../shared/contract/triage.ts';
 
 export interface IngestOrder {
   request: OpenRequest;
   through?: Stage;
+  /** The request's `file` is a folder, whose dumps are to be grouped. */
+  isTriage?: boolean;
 }
 
 export type IngestReport =
   | { kind: 'progress'; progress: Progress }
   | { kind: 'stage'; tracePath: string; stage: Stage; identity: TraceIdentity }
+  | { kind: 'triage'; triage: Triage }
   | { kind: 'done' }
   | { kind: 'failed'; problem: Problem };
 
