@@ -7,6 +7,7 @@ import { graphTotals, heapText } from '../../../shared/text/memory.ts';
 import { buildText, programOf } from '../../../shared/text/program.ts';
 import type { SourceLocation } from '../../../shared/source/location.ts';
 import { timelineSentences } from '../../../shared/text/timeline.ts';
+import { failOnOption, type FailOnOptions, findingsBreach } from '../fail-on.ts';
 import { objectOf } from '../find.ts';
 import { ALL, parseLimit } from '../options.ts';
 import { omittedLine, placeFields } from '../print/cells.ts';
@@ -24,8 +25,12 @@ export function addSummaryCommand(program: Command): void {
   const command = program
     .command('summary')
     .description('what this file is and what stands out in it')
-    .option('--limit <N>', 'findings to show (default: all)', parseLimit);
-  answerWith<{ limit?: number }>(command, 'findings', (trace, { limit }) => summary(trace, limit));
+    .option('--limit <N>', 'findings to show (default: all)', parseLimit)
+    .addOption(failOnOption());
+  answerWith<FailOnOptions & { limit?: number }>(command, 'findings', (trace, options) => ({
+    ...summary(trace, options.limit),
+    breach: findingsBreach(trace.findings(), options),
+  }));
 }
 
 /** Needs the stage `findings`. */
