@@ -19,7 +19,10 @@ export function crashJson(trace: TraceQueries): object | null {
 }
 
 /** The lines are not wrapped, so that they can be searched for. A bar keeps them apart from our own. */
-export function* messageLines(crash: Crash | null, margin = ''): Generator<Line> {
+export function* messageLines(
+  crash: Pick<Crash, 'message' | 'whyNoMessage'> | null,
+  margin = '',
+): Generator<Line> {
   const label = 'Message: ';
   if (crash?.whyNoMessage) yield [margin, dim(crash.whyNoMessage)];
   for (const [at, line] of crash?.message?.split('\n').entries() ?? [])
