@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { TriageGroup } from '../../shared/contract/triage.ts';
+  import { escapeControls } from '../../shared/text/controls.ts';
   import { baseName, formatLocation, formatShare, plural } from '../../shared/text/format.ts';
   import { groupSize } from '../../shared/text/triage.ts';
   import Prose from '../findings/Prose.svelte';
@@ -15,6 +16,7 @@
   const { example, files } = $derived(group);
   const id = $props.id();
   let showsFiles = $state(false);
+  const printable = (text: string): string => text.split('\n').map(escapeControls).join('\n');
 </script>
 
 {#snippet link(file: string)}
@@ -30,7 +32,7 @@
     {@render link(example.file)}
   </p>
   {#if example.message !== null}
-    <p><span class="muted">Its message:</span> <code>{example.message}</code></p>
+    <p><span class="muted">Message:</span> <code class="message">{printable(example.message)}</code></p>
   {/if}
   {#each example.stacks as { thread, frames, hasMore } (thread)}
     <p class="muted">{thread}</p>
@@ -69,6 +71,9 @@
     margin-bottom: 2px;
     font-size: 14px;
     font-weight: 600;
+  }
+  .message {
+    white-space: pre-wrap;
   }
   .caveat {
     color: var(--warning);

@@ -1,6 +1,6 @@
 // Many dumps, in groups of those that show the same thing.
 import type { Problem } from '../input/problems.ts';
-import type { Frame } from './threads.ts';
+import type { CrashCause, Frame } from './threads.ts';
 
 /** One dump of a group, shown for all. What it says may not hold for the others. */
 export interface TriageExample {
@@ -14,7 +14,10 @@ export interface TriageExample {
 export interface TriageGroup {
   /** The same in every run, for the same fault. */
   signature: string;
-  kind: 'crash' | 'deadlock' | 'no-crash';
+  /** `signalled`: another process ended it. */
+  kind: 'crash' | 'deadlock' | 'signalled' | 'no-crash';
+  /** Of a `crash`. */
+  cause: CrashCause | null;
   /** What happened and where. It holds for every dump of the group. */
   title: string;
   /** Why the group may say less than it seems to. */

@@ -5,6 +5,7 @@ import { dumpCount, groupSize, passedOverText, someFiles, triageText } from '../
 import { FAILED, problemText } from '../failure.ts';
 import { addJsonOption, addModuleOptions, ALL, parseLimit, type TraceOptions } from '../options.ts';
 import { omittedLine } from '../print/cells.ts';
+import { messageLines } from '../print/crash.ts';
 import { FRAME_COLUMNS, frameJson } from '../print/frames.ts';
 import { printJson, printLines, say } from '../print/output.ts';
 import { ProgressLine } from '../print/progress.ts';
@@ -86,10 +87,10 @@ function* triageLines(found: Triage, { limit = ALL, files }: Options): Generator
 
 function* exampleLines({ example: { file, message, stacks }, files }: TriageGroup): Generator<Line> {
   yield [dim(files.length > 1 ? 'For example: ' : 'File: '), file];
-  if (message !== null) yield [dim('Its message: '), message];
+  yield* messageLines({ message, whyNoMessage: null });
   for (const { thread, frames, hasMore } of stacks) {
     yield [dim(thread)];
-    const rows = frames.map((frame) => ({ frame, mark: '' }));
+    const rows = frames.map((frame, index) => ({ frame, index, mark: '' }));
     yield* table(FRAME_COLUMNS, rows);
     if (hasMore) yield [dim('  …')];
   }

@@ -1,5 +1,6 @@
 // What makes two crashes the same fault. Which frame is to blame was settled when the threads were read.
 import { code } from '../../../shared/text/names.ts';
+import { causeName, isFoundLate } from '../../analysis/findings/crash-causes.ts';
 import { isCrashGuessed } from '../../analysis/stack-places.ts';
 import type { CrashRecord, FrameRecord, ThreadDump } from '../../models/stacks.ts';
 import {
@@ -7,6 +8,7 @@ import {
   callsOf,
   distinct,
   functionMark,
+  isOutsideModules,
   isProgram,
   listOf,
   placeMark,
@@ -15,13 +17,18 @@ import {
 } from './sign.ts';
 
 const NO_PLACE = 'No frame of the program’s was found, so these may be different faults.';
+const NO_NAMES =
+  'Without symbols, the program’s frames cannot be told from the C library’s, so a group may not be one fault.';
+const FOUND_LATE = 'The damage may have been done elsewhere, and by more than one fault.';
+
+const INNERMOST_CALLS = 6;
 
 /** A function is part of a runaway recursion if it has this share of the calls of the most frequent one. */
 const MIN_RECURSION_SHARE = 0.1;
 const MIN_RECURSION_CALLS = 8;
 
-/** In a static program without debug information, only its name shows that it is libc's. */
-const THREAD_START = 'start_thread';
+/** These pass for the program's: libc's in a static program, and those that GCC and Clang put around a lambda. */
+const THREAD_START = /^start_thread$|::(?:_FUN|__invoke)$/;
 
 /**
  * The function that called the faulting one, past any recursion of that. One that the system called does not
@@ -30,7 +37,7 @@ const THREAD_START = 'start_thread';
 function callerOf(dump: ThreadDump, calls: Call[], place: FrameRecord): FrameRecord | undefined {
   const frames = calls.map(({ frame }) => frame);
   const isOwn = (frame?: FrameRecord): boolean =>
-    frame !== undefined && isProgram(frame) && frame.name !== THREAD_START;
+    frame !== undefined && isProgram(frame) && !THREAD_START.test(frame.name);
   const outermost = (frame: FrameRecord): number => {
     const mark = functionMark(dump, frame);
     return frames.findLastIndex((other) => functionMark(dump, other) === mark);
@@ -54,32 +61,61 @@ function recursionOf(dump: ThreadDump, calls: Call[]): Map<string, FrameRecord> 
   return distinct(frames, (frame) => functionMark(dump, frame));
 }
 
-export function crashSign(dump: ThreadDump, crash: CrashRecord): Sign {
-  const { thread } = crash;
-  const what = crash.signal;
-  const place = crash.frame === null ? undefined : dump.frames[crash.frame];
-  const calls = thread === null ? [] : callsOf(dump, thread);
-  const sign = {
-    kind: 'crash',
-    caveat: null,
-    shown: thread === null ? [] : [{ thread, from: place }],
-  } satisfies Partial<Sign>;
+function whatHappened(crash: CrashRecord): string {
+  const { signal, cause, isCauseGuess } = crash;
+  const name = causeName(crash);
+  if (name === null)
+    return cause === 'null-pointer' && !isCauseGuess ? `${signal} from a null pointer` : signal;
+  return isCauseGuess ? `${signal} (perhaps ${name})` : name[0].toUpperCase() + name.slice(1);
+}
 
-  // A stack runs out at any of the calls of a recursion, or in whatever they call.
-  const recursion = recursionOf(dump, false ? calls : []);
-  if (recursion.size > 0) {
-    const names = [...recursion.values()].map(({ name }) => code(name));
-    return { ...sign, title: `${what} in a recursion of ${listOf(names)}`, marks: [...recursion.keys()] };
-  }
-  if (!place) return { ...sign, title: what, caveat: NO_PLACE, marks: [] };
+/** Where no frame can be singled out, the innermost ones and the message are all that tells faults apart. */
+function innermostMarks(dump: ThreadDump, calls: Call[], { message }: CrashRecord): unknown[] {
+  const places = distinct(calls.slice(0, INNERMOST_CALLS), ({ frame }) => placeMark(dump, frame));
+  return [...places.keys(), message?.replace(/0x[\da-f]+|\d+/gi, '')];
+}
 
-  const perhaps = isCrashGuessed(dump.stacks, dump.frames, dump.threads, crash) ? ', perhaps' : '';
-  const title = `${what}${perhaps} in ${placeText(place)}`;
-  if (!isProgram(place)) return { ...sign, title, caveat: NO_PLACE, marks: [placeMark(dump, place)] };
-  const caller = callerOf(dump, calls, place);
+type Place = Pick<Sign, 'caveat' | 'marks'> & { /** Follows what happened. */ where: string };
+
+/** A stack runs out at any of the calls of a recursion, or in whatever they call. */
+function overflowPlace(dump: ThreadDump, calls: Call[], crash: CrashRecord): Place | null {
+  const recursion = crash.cause === 'stack-overflow' ? recursionOf(dump, calls) : null;
+  if (!recursion?.size) return null;
+  const names = [...recursion.values()].map(({ name }) => code(name));
+  return { where: ` in a recursion of ${listOf(names)}`, caveat: null, marks: [...recursion.keys()] };
+}
+
+function blamedPlace(dump: ThreadDump, calls: Call[], crash: CrashRecord): Place {
+  const [frame, through] = [crash.frame, crash.through].map((at) => (at === null ? null : dump.frames[at]));
+  if (frame && isOutsideModules(frame))
+    return { where: ` in ${placeText(frame)}`, caveat: NO_PLACE, marks: [] };
+  if (!frame || !isProgram(frame))
+    return { where: '', caveat: NO_PLACE, marks: innermostMarks(dump, calls, crash) };
+  // Every abort of a stripped static program ends at one instruction of the C library's.
+  if (crash.signal === 'SIGABRT' && frame.function === null && frame === calls[0].frame)
+    return { where: '', caveat: NO_NAMES, marks: innermostMarks(dump, calls, crash) };
+
+  const isGuess = isCrashGuessed(dump.stacks, dump.frames, dump.threads, crash);
+  const how = [isGuess && 'perhaps', isFoundLate(crash) && 'noticed'].filter(Boolean).join(' ');
+  const caller = callerOf(dump, calls, frame);
+  const under = caller ? `, under ${code(caller.name)}` : '';
   return {
-    ...sign,
-    title: caller ? `${title}, under ${code(caller.name)}` : title,
-    marks: [placeMark(dump, place), caller && functionMark(dump, caller)],
+    where: `${how && `, ${how}`} in ${through ? 'a call from ' : ''}${placeText(frame)}${under}`,
+    caveat: isFoundLate(crash) ? FOUND_LATE : null,
+    marks: [placeMark(dump, frame), ...[through, caller].map((other) => other && functionMark(dump, other))],
+  };
+}
+
+export function crashSign(dump: ThreadDump, crash: CrashRecord): Sign {
+  const { thread, frame, signal, cause, panicPlace, message } = crash;
+  const calls = thread === null ? [] : callsOf(dump, thread);
+  const { where, caveat, marks } = overflowPlace(dump, calls, crash) ?? blamedPlace(dump, calls, crash);
+  return {
+    kind: 'crash',
+    title: whatHappened(crash) + where,
+    caveat,
+    // An assertion's text is the same in every run. Other messages may quote values.
+    marks: [signal, cause, marks, panicPlace, cause === 'assertion' && message],
+    shown: thread === null ? [] : [{ thread, from: frame === null ? undefined : dump.frames[frame] }],
   };
 }

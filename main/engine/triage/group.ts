@@ -3,7 +3,7 @@ import { threadName } from '../../../shared/text/threads.ts';
 import type { ThreadDump } from '../../models/stacks.ts';
 import { hashOf } from '../request-files.ts';
 import { crashSign } from './crash-sign.ts';
-import { deadlockSign, liveSign } from './live-sign.ts';
+import { liveSign } from './live-sign.ts';
 import { callsOf, type Sign } from './sign.ts';
 
 const SHOWN_STACKS = 4;
@@ -31,17 +31,19 @@ function stacksOf(dump: ThreadDump, { shown }: Sign): TriageExample['stacks'] {
 
 /** The group that a dump makes alone. Those with one signature belong together. */
 export function groupOf(file: string, dump: ThreadDump): TriageGroup {
-  const sign = dump.crash ? crashSign(dump, dump.crash) : (deadlockSign(dump) ?? liveSign(dump));
+  const crash = dump.crash?.cause === 'outside' ? null : dump.crash;
+  const sign = crash ? crashSign(dump, crash) : liveSign(dump);
   const { kind, title, caveat, marks } = sign;
   const program = dump.modules.find(({ isExecutable }) => isExecutable)?.name ?? null;
   return {
     // With the words in it, they are true of every dump that shares it.
     signature: hashOf(program, title, caveat, marks),
     kind,
+    cause: crash?.cause ?? null,
     title: `${title}.`,
     caveat,
     program,
     files: [file],
-    example: { file, message: null, stacks: stacksOf(dump, sign) },
+    example: { file, message: crash?.message ?? null, stacks: stacksOf(dump, sign) },
   };
 }

@@ -1,6 +1,6 @@
-// What makes two dumps alike when neither crashed: a cycle of locks, or else where their threads are.
+// What makes two dumps alike when no code is to blame for their end: a cycle of locks, or else where their threads are.
 import { code } from '../../../shared/text/names.ts';
-import { analyseLockWaits } from '../../analysis/deadlocks.ts';
+import { analyseLockWaits } from '../../analysis/lock-waits.ts';
 import { stackPlace } from '../../analysis/stack-places.ts';
 import type { FrameRecord, ThreadDump } from '../../models/stacks.ts';
 import {
@@ -14,7 +14,7 @@ import {
   type Sign,
 } from './sign.ts';
 
-const ONE_MOMENT = 'A dump shows one moment, so this does not say that the program hung.';
+const ONE_MOMENT = 'A dump shows one moment, so it does not say whether the program hung.';
 const NOT_TRACED =
   'Deadlocks that only the heap shows were not looked for: the summary of one dump does that.';
 const NO_PLACE = 'No frame of the program’s was found, so these dumps may have nothing in common.';
@@ -35,36 +35,44 @@ function placed(dump: ThreadDump, threads: number[]): Placed[] {
   });
 }
 
-/** Null without a cycle. Threads that only wait behind one do not count. */
-export function deadlockSign(dump: ThreadDump): Sign | null {
-  if (!dump.threads.some(({ lockWait }) => lockWait)) return null;
-  const cycle = analyseLockWaits(dump.threads).threadWaits.filter(({ inCycle }) => inCycle);
-  if (cycle.length === 0) return null;
+/** Null if no thread is known to be stuck for good. Those that only wait behind such threads do not count. */
+function deadlockSign(dump: ThreadDump): Sign | null {
+  const stuck = analyseLockWaits(dump.threads).filter(({ deadlock }) => deadlock !== null);
+  const cycle = stuck.filter(({ inCycle }) => inCycle);
+  const heads = cycle.length > 0 ? cycle : stuck.filter(({ waitsFor }) => waitsFor.length === 0);
+  if (heads.length === 0) return null;
   const members = placed(
     dump,
-    cycle.map(({ thread }) => thread),
+    heads.map(({ thread }) => thread),
   );
   const places = distinct(members, ({ from }) => placeMark(dump, from));
   const texts = [...places.values()].map(({ from }) => placeText(from));
+  const what = cycle.length > 0 ? 'Deadlock' : 'A wait for a lock whose holder is gone';
   return {
     kind: 'deadlock',
-    title: texts.length > 0 ? `Deadlock in ${listOf(texts)}` : 'Deadlock',
+    title: texts.length > 0 ? `${what}, with threads in ${listOf(texts)}` : what,
     caveat: texts.length > 0 ? null : NO_PLACE,
     marks: [...places.keys()],
-    shown: places.size > 0 ? [...places.values()] : [{ thread: cycle[0].thread }],
+    shown: places.size > 0 ? [...places.values()] : [{ thread: heads[0].thread }],
   };
 }
 
-/** It goes by functions, since a thread that runs is at another line in each dump. How many threads are in each does not count. */
+/**
+ * For a process that was dumped alive, or that another one ended. It goes by functions, since a thread that runs
+ * is at another line in each dump.
+ */
 export function liveSign(dump: ThreadDump): Sign {
+  const deadlock = deadlockSign(dump);
+  if (deadlock) return deadlock;
   const busy = [...dump.threads.keys()].filter((thread) => !dump.threads[thread].idle);
   const places = distinct(placed(dump, busy), ({ from }) => functionMark(dump, from));
   const names = [...places.values()].map(({ from }) => code(from.name));
   const hasOwnThreads = dump.threads.some(({ kind }) => kind !== 'native');
   const caveats = [names.length > 0 ? ONE_MOMENT : NO_PLACE, ...(hasOwnThreads ? [NOT_TRACED] : [])];
+  const what = dump.crash ? `${dump.crash.signal} from another process` : 'No crash recorded';
   return {
-    kind: 'no-crash',
-    title: `No crash recorded${names.length > 0 ? `; threads in ${listOf(names)}` : ''}`,
+    kind: dump.crash ? 'signalled' : 'no-crash',
+    title: names.length > 0 ? `${what}, with threads in ${listOf(names)}` : what,
     caveat: caveats.join(' '),
     marks: [...places.keys()],
     shown: places.size > 0 ? [...places.values()] : busy.slice(0, 1).map((thread) => ({ thread })),

@@ -2,6 +2,7 @@
 import type { TriageGroup } from '../../../shared/contract/triage.ts';
 import { baseName, formatLocation } from '../../../shared/text/format.ts';
 import { code } from '../../../shared/text/names.ts';
+import { placedName } from '../../../shared/text/threads.ts';
 import { type FrameRecord, NO_STACK, type ThreadDump } from '../../models/stacks.ts';
 
 /** A run of equal frames. */
@@ -59,7 +60,7 @@ export function placeText(frame: FrameRecord): string {
   if (isOutsideModules(frame)) return 'code outside any module';
   if (location) return `${code(name)} at ${formatLocation(location)}`;
   if (kind !== 'native') return code(name);
-  return frame.function === null ? code(`${module}+${address}`) : `${code(name)} (${module}+${address})`;
+  return frame.function === null ? code(placedName(frame)) : `${code(name)} (${module}+${address})`;
 }
 
 const MAX_LISTED = 3;
