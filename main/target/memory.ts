@@ -183,8 +183,10 @@ export class Memory {
   }
 
   private newPage(): Uint32Array {
-    const index = this.pages.size % PAGES_PER_SLAB;
-    if (index === 0) this.slabs.push(new ArrayBuffer(PAGES_PER_SLAB * PAGE_BYTES));
+    // Stacks alone need few pages, and a slab for each of many dumps would keep the collector busy.
+    const count = this.pages.size < PAGES_PER_SLAB ? 1 : PAGES_PER_SLAB;
+    const index = this.pages.size % count;
+    if (index === 0) this.slabs.push(new ArrayBuffer(count * PAGE_BYTES));
     return new Uint32Array(this.slabs[this.slabs.length - 1], index * PAGE_BYTES, PAGE_BYTES / 4);
   }
 

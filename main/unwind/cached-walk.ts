@@ -19,6 +19,17 @@ const SLOT_COUNT = 2 * (SLOT_MASK + 1);
 const firstSlot = (wasInterrupted: boolean): number => (wasInterrupted ? SLOT_MASK + 1 : 0);
 const isCacheable = (method: UnwindMethod): boolean => method === 'tables' || method === 'registers';
 
+/** Making the slots takes as long as this many steps, which is more than most dumps have. */
+const STEPS_BEFORE_CACHING = 200;
+
+/** Direct-mapped, by program counter. */
+class Slots {
+  readonly pcs = new Float64Array(SLOT_COUNT);
+  readonly numbers = new Int32Array(SLOT_COUNT);
+  readonly codes = new Array<Code | undefined>(SLOT_COUNT).fill(undefined);
+  readonly rules = new Array<Rule | null>(SLOT_COUNT).fill(null);
+}
+
 /**
  * Walks whole stacks. Most frames are at an address that was met before and has a plain rule in the
  * tables, so those skip the plans, the look-up of the rule and the numbering.
@@ -26,11 +37,8 @@ const isCacheable = (method: UnwindMethod): boolean => method === 'tables' || me
 export class CachedWalk {
   private readonly walk: Walk;
   private readonly numberOf: NumberFrame;
-  // Direct-mapped, by program counter.
-  private readonly pcs = new Float64Array(SLOT_COUNT);
-  private readonly numbers = new Int32Array(SLOT_COUNT);
-  private readonly codes = new Array<Code | undefined>(SLOT_COUNT).fill(undefined);
-  private readonly rules = new Array<Rule | null>(SLOT_COUNT).fill(null);
+  private slots: Slots | null = null;
+  private stepsWithoutSlots = 0;
 
   /** A frame's number must depend on nothing but what `numberOf` is given, where its code has tables. */
   constructor(walk: Walk, numberOf: NumberFrame) {
@@ -43,25 +51,26 @@ export class CachedWalk {
     const { walk } = this;
     const { cursor } = walk;
     for (let more = true; more;) {
-      if (isCacheable(cursor.method)) this.follow(stack);
+      if (this.slots && isCacheable(cursor.method)) this.follow(this.slots, stack);
       const { pc, lookupPc, method, wasInterrupted, code } = cursor;
       more = walk.step();
       const isSignal = more && cursor.method === 'signal';
       const number = this.numberOf({ pc, method, wasInterrupted, code, isSignal });
       stack.push(number);
       if (!more || !isCacheable(method) || cursor.method !== 'tables') continue;
+      if (!this.slots && ++this.stepsWithoutSlots < STEPS_BEFORE_CACHING) continue;
       const rule = code?.tables?.ruleAt(lookupPc - code.bias);
       if (!rule || !cursor.canStride(rule)) continue;
       const slot = firstSlot(wasInterrupted) + (pc & SLOT_MASK);
-      this.pcs[slot] = pc;
-      this.numbers[slot] = number;
-      this.codes[slot] = code;
-      this.rules[slot] = rule;
+      const slots = (this.slots ??= new Slots());
+      slots.pcs[slot] = pc;
+      slots.numbers[slot] = number;
+      slots.codes[slot] = code;
+      slots.rules[slot] = rule;
     }
   }
 
-  private follow(stack: IntList): void {
-    const { pcs, numbers, codes, rules } = this;
+  private follow({ pcs, numbers, codes, rules }: Slots, stack: IntList): void {
     const { cursor } = this.walk;
     for (;;) {
       const slot = firstSlot(cursor.wasInterrupted) + (cursor.pc & SLOT_MASK);
