@@ -51,6 +51,13 @@ export function vdsoOf(memory: Memory, auxiliary: Buffer, segments: AddressRange
   return segment ? [recordOf(memory, VDSO, { start, end: segment.end })] : [];
 }
 
+/** A page of the cache is far longer than these few bytes. */
+function bytesOnce(memory: Memory, start: number, length: number): Buffer {
+  const bytes = Buffer.alloc(length);
+  memory.readInto(bytes, start);
+  return bytes;
+}
+
 export function mappedModules(mappings: Mapping[], memory: Memory, auxiliary: Buffer): ModuleRecord[] {
   const entry = valueOf(auxiliary, AT_ENTRY);
   // A small file's first page can be mapped once for each segment, so a module is a run of one path.
@@ -63,7 +70,7 @@ export function mappedModules(mappings: Mapping[], memory: Memory, auxiliary: Bu
   return files.flatMap((file) => {
     const { atFileStart, path, start, end } = file;
     const isExecutable = start <= entry && entry < end;
-    const isModule = memory.has(start) ? isElf(memory.bytes(start, 4)) : LIBRARY_NAME.test(path);
+    const isModule = memory.has(start) ? isElf(bytesOnce(memory, start, 4)) : LIBRARY_NAME.test(path);
     return atFileStart && (isExecutable || isModule) ? [recordOf(memory, path, file, isExecutable)] : [];
   });
 }
@@ -122,7 +129,7 @@ export function homeOf(memory: Memory, auxiliary: Buffer): string | undefined {
   let start = end;
   while (end - start < MAX_ENVIRONMENT_BYTES && memory.has(start - ENVIRONMENT_STEP, ENVIRONMENT_STEP))
     start -= ENVIRONMENT_STEP;
-  const variables = Buffer.concat([Buffer.of(0), memory.bytes(start, end - start)]);
+  const variables = Buffer.concat([Buffer.of(0), bytesOnce(memory, start, end - start)]);
   const given = (name: string): string | undefined => {
     const mark = `\0${name}=`;
     const at = variables.lastIndexOf(mark);
