@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { unlessDamaged } from '../../shared/input/problems.ts';
 import { entriesOf, withFile } from '../io/side-files.ts';
-import { Elf } from './elf.ts';
+import { Elf, ET_CORE } from './elf.ts';
 
 /** For each folder with its subfolders, nearest first. */
 const MAX_ENTRIES = 2000;
@@ -20,7 +20,9 @@ function filesUnder(root: string): string[] {
 }
 
 function buildIdOf(path: string): string | null {
-  return unlessDamaged(() => withFile(path, (file) => new Elf(file).sectionBuildId()));
+  // A core has none, and its notes can be long.
+  const read = (elf: Elf): string | null => (elf.type === ET_CORE ? null : elf.sectionBuildId());
+  return unlessDamaged(() => withFile(path, (file) => read(new Elf(file))));
 }
 
 /** The modules of one capture share this, so that each folder is read once. The next capture sees new files. */

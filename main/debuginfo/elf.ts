@@ -84,6 +84,7 @@ export class Elf {
   private readonly header: Buffer;
   private sectionCache?: Section[];
   private sectionNames?: Buffer;
+  private readonly namedSections = new Map<string, Section | undefined>();
   private readonly symbolSections = new Map<number, SymbolSection>();
 
   constructor(source: ByteSource) {
@@ -128,6 +129,11 @@ export class Elf {
   }
 
   section(name: string): Section | undefined {
+    if (!this.namedSections.has(name)) this.namedSections.set(name, this.findSection(name));
+    return this.namedSections.get(name);
+  }
+
+  private findSection(name: string): Section | undefined {
     const stated = this.header.readUInt16LE(62);
     const table = this.sections.at(stated === EXTENDED ? this.sections[0]?.link : stated);
     if (!table) return undefined;
