@@ -12,6 +12,7 @@ import { Module, type ModuleRecord } from './module.ts';
 
 /** Folders are searched for renamed files only this far, since one may be as crowded as /tmp. */
 const MAX_FOLDER_ENTRIES = 2000;
+const HEAD_BYTES = 2048;
 const MAX_COMPARED_BYTES = 2 ** 20;
 /** A minidump may name a library without its folder, or by a link to it. */
 const LIBRARY_FOLDERS = ['/lib', '/usr/lib'].flatMap((lib) => [
@@ -33,9 +34,16 @@ class OtherBuildError extends InputError {}
 
 /** Reads what the dump holds of a module: dumpers keep its first page. Null if that is not enough. */
 export function fromDumpedElf<T>(dumped: Memory, start: number, read: (elf: Elf) => T): T | null {
+  const size = dumped.extent(start);
+  // One small read has the headers and notes of most. The cache would read many times as much.
+  const head = Buffer.allocUnsafe(Math.min(size, HEAD_BYTES));
+  dumped.readInto(head, start);
   const image: ByteSource = {
-    size: dumped.extent(start),
-    readInto: (target, offset) => target.set(dumped.bytes(start + offset, target.length)),
+    size,
+    readInto: (target, offset) =>
+      offset + target.length <= head.length
+        ? target.set(head.subarray(offset, offset + target.length))
+        : dumped.readInto(target, start + offset),
   };
   return unlessDamaged(() => read(new Elf(image)));
 }

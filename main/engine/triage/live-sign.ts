@@ -69,7 +69,7 @@ export function liveSign(dump: ThreadDump): Sign {
   const names = [...places.values()].map(({ from }) => code(from.name));
   const hasOwnThreads = dump.threads.some(({ kind }) => kind !== 'native');
   const caveats = [names.length > 0 ? ONE_MOMENT : NO_PLACE, ...(hasOwnThreads ? [NOT_TRACED] : [])];
-  const what = dump.crash ? `${dump.crash.signal} from another process` : 'No crash recorded';
+  const what = dump.crash ? `${dump.crash.signal} from outside` : 'No crash recorded';
   return {
     kind: dump.crash ? 'signalled' : 'no-crash',
     title: names.length > 0 ? `${what}, with threads in ${listOf(names)}` : what,

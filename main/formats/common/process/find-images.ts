@@ -29,8 +29,8 @@ export function findImages(
   };
   const scans = sharedImages?.scans ?? new FolderScans();
   const add = (record: ModuleRecord): void => {
-    const open = (): Image => new Image(locate(record), request, memory, scans);
-    images.push(sharedImages?.imageOf(record, request, memory, open) ?? open());
+    const shared = sharedImages?.imageOf(record, request, memory, locate);
+    images.push(shared ?? new Image(locate(record), request, memory, scans));
   };
   dump.modules.forEach(add);
   dump.moreModules?.(images.find(({ record }) => record.isExecutable)?.module ?? null).forEach(add);

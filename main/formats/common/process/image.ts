@@ -15,8 +15,16 @@ import { UnwindTables } from '../../../unwind/cfi/tables.ts';
 import type { Code } from '../../../unwind/cursor.ts';
 import type { CodeAnalysis } from '../../../unwind/intervals/code-analysis.ts';
 import { MachineCode } from '../../../unwind/intervals/machine-code.ts';
+import { C_LIBRARY, CLibraryNames } from './c-library-names.ts';
 
 const LOADER = /^ld-.*\.so/;
+
+interface Sharing {
+  /** An image of the same file in another process. It owns the files, and what is read from them. */
+  lender?: Image;
+  /** The C library's frames need no lines. */
+  isBrief?: boolean;
+}
 
 /** A loaded module with all that could be found for it, which may be nothing. */
 export class Image implements LoadedImage {
@@ -41,17 +49,16 @@ export class Image implements LoadedImage {
   private readonly isBorrowed: boolean;
   private readonly unwinding: { rules?: { tables: UnwindTables; machineCode: MachineCode } };
 
-  /** `lender` is an image of the same file in another process. It owns the files, and what is read from them. */
   constructor(
     found: Module | MissingModule,
     request: OpenRequest,
     dumped: Memory,
     scans: FolderScans,
-    lender?: Image,
+    { lender, isBrief }: Sharing = {},
   ) {
     const { record } = found;
     const module = found instanceof Module ? found : null;
-    const headers = module?.elf ?? fromDumpedElf(dumped, record.start, (elf) => elf);
+    const headers = module?.elf ?? lender?.elf ?? fromDumpedElf(dumped, record.start, (elf) => elf);
     const first = headers?.loads.at(0);
     this.record = record;
     this.isCached = !request.lite;
@@ -66,8 +73,9 @@ export class Image implements LoadedImage {
     this.elf = module || record.path === VDSO ? headers : null;
     const { file, sysroot, debugDirs = [] } = request;
     this.search = { recordedPath: record.path, sysroot, debugDirs: [...debugDirs, dirname(file)] };
+    const Names = isBrief && C_LIBRARY.test(this.name) ? CLibraryNames : DebugInfo;
     this.debug =
-      lender?.debug ?? (this.elf && new DebugInfo(this.elf, this.path ?? file, { ...this.search, scans }));
+      lender?.debug ?? (this.elf && new Names(this.elf, this.path ?? file, { ...this.search, scans }));
     this.isBorrowed = lender !== undefined;
     this.unwinding = lender?.unwinding ?? {};
   }

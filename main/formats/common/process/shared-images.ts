@@ -2,12 +2,15 @@
 import { dirname } from 'node:path';
 import type { OpenRequest } from '../../../../shared/input/ingest.ts';
 import { FolderScans } from '../../../debuginfo/debug-folders.ts';
-import type { Memory } from '../../../target/memory.ts';
+import { BufferSource } from '../../../io/byte-sources.ts';
+import type { MissingModule } from '../../../target/locate-modules.ts';
+import { Memory } from '../../../target/memory.ts';
 import { Module, type ModuleRecord, VDSO } from '../../../target/module.ts';
 import { Image } from './image.ts';
 
 /** Each holds open files, and all that was read from them. */
 const MAX_KEPT_BUILDS = 200;
+const MAX_VDSO_BYTES = 2 ** 20;
 
 export class SharedImages {
   readonly scans = new FolderScans();
@@ -19,15 +22,21 @@ export class SharedImages {
   private readonly builds = new Map<string, Image>();
   private readonly inUse = new Set<Image>();
 
-  /** Null for a module that must be checked against each dump, or that lies in it. `open` searches for it. */
-  imageOf(record: ModuleRecord, request: OpenRequest, dumped: Memory, open: () => Image): Image | null {
+  /** Null for a module that must be checked against each dump. */
+  imageOf(
+    record: ModuleRecord,
+    request: OpenRequest,
+    dumped: Memory,
+    locate: (record: ModuleRecord) => Module | MissingModule,
+  ): Image | null {
     const { path, buildId } = record;
-    if (buildId === null || path === VDSO) return null;
+    if (buildId === null) return null;
+    if (path === VDSO) return this.vdsoOf(record, request, dumped);
     const search = JSON.stringify([path, buildId, dirname(request.file), request.sysroot, request.debugDirs]);
     // A search that failed may succeed once the executable is given.
     const attempt = search + (request.exe ?? '');
     if (!this.found.has(search) && !this.missed.has(attempt)) {
-      const image = open();
+      const image = new Image(locate(record), request, dumped, this.scans, { isBrief: true });
       if (image.module) this.found.set(search, this.firstOfBuild(image));
       else this.missed.set(attempt, image.otherBuild);
     }
@@ -36,7 +45,7 @@ export class SharedImages {
       return new Image({ record, otherBuild: this.missed.get(attempt) ?? null }, request, dumped, this.scans);
     this.inUse.add(lender);
     const module = new Module(record, lender.module.file, lender.module.elf);
-    return new Image(module, request, dumped, this.scans, lender);
+    return new Image(module, request, dumped, this.scans, { lender });
   }
 
   /** Call it between dumps. If too many builds are kept, only those of the last dump stay. */
@@ -48,6 +57,22 @@ export class SharedImages {
   close(): void {
     this.inUse.clear();
     this.closeUnused();
+  }
+
+  /** It has no file, so the one that is kept reads a copy, which outlasts its dump. */
+  private vdsoOf(record: ModuleRecord, request: OpenRequest, dumped: Memory): Image | null {
+    const { start, end, buildId } = record;
+    if (end - start > MAX_VDSO_BYTES || !dumped.has(start, end - start)) return null;
+    const missing = { record, otherBuild: null };
+    const build = `${VDSO} ${buildId}`;
+    let lender = this.builds.get(build);
+    if (!lender) {
+      const source = new BufferSource(dumped.bytes(start, end - start));
+      lender = new Image(missing, request, new Memory([{ start, end, source, offset: 0 }]), this.scans);
+      this.builds.set(build, lender);
+    }
+    this.inUse.add(lender);
+    return new Image(missing, request, dumped, this.scans, { lender });
   }
 
   private closeUnused(): void {
