@@ -20,7 +20,7 @@ const firstSlot = (wasInterrupted: boolean): number => (wasInterrupted ? SLOT_MA
 const isCacheable = (method: UnwindMethod): boolean => method === 'tables' || method === 'registers';
 
 /** Making the slots takes as long as this many steps, which is more than most dumps have. */
-const STEPS_BEFORE_CACHING = 200;
+export const STEPS_BEFORE_CACHING = 200;
 
 /** Direct-mapped, by program counter. */
 class Slots {

@@ -7,7 +7,7 @@ import { Memory } from '../../../main/target/memory.ts';
 import type { MachineCode } from '../../../main/unwind/intervals/machine-code.ts';
 import { plansFor } from '../../../main/unwind/plans.ts';
 import { makeRule, type Rule } from '../../../main/unwind/rule.ts';
-import { CachedWalk } from '../../../main/unwind/cached-walk.ts';
+import { CachedWalk, STEPS_BEFORE_CACHING } from '../../../main/unwind/cached-walk.ts';
 import { Walk } from '../../../main/unwind/walk.ts';
 
 const STACK = 0x7ffc_0000_0000;
@@ -169,12 +169,13 @@ test('cachedWalk give the frames of the plain walk', async () => {
     const { walker, start } = started(X86_64, START, words, rules);
     const texts: string[] = [];
     const cachedWalk = new CachedWalk(walker, (frame) => texts.push(textOf(frame)) - 1);
-    for (let round = 0; round < 2; round++) {
+    const expected = walk(X86_64, START, words, rules);
+    for (let round = 0; round < STEPS_BEFORE_CACHING + 2; round++) {
       const frames = new IntList();
       start();
       cachedWalk.collect(frames);
       const found = [...frames.toColumn()].map((number) => texts[number]);
-      expect([...found, walker.end]).toEqual(walk(X86_64, START, words, rules));
+      expect([...found, walker.end]).toEqual(expected);
     }
   });
   await fc.assert(property, { seed: 1, numRuns: 150 });
