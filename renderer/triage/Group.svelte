@@ -73,6 +73,8 @@
     font-weight: 600;
   }
   .message {
+    display: inline-block;
+    vertical-align: top;
     white-space: pre-wrap;
   }
   .caveat {

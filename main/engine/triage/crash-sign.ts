@@ -3,48 +3,25 @@ import { code } from '../../../shared/text/names.ts';
 import { causeName, isFoundLate } from '../../analysis/findings/crash-causes.ts';
 import { isCrashGuessed } from '../../analysis/stack-places.ts';
 import type { CrashRecord, FrameRecord, ThreadDump } from '../../models/stacks.ts';
+import { callSite } from './call-site.ts';
 import {
   type Call,
   callsOf,
   distinct,
   functionMark,
-  isOutsideModules,
   isProgram,
   listOf,
-  placeMark,
-  placeText,
+  innermostMark,
+  MIXED_WITH_LIBC,
   type Sign,
 } from './sign.ts';
 
 const NO_PLACE = 'No frame of the program’s was found, so these may be different faults.';
-const NO_NAMES =
-  'Without symbols, the program’s frames cannot be told from the C library’s, so a group may not be one fault.';
 const FOUND_LATE = 'The damage may have been done elsewhere, and by more than one fault.';
-
-const INNERMOST_CALLS = 6;
 
 /** A function is part of a runaway recursion if it has this share of the calls of the most frequent one. */
 const MIN_RECURSION_SHARE = 0.1;
 const MIN_RECURSION_CALLS = 8;
-
-/** These pass for the program's: libc's in a static program, and those that GCC and Clang put around a lambda. */
-const THREAD_START = /^start_thread$|::(?:_FUN|__invoke)$/;
-
-/**
- * The function that called the faulting one, past any recursion of that. One that the system called does not
- * count, since `main` and a thread's first function differ from thread to thread.
- */
-function callerOf(dump: ThreadDump, calls: Call[], place: FrameRecord): FrameRecord | undefined {
-  const frames = calls.map(({ frame }) => frame);
-  const isOwn = (frame?: FrameRecord): boolean =>
-    frame !== undefined && isProgram(frame) && !THREAD_START.test(frame.name);
-  const outermost = (frame: FrameRecord): number => {
-    const mark = functionMark(dump, frame);
-    return frames.findLastIndex((other) => functionMark(dump, other) === mark);
-  };
-  const caller = frames.slice(outermost(place) + 1).find(isOwn);
-  return caller && isOwn(frames.at(outermost(caller) + 1)) ? caller : undefined;
-}
 
 function recursionOf(dump: ThreadDump, calls: Call[]): Map<string, FrameRecord> {
   const counts = new Map<FrameRecord, number>();
@@ -71,8 +48,7 @@ function whatHappened(crash: CrashRecord): string {
 
 /** Where no frame can be singled out, the innermost ones and the message are all that tells faults apart. */
 function innermostMarks(dump: ThreadDump, calls: Call[], { message }: CrashRecord): unknown[] {
-  const places = distinct(calls.slice(0, INNERMOST_CALLS), ({ frame }) => placeMark(dump, frame));
-  return [...places.keys(), message?.replace(/0x[\da-f]+|\d+/gi, '')];
+  return [innermostMark(dump, calls), message?.replace(/0x[\da-f]+|\d+/gi, '')];
 }
 
 type Place = Pick<Sign, 'caveat' | 'marks'> & { /** Follows what happened. */ where: string };
@@ -87,22 +63,19 @@ function overflowPlace(dump: ThreadDump, calls: Call[], crash: CrashRecord): Pla
 
 function blamedPlace(dump: ThreadDump, calls: Call[], crash: CrashRecord): Place {
   const [frame, through] = [crash.frame, crash.through].map((at) => (at === null ? null : dump.frames[at]));
-  if (frame && isOutsideModules(frame))
-    return { where: ` in ${placeText(frame)}`, caveat: NO_PLACE, marks: [] };
   if (!frame || !isProgram(frame))
     return { where: '', caveat: NO_PLACE, marks: innermostMarks(dump, calls, crash) };
   // Every abort of a stripped static program ends at one instruction of the C library's.
   if (crash.signal === 'SIGABRT' && frame.function === null && frame === calls[0].frame)
-    return { where: '', caveat: NO_NAMES, marks: innermostMarks(dump, calls, crash) };
+    return { where: '', caveat: MIXED_WITH_LIBC, marks: innermostMarks(dump, calls, crash) };
 
   const isGuess = isCrashGuessed(dump.stacks, dump.frames, dump.threads, crash);
   const how = [isGuess && 'perhaps', isFoundLate(crash) && 'noticed'].filter(Boolean).join(' ');
-  const caller = callerOf(dump, calls, frame);
-  const under = caller ? `, under ${code(caller.name)}` : '';
+  const { text, mark } = callSite(dump, calls, frame);
   return {
-    where: `${how && `, ${how}`} in ${through ? 'a call from ' : ''}${placeText(frame)}${under}`,
+    where: `${how && `, ${how}`} in ${through ? 'a call from ' : ''}${text}`,
     caveat: isFoundLate(crash) ? FOUND_LATE : null,
-    marks: [placeMark(dump, frame), ...[through, caller].map((other) => other && functionMark(dump, other))],
+    marks: [mark, through && functionMark(dump, through)],
   };
 }
 

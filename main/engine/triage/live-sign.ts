@@ -3,14 +3,16 @@ import { code } from '../../../shared/text/names.ts';
 import { analyseLockWaits } from '../../analysis/lock-waits.ts';
 import { stackPlace } from '../../analysis/stack-places.ts';
 import type { FrameRecord, ThreadDump } from '../../models/stacks.ts';
+import { callSite } from './call-site.ts';
 import {
+  type Call,
   callsOf,
   distinct,
   functionMark,
+  innermostMark,
   isProgram,
   listOf,
-  placeMark,
-  placeText,
+  MIXED_WITH_LIBC,
   type Sign,
 } from './sign.ts';
 
@@ -22,6 +24,9 @@ const NO_PLACE = 'No frame of the program’s was found, so these dumps may have
 interface Placed {
   thread: number;
   from: FrameRecord;
+  calls: Call[];
+  /** In a static program without lines, `from` may be the C library's. This then marks the frames around it. */
+  vagueMark: string;
 }
 
 /** Those of the threads that have a frame of the program's, with the one that stands for their stack. */
@@ -29,10 +34,17 @@ function placed(dump: ThreadDump, threads: number[]): Placed[] {
   const byStack = new Map(threads.toReversed().map((thread) => [dump.threads[thread].stack, thread]));
   return [...byStack].flatMap(([stack, thread]) => {
     const named = stackPlace(dump.stacks, dump.frames, stack)?.frame;
-    const from =
-      named && isProgram(named) ? named : callsOf(dump, thread).find(({ frame }) => isProgram(frame))?.frame;
-    return from ? [{ thread, from }] : [];
+    const calls = callsOf(dump, thread);
+    const from = named && isProgram(named) ? named : calls.find(({ frame }) => isProgram(frame))?.frame;
+    if (!from) return [];
+    const isStatic = from.kind === 'native' && calls.every(({ frame }) => frame.module === from.module);
+    return [{ thread, from, calls, vagueMark: isStatic && !from.location ? innermostMark(dump, calls) : '' }];
   });
+}
+
+function doubtAbout(members: Placed[]): string | null {
+  if (members.length === 0) return NO_PLACE;
+  return members.some(({ vagueMark }) => vagueMark) ? MIXED_WITH_LIBC : null;
 }
 
 /** Null if no thread is known to be stuck for good. Those that only wait behind such threads do not count. */
@@ -45,13 +57,14 @@ function deadlockSign(dump: ThreadDump): Sign | null {
     dump,
     heads.map(({ thread }) => thread),
   );
-  const places = distinct(members, ({ from }) => placeMark(dump, from));
-  const texts = [...places.values()].map(({ from }) => placeText(from));
+  const sites = members.map((one) => ({ ...one, ...callSite(dump, one.calls, one.from) }));
+  const places = distinct(sites, ({ mark, vagueMark }) => mark + vagueMark);
+  const texts = [...new Set(places.values().map(({ text }) => text))];
   const what = cycle.length > 0 ? 'Deadlock' : 'A wait for a lock whose holder is gone';
   return {
     kind: 'deadlock',
     title: texts.length > 0 ? `${what}, with threads in ${listOf(texts)}` : what,
-    caveat: texts.length > 0 ? null : NO_PLACE,
+    caveat: doubtAbout(members),
     marks: [...places.keys()],
     shown: places.size > 0 ? [...places.values()] : [{ thread: heads[0].thread }],
   };
@@ -65,15 +78,16 @@ export function liveSign(dump: ThreadDump): Sign {
   const deadlock = deadlockSign(dump);
   if (deadlock) return deadlock;
   const busy = [...dump.threads.keys()].filter((thread) => !dump.threads[thread].idle);
-  const places = distinct(placed(dump, busy), ({ from }) => functionMark(dump, from));
-  const names = [...places.values()].map(({ from }) => code(from.name));
+  const members = placed(dump, busy);
+  const places = distinct(members, ({ from, vagueMark }) => functionMark(dump, from) + vagueMark);
+  const names = [...new Set(places.values().map(({ from }) => code(from.name)))];
   const hasOwnThreads = dump.threads.some(({ kind }) => kind !== 'native');
-  const caveats = [names.length > 0 ? ONE_MOMENT : NO_PLACE, ...(hasOwnThreads ? [NOT_TRACED] : [])];
+  const caveats = [ONE_MOMENT, doubtAbout(members), hasOwnThreads && NOT_TRACED];
   const what = dump.crash ? `${dump.crash.signal} from outside` : 'No crash recorded';
   return {
     kind: dump.crash ? 'signalled' : 'no-crash',
     title: names.length > 0 ? `${what}, with threads in ${listOf(names)}` : what,
-    caveat: caveats.join(' '),
+    caveat: caveats.filter(Boolean).join(' '),
     marks: [...places.keys()],
     shown: places.size > 0 ? [...places.values()] : busy.slice(0, 1).map((thread) => ({ thread })),
   };

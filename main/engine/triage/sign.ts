@@ -1,8 +1,6 @@
 // What a dump is grouped by, and how frames enter into that.
 import type { TriageGroup } from '../../../shared/contract/triage.ts';
-import { baseName, formatLocation } from '../../../shared/text/format.ts';
-import { code } from '../../../shared/text/names.ts';
-import { placedName } from '../../../shared/text/threads.ts';
+import { baseName } from '../../../shared/text/format.ts';
 import { type FrameRecord, NO_STACK, type ThreadDump } from '../../models/stacks.ts';
 
 /** A run of equal frames. */
@@ -27,8 +25,7 @@ export function callsOf({ stacks, frames, threads }: ThreadDump, thread: number)
 }
 
 /** The address of such a frame differs from run to run. */
-export const isOutsideModules = ({ kind, module }: FrameRecord): boolean =>
-  kind === 'native' && module === null;
+const isOutsideModules = ({ kind, module }: FrameRecord): boolean => kind === 'native' && module === null;
 
 export const isProgram = (frame: FrameRecord): boolean =>
   frame.category !== 'runtime' && !isOutsideModules(frame);
@@ -54,15 +51,6 @@ export function placeMark(dump: ThreadDump, frame: FrameRecord): string {
     : functionMark(dump, frame);
 }
 
-/** "`load` at crash.c:20". */
-export function placeText(frame: FrameRecord): string {
-  const { location, kind, name, module, address } = frame;
-  if (isOutsideModules(frame)) return 'code outside any module';
-  if (location) return `${code(name)} at ${formatLocation(location)}`;
-  if (kind !== 'native') return code(name);
-  return frame.function === null ? code(placedName(frame)) : `${code(name)} (${module}+${address})`;
-}
-
 const MAX_LISTED = 3;
 const AND = new Intl.ListFormat('en-GB');
 
@@ -75,4 +63,13 @@ export function listOf(texts: string[]): string {
 export function distinct<Item>(items: Item[], markOf: (item: Item) => string): Map<string, Item> {
   const alike = [...Map.groupBy(items, markOf)].sort(([a], [b]) => (a < b ? -1 : 1));
   return new Map(alike.map(([mark, [first]]) => [mark, first]));
+}
+
+export const MIXED_WITH_LIBC =
+  'The program’s frames cannot be told from the C library’s, so a group may not be one fault.';
+const INNERMOST_CALLS = 6;
+
+/** For a stack in which no frame can be singled out. */
+export function innermostMark(dump: ThreadDump, calls: Call[]): string {
+  return [...distinct(calls.slice(0, INNERMOST_CALLS), ({ frame }) => placeMark(dump, frame)).keys()].join();
 }
