@@ -62,7 +62,9 @@ test('fails if it read no dump', () => {
     expect(stillframe(['triage', name])).toMatchObject({ status: 1, stdout: '' });
 });
 
-test('one fault is one group through any handler and in any thread, and different faults are apart', () => {
+test('one fault is one group through any handler and in any thread, and different faults are apart', ({
+  skip,
+}) => {
   const ways = [
     ['reraise', 'blocked', 'abort', 'info', 'kill'],
     ['assert', 'assert-handled'],
@@ -72,7 +74,9 @@ test('one fault is one group through any handler and in any thread, and differen
     ['bad-free'],
   ];
   const files = ways.map((group) => group.map((way) => join(FIXTURES, `causes/x86-${way}.core.zst`)));
-  const { groups } = json('triage', ...files.flat());
+  const { groups, warnings } = json('triage', ...files.flat());
+  // Handlers are seen through only with the very libraries that the cores were made with.
+  skip(warnings.some((warning) => warning.includes('Libraries not found')));
   expect(groups.map((group) => group.files)).toEqual(files);
   const { line, said } = causeFixture('x86-assert');
   expect(groups[1]).toMatchObject({

@@ -84,10 +84,10 @@ function dumpOf(fault: Fault, run: Run, isStripped: boolean): ThreadDump {
 
 const signatureOf = (...made: Parameters<typeof dumpOf>) => groupOf('core', dumpOf(...made)).signature;
 
-test('two dumps have one signature exactly if they are of one fault', () => {
+test('two dumps have one signature exactly if they are of one fault', async () => {
   const identity = (fault: Fault) =>
     JSON.stringify(fault.cause === 'stack-overflow' ? fault.function : fault);
-  fc.assert(
+  await fc.assert(
     fc.property(faults, faults, runs, runs, fc.boolean(), (fault, other, run, later, isStripped) => {
       const signature = signatureOf(fault, run, isStripped);
       expect(signatureOf(fault, later, isStripped)).toBe(signature);
