@@ -15,7 +15,7 @@ export interface Variable {
   /** Null only if it was optimised out. Any other reason why it is not known is given here, in angle brackets. */
   value: string | null;
   role: 'argument' | 'local' | 'global' | 'part';
-  /** Where it is declared. It tells apart two locals of one name. */
+  /** Where it is declared. */
   line: number | null;
   /** Null unless it is in memory. */
   address: string | null;

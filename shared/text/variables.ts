@@ -4,10 +4,12 @@ export const OPTIMISED_OUT = '<optimised out>';
 
 export const isAddress = (text: string): boolean => /^0x[\da-f]+$/i.test(text.trim());
 
-/** Two locals of one name are told apart by their lines. */
-export function variableNames(variables: Pick<Variable, 'name' | 'line'>[]): string[] {
-  const byName = Map.groupBy(variables, ({ name }) => name);
-  return variables.map(({ name, line }) =>
-    line !== null && byName.get(name)?.some((other) => other.line !== line) ? `${name} (line ${line})` : name,
+/** Of the locals of one name, the program sees only the last. */
+export function variableNames(variables: Pick<Variable, 'name' | 'role'>[]): string[] {
+  const last = new Map(
+    variables.flatMap(({ name, role }, at) => (role === 'local' ? [[name, at] as const] : [])),
+  );
+  return variables.map(({ name }, at) =>
+    at < (last.get(name) ?? 0) && !name.startsWith('<') ? `${name} (shadowed)` : name,
   );
 }

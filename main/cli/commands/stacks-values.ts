@@ -25,9 +25,11 @@ interface Printed {
   frame: string | null;
   variables: Opened[];
   memory: ReturnType<TraceQueries['memoryAt']>['rows'];
+  /** Why it could not be shown. */
+  note: string | null;
 }
 
-/** The innermost call that has a variable of that name, in the chosen thread or else in the crashed one. */
+/** The innermost call that knows a variable of that name, or failing that has one, in the chosen thread or else in the crashed one. */
 function callWith(
   trace: TraceQueries,
   filter: ThreadFilter,
@@ -38,6 +40,7 @@ function callWith(
     (filter.text ?? filter.state)
       ? trace.threads({ ...filter, offset: 0, limit: ALL }).rows
       : [trace.crash()?.thread];
+  let withoutValue: ReturnType<typeof callWith> = null;
   for (const thread of chosen) {
     if (thread?.kind !== 'native') continue;
     let depth = 0;
@@ -45,26 +48,27 @@ function callWith(
       const call = { thread: thread.thread, depth };
       depth += frame.repeat;
       const own = frame.category === 'runtime' ? [] : opened(trace, { call }, 0).rows;
-      if (own.some((variable) => variable.name === name))
-        return { call, frame: `${frame.name}, ${threadName(thread)}` };
+      const [found, place] = [
+        own.findLast((one) => one.name === name),
+        { call, frame: `${frame.name}, ${threadName(thread)}` },
+      ];
+      if (found?.value?.startsWith('<') === false) return place;
+      if (found) withoutValue ??= place;
     }
   }
-  return null;
+  return withoutValue;
 }
 
 function print(trace: TraceQueries, filter: ThreadFilter, expression: string, depth: number): Printed {
-  const bytesAt = (address: string): Printed['memory'] => {
+  const bytesAt = (address: string): Pick<Printed, 'memory' | 'note'> => {
     const { rows, note } = trace.memoryAt({ address, lines: MEMORY_LINES });
-    if (note !== null) throw new InputError(note);
-    return rows;
+    return { memory: rows, note };
   };
-  if (isAddress(expression)) return { expression, frame: null, variables: [], memory: bytesAt(expression) };
+  if (isAddress(expression)) return { expression, frame: null, variables: [], ...bytesAt(expression) };
   const { call = null, frame = null } = callWith(trace, filter, expression) ?? {};
   const { rows, note } = opened(trace, { call, expression }, depth);
-  if (note !== null)
-    throw new InputError(call ? note : `${note} For a local, choose its thread with --thread.`);
   const untyped = rows.find(({ type }) => type === null)?.address;
-  return { expression, frame, variables: rows, memory: untyped ? bytesAt(untyped) : [] };
+  return { expression, frame, variables: rows, ...(untyped ? bytesAt(untyped) : { memory: [], note }) };
 }
 
 export function printedValues(
@@ -74,11 +78,14 @@ export function printedValues(
   depth: number,
 ): Answer {
   const values = expressions.map((expression) => print(trace, filter, expression, depth));
+  const notes = values.flatMap(({ note }) => note ?? []);
+  if (notes.length === values.length) throw new InputError(notes.join(' '));
   return {
     native: true,
+    warnings: notes,
     json: () => ({ values }),
     *text(): Generator<Line> {
-      for (const { frame, variables, memory } of values) {
+      for (const { frame, variables, memory } of values.filter(({ note }) => note === null)) {
         yield [];
         if (frame !== null) yield [dim(`In ${frame}`)];
         yield* variableLines(variables, '');

@@ -48,7 +48,7 @@ export function opened(
 }
 
 const ofLocal = ({ label, object, preview }: Local): Opened => ({
-  name: label || 'local',
+  name: label || '<local>',
   type: object.type,
   value: preview ?? `${object.name}, ${formatBytes(object.bytes)}`,
   role: 'local',

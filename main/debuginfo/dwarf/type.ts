@@ -15,7 +15,7 @@ const KINDS: Partial<Record<number, TypeKind>> = {
   [TAG.volatile]: 'qualified', [TAG.restrict]: 'qualified', [TAG.atomic]: 'qualified',
 }; // prettier-ignore
 
-const ENCODINGS = { 2: 'boolean', 4: 'float', 5: 'signed', 6: 'signed char', 7: 'unsigned', 8: 'unsigned char', 16: 'utf' } as const; // prettier-ignore
+const ENCODINGS = { 2: 'boolean', 3: 'complex', 4: 'float', 5: 'signed', 6: 'signed char', 7: 'unsigned', 8: 'unsigned char', 16: 'utf' } as const; // prettier-ignore
 export type BaseEncoding = (typeof ENCODINGS)[keyof typeof ENCODINGS];
 
 /** Only a damaged type is nested deeper, as one that contains itself is. */

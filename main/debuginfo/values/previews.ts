@@ -148,8 +148,12 @@ export class Previews {
       : `[${[...texts, ...rest].join(', ')}]`;
   }
 
-  private string({ address, width, length, limit }: Extract<View, { kind: 'text' }>, most: number): string {
+  private string(
+    { address, character, length, limit }: Extract<View, { kind: 'text' }>,
+    most: number,
+  ): string {
     const { memory } = this.around;
+    const width = character?.size() ?? 1;
     if (![1, 2, 4].includes(width)) throw new UnknownValue('damaged');
     const count = Math.min(
       length ?? limit,

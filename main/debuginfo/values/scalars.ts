@@ -46,10 +46,22 @@ export function scalarText(type: Type, bits: bigint, bitCount: number, hasX87: b
   const value = type.isSigned() ? BigInt.asIntN(bitCount, bits) : bits;
   if (type.kind === 'enum') return enumText(type, value, bitCount);
   if (type.encoding === null) return `0x${bits.toString(16)}`;
-  if (type.encoding === 'float')
-    return floatText(bits, bitCount / 8, hasX87 && type.ownName === 'long double');
+  const isX87 = hasX87 && /long double/.test(type.ownName ?? '');
+  if (type.encoding === 'float') return floatText(bits, bitCount / 8, isX87);
+  if (type.encoding === 'complex') {
+    const [real, imaginary] = [0, bitCount >> 1].map((shift) =>
+      floatText(BigInt.asUintN(bitCount >> 1, bits >> BigInt(shift)), bitCount >> 4, isX87),
+    );
+    return `${real} + ${imaginary}i`.replace('+ -', '- ');
+  }
   if (type.encoding === 'boolean' && bits <= 1n) return String(bits === 1n);
-  if (!isCharacter(type) || bits > MAX_CODE_POINT || (bitCount === 8 && bits >= 0x80)) return String(value);
+  if (
+    !isCharacter(type) ||
+    bitCount !== 8 * (type.size() ?? 0) ||
+    bits > MAX_CODE_POINT ||
+    (bitCount === 8 && bits >= 0x80)
+  )
+    return String(value);
   const character = quoted(String.fromCodePoint(Number(bits)), "'");
   return languageOf(type.entry.unit) === 'rust' ? character : `${value} ${character}`;
 }

@@ -3,6 +3,7 @@ import { type Container, fieldOf } from '../containers/container.ts';
 import { containerOf } from '../containers/containers.ts';
 import { languageOf } from '../dwarf/languages.ts';
 import { isPointer, MAX_TYPE_DEPTH, type Type } from '../dwarf/type.ts';
+import { activeAlternative, pointsToArray, tupleElements } from './cxx-views.ts';
 import { entriesOf, type Entry, isSound } from './entries.ts';
 import { isCharacter } from './scalars.ts';
 import { UnknownValue } from './unknown-value.ts';
@@ -16,7 +17,7 @@ export interface Field {
 export type View =
   | { kind: 'scalar'; type: Type; bits: bigint; bitCount: number }
   /** Without a `length`, it ends at a zero, or after `limit` characters. */
-  | { kind: 'text'; address: number; width: number; length: number | null; limit: number }
+  | { kind: 'text'; address: number; character: Type | null; length: number | null; limit: number }
   /** `target` is null where there is nothing to open. */
   | { kind: 'pointer'; address: bigint; target: Value | null }
   /** A reference, a smart pointer or a wrapper stands for what is in it. */
@@ -24,13 +25,13 @@ export type View =
   | { kind: 'word'; text: string }
   /** `count` is null if only a walk can tell. */
   | { kind: 'list' | 'map'; count: number | null; entries(offset: number, limit: number): Entry[] }
-  /** `label` is the name of a Rust variant. */
+  /** `label` is the name of a Rust variant, or `union`, of whose fields at most one is true. */
   | { kind: 'record'; label: string; fields: Field[] };
 
 const VTABLE_POINTER = /^_vptr[.$]/;
 /** They have one member that matters, and add nothing to it. */
 const WRAPPER =
-  /^(?:std::(?:__\w+::)?(?:array|atomic|__atomic_base|__cxx_atomic\w*|reference_wrapper)|core::(?:\w+::)+(?:UnsafeCell|Cell|Atomic\w*|ManuallyDrop|NonNull|Unique|NonZero\w*|Pin|Wrapping|\w+Inner))(?:<|$)/;
+  /^(?:std::(?:__\w+::)?(?:array|atomic|__atomic_base|__cxx_atomic\w*|reference_wrapper|complex)|core::(?:\w+::)+(?:UnsafeCell|Cell|Atomic\w*|ManuallyDrop|NonNull|Unique|NonZero\w*|Pin|Wrapping|\w+Inner))(?:<|$)/;
 const STRING_VIEW = /^std::(?:__\w+::)?basic_string_view</;
 
 const isRust = (type: Type): boolean => languageOf(type.entry.unit) === 'rust';
@@ -47,7 +48,7 @@ function row(element: Type, address: number, count: number, stride: number, dime
 const text = (address: number, character: Type | null, length: number | null, limit = Infinity): View => ({
   kind: 'text',
   address,
-  width: character?.size() ?? 1,
+  character,
   length,
   limit,
 });
@@ -80,7 +81,7 @@ function arrayView(type: Type, { address, dimension = 0 }: Value): View {
     : row(element, address, count, size);
 }
 
-function containerView(memory: ValueMemory, container: Container, { address }: Value): View | null {
+function containerView(memory: ValueMemory, container: Container, { type, address }: Value): View | null {
   const { kind, value, noun } = container;
   const count = container.length(memory, address);
   if (kind === 'optional' || kind === 'pointer') {
@@ -90,6 +91,8 @@ function containerView(memory: ValueMemory, container: Container, { address }: V
         text: kind === 'pointer' ? 'nullptr' : noun === 'optional' ? 'nullopt' : 'not set',
       };
     const target = entriesOf(memory, container, address, 0, 1).at(0)?.value;
+    if (target && pointsToArray(type.resolved() ?? type))
+      return { kind: 'pointer', address: BigInt(target.address), target };
     return target ? { kind: 'alias', target } : null;
   }
   if (!isSound(memory, container, address, count)) throw new UnknownValue('unsound');
@@ -157,12 +160,16 @@ function variantView(memory: ValueMemory, type: Type, { address }: Value): View 
   };
 }
 
-function recordView(type: Type, { address }: Value): View {
+function recordView(memory: ValueMemory, type: Type, { address }: Value): View {
+  const [elements, alternative] = [tupleElements(type, address), activeAlternative(memory, type, address)];
+  if (alternative) return { kind: 'alias', target: alternative };
+  if (elements)
+    return { kind: 'record', label: '', fields: elements.map((value, at) => ({ name: String(at), value })) };
   const fields = fieldsOf(type, address);
   const filled = fields.filter(({ value }) => value.type.size() !== 0);
   return filled.length === 1 && WRAPPER.test(type.name() ?? '')
     ? { kind: 'alias', target: filled[0].value }
-    : { kind: 'record', label: '', fields };
+    : { kind: 'record', label: type.kind === 'union' ? 'union' : '', fields };
 }
 
 function scalarView(memory: ValueMemory, type: Type, size: number, { address, bits }: Value): View {
@@ -188,6 +195,6 @@ export function viewOf(memory: ValueMemory, value: Value): View {
     (container && containerView(memory, container, value)) ??
     sliceView(memory, type, value) ??
     variantView(memory, type, value) ??
-    recordView(type, value)
+    recordView(memory, type, value)
   );
 }

@@ -1,10 +1,9 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
 /** The process's /proc/PID/smaps, as it was during the dump. */
 export const SMAPS = 'smaps';
 const CORE_NAME = /^core\.\d+$/;
-const DUMP_NAME = /(?:^|[._-])core(?:[._-]|$)|\.dmp\b/;
 
 export function coreName(pid: number): string {
   return `core.${pid}`;
@@ -17,11 +16,9 @@ export function fileToOpen(path: string): string {
   return cores.length === 1 ? join(path, cores[0]) : path;
 }
 
-/** Whether it stands for its one `core.PID`. Not every capture has `smaps`, and another folder may hold more dumps. */
+/** Whether `capture` made it. Any other folder may hold more dumps than its one `core.PID`. */
 export function isCapture(folder: string): boolean {
-  if (fileToOpen(folder) === folder) return false;
-  const names = readdirSync(folder);
-  return names.includes(SMAPS) || names.filter((name) => DUMP_NAME.test(name)).length === 1;
+  return existsSync(join(folder, SMAPS)) && fileToOpen(folder) !== folder;
 }
 
 /** The anonymous resident memory that the kernel counted, if the core is in the folder of its capture. */

@@ -87,11 +87,18 @@ test.each(['depot-gcc', 'depot-clang'])('the containers of %s show as their valu
     shared: '6',
     empty: 'nullptr',
     lane: 'Fast',
+    row: '(1, "b", 3)',
+    choice: '"second"',
   });
   expect(ask('routes').rows).toMatchObject([
     { name: 'depot::routes', value: '{"north": [1, 2], "south": []}' },
   ]);
   expect(ask('routes["north"][1]').rows[0].value).toBe('2');
+  expect(ask('block[1]', 'main').rows[0].value).toBe('5');
+  expect(ask('name[1]', 'main').rows[0].value).toBe("119 'w'");
+  expect(valuesIn('main').phase).toMatch(/^1 - 2i$|= 1, .* = -2}$/);
+  expect(ask('depot::retries').rows[0].value).toBe('4');
+  expect(ask('empty->id', 'main').note).toBe('`empty` is nullptr.');
   expect(ask('many', 'main', [0])).toMatchObject({ total: 1000 });
 });
 
@@ -125,7 +132,7 @@ test('an expression follows fields, pointers and indexes, and says where it cann
     'flags',
   ]);
   expect(ask('grid[2]').note).toBe('`grid` has no `[2]`.');
-  expect(ask('*nowhere').note).toContain('points to nothing');
+  expect(ask('spare.next->owner').note).toBe('`spare.next` is a null pointer.');
   expect(ask('total', 'post').note).toContain('`total` is no variable of this frame');
 });
 

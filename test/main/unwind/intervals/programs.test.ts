@@ -20,7 +20,9 @@ describe.each(BUILDS)('%s, stripped', (build) => {
     const trace = await analysed(request);
     const frames = framesOf(trace);
     expect(frames.map(({ address }) => address)).toEqual(truth.frames.map(({ address }) => address));
-    expect(frames.map(({ name }) => name.split('+')[1])).toEqual(truth.frames.map(({ start }) => start));
+    expect(frames.map(({ fullName }) => fullName.split('+')[1])).toEqual(
+      truth.frames.map(({ start }) => start),
+    );
     expect(new Set(frames.slice(1).map(({ method }) => method))).toEqual(new Set(['intervals']));
     expect(trace.thread(0)).toMatchObject({ end: 'complete' });
   });

@@ -16,6 +16,7 @@ import { FrameState, type Surroundings } from './frame-state.ts';
 import type { MachineFrame } from './machine-frames.ts';
 
 const FUNCTION_NAMES = /^__(?:func|FUNCTION|PRETTY_FUNCTION)__$/;
+const UNNAMED_NAMESPACE = /(?:_GLOBAL__N_1|\(anonymous namespace\))::/g;
 
 export interface Declared extends Pick<Variable, 'name' | 'role' | 'line'> {
   type: Type | null;
@@ -86,7 +87,12 @@ export function globalsNamed(images: LoadedImage[], wanted: string): Declared[] 
   )) {
     const symbols = (debug?.variablesWith(wanted.split('::').at(-1) ?? '') ?? [])
       // gcc numbers the static variables of C's functions.
-      .map(({ name, address }) => ({ name: demangle(name).short.replace(/\.\d+$/, ''), address }))
+      .map(({ name, address }) => ({
+        name: demangle(name)
+          .short.replace(/\.\d+$/, '')
+          .replace(UNNAMED_NAMESPACE, ''),
+        address,
+      }))
       .filter(({ name }) => name === wanted || name.endsWith(`::${wanted}`));
     const exact = symbols.filter(({ name }) => name === wanted);
     const byAddress = new Map(

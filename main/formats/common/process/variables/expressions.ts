@@ -28,12 +28,20 @@ export function parseExpression(text: string): Expression {
   };
 }
 
-function partOf(previews: Previews, value: Value, step: string): Value | undefined {
+/** In place of a part, it may say what is wrong with the value. */
+function partOf(previews: Previews, value: Value, step: string): Value | string | undefined {
   const view = previews.view(value);
+  if (view.kind === 'word') return `is ${view.text}`;
   const index = /^\[\d+\]$/.test(step) ? Number(step.slice(1, -1)) : null;
   if (view.kind === 'list') return index === null ? undefined : view.entries(index, 1).at(0)?.value;
   if (view.kind === 'pointer' && view.target && (step === '*' || index !== null))
     return { ...view.target, address: view.target.address + (index ?? 0) * (view.target.type.size() ?? 0) };
+  if (view.kind === 'pointer' && !view.target)
+    return view.address === 0n ? 'is a null pointer' : 'points to nothing that can be read';
+  if (view.kind === 'text' && view.character && (step === '*' || index !== null))
+    return (index ?? 0) < (view.length ?? view.limit)
+      ? { type: view.character, address: view.address + (index ?? 0) * (view.character.size() ?? 1) }
+      : undefined;
   // A smart pointer or a reference already stands for its target.
   if (step === '*' && view.kind === 'record') return value;
   return previews.parts(value, 0, MAX_SEARCHED).rows.findLast(({ name }) => name === step)?.value;
@@ -44,10 +52,7 @@ export function follow(previews: Previews, start: Declared, steps: string[]): De
     const { name, value } = outer;
     const part = value instanceof UnknownValue ? value : attempt(() => partOf(previews, value, step));
     if (part instanceof UnknownValue) throw new InputError(`\`${name}\` cannot be read: ${part.message}.`);
-    if (!part)
-      throw new InputError(
-        step === '*' ? `\`${name}\` points to nothing that can be read.` : `\`${name}\` has no \`${step}\`.`,
-      );
+    if (typeof part !== 'object') throw new InputError(`\`${name}\` ${part ?? `has no \`${step}\``}.`);
     const whole = step === '*' ? `*${name}` : step.startsWith('[') ? name + step : `${name}.${step}`;
     return { name: whole, role: 'part', line: null, type: part.type, value: part };
   }, start);

@@ -82,6 +82,10 @@ export class FrameState implements CallState {
 
   canonicalFrameAddress(): bigint {
     const { frames, target } = this.around;
+    // The rule still holds where the return address has been overwritten, and no caller is found.
+    const rule = frames.map.codeAt(this.frame.lookupPc)?.tables?.ruleAt(this.frame.lookupPc - this.bias);
+    if (rule && !rule.cfaExpression && this.frame.isSpExact)
+      return frames.register(this.frame, rule.cfaRegister) + BigInt(rule.cfaOffset);
     const caller = frames.at(this.frame.index + 1);
     if (!caller?.isSpExact || caller.wasInterrupted) throw new UnknownValue('register');
     return frames.register(caller, target.architecture.dwarfRegisters.indexOf(target.architecture.sp));

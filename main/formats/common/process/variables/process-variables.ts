@@ -127,7 +127,7 @@ export class ProcessVariables implements Variables {
     const found = local ? [local] : this.globals(variable);
     if (found.length === 0)
       throw new InputError(
-        `\`${variable}\` is ${call ? 'no variable of this frame, and ' : ''}not among the symbols of globals. Thread-local ones are not searched.`,
+        `\`${variable}\` is ${call ? 'no variable of this frame, and ' : ''}not among the symbols of globals. Thread-local ones are not searched${call ? '' : ', nor the locals of other threads'}.`,
       );
     return found.map((one) => follow(previews, one, steps));
   }
