@@ -1,7 +1,7 @@
 // Which expression describes a variable at some address. Optimised code has a list of them.
 import { InputError } from '../../../shared/input/problems.ts';
-import { FORM, type Value } from './forms.ts';
-import { BASE_SELECTOR, baseAddressOf } from './ranges.ts';
+import type { Value } from './forms.ts';
+import { BASE_SELECTOR, baseAddressOf, listCursor } from './ranges.ts';
 import type { Block, Unit } from './unit.ts';
 
 const LLE = {
@@ -39,14 +39,8 @@ function inOldSplitList(unit: Unit, offset: number, address: number): Block | nu
   return null;
 }
 
-function inList(unit: Unit, { form, raw }: Value, address: number): Block | null {
-  const { file, offsetBytes } = unit;
-  const table = unit.root.loclistsBase?.raw ?? 0;
-  const offset =
-    form === FORM.loclistx
-      ? table + file.cursor('.debug_loclists', table + raw * offsetBytes).unsigned(offsetBytes)
-      : raw;
-  const cursor = file.cursor('.debug_loclists', offset);
+function inList(unit: Unit, list: Value, address: number): Block | null {
+  const cursor = listCursor(unit, '.debug_loclists', list, unit.root.loclistsBase?.raw);
   const indexed = (): number => unit.indexedAddress(cursor.uleb());
   const withLength = (start: number): number[] => [start, start + cursor.uleb()];
   let [base, fallback] = [baseAddressOf(unit), null as Block | null];
@@ -66,7 +60,8 @@ function inList(unit: Unit, { form, raw }: Value, address: number): Block | null
     else {
       const [[start, limit], end] = [rangeOf(kind), cursor.uleb() + cursor.position];
       if (address >= start && address < limit) return { cursor, end };
-      if (kind === LLE.default) fallback = { cursor: file.cursor('.debug_loclists', cursor.position), end };
+      if (kind === LLE.default)
+        fallback = { cursor: unit.file.cursor('.debug_loclists', cursor.position), end };
       cursor.position = end;
     }
   }

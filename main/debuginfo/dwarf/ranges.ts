@@ -1,9 +1,10 @@
 // The addresses that an entry covers.
 import { InputError } from '../../../shared/input/problems.ts';
+import type { Cursor } from '../../io/cursor.ts';
 import type { RangeIndex } from '../range-index.ts';
 import type { Attributes } from './abbreviations.ts';
 import { FORM, isAddressIndex, type Value } from './forms.ts';
-import type { Unit } from './unit.ts';
+import type { SectionName, Unit } from './unit.ts';
 
 type Add = (start: number, end: number) => void;
 
@@ -28,18 +29,26 @@ function readOldList(unit: Unit, offset: number, base: number, add: Add): void {
   }
 }
 
-function readList(unit: Unit, { form, raw }: Value, base: number, add: Add): void {
-  const { file, offsetBytes } = unit;
-  const table = unit.root.rnglistsBase?.raw ?? 0;
-  const offset =
-    form === FORM.rnglistx
-      ? table + file.cursor('.debug_rnglists', table + raw * offsetBytes).unsigned(offsetBytes)
-      : raw;
-  const cursor = file.cursor('.debug_rnglists', offset);
+/** At the start of a list of DWARF 5, which a value gives by its offset, or by its index in the unit's `table`. */
+export function listCursor(
+  { file, offsetBytes }: Unit,
+  section: SectionName,
+  { form, raw }: Value,
+  table = 0,
+): Cursor {
+  const isIndex = form === FORM.rnglistx || form === FORM.loclistx;
+  return file.cursor(
+    section,
+    isIndex ? table + file.cursor(section, table + raw * offsetBytes).unsigned(offsetBytes) : raw,
+  );
+}
+
+function readList(unit: Unit, list: Value, base: number, add: Add): void {
+  const cursor = listCursor(unit, '.debug_rnglists', list, unit.root.rnglistsBase?.raw);
   const indexed = (): number => unit.indexedAddress(cursor.uleb());
   const addWithLength = (start: number): void => add(start, start + cursor.uleb());
   for (let kind; (kind = cursor.u8()) !== RLE.end;) {
-    file.countRange();
+    unit.file.countRange();
     if (kind === RLE.offsetPair) add(base + cursor.uleb(), base + cursor.uleb());
     else if (kind === RLE.baseAddress) base = cursor.u64();
     else if (kind === RLE.baseAddressx) base = indexed();

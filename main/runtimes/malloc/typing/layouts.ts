@@ -52,6 +52,8 @@ export interface Layout {
   firstParts: Layout[];
 }
 
+export const isScalar = ({ type }: Layout): boolean => type.kind === 'base' || type.kind === 'enum';
+
 export class Layouts {
   readonly all: Layout[] = [];
   /** Null while it is being made, so that a damaged type cannot contain itself. */

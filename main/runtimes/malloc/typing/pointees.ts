@@ -5,6 +5,8 @@ import { type Blocks, NO_BLOCK } from '../blocks.ts';
 import type { TracedMemory } from '../holders.ts';
 
 export const NO_EDGE = -1;
+/** So few are quicker to go through than to search. */
+const FEW_EDGES = 6;
 
 export class Pointees {
   /** How far into its block the last pointer that was found points. */
@@ -45,10 +47,11 @@ export class Pointees {
 
   edgeAt(holder: number, address: number): number {
     const { firstEdge, edgeSlot } = this.graph;
-    const edge = this.firstEdgeFrom(holder, address);
-    const isThere =
-      edge < firstEdge[holder + 1] && this.blocks.address[holder] + 8 * slotOf(edgeSlot[edge]) === address;
-    return isThere ? edge : NO_EDGE;
+    const slot = (address - this.blocks.address[holder]) / 8;
+    const end = firstEdge[holder + 1];
+    let edge = end - firstEdge[holder] > FEW_EDGES ? this.firstEdgeFrom(holder, address) : firstEdge[holder];
+    while (edge < end && slotOf(edgeSlot[edge]) < slot) edge++;
+    return edge < end && slotOf(edgeSlot[edge]) === slot ? edge : NO_EDGE;
   }
 
   /** The block's first edge at or after an address, or else the end of its edges. */

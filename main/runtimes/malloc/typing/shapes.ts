@@ -8,7 +8,7 @@ import type { Declaration } from '../../../debuginfo/dwarf/type.ts';
 import { plainSite, type Site } from '../../../models/heap.ts';
 import { type BlockTypes, shortTypeName, UNTYPED } from '../block-types.ts';
 import { fieldName, subjectOf } from './field-names.ts';
-import type { Layout } from './layouts.ts';
+import { isScalar, type Layout } from './layouts.ts';
 import { type WordRole, wordRole } from './word-roles.ts';
 
 export const NO_SHAPE = 0;
@@ -54,8 +54,6 @@ export const containerSite = ({ name }: Layout): Site => ({
   category: 'collection',
   isLibrary: true,
 });
-
-const isScalar = ({ type }: Layout): boolean => type.kind === 'base' || type.kind === 'enum';
 
 export class Shapes {
   /** By number. */

@@ -15,7 +15,7 @@ import type { RttiTypes } from '../rtti.ts';
 import { CLAIM, type Claims } from './claims.ts';
 import type { Classes } from './classes.ts';
 import { Fits, SPLIT_SLACK, STORAGE_SLACK } from './fits.ts';
-import type { Case, Layout, Layouts, Slot } from './layouts.ts';
+import { type Case, isScalar, type Layout, type Layouts, type Slot } from './layouts.ts';
 import type { Ownership } from './ownership.ts';
 import { Pointees } from './pointees.ts';
 import type { Shapes } from './shapes.ts';
@@ -229,6 +229,10 @@ export class Typer implements ContainerVisitor {
 
   private follow(block: number, offset: number, layout: Layout | null): void {
     if (!layout || this.parts.claims.strength[block] > CLAIM.disputed) return;
+    if (isScalar(layout)) {
+      if (offset === 0) this.vague.pushPair(block, layout.id);
+      return;
+    }
     // A pointer to a second base is into the middle of its object.
     if (offset === 0 || layout.vtable === 'own') this.pointed.pushPair(block, layout.id);
     else if (offset === COUNT_BYTES && layout.slots.some(({ kind }) => kind === 'container'))
@@ -308,9 +312,9 @@ export class Typer implements ContainerVisitor {
     const { kind } = layout.type;
     const address = this.blocks.address[block];
     // `char *` can point at anything, but numbers have no pointers in them, and text has none before its end.
-    const isScalar = kind === 'base' || kind === 'enum';
     if (
-      isScalar &&
+      isScalar(layout) &&
+      this.fits.slack(block, layout.size) >= 0 &&
       (firstEdge[block] === firstEdge[block + 1] || (layout.size === 1 && this.fits.isText(block)))
     )
       return claims.set(block, CLAIM.vague, shapes.array(layout, 0));

@@ -43,6 +43,7 @@ export class UnusedWords {
     const { firstEdge, edgeTarget, edgeSlot, type, traits } = this.graph;
     const roles = shapes.map((): (WordRole | undefined)[] => []);
     for (let block = 0; block < shapeOf.length; block++) {
+      if (firstEdge[block] === firstEdge[block + 1]) continue;
       const { roleAt, stride, start, layout } = shapes[shapeOf[block]];
       // Only the start of such a block is known.
       const known = layout && type[block] === UNTYPED ? layout.size : MAX_EXAMINED_BYTES;
