@@ -38,4 +38,6 @@ export interface NativeWait {
   name: LockName | null;
   isTimed: boolean;
   noHolder: NoHolder | null;
+  /** The futex word, where the lock has no `id`. It tells queues apart, and is not shown. */
+  word?: string | null;
 }

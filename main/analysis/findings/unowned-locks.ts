@@ -15,7 +15,9 @@ export function findUnownedLocks(evidence: Evidence): Finding[] {
     const { lockWait, idle } = threads[thread];
     return !idle && whyUnknown(lockWait) !== null && lockWait?.native?.noHolder !== 'ownerless';
   });
-  return [...Map.groupBy(waiters, (thread) => threads[thread].lockWait?.lock.id).values()]
+  const lockOf = (thread: number): string | null | undefined =>
+    threads[thread].lockWait?.lock.id ?? threads[thread].lockWait?.native?.word;
+  return [...Map.groupBy(waiters, lockOf).values()]
     .filter((queue) => queue.length >= MIN_QUEUE)
     .map((queue): Finding => {
       const [first] = queue;

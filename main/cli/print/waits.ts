@@ -75,10 +75,12 @@ export function* waitLines(trace: TraceQueries, group: ThreadGroup, filter: Thre
     yield [dim(`  … and ${plural(unsaid, 'other thread')} (--thread ID shows one)`)];
 }
 
-function keyOf({ objects, lock, waitsFor, deadlock, thrower, isTimed }: Wait): string {
+function keyOf({ objects, lock, lockName, whyUnknown, waitsFor, deadlock, thrower, isTimed }: Wait): string {
   return JSON.stringify([
     objects.map(({ id }) => id),
     lock,
+    // Only its name tells a lock without an address from another.
+    lock?.id === null ? [lockName, whyUnknown] : null,
     waitsFor.map(({ id }) => id),
     deadlock === null,
     thrower,
@@ -86,7 +88,8 @@ function keyOf({ objects, lock, waitsFor, deadlock, thrower, isTimed }: Wait): s
   ]);
 }
 
-function objectsCell({ objects, objectCount, lock, lockName }: Wait): Line {
+function objectsCell({ objects, objectCount, lock, lockName, whyUnknown }: Wait): Line {
+  if (whyUnknown !== null && lock?.id === null && !lockName) return [` for a ${lock.name}`];
   const named: Lock[] = lock ? [lock] : objects.slice(0, MAX_NAMED);
   const more = objectCount > named.length ? ` and ${formatCount(objectCount - named.length)} more` : '';
   return [

@@ -20,6 +20,11 @@ export const lockWait = record<LockWait>({
   lock: record<Lock>({ name: code, id: nullable(text('id')) }),
   holder: nullable(count),
   native: nullish(
-    record<NativeWait>({ name: nullable(lockName), isTimed: flag, noHolder: nullable(noHolder) }),
+    record<NativeWait>({
+      name: nullable(lockName),
+      isTimed: flag,
+      noHolder: nullable(noHolder),
+      word: nullish(text('id')),
+    }),
   ),
 });

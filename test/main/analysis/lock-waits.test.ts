@@ -8,9 +8,9 @@ import { NATIVE_STATES } from '../../../shared/text/native-states.ts';
 import { SEEDED } from './graphs.ts';
 
 /** `holder` is a thread, or the reason why there is none. */
-function waiter(holder, { isTimed = false, idle = false, lock = '0x10' } = {}) {
+function waiter(holder, { isTimed = false, idle = false, lock = '0x10', word = null } = {}) {
   const isKnown = typeof holder === 'number';
-  const native = { name: null, isTimed, noHolder: isKnown ? null : holder };
+  const native = { name: null, isTimed, noHolder: isKnown ? null : holder, word };
   const lockWait = {
     kind: 'lock',
     lock: { name: 'mutex', id: lock },
@@ -88,6 +88,11 @@ test.each([
   ['a runtime’s idle threads', [doing('sleep'), ...many(20, waiter(0, { idle: true }))], []],
   ['a pool on one condition', many(50, waiter('ownerless')), []],
   ['a queue at a lock of Rust’s', many(5, waiter('rust')), ['5 threads wait for the mutex at 0x10.']],
+  [
+    'queues at two locks without addresses',
+    [...many(5, waiter('rust', { lock: null, word: '0x14' })), waiter('rust', { lock: null, word: '0x24' })],
+    ['5 threads wait for one lock.'],
+  ],
   [
     'two at an abandoned lock',
     many(2, waiter('gone')),

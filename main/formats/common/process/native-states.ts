@@ -13,7 +13,8 @@ import type { ThreadRecord } from '../../../models/stacks.ts';
 import type { LockWait } from '../../../models/waits.ts';
 import type { NativeThread } from '../../../target/target.ts';
 import { type Awaited, awaitedBy } from './locks/futex-waits.ts';
-import { type LockVariable, lockVariables } from './locks/lock-variables.ts';
+import { lockIdentities, type LockIdentity } from './locks/lock-identities.ts';
+import type { LockVariable } from './locks/lock-variables.ts';
 import { doingOf } from './locks/system-call.ts';
 import { ThreadIds } from './locks/thread-ids.ts';
 import type { NativeThreads } from './native-threads.ts';
@@ -39,7 +40,7 @@ function lockName(noun: string, { text, relation }: LockVariable): LockName {
 
 function lockWaitOf(
   { activity, address, isTimed, holder }: Awaited,
-  variable: LockVariable | undefined,
+  { start, variable }: LockIdentity,
   indexes: Map<NativeThread, ThreadIndex>,
 ): LockWait | null {
   const [thread, noHolder] = typeof holder === 'string' ? [null, holder] : [holder, null];
@@ -47,7 +48,7 @@ function lockWaitOf(
     kind: 'lock',
     lock,
     holder: (thread && indexes.get(thread)) ?? null,
-    native: { name, isTimed, noHolder },
+    native: { name, isTimed, noHolder, word: lock.id === null ? formatAddress(address) : null },
   });
   if (activity === 'join' && thread) {
     const target = threadName({ id: thread.id, label: thread.name }).replace('Thread', 'thread');
@@ -56,7 +57,8 @@ function lockWaitOf(
   const noun = NOUNS[activity];
   // On AArch64 the result of an interrupted call can take the address's place.
   if (!noun || !Number.isSafeInteger(address)) return null;
-  return waitFor({ name: noun, id: formatAddress(address) }, variable ? lockName(noun, variable) : null);
+  const id = start === null ? null : formatAddress(start);
+  return waitFor({ name: noun, id }, variable ? lockName(noun, variable) : null);
 }
 
 export function readNativeStates(native: NativeThreads): NativeState[] {
@@ -69,9 +71,9 @@ export function readNativeStates(native: NativeThreads): NativeState[] {
     return awaitedBy(native, thread, doing.futex, ids());
   });
   const waits = doings.map((doing) => (typeof doing === 'string' ? null : doing));
-  const variables = lockVariables(
+  const identityOf = lockIdentities(
     target,
-    new Map(waits.flatMap((wait) => (wait && NOUNS[wait.activity] ? [[wait.address, wait.isWhole]] : []))),
+    waits.filter((wait) => wait !== null),
   );
   const indexes = new Map(threads.map(({ stack, index }) => [stack.thread, index]));
   return threads.map(({ stack }, at) => {
@@ -81,7 +83,7 @@ export function readNativeStates(native: NativeThreads): NativeState[] {
       label: stack.thread.name,
       state: 'Native',
       stateText: activity ? NATIVE_STATES[activity] : UNKNOWN_NATIVE_STATE,
-      lockWait: wait && lockWaitOf(wait, variables.get(wait.address), indexes),
+      lockWait: wait && lockWaitOf(wait, identityOf(wait), indexes),
     };
   });
 }

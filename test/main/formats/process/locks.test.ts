@@ -23,8 +23,8 @@ const ON_LOCKS = {
   behind_reader: ['rwlock', null, 'table', null],
   patient: ['mutex', 'impatient', 'timed_b', false],
   impatient: ['mutex', 'patient', 'timed_a', false],
-  idler: ['condition', null, 'in filled', null],
-  counter: ['semaphore', null, 'in slots', null],
+  idler: ['condition', null, 'filled', null],
+  counter: ['semaphore', null, 'slots', null],
 };
 const ON_X86 = {
   ...ON_LOCKS,
@@ -131,4 +131,27 @@ test('damaged locks are read or refused', async () => {
   const place = fc.nat(Math.min(core.length - 1, 400_000));
   const outcomes = await readsOrRefuses(importers['elf-core'], core, place, request, write, 20);
   expect([...outcomes].filter((one) => one !== 'read' && one !== 'InputError')).toEqual([]);
+});
+
+async function heldWaits() {
+  const { request, ids } = lockFixture('held');
+  const trace = await analysed(request);
+  const waitOf = (role: string) =>
+    trace.wait(trace.threads(ALL).rows.find(({ id }) => id === ids[role]).thread);
+  return { trace, ids, waitOf, request };
+}
+
+test('a condition has the address that the program printed, whichever of its words is awaited', async () => {
+  const { ids, waitOf } = await heldWaits();
+  for (const role of ['first', 'second', 'holder'])
+    expect(waitOf(role)).toMatchObject({ lock: { id: ids.filled }, lockName: { short: 'pool->filled' } });
+  expect(waitOf('counter')).toMatchObject({ lock: { id: ids.slots }, lockName: { short: 'pool->slots' } });
+});
+
+test('a condition that no variable leads to has no address', async () => {
+  const { waitOf, request } = await heldWaits();
+  expect(waitOf('loner')).toMatchObject({ lock: { name: 'condition', id: null }, lockName: null });
+  expect(text('stacks', request.file, '--exe', request.exe, '--sysroot', request.sysroot)).toMatch(
+    /aiting for a condition; who must act/,
+  );
 });

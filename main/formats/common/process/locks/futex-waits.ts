@@ -10,9 +10,9 @@ import { isOwnFutex, waitingCall } from './waiting-calls.ts';
 
 export interface Awaited {
   activity: NativeActivity;
-  /** Where it starts, if `isWhole`. Otherwise that of its futex word. */
   address: number;
-  isWhole: boolean;
+  /** Where in it that is. Rust's mutex and condition are no more than a `word`. `inside` is any other futex word. */
+  at: 'start' | 'word' | 'inside';
   isTimed: boolean;
   holder: NativeThread | NoHolder;
 }
@@ -41,16 +41,18 @@ export function awaitedBy(
     (mayBe('rwlock') && rwlockAt(memory, futex));
   if (lock) {
     const holder = holderOf(lock, futex, ids);
-    return { activity: lock.activity, address: lock.address, isWhole: true, isTimed, holder };
+    return { activity: lock.activity, address: lock.address, at: 'start', isTimed, holder };
   }
 
-  const word = { address, isWhole: false, isTimed };
+  const word = { address, at: 'inside', isTimed } as const;
   const isAsleep = mayBeGlibc && isStillAwaited(memory, futex);
   const joined = isAsleep && isShared && mayBe('join') && ids.joinedAt(address, expected);
   if (joined && joined !== thread.stack.thread) return { ...word, activity: 'join', holder: joined };
 
-  const activity =
-    call?.activity ?? ((isAsleep && conditionOrSemaphore(memory, futex, threads.length)) || 'futex');
+  const byLayout = isAsleep ? conditionOrSemaphore(memory, futex, threads.length) : null;
+  const activity = call?.activity ?? byLayout ?? 'futex';
+  const isWord = call?.isRust && activity !== 'rwlock';
+  const at = isWord ? 'word' : activity === 'semaphore' && byLayout === activity ? 'start' : 'inside';
   const isLock = activity === 'mutex' || activity === 'rwlock';
-  return { ...word, activity, holder: !isLock ? 'ownerless' : call?.isRust ? 'rust' : 'unread' };
+  return { ...word, at, activity, holder: !isLock ? 'ownerless' : call?.isRust ? 'rust' : 'unread' };
 }

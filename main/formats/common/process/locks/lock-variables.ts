@@ -18,8 +18,6 @@ const MAX_POINTERS = 256;
 const MAX_STORAGE = 64;
 const MAX_DWARF_BYTES = 2 ** 25;
 const MAX_SEARCHED_LOCKS = 64;
-/** No lock is larger, so a variable of this size is the lock and nothing else. */
-const LOCK_BYTES = 56;
 
 export interface LockVariable {
   /** `accounts[2].lock`, `cache->lock`, `Service::guard`. */
@@ -32,7 +30,7 @@ export interface LockVariable {
 function lockField(type: Type, offset: number): string | null {
   if (offset < 0 || offset >= (type.size() ?? 0)) return null;
   const field = fieldAt(type, offset);
-  const isLock = field.offset === 0 && field.type?.parts().members.some(({ name }) => name === '__data');
+  const isLock = field.offset === 0 && field.type?.parts().members.some(({ name }) => name === '__size');
   return isLock ? field.name : null;
 }
 
@@ -44,12 +42,12 @@ const typeOf = ({ image, start }: Global): Type | null =>
 
 const nameOf = ({ symbol }: Global): string => demangle(symbol).short.replace(/\.\d+$/, '');
 
-function inGlobal(global: Global, address: number, isWhole: boolean): LockVariable {
+function inGlobal(global: Global, address: number, sizes: number[]): LockVariable {
   const [name, offset] = [nameOf(global), address - global.start];
-  const type = isWhole ? typeOf(global) : null;
+  const type = sizes.length > 0 ? typeOf(global) : null;
   const field = type && lockField(type, offset);
   if (field !== null) return { text: joined(name, field), relation: 'same' };
-  return { text: name, relation: isWhole && offset === 0 && global.size <= LOCK_BYTES ? 'same' : 'part' };
+  return { text: name, relation: offset === 0 && sizes.includes(global.size) ? 'same' : 'part' };
 }
 
 /** Through the pointer, smart pointer or vector that has the word at `slot`. */
@@ -144,12 +142,12 @@ function onHeap(target: Target, locks: number[], names: Map<number, LockVariable
   }
 }
 
-/** By address. `locks` says of each address whether a lock starts there, or only has its futex word there. */
-export function lockVariables(target: Target, locks: Map<number, boolean>): Map<number, LockVariable> {
+/** By address. `locks` has the sizes of the lock that may start at each address, and none for a mere futex word. */
+export function lockVariables(target: Target, locks: Map<number, number[]>): Map<number, LockVariable> {
   const names = new Map<number, LockVariable>();
   for (const [address, global] of globalsAt(target, [...locks.keys()]))
-    names.set(address, inGlobal(global, address, locks.get(address) === true));
-  const others = [...locks.keys()].filter((address) => locks.get(address) && !names.has(address));
+    names.set(address, inGlobal(global, address, locks.get(address) ?? []));
+  const others = [...locks.keys()].filter((address) => locks.get(address)?.length && !names.has(address));
   if (others.length > 0) onHeap(target, others.slice(0, MAX_SEARCHED_LOCKS), names);
   return names;
 }
