@@ -1,7 +1,7 @@
 import type { Finding } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/text/format.ts';
 import { code } from '../../../shared/text/names.ts';
-import { activityOf } from '../../../shared/text/native-states.ts';
+import { activityOf, type NativeActivity } from '../../../shared/text/native-states.ts';
 import { threadName } from '../../../shared/text/threads.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import { byAddress } from '../lock-waits.ts';
@@ -14,6 +14,15 @@ const MIN_QUEUE_IN_HEAP = 3;
 /** A lock whose holder is on the processor may be about to be free. */
 const MIN_BEHIND_RUNNING = 10;
 export const LOCK_REMEDY = 'Do slow work outside the lock, or split what it guards.';
+const ASLEEP_REMEDY =
+  'Release the lock before that wait. If the holder should not have it there, look for a path that returns or throws without unlocking.';
+const ENDED_BY_OTHERS = new Set<NativeActivity | null>(['condition', 'semaphore', 'barrier', 'join']);
+
+/** Time alone does not end its wait, so even one thread behind it may stay there. */
+function isAsleep({ threads }: Evidence, thread: number): boolean {
+  const record = threads[thread];
+  return ENDED_BY_OTHERS.has(activityOf(record)) && record.lockWait?.native?.isTimed === false;
+}
 
 function isWorthTelling(evidence: Evidence, head: number, waits: ThreadWait[]): boolean {
   const { threads } = evidence;
@@ -27,7 +36,11 @@ function isWorthTelling(evidence: Evidence, head: number, waits: ThreadWait[]): 
   const isTakingTurns =
     (activity === 'accept' || activity === 'poll') &&
     waits.every(({ thread }) => functionOf(thread) === functionOf(head));
-  const least = activity === 'running' ? MIN_BEHIND_RUNNING : MIN_QUEUE_IN_HEAP;
+  const least = isAsleep(evidence, head)
+    ? 1
+    : activity === 'running'
+      ? MIN_BEHIND_RUNNING
+      : MIN_QUEUE_IN_HEAP;
   return !isTakingTurns && waits.filter(({ thread }) => !threads[thread].idle).length >= least;
 }
 
@@ -73,13 +86,17 @@ export function findHeldLocks(evidence: Evidence): Finding[] {
         );
       const held = waits.find(({ waitsFor }) => waitsFor[0] === head)?.lockName?.phrase ?? 'a lock';
       const place = threadPlace(evidence, head);
+      const asleep = isAsleep(evidence, head);
+      const outlook = asleep
+        ? ' That wait has no timeout. One dump does not show how long it has lasted.'
+        : '';
       return {
         kind: 'contention',
         rule: 'stuck-threads',
         title: `${threadName(threads[waiters[0]])}${others} held up by ${nameOf(evidence, head)}.`,
-        text: `${describeThread(evidence, head)}, and keeps ${held} meanwhile.`,
+        text: `${describeThread(evidence, head)}, and keeps ${held} meanwhile.${outlook}`,
         evidence: [...facts, threadFact(evidence, head)],
-        remedy: LOCK_REMEDY,
+        remedy: asleep ? ASLEEP_REMEDY : LOCK_REMEDY,
         bytes: null,
         ...lineOf(place, false),
         subject: { kind: 'thread', thread: head },

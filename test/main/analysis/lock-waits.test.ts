@@ -75,8 +75,19 @@ test('a thread is deadlocked just if its chain of untimed waits loops, or ends a
 });
 
 const many = (count: number, thread) => Array(count).fill(thread);
+const asleep = (activity, isTimed = false) => ({
+  ...waiter('ownerless', { isTimed }),
+  stateText: NATIVE_STATES[activity],
+});
+const HELD_UP = ['Thread 1 is held up by thread 0.'];
 
 test.each([
+  ['one behind a wait on a condition', [asleep('condition'), waiter(0)], HELD_UP],
+  ['one behind a wait on a semaphore', [asleep('semaphore'), waiter(0)], HELD_UP],
+  ['one behind a wait at a barrier', [asleep('barrier'), waiter(0)], HELD_UP],
+  ['one behind a join', [{ ...waiter(2), stateText: NATIVE_STATES.join }, waiter(0), doing('read')], HELD_UP],
+  ['one behind a wait with a timeout', [asleep('condition', true), waiter(0)], []],
+  ['a join of an idle worker', [asleep('condition'), { ...waiter(0), stateText: NATIVE_STATES.join }], []],
   ['two behind a sleeper', [doing('sleep'), ...many(2, waiter(0))], []],
   [
     'three behind a sleeper',

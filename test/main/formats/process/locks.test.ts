@@ -155,3 +155,14 @@ test('a condition that no variable leads to has no address', async () => {
     /aiting for a condition; who must act/,
   );
 });
+
+test('one thread behind a holder that sleeps on a condition is a finding, but no deadlock', async () => {
+  const { trace, ids } = await heldWaits();
+  expect(trace.findings()).toMatchObject([
+    {
+      kind: 'contention',
+      title: `Thread ${ids.stuck} is held up by thread ${ids.holder}.`,
+      text: expect.stringMatching(/on a condition.*keeps the mutex `pool->stats`.*no timeout/),
+    },
+  ]);
+});
