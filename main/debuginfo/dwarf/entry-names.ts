@@ -52,6 +52,12 @@ function indexContainers(unit: Unit): RangeIndex<Container> {
   return containers;
 }
 
+/** For a container without a name. gcc gives a lambda's call operator no line, unlike one that the program declares. */
+function standIn({ tag }: Container, innerName: string, { unit, offset }: EntryReference): string {
+  if (tag === TAG.namespace) return '(anonymous namespace)';
+  return innerName.startsWith('operator()') && !unit.entryAt(offset).declLine ? '{lambda}' : '{unnamed}';
+}
+
 /** Spells out `namespace::Type::name` for the functions that have no linkage name, such as gcc's local ones. */
 export class Qualifier {
   private readonly containers = new Map<Unit, RangeIndex<Container>>();
@@ -62,7 +68,7 @@ export class Qualifier {
       const container = this.containerOf(reference);
       if (!container) break;
       const outer = readEntryName({ unit: reference.unit, offset: container.offset });
-      parts.unshift(outer.name ?? (container.tag === TAG.namespace ? '(anonymous namespace)' : '{unnamed}'));
+      parts.unshift(outer.name ?? standIn(container, parts[0], reference));
       reference = outer.declaration;
     }
     return parts.join('::');

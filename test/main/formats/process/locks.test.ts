@@ -166,3 +166,10 @@ test('one thread behind a holder that sleeps on a condition is a finding, but no
     },
   ]);
 });
+
+test('a lambda is called one, and another class without a name is not', async () => {
+  const { request } = lockFixture('held');
+  const stacks = text('stacks', request.file, '--exe', request.exe, '--sysroot', request.sysroot);
+  expect(stacks).toMatch(/main::\{lambda\}::operator\(\) +held\.cpp:36/);
+  expect(stacks).toMatch(/main::\{unnamed\}::operator\(\) +held\.cpp:40/);
+});
