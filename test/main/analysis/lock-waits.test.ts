@@ -8,9 +8,9 @@ import { NATIVE_STATES } from '../../../shared/text/native-states.ts';
 import { SEEDED } from './graphs.ts';
 
 /** `holder` is a thread, or the reason why there is none. */
-function waiter(holder, { isTimed = false, idle = false, lock = '0x10' } = {}) {
+function waiter(holder, { isTimed = false, idle = false, lock = '0x10', word = null } = {}) {
   const isKnown = typeof holder === 'number';
-  const native = { name: null, isTimed, noHolder: isKnown ? null : holder };
+  const native = { name: null, isTimed, noHolder: isKnown ? null : holder, word };
   const lockWait = {
     kind: 'lock',
     lock: { name: 'mutex', id: lock },
@@ -75,8 +75,19 @@ test('a thread is deadlocked just if its chain of untimed waits loops, or ends a
 });
 
 const many = (count: number, thread) => Array(count).fill(thread);
+const asleep = (activity, isTimed = false) => ({
+  ...waiter('ownerless', { isTimed }),
+  stateText: NATIVE_STATES[activity],
+});
+const HELD_UP = ['Thread 1 is held up by thread 0.'];
 
 test.each([
+  ['one behind a wait on a condition', [asleep('condition'), waiter(0)], HELD_UP],
+  ['one behind a wait on a semaphore', [asleep('semaphore'), waiter(0)], HELD_UP],
+  ['one behind a wait at a barrier', [asleep('barrier'), waiter(0)], HELD_UP],
+  ['one behind a join', [{ ...waiter(2), stateText: NATIVE_STATES.join }, waiter(0), doing('read')], HELD_UP],
+  ['one behind a wait with a timeout', [asleep('condition', true), waiter(0)], []],
+  ['a join of an idle worker', [asleep('condition'), { ...waiter(0), stateText: NATIVE_STATES.join }], []],
   ['two behind a sleeper', [doing('sleep'), ...many(2, waiter(0))], []],
   [
     'three behind a sleeper',
@@ -88,6 +99,11 @@ test.each([
   ['a runtime’s idle threads', [doing('sleep'), ...many(20, waiter(0, { idle: true }))], []],
   ['a pool on one condition', many(50, waiter('ownerless')), []],
   ['a queue at a lock of Rust’s', many(5, waiter('rust')), ['5 threads wait for the mutex at 0x10.']],
+  [
+    'queues at two locks without addresses',
+    [...many(5, waiter('rust', { lock: null, word: '0x14' })), waiter('rust', { lock: null, word: '0x24' })],
+    ['5 threads wait for one lock.'],
+  ],
   [
     'two at an abandoned lock',
     many(2, waiter('gone')),
