@@ -1,6 +1,7 @@
 <!-- The bare facts of a crash. They need only the threads, so they show even if the heap cannot be read. -->
 <script lang="ts">
   import { escapeControls } from '../../shared/text/controls.ts';
+  import { callersDoubt } from '../../shared/text/crashes.ts';
   import { threadName } from '../../shared/text/threads.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { shortName } from '../ui/names.ts';
@@ -78,6 +79,7 @@
             <Place of={{ location: frame.location }} />
           </button>
           {#if isGuess}<span class="muted">(a guess)</span>{/if}
+          {#if callersDoubt(crash.value)}<p class="muted">{callersDoubt(crash.value)}</p>{/if}
         </dd>
       {/if}
     </dl>

@@ -148,6 +148,8 @@ export interface Crash {
   exceptionType: string | null;
   /** As the panic itself gives it. */
   panicPlace: SourceLocation | null;
+  /** After stack smashing, if `frame` has no line: the line at which its function is entered. */
+  functionPlace: SourceLocation | null;
   /** If a handler of the signal ran: the signal that then ended the process. */
   endedBy: string | null;
   /** It happened within a handler of another signal, which is not known to be a fault. */

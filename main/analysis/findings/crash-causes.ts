@@ -40,7 +40,7 @@ const CAUSES: Partial<Record<CrashCause, { name?: string; isFoundLate?: boolean;
     name: 'stack smashing',
     isFoundLate: true,
     remedy:
-      'Look for a write past the end of a local array of that function, by it or by what it called. AddressSanitizer stops at the write itself. The callers’ frames may be overwritten too.',
+      'Look for a write past the end of a local array of that function, by it or by what it called. AddressSanitizer stops at the write itself.',
   },
   'buffer-overflow': {
     name: 'a failed check for buffer overflow',

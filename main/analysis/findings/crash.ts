@@ -1,4 +1,5 @@
 import type { Finding } from '../../../shared/contract.ts';
+import { callersDoubt } from '../../../shared/text/crashes.ts';
 import { formatLocation, plural } from '../../../shared/text/format.ts';
 import { code } from '../../../shared/text/names.ts';
 import { placedName, threadName } from '../../../shared/text/threads.ts';
@@ -34,6 +35,7 @@ function textOf(
     record
       ? `${threadName(record)} stopped${isGuess ? ', perhaps' : ''}${inFrame(place)}: ${meaning}.`
       : `The dump does not show which thread was at fault: ${meaning}.`,
+    callersDoubt(crash),
     faultAddress !== null && `The address was ${faultAddress}.`,
     panicPlace && `The panic gives its place as ${formatLocation(panicPlace)}.`,
     cause === 'stack-overflow' &&
@@ -52,9 +54,14 @@ function leadOf(crash: CrashRecord, isGuess: boolean): string {
   return `The ${crash.through === null ? 'fault' : 'call'} ${isGuess ? 'may be' : 'is'}`;
 }
 
-function labelOf({ panicPlace, through }: CrashRecord, place: FrameRecord | null, isGuess: boolean): string {
+function labelOf(
+  { panicPlace, functionPlace, through }: CrashRecord,
+  place: FrameRecord | null,
+  isGuess: boolean,
+): string {
   if (panicPlace && !place?.location) return 'the panic’s place';
   if (isGuess) return 'a guess';
+  if (functionPlace) return 'where the function is entered; its check has no line';
   return through === null ? 'the nearest frame of the program’s' : 'the call that led to it';
 }
 
@@ -102,7 +109,7 @@ export function findCrash(evidence: Evidence): Finding[] {
       ],
       remedy: remedyFor(crash),
       bytes: null,
-      location: place?.location ?? crash.panicPlace,
+      location: place?.location ?? crash.panicPlace ?? crash.functionPlace,
       locationLabel: labelOf(crash, place, isGuess),
       subject: thread === null ? null : { kind: 'thread', thread },
       deadlock: null,

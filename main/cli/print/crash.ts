@@ -1,5 +1,6 @@
 // A crash, as text and as JSON.
 import type { Crash, TraceQueries } from '../../../shared/contract.ts';
+import { callersDoubt } from '../../../shared/text/crashes.ts';
 import { formatLocation } from '../../../shared/text/format.ts';
 import { threadName } from '../../../shared/text/threads.ts';
 import { frameJson } from './frames.ts';
@@ -8,10 +9,11 @@ import { bold, cyan, dim, type Line, red, yellow } from './text.ts';
 export function crashJson(trace: TraceQueries): object | null {
   const crash = trace.crash();
   if (!crash) return null;
-  const { thread, frame, through, panicPlace } = crash;
+  const { thread, frame, through, panicPlace, functionPlace } = crash;
   return {
     ...crash,
     panicPlace: panicPlace && { file: panicPlace.file, line: panicPlace.line },
+    functionPlace: functionPlace && { file: functionPlace.file, line: functionPlace.line },
     thread: thread?.id ?? null,
     frame: frame && frameJson(frame),
     through: through && frameJson(through),
@@ -41,7 +43,10 @@ export function* crashLines(trace: TraceQueries): Generator<Line> {
     yield [
       `${threadName(thread)}, ${isGuess ? 'perhaps ' : ''}in ${frame.name}`,
       ...(frame.location ? [' at ', cyan(formatLocation(frame.location))] : []),
+      ...(crash.functionPlace ? [', which is entered at ', cyan(formatLocation(crash.functionPlace))] : []),
       isGuess ? yellow(' (a guess)') : '',
     ];
+  const doubt = callersDoubt(crash);
+  if (doubt) yield [yellow(doubt)];
   if (endedBy !== null) yield [dim(`A signal handler ran, and the process then ended with ${endedBy}`)];
 }

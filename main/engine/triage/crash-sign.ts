@@ -1,4 +1,5 @@
 // What makes two crashes the same fault. Which frame is to blame was settled when the threads were read.
+import { callersDoubt } from '../../../shared/text/crashes.ts';
 import { code } from '../../../shared/text/names.ts';
 import { causeName, isFoundLate } from '../../analysis/findings/crash-causes.ts';
 import { isCrashGuessed } from '../../analysis/stack-places.ts';
@@ -18,6 +19,8 @@ import {
 
 const NO_PLACE = 'No frame of the program’s was found, so these may be different faults.';
 const FOUND_LATE = 'The damage may have been done elsewhere, and by more than one fault.';
+const SMASHED =
+  'The frames outside that function may be false, and more than one fault may overwrite its guard.';
 
 /** A function is part of a runaway recursion if it has this share of the calls of the most frequent one. */
 const MIN_RECURSION_SHARE = 0.1;
@@ -71,10 +74,11 @@ function blamedPlace(dump: ThreadDump, calls: Call[], crash: CrashRecord): Place
 
   const isGuess = isCrashGuessed(dump.stacks, dump.frames, dump.threads, crash);
   const how = [isGuess && 'perhaps', isFoundLate(crash) && 'noticed'].filter(Boolean).join(' ');
-  const { text, mark } = callSite(dump, calls, frame);
+  const doubt = callersDoubt(crash) && SMASHED;
+  const { text, mark } = callSite(dump, doubt ? [] : calls, frame);
   return {
     where: `${how && `, ${how}`} in ${through ? 'a call from ' : ''}${text}`,
-    caveat: isFoundLate(crash) ? FOUND_LATE : null,
+    caveat: doubt ?? (isFoundLate(crash) ? FOUND_LATE : null),
     marks: [mark, through && functionMark(dump, through)],
   };
 }

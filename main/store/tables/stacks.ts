@@ -101,6 +101,7 @@ export const STACK_TABLES: Tables<StackRows> = {
       whyNoMessage: formerly(null, nullable(message)),
       exceptionType: formerly(null, nullable(code)),
       panicPlace: formerly(null, nullable(record(LOCATION))),
+      functionPlace: formerly(null, nullable(record(LOCATION))),
       endedBy: formerly(null, nullable(code)),
       isInHandler: formerly(false, flag),
       thread: nullable(count),

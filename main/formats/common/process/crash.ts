@@ -47,6 +47,7 @@ export function readCrash(process: NativeThreads, origin: Origin | null): CrashR
     whyNoMessage: null,
     exceptionType: null,
     panicPlace: null,
+    functionPlace: null,
     endedBy,
     isInHandler: false,
     thread: process.threads.find((thread) => thread.stack === stack)?.index ?? null,
@@ -64,9 +65,12 @@ export function readCrash(process: NativeThreads, origin: Origin | null): CrashR
   const scene = { dump, target, signal, thread: stack.thread, frames };
   const { reporting = 0, ...said }: Diagnosis = diagnose(scene) ?? bare;
   const { frame, through } = blame(scene, said.cause, reporting);
+  // Clang gives the check of a guard no line.
+  const lacksLine = said.cause === 'stack-smashing' && frame?.location === null;
   return {
     ...bare,
     ...said,
+    functionPlace: lacksLine ? process.symbolicated.entryLocation(frame.index) : null,
     isInHandler: trampoline > 0,
     frame: frame?.index ?? null,
     through: through?.index ?? null,

@@ -110,6 +110,13 @@ export class SymbolicatedFrames {
     return frames;
   }
 
+  /** The line at which the function that holds a frame's code is entered. */
+  entryLocation(frame: number): SourceLocation | null {
+    const { image, lookupPc } = this.rawFrames[this.firstFrame.findLastIndex((first) => first <= frame)];
+    const start = image?.debug?.symbolAt(lookupPc - image.bias)?.address;
+    return start === undefined ? null : locationOf(image?.debug?.framesAt(start).at(-1) ?? UNNAMED);
+  }
+
   locationAt(address: number): SourceLocation | null {
     const image = rangeAt(this.images, address);
     return locationOf(image?.debug?.framesAt(address - image.bias)[0] ?? UNNAMED);

@@ -137,6 +137,20 @@ describe('with the libraries', () => {
   );
 });
 
+test('stack smashing is blamed on the function with the guard, though its check has no line', async (context) => {
+  const { trace, line, request } = await withLibraries('clang-smash', context);
+  expect(trace.crash()).toMatchObject({ frame: { name: 'parse', location: null }, through: null });
+  expect(trace.findings()[0]).toMatchObject({
+    title: 'The program crashed with stack smashing, noticed in `parse`.',
+    text: expect.stringContaining('may be false'),
+    location: { line },
+    locationLabel: expect.stringContaining('has no line'),
+  });
+  const input = [request.file, '--exe', request.exe];
+  expect(text('stacks', ...input)).toContain('may be false');
+  expect(text('triage', ...input)).not.toContain('under');
+});
+
 test('a frame without a symbol goes by its own address, and its function is one box', async () => {
   const { request, frames, write } = nativeFixture('eh-recursion');
   const program = readFileSync(request.exe);

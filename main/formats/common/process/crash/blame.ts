@@ -31,11 +31,25 @@ export interface Blame {
   through?: SceneFrame;
 }
 
+const CHECKS_GUARD = /^(?:__GI_)?__stack_chk_fail(?:_local)?$/;
+
+/** The function whose guard failed. No frame outside it will do, since its return address may be overwritten. */
+function guardedFrame(frames: SceneFrame[]): SceneFrame | undefined {
+  const check = frames.findIndex(
+    ({ name }, at) => CHECKS_GUARD.test(name) && !CHECKS_GUARD.test(frames.at(at + 1)?.name ?? ''),
+  );
+  const caller = check < 0 ? frames.find(isOwn) : frames.at(check + 1);
+  // Inlined calls share their host's guard.
+  const sharing = frames.filter(({ stack }) => stack === caller?.stack);
+  return sharing.findLast(isOwn) ?? sharing.at(-1);
+}
+
 /** An abort is blamed on the program's own source, and a fault on the code that ran into it. */
 export function blame({ frames, signal, target }: Scene, cause: CrashCause, reporting: number): Blame {
   const [innermost] = frames;
   if (innermost?.module === null && rangeAt(target.generatedCode, Number(innermost.address)))
     return { frame: innermost };
+  if (cause === 'stack-smashing') return { frame: guardedFrame(frames) ?? innermost };
   const outer = frames.slice(reporting);
   const own = outer.filter(isOwn);
   if (own.length === 0) return { frame: innermost };

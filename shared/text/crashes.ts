@@ -1,0 +1,9 @@
+// What the findings, the command line and the window all say of a crash.
+import type { Crash } from '../contract/threads.ts';
+
+/** A sentence, if the cause puts the callers of the blamed frame in doubt. */
+export function callersDoubt({ cause }: Pick<Crash, 'cause'>): string | null {
+  return cause === 'stack-smashing'
+    ? 'The frames outside the function with that guard may be false, since its return address may be overwritten too.'
+    : null;
+}
