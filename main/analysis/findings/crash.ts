@@ -5,11 +5,23 @@ import { code } from '../../../shared/text/names.ts';
 import { placedName, threadName } from '../../../shared/text/threads.ts';
 import type { CrashRecord, FrameRecord, ThreadRecord } from '../../models/stacks.ts';
 import { isCrashGuessed } from '../stack-places.ts';
+import { callerOfCrash, type CrashCaller } from './crash-caller.ts';
 import { causeName, isFoundLate, remedyFor } from './crash-causes.ts';
-import { type Evidence, fact } from './evidence.ts';
+import { at, type Evidence, fact } from './evidence.ts';
 import { inFrame } from './thread-places.ts';
 
-function titleOf(crash: CrashRecord, place: FrameRecord | null, isGuess: boolean): string {
+/** "in a call of `compress2` from `pack` at store.c:25". */
+function callerPhrase({ frame, called, isGuess }: CrashCaller): string {
+  const how = called ? `in a call of ${code(called.name)} from` : 'under';
+  return `${isGuess ? 'perhaps ' : ''}${how} ${code(frame.name)}${at(frame.location)}`;
+}
+
+function titleOf(
+  crash: CrashRecord,
+  place: FrameRecord | null,
+  isGuess: boolean,
+  caller: CrashCaller | null,
+): string {
   const { signal, cause, isCauseGuess, through } = crash;
   if (cause === 'outside') return `The program ended after another process sent it ${signal}.`;
   const name = causeName(crash);
@@ -19,9 +31,10 @@ function titleOf(crash: CrashRecord, place: FrameRecord | null, isGuess: boolean
   const where = isPlaced
     ? `${how && `, ${how}`} in ${through === null ? '' : 'a call from '}${code(placedName(place))}`
     : '';
+  const under = isPlaced && caller ? `, ${callerPhrase(caller)}` : '';
   return isCauseGuess
-    ? `The program crashed with ${signal}${where}; the cause may be ${name}.`
-    : `The program crashed with ${name ?? signal}${where}.`;
+    ? `The program crashed with ${signal}${where}${under}; the cause may be ${name}.`
+    : `The program crashed with ${name ?? signal}${where}${under}.`;
 }
 
 function textOf(
@@ -65,12 +78,16 @@ function labelOf(
   return through === null ? 'the nearest frame of the program’s' : 'the call that led to it';
 }
 
+const callerLabel = ({ isGuess }: CrashCaller): string =>
+  isGuess ? 'a guess' : 'the nearest caller with a line';
+
 export function findCrash(evidence: Evidence): Finding[] {
   return evidence.crashes.map((crash) => {
     const { signal, thread, frame, through } = crash;
     const place = frame === null ? null : evidence.frames[frame];
     const record = thread === null ? null : evidence.threads[thread];
     const isGuess = isCrashGuessed(evidence.stacks, evidence.frames, evidence.threads, crash);
+    const caller = callerOfCrash(evidence, crash);
     const involved = evidence.threads.flatMap((one, index) =>
       one.crashed
         ? [
@@ -85,7 +102,7 @@ export function findCrash(evidence: Evidence): Finding[] {
     return {
       kind: 'crash',
       rule: 'crash',
-      title: titleOf(crash, place, isGuess),
+      title: titleOf(crash, place, isGuess, caller),
       text: textOf(crash, record, place, isGuess),
       evidence: [
         ...(frame === null
@@ -104,13 +121,16 @@ export function findCrash(evidence: Evidence): Finding[] {
                 frame: through,
               }),
             ]),
+        ...(caller
+          ? [fact(`This was ${callerPhrase(caller)}.`, caller.frame, { kind: 'frame', frame: caller.index })]
+          : []),
         // Native threads come after Haskell's.
         ...involved.toReversed(),
       ],
       remedy: remedyFor(crash),
       bytes: null,
-      location: place?.location ?? crash.panicPlace ?? crash.functionPlace,
-      locationLabel: labelOf(crash, place, isGuess),
+      location: (caller?.frame ?? place)?.location ?? crash.panicPlace ?? crash.functionPlace,
+      locationLabel: caller ? callerLabel(caller) : labelOf(crash, place, isGuess),
       subject: thread === null ? null : { kind: 'thread', thread },
       deadlock: null,
       threadClaims: thread === null ? [] : [{ claim: 'crashed', thread, frame, isGuess }],

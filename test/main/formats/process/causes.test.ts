@@ -151,6 +151,13 @@ test('stack smashing is blamed on the function with the guard, though its check 
   expect(text('triage', ...input)).not.toContain('under');
 });
 
+test('a fault in a library has the function that was called, and the line that called it', async (context) => {
+  const { trace, line } = await withLibraries('clang-library', context);
+  const [{ title, location }] = trace.findings();
+  expect(title).toMatch(/ in `libz[^`]*`, in a call of `compress2` from `pack` at /);
+  expect(location.line).toBe(line);
+});
+
 test('a frame without a symbol goes by its own address, and its function is one box', async () => {
   const { request, frames, write } = nativeFixture('eh-recursion');
   const program = readFileSync(request.exe);
