@@ -68,6 +68,7 @@ describe('with the libraries', () => {
   test.for([
     'x86-reraise',
     'x86-blocked',
+    'clang-alternate',
     'x86-abort',
     'x86-info',
     'x86-kill',
@@ -156,6 +157,11 @@ test('a fault in a library has the function that was called, and the line that c
   const [{ title, location }] = trace.findings();
   expect(title).toMatch(/ in `libz[^`]*`, in a call of `compress2` from `pack` at /);
   expect(location.line).toBe(line);
+});
+
+test('a signal that was raised without a fault has no cause, though its handler ran on an alternate stack', async (context) => {
+  const { trace } = await withLibraries('clang-raise', context);
+  expect(trace.crash()).toMatchObject({ cause: 'unknown', faultAddress: null });
 });
 
 test('a frame without a symbol goes by its own address, and its function is one box', async () => {

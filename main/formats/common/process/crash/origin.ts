@@ -5,6 +5,7 @@ import type { FatalSignal, ProcessDump } from '../dump.ts';
 import type { NativeStack } from '../native-stacks.ts';
 import { describeSignal, SI_USER, SIGNAL } from '../signals.ts';
 import type { SymbolicatedFrames } from '../symbolicate.ts';
+import { alternateFrames } from './alternate-stack.ts';
 import { Interruption } from './interruption.ts';
 
 /** The vector registers that the kernel saves beside a signal frame take up to 11 kB. */
@@ -60,13 +61,18 @@ function handledOn(stack: NativeStack, process: WalkedProcess, last: FatalSignal
 
 /**
  * A signal that is raised in its own handler waits until that returns. The handler's frame is then left below the
- * stack pointer, and is known by the registers in it.
+ * stack pointer or on an alternate stack, and is known by the registers in it.
  */
 function returnedFrom(stack: NativeStack, { dump, target }: WalkedProcess, last: FatalSignal): Origin | null {
   const { id, registers } = stack.thread;
   const { trampoline, sp } = target.architecture;
-  for (let below = 8; below <= MAX_SIGNAL_FRAME_BYTES; below += 8) {
-    const interruption = new Interruption(target, registers[sp] - below, id);
+  function* candidates(): Generator<number> {
+    for (let below = 8; below <= MAX_SIGNAL_FRAME_BYTES; below += 8) yield registers[sp] - below;
+    // The search is slow, so it is only for a fault's signal that the program raised.
+    if (last.cause === 'unknown') yield* alternateFrames(dump, target, stack.thread);
+  }
+  for (const frame of candidates()) {
+    const interruption = new Interruption(target, frame, id);
     if (interruption.register(sp) !== registers[sp]) continue;
     if (!trampoline.registers.every((name) => interruption.register(name) === registers[name])) continue;
     const signal = interruption.fault(last, dump);
