@@ -111,6 +111,7 @@ export interface ThreadGroup {
 export const CRASH_CAUSES = [
   'assertion',
   'exception',
+  'pure-virtual',
   'panic',
   'double-free',
   'heap-corruption',

@@ -17,6 +17,11 @@ const CAUSES: Partial<Record<CrashCause, { name?: string; isFoundLate?: boolean;
     remedy:
       'Remove the reason for the exception, or catch it before it leaves `main`, a thread’s function or a `noexcept` function.',
   },
+  'pure-virtual': {
+    name: 'a pure virtual call',
+    remedy:
+      'Look among the callers for a constructor or destructor of the object: while a base class’s runs, the overrides of derived classes are not used. If there is none, the object may have been destroyed, or another thread may be making or destroying it.',
+  },
   panic: {
     name: 'a Rust panic',
     remedy:

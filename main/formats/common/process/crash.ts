@@ -2,7 +2,7 @@
 import type { CrashRecord } from '../../../models/stacks.ts';
 import { diagnoseLibraryAbort } from './crash/abort-message.ts';
 import { blame } from './crash/blame.ts';
-import { diagnoseException } from './crash/exception.ts';
+import { diagnoseException, diagnosePureCall } from './crash/exception.ts';
 import type { Origin } from './crash/origin.ts';
 import { diagnosePanic } from './crash/panic.ts';
 import type { Diagnosis, Scene, SceneFrame } from './crash/scene.ts';
@@ -31,7 +31,9 @@ function sceneFrames(
 function diagnose(scene: Scene): Diagnosis | null {
   if (scene.dump.system !== 'Linux') return null;
   if (scene.signal.signal !== 'SIGABRT') return diagnoseOverflow(scene);
-  return diagnoseLibraryAbort(scene) ?? diagnosePanic(scene) ?? diagnoseException(scene);
+  return (
+    diagnoseLibraryAbort(scene) ?? diagnosePanic(scene) ?? diagnosePureCall(scene) ?? diagnoseException(scene)
+  );
 }
 
 export function readCrash(process: NativeThreads, origin: Origin | null): CrashRecord | null {

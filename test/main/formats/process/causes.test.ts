@@ -164,6 +164,16 @@ test('a signal that was raised without a fault has no cause, though its handler 
   expect(trace.crash()).toMatchObject({ cause: 'unknown', faultAddress: null });
 });
 
+test('a pure virtual call is named', async (context) => {
+  const { trace, line, said } = await withLibraries('clang-pure', context);
+  expect(said).toContain('pure virtual method called');
+  expect(trace.crash().cause).toBe('pure-virtual');
+  expect(trace.findings()[0]).toMatchObject({
+    title: 'The program crashed with a pure virtual call in `Shape::measure`.',
+    location: { line },
+  });
+});
+
 test('a frame without a symbol goes by its own address, and its function is one box', async () => {
   const { request, frames, write } = nativeFixture('eh-recursion');
   const program = readFileSync(request.exe);

@@ -21,6 +21,7 @@ const MAX_BASES = 200;
 const WHAT_SLOT = 16;
 
 const CXX_RUNTIME = /^lib(?:stdc|c)\+\+/;
+const PURE_VIRTUAL = /^(?:__cxxabiv1::)?__cxa_pure_virtual$/;
 const TERMINATES = /^(?:std::(?:__)?terminate|__cxxabiv1::__terminate|__clang_call_terminate)$/;
 /** The runtime calls `terminate` from these when an exception can go no further. */
 const GIVES_UP =
@@ -138,6 +139,15 @@ function whatOf(
 function isCaughtByProgram({ frames, target }: Scene, thrown: Thrown): boolean {
   const caller = frames.at(frames.findIndex(({ name }) => isAbort(name)) + 1);
   return (!!caller?.function && caller.category !== 'runtime') || isCaughtByRuntime(target, thrown) === false;
+}
+
+/** It comes before any exception, since the call can be made while one is being handled. */
+export function diagnosePureCall({ frames }: Scene): Diagnosis | null {
+  const stub = frames.findIndex(({ name }) => PURE_VIRTUAL.test(name));
+  if (stub < 0) return null;
+  // A search of the stack can turn up a leftover.
+  if (frames.slice(0, stub + 1).some(({ method }) => method === 'scan')) return null;
+  return { cause: 'pure-virtual', meaning: 'it called a pure virtual function', reporting: stub + 1 };
 }
 
 export function diagnoseException(scene: Scene): Diagnosis | null {
