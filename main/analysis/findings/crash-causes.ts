@@ -64,7 +64,9 @@ export function causeName({ cause, exceptionType }: CrashRecord): string | null 
   return exceptionType ? `an uncaught ${code(exceptionType)}` : (CAUSES[cause]?.name ?? null);
 }
 
-export function remedyFor({ cause, signal, faultAddress, thread }: CrashRecord): string {
+export function remedyFor({ cause, isCauseGuess, signal, faultAddress, thread }: CrashRecord): string {
+  if (cause === 'double-free' && isCauseGuess)
+    return `Check where the pointer came from, and whether it was freed before. ${SANITIZE} to see an earlier free, or a write that damaged the heap.`;
   // Files from earlier versions have no cause.
   const remedy = CAUSES[cause === 'unknown' && signal === 'SIGABRT' ? 'abort' : cause]?.remedy;
   if (remedy) return remedy;

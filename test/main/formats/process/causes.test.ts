@@ -213,7 +213,7 @@ test('a message is printed, and leaves only with values', () => {
 
 test.each([
   ['double free or corruption (!prev)', 'double-free', true],
-  ['double free or corruption (out)', 'heap-corruption', undefined],
+  ['double free or corruption (out)', 'double-free', true],
   ['malloc(): corrupted top size', 'heap-corruption', undefined],
   ['corrupted size vs. prev_size', 'heap-corruption', undefined],
   ["a: malloc.c:2379: sysmalloc: Assertion `old_size >= MINSIZE' failed.", 'heap-corruption', undefined],

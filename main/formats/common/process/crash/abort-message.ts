@@ -36,6 +36,15 @@ const KINDS: [RegExp, Diagnosis][] = [
     },
   ],
   [
+    /^double free or corruption \(out\)/,
+    {
+      cause: 'double-free',
+      isCauseGuess: true,
+      meaning:
+        'the block that it freed seemed to end outside the heap, as after a double free, heap corruption or a free of an invalid pointer',
+    },
+  ],
+  [
     /^\*\*\* stack smashing detected/,
     { cause: 'stack-smashing', meaning: 'the guard value in a function’s stack frame had been overwritten' },
   ],
