@@ -1,7 +1,7 @@
 <!-- The bare facts of a crash. They need only the threads, so they show even if the heap cannot be read. -->
 <script lang="ts">
   import { escapeControls } from '../../shared/text/controls.ts';
-  import { callersDoubt } from '../../shared/text/crashes.ts';
+  import { callersDoubt, isAtInstruction } from '../../shared/text/crashes.ts';
   import { threadName } from '../../shared/text/threads.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { shortName } from '../ui/names.ts';
@@ -64,7 +64,7 @@
         <dd class="muted">{whyNoMessage}</dd>
       {/if}
       {#if faultAddress !== null}
-        <dt>Fault address</dt>
+        <dt>{isAtInstruction(crash.value) ? 'Instruction at' : 'Fault address'}</dt>
         <dd><code>{faultAddress}</code></dd>
       {/if}
       {#if thread}

@@ -140,7 +140,7 @@ export interface Crash {
   isCauseGuess: boolean;
   /** For people, as a clause: `it used an address at which nothing is mapped`. */
   meaning: string;
-  /** The run-time address that could not be used, where there is one. */
+  /** The run-time address that could not be used, where there is one. For SIGFPE and SIGILL, the instruction's. */
   faultAddress: string | null;
   /** The C library's last words, an exception's `what()` or a panic's message. It can quote the user's data. */
   message: string | null;

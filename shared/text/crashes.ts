@@ -7,3 +7,7 @@ export function callersDoubt({ cause }: Pick<Crash, 'cause'>): string | null {
     ? 'The frames outside the function with that guard may be false, since its return address may be overwritten too.'
     : null;
 }
+
+/** For these signals the kernel gives the address of the instruction, and not of any data. */
+export const isAtInstruction = ({ signal }: Pick<Crash, 'signal'>): boolean =>
+  signal === 'SIGFPE' || signal === 'SIGILL';

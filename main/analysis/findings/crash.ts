@@ -1,5 +1,5 @@
 import type { Finding } from '../../../shared/contract.ts';
-import { callersDoubt } from '../../../shared/text/crashes.ts';
+import { callersDoubt, isAtInstruction } from '../../../shared/text/crashes.ts';
 import { formatLocation, plural } from '../../../shared/text/format.ts';
 import { code } from '../../../shared/text/names.ts';
 import { placedName, threadName } from '../../../shared/text/threads.ts';
@@ -49,7 +49,8 @@ function textOf(
       ? `${threadName(record)} stopped${isGuess ? ', perhaps' : ''}${inFrame(place)}: ${meaning}.`
       : `The dump does not show which thread was at fault: ${meaning}.`,
     callersDoubt(crash),
-    faultAddress !== null && `The address was ${faultAddress}.`,
+    faultAddress !== null &&
+      `The ${isAtInstruction(crash) ? 'instruction is at' : 'address was'} ${faultAddress}.`,
     panicPlace && `The panic gives its place as ${formatLocation(panicPlace)}.`,
     cause === 'stack-overflow' &&
       record?.end === 'complete' &&

@@ -1,6 +1,6 @@
 // A crash, as text and as JSON.
 import type { Crash, TraceQueries } from '../../../shared/contract.ts';
-import { callersDoubt } from '../../../shared/text/crashes.ts';
+import { callersDoubt, isAtInstruction } from '../../../shared/text/crashes.ts';
 import { formatLocation } from '../../../shared/text/format.ts';
 import { threadName } from '../../../shared/text/threads.ts';
 import { frameJson } from './frames.ts';
@@ -35,7 +35,8 @@ export function* crashLines(trace: TraceQueries): Generator<Line> {
   const crash = trace.crash();
   if (!crash) return;
   const { signal, meaning, faultAddress, exceptionType, panicPlace, endedBy, thread, frame, isGuess } = crash;
-  yield [red(signal), faultAddress === null ? '' : ` at address ${faultAddress}`, `: ${meaning}`];
+  const where = isAtInstruction(crash) ? 'in the instruction at' : 'at address';
+  yield [red(signal), faultAddress === null ? '' : ` ${where} ${faultAddress}`, `: ${meaning}`];
   if (exceptionType !== null) yield [bold('Exception: '), exceptionType];
   if (panicPlace) yield [bold('Panicked at: '), cyan(`${panicPlace.file}:${panicPlace.line}`)];
   yield* messageLines(crash);

@@ -174,6 +174,14 @@ test('a pure virtual call is named', async (context) => {
   });
 });
 
+test('the address of a SIGFPE is said to be the instruction’s', async () => {
+  const { request, folder } = causeFixture('clang-divide');
+  const trace = await analysed(request);
+  const address = `0x${(Number(trace.modules()[0].start) + Number(trace.crash().frame.address)).toString(16)}`;
+  expect(trace.findings()[0].text).toContain(`The instruction is at ${address}.`);
+  expect(text('stacks', request.file, '--sysroot', folder)).toContain(`in the instruction at ${address}`);
+});
+
 test('a frame without a symbol goes by its own address, and its function is one box', async () => {
   const { request, frames, write } = nativeFixture('eh-recursion');
   const program = readFileSync(request.exe);
