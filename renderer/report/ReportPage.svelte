@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { escapeControls } from '../../shared/text/controls.ts';
   import { quietText } from '../../shared/text/findings.ts';
   import { plural } from '../../shared/text/format.ts';
   import { MEMORY_TITLE } from '../../shared/text/memory-parts.ts';
@@ -20,7 +21,7 @@
     report: Report;
   }
   const { report }: Props = $props();
-  const { info, findings, notes, chart, graphs } = $derived(report);
+  const { info, crashMessage, findings, notes, chart, graphs } = $derived(report);
 
   const figures = $derived([
     info.threadCount > 0 && plural(info.threadCount, 'thread'),
@@ -58,6 +59,12 @@
   <ol>
     {#each findings as { finding, deadlock, path, isDead, excerpt }, at (at)}
       <FindingCard {finding}>
+        {#if finding.rule === 'crash' && crashMessage !== null}
+          <p>
+            <strong>Message:</strong>
+            <code class="message">{crashMessage.split('\n').map(escapeControls).join('\n')}</code>
+          </p>
+        {/if}
         {#if deadlock}<DeadlockDrawing {deadlock} />{/if}
         <Illustrated path={deadlock ? [] : path} {isDead} {excerpt} />
       </FindingCard>
@@ -81,7 +88,7 @@
   {/each}
   <footer class="muted">
     Made with Stillframe. {report.withValues
-      ? 'Names may hold values from memory.'
+      ? `${crashMessage === null ? 'Names' : 'Names and the crash’s message'} may hold values from memory.`
       : 'It holds no values from memory.'}
   </footer>
 </main>
@@ -99,6 +106,10 @@
     max-width: 1000px;
     margin: 0 auto;
     padding: 32px 20px;
+  }
+  .message {
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
   }
   h1 {
     font-size: 22px;

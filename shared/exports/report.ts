@@ -51,6 +51,8 @@ export interface ReportChart {
 export interface Report {
   info: TraceInfo;
   withValues: boolean;
+  /** Null without values. A finding never holds it. */
+  crashMessage: string | null;
   findings: (Illustration & { finding: Finding; deadlock: Deadlock | null })[];
   notes: (Illustration & { note: Note; placement: Placement })[];
   chart: ReportChart | null;

@@ -54,6 +54,7 @@ export function reportOf(job: ExportJob): Report {
   return {
     info: queries.info(),
     withValues: sharing.withValues,
+    crashMessage: queries.crash()?.message ?? null,
     findings: queries.findings().map((finding) => ({
       finding,
       deadlock: finding.deadlock === null ? null : queries.deadlock(finding.deadlock),

@@ -11,6 +11,7 @@ import { Memory } from '../../../../main/target/memory.ts';
 import { causeFixture } from '../../../fixtures/causes.ts';
 import { nativeFixture } from '../../../fixtures/native.ts';
 import { json, text } from '../../cli/run.ts';
+import { reportData, withSource } from '../../engine/sharing/exporting.ts';
 import { ALL, analysed } from '../../engine/traces.ts';
 
 function memoryOf(start: number, bytes: Buffer): Memory {
@@ -149,7 +150,7 @@ test('stack smashing is blamed on the function with the guard, though its check 
   });
   const input = [request.file, '--exe', request.exe];
   expect(text('stacks', ...input)).toContain('may be false');
-  expect(text('triage', ...input)).not.toContain('under');
+  expect(text('triage', ...input)).toMatch(/noticed in `parse`(?![^]*under `)/);
 });
 
 test('a fault in a library has the function that was called, and the line that called it', async (context) => {
@@ -217,6 +218,13 @@ test('a message is printed, and leaves only with values', () => {
   };
   expect(exported('plain.stillframe')).toMatchObject({ cause: 'assertion', message: null });
   expect(exported('full.stillframe', '--with-values').message).toContain('tangerine');
+});
+
+test('a web page has the message only with values', async () => {
+  const { request, said } = causeFixture('x86-assert');
+  const trace = await withSource(request);
+  expect(reportData(trace).crashMessage).toBeNull();
+  expect(reportData(trace, { withValues: true }).crashMessage).toBe(said);
 });
 
 test.each([
