@@ -35,6 +35,8 @@ export interface ThreadRecord extends Omit<Thread, 'thread'> {
   /** One of the runtime's own threads, with nothing of the program's to do. */
   idle: boolean;
   lockWait?: LockWait | null;
+  /** It has not crashed, but is in a handler of a fault or abort of its own. */
+  handling?: Pick<Crash, 'signal' | 'meaning'> | null;
 }
 
 export interface CrashRecord extends Omit<Crash, 'thread' | 'frame' | 'through' | 'isGuess'> {

@@ -1,6 +1,7 @@
 import type { Finding, FindingRule, ThreadClaim } from '../../../shared/contract.ts';
 import type { StoredTimeline } from '../../models/timeline.ts';
 import { findCrash } from './crash.ts';
+import { withHandledFaults } from './crash-handlers.ts';
 import { findDeadlocks } from './deadlocks.ts';
 import { findDeepStacks } from './deep-stacks.ts';
 import type { Evidence, HeapEvidence } from './evidence.ts';
@@ -64,7 +65,7 @@ export function findAll(
     ...findHeldLocks(evidence).filter(({ threads }) => !threads?.every((thread) => explained.has(thread))),
     ...unowned,
     ...findDeepStacks(evidence, heap, rules),
-  ];
+  ].map((finding) => withHandledFaults(evidence, finding));
   const overTime = timeline ? [...findSteadyGrowth(timeline), ...findPauses(timeline)] : [];
   if (!heap) return ranked([...onThreads, ...overTime]);
   return ranked([

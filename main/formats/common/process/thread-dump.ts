@@ -9,7 +9,7 @@ import type { NativeSide } from '../../../runtimes/runtime.ts';
 import type { NativeThread, Target } from '../../../target/target.ts';
 import type { Plan } from '../../../unwind/walk.ts';
 import { readCrash } from './crash.ts';
-import { findOrigin } from './crash/origin.ts';
+import { faultHandledOn, findOrigin } from './crash/origin.ts';
 import type { NamedModels, ProcessDump } from './dump.ts';
 import { endingOf } from './endings.ts';
 import type { Image } from './image.ts';
@@ -73,6 +73,7 @@ export function readThreadDump(
     frames[frame].category !== 'runtime' && frames[frame].location !== null;
   const natives = walked.stacks.map((stack, at): ThreadRecord => {
     const own = lists[at];
+    const handling = stack === crashed ? null : faultHandledOn(stack, named);
     return {
       kind: 'native',
       id: String(stack.thread.id),
@@ -81,6 +82,7 @@ export function readThreadDump(
       crashed: stack === crashed,
       ...endingOf(stack.rawFrames, stack.end, native, system),
       ...(stack.end === 'complete' && shadow.cutOf(stack)),
+      ...(handling && { handling }),
       depth: own.length,
       stack: stacks.intern(own),
       address: 0,

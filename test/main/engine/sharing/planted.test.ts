@@ -55,7 +55,11 @@ function plantRow(fields, row, path: string) {
 const SITE_TEXTS = Object.keys(TABLES.sites.fields).filter((name) => TABLES.sites.fields[name].standIn);
 
 function plantedRows(own: TraceFile, table: string) {
-  const rows = own.rows(table as 'origin').map((row) => plantRow(TABLES[table].fields, row, table));
+  // A real one takes the C library that the core was made with.
+  const more = table === 'threads' && { handling: { signal: 'SIGSEGV', meaning: 'it used a null pointer' } };
+  const rows = own
+    .rows(table as 'origin')
+    .map((row) => plantRow(TABLES[table].fields, { ...row, ...more }, table));
   // An address is in doubt only outside every module.
   return table === 'frames' ? rows.map((frame) => ({ ...frame, kind: 'native', module: null })) : rows;
 }

@@ -183,6 +183,14 @@ test('the address of a SIGFPE is said to be the instruction’s', async () => {
   expect(text('stacks', request.file, '--sysroot', folder)).toContain(`in the instruction at ${address}`);
 });
 
+test('a deadlock in a crash handler has the fault that came first', async (context) => {
+  const { trace, line } = await withLibraries('clang-hang', context);
+  expect(trace.crash()).toBeNull();
+  expect(trace.findings()[0].text).toContain(
+    `after a SIGSEGV in \`peek\` at astray.cpp:${line}: it used a null pointer.`,
+  );
+});
+
 test('a frame without a symbol goes by its own address, and its function is one box', async () => {
   const { request, frames, write } = nativeFixture('eh-recursion');
   const program = readFileSync(request.exe);

@@ -36,7 +36,7 @@ export class Interruption {
   }
 
   /** Null unless the interrupted instruction faulted. `last` is the signal that ended the process. */
-  fault(last: FatalSignal, { mappedFiles }: ProcessDump): FatalSignal | null {
+  fault(last: Pick<FatalSignal, 'signal'>, { mappedFiles }: ProcessDump): FatalSignal | null {
     const { target, frame, threadId } = this;
     const saved = (this.isX86 ? x86Fault : aarch64Fault)(target.memory, frame, (name) => this.register(name));
     const described = this.describedFault(saved);

@@ -1,5 +1,5 @@
 // Looks through crash handlers, to the signal that the trouble started with and the thread that took it.
-import type { FrameRecord } from '../../../../models/stacks.ts';
+import type { FrameRecord, ThreadRecord } from '../../../../models/stacks.ts';
 import type { Target } from '../../../../target/target.ts';
 import type { FatalSignal, ProcessDump } from '../dump.ts';
 import type { NativeStack } from '../native-stacks.ts';
@@ -40,7 +40,11 @@ export function hostName({ frames, symbolicated }: WalkedProcess, rawFrame: numb
 export const isAbort = (name: string): boolean => /^(?:__GI_)?abort$/.test(name);
 
 /** The outermost fatal signal that a thread is handling. */
-function handledOn(stack: NativeStack, process: WalkedProcess, last: FatalSignal): Origin | null {
+function handledOn(
+  stack: NativeStack,
+  process: WalkedProcess,
+  last: Pick<FatalSignal, 'signal'>,
+): Origin | null {
   const { dump, target, symbolicated } = process;
   const { rawFrames, thread } = stack;
   let pointers: number[] | undefined;
@@ -57,6 +61,13 @@ function handledOn(stack: NativeStack, process: WalkedProcess, last: FatalSignal
     if (signal) return { signal, stack, start, endedBy: last.signal, isFromOutside: !own };
   }
   return null;
+}
+
+/** The fault or abort whose handler a thread is still in, whatever ended the process. */
+export function faultHandledOn(stack: NativeStack, process: WalkedProcess): ThreadRecord['handling'] {
+  const origin = process.dump.system === 'Linux' ? handledOn(stack, process, { signal: '' }) : null;
+  if (!origin || origin.isFromOutside) return null;
+  return { signal: origin.signal.signal, meaning: origin.signal.meaning };
 }
 
 /**
