@@ -1,6 +1,7 @@
 <!-- The bare facts of a crash. They need only the threads, so they show even if the heap cannot be read. -->
 <script lang="ts">
   import { escapeControls } from '../../shared/text/controls.ts';
+  import { callersDoubt, isAtInstruction } from '../../shared/text/crashes.ts';
   import { threadName } from '../../shared/text/threads.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { shortName } from '../ui/names.ts';
@@ -63,7 +64,7 @@
         <dd class="muted">{whyNoMessage}</dd>
       {/if}
       {#if faultAddress !== null}
-        <dt>Fault address</dt>
+        <dt>{isAtInstruction(crash.value) ? 'Instruction at' : 'Fault address'}</dt>
         <dd><code>{faultAddress}</code></dd>
       {/if}
       {#if thread}
@@ -78,6 +79,7 @@
             <Place of={{ location: frame.location }} />
           </button>
           {#if isGuess}<span class="muted">(a guess)</span>{/if}
+          {#if callersDoubt(crash.value)}<p class="muted">{callersDoubt(crash.value)}</p>{/if}
         </dd>
       {/if}
     </dl>

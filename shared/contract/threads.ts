@@ -111,6 +111,7 @@ export interface ThreadGroup {
 export const CRASH_CAUSES = [
   'assertion',
   'exception',
+  'pure-virtual',
   'panic',
   'double-free',
   'heap-corruption',
@@ -139,7 +140,7 @@ export interface Crash {
   isCauseGuess: boolean;
   /** For people, as a clause: `it used an address at which nothing is mapped`. */
   meaning: string;
-  /** The run-time address that could not be used, where there is one. */
+  /** The run-time address that could not be used, where there is one. For SIGFPE and SIGILL, the instruction's. */
   faultAddress: string | null;
   /** The C library's last words, an exception's `what()` or a panic's message. It can quote the user's data. */
   message: string | null;
@@ -148,6 +149,8 @@ export interface Crash {
   exceptionType: string | null;
   /** As the panic itself gives it. */
   panicPlace: SourceLocation | null;
+  /** After stack smashing, if `frame` has no line: the line at which its function is entered. */
+  functionPlace: SourceLocation | null;
   /** If a handler of the signal ran: the signal that then ended the process. */
   endedBy: string | null;
   /** It happened within a handler of another signal, which is not known to be a fault. */

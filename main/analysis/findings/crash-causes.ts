@@ -17,6 +17,11 @@ const CAUSES: Partial<Record<CrashCause, { name?: string; isFoundLate?: boolean;
     remedy:
       'Remove the reason for the exception, or catch it before it leaves `main`, a thread’s function or a `noexcept` function.',
   },
+  'pure-virtual': {
+    name: 'a pure virtual call',
+    remedy:
+      'Look among the callers for a constructor or destructor of the object: while a base class’s runs, the overrides of derived classes are not used. If there is none, the object may have been destroyed, or another thread may be making or destroying it.',
+  },
   panic: {
     name: 'a Rust panic',
     remedy:
@@ -40,7 +45,7 @@ const CAUSES: Partial<Record<CrashCause, { name?: string; isFoundLate?: boolean;
     name: 'stack smashing',
     isFoundLate: true,
     remedy:
-      'Look for a write past the end of a local array of that function, by it or by what it called. AddressSanitizer stops at the write itself. The callers’ frames may be overwritten too.',
+      'Look for a write past the end of a local array of that function, by it or by what it called. AddressSanitizer stops at the write itself.',
   },
   'buffer-overflow': {
     name: 'a failed check for buffer overflow',
@@ -59,7 +64,9 @@ export function causeName({ cause, exceptionType }: CrashRecord): string | null 
   return exceptionType ? `an uncaught ${code(exceptionType)}` : (CAUSES[cause]?.name ?? null);
 }
 
-export function remedyFor({ cause, signal, faultAddress, thread }: CrashRecord): string {
+export function remedyFor({ cause, isCauseGuess, signal, faultAddress, thread }: CrashRecord): string {
+  if (cause === 'double-free' && isCauseGuess)
+    return `Check where the pointer came from, and whether it was freed before. ${SANITIZE} to see an earlier free, or a write that damaged the heap.`;
   // Files from earlier versions have no cause.
   const remedy = CAUSES[cause === 'unknown' && signal === 'SIGABRT' ? 'abort' : cause]?.remedy;
   if (remedy) return remedy;

@@ -2,7 +2,7 @@
 import type { CrashRecord } from '../../../models/stacks.ts';
 import { diagnoseLibraryAbort } from './crash/abort-message.ts';
 import { blame } from './crash/blame.ts';
-import { diagnoseException } from './crash/exception.ts';
+import { diagnoseException, diagnosePureCall } from './crash/exception.ts';
 import type { Origin } from './crash/origin.ts';
 import { diagnosePanic } from './crash/panic.ts';
 import type { Diagnosis, Scene, SceneFrame } from './crash/scene.ts';
@@ -31,7 +31,9 @@ function sceneFrames(
 function diagnose(scene: Scene): Diagnosis | null {
   if (scene.dump.system !== 'Linux') return null;
   if (scene.signal.signal !== 'SIGABRT') return diagnoseOverflow(scene);
-  return diagnoseLibraryAbort(scene) ?? diagnosePanic(scene) ?? diagnoseException(scene);
+  return (
+    diagnoseLibraryAbort(scene) ?? diagnosePanic(scene) ?? diagnosePureCall(scene) ?? diagnoseException(scene)
+  );
 }
 
 export function readCrash(process: NativeThreads, origin: Origin | null): CrashRecord | null {
@@ -47,6 +49,7 @@ export function readCrash(process: NativeThreads, origin: Origin | null): CrashR
     whyNoMessage: null,
     exceptionType: null,
     panicPlace: null,
+    functionPlace: null,
     endedBy,
     isInHandler: false,
     thread: process.threads.find((thread) => thread.stack === stack)?.index ?? null,
@@ -64,9 +67,12 @@ export function readCrash(process: NativeThreads, origin: Origin | null): CrashR
   const scene = { dump, target, signal, thread: stack.thread, frames };
   const { reporting = 0, ...said }: Diagnosis = diagnose(scene) ?? bare;
   const { frame, through } = blame(scene, said.cause, reporting);
+  // Clang gives the check of a guard no line.
+  const lacksLine = said.cause === 'stack-smashing' && frame?.location === null;
   return {
     ...bare,
     ...said,
+    functionPlace: lacksLine ? process.symbolicated.entryLocation(frame.index) : null,
     isInHandler: trampoline > 0,
     frame: frame?.index ?? null,
     through: through?.index ?? null,

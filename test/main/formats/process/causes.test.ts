@@ -11,6 +11,7 @@ import { Memory } from '../../../../main/target/memory.ts';
 import { causeFixture } from '../../../fixtures/causes.ts';
 import { nativeFixture } from '../../../fixtures/native.ts';
 import { json, text } from '../../cli/run.ts';
+import { reportData, withSource } from '../../engine/sharing/exporting.ts';
 import { ALL, analysed } from '../../engine/traces.ts';
 
 function memoryOf(start: number, bytes: Buffer): Memory {
@@ -68,6 +69,7 @@ describe('with the libraries', () => {
   test.for([
     'x86-reraise',
     'x86-blocked',
+    'clang-alternate',
     'x86-abort',
     'x86-info',
     'x86-kill',
@@ -137,6 +139,58 @@ describe('with the libraries', () => {
   );
 });
 
+test('stack smashing is blamed on the function with the guard, though its check has no line', async (context) => {
+  const { trace, line, request } = await withLibraries('clang-smash', context);
+  expect(trace.crash()).toMatchObject({ frame: { name: 'parse', location: null }, through: null });
+  expect(trace.findings()[0]).toMatchObject({
+    title: 'The program crashed with stack smashing, noticed in `parse`.',
+    text: expect.stringContaining('may be false'),
+    location: { line },
+    locationLabel: expect.stringContaining('has no line'),
+  });
+  const input = [request.file, '--exe', request.exe];
+  expect(text('stacks', ...input)).toContain('may be false');
+  expect(text('triage', ...input)).toMatch(/noticed in `parse`(?![^]*under `)/);
+});
+
+test('a fault in a library has the function that was called, and the line that called it', async (context) => {
+  const { trace, line } = await withLibraries('clang-library', context);
+  const [{ title, location }] = trace.findings();
+  expect(title).toMatch(/ in `libz[^`]*`, in a call of `compress2` from `pack` at /);
+  expect(location.line).toBe(line);
+});
+
+test('a signal that was raised without a fault has no cause, though its handler ran on an alternate stack', async (context) => {
+  const { trace } = await withLibraries('clang-raise', context);
+  expect(trace.crash()).toMatchObject({ cause: 'unknown', faultAddress: null });
+});
+
+test('a pure virtual call is named', async (context) => {
+  const { trace, line, said } = await withLibraries('clang-pure', context);
+  expect(said).toContain('pure virtual method called');
+  expect(trace.crash().cause).toBe('pure-virtual');
+  expect(trace.findings()[0]).toMatchObject({
+    title: 'The program crashed with a pure virtual call in `Shape::measure`.',
+    location: { line },
+  });
+});
+
+test('the address of a SIGFPE is said to be the instruction’s', async () => {
+  const { request, folder } = causeFixture('clang-divide');
+  const trace = await analysed(request);
+  const address = `0x${(Number(trace.modules()[0].start) + Number(trace.crash().frame.address)).toString(16)}`;
+  expect(trace.findings()[0].text).toContain(`The instruction is at ${address}.`);
+  expect(text('stacks', request.file, '--sysroot', folder)).toContain(`in the instruction at ${address}`);
+});
+
+test('a deadlock in a crash handler has the fault that came first', async (context) => {
+  const { trace, line } = await withLibraries('clang-hang', context);
+  expect(trace.crash()).toBeNull();
+  expect(trace.findings()[0].text).toContain(
+    `after a SIGSEGV in \`peek\` at astray.cpp:${line}: it used a null pointer.`,
+  );
+});
+
 test('a frame without a symbol goes by its own address, and its function is one box', async () => {
   const { request, frames, write } = nativeFixture('eh-recursion');
   const program = readFileSync(request.exe);
@@ -174,9 +228,16 @@ test('a message is printed, and leaves only with values', () => {
   expect(exported('full.stillframe', '--with-values').message).toContain('tangerine');
 });
 
+test('a web page has the message only with values', async () => {
+  const { request, said } = causeFixture('x86-assert');
+  const trace = await withSource(request);
+  expect(reportData(trace).crashMessage).toBeNull();
+  expect(reportData(trace, { withValues: true }).crashMessage).toBe(said);
+});
+
 test.each([
   ['double free or corruption (!prev)', 'double-free', true],
-  ['double free or corruption (out)', 'heap-corruption', undefined],
+  ['double free or corruption (out)', 'double-free', true],
   ['malloc(): corrupted top size', 'heap-corruption', undefined],
   ['corrupted size vs. prev_size', 'heap-corruption', undefined],
   ["a: malloc.c:2379: sysmalloc: Assertion `old_size >= MINSIZE' failed.", 'heap-corruption', undefined],

@@ -1,10 +1,11 @@
 // Looks through crash handlers, to the signal that the trouble started with and the thread that took it.
-import type { FrameRecord } from '../../../../models/stacks.ts';
+import type { FrameRecord, ThreadRecord } from '../../../../models/stacks.ts';
 import type { Target } from '../../../../target/target.ts';
 import type { FatalSignal, ProcessDump } from '../dump.ts';
 import type { NativeStack } from '../native-stacks.ts';
 import { describeSignal, SI_USER, SIGNAL } from '../signals.ts';
 import type { SymbolicatedFrames } from '../symbolicate.ts';
+import { alternateFrames } from './alternate-stack.ts';
 import { Interruption } from './interruption.ts';
 
 /** The vector registers that the kernel saves beside a signal frame take up to 11 kB. */
@@ -39,7 +40,11 @@ export function hostName({ frames, symbolicated }: WalkedProcess, rawFrame: numb
 export const isAbort = (name: string): boolean => /^(?:__GI_)?abort$/.test(name);
 
 /** The outermost fatal signal that a thread is handling. */
-function handledOn(stack: NativeStack, process: WalkedProcess, last: FatalSignal): Origin | null {
+function handledOn(
+  stack: NativeStack,
+  process: WalkedProcess,
+  last: Pick<FatalSignal, 'signal'>,
+): Origin | null {
   const { dump, target, symbolicated } = process;
   const { rawFrames, thread } = stack;
   let pointers: number[] | undefined;
@@ -58,15 +63,27 @@ function handledOn(stack: NativeStack, process: WalkedProcess, last: FatalSignal
   return null;
 }
 
+/** The fault or abort whose handler a thread is still in, whatever ended the process. */
+export function faultHandledOn(stack: NativeStack, process: WalkedProcess): ThreadRecord['handling'] {
+  const origin = process.dump.system === 'Linux' ? handledOn(stack, process, { signal: '' }) : null;
+  if (!origin || origin.isFromOutside) return null;
+  return { signal: origin.signal.signal, meaning: origin.signal.meaning };
+}
+
 /**
  * A signal that is raised in its own handler waits until that returns. The handler's frame is then left below the
- * stack pointer, and is known by the registers in it.
+ * stack pointer or on an alternate stack, and is known by the registers in it.
  */
 function returnedFrom(stack: NativeStack, { dump, target }: WalkedProcess, last: FatalSignal): Origin | null {
   const { id, registers } = stack.thread;
   const { trampoline, sp } = target.architecture;
-  for (let below = 8; below <= MAX_SIGNAL_FRAME_BYTES; below += 8) {
-    const interruption = new Interruption(target, registers[sp] - below, id);
+  function* candidates(): Generator<number> {
+    for (let below = 8; below <= MAX_SIGNAL_FRAME_BYTES; below += 8) yield registers[sp] - below;
+    // The search is slow, so it is only for a fault's signal that the program raised.
+    if (last.cause === 'unknown') yield* alternateFrames(dump, target, stack.thread);
+  }
+  for (const frame of candidates()) {
+    const interruption = new Interruption(target, frame, id);
     if (interruption.register(sp) !== registers[sp]) continue;
     if (!trampoline.registers.every((name) => interruption.register(name) === registers[name])) continue;
     const signal = interruption.fault(last, dump);
