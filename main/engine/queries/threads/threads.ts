@@ -42,6 +42,16 @@ export function placeOf(data: TraceData, stack: number): Frame | null {
   return { ...frameAt(data, place.entry), ...place.frame, name };
 }
 
+/** A crashed thread stands where the crash is blamed: a handler may lie inside that frame, and smashed words outside it. */
+function threadPlace(data: TraceData, thread: number): Frame | null {
+  const crash = data.rows('crashes').at(0);
+  const place = placeOf(data, data.rows('threads')[thread].stack);
+  if (crash?.thread !== thread || crash.frame === null || crash.frame === place?.frame) return place;
+  const blamed = frameOf(data, crash.frame, 1);
+  const isGuess = isCrashGuessed(data.stacks(), data.rows('frames'), data.rows('threads'), crash);
+  return { ...blamed, name: blamed.name + (isGuess ? ' (a guess)' : '') };
+}
+
 function entriesOf(data: TraceData, stack: number): Int32Array {
   const parent = data.column('stackParent');
   let depth = 0;
@@ -132,7 +142,7 @@ export function threadQueries(data: TraceData): ThreadQueries {
           count: members.length,
           deadlocked: stuck,
           threads: members.slice(0, THREADS_SHOWN_IN_GROUP).map((thread) => threadAt(data, thread)),
-          place: placeOf(data, data.rows('threads')[members[0]].stack),
+          place: threadPlace(data, members[0]),
         }),
       ),
     thread(thread) {

@@ -142,6 +142,7 @@ describe('with the libraries', () => {
 test('stack smashing is blamed on the function with the guard, though its check has no line', async (context) => {
   const { trace, line, request } = await withLibraries('clang-smash', context);
   expect(trace.crash()).toMatchObject({ frame: { name: 'parse', location: null }, through: null });
+  expect(trace.threadGroups(ALL).rows[0].place.name).toBe('parse');
   expect(trace.findings()[0]).toMatchObject({
     title: 'The program crashed with stack smashing, noticed in `parse`.',
     text: expect.stringContaining('may be false'),
