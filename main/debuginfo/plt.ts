@@ -3,7 +3,8 @@ import { readCString, readU64 } from '../io/input-file.ts';
 import type { Elf, Section } from './elf.ts';
 import { RangeIndex } from './range-index.ts';
 import { storedSection } from './sections.ts';
-import { type ElfSymbol, readSymbolSection, SHT_DYNSYM, SYMBOL_BYTES } from './symbols.ts';
+import { SYMBOL_BYTES } from './symbol-section.ts';
+import { type ElfSymbol, SHT_DYNSYM } from './symbols.ts';
 
 const EM_AARCH64 = 183;
 const RELOCATION_BYTES = 24;
@@ -72,7 +73,7 @@ export class PltStubs {
     const { elf } = this;
     const decode = elf.machine === EM_AARCH64 ? aarch64Stubs : x64Stubs;
     const bySlot = new Map(decode(elf.contents(code), code).map((stub) => [stub.slot, stub]));
-    const symbols = readSymbolSection(elf, SHT_DYNSYM);
+    const symbols = elf.symbolSection(SHT_DYNSYM);
     const table = elf.contents(relocations);
     const stubs = new RangeIndex<ElfSymbol>();
     for (let at = 0; at + RELOCATION_BYTES <= table.length; at += RELOCATION_BYTES) {

@@ -3,8 +3,6 @@ import type { Elf } from './elf.ts';
 import { rankAbove } from './range-index.ts';
 import { SymbolSection } from './symbol-section.ts';
 
-export { SYMBOL_BYTES } from './symbol-section.ts';
-
 export const SHT_SYMTAB = 2;
 export const SHT_DYNSYM = 11;
 
@@ -14,8 +12,6 @@ export interface ElfSymbol {
   address: number;
   size: number;
 }
-
-export const readSymbolSection = (elf: Elf, type: number): SymbolSection | null => elf.symbolSection(type);
 
 /** A file's full symbol table or, if it is stripped, its exported symbols. */
 export class SymbolTable {

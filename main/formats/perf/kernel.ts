@@ -6,7 +6,8 @@ import type { OpenRequest } from '../../../shared/input/ingest.ts';
 import { firstIndex } from '../../../shared/util/binary-search.ts';
 import type { FolderScans } from '../../debuginfo/debug-folders.ts';
 import { Elf, isElf, SHF_EXECINSTR } from '../../debuginfo/elf.ts';
-import { readSymbolSection, SHT_SYMTAB, SYMBOL_BYTES } from '../../debuginfo/symbols.ts';
+import { SYMBOL_BYTES } from '../../debuginfo/symbol-section.ts';
+import { SHT_SYMTAB } from '../../debuginfo/symbols.ts';
 import { type InputFile, readCString, readHead } from '../../io/input-file.ts';
 import { firstUsable, textLines, withFile } from '../../io/side-files.ts';
 import { type AddressRange, byStart, rangeAt } from '../../target/module.ts';
@@ -50,7 +51,7 @@ function* kallsymsSymbols(file: InputFile): Generator<KernelSymbol> {
 
 function* vmlinuxSymbols(file: InputFile, buildId: string | null): Generator<KernelSymbol> {
   const elf = new Elf(file);
-  const table = readSymbolSection(elf, SHT_SYMTAB);
+  const table = elf.symbolSection(SHT_SYMTAB);
   if (!table || (buildId && elf.sectionBuildId() !== buildId)) return;
   const { entries, names } = table;
   for (let at = 0; at + SYMBOL_BYTES <= entries.length; at += SYMBOL_BYTES) {

@@ -1,11 +1,11 @@
 // Whether a block can be what a pointer says. A core keeps no requested sizes, only what malloc rounded them to.
 import type { Memory } from '../../../target/memory.ts';
 import { type Blocks, NO_BLOCK, SIZE_FIELD } from '../blocks.ts';
+import { MIN_CHUNK } from '../chunk-runs.ts';
 import type { TracedMemory } from '../holders.ts';
 import type { Layout } from './layouts.ts';
 import { NO_EDGE, type Pointees } from './pointees.ts';
 
-const MIN_CHUNK = 32;
 const GRAIN = 16;
 const PAGE = 4096;
 /** malloc hands out a whole free chunk when what would be left is too small to be one. */

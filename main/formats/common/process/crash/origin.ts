@@ -1,10 +1,9 @@
 // Looks through crash handlers, to the signal that the trouble started with and the thread that took it.
-import type { FrameRecord, ThreadRecord } from '../../../../models/stacks.ts';
-import type { Target } from '../../../../target/target.ts';
-import type { FatalSignal, ProcessDump } from '../dump.ts';
+import type { ThreadRecord } from '../../../../models/stacks.ts';
+import type { FatalSignal } from '../dump.ts';
 import type { NativeStack } from '../native-stacks.ts';
+import type { NativeThreads } from '../native-threads.ts';
 import { describeSignal, SI_USER, SIGNAL } from '../signals.ts';
-import type { SymbolicatedFrames } from '../symbolicate.ts';
 import { alternateFrames } from './alternate-stack.ts';
 import { Interruption } from './interruption.ts';
 
@@ -25,12 +24,7 @@ export interface Origin {
   isFromOutside?: boolean;
 }
 
-export interface WalkedProcess {
-  dump: ProcessDump;
-  target: Target;
-  frames: FrameRecord[];
-  symbolicated: SymbolicatedFrames;
-}
+type WalkedProcess = Omit<NativeThreads, 'threads'>;
 
 /** The name of the function that a raw frame is in, whatever was inlined there. */
 export function hostName({ frames, symbolicated }: WalkedProcess, rawFrame: number): string {
