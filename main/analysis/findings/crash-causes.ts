@@ -79,3 +79,9 @@ export function remedyFor({ cause, isCauseGuess, signal, faultAddress, thread }:
 
 /** The damage may have been done elsewhere than where it was noticed. */
 export const isFoundLate = ({ cause }: CrashRecord): boolean => CAUSES[cause]?.isFoundLate ?? false;
+
+/** " in " or ", perhaps noticed in a call from ": the words between what happened and the blamed frame. */
+export function blameWords(crash: CrashRecord, isGuess: boolean): string {
+  const how = [isGuess && 'perhaps', isFoundLate(crash) && 'noticed'].filter(Boolean).join(' ');
+  return `${how && `, ${how}`} in ${crash.through === null ? '' : 'a call from '}`;
+}

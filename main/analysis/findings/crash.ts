@@ -6,7 +6,7 @@ import { placedName, threadName } from '../../../shared/text/threads.ts';
 import type { CrashRecord, FrameRecord, ThreadRecord } from '../../models/stacks.ts';
 import { isCrashGuessed } from '../stack-places.ts';
 import { callerOfCrash, type CrashCaller } from './crash-caller.ts';
-import { causeName, isFoundLate, remedyFor } from './crash-causes.ts';
+import { blameWords, causeName, isFoundLate, remedyFor } from './crash-causes.ts';
 import { at, type Evidence, fact } from './evidence.ts';
 import { inFrame } from './thread-places.ts';
 
@@ -22,15 +22,12 @@ function titleOf(
   isGuess: boolean,
   caller: CrashCaller | null,
 ): string {
-  const { signal, cause, isCauseGuess, through } = crash;
+  const { signal, cause, isCauseGuess } = crash;
   if (cause === 'outside') return `The program ended after another process sent it ${signal}.`;
   const name = causeName(crash);
   // Without a name, the frame may be the C library's own in a static program.
   const isPlaced = place && (name === null || (place.function !== null && place.category !== 'runtime'));
-  const how = [isGuess && 'perhaps', isFoundLate(crash) && 'noticed'].filter(Boolean).join(' ');
-  const where = isPlaced
-    ? `${how && `, ${how}`} in ${through === null ? '' : 'a call from '}${code(placedName(place))}`
-    : '';
+  const where = isPlaced ? blameWords(crash, isGuess) + code(placedName(place)) : '';
   const under = isPlaced && caller ? `, ${callerPhrase(caller)}` : '';
   return isCauseGuess
     ? `The program crashed with ${signal}${where}${under}; the cause may be ${name}.`

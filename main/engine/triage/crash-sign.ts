@@ -1,7 +1,7 @@
 // What makes two crashes the same fault. Which frame is to blame was settled when the threads were read.
 import { callersDoubt } from '../../../shared/text/crashes.ts';
 import { code } from '../../../shared/text/names.ts';
-import { causeName, isFoundLate } from '../../analysis/findings/crash-causes.ts';
+import { blameWords, causeName, isFoundLate } from '../../analysis/findings/crash-causes.ts';
 import { isCrashGuessed } from '../../analysis/stack-places.ts';
 import type { CrashRecord, FrameRecord, ThreadDump } from '../../models/stacks.ts';
 import { callSite } from './call-site.ts';
@@ -73,11 +73,10 @@ function blamedPlace(dump: ThreadDump, calls: Call[], crash: CrashRecord): Place
     return { where: '', caveat: MIXED_WITH_LIBC, marks: innermostMarks(dump, calls, crash) };
 
   const isGuess = isCrashGuessed(dump.stacks, dump.frames, dump.threads, crash);
-  const how = [isGuess && 'perhaps', isFoundLate(crash) && 'noticed'].filter(Boolean).join(' ');
   const doubt = callersDoubt(crash) && SMASHED;
   const { text, mark } = callSite(dump, doubt ? [] : calls, frame);
   return {
-    where: `${how && `, ${how}`} in ${through ? 'a call from ' : ''}${text}`,
+    where: blameWords(crash, isGuess) + text,
     caveat: doubt ?? (isFoundLate(crash) ? FOUND_LATE : null),
     marks: [mark, through && functionMark(dump, through)],
   };
