@@ -50,3 +50,9 @@ export function* foldRecursion({
     for (let position = 0; position < period; position++)
       yield { index: start + position, cycle: times > 1 ? { position, period, times } : null };
 }
+
+/** For each run of equal frames, how many frames lie inside it. */
+export function callDepths(repeat: Int32Array): number[] {
+  let passed = 0;
+  return Array.from(repeat, (count) => (passed += count) - count);
+}

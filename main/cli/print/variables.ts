@@ -3,6 +3,7 @@ import type {
   Frame, Local, MachineState, MemoryLine, Thread, TraceQueries, Variable, VariableQuery,
 } from '../../../shared/contract.ts'; // prettier-ignore
 import { formatBytes, formatCount } from '../../../shared/text/format.ts';
+import { callDepths } from '../../../shared/text/recursion.ts';
 import { OPTIMISED_OUT, variableNames } from '../../../shared/text/variables.ts';
 import { ALL } from '../options.ts';
 import { table } from './table.ts';
@@ -84,8 +85,7 @@ export function stackVariables(
     const byRow = heapLocals(trace, thread);
     return (row) => byRow.get(row) ?? [];
   }
-  let passed = 0;
-  const depths = Array.from(trace.frameColumns(thread).repeat, (repeat) => (passed += repeat) - repeat);
+  const depths = callDepths(trace.frameColumns(thread).repeat);
   return (row) => opened(trace, { call: { thread, depth: depths[row] } }, depth).rows;
 }
 

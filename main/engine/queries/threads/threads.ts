@@ -1,5 +1,5 @@
 import type { Frame, Thread, ThreadFilter, ThreadQueries } from '../../../../shared/contract.ts';
-import { type FoldedRow, foldRecursion } from '../../../../shared/text/recursion.ts';
+import { callDepths, type FoldedRow, foldRecursion } from '../../../../shared/text/recursion.ts';
 import { placedName, threadMatcher } from '../../../../shared/text/threads.ts';
 import { isCrashGuessed, stackPlace } from '../../../analysis/stack-places.ts';
 import { gathered } from '../../../models/columns.ts';
@@ -127,6 +127,7 @@ export function threadQueries(data: TraceData): ThreadQueries {
       .sort((a, b) => a.rank - b.rank || b.members.length - a.members.length);
   });
   const entries = memoize(2, (stack: number) => entriesOf(data, stack));
+  const depths = memoize(2, (stack: number) => callDepths(stackColumns(data, stack).repeat));
   const folded = memoize(2, (stack: number) => [...foldRecursion(stackColumns(data, stack))]);
 
   return {
@@ -157,7 +158,7 @@ export function threadQueries(data: TraceData): ThreadQueries {
       return pageOf(folded(stack), range, ({ index, cycle }: FoldedRow) => ({
         ...frameAt(data, own[index]),
         cycle,
-        depth: own.subarray(0, index).reduce((sum, entry) => sum + data.cell('stackRepeat', entry), 0),
+        depth: depths(stack)[index],
       }));
     },
     frameColumns: (thread) => stackColumns(data, data.rows('threads')[thread].stack),
