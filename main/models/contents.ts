@@ -1,4 +1,5 @@
 import type { ObjectIndex } from '../../shared/contract.ts';
+import type { Collection } from './collections.ts';
 import type { Site } from './heap.ts';
 
 export interface Field {
@@ -44,6 +45,8 @@ export interface Contents {
   preview(address: number, object: ObjectIndex): string | null;
   /** Left out, or null, if an object's edges are all that it holds. */
   fields?(address: number, object: ObjectIndex): Fields | null;
+  /** Null for what is no collection. It must be quick: the work is done as the entries are walked. */
+  collection?(address: number, object: ObjectIndex): Collection | null;
   roleOf(site: Site): Role | null;
   /** What a slice shows of its buffer. */
   extent?(slice: number): Extent | null;

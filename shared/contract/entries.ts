@@ -1,0 +1,36 @@
+import type { Page, Range } from './common.ts';
+import type { HeapObject } from './heap.ts';
+import type { ObjectIndex } from './indexes.ts';
+
+/** A key or a value of a collection. */
+export interface EntryItem {
+  /** Null for a number or a constant. */
+  object: HeapObject | null;
+  /** Its preview, or else its name. */
+  text: string;
+}
+
+export interface CollectionEntry {
+  /** Its place in the collection's own order. */
+  index: number;
+  /** Null in anything but a map. */
+  key: EntryItem | null;
+  value: EntryItem;
+  /** What the key and the value retain together. Null until `dominators` is stored. */
+  retained: number | null;
+  /** Something else keeps the key or the value alive too, so removing the entry frees less than `retained`. */
+  isShared: boolean;
+}
+
+export type EntryOrder = 'own' | 'retained';
+
+export interface EntryPage extends Page<CollectionEntry> {
+  kind: 'map' | 'set' | 'list';
+  /** Why the entries are not all that the collection has, as far as the walk has found. */
+  note: string | null;
+}
+
+export interface EntryQueries {
+  /** Null for what is no collection. Entries are read from the original dump, and it throws if that has gone. */
+  entries(query: Range & { object: ObjectIndex; order: EntryOrder }): EntryPage | null;
+}
