@@ -3,6 +3,7 @@
 import type { AnchorQueries } from './contract/anchors.ts';
 import type { BandQueries } from './contract/bands.ts';
 import type { CompareQueries } from './contract/compare.ts';
+import type { EntryQueries } from './contract/entries.ts';
 import type { Coverage, ExplainQueries } from './contract/explain.ts';
 import type { HeapQueries } from './contract/heap.ts';
 import type { InspectQueries } from './contract/inspect.ts';
@@ -21,6 +22,7 @@ export type * from './contract/anchors.ts';
 export type * from './contract/bands.ts';
 export type * from './contract/common.ts';
 export type * from './contract/compare.ts';
+export type * from './contract/entries.ts';
 export type * from './contract/explain.ts';
 export type * from './contract/heap.ts';
 export type * from './contract/indexes.ts';
@@ -82,6 +84,7 @@ export interface TraceQueries
     HeapQueries,
     ExplainQueries,
     InspectQueries,
+    EntryQueries,
     VariableQueries,
     AnchorQueries,
     SharingQueries,

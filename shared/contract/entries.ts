@@ -18,8 +18,8 @@ export interface CollectionEntry {
   value: EntryItem;
   /** What the key and the value retain together. Null until `dominators` is stored. */
   retained: number | null;
-  /** Something else keeps the key or the value alive too, so removing the entry frees less than `retained`. */
-  isShared: boolean;
+  /** How much of that something else keeps alive too, so that removing the entry would not free it. */
+  shared: number | null;
 }
 
 export type EntryOrder = 'own' | 'retained';

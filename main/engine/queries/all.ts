@@ -6,6 +6,7 @@ import { bandQueries } from './timeline/bands.ts';
 import { CallsCache } from '../derived/call-trees.ts';
 import { censusQueries } from './heap/census.ts';
 import { comparedWith, growthQueries, type Side } from './compare/growth.ts';
+import { entryQueries } from './heap/entries.ts';
 import { findingQueries } from './findings.ts';
 import { traceInfo } from './info.ts';
 import { inspectQueries } from './heap/inspect.ts';
@@ -56,6 +57,7 @@ export function traceQueries(
     ...retainerQueries(data, selections),
     ...retainerSetQueries(data, selections),
     ...inspectQueries(data, selections, contents),
+    ...entryQueries(data, contents),
     ...variableQueries(data, variables),
     ...growthQueries(current, compared),
     ...anchorQueries(data, selections, { ...heap, ...bands }),

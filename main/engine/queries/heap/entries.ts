@@ -1,0 +1,64 @@
+import type { CollectionEntry, EntryItem, EntryQueries } from '../../../../shared/contract.ts';
+import { InputError } from '../../../../shared/input/problems.ts';
+import type { Collection, Entry, Item } from '../../../models/collections.ts';
+import type { Contents } from '../../../models/contents.ts';
+import { memoize } from '../../../models/memoize.ts';
+import { EntryWalk, type Placed } from '../../derived/entry-walk.ts';
+import type { TraceData } from '../../trace-data.ts';
+import { objectAt } from './objects.ts';
+
+export function collectionAt(data: TraceData, contents: Contents, object: number): Collection | null {
+  const address = data.cell('address', object);
+  return address === 0 ? null : (contents.collection?.(address, object) ?? null);
+}
+
+export function itemText(data: TraceData, contents: Contents, item: Item): string {
+  if (typeof item !== 'number') return typeof item === 'string' ? item : item();
+  const address = data.cell('address', item);
+  return (address === 0 ? null : contents.preview(address, item)) ?? data.siteOf(item).name;
+}
+
+function rowOf(data: TraceData, contents: Contents, { index, entry }: Placed): CollectionEntry {
+  const shown = (item: Item): EntryItem => ({
+    object: typeof item === 'number' ? objectAt(data, item) : null,
+    text: itemText(data, contents, item),
+  });
+  const objects = [...new Set([entry.key, entry.value])].filter((item) => typeof item === 'number');
+  const sum = (some: number[]): number | null =>
+    data.hasDominators ? some.reduce((bytes, object) => bytes + data.cell('retained', object), 0) : null;
+  return {
+    index,
+    key: entry.key === null ? null : shown(entry.key),
+    value: shown(entry.value),
+    retained: sum(objects),
+    shared: sum(
+      objects.filter((object) => data.hasDominators && data.cell('dominator', object) !== entry.holder),
+    ),
+  };
+}
+
+/** `contents` throws an InputError if the original dump has gone or changed. */
+export function entryQueries(data: TraceData, contents: () => Contents | null): EntryQueries {
+  const retained = (item: Item | null): number =>
+    typeof item === 'number' ? data.cell('retained', item) : 0;
+  const sizeOf = ({ key, value }: Entry): number => retained(value) + (key === value ? 0 : retained(key));
+  const walkOf = memoize(4, (object: number) => {
+    const found = contents();
+    const collection = found && collectionAt(data, found, object);
+    return collection && new EntryWalk(collection, sizeOf);
+  });
+
+  return {
+    entries({ object, order, ...range }) {
+      const found = contents();
+      if (!found?.collection)
+        throw new InputError('entries are read from the original dump, and this file does not hold it.');
+      const walk = walkOf(object);
+      if (!walk) return null;
+      const placed =
+        order === 'retained' && data.hasDominators ? walk.largestFirst(range) : walk.inOrder(range);
+      const rows = placed.map((one) => rowOf(data, found, one));
+      return { kind: walk.collection.kind, total: walk.count, note: walk.note, rows };
+    },
+  };
+}
