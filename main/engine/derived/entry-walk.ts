@@ -36,12 +36,12 @@ export class EntryWalk {
 
   get note(): string | null {
     const { end, collection } = this;
-    if (!end) return null;
     const mismatch =
+      end !== null &&
       collection.count !== null &&
       collection.count !== end.count &&
       `It says that it has ${plural(collection.count, 'entry', 'entries')}, but ${formatCount(end.count)} could be listed.`;
-    return [mismatch, end.note].filter(Boolean).join(' ') || null;
+    return [collection.caveat, mismatch, end?.note].filter(Boolean).join(' ') || null;
   }
 
   inOrder({ offset, limit }: Range): Placed[] {

@@ -29,7 +29,7 @@ export function open({ file }: Input): Snapshot {
       return heap.finish();
     },
     nameBands: (bands) => nameBands(process(), bands),
-    contents: () => ghcContents(process()),
+    contents: (stored) => ghcContents(process(), stored),
     readThreads: () => threadDump(process()),
     dependencies: [],
     close: () => {},

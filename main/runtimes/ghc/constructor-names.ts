@@ -38,6 +38,7 @@ const BYTE_STRINGS: Record<string, string> = {
 /** Their constructors have names like `Bin`, which say nothing without the container's. */
 const CONTAINER = /^Data\.(Map|Set|IntMap|IntSet|HashMap|Sequence|ByteString\.Lazy|Text\.Internal\.Lazy)\b/;
 const CHANNEL_CELL = /^Control\.Concurrent\.(?:STM\.TChan\.TCons|Chan\.ChItem)$/;
+export const CHANNEL_CELLS = ['TChan.TCons', 'Chan.ChItem'];
 const CONTAINER_NAMES: Record<string, string> = {
   Sequence: 'Seq',
   'ByteString.Lazy': 'LazyByteString',

@@ -1,4 +1,7 @@
 import type { Contents } from '../../models/contents.ts';
+import type { StoredHeap } from '../../models/heap.ts';
+import { ghcCollection } from './collections/collections.ts';
+import { Links } from './collections/links.ts';
 import type { GhcProcess } from './process.ts';
 import { bufferDigest, roleOf, stringDigest } from './values/digests.ts';
 import { readFields } from './values/fields.ts';
@@ -7,12 +10,15 @@ import { Previewer } from './values/preview.ts';
 import { ValueReader } from './values/reader.ts';
 import { packedBytes } from './values/strings.ts';
 
-export function ghcContents(process: GhcProcess): Contents {
+export function ghcContents(process: GhcProcess, stored: StoredHeap): Contents {
   const reader = new ValueReader(process);
   const previewer = new Previewer(reader);
+  const links = new Links(reader, stored, (address) => previewer.preview(address));
   return {
     preview: (address) => (process.blocks.isPinnedBlock(address) ? null : previewer.preview(address)),
     fields: (address) => (process.blocks.isPinnedBlock(address) ? null : readFields(reader, address)),
+    collection: (address, object) =>
+      process.blocks.isPinnedBlock(address) ? null : ghcCollection(links, object),
     roleOf,
     extent: (slice) => packedBytes(reader, slice),
     bufferDigest: (buffer, maxBytes) => bufferDigest(reader, buffer, maxBytes),

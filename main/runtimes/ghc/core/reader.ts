@@ -67,7 +67,7 @@ export const READER: ProcessReader = {
       describe: () => ({ facts: process().facts, warnings: process().warnings }),
       readThreads: (native) => threadsOf(target(), process(), native),
       readHeap: (heap, onProgress) => traceHeap(process(), heap, onProgress),
-      contents: () => ghcContents(process()),
+      contents: (stored) => ghcContents(process(), stored),
       nameBands: (bands) => nameBands(process(), bands),
     };
   },

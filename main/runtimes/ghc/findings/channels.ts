@@ -16,8 +16,8 @@ import { referrersOf } from '../../../analysis/findings/heap/holders.ts';
 import { heaviest } from '../../../analysis/findings/heap/makeup.ts';
 import { describeThread, threadFact } from '../../../analysis/findings/thread-places.ts';
 import { ROOT } from '../../../models/heap.ts';
+import { CHANNEL_CELLS } from '../constructor-names.ts';
 
-export const CHANNEL_CELLS = ['TChan.TCons', 'Chan.ChItem'];
 /** These keep their items in plain lists. */
 const LIST_QUEUES = ['TQueue', 'TBQueue', 'TMQueue', 'TBMQueue'];
 

@@ -14,7 +14,7 @@ import { referrersOf } from '../../../analysis/findings/heap/holders.ts';
 import { MAX_NAMED, threadFact } from '../../../analysis/findings/thread-places.ts';
 import { referrersTo } from '../../../models/referrers.ts';
 import type { FrameRecord } from '../../../models/stacks.ts';
-import { CHANNEL_CELLS } from './channels.ts';
+import { CHANNEL_CELLS } from '../constructor-names.ts';
 
 const MIN_REQUESTS = 5;
 const MIN_NESTED = 2;

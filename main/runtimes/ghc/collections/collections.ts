@@ -1,0 +1,74 @@
+// Tells which collection a closure is, by its constructor.
+import type { Collection, Entries } from '../../../models/collections.ts';
+import { CHANNEL_CELLS } from '../constructor-names.ts';
+import { characterIn } from '../values/lists.ts';
+import { arrayCollection } from './arrays.ts';
+import { channel, channelCells, list, twoListQueue } from './chains.ts';
+import { fingerTree } from './finger-tree.ts';
+import type { Link, Links } from './links.ts';
+import { balancedTree, hashTree, patriciaTree } from './maps.ts';
+
+/** Such as a box of an IORef of a TVar. */
+const MAX_VARIABLES = 3;
+
+const VECTOR = /:Data\.Vector\.(Primitive\.)?(Mutable\.MVector|Vector)$/;
+const ARRAY_BOX = /:Data\.Primitive\.(Small)?Array\.\w*Array$/;
+const QUEUE = /:Control\.Concurrent\.(?:STM\.)?(Chan|TChan|TQueue|TBQueue)\.\1$/;
+
+function ofValue(links: Links, value: Link): Collection | null {
+  const constructor = links.constructorOf(value);
+  if (!constructor) return arrayCollection(links, value);
+  const { known, fullName, info } = constructor;
+  const walked = (
+    kind: Collection['kind'],
+    entries: () => Entries,
+    count: number | null = null,
+  ): Collection => ({
+    kind,
+    count,
+    entries,
+  });
+  const [type, name] = known.split('.');
+  const stated = (): number => links.word(value, 0);
+  if (known === 'Map.Bin') return walked('map', () => balancedTree(links, value, 'Map'), stated());
+  if (known === 'Set.Bin') return walked('set', () => balancedTree(links, value, 'Set'), stated());
+  if ((type === 'IntMap' || type === 'IntSet') && (name === 'Bin' || name === 'Tip'))
+    return walked(type === 'IntMap' ? 'map' : 'set', () => patriciaTree(links, value, type));
+  if (/^HashMap\.(BitmapIndexed|Full|Collision|Leaf)$/.test(known))
+    return walked('map', () => hashTree(links, value));
+  if (known === 'Seq.Deep' || known === 'Seq.Single')
+    return walked('list', () => fingerTree(links, value), name === 'Deep' ? stated() : null);
+  if (/^(Map\.Tip|IntMap\.Nil|HashMap\.Empty)$/.test(known)) return walked('map', nothing, 0);
+  if (/^(Set\.Tip|IntSet\.Nil)$/.test(known)) return walked('set', nothing, 0);
+  if (known === '[]' || known === 'Seq.EmptyT') return walked('list', nothing, 0);
+  if (known === 'list')
+    return characterIn(links.reader, links.address(value)) === null
+      ? walked('list', () => list(links, value))
+      : null;
+  if (CHANNEL_CELLS.includes(known)) return walked('list', () => channelCells(links, value));
+
+  const queue = QUEUE.exec(fullName)?.[1];
+  if (queue?.endsWith('Chan')) return walked('list', () => channel(links, value));
+  if (queue) return walked('list', () => twoListQueue(links, value, queue === 'TQueue' ? 1 : 2));
+
+  const array = (): Link => links.child(value, info.pointers - 1);
+  if (VECTOR.test(fullName))
+    return arrayCollection(links, array(), links.word(value, 0), links.word(value, 1));
+  if (/^(ST)?U?Array$/.test(known)) return arrayCollection(links, array(), 0, stated());
+  return ARRAY_BOX.test(fullName) ? arrayCollection(links, array()) : null;
+}
+
+function* nothing(): Entries {
+  yield* [];
+  return undefined;
+}
+
+/** People point at a collection by the variable that holds it, so this looks inside variables. */
+export function ghcCollection(links: Links, object: Link): Collection | null {
+  let value: Link | null = links.settle(object);
+  for (let depth = 0; value !== null && depth <= MAX_VARIABLES; depth++, value = links.inVariable(value)) {
+    const collection = ofValue(links, value);
+    if (collection) return collection;
+  }
+  return null;
+}
