@@ -13,6 +13,7 @@ import type { Sharing, SharingQueries } from './contract/sharing.ts';
 import type { ThreadQueries } from './contract/threads.ts';
 import type { TimelineQueries } from './contract/timeline.ts';
 import type { TreeQueries } from './contract/trees.ts';
+import type { ValueQueries } from './contract/values.ts';
 import type { VariableQueries } from './contract/variables.ts';
 import type { Stage } from './input/ingest.ts';
 import type { Problem } from './input/problems.ts';
@@ -34,6 +35,7 @@ export type * from './contract/thread-claims.ts';
 export type * from './contract/threads.ts';
 export type * from './contract/timeline.ts';
 export type * from './contract/trees.ts';
+export type * from './contract/values.ts';
 export type * from './contract/variables.ts';
 
 export interface TraceInfo extends Coverage {
@@ -85,6 +87,7 @@ export interface TraceQueries
     ExplainQueries,
     InspectQueries,
     EntryQueries,
+    ValueQueries,
     VariableQueries,
     AnchorQueries,
     SharingQueries,

@@ -35,7 +35,7 @@ export function answerWith<Options>(
   command: Command,
   stage: Stage | ((options: Options) => Stage),
   ask: Ask<Options>,
-  /** Gives another way to answer, for options that want no analysis. */
+  /** Gives another way to answer, for options that want no analysis, or more than queries. */
   instead?: (file: string, options: Options & TraceOptions) => Promise<void> | undefined,
 ): void {
   addTraceOptions(command)
@@ -53,11 +53,16 @@ export function answerWith<Options>(
 }
 
 /** `answerWith` for a command that has nothing to say without a heap. */
-export const answerOnHeap: typeof answerWith = (command, stage, ask) =>
-  answerWith(command, stage, (trace, options) => {
-    requireHeap(trace);
-    return ask(trace, options);
-  });
+export const answerOnHeap: typeof answerWith = (command, stage, ask, instead) =>
+  answerWith(
+    command,
+    stage,
+    (trace, options) => {
+      requireHeap(trace);
+      return ask(trace, options);
+    },
+    instead,
+  );
 
 export function requireHeap(trace: TraceQueries): void {
   if (trace.info().hasHeap) return;

@@ -1,6 +1,7 @@
 import type { ObjectIndex } from '../../shared/contract.ts';
 import type { Collection } from './collections.ts';
 import type { Site } from './heap.ts';
+import type { WholeValues } from './whole-values.ts';
 
 export interface Field {
   /** As on the edge that the heap has for it, if it has one. */
@@ -47,6 +48,8 @@ export interface Contents {
   fields?(address: number, object: ObjectIndex): Fields | null;
   /** Null for what is no collection. It must be quick: the work is done as the entries are walked. */
   collection?(address: number, object: ObjectIndex): Collection | null;
+  /** For searching by value, and for reading a long one. */
+  wholeValues?: WholeValues;
   roleOf(site: Site): Role | null;
   /** What a slice shows of its buffer. */
   extent?(slice: number): Extent | null;

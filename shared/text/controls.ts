@@ -5,3 +5,6 @@ const CONTROL = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 export function escapeControls(text: string): string {
   return text.replace(CONTROL, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
+
+/** The same, for a text that is shown in several lines. */
+export const escapeInLines = (text: string): string => text.replace(/[^\n\t]+/g, escapeControls);

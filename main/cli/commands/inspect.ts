@@ -9,6 +9,7 @@ import { excerpt } from '../print/excerpt.ts';
 import { type Column, table } from '../print/table.ts';
 import { type Line, bold, dim } from '../print/text.ts';
 import { type Answer, answerOnHeap } from '../trace-command.ts';
+import { addValueOptions, giveValue, type ValueOptions } from './inspect-value.ts';
 import { objectJson } from './objects.ts';
 
 const COLUMNS: Column<Reference>[] = [
@@ -28,8 +29,12 @@ export function addInspectCommand(program: Command): void {
     .command('inspect')
     .description('one object: its value, its fields and what refers to it')
     .option('--limit <N>', 'fields and referrers to show, 0 for all', parseLimit, 20);
-  answerOnHeap<{ limit: number }>(command, 'paths', (trace, { limit }) =>
-    inspect(trace, findObject(trace, command.args[1]), limit),
+  addValueOptions(command);
+  answerOnHeap<{ limit: number } & ValueOptions>(
+    command,
+    'paths',
+    (trace, { limit }) => inspect(trace, findObject(trace, command.args[1]), limit),
+    (file, options) => giveValue(file, command.args[1], options),
   );
   command.argument('<ID>', 'the id that another command shows, such as 0x42001dd740');
 }

@@ -9,9 +9,11 @@ import { bytesColumn, nameCell, omittedLine, placeCell, placeFields, shareColumn
 import { type Column, table } from '../print/table.ts';
 import { type Line, dim } from '../print/text.ts';
 import { answerOnHeap } from '../trace-command.ts';
+import { printContaining } from './objects-containing.ts';
 
 interface Options {
   type?: string;
+  containing?: string;
   area?: HeapArea;
   limit: number;
 }
@@ -21,20 +23,28 @@ export function addObjectsCommand(program: Command): void {
     .command('objects')
     .description('the objects that keep the most alive')
     .option('--type <NAME>', 'only objects of this type, by its full or short name')
+    .option('--containing <TEXT>', 'only strings and buffers that have this text, in this case')
     .addOption(areaOption('with --type: where, if the type is in several areas of a core'))
     .option('--limit <N>', 'objects to show, 0 for all', parseLimit, 20)
     .hook('preAction', () => {
-      const { type, area } = command.opts<Options>();
+      const { type, area, containing } = command.opts<Options>();
+      if (containing === '') command.error('error: --containing needs some text');
       if (area && type === undefined) command.error('error: --area needs --type NAME');
     });
-  answerOnHeap<Options>(command, 'dominators', (trace, options) => {
-    const type = options.type === undefined ? undefined : findType(trace, options.type, options.area);
-    const objects = list(options.limit, (range) => trace.objects({ ...range, subject: type?.subject }));
-    return {
-      json: () => ({ objects: objects.rows.map(objectJson) }),
-      text: () => objectsText(trace, objects, type),
-    };
-  });
+  answerOnHeap<Options>(
+    command,
+    'dominators',
+    (trace, options) => {
+      const type = options.type === undefined ? undefined : findType(trace, options.type, options.area);
+      const objects = list(options.limit, (range) => trace.objects({ ...range, subject: type?.subject }));
+      return {
+        json: () => ({ objects: objects.rows.map(objectJson) }),
+        text: () => objectsText(trace, objects, type),
+      };
+    },
+    (file, { containing, ...options }) =>
+      containing === undefined ? undefined : printContaining(file, { ...options, containing }, objectJson),
+  );
 }
 
 export function objectJson(object: HeapObject): object {

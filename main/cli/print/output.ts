@@ -14,6 +14,12 @@ export function printLines(lines: Iterable<Line>): Promise<void> {
   return print(Iterator.from(lines).map((line) => render(line, process.stdout)));
 }
 
+export const printText = (pieces: Iterable<string>): Promise<void> => print(pieces);
+
+export async function printBytes(blocks: Iterable<Uint8Array>): Promise<void> {
+  for (const block of blocks) await write(block);
+}
+
 /** Iterators, as values of the answer or of its rows, are written as arrays with one row on each line. */
 export async function printJson(answer: object): Promise<void> {
   await print(jsonPieces(answer));

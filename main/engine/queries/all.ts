@@ -19,6 +19,7 @@ import { sampleQueries } from './profiles/samples.ts';
 import { threadQueries } from './threads/threads.ts';
 import { timelineQueries } from './timeline/timeline.ts';
 import { treeQueries } from './trees/trees.ts';
+import { valueQueries } from './heap/values.ts';
 import { variableQueries } from './threads/variables.ts';
 import { waitQueries } from './threads/waits.ts';
 
@@ -58,6 +59,7 @@ export function traceQueries(
     ...retainerSetQueries(data, selections),
     ...inspectQueries(data, selections, contents),
     ...entryQueries(data, contents),
+    ...valueQueries(data, contents),
     ...variableQueries(data, variables),
     ...growthQueries(current, compared),
     ...anchorQueries(data, selections, { ...heap, ...bands }),

@@ -11,6 +11,7 @@ import { StoredObjects } from './stored-objects.ts';
 import { bytesOfType, REFERENCE } from './sub-records.ts';
 import { SMALL_WINDOW_BYTES, Values } from './values.ts';
 import { DumpWindow } from './window.ts';
+import { javaWholeValues } from './whole-values.ts';
 
 /** Only a string's own array is plumbing. */
 function roleOf({ typeFullName, plumbing }: Site): Role | null {
@@ -69,6 +70,7 @@ export function javaContents(file: ByteSource, { idSize }: Header, heap: StoredH
   return {
     preview: (_, object) => (object === ROOT ? null : previews.of(object)),
     fields: (_, object) => fields(object),
+    wholeValues: javaWholeValues(values, heap, file.size),
     roleOf,
     bufferDigest(_, maxBytes, object) {
       const found = digest(values, object, maxBytes);

@@ -9,6 +9,7 @@ import { characterIn } from './values/lists.ts';
 import { Previewer } from './values/preview.ts';
 import { ValueReader } from './values/reader.ts';
 import { packedBytes } from './values/strings.ts';
+import { ghcWholeValues } from './values/whole-values.ts';
 
 export function ghcContents(process: GhcProcess, stored: StoredHeap): Contents {
   const reader = new ValueReader(process);
@@ -19,6 +20,7 @@ export function ghcContents(process: GhcProcess, stored: StoredHeap): Contents {
     fields: (address) => (process.blocks.isPinnedBlock(address) ? null : readFields(reader, address)),
     collection: (address, object) =>
       process.blocks.isPinnedBlock(address) ? null : ghcCollection(links, object),
+    wholeValues: ghcWholeValues(reader),
     roleOf,
     extent: (slice) => packedBytes(reader, slice),
     bufferDigest: (buffer, maxBytes) => bufferDigest(reader, buffer, maxBytes),

@@ -4,6 +4,7 @@ import { isBlockSite, ROOT, type StoredHeap } from '../../models/heap.ts';
 import type { Memory } from '../../target/memory.ts';
 import { MAX_CHARACTERS, showBytes } from '../previews.ts';
 import { HEADER } from './arenas.ts';
+import { blockWholeValues } from './whole-values.ts';
 
 const C_STRING = /^([ -~\t\r\n]{4,})(\0|$)/;
 
@@ -21,6 +22,7 @@ export function blockContents(memory: Memory, stored: StoredHeap, earlier: Conte
   const isOwn = (object: number): boolean => isBlock(object) || Boolean(stored.siteOf(object).rootName);
   return {
     ...earlier,
+    wholeValues: blockWholeValues(memory, stored, earlier.wholeValues),
     preview(address, object) {
       if (isBlock(object) && stored.siteOf(object).counted)
         return showBlock(memory, address, stored.cell('size', object));
