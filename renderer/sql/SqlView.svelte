@@ -46,7 +46,13 @@
 <div class="toolbar">
   <button class="control primary" title="Ctrl Enter" onclick={() => run(query)}>Run</button>
   {#if running > 0}
-    <button class="control" onclick={() => commands.cancelSql(trace.tab.id)}>Cancel</button>
+    <button
+      class="control"
+      aria-label="Cancel the SQL query"
+      onclick={() => commands.cancelSql(trace.tab.id)}
+    >
+      Cancel
+    </button>
     <Spinner />
   {/if}
   <span class="muted clip" role="status">

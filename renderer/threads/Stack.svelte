@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { getAbortSignal, untrack } from 'svelte';
   import type { FoldedFrame, Frame, Thread } from '../../shared/contract.ts';
   import { threadName } from '../../shared/text/threads.ts';
   import { WIDTHS } from '../table/column.ts';
@@ -30,10 +30,13 @@
     const [shown, wanted] = [rows, trace.wanted.stacks];
     const row = wanted?.key === thread.thread ? wanted.row : undefined;
     if (!wanted || row === undefined) return;
+    // The list of threads is made anew when the waits arrive, and this stack with it.
+    const willLast = untrack(() => trace.has('waits'));
+    const signal = getAbortSignal();
     void untrack(() => shown.load(shown.top, row)).then((entry) => {
-      if (shown !== rows) return;
+      if (signal.aborted) return;
       shown.selected = entry ?? null;
-      wanted.row = undefined;
+      if (willLast) wanted.row = undefined;
     });
   });
 </script>

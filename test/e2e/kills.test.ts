@@ -94,7 +94,7 @@ test('a killed SQL query is reported, and the next one runs', async () => {
     page,
     'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n',
   );
-  await button('Cancel').waitFor();
+  await button('Cancel the SQL query').waitFor();
   await kill('Stillframe SQL');
   await alert('stopped unexpectedly').waitFor();
   await runSql(page, "SELECT 'running again'");

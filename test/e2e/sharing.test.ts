@@ -181,7 +181,7 @@ test('SQL runs, links into the views, can be cancelled, and tables save as CSV',
     page,
     'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n',
   );
-  await page.getByRole('button', { name: 'Cancel', exact: true }).click();
+  await page.getByRole('button', { name: 'Cancel the SQL query' }).click();
   await expect.poll(() => utilityProcesses(app, 'Stillframe SQL')).toEqual([]);
   await runSql(page, 'DELETE FROM objects');
   await page.getByRole('alert').getByText('Only one query that reads').waitFor();
