@@ -6,7 +6,7 @@ import type { CompareQueries } from './contract/compare.ts';
 import type { EntryQueries } from './contract/entries.ts';
 import type { Coverage, ExplainQueries } from './contract/explain.ts';
 import type { HeapQueries } from './contract/heap.ts';
-import type { InspectQueries } from './contract/inspect.ts';
+import type { InspectQueries, TellingLocalQueries } from './contract/inspect.ts';
 import type { OutsideTotals, ProcessMemory } from './contract/memory.ts';
 import type { SampleQueries } from './contract/samples.ts';
 import type { Sharing, SharingQueries } from './contract/sharing.ts';
@@ -88,6 +88,7 @@ export interface TraceQueries
     InspectQueries,
     EntryQueries,
     ValueQueries,
+    TellingLocalQueries,
     VariableQueries,
     AnchorQueries,
     SharingQueries,

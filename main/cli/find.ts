@@ -1,7 +1,7 @@
 // From what the user typed to a selection in the heap.
 import type { CensusRow, HeapArea, HeapObject, HeapSubject, TraceQueries } from '../../shared/contract.ts';
 import { HEAP_AREAS } from '../../shared/contract/memory.ts';
-import { formatLocation } from '../../shared/text/format.ts';
+import { formatLocation, plural } from '../../shared/text/format.ts';
 import { InputError } from '../../shared/input/problems.ts';
 import { ALL, listedArea } from './options.ts';
 import { list } from './pages.ts';
@@ -9,6 +9,7 @@ import { didYouMean } from './suggest.ts';
 
 /** A class's prototype bears its name, so among types of one full name, one with nearly all the bytes is meant. */
 const CLEAR_SHARE = 0.9;
+const MAX_IDS = 3;
 
 /** `found` is largest first. */
 function oneOf(found: CensusRow[], name: string): CensusRow {
@@ -75,6 +76,30 @@ export function findObject(trace: TraceQueries, id: string): number {
   const object = trace.findObject(id);
   if (object !== null) return object;
   throw new InputError(`no live object has the id ${id}. "stillframe objects" lists ids.`);
+}
+
+/** A thread goes by its id, its label, or a part of that. An object's id comes first. */
+export function findObjectOrThread(trace: TraceQueries, text: string): number {
+  const object = trace.findObject(text);
+  if (object !== null) return object;
+  const matches = trace
+    .threads({ text, offset: 0, limit: ALL })
+    .rows.map(({ thread }) => trace.thread(thread));
+  const inHeap = matches.filter((thread) => thread.object !== null);
+  const exact = inHeap.filter(({ id, label }) => id === text || label === text);
+  const found = exact.length > 0 ? exact : inHeap;
+  if (found.length === 1 && found[0].object !== null) return found[0].object;
+  if (found.length > 1) {
+    const ids = found.slice(0, MAX_IDS).map(({ id }) => id);
+    throw new InputError(
+      `${plural(found.length, 'thread')} match ${text}. Use an id, such as ${ids.join(' or ')}.`,
+    );
+  }
+  throw new InputError(
+    matches.length > 0
+      ? `the thread ${text} is no object of the heap. "stillframe stacks --variables" shows its values.`
+      : `no live object has the id ${text}, and no thread that id or label. "stillframe objects" and "stillframe stacks" list them.`,
+  );
 }
 
 /** No type's name starts with a digit, and every address does. */

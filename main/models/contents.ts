@@ -37,6 +37,14 @@ export interface Digest {
   length: number;
 }
 
+/** From the most telling to the least. A `record` is the program's plain data, and a `context` has state too. */
+export const LOCAL_KINDS = ['request', 'record', 'text', 'context'] as const;
+
+export interface LocalValue {
+  kind: (typeof LOCAL_KINDS)[number];
+  text: () => string;
+}
+
 /**
  * What objects hold, read from the original dump on demand. An object is given by its address, and by its
  * number in the `StoredHeap`: that is `ROOT` for a field's value that is no object of the heap.
@@ -50,6 +58,8 @@ export interface Contents {
   collection?(address: number, object: ObjectIndex): Collection | null;
   /** For searching by value, and for reading a long one. */
   wholeValues?: WholeValues;
+  /** Null for a value that says nothing of what a thread which holds it is working on. */
+  asLocal?(address: number, object: ObjectIndex): LocalValue | null;
   roleOf(site: Site): Role | null;
   /** What a slice shows of its buffer. */
   extent?(slice: number): Extent | null;

@@ -25,11 +25,12 @@
     const [asked, withPath, withWeak] = [{ subject, location, retainers }, hasPaths, weak];
     const summary = await trace.source.describe(asked.subject);
     const { example, count } = summary;
-    const [path, object] = await Promise.all([
+    const [path, object, collection] = await Promise.all([
       withPath && example !== null ? trace.source.path({ object: example, fold: true, weak: withWeak }) : [],
       count === 1 && example !== null ? trace.source.object(example) : null,
+      count === 1 && example !== null ? trace.source.collectionKind(example) : null,
     ]);
-    return { ...asked, summary, path, object };
+    return { ...asked, summary, path, object, collection };
   });
 
   function sizeFacts({ bytes, retained }: HeapSummary): string[] {

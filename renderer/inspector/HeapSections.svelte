@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { HeapSubject, HeapSummary, Named, PathStep } from '../../shared/contract.ts';
+  import type { EntryPage, HeapSubject, HeapSummary, Named, PathStep } from '../../shared/contract.ts';
   import type { SourceLocation } from '../../shared/source/location.ts';
   import { deadText } from '../../shared/text/memory.ts';
   import SourcePanel from '../source/SourcePanel.svelte';
@@ -8,6 +8,7 @@
   import Name from '../ui/Name.svelte';
   import Place from '../ui/Place.svelte';
   import Section from '../ui/Section.svelte';
+  import Entries from './Entries.svelte';
   import LargestObjects from './LargestObjects.svelte';
   import Path from './Path.svelte';
   import References from './References.svelte';
@@ -21,12 +22,23 @@
     path: PathStep[];
     /** The only member, if there is just one. */
     object?: number;
+    /** What kind of collection that is, if it is one. */
+    collection: EntryPage['kind'] | null;
     location?: SourceLocation | null;
     retainers?: Named[];
     /** Paths may take weak references. */
     weak: boolean;
   }
-  let { subject, summary, path, object, location, retainers, weak = $bindable() }: Props = $props();
+  let {
+    subject,
+    summary,
+    path,
+    object,
+    collection,
+    location,
+    retainers,
+    weak = $bindable(),
+  }: Props = $props();
   const trace = getTrace();
 
   const dead = $derived(deadText(summary.area));
@@ -49,6 +61,7 @@
 {/if}
 
 {#if object !== undefined}
+  {#if collection}<Entries {object} kind={collection} />{/if}
   <Section label="Fields"><References {object} direction="fields" /></Section>
 {/if}
 

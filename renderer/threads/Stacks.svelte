@@ -13,6 +13,7 @@
   import Place from '../ui/Place.svelte';
   import Split from '../ui/Split.svelte';
   import Marks from './Marks.svelte';
+  import OnStack from './OnStack.svelte';
   import Stack from './Stack.svelte';
 
   interface Props {
@@ -83,6 +84,7 @@
     {/if}
   </span>
   <Marks {group} />
+  <OnStack {group} />
 {/snippet}
 {#snippet state({ threads: [first] }: ThreadGroup)}<span
     class="clip"
@@ -105,7 +107,7 @@
       columns={[
         {
           title: 'Threads',
-          width: 'minmax(130px, 2.4fr)',
+          width: 'minmax(130px, 3.2fr)',
           cell: members,
           saved: ({ count, threads: [{ id, label }] }) =>
             count > 1 ? { threads: count, id: null, label: null } : { threads: 1, id, label },

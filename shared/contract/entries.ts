@@ -31,6 +31,8 @@ export interface EntryPage extends Page<CollectionEntry> {
 }
 
 export interface EntryQueries {
-  /** Null for what is no collection. Entries are read from the original dump, and it throws if that has gone. */
-  entries(query: Range & { object: ObjectIndex; order: EntryOrder }): EntryPage | null;
+  /** Null for what is no collection, and without the original dump. */
+  collectionKind(object: ObjectIndex): EntryPage['kind'] | null;
+  /** It throws for what is no collection, and without the original dump, from which entries are read. */
+  entries(query: Range & { object: ObjectIndex; order: EntryOrder }): EntryPage;
 }

@@ -22,6 +22,19 @@ export interface Local extends Reference {
   call: number;
 }
 
+/** The value on a thread's stack that best says what it is working on. */
+export interface TellingLocal {
+  object: ObjectIndex;
+  /** `text` is then its method and path. */
+  isRequest: boolean;
+  text: string;
+}
+
+export interface TellingLocalQueries {
+  /** Null for a thread that has none, and for all before `census` is stored or without the original dump. */
+  tellingLocals(threads: ThreadIndex[]): (TellingLocal | null)[];
+}
+
 export interface SearchHit extends Named {
   what: 'object' | 'type' | 'module' | 'source' | 'thread' | 'frame';
   /** Such as `12,000 objects · 288 kB`. */

@@ -8,3 +8,6 @@ export const escaped = (character: string): string =>
 export function quoted(text: string, quote = '"'): string {
   return quote + text.replace(/[\\\p{C}\p{Zl}\p{Zp}]/gu, escaped).replaceAll(quote, `\\${quote}`) + quote;
 }
+
+export const shortened = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;

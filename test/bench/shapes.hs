@@ -1,10 +1,11 @@
 -- Builds a heap of one awkward shape around N values of `Item`, says "ready", and waits for its input to end.
---   shapes list|array|threads|dense N
+--   shapes list|array|map|threads|dense N
 module Main (main) where
 
 import Control.Concurrent
 import Control.Exception
 import Control.Monad
+import qualified Data.Map.Strict as Map
 import Foreign.StablePtr
 import GHC.Conc (labelThread)
 import GHC.IOArray
@@ -34,6 +35,7 @@ keep value = evaluate value >>= void . newStablePtr
 build :: String -> Int -> IO ()
 build "list" n = foldM (\rest i -> evaluate (List (Item i rest))) (List End) [1 .. n] >>= keep
 build "array" n = arrayOf n (\i -> pure (Item i ())) >>= keep
+build "map" n = keep (foldr (\i next entries -> next $! Map.insert (i * 7919 `mod` n) (Item i ()) entries) id [1 .. n] Map.empty)
 build "threads" n = do
   gates <- arrayOf n $ \i -> do
     gate <- newEmptyMVar

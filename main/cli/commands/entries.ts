@@ -7,7 +7,6 @@ import type {
   Range,
   TraceQueries,
 } from '../../../shared/contract.ts';
-import { InputError } from '../../../shared/input/problems.ts';
 import { entryCount, isMostlyShared, SHARED_MEANING } from '../../../shared/text/entries.ts';
 import { findObject } from '../find.ts';
 import { parseLimit } from '../options.ts';
@@ -49,13 +48,7 @@ export function addEntriesCommand(program: Command): void {
 
 function entries(trace: TraceQueries, object: number, { limit, sort }: Options): Answer {
   const { id, name, type } = trace.object(object);
-  function pageAt(range: Range): EntryPage {
-    const page = trace.entries({ ...range, object, order: sort });
-    if (page) return page;
-    throw new InputError(
-      `${id} (${name}) is no collection that Stillframe can list. "stillframe inspect" shows its fields.`,
-    );
-  }
+  const pageAt = (range: Range): EntryPage => trace.entries({ ...range, object, order: sort });
   // How a collection ends is known only there, and is said before its entries.
   const { total: stated } = pageAt({ offset: 0, limit: 1 });
   const { kind, note } = pageAt({ offset: Math.max(0, Math.min(limit, stated) - 1), limit: 1 });

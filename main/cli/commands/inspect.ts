@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
-import type { Reference, TraceQueries } from '../../../shared/contract.ts';
+import type { HeapObject, Local, Reference, Thread, TraceQueries } from '../../../shared/contract.ts';
 import { formatBytes, formatCount } from '../../../shared/text/format.ts';
-import { findObject } from '../find.ts';
-import { parseLimit } from '../options.ts';
+import { findObjectOrThread } from '../find.ts';
+import { ALL, parseLimit } from '../options.ts';
 import { type Listing, list } from '../pages.ts';
 import { bytesColumn, nameCell, omittedLine, placeCell, retainedText } from '../print/cells.ts';
 import { excerpt } from '../print/excerpt.ts';
+import { localLines } from '../print/locals.ts';
 import { type Column, table } from '../print/table.ts';
 import { type Line, bold, dim } from '../print/text.ts';
 import { type Answer, answerOnHeap } from '../trace-command.ts';
@@ -33,10 +34,13 @@ export function addInspectCommand(program: Command): void {
   answerOnHeap<{ limit: number } & ValueOptions>(
     command,
     'paths',
-    (trace, { limit }) => inspect(trace, findObject(trace, command.args[1]), limit),
+    (trace, { limit }) => inspect(trace, findObjectOrThread(trace, command.args[1]), limit),
     (file, options) => giveValue(file, command.args[1], options),
   );
-  command.argument('<ID>', 'the id that another command shows, such as 0x42001dd740');
+  command.argument(
+    '<ID>',
+    'the id that another command shows, such as 0x42001dd740, or a thread’s id or label',
+  );
 }
 
 function inspect(trace: TraceQueries, object: number, limit: number): Answer {
@@ -44,6 +48,8 @@ function inspect(trace: TraceQueries, object: number, limit: number): Answer {
   const { id, type, bytes, retained, preview, note } = found;
   const fields = list(limit, (range) => trace.fields({ ...range, object }));
   const referrers = list(limit, (range) => trace.referrers({ ...range, object }));
+  const thread = threadOf(trace, found);
+  const locals = thread && trace.locals(thread.thread);
   return {
     warnings: note === null ? [] : [note],
     json: () => ({
@@ -53,6 +59,9 @@ function inspect(trace: TraceQueries, object: number, limit: number): Answer {
       referrerCount: referrers.total,
       fields: fields.rows.map(referenceJson),
       referrers: referrers.rows.map(referenceJson),
+      ...(locals && {
+        locals: locals.rows.map((local) => ({ ...referenceJson(local), call: local.frame.name })),
+      }),
     }),
     *text(): Generator<Line> {
       yield [];
@@ -61,10 +70,28 @@ function inspect(trace: TraceQueries, object: number, limit: number): Answer {
       if (!found.location) yield* holderSource(trace, object);
       yield [`${type}, ${formatBytes(bytes)}, ${retainedText(retained ?? bytes, found.area)}`];
       if (preview !== null && preview !== found.name) yield [dim('Value: '), preview];
+      if (thread) yield* localLines(trace, { count: 1, threads: [thread] });
+      if (locals) yield* section('Locals', byCall(locals.rows, limit));
+      if (trace.collectionKind(object)) yield [dim('"stillframe entries" lists what it holds.')];
       yield* section('Fields', fields);
       yield* section('Referrers', referrers);
     },
   };
+}
+
+function threadOf(trace: TraceQueries, { object, category }: HeapObject): Thread | undefined {
+  if (category !== 'thread') return undefined;
+  return trace
+    .threads({ offset: 0, limit: ALL })
+    .rows.find(({ thread }) => trace.thread(thread).object === object);
+}
+
+function byCall(locals: Local[], limit: number): Listing<Reference> {
+  const rows = locals.map((local) => ({ ...local, label: local.frame.name.replace(/^frame /, '') }));
+  return list(limit, ({ offset, limit: most }) => ({
+    total: rows.length,
+    rows: rows.slice(offset, offset + most),
+  }));
 }
 
 /** No code is recorded for a variable or an array, but the nearest holder's is usually what made it. */

@@ -8,6 +8,7 @@ import { list } from '../pages.ts';
 import { omittedLine } from '../print/cells.ts';
 import { crashJson, crashLines } from '../print/crash.ts';
 import { excerpt } from '../print/excerpt.ts';
+import { localLines } from '../print/locals.ts';
 import { FRAME_COLUMNS, frameRows, framesJson } from '../print/frames.ts';
 import { table } from '../print/table.ts';
 import { type Line, bold, dim, red, yellow } from '../print/text.ts';
@@ -112,6 +113,7 @@ function threadJson(
     end,
     cutReason,
     ...waitFields(trace, thread, waits),
+    onStack: waits ? (trace.tellingLocals([thread])[0]?.text ?? null) : null,
     frames: framesOf(own),
   };
 }
@@ -140,7 +142,7 @@ function* stacksText(
     let place = group.threads[0].crashed ? (trace.crash()?.frame ?? null) : group.place;
     yield [];
     yield* groupHeading(group);
-    if (waits) yield* waitLines(trace, group, filter);
+    if (waits) yield* [...waitLines(trace, group, filter), ...localLines(trace, group)];
     const variablesAt = variablesOf?.(group.threads[0]);
     if (variablesAt && group.count > 1) yield [dim(`The values are those of thread ${group.threads[0].id}.`)];
     yield* table(FRAME_COLUMNS, rows, ({ frame, index }) => {

@@ -13,6 +13,12 @@ export function isWeakEdge(data: TraceData, edge: number): boolean {
 export const edgeText = (data: TraceData, edge: number): string =>
   data.labelText(data.cell('edgeLabel', edge));
 
+/** Those of its first `limit` edges. */
+export function strongTargets(data: TraceData, object: number, limit: number): number[] {
+  const [first, end] = [data.cell('firstEdge', object), data.cell('firstEdge', object + 1)];
+  return [...data.slice('edgeTarget', first, Math.min(end, first + limit))].filter((target) => target >= 0);
+}
+
 /** Of either sign, in order. An array can have millions to go through. */
 export function* edgesFromTo(data: TraceData, from: number, to: number): Generator<number> {
   const end = data.cell('firstEdge', from + 1);

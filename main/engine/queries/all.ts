@@ -16,6 +16,7 @@ import { profileChangeQueries } from './compare/profile-changes.ts';
 import { retainerSetQueries } from './heap/retainer-sets.ts';
 import { retainerQueries } from './heap/retainers.ts';
 import { sampleQueries } from './profiles/samples.ts';
+import { tellingLocalQueries } from './threads/telling-locals.ts';
 import { threadQueries } from './threads/threads.ts';
 import { timelineQueries } from './timeline/timeline.ts';
 import { treeQueries } from './trees/trees.ts';
@@ -60,6 +61,7 @@ export function traceQueries(
     ...inspectQueries(data, selections, contents),
     ...entryQueries(data, contents),
     ...valueQueries(data, contents),
+    ...tellingLocalQueries(data, contents),
     ...variableQueries(data, variables),
     ...growthQueries(current, compared),
     ...anchorQueries(data, selections, { ...heap, ...bands }),

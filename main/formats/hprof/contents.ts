@@ -5,6 +5,7 @@ import type { Contents, Digest, Field, Fields, Role } from '../../models/content
 import { elementLabel, ROOT, type Site, type StoredHeap } from '../../models/heap.ts';
 import { isReferent, type Slot } from './classes.ts';
 import { NO_OBJECT } from './id-index.ts';
+import { asLocal } from './locals.ts';
 import { Previews } from './previews.ts';
 import type { Header } from './records.ts';
 import { StoredObjects } from './stored-objects.ts';
@@ -71,6 +72,7 @@ export function javaContents(file: ByteSource, { idSize }: Header, heap: StoredH
     preview: (_, object) => (object === ROOT ? null : previews.of(object)),
     fields: (_, object) => fields(object),
     wholeValues: javaWholeValues(values, heap, file.size),
+    asLocal: (_, object) => asLocal(values, previews, heap, object),
     roleOf,
     bufferDigest(_, maxBytes, object) {
       const found = digest(values, object, maxBytes);

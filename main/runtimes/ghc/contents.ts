@@ -6,6 +6,7 @@ import type { GhcProcess } from './process.ts';
 import { bufferDigest, roleOf, stringDigest } from './values/digests.ts';
 import { readFields } from './values/fields.ts';
 import { characterIn } from './values/lists.ts';
+import { asLocal } from './values/locals.ts';
 import { Previewer } from './values/preview.ts';
 import { ValueReader } from './values/reader.ts';
 import { packedBytes } from './values/strings.ts';
@@ -21,6 +22,8 @@ export function ghcContents(process: GhcProcess, stored: StoredHeap): Contents {
     collection: (address, object) =>
       process.blocks.isPinnedBlock(address) ? null : ghcCollection(links, object),
     wholeValues: ghcWholeValues(reader),
+    asLocal: (address, object) =>
+      asLocal(reader, address, stored.siteOf(object), () => previewer.preview(address) ?? ''),
     roleOf,
     extent: (slice) => packedBytes(reader, slice),
     bufferDigest: (buffer, maxBytes) => bufferDigest(reader, buffer, maxBytes),

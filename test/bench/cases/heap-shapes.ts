@@ -1,14 +1,11 @@
 // Heaps of awkward shapes, through every stage and query, at two sizes. The cores need `ghc` and `gcore`, once.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatCount } from '../../../shared/text/format.ts';
 import { EDGE_TYPES, NODE_TYPES } from '../../fixtures/v8/writer.ts';
-import { dumpCore } from '../big-heap.ts';
 import { cached, INPUTS, medians, stillframe, type Trial } from '../harness.ts';
-import { built } from '../haskell.ts';
+import { shapeCore } from '../haskell.ts';
 import { heapQuerySeconds, queryRows } from '../heap-queries.ts';
 import { costRow, growth } from '../rows.ts';
 import { edge, node, writeSnapshot } from '../v8-writer.ts';
@@ -28,17 +25,6 @@ interface Shape {
   /** Its size is a number of threads. */
   threads?: boolean;
 }
-
-const core = (shape: string) => async (file: string, size: number) => {
-  const program = built('shapes', join(import.meta.dirname, '../shapes.hs'), '-optl-static');
-  const child = spawn(program, [shape, String(size)], { env: {} });
-  await once(child.stdout, 'data');
-  try {
-    dumpCore(child, file);
-  } finally {
-    child.kill('SIGKILL');
-  }
-};
 
 /** The root holds a table, which holds ten objects of each type. */
 function manyTypes(file: string, types: number) {
@@ -60,25 +46,30 @@ const items = (bytesEach: number) => (size: number) =>
   [ITEM, size, size * bytesEach] as [string, number, number];
 
 const SHAPES: Record<string, Shape> = {
-  list: { title: 'GHC: one list of # cells', size: 20_000_000, write: core('list'), row: items(ITEM_BYTES) },
+  list: {
+    title: 'GHC: one list of # cells',
+    size: 20_000_000,
+    write: shapeCore('list'),
+    row: items(ITEM_BYTES),
+  },
   array: {
     title: 'GHC: one array of # elements',
     size: 20_000_000,
-    write: core('array'),
+    write: shapeCore('array'),
     row: items(ITEM_BYTES),
   },
   // An item has the box of its MVar to itself, and shares the MVar with a thread.
   threads: {
     title: 'GHC: # threads',
     size: 100_000,
-    write: core('threads'),
+    write: shapeCore('threads'),
     row: items(ITEM_BYTES + 16),
     threads: true,
   },
   dense: {
     title: 'GHC: a cyclic graph of # nodes with 100 edges each',
     size: 200_000,
-    write: core('dense'),
+    write: shapeCore('dense'),
     row: items(ITEM_BYTES + EDGES_BYTES),
   },
   types: {

@@ -1,22 +1,12 @@
 import type { CollectionEntry, EntryItem, EntryQueries } from '../../../../shared/contract.ts';
-import { InputError } from '../../../../shared/input/problems.ts';
-import type { Collection, Entry, Item } from '../../../models/collections.ts';
+import { InputError, unlessDamaged } from '../../../../shared/input/problems.ts';
+import type { Entry, Item } from '../../../models/collections.ts';
 import type { Contents } from '../../../models/contents.ts';
 import { memoize } from '../../../models/memoize.ts';
+import { collectionAt, itemText } from '../../derived/collections.ts';
 import { EntryWalk, type Placed } from '../../derived/entry-walk.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { objectAt } from './objects.ts';
-
-export function collectionAt(data: TraceData, contents: Contents, object: number): Collection | null {
-  const address = data.cell('address', object);
-  return address === 0 ? null : (contents.collection?.(address, object) ?? null);
-}
-
-export function itemText(data: TraceData, contents: Contents, item: Item): string {
-  if (typeof item !== 'number') return typeof item === 'string' ? item : item();
-  const address = data.cell('address', item);
-  return (address === 0 ? null : contents.preview(address, item)) ?? data.siteOf(item).name;
-}
 
 function rowOf(data: TraceData, contents: Contents, { index, entry }: Placed): CollectionEntry {
   const shown = (item: Item): EntryItem => ({
@@ -49,12 +39,18 @@ export function entryQueries(data: TraceData, contents: () => Contents | null): 
   });
 
   return {
+    collectionKind: (object) => unlessDamaged(() => walkOf(object)?.collection.kind ?? null),
     entries({ object, order, ...range }) {
       const found = contents();
       if (!found?.collection)
         throw new InputError('entries are read from the original dump, and this file does not hold it.');
       const walk = walkOf(object);
-      if (!walk) return null;
+      if (!walk) {
+        const { id, name } = objectAt(data, object);
+        throw new InputError(
+          `${id} (${name}) is no collection that can be listed. "stillframe inspect" shows its fields.`,
+        );
+      }
       const placed =
         order === 'retained' && data.hasDominators ? walk.largestFirst(range) : walk.inOrder(range);
       const rows = placed.map((one) => rowOf(data, found, one));

@@ -4,6 +4,8 @@ import { CHANNEL_CELLS } from '../constructor-names.ts';
 import { type Link, type Links, Trail } from './links.ts';
 
 const LIST_CELLS = ['list'];
+/** A Chan ends in an empty MVar. */
+const ENDS = /(\.\[\]|\.TNil|^END_TSO_QUEUE)$/;
 const UNEVALUATED = 'The rest is a thunk, so it has not been computed yet.';
 
 const isEmptyMVar = (links: Links, value: Link): boolean => links.known(value) === 'END_TSO_QUEUE';
@@ -21,7 +23,7 @@ function* cells(links: Links, first: Link | null, names: string[]): Cells {
   }
   if (cell === null) return DAMAGED;
   if (links.isUnevaluated(cell)) return UNEVALUATED;
-  return links.constructorOf(cell)?.info.pointers === 0 ? undefined : DAMAGED;
+  return ENDS.test(links.constructorOf(cell)?.fullName ?? '') ? undefined : DAMAGED;
 }
 
 function* elements(links: Links, walk: Cells): Entries {
@@ -55,8 +57,8 @@ export function* channel(links: Links, record: Link): Entries {
 }
 
 /** A TQueue or TBQueue: what is ready to be read, then what was written since, which it keeps newest first. */
-export function* twoListQueue(links: Links, record: Link, writeField: number): Entries {
-  const ready = yield* list(links, links.inVariable(links.child(record, 0)));
+export function* twoListQueue(links: Links, record: Link, readField: number, writeField: number): Entries {
+  const ready = yield* list(links, links.inVariable(links.child(record, readField)));
   const newestFirst = cells(links, links.inVariable(links.child(record, writeField)), LIST_CELLS);
   const written = yield* elements(links, reversed(newestFirst));
   return ready === UNEVALUATED

@@ -49,7 +49,9 @@ function ofValue(links: Links, value: Link): Collection | null {
 
   const queue = QUEUE.exec(fullName)?.[1];
   if (queue?.endsWith('Chan')) return walked('list', () => channel(links, value));
-  if (queue) return walked('list', () => twoListQueue(links, value, queue === 'TQueue' ? 1 : 2));
+  if (queue === 'TQueue') return walked('list', () => twoListQueue(links, value, 0, 1));
+  // Each list follows a count. One release of stm kept an array instead.
+  if (queue && info.pointers === 5) return walked('list', () => twoListQueue(links, value, 1, 3));
 
   const array = (): Link => links.child(value, info.pointers - 1);
   if (VECTOR.test(fullName))
