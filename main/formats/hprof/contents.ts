@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
-import { formatAddress } from '../../../shared/text/format.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import type { Contents, Digest, Field, Fields, Role } from '../../models/contents.ts';
 import { elementLabel, ROOT, type Site, type StoredHeap } from '../../models/heap.ts';
 import { isReferent, type Slot } from './classes.ts';
+import { javaCollection } from './collections/collections.ts';
 import { NO_OBJECT } from './id-index.ts';
 import { asLocal } from './locals.ts';
+import { absent, Links } from './links.ts';
 import { Previews } from './previews.ts';
 import type { Header } from './records.ts';
 import { StoredObjects } from './stored-objects.ts';
@@ -38,19 +39,18 @@ function digest(values: Values, array: number, maxBytes: number): Digest | null 
 export function javaContents(file: ByteSource, { idSize }: Header, heap: StoredHeap): Contents {
   const objects = new StoredObjects(new DumpWindow(file, idSize, SMALL_WINDOW_BYTES), heap);
   const values = new Values(objects);
-  const previews = new Previews(values, heap);
+  const links = new Links(objects, values);
+  const previews = new Previews(links, heap);
 
   function reference(object: number, label: number, offset: number): Field['value'] {
     const target = objects.follow(object, label);
-    if (target !== NO_OBJECT) return heap.cell('address', target);
-    const id = objects.window.idAt(offset);
-    return id === 0 ? 'null' : `${formatAddress(id)} (not in the dump)`;
+    return target === NO_OBJECT ? absent(objects.window.idAt(offset)) : heap.cell('address', target);
   }
 
   function fields(object: number): Fields {
     const field = ({ label, type, offset }: Omit<Slot, 'name' | 'declarer'>, weak = false): Field => ({
       label,
-      value: type === REFERENCE ? reference(object, label, offset) : previews.primitive(type, offset),
+      value: type === REFERENCE ? reference(object, label, offset) : values.primitiveText(type, offset),
       weak,
     });
     const { type = REFERENCE, length = 0, offset = null } = values.elements(object) ?? {};
@@ -73,6 +73,7 @@ export function javaContents(file: ByteSource, { idSize }: Header, heap: StoredH
     fields: (_, object) => fields(object),
     wholeValues: javaWholeValues(values, heap, file.size),
     asLocal: (_, object) => asLocal(values, previews, heap, object),
+    collection: (_, object) => (object === ROOT ? null : javaCollection(links, object)),
     roleOf,
     bufferDigest(_, maxBytes, object) {
       const found = digest(values, object, maxBytes);

@@ -35,7 +35,7 @@ export function asLocal(
     const value =
       field.type === REFERENCE
         ? isPlain && previews.of(target)
-        : previews.primitive(field.type, field.offset);
+        : values.primitiveText(field.type, field.offset);
     return value ? [`${field.name}=${value}`] : [];
   });
   if (shown.length === 0) return null;

@@ -13,6 +13,7 @@ export class StoredObjects implements ObjectSource {
   readonly window: DumpWindow;
   readonly heap: StoredHeap;
   private readonly slotsOfClass = new Map<number, Slot[]>();
+  private classLabel: number | null = null;
 
   constructor(window: DumpWindow, heap: StoredHeap) {
     this.window = window;
@@ -23,8 +24,17 @@ export class StoredObjects implements ObjectSource {
     return this.heap.cell('position', object);
   }
 
+  classOf(instance: number): number {
+    // It is the first edge of all but a thread, and all instances' have one label.
+    const first = this.heap.cell('firstEdge', instance);
+    if (this.heap.cell('edgeLabel', first) === this.classLabel) return this.target(first);
+    const edge = this.edgeNamed(instance, CLASS_EDGE);
+    if (edge !== null) this.classLabel = this.heap.cell('edgeLabel', edge);
+    return this.target(edge);
+  }
+
   slotsOf(instance: number): Slot[] {
-    const own = this.target(this.edgeNamed(instance, CLASS_EDGE));
+    const own = this.classOf(instance);
     const known = this.slotsOfClass.get(own);
     if (known) return known;
     const lineage: StoredClass[] = [];
@@ -38,16 +48,23 @@ export class StoredObjects implements ObjectSource {
   }
 
   follow(object: number, label: number): number {
-    const [first, end] = this.edgesOf(object);
-    const labelOf = (edge: number): number => this.heap.cell('edgeLabel', edge);
-    let edge = first;
-    if (isElementLabel(label)) {
-      edge += firstIndex(
-        end - first,
-        (at) => isElementLabel(labelOf(first + at)) && labelOf(first + at) >= label,
-      );
-    } else while (edge < end && labelOf(edge) !== label) edge++;
-    return edge < end && labelOf(edge) === label ? this.target(edge) : NO_OBJECT;
+    const { heap } = this;
+    const end = heap.cell('firstEdge', object + 1);
+    let edge = isElementLabel(label) ? this.edgeFrom(object, label) : heap.cell('firstEdge', object);
+    if (!isElementLabel(label)) while (edge < end && heap.cell('edgeLabel', edge) !== label) edge++;
+    return edge < end && heap.cell('edgeLabel', edge) === label ? this.target(edge) : NO_OBJECT;
+  }
+
+  /** An array's first edge that is not before an element's label. */
+  edgeFrom(array: number, label: number): number {
+    const [first, end] = this.edgesOf(array);
+    return (
+      first +
+      firstIndex(end - first, (at) => {
+        const own = this.heap.cell('edgeLabel', first + at);
+        return isElementLabel(own) && own >= label;
+      })
+    );
   }
 
   /** With offsets in the file. Null unless it is a class. */

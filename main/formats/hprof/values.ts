@@ -47,6 +47,15 @@ export interface Characters {
 
 export type Primitive = boolean | number | bigint;
 
+/** The shortest decimal that is still that float, as Java prints it. */
+function floatText(value: number): string {
+  for (let digits = 1; digits < 9; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (Math.fround(short) === value) return String(short);
+  }
+  return String(Number(value.toPrecision(9)));
+}
+
 export class Values {
   private readonly source: ObjectSource;
   private readonly record = new ObjectRecord();
@@ -98,9 +107,27 @@ export class Values {
     }
   }
 
+  primitiveText(type: number, offset: number): string {
+    const value = this.primitive(type, offset);
+    if (type === CHAR) return `'${JSON.stringify(String.fromCharCode(Number(value))).slice(1, -1)}'`;
+    return type === FLOAT ? floatText(Number(value)) : String(value);
+  }
+
   /** Of fields with one name this takes the superclass's, which is the library's. */
   field(object: number, name: string): Slot | undefined {
-    return this.fields(object).findLast((field) => field.name === name);
+    if (this.bodyOf(object) === null || this.record.tag !== INSTANCE) return undefined;
+    return this.fieldAt(
+      object,
+      this.source.slotsOf(object).findLast((slot) => slot.name === name),
+    );
+  }
+
+  /** One of an instance's slots, with its offset in the file. */
+  fieldAt(object: number, slot: Slot | undefined): Slot | undefined {
+    const start = this.bodyOf(object);
+    if (!slot || start === null || this.record.tag !== INSTANCE) return undefined;
+    const fits = slot.offset + bytesOfType(slot.type, this.source.window.idSize) <= this.record.length;
+    return fits ? { ...slot, offset: start + slot.offset } : undefined;
   }
 
   number(object: number, name: string): number | null {
@@ -111,6 +138,11 @@ export class Values {
   reference(object: number, name: string): number {
     const field = this.field(object, name);
     return field?.type === REFERENCE ? this.source.follow(object, field.label, field.offset) : NO_OBJECT;
+  }
+
+  isNull(object: number, name: string): boolean {
+    const field = this.field(object, name);
+    return field?.type === REFERENCE && this.source.window.idAt(field.offset) === 0;
   }
 
   /** The objects in an array. */

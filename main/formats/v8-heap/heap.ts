@@ -18,12 +18,17 @@ import { v8Traits } from './traits.ts';
 /** The types whose names are previews of their values. */
 const VALUE_TYPES = [NODE.string, NODE.number, NODE.regexp, NODE.bigint, NODE.code, NODE.native];
 
-/** For a node whose name is its value: where that is in the file. */
-function namePositions({ nodes, strings }: Sections, fileSize: number): Column {
+/**
+ * For a node whose name is its value: where that is in the file. For one of the engine's arrays: its size before
+ * its owner is given that, since only the size tells how a hash table is laid out.
+ */
+function positions({ nodes, strings }: Sections, fileSize: number): Column {
   const isValue = Uint8Array.from(nodes.typeNames, (_, type) => Number(VALUE_TYPES.includes(type)));
   const position = sizeColumn(nodes.count, fileSize);
-  for (let node = 0; node < nodes.count; node++)
+  for (let node = 0; node < nodes.count; node++) {
     if (isValue[nodes.type[node]] === 1) position[node] = strings.startOf(nodes.name[node]);
+    else if (nodes.type[node] === NODE.array) position[node] = nodes.size[node];
+  }
   return position;
 }
 
@@ -55,11 +60,11 @@ export async function readHeap(
   const { nodes, edges, cut, hasAllEdges } = sections;
   onProgress({ phase: 'Naming the objects', fraction: null });
   spreadDetachedness(sections);
+  const position = positions(sections, file.size);
   const sized = shallowSizes(sections, workers);
   sized.catch(() => {});
   const codeNames = new CodeNames(sections);
   const [locations, shapes] = [new ScriptLocations(sections), new Shapes(sections, codeNames)];
-  const position = namePositions(sections, file.size);
   const size = await sized;
 
   const retention = signEdges(sections, workers);

@@ -5,7 +5,7 @@ import type { CodeNames } from './code-names.ts';
 import { EDGE, isNumbered } from './header.ts';
 import type { Sections } from './sections.ts';
 import { LOST } from './strings.ts';
-import { weakMapPair } from './weak-maps.ts';
+import { PAIR_LABEL, weakMapPair } from './weak-maps.ts';
 
 /** A label holds a number below this. */
 const MAX_INDEX = 2 ** 29;
@@ -64,7 +64,7 @@ export function labelEdges(sections: Sections, codeNames: CodeNames): Labels {
   for (let index = 0; index < strings.count; index++) {
     // V8's own text for a pair quotes the key and the value.
     const pair = users[index] & BY_ENGINE ? weakMapPair(strings, index) : null;
-    if (pair) texts.add(`WeakMap value (key @${pair.key}, table @${pair.table})`);
+    if (pair) texts.add(`${PAIR_LABEL}${pair.key}, table @${pair.table})`);
     else if (users[index] === 0) texts.addEmpty();
     else {
       strings.copyTo(texts, index);

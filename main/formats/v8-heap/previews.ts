@@ -1,8 +1,10 @@
 // Previews come from the stored graph, and from single strings read where they lie in the file.
 import { type ByteSource, readRange } from '../../io/input-file.ts';
 import type { Digest } from '../../models/contents.ts';
-import { isElementLabel, isNamedLabel, type StoredHeap, targetOf } from '../../models/heap.ts';
+import { isElementLabel, isNamedLabel, elementLabel, type StoredHeap, targetOf } from '../../models/heap.ts';
+import { STORE } from './collections/edges.ts';
 import { MAX_TEXT_BYTES, unescaped } from './strings.ts';
+import { PAIR_LABEL } from './weak-maps.ts';
 
 const MAX_CHARACTERS = 200;
 const MAX_INNER_CHARACTERS = 24;
@@ -13,6 +15,8 @@ const MAX_ROPE_STEPS = 500;
 export const STRING = '(string)';
 const ROPE = '(concatenated string)';
 const CONSTANTS = new Set(['true', 'false', 'null', 'undefined']);
+/** What older versions of V8 call each of them. */
+const ODDBALL = 'system / Oddball';
 /** A string object takes at most this much beside its characters. */
 const STRING_OVERHEAD = 24;
 
@@ -41,10 +45,19 @@ export class Previews {
     }
     if (typeFullName === 'Array') {
       const elements = this.edges(object).filter(({ label }) => isElementLabel(label));
-      return elements.length > 0
-        ? `[${listed(elements.slice(0, MAX_ITEMS + 1).map(({ to }) => this.brief(to)))}]`
-        : null;
+      // Numbers and holes have no edges.
+      const items = elements
+        .slice(0, MAX_ITEMS + 1)
+        .flatMap(({ label, to }, at) => [
+          ...(label === (at === 0 ? elementLabel(0) : elementLabel((elements[at - 1].label >>> 2) + 1))
+            ? []
+            : ['…']),
+          this.brief(to),
+        ]);
+      return items.length > 0 ? `[${listed(items)}]` : null;
     }
+    if (name === ODDBALL) return this.constant(object);
+    if (typeFullName === 'Date') return this.date(object);
     if (owner === null) return CONSTANTS.has(name) ? null : this.value(object, MAX_CHARACTERS);
     const members = this.members(object).slice(0, MAX_ITEMS + 1);
     return members.length > 0 ? `{${listed(members.map(([key, to]) => `${key}: ${this.brief(to)}`))}}` : null;
@@ -57,6 +70,30 @@ export class Previews {
     return isWhole && /^[\t\n\r -~]+$/.test(text) && !text.includes('???')
       ? { key: text, length: text.length }
       : null;
+  }
+
+  /** A string or a symbol, as the edge of a property has it. */
+  propertyName(key: number): string | null {
+    if (this.heap.siteOf(key).typeFullName !== '(symbol)') return this.nameOf(key);
+    const name = this.follow(key, 'name');
+    const text = name === null ? null : this.nameOf(name);
+    return text?.startsWith('#') ? text : text === null ? '<symbol>' : `<symbol ${text}>`;
+  }
+
+  private constant(oddball: number): string | null {
+    const text = this.edges(oddball).find(({ to }) => this.heap.siteOf(to).typeFullName === STRING);
+    const name = text && this.nameOf(text.to);
+    return name && CONSTANTS.has(name) ? name : null;
+  }
+
+  /** Only older versions of V8 give its time, and only with numeric values. */
+  private date(object: number): string | null {
+    const time = this.edges(object).find(
+      ({ label, to }) =>
+        !isNamedLabel(label) && !isElementLabel(label) && this.heap.siteOf(to).typeFullName === '(number)',
+    );
+    const date = new Date(Number((time && this.value(time.to, MAX_CHARACTERS)) ?? NaN));
+    return Number.isNaN(date.getTime()) ? null : date.toISOString();
   }
 
   private brief(object: number): string {
@@ -107,7 +144,7 @@ export class Previews {
 
   private nameOf(object: number): string | null {
     const start = this.heap.cell('position', object);
-    if (start === 0) return null;
+    if (start === 0 || this.heap.siteOf(object).typeFullName === STORE) return null;
     const raw = readRange(this.file, start, Math.min(MAX_TEXT_BYTES, this.file.size - start)).toString();
     return unescaped(/^(?:[^"\\]|\\.)*/.exec(raw)?.[0] ?? '');
   }
@@ -132,7 +169,7 @@ export class Previews {
       const name = this.heap.labelText(label);
       const target = this.heap.siteOf(to);
       const isInternal = isScope(to) || (target.category === 'runtime' && !CONSTANTS.has(target.name));
-      return isNamedLabel(label) && name !== '__proto__' && !isInternal
+      return isNamedLabel(label) && name !== '__proto__' && !name.startsWith(PAIR_LABEL) && !isInternal
         ? [[shortened(name, MAX_INNER_CHARACTERS), to]]
         : [];
     });

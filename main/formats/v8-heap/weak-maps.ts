@@ -8,3 +8,6 @@ export function weakMapPair(strings: Strings, name: number): { key: number; tabl
   const match = strings.lengthOf(name) >= MIN_LENGTH ? PAIR.exec(strings.text(name)) : null;
   return match && { key: Number(match[1]), table: Number(match[2]) };
 }
+
+/** How the label of such an edge starts. */
+export const PAIR_LABEL = 'WeakMap value (key @';
