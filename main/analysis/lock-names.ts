@@ -10,7 +10,7 @@ import type { WaitRecord } from '../models/waits.ts';
 export interface LockSurroundings {
   referrers: Referrers;
   siteOf: (object: number) => Site;
-  /** `accounts`, or `field 2`. */
+  /** `accounts`, or `pointer 2`. */
   edgeText: (from: number, to: number) => string;
   /** The id of the thread that an object is. Its label may be the user's data. */
   threadId: (object: number) => string | undefined;

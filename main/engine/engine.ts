@@ -7,10 +7,13 @@ import { TraceFile } from '../store/trace-file.ts';
 import { Original } from './original.ts';
 import { traceQueries } from './queries/all.ts';
 import { ComparedHeaps } from './derived/compared-heaps.ts';
+import { FieldNames } from './derived/field-names.ts';
+import { FieldWords } from './derived/field-words.ts';
 import { type Side, type TrendRow, trendRows } from './queries/compare/growth.ts';
 import { Selections } from './derived/selections.ts';
 import { type OwnTrace, withRedactedTrace } from './sharing/redacted-trace.ts';
 import { SourceFinder } from './source/finder.ts';
+import { programSource } from './source/program-source.ts';
 import { findSource } from './source/shared-sources.ts';
 import { sqlColumns } from './sql/views.ts';
 import { TraceData } from './trace-data.ts';
@@ -35,12 +38,12 @@ function openSide(tracePath: string): Side {
 export async function openTrace(tracePath: string, sources: () => SourceSettings): Promise<OpenTrace> {
   const current = openSide(tracePath);
   const { data } = current;
-  const original = await Original.of(data);
+  const finder = new SourceFinder();
+  const original = await Original.of(data, programSource(data, finder, sources));
   const letGo = holdInput(keyOf(data.file.path));
   let letBaselineGo = (): void => {};
   let baseline: Side | null = null;
-  const contents = (): ReturnType<Original['contents']> => original.contents();
-  const finder = new SourceFinder();
+  const contents: OwnTrace['contents'] = (withSource) => original.contents(withSource);
   const queries = traceQueries(current, {
     baseline: () => baseline,
     contents,
@@ -72,7 +75,11 @@ export async function openTrace(tracePath: string, sources: () => SourceSettings
       try {
         for (const path of paths) earlier.push(openSide(path));
         const compared = new ComparedHeaps([...earlier, current]);
-        return { rows: trendRows(compared.rows(by)), claims: compared.claims() };
+        const words = new FieldWords(data, new FieldNames(data, contents));
+        return {
+          rows: trendRows(compared.rows(by)),
+          claims: compared.claims().map((claim) => words.claim(claim)),
+        };
       } finally {
         for (const side of earlier) side.data.file.close();
       }

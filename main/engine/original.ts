@@ -1,7 +1,8 @@
 import { InputError } from '../../shared/input/problems.ts';
 import { lazy } from '../../shared/util/lazy.ts';
 import { FORMATS } from '../formats/formats.ts';
-import type { Contents } from '../models/contents.ts';
+import type { Contents, ProgramSource } from '../models/contents.ts';
+import { memoize } from '../models/memoize.ts';
 import type { Variables } from '../models/variables.ts';
 import { keyOf } from '../store/library.ts';
 import { identifyFiles } from './request-files.ts';
@@ -17,24 +18,26 @@ export const loadEveryFormat = (): Promise<unknown> => Promise.all(FORMATS.map((
 export class Original {
   private readonly data: TraceData;
   private readonly importer: Importer;
+  private readonly source: (() => ProgramSource) | undefined;
   private input?: OpenInput;
-  private opened?: { contents: () => Contents | null; variables: () => Variables | null };
+  private opened?: { contents: (withSource: boolean) => Contents | null; variables: () => Variables | null };
 
   /** Loads the format's code now, since queries cannot wait for it. */
-  static async of(data: TraceData): Promise<Original> {
+  static async of(data: TraceData, source?: () => ProgramSource): Promise<Original> {
     const [{ format: id }] = data.rows('origin');
     const [format] = FORMATS.filter((candidate) => candidate.id === id);
-    return new Original(data, { id, open: await format.load() });
+    return new Original(data, { id, open: await format.load() }, source);
   }
 
-  private constructor(data: TraceData, importer: Importer) {
+  private constructor(data: TraceData, importer: Importer, source?: () => ProgramSource) {
+    this.source = source;
     this.data = data;
     this.importer = importer;
   }
 
   /** These two are null if the format has none, and throw an InputError if the dump has gone or changed. */
-  contents(): Contents | null {
-    return this.open().contents();
+  contents(withSource = true): Contents | null {
+    return this.open().contents(withSource);
   }
 
   variables(): Variables | null {
@@ -55,7 +58,10 @@ export class Original {
     if (withoutLog(this.input.tracePath) !== withoutLog(path)) throw new InputError(CHANGED_SINCE);
     const { snapshot } = this.input;
     return (this.opened = {
-      contents: lazy(() => snapshot.contents?.(this.data) ?? null),
+      contents: memoize(
+        Infinity,
+        (withSource: boolean) => snapshot.contents?.(this.data, withSource ? this.source : undefined) ?? null,
+      ),
       variables: lazy(() => snapshot.variables?.() ?? null),
     });
   }

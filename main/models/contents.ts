@@ -9,6 +9,16 @@ export interface Field {
   /** The address that it points to, or the rendering of a word that is no pointer. */
   value: number | string;
   weak: boolean;
+  /** Shown in place of its label. */
+  name?: string;
+  /** Shown in place of the preview of what it points to, which is only a part of its value. */
+  preview?: string;
+}
+
+/** The user's source folders, for a runtime whose dumps lack the names of fields. */
+export interface ProgramSource {
+  /** Every file that may be a module, with the text of its package's manifest. A null `unit` means any package. */
+  filesOf(unit: string | null, module: string): { text: string; manifest: string | null }[];
 }
 
 /** All that an object holds. Elements are read singly, as there can be millions. */
@@ -60,6 +70,8 @@ export interface Contents {
   wholeValues?: WholeValues;
   /** Null for a value that says nothing of what a thread which holds it is working on. */
   asLocal?(address: number, object: ObjectIndex): LocalValue | null;
+  /** What the source calls an edge that has a `fieldLabel`. */
+  fieldName?(address: number, label: number): string | null;
   roleOf(site: Site): Role | null;
   /** What a slice shows of its buffer. */
   extent?(slice: number): Extent | null;

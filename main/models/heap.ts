@@ -151,12 +151,13 @@ export const elementLabel = (index: number): number => (index << 2) | 2;
 export const slotLabel = (index: number): number => (index << 2) | 3;
 
 export const isNamedLabel = (label: number): boolean => (label & 3) === 0;
+export const isFieldLabel = (label: number): boolean => (label & 3) === 1;
 export const isElementLabel = (label: number): boolean => (label & 3) === 2;
 
 export function labelText(label: number, nameAt: (index: number) => string): string {
   const index = label >>> 2;
   if (isNamedLabel(label)) return nameAt(index);
-  return [`field ${index + 1}`, `[${index}]`, `slot ${index + 1}`][(label & 3) - 1];
+  return [`pointer ${index + 1}`, `[${index}]`, `slot ${index + 1}`][(label & 3) - 1];
 }
 
 /** A heap as it was stored, read value by value, so that `Contents` need not parse the input again. */

@@ -2,7 +2,7 @@ import type { AddressSink } from '../../shared/contract/addresses.ts';
 import type { ReportProgress } from '../../shared/input/ingest.ts';
 import type { Problem } from '../../shared/input/problems.ts';
 import type { Workers } from '../parallel/workers.ts';
-import type { Contents } from './contents.ts';
+import type { Contents, ProgramSource } from './contents.ts';
 import type { Heap, StoredHeap } from './heap.ts';
 import type { SharedTrace } from './shared-trace.ts';
 import type { ThreadDump } from './stacks.ts';
@@ -38,7 +38,7 @@ export interface Snapshot {
   readAddresses?(sink: AddressSink): Problem[];
   /** These two are left out by an input without a heap. */
   readHeap?(onProgress: ReportProgress, workers?: Workers): Heap | Promise<Heap>;
-  contents?(stored: StoredHeap): Contents;
+  contents?(stored: StoredHeap, source?: () => ProgramSource): Contents;
   /** Only for a dump of a process. */
   variables?(): Variables;
   /** Its heap says nothing of what threads wait for, so stacks need not wait for it. */

@@ -3,7 +3,7 @@ import type { UnwindMethod } from '../../shared/contract.ts';
 import type { ReportProgress } from '../../shared/input/ingest.ts';
 import type { SourceLocation } from '../../shared/source/location.ts';
 import type { RuntimeRules } from '../analysis/findings/runtime-rules.ts';
-import type { Contents } from '../models/contents.ts';
+import type { Contents, ProgramSource } from '../models/contents.ts';
 import type { StoredHeap } from '../models/heap.ts';
 import type { Description, Snapshot } from '../models/snapshot.ts';
 import type { FrameRecord, StackBuilder, ThreadRecord } from '../models/stacks.ts';
@@ -54,7 +54,7 @@ export interface RuntimeModels extends Pick<Snapshot, 'nameBands'> {
   /** Adds its objects, its threads' waits and the parts of its own memory to those of the runtimes before it. */
   readHeap?: (heap: ProcessHeap, onProgress: ReportProgress) => void;
   /** Previews of values. `earlier` answers for the objects of the runtimes before it. */
-  contents?: (stored: StoredHeap, earlier: Contents) => Contents;
+  contents?: (stored: StoredHeap, earlier: Contents, source?: () => ProgramSource) => Contents;
 }
 
 export interface RuntimeThreads {

@@ -1,3 +1,4 @@
+import type { Held } from './heap-claims.ts';
 import type { Grouping, HeapSubject, Named, Page, Range, Subject } from './common.ts';
 import type { OutsideTotals, ProcessMemory } from './memory.ts';
 import type { FunctionRow, Profile, TopQuery, Transform, WeightUnit } from './samples.ts';
@@ -49,6 +50,8 @@ export interface HolderClaim {
     isPlural: boolean;
     /** Of threads' own storage: the holder of the key under which its largest entry is. */
     key: string | null;
+    /** What `phrase` speaks of, in the last heap. */
+    held?: Held[];
   };
   /**
    * What `bytes` and `content` count, in every heap:

@@ -86,7 +86,7 @@ export interface Lock {
 export interface LockName {
   /** `accounts`. A guess starts with `~`. */
   short: string;
-  /** For a sentence: "the MVar in field 1 of `Bank`". */
+  /** For a sentence: "the MVar in pointer 1 of `Bank`". */
   phrase: string;
 }
 

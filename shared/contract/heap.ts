@@ -42,7 +42,7 @@ export interface PathStep extends Named {
   object: ObjectIndex;
   id: string;
   type: string;
-  /** How the step before refers to it: `field 1`, `[7]`. */
+  /** How the step before refers to it: `pointer 1`, `[7]`. */
   edge: string;
   /** That reference is weak. Unless asked to, a path takes one only to what has no other path. */
   weak?: boolean;

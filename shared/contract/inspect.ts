@@ -4,7 +4,7 @@ import type { ObjectIndex, ThreadIndex } from './indexes.ts';
 
 /** One field of an object, or one reference to it. */
 export interface Reference {
-  /** `field 2`, `[7]`, `value`. */
+  /** `pointer 2`, `[7]`, `value`. */
   label: string;
   /** The other end; null for a field that holds a number or a constant. */
   object: HeapObject | null;

@@ -113,6 +113,7 @@ function wordsOf(last: HeapEvidence, piles: Piles, examined: Examined): HolderCl
     phrase: isNameless ? `${phrase} with ${pluralOf(entries.site)}` : phrase,
     isPlural,
     key: key ? holderPhrase(last, key) : null,
+    held: pile.held,
   };
 }
 

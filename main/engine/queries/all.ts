@@ -4,6 +4,8 @@ import type { Variables } from '../../models/variables.ts';
 import { anchorQueries } from './notes/anchors.ts';
 import { bandQueries } from './timeline/bands.ts';
 import { CallsCache } from '../derived/call-trees.ts';
+import { FieldNames } from '../derived/field-names.ts';
+import { FieldWords } from '../derived/field-words.ts';
 import { censusQueries } from './heap/census.ts';
 import { comparedWith, growthQueries, type Side } from './compare/growth.ts';
 import { entryQueries } from './heap/entries.ts';
@@ -36,10 +38,12 @@ export function traceQueries(
   { baseline, contents, variables, ...outside }: Surroundings,
 ): TraceQueries {
   const { data, selections } = current;
+  const names = new FieldNames(data, contents);
+  const words = new FieldWords(data, names);
   const heap = {
     ...censusQueries(data, selections),
     ...objectQueries(data, selections),
-    ...pathQueries(data, selections),
+    ...pathQueries(data, selections, names),
   };
   const timeline = timelineQueries(data);
   const bands = bandQueries(data, selections, timeline);
@@ -47,23 +51,23 @@ export function traceQueries(
   const compared = comparedWith(current, baseline);
   return {
     info: () => traceInfo(data),
-    ...findingQueries(data, outside.source, contents),
+    ...findingQueries(data, outside.source, contents, words),
     ...threadQueries(data),
     ...sampleQueries(data, calls),
     ...profileChangeQueries(calls),
     ...timeline,
     ...bands,
-    ...waitQueries(data),
+    ...waitQueries(data, words),
     ...treeQueries(current, compared, calls),
     ...heap,
-    ...retainerQueries(data, selections),
-    ...retainerSetQueries(data, selections),
+    ...retainerQueries(data, selections, names),
+    ...retainerSetQueries(data, selections, words),
     ...inspectQueries(data, selections, contents),
     ...entryQueries(data, contents),
     ...valueQueries(data, contents),
     ...tellingLocalQueries(data, contents),
     ...variableQueries(data, variables),
-    ...growthQueries(current, compared),
+    ...growthQueries(current, compared, words),
     ...anchorQueries(data, selections, { ...heap, ...bands }),
     ...outside,
   };

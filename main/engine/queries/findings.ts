@@ -5,6 +5,7 @@ import { withSourceLines } from '../../analysis/findings/source/search.ts';
 import type { Contents } from '../../models/contents.ts';
 import { RUNTIME_RULES } from '../../runtimes/runtimes.ts';
 import { withValues } from '../derived/finding-values.ts';
+import type { FieldWords } from '../derived/field-words.ts';
 import type { TraceData } from '../trace-data.ts';
 
 function programFiles(data: TraceData): SourceLocation[] {
@@ -20,13 +21,14 @@ export function findingQueries(
   data: TraceData,
   source: TraceQueries['source'],
   contents: () => Contents | null,
+  words: FieldWords,
 ): Pick<TraceQueries, 'findings'> {
   return {
     findings() {
       const files = lazy(() => programFiles(data));
       return data.rows('findings').map((finding) =>
         withSourceLines(
-          withValues(finding, data, contents),
+          withValues(words.finding(finding), data, contents),
           {
             source,
             files,

@@ -27,7 +27,8 @@ import { sourcesToSend } from './sources.ts';
 export interface OwnTrace {
   data: TraceData;
   queries: TraceQueries;
-  contents(): Contents | null;
+  /** The names of fields come from the source, unless `withSource` is false. */
+  contents: (withSource?: boolean) => Contents | null;
   /** The earlier trace that it is compared with. */
   baseline(): TraceData | null;
 }
@@ -65,7 +66,7 @@ export class RedactedTrace {
     this.side = side;
     this.baseline = earlier && redactedSide(earlier, redactor);
     this.lineage = (onProgress) => lineageOf(identity, onProgress);
-    this.contents = () => (sharing.withValues ? own.contents() : null);
+    this.contents = () => (sharing.withValues ? own.contents(sharing.withSource) : null);
     this.names = lazy(() => new PrivateNames(side.data, this.baseline?.data, side.file, redactor));
     this.notes = lazy(() => {
       const placements = own.queries.place(ownNotes().map(({ anchor }) => anchor));

@@ -10,6 +10,7 @@ export interface PackageId {
 
 export interface Package extends PackageId {
   root: string;
+  manifest: string;
 }
 
 /** Generated files of every package in a project lie here, so the manifest above says nothing of them. */
@@ -45,7 +46,7 @@ function readPackage(root: string): Package | null {
     if (!/^(.+\.cabal|package\.yaml)$/.test(entry) || !isSmallFile(join(root, entry))) continue;
     const text = unlessUnreadable(() => new TextDecoder().decode(readFileSync(join(root, entry)))) ?? '';
     const name = topLevelField(text, 'name');
-    if (name !== null) return { root, name, version: topLevelField(text, 'version') };
+    if (name !== null) return { root, name, version: topLevelField(text, 'version'), manifest: text };
   }
   return null;
 }

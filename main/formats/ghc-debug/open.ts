@@ -29,7 +29,7 @@ export function open({ file }: Input): Snapshot {
       return heap.finish();
     },
     nameBands: (bands) => nameBands(process(), bands),
-    contents: (stored) => ghcContents(process(), stored),
+    contents: (stored, source) => ghcContents(process(), stored, source),
     readThreads: () => threadDump(process()),
     dependencies: [],
     close: () => {},

@@ -45,10 +45,16 @@ const CONTAINER_NAMES: Record<string, string> = {
   'Text.Internal.Lazy': 'LazyText',
 };
 
+/** The parts of `unit:Module.Name`. Null for one of the runtime's own constructors. */
+export function splitConstructor(fullName: string): { unit: string; module: string; name: string } | null {
+  const match = /^([^:]*):((?:\p{Lu}[\p{L}\p{N}_']*\.)+)(.+)$/u.exec(fullName);
+  return match && { unit: match[1], module: match[2].slice(0, -1), name: match[3] };
+}
+
 /** Takes `unit:Module.Name`, or the bare name of one of the runtime's own constructors. */
 export function describeConstructor(fullName: string): ConstructorName {
-  const match = /^[^:]*:((?:\p{Lu}[\p{L}\p{N}_']*\.)+)(.+)$/u.exec(fullName);
-  if (!match) {
+  const parts = splitConstructor(fullName);
+  if (!parts) {
     const isSrt = /^SRT_\d+$|^SRT$/.test(fullName);
     return {
       module: null,
@@ -57,8 +63,7 @@ export function describeConstructor(fullName: string): ConstructorName {
       plumbing: isSrt,
     };
   }
-  const module = match[1].slice(0, -1);
-  const name = match[2];
+  const { module, name } = parts;
   const named = (shortName: string, category: Category = 'data'): ConstructorName => ({
     module,
     shortName,

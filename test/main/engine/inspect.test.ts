@@ -17,7 +17,7 @@ describe('fields', () => {
     const { trace, expected } = await analysedFixture('faults/values');
     const { rows } = trace.fields({ ...ALL, object: exampleOf(trace, 'main:Values.Values') });
     expect(rows.map(({ preview }) => preview)).toEqual(expected.fields.map(shown));
-    expect(rows.map(({ label }) => label)).toEqual(expected.fields.map((_, index) => `field ${index + 1}`));
+    expect(rows.map(({ label }) => label)).toEqual(expected.fields.map((_, index) => `pointer ${index + 1}`));
     expect(rows.find(({ preview }) => preview === 'Nothing').object).toBeNull();
   });
 
@@ -34,7 +34,7 @@ describe('fields', () => {
       note: expect.stringMatching(/no such file/),
     });
     const { rows, total } = trace.fields({ ...ALL, object });
-    expect(rows[0]).toMatchObject({ label: 'field 1', object: { name: 'Int' }, preview: null });
+    expect(rows[0]).toMatchObject({ label: 'pointer 1', object: { name: 'Int' }, preview: null });
     expect(total).toBeLessThan(expected.fields.length);
   });
 
@@ -58,8 +58,8 @@ describe('fields', () => {
     const [{ object: array }] = trace.referrers({ ...ALL, object: exampleOf(trace, 'InBigArray') }).rows;
     const { rows } = trace.fields({ object: array.object, offset: 100, limit: 2 });
     expect(rows.map((row) => [row.label, row.preview, row.object.name])).toEqual([
-      ['[100]', 'InBigArray 101', 'InBigArray'],
-      ['[101]', 'InBigArray 102', 'InBigArray'],
+      ['[100]', 'InBigArray <word: 101>', 'InBigArray'],
+      ['[101]', 'InBigArray <word: 102>', 'InBigArray'],
     ]);
     expect(trace.fields({ object: array.object, offset: 1e6, limit: 2 }).rows).toEqual([]);
   });

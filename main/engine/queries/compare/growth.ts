@@ -6,6 +6,7 @@ import { memoize } from '../../../models/memoize.ts';
 import { total } from '../../../models/results.ts';
 import { pageOf } from '../common.ts';
 import { areUnrelated, ComparedHeaps, type SeriesRow, type Side } from '../../derived/compared-heaps.ts';
+import type { FieldWords } from '../../derived/field-words.ts';
 import { traceInfo } from '../info.ts';
 
 export type { Side };
@@ -56,6 +57,7 @@ export function comparedWith(current: Side, baselineOf: () => Side | null): () =
 export function growthQueries(
   current: Side,
   compared: () => ComparedHeaps | null,
+  words: FieldWords,
 ): Pick<TraceQueries, 'baseline' | 'growth' | 'growthFindings'> {
   const baselineOf = (): Side | null => compared()?.sides[0] ?? null;
   const rowsOf = memoize(2, ({ by }: { by: GrowthGrouping | NewGrouping; baseline: string }) =>
@@ -83,6 +85,9 @@ export function growthQueries(
       const rows = rowsOf({ by, baseline: baseline?.data.file.path ?? '' });
       return pageOf(rows.filter(matcher(text)), range, (row: GrowthRow) => row);
     },
-    growthFindings: () => compared()?.claims() ?? [],
+    growthFindings: () =>
+      compared()
+        ?.claims()
+        .map((claim) => words.claim(claim)) ?? [],
   };
 }

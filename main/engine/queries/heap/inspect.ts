@@ -8,6 +8,7 @@ import { isElementLabel, ROOT, targetOf } from '../../../models/heap.ts';
 import { memoize } from '../../../models/memoize.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { edgesFromTo, edgeText, isWeakEdge } from '../../derived/edges.ts';
+import { FieldNames } from '../../derived/field-names.ts';
 import { localEdges } from '../../derived/locals.ts';
 import { objectAt } from './objects.ts';
 import { searchQueries } from '../timeline/event-search.ts';
@@ -33,8 +34,8 @@ class References {
     return address === 0 ? null : (this.contents?.preview(address, object) ?? null);
   }
 
-  to(object: number, label: string, weak = false): Reference {
-    return { label, object: objectAt(this.data, object), preview: this.preview(object), weak };
+  to(object: number, label: string, weak = false, preview = this.preview(object)): Reference {
+    return { label, object: objectAt(this.data, object), preview, weak };
   }
 
   fields(object: number, range: Range): Page<Reference> {
@@ -80,10 +81,11 @@ class References {
     return this.to(this.target(edge), label, weak);
   }
 
-  private ofField({ label, value, weak }: Field, edge: number | undefined): Reference {
-    const text = this.data.labelText(label);
-    if (edge !== undefined) return this.to(this.target(edge), text, weak);
-    const preview = typeof value === 'string' ? value : (this.contents?.preview(value, ROOT) ?? null);
+  private ofField({ label, value, weak, name, preview: whole }: Field, edge: number | undefined): Reference {
+    const text = name ?? this.data.labelText(label);
+    if (edge !== undefined) return this.to(this.target(edge), text, weak, whole);
+    const preview =
+      typeof value === 'string' ? value : (whole ?? this.contents?.preview(value, ROOT) ?? null);
     return { label: text, object: null, preview, weak };
   }
 }
@@ -115,6 +117,7 @@ export function inspectQueries(
   selections: Selections,
   contents: () => Contents | null,
 ): InspectQueries {
+  const names = new FieldNames(data, contents);
   const ranked = memoize(2, (object: number) => rankReferrers(data, object));
   const edges = memoize(4, ([from, to]: number[]) => edgesBetween(data, from, to));
 
@@ -141,7 +144,7 @@ export function inspectQueries(
         const from = referrers[order[rank]];
         const repeat = order[rank] - firstIndex(referrers.length, (index) => referrers[index] >= from);
         const edge = edges([from, object])[repeat];
-        return references.to(from, edgeText(data, edge), isWeakEdge(data, edge));
+        return references.to(from, names.text(from, edge), isWeakEdge(data, edge));
       });
     },
     locals(thread) {

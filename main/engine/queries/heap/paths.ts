@@ -6,7 +6,7 @@ import { heldBytes } from '../../../analysis/held-bytes.ts';
 import { IntList } from '../../../models/columns.ts';
 import { ROOT } from '../../../models/heap.ts';
 import type { TraceData } from '../../trace-data.ts';
-import { referenceBetween } from '../../derived/edges.ts';
+import type { FieldNames } from '../../derived/field-names.ts';
 import { idOf } from './objects.ts';
 import type { Selections } from '../../derived/selections.ts';
 
@@ -40,7 +40,11 @@ export function namesOf(sites: Named[], isMixed = false): Pick<Named, 'name' | '
   };
 }
 
-export function pathQueries(data: TraceData, selections: Selections): Pick<TraceQueries, 'path' | 'nearest'> {
+export function pathQueries(
+  data: TraceData,
+  selections: Selections,
+  names: FieldNames,
+): Pick<TraceQueries, 'path' | 'nearest'> {
   const { kindOfSite, weakPaths } = selections.levels;
   return {
     path({ object, fold, weak }) {
@@ -55,7 +59,7 @@ export function pathQueries(data: TraceData, selections: Selections): Pick<Trace
         ? foldPath((index) => kinds[siteOf(objects[index])], objects.length)
         : Array.from(objects, (_, index) => ({ entry: index, firsts: [index], length: 1, isMixed: false }));
       const referenceTo = (index: number): Pick<PathStep, 'edge' | 'weak'> =>
-        referenceBetween(data, index === 0 ? ROOT : objects[index - 1], objects[index]);
+        names.between(index === 0 ? ROOT : objects[index - 1], objects[index]);
       return runs.map(({ entry, firsts, length, isMixed }): PathStep => {
         const sites = firsts.map((index) => data.siteOf(objects[index]));
         const [[first], [site]] = [firsts, sites];

@@ -1,4 +1,4 @@
-import type { RetainerSetRow, TraceQueries } from '../../../../shared/contract.ts';
+import type { Named, RetainerSetRow, TraceQueries } from '../../../../shared/contract.ts';
 import { formatBytes } from '../../../../shared/text/format.ts';
 import { matcher } from '../../../../shared/text/names.ts';
 import { MAX_RETAINERS } from '../../../analysis/retainer-sets.ts';
@@ -6,6 +6,7 @@ import { memoize } from '../../../models/memoize.ts';
 import { total } from '../../../models/results.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { pageOf } from '../common.ts';
+import type { FieldWords } from '../../derived/field-words.ts';
 import type { Selections } from '../../derived/selections.ts';
 
 const MAX_TYPES = 3;
@@ -13,6 +14,7 @@ const MAX_TYPES = 3;
 export function retainerSetQueries(
   data: TraceData,
   selections: Selections,
+  words: FieldWords,
 ): Pick<TraceQueries, 'retainerSets'> {
   function rowOf(set: number): RetainerSetRow {
     const subject = { kind: 'set', set } as const;
@@ -39,13 +41,24 @@ export function retainerSetQueries(
       .sort((a, b) => b.bytes - a.bytes),
   );
 
+  function withFieldNames(row: RetainerSetRow, named: (retainer: Named) => Named): RetainerSetRow {
+    const retainers = row.retainers.map(named);
+    const name = retainers.reduce(
+      (all, one, at) => all.replace(row.retainers[at].name, () => one.name),
+      row.name,
+    );
+    return { ...row, retainers, name };
+  }
+
   return {
     retainerSets({ text, ...range }) {
       const all = rowsOf(data.rows('retainerSets').length);
+      const named = memoize(Infinity, (retainer: Named) => words.retainer(retainer));
+      const shown = (row: RetainerSetRow): RetainerSetRow => withFieldNames(row, named);
       const merged = all.find((row) => row.merged);
-      const rows = text ? all.filter(({ retainers }) => retainers.some(matcher(text))) : all;
+      const rows = text ? all.filter((row) => shown(row).retainers.some(matcher(text))) : all;
       return {
-        ...pageOf(rows, range, (row: RetainerSetRow) => row),
+        ...pageOf(rows, range, shown),
         note: merged
           ? `${formatBytes(merged.bytes)} is in one merged row: sets of more than ${MAX_RETAINERS} retainers, or too many sets to tell apart.`
           : null,

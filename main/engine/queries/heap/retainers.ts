@@ -6,20 +6,24 @@ import { ROOT } from '../../../models/heap.ts';
 import { memoize } from '../../../models/memoize.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { pageOf } from '../common.ts';
-import { referenceBetween } from '../../derived/edges.ts';
+import type { FieldNames } from '../../derived/field-names.ts';
 import { namesOf } from './paths.ts';
 import type { LevelRef } from '../../derived/retainer-levels.ts';
 import type { Selections } from '../../derived/selections.ts';
 
 const CACHED_LEVELS = 64;
 
+/** The name of its link can change with the source settings, so that is not cached. */
+type Row = Omit<RetainerRow, 'edge' | 'weak'> & Pick<Holders, 'link'>;
+
 export function retainerQueries(
   data: TraceData,
   selections: Selections,
+  names: FieldNames,
 ): Pick<TraceQueries, 'retainers' | 'without'> {
   const { levels } = selections;
 
-  function rowOf(ref: LevelRef, { key, members, weights, link, isCycle, others }: Holders): RetainerRow {
+  function rowOf(ref: LevelRef, { key, members, weights, link, isCycle, others }: Holders): Row {
     const { parent, distance } = levels.graph(ref);
     let [object, holds] = [members[0], 0];
     for (let at = 0; at < members.length; at++) {
@@ -41,7 +45,7 @@ export function retainerQueries(
       holds,
       object,
       distance: distance[object],
-      ...referenceBetween(data, link.from, link.to),
+      link,
       end: isRoot ? 'root' : isCycle ? 'cycle' : null,
     };
   }
@@ -55,7 +59,10 @@ export function retainerQueries(
 
   return {
     retainers: ({ subject, trail, ignore = [], weak = false, ...range }) =>
-      pageOf(rows({ of: subject, trail, ignore, weak }), range, (row: RetainerRow) => row),
+      pageOf(rows({ of: subject, trail, ignore, weak }), range, ({ link, ...row }: Row) => ({
+        ...row,
+        ...names.between(link.from, link.to),
+      })),
     without({ subject, ignore }) {
       const { distance } = levels.graph({ ignore, weak: false });
       const size = data.column('size');

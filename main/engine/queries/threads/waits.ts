@@ -7,6 +7,7 @@ import { unknownWaits } from '../../../analysis/unknown-waits.ts';
 import type { ThreadWait } from '../../../models/results.ts';
 import type { WaitRecord } from '../../../models/waits.ts';
 import { RUNTIME_RULES } from '../../../runtimes/runtimes.ts';
+import type { FieldWords } from '../../derived/field-words.ts';
 import { waitRecords } from '../../derived/wait-records.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { objectAt } from '../heap/objects.ts';
@@ -23,6 +24,7 @@ const isBehind = (wait: ThreadWait | undefined): boolean =>
 
 export function waitQueries(
   data: TraceData,
+  words: FieldWords,
 ): Pick<TraceQueries, 'wait' | 'isDeadlocked' | 'reachers' | 'sharers' | 'deadlock'> {
   const records = lazy(() => waitRecords(data));
   const index = lazy(
@@ -89,7 +91,7 @@ export function waitQueries(
         objects: objects.slice(0, MAX_LISTED).map((object) => objectAt(data, object)),
         objectCount: objects.length,
         lock: lockOf(thread),
-        lockName: wait.lockName ?? null,
+        lockName: words.lockName(wait.lockName ?? null, objects.at(0)),
         thrower: typeof wait.thrower === 'number' ? throwerText(data.rows('threads')[wait.thrower]) : null,
         waitsFor: wait.waitsFor.map((other) => threadAt(data, other)),
         deadlock: wait.deadlock,
@@ -138,7 +140,7 @@ export function waitQueries(
             from: thread,
             object,
             lock: lockOf(thread),
-            lockName,
+            lockName: words.lockName(lockName, record.objects.at(0)),
             to,
             isOwned: record.kind === 'lock',
           }));

@@ -52,8 +52,8 @@ function heapModels(
       return heap.finish();
     },
     hasNoHeapWaits: !runtimes.some(({ readHeap, readThreads }) => readHeap && readThreads),
-    contents: (stored) =>
-      runtimes.reduce((earlier, { contents }) => contents?.(stored, earlier) ?? earlier, NO_CONTENTS),
+    contents: (stored, source) =>
+      runtimes.reduce((earlier, { contents }) => contents?.(stored, earlier, source) ?? earlier, NO_CONTENTS),
     nameBands: runtimes.find(({ nameBands }) => nameBands)?.nameBands,
   };
 }

@@ -67,7 +67,7 @@ export const READER: ProcessReader = {
       describe: () => ({ facts: process().facts, warnings: process().warnings }),
       readThreads: (native) => threadsOf(target(), process(), native),
       readHeap: (heap, onProgress) => traceHeap(process(), heap, onProgress),
-      contents: (stored) => ghcContents(process(), stored),
+      contents: (stored, _, source) => ghcContents(process(), stored, source),
       nameBands: (bands) => nameBands(process(), bands),
     };
   },

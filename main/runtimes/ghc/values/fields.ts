@@ -56,6 +56,7 @@ function namedFields(reader: ValueReader, address: number, info: Info): Field[] 
     (_, index): Field =>
       byLabel.get(label(index)) ?? {
         label: label(index),
+        ...(label === fieldLabel && { name: `word ${index - info.pointers + 1}` }),
         value: number ?? showWord(reader.bits(start + index * WORD)),
         weak: false,
       },

@@ -34,7 +34,7 @@ function heap(profiled: boolean) {
         false,
       ),
       blocks: { isHeap: () => true, isPinnedBlock: () => false },
-      names: { provenance: () => null, symbol: () => null },
+      names: { provenance: () => null, symbol: () => null, costCentreStack: () => null },
       running: new Map(),
     });
   };
@@ -100,9 +100,25 @@ describe.each([false, true])('previews (profiled: %s)', (profiled) => {
     expect(show(root)).toMatch(/^HashMap of at least/);
   });
 
+  it('shows socket addresses, times and long integers as people write them', () => {
+    const { con, bytes, thunk, show } = heap(profiled);
+    const inet = 'network-3.1.4.0:Network.Socket.Types.SockAddrInet';
+    expect(show(con(inet, [], [Buffer.from([0x90, 0x1f, 0, 0, 10, 1, 2, 3])]))).toBe('10.1.2.3:8080');
+    const host = [0x20010db8, 0, 0, 1].map((part) => con('base:GHC.Word.W32#', [], [part]));
+    expect(show(con(`${inet}6`, [con('ghc-prim:GHC.Tuple.(,,,)', host)], [443, 0]))).toBe(
+      '[2001:db8::1]:443',
+    );
+    const day = con('ghc-bignum:GHC.Num.Integer.IS', [], [51_544]);
+    expect(show(con('time-1.12.2:Data.Time.Clock.Internal.UTCTime.UTCTime', [day, thunk()]))).toBe(
+      'UTCTime {utctDay = 2000-01-01, utctDayTime = thunk}',
+    );
+    const limbs = Buffer.from((10n ** 500n).toString(16).padStart(416, '0'), 'hex').reverse();
+    expect(show(con('ghc-bignum:GHC.Num.Integer.IP', [bytes(limbs)]))).toBe(`${10n ** 59n}… (501 digits)`);
+  });
+
   it("does not take a program's constructor for a library's", () => {
     const { con, nil, show } = heap(profiled);
-    expect(show(con('main:Main.Text', [nil], [3, 4]))).toBe('Text [] 3 4');
+    expect(show(con('main:Main.Text', [nil], [3, 4]))).toBe('Text <pointer: []; words: 3, 4>');
   });
 
   it('lists unboxed words after the pointers, each in its likeliest reading', () => {
