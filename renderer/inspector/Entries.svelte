@@ -37,8 +37,8 @@
 
   const columns: Column<CollectionEntry>[] = $derived([
     kind === 'map'
-      ? { title: 'Key', width: '40%', cell: keyCell, saved: ({ key }) => ({ key: key?.text ?? null }) }
-      : { title: 'Index', width: 'auto', cell: indexCell, saved: ({ index }) => ({ index }) },
+      ? { title: 'Key', width: '34%', cell: keyCell, saved: ({ key }) => ({ key: key?.text ?? null }) }
+      : { title: 'Index', width: '19%', cell: indexCell, saved: ({ index }) => ({ index }) },
     {
       title: 'Value',
       width: 'minmax(0, 1fr)',

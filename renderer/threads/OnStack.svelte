@@ -28,11 +28,3 @@
     {texts.join(', ')}{lines.length < group.count ? ', …' : ''}
   </code>
 {/if}
-
-<style>
-  code {
-    flex: 1;
-    min-width: 40%;
-    margin-inline-start: 8px;
-  }
-</style>

@@ -26,6 +26,8 @@
   // Deadlocked threads move to the top once they are known.
   const hasWaits = $derived(trace.has('waits'));
 
+  const hasLocals = $derived(trace.info.value?.hasHeap && !trace.info.value.isNative);
+
   // A member of a group is shown as a group of one.
   const rows = $derived.by(() => {
     void wanted;
@@ -84,8 +86,8 @@
     {/if}
   </span>
   <Marks {group} />
-  <OnStack {group} />
 {/snippet}
+{#snippet onStack(group: ThreadGroup)}<OnStack {group} />{/snippet}
 {#snippet state({ threads: [first] }: ThreadGroup)}<span
     class="clip"
     title="{first.stateText} ({first.state})"
@@ -107,11 +109,14 @@
       columns={[
         {
           title: 'Threads',
-          width: 'minmax(130px, 3.2fr)',
+          width: 'minmax(130px, 2.4fr)',
           cell: members,
           saved: ({ count, threads: [{ id, label }] }) =>
             count > 1 ? { threads: count, id: null, label: null } : { threads: 1, id, label },
         },
+        ...(hasLocals
+          ? [{ title: 'On its stack', width: 'minmax(70px, 2fr)', cell: onStack, saved: () => ({}) }]
+          : []),
         {
           title: 'State',
           width: 'minmax(80px, 1.9fr)',

@@ -157,3 +157,25 @@ test('compares two snapshots, either way round', async () => {
     .click();
   await expect.poll(sessions).toContain('−5,000');
 });
+
+test('a finding’s keys lead to the entries, and a thread’s row has its request', async () => {
+  const { request } = ghcFixture('collections');
+  await openFile(app, SAMPLE);
+  await showView(page, 'Overview');
+  await finding('CachedReply')
+    .getByRole('button', { name: /^Among the collection’s keys/ })
+    .click();
+  await section('Entries').getByRole('heading', { name: '12,000 entries' }).waitFor();
+  await section('Entries').getByRole('button', { name: 'Largest first' }).click();
+  await section('Entries').getByRole('button', { name: 'In order' }).waitFor();
+  await rowsOf(page, 'Entries')
+    .first()
+    .getByRole('button', { name: /^CachedReply/ })
+    .click();
+  await expect.poll(title).toBe('CachedReply');
+
+  await openFile(app, request.file);
+  await finding('PUT /accounts/17').waitFor();
+  await showView(page, 'Threads');
+  await rowsOf(page, 'Threads').filter({ hasText: 'PUT /accounts/17, POST /accounts/42' }).waitFor();
+});
