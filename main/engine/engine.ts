@@ -39,7 +39,7 @@ export async function openTrace(tracePath: string, sources: () => SourceSettings
   const current = openSide(tracePath);
   const { data } = current;
   const finder = new SourceFinder();
-  const original = await Original.of(data, programSource(data, finder, sources));
+  const original = await Original.of(data, programSource(data, sources));
   const letGo = holdInput(keyOf(data.file.path));
   let letBaselineGo = (): void => {};
   let baseline: Side | null = null;

@@ -18,6 +18,12 @@ const MAX_PATH_CHARACTERS = 4096;
 /** Finds the file on this machine that a recorded location means. */
 export class SourceFinder {
   readonly #indexes = new Map<string, FolderIndex>();
+  readonly #walksOnce: boolean;
+
+  /** `walksOnce` is for a short-lived finder that looks for many files. */
+  constructor(walksOnce = false) {
+    this.#walksOnce = walksOnce;
+  }
 
   find(location: SourceLocation, settings: SourceSettings): SourceLookup {
     const searchable = location.file.length <= MAX_PATH_CHARACTERS && hasSourceExtension(location.file);
@@ -38,7 +44,7 @@ export class SourceFinder {
   }
 
   #indexOf(folder: string): FolderIndex {
-    const index = this.#indexes.get(folder) ?? new FolderIndex(folder);
+    const index = this.#indexes.get(folder) ?? new FolderIndex(folder, this.#walksOnce);
     this.#indexes.set(folder, index);
     return index;
   }

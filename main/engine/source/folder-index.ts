@@ -12,10 +12,12 @@ const SKIPPED_FOLDER = /^(\..*|node_modules|dist-newstyle|_build|__pycache__)$/;
 /** The source files under a folder, by name. */
 export class FolderIndex {
   readonly #folder: string;
+  readonly #isKept: boolean;
   #pathsByName = new Map<string, string[]>();
   #goodUntil = 0;
 
-  constructor(folder: string) {
+  constructor(folder: string, isKept = false) {
+    this.#isKept = isKept;
     this.#folder = folder;
   }
 
@@ -47,6 +49,6 @@ export class FolderIndex {
         same.map((file) => file.path),
       );
     }
-    this.#goodUntil = seen > FEW_ENTRIES ? Date.now() + REUSE_MS : 0;
+    this.#goodUntil = this.#isKept ? Infinity : seen > FEW_ENTRIES ? Date.now() + REUSE_MS : 0;
   }
 }

@@ -101,7 +101,7 @@ describe('records', () => {
     expect(exported(true)).toContain('radius');
   });
 
-  it('finds the places that trying every layout finds', () => {
+  it('finds the places that trying every layout finds', async () => {
     const anything = () => true;
     const way = fc
       .array(fc.constantFrom(anything, 1, 2, 4, 8), { maxLength: 2 })
@@ -131,10 +131,10 @@ describe('records', () => {
         );
       },
     );
-    fc.assert(property, { seed: 1, numRuns: 300 });
+    await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
-  it('reads any text to its end', () => {
+  it('reads any text to its end', async () => {
     const word = fc.constantFrom(
       ...'\ndata \nnewtype \ntype \nimport T a = | :: => -> , . ! ( ) { } {- -} " ` :+ where forall deriving \n#if'.split(
         ' ',
@@ -144,6 +144,6 @@ describe('records', () => {
       fc.array(word, { maxLength: 30, size: 'max' }),
       (words) => void readModule(`data T ${words.join(' ')}`),
     );
-    fc.assert(property, { seed: 1, numRuns: 2000 });
+    await fc.assert(property, { seed: 1, numRuns: 2000 });
   });
 });
