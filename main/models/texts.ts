@@ -71,6 +71,8 @@ export function textsOf(texts: Iterable<string>): Texts {
 export function textAt(index: number, word: (at: number) => number, end: (at: number) => number): string {
   const [from, to] = [index === 0 ? 0 : end(index - 1), end(index)];
   const first = from >> 2;
-  const words = Int32Array.from({ length: Math.ceil(to / 4) - first }, (_, at) => word(first + at));
-  return Buffer.from(words.buffer, from & 3, to - from).toString();
+  // From Node's pool: a typed array of its own would cost several times as much.
+  const bytes = Buffer.allocUnsafe(4 * (Math.ceil(to / 4) - first));
+  for (let at = 0; at < bytes.length; at += 4) bytes.writeInt32LE(word(first + at / 4), at);
+  return bytes.toString('utf8', from & 3, (from & 3) + to - from);
 }

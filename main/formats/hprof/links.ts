@@ -26,6 +26,8 @@ export class Links {
   private readonly heap: StoredHeap;
   private readonly slotsByClass = new Map<number, Map<string, Slot>>();
   private readonly statics = new Map<string, number>();
+  private lastNode = NO_OBJECT;
+  private lastSlots: Map<string, Slot> | undefined;
 
   constructor(objects: StoredObjects, values: Values) {
     this.objects = objects;
@@ -49,11 +51,15 @@ export class Links {
     return slot ? this.objects.follow(node, slot.label) : NO_OBJECT;
   }
 
-  item(node: number, name: string): Item {
+  item(node: number, name: string): number | string {
     const target = this.link(node, name);
-    if (target !== NO_OBJECT) return target;
-    const field = this.values.fieldAt(node, this.slot(node, name));
-    return field?.type === REFERENCE ? absent(this.objects.window.idAt(field.offset)) : '(unreadable)';
+    return target === NO_OBJECT ? this.absence(node, name) : target;
+  }
+
+  /** As `item`, but it reads the dump only for what is shown. */
+  lazyItem(node: number, name: string): Item {
+    const target = this.link(node, name);
+    return target === NO_OBJECT ? () => this.absence(node, name) : target;
   }
 
   /** Null unless it is an array whose elements are in the dump. */
@@ -104,14 +110,23 @@ export class Links {
     return found;
   }
 
+  private absence(node: number, name: string): string {
+    const field = this.values.fieldAt(node, this.slot(node, name));
+    return field?.type === REFERENCE ? absent(this.objects.window.idAt(field.offset)) : '(unreadable)';
+  }
+
   private slot(node: number, name: string): Slot | undefined {
     if (node === NO_OBJECT) return undefined;
-    const own = this.objects.classOf(node);
-    let slots = this.slotsByClass.get(own);
-    if (!slots) {
-      const all = this.objects.slotsOf(node).toReversed();
-      this.slotsByClass.set(own, (slots = new Map(all.map((slot) => [slot.name, slot]))));
+    if (node !== this.lastNode) {
+      const own = this.objects.classOf(node);
+      let slots = this.slotsByClass.get(own);
+      if (!slots) {
+        const all = this.objects.slotsOf(node).toReversed();
+        this.slotsByClass.set(own, (slots = new Map(all.map((slot) => [slot.name, slot]))));
+      }
+      this.lastNode = node;
+      this.lastSlots = slots;
     }
-    return slots.get(name);
+    return this.lastSlots?.get(name);
   }
 }

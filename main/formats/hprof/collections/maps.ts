@@ -19,7 +19,7 @@ const map = (count: number | null, entries: () => Entries): Collection => ({ kin
 
 const entryOf = (links: Links, node: number, value = 'value'): Entry => ({
   key: links.item(node, 'key'),
-  value: links.item(node, value),
+  value: links.lazyItem(node, value),
   holder: node,
 });
 
@@ -30,7 +30,7 @@ function weakEntry(links: Links, node: number, mask = NO_OBJECT): Entry {
   const key = links.item(node, 'referent');
   return {
     key: key === NULL ? COLLECTED : unmasked(key, mask),
-    value: links.item(node, 'value'),
+    value: links.lazyItem(node, 'value'),
     holder: node,
   };
 }
@@ -137,8 +137,11 @@ const skipListMap: Reader = (head) =>
     const visited = new Visited();
     for (let node = links.link(head.link('head'), 'node'); node !== NO_OBJECT;) {
       if (!visited.add(node)) return CYCLIC;
-      const entry = entryOf(links, node, links.has(node, 'val') ? 'val' : 'value');
-      if (entry.key !== NULL && entry.value !== NULL) yield entry;
+      const [key, value] = [
+        links.item(node, 'key'),
+        links.item(node, links.has(node, 'val') ? 'val' : 'value'),
+      ];
+      if (key !== NULL && value !== NULL) yield { key, value, holder: node };
       const next = links.item(node, 'next');
       if (typeof next !== 'number') return next === NULL ? undefined : DAMAGED;
       node = next;

@@ -1,12 +1,5 @@
 // Java's lists, queues and the sets that are not made of a map, each in the order of its own iterator.
-import {
-  type Collection,
-  CYCLIC,
-  DAMAGED,
-  type Entries,
-  type Item,
-  Visited,
-} from '../../../models/collections.ts';
+import { type Collection, CYCLIC, DAMAGED, type Entries, Visited } from '../../../models/collections.ts';
 import { NO_OBJECT } from '../id-index.ts';
 import { type JavaArray, NULL } from '../links.ts';
 import { LONG } from '../sub-records.ts';
@@ -102,7 +95,7 @@ const few =
 const oneOrTwo =
   (kind: Kind): Reader =>
   (head) => {
-    const none: Item[] = [NULL, head.links.constant('java.util.ImmutableCollections', 'EMPTY')];
+    const none = [NULL, head.links.constant('java.util.ImmutableCollections', 'EMPTY')];
     const isOne = none.includes(head.links.item(head.object, 'e1'));
     return (isOne ? few(kind, 'e0') : few(kind, 'e0', 'e1'))(head);
   };

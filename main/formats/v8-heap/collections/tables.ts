@@ -12,23 +12,38 @@ const ENTRIES_PER_BUCKET = 2;
 /** Some versions show what a deleted entry leaves behind. */
 const isHole = (table: Edges, edge: number): boolean => table.targetName(edge) === 'system / Hole';
 
+/** Reading the edges' names is most of a walk's work. If the last one shows that no slot is omitted, none is read. */
+function slotReader(table: Edges, start: number, width: number): (edge: number) => number {
+  // The very last edge is to the table's own shape.
+  const end = table.last('map');
+  const perEntry = width - 1;
+  const unbroken = (edge: number): number =>
+    start + width * Math.floor((edge - table.first) / perEntry) + ((edge - table.first) % perEntry);
+  if (end > table.first && table.slot(table.first) === start && table.slot(end - 1) === unbroken(end - 1))
+    return (edge) => (edge < end ? unbroken(edge) : NaN);
+  return (edge) => (edge < table.end ? table.slot(edge) : NaN);
+}
+
 /** An `OrderedHashTable`: the buckets, then entries in order of insertion, each with a link to the next in its bucket. */
 function* orderedEntries(table: Edges, buckets: number, isMap: boolean): Entries {
   const [start, width, room] = [COUNT_SLOTS + buckets, isMap ? 3 : 2, ENTRIES_PER_BUCKET * buckets];
+  const slotOf = slotReader(table, start, width);
   let [seen, last] = [0, start - 1];
-  for (let edge = table.first, slot = table.slot(edge); edge < table.end && !Number.isNaN(slot); seen++) {
-    const [own, part] = [edge, (slot - start) % width];
+  for (let edge = table.first, slot = slotOf(edge); !Number.isNaN(slot); seen++) {
+    const own = edge;
+    const part = (slot - start) % width;
     if (slot <= last || slot >= start + room * width || part === width - 1) return DAMAGED;
     last = slot;
-    slot = ++edge < table.end ? table.slot(edge) : NaN;
+    slot = slotOf(++edge);
     let second: Item = OMITTED;
     if (isMap && part === 0 && slot === last + 1) {
       second = table.target(edge);
       last = slot;
-      slot = ++edge < table.end ? table.slot(edge) : NaN;
+      slot = slotOf(++edge);
     }
     if (isHole(table, own)) continue;
-    const [item, holder] = [table.target(own), table.node];
+    const item = table.target(own);
+    const holder = table.node;
     if (!isMap) yield { key: null, value: item, holder };
     else yield part === 0 ? { key: item, value: second, holder } : { key: OMITTED, value: item, holder };
   }
