@@ -14,7 +14,7 @@ const DICTIONARY_PREFIXES = [6, 5];
 const DICTIONARY_WIDTH = 3;
 const ACCESSORS = 'system / AccessorPair';
 
-/** The element edges of an object, which end at its `__proto__`. */
+/** The element edges of an object, which come before its `__proto__`. */
 class Elements {
   readonly first: number;
   readonly count: number;
@@ -24,13 +24,16 @@ class Elements {
 
   constructor(edges: Edges, proto: number) {
     this.edges = edges;
-    const first = edges.first + firstIndex(proto - edges.first, (at) => edges.index(edges.first + at) >= 0);
+    // An embedder's fields come between, named by number as no property is.
+    let end = proto;
+    while (end > edges.first && /^\d$/.test(edges.name(end - 1))) end--;
+    const first = edges.first + firstIndex(end - edges.first, (at) => edges.index(edges.first + at) >= 0);
     const store = edges.follow('elements', proto);
     const isInPlace = (at: number): boolean =>
       store !== null &&
       store.first + at < store.end &&
       store.slot(store.first + at) === edges.index(first + at);
-    [this.first, this.count] = [first, proto - first];
+    [this.first, this.count] = [first, end - first];
     const isInOrder = Array.from({ length: Math.min(SAMPLE, this.count) }, (_, at) => isInPlace(at)).every(
       Boolean,
     );
