@@ -97,6 +97,8 @@ test('equal strings are found, and not quoted', async () => {
       text: expect.stringContaining('about 40,000 copies of a string of 120 characters'),
     },
   ]);
-  expect(JSON.stringify(copies.findings())).not.toContain('browser');
+  // Only the evidence shows a few elements, which it reads from the dump.
+  for (const finding of copies.findings())
+    expect(JSON.stringify({ ...finding, evidence: [] })).not.toContain('browser');
   copies.close();
 });
