@@ -22,6 +22,7 @@
   const hasPaths = $derived(trace.has('paths'));
   const answer = new Answer(async () => {
     void hasRetained;
+    void trace.sourceRevision;
     const [asked, withPath, withWeak] = [{ subject, location, retainers }, hasPaths, weak];
     const summary = await trace.source.describe(asked.subject);
     const { example, count } = summary;

@@ -20,6 +20,7 @@
   const trace = getTrace();
 
   const rows = $derived.by(() => {
+    void trace.sourceRevision;
     const [ask, query] = [trace.source[direction], { object }];
     return new RowTree<Reference>({ page: (range) => ask({ ...query, ...range }) });
   });

@@ -66,7 +66,10 @@ export class Trace {
   readonly crash = new Answer(() => this.source.crash());
 
   readonly #hasFindings = $derived(this.has('findings'));
-  readonly findings = new Answer(() => (this.#hasFindings ? this.source.findings() : undefined));
+  readonly findings = new Answer(() => {
+    void this.sourceRevision;
+    return this.#hasFindings ? this.source.findings() : undefined;
+  });
   readonly #hasTimeline = $derived(this.has('timeline') && this.info.value?.hasTimeline);
   readonly timeline = new Answer(() => (this.#hasTimeline ? this.source.timeline() : undefined));
   readonly modules = new Answer(() => this.source.modules());
