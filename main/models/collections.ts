@@ -25,6 +25,8 @@ export interface Collection {
   kind: 'map' | 'set' | 'list';
   /** As the collection itself states it. Null if only a walk tells. */
   count: number | null;
+  /** Its entries are only its few fields, so it is listed only on request. */
+  isRecord?: boolean;
   /** What must be said however few entries are shown. */
   caveat?: string;
   /** In the order in which the program would meet them. */

@@ -163,8 +163,6 @@ export function labelText(label: number, nameAt: (index: number) => string): str
 /** A heap as it was stored, read value by value, so that `Contents` need not parse the input again. */
 export interface StoredHeap {
   cell(column: keyof HeapColumns | 'position', index: number): number;
-  /** Loads a whole column, after which `cell` is quick in any order. */
-  column?(name: keyof HeapColumns): unknown;
   siteOf(object: ObjectIndex): Site;
   labelText(label: number): string;
 }

@@ -17,11 +17,12 @@
   const trace = getTrace();
 
   let order: EntryOrder = $derived((void object, 'own'));
+  let withCount = $derived((void object, false));
   let last: EntryPage | null = $derived((void object, null));
   const hasRetained = $derived(trace.has('dominators'));
   const rows = $derived.by(() => {
     void hasRetained;
-    const query = { object, order };
+    const query = { object, order, withCount };
     return new RowTree<CollectionEntry>({
       async page(range) {
         const page = await trace.source.entries({ ...query, ...range });
@@ -81,8 +82,11 @@
   {/if}
 {/snippet}
 
-<Section label="Entries" title={last ? entryCount(kind, last.total) : undefined}>
+<Section label="Entries" title={last ? entryCount(last) : undefined}>
   {#snippet action()}
+    {#if last?.isCounted === false}
+      <button class="link push" onclick={() => (withCount = true)}>Count</button>
+    {/if}
     {#if hasRetained}
       <button class="link" onclick={() => (order = order === 'own' ? 'retained' : 'own')}>
         {order === 'own' ? 'Largest first' : 'In order'}

@@ -26,13 +26,15 @@ export type EntryOrder = 'own' | 'retained';
 
 export interface EntryPage extends Page<CollectionEntry> {
   kind: 'map' | 'set' | 'list';
+  /** If not, there are more than `total`, which grows as later pages are asked for. */
+  isCounted: boolean;
   /** Why the entries are not all that the collection has, as far as the walk has found. */
   note: string | null;
 }
 
 export interface EntryQueries {
-  /** Null for what is no collection, and without the original dump. */
+  /** Null for what is no collection or only a small record, and without the original dump. */
   collectionKind(object: ObjectIndex): EntryPage['kind'] | null;
   /** It throws for what is no collection, and without the original dump, from which entries are read. */
-  entries(query: Range & { object: ObjectIndex; order: EntryOrder }): EntryPage;
+  entries(query: Range & { object: ObjectIndex; order: EntryOrder; withCount?: boolean }): EntryPage;
 }

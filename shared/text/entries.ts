@@ -8,5 +8,8 @@ export const SHARED_MEANING =
 export const isMostlyShared = ({ retained, shared }: CollectionEntry): boolean =>
   2 * (shared ?? 0) > (retained ?? 0);
 
-export const entryCount = (kind: EntryPage['kind'], count: number): string =>
-  kind === 'map' ? plural(count, 'entry', 'entries') : plural(count, 'element');
+/** With a note, the collection may have others. */
+export function entryCount({ kind, total, isCounted, note }: EntryPage): string {
+  const count = kind === 'map' ? plural(total, 'entry', 'entries') : plural(total, 'element');
+  return isCounted ? count + (note === null ? '' : ' listed') : `At least ${count}`;
+}

@@ -48,10 +48,12 @@ export function addEntriesCommand(program: Command): void {
 
 function entries(trace: TraceQueries, object: number, { limit, sort }: Options): Answer {
   const { id, name, type } = trace.object(object);
-  const pageAt = (range: Range): EntryPage => trace.entries({ ...range, object, order: sort });
+  const pageAt = (range: Range): EntryPage =>
+    trace.entries({ ...range, object, order: sort, withCount: true });
   // How a collection ends is known only there, and is said before its entries.
   const { total: stated } = pageAt({ offset: 0, limit: 1 });
-  const { kind, note } = pageAt({ offset: Math.max(0, Math.min(limit, stated) - 1), limit: 1 });
+  const last = pageAt({ offset: Math.max(0, Math.min(limit, stated) - 1), limit: 1 });
+  const { kind, note } = last;
   const { total, rows, omitted } = list(limit, pageAt);
   return {
     warnings: note === null ? [] : [note],
@@ -59,13 +61,7 @@ function entries(trace: TraceQueries, object: number, { limit, sort }: Options):
     *text(): Generator<Line> {
       let hasShared = false;
       yield [];
-      yield [
-        bold(name),
-        '  ',
-        dim(id),
-        `  ${entryCount(kind, total)}`,
-        sort === 'own' ? '' : ', largest first',
-      ];
+      yield [bold(name), '  ', dim(id), `  ${entryCount(last)}`, sort === 'own' ? '' : ', largest first'];
       yield* table(
         COLUMNS,
         rows.map((row) => ((hasShared ||= isMostlyShared(row)), row)),

@@ -5,6 +5,8 @@ import type { Collection, Entries, Entry } from '../../models/collections.ts';
 
 /** How far back a reader can scroll before the walk must start again. */
 const KEPT_BEHIND = 20_000;
+/** Where a collection does not state its size, so many entries past a page are counted. */
+const COUNTED_AHEAD = 20_000;
 /** A ranking keeps this many times the entries that were asked for, so that the next pages need no new walk. */
 const RANKED_AHEAD = 8;
 
@@ -16,7 +18,9 @@ export interface Placed {
 export class EntryWalk {
   readonly collection: Collection;
   private readonly sizeOf: (entry: Entry) => number;
+  private readonly onStep: (count: number) => void;
   private cursor: Entries;
+  private mostSeen = 0;
   /** The entries from `first` up to where the cursor is. */
   private kept: Entry[] = [];
   private first = 0;
@@ -24,14 +28,25 @@ export class EntryWalk {
   /** Known once a walk has ended. */
   private end: { count: number; note: string | undefined } | null = null;
 
-  constructor(collection: Collection, sizeOf: (entry: Entry) => number) {
+  /** `onStep` is told how many entries a walk has passed. */
+  constructor(collection: Collection, sizeOf: (entry: Entry) => number, onStep: (count: number) => void) {
+    this.onStep = onStep;
     this.collection = collection;
     this.sizeOf = sizeOf;
     this.cursor = collection.entries();
   }
 
+  /** Only a least count, unless `isCounted`. */
   get count(): number {
-    return this.end?.count ?? this.collection.count ?? this.walkAll(() => {});
+    return this.end?.count ?? this.collection.count ?? this.mostSeen;
+  }
+
+  get isCounted(): boolean {
+    return this.end !== null || this.collection.count !== null;
+  }
+
+  countAll(): void {
+    if (!this.isCounted) this.walkAll(() => {});
   }
 
   get note(): string | null {
@@ -51,12 +66,15 @@ export class EntryWalk {
     this.kept.splice(0, dropped);
     this.first += dropped;
     // One more than is asked for, so that the last page knows how the walk ends.
-    for (let at = this.first + this.kept.length; at <= offset + limit && at !== this.end?.count; at++) {
+    const last = offset + limit + (this.isCounted ? 0 : COUNTED_AHEAD);
+    for (let at = this.first + this.kept.length; at <= last && at !== this.end?.count; at++) {
       const next = this.cursor.next();
       if (next.done) {
         this.end = { count: at, note: next.value };
         break;
       }
+      this.mostSeen = Math.max(this.mostSeen, at + 1);
+      this.onStep(at);
       if (at < keepFrom) this.first++;
       else this.kept.push(next.value);
     }
@@ -86,12 +104,13 @@ export class EntryWalk {
     return found;
   }
 
-  private walkAll(visit: (entry: Entry, index: number) => void): number {
+  private walkAll(visit: (entry: Entry, index: number) => void): void {
     const entries = this.collection.entries();
-    for (let count = 0; ; count++) {
-      const next = entries.next();
-      if (next.done) return (this.end = { count, note: next.value }).count;
-      visit(next.value, count);
+    let [next, count] = [entries.next(), 0];
+    for (; !next.done; next = entries.next()) {
+      this.onStep(count);
+      visit(next.value, count++);
     }
+    this.end = { count, note: next.value };
   }
 }

@@ -54,7 +54,8 @@ function mainCollection(
     const inner = parts.find(
       (part) => 2 * retained(part) > retained(object) && retained(part) < retained(object),
     );
-    if (typeof inner !== 'number') return collection && { object, kind: collection.kind, first };
+    if (typeof inner !== 'number')
+      return collection && !collection.isRecord ? { object, kind: collection.kind, first } : null;
     object = inner;
   }
   return null;

@@ -1,15 +1,12 @@
 // Follows references by the stored edges, so that a walk of millions of nodes seldom reads the dump.
 import { formatAddress } from '../../../shared/text/format.ts';
 import { elementLabel, isElementLabel, ROOT, type StoredHeap, targetOf } from '../../models/heap.ts';
-import { type Item, Visited } from '../../models/collections.ts';
+import type { Item } from '../../models/collections.ts';
 import type { Slot } from './classes.ts';
 import { NO_OBJECT } from './id-index.ts';
 import type { StoredObjects } from './stored-objects.ts';
 import { bytesOfType, REFERENCE } from './sub-records.ts';
 import type { Values } from './values.ts';
-
-/** A hash table's nodes lie all over the heap, so a walk this long would read the same chunks again and again. */
-const LONG_WALK = 20_000;
 
 export const NULL = 'null';
 
@@ -94,19 +91,6 @@ export class Links {
       return absent(window.idAt(place));
     };
     return { object, length, at };
-  }
-
-  /** For one walk. */
-  visited(): Pick<Visited, 'add'> {
-    const visited = new Visited();
-    let count = 0;
-    return {
-      add: (node) => {
-        if (++count === LONG_WALK)
-          for (const name of ['firstEdge', 'edgeLabel', 'edgeTarget'] as const) this.heap.column?.(name);
-        return visited.add(node);
-      },
-    };
   }
 
   /** A static field of one of the platform's classes, which are all roots. */

@@ -7,7 +7,11 @@ function walkOver(values, count, note?) {
     for (const value of values) yield { key: null, value, holder: 0 };
     return note;
   }
-  return new EntryWalk({ kind: 'list', count, entries }, ({ value }) => value);
+  return new EntryWalk(
+    { kind: 'list', count, entries },
+    ({ value }) => value,
+    () => {},
+  );
 }
 
 test('pages in any order are slices of the list, or of the sorted list', () => {
@@ -24,6 +28,9 @@ test('pages in any order are slices of the list, or of the sorted list', () => {
         expect(walk.inOrder({ offset, limit }).map(({ index, entry }) => [index, entry.value])).toEqual(
           indexes.slice(offset, offset + limit).map((index) => [index, values[index]]),
         );
+        expect(
+          walk.isCounted ? walk.count === total : walk.count > offset + limit && walk.count <= total,
+        ).toBe(true);
         const early = offset % 700;
         expect(walk.largestFirst({ offset: early, limit }).map(({ index }) => index)).toEqual(
           ranked.slice(early, early + limit),

@@ -8,6 +8,18 @@ import { EntryWalk, type Placed } from '../../derived/entry-walk.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { objectAt } from './objects.ts';
 
+/** A walk that passes this share of the heap, and more than a first page does, is quicker on whole columns. */
+const LONG_WALK = { share: 0.005, entries: 30_000 };
+const WALKED_COLUMNS = ['firstEdge', 'edgeLabel', 'edgeTarget', 'site', 'address'] as const;
+
+/** An object's own table of properties can come between. */
+function isOnlyIn(data: TraceData, object: number, holder: number): boolean {
+  const dominator = data.cell('dominator', object);
+  return (
+    dominator === holder || (data.siteOf(dominator).plumbing && data.cell('dominator', dominator) === holder)
+  );
+}
+
 function rowOf(data: TraceData, contents: Contents, { index, entry }: Placed): CollectionEntry {
   const shown = (item: Item): EntryItem => ({
     object: typeof item === 'number' ? objectAt(data, item) : null,
@@ -21,9 +33,7 @@ function rowOf(data: TraceData, contents: Contents, { index, entry }: Placed): C
     key: entry.key === null ? null : shown(entry.key),
     value: shown(entry.value),
     retained: sum(objects),
-    shared: sum(
-      objects.filter((object) => data.hasDominators && data.cell('dominator', object) !== entry.holder),
-    ),
+    shared: sum(objects.filter((object) => data.hasDominators && !isOnlyIn(data, object, entry.holder))),
   };
 }
 
@@ -35,12 +45,22 @@ export function entryQueries(data: TraceData, contents: () => Contents | null): 
   const walkOf = memoize(4, (object: number) => {
     const found = contents();
     const collection = found && collectionAt(data, found, object);
-    return collection && new EntryWalk(collection, sizeOf);
+    const long = Math.max(LONG_WALK.entries, Math.round(data.file.length('site') * LONG_WALK.share));
+    const onStep = (count: number): void => {
+      if (count !== long) return;
+      for (const name of WALKED_COLUMNS) data.column(name);
+      if (data.hasDominators) data.column('retained');
+    };
+    return collection && new EntryWalk(collection, sizeOf, onStep);
   });
 
   return {
-    collectionKind: (object) => unlessDamaged(() => walkOf(object)?.collection.kind ?? null),
-    entries({ object, order, ...range }) {
+    collectionKind: (object) =>
+      unlessDamaged(() => {
+        const collection = walkOf(object)?.collection;
+        return collection && !collection.isRecord ? collection.kind : null;
+      }),
+    entries({ object, order, withCount, ...range }) {
       const found = contents();
       if (!found?.collection)
         throw new InputError('entries are read from the original dump, and this file does not hold it.');
@@ -51,10 +71,17 @@ export function entryQueries(data: TraceData, contents: () => Contents | null): 
           `${id} (${name}) is no collection that can be listed. "stillframe inspect" shows its fields.`,
         );
       }
+      if (withCount) walk.countAll();
       const placed =
         order === 'retained' && data.hasDominators ? walk.largestFirst(range) : walk.inOrder(range);
       const rows = placed.map((one) => rowOf(data, found, one));
-      return { kind: walk.collection.kind, total: walk.count, note: walk.note, rows };
+      return {
+        kind: walk.collection.kind,
+        total: walk.count,
+        isCounted: walk.isCounted,
+        note: walk.note,
+        rows,
+      };
     },
   };
 }

@@ -6,6 +6,7 @@ import {
   type Entries,
   type Entry,
   type Item,
+  Visited,
 } from '../../../models/collections.ts';
 import { NO_OBJECT } from '../id-index.ts';
 import { type JavaArray, type Links, NULL } from '../links.ts';
@@ -37,7 +38,7 @@ function weakEntry(links: Links, node: number, mask = NO_OBJECT): Entry {
 /** A table of chains. A bin that is a tree keeps its chain too. */
 function chained(head: Head, size: string, isBackwards: boolean, read: (node: number) => Entry): Collection {
   return map(head.number(size), function* () {
-    const [table, visited] = [head.array('table'), head.links.visited()];
+    const [table, visited] = [head.array('table'), new Visited()];
     for (let bin = 0; table && bin < table.length; bin++) {
       const first = table.at(isBackwards ? table.length - 1 - bin : bin);
       if (typeof first !== 'number') continue;
@@ -59,7 +60,7 @@ const linkedHashMap: Reader = (head) => {
   const header = head.has('head') ? NO_OBJECT : head.link('header');
   if (!head.has('head') && !links.has(header, 'after')) return null;
   return map(head.number('size'), function* () {
-    const visited = head.links.visited();
+    const visited = new Visited();
     let node = header === NO_OBJECT ? head.link('head') : links.link(header, 'after');
     for (; node !== header && node !== NO_OBJECT; node = links.link(node, 'after')) {
       if (!visited.add(node)) return CYCLIC;
@@ -71,7 +72,7 @@ const linkedHashMap: Reader = (head) => {
 
 function* concurrentEntries(head: Head): Entries {
   const { links } = head;
-  const [top, visited] = [head.array('table'), head.links.visited()];
+  const [top, visited] = [head.array('table'), new Visited()];
   const larger = new Map<number, JavaArray | null>();
   const pending: [table: JavaArray, bin: number][] = [];
   for (let start = 0; top && start < top.length; start++) {
@@ -114,7 +115,7 @@ const treeMap: Reader = (head) =>
   head.has('root')
     ? map(head.number('size'), function* () {
         const { links } = head;
-        const visited = head.links.visited();
+        const visited = new Visited();
         const above: number[] = [];
         for (let node = head.link('root'); ;) {
           for (; node !== NO_OBJECT; node = links.link(node, 'left')) {
@@ -133,7 +134,7 @@ const treeMap: Reader = (head) =>
 const skipListMap: Reader = (head) =>
   map(null, function* () {
     const { links } = head;
-    const visited = head.links.visited();
+    const visited = new Visited();
     for (let node = links.link(head.link('head'), 'node'); node !== NO_OBJECT;) {
       if (!visited.add(node)) return CYCLIC;
       const [key, value] = [

@@ -1,5 +1,5 @@
 // Java's lists, queues and the sets that are not made of a map, each in the order of its own iterator.
-import { type Collection, CYCLIC, DAMAGED, type Entries } from '../../../models/collections.ts';
+import { type Collection, CYCLIC, DAMAGED, type Entries, Visited } from '../../../models/collections.ts';
 import { NO_OBJECT } from '../id-index.ts';
 import { type JavaArray, NULL } from '../links.ts';
 import { LONG } from '../sub-records.ts';
@@ -41,7 +41,7 @@ const arrayDeque: Reader = (head) => {
 };
 
 function* nodesFrom({ links }: Head, first: number, isEntry: (node: number) => boolean): Entries {
-  const visited = links.visited();
+  const visited = new Visited();
   for (let node = first; node !== NO_OBJECT;) {
     if (!visited.add(node)) return CYCLIC;
     if (isEntry(node)) yield member(links.item(node, 'item'), node);
@@ -76,7 +76,7 @@ const queue = (head: Head, count: number | null, first: () => number): Collectio
 
 /** `head` may lag behind nodes that were added before it. */
 function firstOfDeque(head: Head): number {
-  const visited = head.links.visited();
+  const visited = new Visited();
   let node = head.link('head');
   while (node !== NO_OBJECT && visited.add(node) && head.links.link(node, 'prev') !== NO_OBJECT)
     node = head.links.link(node, 'prev');

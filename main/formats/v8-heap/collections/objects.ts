@@ -12,6 +12,7 @@ const SPARSE_FACTOR = 16;
 /** The slots before a `NameDictionary`'s entries: since V8 11, and before. */
 const DICTIONARY_PREFIXES = [6, 5];
 const DICTIONARY_WIDTH = 3;
+const MAX_RECORD_FIELDS = 20;
 const ACCESSORS = 'system / AccessorPair';
 
 /** The element edges of an object, which come before its `__proto__`. */
@@ -154,5 +155,5 @@ export function objectCollection(edges: Edges, proto: number, textOf: TextOf): C
       ? order
       : `${order} Integer keys that hold a number may be left out, and not counted.`;
   }
-  return { kind: 'map', count: null, entries };
+  return { kind: 'map', count: null, isRecord: proto - edges.first <= MAX_RECORD_FIELDS, entries };
 }
