@@ -113,6 +113,9 @@ const ARGUMENTS: { [Name in keyof DesktopCommands]: z.ZodType<Parameters<Desktop
   cancelExport: TAB,
   runSql: TAB_AND_TEXT,
   cancelSql: TAB,
+  searchValues: z.tuple([tab, text.min(1)]),
+  cancelValueSearch: TAB,
+  saveValue: z.tuple([tab, z.int().nonnegative()]),
 };
 
 /** The page's commands and nothing else: neither the menu's, nor what every object inherits. */

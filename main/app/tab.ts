@@ -30,6 +30,7 @@ export class Tab {
   readonly id: number;
   readonly exporter = new TaskRunner('Stillframe export');
   readonly sql = new TaskRunner('Stillframe SQL');
+  readonly valueSearch = new TaskRunner('Stillframe search');
   notesRevision = 0;
   readonly #owner: TabOwner;
   readonly #spare = new SpareProcess();
@@ -147,6 +148,7 @@ export class Tab {
   dispose(): void {
     this.exporter.stop();
     this.sql.stop();
+    this.valueSearch.stop();
     this.#comparison?.dispose();
     this.#ingest?.stop();
     this.#server?.stop();

@@ -46,5 +46,25 @@ export function taskCommands(window: BrowserWindow, workspace: Workspace): TaskC
       return tab?.stored ? await tab.sql.run(tab.stored, (task) => task.runSql(query)) : null;
     },
     cancelSql: (id) => workspace.tab(id)?.sql.stop(),
+    async searchValues(id, text) {
+      const tab = workspace.tab(id);
+      return tab?.stored ? await tab.valueSearch.run(tab.stored, (task) => task.searchValues(text)) : null;
+    },
+    cancelValueSearch: (id) => workspace.tab(id)?.valueSearch.stop(),
+    async saveValue(id, object) {
+      const input = workspace.tab(id)?.request.file;
+      if (!input) return null;
+      // A value can be a file of any kind, so its name is taken as it is typed.
+      const { canceled, filePath: file } = await dialog.showSaveDialog(window, {
+        defaultPath: `${input.replace(ENDINGS, '')}-value.txt`,
+        properties: ['createDirectory', 'showOverwriteConfirmation'],
+      });
+      const tab = workspace.tab(id);
+      if (canceled || !file || !tab?.stored) return null;
+      const saved = await tab.exporter.run(tab.stored, (task) => task.saveValue(object, file));
+      if (saved === null) return null;
+      tab.exporter.stop();
+      return { ...saved, file };
+    },
   };
 }

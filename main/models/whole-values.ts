@@ -35,6 +35,6 @@ export interface WholeValues {
   open(address: number, object: ObjectIndex): WholeValue | null;
   /** A part of an extent, cut short where the dump lacks it. It need last only until the next call. */
   bytes(start: number, length: number): Buffer;
-  /** Why a search cannot find this text, if the dump spoils it. */
-  cannotFind?(text: string): string | null;
+  /** If the dump spoils some characters of strings: how it spells a text, what shows that it has, and what to say. */
+  spoiling?: { spelt(text: string): string; sign: RegExp; note: string };
 }

@@ -8,6 +8,7 @@
   import { shortName } from '../ui/names.ts';
   import Heading from './Heading.svelte';
   import HeapSections from './HeapSections.svelte';
+  import WholeValue from './WholeValue.svelte';
 
   interface Props {
     subject: HeapSubject;
@@ -49,6 +50,7 @@
       facts={[object?.id ?? plural(summary.count, 'object'), ...sizeFacts(summary)]}
     />
     {#if object?.preview}<code title="Preview">{object.preview}</code>{/if}
+    {#if object}<WholeValue object={object.object} />{/if}
     {#if object?.note}<p class="aside muted">{object.note}</p>{/if}
     {#if summary.count > 0}<HeapSections {...shown} object={object?.object} bind:weak />{/if}
   {/snippet}

@@ -84,6 +84,7 @@
     {/each}
   </p>
   {#if failure !== null}<Notice tone="error">{failure}</Notice>{/if}
+  {#each shown?.result.notes ?? [] as note (note)}<Notice tone="warning">{note}</Notice>{/each}
 </div>
 {#if shown}{#key shown}<SqlRows result={shown.result} onsave={save} />{/key}{/if}
 

@@ -7,6 +7,8 @@ export interface SqlResult {
   isCut: boolean;
   /** Some long texts are only their start. */
   hasShortenedTexts: boolean;
+  /** What the rows lack. */
+  notes: string[];
 }
 
 export interface SqlExample {

@@ -28,6 +28,12 @@ export interface ValuePart {
   notes: string[];
 }
 
+export interface SavedValue {
+  bytes: number;
+  /** What the dump lacks of the value. */
+  notes: string[];
+}
+
 export interface ValueQueries {
   /** Characters of a string, a buffer or a big integer. Null for any other object, and without the original dump. */
   valuePart(query: { object: ObjectIndex; offset: number; limit: number }): ValuePart | null;

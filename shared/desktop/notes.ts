@@ -1,7 +1,8 @@
-// What the window asks of the main process about notes, exports and SQL.
+// What the window asks of the main process about notes, exports, SQL and values.
 import type { ExportOrder } from '../exports/formats.ts';
 import type { MergeOffer, MergeReport, Note, NoteDraft } from '../notes/notes.ts';
 import type { SqlResult } from '../contract/sql.ts';
+import type { SavedValue, ValueSearchState } from '../contract/values.ts';
 
 export interface TabNotes {
   notes: Note[];
@@ -35,4 +36,9 @@ export interface TaskCommands {
   cancelExport(tab: number): void;
   runSql(tab: number, query: string): Promise<SqlResult | null>;
   cancelSql(tab: number): void;
+  /** Starts the search for this text, or goes on with it for a moment. Needs `paths`. */
+  searchValues(tab: number, text: string): Promise<ValueSearchState | null>;
+  cancelValueSearch(tab: number): void;
+  /** Asks where to save. `cancelExport` cancels it. */
+  saveValue(tab: number, object: number): Promise<(SavedValue & { file: string }) | null>;
 }

@@ -11,7 +11,7 @@ const CONTEXT = 24;
 /** Enough bytes for one more than that, in any encoding. */
 const CONTEXT_UNITS = 4 * (CONTEXT + 2);
 /** What taking a piece costs, as a number of characters. */
-const PIECE_COST = 16;
+const PIECE_COST = 64;
 /** A buffer does not say how its text is encoded. */
 const IN_BYTES: Encoding[] = ['utf8', 'latin1', 'utf16le'];
 
@@ -59,8 +59,9 @@ export class Matcher {
   constructor(values: WholeValues, text: string) {
     this.values = values;
     this.text = text;
+    const spellings = new Set([text, values.spoiling?.spelt(text) ?? text]);
     this.needles = new Map([
-      [null, [{ units: text, encoding: null, width: 1 }]],
+      [null, Array.from(spellings, (units) => ({ units, encoding: null, width: 1 }))],
       ['bytes', needlesIn(text, IN_BYTES)],
     ]);
     for (const encoding of [...IN_BYTES, 'utf16be'] as const)

@@ -66,6 +66,10 @@ export class Reading {
     return [...this.met];
   }
 
+  get hasGap(): boolean {
+    return Object.values(GAP_NOTES).some((note) => this.met.has(note));
+  }
+
   /** Bytes as they are, and text in UTF-8. Each block lasts until the next. */
   *saved(): Generator<Buffer> {
     if (this.isBytes) return yield* this.blocks();
@@ -96,6 +100,7 @@ export class Reading {
   }
 
   private *strings(): Generator<string> {
+    const { spoiling } = this.values;
     let gaps = 0;
     for (const piece of this.value.pieces) {
       if (typeof piece !== 'string') {
@@ -103,6 +108,7 @@ export class Reading {
         gaps++;
       } else if (piece !== '') {
         if (gaps > 0) this.met.add(`${UNKNOWN} stands for what is not known.`);
+        if (spoiling?.sign.test(piece)) this.met.add(spoiling.note);
         yield UNKNOWN.repeat(gaps) + piece;
         gaps = 0;
       }

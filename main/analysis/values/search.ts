@@ -9,11 +9,11 @@ import type { Gap, TextRole, WholeValue, WholeValues } from '../../models/whole-
 import { Matcher, type Scan } from './matcher.ts';
 
 /** Progress is reported after this many objects, or characters. */
-const STEP = 2 ** 18;
+const STEP = 2 ** 20;
 /** Values can share parts, so their lengths can add up to far more than the heap. They may cost this much in all. */
-const [MIN_BUDGET, BUDGET_FOR_BYTE] = [2 ** 28, 4];
+const [MIN_BUDGET, BUDGET_FOR_BYTE] = [2 ** 27, 8];
 /** What each may cost after that. */
-const LAST_ALLOWANCE = 4096;
+const LAST_ALLOWANCE = 2048;
 
 const NOTES: Partial<Record<Gap | 'allowance', (count: number) => string>> = {
   cut: (count) =>
@@ -74,7 +74,9 @@ export class ValueSearch {
 
   get notes(): string[] {
     const notes = Array.from(this.gapCounts, ([gap, count]) => NOTES[gap]?.(count));
-    return [this.values.cannotFind?.(this.text), ...notes].filter((note) => typeof note === 'string');
+    const { spoiling } = this.values;
+    const isSpoilt = spoiling?.spelt(this.text) !== this.text;
+    return [isSpoilt && spoiling?.note, ...notes].filter((note) => typeof note === 'string');
   }
 
   /** Yields the share that is done, which stays below 1. */
@@ -145,7 +147,7 @@ export class ValueSearch {
   private tryValue(object: number): void {
     const { matcher, matched } = this;
     const isMatch = this.scan(object, { allowance: Math.max(this.budget, LAST_ALLOWANCE) });
-    this.budget -= matcher.cost;
+    if (matcher.cost > LAST_ALLOWANCE) this.budget -= matcher.cost;
     if (!isMatch) return;
     this.hits.push(object);
     // Chunks that follow each other in one buffer count as one, for a match that lies across them.

@@ -5,6 +5,7 @@ import type { Problem } from '../../../shared/input/problems.ts';
 import type { SourceSettings } from '../../../shared/source/location.ts';
 import type { SqlResult } from '../../../shared/contract/sql.ts';
 import type { Triage } from '../../../shared/contract/triage.ts';
+import type { SavedValue, ValueSearchState } from '../../../shared/contract/values.ts';
 
 export interface IngestOrder {
   request: OpenRequest;
@@ -28,6 +29,8 @@ export interface TaskFunctions {
     baseline: string | null,
   ): Promise<void>;
   runSql(query: string): Promise<SqlResult>;
+  searchValues(text: string): Promise<ValueSearchState>;
+  saveValue(object: number, output: string): Promise<SavedValue>;
 }
 
 export interface LibraryFunctions {

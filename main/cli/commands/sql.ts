@@ -25,13 +25,18 @@ export function addSqlCommand(program: Command): void {
     const options = command.optsWithGlobals<TraceOptions & { limit?: number }>();
     return withTrace(file, stageForQuery(query), options, async (trace) => {
       const { SqlConsole } = await import('../../engine/sql/console.ts');
-      const { columns, rows: found } = new SqlConsole(trace.own.data, trace).run(query);
+      const {
+        columns,
+        notes,
+        rows: found,
+      } = new SqlConsole(trace.own.data, trace, () => trace.own.contents()).run(query);
       const rest = found.take(options.limit ?? ALL);
       const first: Cell[][] = [];
       for (let next = rest.next(); !next.done; next = rest.next())
         if (first.push(next.value) === ROWS_READ_AHEAD) break;
       const rows = [first, rest].values().flatMap((part) => part);
       await printAnswer(file, trace, options, () => ({
+        warnings: notes,
         json: () => ({ columns, rows }),
         text: () => (first.length > 0 ? rowsText(columns, first[0], rows) : [['No rows.']]),
       }));

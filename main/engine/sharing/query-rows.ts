@@ -7,6 +7,20 @@ import { type PrivateNames, WITHHELD } from './private-names.ts';
 
 const ID = /^(?:\d+|0x[\da-f]+)$/;
 
+/** An object's value can pass for a name, and SQL can make a number of it, so nothing made of one is vouched for. */
+export function withoutValues(found: SqlRows, query: string): SqlRows {
+  const { readsValues, classes, rows } = found;
+  if (!readsValues) return found;
+  // A column of a compound query or of a recursion has the class of only one of its sources.
+  if (classes.includes(null) || /\bunion\b/i.test(query))
+    throw new InputError(
+      'the query reads the values of objects, which exports leave out, and may work out a column from them. Add values to save the rows as they are shown.',
+    );
+  const withheld = (cell: Cell, at: number): Cell =>
+    classes[at] === 'value' && cell !== null ? WITHHELD : cell;
+  return { ...found, rows: rows.map((cells) => cells.map(withheld)) };
+}
+
 /** `redacted` runs the same query on the trace that may leave. It is called only if some text needs that. */
 export function* sharedRows(
   { columns, classes, rows }: SqlRows,
@@ -22,6 +36,7 @@ export function* sharedRows(
   };
   const shared = (cell: Cell, at: number): Cell => {
     if (typeof cell !== 'string') return cell;
+    if (cell === WITHHELD) return cell;
     if (classes[at] === 'structure' && ID.test(cell)) return cell;
     const vouched = names.vouched(cell);
     if (vouched !== null) return vouched;

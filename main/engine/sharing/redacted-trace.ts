@@ -18,7 +18,7 @@ import { sqlColumns } from '../sql/views.ts';
 import { TraceData } from '../trace-data.ts';
 import { previewOf } from './preview.ts';
 import { PrivateNames } from './private-names.ts';
-import { sharedRows } from './query-rows.ts';
+import { sharedRows, withoutValues } from './query-rows.ts';
 import { RedactedFile } from './redacted-file.ts';
 import { Redactor } from './redactor.ts';
 import { sourcesToSend } from './sources.ts';
@@ -111,13 +111,14 @@ export class RedactedTrace {
   /** The names of a query's columns, and then its rows. `shown` are those that the user has seen it give. */
   *queryRows(query: string, shown?: Cell[][]): Generator<Cell[]> {
     const [own, redacted] = [
-      new SqlConsole(this.own.data, this.own.queries),
+      new SqlConsole(this.own.data, this.own.queries, () => this.own.contents()),
       new SqlConsole(this.side.data, this.queries),
     ];
     try {
       const found = own.run(query, shown);
       yield found.columns;
-      yield* sharedRows(found, this.names(), () => redacted.run(query));
+      const allowed = this.sharing.withValues ? found : withoutValues(found, query);
+      yield* sharedRows(allowed, this.names(), () => redacted.run(query));
     } finally {
       own.close();
       redacted.close();

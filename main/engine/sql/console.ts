@@ -3,6 +3,7 @@ import Sqlite, { type Statement } from 'better-sqlite3';
 import type { TraceQueries } from '../../../shared/contract.ts';
 import type { Cell } from '../../../shared/exports/formats.ts';
 import { InputError } from '../../../shared/input/problems.ts';
+import type { Contents } from '../../models/contents.ts';
 import type { Privacy } from '../../store/tables/fields.ts';
 import type { TraceData } from '../trace-data.ts';
 import { planAccess } from './access.ts';
@@ -10,6 +11,7 @@ import { HeapIndex } from './heap-index.ts';
 import { NumberedViews } from './numbered-views.ts';
 import { planOf, rereadsVirtualTable, suitsNumberedViews } from './plan.ts';
 import { redirected, referencesTo } from './references.ts';
+import { declaredColumns, readsCostlyColumn, ValueColumn } from './value-column.ts';
 import type { ViewSource } from './view.ts';
 import { sqlViews, viewsIn } from './views.ts';
 
@@ -17,10 +19,15 @@ import { sqlViews, viewsIn } from './views.ts';
 const READING_QUERY = /^(?:\s|--[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:SELECT|WITH|VALUES)\b/i;
 const ONLY_READING = 'Only one query that reads can be run: SELECT, WITH or VALUES.';
 
+const VALUE_OF = 'value of object';
+
 export interface SqlRows {
   columns: string[];
   /** For a column that is taken straight from a view, its privacy class. */
   classes: (Privacy | null)[];
+  /** It uses the `value` of objects, in a column or in any other way. */
+  readsValues: boolean;
+  notes: string[];
   rows: IteratorObject<Cell[]>;
 }
 
@@ -41,11 +48,17 @@ export class SqlConsole {
   /** An empty name gives a private file that spills to disk and goes with the process. */
   private readonly database = new Sqlite('');
   private readonly copied = new Set<string>();
-  private readonly source: ViewSource;
+  private readonly source: Required<ViewSource>;
+  private readonly contents: () => Contents | null;
   private readonly numbered: NumberedViews;
 
-  constructor(data: TraceData, queries: TraceQueries) {
-    const source = (this.source = { data, queries, heap: new HeapIndex(data) });
+  constructor(data: TraceData, queries: TraceQueries, contents: () => Contents | null = () => null) {
+    this.contents = contents;
+    const values = new ValueColumn(data, contents);
+    const source = (this.source = { data, queries, heap: new HeapIndex(data), values });
+    this.database.function(VALUE_OF, { deterministic: true }, (object: unknown) =>
+      source.values.of(Number(object)),
+    );
     this.numbered = new NumberedViews(this.database, source);
     this.database.exec('PRAGMA journal_mode = OFF; PRAGMA cache_size = -65536; PRAGMA query_only = ON');
     for (const [viewName, view] of Object.entries(sqlViews())) {
@@ -53,7 +66,8 @@ export class SqlConsole {
         this.database.table(name, {
           columns: Object.keys(view.columns),
           *rows() {
-            yield* view.rows(source);
+            // It works out every column of every row, so a query that reads `value` never runs on it.
+            yield* view.rows({ ...source, values: undefined });
           },
         });
     }
@@ -64,11 +78,19 @@ export class SqlConsole {
     try {
       // The window asks while the analysis goes on.
       if (!this.source.heap.hasDominators) this.source.heap = new HeapIndex(this.source.data);
+      // The dump may have gone or changed since the last query.
+      this.source.values = new ValueColumn(this.source.data, this.contents);
       const columns = this.prepare(query).columns();
+      const readsValues =
+        viewsIn(query).some((view) => view === 'objects' || view === 'roots') &&
+        readsCostlyColumn(query, sqlViews());
+      const note = readsValues && this.source.heap.objectCount > 0 ? this.source.values.note : null;
       return {
+        readsValues,
+        notes: note === null ? [] : [note],
         columns: columns.map(({ name }) => name),
         classes: columns.map(({ table, column }) => privacyOf(table, column)),
-        rows: known?.values() ?? cellsOf(this.prepare(this.arrange(query)).raw().safeIntegers()),
+        rows: known?.values() ?? cellsOf(this.prepare(this.arrange(query, readsValues)).raw().safeIntegers()),
       };
     } catch (error) {
       throw failure(error);
@@ -92,14 +114,14 @@ export class SqlConsole {
   }
 
   /** Makes what the query needs to run fast, and gives the text to run. */
-  private arrange(query: string): string {
+  private arrange(query: string, readsValues: boolean): string {
     this.database.exec('PRAGMA query_only = OFF');
     try {
       const views = viewsIn(query);
       const isJoin = rereadsVirtualTable(planOf(this.database, query));
       if (isJoin) for (const view of views) if (!sqlViews()[view].numbering) this.copy(view);
       const direct = this.overNumberedViews(query);
-      if (direct === null && isJoin) for (const view of views) this.copy(view);
+      if (direct === null && (isJoin || readsValues)) for (const view of views) this.copy(view);
       return direct ?? query;
     } finally {
       this.database.exec('PRAGMA query_only = ON');
@@ -128,13 +150,12 @@ export class SqlConsole {
   /** A table hides the virtual one of its name. */
   private copy(view: string): void {
     if (this.copied.has(view)) return;
-    const { columns: declared, key, indexed = [] } = sqlViews()[view];
-    const columns = Object.keys(declared).map(
-      (name) => `"${name}"${name === key ? ' INTEGER PRIMARY KEY' : ''}`,
-    );
+    const { columns: declared, indexed = [] } = sqlViews()[view];
+    const columns = declaredColumns(sqlViews()[view], VALUE_OF);
+    const stored = Object.keys(declared).flatMap((name) => (declared[name].isCostly ? [] : [`"${name}"`]));
     try {
       this.database.exec(`CREATE TABLE copying (${columns.join(', ')});
-        INSERT INTO copying SELECT * FROM "stream of ${view}"; ALTER TABLE copying RENAME TO ${view}`);
+        INSERT INTO copying SELECT ${stored.join()} FROM "stream of ${view}"; ALTER TABLE copying RENAME TO ${view}`);
       this.copied.add(view);
       for (const column of indexed)
         this.database.exec(`CREATE INDEX ${view}_${column} ON ${view} (${column})`);

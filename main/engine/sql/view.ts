@@ -6,6 +6,7 @@ import { LOCATION } from '../../store/tables/common.ts';
 import type { AnyField, Privacy } from '../../store/tables/fields.ts';
 import type { TraceData } from '../trace-data.ts';
 import type { HeapIndex } from './heap-index.ts';
+import type { ValueColumn } from './value-column.ts';
 
 export type SqlValue = string | number | bigint | null;
 type Plain = string | number | boolean | null | undefined;
@@ -14,11 +15,15 @@ export interface ViewSource {
   data: TraceData;
   queries: TraceQueries;
   heap: HeapIndex;
+  /** Left out where the costly column is not wanted. */
+  values?: ValueColumn;
 }
 
 export interface ViewColumn<Row> {
   stage: Stage;
   privacy: Privacy;
+  /** It is read from the original dump, so it is never copied. Its view has a `key`. */
+  isCostly?: boolean;
   /** The long columns that it reads. */
   stored?: (keyof Columns)[];
   read: (row: Row, source: ViewSource) => SqlValue;

@@ -79,6 +79,12 @@ const objectsView = (counted: boolean): View =>
       ...ofSite({
         area: derived('census', oneOf(HEAP_AREAS), (object, { heap }) => heap.siteOf(object).area ?? 'heap'),
       }),
+      value: {
+        stage: 'dominators',
+        privacy: 'value',
+        isCostly: true,
+        read: (object, { values }) => values?.of(object) ?? null,
+      },
     },
     { key: 'object' },
   );

@@ -1,4 +1,5 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
+import type { SavedValue } from '../../../shared/contract.ts';
 import { InputError } from '../../../shared/input/problems.ts';
 import type { Reading } from '../../analysis/values/reading.ts';
 import { isSameFile } from '../../io/side-files.ts';
@@ -13,8 +14,7 @@ export function requireReading(own: OwnTrace, object: number): Reading {
   throw new InputError('that object is no string, buffer or big integer. Choose the field that holds one.');
 }
 
-/** `notes` say what the dump lacks of the value. */
-export function saveValue(own: OwnTrace, object: number, output: string): { bytes: number; notes: string[] } {
+export function saveValue(own: OwnTrace, object: number, output: string): SavedValue {
   const reading = requireReading(own, object);
   if (isSameFile(own.queries.info().file, output))
     throw new InputError('the value would replace the dump itself. Choose another name.');

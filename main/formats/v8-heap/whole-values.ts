@@ -1,8 +1,8 @@
 // A snapshot has a string's text as its node's name. It gives neither the start nor the length of a slice.
-import { FileWindow } from '../../io/file-window.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import { type StoredHeap, targetOf } from '../../models/heap.ts';
 import type { Piece, WholeValues } from '../../models/whole-values.ts';
+import { Memory } from '../../target/memory.ts';
 import { unescaped } from './strings.ts';
 
 const [FLAT, ROPE, SLICE] = ['(string)', '(concatenated string)', '(sliced string)'];
@@ -10,20 +10,19 @@ const [FLAT, ROPE, SLICE] = ['(string)', '(concatenated string)', '(sliced strin
 const USUAL_LIMIT = 1024;
 /** A string object takes less than this beside its characters. */
 const OVERHEAD_BYTES = 64;
-/** After a long seek, the strings that follow are unlikely to be wanted. */
-const [LEAP_BYTES, WINDOW_BYTES] = [256, 2 ** 14];
+const FIRST_READ_BYTES = 64;
 const MAX_NAME_BYTES = 2 ** 28;
 const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 
 class Strings {
   private readonly heap: StoredHeap;
-  /** One for the place where the names go on in order, and one for leaps from there. */
-  private readonly windows: [FileWindow, FileWindow];
+  /** Equal strings share a name, so reads leap about the file. */
+  private readonly file: Memory;
   private readonly labelText: (label: number) => string;
 
   constructor(file: ByteSource, heap: StoredHeap) {
     this.heap = heap;
-    this.windows = [new FileWindow(file, WINDOW_BYTES), new FileWindow(file, LEAP_BYTES)];
+    this.file = new Memory([{ start: 0, end: file.size, source: file, offset: 0 }]);
     const labels = new Map<number, string>();
     this.labelText = (label) => labels.get(label) ?? labels.set(label, heap.labelText(label)).get(label)!;
   }
@@ -59,25 +58,16 @@ class Strings {
   }
 
   private nameAt(start: number): string | null {
-    if (start === 0) return null;
-    const [ahead, leaps] = this.windows;
-    // Two leaps to one neighbourhood mean that the names go on there.
-    const isNear = (window: FileWindow): boolean =>
-      start >= window.start && start < window.end + WINDOW_BYTES;
-    const window = isNear(ahead) || (leaps.lacks(start, 1) && isNear(leaps)) ? ahead : leaps;
-    if (window.lacks(start, 1)) window.move(start, window === ahead ? WINDOW_BYTES : LEAP_BYTES);
-    for (let length = WINDOW_BYTES; length <= MAX_NAME_BYTES; length *= 4) {
-      const { bytes, filled } = window;
-      const first = start - window.start;
-      let [end, hasEscapes] = [first, false];
-      for (; end < filled && bytes[end] !== QUOTE; end++)
+    for (let length = FIRST_READ_BYTES; start !== 0 && length <= MAX_NAME_BYTES; length *= 8) {
+      const bytes = this.file.bytes(start, length);
+      let [end, hasEscapes] = [0, false];
+      for (; end < bytes.length && bytes[end] !== QUOTE; end++)
         if (bytes[end] === BACKSLASH) [end, hasEscapes] = [end + 1, true];
-      if (end < filled) {
-        const raw = bytes.toString('utf8', first, end);
+      if (end < bytes.length) {
+        const raw = bytes.toString('utf8', 0, end);
         return hasEscapes ? unescaped(raw) : raw;
       }
-      if (window.end >= window.source.size) break;
-      window.move(start, length);
+      if (bytes.length < length) break;
     }
     return null;
   }
@@ -106,9 +96,13 @@ export function v8WholeValues(file: ByteSource, heap: StoredHeap): WholeValues {
         : null;
     },
     bytes: () => Buffer.alloc(0),
-    cannotFind: (text) =>
-      /[\u{10000}-\u{10ffff}]/u.test(text)
-        ? 'V8 spoils emoji and other characters above U+FFFF when it writes a snapshot. Search for the text around them.'
-        : null,
+    spoiling: {
+      spelt: (text) =>
+        text
+          .replaceAll('\0', ' ')
+          .replace(/[\u{10000}-\u{10ffff}]/gu, (character) => String.fromCharCode(character.codePointAt(0)!)),
+      sign: /[\uf000-\ufaff]/,
+      note: 'V8 spoils emoji and other characters above U+FFFF when it writes a snapshot, and writes a space for NUL. Such characters may be wrong or missed.',
+    },
   };
 }

@@ -1,14 +1,19 @@
 import { fieldLabel, type Site } from '../../../models/heap.ts';
 import type { Piece, TextRole, WholeValue, WholeValues } from '../../../models/whole-values.ts';
-import type { Info } from '../info-tables.ts';
+import { WORD } from '../layout.ts';
+import { characterAt } from './lists.ts';
 import { knownName, type ValueReader } from './reader.ts';
 import { packedBytes, SLICE_TYPES } from './strings.ts';
 
 const BYTE_ARRAY_BOXES = ['ShortByteString', 'ByteArray', 'MutableByteArray'];
 const INDIRECTIONS = ['BLACKHOLE', 'IND', 'IND_STATIC'];
 const TAIL = fieldLabel(1);
-const LAST_CODE_POINT = 0x10ffff;
-const CHARACTERS_IN_PIECE = 1024;
+/** In place of a code point. */
+const [UNEVALUATED, NO_CHARACTER] = [-1, -2];
+const KNOWN_HEADS = 4096;
+/** Few, since a search measures its work in pieces, and each character is a cell to read. */
+const CHARACTERS_IN_PIECE = 16;
+const MAX_LEADING_THUNKS = 256;
 /** Turning more than this into digits would take many seconds. */
 const MAX_INTEGER_BYTES = 2 ** 22;
 
@@ -39,40 +44,71 @@ function ending(reader: ValueReader, closure: number): Piece {
   return info.constructorName === null ? { gap: 'unevaluated' } : '';
 }
 
-function* characters(reader: ValueReader, first: number): Generator<Piece> {
-  const { closures, memory } = reader;
-  const [cons, isCycle] = [closures.info(first), cycleTest()];
-  const codes: number[] = [];
-  let cell = first;
-  let char: Info | null = null;
-  const taken = (): string => String.fromCodePoint(...codes.splice(0));
-  // With provenance, each place that builds a list has a table of its own.
-  for (let info = cons; info === cons || reader.constructorAt(cell)?.known === 'list';) {
-    if (isCycle(cell)) return yield* [taken(), { gap: 'cycle' }];
-    const head = reader.child(cell, 0);
-    const headInfo = closures.info(head);
-    if (headInfo !== char && reader.constructorAt(head)?.known === 'Char') char = headInfo;
-    const code = char && headInfo === char ? memory.u32(head + closures.layout.headerBytes) : Infinity;
-    if (code <= LAST_CODE_POINT) {
-      if (codes.push(code) === CHARACTERS_IN_PIECE) yield taken();
-    } else if (headInfo?.constructorName) return yield taken();
-    else yield* [taken(), ending(reader, head)];
-    cell = reader.child(cell, 1);
-    info = closures.info(cell);
-  }
-  yield taken();
-  yield ending(reader, cell);
-}
+/** A heap can have tens of millions of cells, so this decodes only the heads and tables that it has not just seen. */
+class Strings {
+  private readonly reader: ValueReader;
+  private readonly heads = new Float64Array(KNOWN_HEADS).fill(-1);
+  private readonly codes = new Int32Array(KNOWN_HEADS);
+  /** With provenance, each place that builds a list has a table of its own. */
+  private cellTable = -1;
 
-/** A list is a String if its first evaluated element is a Char. */
-function isString(reader: ValueReader, first: number): boolean {
-  let cell = first;
-  for (let step = 0; step < CHARACTERS_IN_PIECE && reader.constructorAt(cell)?.known === 'list'; step++) {
-    const head = reader.constructorAt(reader.child(cell, 0));
-    if (head) return head.known === 'Char';
-    cell = reader.child(cell, 1);
+  constructor(reader: ValueReader) {
+    this.reader = reader;
   }
-  return false;
+
+  /** A list is a String if its first evaluated element is a Char. */
+  startsAt(first: number): boolean {
+    for (let cell = first, step = 0; step < MAX_LEADING_THUNKS && this.isCell(cell); step++) {
+      const code = this.codeIn(cell);
+      if (code !== UNEVALUATED) return code !== NO_CHARACTER;
+      cell = this.tail(cell);
+    }
+    return false;
+  }
+
+  *pieces(first: number): Generator<Piece> {
+    const isCycle = cycleTest();
+    let [cell, text] = [first, ''];
+    do {
+      if (isCycle(cell)) return yield* [text, { gap: 'cycle' }];
+      const code = this.codeIn(cell);
+      if (code >= 0) text += String.fromCodePoint(code);
+      if (code < 0 || text.length >= CHARACTERS_IN_PIECE) {
+        yield text;
+        if (code < 0) yield { gap: code === UNEVALUATED ? 'unevaluated' : 'missing' };
+        text = '';
+      }
+      cell = this.tail(cell);
+    } while (this.isCell(cell));
+    yield text;
+    yield ending(this.reader, cell);
+  }
+
+  private isCell(closure: number): boolean {
+    const table = this.reader.memory.word(closure);
+    if (table !== this.cellTable && this.reader.constructorAt(closure)?.known !== 'list') return false;
+    this.cellTable = table;
+    return true;
+  }
+
+  private tail(cell: number): number {
+    const { closures, memory } = this.reader;
+    const next = closures.field(cell, WORD);
+    return memory.word(next) === this.cellTable ? next : closures.settle(next);
+  }
+
+  private codeIn(cell: number): number {
+    const { reader, heads, codes } = this;
+    const head = reader.memory.word(cell + reader.closures.layout.headerBytes);
+    const slot = (head >>> 4) & (KNOWN_HEADS - 1);
+    if (heads[slot] !== head) {
+      const value = reader.child(cell, 0);
+      const other = reader.constructorAt(value) || !reader.closures.info(value) ? NO_CHARACTER : UNEVALUATED;
+      codes[slot] = characterAt(reader, value)?.codePointAt(0) ?? other;
+      heads[slot] = head;
+    }
+    return codes[slot];
+  }
 }
 
 function* chunks(reader: ValueReader, first: number): Generator<Piece> {
@@ -97,13 +133,13 @@ function bigInteger(reader: ValueReader, closure: number, sign: string): WholeVa
   return { encoding: null, pieces: [`${sign}${BigInt(`0x0${hex}`)}`] };
 }
 
-function open(reader: ValueReader, address: number): WholeValue | null {
+function open(reader: ValueReader, strings: Strings, address: number): WholeValue | null {
   const closure = reader.closures.settle(address);
   const constructor = reader.constructorAt(closure);
   if (!constructor) return byteArray(reader, closure);
   const { known, info, fullName } = constructor;
   if (known === 'list')
-    return isString(reader, closure) ? { encoding: null, pieces: characters(reader, closure) } : null;
+    return strings.startsAt(closure) ? { encoding: null, pieces: strings.pieces(closure) } : null;
   if (BYTE_ARRAY_BOXES.includes(known)) return byteArray(reader, reader.child(closure, 0));
   if ((known === 'Integer' || known === 'Natural') && info.pointers > 0)
     return bigInteger(reader, closure, fullName.endsWith('.IN') ? '-' : '');
@@ -116,13 +152,14 @@ function open(reader: ValueReader, address: number): WholeValue | null {
 }
 
 export function ghcWholeValues(reader: ValueReader): WholeValues {
+  const strings = new Strings(reader);
   return {
     roleOf,
     isPartEdge({ typeFullName }) {
       const known = knownName(typeFullName);
       return known === 'list' || isChunk(known) ? (label) => label === TAIL : null;
     },
-    open: (address) => (reader.process.blocks.isPinnedBlock(address) ? null : open(reader, address)),
+    open: (address) => (reader.process.blocks.isPinnedBlock(address) ? null : open(reader, strings, address)),
     bytes: (start, length) => reader.memory.bytes(start, length),
   };
 }

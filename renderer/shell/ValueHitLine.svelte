@@ -1,0 +1,29 @@
+<script lang="ts">
+  import type { ValueHit } from '../../shared/contract.ts';
+  import { escapeControls } from '../../shared/text/controls.ts';
+  import { shortName } from '../ui/names.ts';
+
+  interface Props {
+    hit: ValueHit;
+  }
+  const { hit }: Props = $props();
+  const { match, holder } = $derived(hit);
+</script>
+
+<code class="clip">
+  {escapeControls(match.before)}<mark>{escapeControls(match.text)}</mark>{escapeControls(match.after)}
+</code>
+<span class="muted push clip">
+  {shortName(hit)}{holder ? ` in ${shortName(holder)}` : ''}{holder?.edge ? ` · ${holder.edge}` : ''}
+</span>
+
+<style>
+  mark {
+    background: var(--mark);
+    color: inherit;
+  }
+  span {
+    flex: none;
+    max-width: 40%;
+  }
+</style>
