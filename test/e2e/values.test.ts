@@ -8,7 +8,6 @@ import { app, page, useOneWindow } from './one-window.ts';
 import { answerDialogs, inspector, openFile, rowsOf } from './window.ts';
 
 useOneWindow();
-const { folder } = scratch();
 
 test('a search leads to the holder, and to the whole value', async () => {
   await openFile(app, v8Snapshots('texts').first);
@@ -22,7 +21,7 @@ test('a search leads to the holder, and to the whole value', async () => {
   await dialog.getByRole('button', { name: 'Next' }).click();
   await expect.poll(() => dialog.getByRole('textbox').inputValue()).toMatch(/PIECE 4999, $/);
 
-  const file = join(folder, 'grown.txt');
+  const file = join(scratch().folder, 'grown.txt');
   await answerDialogs(app, file);
   await dialog.getByRole('button', { name: 'Save…' }).click();
   await dialog.getByText(/^Saved/).waitFor();

@@ -34,6 +34,7 @@ export function* answersOf(trace: TraceQueries): Generator<unknown> {
     yield [trace.census({ ...FIRST, by: 'type', sort: 'bytes' }), trace.retainerSets(FIRST)];
     yield* aboutTrees(trace, { kind: 'retained' });
     for (const { object } of trace.objects(FIRST).rows) {
+      yield trace.valuePart({ object, offset: 0, limit: 100 });
       yield [trace.object(object), trace.path({ object, fold: true })];
       yield [trace.fields({ ...FIRST, object }), trace.referrers({ ...FIRST, object })];
     }

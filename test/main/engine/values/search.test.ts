@@ -15,8 +15,6 @@ import { scratch } from '../../../fixtures/unpacked.ts';
 import { v8Snapshots } from '../../../fixtures/v8.ts';
 import { ALL, analysed } from '../traces.ts';
 
-const { folder } = scratch();
-
 function search(trace, text: string, type?: string) {
   const running = searchValues(trace.own, text, type && trace.findTypes(type)[0].subject);
   running.steps.toArray();
@@ -54,7 +52,9 @@ describe('Haskell', () => {
 
   test('SQL has each value once, in place and in a copy', async () => {
     const trace = await opened();
-    expect(ask(trace, `SELECT value FROM objects WHERE value LIKE '%☕%' AND name = 'list'`)).toEqual([['naïve café ☕ 𝄞']]);
+    expect(ask(trace, `SELECT value FROM objects WHERE value LIKE '%☕%' AND name = 'list'`)).toEqual([
+      ['naïve café ☕ 𝄞'],
+    ]);
     expect(
       ask(trace, `SELECT name FROM main.objects WHERE rowid > 0 AND value = '${-(10n ** 30n)}'`),
     ).toEqual([['Integer']]);
@@ -83,7 +83,7 @@ describe('Haskell', () => {
   });
 
   test('a shared file says that it has no values', async () => {
-    const file = join(folder, 'values.stillframe');
+    const file = join(scratch().folder, 'values.stillframe');
     exportTrace(
       (await opened()).own,
       { format: 'stillframe', withValues: true, withSource: false },
@@ -104,7 +104,7 @@ describe('Haskell', () => {
     expect(rows.filter(({ name }) => name === 'ByteString')).toHaveLength(100);
     // The stream, and the 40 that wait for their finalizers.
     expect(rows.filter(({ area }) => area !== null)).toHaveLength(41);
-    const file = join(folder, 'image');
+    const file = join(scratch().folder, 'image');
     saveValue(trace.own, rows.find(({ name }) => name === 'ByteString')!.object, file);
     expect(readFileSync(file, 'latin1')).toBe('b'.repeat(30000));
   });
