@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ValueHit } from '../../shared/contract.ts';
-  import { escapeControls } from '../../shared/text/controls.ts';
+  import { dotControls } from '../../shared/text/controls.ts';
   import { shortName } from '../ui/names.ts';
 
   interface Props {
@@ -11,7 +11,7 @@
 </script>
 
 <code class="clip">
-  {escapeControls(match.before)}<mark>{escapeControls(match.text)}</mark>{escapeControls(match.after)}
+  {dotControls(match.before)}<mark>{dotControls(match.text)}</mark>{dotControls(match.after)}
 </code>
 <span class="muted push clip">
   {shortName(hit)}{holder ? ` in ${shortName(holder)}` : ''}{holder?.edge ? ` · ${holder.edge}` : ''}

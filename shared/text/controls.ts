@@ -8,3 +8,7 @@ export function escapeControls(text: string): string {
 
 /** The same, for a text that is shown in several lines. */
 export const escapeInLines = (text: string): string => text.replace(/[^\n\t]+/g, escapeControls);
+
+/** For the surroundings of a match, where escapes would push it out of sight. */
+export const dotControls = (text: string): string =>
+  text.replace(CONTROL, (control) => (control === '\n' ? '↵' : '·'));

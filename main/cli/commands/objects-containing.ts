@@ -1,4 +1,5 @@
 import type { HeapArea, ValueHit } from '../../../shared/contract.ts';
+import { dotControls } from '../../../shared/text/controls.ts';
 import { plural } from '../../../shared/text/format.ts';
 import { findType } from '../find.ts';
 import type { TraceOptions } from '../options.ts';
@@ -20,7 +21,10 @@ const COLUMNS: Column<ValueHit>[] = [
   bytesColumn('Retained', ({ retained }) => retained),
   { title: 'Id', cell: ({ id }) => [dim(id)] },
   { title: 'Object', cell: nameCell },
-  { title: 'Match', cell: ({ match }) => [match.before, bold(match.text), match.after] },
+  {
+    title: 'Match',
+    cell: ({ match }) => [dotControls(match.before), bold(match.text), dotControls(match.after)],
+  },
   {
     title: 'Held by',
     cell: ({ holder }) =>

@@ -34,6 +34,6 @@ const trial = (input: string, find: () => Promise<string> | string, target?: num
 
 export default [
   trial('ghc-20.core', async () => (await bigCore(20)).file, 1),
-  trial('java-5m.hprof', () => bigInput('java', 'java-5m.hprof')),
+  trial('java-5m.hprof', () => bigInput('hprof', 'java-5m.hprof')),
   trial('v8-6m.heapsnapshot', () => bigInput('v8', 'v8-6m.heapsnapshot')),
 ];

@@ -37,7 +37,8 @@ describe('Haskell', () => {
     ['brown', 'bytes: the quick [brown] fox'],
     ['example.org', 'ByteString: [example.org]'],
     ['org:8080', 'bytes: Host: example.[org:8080]'],
-    ['short bytes', 'ShortByteString: [short bytes]'],
+    // Since bytestring 0.12, a ShortByteString is a newtype of this.
+    ['short bytes', 'ByteArray: [short bytes]'],
   ])('%s is found once', async (text, line) => {
     const { lines, rows } = search(await opened(), text);
     expect(lines).toEqual([line]);
