@@ -43,12 +43,16 @@ export function taskCommands(window: BrowserWindow, workspace: Workspace): TaskC
     cancelExport: (id) => workspace.tab(id)?.exporter.stop(),
     async runSql(id, query) {
       const tab = workspace.tab(id);
-      return tab?.stored ? await tab.sql.run(tab.stored, (task) => task.runSql(query)) : null;
+      return tab?.stored
+        ? await tab.sql.run(tab.stored, (task) => task.runSql(query, tab.sourceSettings))
+        : null;
     },
     cancelSql: (id) => workspace.tab(id)?.sql.stop(),
     async searchValues(id, text) {
       const tab = workspace.tab(id);
-      return tab?.stored ? await tab.valueSearch.run(tab.stored, (task) => task.searchValues(text)) : null;
+      return tab?.stored
+        ? await tab.valueSearch.run(tab.stored, (task) => task.searchValues(text, tab.sourceSettings))
+        : null;
     },
     cancelValueSearch: (id) => workspace.tab(id)?.valueSearch.stop(),
     async saveValue(id, object) {

@@ -1,7 +1,10 @@
 import type { ObjectIndex } from '../../shared/contract.ts';
 import type { Collection } from './collections.ts';
+import type { Extent } from './extent.ts';
 import type { Site } from './heap.ts';
 import type { WholeValues } from './whole-values.ts';
+
+export type { Extent };
 
 export interface Field {
   /** As on the edge that the heap has for it, if it has one. */
@@ -33,12 +36,6 @@ export interface Fields {
  * and a `cell` a link of what may be a string.
  */
 export type Role = 'buffer' | 'text' | 'slice' | 'cell';
-
-/** A stretch of memory. */
-export interface Extent {
-  start: number;
-  bytes: number;
-}
 
 export interface Digest {
   /** Equal for equal contents. */

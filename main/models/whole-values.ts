@@ -1,6 +1,6 @@
 // How a runtime gives its strings and buffers whole. Searching, showing and saving them is written once, over this.
 import type { ObjectIndex } from '../../shared/contract.ts';
-import type { Extent } from './contents.ts';
+import type { Extent } from './extent.ts';
 import type { Site } from './heap.ts';
 
 export type Encoding = 'utf8' | 'latin1' | 'utf16le' | 'utf16be';

@@ -72,7 +72,10 @@ export class Reading {
 
   /** Bytes as they are, and text in UTF-8. Each block lasts until the next. */
   *saved(): Generator<Buffer> {
-    if (this.isBytes) return yield* this.blocks();
+    if (this.isBytes) {
+      yield* this.blocks();
+      return;
+    }
     let batch = '';
     for (const text of this.shown()) {
       batch += text;
@@ -85,13 +88,22 @@ export class Reading {
 
   *shown(): Generator<string> {
     const { encoding } = this.value;
-    if (encoding === null) return yield* this.strings();
-    if (encoding !== 'bytes') return yield* decoded(this.blocks(), encoding);
+    if (encoding === null) {
+      yield* this.strings();
+      return;
+    }
+    if (encoding !== 'bytes') {
+      yield* decoded(this.blocks(), encoding);
+      return;
+    }
     const rest = this.blocks();
     const first = rest.next();
     if (first.done) return;
     const blocks = [[first.value], rest].values().flatMap((part) => part);
-    if (!looksLikeText(first.value)) return yield* inHex(blocks);
+    if (!looksLikeText(first.value)) {
+      yield* inHex(blocks);
+      return;
+    }
     for (const text of decoded(blocks, 'utf8')) {
       if (text.includes(UNKNOWN))
         this.met.add(`Bytes that are not UTF-8 show as ${UNKNOWN}. Saving keeps them.`);

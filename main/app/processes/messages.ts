@@ -28,8 +28,8 @@ export interface TaskFunctions {
     sources: SourceSettings,
     baseline: string | null,
   ): Promise<void>;
-  runSql(query: string): Promise<SqlResult>;
-  searchValues(text: string): Promise<ValueSearchState>;
+  runSql(query: string, sources: SourceSettings): Promise<SqlResult>;
+  searchValues(text: string, sources: SourceSettings): Promise<ValueSearchState>;
   saveValue(object: number, output: string): Promise<SavedValue>;
 }
 

@@ -31,7 +31,8 @@ serveParent<TaskFunctions>({
     trace.setBaseline(baseline);
     exportTrace(trace.own, order, output, () => {});
   },
-  async runSql(query) {
+  async runSql(query, settings) {
+    sources = settings;
     const found = (await sql()).run(query);
     let hasShortenedTexts = false;
     const rows = Array.from(found.rows.take(MAX_ROWS + 1), (row) => {
@@ -46,7 +47,8 @@ serveParent<TaskFunctions>({
       notes: found.notes,
     };
   },
-  async searchValues(text) {
+  async searchValues(text, settings) {
+    sources = settings;
     const { own } = await opening;
     if (search?.text !== text) search = { text, ...searchValues(own, text) };
     const until = performance.now() + SEARCH_SLICE_MS;

@@ -65,7 +65,10 @@ const holderJson = ({ holder }: ValueHit): object | null =>
   holder && { id: holder.id, type: holder.type, edge: holder.edge };
 
 function* hitsText(hits: Listing<ValueHit>, what: string): Generator<Line> {
-  if (hits.total === 0) return yield [`No value ${what} was found. Case matters.`];
+  if (hits.total === 0) {
+    yield [`No value ${what} was found. Case matters.`];
+    return;
+  }
   yield [`${plural(hits.total, 'value')} ${what}`];
   yield [];
   yield* table(COLUMNS, hits.rows);

@@ -7,11 +7,12 @@ import type { Contents } from '../../models/contents.ts';
 import type { Privacy } from '../../store/tables/fields.ts';
 import type { TraceData } from '../trace-data.ts';
 import { planAccess } from './access.ts';
+import { declaredColumns, readsCostlyColumn } from './costly-columns.ts';
 import { HeapIndex } from './heap-index.ts';
 import { NumberedViews } from './numbered-views.ts';
 import { planOf, rereadsVirtualTable, suitsNumberedViews } from './plan.ts';
 import { redirected, referencesTo } from './references.ts';
-import { declaredColumns, readsCostlyColumn, ValueColumn } from './value-column.ts';
+import { ValueColumn } from './value-column.ts';
 import type { ViewSource } from './view.ts';
 import { sqlViews, viewsIn } from './views.ts';
 

@@ -1,5 +1,4 @@
 // The column `value`, which is read from the original dump, and only for the rows and queries that need it.
-import Sqlite from 'better-sqlite3';
 import { lazy } from '../../../shared/util/lazy.ts';
 import type { Contents } from '../../models/contents.ts';
 import { ROOT } from '../../models/heap.ts';
@@ -7,7 +6,6 @@ import type { WholeValues } from '../../models/whole-values.ts';
 import { edgeBetween } from '../derived/edges.ts';
 import { readingOf, wholeValuesOf } from '../queries/heap/values.ts';
 import type { TraceData } from '../trace-data.ts';
-import type { View } from './view.ts';
 
 const MAX_CHARACTERS = 2 ** 20;
 /** Indirections seldom lead to others. */
@@ -57,33 +55,5 @@ export class ValueColumn {
       part = whole;
     }
     return false;
-  }
-}
-
-/** The columns of a table for a view. A costly one is generated, by the function `call`, when it is read. */
-export const declaredColumns = ({ columns, key }: View, call: string): string[] =>
-  Object.entries(columns).map(([name, { isCostly }]) => {
-    if (isCostly) return `"${name}" AS ("${call}"(${key}))`;
-    return `"${name}"${name === key ? ' INTEGER PRIMARY KEY' : ''}`;
-  });
-
-/** Whether SQLite, given empty tables, compiles a query to code that reads such a column. */
-export function readsCostlyColumn(query: string, views: Record<string, View>): boolean {
-  const MARK = 'costly column';
-  const database = new Sqlite(':memory:');
-  try {
-    database.function(MARK, { deterministic: true }, (_: unknown) => null);
-    for (const [name, view] of Object.entries(views))
-      database.exec(`CREATE TABLE ${name} (${declaredColumns(view, MARK).join()})`);
-    return database
-      .prepare<[], { p4: unknown }>(`EXPLAIN ${query}`)
-      .all()
-      .some(({ p4 }) => p4 === `${MARK}(1)`);
-  } catch (error) {
-    // It names one of the console's own tables, and may read anything through that.
-    if (error instanceof Sqlite.SqliteError) return true;
-    throw error;
-  } finally {
-    database.close();
   }
 }

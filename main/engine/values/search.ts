@@ -4,7 +4,7 @@ import { InputError } from '../../../shared/input/problems.ts';
 import { largest } from '../../analysis/largest.ts';
 import { ValueSearch } from '../../analysis/values/search.ts';
 import { ROOT } from '../../models/heap.ts';
-import { referenceBetween } from '../derived/edges.ts';
+import { FieldNames } from '../derived/field-names.ts';
 import { Selections } from '../derived/selections.ts';
 import { objectAt } from '../queries/heap/objects.ts';
 import { requireWholeValues } from '../queries/heap/values.ts';
@@ -14,7 +14,7 @@ import type { TraceData } from '../trace-data.ts';
 /** The place of a hit in a larger holder is not looked for. */
 const MAX_HOLDER_EDGES = 1000;
 
-function holderOf(data: TraceData, object: number): ValueHit['holder'] {
+function holderOf(data: TraceData, names: FieldNames, object: number): ValueHit['holder'] {
   let [held, holder] = [object, data.cell('pathParent', object)];
   while (holder > ROOT && data.siteOf(holder).plumbing)
     [held, holder] = [holder, data.cell('pathParent', holder)];
@@ -22,7 +22,7 @@ function holderOf(data: TraceData, object: number): ValueHit['holder'] {
   const isSmall = data.cell('firstEdge', holder + 1) - data.cell('firstEdge', holder) <= MAX_HOLDER_EDGES;
   return {
     ...objectAt(data, holder),
-    edge: isSmall ? referenceBetween(data, holder, held).edge || null : null,
+    edge: isSmall ? names.between(holder, held).edge || null : null,
   };
 }
 
@@ -56,6 +56,7 @@ export function searchValues(own: OwnTrace, text: string, type?: HeapSubject): R
     throw new InputError(
       'objects of that type are no strings or buffers. Search without --type: each hit names its holder.',
     );
+  const names = new FieldNames(data, () => own.contents());
   let ranked: Int32Array = new Int32Array(0);
   let rankedAmong = 0;
   return {
@@ -70,7 +71,7 @@ export function searchValues(own: OwnTrace, text: string, type?: HeapSubject): R
       const rows = Array.from(ranked.subarray(offset, offset + limit), (object) => ({
         ...objectAt(data, object),
         match: search.matchIn(object),
-        holder: holderOf(data, object),
+        holder: holderOf(data, names, object),
       }));
       return { total, rows };
     },

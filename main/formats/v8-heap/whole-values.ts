@@ -38,7 +38,10 @@ class Strings {
       else if (part === null) yield { gap: 'missing' };
       else if (type !== ROPE) yield* this.flat(part);
       else {
-        if (depth > 0 && landmarks[32 - Math.clz32(depth - 1)] === part) return yield { gap: 'cycle' };
+        if (depth > 0 && landmarks[32 - Math.clz32(depth - 1)] === part) {
+          yield { gap: 'cycle' };
+          return;
+        }
         if ((depth & (depth - 1)) === 0) landmarks[32 - Math.clz32(depth)] = part;
         // V8 writes no edge to the empty string, which is the second half of one that has been flattened.
         const [first, second] = [this.follow(part, 'first'), this.follow(part, 'second')];

@@ -26,7 +26,7 @@ const MAX_FIELDS = 12;
 const ENOUGH_CHARACTERS = 100;
 const ELLIPSIS = '…';
 
-const BYTE_ARRAY_BOXES = ['ShortByteString', 'ByteArray', 'MutableByteArray'];
+export const BYTE_ARRAY_BOXES = ['ShortByteString', 'ByteArray', 'MutableByteArray'];
 const VARIABLE_BOXES = ['STRef box', 'MVar box', 'TVar box', 'ThreadId box'];
 
 /** Brackets what would otherwise read as several arguments. */

@@ -2,10 +2,10 @@ import { fieldLabel, type Site } from '../../../models/heap.ts';
 import type { Piece, TextRole, WholeValue, WholeValues } from '../../../models/whole-values.ts';
 import { WORD } from '../layout.ts';
 import { characterAt } from './lists.ts';
+import { BYTE_ARRAY_BOXES } from './preview.ts';
 import { knownName, type ValueReader } from './reader.ts';
 import { packedBytes, SLICE_TYPES } from './strings.ts';
 
-const BYTE_ARRAY_BOXES = ['ShortByteString', 'ByteArray', 'MutableByteArray'];
 const INDIRECTIONS = ['BLACKHOLE', 'IND', 'IND_STATIC'];
 const TAIL = fieldLabel(1);
 /** In place of a code point. */
@@ -70,7 +70,10 @@ class Strings {
     const isCycle = cycleTest();
     let [cell, text] = [first, ''];
     do {
-      if (isCycle(cell)) return yield* [text, { gap: 'cycle' }];
+      if (isCycle(cell)) {
+        yield* [text, { gap: 'cycle' }];
+        return;
+      }
       const code = this.codeIn(cell);
       if (code >= 0) text += String.fromCodePoint(code);
       if (code < 0 || text.length >= CHARACTERS_IN_PIECE) {
@@ -115,7 +118,10 @@ function* chunks(reader: ValueReader, first: number): Generator<Piece> {
   const isCycle = cycleTest();
   let chunk = first;
   for (; isChunk(reader.constructorAt(chunk)?.known ?? ''); chunk = reader.child(chunk, 1)) {
-    if (isCycle(chunk)) return yield { gap: 'cycle' };
+    if (isCycle(chunk)) {
+      yield { gap: 'cycle' };
+      return;
+    }
     yield packedBytes(reader, chunk) ?? { gap: 'missing' };
   }
   yield ending(reader, chunk);

@@ -25,7 +25,7 @@ function made(chunks: string[], encoding: 'utf8' | 'utf16le' | 'utf16be' | null)
   return { values: over(Buffer.concat(buffers)), value };
 }
 
-test('matches, their surroundings and pages are those of the whole string', () => {
+test('matches, their surroundings and pages are those of the whole string', async () => {
   const cases = fc.record({
     padding: fc.constantFrom(0, 0, BLOCK_BYTES / 2 - 3, BLOCK_BYTES - 3),
     chunks: fc.array(fc.string({ unit, maxLength: 30 }), { minLength: 1, maxLength: 12 }),
@@ -33,7 +33,7 @@ test('matches, their surroundings and pages are those of the whole string', () =
     text: fc.string({ unit, minLength: 1, maxLength: 3 }),
     page: fc.integer({ min: 1, max: 40 }),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(cases, ({ padding, chunks: [first, ...rest], encoding, text, page }) => {
       const chunks = ['.'.repeat(padding) + first, ...rest];
       const [whole, { values, value }] = [chunks.join(''), made(chunks, encoding)];
