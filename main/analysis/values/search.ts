@@ -87,14 +87,18 @@ export class ValueSearch {
     const [values, views] = [sitesOf('value'), sitesOf('view')];
     const storage = sitesOf('storage', (site) => views.includes(1) || isWanted(site));
     const passes = [values, storage, views].filter((sites) => sites.includes(1));
-    const pass = (sites: Uint8Array, visit: (object: number) => void): Iterable<number> =>
+    const pass = (
+      sites: Uint8Array,
+      visit: (object: number) => void,
+      isHeld: Uint8Array | null = null,
+    ): Iterable<number> =>
       passes.includes(sites)
-        ? this.each(sites, visit).map((share) => (passes.indexOf(sites) + share) / passes.length)
+        ? this.each(sites, isHeld, visit).map((share) => (passes.indexOf(sites) + share) / passes.length)
         : [];
 
     yield 0;
     const isHeld = values.includes(1) ? this.held() : null;
-    yield* pass(values, (object) => isHeld?.[object] !== 0 && this.tryValue(object));
+    yield* pass(values, (object) => this.tryValue(object), isHeld);
     const stores = new Set<number>();
     yield* pass(storage, (object) => this.scan(object, {}) && stores.add(object));
     if (stores.size === 0) return;
@@ -113,13 +117,34 @@ export class ValueSearch {
     return this.matcher.match();
   }
 
-  private *each(sites: Uint8Array, visit: (object: number) => void): Generator<number> {
-    const { site } = this.heap;
-    for (let object = 0; object < site.length;) {
-      for (this.cost = 0; object < site.length && this.cost++ < STEP; object++)
-        if (sites[site[object]] === 1) visit(object);
-      yield (object - 1) / site.length;
+  private *each(
+    sites: Uint8Array,
+    isHeld: Uint8Array | null,
+    visit: (object: number) => void,
+  ): Generator<number> {
+    const { length } = this.heap.site;
+    for (let next = 0; next < length;) {
+      next = this.step(next, sites, isHeld, visit);
+      yield (next - 1) / length;
     }
+  }
+
+  /** Gives the object to go on with. A loop is much slower inside a generator. */
+  private step(
+    first: number,
+    sites: Uint8Array,
+    isHeld: Uint8Array | null,
+    visit: (object: number) => void,
+  ): number {
+    const { site } = this.heap;
+    const end = Math.min(site.length, first + STEP);
+    this.cost = 0;
+    for (let object = first; object < end; object++) {
+      if (sites[site[object]] === 0 || isHeld?.[object] === 0) continue;
+      visit(object);
+      if (this.cost > STEP) return object + 1;
+    }
+    return end;
   }
 
   /** By object: whether anything refers to it but the values that it is a part of. Null if values have no parts. */

@@ -3,6 +3,7 @@ import type { HeapSubject, Page, Range, ValueHit } from '../../../shared/contrac
 import { InputError } from '../../../shared/input/problems.ts';
 import { largest } from '../../analysis/largest.ts';
 import { ValueSearch } from '../../analysis/values/search.ts';
+import { firstIndexes } from '../../models/columns.ts';
 import { ROOT } from '../../models/heap.ts';
 import { FieldNames } from '../derived/field-names.ts';
 import { Selections } from '../derived/selections.ts';
@@ -65,7 +66,9 @@ export function searchValues(own: OwnTrace, text: string, type?: HeapSubject): R
       const total = search.hits.length;
       if (rankedAmong !== total || ranked.length < Math.min(total, offset + limit)) {
         const members = search.hits.values.slice(0, total).sort();
-        ranked = largest(members, data.column('retained'), offset > 0 ? total : limit);
+        // Hits are usually few, and a whole column takes long to read.
+        const retained = Float64Array.from(members, (object) => data.cell('retained', object));
+        ranked = largest(firstIndexes(total), retained, offset > 0 ? total : limit).map((at) => members[at]);
         rankedAmong = total;
       }
       const rows = Array.from(ranked.subarray(offset, offset + limit), (object) => ({

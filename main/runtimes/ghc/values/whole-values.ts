@@ -13,6 +13,7 @@ const [UNEVALUATED, NO_CHARACTER] = [-1, -2];
 const KNOWN_HEADS = 4096;
 /** Few, since a search measures its work in pieces, and each character is a cell to read. */
 const CHARACTERS_IN_PIECE = 16;
+const SHORT_CHARACTERS = 64;
 const MAX_LEADING_THUNKS = 256;
 /** Turning more than this into digits would take many seconds. */
 const MAX_INTEGER_BYTES = 2 ** 22;
@@ -66,7 +67,22 @@ class Strings {
     return false;
   }
 
-  *pieces(first: number): Generator<Piece> {
+  /** Most strings are short, and are read without the cost of a generator. */
+  pieces(first: number): Iterable<Piece> {
+    let [cell, text] = [first, ''];
+    for (
+      let code = this.codeIn(cell);
+      code >= 0 && text.length < SHORT_CHARACTERS;
+      code = this.codeIn(cell)
+    ) {
+      text += String.fromCodePoint(code);
+      cell = this.tail(cell);
+      if (!this.isCell(cell)) return [text, ending(this.reader, cell)];
+    }
+    return this.anyPieces(first);
+  }
+
+  private *anyPieces(first: number): Generator<Piece> {
     const isCycle = cycleTest();
     let [cell, text] = [first, ''];
     do {
