@@ -18,7 +18,7 @@
 
   let order: EntryOrder = $derived((void object, 'own'));
   let withCount = $derived((void object, false));
-  let last: EntryPage | null = $derived((void object, null));
+  let last = $derived<EntryPage | null>((void object, null));
   const hasRetained = $derived(trace.has('dominators'));
   const rows = $derived.by(() => {
     void hasRetained;
@@ -32,13 +32,21 @@
     });
   });
 
+  // Keys usually say more than values, so they get the room that they need.
+  const keyLength = $derived(Math.max(6, ...(last?.rows ?? []).map(({ key }) => key?.text.length ?? 0)));
+
   function follow({ object: other }: EntryItem): void {
     if (other) trace.inspect({ kind: 'object', object: other.object });
   }
 
   const columns: Column<CollectionEntry>[] = $derived([
     kind === 'map'
-      ? { title: 'Key', width: '34%', cell: keyCell, saved: ({ key }) => ({ key: key?.text ?? null }) }
+      ? {
+          title: 'Key',
+          width: `min(62%, ${keyLength + 3}ch)`,
+          cell: keyCell,
+          saved: ({ key }) => ({ key: key?.text ?? null }),
+        }
       : { title: 'Index', width: '19%', cell: indexCell, saved: ({ index }) => ({ index }) },
     {
       title: 'Value',

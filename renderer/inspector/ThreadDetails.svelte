@@ -40,8 +40,10 @@
     ]);
     const summary = sized && object !== null ? await trace.source.describe({ kind: 'object', object }) : null;
     const native = found.kind === 'native' && frame?.kind === 'native' ? frame : null;
+    const [local] = await trace.source.tellingLocals([thread]);
     return {
       found,
+      local,
       place: location ?? frame?.location ?? null,
       native,
       object,
@@ -51,7 +53,7 @@
 </script>
 
 <Answered {answer}>
-  {#snippet children({ found, place, native, object, retained })}
+  {#snippet children({ found, local, place, native, object, retained })}
     <Heading
       title={threadName(found)}
       facts={[
@@ -69,6 +71,14 @@
         </button>
       {/if}
     </p>
+    {#if local}
+      <p class="aside">
+        <span class="muted">On its stack:</span>
+        <button class="link local" onclick={() => trace.inspect({ kind: 'object', object: local.object })}>
+          <code>{local.text}</code>
+        </button>
+      </p>
+    {/if}
     <SourcePanel
       location={place}
       native={found.kind === 'native'}
@@ -81,6 +91,11 @@
 </Answered>
 
 <style>
+  .local {
+    text-align: start;
+    white-space: normal;
+    overflow-wrap: anywhere;
+  }
   .links {
     display: flex;
     gap: 14px;

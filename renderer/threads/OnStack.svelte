@@ -25,6 +25,7 @@
 
 {#if texts.length > 0}
   <code class="clip" title={lines.join('\n')}>
+    {#if texts.length > 1}<span class="muted">various:</span>{/if}
     {texts.join(', ')}{lines.length < group.count ? ', …' : ''}
   </code>
 {/if}

@@ -25,6 +25,7 @@ const COLUMNS: Column<CollectionEntry>[] = [
   { title: 'Index', figure: true, cell: ({ index }) => [dim(String(index))] },
   bytesColumn('Retained', ({ retained }) => retained),
   { cell: (entry) => (isMostlyShared(entry) ? [dim('shared')] : []) },
+  { title: 'Id of key', cell: ({ key }) => (key?.object ? [dim(key.object.id)] : []) },
   { title: 'Id of value', cell: ({ value }) => (value.object ? [dim(value.object.id)] : []) },
   { title: 'Key', cell: ({ key }) => (key ? [key.text] : []) },
   { title: 'Value', cell: ({ value }) => [value.text] },

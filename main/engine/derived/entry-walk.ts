@@ -56,7 +56,7 @@ export class EntryWalk {
       collection.count !== null &&
       collection.count !== end.count &&
       `It says that it has ${plural(collection.count, 'entry', 'entries')}, but ${formatCount(end.count)} could be listed.`;
-    return [collection.caveat, mismatch, end?.note].filter(Boolean).join(' ') || null;
+    return [...new Set([collection.caveat, mismatch, end?.note])].filter(Boolean).join(' ') || null;
   }
 
   inOrder({ offset, limit }: Range): Placed[] {

@@ -1,7 +1,7 @@
 // Values that a finding quotes. They are added when it is read: they are never stored, and an export has them only
 // if it has values.
 import type { Finding } from '../../../shared/contract.ts';
-import { claimNamed, type Held } from '../../../shared/contract/heap-claims.ts';
+import { type Claim, claimNamed } from '../../../shared/contract/heap-claims.ts';
 import { unlessDamaged } from '../../../shared/input/problems.ts';
 import { code } from '../../../shared/text/names.ts';
 import { shortened } from '../../../shared/text/quoting.ts';
@@ -42,17 +42,22 @@ function withBlockSamples(finding: Finding, data: TraceData, contents: Contents)
 /** The collection that `start` is, or that has most of what `start` retains, with its first entries. */
 function mainCollection(
   start: number,
+  except: number[],
   data: TraceData,
   contents: Contents,
 ): { object: number; kind: Collection['kind']; first: Entry[] } | null {
   const retained = (one: Item): number => (typeof one === 'number' ? data.cell('retained', one) : 0);
   for (let object = start, depth = 0; depth <= MAX_WRAPPERS; depth++) {
+    // A variable passes for what it holds, which may be another finding's.
+    const isVariable = data.siteOf(object).category === 'mutable';
+    const reached = [object, ...(isVariable ? strongTargets(data, object, MAX_PARTS) : [])];
+    if (reached.some((one) => except.includes(one))) return null;
     const collection = collectionAt(data, contents, object);
     const first = collection?.entries().take(MAX_PARTS).toArray() ?? [];
     const parts = collection ? first.map(({ value }) => value) : strongTargets(data, object, MAX_PARTS);
     // A value that is larger than its collection is not in it alone.
     const inner = parts.find(
-      (part) => 2 * retained(part) > retained(object) && retained(part) < retained(object),
+      (part) => 2 * retained(part) > retained(start) && retained(part) < retained(object),
     );
     if (typeof inner !== 'number')
       return collection && !collection.isRecord ? { object, kind: collection.kind, first } : null;
@@ -61,8 +66,13 @@ function mainCollection(
   return null;
 }
 
-function withKeys(finding: Finding, held: Held[], data: TraceData, contents: Contents): Finding {
-  const found = mainCollection(held[0].object, data, contents);
+function withKeys(
+  finding: Finding,
+  { held, except }: Claim<'charged'>,
+  data: TraceData,
+  contents: Contents,
+): Finding {
+  const found = mainCollection(held[0].object, except, data, contents);
   if (!found || found.first.length < SAMPLED_ENTRIES) return finding;
   const samples = found.first
     .slice(0, SAMPLED_ENTRIES)
@@ -101,5 +111,5 @@ export function withValues(finding: Finding, data: TraceData, contents: () => Co
   if (finding.kind === 'deadlock' && data.rows('sites').length > 0)
     return quoting((found) => withLocals(finding, data, found));
   const charged = claimNamed(finding.heapClaims, 'charged');
-  return charged ? quoting((found) => withKeys(finding, charged.held, data, found)) : finding;
+  return charged ? quoting((found) => withKeys(finding, charged, data, found)) : finding;
 }

@@ -1,6 +1,7 @@
 // Tells which collection a closure is, by its constructor.
 import type { Collection, Entries } from '../../../models/collections.ts';
 import { CHANNEL_CELLS } from '../constructor-names.ts';
+import { isVector } from '../values/containers.ts';
 import { characterIn } from '../values/lists.ts';
 import { arrayCollection } from './arrays.ts';
 import { channel, channelCells, list, twoListQueue } from './chains.ts';
@@ -9,10 +10,8 @@ import type { Link, Links } from './links.ts';
 import { balancedTree, hashTree, patriciaTree } from './maps.ts';
 
 /** Such as a box of an IORef of a TVar. */
-const MAX_VARIABLES = 3;
+const MAX_WRAPPERS = 4;
 
-const VECTOR = /:Data\.Vector\.(Primitive\.)?(Mutable\.MVector|Vector)$/;
-const ARRAY_BOX = /:Data\.Primitive\.(Small)?Array\.\w*Array$/;
 const QUEUE = /:Control\.Concurrent\.(?:STM\.)?(Chan|TChan|TQueue|TBQueue)\.\1$/;
 
 function ofValue(links: Links, value: Link): Collection | null {
@@ -37,7 +36,7 @@ function ofValue(links: Links, value: Link): Collection | null {
   if (/^HashMap\.(BitmapIndexed|Full|Collision|Leaf)$/.test(known))
     return walked('map', () => hashTree(links, value));
   if (known === 'Seq.Deep' || known === 'Seq.Single')
-    return walked('list', () => fingerTree(links, value), name === 'Deep' ? stated() : null);
+    return fingerTree(links, value, name === 'Deep' ? stated() : null);
   if (/^(Map\.Tip|IntMap\.Nil|HashMap\.Empty)$/.test(known)) return walked('map', nothing, 0);
   if (/^(Set\.Tip|IntSet\.Nil)$/.test(known)) return walked('set', nothing, 0);
   if (known === '[]' || known === 'Seq.EmptyT') return walked('list', nothing, 0);
@@ -54,10 +53,10 @@ function ofValue(links: Links, value: Link): Collection | null {
   if (queue && info.pointers === 5) return walked('list', () => twoListQueue(links, value, 1, 3));
 
   const array = (): Link => links.child(value, info.pointers - 1);
-  if (VECTOR.test(fullName))
+  if (isVector(constructor))
     return arrayCollection(links, array(), links.word(value, 0), links.word(value, 1));
   if (/^(ST)?U?Array$/.test(known)) return arrayCollection(links, array(), 0, stated());
-  return ARRAY_BOX.test(fullName) ? arrayCollection(links, array()) : null;
+  return null;
 }
 
 function* nothing(): Entries {
@@ -65,10 +64,16 @@ function* nothing(): Entries {
   return undefined;
 }
 
-/** People point at a collection by the variable that holds it, so this looks inside variables. */
+/** A variable's value, or the one field of a constructor such as `Just` or aeson's `Object`. */
+function inside(links: Links, link: Link): Link | null {
+  const info = links.constructorOf(link)?.info;
+  return info?.pointers === 1 && info.nonPointers === 0 ? links.child(link, 0) : links.inVariable(link);
+}
+
+/** People point at a collection by what holds it, so this looks inside variables and wrappers. */
 export function ghcCollection(links: Links, object: Link): Collection | null {
   let value: Link | null = links.settle(object);
-  for (let depth = 0; value !== null && depth <= MAX_VARIABLES; depth++, value = links.inVariable(value)) {
+  for (let depth = 0; value !== null && depth <= MAX_WRAPPERS; depth++, value = inside(links, value)) {
     const collection = ofValue(links, value);
     if (collection) return collection;
   }

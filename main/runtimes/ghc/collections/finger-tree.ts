@@ -1,5 +1,6 @@
 // A Seq. Its middle is lazy, so one that was built by `|>` or `<|` nearly always has a thunk there.
-import { DAMAGED, type Entries } from '../../../models/collections.ts';
+import { type Collection, DAMAGED, type Entries } from '../../../models/collections.ts';
+import { ROOT } from '../../../models/heap.ts';
 import type { Link, Links } from './links.ts';
 
 /** No tree is deeper, and one of shared nodes can be far longer than any walk. */
@@ -12,11 +13,10 @@ const TREES = ['Seq.Deep', 'Seq.Single', 'Seq.EmptyT'];
 const DIGITS = ['Seq.One', 'Seq.Two', 'Seq.Three', 'Seq.Four'];
 const NODES = ['Seq.Node2', 'Seq.Node3'];
 
-const NOTES = {
-  unordered:
-    'Its middle is a thunk. What that thunk holds is listed in its place, but the order there is not known.',
-  hidden: 'Part of it is a thunk, whose elements have not been computed yet. Those after it have moved up.',
-};
+const UNORDERED =
+  'Its middle is a thunk. What that holds is listed in its place, but the order there is not known: only the first and the last few are sure to be at their indexes.';
+const MOVED_UP = 'Part of it is a thunk of unknown size, so the elements after that have moved up.';
+const NOT_COMPUTED = '(part of a thunk)';
 
 /** An item of `depth` 0 is an element, and a deeper one a node of items. `size` counts the elements of a middle. */
 interface Part {
@@ -37,14 +37,26 @@ function partsOf(links: Links, holder: Link, role: Part['role'], depth: number):
   }));
 }
 
+const total = (links: Links, parts: Part[] | null): number | undefined =>
+  parts?.reduce((sum, part) => sum + sizeOf(links, part), 0);
+
+/** The node that the moved items are to become can be a thunk too. */
+function pendingNode(links: Links, thunk: Link, depth: number): Part[] | null {
+  const items = links.isUnevaluated(thunk) ? links.captured(thunk) : [];
+  const isItem = (link: Link): boolean => depth === 1 || NODES.includes(links.known(links.settle(link)));
+  if (items.length !== MOVED_ITEMS || !items.every(isItem)) return null;
+  return items.map((link) => ({ role: 'item', link, holder: thunk, depth: depth - 1 }));
+}
+
 /** NaN where a thunk hides it. */
 function sizeOf(links: Links, { role, link, depth }: Part): number {
   const value = links.settle(link);
   const known = links.known(value);
-  if (role === 'item' && !NODES.includes(known)) return depth <= 0 ? 1 : NaN;
+  if (role === 'item' && !NODES.includes(known))
+    return depth <= 0 ? 1 : (total(links, pendingNode(links, value, depth)) ?? NaN);
   if (role === 'item' || known === 'Seq.Deep') return links.word(value, 0);
   if (!(role === 'tree' ? TREES : DIGITS).includes(known)) return NaN;
-  return partsOf(links, value, 'item', depth).reduce((sum, item) => sum + sizeOf(links, item), 0);
+  return total(links, partsOf(links, value, 'item', depth)) ?? NaN;
 }
 
 /**
@@ -65,36 +77,59 @@ function pendingParts(links: Links, thunk: Link, { depth, size }: Part): Part[] 
       isEnd ? { ...one, role: 'digit', depth } : { ...one, role: 'item', depth: depth - 1 },
     ),
   ];
-  const sizes = parts.map((part) => sizeOf(links, part));
-  return sizes.reduce((sum, one) => sum + one) === size ? parts : null;
+  return total(links, parts) === size ? parts : null;
 }
 
-export function* fingerTree(links: Links, root: Link): Entries {
-  const notes = new Set<string>();
-  const pending: Part[] = [{ role: 'tree', link: root, holder: root, depth: 0 }];
+/** Null for what is neither a part nor a thunk that is known to become one. */
+function opened(links: Links, part: Part): Part[] | null {
+  const { role, depth } = part;
+  const value = links.settle(part.link);
+  const known = links.known(value);
+  if (Math.abs(depth) > MAX_DEPTH) return null;
+  if (role === 'tree' && known === 'Seq.Deep') {
+    const [front, middle, back] = partsOf(links, value, 'digit', depth);
+    const size = links.word(value, 0) - sizeOf(links, front) - sizeOf(links, back);
+    return [front, { ...middle, role: 'tree', depth: depth + 1, size }, back];
+  }
+  if ({ tree: TREES, digit: DIGITS, item: NODES }[role].includes(known))
+    return partsOf(links, value, 'item', role === 'item' ? depth - 1 : depth);
+  if (!links.isUnevaluated(value)) return null;
+  return role === 'tree' ? pendingParts(links, value, part) : pendingNode(links, value, depth);
+}
+
+const isPending = (links: Links, { link }: Part): boolean => links.isUnevaluated(links.settle(link));
+
+function* elements(links: Links, root: Part): Entries {
+  let note: string | undefined;
+  const pending = [root];
   for (let part, count = 0; count < MAX_ELEMENTS && (part = pending.pop());) {
-    const { role, depth } = part;
-    const value = links.settle(part.link);
-    const known = links.known(value);
-    let parts: Part[] | null;
     // A subtree can be the root, and its items are nodes all the same.
-    if (role === 'item' && depth <= 0 && !NODES.includes(known)) {
+    if (part.role === 'item' && part.depth <= 0 && !NODES.includes(links.known(links.settle(part.link)))) {
       count++;
       yield links.entry(part.holder, null, part.link);
       continue;
     }
-    if (Math.abs(depth) > MAX_DEPTH) return DAMAGED;
-    if (role === 'tree' && known === 'Seq.Deep') {
-      const [front, middle, back] = partsOf(links, value, 'digit', depth);
-      const size = links.word(value, 0) - sizeOf(links, front) - sizeOf(links, back);
-      parts = [front, { ...middle, role: 'tree', depth: depth + 1, size }, back];
-    } else if ({ tree: TREES, digit: DIGITS, item: NODES }[role].includes(known))
-      parts = partsOf(links, value, 'item', role === 'item' ? depth - 1 : depth);
-    else if (links.isUnevaluated(value)) {
-      parts = role === 'tree' ? pendingParts(links, value, part) : null;
-      notes.add(parts ? NOTES.unordered : NOTES.hidden);
-    } else return DAMAGED;
-    pending.push(...(parts ?? []).reverse());
+    const parts = opened(links, part);
+    if (parts) pending.push(...parts.reverse());
+    else if (!isPending(links, part)) return DAMAGED;
+    else if (!part.size) note = part.size === 0 ? note : MOVED_UP;
+    else
+      for (const end = Math.min(MAX_ELEMENTS, count + part.size); count < end; count++)
+        yield { key: null, value: NOT_COMPUTED, holder: ROOT };
   }
-  return [...notes].join(' ') || undefined;
+  return note;
+}
+
+export function fingerTree(links: Links, link: Link, count: number | null): Collection {
+  const root: Part = { role: 'tree', link, holder: link, depth: 0 };
+  // The spine is short, so what it shows can be said before any page.
+  let caveat: string | undefined;
+  for (let tree: Part | undefined = root, steps = 0; tree && steps < 2 * MAX_DEPTH; steps++) {
+    const parts: Part[] | null = opened(links, tree);
+    const lazy = [tree, ...(parts ?? [])].filter((part) => part.depth > 0 && isPending(links, part));
+    if (lazy.some((part) => opened(links, part))) caveat = UNORDERED;
+    else if (lazy.some(({ size }) => !Number.isInteger(size))) caveat ??= MOVED_UP;
+    tree = parts?.find(({ role }) => role === 'tree');
+  }
+  return { kind: 'list', count, caveat, entries: () => elements(links, root) };
 }

@@ -50,17 +50,20 @@ function findUnread({ evidence, pile, makeup }: PileView): Claim<'unread'> | nul
 }
 
 function unread(
-  { evidence, charged, isSole }: Context,
-  { count, reader, first }: Claim<'unread'>,
+  { evidence, charged, entries, isSole }: Context,
+  { count, reader, first, sites }: Claim<'unread'>,
 ): Explanation {
   const who =
     reader === null ? '' : ` Only one thread can reach the first: ${describeThread(evidence, reader)}.`;
   const { holder } = charged.held[0];
   const channel =
     holder.by === 'variable' && holder.referrer !== null ? siteOf(evidence, holder.referrer) : null;
+  // Cells of a list, or of another kind of channel, show that the pile has several structures.
+  const isMixed =
+    !sites.includes(entries.sites[0]) && evidence.sites[entries.sites[0]].category === 'collection';
   return {
     rule: 'unread-channel',
-    text: `They are in a channel, where ${isSole ? '' : 'at least '}${plural(count, 'item has', 'items have')} not been read.${who}`,
+    text: `${isMixed ? 'There is also' : 'They are in'} a channel, where ${isSole ? '' : 'at least '}${plural(count, 'item has', 'items have')} not been read.${who}`,
     remedy:
       'Read from every copy of the channel, or drop it: one that nobody reads keeps all that is written. Write to `newBroadcastTChan`, and bound a queue with `TBQueue`.',
     facts: [

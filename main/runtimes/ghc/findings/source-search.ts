@@ -21,6 +21,8 @@ const CUTS = /\b((?:take|drop|break|span|split|strip)(?!T?MVar)\w*|words|lines)\
 const FORKS = /\b(fork(?:IO|OS|On|Finally)\w*|async(?:Bound|On|WithUnmask)?)\b/;
 const LOCKS =
   /\b((?:modify|with|take|put|read)T?MVar\w*|waitQSemN?|(?:read|write)\w*(?:Queue|Chan)|retry|check)\b/;
+/** Those that can wait on an MVar, for a deadlock in which no thread is in STM. */
+const MVAR_LOCKS = /\b((?:modify|with|take|put|read)MVar\w*|waitQSemN?|(?:read|write)Chan)\b/;
 const STORES =
   /\b((?:insert|alter)\w*'?|(?:atomicM|m)odify(?:IORef|TVar|MVar)\w*'?|write(?:IORef|TVar|\w*Queue|\w*Chan)|putT?MVar)(?![\w'])/;
 const MAKES_CHANNEL = /\b((?:new|dup|clone)T?Chan(?:IO)?)\b/;
@@ -175,9 +177,12 @@ function usesInDeclaringFile({ entryName, entryFile }: Finding, { source }: Prog
 }
 
 /** A channel that nobody reads is a fault of the line that makes it. */
-function channelMakers(program: Program): Use[] {
+function channelMakers({ heapClaims }: Finding, program: Program): Use[] {
+  const cell = claimNamed(heapClaims, 'unread')?.sites[0];
+  const type = cell === undefined ? 'T?Chan' : program.siteAt(cell).name.split('.')[0];
+  const makes = new RegExp(MAKES_CHANNEL.source.replace('T?Chan', type));
   const uses = modulesOf(program)
-    .flatMap((lines) => lines.matching(MAKES_CHANNEL, calls))
+    .flatMap((lines) => lines.matching(makes, calls))
     .toArray();
   return uses.length <= MAX_LINES ? uses : [];
 }
@@ -235,7 +240,9 @@ function usesInHaskell(finding: Finding, program: Program): Use[] {
   if (kind === 'deadlock' || kind === 'contention') {
     // Each thread of a cycle has a line of its own.
     const others = evidence.slice(0, 2).flatMap((fact) => fact.location ?? []);
-    const waits = usesNear(program, [location, ...others], LOCKS, calls);
+    const says = (words: string): boolean => evidence.some(({ text }) => text.includes(words));
+    const isOnMVars = kind === 'deadlock' && says('on an MVar') && !says('in STM');
+    const waits = usesNear(program, [location, ...others], isOnMVars ? MVAR_LOCKS : LOCKS, calls);
     return kind === 'deadlock' || waits.length === 0
       ? waits
       : [...waits, ...callersOf(program, waits[0].location)];
@@ -246,7 +253,7 @@ function usesInHaskell(finding: Finding, program: Program): Use[] {
   const namesEntry = new RegExp(wordFor(nameIn(entryName) ?? '')).test(lines.all.at(location.line - 1) ?? '');
   return [
     ...lazy,
-    ...(rule === 'unread-channel' ? channelMakers(program) : []),
+    ...(rule === 'unread-channel' ? channelMakers(finding, program) : []),
     ...(rule === 'pinned-slices' ? inDefinition(CUTS, calls) : []),
     ...(rule === 'captured' ? inDefinition(LOCAL_FUNCTION, (name) => `defines the function ${name}`) : []),
     ...usesNear(program, [location], STORES, storing),

@@ -1,6 +1,6 @@
 import { formatCount } from '../../../../shared/text/format.ts';
 import { WORD } from '../layout.ts';
-import type { ValueReader } from './reader.ts';
+import type { Constructor, ValueReader } from './reader.ts';
 
 /** What one node adds to a container's size, and the nodes below it that must be counted too. */
 type ReadNode = (reader: ValueReader, node: number) => { size: number; below?: number[] };
@@ -60,6 +60,12 @@ const NODES = new Map<string, ReadNode>(
   }),
 );
 
+const VECTOR = /:Data\.(Vector\.(Primitive\.)?(Mutable\.MVector|Vector)|Aeson\.Types\.Internal\.Array)$/;
+
+/** It has an array, an offset and a length. */
+export const isVector = ({ fullName, info }: Constructor): boolean =>
+  VECTOR.test(fullName) && info.pointers === 1 && info.nonPointers === 2;
+
 /** `Map of 300`, from at most `limit` nodes. Null for what is no container. */
 export function showContainer(
   reader: ValueReader,
@@ -67,6 +73,9 @@ export function showContainer(
   limit: number,
 ): { text: string; steps: number } | null {
   const nameOf = (node: number): string => reader.constructorAt(node)?.known ?? '';
+  const own = reader.constructorAt(root);
+  if (own && isVector(own))
+    return { text: `${own.shortName} of ${formatCount(reader.word(root, 1))}`, steps: 0 };
   if (!NODES.has(nameOf(root))) return null;
   const pending = [root];
   let [total, steps, isWhole] = [0, 0, true];

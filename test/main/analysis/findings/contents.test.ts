@@ -21,12 +21,12 @@ describe('findings drawn from contents', () => {
     expect(finding.bytes / (expected.count * expected.buffer_bytes)).toBeCloseTo(1, 2);
   });
 
-  it('links to a duplicate string without quoting it', async () => {
+  it('links to a duplicate string without storing it', async () => {
     const { trace, finding, expected } = await onlyFinding('duplicate-strings');
     expect(finding).toMatchObject({ rule: 'duplicates', location: { line: expected.at.line } });
     expect(finding.text).toContain(`about 2,000 copies of a string of ${expected.text.length} characters`);
     expect(trace.object(finding.subject.object).preview).toBe(`"${expected.text}"`);
-    expect(JSON.stringify(finding)).not.toContain('Mozilla');
+    expect(JSON.stringify(trace.own.data.rows('findings'))).not.toContain('Mozilla');
   });
 
   it('finds duplicates of both Text and ByteString', async () => {
@@ -36,7 +36,7 @@ describe('findings drawn from contents', () => {
       expect(JSON.stringify(findings.map(({ evidence }) => evidence))).toContain(
         `about 2,000 copies of a \`${type}\``,
       );
-      expect(JSON.stringify(findings)).not.toContain(repeats);
+      expect(JSON.stringify(trace.own.data.rows('findings'))).not.toContain(repeats);
     }
     expect(findings.map(({ location }) => location.module)).toEqual(['Leaks', 'Leaks']);
   });

@@ -23,7 +23,8 @@ function answersOf(trace) {
     states,
     warnings: warnings.length,
     crash: trace.crash(),
-    findings: trace.findings().map((finding) => ({
+    // As they are stored: the keys and requests that a finding quotes need the dump.
+    findings: trace.own.data.rows('findings').map((finding) => ({
       ...finding,
       evidence: finding.evidence.map(({ text, location }) => [text, location]),
     })),

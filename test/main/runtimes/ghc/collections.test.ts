@@ -47,15 +47,15 @@ test.each([...TRUTH.keys()].filter((name) => !LAZY.includes(name)))('%s', (name)
 test('a Seq that was built by appending has all its elements, though its middle is a thunk', () => {
   const page = entriesOf('appended Seq');
   expect(textsOf(page).toSorted()).toEqual(TRUTH.get('appended Seq').toSorted());
-  expect(page.note).toMatch(/the order there is not known/);
+  expect(
+    trace.entries({ object: caseNamed('appended Seq'), order: 'own', offset: 0, limit: 1 }).note,
+  ).toMatch(/the order there is not known/);
 });
 
 test('what a pending fmap has yet to map is not shown as the elements', () => {
   const page = entriesOf('mapped Seq');
-  expect(textsOf(page).filter((text) => !text.startsWith('thunk'))).toEqual([]);
-  expect(page.note).toMatch(
-    /^It says that it has 300 entries, but \d could be listed. Part of it is a thunk/,
-  );
+  expect(textsOf(page).filter((text) => !text.includes('thunk'))).toEqual([]);
+  expect([page.rows.length, page.note]).toEqual([300, null]);
 });
 
 test('largest first puts the longest values first', () => {
