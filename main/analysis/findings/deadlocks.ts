@@ -52,7 +52,7 @@ const NATIVE_REMEDIES = {
     'Unlock it on every way out of the thread, cancellation included. If the process is the child of a `fork`, take the lock around that with `pthread_atfork`.',
 };
 
-type KindedWait = ThreadWait & Pick<WaitRecord, 'kind'> & { isNative: boolean; isJoin: boolean };
+type KindedWait = ThreadWait & Pick<WaitRecord, 'kind' | 'objects'> & { isNative: boolean; isJoin: boolean };
 
 function cycleRemedy(cycle: KindedWait[]): string {
   if (cycle.some(({ isJoin }) => isJoin)) return NATIVE_REMEDIES.join;
@@ -79,8 +79,11 @@ function cycleSentences(cycle: KindedWait[], shown: (StackPlace | null)[], calle
   const sentences = [`${text}${places.length > 0 ? `: ${places.join('; ')}` : ''}.`];
   if (callers.length > 0)
     sentences.push(`Their stacks differ further out: ${placeTexts(callers).join('; ')}.`);
+  // The same field of two objects has one name.
+  const count = new Set(cycle.map(({ objects }) => objects.at(0))).size;
+  const several = locks.length === 1 && count > 1 ? `${plural(count, 'different lock')}, each of them ` : '';
   if (!locks.includes('') && locks.length <= MAX_NAMED)
-    sentences.push(`${cycle.length === 1 ? 'It needs' : 'They need'} ${listed(locks)}.`);
+    sentences.push(`${cycle.length === 1 ? 'It needs' : 'They need'} ${several}${listed(locks)}.`);
   if (!cycle.every(({ isCertain }) => isCertain))
     sentences.push('Other threads may reach these locks too, but only their holders release them.');
   return sentences;
@@ -171,10 +174,9 @@ export function findDeadlocks(evidence: Evidence): Finding[] {
     if (wait.deadlock === null) return [];
     const thread = evidence.threads[wait.thread];
     const isNative = Boolean(thread.lockWait?.native);
+    const { kind, objects } = evidence.waits[row];
     const lockName = wait.lockName ?? (isNative ? byAddress(thread) : null);
-    return [
-      { ...wait, lockName, kind: evidence.waits[row].kind, isNative, isJoin: activityOf(thread) === 'join' },
-    ];
+    return [{ ...wait, lockName, kind, objects, isNative, isJoin: activityOf(thread) === 'join' }];
   });
   const placeKey = placeKeys(evidence);
   const hasCycle = (waits: ThreadWait[]): boolean => waits.some(({ inCycle }) => inCycle);
