@@ -72,7 +72,7 @@ export function claimText(claim: ChangeClaim): string {
       return [
         bytesText(claim),
         ...(content ? [contentText(claim, content)] : []),
-        ...(key ? [`The largest is stored under ${key}.`] : []),
+        ...(key ? [`Some of it is stored under ${key}.`] : []),
         ...(hasMoves ? ['Data that seems only to have changed holder is counted where it is now.'] : []),
       ].join(' ');
     }

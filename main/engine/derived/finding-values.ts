@@ -20,6 +20,8 @@ const MAX_SAMPLE_CHARACTERS = 60;
 const MAX_WRAPPERS = 3;
 const MAX_PARTS = 32;
 const MAX_THREADS = 4;
+/** The usual names of what a structure is built of. */
+const PART_NAME = /(Node|Segment|Bucket|(^|\.)Entry|Stripe)(\[\])*$/;
 
 /** Text says more than numbers, so a block without any gives that of one that it points to. */
 function blockSample(object: number, data: TraceData, contents: Contents): string | null {
@@ -47,7 +49,9 @@ function mainCollection(
   contents: Contents,
 ): { object: number; kind: Collection['kind']; first: Entry[] } | null {
   const retained = (one: Item): number => (typeof one === 'number' ? data.cell('retained', one) : 0);
-  for (let object = start, depth = 0; depth <= MAX_WRAPPERS; depth++) {
+  const isPart = ({ key, value }: Entry): boolean =>
+    key === null && typeof value === 'number' && PART_NAME.test(data.siteOf(value).name);
+  for (let object = start, depth = 0, isInField = false; depth <= MAX_WRAPPERS; depth++) {
     // A variable passes for what it holds, which may be another finding's.
     const isVariable = data.siteOf(object).category === 'mutable';
     const reached = [object, ...(isVariable ? strongTargets(data, object, MAX_PARTS) : [])];
@@ -59,8 +63,14 @@ function mainCollection(
     const inner = parts.find(
       (part) => 2 * retained(part) > retained(start) && retained(part) < retained(object),
     );
-    if (typeof inner !== 'number')
-      return collection && !collection.isRecord ? { object, kind: collection.kind, first } : null;
+    if (typeof inner !== 'number') {
+      // A bare array inside a structure that cannot be listed may be its table, and not what it holds.
+      const isInternal = (isInField && data.siteOf(object).name.endsWith('[]')) || first.some(isPart);
+      return collection && !collection.isRecord && !isInternal
+        ? { object, kind: collection.kind, first }
+        : null;
+    }
+    isInField = !collection;
     object = inner;
   }
   return null;

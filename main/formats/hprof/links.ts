@@ -56,6 +56,12 @@ export class Links {
     return target === NO_OBJECT ? this.absence(node, name) : target;
   }
 
+  /** As `item`, for one of `Values.fields`, whose name a subclass may use too. */
+  referenceAt(node: number, { label, offset }: Slot): number | string {
+    const target = this.objects.follow(node, label);
+    return target === NO_OBJECT ? absent(this.objects.window.idAt(offset)) : target;
+  }
+
   /** As `item`, but it reads the dump only for what is shown. */
   lazyItem(node: number, name: string): Item {
     const target = this.link(node, name);

@@ -4,11 +4,8 @@ import type { StoredHeap } from '../../models/heap.ts';
 import { NO_OBJECT } from './id-index.ts';
 import type { Previews } from './previews.ts';
 import { REFERENCE } from './sub-records.ts';
+import { JDK_EXCHANGE } from './value-classes.ts';
 import type { Values } from './values.ts';
-
-const JDK_EXCHANGE = 'sun.net.httpserver.ExchangeImpl';
-const MAX_PATH_CHARACTERS = 200;
-const MAX_FIELDS = 3;
 
 export function asLocal(
   values: Values,
@@ -17,34 +14,15 @@ export function asLocal(
   object: number,
 ): LocalValue | null {
   const { typeFullName, name, isLibrary, category } = heap.siteOf(object);
-  const textAt = (holder: number, field: string): string => {
-    const characters = values.characters(values.reference(holder, field));
-    return characters ? values.text(characters, MAX_PATH_CHARACTERS) : '';
-  };
-  if (typeFullName === JDK_EXCHANGE)
-    return {
-      kind: 'request',
-      text: () => `${textAt(object, 'method')} ${textAt(values.reference(object, 'uri'), 'path')}`,
-    };
-  if (typeFullName === 'java.lang.String') return { kind: 'text', text: () => previews.of(object) ?? name };
+  const text = (): string => previews.of(object) ?? name;
+  if (typeFullName === JDK_EXCHANGE) return { kind: 'request', text };
+  if (typeFullName === 'java.lang.String') return { kind: 'text', text };
   if (isLibrary || category !== 'data' || typeFullName.includes('$$Lambda')) return null;
   const fields = values.fields(object);
-  const shown = fields.flatMap((field) => {
-    const target = field.type === REFERENCE ? values.reference(object, field.name) : NO_OBJECT;
-    const isPlain = target !== NO_OBJECT && heap.siteOf(target).category !== 'collection';
-    const value =
-      field.type === REFERENCE
-        ? isPlain && previews.of(target)
-        : values.primitiveText(field.type, field.offset);
-    return value ? [`${field.name}=${value}`] : [];
+  const plain = fields.filter((field) => {
+    if (field.type !== REFERENCE) return true;
+    const target = values.reference(object, field.name);
+    return target !== NO_OBJECT && heap.siteOf(target).category !== 'collection' && previews.simple(target);
   });
-  if (shown.length === 0) return null;
-  const parts = [
-    ...shown.slice(0, MAX_FIELDS),
-    ...(fields.length > Math.min(shown.length, MAX_FIELDS) ? ['…'] : []),
-  ];
-  return {
-    kind: shown.length === fields.length ? 'record' : 'context',
-    text: () => `${name}{${parts.join(', ')}}`,
-  };
+  return plain.length === 0 ? null : { kind: plain.length === fields.length ? 'record' : 'context', text };
 }

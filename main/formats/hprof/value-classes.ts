@@ -1,4 +1,4 @@
-// Times, addresses and big numbers, mostly as their `toString` writes them.
+// Times, addresses, paths and big numbers, mostly as their `toString` writes them.
 import { SocketAddress } from 'node:net';
 import { formatCount } from '../../../shared/text/format.ts';
 import { escaped } from '../../../shared/text/quoting.ts';
@@ -9,6 +9,7 @@ import type { Values } from './values.ts';
 const MAX_CHARACTERS = 200;
 /** Writing a longer number in decimal takes too long for a preview. */
 const MAX_WORDS = 1024;
+const MAX_PATH_BYTES = 4096;
 /** A `BigDecimal` has this where its digits do not fit a `long`. */
 const INFLATED = -(2n ** 63n);
 
@@ -197,6 +198,19 @@ function uri(own: Instance): string {
 const url = (own: Instance): string =>
   `${need(own.text('protocol'))}:${affixed('//', own.text('authority') || null)}${own.text('file') ?? ''}${affixed('#', own.text('ref'))}`;
 
+function unixPath(own: Instance): string {
+  const bytes = own.part('path');
+  return Buffer.from(
+    bytes.hex(BYTE, need(bytes.length() <= MAX_PATH_BYTES ? bytes.length() : null)),
+    'hex',
+  ).toString();
+}
+
+export const JDK_EXCHANGE = 'sun.net.httpserver.ExchangeImpl';
+
+const exchange = (own: Instance): string =>
+  `${need(own.text('method'))} ${own.part('uri').text('path') ?? ''}`;
+
 const WRITERS = new Map<string, (own: Instance) => string>([
   ['java.util.Date', (own) => date(own)],
   ['java.sql.Date', (own) => date(own)],
@@ -217,6 +231,11 @@ const WRITERS = new Map<string, (own: Instance) => string>([
   ['java.net.URI', uri],
   ['java.net.URL', url],
   ['java.io.File', (own) => need(own.text('path'))],
+  ['sun.nio.fs.UnixPath', unixPath],
+  ['sun.nio.fs.WindowsPath', (own) => need(own.text('path'))],
+  [JDK_EXCHANGE, exchange],
+  ['sun.net.httpserver.HttpExchangeImpl', (own) => exchange(own.part('impl'))],
+  ['sun.net.httpserver.HttpsExchangeImpl', (own) => exchange(own.part('impl'))],
 ]);
 
 /** Null for any other class. */

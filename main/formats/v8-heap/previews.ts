@@ -26,6 +26,12 @@ const shortened = (text: string, length: number): string =>
 const listed = (items: string[]): string =>
   [...items.slice(0, MAX_ITEMS), ...(items.length > MAX_ITEMS ? ['…'] : [])].join(', ');
 
+/** Any object or array may have numbers that the snapshot leaves out, so none is shown as whole. */
+const partial = (items: string[]): string => {
+  const shown = items.slice(0, MAX_ITEMS);
+  return [...shown, ...(shown.at(-1) === '…' ? [] : ['…'])].join(', ');
+};
+
 export class Previews {
   private readonly file: ByteSource;
   private readonly heap: StoredHeap;
@@ -54,13 +60,15 @@ export class Previews {
             : ['…']),
           this.brief(to),
         ]);
-      return items.length > 0 ? `[${listed(items)}]` : null;
+      return items.length > 0 ? `[${partial(items)}]` : null;
     }
     if (name === ODDBALL) return this.constant(object);
     if (typeFullName === 'Date') return this.date(object);
     if (owner === null) return CONSTANTS.has(name) ? null : this.value(object, MAX_CHARACTERS);
-    const members = this.members(object).slice(0, MAX_ITEMS + 1);
-    return members.length > 0 ? `{${listed(members.map(([key, to]) => `${key}: ${this.brief(to)}`))}}` : null;
+    const members = this.members(object).slice(0, MAX_ITEMS);
+    return members.length > 0
+      ? `{${partial(members.map(([key, to]) => `${key}: ${this.brief(to)}`))}}`
+      : null;
   }
 
   /** V8 cuts long strings and spoils some characters, so only short plain text proves two strings equal. */
@@ -169,7 +177,10 @@ export class Previews {
       const name = this.heap.labelText(label);
       const target = this.heap.siteOf(to);
       const isInternal = isScope(to) || (target.category === 'runtime' && !CONSTANTS.has(target.name));
-      return isNamedLabel(label) && name !== '__proto__' && !name.startsWith(PAIR_LABEL) && !isInternal
+      return (isNamedLabel(label) || isElementLabel(label)) &&
+        name !== '__proto__' &&
+        !name.startsWith(PAIR_LABEL) &&
+        !isInternal
         ? [[shortened(name, MAX_INNER_CHARACTERS), to]]
         : [];
     });

@@ -113,9 +113,9 @@ class Writer {
     return this.claim('entries') as Claim<'entries'>;
   }
 
-  /** The example leads to most, which makes it the largest only where nothing else shares that. */
+  /** The example leads to most, which need not make it the largest by retained size. */
   private exampleLead(): string {
-    return this.entries.count === 1 ? 'The' : this.claim('sole') ? 'The largest' : 'One';
+    return this.entries.count === 1 ? 'The' : 'One';
   }
 
   /** One of each name. */
@@ -212,7 +212,7 @@ class Writer {
     const key = this.claim('keyed')?.key;
     return (
       key &&
-      `The largest is stored under ${withArticle(nameOf(siteOf(this.evidence, key.object)))}: ${holderPhrase(this.evidence, key)}.`
+      `${this.entries.count === 1 ? 'It' : 'One of them'} is stored under ${withArticle(nameOf(siteOf(this.evidence, key.object)))}: ${holderPhrase(this.evidence, key)}.`
     );
   }
 

@@ -2,6 +2,7 @@
 import type { Collection, Entries } from '../../../models/collections.ts';
 import { NO_OBJECT } from '../id-index.ts';
 import type { Links } from '../links.ts';
+import { GUAVA } from './guava.ts';
 import { MAPS } from './maps.ts';
 import { Head, member, type Reader } from './reader.ts';
 import { SEQUENCES, stretch } from './sequences.ts';
@@ -33,6 +34,7 @@ const READERS = new Map<string, Reader>([
   ...Object.entries({
     ...MAPS,
     ...SEQUENCES,
+    ...GUAVA,
     'java.util.HashSet': setOf('map'),
     'java.util.TreeSet': setOf('m'),
     'java.util.Collections$SetFromMap': setOf('m'),

@@ -13,7 +13,7 @@ import { type JavaArray, type Links, NULL } from '../links.ts';
 import { type Head, only, type Reader } from './reader.ts';
 
 /** The entry stays, and holds its value, until the map is next used. */
-const COLLECTED = '(collected)';
+export const COLLECTED = '(collected)';
 
 const map = (count: number | null, entries: () => Entries): Collection => ({ kind: 'map', count, entries });
 
@@ -201,7 +201,7 @@ const sparseArray =
     });
   };
 
-const single =
+export const single =
   (key: string, value: string): Reader =>
   ({ links, object }) =>
     map(1, () => only({ key: links.item(object, key), value: links.item(object, value), holder: object }));

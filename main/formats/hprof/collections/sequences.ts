@@ -26,7 +26,7 @@ export const stretch = (
 });
 
 /** Without a field for its size, it fills its array. */
-const inArray =
+export const inArray =
   (field: string, size?: string, kind?: Kind): Reader =>
   (head) => {
     const array = head.array(field);
@@ -83,7 +83,7 @@ function firstOfDeque(head: Head): number {
   return node;
 }
 
-const few =
+export const few =
   (kind: Kind, ...fields: string[]): Reader =>
   ({ links, object }) => ({
     kind,

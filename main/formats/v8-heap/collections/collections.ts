@@ -2,7 +2,7 @@
 import type { Collection, Entries } from '../../../models/collections.ts';
 import type { StoredHeap } from '../../../models/heap.ts';
 import { Edges, STORE } from './edges.ts';
-import { arrayCollection, objectCollection, type TextOf } from './objects.ts';
+import { arrayCollection, objectCollection, type Keys } from './objects.ts';
 import { tableCollection } from './tables.ts';
 
 const MAX_PROTOTYPES = 32;
@@ -26,7 +26,7 @@ function* noBytes(): Entries {
   return 'A snapshot holds neither the length nor the contents of a typed array.';
 }
 
-export function v8Collection(heap: StoredHeap, object: number, textOf: TextOf): Collection | null {
+export function v8Collection(heap: StoredHeap, object: number, keys: Keys): Collection | null {
   const { category, owner } = heap.siteOf(object);
   if (category !== 'collection' && (owner === null || category === 'mutable')) return null;
   const edges = new Edges(heap, object);
@@ -38,5 +38,5 @@ export function v8Collection(heap: StoredHeap, object: number, textOf: TextOf): 
   if (table !== null && heap.siteOf(table).typeFullName === STORE)
     return tableCollection(new Edges(heap, table), () => names.includes('WeakSet'));
   if (names.includes('TypedArray')) return { kind: 'list', count: null, entries: noBytes };
-  return names.includes('Array') ? arrayCollection(edges, proto) : objectCollection(edges, proto, textOf);
+  return names.includes('Array') ? arrayCollection(edges, proto) : objectCollection(edges, proto, keys);
 }

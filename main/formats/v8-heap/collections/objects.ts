@@ -1,5 +1,4 @@
 // Arrays, and objects as maps of their own properties.
-import { quoted } from '../../../../shared/text/quoting.ts';
 import { firstIndex } from '../../../../shared/util/binary-search.ts';
 import { type Collection, DAMAGED, type Entries, type Item } from '../../../models/collections.ts';
 import { type Edges, OMITTED } from './edges.ts';
@@ -80,6 +79,8 @@ export function arrayCollection(edges: Edges, proto: number): Collection {
       for (; next < index; next++) yield { key: null, value: OMITTED, holder };
       yield { key: null, value: elements.value(at), holder };
     }
+    if (length === 0)
+      return 'A snapshot does not hold an array’s length or most numbers. This array is either empty or has only numbers.';
     return `${lacks}, so any at its end are not counted.`;
   };
   return { kind: 'list', count: length, entries };
@@ -100,7 +101,7 @@ function* dictionaryEntries(
   end: number,
   table: Edges,
   prefix: number,
-  textOf: TextOf,
+  textOf: Keys['textOf'],
 ): Entries {
   // The object's own edges are in the table's order, and also lead to constants.
   let property = edges.first;
@@ -119,34 +120,42 @@ function* dictionaryEntries(
       value = edges.target(property);
       property = afterProperty(edges, property, end);
     }
-    yield { key, value, holder: edges.node };
+    if (!isBrand(edges, value)) yield { key, value, holder: edges.node };
   }
   return undefined;
 }
 
-/** A string's text, or a symbol as an edge names it. */
-export type TextOf = (node: number) => string | null;
+export interface Keys {
+  /** A string's text, or a symbol as an edge names it. */
+  textOf: (node: number) => string | null;
+  shown: (name: string) => string;
+}
+
+/** V8 marks an instance of a class that has private methods with the class's scope, which no property can hold. */
+const isBrand = ({ heap }: Edges, value: Item): boolean =>
+  typeof value === 'number' && heap.siteOf(value).category === 'mutable';
 
 function mayBeOmitted(edges: Edges, edge: number): boolean {
   const { category, typeFullName } = edges.heap.siteOf(edges.target(edge));
   return category === 'runtime' || typeFullName === '(number)';
 }
 
-function* propertyEntries(edges: Edges, end: number): Entries {
+function* propertyEntries(edges: Edges, end: number, shown: Keys['shown']): Entries {
   for (let edge = edges.first; edge < end; edge = afterProperty(edges, edge, end)) {
-    yield { key: () => quoted(edges.name(edge)), value: edges.target(edge), holder: edges.node };
+    const value = edges.target(edge);
+    if (!isBrand(edges, value)) yield { key: () => shown(edges.name(edge)), value, holder: edges.node };
   }
   return undefined;
 }
 
-export function objectCollection(edges: Edges, proto: number, textOf: TextOf): Collection {
+export function objectCollection(edges: Edges, proto: number, { textOf, shown }: Keys): Collection {
   function* entries(): Entries {
     const elements = new Elements(edges, proto);
     yield* elements.byIndex();
     const table = edges.follow('properties', proto);
     const prefix = DICTIONARY_PREFIXES.find((slots) => (table?.capacity(slots, DICTIONARY_WIDTH) ?? 0) >= 4);
     if (!table || prefix === undefined) {
-      yield* propertyEntries(edges, elements.first);
+      yield* propertyEntries(edges, elements.first, shown);
       return 'A snapshot leaves out most properties that hold a number, so any such are not counted.';
     }
     yield* dictionaryEntries(edges, elements.first, table, prefix, textOf);

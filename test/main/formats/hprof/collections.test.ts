@@ -78,3 +78,55 @@ test('Android’s ArrayMap and SparseArray', async () => {
   expect(texts(entriesOf(trace, trace.findObject('0x2000')))).toEqual(['[7, 40, 0]=null']);
   expect(texts(entriesOf(trace, trace.findObject('0x2010')))).toEqual(['7=null', '40=[7, 40, 0]']);
 });
+
+test('Guava’s cache lists what is loaded, and an object’s preview ends however it loops', async () => {
+  const writer = new HprofWriter(4);
+  const cache = 'com/google/common/cache/LocalCache';
+  const records = [
+    writer.basics(),
+    writer.classDump(0x1000, cache, ['segments']),
+    writer.classDump(0x1008, `${cache}$Segment`, ['table', 'count:int']),
+    writer.classDump(0x1010, 'java/util/concurrent/atomic/AtomicReferenceArray', ['array']),
+    writer.classDump(0x1018, `${cache}$StrongEntry`, ['key', 'next', 'valueReference']),
+    writer.classDump(0x1020, `${cache}$StrongValueReference`, ['referent']),
+    writer.classDump(0x1028, `${cache}$LoadingValueReference`, ['oldValue']),
+    writer.classDump(0x1030, 'shop/Billing$Key', ['id:int', 'self']),
+    writer.classDump(0x1038, 'shop/Wide', ['a:int', 'b:int', 'c:int', 'd:int', 'e:int']),
+    writer.instance(0x2000, 0x1000, [0x2100]),
+    writer.objectArray(0x2100, [0x2200]),
+    writer.instance(0x2200, 0x1008, [0x2300, 1]),
+    writer.instance(0x2300, 0x1010, [0x2400]),
+    writer.objectArray(0x2400, [0, 0x2500]),
+    writer.instance(0x2500, 0x1018, [0x2a00, 0x2600, 0x2700]),
+    writer.instance(0x2600, 0x1018, [0x2900, 0, 0x2800]),
+    writer.instance(0x2700, 0x1028, [0]),
+    writer.instance(0x2800, 0x1020, [0x2a00]),
+    writer.instance(0x2900, 0x1030, [7, 0x2900]),
+    writer.instance(0x2a00, 0x1038, [1, 2, 3, 4, 5]),
+    writer.root(0x2000),
+  ];
+  const trace = await analysedBytes(writer.file([Buffer.concat(records)]));
+  expect(texts(entriesOf(trace, trace.findObject('0x2000')))).toEqual([
+    'Key{id=7, self=Key{id=7, self=Billing.Key}}=Wide{a=1, b=2, c=3, d=4, …}',
+  ]);
+});
+
+test.each([
+  ['java/util/Arrays$ArrayList', true],
+  ['com/google/common/collect/CompactHashSet', false],
+])('a finding quotes an array only where it is known to have the elements: %s', async (name, isQuoted) => {
+  const writer = new HprofWriter(4);
+  const ids = Array.from({ length: 200 }, (_, at) => 0x100000 + at * 0x10000);
+  const records = [
+    writer.basics(),
+    writer.classDump(0x1000, name, ['a']),
+    writer.classDump(0x1008, 'shop/Shop', ['stock']),
+    writer.instance(0x2000, 0x1008, [0x2010]),
+    writer.instance(0x2010, 0x1000, [0x2100]),
+    writer.objectArray(0x2100, ids),
+    ...ids.flatMap((id) => [writer.arrayHead(id, INT, 15_000), Buffer.alloc(60_000)]),
+    writer.root(0x2000),
+  ];
+  const findings = JSON.stringify((await analysedBytes(writer.file([Buffer.concat(records)]))).findings());
+  expect([findings.includes('stock'), findings.includes('Among the')]).toEqual([true, isQuoted]);
+});

@@ -89,7 +89,7 @@ test('fields of every type show their values', () => {
     nothing: 'null',
     boxed: '1234',
     tier: 'GOLD',
-    list: '3 entries',
+    list: '3 elements',
     numbers: '[1, 2, 3]',
   });
 });

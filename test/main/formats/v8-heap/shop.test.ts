@@ -45,7 +45,7 @@ test('a closure holds its variable by name', () => {
     location: { line: lineOf('function print(') },
   });
   expect(trace.object(path.at(-3).object).preview).toBe('closure over report');
-  expect(trace.object(path.at(-1).object).preview).toBe('{title: "café \\"menu\\""}');
+  expect(trace.object(path.at(-1).object).preview).toBe('{title: "café \\"menu\\"", …}');
 });
 
 test('a path takes a weak reference only when asked', () => {
