@@ -31,12 +31,12 @@ function* decoded(blocks: Iterable<Buffer>, encoding: Encoding): Generator<strin
   yield decode(Buffer.alloc(0));
 }
 
-function* inHex(blocks: Iterable<Buffer>): Generator<string> {
+function* inHex(blocks: Iterable<Buffer>, lineEnd: string): Generator<string> {
   let count = 0;
   for (const block of blocks)
     yield block
       .toString('hex')
-      .replace(/../g, (byte) => (count++ === 0 ? '' : count % HEX_LINE_BYTES === 1 ? '\n' : ' ') + byte);
+      .replace(/../g, (byte) => (count++ === 0 ? '' : count % HEX_LINE_BYTES === 1 ? lineEnd : ' ') + byte);
 }
 
 /** A buffer is often filled only in part, so zeros at its end do not count. */
@@ -86,7 +86,8 @@ export class Reading {
     yield Buffer.from(batch);
   }
 
-  *shown(): Generator<string> {
+  /** `hexLineEnd` goes between lines of hex. */
+  *shown(hexLineEnd = '\n'): Generator<string> {
     const { encoding } = this.value;
     if (encoding === null) {
       yield* this.strings();
@@ -101,7 +102,7 @@ export class Reading {
     if (first.done) return;
     const blocks = [[first.value], rest].values().flatMap((part) => part);
     if (!looksLikeText(first.value)) {
-      yield* inHex(blocks);
+      yield* inHex(blocks, hexLineEnd);
       return;
     }
     for (const text of decoded(blocks, 'utf8')) {
@@ -141,9 +142,9 @@ export class Reading {
   }
 
   /** Some of what is shown. No character is split between two parts. */
-  part(offset: number, limit: number): { text: string; hasMore: boolean } {
+  part(offset: number, limit: number, hexLineEnd?: string): { text: string; hasMore: boolean } {
     let [text, passed] = ['', 0];
-    for (const piece of this.shown()) {
+    for (const piece of this.shown(hexLineEnd)) {
       text += piece.slice(Math.max(0, offset - passed));
       if ((passed += piece.length) > offset + limit + 1) break;
     }

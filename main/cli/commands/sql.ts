@@ -9,6 +9,9 @@ import { printAnswer, withTrace } from '../trace-command.ts';
 /** An error among the first rows then leaves no half-written answer. */
 const ROWS_READ_AHEAD = 100_000;
 
+/** Characters of a cell in a table. */
+const MAX_CELL = 500;
+
 const viewsHelp = (): string[] =>
   Object.entries(sqlColumns()).map(([view, columns]) => `  ${view}(${columns.join(', ')})`);
 
@@ -44,8 +47,14 @@ export function addSqlCommand(program: Command): void {
   });
 }
 
+function cell(value: Cell): Line {
+  if (value === null) return [dim('null')];
+  const text = String(value);
+  if (text.length <= MAX_CELL) return [text];
+  return [text.slice(0, MAX_CELL).replace(/[\ud800-\udbff]$/, ''), dim('… (cut; --json has the rest)')];
+}
+
 function rowsText(columns: string[], example: Cell[], rows: Iterable<Cell[]>): Iterable<Line> {
-  const cell = (value: Cell): Line => [value === null ? dim('null') : String(value)];
   return table(
     columns.map((title, at) => ({
       title,

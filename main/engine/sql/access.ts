@@ -11,6 +11,8 @@ export type Access =
   | { by: 'key' | 'range'; column: string }
   | { by: 'group'; columns: string[] };
 
+export const isById = (access: Access): boolean => access.by === 'key' && access.column === 'id';
+
 /** What the planner is told. Only the proportions matter. */
 const ROWS = { numbered: 10_000_000, other: 1000, forKey: 2, forGroup: 10_000 };
 
@@ -43,20 +45,34 @@ function declare(database: Sqlite.Database, table: string, view: View): void {
   }
 }
 
-function accessOf(table: string, { numbering }: View, steps: string[], mayCollate: boolean): Access {
+function accessOf(table: string, { numbering }: View, steps: string[]): Access {
   const used = new Set(steps.flatMap((step) => new RegExp(`<${table}:(.*)`).exec(step)?.[1] ?? []));
   if (used.size !== 1) return { by: 'scan' };
   const [, list, condition] = /^([\w,]+)>(.*)/.exec([...used][0])!;
   const [column] = list.split(',');
   if (numbering?.groups?.some((group) => group.join() === list))
     return { by: 'group', columns: list.split(',') };
-  if (condition.includes(`(${column}=?`))
-    return column === 'id' && mayCollate ? { by: 'scan' } : { by: 'key', column };
+  if (condition.includes(`(${column}=?`)) return { by: 'key', column };
   return condition.includes('?') && numbering?.byObject[column] ? { by: 'range', column } : { by: 'scan' };
 }
 
+/**
+ * Ids are looked up through a virtual table's parameter, which is not told the collation of a comparison. It also
+ * has numeric affinity, so a decimal id stays a text only if it is quoted and alone: `OR` becomes `IN`, which converts.
+ */
+function canLookUpIds(query: string, lookups: number, areDecimal: boolean): boolean {
+  if (/collate/i.test(query)) return false;
+  if (!areDecimal) return true;
+  return !/\b(in|or)\b/i.test(query) && (query.match(/\bid\s*=\s*'/gi)?.length ?? 0) >= lookups;
+}
+
 /** Throws if the query also reads a numbered view elsewhere, unless that is among `copied`. */
-export function planAccess(query: string, references: Reference[], copied: Set<string>): Access[] {
+export function planAccess(
+  query: string,
+  references: Reference[],
+  copied: Set<string>,
+  hasDecimalIds: boolean,
+): Access[] {
   const views = sqlViews();
   const tables = references.map((_, at) => `reference ${at}`);
   const database = new Sqlite(':memory:');
@@ -70,9 +86,10 @@ export function planAccess(query: string, references: Reference[], copied: Set<s
       .prepare<[], { detail: string }>(`EXPLAIN QUERY PLAN ${redirected(query, references, tables)}`)
       .all()
       .map(({ detail }) => detail);
-    // A virtual table is not told the collation of a comparison.
-    const mayCollate = /collate/i.test(query);
-    return references.map(({ view }, at) => accessOf(tables[at], views[view], steps, mayCollate));
+    const planned = references.map(({ view }, at) => accessOf(tables[at], views[view], steps));
+    const byId = planned.filter(isById);
+    if (canLookUpIds(query, byId.length, hasDecimalIds)) return planned;
+    return planned.map((access) => (isById(access) ? { by: 'scan' } : access));
   } finally {
     database.close();
   }

@@ -5,6 +5,7 @@ import type { Cell } from '../../../shared/exports/formats.ts';
 import { InputError } from '../../../shared/input/problems.ts';
 import type { Contents } from '../../models/contents.ts';
 import type { Privacy } from '../../store/tables/fields.ts';
+import { hasDecimalIds } from '../queries/heap/objects.ts';
 import type { TraceData } from '../trace-data.ts';
 import { planAccess } from './access.ts';
 import { declaredColumns, readsCostlyColumn } from './costly-columns.ts';
@@ -136,8 +137,8 @@ export class SqlConsole {
     const references = referencesTo(views, query, this.database);
     if (references.length === 0) return null;
     try {
-      const tables = planAccess(query, references, this.copied).map((access, at) =>
-        this.numbered.reach(references[at].view, access),
+      const tables = planAccess(query, references, this.copied, hasDecimalIds(this.source.data)).map(
+        (access, at) => this.numbered.reach(references[at].view, access),
       );
       const direct = redirected(query, references, tables);
       return suitsNumberedViews(planOf(this.database, direct)) ? direct : null;

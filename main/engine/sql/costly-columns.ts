@@ -2,9 +2,10 @@ import Sqlite from 'better-sqlite3';
 import type { View } from './view.ts';
 
 /** The columns of a table for a view. A costly one is generated, by the function `call`, when it is read. */
-export const declaredColumns = ({ columns, key }: View, call: string): string[] =>
+export const declaredColumns = ({ columns, key, numbering }: View, call: string): string[] =>
   Object.entries(columns).map(([name, { isCostly }]) => {
     if (isCostly) return `"${name}" AS ("${call}"(${key}))`;
+    if (name === 'id' && numbering) return 'id TEXT';
     return `"${name}"${name === key ? ' INTEGER PRIMARY KEY' : ''}`;
   });
 

@@ -3,7 +3,7 @@
 import type { Database } from 'better-sqlite3';
 import { bucketed } from '../../models/columns.ts';
 import { CHUNK_LENGTH } from '../../store/chunks.ts';
-import type { Access } from './access.ts';
+import { type Access, isById } from './access.ts';
 import type { Numbering, SqlValue, View, ViewColumn, ViewSource } from './view.ts';
 import { sqlViews } from './views.ts';
 
@@ -42,9 +42,11 @@ export class NumberedViews {
     return this.once(`${name} ${Object.values(access).join(' ')}`, (made) => {
       const { from, row, where = 'TRUE', known = {} } = this.select(name, view, access);
       if (view.key) known[view.key] = row;
-      const cells = Object.entries(view.columns).map(
-        ([title, column]) => `${known[title] ?? this.cell(`${name}.${title}`, column, row)} AS "${title}"`,
-      );
+      const cells = Object.entries(view.columns).map(([title, column]) => {
+        const cell = known[title] ?? this.cell(`${name}.${title}`, column, row);
+        // With the affinity of a text, an id equals the same digits without quotes.
+        return `${title === 'id' && !isById(access) ? `CAST(${cell} AS TEXT)` : cell} AS "${title}"`;
+      });
       this.database.exec(`CREATE VIEW "${made}" AS SELECT ${cells.join(', ')} FROM ${from} WHERE ${where}`);
     });
   }

@@ -35,7 +35,7 @@ export class ValueColumn {
     if (typeof values === 'string' || address === 0 || this.isPart(values, object)) return null;
     const reading = readingOf(data, values, object);
     if (!reading) return this.contents()?.preview(address, object) ?? null;
-    const { text, hasMore } = reading.part(0, MAX_CHARACTERS);
+    const { text, hasMore } = reading.part(0, MAX_CHARACTERS, ' ');
     return hasMore || reading.hasGap ? `${text}…` : text;
   }
 

@@ -13,7 +13,7 @@ import type { Selections } from '../../derived/selections.ts';
 const FIRST_RANKED = 1024;
 const RANKED = [FIRST_RANKED, 32 * FIRST_RANKED];
 
-const hasDecimalIds = (data: TraceData): boolean => data.rows('heap')[0].traits.idStyle === 'decimal';
+export const hasDecimalIds = (data: TraceData): boolean => data.rows('heap')[0].traits.idStyle === 'decimal';
 
 /** Its address. What has none, such as a set of roots, goes by its number. */
 export function idOf(data: TraceData, object: number): string {

@@ -7,19 +7,31 @@ import { SqlConsole } from '../../../../main/engine/sql/console.ts';
 import { HeapIndex } from '../../../../main/engine/sql/heap-index.ts';
 import { sqlViews } from '../../../../main/engine/sql/views.ts';
 import { lazy } from '../../../../shared/util/lazy.ts';
+import { unpacked } from '../../../fixtures/unpacked.ts';
+import { snapshotOf } from '../../../fixtures/v8/writer.ts';
+import { analysedBytes } from '../../formats/heaps.ts';
 import { analysed, SAMPLE } from '../traces.ts';
 
 const JAVA = { file: join(import.meta.dirname, '../../../fixtures/hprof/shop.hprof.zst') };
 
-async function open(request) {
-  const trace = await analysed(request);
+/** Its ids are all digits, which SQLite may take for numbers. */
+function v8Heap() {
+  const cases = JSON.parse(unpacked('v8/devtools.json').toString());
+  const [{ nodes }] = cases.sort((a, b) => b.nodes.length - a.nodes.length);
+  return analysedBytes(JSON.stringify(snapshotOf(nodes)));
+}
+
+async function open(analyse) {
+  const trace = await analyse();
   const { data } = trace.own;
   const source = { data, queries: trace, heap: new HeapIndex(data) };
   const plain = new Sqlite(':memory:');
   for (const name of ['objects', 'roots', 'edges', 'threads', 'types']) {
     const view = sqlViews()[name];
     const columns = Object.keys(view.columns);
-    plain.exec(`CREATE TABLE ${name} (${columns.join()})`);
+    plain.exec(
+      `CREATE TABLE ${name} (${columns.map((one) => (one === 'id' && view.numbering ? 'id TEXT' : one)).join()})`,
+    );
     const insert = plain.prepare(`INSERT INTO ${name} VALUES (${columns.map(() => '?').join()})`);
     plain.transaction(() => view.rows(source).forEach((row) => insert.run(row)))();
     for (const column of columns.filter((one) => /^(object|source|target|dominator)$/.test(one)))
@@ -38,6 +50,7 @@ interface Picks {
   a: string;
   b: string;
   id: string;
+  other: string;
   type: string;
   group: string;
 }
@@ -48,6 +61,11 @@ const IN_PLACE: ((picks: Picks) => string)[] = [
   ({ a, b }) => `SELECT * FROM roots WHERE object IN (${a}, ${b}, 0)`,
   ({ id }) => `SELECT * FROM objects WHERE id = ${id}`,
   ({ id }) => `SELECT * FROM roots WHERE id IN (${id}, '#0', '#1', '#', 7)`,
+  ({ id, other }) => `SELECT *, typeof(id) FROM objects WHERE id IN (${id}, ${other}, '0' || ${id})`,
+  ({ id, other }) => `SELECT * FROM objects WHERE id = ${id} OR id = ${other}`,
+  ({ id }) => `SELECT * FROM objects WHERE id = ${id.replace(/^'(\d+)'$/, '$1')}`,
+  () => `SELECT * FROM roots WHERE id IN ('1', '3', 5)`,
+  ({ a }) => `SELECT * FROM objects WHERE id IN (SELECT id FROM objects WHERE dominator = ${a})`,
   ({ id }) => `SELECT object FROM objects WHERE id = upper(${id}) COLLATE NOCASE`,
   ({ a }) => `SELECT * FROM objects WHERE object BETWEEN ${a} AND ${a} + 20`,
   ({ a }) => `SELECT * FROM objects WHERE dominator = ${a}`,
@@ -104,10 +122,12 @@ const ANYHOW: ((picks: Picks) => string)[] = [
 ];
 
 describe.each([
-  ['a GHC core', SAMPLE],
-  ['a Java dump', JAVA],
-])('on %s', (_, request) => {
-  const opened = lazy(() => open(request));
+  ['a GHC core', () => analysed(SAMPLE)],
+  ['a Java dump', () => analysed(JAVA)],
+  ['a V8 snapshot', v8Heap],
+])('on %s', (_, analyse) => {
+  // The V8 heap is tiny, and is closed after each test.
+  const opened = analyse === v8Heap ? () => open(analyse) : lazy(() => open(analyse));
 
   test('the edges are those that are stored', async () => {
     const { data, values } = await opened();
@@ -132,6 +152,7 @@ describe.each([
       a: object,
       b: object,
       id: among('SELECT quote(id) FROM objects'),
+      other: among('SELECT quote(id) FROM objects'),
       type: among('SELECT DISTINCT quote(type) FROM objects'),
       group: fc.constantFrom('type', 'name', 'module', 'file', 'file, line', 'area', 'type, area', 'bytes'),
     });
