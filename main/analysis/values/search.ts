@@ -4,8 +4,9 @@ import { firstIndex } from '../../../shared/util/binary-search.ts';
 import type { ValueHit } from '../../../shared/contract.ts';
 import { IntList } from '../../models/columns.ts';
 import type { Extent } from '../../models/contents.ts';
-import { type Graph, type Site, targetOf } from '../../models/heap.ts';
+import { type Graph, targetOf } from '../../models/heap.ts';
 import type { Gap, TextRole, WholeValue, WholeValues } from '../../models/whole-values.ts';
+import { type EdgeStream, heldObjects } from './held.ts';
 import { Matcher, type Scan } from './matcher.ts';
 
 /** Progress is reported after this many objects, or characters. */
@@ -24,12 +25,9 @@ const NOTES: Partial<Record<Gap | 'allowance', (count: number) => string>> = {
     `Values overlap so much that only the start of ${plural(count, 'long value')} was searched.`,
 };
 
-export interface SearchedHeap {
-  sites: Site[];
-  site: Int32Array;
+export interface SearchedHeap extends EdgeStream {
   bytes: number;
   graph(): Graph;
-  edgeLabel(): Int32Array;
   addressOf(object: number): number;
 }
 
@@ -97,7 +95,7 @@ export class ValueSearch {
         : [];
 
     yield 0;
-    const isHeld = values.includes(1) ? this.held() : null;
+    const isHeld = values.includes(1) ? heldObjects(heap, this.values) : null;
     yield* pass(values, (object) => this.tryValue(object), isHeld);
     const stores = new Set<number>();
     yield* pass(storage, (object) => this.scan(object, {}) && stores.add(object));
@@ -145,28 +143,6 @@ export class ValueSearch {
       if (this.cost > STEP) return object + 1;
     }
     return end;
-  }
-
-  /** By object: whether anything refers to it but the values that it is a part of. Null if values have no parts. */
-  private held(): Uint8Array | null {
-    const { heap, roles } = this;
-    const partEdges = heap.sites.map((site) => this.values.isPartEdge?.(site) ?? null);
-    if (partEdges.every((isPart) => isPart === null)) return null;
-    const [{ site }, { firstEdge, edgeTarget }, labels] = [heap, heap.graph(), heap.edgeLabel()];
-    const isLink = Uint8Array.from(roles, (role) => Number(role === 'link'));
-    const [isHeld, links] = [new Uint8Array(site.length), new IntList()];
-    const hold = (from: number): void => {
-      const isPart = partEdges[site[from]];
-      for (let edge = firstEdge[from]; edge < firstEdge[from + 1]; edge++) {
-        const target = edgeTarget[edge];
-        if (target < 0 || isHeld[target] === 1 || isPart?.(labels[edge])) continue;
-        isHeld[target] = 1;
-        if (isLink[site[target]] === 1) links.push(target);
-      }
-    };
-    for (let object = 0; object < site.length; object++) if (isLink[site[object]] === 0) hold(object);
-    for (let at = 0; at < links.length; at++) hold(links.values[at]);
-    return isHeld;
   }
 
   private tryValue(object: number): void {

@@ -5,10 +5,11 @@ import { largest } from '../../analysis/largest.ts';
 import { ValueSearch } from '../../analysis/values/search.ts';
 import { firstIndexes } from '../../models/columns.ts';
 import { ROOT } from '../../models/heap.ts';
+import { chunksOf } from '../../store/chunks.ts';
 import { FieldNames } from '../derived/field-names.ts';
 import { Selections } from '../derived/selections.ts';
 import { objectAt } from '../queries/heap/objects.ts';
-import { requireWholeValues } from '../queries/heap/values.ts';
+import { wholeValuesOf } from '../queries/heap/values.ts';
 import type { OwnTrace } from '../sharing/redacted-trace.ts';
 import type { TraceData } from '../trace-data.ts';
 
@@ -38,7 +39,8 @@ export interface RunningSearch {
 /** Needs `paths`. Throws an InputError without the original dump. */
 export function searchValues(own: OwnTrace, text: string, type?: HeapSubject): RunningSearch {
   const { data } = own;
-  const values = requireWholeValues(data, () => own.contents());
+  const values = wholeValuesOf(data, () => own.contents());
+  if (typeof values === 'string') throw new InputError(`values cannot be searched, since ${values}`);
   const sites = type && new Set(new Selections(data).parts(type).map(({ site }) => site));
   const search = new ValueSearch(
     {
@@ -46,7 +48,7 @@ export function searchValues(own: OwnTrace, text: string, type?: HeapSubject): R
       site: data.column('site'),
       bytes: data.cell('retained', ROOT),
       graph: () => ({ firstEdge: data.column('firstEdge'), edgeTarget: data.column('edgeTarget') }),
-      edgeLabel: () => data.column('edgeLabel'),
+      chunks: (column) => chunksOf(data.file.columnReader(column)) as Generator<Int32Array>,
       addressOf: (object) => data.cell('address', object),
     },
     values,

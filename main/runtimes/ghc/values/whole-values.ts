@@ -1,3 +1,4 @@
+import { PAGE_BYTES } from '../../../target/memory.ts';
 import { fieldLabel, type Site } from '../../../models/heap.ts';
 import type { Piece, TextRole, WholeValue, WholeValues } from '../../../models/whole-values.ts';
 import { WORD } from '../layout.ts';
@@ -18,6 +19,13 @@ const MAX_LEADING_THUNKS = 256;
 /** Turning more than this into digits would take many seconds. */
 const MAX_INTEGER_BYTES = 2 ** 22;
 
+const HALF = 2 ** 32;
+const joined = (low: number, high: number): number => (high >>> 0) * HALF + (low >>> 0);
+const pageIn = (low: number, high: number): number =>
+  (high >>> 0) * (HALF / PAGE_BYTES) + (((low >>> 0) / PAGE_BYTES) | 0);
+const indexIn = (low: number): number => (low & (PAGE_BYTES - 1)) >>> 2;
+
+const isTail = (label: number): boolean => label === TAIL;
 const isChunk = (known: string): boolean => known.endsWith('.Chunk') && SLICE_TYPES.includes(known);
 
 function roleOf({ typeFullName }: Site): TextRole | null {
@@ -51,14 +59,26 @@ class Strings {
   private readonly heads = new Float64Array(KNOWN_HEADS).fill(-1);
   private readonly codes = new Int32Array(KNOWN_HEADS);
   /** With provenance, each place that builds a list has a table of its own. */
-  private cellTable = -1;
+  private cellTable = NaN;
+  private nil = -1;
+  private readonly units = Array.from({ length: SHORT_CHARACTERS }, () => 0);
 
   constructor(reader: ValueReader) {
     this.reader = reader;
   }
 
+  /** A quick test that is true only of cells. */
+  hasLastTable(closure: number): boolean {
+    return this.reader.memory.word(closure) === this.cellTable;
+  }
+
+  at(cell: number): WholeValue | null {
+    const pieces = this.pieces(cell);
+    return pieces && { encoding: null, pieces };
+  }
+
   /** A list is a String if its first evaluated element is a Char. */
-  startsAt(first: number): boolean {
+  private startsAt(first: number): boolean {
     for (let cell = first, step = 0; step < MAX_LEADING_THUNKS && this.isCell(cell); step++) {
       const code = this.codeIn(cell);
       if (code !== UNEVALUATED) return code !== NO_CHARACTER;
@@ -67,19 +87,45 @@ class Strings {
     return false;
   }
 
-  /** Most strings are short, and are read without the cost of a generator. */
-  pieces(first: number): Iterable<Piece> {
-    let [cell, text] = [first, ''];
-    for (
-      let code = this.codeIn(cell);
-      code >= 0 && text.length < SHORT_CHARACTERS;
-      code = this.codeIn(cell)
-    ) {
-      text += String.fromCodePoint(code);
-      cell = this.tail(cell);
-      if (!this.isCell(cell)) return [text, ending(this.reader, cell)];
+  /**
+   * Null if the list is no String. Most are short, and are read with no generator and no string for each cell.
+   * Addresses are floats, and slow, so it goes by the halves of words while it meets what it knows.
+   */
+  private pieces(first: number): Iterable<Piece> | null {
+    const { closures, memory } = this.reader;
+    const { heads, codes, units } = this;
+    const head = closures.layout.headerBytes >>> 2;
+    let [low, high] = [first | 0, (first / HALF) | 0];
+    for (let length = 0; length < SHORT_CHARACTERS;) {
+      const page = pageIn(low, high);
+      const at = indexIn(low) + head;
+      const headLow = memory.half(page, at);
+      const slot = (headLow >>> 4) & (KNOWN_HEADS - 1);
+      const isKnown = heads[slot] === joined(headLow, memory.half(page, at + 1));
+      const code = isKnown ? codes[slot] : this.codeIn(joined(low, high));
+      if (code === NO_CHARACTER && length === 0) return null;
+      if (code < 0 || code > 0xffff) break;
+      units[length++] = code;
+      low = memory.half(page, at + 2) & ~7;
+      high = memory.half(page, at + 3);
+      if (joined(low, high) === this.nil) return [this.text(length)];
+      const next = pageIn(low, high);
+      if (joined(memory.half(next, indexIn(low)), memory.half(next, indexIn(low) + 1)) === this.cellTable)
+        continue;
+      const cell = closures.settle(closures.pointerAt(page * PAGE_BYTES + 4 * at + WORD));
+      if (!this.isCell(cell)) {
+        const end = ending(this.reader, cell);
+        if (end === '') this.nil = cell;
+        return [this.text(length), end];
+      }
+      low = cell | 0;
+      high = (cell / HALF) | 0;
     }
-    return this.anyPieces(first);
+    return this.startsAt(first) ? this.anyPieces(first) : null;
+  }
+
+  private text(length: number): string {
+    return String.fromCharCode.apply(null, this.units.slice(0, length));
   }
 
   private *anyPieces(first: number): Generator<Piece> {
@@ -156,12 +202,12 @@ function bigInteger(reader: ValueReader, closure: number, sign: string): WholeVa
 }
 
 function open(reader: ValueReader, strings: Strings, address: number): WholeValue | null {
+  if (strings.hasLastTable(address)) return strings.at(address);
   const closure = reader.closures.settle(address);
   const constructor = reader.constructorAt(closure);
   if (!constructor) return byteArray(reader, closure);
   const { known, info, fullName } = constructor;
-  if (known === 'list')
-    return strings.startsAt(closure) ? { encoding: null, pieces: strings.pieces(closure) } : null;
+  if (known === 'list') return strings.at(closure);
   if (BYTE_ARRAY_BOXES.includes(known)) return byteArray(reader, reader.child(closure, 0));
   if ((known === 'Integer' || known === 'Natural') && info.pointers > 0)
     return bigInteger(reader, closure, fullName.endsWith('.IN') ? '-' : '');
@@ -179,7 +225,7 @@ export function ghcWholeValues(reader: ValueReader): WholeValues {
     roleOf,
     isPartEdge({ typeFullName }) {
       const known = knownName(typeFullName);
-      return known === 'list' || isChunk(known) ? (label) => label === TAIL : null;
+      return known === 'list' || isChunk(known) ? isTail : null;
     },
     open: (address) => (reader.process.blocks.isPinnedBlock(address) ? null : open(reader, strings, address)),
     bytes: (start, length) => reader.memory.bytes(start, length),
