@@ -9,6 +9,9 @@ import { weakMapPair } from './weak-maps.ts';
 
 export const DOCUMENTS = '(Document DOM trees)';
 
+/** V8 holds their strings weakly, though a snapshot does not say so. */
+const STRING_TABLES = ['(Internalized strings)', '(External strings)'];
+
 /** The program itself reaches it, not only the engine or a debugger. */
 const PAGE_OWNED = 1;
 const REACHED = 2;
@@ -19,7 +22,7 @@ const DUE = 8;
 const SWEEP_SHARE = 1 / 256;
 
 export interface Retention {
-  /** The edges, in order, that dominators leave out and paths do not. */
+  /** The edges, in order, that only one of dominators and paths leaves out. */
   exceptions: Int32Array;
   /** The nodes, in order, that must hang from the root for everything to be reached. */
   unreachable: Int32Array;
@@ -105,6 +108,17 @@ function pageRoots({ nodes, edges, strings }: Sections): number[] {
   return roots;
 }
 
+/** They are among the children of `(GC roots)`. */
+function stringTables({ nodes, edges, strings }: Sections): number[] {
+  const setsIn = (node: number): number[] =>
+    [...edges.target.subarray(nodes.firstEdge[node], nodes.firstEdge[node + 1])].filter(
+      (child) => nodes.type[child] === NODE.synthetic,
+    );
+  return [...new Set([...new Set(setsIn(ROOT))].flatMap(setsIn))].filter((node) =>
+    STRING_TABLES.includes(strings.text(nodes.name[node])),
+  );
+}
+
 /** A node that nothing holds brings along what it reaches. What is left is in closed cycles. */
 function findUnreachable(links: Links, flags: Uint8Array): Int32Array {
   const { firstEdge, target } = links;
@@ -124,9 +138,10 @@ interface Order {
   links: Links;
   roots: number[];
   holds: Int32Array;
+  tables: number[];
 }
 
-function findRetention({ links, roots, holds }: Order): Retention {
+function findRetention({ links, roots, holds, tables }: Order): Retention {
   const { nodeType, firstEdge, edgeType, target } = links;
   const flags = new Uint8Array(nodeType.length);
   const leftOut = signByType(links, holds);
@@ -146,7 +161,7 @@ function findRetention({ links, roots, holds }: Order): Retention {
     for (let edge = firstEdge[node]; edge < firstEdge[node + 1]; edge++) {
       if (target[edge] < 0 || (flags[target[edge]] & mark) === 0) continue;
       target[edge] = ~target[edge];
-      exceptions.push(edge);
+      if (!tables.includes(node)) exceptions.push(edge);
     }
   };
   forEachNode(flags.length, (node) => leaveOut(node, PAGE_OWNED));
@@ -154,6 +169,10 @@ function findRetention({ links, roots, holds }: Order): Retention {
   const unreachable = findUnreachable(links, flags);
   // A closed cycle is garbage, and takes nothing from the owners of what it points at.
   for (const node of unreachable) leaveOut(node, REACHED);
+  // Dominators keep the rest of a string table's edges, as DevTools does. Paths take them only as a last resort.
+  for (const table of tables)
+    for (let edge = firstEdge[table]; edge < firstEdge[table + 1]; edge++)
+      if (target[edge] >= 0) exceptions.push(edge);
   release(flags);
   return { exceptions: exceptions.toColumn().sort(), unreachable };
 }
@@ -163,5 +182,10 @@ export const RETENTION_TASK: Task<Order, Retention> = { name: 'v8-retention', ru
 /** Makes the edges that dominators leave out negative. Their targets must not be read until it is done. */
 export function signEdges(sections: Sections, workers: Workers): Promise<Retention> {
   const links = linksOf(sections.nodes, sections.edges);
-  return workers.run(RETENTION_TASK, { links, roots: pageRoots(sections), holds: weakMapHolds(sections) });
+  return workers.run(RETENTION_TASK, {
+    links,
+    roots: pageRoots(sections),
+    holds: weakMapHolds(sections),
+    tables: stringTables(sections),
+  });
 }

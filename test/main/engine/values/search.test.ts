@@ -92,7 +92,7 @@ describe('Haskell', () => {
       () => {},
     );
     const shared = await analysed({ file });
-    expect(() => search(shared, 'quick')).toThrow(/original dump/);
+    expect(() => search(shared, 'quick')).toThrow(/cannot be searched.*original dump/);
     const { notes } = new SqlConsole(shared.own.data, shared, shared.own.contents).run(
       'SELECT * FROM objects',
     );
@@ -117,6 +117,7 @@ test('V8: joined, sliced and cut strings', async () => {
   expect(held('ÜN, 世界 😀')).toEqual(['wide']);
   expect(held('HALF, THE RIGHT')).toEqual(['joined']);
   expect(held('THE RIGHT HALF')).toEqual(['joined']);
+  expect(search(trace, 'ONLY A KEY').rows[0].holder?.name).toBe('Object');
   expect(held('BEFORE THE SLICE')).toEqual(['parent']);
   expect(search(trace, 'END OF A LONG')).toMatchObject({
     rows: [],
