@@ -138,3 +138,11 @@ test('Java: a String is found in place of its array', async () => {
   expect(strings.rows.filter(({ holder }) => holder?.name === 'String')).toEqual([]);
   expect(search(trace, 'java.home', 'byte[]').lines).toContain('byte[]: [java.home]');
 });
+
+test('SQL has the hex of a binary array on one line', async () => {
+  const trace = await analysed(hprofFixture('shop'));
+  const { rows } = new SqlConsole(trace.own.data, trace, trace.own.contents).run(
+    `SELECT value FROM objects WHERE name = 'byte[]' AND bytes > 100 AND value LIKE '00 00 %' LIMIT 1`,
+  );
+  expect(rows.toArray()).toEqual([[expect.stringMatching(/^([\da-f]{2} ){17}/)]]);
+});
