@@ -29,8 +29,12 @@ export default defineConfig({
           name: 'unit',
           maxWorkers: '100%',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/e2e/**', 'test/packaging/**'],
+          exclude: ['test/e2e/**', 'test/packaging/**', 'test/versions/**'],
         },
+      },
+      {
+        extends: true,
+        test: { name: 'versions', include: ['test/versions/**/*.test.ts'], hookTimeout: 10 * MINUTE_MS },
       },
       { extends: true, test: { name: 'e2e', include: ['test/e2e/**/*.test.ts'], ...WITH_WINDOWS } },
       {

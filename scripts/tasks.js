@@ -9,7 +9,7 @@ import { start } from './start.js';
 const SOURCE_FOLDERS = ['shared', 'main', 'renderer'];
 const BUILD_INPUTS = ['package.json', 'package-lock.json', 'electron.vite.config.ts', 'svelte.config.js'];
 const BUILD_OUTPUTS = ['out/main/cli.js', 'out/renderer/index.html'];
-/** What `npm test` runs. The `packaging` project needs the npm registry, so it has its own script. */
+/** What `npm test` runs. `packaging` and `versions` need registries, so they have scripts of their own. */
 const OFFLINE_PROJECTS = ['--project=unit', '--project=e2e'];
 
 /** @type {Record<string, (args: string[]) => void>} */
@@ -27,7 +27,7 @@ const tasks = {
   test(args) {
     build();
     const chosen = args.join(' ').match(/--project[ =]\S+/g);
-    if (!chosen?.every((option) => option.endsWith('unit'))) setUpWindow();
+    if (!chosen?.every((option) => /(unit|versions)$/.test(option))) setUpWindow();
     run([...tool('vitest'), 'run', ...(chosen ? [] : OFFLINE_PROJECTS), ...args]);
   },
   bench(args) {
