@@ -19,3 +19,7 @@ export function plainFrame(name: string, fields: Partial<FrameRecord>): FrameRec
     ...fields,
   };
 }
+
+/** A call of a language such as Python, among the native frames of its interpreter. */
+export const isInterpreted = ({ kind, location }: FrameRecord): boolean =>
+  kind === 'shadow' && location !== null;

@@ -43,7 +43,9 @@ async function showTime(guide: Guide, { names, range }: Anchor, isRestored: bool
 /** A profile has no thread to show. */
 async function showInStack(guide: Guide, frame: number): Promise<void> {
   const found = await guide.source.stackWith({ frame, preferred: guide.navigation.thread });
-  if (found) guide.showThread(await guide.source.thread(found.thread), found.row);
+  if (!found) return;
+  guide.navigation.withNative = found.withNative;
+  guide.showThread(await guide.source.thread(found.thread), found.row);
 }
 
 async function showSubject(guide: Guide, subject: Subject, isRestored: boolean): Promise<void> {

@@ -7,6 +7,7 @@
   import { savedName, savedPlace } from '../table/saved.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
+  import { Answer } from '../ui/answer.svelte.ts';
   import Name from '../ui/Name.svelte';
   import Notice from '../ui/Notice.svelte';
   import Place from '../ui/Place.svelte';
@@ -19,9 +20,10 @@
   const trace = getTrace();
 
   const rows = $derived.by(() => {
-    const query = { thread: thread.thread };
+    const query = { thread: thread.thread, withNative: trace.navigation.withNative };
     return new RowTree<FoldedFrame>({ page: (range) => trace.source.foldedFrames({ ...query, ...range }) });
   });
+  const interpreted = new Answer(() => trace.source.interpretedRows(thread.thread));
   const howText = (frame: Frame): string | null =>
     frame.kind === 'native' ? (methodText(frame) ?? null) : frame.type;
 
@@ -92,6 +94,11 @@
   onselect={({ frame, depth }) =>
     trace.select('stacks', { subject: { kind: 'frame', frame }, call: { thread: thread.thread, depth } })}
 />
+{#if interpreted.value}
+  <label class="muted">
+    <input type="checkbox" bind:checked={trace.navigation.withNative} />Show native frames
+  </label>
+{/if}
 {#if thread.cutReason !== null}
   <div class="strip"><Notice><strong>This stack is not whole:</strong> {thread.cutReason}</Notice></div>
 {:else if thread.depth > 0}
@@ -99,6 +106,17 @@
 {/if}
 
 <style>
+  label {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    width: fit-content;
+  }
+  input {
+    margin: 0;
+    accent-color: var(--accent);
+  }
+  label,
   p {
     padding: 4px 14px;
     font-size: 12px;

@@ -79,6 +79,8 @@ export const viewState = z.object({
   memoryArea: z.enum(HEAP_AREAS).default('heap'),
   growthMode: z.enum(['tree', ...GROUPINGS, 'holder', 'new', 'function']).default('tree'),
   /** Empty for every state. */
+  /** An interpreter's stacks have their native frames too. */
+  withNative: z.boolean().default(false),
   threadState: z.string().default(''),
   threadText: z.string().default(''),
   /** The `threadId` of the thread whose stack was last on show. */

@@ -24,7 +24,7 @@ export interface AnchorQueries {
   stackWith(query: {
     frame: FrameIndex;
     preferred: string | null;
-  }): { thread: ThreadIndex; row: number } | null;
+  }): { thread: ThreadIndex; row: number; withNative: boolean } | null;
   /** A line of each source file of the trace whose path ends in `file`. */
   findLines(query: { file: string; line: number }): SourceLocation[];
 }

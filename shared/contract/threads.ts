@@ -202,8 +202,13 @@ export interface ThreadQueries {
   ): Thread & { /** Its object, once `census` is stored. */ object: ObjectIndex | null };
   /** Innermost first. */
   frames(query: Range & { thread: ThreadIndex }): Page<Frame>;
-  /** As `frames`, with each cycle of mutual recursion shown once. */
-  foldedFrames(query: Range & { thread: number }): Page<FoldedFrame>;
+  /** As `frames`, with each cycle of mutual recursion shown once. Only the `interpretedRows`, unless `withNative`. */
+  foldedFrames(query: Range & { thread: number; withNative?: boolean }): Page<FoldedFrame>;
+  /**
+   * The rows of `frames` that are an interpreter's calls and, in a crashed thread, the native ones inside those.
+   * Null if the thread runs no interpreter.
+   */
+  interpretedRows(thread: ThreadIndex): number[] | null;
   /** The rows of `frames` as two columns, for a caller that goes through all of a very deep stack. */
   frameColumns(thread: ThreadIndex): { frame: Int32Array; repeat: Int32Array };
   frame(frame: FrameIndex): Frame;

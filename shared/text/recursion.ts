@@ -36,19 +36,20 @@ export interface FoldedRow {
   cycle: FrameCycle | null;
 }
 
-/** The rows that are left when each cycle is shown once. It is lazy, as a stack can have millions of frames. */
-export function* foldRecursion({
-  frame,
-  repeat,
-}: {
-  frame: Int32Array;
-  repeat: Int32Array;
-}): Generator<FoldedRow> {
+/**
+ * The rows that are left when each cycle is shown once: of those in `only`, if that is given. It is lazy, as a stack
+ * can have millions of frames.
+ */
+export function* foldRecursion(
+  { frame, repeat }: { frame: Int32Array; repeat: Int32Array },
+  only: number[] | null = null,
+): Generator<FoldedRow> {
+  const indexAt = (row: number): number => (only ? only[row] : row);
   const same = (left: number, right: number): boolean =>
-    frame[left] === frame[right] && repeat[left] === repeat[right];
-  for (const { start, period, times } of cycles(frame.length, same))
+    frame[indexAt(left)] === frame[indexAt(right)] && repeat[indexAt(left)] === repeat[indexAt(right)];
+  for (const { start, period, times } of cycles((only ?? frame).length, same))
     for (let position = 0; position < period; position++)
-      yield { index: start + position, cycle: times > 1 ? { position, period, times } : null };
+      yield { index: indexAt(start + position), cycle: times > 1 ? { position, period, times } : null };
 }
 
 /** For each run of equal frames, how many frames lie inside it. */

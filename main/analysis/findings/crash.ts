@@ -3,6 +3,7 @@ import { callersDoubt, isAtInstruction } from '../../../shared/text/crashes.ts';
 import { formatLocation, plural } from '../../../shared/text/format.ts';
 import { code } from '../../../shared/text/names.ts';
 import { placedName, threadName } from '../../../shared/text/threads.ts';
+import { isInterpreted } from '../../models/frames.ts';
 import type { CrashRecord, FrameRecord, ThreadRecord } from '../../models/stacks.ts';
 import { isCrashGuessed } from '../stack-places.ts';
 import { callerOfCrash, type CrashCaller } from './crash-caller.ts';
@@ -26,9 +27,11 @@ function titleOf(
   if (cause === 'outside') return `The program ended after another process sent it ${signal}.`;
   const name = causeName(crash);
   // Without a name, the frame may be the C library's own in a static program.
-  const isPlaced = place && (name === null || (place.function !== null && place.category !== 'runtime'));
+  const isScript = caller !== null && isInterpreted(caller.frame);
+  const isPlaced =
+    place && ((name === null && !isScript) || (place.function !== null && place.category !== 'runtime'));
   const where = isPlaced ? blameWords(crash, isGuess) + code(placedName(place)) : '';
-  const under = isPlaced && caller ? `, ${callerPhrase(caller)}` : '';
+  const under = caller && (isPlaced || isScript) ? `${isPlaced ? ',' : ''} ${callerPhrase(caller)}` : '';
   return isCauseGuess
     ? `The program crashed with ${signal}${where}${under}; the cause may be ${name}.`
     : `The program crashed with ${name ?? signal}${where}${under}.`;
@@ -86,6 +89,8 @@ export function findCrash(evidence: Evidence): Finding[] {
     const record = thread === null ? null : evidence.threads[thread];
     const isGuess = isCrashGuessed(evidence.stacks, evidence.frames, evidence.threads, crash);
     const caller = callerOfCrash(evidence, crash);
+    // An extension's own line says more than the call that led to it.
+    const lined = place?.location && place.category !== 'runtime' ? null : caller;
     const involved = evidence.threads.flatMap((one, index) =>
       one.crashed
         ? [
@@ -127,8 +132,8 @@ export function findCrash(evidence: Evidence): Finding[] {
       ],
       remedy: remedyFor(crash),
       bytes: null,
-      location: (caller?.frame ?? place)?.location ?? crash.panicPlace ?? crash.functionPlace,
-      locationLabel: caller ? callerLabel(caller) : labelOf(crash, place, isGuess),
+      location: (lined?.frame ?? place)?.location ?? crash.panicPlace ?? crash.functionPlace,
+      locationLabel: lined ? callerLabel(lined) : labelOf(crash, place, isGuess),
       subject: thread === null ? null : { kind: 'thread', thread },
       deadlock: null,
       threadClaims: thread === null ? [] : [{ claim: 'crashed', thread, frame, isGuess }],

@@ -30,6 +30,7 @@ interface Options {
   thread?: string;
   frames: number;
   limit?: number;
+  native?: boolean;
   quick?: boolean;
   lite?: boolean;
   variables?: boolean;
@@ -46,6 +47,7 @@ export function addStacksCommand(program: Command): void {
     .option('--state <STATE>', 'only threads in this state, such as BlockedOnSTM')
     .option('--thread <TEXT>', 'only the thread with this id, or those with this in their label')
     .option('--frames <N>', 'frames to print of each stack, 0 for all; JSON has all', parseLimit, 40)
+    .option('--native', 'print the native frames among an interpreter’s too; JSON has all')
     .option('--quick', 'do not trace the heap to see what threads wait for')
     .option('--variables', 'each frame’s arguments and locals, and a crash’s registers and instructions')
     .option(
@@ -84,7 +86,7 @@ export function addStacksCommand(program: Command): void {
           threadJson(trace, thread, waits, framesOf),
         ),
       }),
-      text: () => stacksText(trace, filter, limit, frames, waits, variablesOf),
+      text: () => stacksText(trace, filter, limit, options, waits, variablesOf),
     };
   };
   answerWith<Options>(command, stageFor, ask, (file, options) =>
@@ -122,7 +124,7 @@ function* stacksText(
   trace: TraceQueries,
   filter: ThreadFilter,
   limit: number,
-  frameLimit: number,
+  { frames: frameLimit, native }: Options,
   waits: boolean,
   variablesOf: VariablesOf | null,
 ): Generator<Line> {
@@ -134,11 +136,14 @@ function* stacksText(
   const groups = list(limit, (range) => trace.threadGroups({ ...filter, ...range }));
   let shown = false;
   let approximate = false;
+  let hasHidden = false;
   for (const group of variablesOf
     ? groups.rows.flatMap((one) => separately(trace, one, filter))
     : groups.rows) {
     const [{ thread, cutReason }] = group.threads;
-    const { rows, omitted } = frameRows(trace, trace.frameColumns(thread), frameLimit);
+    const only = native ? null : trace.interpretedRows(thread);
+    hasHidden ||= only !== null;
+    const { rows, omitted } = frameRows(trace, trace.frameColumns(thread), frameLimit, only);
     let place = group.threads[0].crashed ? (trace.crash()?.frame ?? null) : group.place;
     yield [];
     yield* groupHeading(group);
@@ -163,6 +168,7 @@ function* stacksText(
   }
   if (!shown) yield [`No thread matches. The states are ${states.map(({ state }) => state).join(', ')}.`];
   if (groups.omitted > 0) yield* [[], ...omittedLine(groups.omitted)];
+  if (hasHidden) yield* [[], [dim('--native also shows the native frames that ran these.')]];
   if (approximate) yield* [[], [dim('~ marks a name guessed from the nearest symbol.')]];
 }
 

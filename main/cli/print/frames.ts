@@ -52,11 +52,13 @@ export function frameRows(
   trace: TraceQueries,
   stack: FrameColumns,
   limit: number,
+  only: number[] | null = null,
 ): { rows: FrameRow[]; omitted: number } {
   const rows: FrameRow[] = [];
-  for (const { index, cycle } of foldRecursion(stack)) {
+  for (const { index, cycle } of foldRecursion(stack, only)) {
     // A cycle is shown whole.
-    if (rows.length >= limit && !cycle?.position) return { rows, omitted: stack.frame.length - index };
+    if (rows.length >= limit && !cycle?.position)
+      return { rows, omitted: only ? only.length - only.indexOf(index) : stack.frame.length - index };
     const frame = { ...trace.frame(stack.frame[index]), repeat: stack.repeat[index] };
     rows.push({ frame, index, mark: cycle ? cycleMark(cycle) : '' });
   }

@@ -81,12 +81,10 @@ export function stackVariables(
   { thread, kind }: Thread,
   depth: number,
 ): (row: number) => Opened[] {
-  if (kind !== 'native') {
-    const byRow = heapLocals(trace, thread);
-    return (row) => byRow.get(row) ?? [];
-  }
+  const byRow = heapLocals(trace, thread);
+  if (kind !== 'native') return (row) => byRow.get(row) ?? [];
   const depths = callDepths(trace.frameColumns(thread).repeat);
-  return (row) => opened(trace, { call: { thread, depth: depths[row] } }, depth).rows;
+  return (row) => byRow.get(row) ?? opened(trace, { call: { thread, depth: depths[row] } }, depth).rows;
 }
 
 export function* variableLines(variables: Opened[], indent: string): Generator<Line> {

@@ -3,6 +3,7 @@ import { callersDoubt } from '../../../shared/text/crashes.ts';
 import { code } from '../../../shared/text/names.ts';
 import { blameWords, causeName, isFoundLate } from '../../analysis/findings/crash-causes.ts';
 import { isCrashGuessed } from '../../analysis/stack-places.ts';
+import { isInterpreted } from '../../models/frames.ts';
 import type { CrashRecord, FrameRecord, ThreadDump } from '../../models/stacks.ts';
 import { callSite } from './call-site.ts';
 import {
@@ -66,6 +67,11 @@ function overflowPlace(dump: ThreadDump, calls: Call[], crash: CrashRecord): Pla
 
 function blamedPlace(dump: ThreadDump, calls: Call[], crash: CrashRecord): Place {
   const [frame, through] = [crash.frame, crash.through].map((at) => (at === null ? null : dump.frames[at]));
+  const script = calls.find((call) => isInterpreted(call.frame) && isProgram(call.frame))?.frame;
+  if (script && !(frame && isProgram(frame))) {
+    const { text, mark } = callSite(dump, [], script);
+    return { where: ` under ${text}`, caveat: null, marks: [mark, innermostMarks(dump, calls, crash)] };
+  }
   if (!frame || !isProgram(frame))
     return { where: '', caveat: NO_PLACE, marks: innermostMarks(dump, calls, crash) };
   // Every abort of a stripped static program ends at one instruction of the C library's.

@@ -9,7 +9,7 @@ import { type FrameRecord, NO_STACK } from '../../../models/stacks.ts';
 import { mayBeSameFile } from '../../notes/shared-paths.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { placeKey } from '../common.ts';
-import { stackColumns } from '../threads/threads.ts';
+import { interpretedRows, stackColumns } from '../threads/threads.ts';
 
 type Test = (frame: FrameRecord) => boolean;
 
@@ -90,7 +90,10 @@ export function stackWith(data: TraceData): AnchorQueries['stackWith'] {
     const found = having.find((thread) => threadId(thread) === preferred) ?? having.at(0);
     if (!found) return null;
     const columns = stackColumns(data, found.stack);
-    const row = [...foldRecursion(columns)].findIndex(({ index }) => columns.frame[index] === frame);
-    return { thread: threads.indexOf(found), row };
+    const thread = threads.indexOf(found);
+    const interpreted = interpretedRows(data, thread);
+    const withNative = interpreted?.every((index) => columns.frame[index] !== frame) ?? false;
+    const rows = [...foldRecursion(columns, withNative ? null : interpreted)];
+    return { thread, row: rows.findIndex(({ index }) => columns.frame[index] === frame), withNative };
   };
 }

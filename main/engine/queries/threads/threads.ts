@@ -3,6 +3,7 @@ import { callDepths, type FoldedRow, foldRecursion } from '../../../../shared/te
 import { placedName, threadMatcher } from '../../../../shared/text/threads.ts';
 import { isCrashGuessed, stackPlace } from '../../../analysis/stack-places.ts';
 import { gathered } from '../../../models/columns.ts';
+import { isInterpreted } from '../../../models/frames.ts';
 import { ROOT } from '../../../models/heap.ts';
 import { memoize } from '../../../models/memoize.ts';
 import { NO_STACK } from '../../../models/stacks.ts';
@@ -69,6 +70,14 @@ export function stackColumns(data: TraceData, stack: number): { frame: Int32Arra
   };
 }
 
+export function interpretedRows(data: TraceData, thread: number): number[] | null {
+  const [frames, { stack, crashed }] = [data.rows('frames'), data.rows('threads')[thread]];
+  const { frame } = stackColumns(data, stack);
+  const first = frame.findIndex((own) => isInterpreted(frames[own]));
+  if (first < 0) return null;
+  return [...frame.keys()].filter((row) => frames[frame[row]].kind !== 'native' || (crashed && row < first));
+}
+
 /** Lower comes first. */
 function groupRank(data: TraceData, thread: number, isDeadlocked: boolean): number {
   const { crashed, idle, depth, stack } = data.rows('threads')[thread];
@@ -128,7 +137,12 @@ export function threadQueries(data: TraceData): ThreadQueries {
   });
   const entries = memoize(2, (stack: number) => entriesOf(data, stack));
   const depths = memoize(2, (stack: number) => callDepths(stackColumns(data, stack).repeat));
-  const folded = memoize(2, (stack: number) => [...foldRecursion(stackColumns(data, stack))]);
+  const folded = memoize(2, ({ thread, withNative }: { thread: number; withNative: boolean }) => [
+    ...foldRecursion(
+      stackColumns(data, data.rows('threads')[thread].stack),
+      withNative ? null : interpretedRows(data, thread),
+    ),
+  ]);
 
   return {
     threads: ({ state, text, sameAs, ...range }) =>
@@ -152,15 +166,16 @@ export function threadQueries(data: TraceData): ThreadQueries {
     },
     frames: ({ thread, ...range }) =>
       pageOf(entries(data.rows('threads')[thread].stack), range, (entry: number) => frameAt(data, entry)),
-    foldedFrames({ thread, ...range }) {
+    foldedFrames({ thread, withNative = false, ...range }) {
       const { stack } = data.rows('threads')[thread];
       const own = entries(stack);
-      return pageOf(folded(stack), range, ({ index, cycle }: FoldedRow) => ({
+      return pageOf(folded({ thread, withNative }), range, ({ index, cycle }: FoldedRow) => ({
         ...frameAt(data, own[index]),
         cycle,
         depth: depths(stack)[index],
       }));
     },
+    interpretedRows: (thread) => interpretedRows(data, thread),
     frameColumns: (thread) => stackColumns(data, data.rows('threads')[thread].stack),
     frame: frameNumbered,
     crash() {

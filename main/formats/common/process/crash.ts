@@ -1,4 +1,5 @@
 // Why a process died, and which thread and frame that is blamed on.
+import { isInterpreted } from '../../../models/frames.ts';
 import type { CrashRecord } from '../../../models/stacks.ts';
 import { diagnoseLibraryAbort } from './crash/abort-message.ts';
 import { blame } from './crash/blame.ts';
@@ -26,6 +27,14 @@ function sceneFrames(
       .slice(firstFrame[raw], firstFrame[raw + 1])
       .map((frame, inner) => ({ ...frame, index: firstFrame[raw] + inner, stack: range }));
   });
+}
+
+/** The native code that called an interpreter is not to blame for what the interpreted program did. */
+function insideInterpreter({ frames, threads }: NativeThreads, stack: NativeStack, scene: Scene): Scene {
+  const merged = threads.find((thread) => thread.stack === stack)?.frames ?? new Int32Array(0);
+  const start = merged.indexOf(scene.frames.at(0)?.index ?? -1);
+  const count = merged.subarray(Math.max(0, start)).findIndex((frame) => isInterpreted(frames[frame]));
+  return start >= 0 && count > 0 ? { ...scene, frames: scene.frames.slice(0, count) } : scene;
 }
 
 function diagnose(scene: Scene): Diagnosis | null {
@@ -66,7 +75,7 @@ export function readCrash(process: NativeThreads, origin: Origin | null): CrashR
   const frames = trampoline > 0 ? all.slice(0, trampoline) : all;
   const scene = { dump, target, signal, thread: stack.thread, frames };
   const { reporting = 0, ...said }: Diagnosis = diagnose(scene) ?? bare;
-  const { frame, through } = blame(scene, said.cause, reporting);
+  const { frame, through } = blame(insideInterpreter(process, stack, scene), said.cause, reporting);
   // Clang gives the check of a guard no line.
   const lacksLine = said.cause === 'stack-smashing' && frame?.location === null;
   return {
