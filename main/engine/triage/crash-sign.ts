@@ -70,7 +70,7 @@ function blamedPlace(dump: ThreadDump, calls: Call[], crash: CrashRecord): Place
   const script = calls.find((call) => isInterpreted(call.frame) && isProgram(call.frame))?.frame;
   if (script && !(frame && isProgram(frame))) {
     const { text, mark } = callSite(dump, [], script);
-    return { where: ` under ${text}`, caveat: null, marks: [mark, innermostMarks(dump, calls, crash)] };
+    return { where: ` under ${text}`, caveat: null, marks: [mark, frame && functionMark(dump, frame)] };
   }
   if (!frame || !isProgram(frame))
     return { where: '', caveat: NO_PLACE, marks: innermostMarks(dump, calls, crash) };
