@@ -12,6 +12,7 @@ import { TypeTable } from './dwarf/type-table.ts';
 import type { EntryReference } from './dwarf/unit.ts';
 import type { Elf } from './elf.ts';
 import { FunctionNames } from './function-names.ts';
+import { readPclntab } from './go/pclntab.ts';
 import { readMiniDebugInfo } from './mini-debug-info.ts';
 import { Notes } from './notes.ts';
 import { PltStubs } from './plt.ts';
@@ -35,6 +36,8 @@ export interface SourceFrame {
   line: number | null;
   column: number | null;
   inlined: boolean;
+  /** Its table says that it is in the language's own library. */
+  isStandard?: boolean;
 }
 
 export interface DebugDescription {
@@ -74,10 +77,11 @@ export class DebugInfo {
   }
 
   describe(): DebugDescription {
-    const symbols = this.symbolSources().level;
+    const isGo = this.goTable() !== null;
+    const symbols = isGo ? 'full' : this.symbolSources().level;
     const hasLines = this.notes.attempt('Its sections', () => {
       const elf = this.debug?.elf ?? this.elf;
-      return hasDwarf(elf) && storedSection(elf, '.debug_line') !== undefined;
+      return isGo || (hasDwarf(elf) && storedSection(elf, '.debug_line') !== undefined);
     });
     const missing = [
       ...(symbols === 'none' ? ['It has no symbols.'] : []),
@@ -125,6 +129,13 @@ export class DebugInfo {
 
   /** Innermost first, and never empty. For a return address, pass the address before it. */
   framesAt(address: number): SourceFrame[] {
+    const go = this.goTable();
+    const func = go?.functionAt(address);
+    if (go && func)
+      return go.callsAt(func, address).map(({ name, file, line, isStandard }, index, { length }) => {
+        const inlined = index < length - 1;
+        return { function: name, shortName: name, file, line, column: null, inlined, isStandard };
+      });
     const described = this.source()?.framesAt(address) ?? [];
     const frames = described.length > 0 ? described : [{ name: null, position: NOWHERE }];
     return frames.map(({ name: entry, position: { file, line, column } }, index) => {
@@ -162,6 +173,9 @@ export class DebugInfo {
     const file = this.dwarf();
     return file && new TypeTable(file, this.notes);
   });
+
+  /** Null unless it has Go code, which this then names in place of symbols and DWARF. */
+  readonly goTable = lazy(() => this.notes.attempt('Its Go tables', () => readPclntab(this.elf)));
 
   close(): void {
     for (const { file } of this.files) file.close();
@@ -213,6 +227,13 @@ export class DebugInfo {
       const { full, short } = this.names.ofSymbol(stub.name);
       return { ...stub, name: { full: `${full}@plt`, short: `${short}@plt` } };
     }
+    const func = this.goTable()?.functionAt(address);
+    if (func)
+      return {
+        name: { full: func.name, short: func.name },
+        address: func.entry,
+        size: func.end - func.entry,
+      };
     const symbol = this.symbols().at(address);
     return symbol && { ...symbol, name: this.names.ofSymbol(symbol.name) };
   }

@@ -9,6 +9,7 @@ import type { Description, Snapshot } from '../models/snapshot.ts';
 import type { FrameRecord, StackBuilder, ThreadRecord } from '../models/stacks.ts';
 import type { Architecture } from '../target/architecture.ts';
 import type { Memory, Region } from '../target/memory.ts';
+import type { ModuleRecord } from '../target/module.ts';
 import type { NativeThread, Target } from '../target/target.ts';
 import type { ShadowContext, ShadowReader, ShadowStack } from '../unwind/shadow/stack.ts';
 import type { Plan } from '../unwind/walk.ts';
@@ -31,6 +32,8 @@ export interface DumpedMemory {
   regions: Region[];
   /** Only what the dump itself holds. */
   memory: Memory;
+  /** Sorted by address. */
+  modules: ModuleRecord[];
 }
 
 export interface ProcessReader {

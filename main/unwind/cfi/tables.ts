@@ -1,12 +1,14 @@
 import { lazy } from '../../../shared/util/lazy.ts';
 import { unlessDamaged } from '../../../shared/input/problems.ts';
 import { firstIndex } from '../../../shared/util/binary-search.ts';
+import type { Pclntab } from '../../debuginfo/go/pclntab.ts';
 import type { SectionContents } from '../../debuginfo/sections.ts';
 import { Cursor } from '../../io/cursor.ts';
 import { readRange } from '../../io/input-file.ts';
 import { firstIndexes } from '../../models/columns.ts';
 import { memoize } from '../../models/memoize.ts';
 import type { Architecture } from '../../target/architecture.ts';
+import { goRuleAt } from '../go-rules.ts';
 import type { Rule } from '../rule.ts';
 import { type Fde, FrameSection } from './frame-section.ts';
 import { ruleFrom, type RuleRange } from './rows.ts';
@@ -83,16 +85,22 @@ export class UnwindTables {
 
   constructor(
     sectionNamed: (name: string) => SectionContents | null,
-    { dwarfRegisters }: Architecture,
+    architecture: Architecture,
     isCached = true,
+    goTable: () => Pclntab | null = () => null,
   ) {
-    this.ruleAt = memoize(isCached ? Infinity : 0, (pc: number) =>
+    const { dwarfRegisters } = architecture;
+    const describedRule = (pc: number): Rule | null =>
       this.read(pc, (section, { fde, rules }) => {
         let known = rules.find(({ start, end }) => pc >= start && pc < end);
         if (!known) rules.push((known = ruleFrom(section, fde, pc, dwarfRegisters.length)));
         return known.rule;
-      }),
-    );
+      });
+    this.ruleAt = memoize(isCached ? Infinity : 0, (pc: number) => {
+      // Go's DWARF does not say where its stacks start.
+      const go = goTable();
+      return go?.functionAt(pc) ? goRuleAt(go, architecture, pc) : describedRule(pc);
+    });
     this.tables = TABLE_SECTIONS.map((name) =>
       lazy(() => {
         const contents = sectionNamed(name);

@@ -31,8 +31,6 @@ export interface ProcessDump extends DumpedMemory {
   /** Sorted. What could be run, as far as the dump says, in modules or not. */
   executable: AddressRange[];
   threads: NativeThread[];
-  /** Sorted by address. */
-  modules: ModuleRecord[];
   /** The libraries that only the executable leads to, given its file if that was found. */
   moreModules?(executable: Module | null): ModuleRecord[];
   fatalSignal: FatalSignal | null;

@@ -95,7 +95,7 @@ export class Image implements LoadedImage {
   code(architecture: Architecture, openAnalysis?: () => CodeAnalysis): Code[] {
     const { bias, debug, elf, module, isCached, unwinding } = this;
     if (debug && elf && !unwinding.rules) {
-      const tables = new UnwindTables((name) => debug.section(name), architecture, isCached);
+      const tables = new UnwindTables((name) => debug.section(name), architecture, isCached, debug.goTable);
       const machineCode = new MachineCode(
         elf,
         architecture,

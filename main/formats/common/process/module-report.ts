@@ -27,6 +27,7 @@ function rowOf(image: Image, inStacks: boolean, system: System): LoadedModule {
   const { name, record, module, debug, otherBuild } = image;
   const found = debug?.describe();
   const unwindTables = TABLE_SECTIONS.filter((section) => debug?.section(section));
+  if (debug?.goTable()) unwindTables.push('.gopclntab');
   const notes = found
     ? [...found.notes, ...(unwindTables.length > 0 ? [] : ['It has no unwind tables.'])]
     : [whyMissing(image, system)];

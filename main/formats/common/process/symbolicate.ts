@@ -47,6 +47,7 @@ function frameOf(
   const unnamed = image ? `${image.name}+${start === undefined ? address : formatAddress(start)}` : address;
   const isSystem =
     isSignal ||
+    source.isStandard === true ||
     SYSTEM_MODULE.test(image?.name ?? '') ||
     SYSTEM_SOURCE.test(source.file ?? '') ||
     RUNTIMES.some((runtime) => runtime.ownsFrame?.({ module: image?.name ?? '', file: source.file ?? '' })) ||
