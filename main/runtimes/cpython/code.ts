@@ -6,39 +6,27 @@ import type { Memory } from '../../target/memory.ts';
 import { pointerAt, WORD } from '../../unwind/shadow/list.ts';
 import type { Layout } from './layouts.ts';
 import { decodeLines } from './line-table.ts';
+import { nameAt } from './strings.ts';
 
-// The same in every version.
-const LENGTH = 16;
-const STRING_STATE = 32;
-const BYTES_DATA = 32;
-const CODE_FLAGS = 48;
+// From the end of an object's header.
+const BYTES_DATA = 16;
+const CODE_FLAGS = 32;
 const FIRST_TRACEABLE_BEFORE_BYTECODE = 16;
-const COMPACT = 1 << 5;
-const ASCII = 1 << 6;
 
-const MAX_CHARACTERS = 4096;
 const MAX_LINE_TABLE_BYTES = 2 ** 24;
 const FLAVOURS = Object.entries({ generator: 0x20, coroutine: 0x180, 'async generator': 0x200 });
-const STANDARD_LIBRARY = /^<frozen |\/lib(?:64)?\/python3\.\d+\/(?!(?:site|dist)-packages\/)/;
-
-function stringAt(memory: Memory, layout: Layout, string: number): string | null {
-  const state = memory.u32(string + STRING_STATE);
-  const length = memory.word(string + LENGTH);
-  const width = (state >> 2) & 7;
-  const afterHeader = string + layout.asciiText + (state & COMPACT && state & ASCII ? 0 : layout.wideTextGap);
-  const text = state & COMPACT ? afterHeader : pointerAt(memory, afterHeader);
-  if (![1, 2, 4].includes(width) || length > MAX_CHARACTERS || !memory.has(text, length * width)) return null;
-  const bytes = memory.bytes(text, length * width);
-  const points = Array.from({ length }, (_, at) => bytes.readUIntLE(at * width, width));
-  return points.some((point) => point > 0x10ffff) ? null : String.fromCodePoint(...points).toWellFormed();
-}
+export const STANDARD_LIBRARY = /^<frozen |\/lib(?:64)?\/python3\.\d+\/(?!(?:site|dist)-packages\/)/;
 
 export class Code {
+  readonly name: string;
+  readonly file: string;
+  readonly firstLine: number;
+  private readonly memory: Memory;
+  private readonly layout: Layout;
+  private readonly address: number;
   private readonly bytecode: number;
   /** Before this offset a frame is still being set up. */
   private readonly firstTraceable: number;
-  private readonly name: string;
-  private readonly file: string;
   private readonly flavour: string | null;
   private readonly lineAt: (offset: number) => number | null;
   private readonly records = new Map<number | null, FrameRecord>();
@@ -46,29 +34,31 @@ export class Code {
   /** Null if no code object is there. */
   static read(memory: Memory, layout: Layout, address: number): Code | null {
     if (address % WORD !== 0 || !memory.has(address, layout.bytecode)) return null;
-    const name = stringAt(memory, layout, pointerAt(memory, address + layout.qualifiedName));
+    const name = nameAt(memory, layout, pointerAt(memory, address + layout.qualifiedName));
     return name === null ? null : new Code(memory, layout, address, name);
   }
 
   private constructor(memory: Memory, layout: Layout, address: number, name: string) {
-    const flags = memory.u32(address + CODE_FLAGS);
+    const flags = memory.u32(address + layout.header + CODE_FLAGS);
     const table = pointerAt(memory, address + layout.lineTable);
-    const tableBytes = memory.word(table + LENGTH);
-    this.name = name;
-    this.file = stringAt(memory, layout, pointerAt(memory, address + layout.file)) ?? '';
+    const tableBytes = memory.word(table + layout.header);
+    [this.memory, this.layout, this.address, this.name] = [memory, layout, address, name];
+    this.firstLine = memory.i32(address + layout.firstLine);
+    this.file = nameAt(memory, layout, pointerAt(memory, address + layout.file)) ?? '';
     this.flavour = FLAVOURS.find(([, mask]) => flags & mask)?.[0] ?? null;
     this.bytecode = address + layout.bytecode;
-    this.firstTraceable = 2 * memory.i32(this.bytecode - FIRST_TRACEABLE_BEFORE_BYTECODE);
+    this.firstTraceable =
+      2 * memory.i32(this.bytecode - FIRST_TRACEABLE_BEFORE_BYTECODE - (layout.threadBytecode ? WORD : 0));
     this.lineAt = decodeLines(
-      memory.bytes(table + BYTES_DATA, tableBytes > MAX_LINE_TABLE_BYTES ? 0 : tableBytes),
-      memory.i32(address + layout.firstLine),
+      memory.bytes(table + layout.header + BYTES_DATA, tableBytes > MAX_LINE_TABLE_BYTES ? 0 : tableBytes),
+      this.firstLine,
     );
   }
 
-  /** Null where Python's own tracebacks leave the frame out, as they do the shim around `__init__`. */
-  frameAt(instruction: number): FrameRecord | null {
+  /** Of a frame that runs it. Null where Python's own tracebacks leave the frame out, as they do the shim around `__init__`. */
+  frameAt(frame: number): FrameRecord | null {
     const { name, file, flavour, records } = this;
-    const offset = instruction - this.bytecode;
+    const offset = pointerAt(this.memory, frame + this.layout.instruction) - this.bytecodeOf(frame);
     if (flavour === null && offset < this.firstTraceable) return null;
     const line = this.lineAt(offset);
     const record =
@@ -81,5 +71,12 @@ export class Code {
       });
     records.set(line, record);
     return record;
+  }
+
+  private bytecodeOf(frame: number): number {
+    const [{ memory }, { threadBytecode }] = [this, this.layout];
+    if (!threadBytecode) return this.bytecode;
+    const copies = pointerAt(memory, this.address + threadBytecode.copies);
+    return pointerAt(memory, copies + WORD * (1 + memory.u32(frame + threadBytecode.index)));
   }
 }

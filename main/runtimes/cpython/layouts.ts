@@ -10,23 +10,37 @@ const FIELDS = [
 
 type Offsets = Record<(typeof FIELDS)[number], number>;
 
-export interface Layout extends Offsets {
+export interface Build {
+  /** `Python 3.12.4`. */
+  name: string;
+  /** 12 for 3.12. */
+  minor: number;
+  isFreeThreaded: boolean;
+  /** The bytes that every object starts with. The last word is its type. */
+  header: number;
+}
+
+interface Fields extends Offsets {
   /** From `asciiText` to the characters of any other string. */
   wideTextGap: number;
   /** Until 3.12 `topFrame` leads to a list of records on the machine stack, one for each call of the evaluator. */
   evalCall?: { link: number; frame: number };
   /** In 3.11, the flag of such a call's first frame. Later versions put an extra frame on the machine stack. */
   isEntry?: number;
+  /** From 3.14, a free-threaded build has a copy of the bytecode for each thread: a code's list, and a frame's index. */
+  threadBytecode?: { copies: number; index: number };
 }
 
-const PYTHON_311: Layout = {
+export type Layout = Build & Fields;
+
+const PYTHON_311: Fields = {
   firstInterpreter: 40, nextInterpreter: 0, firstThread: 16, nextThread: 8, threadId: 160, topFrame: 56,
   caller: 48, code: 32, instruction: 56, owner: 69,
   file: 112, qualifiedName: 128, lineTable: 136, firstLine: 72, bytecode: 184, asciiText: 48,
   wideTextGap: 24, evalCall: { link: 16, frame: 8 }, isEntry: 68,
 }; // prettier-ignore
 
-const PYTHON_312: Layout = {
+const PYTHON_312: Fields = {
   firstInterpreter: 40, nextInterpreter: 0, firstThread: 72, nextThread: 8, threadId: 144, topFrame: 56,
   caller: 8, code: 0, instruction: 56, owner: 70,
   file: 112, qualifiedName: 128, lineTable: 136, firstLine: 68, bytecode: 192, asciiText: 40,
@@ -46,32 +60,50 @@ const TABLE_314: Offsets = {
   file: 320, qualifiedName: 336, lineTable: 344, firstLine: 352, bytecode: 384, asciiText: 640,
 }; // prettier-ignore
 
-const FIXED: Record<string, Layout | undefined> = { '3.11': PYTHON_311, '3.12': PYTHON_312 };
-const TABLES: Record<string, Offsets | undefined> = { '3.13': TABLE_313, '3.14': TABLE_314 };
+const TABLE_315: Offsets = {
+  firstInterpreter: 40, nextInterpreter: 64, firstThread: 72, nextThread: 192, threadId: 248, topFrame: 208,
+  caller: 320, code: 328, instruction: 336, owner: 352,
+  file: 384, qualifiedName: 400, lineTable: 408, firstLine: 416, bytecode: 448, asciiText: 736,
+}; // prettier-ignore
+
+const FIXED: Record<string, Fields | undefined> = { '3.11': PYTHON_311, '3.12': PYTHON_312 };
+const TABLES: Record<string, Offsets | undefined> = {
+  '3.13': TABLE_313,
+  '3.14': TABLE_314,
+  '3.15': TABLE_315,
+};
 const TABLE_COOKIE = 'xdebugpy';
 const TABLE_FREE_THREADED = 16;
 const MAX_OFFSET = 2 ** 20;
 /** Layouts change until the first release candidate. */
 const UNSETTLED: Record<number, string | undefined> = { 0xa: 'a', 0xb: 'b' };
 
-export const SUPPORTED = 'Stillframe reads Python 3.11 to 3.14, built with the GIL.';
+export const SUPPORTED = 'Stillframe reads Python 3.11 to 3.15.';
 
 /** `version` is `PY_VERSION_HEX`, and `runtime` the address of `_PyRuntime`. */
 export function layoutOf(memory: Memory, runtime: number, version: number): Layout {
-  const series = `${version >>> 24}.${(version >> 16) & 0xff}`;
+  const minor = (version >> 16) & 0xff;
+  const series = `${version >>> 24}.${minor}`;
   const stage = UNSETTLED[(version >> 4) & 0xf];
   const name = `Python ${series}.${(version >> 8) & 0xff}${stage ? stage + String(version & 0xf) : ''}`;
   const fixed = FIXED[series];
   const table = TABLES[series];
   if (stage || !(fixed ?? table)) throw new InputError(`this is ${name}. ${SUPPORTED}`);
   if (!memory.has(runtime)) throw new InputError(`the dump does not hold the variables of ${name}.`);
-  if (!table) return fixed as Layout;
+  if (!table) return { ...(fixed as Fields), name, minor, isFreeThreaded: false, header: 16 };
 
-  const entries = FIELDS.map((field) => [field, memory.word(runtime + table[field])] as const);
-  const hasCookie = memory.bytes(runtime, TABLE_COOKIE.length).toString('latin1') === TABLE_COOKIE;
-  if (hasCookie && memory.word(runtime + TABLE_FREE_THREADED) !== 0)
-    throw new InputError(`this is the free-threaded build of ${name}. ${SUPPORTED}`);
-  if (!hasCookie || entries.some(([, offset]) => offset > MAX_OFFSET))
+  const entry = (place: number): number => {
+    const offset = memory.word(runtime + place);
+    if (offset > MAX_OFFSET) throw new InputError(`the table of offsets of ${name} is damaged.`);
+    return offset;
+  };
+  if (memory.bytes(runtime, TABLE_COOKIE.length).toString('latin1') !== TABLE_COOKIE)
     throw new InputError(`the table of offsets of ${name} is damaged.`);
-  return { ...(Object.fromEntries(entries) as Offsets), wideTextGap: PYTHON_312.wideTextGap };
+  const isFreeThreaded = entry(TABLE_FREE_THREADED) !== 0;
+  const offsets = Object.fromEntries(FIELDS.map((field) => [field, entry(table[field])])) as Offsets;
+  const layout = { ...offsets, name, minor, isFreeThreaded, wideTextGap: PYTHON_312.wideTextGap };
+  if (!isFreeThreaded) return { ...layout, header: 16 };
+  const threadBytecode =
+    minor >= 14 ? { copies: entry(table.bytecode + 8), index: entry(table.owner + 16) } : undefined;
+  return { ...layout, header: 32, threadBytecode };
 }

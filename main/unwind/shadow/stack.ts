@@ -20,6 +20,8 @@ export interface ShadowStack {
   /** Innermost first. */
   frames: ShadowFrame[];
   cut: Cut | null;
+  /** Of the thread's object, if the runtime's heap has one. */
+  address?: number;
 }
 
 /** Gives nothing for a process without its runtime. Throws an `InputError` if it cannot read any of it. */

@@ -35,6 +35,11 @@ export class ShadowFrames {
     return this.stacks.get(thread)?.find(({ cut }) => cut)?.cut ?? null;
   }
 
+  /** Of its object in a runtime's heap, or 0. */
+  addressOf({ thread }: NativeStack): number {
+    return this.stacks.get(thread)?.find(({ address }) => address)?.address ?? 0;
+  }
+
   /** All of a thread's frames, innermost first. Each shadow frame comes before the native one that ran it. */
   framesOf(stack: NativeStack, native: SymbolicatedFrames): IntList {
     const { thread, rawFrames } = stack;

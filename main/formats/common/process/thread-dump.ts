@@ -85,7 +85,7 @@ export function readThreadDump(
       ...(handling && { handling }),
       depth: own.length,
       stack: stacks.intern(own),
-      address: 0,
+      address: shadow.addressOf(stack),
       idle: isIdle(stack.thread) && stack !== crashed && !own.toColumn().some(isProgram),
     };
   });

@@ -120,9 +120,8 @@ test('frames that form a loop are shown once, and the stack says so', () => {
 });
 
 test.each([
-  ['a newer version', 'Py_Version', 0, 0x030f00f0, /this is Python 3\.15\.0\. .* 3\.11 to 3\.14/],
+  ['a newer version', 'Py_Version', 0, 0x031000f0, /this is Python 3\.16\.0\. .* 3\.11 to 3\.15/],
   ['a beta', 'Py_Version', 0, 0x030d00b2, /Python 3\.13\.0b2/],
-  ['a free-threaded build', '_PyRuntime', 16, 1, /free-threaded/],
   ['a damaged table of offsets', '_PyRuntime', 0, 0, /damaged/],
 ])('%s is refused by name', (_, symbol, offset, value, message) => {
   const { read, put, symbols } = excerpt('3.13');
