@@ -17,7 +17,8 @@ const SLOT_MASK = 0x3fff;
 const SLOT_COUNT = 2 * (SLOT_MASK + 1);
 
 const firstSlot = (wasInterrupted: boolean): number => (wasInterrupted ? SLOT_MASK + 1 : 0);
-const isCacheable = (method: UnwindMethod): boolean => method === 'tables' || method === 'registers';
+const isCacheable = (method: UnwindMethod, wasInterrupted: boolean): boolean =>
+  method === (wasInterrupted ? 'registers' : 'tables');
 
 /** Making the slots takes as long as this many steps, which is more than most dumps have. */
 export const STEPS_BEFORE_CACHING = 200;
@@ -51,13 +52,13 @@ export class CachedWalk {
     const { walk } = this;
     const { cursor } = walk;
     for (let more = true; more;) {
-      if (this.slots && isCacheable(cursor.method)) this.follow(this.slots, stack);
+      if (this.slots && isCacheable(cursor.method, cursor.wasInterrupted)) this.follow(this.slots, stack);
       const { pc, lookupPc, method, wasInterrupted, code } = cursor;
       more = walk.step();
       const isSignal = more && cursor.method === 'signal';
       const number = this.numberOf({ pc, method, wasInterrupted, code, isSignal });
       stack.push(number);
-      if (!more || !isCacheable(method) || cursor.method !== 'tables') continue;
+      if (!more || !isCacheable(method, wasInterrupted) || cursor.method !== 'tables') continue;
       if (!this.slots && ++this.stepsWithoutSlots < STEPS_BEFORE_CACHING) continue;
       const rule = code?.tables?.ruleAt(lookupPc - code.bias);
       if (!rule || !cursor.canStride(rule)) continue;

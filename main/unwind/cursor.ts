@@ -160,7 +160,7 @@ export class Cursor {
     this.pc = caller[this.pcRegister] = callerPc;
     this.sp = caller[this.spRegister] = callerSp;
     this.method = rule.isSignal ? 'signal' : method;
-    this.wasInterrupted = rule.isSignal;
+    this.wasInterrupted = rule.isSignal || rule.isInjected;
     this.isSpExact = !rule.losesSp;
     this.code = this.codeAt(this.lookupPc);
   }
@@ -170,7 +170,15 @@ export class Cursor {
     const { cfaRegister, cfaExpression, others, returnOffset, saved, isSignal, isOutermost, losesSp } = rule;
     const savesSp = saved.some((value, at) => at % 2 === 0 && value === this.spRegister);
     return (
-      !(cfaExpression || others.length > 0 || savesSp || isSignal || isOutermost || losesSp) &&
+      !(
+        cfaExpression ||
+        others.length > 0 ||
+        savesSp ||
+        isSignal ||
+        rule.isInjected ||
+        isOutermost ||
+        losesSp
+      ) &&
       cfaRegister < this.registers.length &&
       returnOffset <= -WORD
     );

@@ -29,8 +29,15 @@ export function goRuleAt(table: Pclntab, architecture: Architecture, pc: number)
   if (delta < 0) return null;
   // CFA = sp + delta + 8, pc = [CFA - 8] and, in a function with a frame, fp = [CFA - 16].
   if (linkRegister === null)
-    return makeRule(sp, delta + WORD, link, { saved: [link, -WORD, ...(delta > 0 ? [fp, -2 * WORD] : [])] });
+    return makeRule(sp, delta + WORD, link, {
+      saved: [link, -WORD, ...(delta > 0 ? [fp, -2 * WORD] : [])],
+      isInjected: isInjected(func),
+    });
   // CFA = sp + delta and, in a function with a frame, pc = [sp] and fp = [sp - 8].
-  const size = delta + (isInjected(func) ? INJECTION_BYTES : 0);
-  return makeRule(sp, size, link, { saved: delta > 0 ? [link, -size, fp, -size - WORD] : [] });
+  if (delta === 0) return makeRule(sp, 0, link);
+  if (!isInjected(func)) return makeRule(sp, delta, link, { saved: [link, -delta, fp, -delta - WORD] });
+  // The interrupted function may still need its link register.
+  const [size, counter] = [delta + INJECTION_BYTES, dwarfRegisters.indexOf(architecture.pc)];
+  const saved = [counter, -size, link, -INJECTION_BYTES, fp, -size - WORD];
+  return makeRule(sp, size, counter, { saved, isInjected: true });
 }

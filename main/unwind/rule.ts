@@ -28,6 +28,8 @@ export interface Rule {
   returnOffset: number;
   /** The caller was interrupted, and may be on another stack. */
   isSignal: boolean;
+  /** The caller was interrupted on this stack, by a handler that faked the call. */
+  isInjected: boolean;
   /** There is no caller. */
   isOutermost: boolean;
   /** The caller's stack pointer is only known to be at or above the CFA. */
@@ -42,7 +44,7 @@ export function makeRule(
   rest: Partial<Omit<Rule, 'cfaRegister' | 'cfaOffset' | 'returnRegister' | 'returnOffset'>> = {},
 ): Rule {
   const { cfaExpression = null, saved = [], others = [] } = rest;
-  const { isSignal = false, isOutermost = false, losesSp = false } = rest;
+  const { isSignal = false, isInjected = false, isOutermost = false, losesSp = false } = rest;
   const returnAt = saved.findLastIndex((value, at) => at % 2 === 0 && value === returnRegister);
   return {
     cfaRegister,
@@ -53,6 +55,7 @@ export function makeRule(
     returnRegister,
     returnOffset: returnAt < 0 ? 0 : saved[returnAt + 1],
     isSignal,
+    isInjected,
     isOutermost,
     losesSp,
   };

@@ -51,12 +51,13 @@ function* globalsIn({ memory }: GoProcess, start: number, end: number, bytes: nu
 export function findAllGs(process: GoProcess): number {
   const { memory, module, layout } = process;
   const isG = (g: number): boolean => g !== 0 && memory.word(g + layout.g['sched.g']) === g;
-  let [best, bestSize] = [0, 0];
+  let [best, bestLength, bestCapacity] = [0, 0, 0];
   for (const at of globalsIn(process, module.bss, module.ebss, SLICE_BYTES)) {
     const [array, length, capacity] = [memory.word(at), memory.word(at + WORD), memory.word(at + 2 * WORD)];
-    if (length === 0 || length > capacity || length + capacity <= bestSize) continue;
-    if (array % WORD === 0 && memory.has(array, capacity * WORD) && isG(memory.word(array)))
-      [best, bestSize] = [at, length + capacity];
+    if (length > capacity || (length - bestLength || capacity - bestCapacity) <= 0) continue;
+    if (length === 0 || array % WORD !== 0 || !memory.has(array, capacity * WORD)) continue;
+    if ([0, length >>> 1, length - 1].every((index) => isG(memory.word(array + index * WORD))))
+      [best, bestLength, bestCapacity] = [at, length, capacity];
   }
   if (best === 0) throw new InputError('the list of goroutines was not found in the dump.');
   return best;
@@ -75,12 +76,25 @@ function waitReasons(process: GoProcess): (number: number) => string {
   return (number) => (known[number] ??= read(number) || 'waiting');
 }
 
+/** By its stack if it can be: a dump from outside a container has other ids than the runtime. */
+function threadOf({ memory, layout, target }: GoProcess, m: number, g: number): NativeThread | null {
+  const stacks = [g, memory.word(m + layout.m.g0), memory.word(m + layout.m.gsignal)].map((one) => ({
+    low: memory.word(one + layout.g['stack.lo']),
+    high: memory.word(one + layout.g['stack.hi']),
+  }));
+  const { sp } = target.architecture;
+  const id = memory.word(m + layout.m.procid);
+  const on = target.threads.filter(({ registers }) =>
+    stacks.some(({ low, high }) => registers[sp] >= low && registers[sp] < high),
+  );
+  return on.length === 1 ? on[0] : (target.threads.find((thread) => thread.id === id) ?? null);
+}
+
 export function readGoroutines(process: GoProcess): Goroutine[] {
-  const { memory, layout, target } = process;
-  const { g, m } = layout;
+  const { memory } = process;
+  const { g } = process.layout;
   const [array, length] = [memory.word(process.allgs()), memory.word(process.allgs() + WORD)];
   const reasonOf = waitReasons(process);
-  const threads = new Map(target.threads.map((thread) => [thread.id, thread]));
   const goroutines = new Map<number, Goroutine>();
   for (let index = 0; index < length; index++) {
     const address = memory.word(array + index * WORD);
@@ -94,7 +108,7 @@ export function readGoroutines(process: GoProcess): Goroutine[] {
       status,
       state: status === 'waiting' ? reasonOf(memory.u8(address + g.waitreason)) : status,
       m: own,
-      thread: (own !== 0 && threads.get(memory.word(own + m.procid))) || null,
+      thread: own === 0 ? null : threadOf(process, own, address),
       isSystem: /^runtime\.(?!main$|corostart$|goexit$)/.test(start),
     });
   }
