@@ -43,6 +43,9 @@ export interface CrashRecord extends Omit<Crash, 'thread' | 'frame' | 'through' 
   thread: ThreadIndex | null;
   frame: FrameIndex | null;
   through: FrameIndex | null;
+  /** A runtime's own words for its cause, to complete "The program crashed with", and its advice. They quote no value. */
+  causeText?: string | null;
+  remedy?: string | null;
 }
 
 /** A stack is its innermost run of equal frames and the stack outside that, which always comes earlier. */

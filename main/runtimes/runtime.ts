@@ -6,7 +6,7 @@ import type { RuntimeRules } from '../analysis/findings/runtime-rules.ts';
 import type { Contents, ProgramSource } from '../models/contents.ts';
 import type { StoredHeap } from '../models/heap.ts';
 import type { Description, Snapshot } from '../models/snapshot.ts';
-import type { FrameRecord, StackBuilder, ThreadRecord } from '../models/stacks.ts';
+import type { CrashRecord, FrameRecord, StackBuilder, ThreadRecord } from '../models/stacks.ts';
 import type { Architecture } from '../target/architecture.ts';
 import type { Memory, Region } from '../target/memory.ts';
 import type { ModuleRecord } from '../target/module.ts';
@@ -64,6 +64,19 @@ export interface RuntimeThreads {
   threads: ThreadRecord[];
   /** The native threads that are running one of those for the program. */
   busy: Set<NativeThread>;
+  /** If the runtime itself ended the process. */
+  crash?: RuntimeCrash | null;
+}
+
+/** It replaces what the signal alone says. */
+export interface RuntimeCrash
+  extends
+    Pick<CrashRecord, 'cause' | 'causeText' | 'meaning' | 'remedy' | 'message'>,
+    Partial<Pick<CrashRecord, 'signal' | 'faultAddress'>> {
+  /** Among the runtime's own. Null if it was on none of them. */
+  thread: number | null;
+  /** The program's first frame outside the outermost function of such a name is blamed. */
+  raisedBy: RegExp;
 }
 
 /** The native frames that a runtime's thread continues into. */
@@ -76,6 +89,11 @@ export interface NativePart extends Pick<ThreadRecord, 'crashed' | 'end' | 'cutR
 export interface NativeSide {
   frames: FrameRecord[];
   stacks: StackBuilder;
+  /** The thread that took a fatal signal which the process brought on itself. */
+  crashed: NativeThread | null;
+  /** These two count frames as `methodsOf` does. */
+  stackPointersOf(thread: NativeThread): number[];
+  functionOf(thread: NativeThread, frame: number): string;
   /** How each frame of a native thread was found, innermost first, not counting inlined ones. */
   methodsOf(thread: NativeThread): UnwindMethod[];
   /** Those from `start` up to `end`. `isWhole`: the walk is known to have reached the runtime's caller. */

@@ -155,7 +155,7 @@ export interface Crash {
   endedBy: string | null;
   /** It happened within a handler of another signal, which is not known to be a fault. */
   isInHandler: boolean;
-  /** The native thread that took it. Null if the dump does not show which. */
+  /** The native thread that took it, or the goroutine that panicked. Null if the dump does not show which. */
   thread: Thread | null;
   /** The innermost frame that is the program's own, past `abort` and its kin. */
   frame: Frame | null;

@@ -1,8 +1,18 @@
 import type { Frame, UnwindMethod } from '../contract/threads.ts';
 
+/** The kinds of thread that people do not call threads. */
+const OWN_NOUNS = ['goroutine'];
+
+export const threadNoun = ({ kind = '' }: { kind?: string }): string =>
+  OWN_NOUNS.includes(kind) ? kind : 'thread';
+
+/** The same for the start of a sentence. */
+export const threadTitle = (thread: { kind?: string }): string =>
+  threadNoun(thread).replace(/^./, (first) => first.toUpperCase());
+
 /** `Thread “auditor”`, or `Thread 12` for one without a label. */
-export function threadName({ id, label }: { id: string | number; label: string | null }): string {
-  return label ? `Thread “${label}”` : `Thread ${id}`;
+export function threadName(thread: { id: string | number; label: string | null; kind?: string }): string {
+  return `${threadTitle(thread)} ${thread.label ? `“${thread.label}”` : thread.id}`;
 }
 
 /** The threads of a pool differ only in a number. */

@@ -60,11 +60,14 @@ const CAUSES: Partial<Record<CrashCause, { name?: string; isFoundLate?: boolean;
 };
 
 /** Null for a cause that goes by its signal. */
-export function causeName({ cause, exceptionType }: CrashRecord): string | null {
+export function causeName({ cause, causeText, exceptionType }: CrashRecord): string | null {
+  if (causeText) return causeText;
   return exceptionType ? `an uncaught ${code(exceptionType)}` : (CAUSES[cause]?.name ?? null);
 }
 
-export function remedyFor({ cause, isCauseGuess, signal, faultAddress, thread }: CrashRecord): string {
+export function remedyFor(crash: CrashRecord): string {
+  const { cause, isCauseGuess, signal, faultAddress, thread } = crash;
+  if (crash.remedy) return crash.remedy;
   if (cause === 'double-free' && isCauseGuess)
     return `Check where the pointer came from, and whether it was freed before. ${SANITIZE} to see an earlier free, or a write that damaged the heap.`;
   // Files from earlier versions have no cause.

@@ -95,7 +95,7 @@ export function findCrash(evidence: Evidence): Finding[] {
       one.crashed
         ? [
             fact(
-              `${threadName(one)} ${one === record ? `took ${signal}` : 'was the Haskell thread on it'}.`,
+              `${threadName(one)} ${one.kind === 'native' ? `took ${signal}` : 'was running on it'}.`,
               null,
               { kind: 'thread', thread: index },
             ),

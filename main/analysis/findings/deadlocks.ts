@@ -8,6 +8,7 @@ import { byAddress } from '../lock-waits.ts';
 import type { StackPlace } from '../stack-places.ts';
 import { distinctPlaces, isWrapper } from './cycle-places.ts';
 import { type Evidence, fact, listed } from './evidence.ts';
+import { type RuntimeRules, threadRules } from './runtime-rules.ts';
 import {
   inPlace,
   lineOf,
@@ -169,10 +170,11 @@ function describe(evidence: Evidence, waits: KindedWait[], placeKey: (thread: nu
   };
 }
 
-export function findDeadlocks(evidence: Evidence): Finding[] {
+export function findDeadlocks(evidence: Evidence, rules: RuntimeRules[] = []): Finding[] {
   const stuck = evidence.threadWaits.flatMap((wait, row): KindedWait[] => {
     if (wait.deadlock === null) return [];
     const thread = evidence.threads[wait.thread];
+    if (threadRules(rules, thread)?.hasOwnVerdicts) return [];
     const isNative = Boolean(thread.lockWait?.native);
     const { kind, objects } = evidence.waits[row];
     const lockName = wait.lockName ?? (isNative ? byAddress(thread) : null);

@@ -60,7 +60,7 @@ export function findAll(
   const explained = new Set([...stalls, ...unowned].flatMap(({ threads }) => threads ?? []));
   const onThreads = [
     ...findCrash(evidence),
-    ...findDeadlocks(evidence),
+    ...findDeadlocks(evidence, rules),
     ...stalls,
     ...findHeldLocks(evidence).filter(({ threads }) => !threads?.every((thread) => explained.has(thread))),
     ...unowned,

@@ -31,6 +31,8 @@ export interface ThreadRules {
   awaitsTask?(evidence: Evidence, thread: number): boolean;
   /** Threads at one line are separate crowds if this differs. */
   awaitedCall?(evidence: Evidence, thread: number): string | null;
+  /** Its `findStalls` and `judgeCrowd` say all there is to say, in place of the rules on deadlocks and crowds. */
+  hasOwnVerdicts?: boolean;
   judgeCrowd?(crowd: Crowd): Verdict | null;
   /** Threads that make no progress, though no cycle of known owners shows it. */
   findStalls?(evidence: HeapEvidence): Finding[];

@@ -1,7 +1,7 @@
 // Crowds of threads at one place. Most crowds are healthy: a pool idles, and a server has threads for each connection.
 import type { Finding } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/text/format.ts';
-import { poolKeys, throwerText } from '../../../shared/text/threads.ts';
+import { poolKeys, threadNoun, throwerText } from '../../../shared/text/threads.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { type Crowd, isServerFrame, MIN_IN_ONE_CALL, type Verdict, type Wait } from './crowd.ts';
 import { hasFrame, type HeapEvidence } from './evidence.ts';
@@ -101,7 +101,7 @@ function describe(crowd: Crowd, verdict: Verdict): Finding {
   return {
     kind: verdict.kind,
     rule: 'stuck-threads',
-    title: `${plural(threads.length, 'thread')} ${verdict.title}.`,
+    title: `${plural(threads.length, threadNoun(evidence.threads[first]))} ${verdict.title}.`,
     text: `${evidence.awaitsTask(first) ? 'They wait for a task' : `They are ${evidence.threads[first].stateText}${inPlace(place)}${same}`}. ${verdict.cause ?? ''}`.trim(),
     evidence: [threadFact(evidence, first, 'For example: '), ...(verdict.facts ?? [])],
     remedy: verdict.remedy,
@@ -166,11 +166,12 @@ export function findStuckThreads(
       const shared = waits.length === threads.length ? waits[0].objects.slice(0, 1) : [];
       const object = shared.find((one) => waits.every(({ objects }) => objects.includes(one))) ?? null;
       const crowd = { evidence, threads, waits, object };
+      const own = threadRules(rules, evidence.threads[threads[0]]);
       const verdict =
         abandoned(crowd) ??
         behindLock(crowd) ??
-        threadRules(rules, evidence.threads[threads[0]])?.judgeCrowd?.(crowd) ??
-        tooMany(crowd, connections);
+        own?.judgeCrowd?.(crowd) ??
+        (own?.hasOwnVerdicts ? null : tooMany(crowd, connections));
       return verdict ? [describe(crowd, verdict)] : [];
     });
 }

@@ -2,7 +2,7 @@
 import type { Finding, PlaceRole, ThreadClaim } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/text/format.ts';
 import { code } from '../../../shared/text/names.ts';
-import { placedName, threadName } from '../../../shared/text/threads.ts';
+import { placedName, threadName, threadNoun, threadTitle } from '../../../shared/text/threads.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { stackPlace, type StackPlace } from '../stack-places.ts';
 import { at, type Evidence, fact, listed } from './evidence.ts';
@@ -83,14 +83,15 @@ export function threadFact(
 
 /** "thread “a”", for the middle of a sentence. */
 export const nameOf = ({ threads }: Evidence, thread: number): string =>
-  threadName(threads[thread]).replace('Thread', 'thread');
+  threadName(threads[thread]).replace(/^./, (first) => first.toLowerCase());
 
 /** "Threads “a” and “b”", or "40 threads". */
 export function subjectPhrase({ threads }: Evidence, members: number[]): string {
-  if (members.length > MAX_NAMED) return plural(members.length, 'thread');
-  const names = members.map((thread) => threadName(threads[thread]).replace('Thread ', ''));
-  if (new Set(names).size < names.length) return plural(members.length, 'thread');
-  return `${members.length === 1 ? 'Thread' : 'Threads'} ${listed(names)}`;
+  const [noun, title] = [threadNoun(threads[members[0]]), threadTitle(threads[members[0]])];
+  if (members.length > MAX_NAMED) return plural(members.length, noun);
+  const names = members.map((thread) => threadName(threads[thread]).replace(/^\w+ /, ''));
+  if (new Set(names).size < names.length) return plural(members.length, noun);
+  return `${title}${members.length === 1 ? '' : 's'} ${listed(names)}`;
 }
 
 /** Gives a key that is the same for threads in one state at one place. Each stack is walked once. */

@@ -3,6 +3,7 @@ import type { Thread, ThreadFilter, ThreadGroup, TraceQueries } from '../../../s
 import { formatCount, plural } from '../../../shared/text/format.ts';
 import type { Stage } from '../../../shared/input/ingest.ts';
 import { UNKNOWN_NATIVE_STATE } from '../../../shared/text/native-states.ts';
+import { threadNoun, threadTitle } from '../../../shared/text/threads.ts';
 import { ALL, parseDepth, parseLimit, repeatable, unwinderOption } from '../options.ts';
 import { list } from '../pages.ts';
 import { omittedLine } from '../print/cells.ts';
@@ -178,7 +179,8 @@ function* groupHeading({ count, threads, deadlocked }: ThreadGroup): Generator<L
     .map(({ id, label }) => (label === null ? id : `${id} “${label}”`));
   const [{ kind, crashed, stateText }] = threads;
   // The ids of the two kinds can collide.
-  const [one, many] = kind === 'native' ? ['Native thread', 'native thread'] : ['Thread', 'thread'];
+  const [one, many] =
+    kind === 'native' ? ['Native thread', 'native thread'] : [threadTitle({ kind }), threadNoun({ kind })];
   const state = crashed
     ? [', ', red('crashed')]
     : stateText === UNKNOWN_NATIVE_STATE && kind === 'native'

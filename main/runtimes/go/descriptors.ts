@@ -5,7 +5,7 @@ import type { AddressRange } from '../../target/module.ts';
 
 /** Offsets in `abi.Type`. What is particular to a kind follows at `rest`. */
 export const TYPE = { size: 0, pointerBytes: 8, flags: 20, kind: 23, gcData: 32, name: 40, rest: 48 };
-export const KIND = { string: 24, struct: 25, mask: 31 };
+export const KIND = { int: 2, uint: 7, uintptr: 12, string: 24, struct: 25, mask: 31 };
 const FLAG_EXTRA_STAR = 2;
 const STRUCT_FIELDS = TYPE.rest + 8;
 const FIELD = { name: 0, type: 8, offset: 16, size: 24 };

@@ -1,6 +1,8 @@
 import type { Runtime } from '../runtime.ts';
+import { GOROUTINE_RULES } from './findings/thread-rules.ts';
 
 export const GO: Runtime = {
   name: 'Go',
   loadReader: async () => (await import('./reader.ts')).READER,
+  rules: { threads: GOROUTINE_RULES },
 };

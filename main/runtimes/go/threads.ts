@@ -8,10 +8,11 @@ import { plainFrame } from '../../models/frames.ts';
 import type { FrameRecord, ThreadRecord } from '../../models/stacks.ts';
 import type { NativeThread } from '../../target/target.ts';
 import type { NativeSide, RuntimeThreads } from '../runtime.ts';
+import { readCrash } from './crash.ts';
 import type { Goroutine } from './goroutines.ts';
 import type { GoProcess } from './process.ts';
 import { type CodePoint, StackWalker } from './stack-walk.ts';
-import { GO_STATEMENT, stateText } from './words.ts';
+import { CREATED_BY, GO_STATEMENT, stateText } from './words.ts';
 
 /** What a goroutine waits in, and is never placed at. */
 const PLUMBING =
@@ -58,6 +59,9 @@ class GoroutineReader {
     stack.length = 0;
     part?.frames.forEach((frame) => stack.push(frame));
     const hasOwn = points.some((point) => this.nameOf(point).hasOwn);
+    // Before 1.24 that has no reason of its own.
+    const isInGroup =
+      state === 'semacquire' && points.some(({ func }) => func.name === 'sync.(*WaitGroup).Wait');
     let callee = '';
     for (const point of points) {
       const { calls } = this.nameOf(point);
@@ -73,7 +77,7 @@ class GoroutineReader {
       id: String(id),
       label: null,
       state,
-      stateText: isInC ? 'in a cgo call' : stateText(state),
+      stateText: isInC ? 'in a cgo call' : stateText(isInGroup ? 'sync.WaitGroup.Wait' : state),
       crashed: part?.crashed ?? false,
       end: end === 'complete' && isInC ? (part?.end ?? end) : end,
       cutReason:
@@ -89,10 +93,8 @@ class GoroutineReader {
   /** How many of a thread's frames lie within its innermost call from Go. */
   private framesInC(thread: NativeThread): number {
     const { length } = this.native.methodsOf(thread);
-    const nameAt = (at: number): string =>
-      this.native.frames[this.native.partOf(thread, at, at + 1, true).frames[0]].name;
     let count = 0;
-    while (count < length && nameAt(count) !== 'runtime.asmcgocall') count++;
+    while (count < length && this.native.functionOf(thread, count) !== 'runtime.asmcgocall') count++;
     return count;
   }
 
@@ -113,7 +115,7 @@ class GoroutineReader {
     const standsIn = isAllStandard && !PLUMBING.test(call.name);
     return (frames[2 * index + Number(standsIn)] ??= this.add(call.name, call, point, {
       category: call.isStandard && !standsIn ? 'runtime' : 'frame',
-      inlined: index < calls.length - 1,
+      inlined: calls.slice(index + 1).some(({ isWrapper }) => !isWrapper),
     }));
   }
 
@@ -123,7 +125,7 @@ class GoroutineReader {
       const point = this.walker.pointAt(pc, false);
       const call = point && this.nameOf(point).calls[0];
       const fields = { category: 'runtime', function: null, type: GO_STATEMENT } as const;
-      frame = point && call && this.add(`created by ${call.name}`, call, point, fields);
+      frame = point && call && this.add(CREATED_BY + call.name, call, point, fields);
       this.statements.set(pc, frame);
     }
     return frame;
@@ -149,5 +151,5 @@ export function readThreads(process: GoProcess, native: NativeSide): RuntimeThre
   const goroutines = process.goroutines();
   const threads = goroutines.map((goroutine) => reader.read(goroutine));
   const busy = goroutines.flatMap(({ thread }, at) => (thread && !threads[at].idle ? thread : []));
-  return { threads, busy: new Set(busy) };
+  return { threads, busy: new Set(busy), crash: readCrash(process, native) };
 }

@@ -2,6 +2,8 @@
 
 /** The `type` of a stack's outermost frame, which has the line that started the goroutine. */
 export const GO_STATEMENT = 'GO';
+/** Starts that frame's name. */
+export const CREATED_BY = 'created by ';
 
 const STATE_TEXTS: Record<string, string | undefined> = {
   running: 'running',

@@ -108,6 +108,8 @@ export const STACK_TABLES: Tables<StackRows> = {
       thread: nullable(count),
       frame: nullable(count),
       through: formerly(null, nullable(count)),
+      causeText: nullish(message),
+      remedy: nullish(message),
     },
   },
   modules: {

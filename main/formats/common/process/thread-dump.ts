@@ -9,7 +9,8 @@ import type { NativeSide } from '../../../runtimes/runtime.ts';
 import type { NativeThread, Target } from '../../../target/target.ts';
 import type { Plan } from '../../../unwind/walk.ts';
 import { readCrash } from './crash.ts';
-import { faultHandledOn, findOrigin } from './crash/origin.ts';
+import { faultHandledOn, findOrigin, hostName } from './crash/origin.ts';
+import { withRuntimeCrash } from './crash/runtime-crash.ts';
 import type { NamedModels, ProcessDump } from './dump.ts';
 import { endingOf } from './endings.ts';
 import type { Image } from './image.ts';
@@ -36,13 +37,17 @@ export function readThreadDump(
     images.map(({ name }) => name),
     frames,
   );
-  const origin = findOrigin({ dump, target, frames, symbolicated: native }, walked.stacks);
+  const process = { dump, target, frames, symbolicated: native };
+  const origin = findOrigin(process, walked.stacks);
   const crashed = origin?.stack;
 
   const stackOf = new Map(walked.stacks.map((stack) => [stack.thread, stack]));
   const side: NativeSide = {
     frames,
     stacks,
+    crashed: (!origin?.isFromOutside && crashed?.thread) || null,
+    stackPointersOf: (thread) => stackOf.get(thread)?.stackPointers() ?? [],
+    functionOf: (thread, frame) => hostName(process, (stackOf.get(thread) as NativeStack).rawFrames[frame]),
     methodsOf: (thread) =>
       Array.from(stackOf.get(thread)?.rawFrames ?? [], (raw) => native.rawFrames[raw].method),
     partOf(thread, start, end, isWhole) {
@@ -67,7 +72,7 @@ export function readThreadDump(
     stack,
     frames: lists[at].toColumn(),
   }));
-  const named = { dump, target, frames, symbolicated: native, threads };
+  const named = { ...process, threads };
   const [crash, states] = [readCrash(named, origin), readNativeStates(named)];
   const isProgram = (frame: number): boolean =>
     frames[frame].category !== 'runtime' && frames[frame].location !== null;
@@ -90,11 +95,12 @@ export function readThreadDump(
     };
   });
   const used = new Set(native.rawFrames.flatMap(({ image }) => image ?? []));
+  const built = stacks.build();
   return {
     frames,
-    stacks: stacks.build(),
+    stacks: built,
     threads: [...others, ...natives],
-    crash,
+    crash: crash && withRuntimeCrash(crash, scheduled, built, frames),
     modules: moduleRows(images, used, system),
     warnings: [...moduleWarnings(images, used, system, scheduled.length > 0), ...shadow.warnings],
   };

@@ -1,0 +1,186 @@
+// A panic or a fatal error that ended the program, as `GOTRACEBACK=crash` dumps it.
+import { formatAddress } from '../../../shared/text/format.ts';
+import { rangeAt } from '../../target/module.ts';
+import type { NativeThread } from '../../target/target.ts';
+import type { NativeSide, RuntimeCrash } from '../runtime.ts';
+import { KIND } from './descriptors.ts';
+import type { Goroutine } from './goroutines.ts';
+import { type GoProcess, WORD } from './process.ts';
+import { StackWalker } from './stack-walk.ts';
+
+const MAX_MESSAGE_BYTES = 4000;
+const MAX_PANICS = 16;
+/** The frames that report a failure are among the innermost. */
+const MAX_FRAMES = 256;
+const MAX_FRAME_BYTES = 512;
+const SIGSEGV = 11;
+const NULL_PAGE_BYTES = 4096;
+const THROWS = /^runtime\.(?:throw|fatal)$/;
+
+type Cause = Pick<RuntimeCrash, 'cause' | 'causeText' | 'meaning' | 'remedy'>;
+
+const PANIC: Cause = {
+  cause: 'panic',
+  causeText: 'a panic',
+  meaning: 'it panicked, and nothing recovered',
+  remedy:
+    'Read the panic’s message, and check the values at that line. If the case can happen, return an error.',
+};
+const NIL: Cause = {
+  cause: 'null-pointer',
+  causeText: 'a nil pointer dereference',
+  meaning: 'it panicked at a nil pointer, and nothing recovered',
+  remedy:
+    'Find which pointer, interface or function on that line was nil, and follow the callers to where it came from.',
+};
+/** The runtime's own panics, by the start of their messages. The rest of a message may be the user's data. */
+const PANIC_NAMES: [start: string, name: string][] = [
+  ['runtime error: index out of range', 'an index out of range'],
+  ['runtime error: slice bounds out of range', 'slice bounds out of range'],
+  ['runtime error: integer divide by zero', 'a division by zero'],
+  ['assignment to entry in nil map', 'a write to a nil map'],
+  ['interface conversion: ', 'a failed type assertion'],
+  ['send on closed channel', 'a send on a closed channel'],
+  ['close of closed channel', 'a second close of a channel'],
+];
+const FATAL: Cause = {
+  cause: 'abort',
+  causeText: 'a fatal error',
+  meaning: 'Go’s runtime ended the program, which `recover` cannot prevent',
+  remedy: 'Read what the program last wrote to its error output. The runtime often says more there.',
+};
+const ASLEEP = /^all goroutines are asleep/;
+const FATAL_ERRORS: [RegExp, Partial<Cause>][] = [
+  [
+    /^concurrent map/,
+    {
+      remedy:
+        'Another goroutine used the map at the same time, and may have moved on since. Guard every use with a mutex. A build with `-race` shows both sides.',
+    },
+  ],
+  [
+    ASLEEP,
+    {
+      meaning: 'every goroutine was waiting, so Go’s runtime ended the program',
+      remedy: 'See in Threads what each goroutine waits for, and which one was meant to provide it.',
+    },
+  ],
+  [
+    /^stack overflow$/,
+    {
+      cause: 'stack-overflow',
+      causeText: 'a stack overflow',
+      meaning: 'its stack passed the limit',
+      remedy: 'Make the recursion end, or turn it into a loop.',
+    },
+  ],
+  [
+    /^sync: R?[uU]nlock of unlocked/,
+    { remedy: 'Pair each `Unlock` with one `Lock` on every path to this line.' },
+  ],
+  [
+    /out of memory/,
+    { remedy: 'This allocation need not be the large one. See in Memory what holds the heap.' },
+  ],
+];
+
+interface Call {
+  name: string;
+  sp: number;
+}
+
+/** By the time it dies, the runtime has replaced an error or a `Stringer` by its text. */
+function panicText(process: GoProcess, value: number): string | null {
+  const { memory, types } = process;
+  const [type, data] = [memory.word(value), memory.word(value + WORD)];
+  if (type === 0) return null;
+  const [kind, size] = [types.kindOf(type), types.sizeOf(type)];
+  if (kind === KIND.string) return process.stringAt(data, MAX_MESSAGE_BYTES);
+  if (kind >= KIND.int && kind <= KIND.uintptr && size > 0 && size <= WORD && memory.has(data, size)) {
+    const bits = Buffer.concat([memory.bytes(data, size)], WORD).readBigUInt64LE();
+    return String(kind < KIND.uint ? BigInt.asIntN(size * 8, bits) : bits);
+  }
+  return `a value of type ${types.nameOf(type) || 'unknown'}`;
+}
+
+/** A deferred function may have panicked again. The first panic is the fault. */
+function readPanic(process: GoProcess, { address }: Goroutine, calls: Call[]): Omit<RuntimeCrash, 'thread'> {
+  const { memory, layout } = process;
+  const texts: string[] = [];
+  let panic = memory.word(address + layout.g._panic);
+  for (let count = 0; panic !== 0 && count < MAX_PANICS; count++) {
+    const text = memory.u8(panic + layout.panic.goexit) ? null : panicText(process, panic + layout.panic.arg);
+    if (text !== null && text !== texts[0]) texts.unshift(text);
+    panic = memory.word(panic + layout.panic.link);
+  }
+  const message = texts.length > 0 ? texts.join('\nthen: ') : null;
+  const raisers = calls.slice(calls.findLastIndex(({ name }) => name === 'runtime.gopanic'));
+  const fault = memory.word(address + layout.g.sigcode1);
+  const isSignal = raisers.some(({ name }) => name === 'runtime.sigpanic');
+  const isNil = isSignal && memory.u32(address + layout.g.sig) === SIGSEGV && fault < NULL_PAGE_BYTES;
+  const name = PANIC_NAMES.find(([start]) => message?.startsWith(start))?.[1];
+  return {
+    ...(isNil
+      ? { ...NIL, signal: 'SIGSEGV', faultAddress: formatAddress(fault) }
+      : { ...PANIC, ...(name && { causeText: name }) }),
+    message,
+    raisedBy: /^runtime\.gopanic$/,
+  };
+}
+
+/** `throw` hands its text to a closure on its frame: the function, perhaps the current panic, and then the text. */
+function thrownText(process: GoProcess, { name, sp }: Call): { text: string; isConstant: boolean } | null {
+  const { memory, image } = process;
+  let isInClosure = false;
+  for (let at = sp; at < sp + MAX_FRAME_BYTES; at += WORD) {
+    const [word, length] = [memory.word(at), memory.word(at + WORD)];
+    const text = isInClosure && length > 0 && length < MAX_MESSAGE_BYTES && process.stringAt(at, length);
+    if (text) return { text, isConstant: rangeAt(image.module?.regions(false) ?? [], word) !== undefined };
+    const func = process.functionAt(word);
+    isInClosure ||= func?.name === `${name}.func1` && func.entry === word - image.bias;
+  }
+  return null;
+}
+
+function callsOn(
+  process: GoProcess,
+  native: NativeSide,
+  thread: NativeThread,
+  goroutine?: Goroutine,
+): Call[] {
+  const calls = native
+    .stackPointersOf(thread)
+    .slice(0, MAX_FRAMES)
+    .map((sp, at) => ({ name: native.functionOf(thread, at), sp }));
+  const own: Call[] = [];
+  if (goroutine)
+    new StackWalker(process).walk(goroutine, ({ func }, sp) => {
+      if (own.length < MAX_FRAMES) own.push({ name: func.name, sp });
+    });
+  return [...calls, ...own];
+}
+
+/** Null if the runtime reported nothing itself, as after a fault in C code. */
+export function readCrash(process: GoProcess, native: NativeSide): RuntimeCrash | null {
+  const { crashed } = native;
+  if (!crashed) return null;
+  const goroutines = process.goroutines();
+  const index = goroutines.findIndex(({ thread }) => thread === crashed);
+  const goroutine = index < 0 ? undefined : goroutines[index];
+  const calls = callsOn(process, native, crashed, goroutine);
+  if (goroutine && calls.some(({ name }) => name === 'runtime.fatalpanic'))
+    return { ...readPanic(process, goroutine, calls), thread: index };
+  const thrower = calls.findLast(({ name }) => THROWS.test(name));
+  if (!thrower) return null;
+  const { text = null, isConstant } = thrownText(process, thrower) ?? {};
+  // Any thread can notice that all are asleep. The main goroutine is the one that was meant to end the program.
+  const blamed = ASLEEP.test(text ?? '') ? goroutines.findIndex(({ id }) => id === 1) : index;
+  return {
+    ...FATAL,
+    ...(isConstant && { causeText: `the fatal error “${text}”` }),
+    ...FATAL_ERRORS.find(([pattern]) => pattern.test(text ?? ''))?.[1],
+    message: text,
+    thread: blamed < 0 ? null : blamed,
+    raisedBy: THROWS,
+  };
+}

@@ -1,0 +1,25 @@
+// How findings speak of goroutines.
+import type { Finding } from '../../../../shared/contract.ts';
+import { code } from '../../../../shared/text/names.ts';
+import { at, type Evidence, fact, framesOf } from '../../../analysis/findings/evidence.ts';
+import type { FrameRecord } from '../../../models/stacks.ts';
+import { CREATED_BY, GO_STATEMENT } from '../words.ts';
+
+export const isOnMutex = ({ threads }: Evidence, thread: number): boolean =>
+  /^sync\.(?:RW)?Mutex\./.test(threads[thread].state);
+
+export const goStatement = (evidence: Evidence, thread: number): FrameRecord | undefined =>
+  framesOf(evidence, thread).find(({ type }) => type === GO_STATEMENT);
+
+/** "The `go` statement in `main.serve` at main.go:40". */
+const statementPhrase = ({ name, location }: FrameRecord): string =>
+  `The \`go\` statement in ${code(name.slice(CREATED_BY.length))}${at(location)}`;
+
+/** A sentence and a fact on where goroutines were started, if that is one place. */
+export function origin(evidence: Evidence, threads: number[]): { text: string; facts: Finding['evidence'] } {
+  const oneOfEach = new Map(threads.map((thread) => [evidence.threads[thread].stack, thread]));
+  const [first, ...others] = new Set(oneOfEach.values().map((thread) => goStatement(evidence, thread)));
+  if (!first || others.length > 0) return { text: '', facts: [] };
+  const text = `${statementPhrase(first)} started ${threads.length === 1 ? 'it' : 'them'}.`;
+  return { text, facts: [fact(text, first, { kind: 'thread', thread: threads[0] })] };
+}

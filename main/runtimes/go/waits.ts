@@ -1,0 +1,102 @@
+// What each blocked goroutine waits for. Those that time, the network or the runtime will wake have no record.
+import type { ObjectIndex } from '../../../shared/contract.ts';
+import type { WaitRecord } from '../../models/waits.ts';
+import type { Goroutine } from './goroutines.ts';
+import { type GoProcess, WORD } from './process.ts';
+import { StackWalker } from './stack-walk.ts';
+
+/** A `select` has no more cases. */
+const MAX_CASES = 2 ** 16;
+/** In a `sync.Cond`: after its `Locker`, two tickets and a lock. */
+const COND_WAITERS = 4 * WORD;
+const ON_CHANNELS = /^(?:chan (?:send|receive)|select)$/;
+const ON_NIL = /\(nil chan\)$/;
+const ON_SEMAPHORE = /^(?:semacquire|sync\.(?:(?:RW)?Mutex\.R?Lock|WaitGroup\.Wait))$/;
+
+class WaitReader {
+  private readonly process: GoProcess;
+  private readonly walker: StackWalker;
+  private readonly condWaiters = new Map<number, Set<number>>();
+
+  constructor(process: GoProcess) {
+    this.process = process;
+    this.walker = new StackWalker(process);
+  }
+
+  /** Addresses within what it waits for, none if that is nil. Null if it is not known, or has been woken. */
+  awaitedBy(goroutine: Goroutine): number[] | null {
+    const { state, isSystem } = goroutine;
+    if (isSystem) return null;
+    if (ON_NIL.test(state)) return [];
+    if (ON_CHANNELS.test(state)) return this.channelsOf(goroutine);
+    if (ON_SEMAPHORE.test(state)) return this.semaphoreOf(goroutine);
+    return state === 'sync.Cond.Wait' ? this.condOf(goroutine) : null;
+  }
+
+  private channelsOf({ address }: Goroutine): number[] | null {
+    const { memory, layout } = this.process;
+    if (memory.word(address + layout.g.param) !== 0) return null;
+    const channels: number[] = [];
+    let sudog = memory.word(address + layout.g.waiting);
+    for (; sudog !== 0; sudog = memory.word(sudog + layout.sudog.waitlink)) {
+      if (channels.length === MAX_CASES || memory.word(sudog + layout.sudog.g) !== address) return null;
+      channels.push(memory.word(sudog + layout.sudog.c));
+    }
+    return channels;
+  }
+
+  /** Before 1.26 a goroutine does not point to its place in a semaphore's queue, but its frame does. */
+  private semaphoreOf(goroutine: Goroutine): number[] | null {
+    const { memory, layout } = this.process;
+    let [semaphore, isOfSync] = [0, false];
+    this.walker.walk(goroutine, ({ func: { name } }, sp, fp) => {
+      isOfSync ||= /^(?:internal\/)?sync\.runtime_Semacquire/.test(name);
+      if (name !== 'runtime.semacquire1') return;
+      for (let at = sp; at < fp && semaphore === 0; at += WORD) {
+        const sudog = memory.word(at);
+        // The goroutine's own record points at itself too.
+        const isInG = sudog >= goroutine.address && sudog <= goroutine.address + layout.g['sched.g'];
+        const isOnStack = sudog >= sp && sudog < memory.word(goroutine.address + layout.g['stack.hi']);
+        if (!isInG && !isOnStack && memory.word(sudog + layout.sudog.g) === goroutine.address)
+          semaphore = memory.word(sudog + layout.sudog.elem);
+      }
+    });
+    return isOfSync && semaphore !== 0 ? [semaphore] : null;
+  }
+
+  /** `Wait` keeps its receiver among its arguments. The list of waiters confirms it. */
+  private condOf(goroutine: Goroutine): number[] | null {
+    const { memory, layout, target } = this.process;
+    let cond = 0;
+    this.walker.walk(goroutine, ({ func }, _, fp) => {
+      if (cond === 0 && func.name === 'sync.(*Cond).Wait')
+        cond = memory.word(fp + (target.architecture.linkRegister ? WORD : 0));
+    });
+    let waiters = this.condWaiters.get(cond);
+    if (!waiters) {
+      this.condWaiters.set(cond, (waiters = new Set()));
+      for (let sudog = memory.word(cond + COND_WAITERS); sudog !== 0;) {
+        const g = memory.word(sudog + layout.sudog.g);
+        sudog = waiters.has(g) ? 0 : memory.word(sudog + layout.sudog.next);
+        waiters.add(g);
+      }
+    }
+    return waiters.has(goroutine.address) ? [cond] : null;
+  }
+}
+
+/** `objectAt` gives the object or global that holds an address, and `objectOf` a goroutine's. */
+export function readWaits(
+  process: GoProcess,
+  objectAt: (address: number) => ObjectIndex | null,
+  objectOf: (goroutine: Goroutine) => ObjectIndex | null,
+): WaitRecord[] {
+  const reader = new WaitReader(process);
+  return process.goroutines().flatMap((goroutine): WaitRecord[] => {
+    const [thread, found] = [objectOf(goroutine), reader.awaitedBy(goroutine)?.map(objectAt)];
+    if (thread === null || !found || found.includes(null)) return [];
+    const objects = [...new Set(found as ObjectIndex[])];
+    // No mutex records its holder.
+    return [{ thread, kind: 'variable', objects, owners: [], onlyOwners: false }];
+  });
+}
