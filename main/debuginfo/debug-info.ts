@@ -238,7 +238,8 @@ export class DebugInfo {
     return symbol && { ...symbol, name: this.names.ofSymbol(symbol.name) };
   }
 
-  private readonly dwarf = lazy(() =>
+  /** For a runtime whose compiler has attributes of its own. */
+  readonly dwarf = lazy(() =>
     this.notes.attempt('Its sections', () => {
       const elf = this.debug?.elf ?? this.elf;
       const shared = this.shared && new DwarfFile(this.shared.elf, null);

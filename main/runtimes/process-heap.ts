@@ -2,7 +2,7 @@
 import type { MemoryKind, MemoryPart, ObjectIndex, SiteIndex } from '../../shared/contract.ts';
 import { MEMORY_KINDS } from '../../shared/contract/memory.ts';
 import type { Problem } from '../../shared/input/problems.ts';
-import { FloatList, IntList } from '../models/columns.ts';
+import { FloatList, IntList, resized } from '../models/columns.ts';
 import { HeapBuilder } from '../models/heap-builder.ts';
 import { type Heap, namedLabel, type Site } from '../models/heap.ts';
 import { Interner } from '../models/interning.ts';
@@ -48,6 +48,9 @@ export class ProcessHeap {
   resident = 0;
   readonly gaps: string[] = [];
   damage: HeapDamage | null = null;
+  /** The program has no C library, so it is no gap that malloc's heap is not found. */
+  lacksMalloc = false;
+  private positions: Int32Array | null = null;
   private readonly parts: MemoryPart[] = [];
   private readonly labelNames = new Interner<string, string>();
 
@@ -60,6 +63,14 @@ export class ProcessHeap {
     return namedLabel(this.labelNames.intern(name, () => name));
   }
 
+  /** As in `Heap`. It is 0 for the objects that are given none. */
+  setPosition(object: ObjectIndex, position: number): void {
+    if (position === 0) return;
+    this.positions ??= new Int32Array(0);
+    if (object >= this.positions.length) this.positions = resized(this.positions, 2 * object + 1);
+    this.positions[object] = position;
+  }
+
   addPart(kind: MemoryKind, name: string, bytes: number, resident: number | null = null): void {
     if (bytes > 0) this.parts.push({ kind, name, bytes, resident });
   }
@@ -69,6 +80,7 @@ export class ProcessHeap {
     const parts = this.parts.toSorted((a, b) => MEMORY_KINDS.indexOf(a.kind) - MEMORY_KINDS.indexOf(b.kind));
     return {
       ...this.graph.build(),
+      ...(this.positions && { position: resized(this.positions, this.graph.objectCount) }),
       sites,
       labelNames: textsOf(this.labelNames.values),
       traits,

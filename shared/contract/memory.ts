@@ -48,6 +48,8 @@ export type PartRole =
   | 'descriptors'
   | 'returned'
   | 'event-buffers'
+  | 'released'
+  | 'thread-stacks'
   | 'malloc'
   | 'unreachable'
   | 'finalizing'

@@ -56,6 +56,15 @@ const WORDS: Record<PartRole, { phrase: string; meaning: string }> = {
     phrase: 'GHC’s eventlog buffers',
     meaning: 'The runtime takes these even with no eventlog. Only the pages that it writes become resident.',
   },
+  released: {
+    phrase: 'address space that Go has released',
+    meaning:
+      'These pages of the heap are all zeros: Go has given them back to the system, or never used them.',
+  },
+  'thread-stacks': {
+    phrase: 'goroutine stacks',
+    meaning: 'The stacks of goroutines, those that Go keeps for new ones, and the collector’s work buffers.',
+  },
   'malloc-used': { phrase: 'taken from malloc', meaning: 'This was taken from malloc, and not freed.' },
   malloc: {
     phrase: 'in use from malloc',
@@ -92,7 +101,7 @@ export type PartTarget = HeapArea | 'threads' | 'modules';
 
 /** Null for a part with nothing behind it. */
 export function partTarget({ role }: MemoryRow, info: TraceInfo): PartTarget | null {
-  if (role === 'stack') return 'threads';
+  if (role === 'stack' || role === 'thread-stacks') return 'threads';
   if (role === 'static') return 'modules';
   const areas: Partial<Record<PartRole, HeapArea>> = {
     live: 'heap',

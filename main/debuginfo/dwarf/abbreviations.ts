@@ -67,6 +67,10 @@ const ATTRIBUTES = {
   0x2131: 'dwoId',
   0x2132: 'rangesBase',
   0x2133: 'addrBase',
+  0x2900: 'goKind',
+  0x2902: 'goElement',
+  0x2904: 'goDescriptor',
+  0x2907: 'goClosureOffset',
 } as const;
 
 export type AttributeName = (typeof ATTRIBUTES)[keyof typeof ATTRIBUTES];

@@ -2,6 +2,7 @@
 import type { PartRole, ProcessMemory } from '../../../shared/contract.ts';
 import type { MemoryAccount } from '../../models/memory.ts';
 import { GHC_PARTS } from '../../runtimes/ghc/memory-parts.ts';
+import { GO_PARTS } from '../../runtimes/go/memory-parts.ts';
 import { NATIVE_PARTS } from '../../runtimes/malloc/memory-parts.ts';
 
 const ROLES: ReadonlyMap<string, PartRole> = new Map([
@@ -10,6 +11,8 @@ const ROLES: ReadonlyMap<string, PartRole> = new Map([
   [GHC_PARTS.slop, 'descriptors'],
   [GHC_PARTS.returned, 'returned'],
   [GHC_PARTS.eventBuffers, 'event-buffers'],
+  [GO_PARTS.released, 'released'],
+  [GO_PARTS.stacks, 'thread-stacks'],
   [NATIVE_PARTS.used, 'malloc'],
   [NATIVE_PARTS.unreachable, 'unreachable'],
   [NATIVE_PARTS.finalizing, 'finalizing'],

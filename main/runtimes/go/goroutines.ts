@@ -42,7 +42,12 @@ export interface Goroutine {
 }
 
 /** The aligned addresses in a range of globals from which `bytes` can be read. */
-function* globalsIn({ memory }: GoProcess, start: number, end: number, bytes: number): Generator<number> {
+export function* globalsIn(
+  { memory }: GoProcess,
+  start: number,
+  end: number,
+  bytes: number,
+): Generator<number> {
   const last = start + Math.min(end - start, memory.extent(start), MAX_GLOBAL_BYTES) - bytes;
   for (let at = start; at <= last; at += WORD) yield at;
 }

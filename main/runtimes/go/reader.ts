@@ -1,12 +1,16 @@
 // Go's runtime in a dump of a process.
+import type { ReportProgress } from '../../../shared/input/ingest.ts';
 import { InputError, type Problem } from '../../../shared/input/problems.ts';
 import { lazy } from '../../../shared/util/lazy.ts';
 import { PF_W } from '../../debuginfo/elf.ts';
 import { fromDumpedElf } from '../../target/locate-modules.ts';
 import type { Target } from '../../target/target.ts';
+import type { ProcessHeap } from '../process-heap.ts';
 import type { DumpedMemory, ProcessReader } from '../runtime.ts';
+import { type GoHeap, openHeap, traceHeap } from './heap/heap.ts';
 import { type GoProcess, readGoProcess } from './process.ts';
 import { readThreads } from './threads.ts';
+import { readWaits } from './waits.ts';
 
 const BUILD_INFO = Buffer.from('\xff Go buildinf:', 'latin1');
 
@@ -41,10 +45,26 @@ function attempt(target: Target): { process: GoProcess | null; warnings: Problem
   }
 }
 
+function readHeap(go: GoHeap, heap: ProcessHeap, onProgress: ReportProgress): void {
+  try {
+    const objectAt = traceHeap(go, heap, onProgress);
+    for (const wait of readWaits(go.process, objectAt, ({ address }) => objectAt(address)))
+      heap.waits.push(wait);
+  } catch (error) {
+    if (!(error instanceof InputError) || heap.graph.objectCount > 0) throw error;
+    heap.warnings.push({ message: `Go’s heap is not read: ${error.message}` });
+    heap.isComplete = false;
+  }
+}
+
 export const READER: ProcessReader = {
   recognises: isGoProgram,
   attach(target) {
     const found = lazy(() => attempt(target()));
+    const goHeap = lazy(() => {
+      const { process } = found();
+      return process && openHeap(process);
+    });
     return {
       describe() {
         const { process, warnings } = found();
@@ -53,6 +73,10 @@ export const READER: ProcessReader = {
       readThreads(native) {
         const { process } = found();
         return process && readThreads(process, native);
+      },
+      readHeap(heap, onProgress) {
+        const go = goHeap();
+        if (go) readHeap(go, heap, onProgress);
       },
     };
   },

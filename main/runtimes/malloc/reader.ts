@@ -68,7 +68,7 @@ function addOtherParts(heap: ProcessHeap, target: Target, regions: Regions, aren
     heap.gaps.push(
       `The program has ${allocator}, whose blocks are not read, so a leak there would not be seen. That and other mappings take about ${formatBytes(other)}.`,
     );
-  else if (arenas.length === 0)
+  else if (arenas.length === 0 && !heap.lacksMalloc)
     heap.gaps.push('No arena of glibc’s `malloc` was found in the dump, so a leak there would not be seen.');
   else if (other >= NOTABLE_OTHER_BYTES)
     heap.gaps.push(`About ${formatBytes(other)} is in other mappings, whose contents are not interpreted.`);
