@@ -23,10 +23,12 @@ export function unknownWaits(
 ): Set<number> {
   const unknown = new Set<number>();
   const recorded = new Set<number>();
-  threadWaits.forEach(({ thread }, row) => {
+  threadWaits.forEach(({ thread, deadlock }, row) => {
     const { owners, onlyOwners } = waits[row];
     const { lockWait } = threads[thread];
-    const isDecided = lockWait ? lockWait.native?.isTimed : isComplete;
+    const isInDoubt =
+      deadlock === null && threadRules(rules, threads[thread])?.mayWaitUnseen?.(threads[thread]);
+    const isDecided = lockWait ? lockWait.native?.isTimed : isComplete && !isInDoubt;
     if (owners.length > 0 || onlyOwners || isDecided) recorded.add(thread);
     else unknown.add(thread);
   });

@@ -100,6 +100,7 @@ export const TARGETS: Record<string, Target> = {
   ...pair('core-malloc', core('malloc/pools'), 'exe', LARGE),
   // Its executable holds a dex file.
   ...pair('core-art', core('shadow/art-14')),
+  ...pair('core-go', core('go/threads'), 'exe', { ...LARGE, shows: 'main.transfer' }),
   ...pair('core-llvm', core('shadow/roots')),
   ...pair('core-ghc', haskell('faults/values'), 'exe', LARGE),
   ...pair('core-ghc-ipe', haskell('zoo'), 'exe', LARGE),

@@ -2,8 +2,8 @@
 import type { ReportProgress } from '../../../shared/input/ingest.ts';
 import { InputError, type Problem } from '../../../shared/input/problems.ts';
 import { lazy } from '../../../shared/util/lazy.ts';
-import { PF_W } from '../../debuginfo/elf.ts';
 import { fromDumpedElf } from '../../target/locate-modules.ts';
+import type { Region } from '../../target/memory.ts';
 import type { Target } from '../../target/target.ts';
 import type { ProcessHeap } from '../process-heap.ts';
 import type { DumpedMemory, ProcessReader } from '../runtime.ts';
@@ -14,22 +14,26 @@ import { readWaits } from './waits.ts';
 
 const BUILD_INFO = Buffer.from('\xff Go buildinf:', 'latin1');
 
-/** A Go program has a note of Go's. If it was linked without a build ID, its data starts with the build's details. */
-function isGoProgram({ holdsHeap, memory, modules }: DumpedMemory): boolean {
-  const start = modules.find(({ isExecutable }) => isExecutable)?.start;
-  if (!holdsHeap || start === undefined) return false;
-  const isMarked = fromDumpedElf(memory, start, (elf) => {
-    const { loads } = elf;
-    const head = Buffer.alloc(BUILD_INFO.length);
-    return (
-      elf.notes().some(({ owner }) => owner === 'Go') ||
-      loads.some(({ flags, address }) => {
-        if (flags & PF_W) memory.readInto(head, start + address - loads[0].address + loads[0].fileOffset);
-        return head.equals(BUILD_INFO);
-      })
-    );
-  });
-  return isMarked === true;
+/** An executable has no more mappings before its data. */
+const MAX_MAPPINGS = 8;
+
+/** Its data starts with the build's details. If C's linker made it, it has a note of Go's in its first page. */
+function isGoProgram({ holdsHeap, memory, modules, regions }: DumpedMemory): boolean {
+  if (!holdsHeap) return false;
+  const start = modules.find(({ isExecutable }) => isExecutable)?.start ?? 0;
+  const head = Buffer.alloc(BUILD_INFO.length);
+  const startsData = (region: Region): boolean => {
+    memory.readInto(head, region.start);
+    return head.equals(BUILD_INFO);
+  };
+  return (
+    fromDumpedElf(memory, start, (elf) => elf.notes().some(({ owner }) => owner === 'Go')) === true ||
+    regions
+      .values()
+      .filter((region) => region.start >= start)
+      .take(MAX_MAPPINGS)
+      .some(startsData)
+  );
 }
 
 /** What does not fit still has its native stacks. */

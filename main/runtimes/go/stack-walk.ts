@@ -119,7 +119,11 @@ export class StackWalker {
   }
 
   /** Its thread's, or those that a signal saved at the top of the thread's signal stack. */
-  private registersOf({ thread, m }: Goroutine, low: number, high: number): Record<string, number> | null {
+  private registersOf(
+    { address, thread, m }: Goroutine,
+    low: number,
+    high: number,
+  ): Record<string, number> | null {
     if (!thread) return null;
     const { memory, layout, target } = this.process;
     const { architecture } = target;
@@ -135,7 +139,8 @@ export class StackWalker {
       const value = memory.word(at + spOffset);
       if (value < low || value >= high || !memory.has(at, bytes)) continue;
       const registers = readRegisters(memory.bytes(at, bytes), 0, trampoline.registers, architecture);
-      if (this.pointAt(registers[pc], true)) return registers;
+      // On AArch64 a frame record passes for the last two, but x28 is always the goroutine.
+      if (this.pointAt(registers[pc], true) && (registers.x28 ?? address) === address) return registers;
     }
     return null;
   }

@@ -124,7 +124,7 @@ class GoroutineReader {
     if (frame === undefined) {
       const point = this.walker.pointAt(pc, false);
       const call = point && this.nameOf(point).calls[0];
-      const fields = { category: 'runtime', function: null, type: GO_STATEMENT } as const;
+      const fields = { category: 'runtime', type: GO_STATEMENT } as const;
       frame = point && call && this.add(CREATED_BY + call.name, call, point, fields);
       this.statements.set(pc, frame);
     }
