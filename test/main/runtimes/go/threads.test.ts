@@ -1,5 +1,5 @@
 // A stripped Go 1.24 program that printed its goroutines, and then panicked.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Elf } from '../../../../main/debuginfo/elf.ts';
 import { readPclntab } from '../../../../main/debuginfo/go/pclntab.ts';
