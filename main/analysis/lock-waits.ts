@@ -12,6 +12,7 @@ type Waiter = Pick<ThreadRecord, 'lockWait' | 'idle'>;
 const UNKNOWN_HOLDERS: Record<Exclude<NoHolder, 'gone'>, string> = {
   readers: 'it is held for reading, and readers are only counted',
   rust: 'Rust’s locks record no owner',
+  python: 'a `Lock` records no owner, and no one thread is in a `with` block of it',
   ownerless: 'it has no owner',
   'other-process': 'its owner is not among these threads, and may be in another process',
   unmatched: 'its owner’s id matches no thread in the dump, and may be of another PID namespace',

@@ -5,7 +5,7 @@ import type { ThreadRecord } from '../models/stacks.ts';
 import type { ThreadCoverage } from './findings/runtime-rules.ts';
 import { isInNativeCode } from './unknown-waits.ts';
 
-const OWNED: NativeActivity[] = ['mutex', 'rwlock'];
+const OWNED: NativeActivity[] = ['mutex', 'rwlock', 'lock', 'gil'];
 const OWNERLESS: NativeActivity[] = ['condition', 'semaphore', 'barrier', 'futex'];
 
 export function nativeCoverage(threads: ThreadRecord[]): ThreadCoverage {

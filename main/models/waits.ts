@@ -31,8 +31,13 @@ export interface LockWait {
   native?: NativeWait | null;
 }
 
+/** In place of a lock, for a wait that the end of another thread ends. */
+export const JOIN: Lock = { name: 'join', id: null };
+export const isJoin = (wait: LockWait | null | undefined): boolean => wait?.lock.name === JOIN.name;
+
 /** Why a native wait has no holder. Only `gone` says that there is none: its id is no thread of the process. */
-export type NoHolder = 'gone' | 'readers' | 'rust' | 'ownerless' | 'other-process' | 'unmatched' | 'unread';
+export type NoHolder =
+  'gone' | 'readers' | 'rust' | 'ownerless' | 'other-process' | 'unmatched' | 'unread' | 'python';
 
 export interface NativeWait {
   name: LockName | null;

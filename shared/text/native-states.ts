@@ -4,6 +4,8 @@
 export const NATIVE_STATES = {
   mutex: 'waiting for a mutex',
   rwlock: 'waiting for a read-write lock',
+  lock: 'waiting for a lock',
+  gil: 'waiting for the GIL',
   condition: 'waiting on a condition',
   semaphore: 'waiting on a semaphore',
   barrier: 'waiting at a barrier',
@@ -21,8 +23,17 @@ export type NativeActivity = keyof typeof NATIVE_STATES;
 
 export const UNKNOWN_NATIVE_STATE = 'in native code';
 
+const WITH_GIL = ', holding the GIL';
+
+/** An interpreter is native code too, so with its lock a thread is only said to be running. */
+export const holdingGil = (activity: NativeActivity | undefined): string =>
+  (activity === 'running' ? activity : activity ? NATIVE_STATES[activity] : UNKNOWN_NATIVE_STATE) + WITH_GIL;
+
 const ACTIVITIES = new Map<string, NativeActivity>(
-  Object.entries(NATIVE_STATES).map(([activity, text]) => [text, activity as NativeActivity]),
+  (Object.keys(NATIVE_STATES) as NativeActivity[]).flatMap((activity) => [
+    [NATIVE_STATES[activity], activity],
+    [holdingGil(activity), activity],
+  ]),
 );
 
 /** Null for a runtime's thread, and where the dump does not say. */

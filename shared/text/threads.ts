@@ -1,7 +1,7 @@
 import type { Frame, UnwindMethod } from '../contract/threads.ts';
 
 /** The kinds of thread that people do not call threads. */
-const OWN_NOUNS = ['goroutine'];
+const OWN_NOUNS = ['goroutine', 'task'];
 
 export const threadNoun = ({ kind = '' }: { kind?: string }): string =>
   OWN_NOUNS.includes(kind) ? kind : 'thread';

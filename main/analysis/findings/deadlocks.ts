@@ -3,7 +3,7 @@ import { plural } from '../../../shared/text/format.ts';
 import { activityOf } from '../../../shared/text/native-states.ts';
 import { threadName } from '../../../shared/text/threads.ts';
 import type { ThreadWait } from '../../models/results.ts';
-import type { WaitKind, WaitRecord } from '../../models/waits.ts';
+import { isJoin, type WaitKind, type WaitRecord } from '../../models/waits.ts';
 import { byAddress } from '../lock-waits.ts';
 import type { StackPlace } from '../stack-places.ts';
 import { distinctPlaces, isWrapper } from './cycle-places.ts';
@@ -44,6 +44,9 @@ const ORPHAN_REMEDIES: Partial<Record<WaitKind, string>> = {
   lock: 'Call `unlock` in a `finally` block, so that no return or exception skips it.',
 };
 
+const ANY_ORDER = 'Take the locks in one fixed order, or let go of the first before waiting for the second.';
+const ANY_ORPHAN = 'Release it on every way out of the thread. After a `fork`, make it anew in the child.';
+
 const NATIVE_REMEDIES = {
   itself:
     'It asks for a lock that it holds already. Unlock it first, or have the inner function expect the lock to be held.',
@@ -53,11 +56,17 @@ const NATIVE_REMEDIES = {
     'Unlock it on every way out of the thread, cancellation included. If the process is the child of a `fork`, take the lock around that with `pthread_atfork`.',
 };
 
-type KindedWait = ThreadWait & Pick<WaitRecord, 'kind' | 'objects'> & { isNative: boolean; isJoin: boolean };
+type KindedWait = ThreadWait &
+  Pick<WaitRecord, 'kind' | 'objects'> & {
+    isNative: boolean;
+    isJoin: boolean;
+    /** The lock is one of C's or C++'s, which the remedy can then name. */ isOfC: boolean;
+  };
 
 function cycleRemedy(cycle: KindedWait[]): string {
-  if (cycle.some(({ isJoin }) => isJoin)) return NATIVE_REMEDIES.join;
-  if (cycle[0].isNative) return cycle.length === 1 ? NATIVE_REMEDIES.itself : NATIVE_REMEDIES.cycle;
+  if (cycle.some((wait) => wait.isJoin)) return NATIVE_REMEDIES.join;
+  if (cycle[0].isNative && cycle.length === 1) return NATIVE_REMEDIES.itself;
+  if (cycle[0].isNative) return cycle.every(({ isOfC }) => isOfC) ? NATIVE_REMEDIES.cycle : ANY_ORDER;
   if (cycle.length === 1 && cycle[0].kind === 'lock')
     return 'It asks for a lock that it holds already. A read lock cannot be upgraded: release it before taking the write lock.';
   return [...new Set(cycle.map(({ kind }) => CYCLE_REMEDIES[kind]))].join(' ');
@@ -106,10 +115,10 @@ function orphanSentence(evidence: Evidence, causes: KindedWait[], alike: number[
 
 function waitFact(
   evidence: Evidence,
-  { thread, waitsFor, lockName, isJoin }: KindedWait,
+  { thread, waitsFor, lockName, ...wait }: KindedWait,
 ): Finding['evidence'][number] {
   const names = listed(waitsFor.slice(0, MAX_NAMED).map((other) => nameOf(evidence, other)));
-  const awaited = [lockName?.phrase, !isJoin && names].filter(Boolean).join(', and so for ');
+  const awaited = [lockName?.phrase, !wait.isJoin && names].filter(Boolean).join(', and so for ');
   return threadFact(evidence, thread, '', awaited && `, for ${awaited}`);
 }
 
@@ -159,7 +168,9 @@ function describe(evidence: Evidence, waits: KindedWait[], placeKey: (thread: nu
     remedy: isCycle
       ? cycleRemedy(causes)
       : first.isNative
-        ? NATIVE_REMEDIES.orphan
+        ? first.isOfC
+          ? NATIVE_REMEDIES.orphan
+          : ANY_ORPHAN
         : (ORPHAN_REMEDIES[first.kind] ?? GONE),
     bytes: null,
     ...lineOf(shown[0]),
@@ -178,7 +189,17 @@ export function findDeadlocks(evidence: Evidence, rules: RuntimeRules[] = []): F
     const isNative = Boolean(thread.lockWait?.native);
     const { kind, objects } = evidence.waits[row];
     const lockName = wait.lockName ?? (isNative ? byAddress(thread) : null);
-    return [{ ...wait, lockName, kind, objects, isNative, isJoin: activityOf(thread) === 'join' }];
+    return [
+      {
+        ...wait,
+        lockName,
+        kind,
+        objects,
+        isNative,
+        isJoin: isJoin(thread.lockWait),
+        isOfC: activityOf(thread) === 'mutex' || activityOf(thread) === 'rwlock',
+      },
+    ];
   });
   const placeKey = placeKeys(evidence);
   const hasCycle = (waits: ThreadWait[]): boolean => waits.some(({ inCycle }) => inCycle);

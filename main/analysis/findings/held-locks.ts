@@ -4,6 +4,7 @@ import { code } from '../../../shared/text/names.ts';
 import { activityOf, type NativeActivity } from '../../../shared/text/native-states.ts';
 import { threadName } from '../../../shared/text/threads.ts';
 import type { ThreadWait } from '../../models/results.ts';
+import { isJoin } from '../../models/waits.ts';
 import { byAddress } from '../lock-waits.ts';
 import type { Evidence } from './evidence.ts';
 import { describeThread, lineOf, nameOf, placed, threadPlace, threadFact } from './thread-places.ts';
@@ -51,7 +52,7 @@ export function findHeldLocks(evidence: Evidence): Finding[] {
     ({ thread, deadlock, waitsFor }, row) =>
       (threads[thread].lockWait || evidence.waits[row].kind === 'lock') &&
       // A join is no lock. A wait with a timeout ends by itself, and may close a loop.
-      activityOf(threads[thread]) !== 'join' &&
+      !isJoin(threads[thread].lockWait) &&
       !threads[thread].lockWait?.native?.isTimed &&
       deadlock === null &&
       waitsFor.length > 0,

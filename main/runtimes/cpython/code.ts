@@ -15,7 +15,7 @@ const FIRST_TRACEABLE_BEFORE_BYTECODE = 16;
 
 const MAX_LINE_TABLE_BYTES = 2 ** 24;
 const FLAVOURS = Object.entries({ generator: 0x20, coroutine: 0x180, 'async generator': 0x200 });
-export const STANDARD_LIBRARY = /^<frozen |\/lib(?:64)?\/python3\.\d+\/(?!(?:site|dist)-packages\/)/;
+export const STANDARD_LIBRARY = /^<frozen |\/lib(?:64)?\/python3\.\d+t?\/(?!(?:site|dist)-packages\/)/;
 
 export class Code {
   readonly name: string;
@@ -58,7 +58,7 @@ export class Code {
   /** Of a frame that runs it. Null where Python's own tracebacks leave the frame out, as they do the shim around `__init__`. */
   frameAt(frame: number): FrameRecord | null {
     const { name, file, flavour, records } = this;
-    const offset = pointerAt(this.memory, frame + this.layout.instruction) - this.bytecodeOf(frame);
+    const offset = this.offsetOf(frame);
     if (flavour === null && offset < this.firstTraceable) return null;
     const line = this.lineAt(offset);
     const record =
@@ -71,6 +71,11 @@ export class Code {
       });
     records.set(line, record);
     return record;
+  }
+
+  /** Of the instruction that a frame is at, in bytes. */
+  offsetOf(frame: number): number {
+    return pointerAt(this.memory, frame + this.layout.instruction) - this.bytecodeOf(frame);
   }
 
   private bytecodeOf(frame: number): number {

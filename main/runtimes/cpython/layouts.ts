@@ -72,7 +72,7 @@ const TABLES: Record<string, Offsets | undefined> = {
   '3.14': TABLE_314,
   '3.15': TABLE_315,
 };
-const TABLE_COOKIE = 'xdebugpy';
+export const TABLE_COOKIE = 'xdebugpy';
 const TABLE_FREE_THREADED = 16;
 const MAX_OFFSET = 2 ** 20;
 /** Layouts change until the first release candidate. */

@@ -1,4 +1,5 @@
-import { interpreter, type Runtime } from '../runtime.ts';
+import type { Runtime } from '../runtime.ts';
+import { TASK_RULES } from './threads/task-rules.ts';
 
 export const CPYTHON: Runtime = {
   name: 'Python',
@@ -6,5 +7,6 @@ export const CPYTHON: Runtime = {
   ownsFrame: ({ module, file }) =>
     /^(?:(?:lib)?python\d|libffi\b)/i.test(module) ||
     (module.includes('.cpython-') && /(^|\/)Modules\//.test(file)),
-  loadReader: async () => interpreter((await import('./stacks.ts')).readPythonStacks),
+  loadReader: async () => (await import('./reader.ts')).READER,
+  rules: { threads: TASK_RULES },
 };

@@ -13,6 +13,7 @@ const noHolder = choice<NoHolder>({
   'other-process': 1,
   unmatched: 1,
   unread: 1,
+  python: 1,
 });
 
 export const lockWait = record<LockWait>({

@@ -1,5 +1,7 @@
 // A shadow stack: the frames that an interpreter or other runtime records by itself, apart from the machine stack.
-import type { Thread } from '../../../shared/contract.ts';
+import type { Lock, Thread } from '../../../shared/contract.ts';
+import type { NativeActivity } from '../../../shared/text/native-states.ts';
+import type { NativeWait, NoHolder } from '../../models/waits.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { rangeAt } from '../../target/module.ts';
 import type { NativeThread, Target } from '../../target/target.ts';
@@ -22,6 +24,23 @@ export interface ShadowStack {
   cut: Cut | null;
   /** Of the thread's object, if the runtime's heap has one. */
   address?: number;
+  /** What the runtime calls the thread. */
+  label?: string | null;
+  holdsGil?: boolean;
+  /** Null if the futex that the thread sleeps on is none of the runtime's. */
+  waitOn?(futex: Futex): RuntimeDoing | null;
+}
+
+export interface Futex {
+  address: number;
+  isTimed: boolean;
+}
+
+/** A wait for one of the runtime's own locks. */
+export interface RuntimeDoing extends Pick<NativeWait, 'name' | 'isTimed'> {
+  activity: NativeActivity;
+  lock: Lock;
+  holder: NativeThread | NoHolder;
 }
 
 /** Gives nothing for a process without its runtime. Throws an `InputError` if it cannot read any of it. */

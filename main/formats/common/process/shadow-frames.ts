@@ -35,9 +35,10 @@ export class ShadowFrames {
     return this.stacks.get(thread)?.find(({ cut }) => cut)?.cut ?? null;
   }
 
-  /** Of its object in a runtime's heap, or 0. */
-  addressOf({ thread }: NativeStack): number {
-    return this.stacks.get(thread)?.find(({ address }) => address)?.address ?? 0;
+  /** What a runtime says of the thread as a whole. Of several interpreters, the one that it is in has frames. */
+  ownOf({ thread }: NativeStack): ShadowStack | undefined {
+    const stacks = this.stacks.get(thread)?.filter(({ address }) => address);
+    return stacks?.find(({ frames }) => frames.length > 0) ?? stacks?.at(0);
   }
 
   /** All of a thread's frames, innermost first. Each shadow frame comes before the native one that ran it. */

@@ -20,6 +20,14 @@ import { readNativeStates } from './native-states.ts';
 import { ShadowFrames } from './shadow-frames.ts';
 import { SymbolicatedFrames } from './symbolicate.ts';
 
+/** A runtime numbers its threads from 0. */
+function shifted(thread: ThreadRecord, by: number): ThreadRecord {
+  const { lockWait } = thread;
+  return typeof lockWait?.holder === 'number'
+    ? { ...thread, lockWait: { ...lockWait, holder: lockWait.holder + by } }
+    : thread;
+}
+
 export function readThreadDump(
   dump: ProcessDump,
   target: Target,
@@ -62,7 +70,11 @@ export function readThreadDump(
     locationAt: (address) => native.locationAt(address),
   };
   const scheduled = runtimes.flatMap(({ readThreads }) => readThreads?.(side) ?? []);
-  const others = scheduled.flatMap(({ threads }) => threads);
+  const others = scheduled.reduce<ThreadRecord[]>(
+    (before, { threads }) =>
+      before.concat(before.length > 0 ? threads.map((own) => shifted(own, before.length)) : threads),
+    [],
+  );
   const isIdle = (thread: NativeThread): boolean =>
     scheduled.length > 0 && !scheduled.some(({ busy }) => busy.has(thread));
 
@@ -73,7 +85,7 @@ export function readThreadDump(
     frames: lists[at].toColumn(),
   }));
   const named = { ...process, threads };
-  const [crash, states] = [readCrash(named, origin), readNativeStates(named)];
+  const [crash, states] = [readCrash(named, origin), readNativeStates(named, shadow)];
   const isProgram = (frame: number): boolean =>
     frames[frame].category !== 'runtime' && frames[frame].location !== null;
   const natives = walked.stacks.map((stack, at): ThreadRecord => {
@@ -90,7 +102,7 @@ export function readThreadDump(
       ...(handling && { handling }),
       depth: own.length,
       stack: stacks.intern(own),
-      address: shadow.addressOf(stack),
+      address: shadow.ownOf(stack)?.address ?? 0,
       idle: isIdle(stack.thread) && stack !== crashed && !own.toColumn().some(isProgram),
     };
   });

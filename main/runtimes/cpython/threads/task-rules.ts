@@ -1,0 +1,15 @@
+import type { ThreadRules } from '../../../analysis/findings/runtime-rules.ts';
+
+/** The states that the clock, the outside world or a known task ends. */
+const DECIDED = ['Ready', 'Sleeping', 'IO', 'Task'];
+
+export const TASK_RULES: ThreadRules = {
+  kind: 'task',
+  coverage: (tasks) => ({
+    examined: null,
+    locks: tasks.some(({ state }) => !DECIDED.includes(state))
+      ? 'Nothing says who is to end a task’s wait for a future, a queue, an event or a lock of asyncio’s.'
+      : null,
+  }),
+  mayWaitUnseen: ({ state }) => !DECIDED.includes(state),
+};
