@@ -32,6 +32,8 @@ export interface HeapTraits {
   runtimeBytes: number;
   /** A site's line is that of its class or function, and not where its objects were made. */
   linesAreDefinitions: boolean;
+  /** A field is written after its owner, as in `Broker.unacked`. */
+  hasDottedNames?: boolean | null;
   wording: Wording;
   suspects: Suspects[];
 }

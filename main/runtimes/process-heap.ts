@@ -4,7 +4,7 @@ import { MEMORY_KINDS } from '../../shared/contract/memory.ts';
 import type { Problem } from '../../shared/input/problems.ts';
 import { FloatList, IntList, resized } from '../models/columns.ts';
 import { HeapBuilder } from '../models/heap-builder.ts';
-import { type Heap, namedLabel, type Site } from '../models/heap.ts';
+import { type Heap, namedLabel, ROOT, type Site } from '../models/heap.ts';
 import { Interner } from '../models/interning.ts';
 import type { HeapDamage } from '../models/memory.ts';
 import { textsOf } from '../models/texts.ts';
@@ -22,11 +22,25 @@ export class ForeignWords {
   readonly opaque = new IntList();
   /** Those that the finalizers of its dead objects have. */
   readonly finalizing = new FloatList();
+  /** Those in memory that it has claimed, but that belongs to no object. */
+  readonly loose = new FloatList();
 
   add(holder: ObjectIndex, address: number, isPointer: boolean): void {
     this.holder.push(holder);
     this.address.push(address);
     this.isPointer.push(Number(isPointer));
+  }
+
+  /** For a runtime that numbers its objects anew. The words of one that becomes `ROOT`, being dead, are `finalizing`. */
+  renumber(numberOf: (object: ObjectIndex) => ObjectIndex): void {
+    const { holder, address, isPointer } = this;
+    const count = holder.length;
+    holder.length = address.length = isPointer.length = 0;
+    for (let at = 0; at < count; at++) {
+      const object = numberOf(holder.values[at]);
+      if (object === ROOT) this.finalizing.push(address.values[at]);
+      else this.add(object, address.values[at], isPointer.values[at] === 1);
+    }
   }
 }
 
@@ -44,6 +58,10 @@ export class ProcessHeap {
   readonly claimed: AddressRange[] = [];
   /** By address: the blocks from malloc that are a runtime's own overhead, with the name of their part. */
   readonly overhead = new Map<number, string>();
+  /** Memory from malloc that a runtime's objects count as their own. Its blocks are not objects a second time. */
+  readonly counted = { address: new FloatList(), bytes: new FloatList() };
+  /** The labels that may be the user's data. */
+  readonly privateLabels = new IntList();
   /** These three are as in `MemoryAccount`. */
   resident = 0;
   readonly gaps: string[] = [];
@@ -83,6 +101,10 @@ export class ProcessHeap {
       ...(this.positions && { position: resized(this.positions, this.graph.objectCount) }),
       sites,
       labelNames: textsOf(this.labelNames.values),
+      privateLabels: this.privateLabels
+        .toColumn()
+        .map((label) => label >>> 2)
+        .sort(),
       traits,
       waits,
       warnings,

@@ -44,7 +44,7 @@ export interface ProcessReader {
   /** Ways to unwind its own frames on the native stack. They are tried before the usual ones. */
   unwindPlans?(architecture: Architecture): Plan[];
   /** It must read nothing until a model is asked for, which a stored analysis avoids. */
-  attach(target: () => Target): RuntimeModels;
+  attach(target: () => Target, dump: DumpedMemory): RuntimeModels;
 }
 
 /** What a runtime supplies of one process. Each part can be left out. */

@@ -25,6 +25,7 @@ export type FindingRule =
   | 'leftover-pointers'
   | 'malloc-free'
   | 'collector-spare'
+  | 'uncollected-cycles'
   | 'heap-damage'
   | 'sliced-strings'
   | 'soft-cache'

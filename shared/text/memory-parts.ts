@@ -65,6 +65,20 @@ const WORDS: Record<PartRole, { phrase: string; meaning: string }> = {
     phrase: 'goroutine stacks',
     meaning: 'The stacks of goroutines, those that Go keeps for new ones, and the collector’s work buffers.',
   },
+  'free-pools': {
+    phrase: 'free space that Python’s allocator keeps',
+    meaning: 'Python reuses this for small objects. It gives an arena back only when all of that is free.',
+  },
+  'pool-overhead': {
+    phrase: 'attribute values, rounding and buffers in Python’s allocator',
+    meaning:
+      'In use, but left out by sys.getsizeof: the arrays in which instances keep their attributes, the rounding of sizes, and the buffers of C code.',
+  },
+  rounding: {
+    phrase: 'headers and rounding of objects from malloc',
+    meaning:
+      'Large objects lie in blocks from malloc. This is what those blocks have beyond the objects’ sizes.',
+  },
   'malloc-used': { phrase: 'taken from malloc', meaning: 'This was taken from malloc, and not freed.' },
   malloc: {
     phrase: 'in use from malloc',

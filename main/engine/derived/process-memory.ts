@@ -1,6 +1,7 @@
 // The stored account of a core's memory, with what each part is.
 import type { PartRole, ProcessMemory } from '../../../shared/contract.ts';
 import type { MemoryAccount } from '../../models/memory.ts';
+import { PYTHON_PARTS } from '../../runtimes/cpython/memory-parts.ts';
 import { GHC_PARTS } from '../../runtimes/ghc/memory-parts.ts';
 import { GO_PARTS } from '../../runtimes/go/memory-parts.ts';
 import { NATIVE_PARTS } from '../../runtimes/malloc/memory-parts.ts';
@@ -13,6 +14,9 @@ const ROLES: ReadonlyMap<string, PartRole> = new Map([
   [GHC_PARTS.eventBuffers, 'event-buffers'],
   [GO_PARTS.released, 'released'],
   [GO_PARTS.stacks, 'thread-stacks'],
+  [PYTHON_PARTS.free, 'free-pools'],
+  [PYTHON_PARTS.overhead, 'pool-overhead'],
+  [NATIVE_PARTS.rounding, 'rounding'],
   [NATIVE_PARTS.used, 'malloc'],
   [NATIVE_PARTS.unreachable, 'unreachable'],
   [NATIVE_PARTS.finalizing, 'finalizing'],

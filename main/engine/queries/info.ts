@@ -48,7 +48,11 @@ export function traceInfo(data: TraceData): TraceInfo {
   const [{ request, format, facts, shared, hasHeap, hasTimeline, takesLog }] = data.rows('origin');
   const threads = data.rows('threads');
   const hasSamples = data.rows('profiles').length > 0;
-  const isNative = threads.length > 0 && threads.every(({ kind }) => kind === 'native');
+  // An interpreter's threads are native ones too, but have objects in its heap.
+  const isNative =
+    threads.length > 0 &&
+    threads.every(({ kind }) => kind === 'native') &&
+    !data.rows('sites').some(({ category }) => category === 'thread');
   const { unreachable = null, isComplete = true, memory = null } = data.rows('heap').at(0) ?? {};
   return {
     file: request.file,

@@ -20,8 +20,9 @@ const MAX_FIELDS = 48;
 const MAX_GLOBALS = 4;
 const MAX_TARGETS = 10_000;
 /** What a runtime adds to every object has a label in angle brackets. */
-const OF_THE_RUNTIME =
-  /^<.*>$|^__proto__$|^(?:map|properties|elements|previous|table|context|extension|scope_info)$/;
+const OF_THE_RUNTIME = /^<.*>$/;
+/** So has what V8 adds, but for these. */
+const OF_THE_ENGINE = /^__proto__$|^(?:map|properties|elements|previous|table|context|extension|scope_info)$/;
 
 const isNative = (site: Site): boolean => isBlockSite(site) || Boolean(site.rootName);
 
@@ -107,8 +108,9 @@ export function heapEvidence(
       const label = labelBetween(from, to);
       if (label === null || !isNamedLabel(label)) return null;
       const name = data.labelText(label);
+      const isAdded = OF_THE_RUNTIME.test(name) || (!traits.hasDottedNames && OF_THE_ENGINE.test(name));
       if (!isPrivateLabel(label, data.column('privateLabels')))
-        return OF_THE_RUNTIME.test(name) && !isNative(data.siteOf(from)) ? null : name;
+        return isAdded && !isNative(data.siteOf(from)) ? null : name;
       const [first, end] = edgesOf(from);
       const isOneOfAKind = data.rows('siteTallies')[data.cell('site', from)].count <= MAX_GLOBALS;
       return FIELD_NAME.test(name) && (end - first <= MAX_FIELDS || isOneOfAKind) ? name : null;

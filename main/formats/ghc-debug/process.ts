@@ -7,7 +7,7 @@ import { InfoTables } from '../../runtimes/ghc/info-tables.ts';
 import { type Layout, layoutFor, untag, VERSIONS } from '../../runtimes/ghc/layout.ts';
 import type { Blocks, GhcProcess, RootSet } from '../../runtimes/ghc/process.ts';
 import { readTso } from '../../runtimes/ghc/tso.ts';
-import { ZONE_BYTES } from '../../runtimes/ghc/worklist.ts';
+import { ZONE_BYTES } from '../../runtimes/worklist.ts';
 import { Memory, type Region } from '../../target/memory.ts';
 import type { Records, Version } from './commands.ts';
 import { SnapshotNames } from './names.ts';

@@ -53,10 +53,14 @@ export class Entries {
     return this.memory.word(this.firstValue + index * this.valueStep);
   }
 
-  /** Of the table of keys. 0 if others share it. */
+  /** Other dictionaries or a class have its table of keys too. */
+  sharesKeys(): boolean {
+    return this.memory.word(this.keys + KEYS.references) !== 1;
+  }
+
+  /** Of the table of keys. */
   keyBytes(): number {
     const { memory, keys } = this;
-    if (memory.word(keys + KEYS.references) !== 1) return 0;
     const capacity = Math.floor((2 * powerOfTwo(memory.u8(keys + KEYS.shape))) / 3);
     return this.firstKey - (this.hasNames ? 0 : WORD) - keys + capacity * this.keyStep;
   }

@@ -1,5 +1,6 @@
 import type { Runtime } from '../runtime.ts';
 import { TASK_RULES } from './threads/task-rules.ts';
+import { findUnusedMemory } from './findings/unused-memory.ts';
 
 export const CPYTHON: Runtime = {
   name: 'Python',
@@ -8,5 +9,8 @@ export const CPYTHON: Runtime = {
     /^(?:(?:lib)?python\d|libffi\b)/i.test(module) ||
     (module.includes('.cpython-') && /(^|\/)Modules\//.test(file)),
   loadReader: async () => (await import('./reader.ts')).READER,
-  rules: { threads: TASK_RULES },
+  rules: {
+    threads: TASK_RULES,
+    amendFindings: (evidence, findings) => [...findings, ...findUnusedMemory(evidence)],
+  },
 };

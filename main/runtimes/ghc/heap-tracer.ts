@@ -20,7 +20,7 @@ import { Scanner, type Visitor, WEAK } from './scanner.ts';
 import { Sites } from './sites.ts';
 import { GHC_TRAITS } from './traits.ts';
 import { readWaits } from './waits.ts';
-import { entryOf, Worklist, type Zone, ZONE_BYTES } from './worklist.ts';
+import { entryOf, Worklist, type Zone, ZONE_BYTES } from '../worklist.ts';
 
 /** In a zone's entries: a closure that is not traced yet, and is the key of a weak pointer. */
 const WEAK_KEY = -1;

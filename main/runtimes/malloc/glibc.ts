@@ -1,12 +1,14 @@
 // What glibc's malloc has in use and free. The totals are those that `mallinfo2` gives.
+import { firstIndex } from '../../../shared/util/binary-search.ts';
 import type { HeapDamage } from '../../models/memory.ts';
 import { type AddressRange, rangeAt } from '../../target/module.ts';
 import { bytesIn, union } from '../../target/ranges.ts';
 import { residentBytes } from '../../target/residency.ts';
 import type { LoadedImage, NativeThread, Target } from '../../target/target.ts';
+import type { ProcessHeap } from '../process-heap.ts';
 import { type Arena, HEADER, unlocatedBytes } from './arenas.ts';
 import { Blocks } from './blocks.ts';
-import { walkChunks } from './chunks.ts';
+import { type Chunks, walkChunks } from './chunks.ts';
 import { FreeLists } from './free-lists.ts';
 
 const MAX_SYSTEM_CALL = 1024;
@@ -17,7 +19,17 @@ export interface FreeTotal {
   resident: number;
 }
 
+/** Of what a runtime's objects count as their own. */
+export interface CountedTotals {
+  /** The chunks that have it. */
+  chunkBytes: number;
+  /** How much of it is in those, and how much in none, as under another allocator. */
+  inside: number;
+  outside: number;
+}
+
 export interface MallocState {
+  counted: CountedTotals;
   blocks: Blocks;
   /** All that it has from the system. */
   totalBytes: number;
@@ -47,11 +59,29 @@ function isRunningIn(
   return !isInSystemCall && rangeAt([image], pc) !== undefined;
 }
 
+function leaveOutCounted(
+  { address, size }: Chunks,
+  isLeftOut: Uint8Array,
+  counted: ProcessHeap['counted'],
+): CountedTotals {
+  const totals = { chunkBytes: 0, inside: 0, outside: 0 };
+  for (let at = 0; at < counted.address.length; at++) {
+    const start = counted.address.values[at];
+    const chunk = firstIndex(address.length, (index) => address[index] > start) - 1;
+    const isInside = chunk >= 0 && start < address[chunk] + size[chunk] - HEADER;
+    totals[isInside ? 'inside' : 'outside'] += counted.bytes.values[at];
+    if (!isInside || isLeftOut[chunk] === 1) continue;
+    isLeftOut[chunk] = 1;
+    totals.chunkBytes += size[chunk];
+  }
+  return totals;
+}
+
 export function readMalloc(
   target: Target,
   { arenas, image }: { arenas: Arena[]; image: LoadedImage | null },
   mapped: AddressRange[],
-  overheadParts: Map<number, string>,
+  heap: Pick<ProcessHeap, 'overhead' | 'counted'>,
 ): MallocState {
   const { memory } = target;
   const chunks = walkChunks(memory, arenas, mapped);
@@ -72,13 +102,14 @@ export function readMalloc(
   const cachedBytes = lists.threadCaches();
 
   const overhead = new Map<string, AddressRange[]>();
-  for (const [address, part] of overheadParts) {
+  for (const [address, part] of heap.overhead) {
     const chunk = chunks.address.indexOf(address);
     if (chunk < 0) continue;
     lists.isFree[chunk] = 1;
     const start = address - HEADER;
     overhead.set(part, [...(overhead.get(part) ?? []), { start, end: start + chunks.size[chunk] }]);
   }
+  const counted = leaveOutCounted(chunks, lists.isFree, heap.counted);
   const overrun = arenas.find(({ isTopDamaged }) => isTopDamaged);
   const beforeTop =
     overrun && chunks.address.find((data, chunk) => data - HEADER + chunks.size[chunk] === overrun.top);
@@ -93,6 +124,7 @@ export function readMalloc(
     freeInMain,
     freeInOthers,
     cachedBytes,
+    counted,
     overhead,
     unwalked: [...chunks.unwalked, ...chunks.gaps],
     missingBytes: bytesIn(chunks.unwalked) + unlocatedBytes(arenas),

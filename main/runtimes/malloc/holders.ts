@@ -135,9 +135,9 @@ class HolderFinder {
       }
     }
     const site = rootSite('other mappings', 'runtime', 'memory that Stillframe does not interpret');
-    this.addSet(null, RANK.other, [
-      { site, address: 0, pointers: pointersIn(blocks, [...regions.other, ...unwalked]) },
-    ]);
+    const pointers = pointersIn(blocks, [...regions.other, ...unwalked]);
+    pointersTo(blocks, this.heap.foreignWords.loose.toColumn(), pointers);
+    this.addSet(null, RANK.other, [{ site, address: 0, pointers }]);
     return true;
   }
 

@@ -31,15 +31,20 @@ const CONSERVATIVE =
   'Blocks from `malloc` are traced conservatively: any word that looks like a pointer counts as one, so a leak can be missed and a holder can be wrong.';
 
 function addMallocParts(heap: ProcessHeap, { memory }: Target, malloc: MallocState, dead: DeadTotals): void {
-  const { totalBytes, freeInMain, freeInOthers, cachedBytes, overhead } = malloc;
+  const { totalBytes, freeInMain, freeInOthers, cachedBytes, overhead, counted } = malloc;
   const apart: [string, number][] = [
     [NATIVE_PARTS.unreachable, dead.unreachable.bytes],
     [NATIVE_PARTS.finalizing, dead.finalizing.bytes],
     [NATIVE_PARTS.cached, cachedBytes],
+    [NATIVE_PARTS.rounding, counted.chunkBytes - counted.inside],
   ];
   const used = apart.reduce(
     (rest, [, bytes]) => rest - bytes,
-    totalBytes - freeInMain.bytes - freeInOthers.bytes - bytesIn([...overhead.values()].flat()),
+    totalBytes -
+      counted.inside -
+      freeInMain.bytes -
+      freeInOthers.bytes -
+      bytesIn([...overhead.values()].flat()),
   );
   heap.addPart('malloc-used', NATIVE_PARTS.used, used);
   for (const [name, bytes] of apart) heap.addPart('malloc-used', name, bytes);
@@ -49,14 +54,20 @@ function addMallocParts(heap: ProcessHeap, { memory }: Target, malloc: MallocSta
   heap.addPart('malloc-free', NATIVE_PARTS.freeInOthers, freeInOthers.bytes, freeInOthers.resident);
 }
 
-function addOtherParts(heap: ProcessHeap, target: Target, regions: Regions, arenas: Arena[]): void {
+function addOtherParts(
+  heap: ProcessHeap,
+  target: Target,
+  regions: Regions,
+  arenas: Arena[],
+  { counted }: MallocState,
+): void {
   const stacks = bytesIn(union(regions.threads.flatMap(({ touched }) => touched ?? [])));
   const data = regions.data.reduce(
     (sum, { image, ranges }) => sum + writtenBytes(target.memory, image, ranges),
     0,
   );
   const touched = bytesIn(regions.other);
-  const other = Math.max(0, touched - unlocatedBytes(arenas));
+  const other = Math.max(0, touched - unlocatedBytes(arenas) - counted.outside);
   const allocator =
     other >= NOTABLE_OTHER_BYTES || bytesIn(regions.arenaHeaps) === 0 ? otherAllocator(target) : null;
   heap.addPart('stack', NATIVE_PARTS.stacks, stacks, stacks);
@@ -108,7 +119,7 @@ function readHeap(target: Target, heap: ProcessHeap, onProgress: ReportProgress)
   onProgress({ phase: 'Reading malloc’s blocks', fraction: null });
   const found = findArenas(target) ?? { arenas: [], image: null };
   const regions = divideMemory(target, heap.claimed, found.arenas);
-  const malloc = readMalloc(target, found, regions.mappedChunks, heap.overhead);
+  const malloc = readMalloc(target, found, regions.mappedChunks, heap);
   const { blocks, unwalked } = malloc;
   // A second pass over the same pages would make the cache keep them all.
   target.memory.dropCache();
@@ -141,7 +152,7 @@ function readHeap(target: Target, heap: ProcessHeap, onProgress: ReportProgress)
   heap.damage = malloc.damage;
   if (blocks.count > 0) heap.gaps.push(CONSERVATIVE);
   addMallocParts(heap, target, malloc, dead);
-  addOtherParts(heap, target, regions, found.arenas);
+  addOtherParts(heap, target, regions, found.arenas, malloc);
   addWarnings(heap, malloc, found.arenas);
 }
 

@@ -51,6 +51,7 @@ const traits = record<HeapTraits>({
   codeKinds: list(code),
   runtimeBytes: formerly(0, count),
   linesAreDefinitions: formerly(false, flag),
+  hasDottedNames: nullish(flag),
   wording: record<Wording>({
     accumulation: message,
     global: record<Wording['global']>({ noun: message, lifetime: message, remedy: message }),

@@ -47,8 +47,14 @@ export function holderPhrase(evidence: HeapEvidence, held: Held): string {
   const { object, holder } = held;
   switch (holder.by) {
     case 'field': {
-      const { category, owner, rootName } = siteOf(evidence, holder.steps[0]);
-      const names = code(fieldNames(evidence, held).join('.'));
+      const site = siteOf(evidence, holder.steps[0]);
+      const [{ category, owner, rootName }, fields] = [site, fieldNames(evidence, held).join('.')];
+      const names = code(fields);
+      if (evidence.traits.hasDottedNames && !rootName && !isBlockSite(site)) {
+        // The owner of a variable is a phrase, such as "a closure of `f`".
+        const bare = /^`(.*)`$/s.exec(owner ?? '')?.[1];
+        return bare === undefined ? `the variable ${names} of ${owner}` : code(`${bare}.${fields}`);
+      }
       if (category === 'mutable') return `the variable ${names}`;
       return `the ${category === 'global' && !rootName ? 'static field' : 'field'} ${names} of ${owner}`;
     }

@@ -67,7 +67,7 @@ function openProcess(dump: ProcessDump, input: Input, all: NamedReader[]): Snaps
   try {
     findImages(dump, input, readers, images);
     const target = lazy(() => targetOf(dump, images));
-    const runtimes = readers.map((reader) => ({ name: reader.name, ...reader.attach(target) }));
+    const runtimes = readers.map((reader) => ({ name: reader.name, ...reader.attach(target, dump) }));
     const plans = (): Plan[] => [
       ...readers.flatMap((reader) => reader.unwindPlans?.(architecture) ?? []),
       ...plansFor(architecture, unwinder),

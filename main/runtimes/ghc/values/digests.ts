@@ -1,12 +1,9 @@
-import { createHash } from 'node:crypto';
 import type { Digest, Role } from '../../../models/contents.ts';
 import type { Site } from '../../../models/heap.ts';
+import { digestOf } from '../../digest.ts';
 import { characterIn, walkList } from './lists.ts';
 import { knownName, type ValueReader } from './reader.ts';
 import { SLICE_TYPES } from './strings.ts';
-
-/** A buffer too long to read is judged by this many pieces, from its start to its end. */
-const PIECES = 4;
 
 export function roleOf({ typeFullName, counted, category }: Site): Role | null {
   if (!counted || (category !== 'bytes' && category !== 'collection')) return null;
@@ -18,17 +15,7 @@ export function roleOf({ typeFullName, counted, category }: Site): Role | null {
 
 export function bufferDigest(reader: ValueReader, buffer: number, maxBytes: number): Digest | null {
   const array = reader.array(buffer);
-  if (!array) return null;
-  const { start, bytes } = array;
-  const [count, length] = bytes <= maxBytes ? [1, bytes] : [PIECES, Math.ceil(maxBytes / PIECES)];
-  const hash = createHash('sha1');
-  let isBlank = true;
-  for (let index = 0; index < count; index++) {
-    const piece = reader.memory.bytes(start + Math.floor(((bytes - length) * index) / (PIECES - 1)), length);
-    isBlank &&= piece.equals(Buffer.alloc(piece.length));
-    hash.update(piece);
-  }
-  return isBlank ? null : { key: `${bytes} ${hash.digest('base64')}`, length: bytes };
+  return array && digestOf(reader.memory, array.start, array.bytes, maxBytes);
 }
 
 export function stringDigest(reader: ValueReader, first: number, maxLength: number): Digest | null {

@@ -32,7 +32,7 @@ function findFinalizing(evidence: HeapEvidence): Finding[] {
       title: `${formatBytes(bytes)} from \`malloc\` is waiting for finalizers.`,
       text: 'Only the finalizers of dead objects lead to it. They run after a collection finds those objects dead, and the collector does not count this memory when it decides to collect.',
       remedy:
-        'Free large buffers as soon as they are done with, for example with `bracket` and `finalizeForeignPtr`, or collect more often.',
+        'Free large buffers as soon as they are done with, by closing their owners (in Haskell, `finalizeForeignPtr`), or collect more often.',
     }),
   ];
 }

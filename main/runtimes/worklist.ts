@@ -1,15 +1,15 @@
-// Decides the order in which closures are traced, and remembers which object each became.
+// Decides the order in which a heap's objects are traced, and remembers the number that each got.
 //
 // Pointers are queued by the megabyte that they lead into, and one megabyte is finished before the next.
 // So the dump and the index are read while they are in the processor's cache, and objects are numbered
 // next to what they point to, which every later pass gains from. Plain breadth first was 4 times slower.
-import { InputError } from '../../../shared/input/problems.ts';
-import { IntList, newColumn, release } from '../../models/columns.ts';
+import { InputError } from '../../shared/input/problems.ts';
+import { IntList, newColumn, release } from '../models/columns.ts';
 
 export const ZONE_BYTES = 0x100000;
 const ZONE_BITS = 20;
 const ZONE_MASK = (1 << ZONE_BITS) - 1;
-/** A heap closure has at least two words, so no two start within 16 bytes. */
+/** An object has at least two words, so no two start within 16 bytes. */
 const ENTRY_SHIFT = 4;
 const ENTRY_BITS = 16;
 /** So that a zone's number and an entry's fit one positive integer. */
@@ -22,9 +22,9 @@ export interface Zone {
   base: number;
   /** The same as a small integer. */
   megabyte: number;
-  /** By `entryOf`: the object that a closure became, or else 0 or a negative mark. */
+  /** By `entryOf`: the number that an object got, or else 0 or a negative mark. */
   entries: Int32Array;
-  /** Offsets of closures to trace. One may come several times. */
+  /** Offsets of objects to trace. One may come several times. */
   pending: IntList;
   isQueued: boolean;
 }
@@ -68,7 +68,7 @@ export class Worklist {
     return (this.slots[zone.megabyte & SLOT_MASK] = zone);
   }
 
-  /** Queues a closure by the low half of its address. `redeem` turns the ticket into its object once that is known. */
+  /** Queues an object by the low half of its address. `redeem` turns the ticket into its number once that is known. */
   add(zone: Zone, low: number): number {
     zone.pending.push(low & ZONE_MASK);
     if (!zone.isQueued) this.enqueue(zone);
@@ -89,7 +89,7 @@ export class Worklist {
     zone.isQueued = false;
   }
 
-  /** The object of a heap closure, or a number below 1 if it was not traced. */
+  /** The number of an object, or a number below 1 if it was not traced. */
   objectAt(address: number): number {
     return this.byBase.get(baseOf(address))?.entries[entryOf(address)] ?? 0;
   }
