@@ -10,6 +10,7 @@ import type { DumpedMemory, ProcessReader } from '../runtime.ts';
 import { type GoHeap, openHeap, traceHeap } from './heap/heap.ts';
 import { type GoProcess, readGoProcess } from './process.ts';
 import { readThreads } from './threads.ts';
+import { goContents } from './values/contents.ts';
 import { readWaits } from './waits.ts';
 
 const BUILD_INFO = Buffer.from('\xff Go buildinf:', 'latin1');
@@ -77,6 +78,10 @@ export const READER: ProcessReader = {
       readThreads(native) {
         const { process } = found();
         return process && readThreads(process, native);
+      },
+      contents(stored, earlier) {
+        const go = goHeap();
+        return go ? goContents(go, stored) : earlier;
       },
       readHeap(heap, onProgress) {
         const go = goHeap();

@@ -1,8 +1,9 @@
 import type { Runtime } from '../runtime.ts';
+import { searchGo, withHeapLines } from './findings/heap-lines.ts';
 import { GOROUTINE_RULES } from './findings/thread-rules.ts';
 
 export const GO: Runtime = {
   name: 'Go',
   loadReader: async () => (await import('./reader.ts')).READER,
-  rules: { threads: GOROUTINE_RULES },
+  rules: { threads: GOROUTINE_RULES, amendFindings: withHeapLines, searchSource: searchGo },
 };

@@ -13,9 +13,12 @@ export const withArticle = (name: string): string =>
   `${/^`?(?:[aeiouAEIO]|MV)/.test(name) ? 'an' : 'a'} ${name}`;
 export const capitalised = (text: string): string => text[0].toUpperCase() + text.slice(1);
 
+/** A name such as `map[int]main.Job` is that of a whole collection, though it has a dot. */
+export const isComposite = (name: string): boolean => /[[ ]/.test(name);
+
 /** The collection that a node is part of: `Map` for `Map.Bin`. */
 export const containerName = ({ name, category, owner }: Site): string =>
-  category === 'collection' && owner === null
+  category === 'collection' && owner === null && !isComposite(name)
     ? name.replace(/\.(?!\w*(?:Map|Set|List|Queue|Deque))\w+$/, '')
     : name;
 

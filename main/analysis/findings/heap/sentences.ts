@@ -18,6 +18,7 @@ import {
   containerName,
   holderPhrase,
   holdersPhrase,
+  isComposite,
   madeAt,
   nameOf,
   pluralOf,
@@ -159,7 +160,11 @@ class Writer {
     const entry = this.evidence.sites[sites[0]];
     if (sites.some((site) => this.evidence.sites[site].mergeKey !== entry.mergeKey))
       return plural(count, 'block');
-    const isNode = entry.category === 'collection' && count >= SEVERAL && /\.|^list$/.test(entry.name);
+    const isNode =
+      entry.category === 'collection' &&
+      count >= SEVERAL &&
+      /\.|^list$/.test(entry.name) &&
+      !isComposite(entry.name);
     return count === 1
       ? withArticle(nameOf(entry))
       : `${formatCount(count)} ${pluralOf(entry)}${isNode ? ' nodes' : ''}`;

@@ -5,7 +5,7 @@ import { KIND, TYPE } from '../descriptors.ts';
 import { type GoProcess, WORD } from '../process.ts';
 import { roomIn, type Span, type Spans } from './spans.ts';
 
-/** From 1.24, a large type's mask is built when it is first needed. */
+/** From 1.24, a large type's mask is built when it is first needed. The flag meant something else before. */
 const FLAG_MASK_ON_DEMAND = 16;
 const KIND_ARRAY = 17;
 const ARRAY = { element: TYPE.rest, length: TYPE.rest + 16 };
@@ -57,7 +57,7 @@ export class PointerFinder {
 
   /** A mask that may not be built yet is put together from those of the type's parts. */
   private maskOf(whole: number, size: number): Int32Array {
-    const { memory, types } = this.process;
+    const { memory, types, minor } = this.process;
     const found: number[] = [];
     const pending = [{ type: whole, base: 0 }];
     // Every sound part has a pointer in it, so this only ends a loop of damaged ones.
@@ -68,7 +68,7 @@ export class PointerFinder {
         if (memory.word(inner + TYPE.pointerBytes) > 0 && pending.length < size)
           pending.push({ type: inner, base: base + offset / WORD });
       };
-      if (!(memory.u8(type + TYPE.flags) & FLAG_MASK_ON_DEMAND)) {
+      if (minor < 24 || !(memory.u8(type + TYPE.flags) & FLAG_MASK_ON_DEMAND)) {
         const count = Math.min(memory.word(type + TYPE.pointerBytes) / WORD, Math.max(0, size - base));
         forEachBit(memory, memory.word(type + TYPE.gcData), count, (bit) => found.push(base + bit));
       } else if (types.kindOf(type) === KIND.struct) {

@@ -12,7 +12,7 @@ import { type GoProcess, WORD } from '../process.ts';
 import type { CodePoint } from '../stack-walk.ts';
 import { entryPath, fieldPath } from '../types/field-paths.ts';
 import { packageOf, shortName } from '../types/go-type.ts';
-import { type Shape, SYNC_MAP } from '../types/shapes.ts';
+import { BOX_PREFIX, type Shape, SYNC_MAP } from '../types/shapes.ts';
 import type { Span } from './spans.ts';
 
 /** The `typeVariant` of a value that is in a global or on a stack. */
@@ -32,8 +32,15 @@ const lineOf = ({ file, line }: GoCall): Site['location'] => (file && line ? who
 
 function categoryOf({ form, name, size, type }: Shape): Category {
   if (form === 'closure') return 'function';
-  if (form === 'value') return name === SYNC_MAP ? 'collection' : type.kind === 'string' ? 'bytes' : 'data';
-  return size === 1 ? 'bytes' : 'collection';
+  if (form === 'value')
+    return name === SYNC_MAP
+      ? 'collection'
+      : type.kind !== 'array'
+        ? 'data'
+        : type.element()?.size === 1
+          ? 'bytes'
+          : 'collection';
+  return size === 1 && form !== 'buffer' ? 'bytes' : 'collection';
 }
 
 export class GoSites {
@@ -154,8 +161,7 @@ export class GoSites {
       return { ...site, ...this.origin(call?.name ?? ''), location: call ? lineOf(call) : null };
     }
     if (category !== 'data') return site;
-    // A header that is on the heap only because something points at it.
-    if (type.kind === 'any' || type.kind === 'interface') return { ...site, plumbing: true };
+    if (fullName.startsWith(BOX_PREFIX)) return { ...site, plumbing: true };
     return { ...site, ...this.origin(fullName), owner: type.kind === 'struct' ? code(name) : null };
   }
 

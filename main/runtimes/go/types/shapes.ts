@@ -54,6 +54,10 @@ export interface Shape {
 }
 
 export const SYNC_MAP = 'sync.Map';
+export const SYNC_MAP_ROOT = 'internal/sync.indirect[interface {},interface {}]';
+/** A reference that is on the heap by itself, as in an interface or a variable that a closure shares. */
+export const BOX_PREFIX = 'boxed ';
+const BOXED_KINDS = ['string', 'slice', 'map', 'chan', 'func', 'any', 'interface', 'pointer'];
 export const PACKED = 'packed strings';
 export const CLOSURE_PREFIX = 'function ';
 const BYTE: GoType = { name: 'uint8', kind: 'uint', size: 1, element: () => null, fields: () => [] };
@@ -86,7 +90,9 @@ export class Shapes {
   }
 
   valueOf(type: GoType | null): Shape | null {
-    return type && this.of('value', type, type.name);
+    return (
+      type && this.of('value', type, BOXED_KINDS.includes(type.kind) ? BOX_PREFIX + type.name : type.name)
+    );
   }
 
   arrayOf(element: GoType | null): Shape | null {
@@ -180,8 +186,7 @@ export class Shapes {
       return { kind: 'trie', shape, other };
     }
     // The root of its trie stands for a `sync.Map`.
-    if (target?.name === 'internal/sync.indirect[interface {},interface {}]')
-      return { kind: 'value', shape: this.of('value', target, SYNC_MAP) };
+    if (target?.name === SYNC_MAP_ROOT) return { kind: 'value', shape: this.of('value', target, SYNC_MAP) };
     return target && { kind: 'value', shape: this.valueOf(target) };
   }
 
