@@ -44,6 +44,8 @@ export interface Site extends Named {
   sourceFile?: string | null;
   /** Its line is that of a field in a `data` declaration, and not where its objects were built. */
   isDeclaration?: boolean | null;
+  /** A suspended call that is an object, as a coroutine is. Its edges are its locals. */
+  isCall?: boolean | null;
   /** A reference that the collector clears before memory runs out. */
   isSoft?: boolean | null;
   /**
@@ -141,6 +143,13 @@ export function objectsOfThreads(
   const objects = new Map<number, number>();
   for (let object = 0; object < site.length; object++)
     if (isThread[site[object]]) objects.set(address[object], object);
+  // A task is an ordinary object.
+  const others = new Set(
+    records.map((thread) => thread.address).filter((own) => own !== 0 && !objects.has(own)),
+  );
+  if (sites.some(({ isCall }) => isCall) && others.size > 0)
+    for (let object = 0; object < site.length; object++)
+      if (others.has(address[object])) objects.set(address[object], object);
   return Int32Array.from(records, (thread) => objects.get(thread.address) ?? ROOT);
 }
 

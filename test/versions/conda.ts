@@ -31,3 +31,12 @@ export async function dumped(folder: string, program: string, args: string[] = [
     child.kill('SIGKILL');
   }
 }
+
+/** A `t` marks a free-threaded build. */
+export const PYTHONS = ['3.11', '3.12', '3.13', '3.14', '3.15', '3.13t', '3.14t'];
+
+export const pythonFolder = (version: string) =>
+  installed(
+    `py${version}`,
+    version.endsWith('t') ? `python-freethreading=${version.slice(0, -1)}` : `python=${version}`,
+  );

@@ -4,17 +4,11 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { scratch } from '../fixtures/unpacked.ts';
 import { ALL, analysed } from '../main/engine/traces.ts';
-import { dumped, installed } from './conda.ts';
+import { dumped, PYTHONS, pythonFolder } from './conda.ts';
 
 const SCRIPT = join(import.meta.dirname, 'waits.py');
 
-const pythonFolder = (version: string) =>
-  installed(
-    `py${version}`,
-    version.endsWith('t') ? `python-freethreading=${version.slice(0, -1)}` : `python=${version}`,
-  );
-
-describe.each(['3.11', '3.12', '3.13', '3.14', '3.15', '3.13t', '3.14t'])('Python %s', (version) => {
+describe.each(PYTHONS)('Python %s', (version) => {
   let [trace, truth] = [];
   const named = (label) => trace.threads(ALL).rows.find((thread) => thread.label === label);
   const awaited = (label) => trace.wait(named(label).thread)?.waitsFor.map((other) => other.label);
@@ -68,6 +62,7 @@ describe.each(['3.11', '3.12', '3.13', '3.14', '3.15', '3.13t', '3.14t'])('Pytho
       'awaiting an event',
       'awaiting an item of a queue',
     ]);
+    expect(trace.locals(named('handler').thread).rows.map(({ label }) => label)).toContain('ready');
     expect(awaited('follower')).toEqual(['handler']);
   });
 });

@@ -79,8 +79,7 @@ function inspect(trace: TraceQueries, object: number, limit: number): Answer {
   };
 }
 
-function threadOf(trace: TraceQueries, { object, category }: HeapObject): Thread | undefined {
-  if (category !== 'thread') return undefined;
+function threadOf(trace: TraceQueries, { object }: HeapObject): Thread | undefined {
   return trace
     .threads({ offset: 0, limit: ALL })
     .rows.find(({ thread }) => trace.thread(thread).object === object);

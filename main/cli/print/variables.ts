@@ -65,7 +65,10 @@ function heapLocals(trace: TraceQueries, thread: number): Map<number, Opened[]> 
   for (const [, locals] of calls) {
     const { name, location } = locals[0].frame;
     const isOwn = (own: Frame): boolean =>
-      `frame ${own.name}` === name && own.location?.line === location?.line;
+      // A coroutine has the line of its definition.
+      name.startsWith('frame ')
+        ? `frame ${own.name}` === name && own.location?.line === location?.line
+        : name.endsWith(` ${own.name}`);
     let at = taken === repeat[row] ? row + 1 : row;
     while (at < frame.length && !isOwn(trace.frame(frame[at]))) at++;
     if (at === frame.length) continue;

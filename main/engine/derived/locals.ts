@@ -1,5 +1,5 @@
 // What a thread's calls hold. In the heap, frames are steps between a thread and those objects.
-import { isFrameSite, targetOf } from '../../models/heap.ts';
+import { isFrameSite, type Site, targetOf } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
 
 /** A stack can be millions of frames deep. */
@@ -13,15 +13,20 @@ export function localEdges(
   const edges: { frame: number; edge: number }[] = [];
   const seen = new Set([thread]);
   let budget = MAX_EDGES;
+  // A task leads to its outermost call, and each of its calls to the next.
+  const isTask = data.siteOf(thread).category !== 'thread';
+  const isCall = (site: Site): boolean => (isTask ? Boolean(site.isCall) : isFrameSite(site));
+  const inOrder = (): typeof edges =>
+    isTask ? [...Map.groupBy(edges, ({ frame }) => frame).values()].reverse().flat() : edges;
   for (const holder of seen) {
-    const inFrame = isFrameSite(data.siteOf(holder));
+    const inFrame = isCall(data.siteOf(holder));
     for (let edge = data.cell('firstEdge', holder); edge < data.cell('firstEdge', holder + 1); edge++) {
-      if (budget-- === 0) return { edges, isWhole: false };
+      if (budget-- === 0) return { edges: inOrder(), isWhole: false };
       const target = targetOf(data.cell('edgeTarget', edge));
       const site = data.siteOf(target);
-      if (isFrameSite(site) || (site.plumbing && !inFrame)) seen.add(target);
+      if (isCall(site) || (site.plumbing && !inFrame)) seen.add(target);
       else if (inFrame && site.counted) edges.push({ frame: holder, edge });
     }
   }
-  return { edges, isWhole: true };
+  return { edges: inOrder(), isWhole: true };
 }

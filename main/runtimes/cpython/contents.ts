@@ -1,11 +1,22 @@
 // What Python's objects hold.
 import type { Contents } from '../../models/contents.ts';
+import { ROOT, type StoredHeap } from '../../models/heap.ts';
 import { digestOf } from '../digest.ts';
 import type { PythonProcess } from './process.ts';
+import { pythonCollection } from './values/collections.ts';
+import { asLocal } from './values/locals.ts';
+import { previewOf } from './values/preview.ts';
+import { pythonWholeValues } from './values/whole-values.ts';
 
-export function pythonContents({ objects }: PythonProcess): Contents {
+export function pythonContents({ objects }: PythonProcess, stored: StoredHeap): Contents {
+  // Threads, frames and sets of roots have addresses too.
+  const isObject = (object: number): boolean => stored.siteOf(object).typeFullName !== 'ROOTS';
   return {
-    preview: () => null,
+    preview: (address, object) => (object === ROOT || isObject(object) ? previewOf(objects, address) : null),
+    collection: (address, object) =>
+      isObject(object) ? pythonCollection(objects, stored, address, object) : null,
+    wholeValues: pythonWholeValues(objects),
+    asLocal: (address, object) => asLocal(objects, address, stored.siteOf(object)),
     roleOf: ({ typeFullName }) =>
       typeFullName === 'str' ? 'text' : typeFullName === 'bytes' ? 'buffer' : null,
     bufferDigest(buffer, maxBytes) {

@@ -41,7 +41,7 @@ export const READER: ProcessReader = {
         },
         contents(stored, earlier) {
           const { process } = python();
-          return process && isPythonHeap(stored) ? pythonContents(process) : earlier;
+          return process && isPythonHeap(stored) ? pythonContents(process, stored) : earlier;
         },
       }),
     };

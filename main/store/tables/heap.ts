@@ -113,6 +113,7 @@ export const HEAP_TABLES: Tables<HeapRows> = {
       sourceFile: nullish(code),
       isDeclaration: nullish(flag),
       isSoft: nullish(flag),
+      isCall: nullish(flag),
       redacted: savedAs(
         'whenShared',
         onlyWithValues(

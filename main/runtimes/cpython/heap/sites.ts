@@ -199,6 +199,7 @@ export class Sites {
             isLibrary: isLibraryFile(one.file),
             owner: `the ${noun.replace('_', ' ')} ${code(one.name)}`,
             retainer: null,
+            isCall: noun !== 'closure',
           });
     this.byCode.set(key, site);
     return site;
