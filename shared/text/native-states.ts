@@ -23,7 +23,7 @@ export type NativeActivity = keyof typeof NATIVE_STATES;
 
 export const UNKNOWN_NATIVE_STATE = 'in native code';
 
-const WITH_GIL = ', holding the GIL';
+const WITH_GIL = ' while holding the GIL';
 
 /** An interpreter is native code too, so with its lock a thread is only said to be running. */
 export const holdingGil = (activity: NativeActivity | undefined): string =>

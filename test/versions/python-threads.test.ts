@@ -51,7 +51,7 @@ describe.each(PYTHONS)('Python %s', (version) => {
       .rows.map(({ stateText }) => stateText)
       .filter((text) => text.includes('GIL'));
     expect(states.sort()).toEqual(
-      version.endsWith('t') ? [] : ['running, holding the GIL', 'waiting for the GIL'],
+      version.endsWith('t') ? [] : ['running while holding the GIL', 'waiting for the GIL'],
     );
   });
 

@@ -57,7 +57,10 @@ const NATIVE_REMEDIES = {
 };
 
 type KindedWait = ThreadWait &
-  Pick<WaitRecord, 'kind' | 'objects'> & {
+  Pick<WaitRecord, 'kind'> & {
+    /** Its object, or else its address. */
+    lock: number | string | null | undefined;
+
     isNative: boolean;
     isJoin: boolean;
     /** The lock is one of C's or C++'s, which the remedy can then name. */ isOfC: boolean;
@@ -90,7 +93,7 @@ function cycleSentences(cycle: KindedWait[], shown: (StackPlace | null)[], calle
   if (callers.length > 0)
     sentences.push(`Their stacks differ further out: ${placeTexts(callers).join('; ')}.`);
   // The same field of two objects has one name.
-  const count = new Set(cycle.map(({ objects }) => objects.at(0))).size;
+  const count = new Set(cycle.map(({ lock }) => lock)).size;
   const several = locks.length === 1 && count > 1 ? `${plural(count, 'different lock')}, each of them ` : '';
   if (!locks.includes('') && locks.length <= MAX_NAMED)
     sentences.push(`${cycle.length === 1 ? 'It needs' : 'They need'} ${several}${listed(locks)}.`);
@@ -194,7 +197,7 @@ export function findDeadlocks(evidence: Evidence, rules: RuntimeRules[] = []): F
         ...wait,
         lockName,
         kind,
-        objects,
+        lock: objects.at(0) ?? thread.lockWait?.lock.id,
         isNative,
         isJoin: isJoin(thread.lockWait),
         isOfC: activityOf(thread) === 'mutex' || activityOf(thread) === 'rwlock',

@@ -54,7 +54,8 @@ export function waitFields(trace: TraceQueries, thread: number, isKnown: boolean
 
 /** One entry for each different wait among the threads of a group that `filter` gave. Needs the stage `waits`. */
 export function* waitLines(trace: TraceQueries, group: ThreadGroup, filter: ThreadFilter): Generator<Line> {
-  const { rows } = trace.threads({ ...filter, sameAs: group.threads[0].thread, offset: 0, limit: MAX_ASKED });
+  const query = { ...filter, sameAs: group.threads[0].thread, offset: 0, limit: MAX_ASKED };
+  const rows = group.count === 1 ? group.threads : trace.threads(query).rows;
   const waiting = rows.flatMap((thread) => {
     const wait = trace.wait(thread.thread);
     return wait ? [{ thread, wait }] : [];

@@ -1,5 +1,5 @@
 // What a thread's calls hold. In the heap, frames are steps between a thread and those objects.
-import { isFrameSite, type Site, targetOf } from '../../models/heap.ts';
+import { isFieldLabel, isFrameSite, type Site, targetOf } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
 
 /** A stack can be millions of frames deep. */
@@ -16,6 +16,9 @@ export function localEdges(
   // A task leads to its outermost call, and each of its calls to the next.
   const isTask = data.siteOf(thread).category !== 'thread';
   const isCall = (site: Site): boolean => (isTask ? Boolean(site.isCall) : isFrameSite(site));
+  // A coroutine also has its name and its code.
+  const isOwnPart = (edge: number, { category }: Site): boolean =>
+    isFieldLabel(data.cell('edgeLabel', edge)) || category === 'function' || category === 'runtime';
   const inOrder = (): typeof edges =>
     isTask ? [...Map.groupBy(edges, ({ frame }) => frame).values()].reverse().flat() : edges;
   for (const holder of seen) {
@@ -25,7 +28,8 @@ export function localEdges(
       const target = targetOf(data.cell('edgeTarget', edge));
       const site = data.siteOf(target);
       if (isCall(site) || (site.plumbing && !inFrame)) seen.add(target);
-      else if (inFrame && site.counted) edges.push({ frame: holder, edge });
+      else if (inFrame && site.counted && !(isTask && isOwnPart(edge, site)))
+        edges.push({ frame: holder, edge });
     }
   }
   return { edges: inOrder(), isWhole: true };
