@@ -48,7 +48,7 @@ export interface ProcessReader {
 }
 
 /** What a runtime supplies of one process. Each part can be left out. */
-export interface RuntimeModels extends Pick<Snapshot, 'nameBands'> {
+export interface RuntimeModels extends Pick<Snapshot, 'nameBands' | 'hasNoHeapWaits'> {
   describe?(): Description;
   /** The threads that it schedules itself. Null if it turns out not to be in the process. */
   readThreads?: (native: NativeSide) => RuntimeThreads | null;

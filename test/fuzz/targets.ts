@@ -10,6 +10,7 @@ import { unpacked, unpackedJson } from '../fixtures/unpacked.ts';
 import { snapshotOf } from '../fixtures/v8/writer.ts';
 import * as art from '../main/formats/art-trace/write.ts';
 import { LINUX, minidumpOf } from '../main/formats/minidump/write.ts';
+import { pythonWith } from '../main/runtimes/cpython/synthetic.ts';
 import { forge } from './forge.ts';
 import { type Mutation, overwrite, type Region, reshape, reword, splice, truncate } from './mutations.ts';
 import { compressIpe, nodeSnapshot, pythonCore, segmentsOf } from './seeds.ts';
@@ -86,6 +87,16 @@ const python = (version: string): Target => ({
   shows: 'orders.py',
 });
 
+const pythonHeap = lazy(() =>
+  pythonWith(
+    Array.from({ length: 40 }, (_, at) => ({
+      refersTo: [at, (at * 7) % 40],
+      isGlobal: at < 9,
+      isOfC: at === 30,
+    })),
+  ),
+);
+
 const smallV8 = () => Buffer.from(JSON.stringify(snapshotOf(unpackedJson('v8/devtools')[7].nodes)));
 const profile = () => unpacked('profiles/work.speedscope.json');
 
@@ -114,6 +125,12 @@ export const TARGETS: Record<string, Target> = {
   ...Object.fromEntries(
     ['3.11', '3.12', '3.13', '3.14'].map((version) => [`core-python-${version}`, python(version)]),
   ),
+  'core-python-heap': {
+    files: () => pythonHeap().files,
+    regions: () => [[segmentsOf(pythonHeap().files.input)[0].fileOffset, pythonHeap().bytes]],
+    mutations: [overwrite],
+    shows: 'sys.Node',
+  },
   ...pair('perf-dwarf', perf('dwarf'), 'load'),
   ...Object.fromEntries(
     ['events', 'group', 'packed2'].map((name) => [`perf-${name}`, { files: perf(name), mutations: BINARY }]),

@@ -30,6 +30,7 @@ export const READER: ProcessReader = {
         const { process } = python();
         return process && readTasks(process, native);
       },
+      hasNoHeapWaits: true,
       ...(holdsHeap && {
         readHeap(heap, onProgress) {
           const { process, refusal } = python();
@@ -40,8 +41,8 @@ export const READER: ProcessReader = {
           else heap.gaps.push('Python’s objects are not read beside another runtime’s heap.');
         },
         contents(stored, earlier) {
-          const { process } = python();
-          return process && isPythonHeap(stored) ? pythonContents(process, stored) : earlier;
+          const process = isPythonHeap(stored) && python().process;
+          return process ? pythonContents(process, stored) : earlier;
         },
       }),
     };

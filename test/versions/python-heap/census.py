@@ -37,7 +37,8 @@ def census():
     kinds = collections.Counter(map(type, gc.get_objects()))
     counts = collections.Counter()
     for kind, count in kinds.items():
-        counts[f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins.")] += count
+        if isinstance(kind.__module__, str):  # Cython's metaclass has a descriptor there.
+            counts[f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins.")] += count
     return counts
 
 

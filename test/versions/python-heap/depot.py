@@ -91,7 +91,7 @@ SIZED = [
     collections.namedtuple("Point", "x y")(1, 2), CLOSURE, GENERATOR, work.__code__, ERROR, Parcel, WEAK[0],
 ]
 ready = threading.Event()
-threading.Thread(target=work, args=(ready,), daemon=True).start()
+threading.Thread(target=work, name="worker secret7781", args=(ready,), daemon=True).start()
 ready.wait()
 time.sleep(0.1)
 

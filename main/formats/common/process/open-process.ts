@@ -51,7 +51,7 @@ function heapModels(
       for (const { readHeap } of runtimes) readHeap?.(heap, onProgress);
       return heap.finish();
     },
-    hasNoHeapWaits: !runtimes.some(({ readHeap, readThreads }) => readHeap && readThreads),
+    hasNoHeapWaits: !runtimes.some((one) => one.readHeap && one.readThreads && !one.hasNoHeapWaits),
     contents: (stored, source) =>
       runtimes.reduce((earlier, { contents }) => contents?.(stored, earlier, source) ?? earlier, NO_CONTENTS),
     nameBands: runtimes.find(({ nameBands }) => nameBands)?.nameBands,

@@ -13,6 +13,7 @@ import { generatorFrame, generatorState, untagged } from '../frames.ts';
 import type { Objects } from '../objects.ts';
 import type { PythonProcess } from '../process.ts';
 import type { ThreadState } from '../thread-states.ts';
+import { Doings } from '../threads/doings.ts';
 import { FLAG, type Kind, type PyType } from '../types.ts';
 
 const ROOT_NAME = 'Python’s roots';
@@ -45,13 +46,16 @@ export class Sites {
   readonly modules = new Map<number, { name: string; module: number }>();
   private readonly modulesByName = new Map<string, number>();
   private readonly objects: Objects;
+  private readonly doings: Doings;
   private readonly heap: ProcessHeap;
   private readonly byType: number[] = [];
   private readonly byCode = new Map<number, number>();
   private readonly byName = new Map<string, number>();
   private readonly byFrame = new Map<FrameRecord, number>();
 
-  constructor({ objects, moduleTables }: PythonProcess, heap: ProcessHeap) {
+  constructor(process: PythonProcess, heap: ProcessHeap) {
+    const { objects, moduleTables } = process;
+    this.doings = new Doings(process);
     this.objects = objects;
     this.heap = heap;
     for (const entries of moduleTables.map((table) => entriesOf(objects, table))) {
@@ -105,8 +109,11 @@ export class Sites {
     return site;
   }
 
-  ofThread({ thread }: ThreadState): number {
-    const name = thread ? threadName({ id: thread.id, label: null }) : 'Thread that is not in the dump';
+  ofThread(state: ThreadState): number {
+    const { thread } = state;
+    const name = thread
+      ? threadName({ id: thread.id, label: this.doings.nameOf(state) })
+      : 'Thread that is not in the dump';
     return this.heap.addSite({ ...standIn(name, 'thread'), mergeKey: poolLabel(name) });
   }
 
@@ -160,7 +167,9 @@ export class Sites {
   private ofClass(object: number, plain: number): number {
     const type = this.objects.types.at(object);
     if (!type) return plain;
-    const fields = { ...this.originOf(type), category: 'global' as const, owner: code(type.name) };
+    // A census by type shows the module of a row's largest site.
+    const { module } = this.heap.sites[plain];
+    const fields = { ...this.originOf(type), module, category: 'global' as const, owner: code(type.name) };
     const fullName = `class ${type.fullName}`;
     // Classes that a program makes again and again are one kind.
     const known = this.byName.get(fullName);

@@ -25,7 +25,7 @@ import { Scanner, type Visitor } from './scanner.ts';
 import { Sites } from './sites.ts';
 import { findSurvivors } from './survivors.ts';
 import { PYTHON_TRAITS } from './traits.ts';
-import { isCollecting, type Seeker, seekInLists, seekInPool, visitLooseWords } from './unreached.ts';
+import { isCollecting, referencesOf, type Seeker, seekInLists, seekInPool, visitLooseWords } from './unreached.ts';
 
 /** In a zone's entries: a buffer, or an object that is queued but not yet scanned. */
 const MET = -1;
@@ -291,7 +291,7 @@ class Tracer implements Visitor, Seeker {
     const { first, objects, sites, heap } = this;
     const { firstEdge, edgeTarget, edgeLabel, address, site, size } = rest;
     const { roots, numberOf } = findSurvivors(rest, first, this.shortcuts.toColumn(), (one) =>
-      objects.references(one),
+      referencesOf(objects, one),
     );
     const renumbered = (object: number): number => (object < first ? object : numberOf[object - first]);
     const graph = (this.graph = heap.graph);

@@ -13,9 +13,17 @@ export interface Seeker {
 
 /** An object starts at its block, or after the collector's links, its managed fields, or both. */
 const PREFIXES = [0, 16, 32];
+const GC_BITS = 11;
+const UNREACHABLE = 4;
 
 export const isCollecting = ({ objects: { memory, layout }, interpreters }: PythonProcess): boolean =>
   interpreters.some((one) => memory.u32(one + layout.interpreter.collecting) !== 0);
+
+/** Without the one that a free-threaded collector holds to each object that it has found dead. */
+export function referencesOf(objects: Objects, object: number): number {
+  const isDying = objects.layout.isFreeThreaded && objects.memory.u8(object + GC_BITS) & UNREACHABLE;
+  return objects.references(object) - (isDying ? 1 : 0);
+}
 
 /** Every member after a link, until one is no object or `stops`. It ends at a loop too, by Brent's method. */
 function followLinks(objects: Objects, start: number, seeker: Seeker, stopsAtKnown: boolean): void {
