@@ -42,6 +42,8 @@ function survey(
   for (const to of wrappers) {
     for (const from of referrersTo(referrers, to)) {
       const site = siteOf(from);
+      // A runtime's own record of the wait says nothing of the lock.
+      if (site.category === 'runtime' && !site.plumbing) continue;
       const rank = HOLDERS.findIndex((fits) => fits(site));
       const isPart =
         site.owner === null && module !== null && site.module === module && site.category === 'data';
@@ -81,11 +83,12 @@ export function nameLock(around: LockSurroundings, wait: WaitRecord): LockName |
     kind,
     fieldGuess,
   } = wait;
-  const noun = `the ${kind === 'lock' ? 'lock' : around.siteOf(lock).name}`;
+  const noun = `the ${wait.noun ?? (kind === 'lock' ? 'lock' : around.siteOf(lock).name)}`;
   const { reference, madeAt } = survey(around, lock);
   const guess = fieldGuess ? ` (probably ${code(fieldGuess)})` : '';
   if (!reference) {
     if (fieldGuess) return { short: `~${fieldGuess}`, phrase: noun + guess };
+    if (wait.noun) return { short: wait.noun, phrase: `a ${wait.noun} (${around.siteOf(lock).name})` };
     if (!madeAt) return nameByUse(around, wait, noun);
     // Unboxed code boxes a variable anew, so the box need not be from where the variable was made.
     return { short: formatLocation(madeAt), phrase: `${noun} from ${formatLocation(madeAt)}` };

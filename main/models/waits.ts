@@ -19,6 +19,8 @@ export interface WaitRecord {
   isMasked?: boolean | null;
   /** The record field that the lock's holder seems to have taken it from. */
   fieldGuess?: string | null;
+  /** What is awaited, if its object's type may not say: a `mutex` lies within a struct. */
+  noun?: string | null;
 }
 
 /** What a thread waits for, where the input says so itself and has no heap to look in. */

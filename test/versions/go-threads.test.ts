@@ -4,7 +4,13 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { buildThreads, dumpedGoroutines, lineAt, listedGoroutines } from '../fixtures/go/threads.ts';
+import {
+  buildThreads,
+  dumpedGoroutines,
+  expectFaults,
+  lineAt,
+  listedGoroutines,
+} from '../fixtures/go/threads.ts';
 import { json, scratchFolder } from '../main/cli/run.ts';
 import { dumped, installed } from './conda.ts';
 
@@ -61,18 +67,7 @@ describe.each(BUILDS)('Go %s, %s', { timeout: 120_000 }, (version, _, flags, env
 
   test('reports the goroutines that nothing can wake, and no others', async () => {
     const { file } = await agreeing('faulty');
-    const findings = json('summary', file).findings.filter(({ rule }: any) => /deadlock|threads/.test(rule));
-    const texts = findings.map(({ kind, title, text }: any) => `${kind} ${title} ${text}`);
-    expect(texts).toEqual(
-      expect.arrayContaining([
-        expect.stringMatching(/^deadlock Goroutines \d+ and \d+ are deadlocked.*main\.transfer/),
-        expect.stringMatching(`^leak 40 goroutines .*main.go:${lineAt('answer')} started them`),
-        ...['forgotten', 'unsignalled', 'relay'].map((name) =>
-          expect.stringMatching(`^leak 1 goroutine .*main.go:${lineAt(name)} started it`),
-        ),
-      ]),
-    );
-    expect(texts).toHaveLength(5);
+    expectFaults(json('summary', file).findings);
   });
 
   test('follows goroutines that run, and those in C', async () => {

@@ -12,6 +12,7 @@ import { readCrash } from './crash.ts';
 import type { Goroutine } from './goroutines.ts';
 import type { GoProcess } from './process.ts';
 import { type CodePoint, StackWalker } from './stack-walk.ts';
+import { WaitReader } from './waits.ts';
 import { CREATED_BY, GO_STATEMENT, stateText } from './words.ts';
 
 /** What a goroutine waits in, and is never placed at. */
@@ -19,6 +20,8 @@ const PLUMBING =
   /^(?:runtime|internal|sync|syscall|time|os|io|bufio|context|net|crypto\/tls)(?:\.|\/(?!http|rpc))/;
 /** A wrapper that called one of these is where the fault is. */
 const PANICS = /^runtime\.(?:gopanic|sigpanic|panicwrap)$/;
+
+const IN_C = 'in a cgo call';
 
 const CUT_REASONS: Partial<Record<StackEnd, string>> = {
   unreadable: 'its stack or its registers are not in the dump',
@@ -38,6 +41,7 @@ class GoroutineReader {
   private readonly process: GoProcess;
   private readonly native: NativeSide;
   private readonly walker: StackWalker;
+  private readonly waits: WaitReader;
   private readonly named = new Map<CodePoint, Named>();
   private readonly statements = new Map<number, number | null>();
   private readonly stack = new IntList();
@@ -46,6 +50,7 @@ class GoroutineReader {
     this.process = process;
     this.native = native;
     this.walker = new StackWalker(process);
+    this.waits = new WaitReader(process);
   }
 
   read(goroutine: Goroutine): ThreadRecord {
@@ -72,12 +77,13 @@ class GoroutineReader {
     }
     const statement = id === 1 ? null : this.statementAt(memory.word(address + layout.g.gopc));
     if (statement !== null) stack.push(statement);
+    const lockWait = this.waits.globalWaitOf(goroutine);
     return {
       kind: 'goroutine',
       id: String(id),
       label: null,
       state,
-      stateText: isInC ? 'in a cgo call' : stateText(isInGroup ? 'sync.WaitGroup.Wait' : state),
+      stateText: isInC ? IN_C : stateText(isInGroup ? 'sync.WaitGroup.Wait' : state),
       crashed: part?.crashed ?? false,
       end: end === 'complete' && isInC ? (part?.end ?? end) : end,
       cutReason:
@@ -87,6 +93,7 @@ class GoroutineReader {
       address,
       // The runtime's goroutines also run the program's finalizers.
       idle: isSystem && !hasOwn,
+      ...(lockWait && { lockWait }),
     };
   }
 
@@ -150,6 +157,9 @@ export function readThreads(process: GoProcess, native: NativeSide): RuntimeThre
   const reader = new GoroutineReader(process, native);
   const goroutines = process.goroutines();
   const threads = goroutines.map((goroutine) => reader.read(goroutine));
-  const busy = goroutines.flatMap(({ thread }, at) => (thread && !threads[at].idle ? thread : []));
+  // A thread that is in a system call for a goroutine has nothing to add to it.
+  const isBusy = ({ idle, state, stateText: text }: ThreadRecord): boolean =>
+    !idle && (state === 'running' || text === IN_C);
+  const busy = goroutines.flatMap(({ thread }, at) => (thread && isBusy(threads[at]) ? thread : []));
   return { threads, busy: new Set(busy), crash: readCrash(process, native) };
 }

@@ -1,6 +1,7 @@
 // What each blocked goroutine waits for. Those that time, the network or the runtime will wake have no record.
 import type { ObjectIndex } from '../../../shared/contract.ts';
-import type { WaitRecord } from '../../models/waits.ts';
+import { formatAddress } from '../../../shared/text/format.ts';
+import type { LockWait, WaitRecord } from '../../models/waits.ts';
 import type { Goroutine } from './goroutines.ts';
 import { type GoProcess, WORD } from './process.ts';
 import { StackWalker } from './stack-walk.ts';
@@ -13,7 +14,12 @@ const ON_CHANNELS = /^(?:chan (?:send|receive)|select)$/;
 const ON_NIL = /\(nil chan\)$/;
 const ON_SEMAPHORE = /^(?:semacquire|sync\.(?:(?:RW)?Mutex\.R?Lock|WaitGroup\.Wait))$/;
 
-class WaitReader {
+function nounOf({ state }: Goroutine): string {
+  if (state.includes('Mutex')) return 'mutex';
+  return ON_SEMAPHORE.test(state) ? 'WaitGroup' : state.includes('Cond') ? 'Cond' : 'channel';
+}
+
+export class WaitReader {
   private readonly process: GoProcess;
   private readonly walker: StackWalker;
   private readonly condWaiters = new Map<number, Set<number>>();
@@ -64,28 +70,42 @@ class WaitReader {
     return isOfSync && semaphore !== 0 ? [semaphore] : null;
   }
 
-  /** `Wait` keeps its receiver among its arguments. The list of waiters confirms it. */
+  /** `Wait` keeps its receiver in its frame or among its arguments. The list of waiters tells which word it is. */
   private condOf(goroutine: Goroutine): number[] | null {
-    const { memory, layout, target } = this.process;
-    let cond = 0;
-    this.walker.walk(goroutine, ({ func }, _, fp) => {
-      if (cond === 0 && func.name === 'sync.(*Cond).Wait')
-        cond = memory.word(fp + (target.architecture.linkRegister ? WORD : 0));
-    });
-    let waiters = this.condWaiters.get(cond);
-    if (!waiters) {
-      this.condWaiters.set(cond, (waiters = new Set()));
-      for (let sudog = memory.word(cond + COND_WAITERS); sudog !== 0;) {
-        const g = memory.word(sudog + layout.sudog.g);
-        sudog = waiters.has(g) ? 0 : memory.word(sudog + layout.sudog.next);
-        waiters.add(g);
+    let found: number[] | null = null;
+    this.walker.walk(goroutine, ({ func }, sp, fp) => {
+      if (func.name !== 'sync.(*Cond).Wait') return;
+      for (let at = sp; at <= fp + WORD && !found; at += WORD) {
+        const cond = this.process.memory.word(at);
+        if (this.waitersOf(cond).has(goroutine.address)) found = [cond];
       }
+    });
+    return found;
+  }
+
+  private waitersOf(cond: number): Set<number> {
+    const { memory, layout } = this.process;
+    let waiters = this.condWaiters.get(cond);
+    if (waiters) return waiters;
+    this.condWaiters.set(cond, (waiters = new Set()));
+    for (let sudog = memory.word(cond + COND_WAITERS); ; sudog = memory.word(sudog + layout.sudog.next)) {
+      const g = memory.word(sudog + layout.sudog.g);
+      if (g === 0 || waiters.has(g) || memory.word(g + layout.g['sched.g']) !== g) return waiters;
+      waiters.add(g);
     }
-    return waiters.has(goroutine.address) ? [cond] : null;
+  }
+
+  /** A lock that is a global is in no object, so the goroutine itself says what it waits for. */
+  globalWaitOf(goroutine: Goroutine): LockWait | null {
+    const { noptrdata, enoptrbss } = this.process.module;
+    const address = ON_CHANNELS.test(goroutine.state) ? undefined : this.awaitedBy(goroutine)?.at(0);
+    if (address === undefined || address < noptrdata || address >= enoptrbss) return null;
+    const lock = { name: `a global ${nounOf(goroutine)}`, id: formatAddress(address) };
+    return { kind: 'variable', lock, holder: null };
   }
 }
 
-/** `objectAt` gives the object or global that holds an address, and `objectOf` a goroutine's. */
+/** `objectAt` gives the object that holds an address, and `objectOf` a goroutine's. */
 export function readWaits(
   process: GoProcess,
   objectAt: (address: number) => ObjectIndex | null,
@@ -97,6 +117,6 @@ export function readWaits(
     if (thread === null || !found || found.includes(null)) return [];
     const objects = [...new Set(found as ObjectIndex[])];
     // No mutex records its holder.
-    return [{ thread, kind: 'variable', objects, owners: [], onlyOwners: false }];
+    return [{ thread, kind: 'variable', objects, owners: [], onlyOwners: false, noun: nounOf(goroutine) }];
   });
 }

@@ -145,6 +145,7 @@ export const HEAP_TABLES: Tables<HeapRows> = {
       queue: nullish(count),
       isMasked: nullish(flag),
       fieldGuess: nullish(code),
+      noun: nullish(code),
     },
   },
 };

@@ -7,7 +7,7 @@ const MIN_SENDERS = 100;
 const MIN_WAITERS = 1000;
 
 export function judgeCrowd({ evidence, threads, waits, object }: Crowd): Verdict | null {
-  const { state, idle } = evidence.threads[threads[0]];
+  const { state, idle, lockWait } = evidence.threads[threads[0]];
   if (idle || threads.length < MIN_IN_ONE_CALL) return null;
   const { text, facts } = origin(evidence, threads);
   const verdict = (title: string, remedy: string, doubt = ''): Verdict => ({
@@ -29,7 +29,12 @@ export function judgeCrowd({ evidence, threads, waits, object }: Crowd): Verdict
       'The receiver is slower than the senders, or has stopped. Bound their number, or send in a `select` that also waits for `ctx.Done()`.',
     );
   // A pool shares its channel, and a connection often has a helper or two.
-  if (threads.length < MIN_WAITERS || object !== null || (waits.length === 0 && state !== 'sleep'))
+  if (
+    threads.length < MIN_WAITERS ||
+    object !== null ||
+    lockWait ||
+    (waits.length === 0 && state !== 'sleep')
+  )
     return null;
   const connections = evidence.threads.filter((one) => one.stateText === stateText('IO wait')).length;
   if (connections * 2 >= threads.length) return null;

@@ -16,6 +16,7 @@ import type { ThreadWait } from '../../../models/results.ts';
 import { stateText } from '../words.ts';
 import { goStatement, isOnMutex, origin } from './places.ts';
 
+const IN_GROUP = stateText('sync.WaitGroup.Wait');
 const LOCK_ORDER = 'Take the mutexes in one fixed order, and release each before waiting for anything else.';
 const NIL_REMEDY = 'Make the channel before it is used: a nil channel blocks for ever.';
 /** By what the goroutine is doing: what is out of reach, and what to do. */
@@ -26,13 +27,13 @@ const ADVICE: Record<string, [awaited: string | null, remedy: string] | undefine
   ],
   [stateText('chan receive')]: [
     'the channel',
-    'Unless it is meant to block for ever, close the channel on every way out of the sender (`defer close`), or receive in a `select` that also waits for `ctx.Done()`.',
+    'Unless it is meant to block for ever, close the channel on every way out of the sender (`defer close`). If it is a context’s, call its `cancel`.',
   ],
   [stateText('select')]: [
     'any of the channels',
     'Call the `cancel`, `Stop` or `Close` that ends it on every way out, with `defer`.',
   ],
-  [stateText('sync.WaitGroup.Wait')]: ['the WaitGroup', 'Match every `Add` with a `defer wg.Done()`.'],
+  [IN_GROUP]: ['the WaitGroup', 'Match every `Add` with a `defer wg.Done()`.'],
   [stateText('sync.Cond.Wait')]: [
     'the Cond',
     'Call `Broadcast` when the work ends, and have the waiter check for that.',
@@ -132,16 +133,18 @@ function findStuck(evidence: HeapEvidence): Finding[] {
   // One mistake can strand thousands, each on a channel of its own.
   const parts = [...Map.groupBy(stuck, ({ deadlock }) => deadlock).values()].flatMap((waits) => {
     const causes = waits.filter(({ inCycle, waitsFor }) => inCycle || waitsFor.length === 0);
-    const heads = causes.length > 0 ? causes : waits;
+    // Whoever waits for a group, to close its channel afterwards, is held up by the group's members.
+    const members = causes.filter(({ thread }) => evidence.threads[thread].stateText !== IN_GROUP);
+    const heads = [isMutexCycle(evidence, causes) ? causes : members, causes].find(({ length }) => length > 0) ?? waits;
     const isHead = new Set(heads);
     const behind = waits.filter((wait) => !isHead.has(wait));
     if (isMutexCycle(evidence, heads))
       return { key: [...new Set(heads.map(keyOf))].sort().join() + ' cycle', heads, behind };
     const groups = [...Map.groupBy(heads, keyOf)];
     return groups.map(([key, same]) => {
-      const members = new Set(threadsOf(same));
+      const own = new Set(threadsOf(same));
       const isBehind = ({ waitsFor }: ThreadWait): boolean =>
-        groups.length === 1 || waitsFor.some((other) => members.has(other));
+        groups.length === 1 || waitsFor.some((other) => own.has(other));
       return { key, heads: same, behind: behind.filter(isBehind) };
     });
   });
@@ -160,12 +163,17 @@ function findStuck(evidence: HeapEvidence): Finding[] {
 function findStandstill(evidence: HeapEvidence): Finding[] {
   const { threads, waits, threadWaits } = evidence;
   const isActive = threads.some(
-    ({ kind, idle, state }) =>
-      kind === 'goroutine' && !idle && /^(?:running|runnable|preempted)$/.test(state),
+    ({ kind, idle, crashed, state }) =>
+      kind === 'goroutine' && !idle && !crashed && /^(?:running|runnable|preempted)$/.test(state),
   );
   const stuck = new Set(threadsOf(threadWaits.filter(({ deadlock }) => deadlock !== null)));
   const members = [...threads.keys()].filter((thread) => isOnMutex(evidence, thread) && !stuck.has(thread));
-  const awaited = new Map(threadWaits.map(({ thread }, row) => [thread, waits[row].objects[0]]));
+  const awaited = new Map(
+    threadWaits.map(({ thread }, row) => [
+      thread,
+      threads[thread].lockWait?.lock.id ?? waits[row].objects[0],
+    ]),
+  );
   const oneOfEach = [
     ...Map.groupBy(
       members.filter((thread) => awaited.has(thread)),

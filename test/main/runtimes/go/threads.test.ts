@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { Elf } from '../../../../main/debuginfo/elf.ts';
 import { readPclntab } from '../../../../main/debuginfo/go/pclntab.ts';
 import { BufferSource } from '../../../../main/io/byte-sources.ts';
-import { dumpedGoroutines, lineAt, listedGoroutines } from '../../../fixtures/go/threads.ts';
+import { dumpedGoroutines, expectFaults, lineAt, listedGoroutines } from '../../../fixtures/go/threads.ts';
 import { coreFixture, unpacked, unpackedJson } from '../../../fixtures/unpacked.ts';
 import { json } from '../../cli/run.ts';
 
@@ -25,6 +25,10 @@ test('lists goroutines as the runtime does, and blames the panic on its line', (
     thread: '1',
     frame: { function: 'main.crash', line: lineAt('error') },
   });
+});
+
+test('reports the goroutines that nothing can wake, and no others', () => {
+  expectFaults(ask('summary').findings);
 });
 
 test('a damaged pclntab gives answers that end, and never throws', () => {
