@@ -95,7 +95,8 @@ export function nameLock(around: LockSurroundings, wait: WaitRecord): LockName |
   }
   const holder = around.siteOf(reference[0]);
   const field = around.edgeText(...reference);
-  if (holder.owner !== null) return { short: field, phrase: `${noun} ${code(field)} of ${holder.owner}` };
+  if (holder.owner !== null)
+    return { short: field, phrase: `${noun} ${wait.noun ? 'in ' : ''}${code(field)} of ${holder.owner}` };
   if (holder.category === 'global') {
     const name = holder.name.replace(/^CAF /, '');
     return { short: name, phrase: `${noun} in the global ${code(name)}` };

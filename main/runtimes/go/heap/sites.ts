@@ -32,6 +32,7 @@ const lineOf = ({ file, line }: GoCall): Site['location'] => (file && line ? who
 
 function categoryOf({ form, name, size, type }: Shape): Category {
   if (form === 'closure') return 'function';
+  if (name === 'runtime.sudog') return 'runtime';
   if (form === 'value')
     return name === SYNC_MAP
       ? 'collection'
