@@ -1,6 +1,7 @@
 // The one frame that stands for a stack, and how far it can be trusted.
 import type { PlaceRole } from '../../shared/contract.ts';
 import type { SourceLocation } from '../../shared/source/location.ts';
+import { isInterpreted } from '../models/frames.ts';
 import {
   type CrashRecord,
   type FrameRecord,
@@ -58,7 +59,8 @@ export function stackPlace(
         frame: { ...own, name, fullName: name, location, category: 'frame' },
       };
     }
-    if (own.location) lined ??= place;
+    // Among a library's lines, an interpreter's own say least.
+    if (own.location && (!lined || (isInterpreted(own) && !isInterpreted(lined.frame)))) lined = place;
     if (isProgram && own.function !== null) named ??= place;
     // Of Haskell code, only the program's own has provenance entries.
     if (own.method === 'ipe' && isProgram && !own.name.startsWith('code in ')) inner ??= own;

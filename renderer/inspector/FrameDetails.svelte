@@ -8,6 +8,7 @@
   import { APPROXIMATE_HINT, shortName } from '../ui/names.ts';
   import CallValues from '../variables/CallValues.svelte';
   import Heading from './Heading.svelte';
+  import Locals from './Locals.svelte';
 
   interface Props {
     frame: number;
@@ -16,17 +17,23 @@
   }
   const { frame, call }: Props = $props();
   const trace = getTrace();
+  const hasCensus = $derived(trace.has('census') && Boolean(trace.info.value?.heap));
   const answer = new Answer(async () => {
+    const hasLocals = hasCensus;
     const [found, own] = await Promise.all([
       trace.source.frame(frame),
       call ?? trace.source.callAt({ frame }),
     ]);
-    return { found, own: found.kind === 'native' ? own : null };
+    return {
+      found,
+      own: found.kind === 'native' ? own : null,
+      thread: found.kind !== 'native' && hasLocals ? own?.thread : undefined,
+    };
   });
 </script>
 
 <Answered {answer}>
-  {#snippet children({ found, own })}
+  {#snippet children({ found, own, thread })}
     <Heading
       title={shortName(found)}
       fullTitle={found.fullName}
@@ -43,7 +50,12 @@
       <p class="aside muted">This frame was found {methodText(found)}.</p>
     {/if}
     {#each found.details ?? [] as detail, at (at)}<p class="aside"><code>{detail}</code></p>{/each}
-    <SourcePanel location={found.location} native={found.kind === 'native'} lines={own ? 9 : 22} />
+    <SourcePanel
+      location={found.location}
+      native={found.kind === 'native'}
+      lines={own || thread !== undefined ? 9 : 22}
+    />
     {#if own}<CallValues call={own} />{/if}
+    {#if thread !== undefined}<Locals {thread} frame={found} />{/if}
   {/snippet}
 </Answered>

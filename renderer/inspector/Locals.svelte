@@ -1,7 +1,8 @@
 <!-- The objects that a thread's calls hold. -->
 <script lang="ts">
-  import type { Local } from '../../shared/contract.ts';
+  import type { Local, Named } from '../../shared/contract.ts';
   import { formatBytes } from '../../shared/text/format.ts';
+  import { isLocalOf, localName } from '../../shared/text/variables.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import Table from '../table/Table.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
@@ -12,14 +13,22 @@
 
   interface Props {
     thread: number;
+    /** Only those of its calls. */
+    frame?: Named;
   }
-  const { thread }: Props = $props();
+  const { thread, frame: only }: Props = $props();
   const trace = getTrace();
-  const answer = new Answer(() => trace.source.locals(thread));
+  const answer = new Answer(async () => {
+    const frame = only;
+    const { rows, isWhole } = await trace.source.locals(thread);
+    return { isWhole, rows: frame ? rows.filter((local) => isLocalOf(local, frame)) : rows };
+  });
 </script>
 
-{#snippet call({ frame }: Local)}
-  <span class="muted clip" title={frame.fullName}>{frame.name.replace(/^frame /, '')}</span>
+{#snippet call(local: Local)}
+  <span class="muted clip" title="{local.label} {local.frame.fullName}">
+    {only && local.label ? local.label : localName(local)}
+  </span>
 {/snippet}
 {#snippet value(row: Local)}<Referent of={row} />{/snippet}
 {#snippet size({ object }: Local)}

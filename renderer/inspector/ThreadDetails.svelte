@@ -82,7 +82,7 @@
     <SourcePanel
       location={place}
       native={found.kind === 'native'}
-      lines={found.kind === 'native' && !native ? 22 : 9}
+      lines={found.kind === 'native' && !native && object === null ? 22 : 9}
     />
     {#if trace.has('waits')}<Waits thread={found.thread} />{/if}
     {#if native}<CallValues call={{ thread: found.thread, depth: native.depth }} name={native.name} />{/if}

@@ -20,7 +20,11 @@
     {deadlocked < count ? `${formatCount(deadlocked)} deadlocked` : 'deadlocked'}
   </span>
 {/if}
-{#if threads[0].kind === 'native' && !trace.info.value?.isNative}<span class="badge native">native</span>{/if}
+{#if threads[0].kind === 'native' && group.place?.kind !== 'shadow' && !trace.info.value?.isNative}<span
+    class="badge native"
+  >
+    native
+  </span>{/if}
 
 <style>
   span {

@@ -109,7 +109,7 @@
       columns={[
         {
           title: 'Threads',
-          width: 'minmax(130px, 3fr)',
+          width: 'minmax(130px, 3.4fr)',
           cell: members,
           saved: ({ count, threads: [{ id, label }] }) =>
             count > 1 ? { threads: count, id: null, label: null } : { threads: 1, id, label },

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { HeapObject, Local, Reference, Thread, TraceQueries } from '../../../shared/contract.ts';
 import { formatBytes, formatCount } from '../../../shared/text/format.ts';
+import { localName } from '../../../shared/text/variables.ts';
 import { findObjectOrThread } from '../find.ts';
 import { ALL, parseLimit } from '../options.ts';
 import { type Listing, list } from '../pages.ts';
@@ -86,7 +87,7 @@ function threadOf(trace: TraceQueries, { object }: HeapObject): Thread | undefin
 }
 
 function byCall(locals: Local[], limit: number): Listing<Reference> {
-  const rows = locals.map((local) => ({ ...local, label: local.frame.name.replace(/^frame /, '') }));
+  const rows = locals.map((local) => ({ ...local, label: localName(local) }));
   return list(limit, ({ offset, limit: most }) => ({
     total: rows.length,
     rows: rows.slice(offset, offset + most),

@@ -173,14 +173,16 @@ function* stacksText(
   if (approximate) yield* [[], [dim('~ marks a name guessed from the nearest symbol.')]];
 }
 
-function* groupHeading({ count, threads, deadlocked }: ThreadGroup): Generator<Line> {
+function* groupHeading({ count, threads, deadlocked, place }: ThreadGroup): Generator<Line> {
   const names = threads
     .slice(0, THREADS_NAMED)
     .map(({ id, label }) => (label === null ? id : `${id} “${label}”`));
   const [{ kind, crashed, stateText }] = threads;
   // The ids of the two kinds can collide.
   const [one, many] =
-    kind === 'native' ? ['Native thread', 'native thread'] : [threadTitle({ kind }), threadNoun({ kind })];
+    kind === 'native' && place?.kind !== 'shadow'
+      ? ['Native thread', 'native thread']
+      : [threadTitle({ kind }), threadNoun({ kind })];
   const state = crashed
     ? [', ', red('crashed')]
     : stateText === UNKNOWN_NATIVE_STATE && kind === 'native'

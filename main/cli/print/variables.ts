@@ -1,10 +1,10 @@
 // The variables of a stack's frames, and a frame's registers, instructions and memory.
 import type {
-  Frame, Local, MachineState, MemoryLine, Thread, TraceQueries, Variable, VariableQuery,
+  Local, MachineState, MemoryLine, Thread, TraceQueries, Variable, VariableQuery,
 } from '../../../shared/contract.ts'; // prettier-ignore
 import { formatBytes, formatCount } from '../../../shared/text/format.ts';
 import { callDepths } from '../../../shared/text/recursion.ts';
-import { OPTIMISED_OUT, variableNames } from '../../../shared/text/variables.ts';
+import { isLocalOf, OPTIMISED_OUT, variableNames } from '../../../shared/text/variables.ts';
 import { ALL } from '../options.ts';
 import { table } from './table.ts';
 import { bold, dim, type Line, shortened } from './text.ts';
@@ -63,14 +63,8 @@ function heapLocals(trace: TraceQueries, thread: number): Map<number, Opened[]> 
   const calls = trace.info().heap ? Map.groupBy(trace.locals(thread).rows, ({ call }) => call) : [];
   let [row, taken] = [0, 0];
   for (const [, locals] of calls) {
-    const { name, location } = locals[0].frame;
-    const isOwn = (own: Frame): boolean =>
-      // A coroutine has the line of its definition.
-      name.startsWith('frame ')
-        ? `frame ${own.name}` === name && own.location?.line === location?.line
-        : name.endsWith(` ${own.name}`);
     let at = taken === repeat[row] ? row + 1 : row;
-    while (at < frame.length && !isOwn(trace.frame(frame[at]))) at++;
+    while (at < frame.length && !isLocalOf(locals[0], trace.frame(frame[at]))) at++;
     if (at === frame.length) continue;
     [row, taken] = [at, at === row ? taken + 1 : 1];
     if (taken === 1) byRow.set(row, locals.map(ofLocal));
