@@ -81,6 +81,11 @@ export class ProcessHeap {
     return namedLabel(this.labelNames.intern(name, () => name));
   }
 
+  /** For a runtime that reads positions back, even if all are 0. */
+  keepPositions(): void {
+    this.positions ??= new Int32Array(0);
+  }
+
   /** As in `Heap`. It is 0 for the objects that are given none. */
   setPosition(object: ObjectIndex, position: number): void {
     if (position === 0) return;

@@ -76,6 +76,7 @@ export function traceHeap(go: GoHeap, heap: ProcessHeap, onProgress: ReportProgr
     heap.graph.addObject(0, heap.addSite(rootSite('All roots', 'root')), 0);
     heap.traits = GO_TRAITS;
   }
+  heap.keepPositions();
   const traced: TracedHeap = {
     process,
     spans,
