@@ -1,5 +1,6 @@
 import type { Runtime } from '../runtime.ts';
 import { TASK_RULES } from './threads/task-rules.ts';
+import { withCRemedy } from './findings/held-by-c.ts';
 import { findUnusedMemory } from './findings/unused-memory.ts';
 
 export const CPYTHON: Runtime = {
@@ -11,6 +12,9 @@ export const CPYTHON: Runtime = {
   loadReader: async () => (await import('./reader.ts')).READER,
   rules: {
     threads: TASK_RULES,
-    amendFindings: (evidence, findings) => [...findings, ...findUnusedMemory(evidence)],
+    amendFindings: (evidence, findings) => [
+      ...findings.map((finding) => withCRemedy(evidence, finding)),
+      ...findUnusedMemory(evidence),
+    ],
   },
 };

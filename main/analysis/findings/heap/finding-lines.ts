@@ -45,9 +45,12 @@ function holderLine(evidence: HeapEvidence, { object, holder }: Held): Line | nu
   if (holder.by === 'self') return lineOf(siteOf(evidence, object), 'their holder is declared here');
   if (holder.by === 'field') {
     const owner = siteOf(evidence, holder.steps[0]);
-    const label = owner.rootName
-      ? 'their holder is declared here'
-      : `the ${isBlockSite(owner) ? 'type' : 'class'} that holds them`;
+    // The owner of a variable is a phrase, such as "the closure `f`".
+    const isCode = evidence.traits.hasDottedNames && owner.owner?.startsWith('the ');
+    const label =
+      owner.rootName || isCode
+        ? 'their holder is declared here'
+        : `the ${isBlockSite(owner) ? 'type' : 'class'} that holds them`;
     return owner.isLibrary ? null : lineOf(owner, label);
   }
   if (holder.by === 'variable')

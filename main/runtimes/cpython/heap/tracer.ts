@@ -11,6 +11,7 @@ import { WORD } from '../../../unwind/shadow/list.ts';
 import type { ProcessHeap } from '../../process-heap.ts';
 import { entryOf, Worklist, type Zone } from '../../worklist.ts';
 import { entriesOf } from '../dicts.ts';
+import { C_ROOT } from '../findings/held-by-c.ts';
 import { slotsOf, untagged } from '../frames.ts';
 import { IMMORTAL, type Objects } from '../objects.ts';
 import type { PythonProcess } from '../process.ts';
@@ -25,7 +26,14 @@ import { Scanner, type Visitor } from './scanner.ts';
 import { Sites } from './sites.ts';
 import { findSurvivors } from './survivors.ts';
 import { PYTHON_TRAITS } from './traits.ts';
-import { isCollecting, referencesOf, type Seeker, seekInLists, seekInPool, visitLooseWords } from './unreached.ts';
+import {
+  isCollecting,
+  referencesOf,
+  type Seeker,
+  seekInLists,
+  seekInPool,
+  visitLooseWords,
+} from './unreached.ts';
 
 /** In a zone's entries: a buffer, or an object that is queued but not yet scanned. */
 const MET = -1;
@@ -315,7 +323,7 @@ class Tracer implements Visitor, Seeker {
       else (objects.references(address[root]) === IMMORTAL ? immortal : ofC).push(numberOf[root]);
     }
     for (const [members, name, rootName] of [
-      [ofC, 'Held by C code', 'the interpreter or a C extension'],
+      [ofC, C_ROOT, 'the interpreter or a C extension'],
       [immortal, 'Immortal objects', 'the set of immortal objects'],
     ] as const) {
       for (const member of members.toColumn()) graph.addEdge(member, this.none);
