@@ -1,7 +1,10 @@
 // The runtime's list of goroutines.
 import { InputError } from '../../../shared/input/problems.ts';
-import type { NativeThread } from '../../target/target.ts';
-import type { GoProcess } from './process.ts';
+import type { ModuleData } from '../../debuginfo/go/module-data.ts';
+import type { GoFunction } from '../../debuginfo/go/pclntab.ts';
+import type { Memory } from '../../target/memory.ts';
+import type { NativeThread, Target } from '../../target/target.ts';
+import type { Layout } from './layout.ts';
 
 const WORD = 8;
 const SLICE_BYTES = 3 * WORD;
@@ -27,6 +30,17 @@ const STATUSES = [
 /** Releases renumber the wait reasons, but this stays the second. */
 const SECOND_REASON = 'GC assist marking';
 
+/** What the list is read from. The process that has these also keeps the list. */
+interface Program {
+  target: Target;
+  memory: Memory;
+  layout: Layout;
+  module: Pick<ModuleData, 'data' | 'edata' | 'bss' | 'ebss'>;
+  allgs(): number;
+  functionAt(pc: number): GoFunction | null;
+  stringAt(header: number, maxBytes: number): string | null;
+}
+
 export interface Goroutine {
   /** Of its `g`. */
   address: number;
@@ -43,7 +57,7 @@ export interface Goroutine {
 
 /** The aligned addresses in a range of globals from which `bytes` can be read. */
 export function* globalsIn(
-  { memory }: GoProcess,
+  { memory }: Program,
   start: number,
   end: number,
   bytes: number,
@@ -53,7 +67,7 @@ export function* globalsIn(
 }
 
 /** It is the global slice of records that point at themselves. The collector may have an earlier copy of it. */
-export function findAllGs(process: GoProcess): number {
+export function findAllGs(process: Program): number {
   const { memory, module, layout } = process;
   const isG = (g: number): boolean => g !== 0 && memory.word(g + layout.g['sched.g']) === g;
   let [best, bestLength, bestCapacity] = [0, 0, 0];
@@ -68,7 +82,7 @@ export function findAllGs(process: GoProcess): number {
   return best;
 }
 
-function waitReasons(process: GoProcess): (number: number) => string {
+function waitReasons(process: Program): (number: number) => string {
   const { memory, module } = process;
   const second = globalsIn(process, module.data, module.edata, STRING_BYTES).find(
     (at) =>
@@ -82,7 +96,7 @@ function waitReasons(process: GoProcess): (number: number) => string {
 }
 
 /** By its stack if it can be: a dump from outside a container has other ids than the runtime. */
-function threadOf({ memory, layout, target }: GoProcess, m: number, g: number): NativeThread | null {
+function threadOf({ memory, layout, target }: Program, m: number, g: number): NativeThread | null {
   const stacks = [g, memory.word(m + layout.m.g0), memory.word(m + layout.m.gsignal)].map((one) => ({
     low: memory.word(one + layout.g['stack.lo']),
     high: memory.word(one + layout.g['stack.hi']),
@@ -95,7 +109,7 @@ function threadOf({ memory, layout, target }: GoProcess, m: number, g: number): 
   return on.length === 1 ? on[0] : (target.threads.find((thread) => thread.id === id) ?? null);
 }
 
-export function readGoroutines(process: GoProcess): Goroutine[] {
+export function readGoroutines(process: Program): Goroutine[] {
   const { memory } = process;
   const { g } = process.layout;
   const [array, length] = [memory.word(process.allgs()), memory.word(process.allgs() + WORD)];
