@@ -4,6 +4,7 @@ import type { Evidence } from '../../../main/analysis/findings/evidence.ts';
 import { findAll } from '../../../main/analysis/findings/findings.ts';
 import { analyseLockWaits, lockWaitRecords } from '../../../main/analysis/lock-waits.ts';
 import { NO_STACK, StackBuilder } from '../../../main/models/stacks.ts';
+import { JOIN } from '../../../main/models/waits.ts';
 import { NATIVE_STATES } from '../../../shared/text/native-states.ts';
 import { SEEDED } from './graphs.ts';
 
@@ -19,6 +20,11 @@ function waiter(holder, { isTimed = false, idle = false, lock = '0x10', word = n
   };
   return { stateText: NATIVE_STATES.mutex, idle, lockWait };
 }
+const joiner = (holder) => ({
+  stateText: NATIVE_STATES.join,
+  idle: false,
+  lockWait: { ...waiter(holder).lockWait, lock: JOIN },
+});
 const doing = (activity) => ({ stateText: NATIVE_STATES[activity], idle: false, lockWait: null });
 
 function findingsOf(some) {
@@ -85,9 +91,9 @@ test.each([
   ['one behind a wait on a condition', [asleep('condition'), waiter(0)], HELD_UP],
   ['one behind a wait on a semaphore', [asleep('semaphore'), waiter(0)], HELD_UP],
   ['one behind a wait at a barrier', [asleep('barrier'), waiter(0)], HELD_UP],
-  ['one behind a join', [{ ...waiter(2), stateText: NATIVE_STATES.join }, waiter(0), doing('read')], HELD_UP],
+  ['one behind a join', [joiner(2), waiter(0), doing('read')], HELD_UP],
   ['one behind a wait with a timeout', [asleep('condition', true), waiter(0)], []],
-  ['a join of an idle worker', [asleep('condition'), { ...waiter(0), stateText: NATIVE_STATES.join }], []],
+  ['a join of an idle worker', [asleep('condition'), joiner(0)], []],
   ['two behind a sleeper', [doing('sleep'), ...many(2, waiter(0))], []],
   [
     'three behind a sleeper',
