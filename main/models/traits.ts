@@ -8,6 +8,8 @@ export interface Wording {
   global: { noun: string; lifetime: string; remedy: string };
   duplicateStrings: string;
   duplicateBuffers: string;
+  /** For many threads that each hold something. */
+  threads?: string | null;
 }
 
 /** Objects that should not be alive at all, by the importer's knowledge. They get a finding. */

@@ -57,6 +57,7 @@ const traits = record<HeapTraits>({
     global: record<Wording['global']>({ noun: message, lifetime: message, remedy: message }),
     duplicateStrings: message,
     duplicateBuffers: message,
+    threads: nullish(message),
   }),
   suspects: list(
     record<Suspects>({

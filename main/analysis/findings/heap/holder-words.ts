@@ -2,7 +2,7 @@
 import type { Held } from '../../../../shared/contract/heap-claims.ts';
 import { formatCount, formatLocation } from '../../../../shared/text/format.ts';
 import { code } from '../../../../shared/text/names.ts';
-import { ownPoolLabel, poolLabel } from '../../../../shared/text/threads.ts';
+import { ownPoolLabel, poolLabel, threadNoun } from '../../../../shared/text/threads.ts';
 import { isBlockSite, type Site } from '../../../models/heap.ts';
 import { type HeapEvidence, listed, siteOf } from '../evidence.ts';
 
@@ -33,7 +33,9 @@ export function thingPhrase({ name, category, approximate }: Site): string {
   if (kind)
     return `a ${kind.startsWith('thunk') ? 'thunk' : 'closure'} ${kind.endsWith(' in') ? 'in' : 'of'} ${code(own)}${guess}`;
   if (category === 'global') return 'a top-level value';
-  return category === 'thread' ? name.replace('Thread', 'thread') : withArticle(code(name));
+  return category === 'thread'
+    ? name.replace(/Thread|^Goroutine/, (noun) => noun.toLowerCase())
+    : withArticle(code(name));
 }
 
 /** The names of the fields from a holder's first step to its data. */
@@ -80,6 +82,9 @@ export function holderPhrase(evidence: HeapEvidence, held: Held): string {
   }
 }
 
+const nounOf = ({ threads, threadObject }: HeapEvidence, object: number): string =>
+  threadNoun(threads[threadObject.indexOf(object)] ?? {});
+
 /** All the holders of a pile, as the subject of a sentence. */
 export function holdersPhrase(evidence: HeapEvidence, held: Held[]): { phrase: string; isPlural: boolean } {
   const { mergeKey } = siteOf(evidence, held[0].object);
@@ -102,7 +107,7 @@ export function holdersPhrase(evidence: HeapEvidence, held: Held[]): { phrase: s
     const named = patterns.length === 1 && labels.length === threads.length ? ` named “${patterns[0]}”` : '';
     phrases.unshift(
       threads.length > 1
-        ? `${formatCount(threads.length)} threads${named}`
+        ? `${formatCount(threads.length)} ${nounOf(evidence, threads[0].object)}s${named}`
         : holderPhrase(evidence, threads[0]),
     );
   }

@@ -95,7 +95,8 @@ class Writer {
         ...this.shownHolders().flatMap((one) => this.holderFacts(one)),
       ],
       remedy:
-        cause?.remedy ?? (holder.by === 'thread' && held.length > 1 ? `${THREADS_REMEDY} ${usual}` : usual),
+        cause?.remedy ??
+        (holder.by === 'thread' && held.length > 1 ? `${wording.threads ?? THREADS_REMEDY} ${usual}` : usual),
       bytes,
       ...(cause?.line ?? lineFor(evidence, held, entries, isGlobal)),
       ...holderInSource(evidence, this.claim('keyed')?.key ?? held[0]),

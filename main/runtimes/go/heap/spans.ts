@@ -1,6 +1,7 @@
 // Go's heap is made of spans, each divided into slots of one size. Slots are numbered through all the spans.
 import { InputError } from '../../../../shared/input/problems.ts';
 import { LIMITS } from '../../../../shared/input/limits.ts';
+import { bucketed, firstIndexes } from '../../../models/columns.ts';
 import type { Memory } from '../../../target/memory.ts';
 import { type AddressRange, byStart } from '../../../target/module.ts';
 import { globalsIn } from '../goroutines.ts';
@@ -18,6 +19,12 @@ const INLINE_MARK_BYTES = 128;
 /** Values without pointers that are smaller share slots of this size. */
 export const TINY = 16;
 const SAMPLED_SPANS = 8;
+const ROW = { start: 0, slotsEnd: 1, slotBytes: 2, firstSlot: 3, length: 4 };
+/**
+ * A map's entries are in random order, and each costs several cache misses. So what an object with so many
+ * pointers leads to is put off, and then visited by address.
+ */
+export const MANY_POINTERS = 64;
 
 export interface Span extends AddressRange {
   /** Of its `mspan`. */
@@ -67,6 +74,8 @@ export class Spans {
   private readonly arenas = new Int32Array(ADDRESS_LIMIT / ARENA);
   /** By page: the number of its span plus one. */
   private readonly pages: Int32Array;
+  /** A `ROW` for each span, so that finding a slot touches little memory. */
+  private readonly table: Float64Array;
 
   constructor(process: GoProcess) {
     const { memory } = process;
@@ -93,7 +102,9 @@ export class Spans {
     }
     if (this.slotCount > LIMITS.objects) throw new InputError('its heap has too many objects.');
     this.pages = new Int32Array(arenaCount * PAGES_PER_ARENA);
-    this.all.forEach(({ start, end }, number) => {
+    this.table = new Float64Array(this.all.length * ROW.length);
+    this.all.forEach(({ start, end, slotBytes, slotCount, firstSlot }, number) => {
+      this.table.set([start, start + slotBytes * slotCount, slotBytes, firstSlot], number * ROW.length);
       for (let page = start; page < end; page += PAGE) this.pages[this.pageOf(page)] = number + 1;
     });
     this.describeSlots();
@@ -102,7 +113,17 @@ export class Spans {
   /** The number of the span that has a slot at an address, or -1. */
   numberAt(address: number): number {
     const number = address < ADDRESS_LIMIT ? this.pages[this.pageOf(address)] - 1 : -1;
-    return number >= 0 && indexIn(this.all[number], address) < this.all[number].slotCount ? number : -1;
+    return number >= 0 && address < this.table[number * ROW.length + ROW.slotsEnd] ? number : -1;
+  }
+
+  /** The slot at an address in that span. */
+  slotIn(number: number, address: number): number {
+    const { table } = this;
+    const row = number * ROW.length;
+    return (
+      (table[row + ROW.firstSlot] | 0) +
+      (((address - table[row + ROW.start]) / table[row + ROW.slotBytes]) | 0)
+    );
   }
 
   at(address: number): Span | null {
@@ -112,8 +133,14 @@ export class Spans {
 
   /** -1 outside the heap. */
   slotAt(address: number): number {
-    const span = this.at(address);
-    return span ? span.firstSlot + indexIn(span, address) : -1;
+    const number = this.numberAt(address);
+    return number < 0 ? -1 : this.slotIn(number, address);
+  }
+
+  /** The order in which to visit places in some spans. Too few are not worth sorting. */
+  order(numbers: Int32Array): Int32Array {
+    const { length } = this.all;
+    return numbers.length * 8 < length ? firstIndexes(numbers.length) : bucketed(numbers, length).members;
   }
 
   isTaken({ freeIndex, takenBits }: Span, index: number): boolean {

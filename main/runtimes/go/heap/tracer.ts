@@ -10,7 +10,7 @@ import type { Shape } from '../types/shapes.ts';
 import type { Typer } from '../types/typer.ts';
 import { PointerFinder } from './masks.ts';
 import type { GoSites } from './sites.ts';
-import { indexIn, objectStart, roomIn, type Span, type Spans } from './spans.ts';
+import { indexIn, isTiny, MANY_POINTERS, objectStart, roomIn, type Span, type Spans } from './spans.ts';
 import type { Specials } from './specials.ts';
 
 const MARKED = 1;
@@ -46,8 +46,9 @@ export class Tracer {
   private readonly flags: Uint8Array;
   /** By node. `ROOT` until it is added. */
   private readonly objects: IntList;
-  /** Pairs of a span's number and an index in it. */
+  /** Pairs of a span's number and a slot in it. */
   private readonly pending = new IntList();
+  private readonly putOff = new IntList();
   private readonly words = new IntList();
   private readonly firstEdge: number;
 
@@ -80,27 +81,12 @@ export class Tracer {
     return true;
   }
 
-  /** Adds an edge from the next object, if a pointer leads to anything. */
+  /** Adds an edge from the next object, if a root's pointer leads to anything. */
   point(address: number, label: number): void {
-    const { spans, hasC } = this.traced;
-    const number = spans.numberAt(address);
-    if (number < 0) {
-      const node = this.traced.nodeOutside(address);
-      if (node >= 0) this.graph.addEdge(node, label);
-      else if (hasC) this.heap.foreignWords.add(this.graph.objectCount, address, true);
-      return;
-    }
-    const span = spans.all[number];
-    const index = indexIn(span, address);
-    const slot = span.firstSlot + index;
-    const flags = this.flags[slot];
-    if (!(flags & MARKED)) {
-      // A frame that is scanned without a map can point at a slot that has been freed.
-      if (!spans.isTaken(span, index)) return;
-      this.flags[slot] |= MARKED;
-      this.pending.pushPair(number, index);
-    }
-    this.graph.addEdge(flags & OWNED ? ~slot : slot, label);
+    const { spans } = this.traced;
+    const span = spans.at(address);
+    // A frame that is scanned without a map can point at a slot that has been freed.
+    if (!span || spans.isTaken(span, indexIn(span, address))) this.follow(address, label, this.pending);
   }
 
   /** Adds an object that takes no heap, after its edges. */
@@ -117,7 +103,10 @@ export class Tracer {
     const slot = span.firstSlot + index;
     if (typer?.shapeOf[slot] === 0 && typer.claimRecorded(span, index)) typer.finish();
     const shape = typer?.shapeOf[slot] ? typer.shapes.all[typer.shapeOf[slot]] : null;
-    const [start, from] = [objectStart(span, index), typer && shape ? typer.usedFrom[slot] : 0];
+    const [start, from] = [
+      objectStart(span, index),
+      typer && (shape?.isArray || (shape && isTiny(span))) ? typer.usedFrom[slot] : 0,
+    ];
     let site = given >= 0 ? given : shape ? sites.ofShape(shape) : sites.ofUntyped(span);
     if (this.flags[slot] & SPECIAL) {
       const call = specials.sampled.get(slot);
@@ -140,14 +129,15 @@ export class Tracer {
   drain(): void {
     const { pending, graph } = this;
     const { spans } = this.traced;
-    while (pending.length > 0) {
+    while (pending.length > 0 || this.takePutOff()) {
       if (graph.objectCount % OBJECTS_PER_REPORT === 0)
         this.onProgress({
           phase: 'Tracing Go’s heap',
           fraction: Math.min(1, graph.objectCount / spans.slotCount),
         });
       pending.length -= 2;
-      this.addSlot(spans.all[pending.values[pending.length]], pending.values[pending.length + 1]);
+      const span = spans.all[pending.values[pending.length]];
+      this.addSlot(span, pending.values[pending.length + 1] - span.firstSlot);
     }
   }
 
@@ -159,14 +149,42 @@ export class Tracer {
     }
   }
 
+  private follow(address: number, label: number, list: IntList): void {
+    const { spans, hasC } = this.traced;
+    const number = spans.numberAt(address);
+    if (number < 0) {
+      const node = this.traced.nodeOutside(address);
+      if (node >= 0) this.graph.addEdge(node, label);
+      else if (hasC) this.heap.foreignWords.add(this.graph.objectCount, address, true);
+      return;
+    }
+    const slot = spans.slotIn(number, address);
+    const flags = this.flags[slot];
+    if (!(flags & MARKED)) list.pushPair(number, slot);
+    this.flags[slot] = flags | MARKED;
+    this.graph.addEdge(flags & OWNED ? ~slot : slot, label);
+  }
+
+  /** False if there was nothing. */
+  private takePutOff(): boolean {
+    const { putOff, pending } = this;
+    const numbers = new Int32Array(putOff.length / 2).map((_, at) => putOff.values[2 * at]);
+    const order = this.traced.spans.order(numbers);
+    for (let at = order.length - 1; at >= 0; at--)
+      pending.pushPair(numbers[order[at]], putOff.values[2 * order[at] + 1]);
+    putOff.length = 0;
+    return order.length > 0;
+  }
+
   private addPointers(span: Span, index: number, shape: Shape | null, from: number): void {
     const { words, traced } = this;
     const start = objectStart(span, index);
     this.finder.find(span, index, words);
+    const list = words.length < MANY_POINTERS ? this.pending : this.putOff;
     for (let at = 0; at < words.length; at++) {
       const offset = words.values[at] * WORD;
       const pointer = traced.process.memory.word(start + offset);
-      if (pointer !== 0) this.point(pointer, this.labelOf(shape, offset - from, roomIn(span)));
+      if (pointer !== 0) this.follow(pointer, this.labelOf(shape, offset - from, roomIn(span)), list);
     }
   }
 

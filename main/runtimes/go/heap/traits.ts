@@ -11,6 +11,7 @@ export const GO_TRAITS: HeapTraits = {
       lifetime: 'for as long as the program runs',
       remedy: 'Set it to `nil` when its contents are done with, or bound its size.',
     },
+    threads: 'If a goroutine is started for each job, make it return when the job ends, as on `ctx.Done()`.',
     duplicateStrings: 'Keep one copy of each, with `unique.Make` or a map of those already seen.',
     duplicateBuffers: 'Share one slice among those that only read it, in place of a copy for each.',
   },

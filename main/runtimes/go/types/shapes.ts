@@ -6,6 +6,8 @@ import { capturedBy } from './variables.ts';
 
 /** Real structs nest a few deep and have far fewer pointers; a damaged one may contain itself. */
 const MAX_PARTS = 2 ** 14;
+/** An array this short, as in a map's group, has steps for each element. */
+const MAX_UNROLLED = 8;
 /** Fields of the standard library that are declared as `unsafe.Pointer`, with the elements that they point at. */
 const UNSAFE_ARRAYS: Partial<Record<string, string>> = {
   'sync.Pool.local': 'sync.poolLocal',
@@ -157,8 +159,10 @@ export class Shapes {
       if (type.name === 'runtime.sudog')
         steps.push({ kind: 'waiter', offset, shape: null, other: null, count: 0 });
       if (step || parts.length > MAX_PARTS) continue;
-      const only = type.kind === 'array' && type.size > 0 ? type.element() : null;
-      if (only?.size === type.size) parts.push({ name, offset, type: only });
+      const element = type.kind === 'array' ? type.element() : null;
+      if (element?.size && type.size <= element.size * MAX_UNROLLED)
+        for (let at = 0; at < type.size; at += element.size)
+          parts.push({ name, offset: offset + at, type: element });
       for (const field of type.fields()) parts.push({ ...field, offset: offset + field.offset, outer: type });
     }
     return steps.sort((a, b) => a.offset - b.offset);
@@ -208,7 +212,7 @@ export class Shapes {
         shape: name.startsWith('*bucket<') ? this.arrayOf(element) : this.valueOf(element),
       };
     const isPlain = ['bool', 'int', 'uint', 'float', 'complex'].includes(element.kind);
-    return kind === 'array' && !isPlain && type.size > element.size
+    return kind === 'array' && !isPlain && type.size > element.size * MAX_UNROLLED
       ? { kind: 'inline', shape: this.valueOf(element), count: Math.floor(type.size / element.size) }
       : null;
   }

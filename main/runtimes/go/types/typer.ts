@@ -3,7 +3,16 @@ import { FloatList, IntList } from '../../../models/columns.ts';
 import { memoize } from '../../../models/memoize.ts';
 import type { Memory } from '../../../target/memory.ts';
 import { TYPE } from '../descriptors.ts';
-import { fits, indexIn, isTiny, objectStart, roomIn, type Span, type Spans } from '../heap/spans.ts';
+import {
+  fits,
+  indexIn,
+  isTiny,
+  MANY_POINTERS,
+  objectStart,
+  roomIn,
+  type Span,
+  type Spans,
+} from '../heap/spans.ts';
 import { type GoProcess, WORD } from '../process.ts';
 import type { Shape, Shapes, Step } from './shapes.ts';
 
@@ -12,6 +21,7 @@ const DIRECT = 32;
 const MAX_OFFSET = 2 ** 32 - 1;
 /** An object that is known only by pointers into it is read from so many of them. */
 const MAX_PARTIAL_READS = 8;
+const MAX_PUT_OFF = 2 ** 22;
 const NO_SHAPE = 0;
 
 export const isDirect = (memory: Memory, descriptor: number): boolean =>
@@ -68,6 +78,9 @@ export class Typer {
   private readonly unread = new Runs();
   /** Pointers that name an object only if nothing better does. */
   private readonly doubtful = new Runs();
+  private readonly putOff = new Runs();
+  private readonly putOffSpans = new IntList();
+  private isPuttingOff = false;
   private readonly partialReads: Uint8Array;
   private readonly dynamics = new Map<number, Dynamic>();
   private readonly channel: Record<'buf' | 'elemtype' | 'dataqsiz', number>;
@@ -114,22 +127,30 @@ export class Typer {
   /** `count` values lie at an address, and `length` of them are in use. */
   claim(address: number, shape: Shape | null, count: number, length: number): void {
     if (!shape || shape.size === 0 || count === 0) return;
-    const span = this.spans.at(address);
-    if (!span) {
+    const number = this.spans.numberAt(address);
+    if (number < 0) {
       if (this.shapes.stepsOf(shape).length > 0 && this.outside.place(address, shape, count))
         this.read(address, shape, count);
       return;
     }
-    const index = indexIn(span, address);
-    const [slot, offset] = [span.firstSlot + index, address - objectStart(span, index)];
-    const [own, bytes] = [this.shapeOf[slot], count * shape.size];
+    if (this.isPuttingOff) {
+      this.putOffSpans.push(number);
+      return this.putOff.push(address, shape, count, length);
+    }
+    const slot = this.spans.slotIn(number, address);
+    const own = this.shapeOf[slot];
+    if (own === shape.id && !shape.isArray) return;
+    const span = this.spans.all[number];
+    const offset = address - objectStart(span, slot - span.firstSlot);
+    const bytes = count * shape.size;
     if (offset < 0 || offset + bytes > roomIn(span)) return;
     if (isTiny(span)) return this.claimTiny(slot, offset, shape, length);
-    if (own === shape.id) return void (shape.isArray && this.use(slot, offset, length * shape.size));
+    if (own === shape.id) return this.use(slot, offset, length * shape.size);
     // A closure's size is not known for sure, and a channel can have its buffer after it.
     const isWhole = fits(span, bytes) || shape.form === 'closure' || shape.form === 'channel';
     if (offset === 0 && isWhole && !shape.isGeneric && (own === NO_SHAPE || this.outranks(shape, own))) {
-      this.assign(slot, shape, 0, length);
+      if (shape.isArray) this.assign(slot, shape, 0, length);
+      else this.shapeOf[slot] = shape.id;
       if (span.hasPointers || shape.isPlumbing) this.read(address, shape, count);
     } else if (own === NO_SHAPE) this.doubtful.push(address, shape, count, length);
     else if (shape.size === 1 && this.isBytes(own)) this.use(slot, offset, length);
@@ -138,16 +159,23 @@ export class Typer {
   /** Follows all that is sure. */
   spread(): void {
     const { unread, shapes, spans, outside } = this;
-    for (let at; (at = unread.pop()) >= 0;) {
-      const [start, shape] = [unread.address.values[at], shapes.all[unread.shape.values[at]]];
-      const [steps, end] = [shapes.stepsOf(shape), start + unread.count.values[at] * shape.size];
+    for (;;) {
+      if (unread.shape.length === 0 || this.putOffSpans.length > MAX_PUT_OFF) this.claimPutOff();
+      const at = unread.pop();
+      if (at < 0) return;
+      const start = unread.address.values[at];
+      const count = unread.count.values[at];
+      const shape = shapes.all[unread.shape.values[at]];
+      const steps = shapes.stepsOf(shape);
       const isInHeap = spans.numberAt(start) >= 0;
-      for (let value = start; value < end; value += shape.size)
+      this.isPuttingOff = count * steps.length >= MANY_POINTERS;
+      for (let value = start; value < start + count * shape.size; value += shape.size)
         for (let index = 0; index < steps.length; index++) {
           const step = steps[index];
           if (isInHeap || step.kind === 'inline' || outside.isLive(value + pointerOffset(step)))
             this.take(step, value + step.offset);
         }
+      this.isPuttingOff = false;
     }
   }
 
@@ -170,6 +198,15 @@ export class Typer {
     this.assign(span.firstSlot + index, count === 1 ? value : array, 0, 0);
     this.read(objectStart(span, index), value, count);
     return true;
+  }
+
+  private claimPutOff(): void {
+    const { putOff, putOffSpans, shapes } = this;
+    if (putOffSpans.length === 0) return;
+    const { address, shape, count, length } = putOff;
+    for (const at of this.spans.order(putOffSpans.toColumn()).reverse())
+      this.claim(address.values[at], shapes.all[shape.values[at]], count.values[at], length.values[at]);
+    putOffSpans.length = address.length = shape.length = count.length = length.length = 0;
   }
 
   private takeRare({ kind, shape, other }: Step, word: number, pointer: number): void {
@@ -247,7 +284,6 @@ export class Typer {
 
   private assign(slot: number, shape: Shape, offset: number, length: number): void {
     this.shapeOf[slot] = shape.id;
-    if (offset === 0 && !shape.isArray && this.usedFrom[slot] === 0) return;
     this.usedFrom[slot] = Math.min(offset, MAX_OFFSET);
     this.usedTo[slot] = Math.min(offset + length * shape.size, MAX_OFFSET);
   }

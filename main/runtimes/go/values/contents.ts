@@ -16,6 +16,7 @@ import { Previews } from './preview.ts';
 
 /** A struct with more has an array in it, and is listed by its edges. */
 const MAX_FIELD_EDGES = 4096;
+const MIN_IO_BUFFER = 4096;
 /** No edge has it. */
 const NO_LABEL = -4;
 
@@ -103,9 +104,12 @@ class GoContents {
     const length = this.objects.lengthOf(object);
     // What is mostly spare room is a buffer that is being reused.
     if (length * 2 < this.stored.cell('size', object)) return null;
+    const isOfText = isText(this.stored.siteOf(object));
+    // Connections that were sent the same have equal buffers, which they cannot share.
+    if (!isOfText && length >= MIN_IO_BUFFER && Number.isInteger(Math.log2(length))) return null;
     const { memory } = this.go.process;
     const digest = digestOf(memory, address, length, maxBytes);
-    const isCounted = digest && length <= maxBytes && isText(this.stored.siteOf(object));
+    const isCounted = digest && length <= maxBytes && isOfText;
     return isCounted
       ? { ...digest, length: Array.from(memory.bytes(address, length).toString()).length }
       : digest;
