@@ -6,7 +6,7 @@ import { code } from '../../../../shared/text/names.ts';
 import { isBlockSite, type Site } from '../../../models/heap.ts';
 import { type HeapEvidence, siteOf } from '../evidence.ts';
 import { placeOfThread } from '../thread-places.ts';
-import { fieldNames, madeHere, nameOf } from './holder-words.ts';
+import { fieldNames, isDefinedAtLine, madeHere, nameOf } from './holder-words.ts';
 import { declaringSite, nearestPlace, referrersOf } from './holders.ts';
 import { isProgramSite } from './makeup.ts';
 
@@ -50,7 +50,9 @@ function holderLine(evidence: HeapEvidence, { object, holder }: Held): Line | nu
     const label =
       owner.rootName || isCode
         ? 'their holder is declared here'
-        : `the ${isBlockSite(owner) ? 'type' : 'class'} that holds them`;
+        : isDefinedAtLine(evidence, owner) || owner.isDeclaration
+          ? `the ${isBlockSite(owner) ? 'type' : 'class'} that holds them`
+          : `their holder is ${madeHere(evidence, owner)}`;
     return owner.isLibrary ? null : lineOf(owner, label);
   }
   if (holder.by === 'variable')

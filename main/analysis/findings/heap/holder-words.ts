@@ -119,7 +119,7 @@ export function holdersPhrase(evidence: HeapEvidence, held: Held[]): { phrase: s
 }
 
 /** A type of C has the line of its definition, whatever runtime it is beside. */
-const isDefinedAtLine = ({ traits }: HeapEvidence, site?: Site): boolean =>
+export const isDefinedAtLine = ({ traits }: HeapEvidence, site?: Site): boolean =>
   traits.linesAreDefinitions || (site !== undefined && isBlockSite(site));
 
 /** GHC records the nearest source note, which can be a line or two from the expression that allocates. */

@@ -7,7 +7,6 @@ import { WORD } from '../process.ts';
 import type { Placed, Seeds } from '../types/seeds.ts';
 import type { RootWords } from './root-words.ts';
 import { fits, indexIn, type Span } from './spans.ts';
-import { queuedPointers } from './specials.ts';
 import type { ScannedStack } from './stack-scanner.ts';
 import type { TracedHeap, Tracer } from './tracer.ts';
 
@@ -169,7 +168,7 @@ export class Roots {
     });
     for (const record of waiters ?? []) tracer.addSlot(...slotOf(record));
     for (const call of calls) tracer.graph.addEdge(call, none);
-    for (const record of waiters ?? []) tracer.graph.addEdge(spans.slotAt(record), heap.label('waiting'));
+    for (const record of waiters ?? []) tracer.graph.addEdge(spans.slotAt(record), heap.label('waiter'));
     for (const word of words.take(words.start, words.end))
       tracer.point(process.memory.word(word), heap.label('stack'));
     for (const value of registers) tracer.point(value, heap.label('register'));
@@ -193,7 +192,7 @@ export class Roots {
       all.map(({ name, object, pointer }) => (name === 'finalizer' ? object : pointer)),
     );
     for (const [name, held] of [
-      ['finalizers and cleanups that have yet to run', queuedPointers(traced.process)],
+      ['finalizers and cleanups that have yet to run', traced.specials.queued],
       ['finalizers and cleanups of unreachable objects', pointers],
     ] as const) {
       const before = tracer.graph.edgeCount;

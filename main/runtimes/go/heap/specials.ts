@@ -8,10 +8,10 @@ import type { Spans } from './spans.ts';
 const BUCKET = { depth: 40, stack: 48 };
 const MAX_SAMPLE_DEPTH = 128;
 /** Offsets in the global that lists the blocks of a queue, and in each block. */
-const QUEUES = [
-  { symbol: 'runtime.allfin', head: 0, link: 0, first: 24, end: 4064 },
-  { symbol: 'runtime.gcCleanups', head: 128, link: 16, first: 32, end: 512 },
-];
+const FINALIZER_QUEUE = { symbol: 'runtime.allfin', head: 0, link: 0, first: 24, end: 4064 };
+const CLEANUP_QUEUE = { symbol: 'runtime.gcCleanups', head: 128, link: 16, first: 32, end: 512 };
+/** A queued finalizer, and one that is still attached, have the type of the pointer to their object. */
+const FINALIZER = { object: 8, type: 32, bytes: 40, attachedType: 24 };
 
 export interface Attached {
   name: 'finalizer' | 'cleanup' | 'weak pointer';
@@ -27,6 +27,10 @@ export interface Specials {
   attached: Map<number, Attached[]>;
   /** The call that allocated a sampled object: the innermost outside the standard library, if there is one. */
   sampled: Map<number, GoCall>;
+  /** The words of the finalizers and cleanups that are due, and have yet to run. */
+  queued: number[];
+  /** The objects with finalizers, each with the descriptor of a pointer to it. */
+  finalized: [object: number, type: number][];
 }
 
 /** In the order of their numbers. */
@@ -57,7 +61,7 @@ export function readSpecials(process: GoProcess, spans: Spans): Specials {
   const fields = types.offsets('special', 'next', 'offset', 'kind');
   const [kinds, body] = [kindsOf(minor), (fields.kind & -WORD) + WORD];
   const callOf = memoize(Infinity, (bucket: number) => allocatingCall(process, bucket));
-  const specials: Specials = { attached: new Map(), sampled: new Map() };
+  const specials: Specials = { attached: new Map(), sampled: new Map(), ...readQueues(process) };
   for (const span of spans.all) {
     const records = new Set([memory.word(span.record + spans.fields.specials)]);
     for (const record of records) {
@@ -72,6 +76,8 @@ export function readSpecials(process: GoProcess, spans: Spans): Specials {
         if (call) specials.sampled.set(slot, call);
         continue;
       }
+      if (name === 'finalizer')
+        specials.finalized.push([object, memory.word(record + body + FINALIZER.attachedType)]);
       const attached = specials.attached.get(slot) ?? [];
       specials.attached.set(slot, attached);
       // From 1.26, a cleanup has a wrapper, its function and its argument.
@@ -84,19 +90,25 @@ export function readSpecials(process: GoProcess, spans: Spans): Specials {
   return specials;
 }
 
-/** The words of the finalizers and cleanups that are due, and have yet to run. Only symbols tell where those are. */
-export function queuedPointers({ memory, image, target }: GoProcess): number[] {
-  // The cleanups' queue is padded to cache lines.
-  const padding = target.architecture.linkRegister ? 2 : 1;
-  return QUEUES.flatMap(({ symbol, head, link, first, end }) => {
-    const [queue, pointers] = [image.module?.addressOf(symbol), [] as number[]];
-    const blocks = new Set(queue ? [memory.word(queue + head * padding)] : []);
-    for (const block of blocks) {
-      if (block === 0) break;
-      blocks.add(memory.word(block + link));
-      // Entries are cleared once they have run.
-      for (let at = first; at < end; at += WORD) pointers.push(memory.word(block + at));
-    }
-    return pointers;
-  });
+/** The words in the blocks of a queue, whose entries are cleared once they have run. Only symbols tell where it is. */
+function queueBlocks({ memory, image, target }: GoProcess, queue: typeof FINALIZER_QUEUE): number[][] {
+  const { symbol, head, link, first, end } = queue;
+  const global = image.module?.addressOf(symbol);
+  // The head comes after some padding to cache lines.
+  const blocks = new Set(
+    global ? [memory.word(global + head * (target.architecture.linkRegister ? 2 : 1))] : [],
+  );
+  for (const block of blocks) if (block !== 0) blocks.add(memory.word(block + link));
+  blocks.delete(0);
+  return Array.from(blocks, (block) =>
+    Array.from({ length: (end - first) / WORD }, (_, at) => memory.word(block + first + at * WORD)),
+  );
+}
+
+function readQueues(process: GoProcess): Pick<Specials, 'queued' | 'finalized'> {
+  const finalizers = queueBlocks(process, FINALIZER_QUEUE).flat();
+  const finalized: Specials['finalized'] = [];
+  for (let at = 0; at < finalizers.length; at += FINALIZER.bytes / WORD)
+    finalized.push([finalizers[at + FINALIZER.object / WORD], finalizers[at + FINALIZER.type / WORD]]);
+  return { queued: finalizers.concat(queueBlocks(process, CLEANUP_QUEUE).flat()), finalized };
 }

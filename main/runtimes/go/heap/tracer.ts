@@ -85,6 +85,7 @@ export class Tracer {
   point(address: number, label: number): void {
     const { spans } = this.traced;
     const span = spans.at(address);
+    if (span && this.flags[spans.slotAt(address)] & OWNED) return;
     // A frame that is scanned without a map can point at a slot that has been freed.
     if (!span || spans.isTaken(span, indexIn(span, address))) this.follow(address, label, this.pending);
   }

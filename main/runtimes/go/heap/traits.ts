@@ -3,6 +3,7 @@ import { type HeapTraits, PLAIN_TRAITS } from '../../../models/traits.ts';
 export const GO_TRAITS: HeapTraits = {
   ...PLAIN_TRAITS,
   runtimeBytes: 1e6,
+  hasDottedNames: true,
   wording: {
     accumulation:
       'If entries are only ever added, remove them when they are done with, or bound the size. A map needs `delete`, and a slice keeps its whole array, with what was sliced off. Compare two dumps to see whether it grows.',

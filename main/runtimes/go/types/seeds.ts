@@ -51,7 +51,7 @@ export class Seeds implements Outside {
     this.typer = new Typer(process, spans, shapes, this);
   }
 
-  typeAll(stacks: ScannedStack[], { attached }: Specials): void {
+  typeAll(stacks: ScannedStack[], { attached, finalized }: Specials): void {
     const { typer, shapes } = this;
     for (const { name, address, type } of shapes.types.globals) {
       const words = rangeAt(this.areas, address);
@@ -74,6 +74,8 @@ export class Seeds implements Outside {
         }
     for (const { isClosure, pointer } of attached.values().flatMap((all) => all))
       if (isClosure) typer.claimClosure(pointer);
+    for (const [object, pointer] of finalized)
+      typer.claim(object, shapes.valueOf(shapes.types.ofDescriptor(pointer)?.element() ?? null), 1, 1);
     typer.finish();
   }
 
@@ -110,7 +112,10 @@ export class Seeds implements Outside {
     let frame = this.frames.get(point);
     if (frame) return frame;
     const { types } = this.shapes;
-    const locals = localsAt(types, point.func.entry + types.bias, point.lookupPc + types.bias);
+    // A variable that was saved for a call can be listed in its register until that call has returned.
+    const locals = [...new Set([point.lookupPc + types.bias, point.pc])].flatMap((pc) =>
+      localsAt(types, point.func.entry + types.bias, pc),
+    );
     const steps = locals.flatMap((local) =>
       this.shapes.stepsOf(this.shapes.valueOf(local.type) as Shape).flatMap((step) => {
         const pointer = placeOf(local, pointerOffset(step));
