@@ -36,7 +36,9 @@ function isLarge(evidence: HeapEvidence, { pile, makeup, entries }: Examined): b
   const threads = pile.held.filter(({ holder }) => holder.by === 'thread').length;
   const buffers = Math.min(partIn(makeup, 'malloc').bytes, threads * CONNECTION_BYTES);
   const bytes = pile.bytes - makeup.exemptBytes - buffers;
-  const isNamed = isNamedByProgram(evidence, pile.held[0].holder);
+  const [{ holder, object }] = pile.held;
+  const isOwnGlobal = holder.by === 'self' && siteOf(evidence, object).isLibrary === false;
+  const isNamed = isOwnGlobal || isNamedByProgram(evidence, holder);
   // Odds and ends add up in any large object of a framework.
   const isOfOneKind = Math.max(entries.weight, entries.bytes) * 2 >= bytes;
   const isPrograms = isOfOneKind && (isNamed || isProgramSite(entries.site));

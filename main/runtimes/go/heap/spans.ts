@@ -196,15 +196,14 @@ export class Spans {
     const { memory, module } = process;
     const isSpan = (record: number): boolean => {
       const { start, end } = this.read(record);
-      return start > 0 && start % PAGE === 0 && end > start && end < ADDRESS_LIMIT;
+      return start > 0 && start % PAGE === 0 && end > start && memory.has(start, end - start);
     };
     const isList = (at: number): boolean => {
       const [array, length] = [memory.word(at), memory.word(at + WORD)];
       if (length < SAMPLED_SPANS || length > memory.word(at + 2 * WORD)) return false;
       if (array % WORD !== 0 || !memory.has(array, length * WORD)) return false;
-      for (let index = 0; index < SAMPLED_SPANS; index++)
-        if (!isSpan(memory.word(array + index * WORD))) return false;
-      return true;
+      const records = Array.from({ length: SAMPLED_SPANS }, (_, index) => memory.word(array + index * WORD));
+      return new Set(records.filter(isSpan)).size > SAMPLED_SPANS / 2;
     };
     const list =
       globalsIn(process, module.bss, module.ebss, 3 * WORD).find(isList) ??

@@ -6,7 +6,7 @@ export const GO_TRAITS: HeapTraits = {
   hasDottedNames: true,
   wording: {
     accumulation:
-      'If entries are only ever added, remove them when they are done with, or bound the size. A map needs `delete`, and a slice keeps its whole array, with what was sliced off. Compare two dumps to see whether it grows.',
+      'If entries are only ever added, remove them when they are done with, or bound the size. A map needs `delete`, and a slice or substring keeps all that it was cut from, unless it is cloned. Compare two dumps to see whether it grows.',
     global: {
       noun: 'A package-level variable',
       lifetime: 'for as long as the program runs',
