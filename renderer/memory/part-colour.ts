@@ -10,6 +10,7 @@ const COLOURS: Record<PartRole, [light: string, dark: string]> = {
   'free-blocks': ['#5c9bd1', '#659ccb'],
   descriptors: ['#bcd7ee', '#365069'],
   returned: ['#5fb3bd', '#4d9ca6'],
+  released: ['#bcd7ee', '#365069'],
   'free-pools': ['#5c9bd1', '#659ccb'],
   'pool-overhead': ['#bcd7ee', '#365069'],
   rounding: ['#cdb9a3', '#6e5f4f'],
@@ -23,6 +24,7 @@ const COLOURS: Record<PartRole, [light: string, dark: string]> = {
   'main-arena': ['#edd07c', '#8c7733'],
   'thread-arenas': ['#cfb040', '#bda748'],
   stack: ['#38a06e', '#55bd8b'],
+  'thread-stacks': ['#1f7a50', '#86d6ae'],
   static: ['#9bcfa6', '#447a55'],
   other: ['#9aa2b1', '#737c8f'],
 };

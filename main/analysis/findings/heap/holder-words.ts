@@ -82,8 +82,8 @@ export function holderPhrase(evidence: HeapEvidence, held: Held): string {
   }
 }
 
-const nounOf = ({ threads, threadObject }: HeapEvidence, object: number): string =>
-  threadNoun(threads[threadObject.indexOf(object)] ?? {});
+/** A thread's site is named by its kind: `Goroutine 5`. */
+const nounOf = ({ name }: Site): string => threadNoun({ kind: name.split(' ')[0].toLowerCase() });
 
 /** All the holders of a pile, as the subject of a sentence. */
 export function holdersPhrase(evidence: HeapEvidence, held: Held[]): { phrase: string; isPlural: boolean } {
@@ -107,7 +107,7 @@ export function holdersPhrase(evidence: HeapEvidence, held: Held[]): { phrase: s
     const named = patterns.length === 1 && labels.length === threads.length ? ` named “${patterns[0]}”` : '';
     phrases.unshift(
       threads.length > 1
-        ? `${formatCount(threads.length)} ${nounOf(evidence, threads[0].object)}s${named}`
+        ? `${formatCount(threads.length)} ${nounOf(siteOf(evidence, threads[0].object))}s${named}`
         : holderPhrase(evidence, threads[0]),
     );
   }
