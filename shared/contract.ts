@@ -51,7 +51,7 @@ export interface TraceInfo extends Coverage {
   warnings: Problem[];
   threadCount: number;
   /** Threads by state, most first. */
-  states: { state: string; stateText: string; count: number }[];
+  states: { kind: string; state: string; stateText: string; count: number }[];
   /** Whether it is a profile or recording. Its threads are then those of `profiles`, and not counted above. */
   hasSamples: boolean;
   /** Whether the input says what happened when. If not, the stage `timeline` is stored empty. */

@@ -3,6 +3,7 @@
   import { baseName, formatBytes, formatCount, plural } from '../../shared/text/format.ts';
   import { MEMORY_TITLE } from '../../shared/text/memory-parts.ts';
   import { heapText } from '../../shared/text/memory.ts';
+  import { threadCountText, threadNoun } from '../../shared/text/threads.ts';
   import Findings from '../findings/Findings.svelte';
   import MemoryBar from '../memory/MemoryBar.svelte';
   import ProfileOverview from '../profile/ProfileOverview.svelte';
@@ -55,7 +56,7 @@
         {#if info.heap && info.isHeapPartial}
           {heapText(info)}
         {:else if info.threadCount > 0}
-          The program had <strong>{plural(info.threadCount, 'thread')}</strong>{#if info.heap}, and {@render liveData(
+          The program had <strong>{threadCountText(info)}</strong>{#if info.heap}, and {@render liveData(
               info.heap,
             )}{/if}.
         {:else if info.heap}
@@ -108,10 +109,10 @@
     <section aria-label="Threads by state">
       <h2 class="caption">Threads by state</h2>
       <ul>
-        {#each info.states as { state, stateText, count } (state)}
+        {#each info.states as { kind, state, stateText, count } (state)}
           <Sentence part={count} whole={info.threadCount} format={formatCount}>
             <button class="link" title={state} onclick={() => trace.showThreads(state)}>
-              {plural(count, 'thread')}
+              {plural(count, threadNoun({ kind }))}
             </button>
             {#if state !== 'Crashed'}{count === 1 ? 'was' : 'were'}{/if}
             {stateText}.

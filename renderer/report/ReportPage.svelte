@@ -1,10 +1,10 @@
 <script lang="ts">
   import { escapeControls } from '../../shared/text/controls.ts';
   import { quietText } from '../../shared/text/findings.ts';
-  import { plural } from '../../shared/text/format.ts';
   import { MEMORY_TITLE } from '../../shared/text/memory-parts.ts';
   import { areaText, outsideAreas } from '../../shared/text/memory.ts';
   import type { Report } from '../../shared/exports/report.ts';
+  import { threadCountText } from '../../shared/text/threads.ts';
   import DeadlockDrawing from '../findings/DeadlockDrawing.svelte';
   import FindingCard from '../findings/FindingCard.svelte';
   import Prose from '../findings/Prose.svelte';
@@ -24,7 +24,7 @@
   const { info, crashMessage, findings, notes, chart, graphs } = $derived(report);
 
   const figures = $derived([
-    info.threadCount > 0 && plural(info.threadCount, 'thread'),
+    info.threadCount > 0 && threadCountText(info),
     info.heap?.objects && `${outsideAreas(info).length > 0 ? 'heap: ' : ''}${areaText(info, 'heap')}`,
   ]);
   const isCrash = $derived(findings.some(({ finding }) => finding.kind === 'crash'));

@@ -3,7 +3,7 @@
   import { untrack } from 'svelte';
   import type { Thread, ThreadFilter, ThreadGroup } from '../../shared/contract.ts';
   import { formatCount } from '../../shared/text/format.ts';
-  import { threadId } from '../../shared/text/threads.ts';
+  import { threadNoun, threadId } from '../../shared/text/threads.ts';
   import { WIDTHS } from '../table/column.ts';
   import { RowTree } from '../table/row-tree.svelte.ts';
   import { savedPlace } from '../table/saved.ts';
@@ -76,10 +76,10 @@
 
 {#snippet members(group: ThreadGroup)}
   {const { count, threads } = $derived(group)}
-  {const names = $derived(threads.map(({ id, label }) => label ?? `thread ${id}`).join(', '))}
+  {const names = $derived(threads.map((one) => one.label ?? `${threadNoun(one)} ${one.id}`).join(', '))}
   <span class="clip" title={names}>
     {#if count > 1}
-      <strong>{formatCount(count)} threads</strong>
+      <strong>{formatCount(count)} {threadNoun(threads[0])}s</strong>
       <span class="muted">{names}{count > threads.length ? ', …' : ''}</span>
     {:else}
       {names}

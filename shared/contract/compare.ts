@@ -70,6 +70,8 @@ export interface HolderClaim {
 
 export interface ThreadsClaim {
   kind: 'threads';
+  /** `thread`, `task` or `goroutine`. */
+  noun: string;
   /** Their innermost frame with a source line or, failing that, a name from the program. */
   place: Named | null;
   counts: number[];

@@ -56,12 +56,12 @@ function contentText(
 export function claimText(claim: ChangeClaim): string {
   switch (claim.kind) {
     case 'threads': {
-      const { place, counts, pool, held } = claim;
+      const { noun, place, counts, pool, held } = claim;
       const line = place?.location ? `${formatLocation(place.location)}, in ` : '';
       const where = place ? `are at ${line}${nameText(place)}` : 'have no frame with a name from the program';
       const isAll = pool?.counts.every((count, at) => count === counts[at]);
       return [
-        `${formatCount(changeOf(counts))} more threads ${isAll ? `named “${pool?.label}” ` : ''}${where}: ${course(counts, formatCount)}.`,
+        `${formatCount(changeOf(counts))} more ${noun}s ${isAll ? `named “${pool?.label}” ` : ''}${where}: ${course(counts, formatCount)}.`,
         ...(pool && !isAll ? [`Of those, named “${pool.label}”: ${course(pool.counts, formatCount)}.`] : []),
         ...(held ? [claimText(held)] : []),
       ].join(' ');

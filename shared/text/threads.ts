@@ -1,4 +1,5 @@
-import type { Frame, UnwindMethod } from '../contract/threads.ts';
+import type { Frame, TraceInfo, UnwindMethod } from '../contract.ts';
+import { plural } from './format.ts';
 
 /** The kinds of thread that people do not call threads. */
 const OWN_NOUNS = ['goroutine', 'task'];
@@ -76,4 +77,15 @@ export function placedName(frame: Omit<Frame, 'frame' | 'repeat'>): string {
   const { kind, module, address, name } = frame;
   const isByStart = kind === 'native' && frame.function === null && name.startsWith(`${module}+0x`);
   return isByStart && address !== null ? `${module}+${address}` : name;
+}
+
+/** "2 threads and 1,200 tasks". */
+export function threadCountText({ states }: Pick<TraceInfo, 'states'>): string {
+  const counts = Array.from(Map.groupBy(states, threadNoun), ([noun, own]) =>
+    plural(
+      own.reduce((sum, { count }) => sum + count, 0),
+      noun,
+    ),
+  );
+  return counts.join(' and ') || plural(0, 'thread');
 }

@@ -21,6 +21,7 @@ export interface NamedAmounts extends Amounts {
 }
 
 export interface ThreadPlace {
+  noun: string;
   place: Named | null;
   counts: number[];
   /** By label, with its numbers masked: how many of them have it. */
@@ -54,6 +55,7 @@ export function threadClaims(places: ThreadPlace[]): ThreadsClaim[] {
       .slice(0, MAX_CLAIMS)
       .map((own) => ({
         kind: 'threads',
+        noun: own.noun,
         place: own.place,
         counts: own.counts,
         pool: poolOf(own),

@@ -1,7 +1,7 @@
 import type { Finding, ThreadClaim } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/text/format.ts';
 import { activityOf } from '../../../shared/text/native-states.ts';
-import { threadName } from '../../../shared/text/threads.ts';
+import { threadNoun, threadName } from '../../../shared/text/threads.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import { isJoin, type WaitKind, type WaitRecord } from '../../models/waits.ts';
 import { byAddress } from '../lock-waits.ts';
@@ -153,8 +153,9 @@ function describe(evidence: Evidence, waits: KindedWait[], placeKey: (thread: nu
     ? cycleSentences(causes, shown, isWrapped ? [] : distinct)
     : [orphanSentence(evidence, causes, alike)];
   if (behind.length > 0) {
+    const noun = threadNoun(evidence.threads[behind[0].thread]);
     claims.push({ claim: 'behind', threads: threadsOf(behind), heads });
-    sentences.push(`${plural(behind.length, 'more thread is', 'more threads are')} stuck behind.`);
+    sentences.push(`${plural(behind.length, `more ${noun} is`, `more ${noun}s are`)} stuck behind.`);
   }
   const verdict = isCycle ? `${heads.length === 1 ? 'is' : 'are'} deadlocked` : 'can never wake';
   const fate = first.isNative ? 'whose holder is gone' : 'that will never be released';

@@ -88,7 +88,7 @@ function tooMany({ evidence, threads, waits, object }: Crowd, connections: numbe
     kind: 'contention',
     title: waitsAtAll ? 'wait at one place' : 'are at one place',
     remedy:
-      'Unless they are an idle pool or serve open connections, threads are started faster than they finish: bound their number, and give the wait a timeout.',
+      'Unless they are an idle pool or serve open connections, they are started faster than they finish: bound their number, and give the wait a timeout.',
   };
 }
 

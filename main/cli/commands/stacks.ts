@@ -3,7 +3,7 @@ import type { Thread, ThreadFilter, ThreadGroup, TraceQueries } from '../../../s
 import { formatCount, plural } from '../../../shared/text/format.ts';
 import type { Stage } from '../../../shared/input/ingest.ts';
 import { UNKNOWN_NATIVE_STATE } from '../../../shared/text/native-states.ts';
-import { threadNoun, threadTitle } from '../../../shared/text/threads.ts';
+import { threadCountText, threadNoun, threadTitle } from '../../../shared/text/threads.ts';
 import { ALL, parseDepth, parseLimit, repeatable, unwinderOption } from '../options.ts';
 import { list } from '../pages.ts';
 import { omittedLine } from '../print/cells.ts';
@@ -129,9 +129,9 @@ function* stacksText(
   waits: boolean,
   variablesOf: VariablesOf | null,
 ): Generator<Line> {
-  const { threadCount, states } = trace.info();
+  const { states } = trace.info();
   const counts = states.map(({ count, stateText }) => `${formatCount(count)} ${stateText}`);
-  yield [plural(threadCount, 'thread'), counts.length > 0 ? `: ${counts.join(', ')}` : ''];
+  yield [threadCountText({ states }), counts.length > 0 ? `: ${counts.join(', ')}` : ''];
   yield* crashLines(trace);
 
   const groups = list(limit, (range) => trace.threadGroups({ ...filter, ...range }));

@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import type { Finding, ProcessMemory, TraceInfo, TraceQueries } from '../../../shared/contract.ts';
 import { findingCount, omittedText, quietText, SUBJECT_TITLES } from '../../../shared/text/findings.ts';
-import { formatCount, formatLocation, plural } from '../../../shared/text/format.ts';
+import { formatCount, formatLocation } from '../../../shared/text/format.ts';
 import { memoryText } from '../../../shared/text/memory-parts.ts';
 import { graphTotals, heapText } from '../../../shared/text/memory.ts';
 import { buildText, programOf } from '../../../shared/text/program.ts';
 import type { SourceLocation } from '../../../shared/source/location.ts';
 import { timelineSentences } from '../../../shared/text/timeline.ts';
+import { threadCountText } from '../../../shared/text/threads.ts';
 import { failOnOption, type FailOnOptions, findingsBreach } from '../fail-on.ts';
 import { objectOf } from '../find.ts';
 import { ALL, parseLimit } from '../options.ts';
@@ -83,10 +84,7 @@ function memoryLines(memory: ProcessMemory): Line[] {
 function overview(info: TraceInfo): string {
   const { threadCount, states } = info;
   const counts = states.map(({ count, stateText }) => `${formatCount(count)} ${stateText}`);
-  const sentences = [
-    threadCount > 0 && `${plural(threadCount, 'thread')}: ${counts.join(', ')}.`,
-    heapText(info),
-  ];
+  const sentences = [threadCount > 0 && `${threadCountText(info)}: ${counts.join(', ')}.`, heapText(info)];
   return sentences.filter(Boolean).join(' ');
 }
 

@@ -2,7 +2,7 @@
 import { changeOf } from '../../../shared/text/change-claims.ts';
 import type { ChangeClaim, HolderClaim } from '../../../shared/contract.ts';
 import { named } from '../../../shared/text/names.ts';
-import { poolLabel } from '../../../shared/text/threads.ts';
+import { threadNoun, poolLabel } from '../../../shared/text/threads.ts';
 import type { Aligned } from '../../analysis/compare/align.ts';
 import { holderClaims, largest, type ThreadPlace, threadClaims } from '../../analysis/compare/heap-claims.ts';
 import type { HolderRow } from '../../analysis/compare/holders.ts';
@@ -44,6 +44,7 @@ function threadPlaces(traces: TraceData[]): (ThreadPlace & { threads: Set<number
         place,
         counts: zeros(),
         pools: new Map<string, number[]>(),
+        noun: threadNoun(threads[members[0]]),
         threads: new Set<number>(),
       };
       places.set(key, row);

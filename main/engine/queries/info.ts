@@ -35,10 +35,11 @@ function statesOf(threads: ThreadRecord[]): TraceInfo['states'] {
   return [...Map.groupBy(threads, ({ state }) => state)]
     .flatMap(([state, same]) => {
       const meanings = [...Map.groupBy(same, ({ stateText }) => stateText)];
-      return meanings.map(([stateText, { length }]) => ({
+      return meanings.map(([stateText, own]) => ({
+        kind: own[0].kind,
         state: meanings.length > 1 ? stateText : state,
         stateText,
-        count: length,
+        count: own.length,
       }));
     })
     .sort((a, b) => b.count - a.count);

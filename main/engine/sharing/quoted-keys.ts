@@ -25,5 +25,12 @@ export function quotedKeys(data: TraceData): string[] {
     .column('privateLabels')
     .values()
     .map((index) => textAt(index, word, end));
-  return [...keys.filter((key) => quoted.has(key))];
+  // A module has its classes and functions as keys too, and their names leave anyway.
+  const ofCode = new Set(
+    [
+      ...data.rows('sites').filter(({ redacted }) => !redacted),
+      ...data.rows('frames').filter(({ redactedName }) => !redactedName),
+    ].flatMap(({ name }) => name.split('.')),
+  );
+  return [...keys.filter((key) => quoted.has(key) && !ofCode.has(key))];
 }
