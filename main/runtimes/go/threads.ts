@@ -23,6 +23,9 @@ const PANICS = /^runtime\.(?:gopanic|sigpanic|panicwrap)$/;
 
 const IN_C = 'in a cgo call';
 
+/** What comes before a package's own name, in a module that is named by its host. */
+const MODULE_PATH = /[\w-]+(?:\.[\w-]+)+\/(?:[^/[( ]+\/)*/;
+
 const CUT_REASONS: Partial<Record<StackEnd, string>> = {
   unreadable: 'its stack or its registers are not in the dump',
   damaged: 'its last frame leads to no function of Go’s',
@@ -141,6 +144,7 @@ class GoroutineReader {
   private add(name: string, { file, line }: GoCall, { pc }: CodePoint, fields: Partial<FrameRecord>): number {
     const { image } = this.process;
     const frame = plainFrame(name, {
+      name: name.replace(MODULE_PATH, ''),
       kind: 'goroutine',
       module: image.name,
       location: file !== null && line !== null ? wholeLine(file, line) : null,

@@ -28,6 +28,8 @@ import {
 import { isAnonymous, isNamedByProgram, isOwnHolder } from './holders.ts';
 import { isProgramSite, SEVERAL } from './makeup.ts';
 
+const NEARLY_ALL = 0.95;
+
 type Fact = Finding['evidence'][number];
 
 const MAX_HOLDER_FACTS = 3;
@@ -166,9 +168,12 @@ class Writer {
       count >= SEVERAL &&
       /\.|^list$/.test(entry.name) &&
       !isComposite(entry.name);
+    // The few that are left may be here too, by way of a node that another holder is charged with.
+    const all = sites.reduce((sum, site) => sum + this.evidence.tallies[site].count, 0);
+    const isLeast = this.entries.isShared && all - count > 1 && count >= all * NEARLY_ALL;
     return count === 1
       ? withArticle(nameOf(entry))
-      : `${formatCount(count)} ${pluralOf(entry)}${isNode ? ' nodes' : ''}`;
+      : `${isLeast ? 'at least ' : ''}${formatCount(count)} ${pluralOf(entry)}${isNode ? ' nodes' : ''}`;
   }
 
   private claim<Name extends HeapClaim['claim']>(name: Name): Claim<Name> | undefined {

@@ -4,7 +4,7 @@ import { stateText } from '../words.ts';
 import { isOnMutex, origin } from './places.ts';
 
 const MIN_SENDERS = 100;
-const MIN_WAITERS = 1000;
+const MIN_WAITERS = 200;
 
 export function judgeCrowd({ evidence, threads, waits, object }: Crowd): Verdict | null {
   const { state, idle, lockWait } = evidence.threads[threads[0]];

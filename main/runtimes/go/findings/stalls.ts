@@ -48,16 +48,21 @@ const MUTEX_ADVICE = [
 
 const threadsOf = (waits: ThreadWait[]): number[] => waits.map(({ thread }) => thread);
 
-function facts(evidence: HeapEvidence, threads: number[], before = ''): Finding['evidence'] {
-  const oneOfEach = Map.groupBy(threads, (thread) => evidence.threads[thread].stack).values();
-  return [...oneOfEach].slice(0, MAX_NAMED).map(([thread]) => threadFact(evidence, thread, before));
-}
+const oneOfEachStack = (evidence: HeapEvidence, threads: number[]): number[] =>
+  Array.from(Map.groupBy(threads, (thread) => evidence.threads[thread].stack).values(), ([thread]) => thread);
+
+const facts = (evidence: HeapEvidence, threads: number[], before = ''): Finding['evidence'] =>
+  oneOfEachStack(evidence, threads)
+    .slice(0, MAX_NAMED)
+    .map((thread) => threadFact(evidence, thread, before));
 
 function placesOf(evidence: HeapEvidence, threads: number[]): string {
-  const texts = threads.slice(0, MAX_NAMED).map((thread) => {
-    return evidence.threads[thread].stateText + inPlace(threadPlace(evidence, thread));
-  });
-  return [...new Set(texts)].join('; ');
+  const texts = new Set(
+    oneOfEachStack(evidence, threads).map(
+      (thread) => evidence.threads[thread].stateText + inPlace(threadPlace(evidence, thread)),
+    ),
+  );
+  return [...[...texts].slice(0, MAX_NAMED), ...(texts.size > MAX_NAMED ? ['and elsewhere'] : [])].join('; ');
 }
 
 /** `heads` wait for nobody or for each other, and the others for them. */
@@ -135,7 +140,8 @@ function findStuck(evidence: HeapEvidence): Finding[] {
     const causes = waits.filter(({ inCycle, waitsFor }) => inCycle || waitsFor.length === 0);
     // Whoever waits for a group, to close its channel afterwards, is held up by the group's members.
     const members = causes.filter(({ thread }) => evidence.threads[thread].stateText !== IN_GROUP);
-    const heads = [isMutexCycle(evidence, causes) ? causes : members, causes].find(({ length }) => length > 0) ?? waits;
+    const heads =
+      [isMutexCycle(evidence, causes) ? causes : members, causes].find(({ length }) => length > 0) ?? waits;
     const isHead = new Set(heads);
     const behind = waits.filter((wait) => !isHead.has(wait));
     if (isMutexCycle(evidence, heads))
@@ -186,9 +192,11 @@ function findStandstill(evidence: HeapEvidence): Finding[] {
     {
       kind: 'contention',
       rule: 'stuck-threads',
-      title: `${plural(members.length, 'goroutine')} wait for different mutexes, while none is running.`,
-      text: `They are ${placesOf(evidence, oneOfEach)}. That may be a deadlock from the order of locking, or the holders may be waiting for something slow: a mutex does not record its holder.`,
-      evidence: oneOfEach.slice(0, MAX_NAMED).map((thread) => threadFact(evidence, thread)),
+      title: `${plural(members.length, 'goroutine')} wait for ${plural(oneOfEach.length, 'different mutex', 'different mutexes')}, while none is running.`,
+      text: `They are ${placesOf(evidence, [...oneOfEach, ...members])}. That may be a deadlock from the order of locking, or the holders may be waiting for something slow: a mutex does not record its holder.`,
+      evidence: [...new Set([...oneOfEach, ...oneOfEachStack(evidence, members)])]
+        .slice(0, MAX_NAMED)
+        .map((thread) => threadFact(evidence, thread)),
       remedy: `Take a second dump. If the same goroutines still wait, see what each locked before that line. ${LOCK_ORDER}`,
       bytes: null,
       ...lineOf(place),
