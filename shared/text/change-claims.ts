@@ -2,7 +2,7 @@
 import type { Named } from '../contract/common.ts';
 import type { ChangeClaim, HolderClaim } from '../contract/compare.ts';
 import { formatBytes, formatCount, formatLocation, formatShare } from './format.ts';
-import { code } from './names.ts';
+import { bytesNoun, code } from './names.ts';
 import { WEIGHT_FORMATS } from './profiles.ts';
 import type { SourceLocation } from '../source/location.ts';
 
@@ -45,7 +45,7 @@ function contentText(
   const own = words.isPlural ? 'they share, they have' : 'it shares, it has';
   const start = measure === 'retained' ? `Not counting what ${own}` : 'Those bytes include';
   const more = `${start} ${formatCount(changeOf(counts))} more`;
-  if (name.name === 'bytes') return `${more} byte arrays.`;
+  if (name.name === 'bytes') return `${more} ${bytesNoun(name)}.`;
   const now = counts[counts.length - 1];
   if (!name.location || atLocation === now) return `${more} of ${withPlace(name)}.`;
   const some = `${formatCount(atLocation)} ${atLocation === 1 ? 'is' : 'are'}`;

@@ -26,3 +26,7 @@ export function plainName(name: string, category: Named['category'] = 'root'): N
 
 /** A name from the program, as a finding's text marks it. */
 export const code = (name: string): string => `\`${name.replaceAll('`', 'ʼ')}\``;
+
+/** The plural of a type that is called `bytes`. Python's is a class, and its byte arrays are another. */
+export const bytesNoun = ({ module }: { module: string | null }): string =>
+  module === 'builtins' ? '`bytes` objects' : 'byte arrays';

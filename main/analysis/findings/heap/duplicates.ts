@@ -1,6 +1,6 @@
 import type { Finding } from '../../../../shared/contract.ts';
 import { formatBytes, formatCount, plural } from '../../../../shared/text/format.ts';
-import { code } from '../../../../shared/text/names.ts';
+import { bytesNoun, code } from '../../../../shared/text/names.ts';
 import type { Contents } from '../../../models/contents.ts';
 import { ROOT } from '../../../models/heap.ts';
 import { fact, type HeapEvidence, shareOf, siteOf, standsOut } from '../evidence.ts';
@@ -100,7 +100,7 @@ function copiedBuffers(
   return repeated(buffers, groupOf).map((same) => {
     const [{ object, length }] = same;
     const [site, parent] = [evidence.site(), evidence.pathParent()];
-    const above = parent[object];
+    const [own, above] = [evidence.sites[site[object]], parent[object]];
     const owner = evidence.sites[site[evidence.sites[site[above]].plumbing ? parent[above] : above]];
     const count = sumOf(same, ({ weight }) => weight);
     return {
@@ -111,7 +111,7 @@ function copiedBuffers(
       what:
         role === 'text'
           ? `a string of ${plural(length, 'character')}`
-          : `a ${owner.category === 'bytes' ? code(owner.name) : 'byte array'} of ${formatBytes(length)}`,
+          : `a ${own.module === 'builtins' ? `${code(own.name)} object` : owner.category === 'bytes' ? code(owner.name) : 'byte array'} of ${formatBytes(length)}`,
       isEstimate: length > maxBytes || same.some(({ weight }) => weight !== 1),
     };
   });
@@ -166,7 +166,12 @@ export function findDuplicates(evidence: HeapEvidence, groupOf: GroupOf): Findin
   return [
     ...grouped(strings).flatMap((copies) => report(evidence, copies, 'strings', duplicateStrings)),
     ...grouped(copiedBuffers(evidence, contents, 'buffer', groupOf)).flatMap((copies) =>
-      report(evidence, copies, 'byte arrays', duplicateBuffers),
+      report(
+        evidence,
+        copies,
+        bytesNoun(evidence.sites[evidence.site()[copies[0].example]]),
+        duplicateBuffers,
+      ),
     ),
   ];
 }

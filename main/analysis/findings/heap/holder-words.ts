@@ -1,7 +1,7 @@
 // How holders are spoken of.
 import type { Held } from '../../../../shared/contract/heap-claims.ts';
 import { formatCount, formatLocation } from '../../../../shared/text/format.ts';
-import { code } from '../../../../shared/text/names.ts';
+import { bytesNoun, code } from '../../../../shared/text/names.ts';
 import { ownPoolLabel, poolLabel, threadNoun } from '../../../../shared/text/threads.ts';
 import { isBlockSite, type Site } from '../../../models/heap.ts';
 import { type HeapEvidence, listed, siteOf } from '../evidence.ts';
@@ -135,4 +135,4 @@ export const madeAt = (evidence: HeapEvidence, location: Site['location'], site?
 /** A name that is taken from a nearby symbol is marked. */
 export const nameOf = ({ name, approximate }: Site): string => code(`${approximate ? '~' : ''}${name}`);
 /** After a figure, `bytes` would read as its unit. */
-export const pluralOf = (site: Site): string => (site.name === 'bytes' ? 'byte arrays' : nameOf(site));
+export const pluralOf = (site: Site): string => (site.name === 'bytes' ? bytesNoun(site) : nameOf(site));
