@@ -1,4 +1,4 @@
-// The lines of Java or JavaScript that add to a named holder, or register its entries.
+// The lines of Java, JavaScript or Python that add to a named holder, or register its entries.
 import type { Finding, TraceQueries } from '../../../../shared/contract.ts';
 import { code } from '../../../../shared/text/names.ts';
 import {
@@ -12,8 +12,8 @@ import {
   wordFor,
 } from './lines.ts';
 
-const SUBSCRIBING = String.raw`on|once|add\w*(?:Listener|Observer|Handler)|subscribe\w*|register\w*`;
-const ADDING = String.raw`put\w*|add\w*|set|push|unshift|offer\w*|compute\w*|merge|append|enqueue|next|write\w*|schedule\w*|submit|execute`;
+const SUBSCRIBING = String.raw`on|once|add\w*(?:Listener|Observer|Handler)|subscribe\w*|connect|register\w*`;
+const ADDING = String.raw`put\w*|add\w*|set|push|unshift|offer\w*|compute\w*|merge|append(?:left)?|extend|insert|setdefault|enqueue|next|write\w*|schedule\w*|submit|execute`;
 const HANDS_ITSELF = new RegExp(String.raw`\.(${SUBSCRIBING}|${ADDING})\s*\([^()]*\bthis\s*[,)]`);
 const HANDS_CALLBACK = new RegExp(String.raw`\.(${SUBSCRIBING})\s*\(.*\bthis(?:\.|::)`);
 const CUTS = /\.(slice|substring|substr|split|match|matchAll|exec)\s*\(/;
