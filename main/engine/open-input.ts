@@ -21,7 +21,7 @@ import { type Identified, identify } from './notes/identity.ts';
 import { type OnPacked, withPackedExecutables } from './packed-executables.ts';
 
 /** Raise this when an importer or an analysis gives other results, so that stored ones are redone. */
-const ANALYSIS_VERSION = 21;
+const ANALYSIS_VERSION = 22;
 const LOG_MARK = '-with-';
 
 export interface OpenInput {

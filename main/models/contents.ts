@@ -61,6 +61,8 @@ export interface Contents {
   preview(address: number, object: ObjectIndex): string | null;
   /** Left out, or null, if an object's edges are all that it holds. */
   fields?(address: number, object: ObjectIndex): Fields | null;
+  /** All that a call in progress holds, by address, where its edges leave out constants. Null for what is no call. */
+  variables?(address: number, object: ObjectIndex): { name: string; value: number }[] | null;
   /** Null for what is no collection. It must be quick: the work is done as the entries are walked. */
   collection?(address: number, object: ObjectIndex): Collection | null;
   /** For searching by value, and for reading a long one. */

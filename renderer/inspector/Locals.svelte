@@ -1,4 +1,4 @@
-<!-- The objects that a thread's calls hold. -->
+<!-- The objects and constants that a thread's calls hold. -->
 <script lang="ts">
   import type { Local, Named } from '../../shared/contract.ts';
   import { formatBytes } from '../../shared/text/format.ts';
@@ -32,7 +32,7 @@
 {/snippet}
 {#snippet value(row: Local)}<Referent of={row} />{/snippet}
 {#snippet size({ object }: Local)}
-  <span class="muted" title="Retained">{formatBytes(object.retained ?? object.bytes)}</span>
+  {#if object}<span class="muted" title="Retained">{formatBytes(object.retained ?? object.bytes)}</span>{/if}
 {/snippet}
 
 <Answered {answer}>
@@ -48,18 +48,22 @@
               title: 'Object',
               width: 'minmax(0, 1fr)',
               cell: value,
-              saved: ({ object, preview }) => ({ name: object.name, id: object.id, value: preview }),
+              saved: ({ object, preview }) => ({
+                name: object?.name ?? null,
+                id: object?.id ?? null,
+                value: preview,
+              }),
             },
             {
               title: 'Retained',
               width: 'auto',
               figures: true,
               cell: size,
-              saved: ({ object }) => ({ retained: object.retained ?? object.bytes }),
+              saved: ({ object }) => ({ retained: object && (object.retained ?? object.bytes) }),
             },
           ]}
           maxLines={10}
-          onactivate={({ object }) => trace.inspect({ kind: 'object', object: object.object })}
+          onactivate={({ object }) => object && trace.inspect({ kind: 'object', object: object.object })}
         />
         {#if !isWhole}<p class="aside muted">These are of the innermost calls only.</p>{/if}
       </Section>

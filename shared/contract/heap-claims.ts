@@ -61,7 +61,7 @@ export type HeapClaim =
     }
   /** The shortest path to `inner` passes the thunk `object`, which is charged here. */
   | { claim: 'outer-thunk'; object: ObjectIndex; inner: ObjectIndex }
-  /** `count` functions or sliced strings of `site` lead to `bytes`. */
+  /** `count` functions, sliced strings or tracebacks of `site` lead to `bytes`. */
   | { claim: 'captured'; site: SiteIndex; count: number; bytes: number }
   /** `count` cells of a channel are charged here. Every path to the oldest, `first`, passes the thread `reader`. */
   | { claim: 'unread'; sites: SiteIndex[]; count: number; first: ObjectIndex; reader: ThreadIndex | null }
@@ -69,6 +69,12 @@ export type HeapClaim =
   | { claim: 'queued'; queue: ObjectIndex }
   /** The shortest paths to half of the bytes pass this state of a writable stream. */
   | { claim: 'unsent'; state: ObjectIndex }
+  /** `count` arrays that are charged here take `bytes` themselves. Only small views refer to each, and at most four. */
+  | { claim: 'viewed'; count: number; bytes: number; example: ObjectIndex }
+  /** The shortest paths to half of the bytes pass `items` of `queue`. `waiters`, those in its `get`, is empty unless `isAwaited`. */
+  | { claim: 'backlog'; queue: ObjectIndex; items: ObjectIndex; waiters: ObjectIndex; isAwaited: boolean }
+  /** The shortest paths to half of the bytes pass `table` of the `lru_cache` `cache`. Only a bounded one has links in it. */
+  | { claim: 'memoized'; cache: ObjectIndex; table: ObjectIndex; isBounded: boolean }
   /** `count` async calls of `site` are at an `await`, and the shortest path to each passes `from`. */
   | { claim: 'suspended'; site: SiteIndex; count: number; example: ObjectIndex; from: Held }
   /** `entry`, which is charged here, refers weakly to `key`. */

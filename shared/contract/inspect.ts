@@ -14,9 +14,8 @@ export interface Reference {
   weak: boolean;
 }
 
-/** An object that a call in progress holds. */
+/** An object or a constant that a call in progress holds. */
 export interface Local extends Reference {
-  object: HeapObject;
   frame: Named;
   /** Equal for the locals of one call. */
   call: number;

@@ -18,6 +18,7 @@ const RANKS: Partial<Record<FindingRule, number>> = {
   crash: 0,
   'heap-damage': 0.5,
   deadlock: 1,
+  'failed-task': 1.5,
   'stuck-threads': 3,
 };
 const MEMORY_RANK = 2;

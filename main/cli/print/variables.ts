@@ -50,11 +50,11 @@ export function opened(
 
 const ofLocal = ({ label, object, preview }: Local): Opened => ({
   name: label || '<local>',
-  type: object.type,
-  value: preview ?? `${object.name}, ${formatBytes(object.bytes)}`,
+  type: object?.type ?? null,
+  value: preview ?? (object ? `${object.name}, ${formatBytes(object.bytes)}` : '?'),
   role: 'local',
   line: null,
-  address: object.id,
+  address: object?.id ?? null,
 });
 
 /** By row of the stack. A runtime's heap has only the calls that hold something, in order. */

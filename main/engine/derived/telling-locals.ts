@@ -5,7 +5,7 @@ import { type Contents, LOCAL_KINDS, type LocalValue } from '../../models/conten
 import { ROOT, type Site, targetOf } from '../../models/heap.ts';
 import type { TraceData } from '../trace-data.ts';
 import { strongTargets } from './edges.ts';
-import { localEdges } from './locals.ts';
+import { callsOf } from './locals.ts';
 
 /** A request is often inside a continuation or a context, a few steps from the frame. */
 const MAX_STEPS = 3;
@@ -24,7 +24,9 @@ export function tellingLocal(data: TraceData, contents: Contents, thread: number
   const seen = new Set<number>();
   const rank = ({ kind }: LocalValue): number => LOCAL_KINDS.indexOf(kind);
   let best: (LocalValue & { object: number }) | null = null;
-  let level = localEdges(data, own).edges.map(({ edge }) => targetOf(data.cell('edgeTarget', edge)));
+  let level = callsOf(data, own)
+    .calls.flatMap(({ edges }) => edges)
+    .map((edge) => targetOf(data.cell('edgeTarget', edge)));
   for (let step = 0; step <= MAX_STEPS && best?.kind !== 'request'; step++) {
     const next: number[] = [];
     for (const object of level) {

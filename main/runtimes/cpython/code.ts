@@ -57,9 +57,12 @@ export class Code {
 
   /** Of a frame that runs it. Null where Python's own tracebacks leave the frame out, as they do the shim around `__init__`. */
   frameAt(frame: number): FrameRecord | null {
-    const { name, file, flavour, records } = this;
     const offset = this.offsetOf(frame);
-    if (flavour === null && offset < this.firstTraceable) return null;
+    return this.flavour === null && offset < this.firstTraceable ? null : this.recordAt(offset);
+  }
+
+  recordAt(offset: number): FrameRecord {
+    const { name, file, flavour, records } = this;
     const line = this.lineAt(offset);
     const record =
       records.get(line) ??

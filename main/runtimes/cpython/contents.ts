@@ -6,6 +6,7 @@ import type { PythonProcess } from './process.ts';
 import { pythonCollection } from './values/collections.ts';
 import { asLocal } from './values/locals.ts';
 import { previewOf } from './values/preview.ts';
+import { namedFields, variablesOf } from './values/variables.ts';
 import { pythonWholeValues } from './values/whole-values.ts';
 
 export function pythonContents({ objects }: PythonProcess, stored: StoredHeap): Contents {
@@ -13,6 +14,8 @@ export function pythonContents({ objects }: PythonProcess, stored: StoredHeap): 
   const isObject = (object: number): boolean => stored.siteOf(object).typeFullName !== 'ROOTS';
   return {
     preview: (address, object) => (object === ROOT || isObject(object) ? previewOf(objects, address) : null),
+    fields: (address, object) => (isObject(object) ? namedFields(objects, stored, address, object) : null),
+    variables: (address, object) => variablesOf(objects, stored, address, object),
     collection: (address, object) =>
       isObject(object) ? pythonCollection(objects, stored, address, object) : null,
     wholeValues: pythonWholeValues(objects),

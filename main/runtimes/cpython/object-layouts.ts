@@ -42,7 +42,7 @@ export function objectLayoutOf(memory: Memory, runtime: number, layout: Layout) 
     set: { used: at(24), mask: at(32), table: at(40), smallTable: at(64) },
     deque: { firstBlock: at(24), firstIndex: at(40), maxLength: at(64) },
     byteArray: { capacity: at(24), buffer: at(32), start: at(40) },
-    function: { globals: at(16), code: at(48), closure: at(72) },
+    function: { globals: at(16), qualifiedName: at(40), code: at(48), closure: at(72) },
     codeObject: {
       constants: at(24), names: at(32), stackSize: at(68, 64), slotCount: at(76, 72), freeCount: at(92, 88),
       slotNames: at(96),
@@ -52,6 +52,10 @@ export function objectLayoutOf(memory: Memory, runtime: number, layout: Layout) 
       slots: by(72, 72, 72, 80),
     },
     frameObject: { frame: at(24), ownFrame: at(48, 48, 64, 72) },
+    /** `waiter` counts words after the header. */
+    future: { state: at(88, 88, 96, 104), logsTraceback: at(92, 92, 100, 110), waiter: by(14, 14, 12, 13) },
+    exceptionArguments: at(24),
+    lruCache: at(72),
     generator: {
       state: at(75, 67), frame: at(80, 72),
       created: by(-2, -2, -3, -3, 0), running: by(0, 0, 0, 0, 4),

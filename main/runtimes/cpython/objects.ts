@@ -19,6 +19,8 @@ export class Objects {
   readonly memory: Memory;
   readonly layout: ObjectLayout;
   readonly types: Types;
+  /** NumPy 1 lays out a `dtype` differently. It is known once the modules have been found. */
+  hasOldNumpy = false;
 
   constructor(memory: Memory, layout: ObjectLayout) {
     this.memory = memory;

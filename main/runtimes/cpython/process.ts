@@ -58,6 +58,7 @@ export function readPython(target: Target): PythonProcess | null {
   const moduleTables = threads.interpreters.toReversed().flatMap((one) => moduleTableOf(objects, one));
   const module = (name: string): number =>
     valueNamed(objects, entriesOf(objects, moduleTables.at(0) ?? 0), name);
+  objects.hasOldNumpy = objects.text(attribute(objects, module('numpy'), '__version__'), 2) === '1.';
   const process = { ...threads, target, runtime, objects, moduleTables, module };
   if (fits(process)) return process;
   throw new InputError(

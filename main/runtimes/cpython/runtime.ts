@@ -1,6 +1,8 @@
 import type { Runtime } from '../runtime.ts';
 import { TASK_RULES } from './threads/task-rules.ts';
+import { PYTHON_CAUSES } from './findings/causes.ts';
 import { withCRemedy } from './findings/held-by-c.ts';
+import { searchImporters } from './findings/source-search.ts';
 import { findUnusedMemory } from './findings/unused-memory.ts';
 
 export const CPYTHON: Runtime = {
@@ -12,6 +14,8 @@ export const CPYTHON: Runtime = {
   loadReader: async () => (await import('./reader.ts')).READER,
   rules: {
     threads: TASK_RULES,
+    causes: PYTHON_CAUSES,
+    searchSource: searchImporters,
     amendFindings: (evidence, findings) => [
       ...findings.map((finding) => withCRemedy(evidence, finding)),
       ...findUnusedMemory(evidence),

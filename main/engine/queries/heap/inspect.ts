@@ -9,7 +9,7 @@ import { memoize } from '../../../models/memoize.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { edgesFromTo, edgeText, isWeakEdge } from '../../derived/edges.ts';
 import { FieldNames } from '../../derived/field-names.ts';
-import { localEdges } from '../../derived/locals.ts';
+import { callsOf } from '../../derived/locals.ts';
 import { objectAt } from './objects.ts';
 import { searchQueries } from '../timeline/event-search.ts';
 import type { Selections } from '../../derived/selections.ts';
@@ -67,6 +67,19 @@ class References {
         firstElement + firstIndex(end - firstElement, (at) => labelOf(firstElement + at) >= field.label);
       return this.ofField(field, edge < end && labelOf(edge) === field.label ? edge : undefined);
     });
+  }
+
+  /** `edges` are those of the call that lead to its locals, as far as the graph tells. */
+  locals(call: number, edges: number[]): Reference[] {
+    const { data, contents } = this;
+    const variables = contents?.variables?.(data.cell('address', call), call);
+    if (!variables) return edges.map((edge) => this.to(this.target(edge), edgeText(data, edge)));
+    const byAddress = new Map<number, number>();
+    for (let edge = data.cell('firstEdge', call); edge < data.cell('firstEdge', call + 1); edge++)
+      byAddress.set(data.cell('address', this.target(edge)), edge);
+    return variables.map(({ name, value }) =>
+      this.ofField({ label: 0, name, value, weak: false }, byAddress.get(value)),
+    );
   }
 
   private target(edge: number): number {
@@ -150,16 +163,10 @@ export function inspectQueries(
     locals(thread) {
       const { references } = open();
       const object = data.cell('threadObject', thread);
-      const { edges, isWhole } = object === ROOT ? { edges: [], isWhole: true } : localEdges(data, object);
-      const rows = edges.map(({ frame, edge }) => {
-        const target = targetOf(data.cell('edgeTarget', edge));
-        const reference = references.to(target, edgeText(data, edge));
-        return {
-          ...reference,
-          object: objectAt(data, target),
-          frame: named(data.siteOf(frame)),
-          call: frame,
-        };
+      const { calls, isWhole } = object === ROOT ? { calls: [], isWhole: true } : callsOf(data, object);
+      const rows = calls.flatMap(({ frame: call, edges }) => {
+        const frame = named(data.siteOf(call));
+        return references.locals(call, edges).map((reference) => ({ ...reference, frame, call }));
       });
       return { rows, isWhole };
     },

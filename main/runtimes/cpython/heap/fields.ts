@@ -2,6 +2,7 @@
 import { fieldLabel } from '../../../models/heap.ts';
 import { WORD } from '../../../unwind/shadow/list.ts';
 import { attribute } from '../attributes.ts';
+import { FUTURE_TYPE, futureWords, TASK_TYPE } from '../futures.ts';
 import type { Objects } from '../objects.ts';
 import { inherits, type Kind, type PyType } from '../types.ts';
 import type { Labels } from './labels.ts';
@@ -30,6 +31,7 @@ const WORDS: Record<string, (string | null | undefined)[] | undefined> = {
     '__kwdefaults__',
   ],
   builtin_function_or_method: [null, '__self__'],
+  frame: ['f_back', null, 'f_trace'],
   traceback: ['tb_next'],
   BaseException: [undefined, 'args', '__notes__', '__traceback__', '__context__', '__cause__'],
   bytearray: [null, null, null, null],
@@ -38,6 +40,8 @@ const WORDS: Record<string, (string | null | undefined)[] | undefined> = {
   'weakref.CallableProxyType': [null, '__callback__', null, null, null, null],
   'collections.OrderedDict': Array<null>(9).fill(null),
   'functools._lru_list_elem': [null, null, null, '<key>', '<value>'],
+  // It starts with a whole link of its list.
+  'functools._lru_cache_wrapper': [null, null, null, null, null, null, null, '<cache>'],
   'numpy.ndarray': [null, null, null, null, 'base', 'dtype'],
 };
 
@@ -57,8 +61,8 @@ export function fieldsOf(objects: Objects, type: PyType, labels: Labels): Fields
   const words: (string | null | undefined)[] = [];
   for (let one: PyType | null = type; one; one = one.base)
     if (Object.hasOwn(WORDS, one.fullName)) Object.assign(words, WORDS[one.fullName]);
-  // It starts with a whole link of its list.
-  if (type.fullName === 'functools._lru_cache_wrapper') words.push(null, null);
+  if (inherits(type, FUTURE_TYPE))
+    Object.assign(words, futureWords(objects.layout, inherits(type, TASK_TYPE)));
   const fields: Fields = {
     offsets: [],
     labels: [],

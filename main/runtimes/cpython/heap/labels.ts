@@ -4,7 +4,19 @@ import type { ProcessHeap } from '../../process-heap.ts';
 import type { Objects } from '../objects.ts';
 
 /** What is not the program's name for a reference is in angle brackets. */
-const FIXED = ['key', 'value', 'member', 'attribute', 'class', 'stack', 'frame', 'state'] as const;
+const FIXED = [
+  'key',
+  'value',
+  'member',
+  'attribute',
+  'class',
+  'stack',
+  'frame',
+  'state',
+  'function',
+  'code',
+  'locals',
+] as const;
 /** Of attributes, and of keys. Any more go without a name. */
 const MAX_NAMES = 200_000;
 const MAX_CHARACTERS = 60;

@@ -3,7 +3,7 @@
 import { elementLabel } from '../../../models/heap.ts';
 import type { Memory } from '../../../target/memory.ts';
 import { WORD } from '../../../unwind/shadow/list.ts';
-import { attribute, dictOf, ownValuesOf } from '../attributes.ts';
+import { dictOf, ownValuesOf } from '../attributes.ts';
 import {
   DEQUE_BLOCK,
   dequeBlocks,
@@ -54,12 +54,10 @@ export class Scanner {
   private readonly visitor: Visitor;
   private readonly fields: Fields[] = [];
   private readonly dictLabel: number;
-  private readonly isOldNumpy: boolean;
 
-  constructor({ objects, ...process }: PythonProcess, labels: Labels, visitor: Visitor) {
+  constructor({ objects }: PythonProcess, labels: Labels, visitor: Visitor) {
     [this.objects, this.memory, this.layout] = [objects, objects.memory, objects.layout];
     [this.labels, this.visitor, this.dictLabel] = [labels, visitor, labels.code('__dict__')];
-    this.isOldNumpy = objects.text(attribute(objects, process.module('numpy'), '__version__'), 2) === '1.';
   }
 
   /** Gives the bytes of its own block. Those of its buffers go to the visitor. */
@@ -321,20 +319,22 @@ export class Scanner {
     if (kind === 'generator' && generatorState(objects, object) === 'finished') return basicSize;
     if (current === frame) {
       this.scanSlots(frame);
-      for (const offset of [layout.frame.function, layout.code, layout.frame.locals, layout.frame.object]) {
-        const word = memory.word(frame + offset);
-        if (!isBorrowed(word)) this.visitor.word(word, this.labels.fixed.frame);
-      }
+      const { fixed } = this.labels;
+      this.scanCounted(frame + layout.frame.function, fixed.function);
+      this.scanCounted(frame + layout.code, fixed.code);
+      this.scanCounted(frame + layout.frame.locals, fixed.locals);
+      this.scanCounted(frame + layout.frame.object, fixed.frame);
     }
     return frame - object + layout.frame.slots + (slotsOf(objects, current)?.capacity ?? 0) * WORD;
   }
 
+  private scanCounted(field: number, label: number): void {
+    const word = this.memory.word(field);
+    if (!isBorrowed(word)) this.visitor.word(word, label);
+  }
+
   private scanArray(object: number): void {
-    const { shape, shapeBytes, data, dataBytes, holdsObjects } = arrayAt(
-      this.objects,
-      object,
-      this.isOldNumpy,
-    );
+    const { shape, shapeBytes, data, dataBytes, holdsObjects } = arrayAt(this.objects, object);
     this.visitor.buffer(shape, shapeBytes);
     const bytes = dataBytes === null ? 0 : this.visitor.buffer(data, dataBytes);
     if (holdsObjects) this.scanItems({ start: data, count: bytes / WORD, step: WORD }, 0);

@@ -15,6 +15,8 @@ import type { PythonProcess } from '../process.ts';
 import type { ThreadState } from '../thread-states.ts';
 import { Doings } from '../threads/doings.ts';
 import { FLAG, type Kind, type PyType } from '../types.ts';
+import { SMALL_VIEW } from '../findings/causes.ts';
+import { isSmallView } from './numpy.ts';
 
 const ROOT_NAME = 'Python’s roots';
 const PACKAGES = /\/(?:site|dist)-packages\//;
@@ -49,6 +51,7 @@ export class Sites {
   private readonly doings: Doings;
   private readonly heap: ProcessHeap;
   private readonly byType: number[] = [];
+  private readonly smallViews: number[] = [];
   private readonly byCode = new Map<number, number>();
   private readonly byName = new Map<string, number>();
   private readonly byFrame = new Map<FrameRecord, number>();
@@ -80,6 +83,12 @@ export class Sites {
         return this.ofFunction(object, plain);
       case 'generator':
         return this.ofGenerator(object, plain);
+      case 'ndarray':
+        return isSmallView(this.objects, object)
+          ? (this.smallViews[type.number] ??= this.variant(plain, `${type.name}${SMALL_VIEW}`, {
+              retainer: null,
+            }))
+          : plain;
       default:
         return plain;
     }

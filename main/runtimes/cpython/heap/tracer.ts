@@ -62,7 +62,7 @@ class Tracer implements Visitor, Seeker {
   /** The edges of the rest that are not counted references. */
   private readonly shortcuts = new IntList();
   /** By address: the frame that probably holds an object, should nothing else. */
-  private readonly inFrames = new Map<number, number>();
+  private readonly inFrames = new Map<number, { frame: number; label: number }>();
   /** By type: whether its instances need an edge to keep it alive. */
   private readonly needsClass: boolean[] = [];
   private bufferBytes = 0;
@@ -204,11 +204,17 @@ class Tracer implements Visitor, Seeker {
       if (!slots) continue;
       this.scanner.scanSlots(frame);
       // Its function is no local, and the depth of its stack may be unknown.
-      const others = [layout.frame.function, layout.code, layout.frame.locals, layout.frame.object];
+      const { fixed } = labels;
+      const others = [
+        [layout.frame.function, fixed.function],
+        [layout.code, fixed.code],
+        [layout.frame.locals, fixed.locals],
+        [layout.frame.object, fixed.frame],
+      ];
       for (let index = slots.used ?? slots.locals, end = this.allow(slots.capacity); index < end; index++)
-        others.push(layout.frame.slots + index * WORD);
-      for (const offset of others)
-        this.inFrames.set(untagged(memory.word(frame + offset)), graph.objectCount);
+        others.push([layout.frame.slots + index * WORD, fixed.stack]);
+      for (const [offset, label] of others)
+        this.inFrames.set(untagged(memory.word(frame + offset)), { frame: graph.objectCount, label });
       graph.addObject(frame, this.sites.ofFrame(record), 0);
     }
     for (let frame = firstFrame; frame < graph.objectCount; frame++)
@@ -318,8 +324,8 @@ class Tracer implements Visitor, Seeker {
 
     const [immortal, ofC] = [new IntList(), new IntList()];
     for (const root of roots) {
-      const frame = this.inFrames.get(address[root]);
-      if (frame !== undefined) graph.addLateEdge(frame, numberOf[root], this.labels.fixed.stack);
+      const slot = this.inFrames.get(address[root]);
+      if (slot) graph.addLateEdge(slot.frame, numberOf[root], slot.label);
       else (objects.references(address[root]) === IMMORTAL ? immortal : ofC).push(numberOf[root]);
     }
     for (const [members, name, rootName] of [

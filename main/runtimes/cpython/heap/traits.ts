@@ -8,7 +8,7 @@ export const PYTHON_TRAITS: HeapTraits = {
   hasDottedNames: true,
   wording: {
     accumulation:
-      'If entries are only ever added, delete them when they are done with, or bound the size: `deque(maxlen=…)`, `lru_cache(maxsize=…)` or a `WeakValueDictionary`. Compare two dumps to see whether it grows.',
+      'If entries are only ever added, remove each when it is done with (for a listener or a callback, unregister it), or bound their number. Compare two dumps to see whether it grows.',
     global: {
       noun: 'A global or class attribute',
       lifetime: 'for as long as its module is loaded',

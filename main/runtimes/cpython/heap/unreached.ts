@@ -26,11 +26,17 @@ export function referencesOf(objects: Objects, object: number): number {
 }
 
 /** Every member after a link, until one is no object or `stops`. It ends at a loop too, by Brent's method. */
-function followLinks(objects: Objects, start: number, seeker: Seeker, stopsAtKnown: boolean): void {
+function followLinks(
+  objects: Objects,
+  start: number,
+  seeker: Seeker,
+  stopsAtKnown: boolean,
+  limit = Infinity,
+): void {
   let mark = start;
   for (
     let link = linkAt(objects, start), steps = 1;
-    link !== start && link !== mark;
+    link !== start && link !== mark && steps <= limit;
     link = linkAt(objects, link)
   ) {
     const object = link + objects.layout.gcLink;
@@ -43,14 +49,19 @@ function followLinks(objects: Objects, start: number, seeker: Seeker, stopsAtKno
 }
 
 /** The generations differ by version, but the head of each is a link that its last member leads back to. */
-export function seekInLists({ objects, interpreters }: PythonProcess, seeker: Seeker): void {
+export function seekInLists(
+  { objects, interpreters }: PythonProcess,
+  seeker: Seeker,
+  limit = Infinity,
+): void {
   const {
     gcLink,
     interpreter: { gc, collecting },
   } = objects.layout;
   for (const interpreter of gcLink === 0 ? [] : interpreters)
     for (let head = interpreter + gc; head < interpreter + collecting; head += WORD)
-      if (linkAt(objects, linkAt(objects, head + WORD)) === head) followLinks(objects, head, seeker, false);
+      if (linkAt(objects, linkAt(objects, head + WORD)) === head)
+        followLinks(objects, head, seeker, false, limit);
 }
 
 function objectIn(objects: Objects, block: number, bytes: number): number {

@@ -1,14 +1,18 @@
-// Finds asyncio's tasks, without a walk of the heap.
+// Finds asyncio's tasks.
 import { ListWalker, WORD } from '../../../unwind/shadow/list.ts';
 import { attribute } from '../attributes.ts';
 import { itemsOf } from '../containers.ts';
+import { TASK_TYPE } from '../futures.ts';
+import { readAllocator } from '../heap/pools.ts';
+import { seekInLists, seekInPool } from '../heap/unreached.ts';
 import type { PythonProcess } from '../process.ts';
 import { inherits } from '../types.ts';
 
 /** The heads of the lists follow the part of a thread's state that is public. */
 const SEARCHED_STATE_BYTES = 2048;
 
-export const TASK_TYPE = '_asyncio.Task';
+/** The search for finished tasks delays the stacks, so it ends after so many objects of a generation. */
+const MAX_SEARCHED = 1_000_000;
 
 /** Before 3.14, and for tasks written in Python, `asyncio.tasks` has a `WeakSet` of them. */
 function inWeakSets({ objects, ...process }: PythonProcess): number[] {
@@ -39,7 +43,33 @@ function inRings({ objects, states, ...process }: PythonProcess): number[] {
   });
 }
 
+/** A task leaves its ring when it finishes, and then only the collector knows of it. */
+function inHeap(process: PythonProcess): number[] {
+  const { objects } = process;
+  const tasks: number[] = [];
+  let searched = 0;
+  const seeker = {
+    isKnown: () => false,
+    add(object: number): void {
+      searched++;
+      if (inherits(objects.typeOf(object), TASK_TYPE)) tasks.push(object);
+    },
+  };
+  seekInLists(process, seeker, MAX_SEARCHED);
+  if (objects.layout.isFreeThreaded)
+    for (const pool of readAllocator(process).pools()) {
+      if (searched > MAX_SEARCHED) break;
+      seekInPool(objects, pool, seeker, false);
+    }
+  return tasks;
+}
+
+const runsLoop = ({ states }: PythonProcess): boolean =>
+  states.some(({ frames }) => frames.some(({ record }) => record?.name === 'BaseEventLoop.run_forever'));
+
 export function tasksOf(process: PythonProcess): number[] {
-  const all = new Set([...inWeakSets(process), ...inRings(process)]);
+  const listed = [...inWeakSets(process), ...inRings(process)];
+  const mayLackSome = process.objects.layout.minor >= 14 && (listed.length > 0 || runsLoop(process));
+  const all = new Set([...listed, ...(mayLackSome ? inHeap(process) : [])]);
   return [...all].filter((task) => inherits(process.objects.liveTypeOf(task), TASK_TYPE));
 }

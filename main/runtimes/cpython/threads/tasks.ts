@@ -1,16 +1,18 @@
-// Suspended asyncio tasks as threads. A task's stack is its chain of awaits.
+// Suspended asyncio tasks as threads. A task's stack is its chain of awaits, or its traceback if it has failed.
 import { IntList } from '../../../models/columns.ts';
 import { memoize } from '../../../models/memoize.ts';
 import type { FrameRecord, ThreadRecord } from '../../../models/stacks.ts';
 import { JOIN, type LockWait } from '../../../models/waits.ts';
-import { WORD } from '../../../unwind/shadow/list.ts';
 import type { NativeSide, RuntimeThreads } from '../../runtime.ts';
 import { Code } from '../code.ts';
 import { generatorFrame, generatorState, localsOf, slotsOf } from '../frames.ts';
+import { futureField, isUnretrieved, TASK_TYPE, taskName } from '../futures.ts';
 import type { Objects } from '../objects.ts';
 import type { PythonProcess } from '../process.ts';
+import { tracebackEntries } from '../tracebacks.ts';
 import { inherits } from '../types.ts';
-import { TASK_TYPE, tasksOf } from './task-list.ts';
+import { FAILED } from '../findings/failed-tasks.ts';
+import { tasksOf } from './task-list.ts';
 
 /** What an innermost function of asyncio's means: the state, and that in words. */
 const WAITS: [RegExp, string, string][] = [
@@ -32,12 +34,13 @@ const AWAITS_TASK: Omit<LockWait, 'holder'> = {
   native: { name: { short: 'await', phrase: 'the end of another task' }, isTimed: false, noHolder: null },
 };
 
-/** A task has the future that it awaits, its coroutine and its name side by side. */
-function coroutineField(objects: Objects, task: number): number | null {
-  const size = objects.typeOf(task)?.basicSize ?? 0;
-  for (let field = task + objects.layout.header; field < task + size; field += WORD)
-    if (objects.liveTypeOf(objects.memory.word(field))?.kind === 'generator') return field;
-  return null;
+/** One that runs is on its thread's stack. */
+function isSuspended(objects: Objects, task: number): boolean {
+  const coroutine = futureField(objects, task, '_coro');
+  return (
+    objects.liveTypeOf(coroutine)?.kind === 'generator' &&
+    ['suspended', 'created'].includes(generatorState(objects, coroutine))
+  );
 }
 
 /** Outermost first. What a coroutine awaits is on top of its value stack. */
@@ -72,30 +75,31 @@ export function readTasks(process: PythonProcess, native: NativeSide): RuntimeTh
     if (!numbers.has(record)) numbers.set(record, native.frames.push(record) - 1);
     return numbers.get(record) ?? 0;
   };
-  const suspended = tasksOf(process).flatMap((task) => {
-    const field = coroutineField(objects, task);
-    // One that runs is on its thread's stack.
-    const state = field === null ? null : generatorState(objects, memory.word(field));
-    return field !== null && (state === 'suspended' || state === 'created') ? [{ task, field }] : [];
-  });
-  suspended.sort((a, b) => a.task - b.task);
-  const indexes = new Map(suspended.map(({ task }, index) => [task, index]));
-  const threads = suspended.map(({ task, field }, index): ThreadRecord => {
-    const [awaited, name] = [memory.word(field - WORD), memory.word(field + WORD)];
-    const records = awaitChain(objects, memory.word(field))
-      .map((coroutine) => generatorFrame(objects, coroutine))
-      .flatMap((frame) => codeAt(slotsOf(objects, frame)?.code ?? 0)?.frameAt(frame) ?? [])
-      .reverse();
-    const [state, stateText] = stateOf(objects, awaited, records.at(0));
+  const tasks = tasksOf(process)
+    .filter((task) => isUnretrieved(objects, task) || isSuspended(objects, task))
+    .sort((a, b) => a - b);
+  const indexes = new Map(tasks.map((task, index) => [task, index]));
+  const threads = tasks.map((task, index): ThreadRecord => {
+    const [awaited, hasFailed] = [futureField(objects, task, '_fut_waiter'), isUnretrieved(objects, task)];
+    const records = (
+      hasFailed
+        ? [...tracebackEntries(objects, futureField(objects, task, '<traceback>'))].flatMap(
+            ({ code, offset }) => codeAt(code)?.recordAt(offset) ?? [],
+          )
+        : awaitChain(objects, futureField(objects, task, '_coro'))
+            .map((coroutine) => generatorFrame(objects, coroutine))
+            .flatMap((frame) => codeAt(slotsOf(objects, frame)?.code ?? 0)?.frameAt(frame) ?? [])
+    ).reverse();
+    const [state, stateText] = hasFailed
+      ? [FAILED, 'finished with an exception']
+      : stateOf(objects, awaited, records.at(0));
     const holder = indexes.get(awaited);
-    // From 3.12 a task without a name has only its number until it is asked.
-    const label = objects.text(name) ?? `Task-${objects.integer(name) ?? ''}`;
     const stack = new IntList();
     for (const record of records) stack.push(numberOf(record));
     return {
       kind: 'task',
       id: String(index + 1),
-      label,
+      label: taskName(objects, task),
       state,
       stateText,
       crashed: false,

@@ -5,6 +5,7 @@ import { WORD } from '../../../unwind/shadow/list.ts';
 import { attribute } from '../attributes.ts';
 import { itemsOf } from '../containers.ts';
 import { entriesOf } from '../dicts.ts';
+import { LRU_CACHE, LRU_LINK } from '../findings/causes.ts';
 import type { Objects } from '../objects.ts';
 import { inherits } from '../types.ts';
 import { lengthOf, previewOf } from './preview.ts';
@@ -13,6 +14,7 @@ import { lengthOf, previewOf } from './preview.ts';
 const [EDGES_BEFORE_ITEMS, EDGES_BETWEEN_ITEMS] = [256, 4];
 /** From the end of an `OrderedDict`'s header, its first node. A node has a key, its hash and the next node. */
 const ORDERED = { first: 32, next: 2 * WORD };
+const LINK_RESULT = 4 * WORD;
 /** The attribute in which each keeps its items. */
 const QUEUES = Object.entries({ 'queue.Queue': 'queue', 'asyncio.queues.Queue': '_queue' });
 
@@ -71,6 +73,19 @@ function* elements(objects: Objects, stored: StoredHeap, container: number, hold
   return undefined;
 }
 
+/** A bounded cache has its results in the links of a list. */
+function* cacheEntries(objects: Objects, stored: StoredHeap, dict: number, holder: number): Entries {
+  for (const entry of dictEntries(objects, stored, dict, holder)) {
+    const link = entry.value;
+    if (typeof link !== 'number' || stored.siteOf(link).name !== LRU_LINK) yield entry;
+    else {
+      const result = objects.memory.word(stored.cell('address', link) + objects.layout.header + LINK_RESULT);
+      yield { ...entry, value: itemsIn(objects, stored, link)(result) };
+    }
+  }
+  return undefined;
+}
+
 export function pythonCollection(
   objects: Objects,
   stored: StoredHeap,
@@ -79,12 +94,23 @@ export function pythonCollection(
 ): Collection | null {
   const type = objects.typeOf(address);
   const field = QUEUES.find(([name]) => inherits(type, name))?.[1];
-  const container = field ? attribute(objects, address, field) : address;
-  const holder = field ? itemsIn(objects, stored, object)(container) : object;
+  const isCache = type?.name === LRU_CACHE;
+  const container = isCache
+    ? objects.memory.word(address + objects.layout.lruCache)
+    : field
+      ? attribute(objects, address, field)
+      : address;
+  const holder = container !== address ? itemsIn(objects, stored, object)(container) : object;
   const [count, kind] = [lengthOf(objects, container), objects.kindOf(container)];
   if (count === null || typeof holder !== 'number') return null;
   const walk =
-    kind !== 'dict' ? elements : inherits(type, 'collections.OrderedDict') ? orderedEntries : dictEntries;
+    kind !== 'dict'
+      ? elements
+      : isCache
+        ? cacheEntries
+        : inherits(type, 'collections.OrderedDict')
+          ? orderedEntries
+          : dictEntries;
   return {
     kind: kind === 'dict' ? 'map' : kind === 'set' ? 'set' : 'list',
     count,

@@ -5,8 +5,11 @@ import { MAX_CHARACTERS, showBytes } from '../../previews.ts';
 import { attribute, attributesOf } from '../attributes.ts';
 import { itemsOf } from '../containers.ts';
 import { entriesOf } from '../dicts.ts';
+import { FUTURE_TYPE, futureField, futureState, TASK_TYPE, taskName } from '../futures.ts';
+import { describeArray } from '../heap/numpy.ts';
 import type { Objects } from '../objects.ts';
 import { inherits, type PyType } from '../types.ts';
+import { showCall } from './calls.ts';
 import { showTime } from './times.ts';
 
 const MAX_DEPTH = 2;
@@ -97,7 +100,26 @@ function showKnown(objects: Objects, object: number, type: PyType): string | nul
       .toString(16)
       .padStart(32, '0')
       .replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
-  return showTime(objects, object, type);
+  if (type.kind === 'ndarray') return `${type.name}(${describeArray(objects, object)})`;
+  return showCall(objects, object, type) ?? showTime(objects, object, type);
+}
+
+/** What goes between the brackets after the name of its class. */
+function* partsOf(objects: Objects, object: number, type: PyType, depth: number): Generator<string> {
+  if (inherits(type, FUTURE_TYPE)) {
+    if (inherits(type, TASK_TYPE)) yield quoted(taskName(objects, object).slice(0, MAX_CHARACTERS));
+    yield futureState(objects, object);
+    const exception = futureField(objects, object, '_exception');
+    if (exception !== 0) yield `exception=${show(objects, exception, depth)}`;
+    return;
+  }
+  const values = inherits(type, 'BaseException')
+    ? objects.memory.word(object + objects.layout.exceptionArguments)
+    : 0;
+  if (objects.kindOf(values) === 'tuple' && objects.length(values) > 0)
+    yield* itemsOf(objects, values).map((value) => show(objects, value, depth));
+  else
+    for (const [name, value] of attributesOf(objects, object)) yield `${name}=${show(objects, value, depth)}`;
 }
 
 function show(objects: Objects, object: number, depth: number): string {
@@ -110,9 +132,7 @@ function show(objects: Objects, object: number, depth: number): string {
   if (type.kind === 'cell' && depth < MAX_DEPTH)
     return `cell(${show(objects, objects.memory.word(object + objects.layout.header), depth + 1)})`;
   if (type.kind !== 'other' || depth >= MAX_DEPTH) return type.name;
-  const parts = someOf(
-    attributesOf(objects, object).map(([name, value]) => `${name}=${show(objects, value, depth + 1)}`),
-  );
+  const parts = someOf(partsOf(objects, object, type, depth + 1));
   return parts ? `${type.name}(${parts})` : type.name;
 }
 

@@ -144,6 +144,28 @@ const CHECKS = {
     expect(heap.siteOf(state).name).toBe('WritableState');
     expect(heap.bytesOf(heap.below([state]))).toBeGreaterThanOrEqual(bytes / 2);
   },
+  viewed(heap, { count, bytes, example }, { charged }) {
+    const isView = (object) => heap.siteOf(object).name.endsWith('(small view)');
+    const bases = [...charged].filter((object) => {
+      const referrers = [...heap.data.referrersTo(object)];
+      return heap.siteOf(object).category === 'bytes' && referrers.length <= 4 && referrers.every(isView);
+    });
+    expect([bases.length, heap.bytesOf(bases), isView(example)]).toEqual([count, bytes, true]);
+  },
+  backlog(heap, { queue, items, waiters, isAwaited }, { charged, bytes }) {
+    expect(heap.targets(queue)).toContain(items);
+    expect([queue, ...heap.targets(queue)].flatMap(heap.targets)).toContain(waiters);
+    expect(heap.targets(waiters).length > 0).toBe(isAwaited);
+    expect(heap.bytesOf(heap.below([items]).intersection(charged))).toBeGreaterThanOrEqual(bytes / 2);
+  },
+  memoized(heap, { cache, table, isBounded }, { charged, bytes }) {
+    expect([heap.siteOf(cache).name, heap.targets(cache).includes(table)]).toEqual([
+      '_lru_cache_wrapper',
+      true,
+    ]);
+    expect(heap.targets(table).some((one) => heap.siteOf(one).name === '_lru_list_elem')).toBe(isBounded);
+    expect(heap.bytesOf(heap.below([table]).intersection(charged))).toBeGreaterThanOrEqual(bytes / 2);
+  },
   suspended(heap, { site, count, from }) {
     checkHolder(heap, from);
     expect([...heap.below([from.object])].filter((object) => heap.site[object] === site)).toHaveLength(count);
