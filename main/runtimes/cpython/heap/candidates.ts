@@ -18,10 +18,17 @@ function hasSoundLinks(objects: Objects, links: number): boolean {
   return linkAt(objects, next + WORD) === links || (objects.memory.u32(next + WORD) & IS_COLLECTING) !== 0;
 }
 
+/** A false integer can be of any length. A true one's highest digit is not 0, and has 30 bits. */
+function hasSoundDigits(objects: Objects, int: number): boolean {
+  const digits = Math.abs(objects.digits(int));
+  const highest = objects.memory.u32(int + objects.layout.header + WORD + 4 * (digits - 1));
+  return digits === 0 || (highest > 0 && highest < 2 ** 30);
+}
+
 /** Of what is not in static data. Null if it is no object, or a freed one. */
 export function candidateType(objects: Objects, word: number): PyType | null {
   const [type, { gcLink }] = [objects.liveTypeOf(word), objects.layout];
-  if (!type) return null;
+  if (!type || (type.kind === 'int' && !hasSoundDigits(objects, word))) return null;
   const count = objects.references(word);
   if (count >= LOWEST_ADDRESS && count !== IMMORTAL && count % WORD === 0 && objects.memory.has(count))
     return null;
