@@ -58,8 +58,7 @@ const WORDS: Record<PartRole, { phrase: string; meaning: string }> = {
   },
   released: {
     phrase: 'address space that Go has released',
-    meaning:
-      'These pages of the heap are all zeros: Go has given them back to the system, or never used them.',
+    meaning: 'By its own count, Go has given these pages of the heap back to the system, or never used them.',
   },
   'thread-stacks': {
     phrase: 'goroutine stacks',
@@ -144,7 +143,7 @@ export function memoryText({ bytes, resident, isComplete, rows }: ProcessMemory)
 }
 
 export const RESIDENT_NOTE =
-  'The resident figure is an estimate, from the pages that are not all zeros. Code and other pages of files are not counted.';
+  'The resident figure is an estimate, from the pages that are not all zeros, or that a runtime counts as its own and not released. Code and other pages of files are not counted.';
 
 export interface PartChange extends Pick<MemoryRow, 'kind' | 'name' | 'role'> {
   /** Its bytes in each core. */

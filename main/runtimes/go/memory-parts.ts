@@ -5,5 +5,6 @@ export const GO_PARTS = {
   slots: 'Free slots in Go’s spans',
   idle: 'Free spans that Go keeps',
   released: 'Free spans that Go has released',
+  free: 'Free spans, kept or released',
   stacks: 'Goroutine stacks',
 };

@@ -91,7 +91,7 @@ export function traceHeap(go: GoHeap, heap: ProcessHeap, onProgress: ReportProgr
   roots.addAll(data, stacks);
   tracer.finish();
 
-  accountForMemory(heap, process.target, spans, tracer.liveBytes);
+  accountForMemory(heap, process.target, spans, tracer.liveBytes, shapes?.types ?? null);
   heap.lacksMalloc = !traced.hasC;
   if (!shapes) heap.warnings.push({ message: NO_TYPES });
   if (spans.lostCount > 0) {
