@@ -114,6 +114,16 @@ describe.each(BUILDS)('Go %s, %s', { timeout: 120_000 }, (version, what, flags, 
     );
   });
 
+  test.runIf(isTyped)('gives no value of a shared slot to another pointer', () => {
+    expect(values('[]*bool')).toEqual(
+      Array.from({ length: 40 }, (_, n) => `&${n % 2 === 1}`).map((shown) =>
+        expect.toBeOneOf([shown, shown.slice(1)]),
+      ),
+    );
+    for (const { label, preview } of json('inspect', file, largest('[]*bool')).fields)
+      expect([null, String(parseInt(label.slice(1)) % 2 === 1)]).toContain(preview);
+  });
+
   test.runIf(what === 'cgo')('charges malloc’s blocks to the objects that point at them', () => {
     const { rows, unreachable } = json('heap', file, '--limit', '0');
     expect(rows.find(({ name }: any) => name === 'main.Image').retained / (40 * 50_000)).toBeCloseTo(1, 2);

@@ -161,7 +161,13 @@ export class Roots {
       return [span, indexIn(span, address)];
     };
     const calls = frames.flatMap((frame) => {
-      const labelOf = (word: number): number => heap.label(seeds?.nameIn(frame, word) ?? '');
+      const labelOf = (word: number): number => {
+        const name = seeds?.nameIn(frame, word) ?? '';
+        // The object beside it is not the variable's value.
+        return heap.label(
+          name && tracer.isInterior(process.memory.word(word)) ? `${name} (points into)` : name,
+        );
+      };
       return this.addHolder(frame.start, words.take(frame.start, frame.end), labelOf, () =>
         sites.ofFrame(frame.point),
       );

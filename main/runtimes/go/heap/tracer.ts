@@ -104,10 +104,7 @@ export class Tracer {
     const slot = span.firstSlot + index;
     if (typer?.shapeOf[slot] === 0 && typer.claimRecorded(span, index)) typer.finish();
     const shape = typer?.shapeOf[slot] ? typer.shapes.all[typer.shapeOf[slot]] : null;
-    const [start, from] = [
-      objectStart(span, index),
-      typer && (shape?.isArray || (shape && isTiny(span))) ? typer.usedFrom[slot] : 0,
-    ];
+    const [start, from] = [objectStart(span, index), this.firstUsed(span, slot)];
     let site = given >= 0 ? given : shape ? sites.ofShape(shape) : sites.ofUntyped(span);
     if (this.flags[slot] & SPECIAL) {
       const call = specials.sampled.get(slot);
@@ -116,7 +113,8 @@ export class Tracer {
         this.point(pointer, this.heap.label(name));
     }
     if (span.hasPointers) this.addPointers(span, index, shape, from);
-    if (typer && shape?.isArray)
+    // A value that is no array has a length only if it shares its slot with more of its type.
+    if (typer && shape && (shape.isArray || (isTiny(span) && typer.usedTo[slot] - from > shape.size)))
       this.heap.setPosition(graph.objectCount, Math.min((typer.usedTo[slot] - from) / shape.size, MAX_USED));
     if (traced.hasC && from === 0 && shape?.form !== 'string')
       this.heap.foreignWords.opaque.push(graph.objectCount);
@@ -148,6 +146,20 @@ export class Tracer {
       const node = edgeTarget[edge];
       edgeTarget[edge] = node < 0 ? ~objects[~node] : objects[node];
     }
+  }
+
+  /** Whether a pointer leads to another place in an object than the one that it goes by. */
+  isInterior(address: number): boolean {
+    const span = this.traced.spans.at(address);
+    if (!span) return false;
+    const index = indexIn(span, address);
+    return address !== objectStart(span, index) + this.firstUsed(span, span.firstSlot + index);
+  }
+
+  private firstUsed(span: Span, slot: number): number {
+    const { typer } = this.traced;
+    const id = typer?.shapeOf[slot];
+    return id && (typer.shapes.all[id].isArray || isTiny(span)) ? typer.usedFrom[slot] : 0;
   }
 
   private follow(address: number, label: number, list: IntList): void {

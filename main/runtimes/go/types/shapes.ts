@@ -60,7 +60,7 @@ export const SYNC_MAP_ROOT = 'internal/sync.indirect[interface {},interface {}]'
 /** A reference that is on the heap by itself, as in an interface or a variable that a closure shares. */
 export const BOX_PREFIX = 'boxed ';
 const BOXED_KINDS = ['string', 'slice', 'map', 'chan', 'func', 'any', 'interface', 'pointer'];
-export const PACKED = 'packed strings';
+export const PACKED = 'packed values';
 export const CLOSURE_PREFIX = 'function ';
 const BYTE: GoType = { name: 'uint8', kind: 'uint', size: 1, element: () => null, fields: () => [] };
 
@@ -80,7 +80,7 @@ export class Shapes {
   /** By id. */
   readonly all: Shape[] = [];
   readonly string: Shape;
-  /** Several short strings in one slot. */
+  /** Unrelated values in one slot. */
   readonly packed: Shape;
   private readonly known = new Map<GoType, Map<string, Shape>>();
 

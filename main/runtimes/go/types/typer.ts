@@ -139,8 +139,8 @@ export class Typer {
     }
     const slot = this.spans.slotIn(number, address);
     const own = this.shapeOf[slot];
-    if (own === shape.id && !shape.isArray) return;
     const span = this.spans.all[number];
+    if (own === shape.id && !shape.isArray && !isTiny(span)) return;
     const offset = address - objectStart(span, slot - span.firstSlot);
     const bytes = count * shape.size;
     if (offset < 0 || offset + bytes > roomIn(span)) return;
@@ -254,19 +254,16 @@ export class Typer {
     }
   }
 
-  /** Unrelated values share such a slot. Text names it, or else the first that is found. */
+  /** Unrelated values share such a slot. It keeps a type only if they all have it, and are no arrays. */
   private claimTiny(slot: number, offset: number, shape: Shape, length: number): void {
-    const own = this.shapes.all[this.shapeOf[slot]];
-    const isText = shape.isArray && shape.size === 1;
-    if (isText && this.isBytes(own.id)) {
-      if (offset >= this.usedTo[slot] || offset + length <= this.usedFrom[slot])
-        this.shapeOf[slot] = this.shapes.packed.id;
-      this.use(slot, offset, length);
-    } else if (
-      own.id === NO_SHAPE ||
-      (isText ? own.type.kind !== 'struct' : shape.size > Math.max(WORD, own.size))
-    )
-      this.assign(slot, shape, offset, length);
+    const [own, bytes] = [this.shapes.all[this.shapeOf[slot]], length * shape.size];
+    const [from, to] = [this.usedFrom[slot], this.usedTo[slot]];
+    const isAround = offset <= from && offset + bytes >= to && bytes > to - from;
+    if (from === to || isAround) return this.assign(slot, shape, offset, length);
+    if (bytes === 0) return;
+    const isApart = offset >= to || offset + bytes <= from;
+    if (isApart && (own !== shape || shape.isArray)) this.shapeOf[slot] = this.shapes.packed.id;
+    this.use(slot, offset, bytes);
   }
 
   private isBytes(id: number): boolean {

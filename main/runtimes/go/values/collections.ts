@@ -230,7 +230,8 @@ export class Collections {
         stored.cell('address', target) === pointer &&
         (isView
           ? this.objects.lengthOf(target) === memory.word(address + WORD)
-          : kind !== 'pointer' || stored.siteOf(target).fullName === (held?.type ?? type).element()?.name);
+          : this.objects.lengthOf(target) === 0 &&
+            (kind !== 'pointer' || stored.siteOf(target).fullName === (held?.type ?? type).element()?.name));
       if (object !== null && isWhole(object)) return object;
     }
     return () => previews.value(type, address);

@@ -11,7 +11,7 @@ import type { GoHeap } from '../heap/heap.ts';
 import { fieldOf } from '../types/go-type.ts';
 import { pointee, SYNC_MAP_ROOT } from '../types/shapes.ts';
 import { Collections } from './collections.ts';
-import { type GoObject, GoObjects, isGoValue } from './objects.ts';
+import { type GoObject, GoObjects, isGoValue, isShared } from './objects.ts';
 import { Previews } from './preview.ts';
 
 /** A struct with more has an array in it, and is listed by its edges. */
@@ -42,7 +42,8 @@ class GoContents {
 
   preview(address: number, object: ObjectIndex): string | null {
     const [value, previews] = [this.objects.at(address, object), this.typed()?.previews];
-    if (!value || !previews || value.form === 'packed' || (value.form === 'string' && value.length === 0)) {
+    if (value && isShared(value)) return null;
+    if (!value || !previews || (value.form === 'string' && value.length === 0)) {
       const bytes = this.extentOf(address, object)?.bytes;
       return bytes
         ? showBytes(this.go.process.memory.bytes(address, Math.min(bytes, MAX_CHARACTERS)), bytes)
@@ -97,7 +98,11 @@ class GoContents {
   /** The part that the program's strings and slices show, or else all of its slot. */
   extentOf(start: number, object: ObjectIndex): Extent | null {
     if (object === ROOT || !isBytes(this.stored.siteOf(object))) return null;
-    return { start, bytes: this.objects.lengthOf(object) || this.objects.roomOf(start, object) };
+    const value = this.objects.at(start, object);
+    return {
+      start,
+      bytes: this.objects.lengthOf(object) * (value?.type.size ?? 1) || this.objects.roomOf(start, object),
+    };
   }
 
   digest(address: number, maxBytes: number, object: ObjectIndex): Digest | null {
@@ -134,7 +139,7 @@ export function goContents(go: GoHeap, stored: StoredHeap): Contents {
     <T>(read: (value: GoObject) => T | null) =>
     (address: number, object: ObjectIndex): T | null => {
       const value = contents.objects.at(address, object);
-      return value && read(value);
+      return value && !isShared(value) ? read(value) : null;
     };
   return {
     preview: (address, object) => contents.preview(address, object),

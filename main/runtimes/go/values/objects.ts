@@ -27,6 +27,10 @@ export interface GoObject {
   length: number;
 }
 
+/** Its slot has several values, so none of them is the object's. */
+export const isShared = ({ form, length }: GoObject): boolean =>
+  form === 'packed' || (form === 'value' && length > 0);
+
 export const isGoValue = (site: Site): boolean =>
   site.typeVariant === OUTSIDE_HEAP || (site.counted && !isBlockSite(site) && site.category !== 'thread');
 
