@@ -5,7 +5,13 @@ import type { ObjectIndex } from '../../shared/contract.ts';
  * A key or a value: an object of the heap, or else the rendering of a number or a constant. A walk passes
  * millions of entries to show a few, so a rendering that costs anything is given as a function.
  */
-export type Item = ObjectIndex | string | (() => string);
+export type Item = ObjectIndex | string | (() => string) | Inline;
+
+/** A value that lies in its holder, as a struct does in an array, and has pointers. */
+export interface Inline {
+  text(): string;
+  targets(): ObjectIndex[];
+}
 
 export interface Entry {
   /** Null in anything but a map. */

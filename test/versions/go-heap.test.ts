@@ -105,6 +105,11 @@ describe.each(BUILDS)('Go %s, %s', { timeout: 120_000 }, (version, what, flags, 
     const attached = json('inspect', file, largest('main.Config')).fields.map(({ label }: any) => label);
     expect(attached.includes('cleanup')).toBe(version >= '1.24');
     expect(values('[]*main.Queued')).toEqual(names(10, 50));
+    expect(values('container/list.List')).toEqual(Array.from({ length: 40 }, (_, n) => String(1000 + n)));
+    const receipts = json('entries', file, largest('[]main.Receipt'), '--sort', 'retained').entries;
+    expect(receipts.map(({ retained }: any) => retained)).toEqual(
+      [8, 7, 6, 5, 4, 3, 2, 1].map((n) => n << 15),
+    );
     expect(values('chan *main.Buffered')).toEqual(names(0, 50));
     if (version >= '1.24') expect(values('sync.Map').toSorted()).toEqual(names(0, 50).toSorted());
     const hits = json('objects', file, '--containing', 'letter, its end').objects;

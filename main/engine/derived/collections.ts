@@ -8,6 +8,7 @@ export function collectionAt(data: TraceData, contents: Contents, object: number
 }
 
 export function itemText(data: TraceData, contents: Contents, item: Item): string {
+  if (typeof item === 'object') return item.text();
   if (typeof item !== 'number') return typeof item === 'string' ? item : item();
   const address = data.cell('address', item);
   return (address === 0 ? null : contents.preview(address, item)) ?? data.siteOf(item).name;

@@ -20,12 +20,22 @@ function isOnlyIn(data: TraceData, object: number, holder: number): boolean {
   );
 }
 
+/** What an inline value merely refers to, such as the collection's owner, is no part of it. */
+function objectsOf(data: TraceData, { key, value, holder }: Entry): number[] {
+  const of = (item: Item | null): number[] => {
+    if (typeof item === 'number') return [item];
+    if (typeof item !== 'object' || !item || !data.hasDominators) return [];
+    return item.targets().filter((object) => isOnlyIn(data, object, holder));
+  };
+  return [...new Set([...of(key), ...of(value)])];
+}
+
 function rowOf(data: TraceData, contents: Contents, { index, entry }: Placed): CollectionEntry {
   const shown = (item: Item): EntryItem => ({
     object: typeof item === 'number' ? objectAt(data, item) : null,
     text: itemText(data, contents, item),
   });
-  const objects = [...new Set([entry.key, entry.value])].filter((item) => typeof item === 'number');
+  const objects = objectsOf(data, entry);
   const sum = (some: number[]): number | null =>
     data.hasDominators ? some.reduce((bytes, object) => bytes + data.cell('retained', object), 0) : null;
   return {
@@ -41,7 +51,12 @@ function rowOf(data: TraceData, contents: Contents, { index, entry }: Placed): C
 export function entryQueries(data: TraceData, contents: () => Contents | null): EntryQueries {
   const retained = (item: Item | null): number =>
     typeof item === 'number' ? data.cell('retained', item) : 0;
-  const sizeOf = ({ key, value }: Entry): number => retained(value) + (key === value ? 0 : retained(key));
+  const sizeOf = (entry: Entry): number => {
+    const { key, value } = entry;
+    if (typeof value === 'object' || (key !== null && typeof key === 'object'))
+      return objectsOf(data, entry).reduce((bytes, object) => bytes + retained(object), 0);
+    return retained(value) + (key === value ? 0 : retained(key));
+  };
   const walkOf = memoize(4, (object: number) => {
     const found = contents();
     const collection = found && collectionAt(data, found, object);

@@ -1,18 +1,22 @@
 // The entries of Go's maps, slices, arrays and channels.
 import type { ObjectIndex } from '../../../../shared/contract.ts';
+import { lazy } from '../../../../shared/util/lazy.ts';
 import {
   type Collection,
   DAMAGED,
   type Entries,
   type Entry,
   type Item,
+  CYCLIC,
+  Visited,
 } from '../../../models/collections.ts';
 import type { StoredHeap } from '../../../models/heap.ts';
 import type { Memory } from '../../../target/memory.ts';
 import { WORD } from '../process.ts';
 import type { DwarfTypes } from '../types/dwarf-types.ts';
 import { fieldOf, type GoType } from '../types/go-type.ts';
-import { groupOf, pointee, SYNC_MAP_ROOT, tableOf } from '../types/shapes.ts';
+import { groupOf, pointee, type Shape, type Shapes, SYNC_MAP_ROOT, tableOf } from '../types/shapes.ts';
+import { pointerOffset } from '../types/typer.ts';
 import type { GoObject, GoObjects, Targets } from './objects.ts';
 import type { Previews } from './preview.ts';
 
@@ -22,6 +26,8 @@ const SWISS_EMPTY = 0x80;
 const MIN_TOP_HASH = 5;
 const SAME_SIZE_GROWTH = 8;
 const TRIE_CHILDREN = 16;
+/** Of the arrays within one entry, so many elements are followed. */
+const MAX_INLINE_PARTS = 2 ** 16;
 
 /** An object with pointers to entries, or to further such objects. */
 interface Holder {
@@ -57,12 +63,13 @@ const offsetOf = (type: GoType | null | undefined, name: string): number => fiel
 export class Collections {
   private readonly memory: Memory;
   private readonly types: DwarfTypes;
+  private readonly shapes: Shapes;
   private readonly stored: StoredHeap;
   private readonly objects: GoObjects;
   private readonly previews: Previews;
 
-  constructor(memory: Memory, types: DwarfTypes, stored: StoredHeap, objects: GoObjects, previews: Previews) {
-    [this.memory, this.types, this.stored] = [memory, types, stored];
+  constructor(memory: Memory, shapes: Shapes, stored: StoredHeap, objects: GoObjects, previews: Previews) {
+    [this.memory, this.shapes, this.types, this.stored] = [memory, shapes, shapes.types, stored];
     [this.objects, this.previews] = [objects, previews];
   }
 
@@ -71,6 +78,10 @@ export class Collections {
     if (form === 'map') return this.map(value);
     if (form === 'channel') return this.channel(value);
     if (type.name === SYNC_MAP_ROOT) return { kind: 'map', count: null, entries: () => this.trie(value) };
+    if (form === 'value' && type.name === 'container/list.List') {
+      const count = this.memory.word(value.address + offsetOf(type, 'len'));
+      return { kind: 'list', count, entries: () => this.linked(value) };
+    }
     const element = form === 'array' ? type : type.kind === 'array' ? type.element() : null;
     if (!element || element.size === 0 || element.name === 'uint8') return null;
     const count = form === 'array' ? length : Math.floor(type.size / element.size);
@@ -91,6 +102,20 @@ export class Collections {
     for (let at = 0; at < count; at++) {
       const value = this.item(holder, type, start + ((first + at) % capacity) * type.size);
       yield { key: null, value, holder: holder.object };
+    }
+  }
+
+  /** A ring through the element `root`, which starts the list. */
+  private *linked({ object, address, type }: GoObject): Entries {
+    const element = fieldOf(type, 'root')?.type;
+    const [value, link, seen] = [fieldOf(element, 'Value'), offsetOf(element, 'next'), new Visited()];
+    let holder = this.holder(object);
+    for (let node = address; (node = this.memory.word(node + link)) !== address && node !== 0;) {
+      const next = holder.targets(node);
+      if (!value || next === null) return DAMAGED;
+      if (!seen.add(next)) return CYCLIC;
+      holder = this.holder(next);
+      yield { key: null, value: this.item(holder, value.type, node + value.offset), holder: next };
     }
   }
 
@@ -234,6 +259,21 @@ export class Collections {
             (kind !== 'pointer' || stored.siteOf(target).fullName === (held?.type ?? type).element()?.name));
       if (object !== null && isWhole(object)) return object;
     }
-    return () => previews.value(type, address);
+    const [text, shape] = [() => previews.value(type, address), this.shapes.valueOf(type)];
+    if (!shape || this.shapes.stepsOf(shape).length === 0) return text;
+    return { text, targets: lazy(() => this.targetsIn(holder, shape, address)) };
+  }
+
+  private targetsIn({ targets }: Holder, whole: Shape, start: number): ObjectIndex[] {
+    const [found, parts] = [[] as ObjectIndex[], [{ shape: whole, address: start }]];
+    for (const { shape, address } of parts)
+      for (const step of this.shapes.stepsOf(shape)) {
+        const word = address + pointerOffset(step);
+        const target = step.kind === 'inline' ? null : targets(this.memory.word(word));
+        if (target !== null) found.push(target);
+        for (let at = 0; step.shape && at < step.count && parts.length < MAX_INLINE_PARTS; at++)
+          parts.push({ shape: step.shape, address: word + at * step.shape.size });
+      }
+    return found;
   }
 }

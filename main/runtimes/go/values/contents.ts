@@ -34,10 +34,10 @@ class GoContents {
 
   /** Null without DWARF. */
   readonly typed = lazy(() => {
-    const [types, { memory }] = [this.go.shapes()?.types, this.go.process];
-    if (!types) return null;
-    const previews = new Previews(memory, types);
-    return { previews, collections: new Collections(memory, types, this.stored, this.objects, previews) };
+    const [shapes, { memory }] = [this.go.shapes(), this.go.process];
+    if (!shapes) return null;
+    const previews = new Previews(memory, shapes.types);
+    return { previews, collections: new Collections(memory, shapes, this.stored, this.objects, previews) };
   });
 
   preview(address: number, object: ObjectIndex): string | null {
