@@ -33,6 +33,8 @@ export interface WholeValues {
   isPartEdge?(site: Site): ((label: number) => boolean) | null;
   /** Null for what is no text or buffer. It must be quick: the work is done as the pieces are taken. */
   open(address: number, object: ObjectIndex): WholeValue | null;
+  /** All of a `storage`, if `open` gives only the part that is in use. */
+  bufferOf?(address: number, object: ObjectIndex): Extent | null;
   /** A part of an extent, cut short where the dump lacks it. It need last only until the next call. */
   bytes(start: number, length: number): Buffer;
   /** If the dump spoils some characters of strings: how it spells a text, what shows that it has, and what to say. */

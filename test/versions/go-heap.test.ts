@@ -129,6 +129,18 @@ describe.each(BUILDS)('Go %s, %s', { timeout: 120_000 }, (version, what, flags, 
       expect([null, String(parseInt(label.slice(1)) % 2 === 1)]).toContain(preview);
   });
 
+  test.runIf(isTyped)('finds the buffers that small slices keep, and no others', () => {
+    const summary = text('summary', file).replace(/\s+/g, ' ');
+    expect(summary.match(/use only .*? buffers?/g)).toEqual([
+      expect.stringMatching(/of 1\.2 MB in (about )?8 buffers/),
+    ]);
+    const hits = json('objects', file, '--containing', 'PREAMBLEheader 0').objects;
+    expect(hits).toHaveLength(8);
+    expect(text('inspect', file, `0x${(Number(hits[0].id) - 8).toString(16)}`)).toContain(
+      '(24 of 262,144 bytes)',
+    );
+  });
+
   test.runIf(what === 'cgo')('charges malloc’s blocks to the objects that point at them', () => {
     const { rows, unreachable } = json('heap', file, '--limit', '0');
     expect(rows.find(({ name }: any) => name === 'main.Image').retained / (40 * 50_000)).toBeCloseTo(1, 2);

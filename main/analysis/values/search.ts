@@ -159,7 +159,10 @@ export class ValueSearch {
   }
 
   private open(object: number): WholeValue {
-    return this.values.open(this.heap.addressOf(object), object) ?? { encoding: null, pieces: [] };
+    const address = this.heap.addressOf(object);
+    const value = this.values.open(address, object) ?? { encoding: null, pieces: [] };
+    const buffer = this.values.bufferOf?.(address, object);
+    return buffer ? { ...value, pieces: [buffer] } : value;
   }
 
   private scan(object: number, how: Scan): boolean {

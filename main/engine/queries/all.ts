@@ -42,7 +42,7 @@ export function traceQueries(
   const words = new FieldWords(data, names);
   const heap = {
     ...censusQueries(data, selections),
-    ...objectQueries(data, selections),
+    ...objectQueries(data, selections, contents),
     ...pathQueries(data, selections, names),
   };
   const timeline = timelineQueries(data);

@@ -1,9 +1,15 @@
 import type { Runtime } from '../runtime.ts';
 import { searchGo, withHeapLines } from './findings/heap-lines.ts';
+import { findPinnedSlices } from './findings/pinned-slices.ts';
 import { GOROUTINE_RULES } from './findings/thread-rules.ts';
 
 export const GO: Runtime = {
   name: 'Go',
   loadReader: async () => (await import('./reader.ts')).READER,
-  rules: { threads: GOROUTINE_RULES, amendFindings: withHeapLines, searchSource: searchGo },
+  rules: {
+    threads: GOROUTINE_RULES,
+    findWaste: findPinnedSlices,
+    amendFindings: withHeapLines,
+    searchSource: searchGo,
+  },
 };

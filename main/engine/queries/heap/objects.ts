@@ -3,10 +3,12 @@ import { isDeadArea } from '../../../../shared/contract/memory.ts';
 import { formatAddress } from '../../../../shared/text/format.ts';
 import { named } from '../../../../shared/text/names.ts';
 import { largest, largestFirst } from '../../../analysis/largest.ts';
+import type { Contents } from '../../../models/contents.ts';
 import { ROOT, targetOf } from '../../../models/heap.ts';
 import { memoize } from '../../../models/memoize.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { pageOf } from '../common.ts';
+import { wholeValuesOf } from './values.ts';
 import type { Selections } from '../../derived/selections.ts';
 
 /** Ranking takes the first of these numbers of objects that is enough, or else all of them. */
@@ -56,9 +58,23 @@ export function objectAt(data: TraceData, object: number): HeapObject {
   };
 }
 
+/** The buffer that starts at an address, though it goes by that of the part in use. */
+function bufferAt(data: TraceData, contents: () => Contents | null, start: number): number | null {
+  const values = wholeValuesOf(data, contents);
+  if (typeof values === 'string' || !values.bufferOf) return null;
+  const addresses = data.column('address');
+  const next = addresses.reduce(
+    (least, address) => (address > start && address < least ? address : least),
+    Infinity,
+  );
+  const object = addresses.indexOf(next);
+  return object >= 0 && values.bufferOf(next, object)?.start === start ? object : null;
+}
+
 export function objectQueries(
   data: TraceData,
   selections: Selections,
+  contents: () => Contents | null = () => null,
 ): Pick<TraceQueries, 'objects' | 'findObject'> {
   const ranked = memoize(2, ({ subject, count }: { subject: HeapSubject | null; count: number }) =>
     RANKED.includes(count)
@@ -80,10 +96,12 @@ export function objectQueries(
     findObject(id) {
       const addresses = data.column('address');
       if (/^#\d+$/.test(id)) return addresses[Number(id.slice(1))] === 0 ? Number(id.slice(1)) : null;
-      const found = (hasDecimalIds(data) ? decimalIds : hexIds)(id.trim())
-        .filter((address) => address > 0)
-        .map((address) => addresses.indexOf(address));
-      return found.find((object) => object >= 0) ?? null;
+      const wanted = (hasDecimalIds(data) ? decimalIds : hexIds)(id.trim()).filter((address) => address > 0);
+      const found = wanted.map((address) => addresses.indexOf(address));
+      return (
+        found.find((object) => object >= 0) ??
+        (wanted.length > 0 ? bufferAt(data, contents, wanted[0]) : null)
+      );
     },
   };
 }

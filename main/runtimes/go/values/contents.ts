@@ -1,5 +1,6 @@
 // What the objects of Go's heap hold.
 import type { ObjectIndex } from '../../../../shared/contract.ts';
+import { formatCount } from '../../../../shared/text/format.ts';
 import { quoted } from '../../../../shared/text/quoting.ts';
 import { lazy } from '../../../../shared/util/lazy.ts';
 import type { Contents, Digest, Field, Fields, LocalValue } from '../../../models/contents.ts';
@@ -8,11 +9,13 @@ import { ROOT, type Site, type StoredHeap, targetOf } from '../../../models/heap
 import { digestOf } from '../../digest.ts';
 import { MAX_CHARACTERS, showBytes } from '../../previews.ts';
 import type { GoHeap } from '../heap/heap.ts';
+import { fits, indexIn, isTiny, objectStart, roomIn } from '../heap/spans.ts';
 import { fieldOf } from '../types/go-type.ts';
 import { pointee, SYNC_MAP_ROOT } from '../types/shapes.ts';
 import { Collections } from './collections.ts';
 import { type GoObject, GoObjects, isGoValue, isShared } from './objects.ts';
 import { Previews } from './preview.ts';
+import { isMostlyUnused } from './slack.ts';
 
 /** A struct with more has an array in it, and is listed by its edges. */
 const MAX_FIELD_EDGES = 4096;
@@ -51,6 +54,12 @@ class GoContents {
     }
     const { form, type, length } = value;
     if (type.name === SYNC_MAP_ROOT || (this.stored.siteOf(object).plumbing && form !== 'value')) return null;
+    const size = this.stored.cell('size', object);
+    if (type.size === 1 && isMostlyUnused(length, size)) {
+      const text =
+        form === 'string' ? previews.text(address, length) : previews.elements(type, address, length);
+      return `${text.replace(/ \([\d,]+ bytes\)$/, '')} (${formatCount(length)} of ${formatCount(size)} bytes)`;
+    }
     if (form === 'string') return previews.text(address, length);
     if (form === 'array') return length > 0 ? previews.elements(type, address, length) : null;
     if (form === 'map' || form === 'channel')
@@ -103,6 +112,14 @@ class GoContents {
       start,
       bytes: this.objects.lengthOf(object) * (value?.type.size ?? 1) || this.objects.roomOf(start, object),
     };
+  }
+
+  /** Its slot, unless what is in use accounts for that. The rest of a tiny slot is other values. */
+  bufferOf(address: number, object: ObjectIndex): Extent | null {
+    const [used, span] = [this.extentOf(address, object), this.go.spans().at(address)];
+    if (!used || !span || isTiny(span)) return null;
+    const start = objectStart(span, indexIn(span, address));
+    return start === address && fits(span, used.bytes) ? null : { start, bytes: roomIn(span) };
   }
 
   digest(address: number, maxBytes: number, object: ObjectIndex): Digest | null {
@@ -159,6 +176,7 @@ export function goContents(go: GoHeap, stored: StoredHeap): Contents {
           extent !== null && isText(stored.siteOf(object)) && contents.objects.lengthOf(object) > 0;
         return extent && { encoding: isString ? 'utf8' : 'bytes', pieces: [extent] };
       },
+      bufferOf: (address, object) => contents.bufferOf(address, object),
       bytes: (start, length) => go.process.memory.bytes(start, length),
     },
   };
