@@ -102,6 +102,9 @@ describe.each(BUILDS)('Go %s, %s', { timeout: 120_000 }, (version, what, flags, 
       agent: '&main.Browser{name: "lynx"}',
       tags: 'nil',
     });
+    expect(text('inspect', file, largest('main.Broker'))).toMatch(/mu .* unlocked/);
+    expect(largest('time.Ticker')).toMatch(/^0x/);
+    expect(text('retainers', file, '--type', 'main.Session')).toMatch(/entry +main\.Session/);
     const attached = json('inspect', file, largest('main.Config')).fields.map(({ label }: any) => label);
     expect(attached.includes('cleanup')).toBe(version >= '1.24');
     expect(values('[]*main.Queued')).toEqual(names(10, 50));

@@ -137,7 +137,10 @@ export class GoSites {
     const labels = (this.labels[shape.id] ??= []);
     let label = labels[word];
     if (label !== undefined) return label;
-    label = this.heap.label((shape.isPlumbing ? entryPath : fieldPath)(shape.type, offset));
+    // Paths pass over a map's parts, so the header's field stands for the step to an entry.
+    label = this.heap.label(
+      shape.form === 'map' ? 'entry' : (shape.isPlumbing ? entryPath : fieldPath)(shape.type, offset),
+    );
     if (word < MAX_CACHED_WORDS) labels[word] = label;
     return label;
   }

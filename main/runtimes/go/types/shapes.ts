@@ -84,6 +84,8 @@ export class Shapes {
   readonly packed: Shape;
   private readonly known = new Map<GoType, Map<string, Shape>>();
 
+  private readonly timers = new Map<GoType, GoType>();
+
   constructor(types: DwarfTypes) {
     this.types = types;
     this.of('value', BYTE, '');
@@ -125,6 +127,16 @@ export class Shapes {
 
   stepsOf(shape: Shape): Step[] {
     return (shape.steps ??= this.plan(shape.type));
+  }
+
+  /** From 1.23, the runtime allocates a `Timer` or `Ticker` with its own record after it. */
+  private allocated(type: GoType): GoType {
+    const whole = /^time\.(?:Timer|Ticker)$/.test(type.name) ? this.types.named('runtime.timeTimer') : null;
+    const timer = fieldOf(whole, 'timer');
+    if (!whole || !timer) return type;
+    if (!this.timers.has(type))
+      this.timers.set(type, { ...type, size: whole.size, fields: () => [...type.fields(), timer] });
+    return this.timers.get(type) as GoType;
   }
 
   private of(form: Form, type: GoType, name: string): Shape {
@@ -209,7 +221,7 @@ export class Shapes {
     if (kind === 'pointer')
       return {
         kind: 'value',
-        shape: name.startsWith('*bucket<') ? this.arrayOf(element) : this.valueOf(element),
+        shape: name.startsWith('*bucket<') ? this.arrayOf(element) : this.valueOf(this.allocated(element)),
       };
     const isPlain = ['bool', 'int', 'uint', 'float', 'complex'].includes(element.kind);
     return kind === 'array' && !isPlain && type.size > element.size * MAX_UNROLLED

@@ -12,6 +12,7 @@ import { isDirect } from '../types/typer.ts';
 /** A struct or array shows no more parts once its text is this long. */
 const MAX_LENGTH = 120;
 const MAX_DEPTH = 2;
+const MUTEX_LOCKED = 1;
 /** In seconds, to 1970: from the year 1, and from 1885, which a time with a monotonic reading counts from. */
 const EPOCH = { plain: 62_135_596_800n, monotonic: 2_682_288_000n };
 /** Their fields say nothing of a program's data. */
@@ -110,6 +111,7 @@ export class Previews {
 
   private struct(type: GoType, address: number, depth: number): string {
     if (type.name === 'time.Time') return this.time(address);
+    if (type.name === 'sync.Mutex') return this.memory.u8(address) & MUTEX_LOCKED ? 'locked' : 'unlocked';
     const [target, inner] = [
       atomicPointee(type),
       type.name.startsWith('sync/atomic.') ? fieldOf(type, 'v') : null,
