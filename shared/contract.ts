@@ -70,6 +70,8 @@ export interface TraceInfo extends Coverage {
   memory: ProcessMemory | null;
   /** All its threads are native, so a heap is malloc's. */
   isNative: boolean;
+  /** Only sampled objects have the line that allocated them. */
+  linesAreSampled?: true;
   /** Objects or references are missing, so the totals are not those of the live heap. */
   isHeapPartial: boolean;
   /** What is not in `heap` because no root reaches it. Null where that is not known. */

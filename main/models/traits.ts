@@ -34,6 +34,8 @@ export interface HeapTraits {
   runtimeBytes: number;
   /** A site's line is that of its class or function, and not where its objects were made. */
   linesAreDefinitions: boolean;
+  /** Only the objects that a profiler sampled have the line that made them. */
+  linesAreSampled?: boolean | null;
   /** A field is written after its owner, as in `Broker.unacked`. */
   hasDottedNames?: boolean | null;
   wording: Wording;

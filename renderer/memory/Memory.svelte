@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { NO_BLOCKS } from '../../shared/text/memory.ts';
+  import { NO_BLOCKS, SAMPLED_LINES } from '../../shared/text/memory.ts';
   import Banner from '../findings/Banner.svelte';
   import NeedsStage from '../trace/NeedsStage.svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
@@ -36,6 +36,9 @@
     {/each}
   </div>
   {#if info && groupings.some(([by]) => by === mode)}<AreaPicker {info} />{/if}
+  {#if mode === 'source' && info?.linesAreSampled}
+    <div class="toolbar"><p class="muted clip" title={SAMPLED_LINES}>{SAMPLED_LINES}</p></div>
+  {/if}
   <Kept shown={mode === 'retained'}>
     <Banner />
     <NeedsStage stage="dominators"><Retained /></NeedsStage>

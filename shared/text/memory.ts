@@ -91,3 +91,6 @@ export function deadText(area: Area | null): string | null {
     ? 'Only the finalizers of dead objects lead here, and they have not run yet.'
     : null;
 }
+
+export const SAMPLED_LINES =
+  'A line counts only the objects that the heap profile sampled, so it may have allocated far more. The rest are in the row of their type.';

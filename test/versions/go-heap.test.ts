@@ -82,6 +82,7 @@ describe.each(BUILDS)('Go %s, %s', { timeout: 120_000 }, (version, what, flags, 
     expect(summary).toMatch(/`main\.copies` holds .* copies of a string of 500 characters/);
     const lines = json('heap', file, '--by', 'source', '--limit', '0').rows.map(({ line }: any) => line);
     expect(lines).toContain(lineAt('body'));
+    expect(text('heap', file, '--by', 'source')).toContain('heap profile sampled');
     const [path] = json('retainers', file, '--type', 'main.Local').paths;
     expect(path.map(({ edge }: any) => edge)).toContain('local');
   });

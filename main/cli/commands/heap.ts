@@ -15,6 +15,7 @@ import {
   NO_BLOCKS,
   outsideAreas,
   outsideText,
+  SAMPLED_LINES,
 } from '../../../shared/text/memory.ts';
 import { formatBytes } from '../../../shared/text/format.ts';
 import { areaOption, listedArea, parseLimit, parsePercent } from '../options.ts';
@@ -125,6 +126,7 @@ export function addHeapCommand(program: Command): void {
 function* headLines(info: TraceInfo, area: HeapArea, { tree, by }: Options): Generator<Line> {
   if (areaTotals(info, area).objects > 0) yield [areaText(info, area)];
   else yield [area === 'heap' && info.isNative ? NO_BLOCKS : `No objects were found in the area “${area}”.`];
+  if (by === 'source' && area === 'heap' && info.linesAreSampled) yield* wrap([], [SAMPLED_LINES]);
   const outside = outsideText(info);
   if (area !== 'heap' || outside === null) return;
   const hint = tree

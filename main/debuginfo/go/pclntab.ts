@@ -96,6 +96,17 @@ export class Pclntab {
     return this.field(found, FUNC.pcsp) === 0 ? null : found;
   }
 
+  /** The files in which some functions start. */
+  filesOf(isWanted: (name: string) => boolean): Set<string> {
+    const files = new Set<string>();
+    for (let index = 0; index < this.count; index++) {
+      const func = this.readFunction(index);
+      const file = isWanted(func.name) && this.fileAt(func, func.entry);
+      if (file) files.add(file);
+    }
+    return files;
+  }
+
   /** How far the stack pointer is below where it was at the function's entry. -1 outside its code. */
   spDelta(func: GoFunction, pc: number): number {
     return this.valueAt(func, this.field(func, FUNC.pcsp), pc);

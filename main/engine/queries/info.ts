@@ -79,6 +79,7 @@ export function traceInfo(data: TraceData): TraceInfo {
     outside: outsideTotals(data),
     memory: memory?.parts.length ? processMemory(memory, isComplete) : null,
     isNative,
+    ...(data.rows('heap').at(0)?.traits.linesAreSampled && { linesAreSampled: true }),
     isHeapPartial: !isComplete,
     unreachable,
     ...coverageOf(

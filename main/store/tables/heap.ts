@@ -51,6 +51,7 @@ const traits = record<HeapTraits>({
   codeKinds: list(code),
   runtimeBytes: formerly(0, count),
   linesAreDefinitions: formerly(false, flag),
+  linesAreSampled: nullish(flag),
   hasDottedNames: nullish(flag),
   wording: record<Wording>({
     accumulation: message,

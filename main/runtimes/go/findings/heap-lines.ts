@@ -57,8 +57,12 @@ export function searchGo(finding: Finding, program: Program): SourceSearch | nul
   const owner = program.siteOf(holder.by === 'field' ? holder.steps[0] : object);
   const name = nameIn(holder.by === 'self' ? code(owner.name) : finding.holderName);
   if (!name || owner.isLibrary !== false) return null;
-  const clause = `package ${owner.name.split('.')[0]}`;
+  const [home] = owner.name.split('.');
+  const clause = `package ${home}`;
+  const isNear = (file: string): boolean => file.split('/').at(-2) === home;
   const files = goFiles
+    // Its folder is usually named after it.
+    .toSorted((a, b) => Number(isNear(b.file)) - Number(isNear(a.file)))
     .slice(0, MAX_FILES)
     .map((file) => new Lines(file, program.source))
     .filter(({ all }) => all.some((line) => line.trim() === clause));

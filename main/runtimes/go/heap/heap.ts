@@ -90,6 +90,7 @@ export function traceHeap(go: GoHeap, heap: ProcessHeap, onProgress: ReportProgr
   const roots = new Roots(heap, traced, tracer, seeds);
   roots.addAll(data, stacks);
   tracer.finish();
+  if (shapes) traced.sites.addOwnFiles();
 
   accountForMemory(heap, process.target, spans, tracer.liveBytes, shapes?.types ?? null);
   heap.lacksMalloc = !traced.hasC;

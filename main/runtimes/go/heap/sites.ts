@@ -80,6 +80,12 @@ export class GoSites {
     }));
   }
 
+  /** They have no objects, and tell a search of the source where to look. */
+  addOwnFiles(): void {
+    for (const file of this.process.table.filesOf((name) => this.origin(name).isLibrary === false))
+      this.heap.addSite({ ...plainSite('source file'), counted: false, sourceFile: file });
+  }
+
   outsideHeap(shape: Shape): SiteIndex {
     return this.once(`${shape.id}`, () => ({
       ...this.describe(shape),

@@ -3,6 +3,7 @@ import { type HeapTraits, PLAIN_TRAITS } from '../../../models/traits.ts';
 export const GO_TRAITS: HeapTraits = {
   ...PLAIN_TRAITS,
   runtimeBytes: 1e6,
+  linesAreSampled: true,
   hasDottedNames: true,
   wording: {
     accumulation:
