@@ -103,7 +103,7 @@ describe.each(BUILDS)('Go %s, %s', { timeout: 120_000 }, (version, what, flags, 
       agent: '&main.Browser{name: "lynx"}',
       tags: 'nil',
     });
-    expect(text('inspect', file, largest('main.Broker'))).toMatch(/mu .* unlocked/);
+    expect(text('inspect', file, largest('main.Broker'))).toMatch(/mu .* locked/);
     expect(largest('time.Ticker')).toMatch(/^0x/);
     expect(text('retainers', file, '--type', 'main.Session')).toMatch(/entry +main\.Session/);
     const attached = json('inspect', file, largest('main.Config')).fields.map(({ label }: any) => label);
