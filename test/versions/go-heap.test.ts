@@ -56,7 +56,7 @@ describe.each(BUILDS)('Go %s, %s', { timeout: 120_000 }, (version, what, flags, 
     expect(partOf('garbage') / 160_000).toBeCloseTo(1, 0);
     expect(sum(parts)).toBeLessThan(40e6);
     expect(partOf('malloc-used') - (truth.mallocBytes ?? 0)).toBeLessThan(50_000);
-    const released = parts.find(({ name }: any) => name.endsWith('has released'));
+    const released = parts.find(({ name }: any) => name.endsWith('Go has released'));
     if (!isTyped) return expect(released).toBeUndefined();
     // The garbage is made after the count, in pages that were released.
     expect(Math.abs(truth.released - released.bytes)).toBeLessThan(1e6);

@@ -5,6 +5,6 @@ export const GO_PARTS = {
   slots: 'Free slots in Go’s spans',
   idle: 'Free spans that Go keeps',
   released: 'Free spans that Go has released',
-  free: 'Free spans, kept or released',
+  free: 'Free spans that Go keeps or has released',
   stacks: 'Goroutine stacks',
 };
