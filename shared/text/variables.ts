@@ -23,5 +23,5 @@ export const isLocalOf = ({ frame: { name, location } }: Local, frame: Named): b
 /** Its call, and its variable where the runtime names that. */
 export function localName({ frame, label }: Local): string {
   const call = frame.name.replace(/^frame /, '');
-  return /^(?:(?:slot|pointer) \d+)?$/.test(label) ? call : `${label} in ${call}`;
+  return /^(?:(?:slot|pointer) \d+|<local>)?$/.test(label) ? call : `${label} in ${call}`;
 }

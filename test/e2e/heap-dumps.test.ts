@@ -64,7 +64,7 @@ test('Java: from a thread to its local, and who shares the rest', async () => {
     .waitFor();
   await showView(page, 'Threads');
   await rowsOf(page, 'Threads').filter({ hasText: 'printer' }).first().click();
-  await expect.poll(() => textOf('Locals')).toMatch(/Shop\.print\s+Shop\.Report\s+80 kB/);
+  await expect.poll(() => textOf('Locals')).toMatch(/Shop\.print\s+Shop\.Report\s+Report\{.*\}\s+80 kB/);
   await expect.poll(() => textOf('Stack')).toContain('Shop.java:57');
   await rowsOf(page, 'Locals').getByRole('button', { name: 'Shop.Report' }).click();
   await expect.poll(path).toMatch(/Shop\.print[^]*printer/);

@@ -115,7 +115,8 @@ test('remembers the window, its panes and the settings, and clears the library',
     ]),
   ).toEqual([[1010, 640], 'dark']);
   await page.getByRole('button', { name: 'Open the sample' }).waitFor();
-  await press('Control+,');
+  // A window that has only just opened can miss a key.
+  await expect.poll(() => press('Control+,').then(() => page.getByRole('dialog').isVisible())).toBe(true);
   expect(await page.getByRole('spinbutton', { name: 'Keep at most' }).inputValue()).toBe('3');
   expect(await page.getByRole('status').innerText()).toContain('for 2 traces');
   await page.getByRole('button', { name: 'Clear library' }).click();

@@ -121,7 +121,12 @@ test('growth that is spread over threads of one pool is one row', () => {
 });
 
 test('threads that have only moved on are no finding', () => {
-  const at = (name: string, ...counts: number[]) => ({ place: plainName(name), counts, pools: new Map() });
+  const at = (name: string, ...counts: number[]) => ({
+    noun: 'thread',
+    place: plainName(name),
+    counts,
+    pools: new Map(),
+  });
   expect(threadClaims([at('idle', 100, 20), at('busy', 0, 80)])).toEqual([]);
   expect(threadClaims([at('idle', 100, 100), at('watch', 300, 900)]).map(claimText)).toEqual([
     '600 more threads are at `watch`: 300 → 900.',
