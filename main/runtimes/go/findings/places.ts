@@ -21,5 +21,8 @@ export function origin(evidence: Evidence, threads: number[]): { text: string; f
   const [first, ...others] = new Set(oneOfEach.values().map((thread) => goStatement(evidence, thread)));
   if (!first || others.length > 0) return { text: '', facts: [] };
   const text = `${statementPhrase(first)} started ${threads.length === 1 ? 'it' : 'them'}.`;
-  return { text, facts: [fact(`Started${at(first.location)}`, first, { kind: 'thread', thread: threads[0] })] };
+  return {
+    text,
+    facts: [fact(`Started${at(first.location)}`, first, { kind: 'thread', thread: threads[0] })],
+  };
 }

@@ -165,7 +165,10 @@ export class Roots {
         const name = seeds?.nameIn(frame, word) ?? '';
         // The object beside it is not the variable's value.
         return heap.label(
-          name && tracer.isInterior(process.memory.word(word)) ? `${name} (points into)` : name,
+          name &&
+            tracer.isInterior(process.memory.word(word), seeds?.bytesIn(frame, word, process.memory) ?? null)
+            ? `${name} (points into)`
+            : name,
         );
       };
       return this.addHolder(frame.start, words.take(frame.start, frame.end), labelOf, () =>

@@ -148,12 +148,16 @@ export class Tracer {
     }
   }
 
-  /** Whether a pointer leads to another place in an object than the one that it goes by. */
-  isInterior(address: number): boolean {
-    const span = this.traced.spans.at(address);
+  /** Whether a pointer, or a slice of so many bytes, shows another part of an object than the one that it goes by. */
+  isInterior(address: number, bytes: number | null): boolean {
+    const { spans, typer } = this.traced;
+    const span = spans.at(address);
     if (!span) return false;
     const index = indexIn(span, address);
-    return address !== objectStart(span, index) + this.firstUsed(span, span.firstSlot + index);
+    const [slot, from] = [span.firstSlot + index, this.firstUsed(span, span.firstSlot + index)];
+    return (
+      address !== objectStart(span, index) + from || (bytes !== null && typer?.usedTo[slot] !== from + bytes)
+    );
   }
 
   private firstUsed(span: Span, slot: number): number {

@@ -1,5 +1,6 @@
 // Gives the typer the program's globals and locals, and keeps the values outside the heap that those lead to.
 import { firstIndex } from '../../../../shared/util/binary-search.ts';
+import type { Memory } from '../../../target/memory.ts';
 import { byStart, rangeAt } from '../../../target/module.ts';
 import type { RootWords } from '../heap/root-words.ts';
 import type { Spans } from '../heap/spans.ts';
@@ -89,6 +90,14 @@ export class Seeds implements Outside {
       return /^\w/.test(path) ? `${name}.${path}` : name + path;
     }
     return null;
+  }
+
+  /** Of the string or slice whose pointer is a word of a frame. Null for anything else, and NaN if its length is lost. */
+  bytesIn({ point, base }: StackFrame, word: number, memory: Memory): number | null {
+    const { step, places } = this.frameAt(point).steps.find(({ pointer }) => base + pointer === word) ?? {};
+    if (step?.kind !== 'string' && step?.kind !== 'slice') return null;
+    const length = places?.[1] ?? null;
+    return length === null ? NaN : memory.word(base + length) * (step.shape?.size ?? 0);
   }
 
   isLive(word: number): boolean {
