@@ -14,10 +14,10 @@ function walkOver(values, count, note?) {
   );
 }
 
-test('pages in any order are slices of the list, or of the sorted list', () => {
+test('pages in any order are slices of the list, or of the sorted list', async () => {
   const page = fc.record({ offset: fc.nat(90_000), limit: fc.integer({ min: 1, max: 300 }) });
   const length = fc.oneof(fc.nat(50), fc.integer({ min: 50_000, max: 80_000 }));
-  fc.assert(
+  await fc.assert(
     fc.property(length, fc.boolean(), fc.array(page, { maxLength: 6 }), (total, isStated, pages) => {
       const values = Array.from({ length: total }, (_, index) => (index * 7919) % 1000);
       const indexes = [...values.keys()];

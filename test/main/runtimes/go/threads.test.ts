@@ -31,11 +31,11 @@ test('reports the goroutines that nothing can wake, and no others', () => {
   expectFaults(ask('summary').findings);
 });
 
-test('a damaged pclntab gives answers that end, and never throws', () => {
+test('a damaged pclntab gives answers that end, and never throws', async () => {
   const exe = unpacked('go/threads');
   const { fileOffset, size } = new Elf(new BufferSource(exe)).section('.gopclntab')!;
   const damage = fc.array(fc.tuple(fc.nat(size - 64), fc.nat(255)), { minLength: 200, maxLength: 400 });
-  fc.assert(
+  await fc.assert(
     fc.property(damage, (runs) => {
       const bytes = Buffer.from(exe);
       for (const [at, value] of runs) bytes.fill(value, fileOffset + at, fileOffset + at + 64);
