@@ -107,6 +107,8 @@ test('its command and its window load the WebAssembly: the demangler and the dis
     await stillframe(...input);
     await page.getByRole('tabpanel').getByTitle(request.file).waitFor();
     await showView(page, 'Threads');
+    // The demangled name is among the frames of Java's interpreter.
+    if (shown.startsWith('native_print')) await page.getByLabel('Show native frames').check();
     await expect.poll(async () => (await rowsOf(page, 'Stack').allInnerTexts()).join()).toContain(shown);
   }
 });

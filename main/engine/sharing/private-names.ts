@@ -21,7 +21,7 @@ const TYPED = /search|text|filter|query|sql/i;
 /** The graphs of a comparison name things of another trace. No note restores them. */
 const COMPARISONS = ['growth', 'changes'];
 /** The labels of references that have only a place. A larger index can be a key. */
-const POSITION = /^(?:(?:field|slot) \d+|\[\d{1,4}\])$/;
+const POSITION = /^(?:(?:pointer|slot) \d+|\[\d{1,4}\])$/;
 
 /** The same plain data, with every text changed. */
 export function mapTexts<Value>(

@@ -19,7 +19,7 @@ function trialOf(count: number): Trial {
     const own = await medians(() => run([...STILLFRAME, 'stacks', file, '--quick'], listed));
     yield costRow('`stacks --quick`', own, ['Delve', peer.cost?.seconds, 1]);
   }
-  return { input: `${count.toLocaleString('en')} goroutines`, rows };
+  return { input: `${count.toLocaleString('en')} goroutines`, isHeadline: true, rows };
 }
 
 export default [10_000, 100_000].map(trialOf);
