@@ -1,4 +1,5 @@
 // Previews come from the stored graph, and from single strings read where they lie in the file.
+import { shortened } from '../../../shared/text/quoting.ts';
 import { type ByteSource, readRange } from '../../io/input-file.ts';
 import type { Digest } from '../../models/contents.ts';
 import { isElementLabel, isNamedLabel, elementLabel, type StoredHeap, targetOf } from '../../models/heap.ts';
@@ -19,9 +20,6 @@ const CONSTANTS = new Set(['true', 'false', 'null', 'undefined']);
 const ODDBALL = 'system / Oddball';
 /** A string object takes at most this much beside its characters. */
 const STRING_OVERHEAD = 24;
-
-const shortened = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
 
 const listed = (items: string[]): string =>
   [...items.slice(0, MAX_ITEMS), ...(items.length > MAX_ITEMS ? ['…'] : [])].join(', ');
