@@ -19,6 +19,8 @@ export interface Entry {
   value: Item;
   /** The node or array that points at the key and the value. */
   holder: ObjectIndex;
+  /** The program may meet it sooner or later than it is listed. */
+  isIndexUnknown?: boolean;
 }
 
 /**

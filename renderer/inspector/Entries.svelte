@@ -79,7 +79,7 @@
   {/if}
 {/snippet}
 {#snippet keyCell({ key }: CollectionEntry)}{#if key}{@render item(key)}{/if}{/snippet}
-{#snippet indexCell({ index }: CollectionEntry)}<span class="muted">{index}</span>{/snippet}
+{#snippet indexCell({ index }: CollectionEntry)}<span class="muted">{index ?? '?'}</span>{/snippet}
 {#snippet valueCell({ value }: CollectionEntry)}{@render item(value)}{/snippet}
 {#snippet sizeCell(entry: CollectionEntry)}
   {const isShared = $derived(isMostlyShared(entry))}

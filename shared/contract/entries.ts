@@ -11,8 +11,8 @@ export interface EntryItem {
 }
 
 export interface CollectionEntry {
-  /** Its place in the collection's own order. */
-  index: number;
+  /** Its place in the collection's own order. Null where a thunk hides that. */
+  index: number | null;
   /** Null in anything but a map. */
   key: EntryItem | null;
   value: EntryItem;

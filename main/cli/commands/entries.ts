@@ -22,7 +22,7 @@ interface Options {
 }
 
 const COLUMNS: Column<CollectionEntry>[] = [
-  { title: 'Index', figure: true, cell: ({ index }) => [dim(String(index))] },
+  { title: 'Index', figure: true, cell: ({ index }) => [dim(String(index ?? '?'))] },
   bytesColumn('Retained', ({ retained }) => retained),
   { cell: (entry) => (isMostlyShared(entry) ? [dim('shared')] : []) },
   { title: 'Id of key', cell: ({ key }) => (key?.object ? [dim(key.object.id)] : []) },

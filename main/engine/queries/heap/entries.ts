@@ -39,7 +39,7 @@ function rowOf(data: TraceData, contents: Contents, { index, entry }: Placed): C
   const sum = (some: number[]): number | null =>
     data.hasDominators ? some.reduce((bytes, object) => bytes + data.cell('retained', object), 0) : null;
   return {
-    index,
+    index: entry.isIndexUnknown ? null : index,
     key: entry.key === null ? null : shown(entry.key),
     value: shown(entry.value),
     retained: sum(objects),

@@ -14,8 +14,8 @@ const DIGITS = ['Seq.One', 'Seq.Two', 'Seq.Three', 'Seq.Four'];
 const NODES = ['Seq.Node2', 'Seq.Node3'];
 
 const UNORDERED =
-  'Its middle is a thunk. What that holds is listed in its place, but the order there is not known: only the first and the last few are sure to be at their indexes.';
-const MOVED_UP = 'Part of it is a thunk of unknown size, so the elements after that have moved up.';
+  'Its middle is a thunk. What that holds is listed in its place, without indexes, since the order there is not known.';
+const UNKNOWN_SIZE = 'Part of it is a thunk of unknown size, so the indexes after that are not known.';
 const NOT_COMPUTED = '(part of a thunk)';
 
 /** An item of `depth` 0 is an element, and a deeper one a node of items. `size` counts the elements of a middle. */
@@ -25,6 +25,8 @@ interface Part {
   holder: Link;
   depth: number;
   size?: number;
+  /** It is within a thunk, which does not show the order of what it holds. */
+  isUnordered?: boolean;
 }
 
 function partsOf(links: Links, holder: Link, role: Part['role'], depth: number): Part[] {
@@ -106,16 +108,17 @@ function* elements(links: Links, root: Part): Entries {
     // A subtree can be the root, and its items are nodes all the same.
     if (part.role === 'item' && part.depth <= 0 && !NODES.includes(links.known(links.settle(part.link)))) {
       count++;
-      yield links.entry(part.holder, null, part.link);
+      yield { ...links.entry(part.holder, null, part.link), isIndexUnknown: part.isUnordered || !!note };
       continue;
     }
     const parts = opened(links, part);
-    if (parts) pending.push(...parts.reverse());
+    const isUnordered = part.isUnordered || isPending(links, part);
+    if (parts) pending.push(...parts.reverse().map((inner) => ({ ...inner, isUnordered })));
     else if (!isPending(links, part)) return DAMAGED;
-    else if (!part.size) note = part.size === 0 ? note : MOVED_UP;
+    else if (!part.size) note = part.size === 0 ? note : UNKNOWN_SIZE;
     else
       for (const end = Math.min(MAX_ELEMENTS, count + part.size); count < end; count++)
-        yield { key: null, value: NOT_COMPUTED, holder: ROOT };
+        yield { key: null, value: NOT_COMPUTED, holder: ROOT, isIndexUnknown: part.isUnordered || !!note };
   }
   return note;
 }
@@ -128,7 +131,7 @@ export function fingerTree(links: Links, link: Link, count: number | null): Coll
     const parts: Part[] | null = opened(links, tree);
     const lazy = [tree, ...(parts ?? [])].filter((part) => part.depth > 0 && isPending(links, part));
     if (lazy.some((part) => opened(links, part))) caveat = UNORDERED;
-    else if (lazy.some(({ size }) => !Number.isInteger(size))) caveat ??= MOVED_UP;
+    else if (lazy.some(({ size }) => !Number.isInteger(size))) caveat ??= UNKNOWN_SIZE;
     tree = parts?.find(({ role }) => role === 'tree');
   }
   return { kind: 'list', count, caveat, entries: () => elements(links, root) };

@@ -50,6 +50,11 @@ test('a Seq that was built by appending has all its elements, though its middle 
   expect(
     trace.entries({ object: caseNamed('appended Seq'), order: 'own', offset: 0, limit: 1 }).note,
   ).toMatch(/the order there is not known/);
+  const placed = page.rows.filter(({ index }) => index !== null);
+  expect(placed.length).toBeGreaterThan(1);
+  expect(placed.map(({ value }) => value.text)).toEqual(
+    placed.map(({ index }) => TRUTH.get('appended Seq')[index]),
+  );
 });
 
 test('what a pending fmap has yet to map is not shown as the elements', () => {
