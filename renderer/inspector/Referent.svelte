@@ -12,7 +12,9 @@
   const { object, preview, weak } = $derived(of);
   /** A constructor's preview starts with the name that is already there. */
   const value = $derived(
-    object && `${preview} `.startsWith(`${object.name} `) ? preview?.slice(object.name.length + 1) : preview,
+    object && [' ', '('].some((next) => `${preview} `.startsWith(object.name + next))
+      ? preview?.slice(object.name.length).trimStart()
+      : preview,
   );
   const trace = getTrace();
 </script>

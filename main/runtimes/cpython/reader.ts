@@ -25,6 +25,10 @@ export const READER: ProcessReader = {
   attach(target, { holdsHeap }) {
     const python = lazy(() => readOrRefuse(target()));
     return {
+      describe() {
+        const { process } = python();
+        return { facts: process ? [`Python 3.${process.objects.layout.minor}`] : [], warnings: [] };
+      },
       readShadowStacks: (context) => readPythonStacks(target(), context, python().process),
       readThreads(native) {
         const { process } = python();

@@ -12,7 +12,7 @@ import type { Image } from './image.ts';
 const SYSTEM_MODULE =
   /^(?:\[vdso\]|ld-.*\.so|lib(?:c|m|dl|rt|pthread|gcc_s|stdc\+\+|c\+\+(?:abi)?|unwind)[.-]|libsystem_|(?:ntdll|kernel32|kernelbase|ucrtbase)\.dll)/i;
 const SYSTEM_SOURCE =
-  /^\/rustc\/|^\/usr\/(?:lib\/gcc|include)\/|(?:^|\/)(?:sysdeps|libstdc\+\+-v3|library\/(?:std|core|alloc|panic_\w+))\//;
+  /^\/rustc\/|^\/usr\/(?:lib\/gcc|include)\/|(?:^|\/)(?:sysroot\/usr\/include|sysdeps|libstdc\+\+-v3|library\/(?:std|core|alloc|panic_\w+))\//;
 const SYSTEM_FUNCTION =
   /^(?:_start|abort|g?signal|raise|(?:__)?pthread_kill.*|__(?:GI_|libc_|assert_|cxa_|cxxabiv1::|stack_chk_|fortify_|rust_).*|malloc_printerr|rust_panic)$/;
 /** The program's own closures get inlined into these, so they say nothing of the frames within them. */

@@ -11,6 +11,7 @@ const FIXED = [
   'attribute',
   'class',
   'stack',
+  'stack, a guess',
   'frame',
   'state',
   'function',

@@ -212,7 +212,7 @@ class Tracer implements Visitor, Seeker {
         [layout.frame.object, fixed.frame],
       ];
       for (let index = slots.used ?? slots.locals, end = this.allow(slots.capacity); index < end; index++)
-        others.push([layout.frame.slots + index * WORD, fixed.stack]);
+        others.push([layout.frame.slots + index * WORD, fixed['stack, a guess']]);
       for (const [offset, label] of others)
         this.inFrames.set(untagged(memory.word(frame + offset)), { frame: graph.objectCount, label });
       graph.addObject(frame, this.sites.ofFrame(record), 0);
