@@ -68,3 +68,7 @@ export interface ThreadWait {
   /** Of its first object. Only locks that are held, or that many wait for, are named. */
   lockName?: LockName | null;
 }
+
+/** It can never wake, but only because of the threads that it waits for. */
+export const isBehind = (wait: ThreadWait | undefined): boolean =>
+  wait !== undefined && wait.deadlock !== null && !wait.inCycle && wait.waitsFor.length > 0;

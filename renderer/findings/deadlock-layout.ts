@@ -3,8 +3,8 @@ import type { Deadlock, Subject } from '../../shared/contract.ts';
 import { formatLocation } from '../../shared/text/format.ts';
 import { threadName } from '../../shared/text/threads.ts';
 
-export const BOX = { width: 150, height: 40 };
-const GAP = { across: 90, down: 16 };
+export const BOX = { width: 165, height: 40 };
+const GAP = { across: 60, down: 16 };
 export const PICTURE_WIDTH = 2 * BOX.width + GAP.across;
 const THREADS_DRAWN = 6;
 /** Keeps the arrows that leave a box clear of those that arrive. */
@@ -52,7 +52,8 @@ export function layOutDeadlock(deadlock: Deadlock): {
         {
           role: 'thread',
           subject: { kind: 'thread', thread },
-          title: threadName(member),
+          // The box has little room, and its colour already says that it is a thread.
+          title: member.label ?? threadName(member),
           detail,
           x: 0,
           y: rowTop(row),

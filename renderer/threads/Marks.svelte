@@ -9,15 +9,16 @@
     group: ThreadGroup;
   }
   const { group }: Props = $props();
-  const { threads, count, deadlocked } = $derived(group);
+  const { threads, count, deadlocked, areBehind } = $derived(group);
+  const stuck = $derived(areBehind ? 'stuck behind' : 'deadlocked');
   const trace = getTrace();
 </script>
 
 <NoteMark of={threads.map(({ thread }) => ({ subject: { kind: 'thread', thread } }))} />
 {#if threads.some(({ crashed }) => crashed)}<span class="badge grave">crashed</span>{/if}
 {#if deadlocked > 0}
-  <span class="badge grave">
-    {deadlocked < count ? `${formatCount(deadlocked)} deadlocked` : 'deadlocked'}
+  <span class={['badge', { grave: !areBehind }]}>
+    {deadlocked < count ? `${formatCount(deadlocked)} ${stuck}` : stuck}
   </span>
 {/if}
 {#if threads[0].kind === 'native' && group.place?.kind !== 'shadow' && !trace.info.value?.isNative}<span

@@ -43,6 +43,7 @@
             count: 1,
             threads: [thread],
             deadlocked: Number(range.offset + at < group.deadlocked),
+            areBehind: group.areBehind,
             place: group.place,
           })),
         };

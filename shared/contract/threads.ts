@@ -103,6 +103,8 @@ export interface ThreadGroup {
   threads: Thread[];
   /** How many of all of them are deadlocked; 0 until `waits` is stored. */
   deadlocked: number;
+  /** All of those only wait for other threads that are. */
+  areBehind: boolean;
   /** The innermost frame that says something about the program. */
   place: Frame | null;
 }

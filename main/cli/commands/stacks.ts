@@ -173,7 +173,7 @@ function* stacksText(
   if (approximate) yield* [[], [dim('~ marks a name guessed from the nearest symbol.')]];
 }
 
-function* groupHeading({ count, threads, deadlocked, place }: ThreadGroup): Generator<Line> {
+function* groupHeading({ count, threads, deadlocked, areBehind, place }: ThreadGroup): Generator<Line> {
   const names = threads
     .slice(0, THREADS_NAMED)
     .map(({ id, label }) => (label === null ? id : `${id} “${label}”`));
@@ -188,8 +188,9 @@ function* groupHeading({ count, threads, deadlocked, place }: ThreadGroup): Gene
     : stateText === UNKNOWN_NATIVE_STATE && kind === 'native'
       ? []
       : [`, ${stateText}`];
-  const stuck =
-    deadlocked > 0 && deadlocked < count ? [', ', red(`${formatCount(deadlocked)} deadlocked`)] : [];
+  const some = deadlocked < count ? `${formatCount(deadlocked)} ` : '';
+  const how = areBehind ? 'stuck behind a deadlock' : 'deadlocked';
+  const stuck = deadlocked > 0 && (some || areBehind) ? [', ', red(some + how)] : [];
   yield [bold(count === 1 ? `${one} ${names[0]}` : plural(count, many)), ...state, ...stuck];
   const others = count > names.length ? ` and ${formatCount(count - names.length)} more` : '';
   if (count > 1) yield [dim(names.join(', ') + others)];

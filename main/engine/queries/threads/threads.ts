@@ -6,6 +6,7 @@ import { gathered } from '../../../models/columns.ts';
 import { isInterpreted } from '../../../models/frames.ts';
 import { ROOT } from '../../../models/heap.ts';
 import { memoize } from '../../../models/memoize.ts';
+import { isBehind, type ThreadWait } from '../../../models/results.ts';
 import { NO_STACK } from '../../../models/stacks.ts';
 import type { TraceData } from '../../trace-data.ts';
 import { pageOf } from '../common.ts';
@@ -79,10 +80,11 @@ export function interpretedRows(data: TraceData, thread: number): number[] | nul
 }
 
 /** Lower comes first. */
-function groupRank(data: TraceData, thread: number, isDeadlocked: boolean): number {
+function groupRank(data: TraceData, thread: number, isDeadlocked: boolean, areBehind: boolean): number {
   const { crashed, idle, depth, stack } = data.rows('threads')[thread];
   const order = [
     crashed,
+    isDeadlocked && !areBehind,
     isDeadlocked,
     !idle && placeOf(data, stack)?.location,
     !idle && depth > 0,
@@ -103,13 +105,13 @@ export function threadQueries(data: TraceData): ThreadQueries {
   const deadlocked = memoize(
     1,
     (isKnown: boolean) =>
-      new Set(
-        isKnown
-          ? data.rows('threadWaits').flatMap(({ thread, deadlock }) => (deadlock === null ? [] : thread))
-          : [],
+      new Map(
+        (isKnown ? data.rows('threadWaits') : [])
+          .filter(({ deadlock }) => deadlock !== null)
+          .map((wait) => [wait.thread, wait]),
       ),
   );
-  const deadlockedFirst = (members: number[], stuck: Set<number>): number[] =>
+  const deadlockedFirst = (members: number[], stuck: Map<number, ThreadWait>): number[] =>
     members.toSorted((a, b) => Number(stuck.has(b)) - Number(stuck.has(a)));
   const selected = memoize(
     2,
@@ -126,11 +128,13 @@ export function threadQueries(data: TraceData): ThreadQueries {
     const stuck = deadlocked(isKnown);
     return [...Map.groupBy(matchingThreads(data, filter), groupKey).values()]
       .map((members) => {
-        const count = members.filter((thread) => stuck.has(thread)).length;
+        const waits = members.flatMap((thread) => stuck.get(thread) ?? []);
+        const areBehind = waits.length > 0 && waits.every(isBehind);
         return {
           members: deadlockedFirst(members, stuck),
-          stuck: count,
-          rank: groupRank(data, members[0], count > 0),
+          stuck: waits.length,
+          areBehind,
+          rank: groupRank(data, members[0], waits.length > 0, areBehind),
         };
       })
       .sort((a, b) => a.rank - b.rank || b.members.length - a.members.length);
@@ -153,9 +157,10 @@ export function threadQueries(data: TraceData): ThreadQueries {
       pageOf(
         groups({ state, text, isKnown: hasWaits() }),
         range,
-        ({ members, stuck }: { members: number[]; stuck: number }) => ({
+        ({ members, stuck, areBehind }: { members: number[]; stuck: number; areBehind: boolean }) => ({
           count: members.length,
           deadlocked: stuck,
+          areBehind,
           threads: members.slice(0, THREADS_SHOWN_IN_GROUP).map((thread) => threadAt(data, thread)),
           place: threadPlace(data, members[0]),
         }),

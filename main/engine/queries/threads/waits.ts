@@ -4,7 +4,7 @@ import { lazy } from '../../../../shared/util/lazy.ts';
 import { ReacherSearch, waitKey } from '../../../analysis/deadlocks.ts';
 import { whyUnknown } from '../../../analysis/lock-waits.ts';
 import { unknownWaits } from '../../../analysis/unknown-waits.ts';
-import type { ThreadWait } from '../../../models/results.ts';
+import { isBehind, type ThreadWait } from '../../../models/results.ts';
 import type { WaitRecord } from '../../../models/waits.ts';
 import { RUNTIME_RULES } from '../../../runtimes/runtimes.ts';
 import type { FieldWords } from '../../derived/field-words.ts';
@@ -17,10 +17,6 @@ const MAX_LISTED = 50;
 const MAX_SHARED_PARTS = 5;
 
 type FullWait = ThreadWait & { record: WaitRecord };
-
-/** It can never wake, but only because of the threads that it waits for. */
-const isBehind = (wait: ThreadWait | undefined): boolean =>
-  wait !== undefined && wait.deadlock !== null && !wait.inCycle && wait.waitsFor.length > 0;
 
 export function waitQueries(
   data: TraceData,
