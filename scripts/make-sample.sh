@@ -15,15 +15,25 @@ if [ "$1" = pack ]; then
 fi
 
 cp -R "$sample/src" .
-ghc -v0 -Wall -O -threaded -rtsopts -split-sections -finfo-table-map -fdistinct-constructor-tables \
+ghc -v0 -Wall -O -rtsopts -split-sections -finfo-table-map -fdistinct-constructor-tables \
     -isrc -outputdir build src/Main.hs -o shop
 
-# Small C stacks, a small nursery and a collector that leaves no second copy of the heap keep the core small.
+# A small nursery and a collector that leaves no second copy of the heap keep the core small.
 : > shop.log
-(ulimit -s 256 && exec env -i ./shop +RTS -A256k -c < /dev/null > shop.log) &
+env -i ./shop +RTS -A256k -c -V0 < /dev/null > shop.log &
 pid=$!
 trap 'kill "$pid"' EXIT
 until grep -q idle shop.log; do kill -0 "$pid"; sleep 0.2; done
 sleep 1
+# Whoever opens the sample has another C library, so no stack may be in it. The shop has one native thread and no
+# timer (-V0). Its `select` is made to fail with EINTR, and stepped out of.
+cat > dump.gdb << 'END'
+set $orig_rax = -1
+set $rax = -4
+while $pc > 0x10000000
+    stepi
+end
+gcore shop.core
+END
 # gdb's own breakpoint would dirty the dynamic loader's code, which would then be dumped too.
-gdb -batch -iex 'set may-insert-breakpoints off' -p "$pid" -ex 'gcore shop.core' > gdb.log 2>&1
+gdb -batch -iex 'set may-insert-breakpoints off' -p "$pid" -x dump.gdb > gdb.log 2>&1

@@ -54,8 +54,15 @@ describe('summary', () => {
   });
 
   test('missing system libraries are mentioned only in JSON', () => {
-    expect(stillframe(['summary', SAMPLE, '--sysroot', scratchFolder()]).stderr).toBe('');
-    expect(json('summary', SAMPLE, '--sysroot', scratchFolder()).warnings.join()).toContain('libc.so.6');
+    const call = ['summary', ghcFixture('attached').request.file, '--sysroot', scratchFolder()];
+    expect(stillframe(call).stderr).toBe('');
+    expect(json(...call).warnings.join()).toContain('libc.so.6');
+  });
+
+  test('the sample is whole without its libraries, since its native stack reaches main', () => {
+    const { threads, warnings } = json('stacks', SAMPLE, '--sysroot', scratchFolder());
+    expect([warnings, threads.filter(({ complete }) => !complete)]).toEqual([[], []]);
+    expect(threads.at(-1).frames.at(-1).function).toBe('main');
   });
 });
 

@@ -23,7 +23,7 @@ describe('on the sample', () => {
       expect(
         trace.flame({ tree: { kind: 'retained', bottomUp }, focus: 0, minShare: 0.1, maxDepth: 1 }).boxes[0]
           .total,
-      ).toBe(bytes + trace.info().outside.malloc.bytes + trace.info().outside.pinned.bytes);
+      ).toBe(bytes + trace.info().outside.malloc.bytes + (trace.info().outside.pinned?.bytes ?? 0));
     }
   });
 

@@ -1,6 +1,9 @@
 import type { StackEnd, Thread } from '../../../../shared/contract.ts';
+import { C_LIBRARY } from './c-library-names.ts';
+import { hostName, type WalkedProcess } from './crash/origin.ts';
 import type { ProcessDump } from './dump.ts';
 import type { Image } from './image.ts';
+import type { NativeStack } from './native-stacks.ts';
 import type { SymbolicatedFrames } from './symbolicate.ts';
 
 const REASONS: Record<Exclude<StackEnd, 'missing-module'>, string | null> = {
@@ -37,5 +40,22 @@ export function endingPast(
     end: 'missing-module',
     cutReason:
       system === 'Linux' ? `${image?.name} was not found` : `the unwind tables of ${system} are not read`,
+  };
+}
+
+/** Below `main` is only the C library's start-up code, so a stack that gets there lacks nothing without that library. */
+export function endedAtMain(process: WalkedProcess, stack: NativeStack): NativeStack {
+  const { rawFrames, passesMissingModule } = process.symbolicated;
+  if (!passesMissingModule) return stack;
+  const caller = stack.rawFrames.findIndex((raw) => rawFrames[raw].image?.elf === null);
+  if (caller < 1 || !C_LIBRARY.test(rawFrames[stack.rawFrames[caller]].image?.name ?? '')) return stack;
+  const own = stack.rawFrames.subarray(0, caller);
+  const isSure = own.every((raw) => rawFrames[raw].method !== 'scan');
+  if (!isSure || hostName(process, own[caller - 1]) !== 'main') return stack;
+  return {
+    ...stack,
+    rawFrames: own,
+    end: 'complete',
+    stackPointers: () => stack.stackPointers().slice(0, caller),
   };
 }

@@ -12,7 +12,7 @@ import { readCrash } from './crash.ts';
 import { faultHandledOn, findOrigin, hostName } from './crash/origin.ts';
 import { withRuntimeCrash } from './crash/runtime-crash.ts';
 import type { NamedModels, ProcessDump } from './dump.ts';
-import { endingOf } from './endings.ts';
+import { endedAtMain, endingOf } from './endings.ts';
 import type { Image } from './image.ts';
 import { moduleRows, moduleWarnings } from './module-report.ts';
 import { codeMapOf, type NativeStack, walkThreads } from './native-stacks.ts';
@@ -46,10 +46,11 @@ export function readThreadDump(
     frames,
   );
   const process = { dump, target, frames, symbolicated: native };
-  const origin = findOrigin(process, walked.stacks);
+  const nativeStacks = walked.stacks.map((stack) => endedAtMain(process, stack));
+  const origin = findOrigin(process, nativeStacks);
   const crashed = origin?.stack;
 
-  const stackOf = new Map(walked.stacks.map((stack) => [stack.thread, stack]));
+  const stackOf = new Map(nativeStacks.map((stack) => [stack.thread, stack]));
   const side: NativeSide = {
     frames,
     stacks,
@@ -78,8 +79,8 @@ export function readThreadDump(
   const isIdle = (thread: NativeThread): boolean =>
     scheduled.length > 0 && !scheduled.some(({ busy }) => busy.has(thread));
 
-  const lists = walked.stacks.map((stack) => shadow.framesOf(stack, native));
-  const threads = walked.stacks.map((stack, at) => ({
+  const lists = nativeStacks.map((stack) => shadow.framesOf(stack, native));
+  const threads = nativeStacks.map((stack, at) => ({
     index: others.length + at,
     stack,
     frames: lists[at].toColumn(),
@@ -88,7 +89,7 @@ export function readThreadDump(
   const [crash, states] = [readCrash(named, origin), readNativeStates(named, shadow)];
   const isProgram = (frame: number): boolean =>
     frames[frame].category !== 'runtime' && frames[frame].location !== null;
-  const natives = walked.stacks.map((stack, at): ThreadRecord => {
+  const natives = nativeStacks.map((stack, at): ThreadRecord => {
     const own = lists[at];
     const handling = stack === crashed ? null : faultHandledOn(stack, named);
     return {
@@ -106,7 +107,13 @@ export function readThreadDump(
       idle: isIdle(stack.thread) && stack !== crashed && !own.toColumn().some(isProgram),
     };
   });
-  const used = new Set(native.rawFrames.flatMap(({ image }) => image ?? []));
+  const used = new Set<Image>();
+  for (const stack of nativeStacks) {
+    for (const raw of stack.rawFrames) {
+      const { image } = native.rawFrames[raw];
+      if (image) used.add(image);
+    }
+  }
   const built = stacks.build();
   return {
     frames,

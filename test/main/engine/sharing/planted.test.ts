@@ -7,6 +7,7 @@ import { COLUMNS, TABLES } from '../../../../main/store/schema.ts';
 import { TraceFile } from '../../../../main/store/trace-file.ts';
 import { STAGES } from '../../../../shared/input/ingest.ts';
 import { ghcFixture } from '../../../fixtures/ghc.ts';
+import { lockFixture } from '../../../fixtures/locks.ts';
 import { nativeFixture } from '../../../fixtures/native.ts';
 import { perfFixture } from '../../../fixtures/perf.ts';
 import { scratch } from '../../../fixtures/unpacked.ts';
@@ -106,6 +107,7 @@ const INPUTS = {
   }),
   'a log with messages': () => ({ file: join(FIXTURES, 'secrets/eventlog.zst') }),
   'a crash': () => nativeFixture('eh-fault').request,
+  'a core with locks': () => lockFixture('kernel').request,
   'a recording': () => perfFixture('events').request,
   'a trace of events': () => ({ file: join(FIXTURES, 'profiles/trace.json.zst') }),
   'a thread dump': () => ({ file: join(FIXTURES, 'android/anr.txt') }),

@@ -105,16 +105,21 @@ test('its paths do not bring a file from beside it into view or into the next ex
 });
 
 test('a merged note cannot lead to a file that the dump does not name', () => {
-  // The library would keep the anchor that it has from another export.
+  const sent = join(scratch().folder, 'sent.stillframe');
+  text('note', 'add', SAMPLE.file, 'On a line', '--line', 'Cache.hs:31');
+  text('export', SAMPLE.file, '-o', sent);
+  // The library would keep the anchor that it has from that export.
   newLibrary();
   const { folder, write } = scratch();
   const [dump, next] = [join(folder, 'shop.core.zst'), join(folder, 'next.stillframe')];
   copyFileSync(SAMPLE.file, dump);
   write('keys.js', 'local = "private"\n'.repeat(50));
-  const returned = altered((database) =>
-    forge(database, 'notes', (bytes) =>
-      String(bytes).replaceAll('"file":"src/Cache.hs","module":"Cache"', '"file":"keys.js","module":null'),
-    ),
+  const returned = altered(
+    (database) =>
+      forge(database, 'notes', (bytes) =>
+        String(bytes).replaceAll('"file":"src/Cache.hs","module":"Cache"', '"file":"keys.js","module":null'),
+      ),
+    sent,
   );
   const exe = ['--exe', join(SAMPLE.file, '../shop')];
   text('note', 'merge', dump, returned, ...exe);

@@ -24,7 +24,7 @@ export interface Origin {
   isFromOutside?: boolean;
 }
 
-type WalkedProcess = Omit<NativeThreads, 'threads'>;
+export type WalkedProcess = Omit<NativeThreads, 'threads'>;
 
 /** The name of the function that a raw frame is in, whatever was inlined there. */
 export function hostName({ frames, symbolicated }: WalkedProcess, rawFrame: number): string {
