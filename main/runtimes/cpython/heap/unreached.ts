@@ -1,5 +1,6 @@
 // Finds the objects that modules and threads do not reach: in the collector's lists, and in the allocator's pools.
 import { WORD } from '../../../unwind/shadow/list.ts';
+import { cycleTest } from '../../cycle-test.ts';
 import type { Objects } from '../objects.ts';
 import type { PythonProcess } from '../process.ts';
 import { candidateType, linkAt } from './candidates.ts';
@@ -25,7 +26,7 @@ export function referencesOf(objects: Objects, object: number): number {
   return objects.references(object) - (isDying ? 1 : 0);
 }
 
-/** Every member after a link, until one is no object or `stops`. It ends at a loop too, by Brent's method. */
+/** Every member after a link, until one is no object or `stops`. It ends at a loop too. */
 function followLinks(
   objects: Objects,
   start: number,
@@ -33,18 +34,17 @@ function followLinks(
   stopsAtKnown: boolean,
   limit = Infinity,
 ): void {
-  let mark = start;
+  const isCycle = cycleTest();
   for (
     let link = linkAt(objects, start), steps = 1;
-    link !== start && link !== mark && steps <= limit;
-    link = linkAt(objects, link)
+    link !== start && steps <= limit && !isCycle(link);
+    link = linkAt(objects, link), steps++
   ) {
     const object = link + objects.layout.gcLink;
     if (!seeker.isKnown(object)) {
       if (!objects.liveTypeOf(object)) return;
       seeker.add(object);
     } else if (stopsAtKnown) return;
-    if ((++steps & (steps - 1)) === 0) mark = link;
   }
 }
 

@@ -1,6 +1,7 @@
 import { quoted } from '../../../../shared/text/quoting.ts';
 import { formatCount } from '../../../../shared/text/format.ts';
 import type { ValueReader } from './reader.ts';
+import { cycleTest } from '../../cycle-test.ts';
 import { MAX_CHARACTERS } from '../../previews.ts';
 
 const LAST_CODE_POINT = 0x10ffff;
@@ -33,13 +34,12 @@ export function walkList(
   limit: number,
   visit: (cell: number, index: number) => void,
 ): ListWalk {
-  let [cell, landmark, length] = [first, 0, 0];
+  const isCycle = cycleTest();
+  let [cell, length] = [first, 0];
   for (; isCell(reader, cell); cell = reader.child(cell, 1)) {
-    if (cell === landmark) return { length, end: 'cycle' };
+    if (isCycle(cell)) return { length, end: 'cycle' };
     if (length >= limit) return { length, end: 'limit' };
     visit(cell, length++);
-    // Brent's method: the landmark moves on at each power of two.
-    if ((length & (length - 1)) === 0) landmark = cell;
   }
   return { length, end: reader.constructorAt(cell) ? 'nil' : 'unevaluated' };
 }

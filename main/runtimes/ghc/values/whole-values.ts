@@ -1,6 +1,7 @@
 import { PAGE_BYTES } from '../../../target/memory.ts';
 import { fieldLabel, type Site } from '../../../models/heap.ts';
 import type { Piece, TextRole, WholeValue, WholeValues } from '../../../models/whole-values.ts';
+import { cycleTest } from '../../cycle-test.ts';
 import { WORD } from '../layout.ts';
 import { characterAt } from './lists.ts';
 import { BYTE_ARRAY_BOXES } from './preview.ts';
@@ -33,17 +34,6 @@ function roleOf({ typeFullName }: Site): TextRole | null {
   if (INDIRECTIONS.includes(typeFullName)) return 'link';
   const known = knownName(typeFullName);
   return known === 'list' || SLICE_TYPES.includes(known) || BYTE_ARRAY_BOXES.includes(known) ? 'value' : null;
-}
-
-/** Brent's method: the landmark moves on at each power of two. */
-function cycleTest(): (closure: number) => boolean {
-  let [landmark, count] = [0, 0];
-  return (closure) => {
-    if (closure === landmark) return true;
-    count++;
-    if ((count & (count - 1)) === 0) landmark = closure;
-    return false;
-  };
 }
 
 /** What follows the last cell or chunk that could be read. */
