@@ -128,13 +128,18 @@ export interface Buckets {
 export const membersOf = ({ first, members }: Buckets, bucket: number): Int32Array =>
   members.subarray(first[bucket], first[bucket + 1]);
 
-/** Sorts the indexes of `bucketOf` into buckets, keeping their order. A negative bucket means none. */
-export function bucketed(bucketOf: Int32Array, bucketCount: number): Buckets {
+/** Sorts the indexes of `bucketOf` into buckets, keeping their order, or `order`'s if given. A negative bucket means none. */
+export function bucketed(bucketOf: Int32Array, bucketCount: number, order?: Int32Array): Buckets {
+  const { length } = order ?? bucketOf;
   const first = new Int32Array(bucketCount + 1);
-  for (let index = 0; index < bucketOf.length; index++) if (bucketOf[index] >= 0) first[bucketOf[index]]++;
+  for (let at = 0; at < length; at++) {
+    const bucket = bucketOf[order ? order[at] : at];
+    if (bucket >= 0) first[bucket]++;
+  }
   for (let bucket = 0; bucket < bucketCount; bucket++) first[bucket + 1] += first[bucket];
   const members = new Int32Array(first[bucketCount]);
-  for (let index = bucketOf.length - 1; index >= 0; index--) {
+  for (let at = length - 1; at >= 0; at--) {
+    const index = order ? order[at] : at;
     if (bucketOf[index] >= 0) members[--first[bucketOf[index]]] = index;
   }
   return { first, members };

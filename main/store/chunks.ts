@@ -15,6 +15,9 @@ export interface EncodedChunk {
 /** The escape code of `steps` (delta encoding): the value is stored in full, after the deltas. */
 const FAR = -0x8000;
 
+const PROBE_LENGTH = 2048;
+const MAX_STEPPED_SHARE = 0.8;
+
 const scratch = new ArrayBuffer(CHUNK_LENGTH * (2 + 8));
 const scratchSteps = new Int16Array(scratch);
 /** The values being encoded, and then the far ones. One type of array keeps that loop fast. */
@@ -84,6 +87,12 @@ function bitsUsed(values: Int32Array): number {
   return bits;
 }
 
+/** Steps take long to encode where many values are far, and then save little. */
+function isWorthStepping(values: Column): boolean {
+  const probe = values.subarray(0, PROBE_LENGTH);
+  return probe.length === values.length || encodeSteps(probe).length < probe.byteLength * MAX_STEPPED_SHARE;
+}
+
 /** The result's bytes are valid until the next call. `mayStep` allows delta encoding, which is slower to read. */
 export function encodeChunk(values: Column, mayStep = true): EncodedChunk {
   const bits = values instanceof Int32Array ? 32 - Math.clz32(bitsUsed(values)) : Infinity;
@@ -93,7 +102,7 @@ export function encodeChunk(values: Column, mayStep = true): EncodedChunk {
     narrow.set(values);
     return { codec: bits <= 8 ? 'u8' : 'u16', data: bytesOf(narrow) };
   }
-  const data = mayStep ? encodeSteps(values) : null;
+  const data = mayStep && isWorthStepping(values) ? encodeSteps(values) : null;
   return data && data.length < values.byteLength
     ? { codec: 'steps', data }
     : { codec: 'raw', data: bytesOf(values) };

@@ -215,7 +215,8 @@ export function pileGrowth(heaps: ComparedHeap[]): PileGrowth {
     words: wordsOf(last, piles, one),
     isSole: isSole(last, piles, one.pile),
   }));
-  release(charges, piles.pileOf, piles.tree.order, piles.tree.weight);
+  release(charges);
+  piles.release();
   return {
     claims: claims.filter((claim) => claim !== null),
     claimedOf: (row) => bytesOf(row, CLAIMED),

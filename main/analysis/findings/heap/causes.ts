@@ -86,14 +86,18 @@ export function below(
   { sites: [wanted] }: Part,
   holderSites: number[] = [],
 ): { bytes: number; holders: number } {
-  const [site, size, { parent, order }] = [evidence.site(), evidence.size(), piles.tree];
+  const [site, size, { parent }, members] = [
+    evidence.site(),
+    evidence.size(),
+    piles.tree,
+    piles.members(pile),
+  ];
   const [BELOW, HOLDER] = [1, 2];
   const [marks, isHolder] = [new Uint8Array(site.length), new Set(holderSites)];
   let [bytes, holders] = [0, 0];
-  for (let at = 0; at < order.length; at++) {
-    const object = order[at];
-    if (piles.pileOf[object] !== pile.number || (site[object] !== wanted && !(marks[parent[object]] & BELOW)))
-      continue;
+  for (let at = 0; at < members.length; at++) {
+    const object = members[at];
+    if (site[object] !== wanted && !(marks[parent[object]] & BELOW)) continue;
     marks[object] |= BELOW;
     bytes += size[object];
     if (site[object] !== wanted || isHolder.size === 0) continue;

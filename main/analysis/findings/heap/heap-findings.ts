@@ -1,7 +1,6 @@
 // One finding for each holder that stands out, with every cause that is known of it.
 import type { Finding } from '../../../../shared/contract.ts';
 import type { HeapClaim } from '../../../../shared/contract/heap-claims.ts';
-import { release } from '../../../models/columns.ts';
 import { type HeapEvidence, siteOf } from '../evidence.ts';
 import type { RuntimeRules } from '../runtime-rules.ts';
 import { CAPTURED } from './causes.ts';
@@ -108,6 +107,6 @@ export function withHeapFindings(
     else findings.push(joined ? { ...plain, ...joined } : waste.reduce(withWaste, plain));
   }
   findings.push(...(wastes.get(null) ?? []), ...findSuspects(evidence, piles, blamed));
-  release(piles.pileOf, piles.tree.order, piles.tree.weight);
+  piles.release();
   return rules.reduce((all, runtime) => runtime.amendFindings?.(evidence, all) ?? all, findings);
 }

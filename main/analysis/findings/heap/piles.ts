@@ -2,7 +2,7 @@
 // the piles further on. Every object is in exactly one, so findings on piles blame no byte twice.
 import type { Held, Holder } from '../../../../shared/contract/heap-claims.ts';
 import { poolKeys } from '../../../../shared/text/threads.ts';
-import { newColumn } from '../../../models/columns.ts';
+import { bucketed, type Buckets, membersOf, newColumn, release } from '../../../models/columns.ts';
 import { isBlockSite, ROOT } from '../../../models/heap.ts';
 import { type HeapEvidence, MIN_BYTES, siteOf } from '../evidence.ts';
 import { fieldNames, withoutIndexes } from './holder-words.ts';
@@ -51,6 +51,7 @@ export class Piles {
   private readonly alike: Int32Array;
   private readonly largeAlike: Int32Array;
   private readonly least: number;
+  private byPile: Buckets | null = null;
 
   constructor(evidence: HeapEvidence) {
     this.evidence = evidence;
@@ -85,6 +86,17 @@ export class Piles {
     return whole(this.all[this.pileOf[object]]);
   }
 
+  /** Its objects, each after its parent. So a question about every pile takes one pass over the heap in all. */
+  members({ number }: Pile): Int32Array {
+    this.byPile ??= bucketed(this.pileOf, this.all.length, this.tree.order);
+    return membersOf(this.byPile, number);
+  }
+
+  release(): void {
+    this.dropMembers();
+    release(this.pileOf, this.tree.order, this.tree.weight);
+  }
+
   /** The objects at which other piles start directly after this one. */
   exceptions(pile: Pile): number[] {
     const { parent } = this.tree;
@@ -111,6 +123,12 @@ export class Piles {
     if (!this.all.some(({ joined }) => joined)) return;
     const [numbers, { pileOf }] = [Int32Array.from(this.all, (pile) => whole(pile).number), this];
     for (let object = 0; object < pileOf.length; object++) pileOf[object] = numbers[pileOf[object]];
+    this.dropMembers();
+  }
+
+  private dropMembers(): void {
+    if (this.byPile) release(this.byPile.members);
+    this.byPile = null;
   }
 
   private divide(shape: Int32Array, isPlumbing: Uint8Array): void {

@@ -33,18 +33,14 @@ function freedAtLeast(evidence: HeapEvidence, piles: Piles, pile: Pile): number 
 export const isSole = (evidence: HeapEvidence, piles: Piles, pile: Pile): boolean =>
   freedAtLeast(evidence, piles, pile) >= pile.bytes * SOLE_SHARE;
 
-function sampleOfEntries(
-  evidence: HeapEvidence,
-  { pileOf }: Piles,
-  { pile: { number }, entries }: Examined,
-): number[] {
+function sampleOfEntries(evidence: HeapEvidence, piles: Piles, { pile, entries }: Examined): number[] {
   const [site, isEntry] = [evidence.site(), new Uint8Array(evidence.sites.length)];
   for (const index of entries.sites) isEntry[index] = 1;
   const stride = Math.ceil(entries.count / SAMPLE_SIZE);
   const sample: number[] = [];
-  for (let object = 1, passed = 0; object < site.length; object++)
-    if (pileOf[object] === number && isEntry[site[object]] === 1 && passed++ % stride === 0)
-      sample.push(object);
+  const members = piles.members(pile);
+  for (let at = 0, passed = 0; at < members.length; at++)
+    if (isEntry[site[members[at]]] === 1 && passed++ % stride === 0) sample.push(members[at]);
   return sample;
 }
 

@@ -31,9 +31,9 @@ function findViewed({ evidence, piles, pile, makeup }: PileView): Claim<'viewed'
   const isArray = evidence.sites.map(({ category }) => category === 'bytes');
   const [site, size, referrers] = [evidence.site(), evidence.size(), evidence.referrers()];
   const claim: Claim<'viewed'> = { claim: 'viewed', count: 0, bytes: 0, example: 0 };
-  for (let base = 1; base < site.length; base++) {
+  for (const base of piles.members(pile)) {
     const view = piles.tree.parent[base];
-    if (piles.pileOf[base] !== pile.number || !isView[site[view]] || !isArray[site[base]]) continue;
+    if (!isView[site[view]] || !isArray[site[base]]) continue;
     const length = referrerCount(referrers, base);
     if (
       length > MAX_VIEWS ||

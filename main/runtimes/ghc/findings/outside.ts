@@ -17,8 +17,8 @@ function findPinning(view: PileView): Claim<'pinning'> | null {
   const site = evidence.site();
   const isBlock = evidence.sites.map(({ area }) => area === 'pinned');
   const [counts, examples] = [new Int32Array(isBlock.length), new Int32Array(isBlock.length)];
-  for (let object = 1; object < site.length; object++) {
-    if (!isBlock[site[object]] || piles.pileOf[object] !== pile.number) continue;
+  for (const object of piles.members(pile)) {
+    if (!isBlock[site[object]]) continue;
     const owner = holderOnPath(evidence, piles.tree.parent[object]);
     counts[site[owner]]++;
     examples[site[owner]] = owner;

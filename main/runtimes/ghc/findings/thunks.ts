@@ -15,7 +15,7 @@ import { lineOf } from '../../../analysis/findings/heap/finding-lines.ts';
 import { madeAt, madeHere, nameOf } from '../../../analysis/findings/heap/holder-words.ts';
 import { heaviest } from '../../../analysis/findings/heap/makeup.ts';
 import { holderOnPath } from '../../../analysis/findings/heap/path-tree.ts';
-import { newColumn, release } from '../../../models/columns.ts';
+import { release } from '../../../models/columns.ts';
 import { ROOT } from '../../../models/heap.ts';
 
 /** A parser's result is a tree of thunks, but none so deep. */
@@ -28,15 +28,15 @@ const NEARLY_EVERY = 0.9;
 function findChain({ evidence, piles, pile, makeup }: PileView): Claim<'chain'> | null {
   const thunks = makeup.bySite.filter(({ site }) => site.category === 'thunk');
   if (thunks.reduce((sum, { count }) => sum + count, 0) < MIN_LINKS) return null;
-  const [site, { parent, order }] = [evidence.site(), piles.tree];
+  const [site, { parent }, members] = [evidence.site(), piles.tree, piles.members(pile)];
   const role = Uint8Array.from(evidence.sites, ({ category, plumbing }) =>
     plumbing ? 1 : category === 'thunk' ? 2 : 0,
   );
-  const [depth, links] = [newColumn(site.length), new Int32Array(role.length)];
+  const [depth, links] = [new Int32Array(site.length), new Int32Array(role.length)];
   let last = ROOT;
-  for (let at = 0; at < order.length; at++) {
-    const object = order[at];
-    if (role[site[object]] === 0 || piles.pileOf[object] !== pile.number) continue;
+  for (let at = 0; at < members.length; at++) {
+    const object = members[at];
+    if (role[site[object]] === 0) continue;
     depth[object] = depth[parent[object]] + role[site[object]] - 1;
     if (role[site[object]] === 1) continue;
     if (depth[object] > depth[last]) last = object;
