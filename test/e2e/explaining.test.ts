@@ -40,7 +40,7 @@ test('a dump dropped on the welcome screen opens on its findings', async () => {
 test('the picture of a deadlock leads to its threads, and on to what they wait for', async () => {
   await finding('deadlocked')
     .getByRole('group', { name: 'Who waits for whom' })
-    .getByRole('button', { name: /^Thread “refund”/ })
+    .getByRole('button', { name: /^refund/ })
     .click();
   await expect.poll(title).toBe('Thread “refund”');
   await expect.poll(() => section('Who must act').innerText()).toContain('restock');
