@@ -49,6 +49,7 @@ export type PartRole =
   | 'returned'
   | 'event-buffers'
   | 'released'
+  | 'free-spans'
   | 'thread-stacks'
   | 'free-pools'
   | 'pool-overhead'

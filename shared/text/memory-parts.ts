@@ -32,7 +32,7 @@ const WORDS: Record<PartRole, { phrase: string; meaning: string }> = {
     meaning: 'Pinned arrays cannot move, so one that is alive keeps its whole block.',
   },
   spare: {
-    phrase: 'the collector’s spare space',
+    phrase: 'free space that the collector has not released',
     meaning: 'The collector keeps this, with no objects in it.',
   },
   nursery: {
@@ -59,6 +59,10 @@ const WORDS: Record<PartRole, { phrase: string; meaning: string }> = {
   released: {
     phrase: 'address space that Go has released',
     meaning: 'By its own count, Go has given these pages of the heap back to the system, or never used them.',
+  },
+  'free-spans': {
+    phrase: 'free spans that Go keeps or has released',
+    meaning: 'These pages of the heap are empty. Which of them Go has given back to the system is not known.',
   },
   'thread-stacks': {
     phrase: 'goroutine stacks',
@@ -135,11 +139,13 @@ export function notableResident({ bytes, resident }: MemoryRow, whole: ProcessMe
 /** It names the part with the most resident memory, which is what an operator has seen. */
 export function memoryText({ bytes, resident, isComplete, rows }: ProcessMemory): string {
   const weight = (row: MemoryRow): number => row.resident ?? row.bytes;
-  const main = rows.reduce((most, row) => (weight(row) > weight(most) ? row : most));
+  const { role } = rows.reduce((most, row) => (weight(row) > weight(most) ? row : most));
+  // One phrase stands for all the parts of a role.
+  const part = rows.reduce((sum, row) => sum + (row.role === role ? row.bytes : 0), 0);
   const whole = isComplete
     ? `the process’s ${formatBytes(bytes)}`
     : `the ${formatBytes(bytes)} that could be accounted for`;
-  return `Of ${whole} (about ${formatBytes(resident)} resident), ${formatShare(main.bytes, bytes)} is ${WORDS[main.role].phrase}.`;
+  return `Of ${whole} (about ${formatBytes(resident)} resident), ${formatShare(part, bytes)} is ${WORDS[role].phrase}.`;
 }
 
 export const RESIDENT_NOTE =

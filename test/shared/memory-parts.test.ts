@@ -23,6 +23,18 @@ test('the first sentence passes over a larger part that was not resident', () =>
   );
 });
 
+test('the first sentence counts all the parts that its words describe', () => {
+  const rows: MemoryRow[] = [
+    { kind: 'live', role: 'live', name: 'Live', bytes: 10 * MB, resident: null },
+    { kind: 'spare', role: 'spare', name: 'Free slots', bytes: 20 * MB, resident: null },
+    { kind: 'spare', role: 'spare', name: 'Free spans', bytes: 15 * MB, resident: 15 * MB },
+    { kind: 'spare', role: 'released', name: 'Released', bytes: 55 * MB, resident: 0 },
+  ];
+  expect(memoryText({ bytes: 100 * MB, resident: 45 * MB, isComplete: true, rows })).toMatch(
+    /35% is free space that the collector has not released/,
+  );
+});
+
 test('a dump with holes is not said to have all of the process', () => {
   expect(memoryText(memory(20, 80, false))).toMatch(/^Of the 100 MB that could be accounted for/);
   expect(memoryChangeText([memory(20, 80, false), memory(20, 80)])).toMatch(/^The memory that could be/);

@@ -13,6 +13,7 @@ const ROLES: ReadonlyMap<string, PartRole> = new Map([
   [GHC_PARTS.returned, 'returned'],
   [GHC_PARTS.eventBuffers, 'event-buffers'],
   [GO_PARTS.released, 'released'],
+  [GO_PARTS.free, 'free-spans'],
   [GO_PARTS.stacks, 'thread-stacks'],
   [PYTHON_PARTS.free, 'free-pools'],
   [PYTHON_PARTS.overhead, 'pool-overhead'],
