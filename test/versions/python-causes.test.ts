@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratch } from '../fixtures/unpacked.ts';
@@ -18,6 +19,8 @@ test.each(PYTHONS)('Python %s: causes, a failed task, and constants', async (ver
     'function-cache', 'function-cache', 'saved-exceptions', 'queue-backlog', 'queue-backlog', 'failed-task',
   ]); // prettier-ignore
   expect(about('Planner.eta').text).toMatch(/an unbounded .* on a method/);
+  const source = readFileSync(join(import.meta.dirname, 'causes.py'), 'utf8').split('\n');
+  expect(source[about('Planner.eta').location.line - 1]).toMatch(/@.*cache/);
   expect(about('.page').text).toMatch(/`bytes` objects.* a bounded `lru_cache` keeps\.$/);
   expect(about('.jobs').text).toContain('Nothing is waiting');
   expect([about('drain').title, about('drain').location.line]).toEqual([

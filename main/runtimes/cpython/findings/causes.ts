@@ -3,6 +3,7 @@ import type { Claim } from '../../../../shared/contract/heap-claims.ts';
 import { formatBytes, plural } from '../../../../shared/text/format.ts';
 import { fact, type HeapEvidence, objectAt, siteOf } from '../../../analysis/findings/evidence.ts';
 import { type Cause, causeOf, keptBy, MOST, type PileView } from '../../../analysis/findings/heap/causes.ts';
+import { lineOf } from '../../../analysis/findings/heap/finding-lines.ts';
 import type { Site } from '../../../models/heap.ts';
 import { referrerAt, referrerCount } from '../../../models/referrers.ts';
 
@@ -143,7 +144,7 @@ const FUNCTION_CACHE = causeOf(
         ? `Keep the cache in the instance, as \`cached_property\` does, so that it is freed with that. Or ${bound}.`
         : `Call \`cache_clear\` when its results are done with, or ${bound}.`,
       facts: [],
-      line: null,
+      line: lineOf(siteOf(evidence, cache), 'the cached function'),
     };
   },
 );

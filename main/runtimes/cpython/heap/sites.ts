@@ -15,7 +15,7 @@ import type { PythonProcess } from '../process.ts';
 import type { ThreadState } from '../thread-states.ts';
 import { Doings } from '../threads/doings.ts';
 import { FLAG, type Kind, type PyType } from '../types.ts';
-import { SMALL_VIEW } from '../findings/causes.ts';
+import { LRU_CACHE, SMALL_VIEW } from '../findings/causes.ts';
 import { isSmallView } from './numpy.ts';
 
 const ROOT_NAME = 'Python’s roots';
@@ -90,7 +90,7 @@ export class Sites {
             }))
           : plain;
       default:
-        return plain;
+        return type.name === LRU_CACHE ? this.ofCache(object, plain) : plain;
     }
   }
 
@@ -192,6 +192,22 @@ export class Sites {
     const { memory, layout } = this.objects;
     if (memory.word(object + layout.function.closure) === 0) return plain;
     return this.ofCode(memory.word(object + layout.function.code), plain, 'closure');
+  }
+
+  /** A function's first line is that of its decorator. */
+  private ofCache(object: number, plain: number): number {
+    const { objects } = this;
+    const wrapped = attribute(objects, object, '__wrapped__');
+    const one =
+      objects.kindOf(wrapped) === 'function' &&
+      this.codeAt(objects.memory.word(wrapped + objects.layout.function.code));
+    if (!one || one.firstLine <= 0 || isLibraryFile(one.file)) return plain;
+    const key = `cache ${one.file}:${one.firstLine}`;
+    const site =
+      this.byName.get(key) ??
+      this.heap.addSite({ ...this.heap.sites[plain], location: wholeLine(one.file, one.firstLine) });
+    this.byName.set(key, site);
+    return site;
   }
 
   private ofGenerator(object: number, plain: number): number {
