@@ -18,7 +18,7 @@ const MODULE_CONTAINER = {
 };
 
 export default defineConfig(
-  globalIgnores(['out', 'dist', '.runtime', '.bench']),
+  globalIgnores(['out', 'dist', '.runtime', '.bench', 'test/fixtures/source-maps']),
   js.configs.recommended,
   ts.configs.recommended,
   {

@@ -107,7 +107,7 @@ export class Tab {
   analyse(options: Partial<OpenRequest> = {}): void {
     this.#ingest?.stop();
     this.#request = { ...withoutMovedExecutable(this.#request), ...options };
-    this.#ingest = startIngest({ request: this.#withSymbols(this.#request) }, (report) => this.#hear(report));
+    this.#ingest = startIngest({ request: this.#withFolders(this.#request) }, (report) => this.#hear(report));
     if (!this.#server) this.#spare.start();
     this.#show(OPENING);
   }
@@ -122,15 +122,20 @@ export class Tab {
     const baseline = earlier && withoutMovedExecutable(earlier);
     this.#comparison?.dispose();
     this.#comparison =
-      baseline && new Comparison(baseline, this.#withSymbols(baseline), () => this.#owner.changed());
+      baseline && new Comparison(baseline, this.#withFolders(baseline), () => this.#owner.changed());
     this.#comparison?.attach(this.#server);
     this.#owner.changed();
   }
 
   changeSources(change: (sources: SourceSettings) => Partial<SourceSettings>): void {
+    const before = String(chosenFolders(this.#sources));
     this.#sources = { ...this.#sources, ...change(this.#sources) };
     this.#publish();
     this.#owner.changed();
+    const mayTakeMaps = this.#activity.kind !== 'cancelled' && (this.#identity?.takesSourceMaps ?? true);
+    if (!mayTakeMaps || String(chosenFolders(this.#sources)) === before) return;
+    this.analyse();
+    if (this.baseline) this.compareWith(this.baseline);
   }
 
   addSourceFolders(added: string[]): void {
@@ -155,8 +160,9 @@ export class Tab {
     this.#spare.stop();
   }
 
-  #withSymbols(request: OpenRequest): OpenRequest {
-    return withSymbolFolders(request, this.#owner.symbolFolders());
+  #withFolders(request: OpenRequest): OpenRequest {
+    const sourceDirs = chosenFolders(this.#sources);
+    return { ...withSymbolFolders(request, this.#owner.symbolFolders()), sourceDirs };
   }
 
   #hear(report: IngestReport): void {

@@ -8,7 +8,7 @@ import { InputError } from '../../shared/input/problems.ts';
 import type { SourceLocation, SourceLookup } from '../../shared/source/location.ts';
 import { fileToOpen } from '../engine/capture/folder.ts';
 import type { OpenTrace } from '../engine/engine.ts';
-import { defaultSourceFolders } from '../engine/source/access.ts';
+import { chosenFolders, defaultSourceFolders } from '../engine/source/access.ts';
 import { BREACHED, fail, problemText } from './failure.ts';
 import { hintAtMerging } from './merge-hint.ts';
 import { type TraceOptions, addTraceOptions } from './options.ts';
@@ -95,6 +95,7 @@ export async function withTrace(
       eventlog,
       sysroot,
       debugDirs,
+      sourceDirs: chosenFolders({ folders: source, mappings, choices: {} }),
       unwinder,
       dump,
     };

@@ -12,6 +12,7 @@ import { FieldWords } from './derived/field-words.ts';
 import { type Side, type TrendRow, trendRows } from './queries/compare/growth.ts';
 import { Selections } from './derived/selections.ts';
 import { type OwnTrace, withRedactedTrace } from './sharing/redacted-trace.ts';
+import { withEmbedded } from './source/embedded-sources.ts';
 import { SourceFinder } from './source/finder.ts';
 import { programSource } from './source/program-source.ts';
 import { findSource } from './source/shared-sources.ts';
@@ -49,7 +50,9 @@ export async function openTrace(tracePath: string, sources: () => SourceSettings
     contents,
     variables: () => original.variables(),
     source: (location) =>
-      findSource(location, data.rows('sharedSources'), () => finder.find(location, sources())),
+      findSource(location, data.rows('sharedSources'), () =>
+        withEmbedded(location, data, finder.find(location, sources())),
+      ),
     sqlViews: sqlColumns,
     sharePreview: (sharing) => withRedactedTrace(own, sharing, (redacted) => redacted.preview()),
     notesMarkdown: () =>

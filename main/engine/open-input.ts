@@ -1,6 +1,6 @@
 import type { OpenRequest, ReportProgress } from '../../shared/input/ingest.ts';
 import { InputError } from '../../shared/input/problems.ts';
-import type { Open } from '../formats/format.ts';
+import type { Input, Open } from '../formats/format.ts';
 import { formatOf } from '../formats/formats.ts';
 import { fingerprint } from '../io/fingerprint.ts';
 import type { Snapshot } from '../models/snapshot.ts';
@@ -19,9 +19,11 @@ import {
 } from './request-files.ts';
 import { type Identified, identify } from './notes/identity.ts';
 import { type OnPacked, withPackedExecutables } from './packed-executables.ts';
+import type { SourceMaps } from './source/maps/source-maps.ts';
 
 /** Raise this when an importer or an analysis gives other results, so that stored ones are redone. */
 const ANALYSIS_VERSION = 22;
+const MAPS_MARK = '-maps-';
 const LOG_MARK = '-with-';
 
 export interface OpenInput {
@@ -32,6 +34,7 @@ export interface OpenInput {
   /** Where its analysis belongs: that depends on the input, its other files and this version of Stillframe. */
   tracePath: string;
   format: string;
+  takesSourceMaps: boolean;
   snapshot: Snapshot;
   /** What its notes go by. */
   identify(): Identified;
@@ -44,7 +47,13 @@ export interface OpenInput {
 export interface Importer {
   id: string;
   open: Open;
+  sourceMaps?: SourceMaps;
 }
+
+const cacheFor =
+  ({ lite }: OpenRequest, key: string): Input['cachedOnDisk'] =>
+  (name, create) =>
+    lite ? create() : cachedOnDisk(libraryPath(key, `${name}-${ANALYSIS_VERSION}.json`), create);
 
 /** Without any log. What is compressed must have been unpacked. */
 export function openAlone(
@@ -61,20 +70,22 @@ export function openAlone(
       onPackedExecutables,
       file,
       exe: exe?.plainPath,
-      cachedOnDisk: (name, create) =>
-        request.lite ? create() : cachedOnDisk(libraryPath(key, `${name}-${ANALYSIS_VERSION}.json`), create),
+      cachedOnDisk: cacheFor(request, key),
+      findOriginals: format.sourceMaps?.findOriginals,
       keptForBuild: (build, path) => new ModuleFile(hashOf(ANALYSIS_VERSION, build), path),
     });
     // The analysis records its request, which stops working once that file is moved or unpacked in place.
     const givenExe = exe?.path ?? null;
+    const maps = format.sourceMaps?.dependencies ?? [];
     return {
       request,
       key,
       tracePath: libraryPath(
         key,
-        `${hashOf(ANALYSIS_VERSION, STORED_FORM, snapshot.dependencies, givenExe)}.sqlite`,
+        `${hashOf(ANALYSIS_VERSION, STORED_FORM, snapshot.dependencies, givenExe)}${maps.length > 0 ? MAPS_MARK + hashOf(maps) : ''}.sqlite`,
       ),
       format: format.id,
+      takesSourceMaps: format.sourceMaps !== undefined,
       snapshot,
       identify: () =>
         identify(dump, file, file.path === dump.path ? dump.fingerprint : fingerprint(file), snapshot),
@@ -103,7 +114,12 @@ async function recogniseAndOpen(
   const file = openContent(looks[0]);
   try {
     const format = formatOf(file);
-    return openAlone(request, { id: format.id, open: await format.load() }, looks, onPacked);
+    const sourceMaps = format.takesSourceMaps
+      ? await (
+          await import('./source/maps/source-maps.ts')
+        ).openSourceMaps(request, file, cacheFor(request, looks[0].key))
+      : undefined;
+    return openAlone(request, { id: format.id, open: await format.load(), sourceMaps }, looks, onPacked);
   } finally {
     file.close();
   }
@@ -123,7 +139,7 @@ async function openInput(
     log = await recogniseAndOpen({ file: eventlog });
     return {
       ...input,
-      tracePath: `${withoutLog(input.tracePath)}${LOG_MARK}${hashOf(log.tracePath)}.sqlite`,
+      tracePath: `${barePath(input.tracePath)}${LOG_MARK}${hashOf(log.tracePath)}.sqlite`,
       snapshot: withLog(input.snapshot, log.snapshot, eventlog),
       checkUnchanged() {
         input.checkUnchanged();
@@ -154,7 +170,7 @@ export function unpackAndOpen(
   });
 }
 
-/** What is the same in the paths of a snapshot's analyses, whichever log is attached. */
-export function withoutLog(tracePath: string): string {
-  return tracePath.replace(new RegExp(`(${LOG_MARK}\\w+)?\\.sqlite$`), '');
+/** What is the same in the paths of a snapshot's analyses, whichever log is attached and whichever source maps are found. */
+export function barePath(tracePath: string): string {
+  return tracePath.replace(new RegExp(`((${LOG_MARK}|${MAPS_MARK})\\w+)?\\.sqlite$`), '');
 }

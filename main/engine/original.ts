@@ -6,7 +6,7 @@ import { memoize } from '../models/memoize.ts';
 import type { Variables } from '../models/variables.ts';
 import { keyOf } from '../store/library.ts';
 import { identifyFiles } from './request-files.ts';
-import { type Importer, openAlone, type OpenInput, withoutLog } from './open-input.ts';
+import { type Importer, openAlone, type OpenInput, barePath } from './open-input.ts';
 import type { TraceData } from './trace-data.ts';
 
 const CHANGED_SINCE = 'it has changed since it was analysed.';
@@ -55,7 +55,7 @@ export class Original {
     const [looks, { path }] = [identifyFiles(request), this.data.file];
     if (looks[0].key !== keyOf(path)) throw new InputError(CHANGED_SINCE);
     this.input = openAlone(request, this.importer, looks);
-    if (withoutLog(this.input.tracePath) !== withoutLog(path)) throw new InputError(CHANGED_SINCE);
+    if (barePath(this.input.tracePath) !== barePath(path)) throw new InputError(CHANGED_SINCE);
     const { snapshot } = this.input;
     return (this.opened = {
       contents: memoize(

@@ -1,6 +1,7 @@
 import type { OpenRequest } from '../../shared/input/ingest.ts';
 import type { ByteSource, InputFile } from '../io/input-file.ts';
 import type { Snapshot } from '../models/snapshot.ts';
+import type { FindOriginals } from '../models/source-maps.ts';
 import type { SharedImages } from './common/process/shared-images.ts';
 
 /** Plain data in the library. It may be gone at any time. */
@@ -23,6 +24,8 @@ export interface Input {
   keptForBuild?: <T>(build: unknown[], path: string) => Kept<T>;
   /** Given when many dumps are read in a row. */
   sharedImages?: SharedImages;
+  /** Given to a format that takes source maps, when its models are to be read. */
+  findOriginals?: FindOriginals;
 }
 
 /** Throws an InputError for what cannot be read. */
@@ -35,6 +38,8 @@ export interface Format {
   description: string;
   /** Most need only `head`, the first few kilobytes. Text is UTF-8 without a byte order mark. */
   recognises(head: Buffer, file: ByteSource): boolean;
+  /** It says where the functions of JavaScript start, as V8 does. */
+  takesSourceMaps?: boolean;
   /** A file pays only for the code of its own format. */
   load(): Promise<Open>;
 }

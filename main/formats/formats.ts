@@ -65,6 +65,7 @@ const SIGNED_FORMATS: Format[] = [
     id: 'v8-heap',
     description: 'V8 heap snapshots',
     recognises: isHeapSnapshot,
+    takesSourceMaps: true,
     load: async () => (await import('./v8-heap/open.ts')).open,
   },
   {
@@ -107,12 +108,14 @@ const SIGNED_FORMATS: Format[] = [
     id: 'cpuprofile',
     description: 'V8 CPU profiles',
     recognises: isJson('cpuprofile'),
+    takesSourceMaps: true,
     load: async () => opensProfile('V8 CPU profile', (await import('./v8-profile/read.ts')).readCpuProfile),
   },
   {
     id: 'heapprofile',
     description: 'V8 heap profiles',
     recognises: isJson('heapprofile'),
+    takesSourceMaps: true,
     load: async () =>
       opensProfile('V8 sampling heap profile', (await import('./v8-profile/read.ts')).readHeapProfile),
   },
@@ -120,6 +123,7 @@ const SIGNED_FORMATS: Format[] = [
     id: 'trace-events',
     description: 'Chrome traces',
     recognises: isJson('trace-events'),
+    takesSourceMaps: true,
     load: async () => (await import('./trace-events/open.ts')).open,
   },
   {

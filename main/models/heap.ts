@@ -1,3 +1,4 @@
+import type { EmbeddedSource } from './source-maps.ts';
 import type { Area, Named, ObjectIndex } from '../../shared/contract.ts';
 import { plainName } from '../../shared/text/names.ts';
 import type { Problem } from '../../shared/input/problems.ts';
@@ -131,6 +132,7 @@ export interface Heap extends HeapColumns {
   memory?: MemoryAccount | null;
   /** What no root reaches, where that is known. Only malloc's blocks are in the graph all the same. */
   unreachable?: { objects: number; bytes: number } | null;
+  embeddedSources?: EmbeddedSource[];
   warnings: Problem[];
 }
 

@@ -12,6 +12,7 @@ import type { Problem } from '../../shared/input/problems.ts';
 import { IntList } from './columns.ts';
 import { PairIndex } from './interning.ts';
 import type { Samples } from './samples.ts';
+import type { EmbeddedSource } from './source-maps.ts';
 import type { LockWait } from './waits.ts';
 
 export interface FrameRecord extends Omit<Frame, 'frame' | 'repeat'> {
@@ -70,6 +71,7 @@ export interface ThreadDump {
   warnings: Problem[];
   /** A profile has these over the same frames and stacks, and no `threads`. */
   samples?: Samples;
+  embeddedSources?: EmbeddedSource[];
 }
 
 export class StackBuilder {

@@ -13,10 +13,11 @@ import { TIMELINE_COLUMNS, TIMELINE_TABLES } from './tables/timeline.ts';
 /** "StFr". */
 export const APPLICATION_ID = 0x53744672;
 
-export const identityOf = ({ fingerprint, content, shared }: Origin): TraceIdentity => ({
+export const identityOf = ({ fingerprint, content, shared, takesSourceMaps }: Origin): TraceIdentity => ({
   fingerprint,
   content,
   original: shared?.original ?? null,
+  takesSourceMaps,
 });
 
 export interface Rows extends OriginRows, StackRows, ProfileRows, HeapRows, TimelineRows, ResultRows {}

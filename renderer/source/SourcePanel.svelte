@@ -45,7 +45,8 @@
     const isCut = lookup.lines && place.endLine > lookup.lines[1];
     const end = isCut ? { endLine: text.lines, endColumn: null } : { endLine: place.endLine - skipped };
     const span = spanOf(text, { ...place, line: place.line - skipped, ...end });
-    return { path: lookup.path, text, span, skipped, place, isShared: lookup.isShared };
+    const origin = lookup.isShared ? 'from the sender' : lookup.isEmbedded ? 'from the source map' : null;
+    return { path: lookup.path, text, span, skipped, place, origin };
   });
   const weights = new Answer(() => {
     const { navigation, samples } = trace;
@@ -100,7 +101,7 @@
   $effect(() =>
     trace.offer(() => ({
       'note-line': file && (() => noteOn(chosenLine())),
-      'open-in-editor': file && !file.isShared && openInEditor,
+      'open-in-editor': file && !file.origin && openInEditor,
     })),
   );
 
@@ -117,7 +118,7 @@
         { title: 'Copy File and Line', choose: () => host.copy(place) },
         null,
         { title: `Add Note on Line ${line}`, choose: () => noteOn(line) },
-        file.isShared ? null : { title: 'Open in Editor', choose: openInEditor },
+        file.origin ? null : { title: 'Open in Editor', choose: openInEditor },
       ],
       isByPointer(event) || !start ? event : { x: start.left, y: start.bottom },
     );
@@ -126,7 +127,7 @@
 
 <Section label="Source" title={location ? baseName(location.file) : undefined}>
   {#snippet action()}
-    {#if file?.isShared}<span class="muted">from the sender</span>{:else if file}<button
+    {#if file?.origin}<span class="muted">{file.origin}</span>{:else if file}<button
         class="link"
         title={file.path}
         onclick={openInEditor}

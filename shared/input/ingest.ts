@@ -8,6 +8,8 @@ export interface OpenRequest {
   exe?: string;
   sysroot?: string;
   debugDirs?: string[];
+  /** Where to look for source maps, besides the input's own folder. */
+  sourceDirs?: string[];
   /** A log of the same run, which becomes the snapshot's timeline. */
   eventlog?: string;
   unwinder?: Unwinder;
@@ -50,6 +52,8 @@ export interface TraceIdentity {
   /** For a shared trace, that of the snapshot that it was made from. Otherwise null. */
   original: string | null;
   content: ContentMark;
+  /** Its analysis depends on the source folders, through the source maps in them. */
+  takesSourceMaps?: boolean;
 }
 
 export interface Progress {

@@ -37,6 +37,8 @@ export type SourceLookup =
       text: string;
       /** It came inside a shared trace, so `path` is no file on this machine. */
       isShared?: boolean;
+      /** It came inside a source map, and no file on this machine has the same text. */
+      isEmbedded?: boolean;
       /** Only these lines came. Those before them are empty in `text`. */
       lines?: [first: number, last: number];
     }

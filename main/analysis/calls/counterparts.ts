@@ -9,7 +9,7 @@ export const NO_COUNTERPART = -1;
 const isAnonymous = ({ name }: Named): boolean => /^[(<[].*[)>\]]$/.test(name);
 
 /** JavaScript's columns are only in the span, as `line:column`. */
-export function columnOf({ location }: Named): number | null {
+export function columnOf({ location }: Pick<Named, 'location'>): number | null {
   const inSpan = /^\d+:(\d+)$/.exec(location?.span ?? '');
   return location?.column ?? (inSpan && Number(inSpan[1]));
 }

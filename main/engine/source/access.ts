@@ -12,12 +12,13 @@ export const hasSourceExtension = (path: string): boolean => sourceLanguage(path
 /** Whether `path` is a source file of a sensible size that lies in one of `folders` once links are followed. */
 export function isReadableSource(path: string, folders: string[]): boolean {
   const real = hasSourceExtension(path) ? realPath(path) : null;
-  return (
-    real !== null &&
-    hasSourceExtension(real) &&
-    folders.some((folder) => isInside(real, realPath(folder))) &&
-    isSmallFile(real)
-  );
+  return real !== null && hasSourceExtension(real) && liesIn(real, folders) && isSmallFile(real);
+}
+
+/** Whether `path` is in one of `folders` once links are followed. */
+export function liesIn(path: string, folders: string[]): boolean {
+  const real = realPath(path);
+  return real !== null && folders.some((folder) => isInside(real, realPath(folder)));
 }
 
 /** Never that of a shared trace: it was saved among the user's downloads, and its paths are a stranger's. */

@@ -10,7 +10,7 @@ import { decide, readSource, weigh } from './candidates.ts';
 import { FolderIndex } from './folder-index.ts';
 import { moduleFit } from './modules.ts';
 import { packageOfUnit } from './packages.ts';
-import { segmentsOf, withoutPrefix } from './paths.ts';
+import { segmentsOf, suffixesUnder, withoutPrefix } from './paths.ts';
 
 /** No real source path is longer. */
 const MAX_PATH_CHARACTERS = 4096;
@@ -74,10 +74,4 @@ function mappedFile(location: SourceLocation, settings: SourceSettings): SourceL
     if (mapped) return { status: 'found', path: mapped.path, text: mapped.text };
   }
   return null;
-}
-
-/** `folder/a/b/C.hs`, `folder/b/C.hs`, `folder/C.hs`. */
-function suffixesUnder(folder: string, recorded: string): string[] {
-  const segments = segmentsOf(recorded);
-  return segments.map((_, start) => join(folder, ...segments.slice(start)));
 }

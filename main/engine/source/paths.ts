@@ -1,4 +1,5 @@
 // Recorded paths come from another machine, so they are compared by segments and never opened as they are.
+import { join } from 'node:path';
 
 /** The segments of a path written on any system, from after its last `..`. */
 export function segmentsOf(path: string): string[] {
@@ -24,4 +25,10 @@ export function withoutPrefix(path: string, prefix: string): string | null {
   const tidy = (text: string): string => text.replaceAll('\\', '/').replace(/^\.(\/|$)/, '');
   const start = tidy(prefix).replace(/(?<=[^/])$/, '/');
   return tidy(path).startsWith(start) ? tidy(path).slice(start.length) : null;
+}
+
+/** `folder/a/b/C.hs`, `folder/b/C.hs`, `folder/C.hs`. */
+export function suffixesUnder(folder: string, recorded: string): string[] {
+  const segments = segmentsOf(recorded);
+  return segments.map((_, start) => join(folder, ...segments.slice(start)));
 }

@@ -11,12 +11,24 @@ export async function censusStage(context: StageContext): Promise<StageResult> {
   if (!heap) return {};
   requireRoomFor({ objects: heap.site.length, references: heap.edgeTarget.length });
   begin(context, 'Storing the heap');
-  const { sites, labelNames, traits, waits, isComplete, unreachable, memory, warnings, ...columns } = heap;
+  const {
+    sites,
+    labelNames,
+    traits,
+    waits,
+    isComplete,
+    unreachable,
+    memory,
+    warnings,
+    embeddedSources = [],
+    ...columns
+  } = heap;
   return {
     rows: {
       heap: [{ isComplete, traits, unreachable, memory }],
       waits,
       sites,
+      siteSources: embeddedSources,
       siteTallies: tallySites(sites.length, heap.site, heap.size),
     },
     columns: {

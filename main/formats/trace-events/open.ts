@@ -3,6 +3,7 @@ import type { Snapshot } from '../../models/snapshot.ts';
 import type { ThreadDump } from '../../models/stacks.ts';
 import type { Input } from '../format.ts';
 import { reporting } from '../common/profile/format.ts';
+import { withOriginalFrames } from '../common/profile/original-frames.ts';
 import type { OnInterval } from '../common/profile/slices.ts';
 import { MICROSECOND } from '../common/profile/units.ts';
 import { sweepOverlapping } from './overlapping.ts';
@@ -29,13 +30,14 @@ function profilesOf({ builder, slices, calls, context, firstCpuSample, hasInclud
   return dump;
 }
 
-export function open({ file }: Input): Snapshot {
+export function open({ file, findOriginals }: Input): Snapshot {
   /** Kept from one model to the next, so that the file is read once. */
   let trace: Trace | undefined;
   return {
     dependencies: [],
     describe: () => ({ facts: ['Trace events'], warnings: [] }),
-    readThreads: (onProgress) => profilesOf((trace = new Trace(reporting(file, onProgress)))),
+    readThreads: (onProgress) =>
+      withOriginalFrames(profilesOf((trace = new Trace(reporting(file, onProgress)))), findOriginals),
     readTimeline: (builder, onProgress) =>
       traceTimeline(trace ?? new Trace(reporting(file, onProgress)), builder),
     close() {},

@@ -2,6 +2,7 @@ import type { ReportProgress } from '../../../shared/input/ingest.ts';
 import type { InputFile } from '../../io/input-file.ts';
 import { type Column, release, sizeColumn } from '../../models/columns.ts';
 import { type Heap, namedLabel, ROOT } from '../../models/heap.ts';
+import type { FindOriginals } from '../../models/source-maps.ts';
 import type { Workers } from '../../parallel/workers.ts';
 import { CodeNames } from './code-names.ts';
 import { spreadDetachedness } from './detached.ts';
@@ -14,6 +15,7 @@ import { Shapes } from './shapes.ts';
 import { assignSites } from './sites.ts';
 import { shallowSizes } from './sizes.ts';
 import { v8Traits } from './traits.ts';
+import { renamedVariables } from './variables.ts';
 
 /** The types whose names are previews of their values. */
 const VALUE_TYPES = [NODE.string, NODE.number, NODE.regexp, NODE.bigint, NODE.code, NODE.native];
@@ -55,6 +57,7 @@ export async function readHeap(
   header: Header,
   onProgress: ReportProgress,
   workers: Workers,
+  findOriginals?: FindOriginals,
 ): Promise<Heap> {
   const sections = await readSections(file, header, onProgress, workers);
   const { nodes, edges, cut, hasAllEdges } = sections;
@@ -64,14 +67,15 @@ export async function readHeap(
   const sized = shallowSizes(sections, workers);
   sized.catch(() => {});
   const codeNames = new CodeNames(sections);
-  const [locations, shapes] = [new ScriptLocations(sections), new Shapes(sections, codeNames)];
+  const [locations, shapes] = [new ScriptLocations(sections, findOriginals), new Shapes(sections, codeNames)];
+  const variables = renamedVariables(sections, locations);
   const size = await sized;
 
   const retention = signEdges(sections, workers);
   retention.catch(() => {});
   const { sites, site, detached } = assignSites(sections, size, locations, shapes);
   release(nodes.name);
-  const { texts, privateLabels } = labelEdges(sections, codeNames);
+  const { texts, privateLabels } = labelEdges(sections, codeNames, variables);
   // The root's edges are only numbered.
   edges.name.fill(namedLabel(texts.addEmpty()), 0, nodes.firstEdge[ROOT + 1]);
   const noHolder = namedLabel(texts.add(hasAllEdges ? '(no strong reference)' : '(holder lost)'));
@@ -91,6 +95,10 @@ export async function readHeap(
     traits: v8Traits(detached),
     waits: [],
     isComplete: cut === null,
-    warnings: [cut, sections.more].flatMap((message) => (message === null ? [] : [{ message }])),
+    embeddedSources: locations.originals?.sources,
+    warnings: [
+      ...[cut, sections.more].flatMap((message) => (message === null ? [] : [{ message }])),
+      ...(locations.originals?.warnings ?? []),
+    ],
   };
 }

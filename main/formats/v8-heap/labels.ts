@@ -5,6 +5,7 @@ import type { CodeNames } from './code-names.ts';
 import { EDGE, isNumbered } from './header.ts';
 import type { Sections } from './sections.ts';
 import { LOST } from './strings.ts';
+import type { RenamedEdges } from './variables.ts';
 import { PAIR_LABEL, weakMapPair } from './weak-maps.ts';
 
 /** A label holds a number below this. */
@@ -57,7 +58,7 @@ function numberEdges({ nodes, edges, strings }: Sections): { users: Uint8Array; 
 }
 
 /** Turns the edges' names into labels. */
-export function labelEdges(sections: Sections, codeNames: CodeNames): Labels {
+export function labelEdges(sections: Sections, codeNames: CodeNames, renamed: RenamedEdges): Labels {
   const { strings } = sections;
   const { users, sparse } = numberEdges(sections);
   const [texts, privateLabels] = [new TextsBuilder(), new IntList()];
@@ -74,5 +75,9 @@ export function labelEdges(sections: Sections, codeNames: CodeNames): Labels {
   }
   texts.add(LOST);
   for (const index of sparse) privateLabels.push(texts.add(`[${index >>> 0}]`));
+  const labels = renamed.names.map((name) => namedLabel(texts.add(name)));
+  renamed.edge
+    .toColumn()
+    .forEach((edge, at) => (sections.edges.name[edge] = labels[renamed.name.values[at]]));
   return { texts, privateLabels: privateLabels.toColumn() };
 }

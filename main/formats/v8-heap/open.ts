@@ -2,6 +2,7 @@ import { formatBytes } from '../../../shared/text/format.ts';
 import { lazy } from '../../../shared/util/lazy.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
 import { Workers } from '../../parallel/workers.ts';
+import { withOriginalFrames } from '../common/profile/original-frames.ts';
 import type { Input } from '../format.ts';
 import { noThreads, readAllocations } from './allocations.ts';
 import { v8Contents } from './contents.ts';
@@ -12,7 +13,7 @@ import { readHeader } from './sections.ts';
 /** Less is read before a worker has started and compiled its code. */
 const MIN_BYTES_FOR_WORKER = 2 ** 24;
 
-export function open({ file }: Input): Snapshot {
+export function open({ file, findOriginals }: Input): Snapshot {
   const header = lazy(() => readHeader(file));
   const worthwhile = (workers?: Workers): Workers =>
     workers && workers.partsFor(file.size, MIN_BYTES_FOR_WORKER) > 1 ? workers : new Workers();
@@ -23,11 +24,15 @@ export function open({ file }: Input): Snapshot {
       const extra = extraBytes > 0 ? [`${formatBytes(extraBytes)} of native memory outside any object`] : [];
       return { facts: ['V8 heap snapshot', ...extra], warnings: [] };
     },
-    readThreads: (onProgress, workers) =>
+    readThreads: async (onProgress, workers) =>
       header().hasAllocationStacks
-        ? readAllocations(file, header(), onProgress, worthwhile(workers))
+        ? withOriginalFrames(
+            await readAllocations(file, header(), onProgress, worthwhile(workers)),
+            findOriginals,
+          )
         : noThreads(),
-    readHeap: (onProgress, workers) => readHeap(file, header(), onProgress, worthwhile(workers)),
+    readHeap: (onProgress, workers) =>
+      readHeap(file, header(), onProgress, worthwhile(workers), findOriginals),
     heapSize: () => declaredSize(header(), file.size),
     contents: (stored) => v8Contents(file, stored),
     close() {},

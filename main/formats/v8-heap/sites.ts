@@ -12,6 +12,8 @@ import { NO_SHAPE, type Shapes } from './shapes.ts';
 
 /** The types whose names say what a node is, rather than what it holds. */
 const NAMED_TYPES = [NODE.object, NODE.native, NODE.closure, NODE.hidden, NODE.array, NODE.synthetic];
+/** Objects that have the position of a function, and not its name. */
+const NOT_CLASSES = /^((Async)?Generator|system \/ .*)$/;
 /** Past this many sites, further functions are no longer told apart. Generated code can have millions. */
 const MAX_SITES = 200_000;
 
@@ -65,6 +67,8 @@ export function assignSites(
     const counted = (traits & IS_EMPTY) === 0;
     const site = sites.intern(`${traits} ${text}`, () => {
       const position = positions.at(Math.floor(traits / POSITION_UNIT));
+      if (name >= 0 && (type === NODE.closure || !NOT_CLASSES.test(text)))
+        text = position?.originalName ?? text;
       const named = (as: string): Site => siteFor(type, nodes.typeNames[type], as, position);
       const code =
         name <= FIRST_SHAPE

@@ -5,6 +5,7 @@ import { PairIndex } from '../../models/interning.ts';
 import { type ProfileBuilder, profileFrame } from '../common/profile/builder.ts';
 import { type Fields, fieldsOf, listOf, numberOf, textOf } from '../common/profile/json.ts';
 import { NO_FRAME, NodeTree } from '../common/profile/node-tree.ts';
+import { ANONYMOUS } from '../common/profile/original-frames.ts';
 import { locationIn } from '../common/profile/script-locations.ts';
 
 /** A prime above any real count of ticks, so that stepping by it visits each tick once, well mixed. */
@@ -12,7 +13,7 @@ const TICK_STRIDE = 179_424_673;
 
 /** V8 counts from 0. The layout without `callFrame` is older, and counts from 1. */
 export function v8Frame(builder: ProfileBuilder, call: Fields, firstLine: 0 | 1): number {
-  const name = textOf(call.functionName) || '(anonymous)';
+  const name = textOf(call.functionName) || ANONYMOUS;
   if (name === '(root)') return NO_FRAME;
   const url = textOf(call.url);
   const line = numberOf(call.lineNumber, -1) + 1 - firstLine;

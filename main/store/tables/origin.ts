@@ -3,6 +3,7 @@ import { type ContentMark, type OpenRequest, type Stage, STAGES } from '../../..
 import type { Remedy } from '../../../shared/input/problems.ts';
 import type { SourceLocation } from '../../../shared/source/location.ts';
 import type { SharedOrigin, SharedSource } from '../../models/shared-trace.ts';
+import type { EmbeddedSource } from '../../models/source-maps.ts';
 import { code, LOCATION, message, SOURCE_FILE } from './common.ts';
 import {
   type Fields,
@@ -24,6 +25,7 @@ export interface Origin {
   hasHeap: boolean;
   hasTimeline: boolean;
   takesLog: boolean;
+  takesSourceMaps: boolean;
   /** What its notes go by. */
   fingerprint: string;
   content: ContentMark;
@@ -38,6 +40,9 @@ export interface OriginRows {
   warnings: { message: string; remedy: Remedy | null; nativeOnly: boolean };
   locations: SourceLocation;
   sharedSources: SharedSource;
+  /** What source maps embed of the files that frames are in, and of those that sites are in. */
+  frameSources: EmbeddedSource;
+  siteSources: EmbeddedSource;
 }
 
 export const SHARED_ORIGIN: Fields<SharedOrigin> = {
@@ -53,6 +58,9 @@ export const SHARED_SOURCE: Fields<SharedSource> = {
   isWhole: flag,
 };
 
+/** An export chooses its own source. */
+const EMBEDDED_SOURCE: Fields<EmbeddedSource> = { file: text('local'), text: text('local') };
+
 export const ORIGIN_TABLES: Tables<OriginRows> = {
   origin: {
     stage: 'threads',
@@ -63,6 +71,7 @@ export const ORIGIN_TABLES: Tables<OriginRows> = {
         exe: json('local'),
         sysroot: json('local'),
         debugDirs: json('local'),
+        sourceDirs: json('local'),
         eventlog: json('local'),
         unwinder: json('local'),
         dump: json('local'),
@@ -73,6 +82,7 @@ export const ORIGIN_TABLES: Tables<OriginRows> = {
       hasHeap: flag,
       hasTimeline: flag,
       takesLog: flag,
+      takesSourceMaps: flag,
       fingerprint: text('structure'),
       content: json('local'),
       shared: nullable(record(SHARED_ORIGIN)),
@@ -93,4 +103,6 @@ export const ORIGIN_TABLES: Tables<OriginRows> = {
     // An export chooses its own source.
     fields: { ...SHARED_SOURCE, text: text('local') },
   },
+  frameSources: { stage: 'threads', isPortable: false, fields: EMBEDDED_SOURCE },
+  siteSources: { stage: 'census', isPortable: false, fields: EMBEDDED_SOURCE },
 };

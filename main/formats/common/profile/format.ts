@@ -4,6 +4,7 @@ import type { Snapshot } from '../../../models/snapshot.ts';
 import type { ThreadDump } from '../../../models/stacks.ts';
 import type { Open } from '../../format.ts';
 import { ProfileBuilder } from './builder.ts';
+import { withOriginalFrames } from './original-frames.ts';
 
 const PROGRESS_BYTES = 2 ** 23;
 
@@ -27,13 +28,13 @@ export function opensProfile(
   read: (file: ByteSource, builder: ProfileBuilder) => void,
   finish = (dump: ThreadDump): ThreadDump => dump,
 ): Open {
-  return ({ file }): Snapshot => ({
+  return ({ file, findOriginals }): Snapshot => ({
     dependencies: [],
     describe: () => ({ facts: [fact], warnings: [] }),
     readThreads(onProgress) {
       const builder = new ProfileBuilder();
       read(reporting(file, onProgress), builder);
-      return finish(builder.build());
+      return finish(withOriginalFrames(builder.build(), findOriginals));
     },
     close() {},
   });

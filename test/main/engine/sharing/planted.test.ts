@@ -89,6 +89,8 @@ async function plantedTrace(request) {
   const rows = Object.fromEntries(tables.map((table) => [table, plantedRows(own, table)]));
   // The notes are found by this.
   rows.origin[0].content = own.rows('origin')[0].content;
+  for (const table of ['frameSources', 'siteSources'] as const)
+    rows[table] = [plantRow(TABLES[table].fields, {}, table)];
   rows.sharedSources = [
     plantRow(TABLES.sharedSources.fields, { file: 'a.hs', firstLine: 1 }, 'sharedSources'),
   ];

@@ -1,0 +1,32 @@
+// Which maps an analysis depends on has to be known before the input is read. So the names of its scripts are
+// picked out of the raw JSON, along with any other string that looks like one.
+import { locationIn } from '../../../formats/common/profile/script-locations.ts';
+import { unescaped } from '../../../formats/v8-heap/strings.ts';
+import type { ByteSource } from '../../../io/input-file.ts';
+
+const PIECE_BYTES = 2 ** 20;
+const MAX_NAME_BYTES = 4096;
+/** The strings of a crawler's heap can all look like scripts. */
+const MAX_NAMES = 100_000;
+const ENDING = /\.[cm]?js(?=["?#%])/g;
+
+export function scriptNames(file: ByteSource): string[] {
+  const names = new Set<string>();
+  const buffer = Buffer.alloc(MAX_NAME_BYTES + PIECE_BYTES);
+  for (let offset = 0; offset < file.size && names.size < MAX_NAMES; offset += PIECE_BYTES) {
+    const piece = buffer.subarray(0, file.size - offset);
+    file.readInto(piece, offset);
+    // Most of a heap snapshot is numbers.
+    if (!piece.includes('js')) continue;
+    const text = piece.toString('latin1');
+    for (const { 0: ending, index } of text.matchAll(ENDING)) {
+      const before = text.slice(Math.max(0, index - MAX_NAME_BYTES), index);
+      const quote = before.lastIndexOf('"');
+      if (quote >= 0)
+        names.add(piece.toString('utf8', index - before.length + quote + 1, index + ending.length));
+    }
+  }
+  return [...names].flatMap(
+    (name) => locationIn(unescaped(name).replace(/^system \/ Script \/ /, ''), 1, 1).location?.file ?? [],
+  );
+}
