@@ -14,7 +14,7 @@
 
   const coverage = $derived(
     info.heap?.bytesWithSource
-      ? [`source lines for ${formatShare(info.heap.bytesWithSource, info.heap.bytes)} of bytes`]
+      ? [`${formatShare(info.heap.bytesWithSource, info.heap.bytes)} of the heap is from a known line`]
       : [],
   );
 </script>
