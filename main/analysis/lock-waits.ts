@@ -16,6 +16,7 @@ const UNKNOWN_HOLDERS: Record<Exclude<NoHolder, 'gone'>, string> = {
   ownerless: 'it has no owner',
   'other-process': 'its owner is not among these threads, and may be in another process',
   unmatched: 'its owner’s id matches no thread in the dump, and may be of another PID namespace',
+  unlisted: 'the dump names none',
   unread: 'no owner could be read from it',
 };
 
@@ -41,11 +42,12 @@ const statedWaits = (threads: Waiter[]): [number, LockWait][] =>
 /** One for each row of `analyseLockWaits`. */
 export function lockWaitRecords(threads: Waiter[]): WaitRecord[] {
   const firstWaiters = new Map<string | null, number>();
-  return statedWaits(threads).map(([thread, { kind, lock, holder, native }]) => {
+  return statedWaits(threads).map(([thread, { kind, lock, holder, native, isFinal }]) => {
     const record = { thread: objectOf(thread), kind, objects: [], owners: [], onlyOwners: false };
     // Its timeout ends it, whoever has the lock.
     if (native?.isTimed) return record;
     if (holder !== null) return { ...record, owners: [objectOf(holder)], onlyOwners: true };
+    if (isFinal) return { ...record, onlyOwners: true };
     if (native?.noHolder !== 'gone') return record;
     // The waiters of one abandoned lock are one fault.
     if (!firstWaiters.has(lock.id)) firstWaiters.set(lock.id, record.thread);

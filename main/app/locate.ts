@@ -17,7 +17,7 @@ function withDebugFolder(folder: string, { debugDirs = [] }: OpenRequest): Parti
 /** A function needs nothing to be picked. */
 export const LOCATORS: Record<Sought, Locator | ((request: OpenRequest) => Partial<OpenRequest>)> = {
   'next-dump': ({ dump = 1 }) => ({ dump: dump + 1 }),
-  'first-dump': () => ({ dump: undefined }),
+  'first-dump': () => ({ dump: 1 }),
   'locate-executable': {
     title: 'Locate the executable that was dumped',
     picks: 'openFile',

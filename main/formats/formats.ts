@@ -2,7 +2,6 @@ import { InputError } from '../../shared/input/problems.ts';
 import { ET_CORE, isElf } from '../debuginfo/elf.ts';
 import { type ByteSource, readHead } from '../io/input-file.ts';
 import { isPortableHead } from '../store/portable/layout.ts';
-import { isThreadDump } from './anr/syntax.ts';
 import { isCollapsed, isPlainlyCollapsed } from './collapsed/recognise.ts';
 import { opensProfile } from './common/profile/format.ts';
 import { jsonKind } from './common/profile/json-kind.ts';
@@ -13,6 +12,8 @@ import { isHprof } from './hprof/records.ts';
 import { isPerfScript } from './perf-script/recognise.ts';
 import { isPprof } from './pprof/wire.ts';
 import { profKind } from './prof/recognise.ts';
+import { isAndroid } from './thread-dump/java/android-syntax.ts';
+import { isThreadDump } from './thread-dump/recognise.ts';
 import { refusalOf } from './unread.ts';
 import { isHeapSnapshot } from './v8-heap/header.ts';
 
@@ -157,10 +158,16 @@ const LOOSE_FORMATS: Format[] = [
     load: async () => (await import('./perf-script/open.ts')).open,
   },
   {
+    id: 'thread-dump',
+    description: 'thread dumps of Java, Go and Python',
+    recognises: isThreadDump,
+    load: async () => (await import('./thread-dump/open.ts')).open,
+  },
+  {
     id: 'anr',
     description: 'Android thread dumps',
-    recognises: isThreadDump,
-    load: async () => (await import('./anr/open.ts')).open,
+    recognises: isAndroid,
+    load: async () => (await import('./thread-dump/open.ts')).openAndroid,
   },
   COLLAPSED,
 ];

@@ -8,7 +8,7 @@ const PPROF = 'Convert it with: pprof -proto -output=OUT.pb.gz BINARY FILE';
 /** How a file starts, as Latin-1; what it is; and what to do. */
 const UNREAD: [start: RegExp, what: string, advice: string][] = [
   [
-    /^(?:heap profile: |(?:goroutine|threadcreate) profile: total |--- (?:contention|mutex|heapz|threadz|contentionz)\b)/,
+    /^(?:heap profile: |threadcreate profile: total |--- (?:contention|mutex|heapz|threadz|contentionz)\b)/,
     'a profile in pprof’s legacy text format',
     PPROF,
   ],

@@ -36,6 +36,8 @@ export interface ThreadRecord extends Omit<Thread, 'thread'> {
   /** One of the runtime's own threads, with nothing of the program's to do. */
   idle: boolean;
   lockWait?: LockWait | null;
+  /** How long it has waited at least, where the runtime says. */
+  waitedMinutes?: number | null;
   /** It has not crashed, but is in a handler of a fault or abort of its own. */
   handling?: Pick<Crash, 'signal' | 'meaning'> | null;
 }

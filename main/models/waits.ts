@@ -1,7 +1,8 @@
 import type { Lock, LockName, ObjectIndex, ThreadIndex } from '../../shared/contract.ts';
 
 /** What is awaited, which decides the advice. A `variable` may serve as a lock, as an MVar does. */
-export type WaitKind = 'variable' | 'transaction' | 'thunk' | 'delivery' | 'monitor' | 'lock';
+export type WaitKind =
+  'variable' | 'transaction' | 'thunk' | 'delivery' | 'monitor' | 'lock' | 'initialization';
 
 /** A thread that only another thread can wake. Threads are given by their objects. */
 export interface WaitRecord {
@@ -29,7 +30,9 @@ export interface LockWait {
   lock: Lock;
   /** Null if it is not known. */
   holder: ThreadIndex | null;
-  /** Of a thread in a core. The `holder` of a join is the thread that must end. */
+  /** The runtime itself found that nothing can end it. */
+  isFinal?: boolean | null;
+  /** Of a thread in a core, and of any wait with a timeout or a doubt about its holder. The `holder` of a join is the thread that must end. */
   native?: NativeWait | null;
 }
 
@@ -39,7 +42,15 @@ export const isJoin = (wait: LockWait | null | undefined): boolean => wait?.lock
 
 /** Why a native wait has no holder. Only `gone` says that there is none: its id is no thread of the process. */
 export type NoHolder =
-  'gone' | 'readers' | 'rust' | 'ownerless' | 'other-process' | 'unmatched' | 'unread' | 'python';
+  | 'gone'
+  | 'readers'
+  | 'rust'
+  | 'ownerless'
+  | 'other-process'
+  | 'unmatched'
+  | 'unread'
+  | 'unlisted'
+  | 'python';
 
 export interface NativeWait {
   name: LockName | null;

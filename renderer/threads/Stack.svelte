@@ -53,7 +53,7 @@
 {/snippet}
 {#snippet place({ location }: Frame)}<Place of={{ location }} />{/snippet}
 {#snippet module(frame: Frame)}
-  <span class="muted clip" title="{frame.module ?? ''} {frame.address}">
+  <span class="muted clip" title="{frame.module ?? ''} {frame.address ?? ''}">
     {frame.module}
     {#if frame.kind === 'native'}<code>{frame.address}</code>{/if}
   </span>

@@ -11,6 +11,7 @@ export const LIMITS = {
   // These are JavaScript objects.
   'distinct frames': 2_000_000,
   'sampled threads': 1_000_000,
+  'threads in a text dump': 1_000_000,
   'pprof records': 10_000_000,
   'objects and arrays in one JSON value': 4_000_000,
   'items in one JSON value': 40_000_000,

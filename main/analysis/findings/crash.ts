@@ -29,7 +29,9 @@ function titleOf(
   // Without a name, the frame may be the C library's own in a static program.
   const isScript = caller !== null && isInterpreted(caller.frame);
   const isPlaced =
-    place && ((name === null && !isScript) || (place.function !== null && place.category !== 'runtime'));
+    place &&
+    place !== caller?.frame &&
+    ((name === null && !isScript) || (place.function !== null && place.category !== 'runtime'));
   const where = isPlaced ? blameWords(crash, isGuess) + code(placedName(place)) : '';
   const under = caller && (isPlaced || isScript) ? `${isPlaced ? ',' : ''} ${callerPhrase(caller)}` : '';
   return isCauseGuess
@@ -63,9 +65,10 @@ function textOf(
 }
 
 /** Starts the sentence that says what the blamed frame is to the crash. */
-function leadOf(crash: CrashRecord, isGuess: boolean): string {
+function leadOf(crash: CrashRecord, place: FrameRecord | null, isGuess: boolean): string {
   if (isFoundLate(crash)) return `It ${isGuess ? 'may have been' : 'was'} noticed`;
-  return `The ${crash.through === null ? 'fault' : 'call'} ${isGuess ? 'may be' : 'is'}`;
+  const isCall = crash.through !== null || (place !== null && isInterpreted(place));
+  return `The ${isCall ? 'call' : 'fault'} ${isGuess ? 'may be' : 'is'}`;
 }
 
 function labelOf(
@@ -91,8 +94,10 @@ export function findCrash(evidence: Evidence): Finding[] {
     const caller = callerOfCrash(evidence, crash);
     // An extension's own line says more than the call that led to it.
     const lined = place?.location && place.category !== 'runtime' ? null : caller;
+    // A dump as text has no native thread for another to run on.
+    const isOnNative = evidence.threads.some(({ kind, crashed }) => crashed && kind === 'native');
     const involved = evidence.threads.flatMap((one, index) =>
-      one.crashed
+      one.crashed && isOnNative
         ? [
             fact(
               `${threadName(one)} ${one.kind === 'native' ? `took ${signal}` : 'was running on it'}.`,
@@ -108,10 +113,10 @@ export function findCrash(evidence: Evidence): Finding[] {
       title: titleOf(crash, place, isGuess, caller),
       text: textOf(crash, record, place, isGuess),
       evidence: [
-        ...(frame === null
+        ...(frame === null || frame === caller?.index
           ? []
           : [
-              fact(`${leadOf(crash, isGuess)}${inFrame(place)}.`, place, {
+              fact(`${leadOf(crash, place, isGuess)}${inFrame(place)}.`, place, {
                 kind: 'frame',
                 frame,
               }),

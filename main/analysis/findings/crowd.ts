@@ -3,7 +3,7 @@ import type { Finding, ThreadClaim } from '../../../shared/contract.ts';
 import type { ThreadWait } from '../../models/results.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import type { WaitRecord } from '../../models/waits.ts';
-import type { HeapEvidence } from './evidence.ts';
+import type { Evidence, HeapEvidence } from './evidence.ts';
 
 const SERVER_MODULE =
   /^(?:Network\.|Snap\.|org\.apache\.(?:tomcat|catalina)|org\.eclipse\.jetty|io\.undertow|sun\.net\.httpserver)/;
@@ -12,7 +12,9 @@ export const HOW_LONG = 'One dump does not show how long they have waited.';
 export type Wait = ThreadWait & Pick<WaitRecord, 'objects' | 'kind' | 'queue'>;
 
 export interface Crowd {
-  evidence: HeapEvidence;
+  evidence: Evidence;
+  /** Without one, only the waits that the threads themselves state are known. */
+  heap: HeapEvidence | null;
   threads: number[];
   /** Of those that have one. */
   waits: Wait[];

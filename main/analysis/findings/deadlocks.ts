@@ -35,6 +35,8 @@ const CYCLE_REMEDIES: Record<WaitKind, string> = {
     '`throwTo` and `killThread` wait while their target is masked. Throw from a thread of its own, or unmask the target while it waits.',
   monitor:
     'Enter the monitors in one fixed order, or leave one `synchronized` block before calling code that enters another.',
+  initialization:
+    'A static initializer keeps other threads out of its class until it ends. Do not let two of them need each other’s classes, or initialize both on one thread first.',
   lock: 'Take the locks in one fixed order, or take the second with `tryLock` and let go of the first if that fails.',
 };
 const GONE = 'Whatever should have woken it has finished or died.';

@@ -56,7 +56,9 @@ export function findAll(
   saved: Finding[] = [],
   timeline: StoredTimeline | null = null,
 ): Finding[] {
-  const stalls = heap ? rules.flatMap(({ threads }) => threads?.findStalls?.(heap) ?? []) : [];
+  const stalls = rules.flatMap(
+    ({ threads }) => (heap ? threads?.findStalls?.(heap) : threads?.findStallsWithoutHeap?.(evidence)) ?? [],
+  );
   const unowned = findUnownedLocks(evidence);
   const explained = new Set([...stalls, ...unowned].flatMap(({ threads }) => threads ?? []));
   const onThreads = [
@@ -68,9 +70,17 @@ export function findAll(
     ...findDeepStacks(evidence, heap, rules),
   ].map((finding) => withHandledFaults(evidence, finding));
   const overTime = timeline ? [...findSteadyGrowth(timeline), ...findPauses(timeline)] : [];
-  if (!heap) return ranked([...onThreads, ...overTime]);
+  if (!heap) {
+    const told = new Set(onThreads.flatMap(({ threads }) => threads ?? []));
+    return ranked([...onThreads, ...findStuckThreads(evidence, null, rules, told), ...overTime]);
+  }
   return ranked([
-    ...withHeapFindings(heap, rules, [...onThreads, ...findStuckThreads(heap, rules, explained)], saved),
+    ...withHeapFindings(
+      heap,
+      rules,
+      [...onThreads, ...findStuckThreads(heap, heap, rules, explained)],
+      saved,
+    ),
     ...overTime,
   ]);
 }

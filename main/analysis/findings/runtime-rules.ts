@@ -36,6 +36,8 @@ export interface ThreadRules {
   judgeCrowd?(crowd: Crowd): Verdict | null;
   /** Threads that make no progress, though no cycle of known owners shows it. */
   findStalls?(evidence: HeapEvidence): Finding[];
+  /** In its place, for an input that has only the threads. */
+  findStallsWithoutHeap?(evidence: Evidence): Finding[];
 }
 
 /** One heap can have the objects of several runtimes, so every runtime's rules on memory are tried on every heap. */

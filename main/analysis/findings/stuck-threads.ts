@@ -4,7 +4,7 @@ import { plural } from '../../../shared/text/format.ts';
 import { poolKeys, threadNoun, throwerText } from '../../../shared/text/threads.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { type Crowd, isServerFrame, MIN_IN_ONE_CALL, type Verdict, type Wait } from './crowd.ts';
-import { hasFrame, type HeapEvidence } from './evidence.ts';
+import { type Evidence, hasFrame, type HeapEvidence } from './evidence.ts';
 import { LOCK_REMEDY } from './held-locks.ts';
 import { type RuntimeRules, threadRules } from './runtime-rules.ts';
 import {
@@ -120,7 +120,8 @@ function describe(crowd: Crowd, verdict: Verdict): Finding {
 
 /** `explained` are the threads that other findings speak of. */
 export function findStuckThreads(
-  evidence: HeapEvidence,
+  evidence: Evidence,
+  heap: HeapEvidence | null,
   rules: RuntimeRules[],
   explained: Set<number>,
 ): Finding[] {
@@ -139,7 +140,7 @@ export function findStuckThreads(
   );
   // Deadlocks and the queues of owned locks have findings of their own.
   const candidates = [...evidence.threads.keys()].filter((thread) => {
-    if (explained.has(thread)) return false;
+    if (explained.has(thread) || !(heap || threadRules(rules, evidence.threads[thread]))) return false;
     const wait = waitOf.get(thread);
     return evidence.threads[thread].depth > 0 && (!wait || (wait.deadlock === null && wait.kind !== 'lock'));
   });
@@ -165,7 +166,7 @@ export function findStuckThreads(
       const waits = threads.flatMap((thread) => waitOf.get(thread) ?? []);
       const shared = waits.length === threads.length ? waits[0].objects.slice(0, 1) : [];
       const object = shared.find((one) => waits.every(({ objects }) => objects.includes(one))) ?? null;
-      const crowd = { evidence, threads, waits, object };
+      const crowd = { evidence, heap, threads, waits, object };
       const own = threadRules(rules, evidence.threads[threads[0]]);
       const verdict =
         abandoned(crowd) ??

@@ -23,6 +23,7 @@ function addressText({ kind, function: name, module, location, address, inlined,
   if (inlined) return 'inlined';
   if (kind === 'shadow') return [location && module, type].filter(Boolean).join(' ');
   if (kind !== 'native' || name === null) return '';
+  if (address === null) return '';
   return location ? `${module}+${address}` : `+${address}`;
 }
 

@@ -29,7 +29,7 @@ const MAX_INLINE_DEPTH = 200;
 const FLAG = { topFrame: 1, writesSp: 2, assembly: 4 };
 const GOEXIT_FILE = /runtime\/asm_\w+\.s$/;
 /** With `-trimpath`, only these tell the standard library's files from a module's. */
-const STANDARD_FOLDER =
+export const STANDARD_FOLDER =
   /^(?:archive|bufio|bytes|cmp|compress|container|context|crypto|database|debug|embed|encoding|errors|expvar|flag|fmt|go|hash|html|image|index|internal|io|iter|log|maps|math|mime|net|os|path|plugin|reflect|regexp|runtime|slices|sort|strconv|strings|sync|syscall|testing|text|time|unicode|unique|vendor|weak)\//;
 
 export interface GoFunction {

@@ -1,10 +1,10 @@
-// How a Java method is shown, whichever of Android's files it came from.
+// How a Java method is shown, whichever file it came from.
 import { wholeLine } from '../../../shared/source/location.ts';
 import { plainFrame } from '../../models/frames.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 
 const PLATFORM =
-  /^(?:javax?|jdk|sun|dalvik|libcore|android|kotlinx?|com\.android\.(?:internal|okhttp|org))\./;
+  /^(?:javax?|jdk|sun|dalvik|libcore|android|kotlinx?|scala|com\.sun|com\.android\.(?:internal|okhttp|org))\./;
 
 export interface JavaPlace {
   /** With dots: `java.util.Map$Entry`. */
@@ -14,6 +14,10 @@ export interface JavaPlace {
   file: string | null;
   line: number | null;
 }
+
+/** A hidden class, such as a lambda's, has an address or a hash in its name, which differs in every run. */
+export const withoutHiddenSuffix = (name: string): string =>
+  name.replace(/[/+.]0x[\da-f]{8,}(?:[./]\d+)?|(?<=\$\d+)[/.]\d+/, '');
 
 export function javaFrame(
   kind: 'java' | 'shadow',

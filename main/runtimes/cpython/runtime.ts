@@ -1,4 +1,5 @@
 import type { Runtime } from '../runtime.ts';
+import { DUMPED_THREAD_RULES } from './threads/dumped-rules.ts';
 import { TASK_RULES } from './threads/task-rules.ts';
 import { PYTHON_CAUSES } from './findings/causes.ts';
 import { withCRemedy } from './findings/held-by-c.ts';
@@ -22,3 +23,6 @@ export const CPYTHON: Runtime = {
     ],
   },
 };
+
+/** In a core, Python's threads are native ones. In a dump as text they are a kind of their own. */
+export const PYTHON_TEXT: Runtime = { name: 'Python', rules: { threads: DUMPED_THREAD_RULES } };

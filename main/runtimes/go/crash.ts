@@ -3,6 +3,7 @@ import { formatAddress } from '../../../shared/text/format.ts';
 import { rangeAt } from '../../target/module.ts';
 import type { NativeThread } from '../../target/target.ts';
 import type { NativeSide, RuntimeCrash } from '../runtime.ts';
+import { ASLEEP, fatalCause, NIL, panicCause } from './causes.ts';
 import { KIND } from './descriptors.ts';
 import type { Goroutine } from './goroutines.ts';
 import { type GoProcess, WORD } from './process.ts';
@@ -16,73 +17,6 @@ const MAX_FRAME_BYTES = 512;
 const SIGSEGV = 11;
 const NULL_PAGE_BYTES = 4096;
 const THROWS = /^runtime\.(?:throw|fatal)$/;
-
-type Cause = Pick<RuntimeCrash, 'cause' | 'causeText' | 'meaning' | 'remedy'>;
-
-const PANIC: Cause = {
-  cause: 'panic',
-  causeText: 'a panic',
-  meaning: 'it panicked, and nothing recovered',
-  remedy:
-    'Read the panic’s message, and check the values at that line. If the case can happen, return an error.',
-};
-const NIL: Cause = {
-  cause: 'null-pointer',
-  causeText: 'a nil pointer dereference',
-  meaning: 'it panicked at a nil pointer, and nothing recovered',
-  remedy:
-    'Find which pointer, interface or function on that line was nil, and follow the callers to where it came from.',
-};
-/** The runtime's own panics, by the start of their messages. The rest of a message may be the user's data. */
-const PANIC_NAMES: [start: string, name: string][] = [
-  ['runtime error: index out of range', 'an index out of range'],
-  ['runtime error: slice bounds out of range', 'slice bounds out of range'],
-  ['runtime error: integer divide by zero', 'a division by zero'],
-  ['assignment to entry in nil map', 'a write to a nil map'],
-  ['interface conversion: ', 'a failed type assertion'],
-  ['send on closed channel', 'a send on a closed channel'],
-  ['close of closed channel', 'a second close of a channel'],
-];
-const FATAL: Cause = {
-  cause: 'abort',
-  causeText: 'a fatal error',
-  meaning: 'Go’s runtime ended the program, which `recover` cannot prevent',
-  remedy: 'Read what the program last wrote to its error output. The runtime often says more there.',
-};
-const ASLEEP = /^all goroutines are asleep/;
-const FATAL_ERRORS: [RegExp, Partial<Cause>][] = [
-  [
-    /^concurrent map/,
-    {
-      remedy:
-        'Another goroutine used the map at the same time, and may have moved on since. Guard every use with a mutex. A build with `-race` shows both sides.',
-    },
-  ],
-  [
-    ASLEEP,
-    {
-      meaning: 'every goroutine was waiting, so Go’s runtime ended the program',
-      remedy: 'See in Threads what each goroutine waits for, and which one was meant to provide it.',
-    },
-  ],
-  [
-    /^stack overflow$/,
-    {
-      cause: 'stack-overflow',
-      causeText: 'a stack overflow',
-      meaning: 'its stack passed the limit',
-      remedy: 'Make the recursion end, or turn it into a loop.',
-    },
-  ],
-  [
-    /^sync: R?[uU]nlock of unlocked/,
-    { remedy: 'Pair each `Unlock` with one `Lock` on every path to this line.' },
-  ],
-  [
-    /out of memory/,
-    { remedy: 'This allocation need not be the large one. See in Memory what holds the heap.' },
-  ],
-];
 
 interface Call {
   name: string;
@@ -118,11 +52,8 @@ function readPanic(process: GoProcess, { address }: Goroutine, calls: Call[]): O
   const fault = memory.word(address + layout.g.sigcode1);
   const isSignal = raisers.some(({ name }) => name === 'runtime.sigpanic');
   const isNil = isSignal && memory.u32(address + layout.g.sig) === SIGSEGV && fault < NULL_PAGE_BYTES;
-  const name = PANIC_NAMES.find(([start]) => message?.startsWith(start))?.[1];
   return {
-    ...(isNil
-      ? { ...NIL, signal: 'SIGSEGV', faultAddress: formatAddress(fault) }
-      : { ...PANIC, ...(name && { causeText: name }) }),
+    ...(isNil ? { ...NIL, signal: 'SIGSEGV', faultAddress: formatAddress(fault) } : panicCause(message)),
     message,
     raisedBy: /^runtime\.gopanic$/,
   };
@@ -176,9 +107,7 @@ export function readCrash(process: GoProcess, native: NativeSide): RuntimeCrash 
   // Any thread can notice that all are asleep. The main goroutine is the one that was meant to end the program.
   const blamed = ASLEEP.test(text ?? '') ? goroutines.findIndex(({ id }) => id === 1) : index;
   return {
-    ...FATAL,
-    ...(isConstant && { causeText: `the fatal error “${text}”` }),
-    ...FATAL_ERRORS.find(([pattern]) => pattern.test(text ?? ''))?.[1],
+    ...fatalCause(text, isConstant),
     message: text,
     thread: blamed < 0 ? null : blamed,
     raisedBy: THROWS,

@@ -13,18 +13,12 @@ import type { Goroutine } from './goroutines.ts';
 import type { GoProcess } from './process.ts';
 import { type CodePoint, StackWalker } from './stack-walk.ts';
 import { WaitReader } from './waits.ts';
-import { CREATED_BY, GO_STATEMENT, stateText } from './words.ts';
+import { CREATED_BY, GO_STATEMENT, MODULE_PATH, PLUMBING, stateText } from './words.ts';
 
-/** What a goroutine waits in, and is never placed at. */
-const PLUMBING =
-  /^(?:runtime|internal|sync|syscall|time|os|io|bufio|context|net|crypto\/tls)(?:\.|\/(?!http|rpc))/;
 /** A wrapper that called one of these is where the fault is. */
 const PANICS = /^runtime\.(?:gopanic|sigpanic|panicwrap)$/;
 
 const IN_C = 'in a cgo call';
-
-/** What comes before a package's own name, in a module that is named by its host. */
-const MODULE_PATH = /[\w-]+(?:\.[\w-]+)+\/(?:[^/[( ]+\/)*/;
 
 const CUT_REASONS: Partial<Record<StackEnd, string>> = {
   unreadable: 'its stack or its registers are not in the dump',

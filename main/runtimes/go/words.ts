@@ -5,7 +5,17 @@ export const GO_STATEMENT = 'GO';
 /** Starts that frame's name. */
 export const CREATED_BY = 'created by ';
 
+/** What a goroutine waits in, and is never placed at. */
+export const PLUMBING =
+  /^(?:runtime|internal|sync|syscall|time|os|io|bufio|context|net|crypto\/tls)(?:\.|\/(?!http|rpc))/;
+/** What comes before a package's own name, in a module that is named by its host. */
+export const MODULE_PATH = /[\w-]+(?:\.[\w-]+)+\/(?:[^/[( ]+\/)*/;
+
+/** Of a goroutine in a profile that gives no states. */
+export const UNKNOWN_STATE = 'unknown';
+
 const STATE_TEXTS: Record<string, string | undefined> = {
+  [UNKNOWN_STATE]: 'in no recorded state',
   running: 'running',
   runnable: 'ready to run',
   preempted: 'ready to run',
@@ -29,3 +39,7 @@ const STATE_TEXTS: Record<string, string | undefined> = {
 
 /** Completes "It is …". */
 export const stateText = (state: string): string => STATE_TEXTS[state] ?? `parked (${state})`;
+
+/** Only another goroutine, or a timer, ends such a wait. */
+export const awaitsGoroutine = (state: string): boolean =>
+  state === UNKNOWN_STATE || /^(?:chan |select|sync\.|semacquire)/.test(state);

@@ -16,7 +16,31 @@ import { awaitsTask, isOnMonitor, waitCall } from './findings/wait-calls.ts';
 /** By the names of HotSpot, ART and Dalvik. */
 const UNTIMED_JAVA_WAIT = /^(?:blocked|monitor|wait|waiting|vmwait|unknown)$/i;
 
+/** Android has other names for these. */
+const HOTSPOT_WAIT = /^(?:BLOCKED|WAITING|TIMED_WAITING)$/;
+
+function textCoverage(threads: ThreadRecord[]): ThreadCoverage {
+  const has = (state: RegExp): boolean => threads.some((thread) => state.test(thread.state));
+  // Some thread always runs, if only to write the dump.
+  if (has(/^UNKNOWN$/) && !has(/^RUNNABLE$/))
+    return {
+      examined: null,
+      locks: 'This dump does not say who holds a lock, so no deadlock can be seen in it.',
+    };
+  const unheld = threads.filter(({ lockWait }) => lockWait?.holder === null).length;
+  const count =
+    unheld > 0
+      ? `${plural(unheld, 'thread waits', 'threads wait')} for a lock whose holder the dump does not name, and may be deadlocked. `
+      : '';
+  return {
+    examined: unheld > 0 ? null : 'the waits for monitors and exclusive locks',
+    locks: `${count}Nothing says who holds a read lock, or who is to end a wait on a condition, latch, semaphore or future.`,
+  };
+}
+
 function coverage(threads: ThreadRecord[], heap: object | null): ThreadCoverage {
+  if (!heap && threads.some(({ state }) => HOTSPOT_WAIT.test(state) || state === 'UNKNOWN'))
+    return textCoverage(threads);
   const blocked = threads.filter(isOnMonitor).length;
   const count = blocked > 0 ? ` ${plural(blocked, 'thread is', 'threads are')} waiting for a monitor.` : '';
   const stackless = threads.filter(({ end }) => end === 'not-recorded').length;

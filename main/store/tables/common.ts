@@ -83,4 +83,5 @@ export const waitKind = choice<WaitKind>({
   delivery: 1,
   monitor: 1,
   lock: 1,
+  initialization: 1,
 });

@@ -13,6 +13,7 @@ const noHolder = choice<NoHolder>({
   'other-process': 1,
   unmatched: 1,
   unread: 1,
+  unlisted: 1,
   python: 1,
 });
 
@@ -20,6 +21,7 @@ export const lockWait = record<LockWait>({
   kind: waitKind,
   lock: record<Lock>({ name: code, id: nullable(text('id')) }),
   holder: nullable(count),
+  isFinal: nullish(flag),
   native: nullish(
     record<NativeWait>({
       name: nullable(lockName),

@@ -87,6 +87,7 @@ export const STACK_TABLES: Tables<StackRows> = {
       address: count,
       idle: flag,
       lockWait: nullish(lockWait),
+      waitedMinutes: nullish(count),
       handling: nullish(record({ signal: code, meaning: message })),
     },
   },

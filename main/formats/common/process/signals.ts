@@ -81,6 +81,12 @@ export function describeSignal(
   };
 }
 
+/** The same for a signal that a text names. */
+export function describeNamedSignal(name: string, code: number, address: bigint | null): FatalSignal | null {
+  const number = Object.keys(SIGNALS).find((key) => SIGNALS[Number(key)]?.name === name);
+  return describeSignal(Number(number), address === null ? SI_USER : code, address ?? 0n, 0);
+}
+
 /** A fault's signal that the program sent itself proves no fault. */
 export function asRaised(signal: FatalSignal, sentTo: FatalSignal['sentTo']): FatalSignal {
   if (signal.cause === 'abort' || signal.cause === 'trap' || signal.cause === 'limit')

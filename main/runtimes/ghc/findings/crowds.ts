@@ -46,9 +46,9 @@ function queuedRequests(
   });
 }
 
-function onQSem({ evidence, threads, waits }: Crowd): Verdict | null {
+function onQSem({ heap: evidence, threads, waits }: Crowd): Verdict | null {
   const queue = waits[0]?.queue ?? null;
-  if (threads.length < MIN_IN_ONE_CALL || queue === null) return null;
+  if (!evidence || threads.length < MIN_IN_ONE_CALL || queue === null) return null;
   if (waits.length < threads.length || waits.some((wait) => wait.queue !== queue)) return null;
   const referrers = referrersTo(evidence.referrers(), waits[0].objects[0]);
   if (!referrers.some((from) => SEMAPHORE_MODULE.test(siteOf(evidence, from).module ?? ''))) return null;
@@ -65,8 +65,8 @@ function onQSem({ evidence, threads, waits }: Crowd): Verdict | null {
   };
 }
 
-function awaitingAnswers({ evidence, threads, object }: Crowd): Verdict | null {
-  if (threads.length < MIN_REQUESTS || object !== null) return null;
+function awaitingAnswers({ heap: evidence, threads, object }: Crowd): Verdict | null {
+  if (!evidence || threads.length < MIN_REQUESTS || object !== null) return null;
   const isMember = new Set(threads);
   // The request that is being served has left the queue.
   const queued = queuedRequests(evidence, (thread) => isMember.has(thread));
@@ -96,7 +96,7 @@ function awaitingAnswers({ evidence, threads, object }: Crowd): Verdict | null {
 /** Subscribers to a channel wait for a variable of their own too, so they do not count. */
 function requestsOnOneVariable({ evidence, threads, waits, object }: Crowd): Verdict | null {
   const isAlike = ({ objects }: Wait): boolean => objects.every((one) => waits[0].objects.includes(one));
-  if (threads.length < MIN_REQUESTS || object === null || !waits.every(isAlike)) return null;
+  if (!evidence || threads.length < MIN_REQUESTS || object === null || !waits.every(isAlike)) return null;
   if (
     !hasFrame(evidence, threads[0], isServerFrame) ||
     hasFrame(evidence, threads[0], ({ name }) => name === 'readChan')

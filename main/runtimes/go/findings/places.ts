@@ -1,5 +1,6 @@
 // How findings speak of goroutines.
 import type { Finding } from '../../../../shared/contract.ts';
+import { plural } from '../../../../shared/text/format.ts';
 import { code } from '../../../../shared/text/names.ts';
 import { at, type Evidence, fact, framesOf } from '../../../analysis/findings/evidence.ts';
 import type { FrameRecord } from '../../../models/stacks.ts';
@@ -7,6 +8,16 @@ import { CREATED_BY, GO_STATEMENT } from '../words.ts';
 
 export const isOnMutex = ({ threads }: Evidence, thread: number): boolean =>
   /^sync\.(?:RW)?Mutex\./.test(threads[thread].state);
+
+export const MUTEX_REMEDY =
+  'Look in Threads for a goroutine that is between this `Lock` and its `Unlock`, and move what is slow out of there. If there is none, some path returned without unlocking.';
+
+/** A sentence, if the dump says how long any of them has waited. Go counts from a collection, so that is the least. */
+export function waitedText({ threads }: Evidence, members: number[]): string | null {
+  const most = members.reduce((longest, one) => Math.max(longest, threads[one].waitedMinutes ?? 0), 0);
+  const who = members.length === 1 ? 'It' : 'One of them';
+  return most === 0 ? null : `${who} has waited for at least ${plural(most, 'minute')}.`;
+}
 
 export const goStatement = (evidence: Evidence, thread: number): FrameRecord | undefined =>
   framesOf(evidence, thread).find(({ type }) => type === GO_STATEMENT);

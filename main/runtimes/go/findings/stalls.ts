@@ -1,7 +1,7 @@
 // Goroutines that nothing can wake. That is proved by who reaches what they wait for, since no lock has an owner.
 import type { Finding, ThreadClaim } from '../../../../shared/contract.ts';
 import { plural } from '../../../../shared/text/format.ts';
-import type { HeapEvidence } from '../../../analysis/findings/evidence.ts';
+import { at, type Evidence } from '../../../analysis/findings/evidence.ts';
 import {
   inPlace,
   lineOf,
@@ -13,8 +13,9 @@ import {
   threadPlace,
 } from '../../../analysis/findings/thread-places.ts';
 import type { ThreadWait } from '../../../models/results.ts';
-import { stateText } from '../words.ts';
-import { goStatement, isOnMutex, origin } from './places.ts';
+import { stateText, UNKNOWN_STATE } from '../words.ts';
+import { findLongWaits } from './long-waits.ts';
+import { goStatement, isOnMutex, origin, waitedText } from './places.ts';
 
 const IN_GROUP = stateText('sync.WaitGroup.Wait');
 const LOCK_ORDER = 'Take the mutexes in one fixed order, and release each before waiting for anything else.';
@@ -38,6 +39,14 @@ const ADVICE: Record<string, [awaited: string | null, remedy: string] | undefine
     'the Cond',
     'Call `Broadcast` when the work ends, and have the waiter check for that.',
   ],
+  [stateText('select (no cases)')]: [
+    null,
+    'An empty `select` blocks for ever. Wait for something that ends.',
+  ],
+  [stateText(UNKNOWN_STATE)]: [
+    'what is awaited',
+    'End that wait on every way out of the code that should end it, with `defer`.',
+  ],
   [stateText('chan send (nil chan)')]: [null, NIL_REMEDY],
   [stateText('chan receive (nil chan)')]: [null, NIL_REMEDY],
 };
@@ -48,15 +57,15 @@ const MUTEX_ADVICE = [
 
 const threadsOf = (waits: ThreadWait[]): number[] => waits.map(({ thread }) => thread);
 
-const oneOfEachStack = (evidence: HeapEvidence, threads: number[]): number[] =>
+const oneOfEachStack = (evidence: Evidence, threads: number[]): number[] =>
   Array.from(Map.groupBy(threads, (thread) => evidence.threads[thread].stack).values(), ([thread]) => thread);
 
-const facts = (evidence: HeapEvidence, threads: number[], before = ''): Finding['evidence'] =>
+const facts = (evidence: Evidence, threads: number[], before = ''): Finding['evidence'] =>
   oneOfEachStack(evidence, threads)
     .slice(0, MAX_NAMED)
     .map((thread) => threadFact(evidence, thread, before));
 
-function placesOf(evidence: HeapEvidence, threads: number[]): string {
+function placesOf(evidence: Evidence, threads: number[]): string {
   const texts = new Set(
     oneOfEachStack(evidence, threads).map(
       (thread) => evidence.threads[thread].stateText + inPlace(threadPlace(evidence, thread)),
@@ -66,7 +75,7 @@ function placesOf(evidence: HeapEvidence, threads: number[]): string {
 }
 
 /** `heads` wait for nobody or for each other, and the others for them. */
-function describe(evidence: HeapEvidence, heads: ThreadWait[], others: ThreadWait[]): Finding {
+function describe(evidence: Evidence, heads: ThreadWait[], others: ThreadWait[]): Finding {
   const [threads, behind] = [threadsOf(heads), threadsOf(others)];
   const [{ thread: first, deadlock }] = heads;
   const place = threadPlace(evidence, first);
@@ -121,10 +130,10 @@ function describe(evidence: HeapEvidence, heads: ThreadWait[], others: ThreadWai
   };
 }
 
-const isMutexCycle = (evidence: HeapEvidence, waits: ThreadWait[]): boolean =>
+const isMutexCycle = (evidence: Evidence, waits: ThreadWait[]): boolean =>
   waits.some(({ thread, inCycle }) => inCycle && isOnMutex(evidence, thread));
 
-function findStuck(evidence: HeapEvidence): Finding[] {
+function findStuck(evidence: Evidence): Finding[] {
   const stuck = evidence.threadWaits.filter(
     ({ thread, deadlock }) => deadlock !== null && evidence.threads[thread].kind === 'goroutine',
   );
@@ -132,7 +141,10 @@ function findStuck(evidence: HeapEvidence): Finding[] {
   const keys = new Map<number, string>();
   const keyOf = ({ thread }: ThreadWait): string => {
     const { stack, state } = evidence.threads[thread];
-    if (!keys.has(stack)) keys.set(stack, `${placeKey(thread)} ${goStatement(evidence, thread)?.address}`);
+    if (!keys.has(stack)) {
+      const statement = goStatement(evidence, thread);
+      keys.set(stack, `${placeKey(thread)} ${statement?.address ?? at(statement?.location ?? null)}`);
+    }
     return `${keys.get(stack)} ${state}`;
   };
   // One mistake can strand thousands, each on a channel of its own.
@@ -166,7 +178,7 @@ function findStuck(evidence: HeapEvidence): Finding[] {
 }
 
 /** Mutexes that a global or a sleeping goroutine reaches could be unlocked, so this proves nothing. */
-function findStandstill(evidence: HeapEvidence): Finding[] {
+function findStandstill(evidence: Evidence): Finding[] {
   const { threads, waits, threadWaits } = evidence;
   const isActive = threads.some(
     ({ kind, idle, crashed, state }) =>
@@ -193,7 +205,7 @@ function findStandstill(evidence: HeapEvidence): Finding[] {
       kind: 'contention',
       rule: 'stuck-threads',
       title: `${plural(members.length, 'goroutine')} wait for ${plural(oneOfEach.length, 'different mutex', 'different mutexes')}, while none is running.`,
-      text: `They are ${placesOf(evidence, [...oneOfEach, ...members])}. That may be a deadlock from the order of locking, or the holders may be waiting for something slow: a mutex does not record its holder.`,
+      text: `They are ${placesOf(evidence, [...oneOfEach, ...members])}. That may be a deadlock from the order of locking, or the holders may be waiting for something slow: a mutex does not record its holder. ${waitedText(evidence, members) ?? ''}`.trim(),
       evidence: [...new Set([...oneOfEach, ...oneOfEachStack(evidence, members)])]
         .slice(0, MAX_NAMED)
         .map((thread) => threadFact(evidence, thread)),
@@ -208,7 +220,7 @@ function findStandstill(evidence: HeapEvidence): Finding[] {
   ];
 }
 
-export const findStalls = (evidence: HeapEvidence): Finding[] => [
-  ...findStuck(evidence),
-  ...findStandstill(evidence),
-];
+export function findStalls(evidence: Evidence): Finding[] {
+  const found = [...findStuck(evidence), ...findStandstill(evidence)];
+  return [...found, ...findLongWaits(evidence, new Set(found.flatMap(({ threads }) => threads ?? [])))];
+}

@@ -12,13 +12,15 @@ const MIN_ON_MONITOR = 3;
 const MIN_ON_SHARED_LOCK = 5;
 const MIN_IDLE_POOLS = 30;
 
-function onMonitor({ evidence, threads }: Crowd): Verdict | null {
+function onMonitor({ evidence, threads, heap }: Crowd): Verdict | null {
   if (!isOnMonitor(evidence.threads[threads[0]])) return null;
   // Idle workers pass through this state in `Object.wait`, whenever they are notified.
   const [top] = framesOf(evidence, threads[0]);
   if (threads.length < (top.category === 'runtime' ? MIN_IN_ONE_CALL : MIN_ON_MONITOR)) return null;
   const isInClass = (frame: FrameRecord): boolean => classOf(frame.function) === classOf(top.function);
   const isMember = new Set(threads);
+  const locks = new Set(threads.map((thread) => evidence.threads[thread].lockWait?.lock.id ?? null));
+  const doubt = locks.size === 1 && !locks.has(null) ? '' : ', nor that it is the same for all';
   const others =
     top.category === 'runtime'
       ? []
@@ -28,13 +30,13 @@ function onMonitor({ evidence, threads }: Crowd): Verdict | null {
   return {
     kind: 'contention',
     title: 'wait at one place',
-    cause: 'A heap dump does not say who holds it, nor that it is the same for all.',
+    cause: `${heap ? 'A heap' : 'The'} dump does not say who holds it${doubt}.`,
     facts:
       others.length > MAX_NAMED
         ? []
         : others.map((thread) => threadFact(evidence, thread, 'In the same class, so perhaps the holder: ')),
     claims: [{ claim: 'on-monitor', threads }],
-    remedy: `\`jcmd PID Thread.print\` names the holder. ${LOCK_REMEDY}`,
+    remedy: heap ? `\`jcmd PID Thread.print\` names the holder. ${LOCK_REMEDY}` : LOCK_REMEDY,
   };
 }
 

@@ -92,7 +92,7 @@ test.each([
     sites: [{ module }],
     awaitsTask: () => false,
   } as never;
-  expect(findStuckThreads(evidence, RUNTIME_RULES, new Set()).map(({ title }) => title)).toEqual(titles);
+  expect(findStuckThreads(evidence, evidence, RUNTIME_RULES, new Set()).map(({ title }) => title)).toEqual(titles);
 });
 
 test.each([
@@ -118,7 +118,7 @@ test.each([
     waits: [],
     awaitsTask: () => true,
   } as never;
-  expect(findStuckThreads(evidence, RUNTIME_RULES, new Set()).map(({ title }) => title)).toEqual(titles);
+  expect(findStuckThreads(evidence, evidence, RUNTIME_RULES, new Set()).map(({ title }) => title)).toEqual(titles);
 });
 
 test.each([
@@ -146,5 +146,5 @@ test.each([
     waits: both.map((thread) => ({ objects: [thread + 1], kind: 'variable' })),
     awaitsTask: () => false,
   } as never;
-  expect(findStuckThreads(evidence, RUNTIME_RULES, new Set())).toHaveLength(count);
+  expect(findStuckThreads(evidence, evidence, RUNTIME_RULES, new Set())).toHaveLength(count);
 });

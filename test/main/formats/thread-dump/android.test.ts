@@ -12,7 +12,8 @@ const { anr } = importers;
 const FILE = join(import.meta.dirname, '../../../fixtures/android/anr.txt');
 const TEXT = readFileSync(FILE, 'utf8');
 
-const read = (text: string) => anr.open({ file: new BufferSource(Buffer.from(text)) }).readThreads(() => {});
+const read = (text: string) =>
+  anr.open({ file: new BufferSource(Buffer.from(text)), request: {} }).readThreads(() => {});
 const eachLine = (change: (line: string) => string) => TEXT.split('\n').map(change).join('\n');
 
 test('threads have their states, and each wait leads to the holder of its lock', () => {

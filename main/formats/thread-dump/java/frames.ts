@@ -1,16 +1,23 @@
-import { baseName } from '../../../shared/text/format.ts';
-import { shortName } from '../../debuginfo/short-name.ts';
-import { plainFrame } from '../../models/frames.ts';
-import type { FrameRecord } from '../../models/stacks.ts';
-import { javaFrame } from '../../runtimes/art/java-frames.ts';
-import { JAVA_FRAME, NATIVE_FRAME } from './syntax.ts';
+import { baseName } from '../../../../shared/text/format.ts';
+import { shortName } from '../../../debuginfo/short-name.ts';
+import { plainFrame } from '../../../models/frames.ts';
+import type { FrameRecord } from '../../../models/stacks.ts';
+import { javaFrame, withoutHiddenSuffix } from '../../../runtimes/art/java-frames.ts';
 
+/** A place may have brackets of its own, as Dalvik's `(null):-1` does. ART marks fast native methods with `!`. */
+export const JAVA_FRAME = /^at ([^\s(!]+)!? ?\((.*)\)$/;
+/** The address, then the module and symbol. */
+export const NATIVE_FRAME = /^(?:native: +)?#\d+ +pc +(?:0x)?([0-9a-f]{1,16}) +(\S.*)$/;
 const SYSTEM_PATH = /^(?:\/(?:apex|system|system_ext|vendor)\/|\[|\/memfd:|lib(?:c|art)\.so)/;
 /** What stands for an unknown or obfuscated file has no extension. Dalvik's `~` marks the start of a method. */
 const PLACE = /^([^:@]+\.[A-Za-z]+):~?(\d{1,9})$/;
 const NOT_A_SYMBOL = / \((?:BuildId: \w+|offset \w+|deleted|\?\?\?)\)/g;
 
-function javaFrameOf([, name, place]: RegExpExecArray): FrameRecord {
+function javaFrameOf([, call, source]: RegExpExecArray): FrameRecord {
+  // HotSpot puts the class loader and the module before one or the other.
+  const [name, place] = [withoutHiddenSuffix(call), source].map((text) =>
+    text.slice(text.lastIndexOf('/') + 1),
+  );
   const dot = name.lastIndexOf('.');
   const [, file = null, line = null] = PLACE.exec(place) ?? [];
   const frame = javaFrame('java', {

@@ -1,0 +1,42 @@
+// The threads of faulthandler's and py-spy's dumps, which have their frames and little else.
+import { code } from '../../../../shared/text/names.ts';
+import { type Crowd, HOW_LONG, MIN_IN_ONE_CALL, type Verdict } from '../../../analysis/findings/crowd.ts';
+import { framesOf } from '../../../analysis/findings/evidence.ts';
+import type { ThreadRules } from '../../../analysis/findings/runtime-rules.ts';
+
+/** Calls that wait for a permit or a result, by their file and name. A queue or an event is how a pool idles. */
+const WAITS = /(?:^|\/)(?:threading\.py acquire|concurrent\/futures\/_base\.py result|queue\.py put)$/;
+
+function judgeCrowd({ evidence, threads }: Crowd): Verdict | null {
+  const { idle, state } = evidence.threads[threads[0]];
+  if (idle || threads.length < MIN_IN_ONE_CALL || state.startsWith('active')) return null;
+  const calls = [...framesOf(evidence, threads[0])].filter(({ kind }) => kind !== 'native');
+  const inner = calls.slice(
+    0,
+    calls.findIndex(({ category }) => category !== 'runtime'),
+  );
+  const call = inner.find(({ name, location }) => WAITS.test(`${location?.file} ${name}`));
+  if (!call && inner.length > 0) return null;
+  const what = call
+    ? `The call is ${code(call.name)}.`
+    : 'A `Lock`, a sleep and a call into C all look like this, so the line must say which it is.';
+  return {
+    kind: 'contention',
+    title: call ? 'wait at one place' : 'are at one place',
+    cause: `${what} ${HOW_LONG}`,
+    remedy:
+      'Unless this is how they wait for work, look in Threads for the one that should release them. A core dump of the process can name the holder of a lock.',
+  };
+}
+
+export const DUMPED_THREAD_RULES: ThreadRules = {
+  kind: 'python',
+  coverage: () => ({
+    examined: null,
+    locks:
+      'This dump does not say what a thread waits for or who holds a lock, so no deadlock can be seen in it. A core dump shows more.',
+  }),
+  mayWaitUnseen: ({ state }) => state !== 'active+gil',
+  hasOwnVerdicts: true,
+  judgeCrowd,
+};

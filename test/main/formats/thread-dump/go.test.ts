@@ -1,0 +1,59 @@
+// What is expected follows from relay.go.
+import { expect, test } from 'vitest';
+import { opened, read, textOf } from './dumps.ts';
+
+const CROWDS = ['120 goroutines wait to send at one place.', '12 goroutines wait for a mutex at one place.'];
+
+test.each([
+  ['nil', 'null-pointer', 49, 'runtime error: invalid memory address or nil pointer dereference'],
+  ['system', 'null-pointer', 49, 'runtime error: invalid memory address or nil pointer dereference'],
+  ['again', 'panic', 52, 'SECRET-first\nthen: SECRET-second\nline two'],
+  ['unlock', 'abort', 54, 'sync: unlock of unlocked mutex'],
+  ['overflow', 'stack-overflow', 27, 'stack overflow'],
+])('go-%s is a crash at its line', async (name, cause, line, message) => {
+  const { trace, titles } = await opened(textOf(`go-${name}.txt`));
+  expect(trace.crash()).toMatchObject({ cause, message, thread: { id: '1' }, frame: { location: { line } } });
+  expect(titles.slice(1)).toEqual(CROWDS);
+});
+
+test.each(['quit', 'debug2'])('go-%s is no crash, and proves no deadlock', async (name) => {
+  const { trace, titles, threads, warnings } = await opened(textOf(`go-${name}.txt`));
+  expect([trace.crash(), titles, warnings]).toEqual([null, CROWDS, '']);
+  const senders = threads.filter(({ state }) => state === 'chan send');
+  expect(new Set(senders.map(({ thread }) => trace.isDeadlocked(thread)))).toEqual(new Set([null]));
+});
+
+test('a profile that counts stacks has as many goroutines as its total', async () => {
+  const { threads, titles } = await opened(textOf('go-debug1.txt'));
+  expect([threads.length, titles]).toEqual([133, CROWDS.slice(1)]);
+  expect(() => read('goroutine profile: total 1\n99999999999 @ 0x1\n')).toThrow(/limit/);
+});
+
+test('what Go itself found stuck is deadlocked or leaked', async () => {
+  expect((await opened(textOf('go-asleep.txt'))).verdict('1')).toBe(true);
+  const { titles } = await opened(textOf('go-debug2.txt').replaceAll('[chan send]', '[chan send (leaked)]'));
+  expect(titles[0]).toBe('120 goroutines have leaked: nothing can wake them.');
+});
+
+test('a long wait is told', async () => {
+  const { trace } = await opened(
+    textOf('go-debug2.txt').replace('[sync.Mutex.Lock]', '[semacquire, 45 minutes, locked to thread]'),
+  );
+  const texts = trace.findings().map(({ text }) => text);
+  expect(texts.filter((text) => text.includes('at least 45 minutes'))).toHaveLength(1);
+});
+
+test('a panic that a server logs and survives is no crash', () => {
+  const { crash, warnings } = read(
+    textOf('go-again.txt').replace(/panic: SECRET-first[^]*line two\n/, 'http: panic serving [::1]:1: no\n'),
+  );
+  expect(crash).toBeNull();
+  expect(warnings[0].message).toContain('may have recovered');
+});
+
+test('a lone goroutine, a deep stack and a cut text each say what is missing', () => {
+  expect(read(textOf('go-single.txt')).warnings[0].message).toContain('GOTRACEBACK=all');
+  expect(read(textOf('go-overflow.txt')).threads[0].cutReason).toMatch(/^Go left out [\d,]+ of its frames$/);
+  const text = textOf('go-nil.txt');
+  expect(read(text.slice(0, text.indexOf('created by'))).threads[1].end).toBe('truncated');
+});
