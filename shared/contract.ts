@@ -5,6 +5,7 @@ import type { BandQueries } from './contract/bands.ts';
 import type { CompareQueries } from './contract/compare.ts';
 import type { EntryQueries } from './contract/entries.ts';
 import type { Coverage, ExplainQueries } from './contract/explain.ts';
+import type { FunctionQueries } from './contract/functions.ts';
 import type { HeapQueries } from './contract/heap.ts';
 import type { InspectQueries, TellingLocalQueries } from './contract/inspect.ts';
 import type { OutsideTotals, ProcessMemory } from './contract/memory.ts';
@@ -25,10 +26,12 @@ export type * from './contract/common.ts';
 export type * from './contract/compare.ts';
 export type * from './contract/entries.ts';
 export type * from './contract/explain.ts';
+export type * from './contract/functions.ts';
 export type * from './contract/heap.ts';
 export type * from './contract/indexes.ts';
 export type * from './contract/inspect.ts';
 export type * from './contract/memory.ts';
+export type * from './contract/sample-claims.ts';
 export type * from './contract/samples.ts';
 export type * from './contract/sharing.ts';
 export type * from './contract/thread-claims.ts';
@@ -82,6 +85,7 @@ export interface TraceQueries
   extends
     ThreadQueries,
     SampleQueries,
+    FunctionQueries,
     TimelineQueries,
     BandQueries,
     TreeQueries,

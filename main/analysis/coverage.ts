@@ -49,7 +49,11 @@ export function coverageOf(contents: Contents, rules: RuntimeRules[]): Coverage 
     heap: hasHeap ? [...(isComplete ? [] : [PARTIAL]), ...((isNative && memory?.gaps) || [])] : [noHeap],
     'native-memory': hasHeap && !isNative ? ofProcess : [],
     unreachable: unreachableGap(contents, runtimes),
-    samples: hasSamples ? ['Samples are added up and shown, but no rule judges them.'] : [],
+    samples: hasSamples
+      ? [
+          'A profile does not count calls. Libraries, locks, the collector and idleness are known only by the names of functions and files.',
+        ]
+      : [],
   };
   return {
     examined: [

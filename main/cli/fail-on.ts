@@ -14,6 +14,7 @@ const KINDS = Object.keys({
   stack: true,
   contention: true,
   gc: true,
+  hot: true,
 } satisfies Record<Kind, true>) as Kind[];
 
 function parseKinds(text: string, before: Kind[] = []): Kind[] {

@@ -1,6 +1,6 @@
 // What the commands on profiles share.
 import type { Command } from 'commander';
-import type { Profile, TraceQueries, Transform } from '../../shared/contract.ts';
+import type { FrameChoice, Profile, TraceQueries, Transform } from '../../shared/contract.ts';
 import { moduleOf } from '../../shared/text/names.ts';
 import { InputError } from '../../shared/input/problems.ts';
 
@@ -15,12 +15,22 @@ const TRANSFORM_OPTIONS: Record<Transform['kind'], [argument: string, help: stri
 
 export interface ProfileOptions {
   metric?: string;
+  foldInlined?: boolean;
+  hideLibraries?: boolean;
   transforms?: Transform[];
 }
 
+export const frameChoice = ({ foldInlined, hideLibraries }: ProfileOptions): FrameChoice => ({
+  foldsInlined: foldInlined,
+  hidesLibrary: hideLibraries,
+});
+
 /** Transforms go into one list, since their order matters. */
 export function addProfileOptions(command: Command): Command {
-  command.option('--metric <NAME>', 'the event or sample type to show');
+  command
+    .option('--metric <NAME>', 'the event or sample type to show')
+    .option('--fold-inlined', 'give the weight of inlined frames to their hosts')
+    .option('--hide-libraries', 'give the weight of library and runtime frames to the program’s own callers');
   for (const kind of Object.keys(TRANSFORM_OPTIONS) as Transform['kind'][]) {
     const [argument, help] = TRANSFORM_OPTIONS[kind];
     command.option(`--${kind} <${argument}>`, help).on(`option:${kind}`, (name: string) => {
@@ -34,12 +44,14 @@ export function addProfileOptions(command: Command): Command {
 }
 
 /** A misspelt name would otherwise pass for a function that costs nothing. */
-export function unknownNames(traces: TraceQueries[], transforms: Transform[] = []): string[] {
+export function unknownNames(traces: TraceQueries[], options: ProfileOptions): string[] {
+  const { transforms = [] } = options;
   const isKnown = (trace: TraceQueries, { kind, name }: Transform, at: number): boolean =>
     trace.profiles().some(({ profile }) =>
       trace
         .top({
           profile,
+          ...frameChoice(options),
           transforms: transforms.slice(0, at),
           sort: 'self',
           text: name,

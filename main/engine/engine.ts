@@ -49,6 +49,7 @@ export async function openTrace(tracePath: string, sources: () => SourceSettings
     baseline: () => baseline,
     contents,
     variables: () => original.variables(),
+    instructionAt: (module, address) => original.instructionAt(module, address),
     source: (location) =>
       findSource(location, data.rows('sharedSources'), () =>
         withEmbedded(location, data, finder.find(location, sources())),

@@ -1,4 +1,5 @@
-import { InputError } from '../../shared/input/problems.ts';
+import type { InstructionName } from '../../shared/contract.ts';
+import { InputError, unlessDamaged } from '../../shared/input/problems.ts';
 import { lazy } from '../../shared/util/lazy.ts';
 import { FORMATS } from '../formats/formats.ts';
 import type { Contents, ProgramSource } from '../models/contents.ts';
@@ -42,6 +43,14 @@ export class Original {
 
   variables(): Variables | null {
     return this.open().variables();
+  }
+
+  /** Also null if the recording has gone or changed, since an address is enough to show. */
+  instructionAt(module: string, address: number): InstructionName | null {
+    return unlessDamaged(() => {
+      this.open();
+      return this.input?.snapshot.instructionAt?.(module, address) ?? null;
+    });
   }
 
   private open(): NonNullable<Original['opened']> {

@@ -1,3 +1,4 @@
+import type { InstructionName } from '../../shared/contract.ts';
 import type { AddressSink } from '../../shared/contract/addresses.ts';
 import type { ReportProgress } from '../../shared/input/ingest.ts';
 import type { Problem } from '../../shared/input/problems.ts';
@@ -36,6 +37,8 @@ export interface Snapshot {
   readThreads(onProgress: ReportProgress, workers?: Workers): ThreadDump | Promise<ThreadDump>;
   /** Left out by an input whose stacks are not unwound. Gives the warnings. */
   readAddresses?(sink: AddressSink): Problem[];
+  /** Only for a profile with addresses. `address` is as a frame has it. */
+  instructionAt?: (module: string, address: number) => InstructionName | null;
   /** These two are left out by an input without a heap. */
   readHeap?(onProgress: ReportProgress, workers?: Workers): Heap | Promise<Heap>;
   contents?(stored: StoredHeap, source?: () => ProgramSource): Contents;

@@ -1,17 +1,30 @@
 <script lang="ts">
   import CircleCheck from '@lucide/svelte/icons/circle-check';
+  import type { Finding } from '../../shared/contract.ts';
   import { quietText } from '../../shared/text/findings.ts';
+  import { showWhole } from '../profile/transforming.ts';
   import { showInTimeline } from '../timeline/show-finding.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
+  import { Answer } from '../ui/answer.svelte.ts';
   import Answered from '../ui/Answered.svelte';
   import DeadlockPicture from './DeadlockPicture.svelte';
   import FindingCard from './FindingCard.svelte';
   import Prose from './Prose.svelte';
 
   const trace = getTrace();
+  const quietSamples = new Answer(() => trace.source.quietSamples());
+
+  function showInProfile({ sampleClaims, subject }: Finding): void {
+    const basis = sampleClaims?.find((one) => one.claim === 'busy');
+    const profile = basis && trace.samples.profiles.value?.at(basis.profile);
+    if (!profile) return;
+    showWhole(trace.navigation, profile);
+    if (subject?.kind === 'frame') void trace.showCall(subject.frame);
+  }
 
   $effect(() => {
-    const first = trace.findings.value?.at(0);
+    const first = trace.findings.value?.find(({ sampleClaims, subject }) => !sampleClaims || subject);
+    // One about the collector may have nothing to show, which leaves the choice to the next.
     if (first) trace.suggest('overview', { subject: first.subject, location: first.location });
   });
 </script>
@@ -27,6 +40,9 @@
               {#if timeline}<button class="link" onclick={() => showInTimeline(trace, finding)}>
                   Show in Timeline
                 </button>{/if}
+              {#if finding.sampleClaims}
+                <button class="link" onclick={() => showInProfile(finding)}>Show in Profile</button>
+              {/if}
               {#if subject && subject.kind !== 'frame' && subject.kind !== 'object'}
                 <button class="link" onclick={() => trace.goTo(subject)}>
                   Show in {subject.kind === 'thread' ? 'Threads' : 'Memory'}
@@ -37,7 +53,7 @@
           </FindingCard>
         {/each}
       </ol>
-    {:else if trace.info.value}
+    {:else if trace.info.value && quietSamples.value === null}
       <p>
         {#if trace.info.value.examined.length > 0}<CircleCheck size={16} color="var(--code-literal)" />{/if}
         <span>
@@ -48,6 +64,7 @@
         </span>
       </p>
     {/if}
+    {#if quietSamples.value}<p><span><Prose text={quietSamples.value} /></span></p>{/if}
   {/snippet}
 </Answered>
 

@@ -93,6 +93,14 @@
     );
   }
 
+  /** Unless a row is in the upper two thirds already, scrolls an earlier one towards the top until it is. */
+  export async function showRowFrom(first: number, row: number): Promise<void> {
+    const lowest = Math.max(1, Math.floor((height / ROW_HEIGHT) * (2 / 3)));
+    if (row < lowest) return;
+    const top = Math.max(first - 1, row - lowest + 1) * ROW_HEIGHT;
+    await scroll(Math.ceil((top + height) / ROW_HEIGHT), () => top);
+  }
+
   /** Being hidden, and being shown again, both scroll it to the top before `height` changes. */
   function scrolled(element: HTMLElement): void {
     if (!isShown || element.clientHeight === 0) return;

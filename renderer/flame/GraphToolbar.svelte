@@ -1,10 +1,11 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import type { TreeNode } from '../../shared/contract.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import type { GraphName } from '../trace/view-state.ts';
   import Breadcrumbs from './Breadcrumbs.svelte';
   import type { Colouring } from './colours.ts';
-  import { isInTimeOrder, type Zoomed } from './slices.svelte.ts';
+  import { hasTrunk, isInTimeOrder, type Zoomed } from './slices.svelte.ts';
   import { pathOf } from './tree-state.svelte.ts';
   import { isWhole, WHOLE } from './viewport.ts';
 
@@ -20,6 +21,16 @@
   const { navigation } = getTrace();
   const graph = $derived(navigation.graphs[name]);
 
+  function zoomOut({ depth }: TreeNode): void {
+    if (depth < zoomed.trunk.length - 1) graph.showsTrunk = true;
+    onzoom(pathOf(zoomed.trail).slice(0, depth));
+  }
+
+  function fold(): void {
+    Object.assign(graph, { showsTrunk: false, selected: null });
+    onzoom([]);
+  }
+
   /** A path of one direction means nothing in the other. */
   function turn(bottomUp: boolean): void {
     Object.assign(graph, { bottomUp, selected: null });
@@ -28,7 +39,16 @@
 </script>
 
 <div class="toolbar">
-  <Breadcrumbs trail={zoomed.trail} onzoom={({ depth }) => onzoom(pathOf(zoomed.trail).slice(0, depth))} />
+  <Breadcrumbs
+    trail={zoomed.trail}
+    isTrunk={zoomed.trunk.length > 1 && zoomed.focus === zoomed.trunk.at(-1)?.node}
+    onzoom={zoomOut}
+  />
+  {#if graph.showsTrunk && hasTrunk(zoomed.tree)}
+    <button class="link" title="Start below the calls that nearly all samples share" onclick={fold}>
+      Fold
+    </button>
+  {/if}
   {#if !isWhole(graph.viewport)}
     <button class="link" onclick={() => (graph.viewport = WHOLE)}>Show all</button>
   {/if}

@@ -15,8 +15,9 @@
   import Split from '../ui/Split.svelte';
   import type { Colouring } from './colours.ts';
   import GraphToolbar from './GraphToolbar.svelte';
+  import { openingOf } from './heaviest.ts';
   import { ROW_HEIGHT } from './layout.ts';
-  import { isInTimeOrder, zoomedTree } from './slices.svelte.ts';
+  import { hasTrunk, isInTimeOrder, zoomedTree } from './slices.svelte.ts';
   import { pathOf, startsWith, TreeState } from './tree-state.svelte.ts';
   import TreeGraph from './TreeGraph.svelte';
   import TreeSearch from './TreeSearch.svelte';
@@ -38,6 +39,8 @@
     defaultColouring: Colouring;
     /** A node of the top-down tree to go to. */
     wanted?: { key: number };
+    /** Told of each tree once its graph and its table are on the screen. */
+    ondrawn?: (tree: TreeRef) => void;
     /** Goes between the graph and the table. */
     actions?: Snippet<[TreeNode | null]>;
   }
@@ -50,6 +53,7 @@
     weight,
     defaultColouring,
     wanted,
+    ondrawn,
     actions,
   }: Props = $props();
   const trace = getTrace();
@@ -58,9 +62,14 @@
   const graph: GraphState = $derived(trace.navigation.graphs[name]);
   let drawn: TreeGraph | undefined = $state();
 
-  const zoomed = zoomedTree(source, () => ({ tree: tree(graph.bottomUp), path: graph.zoom }));
-  const treeText = $derived(zoomed.value && JSON.stringify(zoomed.value.tree));
-  const shown = $derived(treeText ? new TreeState(source, JSON.parse(treeText) as TreeRef) : null);
+  const zoomed = zoomedTree(source, () => {
+    const ref = tree(graph.bottomUp);
+    return { tree: ref, path: graph.zoom, foldsTrunk: hasTrunk(ref) && !graph.showsTrunk };
+  });
+  const treeText = $derived(zoomed.value && JSON.stringify([zoomed.value.tree, zoomed.value.trunk]));
+  const shown = $derived(
+    treeText ? new TreeState(source, ...(JSON.parse(treeText) as [TreeRef, TreeNode[]])) : null,
+  );
   const selected = $derived(shown?.selected?.node ?? null);
   const found = new Answer(() =>
     shown && graph.search.trim() ? source.searchTree({ tree: shown.tree, text: graph.search }) : undefined,
@@ -91,6 +100,9 @@
   $effect(() => {
     if (shown?.isOpened) listed = shown;
   });
+  $effect(() => {
+    if (listed) ondrawn?.(listed.tree);
+  });
 
   /** The old table still shows its selection, so keys that are pressed meanwhile go by that. */
   const selectedOrLast = $derived.by(() => shown?.selected ?? listed?.selected ?? null);
@@ -110,9 +122,13 @@
       followed = graph;
       const isThere = current?.selected && String(pathOf(current.trail)) === String(path);
       if (!current || isThere) return;
-      void current
-        .selectPath(path)
-        .then((done) => done && mayScroll && current.selected && drawn?.show(current.selected));
+      const isFirst = path === null && !graph.scrolledRows;
+      void current.selectPath(path).then((done) => {
+        if (!done || !current.selected) return;
+        if (current.isFolded(current.trail)) graph.showsTrunk = true;
+        else if (mayScroll) drawn?.show(current.selected);
+        else if (isFirst && hasTrunk(current.tree)) drawn?.showFrom(...openingOf(current.trail));
+      });
     });
   });
 
@@ -146,13 +162,15 @@
   function keep(state: TreeState): void {
     trace.choose();
     graph.selected = pathOf(state.trail);
+    if (state.isFolded(state.trail)) graph.showsTrunk = true;
     if (!startsWith(graph.selected, pathOf(zoomed.value?.trail ?? []))) zoomTo([]);
   }
 
   async function bringIntoView(state: TreeState, leastShare: number): Promise<void> {
     const node = state.selected;
     if (!node) return;
-    const focus = graph.zoom.length === 0 ? 0 : (zoomed.value?.focus ?? 0);
+    const { trunk, trail } = zoomed.value ?? {};
+    const focus = (graph.zoom.length === 0 ? trunk : trail)?.at(-1)?.node ?? 0;
     const span = await source.flameSpan({ tree: state.tree, focus, node: node.node });
     if (state !== shown || state.selected !== node) return;
     if (span) graph.viewport = showing(graph.viewport, span, leastShare);
@@ -185,7 +203,13 @@
     <Loading />
   {:else}
     {const current = $derived(zoomed.value)}
-    <Split label="Flame graph height" direction="vertical" firstPercent={actions ? 56 : 50} {firstMaxPx}>
+    <Split
+      label="Flame graph height"
+      id={actions && 'Profile graph height'}
+      direction="vertical"
+      firstPercent={actions ? 68 : 50}
+      {firstMaxPx}
+    >
       {#snippet first()}
         <GraphToolbar graph={name} zoomed={current} {defaultColouring} onzoom={zoomTo}>
           <TreeSearch

@@ -92,8 +92,16 @@
     return (box: FlameBox) => found.has(box);
   });
 
-  export function show({ depth }: Pick<TreeNode, 'depth'>): void {
-    void graph?.showRow(Math.max(0, depth - (zoomed.trail.length - 1)));
+  const rowOf = ({ depth }: Pick<TreeNode, 'depth'>): number =>
+    Math.max(0, depth - (zoomed.trail.length - 1));
+
+  export function show(node: Pick<TreeNode, 'depth'>): void {
+    void graph?.showRow(rowOf(node));
+  }
+
+  /** If a node is not well in view, puts another at the top, or as near as leaves the first in view. */
+  export function showFrom(top: TreeNode, node: TreeNode): void {
+    void graph?.showRowFrom(rowOf(top), rowOf(node));
   }
 
   /** The boxes are on the screen, or are not coming. */

@@ -1,7 +1,9 @@
-import type { FlameBox } from '../../shared/contract.ts';
+import type { FlameBox, TreeNode } from '../../shared/contract.ts';
 
 /** A child is followed while it carries this much of the weight that the way started with. */
 const FOLLOWED_SHARE = 1 / 4;
+
+const [SHARED_SHARE, WIDE_SHARE] = [0.9, 0.15];
 
 /** Enough of a tree, from its root, for the functions here. */
 export const TOP_OF_TREE = { focus: 0, minShare: 0.005, maxDepth: 12 };
@@ -34,6 +36,13 @@ export function heaviestWay(boxes: FlameBox[], start: FlameBox): FlameBox[] {
 /** The step that tells most about a way: the last with a source line, or else its end. */
 export function heaviestStep(way: FlameBox[]): FlameBox {
   return way.findLast(({ location }) => location !== null) ?? way[way.length - 1];
+}
+
+/** What to show first of the way to a selection: from where the graph branches, down to the last box that is wide. */
+export function openingOf(trail: TreeNode[]): [branch: TreeNode, last: TreeNode] {
+  const lastOver = (share: number): TreeNode =>
+    trail.findLast(({ total }) => total >= trail[0].total * share) ?? trail[0];
+  return [lastOver(SHARED_SHARE), lastOver(WIDE_SHARE)];
 }
 
 /** In a comparison, the boxes that grew, weighed by how much. Otherwise, or if none did, the boxes as they are. */

@@ -10,20 +10,26 @@ export interface Zoomed {
   /** From the root down to that node. */
   trail: TreeNode[];
   focus: number;
+  /** Down to where the graph starts when it is not zoomed. The root alone, unless the trunk is folded. */
+  trunk: TreeNode[];
 }
 
 export function zoomedTree(
   source: TraceSource,
-  ask: () => { tree: TreeRef; path: string[] } | null,
+  ask: () => { tree: TreeRef; path: string[]; foldsTrunk?: boolean } | null,
 ): Answer<Zoomed> {
   const query = $derived(JSON.stringify(ask()));
   return new Answer(
     () => {
       const asked = JSON.parse(query) as ReturnType<typeof ask>;
       if (!asked) return undefined;
-      return source
-        .followPath(asked)
-        .then((trail) => ({ tree: asked.tree, trail, focus: trail[trail.length - 1].node }));
+      const { tree, path, foldsTrunk } = asked;
+      return Promise.all([source.followPath({ tree, path }), foldsTrunk ? source.trunk(tree) : null]).then(
+        ([followed, trunk]) => {
+          const trail = trunk && path.length === 0 ? trunk : followed;
+          return { tree, trail, focus: trail[trail.length - 1].node, trunk: trunk ?? trail.slice(0, 1) };
+        },
+      );
     },
     { showsOutdated: true },
   );
@@ -37,6 +43,11 @@ export interface Slice {
 
 export function isInTimeOrder(tree: TreeRef): boolean {
   return tree.kind === 'samples' && tree.inTimeOrder === true;
+}
+
+/** Only there are the calls that all samples share a stack of boxes that say nothing. */
+export function hasTrunk(tree: TreeRef): boolean {
+  return tree.kind === 'samples' && !tree.bottomUp && !tree.inTimeOrder;
 }
 
 export function sameTree(one: TreeRef, other: TreeRef): boolean {

@@ -25,18 +25,22 @@ export class TreeState {
   /** The table has been opened down to the first selection. */
   isOpened = $state(false);
   readonly #source: TraceSource;
+  /** The table starts at its last node, or under the root. */
+  readonly #trunk: TreeNode[];
   /** Counts the user's choices, so that a slow one cannot undo a later one. */
   #choice = 0;
   #isClosed = false;
 
-  constructor(source: TraceSource, tree: TreeRef) {
+  constructor(source: TraceSource, tree: TreeRef, trunk: TreeNode[]) {
     this.#source = source;
+    this.#trunk = trunk;
     this.tree = tree;
     this.rows = new RowTree({
-      page: (range, trail) =>
-        this.#isClosed
-          ? Promise.resolve({ total: 0, rows: [] })
-          : source.treeRows({ ...range, tree, parent: trail.at(-1)?.node ?? ROOT }),
+      page: async (range, trail) => {
+        if (this.#isClosed) return { total: 0, rows: [] };
+        if (trail.length === 0 && trunk.length > 1) return { total: 1, rows: trunk.slice(-1) };
+        return source.treeRows({ ...range, tree, parent: trail.at(-1)?.node ?? ROOT });
+      },
       expandable: ({ hasChildren }) => hasChildren,
     });
   }
@@ -49,7 +53,7 @@ export class TreeState {
 
   selectEntry(entry: Entry<TreeNode>): void {
     this.#choice++;
-    this.trail = trailTo(entry);
+    this.trail = [...this.#trunk.slice(0, -1), ...trailTo(entry)];
   }
 
   /** Selects a node, and opens the table down to it. These resolve to false if another choice came first. */
@@ -61,9 +65,16 @@ export class TreeState {
   selectPath(path: string[] | null): Promise<boolean> {
     if (!path) return this.#choose(this.#heaviest());
     const followed = this.#source.followPath({ tree: this.tree, path });
+    const isNear = (trail: TreeNode[]): boolean => trail.length > 1 && !this.isFolded(trail);
     return this.#choose(
-      followed.then((trail) => (trail.length > 1 || path.length === 0 ? trail : this.#heaviest())),
+      followed.then((trail) => (trail.length > path.length || isNear(trail) ? trail : this.#heaviest())),
     );
+  }
+
+  /** Whether a trail ends at a call that the folded trunk hides. */
+  isFolded(trail: TreeNode[]): boolean {
+    const end = this.#trunk.length - 1;
+    return end > 0 && trail.length > 1 && trail.at(end)?.node !== this.#trunk[end].node;
   }
 
   async trailTo(node: number): Promise<TreeNode[]> {
@@ -71,6 +82,8 @@ export class TreeState {
   }
 
   async #heaviest(): Promise<TreeNode[]> {
+    const hot = await this.#source.hotPath({ tree: this.tree, focus: this.#trunk.at(-1)?.node ?? ROOT });
+    if (hot.length > 0 || this.#isClosed) return hot;
     const boxes = byGrowth((await this.#source.flame({ tree: this.tree, ...TOP_OF_TREE })).boxes);
     const heaviest = topHolders(boxes).at(0);
     if (!heaviest || this.#isClosed) return boxes.slice(0, 1);
@@ -83,7 +96,8 @@ export class TreeState {
       const trail = await wanted;
       if (choice !== this.#choice) return false;
       [this.trail, this.error] = [trail, null];
-      void this.rows.reveal(trail.slice(1).map((step) => (row) => row.node === step.node)).then((entry) => {
+      const listed = trail.slice(Math.max(1, this.#trunk.length - 1));
+      void this.rows.reveal(listed.map((step) => (row) => row.node === step.node)).then((entry) => {
         if (choice === this.#choice) this.rows.selected = entry;
         this.isOpened = true;
       });

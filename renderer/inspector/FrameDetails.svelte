@@ -7,6 +7,7 @@
   import Answered from '../ui/Answered.svelte';
   import { APPROXIMATE_HINT, shortName } from '../ui/names.ts';
   import CallValues from '../variables/CallValues.svelte';
+  import FunctionDetails from './FunctionDetails.svelte';
   import Heading from './Heading.svelte';
   import Locals from './Locals.svelte';
 
@@ -34,28 +35,30 @@
 
 <Answered {answer}>
   {#snippet children({ found, own, thread })}
-    <Heading
-      title={shortName(found)}
-      fullTitle={found.fullName}
-      facts={[
-        found.module,
-        found.type,
-        found.address,
-        found.inlined && 'inlined',
-        found.approximate && APPROXIMATE_HINT,
-      ]}
-    />
-    {#if found.kind === 'native'}
-      {#if found.fullName !== found.name}<p class="aside"><code>{found.fullName}</code></p>{/if}
-      <p class="aside muted">This frame was found {methodText(found)}.</p>
+    {#if trace.info.value?.hasSamples}<FunctionDetails {found} />{:else}
+      <Heading
+        title={shortName(found)}
+        fullTitle={found.fullName}
+        facts={[
+          found.module,
+          found.type,
+          found.address,
+          found.inlined && 'inlined',
+          found.approximate && APPROXIMATE_HINT,
+        ]}
+      />
+      {#if found.kind === 'native'}
+        {#if found.fullName !== found.name}<p class="aside"><code>{found.fullName}</code></p>{/if}
+        <p class="aside muted">This frame was found {methodText(found)}.</p>
+      {/if}
+      {#each found.details ?? [] as detail, at (at)}<p class="aside"><code>{detail}</code></p>{/each}
+      <SourcePanel
+        location={found.location}
+        native={found.kind === 'native'}
+        lines={own || thread !== undefined ? 9 : 22}
+      />
+      {#if own}<CallValues call={own} />{/if}
+      {#if thread !== undefined}<Locals {thread} frame={found} />{/if}
     {/if}
-    {#each found.details ?? [] as detail, at (at)}<p class="aside"><code>{detail}</code></p>{/each}
-    <SourcePanel
-      location={found.location}
-      native={found.kind === 'native'}
-      lines={own || thread !== undefined ? 9 : 22}
-    />
-    {#if own}<CallValues call={own} />{/if}
-    {#if thread !== undefined}<Locals {thread} frame={found} />{/if}
   {/snippet}
 </Answered>

@@ -70,7 +70,7 @@
   <Warnings problems={trace.mainWarnings} />
   {#if trace.crash.value === null}{@render whereMemoryIs()}{/if}
 
-  {#if info.threadCount > 0 || info.hasHeap || trace.timeline.value?.heapProfile || trace.timeline.value?.pauses || trace.findings.value?.length}
+  {#if info.threadCount > 0 || info.hasHeap || info.hasSamples || trace.timeline.value?.heapProfile || trace.timeline.value?.pauses || trace.findings.value?.length}
     <section aria-label="Findings">
       <h2 class="caption">Findings</h2>
       <NeedsStage stage="findings"><Findings /></NeedsStage>

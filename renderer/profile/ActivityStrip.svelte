@@ -14,12 +14,12 @@
     span: TimeRange;
   }
   const { filter, span }: Props = $props();
-  const { navigation, source } = getTrace();
+  const { navigation, samples, source } = getTrace();
 
   const profile = $derived(filter.profile);
   const threads = $derived(filter.threads?.join());
   const activity = new Answer(() =>
-    source.activity({ profile, threads: threads?.split(',').map(Number), width: COLUMNS }),
+    source.activity({ profile, threads: threads?.split(',').map(Number), width: COLUMNS, ...samples.frames }),
   );
   const outline = $derived.by(() => {
     const weights = [...(activity.value ?? [])];

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { SampleFilter, TreeNode } from '../../shared/contract.ts';
+  import type { SampleFilter, TreeNode, TreeRef } from '../../shared/contract.ts';
   import TreeExplorer from '../flame/TreeExplorer.svelte';
   import { WIDTHS, type Column } from '../table/column.ts';
   import { savedName, savedPlace } from '../table/saved.ts';
@@ -19,6 +19,13 @@
   const trace = getTrace();
   const { format } = $derived(trace.samples);
 
+  function drawn(tree: TreeRef): void {
+    if (tree.kind !== 'samples') return;
+    const { kind: _, bottomUp: __, inTimeOrder: ___, ...shown } = tree;
+    trace.samples.drawn = shown;
+  }
+  $effect(() => () => (trace.samples.drawn = undefined));
+
   function columns(bottomUp: boolean): Column<TreeNode>[] {
     const own = { text: ({ self }: TreeNode) => (self === 0 ? '' : format(self)) };
     return [
@@ -35,7 +42,7 @@
             {
               title: 'Self',
               hint: SELF_HINT,
-              width: WIDTHS.count,
+              width: WIDTHS.bytes,
               figures: true,
               cell: own,
               saved: ({ self }: TreeNode) => ({ self }),
@@ -69,16 +76,9 @@
   {columns}
   weight={format}
   defaultColouring="module"
+  ondrawn={drawn}
 >
   {#snippet actions(node)}
-    <TransformBar target={node}>
-      <button
-        class="link"
-        disabled={!node || node.category === 'root'}
-        onclick={() => node && trace.showFunction(node)}
-      >
-        Callers and callees
-      </button>
-    </TransformBar>
+    <TransformBar target={node} onneighbours={(target) => trace.showFunction(target)} />
   {/snippet}
 </TreeExplorer>

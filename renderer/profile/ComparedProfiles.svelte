@@ -35,6 +35,7 @@
     profile: after.profile,
     transforms: $state.snapshot(navigation.profile.transforms),
     normalised: navigation.profile.normalised,
+    ...trace.samples.frames,
   });
   const findings = new Answer(() => trace.source.profileFindings(comparison));
 
@@ -47,7 +48,7 @@
         saved: savedName,
       },
       { title: 'Source', width: WIDTHS.place, cell: place, saved: savedPlace },
-      ...changeColumns(WIDTHS.count, format, difference),
+      ...changeColumns(WIDTHS.bytes, format, difference),
     ];
   }
 </script>
@@ -68,7 +69,10 @@
     />
   {/snippet}
   {#snippet end()}
-    <label title="Scale the earlier profile to the total of this one, so that shares are compared">
+    <label
+      class="switch"
+      title="Scale the earlier profile to the total of this one, so that shares are compared"
+    >
       <input
         type="checkbox"
         disabled={!isAlike}
@@ -108,12 +112,3 @@
     {#snippet actions(node)}<TransformBar target={node} />{/snippet}
   </TreeExplorer>
 {/if}
-
-<style>
-  label {
-    display: flex;
-    align-items: center;
-    gap: 3px;
-    accent-color: var(--accent-fill);
-  }
-</style>

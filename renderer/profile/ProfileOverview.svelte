@@ -6,7 +6,6 @@
     cutTexts,
     mainProfile,
     profileText,
-    sampledThreadKey,
     sampledThreadName,
     WEIGHT_FORMATS,
   } from '../../shared/text/profiles.ts';
@@ -16,6 +15,7 @@
   import Answered from '../ui/Answered.svelte';
   import { shortName } from '../ui/names.ts';
   import Notice from '../ui/Notice.svelte';
+  import { showWhole } from './transforming.ts';
 
   const ROWS_SHOWN = 6;
 
@@ -32,16 +32,7 @@
     trace.source.top({ profile: main.profile, sort: 'self', offset: 0, limit: ROWS_SHOWN }),
   );
 
-  /** What is shown then agrees with the figure that was clicked. */
-  function show({ name }: Profile, threads: SampledThread[] = []): void {
-    Object.assign(navigation.profile, {
-      mode: 'heaviest',
-      metric: name,
-      threads: threads.map(sampledThreadKey),
-      transforms: [],
-    });
-    Object.assign(navigation, { view: 'profile', range: null });
-  }
+  const show = (profile: Profile, threads?: SampledThread[]): void => showWhole(navigation, profile, threads);
 
   function showFunction(row: FunctionRow): void {
     show(main);
@@ -50,7 +41,9 @@
 
   $effect(() => {
     const frame = heaviest.value?.rows.at(0)?.frame ?? null;
-    if (frame !== null && !trace.info.value?.hasHeap)
+    // A finding's subject comes first.
+    const isFree = trace.findings.value?.every(({ subject }) => subject?.kind !== 'frame');
+    if (frame !== null && isFree && !trace.info.value?.hasHeap)
       trace.suggest('overview', { subject: { kind: 'frame', frame } });
   });
 </script>

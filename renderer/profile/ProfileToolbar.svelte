@@ -3,6 +3,7 @@
   import type { Snippet } from 'svelte';
   import { getTrace } from '../trace/trace.svelte.ts';
   import SearchBox from '../ui/SearchBox.svelte';
+  import FrameSwitches from './FrameSwitches.svelte';
   import MetricPicker from './MetricPicker.svelte';
   import Transforms from './Transforms.svelte';
 
@@ -22,6 +23,7 @@
     {#if hasFilter}<SearchBox label="Filter by name or file" bind:value={navigation.profile.filter} />{/if}
   </div>
   <div class="toolbar end">
+    <FrameSwitches />
     <MetricPicker />
     {@render end()}
   </div>
@@ -39,6 +41,11 @@
     max-width: 100%;
     height: 43px;
     border: 0;
+  }
+  @media (height < 640px) {
+    .toolbar {
+      height: 34px;
+    }
   }
   .start {
     float: left;

@@ -1,17 +1,22 @@
 <!-- What can be done to the selected function. Its keys work wherever the focus is, other than in a field. -->
 <script lang="ts">
-  import type { Snippet } from 'svelte';
   import type { Transform } from '../../shared/contract.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
   import { ACTIONS, addTransform, removeTransform, type Target, transformOf } from './transforming.ts';
 
+  /** Below this, the whole titles would leave no room for the function's name. */
+  const NARROW_PX = 680;
+
   interface Props {
     target: Target | null;
-    children?: Snippet;
+    /** Shows the target's callers and callees. */
+    onneighbours?: (target: Target) => void;
   }
-  const { target, children }: Props = $props();
+  const { target, onneighbours }: Props = $props();
   const { navigation } = getTrace();
   let bar: HTMLElement;
+  let width = $state(Infinity);
+  const isNarrow = $derived(width < NARROW_PX);
 
   function apply(kind: Transform['kind']): void {
     const transform = transformOf(kind, target);
@@ -31,20 +36,36 @@
 </script>
 
 <svelte:window onkeydown={press} />
-<div class="toolbar" role="group" aria-label="Transform the selected function" bind:this={bar}>
-  <strong class="clip">{target?.name}</strong>
-  {#each ACTIONS as { kind, title, key, hint } (kind)}
+<div
+  class="toolbar"
+  role="group"
+  aria-label="Transform the selected function"
+  bind:this={bar}
+  bind:clientWidth={width}
+>
+  <strong class="clip" title={target?.name}>{target?.name}</strong>
+  {#each ACTIONS as { kind, title, short, key, hint } (kind)}
     <button
       class="link"
       title="{hint} ({key.toUpperCase()})"
+      aria-label={title}
       aria-keyshortcuts={key}
       disabled={!transformOf(kind, target)}
       onclick={() => apply(kind)}
     >
-      {title}
+      {isNarrow ? (short ?? title) : title}
     </button>
   {/each}
-  {@render children?.()}
+  {#if onneighbours}
+    <button
+      class="link"
+      aria-label="Callers and callees"
+      disabled={!target || target.category === 'root'}
+      onclick={() => target && onneighbours(target)}
+    >
+      {isNarrow ? 'Callers' : 'Callers and callees'}
+    </button>
+  {/if}
 </div>
 
 <style>

@@ -1,5 +1,5 @@
 import { SvelteSet } from 'svelte/reactivity';
-import type { Profile, SampleFilter, TraceSource } from '../../shared/contract.ts';
+import type { FrameChoice, Profile, SampleFilter, TraceSource } from '../../shared/contract.ts';
 import { mainProfile, sampledThreadKey, WEIGHT_FORMATS } from '../../shared/text/profiles.ts';
 import type { Navigation } from '../trace/navigation.svelte.ts';
 import { Answer } from '../ui/answer.svelte.ts';
@@ -7,6 +7,8 @@ import { Answer } from '../ui/answer.svelte.ts';
 /** Turns the names in the view state into the numbers that this analysis has for them. */
 export class SampleChoice {
   readonly profiles: Answer<Profile[]>;
+  /** The filter of the call tree's graph, from when that is on the screen. */
+  drawn: SampleFilter | undefined = $state.raw();
   readonly #navigation: Navigation;
 
   constructor(source: TraceSource, navigation: Navigation) {
@@ -30,6 +32,22 @@ export class SampleChoice {
     return chosen.length > 0 ? chosen : all;
   });
 
+  /** Only what is set, so that a graph without either is the same question as ever. */
+  readonly frames = $derived.by((): FrameChoice => {
+    const { foldsInlined, hidesLibrary } = this.#navigation.profile;
+    return { ...(foldsInlined && { foldsInlined }), ...(hidesLibrary && { hidesLibrary }) };
+  });
+
+  /** What the inspector weighs a function in: the samples that are on show beside it. */
+  readonly inspected = $derived.by((): SampleFilter | undefined => {
+    const { view, profile } = this.#navigation;
+    if (!this.profile || view === 'profile') return this.filter;
+    const whole = { profile: this.profile.profile };
+    return view === 'growth'
+      ? { ...whole, ...this.frames, transforms: $state.snapshot(profile.transforms) }
+      : whole;
+  });
+
   /** Plain data, for queries. Time order shows one thread at a time. */
   readonly filter = $derived.by((): SampleFilter | undefined => {
     if (!this.profile) return undefined;
@@ -43,6 +61,7 @@ export class SampleChoice {
       threads: threads.length < this.profile.threads.length ? threads.map(({ thread }) => thread) : undefined,
       range: this.profile.span && $state.snapshot(range),
       transforms: $state.snapshot(transforms),
+      ...this.frames,
     };
   });
 }

@@ -1,6 +1,7 @@
 // Adding and undoing transforms, with the graphs' saved paths kept in step.
-import type { Transform, TreeItem } from '../../shared/contract.ts';
+import type { FrameChoice, Profile, SampledThread, Transform, TreeItem } from '../../shared/contract.ts';
 import { moduleOf } from '../../shared/text/names.ts';
+import { sampledThreadKey } from '../../shared/text/profiles.ts';
 import { WHOLE } from '../flame/viewport.ts';
 import type { ViewState } from '../trace/view-state.ts';
 
@@ -9,6 +10,8 @@ export type Target = Pick<TreeItem, 'id' | 'name' | 'module' | 'location' | 'cat
 export interface Action {
   kind: Transform['kind'];
   title: string;
+  /** For a narrow window. */
+  short?: string;
   key: string;
   hint: string;
 }
@@ -20,12 +23,14 @@ export const ACTIONS: Action[] = [
   {
     kind: 'collapse-recursion',
     title: 'Collapse recursion',
+    short: 'Recursion',
     key: 'r',
     hint: 'Merge its inner calls into its outermost',
   },
   {
     kind: 'collapse-module',
     title: 'Collapse module',
+    short: 'Module',
     key: 'c',
     hint: 'Show each run of its module’s functions as one box',
   },
@@ -61,6 +66,28 @@ export function addTransform(state: ViewState, transform: Transform): void {
   for (const graph of [graphs.heaviest, graphs.time, graphs.changes])
     graph.selected &&= pathAfter(graph.selected, transform, graph.bottomUp);
   zoomOut(state);
+}
+
+/** The saved paths pass through frames that come or go, so each graph starts afresh. */
+export function chooseFrames(state: ViewState, choice: FrameChoice): void {
+  const { graphs, profile } = state;
+  Object.assign(profile, choice);
+  for (const graph of [graphs.heaviest, graphs.time, graphs.changes]) graph.selected = null;
+  profile.function = null;
+  zoomOut(state);
+}
+
+/** Shows a profile unfiltered, so that it agrees with a figure that was clicked. */
+export function showWhole(state: ViewState, { name }: Profile, threads: SampledThread[] = []): void {
+  if (state.profile.foldsInlined || state.profile.hidesLibrary)
+    chooseFrames(state, { foldsInlined: false, hidesLibrary: false });
+  Object.assign(state.profile, {
+    mode: 'heaviest',
+    metric: name,
+    threads: threads.map(sampledThreadKey),
+    transforms: [],
+  });
+  Object.assign(state, { view: 'profile', range: null });
 }
 
 export function removeTransform(state: ViewState, at: number): void {

@@ -70,7 +70,7 @@
       </FindingCard>
     {/each}
   </ol>
-  {#if findings.length === 0}<p><Prose text={quietText(info)} /></p>{/if}
+  {#if findings.length === 0}<p><Prose text={report.quietSamples ?? quietText(info)} /></p>{/if}
 
   {#if isCrash}{@render whereMemoryIs()}{/if}
 
@@ -83,6 +83,7 @@
   {/if}
   {#each graphs as graph, at (at)}
     <h2>{[graph.title, ...graph.choices].join(' · ')}</h2>
+    {#each graph.changes as text (text)}<p><Prose {text} /></p>{/each}
     {#if graph.colouring === 'change'}<p class="muted">Orange has grown and blue has shrunk.</p>{/if}
     <ReportGraph {graph} />
   {/each}

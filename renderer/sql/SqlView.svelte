@@ -17,16 +17,20 @@
   let shown = $state.raw<{ query: string; result: SqlResult } | null>(null);
   let failure = $state<string | null>(null);
   let running = $state(0);
+  let wasCancelled = $state(false);
+  let lastRun = 0;
 
   async function run(text: string): Promise<void> {
     navigation.sql = text;
     failure = null;
+    const turn = ++lastRun;
     running++;
     try {
       const result = await commands.runSql(trace.tab.id, text);
-      if (result) shown = { query: text, result };
+      // No result means that it was cancelled, or that a later query took its place.
+      if (turn === lastRun) [shown, wasCancelled] = [result && { query: text, result }, !result];
     } catch (error) {
-      [failure, shown] = [messageOf(error), null];
+      if (turn === lastRun) [failure, shown, wasCancelled] = [messageOf(error), null, false];
     }
     running--;
   }
@@ -56,10 +60,10 @@
     <Spinner />
   {/if}
   <span class="muted clip" role="status">
-    {#if running > 0}Running…{:else if shown}{shown.result.isCut ? 'The first ' : ''}{plural(
-        shown.result.rows.length,
-        'row',
-      )}{/if}
+    {#if running > 0}Running…{:else if wasCancelled}The query was cancelled.{:else if shown}{shown.result
+        .isCut
+        ? 'The first '
+        : ''}{plural(shown.result.rows.length, 'row')}{/if}
   </span>
   <span class="push"></span>
   {#if shown}<button class="link" onclick={save}>Save as CSV…</button>{/if}

@@ -5,6 +5,8 @@
   import type { Line, RowTree } from './row-tree.svelte.ts';
 
   const INDENT_PX = 14;
+  /** Indentation leaves at least this for a name. */
+  const NAME_PX = 150;
 
   interface Props {
     id: string;
@@ -23,7 +25,7 @@
   const isTree = $derived(rows.source.expandable !== undefined);
   const expandable = $derived(entry !== null && rows.source.expandable?.(entry.row));
   // Deep rows stop moving right, so that their names stay in view.
-  const indent = $derived(`min(${branch.level * INDENT_PX}px, 55%)`);
+  const indent = $derived(`max(0px, min(${branch.level * INDENT_PX}px, 55%, 100% - ${NAME_PX}px))`);
 </script>
 
 <!-- The table holds the focus and handles the keys. -->

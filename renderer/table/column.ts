@@ -19,5 +19,5 @@ export const WIDTHS = {
   count: '88px',
   bytes: '68px',
   share: 'minmax(84px, 130px)',
-  weight: 'minmax(96px, 140px)',
+  weight: 'minmax(84px, min(140px, 17%))',
 };

@@ -10,6 +10,7 @@ import type { Stage } from '../../shared/input/ingest.ts';
 import type { SourceLocation } from '../../shared/source/location.ts';
 import type { PartTarget } from '../../shared/text/memory-parts.ts';
 import { areaTotals, graphName, graphTotals } from '../../shared/text/memory.ts';
+import { pathOf, startsWith } from '../flame/tree-state.svelte.ts';
 import { WHOLE } from '../flame/viewport.ts';
 import { Notes } from '../notes/notes.svelte.ts';
 import { SampleChoice } from '../profile/sample-choice.svelte.ts';
@@ -186,7 +187,39 @@ export class Trace {
     if (subject.kind === 'group') this.showMemory('retained', subject.group);
     else if (subject.kind === 'class') this.showMemory(subject.by, subject.key);
     else if (subject.kind === 'thread') this.showThread(await this.source.thread(subject.thread));
+    else if (subject.kind === 'frame' && this.samples.filter) await this.showCall(subject.frame);
     else this.inspect(subject);
+  }
+
+  /** Selects a frame's function in the profile, or in a comparison that is on show, so that transforms act on it. */
+  async showCall(frame: number): Promise<void> {
+    const { navigation } = this;
+    const isCompared = navigation.view === 'growth' && !this.info.value?.hasHeap;
+    if (!isCompared) navigation.view = 'profile';
+    const { mode, normalised } = navigation.profile;
+    const filter = this.samples.inspected;
+    if (!filter) return;
+    const graph = navigation.graphs[isCompared ? 'changes' : mode === 'time' ? 'time' : 'heaviest'];
+    const isListed = !isCompared && mode === 'functions';
+    const bottomUp = graph.bottomUp && !isListed;
+    const tree: TreeRef = isCompared
+      ? { kind: 'sample-changes', bottomUp, normalised, ...filter }
+      : { kind: 'samples', bottomUp, ...filter };
+    const trail = await this.source.pathToFunction({ tree, frame });
+    const node = trail.at(-1);
+    this.choose();
+    if (isListed) {
+      const { name } = await this.source.frame(frame);
+      this.showFunction(
+        node ?? { name, id: (await this.source.functionDetails({ ...filter, frame, limit: 0 })).id },
+      );
+    } else {
+      // The root stands in for a function that the graph does not have, since nothing can be done to that.
+      const path = pathOf(trail);
+      if (!startsWith(path, graph.zoom)) graph.zoom = [];
+      Object.assign(graph, { selected: path, viewport: WHOLE, scrolledRows: null });
+    }
+    this.pin({ subject: { kind: 'frame', frame } });
   }
 
   showThreads(state: string, text = ''): void {

@@ -18,6 +18,8 @@ const graph = z.object({
   search: z.string().default(''),
   /** The box that the graph starts from. */
   zoom: path.default([]),
+  /** Without a zoom, a graph of samples starts below the calls that nearly all share, unless this is set. */
+  showsTrunk: z.boolean().default(false),
   /** The part of that box's width that is in view. */
   viewport: z
     .object({ from: share, to: share })
@@ -41,6 +43,8 @@ const profile = z.object({
   /** Each as `sampledThreadKey` gives it. Empty for all. */
   threads: z.array(z.string()).default([]),
   transforms: z.array(transform).default([]),
+  foldsInlined: z.boolean().default(false),
+  hidesLibrary: z.boolean().default(false),
   /** Of the table of functions. */
   filter: z.string().default(''),
   sort: z.enum(['self', 'total', 'name']).default('self'),

@@ -6,6 +6,8 @@
   interface Props {
     /** Names the divider, and the size that is remembered for it. */
     label: string;
+    /** In place of the label, as the name of that size. */
+    id?: string;
     direction: 'horizontal' | 'vertical';
     firstPercent: number;
     /** The first of two stacked panes is no taller than this, until the user moves the divider. */
@@ -13,7 +15,7 @@
     first: Snippet;
     second: Snippet;
   }
-  const { label, direction, firstPercent, firstMaxPx, first, second }: Props = $props();
+  const { label, id = label, direction, firstPercent, firstMaxPx, first, second }: Props = $props();
 
   let group: HTMLElement;
   let pane: Pane | undefined = $state();
@@ -35,7 +37,7 @@
   onpointerdowncapture={takeOver}
   onfocusincapture={takeOver}
 >
-  <PaneGroup {direction} autoSaveId={label}>
+  <PaneGroup {direction} autoSaveId={id}>
     <Pane
       class="fill"
       defaultSize={firstPercent}

@@ -1,7 +1,7 @@
 import type { Held } from './heap-claims.ts';
 import type { Grouping, HeapSubject, Named, Page, Range, Subject } from './common.ts';
 import type { OutsideTotals, ProcessMemory } from './memory.ts';
-import type { FunctionRow, Profile, TopQuery, Transform, WeightUnit } from './samples.ts';
+import type { FrameChoice, FunctionRow, Profile, TopQuery, Transform, WeightUnit } from './samples.ts';
 
 /** `holder` charges each object to the nearest variable, thread or global that dominates it. */
 export type GrowthGrouping = Grouping | 'holder';
@@ -21,7 +21,7 @@ export interface GrowthRow extends Named {
 }
 
 /** A whole profile against its `counterpart` in the baseline. */
-export interface ProfileComparison {
+export interface ProfileComparison extends FrameChoice {
   profile: number;
   transforms?: Transform[];
   /** Scales the baseline to this profile's total, so that shares are compared. Always so if their units differ. */
@@ -91,6 +91,8 @@ export type ChangeClaim =
       kind: 'function';
       function: Named;
       self: number[];
+      /** `self` is its weight with library frames hidden. */
+      withLibrary: boolean;
       unit: WeightUnit;
       shareOf: number | null;
       subject: Subject | null;

@@ -3,6 +3,7 @@ import type { HeapSubject, Named, Page, Range, Subject } from './common.ts';
 import type { HeapObject } from './heap.ts';
 import type { HeapClaim } from './heap-claims.ts';
 import type { ThreadIndex } from './indexes.ts';
+import type { SampleClaim } from './sample-claims.ts';
 import type { ThreadClaim } from './thread-claims.ts';
 import type { Frame, Thread } from './threads.ts';
 import type { TimeRange } from './timeline.ts';
@@ -40,11 +41,15 @@ export type FindingRule =
   | 'stuck-threads'
   | 'steady-growth'
   | 'long-pauses'
-  | 'low-productivity';
+  | 'low-productivity'
+  | 'hot-path'
+  | 'collector-time'
+  | 'lock-time'
+  | 'long-waits';
 
 /** Something that stands out in a trace. In its texts, `backticks` enclose names from the program. */
 export interface Finding {
-  kind: 'crash' | 'corruption' | 'deadlock' | 'leak' | 'waste' | 'stack' | 'contention' | 'gc';
+  kind: 'crash' | 'corruption' | 'deadlock' | 'leak' | 'waste' | 'stack' | 'contention' | 'gc' | 'hot';
   rule: FindingRule;
   /** One short sentence: "The field `sessions` of `Registry` holds 71% of the heap." */
   title: string;
@@ -75,6 +80,8 @@ export interface Finding {
   threads?: ThreadIndex[] | null;
   /** What its sentences say of threads. */
   threadClaims?: ThreadClaim[] | null;
+  /** What its sentences say of a profile. */
+  sampleClaims?: SampleClaim[] | null;
   /** On the last finding that is kept of its rule: how many lesser ones were left out. */
   omitted?: number | null;
   /** Where the timeline shows it. */
@@ -172,6 +179,8 @@ export interface RetainerSetRow {
 export interface ExplainQueries {
   /** Most important first. Needs `findings`. */
   findings(): Finding[];
+  /** Why the main profile has no finding, or null. `backticks` enclose names. Needs `findings`. */
+  quietSamples(): string | null;
   /** Null for a thread that does not wait for another. This and the next three need `waits`. */
   wait(thread: ThreadIndex): Wait | null;
   /** Null where that cannot be known, as of a native thread that waits on a condition. */

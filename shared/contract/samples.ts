@@ -52,8 +52,15 @@ export interface Transform {
   id?: string;
 }
 
+/** Frames to take out of every stack, before any transform. Their weight goes to the nearest caller that is left. */
+export interface FrameChoice {
+  foldsInlined?: boolean;
+  /** Runtimes and the kernel too. A stack that has nothing else goes to `Libraries and runtime`. */
+  hidesLibrary?: boolean;
+}
+
 /** Some of a profile's samples. */
-export interface SampleFilter {
+export interface SampleFilter extends FrameChoice {
   profile: ProfileIndex;
   /** All, if left out. */
   threads?: SampledThreadIndex[];
@@ -101,6 +108,8 @@ export interface Sample {
 export interface SampleQueries {
   /** In the input's order. Empty unless `info` says that there are samples. */
   profiles(): Profile[];
+  /** Whether `foldsInlined` changes anything. */
+  hasInlinedFrames(): boolean;
   /** The functions that the samples pass through, inlined ones included. */
   top(query: TopQuery): Page<FunctionRow>;
   /** The weight that a filter leaves. */
@@ -108,7 +117,7 @@ export interface SampleQueries {
   /** The lines of a source file, named as its frames name it, that the filter's samples pass through, in order. */
   lineWeights(query: SampleFilter & { file: string }): LineWeight[];
   /** The weight in each of `width` equal parts of the profile's `span`. */
-  activity(query: Pick<SampleFilter, 'profile' | 'threads'> & { width: number }): Float64Array;
+  activity(query: Pick<SampleFilter, 'profile' | 'threads'> & FrameChoice & { width: number }): Float64Array;
   /** In time order. Without `threads`, those of every thread. */
   samples(query: Range & { threads?: SampledThreadIndex[] }): Page<Sample>;
   /** A sample's frames, innermost first, as `frameColumns` gives a thread's. */

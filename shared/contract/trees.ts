@@ -1,5 +1,6 @@
 import type { Named, Page, Range, Subject } from './common.ts';
 import type { ProfileComparison } from './compare.ts';
+import type { FrameIndex } from './indexes.ts';
 import type { SampleFilter } from './samples.ts';
 import type { ThreadFilter } from './threads.ts';
 
@@ -108,5 +109,14 @@ export interface TreeQueries {
   flameSpan(query: { tree: TreeRef; focus: number; node: number }): Viewport | null;
   /** The root, and then the nodes with these ids, for as far as the tree has them. */
   followPath(query: { tree: TreeRef; path: string[] }): TreeNode[];
+  /** Of a top-down tree of samples: from the root to the end of the calls that nearly all share. Otherwise the root alone. */
+  trunk(tree: TreeRef): TreeNode[];
+  /**
+   * Of a top-down tree of samples: from the root to the heaviest call under `focus` of the function that weighs most,
+   * where library code counts as the program's function that called it. Otherwise empty.
+   */
+  hotPath(query: { tree: TreeRef; focus: number }): TreeNode[];
+  /** Of a profile's tree: from the root to the heaviest node of a frame's function. Empty if it has none. */
+  pathToFunction(query: { tree: TreeRef; frame: FrameIndex }): TreeNode[];
   searchTree(query: { tree: TreeRef; text: string }): TreeMatches;
 }

@@ -28,6 +28,8 @@ export interface ReportGraph {
   title: string;
   /** Its transforms and filters, a phrase each. */
   choices: string[];
+  /** Of a comparison of profiles: what stands out, a sentence each. */
+  changes: string[];
   unit: WeightUnit;
   colouring: 'kind' | 'module' | 'change';
   /** As in a slice, with null for not-a-number. */
@@ -54,6 +56,8 @@ export interface Report {
   /** Null without values. A finding never holds it. */
   crashMessage: string | null;
   findings: (Illustration & { finding: Finding; deadlock: Deadlock | null })[];
+  /** Why the main profile has no finding. */
+  quietSamples: string | null;
   notes: (Illustration & { note: Note; placement: Placement })[];
   chart: ReportChart | null;
   graphs: ReportGraph[];

@@ -35,6 +35,8 @@ export function graphChoices(tree: TreeRef): string[] {
     tree.kind === 'sample-changes' && tree.normalised && 'normalised',
     threads && plural(threads.length, 'thread'),
     range && `${formatDuration(range.start)} to ${formatDuration(range.end)}`,
+    'profile' in tree && tree.foldsInlined && 'inlined frames folded',
+    'profile' in tree && tree.hidesLibrary && 'libraries hidden',
     ...('transforms' in tree ? (tree.transforms ?? []).map(transformText) : []),
   ];
   return choices.flatMap((choice) => choice || []);

@@ -2,7 +2,7 @@
 import type { Named } from '../contract/common.ts';
 import type { ChangeClaim, HolderClaim } from '../contract/compare.ts';
 import { formatBytes, formatCount, formatLocation, formatShare } from './format.ts';
-import { bytesNoun, code } from './names.ts';
+import { bytesNoun, nameText } from './names.ts';
 import { WEIGHT_FORMATS } from './profiles.ts';
 import type { SourceLocation } from '../source/location.ts';
 
@@ -14,9 +14,6 @@ export const growsThroughout = (amounts: number[]): boolean =>
 
 const course = (amounts: number[], format: (amount: number) => string): string =>
   amounts.map(format).join(' → ');
-
-const nameText = ({ name, approximate }: Named): string =>
-  `${code(name)}${approximate ? ' (a guessed name)' : ''}`;
 
 const withPlace = (named: Named): string =>
   named.location ? `${nameText(named)} (${formatLocation(named.location)})` : nameText(named);
@@ -83,10 +80,11 @@ export function claimText(claim: ChangeClaim): string {
     case 'function': {
       const { self, unit, shareOf } = claim;
       const [name, isUp] = [withPlace(claim.function), changeOf(self) > 0];
+      const subject = claim.withLibrary ? `${name}, with the library code that it calls,` : `${name} itself`;
       if (shareOf !== null)
-        return `${name} itself has a ${isUp ? 'larger' : 'smaller'} share: ${course(self, (part) => formatShare(part, shareOf))}.`;
+        return `${subject} has a ${isUp ? 'larger' : 'smaller'} share: ${course(self, (part) => formatShare(part, shareOf))}.`;
       const format = WEIGHT_FORMATS[unit];
-      return `${name} itself accounts for ${format(Math.abs(changeOf(self)))} ${isUp ? 'more' : 'less'}: ${course(self, format)}.`;
+      return `${subject} accounts for ${format(Math.abs(changeOf(self)))} ${isUp ? 'more' : 'less'}: ${course(self, format)}.`;
     }
   }
 }

@@ -18,11 +18,19 @@ const KIND_TITLES: Record<Finding['kind'], string> = {
   stack: 'Stack',
   contention: 'Contention',
   gc: 'Collector',
+  hot: 'Hot path',
 };
 
-/** One dump cannot tell a leak from a large cache, unless nothing points to the memory any more. */
+const RULE_TITLES: Partial<Record<Finding['rule'], string>> = {
+  // One dump cannot tell a leak from a large cache, unless nothing points to the memory any more.
+  'unreachable-blocks': 'Leak',
+  // Neither proves that threads were in each other's way.
+  'lock-time': 'Locks',
+  'long-waits': 'Waiting',
+};
+
 export const kindTitle = ({ kind, rule }: Pick<Finding, 'kind' | 'rule'>): string =>
-  rule === 'unreachable-blocks' ? 'Leak' : KIND_TITLES[kind];
+  RULE_TITLES[rule] ?? KIND_TITLES[kind];
 
 /** What is said in place of findings when there are none. */
 export function quietText({ examined }: Coverage): string {

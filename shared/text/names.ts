@@ -27,6 +27,9 @@ export function plainName(name: string, category: Named['category'] = 'root'): N
 /** A name from the program, as a finding's text marks it. */
 export const code = (name: string): string => `\`${name.replaceAll('`', 'ʼ')}\``;
 
+export const nameText = ({ name, approximate }: Named): string =>
+  `${code(name)}${approximate ? ' (a guessed name)' : ''}`;
+
 /** The plural of a type that is called `bytes`. Python's is a class, and its byte arrays are another. */
 export const bytesNoun = ({ module }: { module: string | null }): string =>
   module === 'builtins' ? '`bytes` objects' : 'byte arrays';

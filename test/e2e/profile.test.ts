@@ -176,7 +176,11 @@ test('a deep graph stays where it was scrolled to, through another view and anot
   await openFile(app, writeProfile(join(folder, 'deep.json'), [samplesFrom(`${calls.join(' ')} 10`)]));
   await page.getByRole('heading', { name: 'deep.json' }).waitFor();
   await showView(page, 'Profile');
-  await rowsOf(page, 'Call tree').first().click();
+  await page.getByRole('button', { name: 'Unfold 198 callers' }).click();
+  await page.getByRole('button', { name: 'Fold', exact: true }).waitFor();
+  await expect
+    .poll(async () => (await page.getByRole('treegrid').press('Home'), inspectorTitle(page)))
+    .toBe('level1');
   const scroller = page.getByRole('application');
   const topRow = () => scroller.evaluate((element) => element.scrollTop / 22);
   // Deeper rows come only as it is scrolled.

@@ -177,12 +177,16 @@ test('a kill while typing and exporting loses no saved note and leaves no broken
 test('SQL runs, links into the views, can be cancelled, and tables save as CSV', async () => {
   const { app, page, errors } = await launchAs('asker', SAMPLE);
   await page.getByText('Deadlock', { exact: true }).first().waitFor();
+  await runSql(page, "SELECT 'an earlier answer'");
+  await rowsOf(page, 'Query result').waitFor();
   await runSql(
     page,
     'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n',
   );
   await page.getByRole('button', { name: 'Cancel the SQL query' }).click();
   await expect.poll(() => utilityProcesses(app, 'Stillframe SQL')).toEqual([]);
+  await page.getByRole('status').getByText('The query was cancelled.').waitFor();
+  expect(await rowsOf(page, 'Query result').count()).toBe(0);
   await runSql(page, 'DELETE FROM objects');
   await page.getByRole('alert').getByText('Only one query that reads').waitFor();
   await runSql(page, "SELECT object, type FROM objects WHERE name = 'CachedReply' LIMIT 2");

@@ -29,6 +29,18 @@ export function* answersOf(trace: TraceQueries): Generator<unknown> {
       trace.activity({ profile, width: 20 }),
     ];
     yield* aboutTrees(trace, { kind: 'samples', profile });
+    const tree = {
+      kind: 'samples',
+      bottomUp: false,
+      profile,
+      foldsInlined: true,
+      hidesLibrary: true,
+    } as const;
+    const hot = trace.hotPath({ tree, focus: trace.trunk(tree).at(-1)!.node }).at(-1)?.subject;
+    if (hot?.kind === 'frame') {
+      const query = { profile, frame: hot.frame, limit: 4 };
+      yield [trace.functionDetails(query), trace.hotInstructions(query)];
+    }
   }
   if (hasHeap) {
     yield [trace.census({ ...FIRST, by: 'type', sort: 'bytes' }), trace.retainerSets(FIRST)];

@@ -66,7 +66,7 @@ function idsOf([functions, ...baselines]: Named[][]): string[][] {
 const isStartOf = (start: string, id: string): boolean =>
   (id.length === start.length || id[start.length] === '\n') && id.startsWith(start);
 
-/** The items of a call tree: each profile's frames, the root, the node for cut stacks, and each module. */
+/** The items of a call tree: each profile's frames, the root, the nodes for cut and for emptied stacks, and each module. */
 export class CallItems {
   readonly names: Named[] = [];
   readonly keys: Keys;
@@ -74,6 +74,7 @@ export class CallItems {
   readonly ids: string[];
   readonly rootItem: number;
   readonly cutItem: number;
+  readonly libraryItem: number;
   /** By key: the frame that its id was made from. */
   private readonly examples: Named[] = [];
   private readonly moduleItems = new Map<string, number>();
@@ -93,15 +94,16 @@ export class CallItems {
       });
     });
     const modules = new Set(this.examples.map(moduleOf));
-    const add = (name: string, module: string | null): number => {
-      const category = module === null ? 'root' : 'frame';
+    const add = (name: string, module: string | null, category: Named['category']): number => {
       const named = { ...plainName(name, category), module };
       keys.push(keyOf(`\n${category}\0${name}`, named));
       return this.names.push(named) - 1;
     };
-    this.rootItem = add('All threads', null);
-    this.cutItem = add('Callers unknown', null);
-    for (const module of modules) if (module !== null) this.moduleItems.set(module, add(module, module));
+    this.rootItem = add('All threads', null, 'root');
+    this.cutItem = add('Callers unknown', null, 'root');
+    this.libraryItem = add('Libraries and runtime', null, 'runtime');
+    for (const module of modules)
+      if (module !== null) this.moduleItems.set(module, add(module, module, 'frame'));
     this.ids = interned.values;
     this.keys = { ofItem: new Int32Array(keys), count: this.ids.length };
   }

@@ -1,5 +1,6 @@
 // Weights by function, or by line.
-import type { Shape } from '../weighted-tree.ts';
+import { firstIndexes } from '../../models/columns.ts';
+import { type Shape, shapeOf, totalsOf } from '../weighted-tree.ts';
 import type { Keys } from './call-tree.ts';
 
 /** Both go by key. */
@@ -30,4 +31,33 @@ export function keyWeights(
     node = next;
   }
   return { self, total };
+}
+
+export const NO_KEY = -1;
+
+/** The same where few nodes have a key. `keyOf` goes by node. One pass in order finds the tree of just those. */
+export function sparseKeyWeights(
+  parent: Int32Array,
+  keyOf: Int32Array,
+  count: number,
+  nodeSelf: Float64Array,
+): KeyWeights<Float64Array> {
+  const self = new Float64Array(count);
+  // By node: the nearest one with a key, itself included, as a node of the small tree.
+  const nearest = new Int32Array(parent.length);
+  const [outer, key, below] = [[-1], [0], [0]];
+  for (let node = 1; node < parent.length; node++) {
+    let kept = nearest[parent[node]];
+    if (keyOf[node] !== NO_KEY) {
+      key.push(keyOf[node]);
+      below.push(0);
+      kept = outer.push(kept) - 1;
+      self[keyOf[node]] += nodeSelf[node];
+    }
+    nearest[node] = kept;
+    below[kept] += nodeSelf[node];
+  }
+  const [shape, weights] = [shapeOf(Int32Array.from(outer), Int32Array.from(key)), Float64Array.from(below)];
+  const keys = { ofItem: firstIndexes(count), count };
+  return { self, total: keyWeights(shape, keys, weights, totalsOf(shape.parent, weights)).total };
 }

@@ -2,6 +2,7 @@
 // input of that runtime, a shared trace included.
 import type { Finding } from '../../../shared/contract.ts';
 import type { ThreadRecord } from '../../models/stacks.ts';
+import type { FrameRules } from '../calls/frame-rules.ts';
 import type { Crowd, Verdict } from './crowd.ts';
 import type { Evidence, HeapEvidence } from './evidence.ts';
 import type { Cause } from './heap/causes.ts';
@@ -43,6 +44,8 @@ export interface ThreadRules {
 /** One heap can have the objects of several runtimes, so every runtime's rules on memory are tried on every heap. */
 export interface RuntimeRules {
   threads?: ThreadRules;
+  /** What its frames are in a profile. */
+  frames?: FrameRules;
   causes?: Cause[];
   /** Waste that the contents of objects show. Each finding joins that of its subject's holder. */
   findWaste?(evidence: HeapEvidence, groupOf: GroupOf): Finding[];

@@ -14,7 +14,7 @@ import { nameCell, omittedLine, placeCell, placeFields } from '../print/cells.ts
 import { profileJson } from '../print/profiles.ts';
 import { type Column, table } from '../print/table.ts';
 import { type Line, dim } from '../print/text.ts';
-import { chosenProfiles, type ProfileOptions } from '../profile-options.ts';
+import { chosenProfiles, frameChoice, type ProfileOptions } from '../profile-options.ts';
 import type { Answer } from '../trace-command.ts';
 import { type Allowance, profileBreach } from './diff-allowance.ts';
 import { findingJson, findingLines } from './diff-findings.ts';
@@ -33,11 +33,10 @@ export function profileDiff(trace: TraceQueries, baselineFile: string, options: 
   const after = mainProfile(chosenProfiles(trace, options.metric));
   const before = counterpart(after, trace.baselineProfiles()) ?? after;
   const scale = baselineScale(before, after, normalised);
+  const comparison = { profile: after.profile, transforms, normalised, ...frameChoice(options) };
   const rows = (count: number): IteratorObject<FunctionChange> =>
-    list(count, (page) =>
-      trace.functionChanges({ profile: after.profile, transforms, normalised, sort, text, ...page }),
-    ).rows;
-  const { claims, warnings } = trace.profileFindings({ profile: after.profile, transforms, normalised });
+    list(count, (page) => trace.functionChanges({ ...comparison, sort, text, ...page })).rows;
+  const { claims, warnings } = trace.profileFindings(comparison);
 
   const format = WEIGHT_FORMATS[after.unit];
   const figure = (title: string, cell: (row: FunctionChange) => string): Column<FunctionChange> => ({

@@ -83,7 +83,7 @@ function compare(files: OpenFile[], options: Options): Promise<void> {
       throw new InputError(
         `it cannot be compared with ${baseline.file}: both need ${options.metric === undefined ? 'a heap, or both ' : ''}samples. "stillframe summary" says what each holds.`,
       );
-    warnings.push(...unknownNames([trace, baseline.trace], options.transforms));
+    warnings.push(...unknownNames([trace, baseline.trace], options));
     return printAnswer(file, trace, options, (queries) => {
       const answer = profileDiff(queries, baseline.file, options);
       return { ...answer, warnings: [...warnings, ...(answer.warnings ?? [])] };

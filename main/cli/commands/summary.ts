@@ -15,7 +15,7 @@ import { omittedLine, placeFields } from '../print/cells.ts';
 import { crashJson, messageLines } from '../print/crash.ts';
 import { excerpt } from '../print/excerpt.ts';
 import { memoryBar, shortLegend } from '../print/memory-bar.ts';
-import { profileJson, profileSummary } from '../print/profiles.ts';
+import { profileHeading, profileJson, profileSummary } from '../print/profiles.ts';
 import { type Line, bold, cyan, dim } from '../print/text.ts';
 import { deadlockPicture } from '../print/waits.ts';
 import { wrap } from '../print/wrap.ts';
@@ -64,10 +64,13 @@ export function summary(trace: TraceQueries, limit = ALL): Answer {
       if (overview(info)) yield* wrap([], [overview(info)]);
       if (info.hasTimeline)
         yield* wrap([], [timelineSentences(trace.timeline(), trace.timelineFigures()).join(' ')]);
-      yield* profileSummary(trace, profiles);
+      for (const profile of profiles) yield* profileHeading(profile);
+      const quiet = trace.quietSamples();
+      if (quiet !== null) yield* [[], ...wrap([], [quiet])];
       if (findings.length === 0 && profiles.length === 0) yield* [[], ...wrap([], [quietText(info)])];
       for (const [at, finding] of shown.entries()) yield* [[], ...findingText(trace, finding, at + 1)];
       if (shown.length < findings.length) yield* [[], ...omittedLine(findings.length - shown.length)];
+      yield* profileSummary(trace, profiles, findings.length === 0);
       if (info.memory && isCrash) yield* [[], ...memoryLines(info.memory)];
       if (info.notExamined.length > 0) yield* [[], [bold('Not examined')]];
       for (const { subject, reason } of info.notExamined)

@@ -7,7 +7,13 @@ import { type Listing, list } from '../pages.ts';
 import { omittedLine, placeFields } from '../print/cells.ts';
 import { functionTable, profileHeading, profileJson } from '../print/profiles.ts';
 import { type Line, dim } from '../print/text.ts';
-import { addProfileOptions, chosenProfiles, type ProfileOptions, unknownNames } from '../profile-options.ts';
+import {
+  addProfileOptions,
+  chosenProfiles,
+  frameChoice,
+  type ProfileOptions,
+  unknownNames,
+} from '../profile-options.ts';
 import { type Answer, answerWith } from '../trace-command.ts';
 import { callTreeJson, callTreeText, type CallTreeOptions } from './top-tree.ts';
 
@@ -90,7 +96,7 @@ function top(trace: TraceQueries, options: Options): Answer {
   const range = (from ?? to) === undefined ? null : { start: from ?? 0, end: to ?? Number.MAX_SAFE_INTEGER };
   const parts = partsOf(trace, options).map(({ profile, filter }) => ({
     profile,
-    filter: { ...filter, range, transforms },
+    filter: { ...filter, range, transforms, ...frameChoice(options) },
   }));
   if (range && parts.every(({ profile }) => profile.span === null))
     throw new InputError('its samples have no times, so --from and --to cannot choose among them.');
@@ -101,7 +107,7 @@ function top(trace: TraceQueries, options: Options): Answer {
     list(limit, (page) => trace.top({ ...filter, ...page, sort, text }));
   return {
     native: true,
-    warnings: unknownNames([trace], transforms),
+    warnings: unknownNames([trace], options),
     json: () => ({
       profiles: parts.values().map(({ profile, filter }) => ({
         ...profileJson(profile),

@@ -51,15 +51,19 @@ export function profileJson({ name, unit, samples, total, duration }: Profile): 
   return { name, unit, samples, total, duration };
 }
 
-export function* profileSummary(trace: TraceQueries, profiles: Profile[]): Generator<Line> {
+/** Findings have excerpts of their own. */
+export function* profileSummary(
+  trace: TraceQueries,
+  profiles: Profile[],
+  withExcerpt: boolean,
+): Generator<Line> {
   if (profiles.length === 0) return;
-  for (const profile of profiles) yield* profileHeading(profile);
   const main = mainProfile(profiles);
   const { rows } = trace.top({ profile: main.profile, sort: 'self', offset: 0, limit: SUMMARY_ROWS });
   const heaviest = rows.filter(({ self }) => self > 0);
   if (heaviest.length === 0) return;
   yield* [[], [bold(`Heaviest functions by ${main.name}`)], ...functionTable(main, heaviest)];
-  const source = [...excerpt(trace, heaviest[0].location)];
+  const source = withExcerpt ? [...excerpt(trace, heaviest[0].location)] : [];
   if (source.length > 0) yield* [[], ...source];
   if (main.threads.length > 1) {
     type Row = Profile['threads'][number];

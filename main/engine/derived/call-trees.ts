@@ -1,6 +1,7 @@
 // The call tree of all samples is built once. A filter only recomputes its weights, and each
 // transform reshapes the result of the one before.
 import type {
+  FrameChoice,
   ProfileComparison,
   Profile,
   SampleFilter,
@@ -20,13 +21,16 @@ import {
   type Reshaped,
   reweighed,
 } from '../../analysis/calls/call-tree.ts';
+import { type Activity, FrameRoles, type Origin } from '../../analysis/calls/frame-roles.ts';
 import { FrameTreeBuilder } from '../../analysis/calls/frame-tree.ts';
 import { CallItems } from '../../analysis/calls/functions.ts';
+import { withoutHidden } from '../../analysis/calls/hidden-frames.ts';
 import { type Pruned, pruned } from '../../analysis/calls/pruned.ts';
 import { transformed } from '../../analysis/calls/transforms.ts';
 import { type Shape, totalsOf, WeightedTree } from '../../analysis/weighted-tree.ts';
 import { bucketed, gathered, newFloatColumn } from '../../models/columns.ts';
 import { memoize } from '../../models/memoize.ts';
+import { RUNTIME_RULES } from '../../runtimes/runtimes.ts';
 import type { TraceData } from '../trace-data.ts';
 import { profilesOf } from './profiles.ts';
 import { chosenSamples, type SampleChoice, weighSamples, weightsByNode } from './sample-weights.ts';
@@ -43,6 +47,45 @@ export interface CallShape {
   target: Int32Array | null;
 }
 
+/** What the trees of some sides share, whichever frames they hide. */
+interface Sides {
+  data: TraceData[];
+  items: CallItems;
+  roles: FrameRoles[];
+}
+
+/** By ending. A profile without call graphs is flat, and says so once: it would gain nothing from a node for cut stacks. */
+export const cutEndings = (data: TraceData): boolean[] =>
+  data.rows('sampleEndings').map(({ end }) => end !== 'complete' && end !== 'not-recorded');
+
+const rolesOf = (data: TraceData): FrameRoles =>
+  new FrameRoles(
+    data.rows('frames'),
+    data.column('frameFunction'),
+    RUNTIME_RULES.flatMap(({ frames }) => frames ?? []),
+  );
+
+/** A side's stacks, less the frames that are hidden. `standIn` is the frame for a stack that has no other. */
+function shownStacks(
+  data: TraceData,
+  roles: FrameRoles,
+  { foldsInlined, hidesLibrary }: FrameChoice,
+  standIn: number,
+) {
+  const [stacks, sampleStack, frames] = [data.stacks(), data.column('sampleStack'), data.rows('frames')];
+  if (!foldsInlined && !hidesLibrary) return { stacks, sampleStack };
+  const isLibrary = (frame: number): boolean => hidesLibrary === true && roles.originOf(frame) === 'library';
+  return withoutHidden(stacks, sampleStack, {
+    isHidden: Uint8Array.from(frames, ({ inlined }, frame) =>
+      Number((foldsInlined && inlined) || isLibrary(frame)),
+    ),
+    isTelling: Uint8Array.from(frames, (_, frame) =>
+      Number(!isLibrary(frame) || roles.activityOf(frame) !== null),
+    ),
+    standIn,
+  });
+}
+
 /** One call tree over several sides: side 0 is the trace, and side 1 is its baseline, if any. */
 export class Calls {
   readonly items: CallItems;
@@ -53,14 +96,14 @@ export class Calls {
   /** By key: the item with the most self weight, with ties broken by total weight. */
   readonly heaviestItem: Int32Array;
   private readonly sides: TraceData[];
+  private readonly roles: FrameRoles[];
   private readonly whole: Shape;
 
-  constructor(sides: TraceData[]) {
+  constructor({ data: sides, items, roles }: Sides, choice: FrameChoice) {
     this.sides = sides;
-    const frames = sides.map((data) => data.rows('frames'));
-    this.items = new CallItems(
-      sides.map((data, side) => ({ frames: frames[side], frameFunction: data.column('frameFunction') })),
-    );
+    this.items = items;
+    this.roles = roles;
+    const frameCount = sides[0].rows('frames').length;
     const builder = new FrameTreeBuilder(
       this.items.rootItem,
       this.items.cutItem,
@@ -68,19 +111,19 @@ export class Calls {
     );
     const frameNodes = sides.map((data, side) =>
       builder.add({
-        stacks: data.stacks(),
-        sampleStack: data.column('sampleStack'),
+        ...shownStacks(data, roles[side], choice, items.libraryItem - side * frameCount),
         sampleEnding: data.column('sampleEnding'),
-        // A profile without call graphs is flat, and says so once: it would gain nothing from a node for cut stacks.
-        isCut: data.rows('sampleEndings').map(({ end }) => end !== 'complete' && end !== 'not-recorded'),
-        firstItem: side * frames[0].length,
+        isCut: cutEndings(data),
+        firstItem: side * frameCount,
       }),
     );
     const [parent, item] = [builder.parent.toColumn(), builder.item.toColumn()];
     const { keys } = this.items;
     // Most profiles have one frame for each function, and so none to merge or to choose among.
     const sharesKeys = keys.count < keys.ofItem.length;
-    const merged = mergeFrames(parent, item, keys, sharesKeys || builder.hasRuns || sides.length > 1);
+    const mayRepeat =
+      sharesKeys || builder.hasRuns || sides.length > 1 || choice.foldsInlined || choice.hidesLibrary;
+    const merged = mergeFrames(parent, item, keys, mayRepeat === true);
     const weights = lazy(() => {
       const self = sharesByNode(sides[0], frameNodes[0], parent.length);
       return [self, totalsOf(parent, self)];
@@ -168,6 +211,19 @@ export class Calls {
     return pruned(shape, this.items.keys, weights, maxNodes);
   }
 
+  /** Whether `hidesLibrary` would change anything. */
+  hasLibrary(): boolean {
+    return this.items.names.some((_, item) => this.roleOf(item)?.origin === 'library');
+  }
+
+  /** Null for an item that is no frame. */
+  roleOf(item: number): { origin: Origin; activity: Activity | null } | null {
+    if (item >= this.items.rootItem) return null;
+    const frameCount = this.sides[0].rows('frames').length;
+    const [roles, frame] = item < frameCount ? [this.roles[0], item] : [this.roles[1], item - frameCount];
+    return { origin: roles.originOf(frame), activity: roles.activityOf(frame) };
+  }
+
   /** The result is cached, and must not be changed. */
   readonly itemAt = memoize(Infinity, (item: number): TreeItem => {
     const { names, ids, keys } = this.items;
@@ -217,34 +273,53 @@ export function changeBetween(before: number, after: number): { before: number; 
   return { before: Math.abs(after - before) < after * 1e-12 ? after : before, after };
 }
 
+type CallsOf = (choice: FrameChoice) => Calls;
+
+/** Enough to switch back and forth. */
+const CACHED_CHOICES = 2;
+
+function callsOver(data: TraceData[], roles: () => FrameRoles[]): CallsOf {
+  const sides = lazy(() => ({
+    data,
+    roles: roles(),
+    items: new CallItems(
+      data.map((own) => ({ frames: own.rows('frames'), frameFunction: own.column('frameFunction') })),
+    ),
+  }));
+  const build = memoize(CACHED_CHOICES, (choice: FrameChoice) => new Calls(sides(), choice));
+  return ({ foldsInlined = false, hidesLibrary = false }) => build({ foldsInlined, hidesLibrary });
+}
+
 export class CallsCache {
-  readonly own = lazy(() => new Calls([this.data]));
+  readonly own: CallsOf;
+  readonly roles = lazy(() => rolesOf(this.data));
   readonly profiles = lazy(() => profilesOf(this.data));
   private readonly data: TraceData;
   private readonly baselineOf: () => TraceData | null;
-  private readonly baselines = new WeakMap<TraceData, { profiles: Profile[]; calls: () => Calls }>();
+  private readonly baselines = new WeakMap<TraceData, { profiles: Profile[]; calls: CallsOf }>();
 
   constructor(data: TraceData, baselineOf: () => TraceData | null) {
     this.data = data;
     this.baselineOf = baselineOf;
+    this.own = callsOver([data], () => [this.roles()]);
   }
 
-  baseline(): { profiles: Profile[]; calls: () => Calls } | null {
+  baseline(): { profiles: Profile[]; calls: CallsOf } | null {
     const baseline = this.baselineOf();
     if (!baseline) return null;
     const known = this.baselines.get(baseline) ?? {
       profiles: profilesOf(baseline),
-      calls: lazy(() => new Calls([this.data, baseline])),
+      calls: callsOver([this.data, baseline], () => [this.roles(), rolesOf(baseline)]),
     };
     this.baselines.set(baseline, known);
     return known;
   }
 
-  compared({ profile, transforms = [], normalised }: ProfileComparison): ComparedCalls {
+  compared({ profile, transforms = [], normalised, ...choice }: ProfileComparison): ComparedCalls {
     const [baseline, later] = [this.baseline(), this.profiles().at(profile)];
     const earlier = baseline && later && counterpart(later, baseline.profiles);
     if (!earlier) throw new InputError('Both files must have samples to be compared as profiles.');
-    const calls = baseline.calls();
+    const calls = baseline.calls(choice);
     const scale = baselineScale(earlier, later, normalised);
     const before = calls.weightsOf({ profile: earlier.profile, transforms }, 1).slice();
     for (let node = 0; node < before.length; node++) before[node] *= scale;

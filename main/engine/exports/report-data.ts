@@ -6,6 +6,7 @@ import { isComparison } from '../../../shared/flame/graph-title.ts';
 import { markKeys, noteKeys } from '../../../shared/notes/marks.ts';
 import { type Illustration, type Report, type ReportGraph } from '../../../shared/exports/report.ts';
 import { excerptOf, type SourceLocation } from '../../../shared/source/location.ts';
+import { claimText } from '../../../shared/text/change-claims.ts';
 import { exampleOf } from './example.ts';
 import { chosenTree, headingOf, treesOf, wholeSlice } from './graph.ts';
 import type { ExportJob } from './job.ts';
@@ -33,6 +34,7 @@ function reportGraph(queries: TraceQueries, tree: TreeRef, marked: Set<string>):
   const noted = unpackBoxes(slice).filter((box) => markKeys(box).some((key) => marked.has(key)));
   return {
     ...headingOf(queries, tree),
+    changes: tree.kind === 'sample-changes' ? queries.profileFindings(tree).claims.map(claimText) : [],
     colouring: isComparison(tree) ? 'change' : tree.kind === 'retained' ? 'kind' : 'module',
     items: slice.items,
     cells: Array.from(slice.cells),
@@ -60,6 +62,7 @@ export function reportOf(job: ExportJob): Report {
       deadlock: finding.deadlock === null ? null : queries.deadlock(finding.deadlock),
       ...illustration(queries, finding.subject, finding.location),
     })),
+    quietSamples: queries.quietSamples(),
     notes: placed.map((one) => ({
       ...one,
       ...illustration(queries, one.placement.subject, one.placement.location),

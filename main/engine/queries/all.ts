@@ -1,5 +1,6 @@
 import type { SharingQueries, TraceQueries } from '../../../shared/contract.ts';
 import type { Contents } from '../../models/contents.ts';
+import type { Snapshot } from '../../models/snapshot.ts';
 import type { Variables } from '../../models/variables.ts';
 import { anchorQueries } from './notes/anchors.ts';
 import { bandQueries } from './timeline/bands.ts';
@@ -31,11 +32,12 @@ export interface Surroundings extends Pick<TraceQueries, 'source' | 'sqlViews' |
   baseline: () => Side | null;
   contents: () => Contents | null;
   variables: () => Variables | null;
+  instructionAt: NonNullable<Snapshot['instructionAt']>;
 }
 
 export function traceQueries(
   current: Side,
-  { baseline, contents, variables, ...outside }: Surroundings,
+  { baseline, contents, variables, instructionAt, ...outside }: Surroundings,
 ): TraceQueries {
   const { data, selections } = current;
   const names = new FieldNames(data, contents);
@@ -51,9 +53,9 @@ export function traceQueries(
   const compared = comparedWith(current, baseline);
   return {
     info: () => traceInfo(data),
-    ...findingQueries(data, outside.source, contents, words),
+    ...findingQueries(data, outside.source, contents, words, calls),
     ...threadQueries(data),
-    ...sampleQueries(data, calls),
+    ...sampleQueries(data, calls, instructionAt),
     ...profileChangeQueries(calls),
     ...timeline,
     ...bands,

@@ -6,6 +6,8 @@ import type { Contents } from '../../models/contents.ts';
 import { RUNTIME_RULES } from '../../runtimes/runtimes.ts';
 import { withValues } from '../derived/finding-values.ts';
 import type { FieldWords } from '../derived/field-words.ts';
+import type { CallsCache } from '../derived/call-trees.ts';
+import { sampleVerdict } from '../derived/sample-verdict.ts';
 import type { TraceData } from '../trace-data.ts';
 
 function programFiles(data: TraceData): SourceLocation[] {
@@ -22,11 +24,14 @@ export function findingQueries(
   source: TraceQueries['source'],
   contents: () => Contents | null,
   words: FieldWords,
-): Pick<TraceQueries, 'findings'> {
+  calls: CallsCache,
+): Pick<TraceQueries, 'findings' | 'quietSamples'> {
+  const onSamples = lazy(() => sampleVerdict(data, calls));
   return {
+    quietSamples: () => onSamples().quiet,
     findings() {
       const files = lazy(() => programFiles(data));
-      return data.rows('findings').map((finding) =>
+      const stored = data.rows('findings').map((finding) =>
         withSourceLines(
           withValues(words.finding(finding), data, contents),
           {
@@ -39,6 +44,7 @@ export function findingQueries(
           RUNTIME_RULES,
         ),
       );
+      return [...stored, ...onSamples().findings];
     },
   };
 }

@@ -80,6 +80,7 @@ export class RedactedTrace {
       baseline: () => this.baseline,
       contents: this.contents,
       variables: () => null,
+      instructionAt: () => null,
       source: (location) => findSource(location, this.sources(), () => ({ status: 'missing', searched: [] })),
       sqlViews: sqlColumns,
       sharePreview: () => this.preview(),

@@ -9,6 +9,7 @@ import type { Image } from '../common/process/image.ts';
 import { readSampleAddresses } from './addresses.ts';
 import { withBusiestCoresFirst } from './hybrid.ts';
 import { findImages } from './images.ts';
+import { instructionAt } from './instructions.ts';
 import { kernelFiles } from './kernel.ts';
 import { findPerfMaps } from './perf-maps.ts';
 import { readRecording } from './recording.ts';
@@ -45,6 +46,7 @@ export function open(input: Input): Snapshot {
       readThreads: async (onProgress, workers = new Workers()) =>
         withBusiestCoresFirst(await readRecording(input, surveyed(), found, onProgress, workers)),
       readAddresses: (sink) => readSampleAddresses(input, surveyed(), images, sink),
+      instructionAt: (module, address) => instructionAt(images, module, address),
       close,
     };
   } catch (error) {

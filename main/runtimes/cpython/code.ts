@@ -7,6 +7,7 @@ import { pointerAt, WORD } from '../../unwind/shadow/list.ts';
 import type { Layout } from './layouts.ts';
 import { decodeLines } from './line-table.ts';
 import { nameAt } from './strings.ts';
+import { STANDARD_LIBRARY } from './library-files.ts';
 
 // From the end of an object's header.
 const BYTES_DATA = 16;
@@ -15,7 +16,6 @@ const FIRST_TRACEABLE_BEFORE_BYTECODE = 16;
 
 const MAX_LINE_TABLE_BYTES = 2 ** 24;
 const FLAVOURS = Object.entries({ generator: 0x20, coroutine: 0x180, 'async generator': 0x200 });
-export const STANDARD_LIBRARY = /^<frozen |\/lib(?:64)?\/python3\.\d+t?\/(?!(?:site|dist)-packages\/)/;
 
 export class Code {
   readonly name: string;

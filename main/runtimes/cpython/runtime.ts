@@ -5,6 +5,7 @@ import { PYTHON_CAUSES } from './findings/causes.ts';
 import { withCRemedy } from './findings/held-by-c.ts';
 import { searchImporters } from './findings/source-search.ts';
 import { findUnusedMemory } from './findings/unused-memory.ts';
+import { PYTHON_FRAMES } from './profile-frames.ts';
 
 export const CPYTHON: Runtime = {
   name: 'Python',
@@ -14,6 +15,7 @@ export const CPYTHON: Runtime = {
     (module.includes('.cpython-') && /(^|\/)Modules\//.test(file)),
   loadReader: async () => (await import('./reader.ts')).READER,
   rules: {
+    frames: PYTHON_FRAMES,
     threads: TASK_RULES,
     causes: PYTHON_CAUSES,
     searchSource: searchImporters,

@@ -6,12 +6,14 @@ import { findPinnedSlices } from './findings/pinned-slices.ts';
 import { searchHaskell } from './findings/source-search.ts';
 import { findSpareMemory } from './findings/spare.ts';
 import { LAZY_FIELD, THUNK_CHAIN } from './findings/thunks.ts';
+import { GHC_FRAMES } from './profile-frames.ts';
 
 export const GHC: Runtime = {
   name: 'Haskell',
   ownsFrame: ({ module, file }) => /^libHSrts[.-]/.test(module) || /^(?:\.\/)?rts\//.test(file),
   loadReader: async () => (await import('./core/reader.ts')).READER,
   rules: {
+    frames: GHC_FRAMES,
     threads: {
       kind: 'haskell',
       coverage: (_, heap) => ({

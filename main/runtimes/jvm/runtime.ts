@@ -12,6 +12,7 @@ import { SOFT_CACHE } from './findings/soft-cache.ts';
 import { searchForThreadStarts } from './findings/source-search.ts';
 import { findStarvedPools } from './findings/starved-pools.ts';
 import { awaitsTask, isOnMonitor, waitCall } from './findings/wait-calls.ts';
+import { JVM_FRAMES } from './profile-frames.ts';
 
 /** By the names of HotSpot, ART and Dalvik. */
 const UNTIMED_JAVA_WAIT = /^(?:blocked|monitor|wait|waiting|vmwait|unknown)$/i;
@@ -67,6 +68,7 @@ function findStalls(evidence: HeapEvidence): Finding[] {
 export const JVM: Runtime = {
   name: 'Java',
   rules: {
+    frames: JVM_FRAMES,
     threads: {
       kind: 'java',
       coverage,

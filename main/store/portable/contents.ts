@@ -48,6 +48,7 @@ interface OwnRows {
     | 'timeline'
     | 'threads'
     | 'threadClaims'
+    | 'sampleClaims'
     | 'heapClaims'
     | 'holderName'
     | 'holderFiles'

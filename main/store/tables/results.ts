@@ -84,6 +84,7 @@ export const FINDING: Fields<Finding> = {
   deadlock: nullable(count),
   threads: nullish(list(count)),
   threadClaims: nullish(json<NonNullable<Finding['threadClaims']>>('structure')),
+  sampleClaims: nullish(json<NonNullable<Finding['sampleClaims']>>('structure')),
   timeline: json('structure'),
   omitted: nullish(count),
 };

@@ -2,7 +2,7 @@
 import type { CompareQueries, FunctionChange, FunctionChangeQuery } from '../../../../shared/contract.ts';
 import { formatShare } from '../../../../shared/text/format.ts';
 import { keyWeights } from '../../../analysis/calls/key-weights.ts';
-import { functionClaims } from '../../../analysis/compare/profile-claims.ts';
+import { clearChanges, functionClaims } from '../../../analysis/compare/profile-claims.ts';
 import { totalsOf } from '../../../analysis/weighted-tree.ts';
 import { type Calls, type CallsCache, changeBetween, type ComparedCalls } from '../../derived/call-trees.ts';
 import { pageOf } from '../common.ts';
@@ -75,6 +75,23 @@ function mismatches({ items, heaviestItem }: Calls, weights: Weights[]): string[
     : [];
 }
 
+/** Of the functions whose heaviest item `fits`. */
+function changesOf(
+  compared: ComparedCalls,
+  weights: Weights[],
+  fits: (item: number) => boolean,
+): FunctionChange[] {
+  const [{ calls, profiles, scale }, [before, after]] = [compared, weights];
+  const self = after.self.map((weight, key) => Math.abs(weight - before.self[key]));
+  const keys = sortedFunctions(calls, (key) => self[key] > 0, { self, total: self }, { sort: 'self' }).slice(
+    0,
+    MAX_CANDIDATES,
+  );
+  const rows = keys.map((key) => changeRow(calls, weights, key));
+  const fitting = new Set(rows.filter((_, at) => fits(calls.heaviestItem[keys[at]])));
+  return clearChanges(rows, profiles[0], profiles[1], scale).filter((row) => fitting.has(row));
+}
+
 export function profileChangeQueries(
   cache: CallsCache,
 ): Pick<CompareQueries, 'baselineProfiles' | 'functionChanges' | 'profileFindings'> {
@@ -94,12 +111,25 @@ export function profileChangeQueries(
       // Weights of two metrics, such as cycles and page faults, have no difference to speak of.
       const areAlike = scale !== 1 || profiles[0].name === profiles[1].name;
       if (warnings.length > 0 || !areAlike) return { claims: [], warnings };
-      const [before, after] = weights;
-      const self = after.self.map((weight, key) => Math.abs(weight - before.self[key]));
-      const rows = sortedFunctions(calls, (key) => self[key] > 0, { self, total: self }, { sort: 'self' })
-        .slice(0, MAX_CANDIDATES)
-        .map((key) => changeRow(calls, weights, key));
-      return { claims: functionClaims(rows, profiles[0], profiles[1], scale), warnings };
+      // Less idleness is what a slower function leaves, and more of it is no regression.
+      const isBusy = (item: number): boolean => calls.roleOf(item)?.activity !== 'idle';
+      const isOwn = (item: number): boolean => calls.roleOf(item)?.origin === 'own';
+      const shown = changesOf(compared, weights, isBusy);
+      const claimsOf = (plain: FunctionChange[], owned: FunctionChange[]) => ({
+        claims: functionClaims(plain, owned, profiles[1], scale),
+        warnings,
+      });
+      if (query.hidesLibrary) {
+        const owned = changesOf(compared, weights, isOwn);
+        return claimsOf(
+          shown.filter((row) => !owned.some(({ id }) => id === row.id)),
+          owned,
+        );
+      }
+      // A transform may name a library's function, which could not be found once that is hidden.
+      if (query.transforms?.length || !calls.hasLibrary()) return claimsOf(shown, []);
+      const hidden = cache.compared({ ...query, hidesLibrary: true });
+      return claimsOf(shown, changesOf(hidden, weightsOf(hidden), isOwn));
     },
   };
 }

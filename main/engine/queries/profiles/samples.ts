@@ -1,4 +1,5 @@
 import type {
+  FunctionQueries,
   FunctionRow,
   LineWeight,
   Profile,
@@ -6,55 +7,27 @@ import type {
   SampleQueries,
   TopQuery,
 } from '../../../../shared/contract.ts';
-import { lazy } from '../../../../shared/util/lazy.ts';
-import { NOWHERE } from '../../../analysis/calls/call-tree.ts';
 import { keyWeights } from '../../../analysis/calls/key-weights.ts';
 import { prunedKeyWeights } from '../../../analysis/calls/pruned.ts';
-import { shapeOf, type Shape, totalsOf } from '../../../analysis/weighted-tree.ts';
 import { IntList } from '../../../models/columns.ts';
-import { Interner } from '../../../models/interning.ts';
 import { memoize } from '../../../models/memoize.ts';
+import type { Snapshot } from '../../../models/snapshot.ts';
 import type { TraceData } from '../../trace-data.ts';
 import type { Calls, CallsCache } from '../../derived/call-trees.ts';
 import { pageOf } from '../common.ts';
+import { frameWeights } from './frame-weights.ts';
+import { functionQueries } from './function-details.ts';
 import { functionRow, sortedFunctions } from './function-rows.ts';
-import { weightsByNode } from '../../derived/sample-weights.ts';
 import { stackColumns } from '../threads/threads.ts';
 
-/** Transforms only choose the samples here: a line keeps its weight wherever its function is merged. */
-function lineWeights(
-  data: TraceData,
-  calls: Calls,
-  shape: Shape,
-  filter: SampleFilter,
-  file: string,
-): LineWeight[] {
-  const { profile, threads, transforms = [] } = filter;
-  const { nodeOfSample, target } = calls.frameTree;
-  const self = weightsByNode(
-    data,
-    calls.samplesOf({ side: 0, profile, threads }),
-    filter,
-    nodeOfSample,
-    target.length,
-  );
-  const kept = calls.shapeOf(transforms).target;
-  if (kept) for (let node = 0; node < self.length; node++) if (kept[target[node]] === NOWHERE) self[node] = 0;
-
-  const lines = new Interner<number, number>();
-  const ofItem = Int32Array.from(calls.items.names, ({ location }) => {
-    const line = location?.file === file ? location.line : 0;
-    return lines.intern(line, () => line);
-  });
-  const weights = keyWeights(
-    shape,
-    { ofItem, count: lines.values.length },
-    self,
-    totalsOf(shape.parent, self),
-  );
-  return lines.values
-    .map((line, key) => ({ line, self: weights.self[key], total: weights.total[key] }))
-    .filter(({ line, total }) => line > 0 && total !== 0)
+function lineWeights(data: TraceData, calls: Calls, filter: SampleFilter, file: string): LineWeight[] {
+  const frames = data.rows('frames');
+  const lineAt = (frame: number): number => {
+    const { location } = frames[frame];
+    return location?.file === file ? location.line : 0;
+  };
+  return frameWeights(data, calls, filter, (frame) => lineAt(frame) || null)
+    .map(({ frame, self, total }) => ({ line: lineAt(frame), self, total }))
     .sort((a, b) => a.line - b.line);
 }
 
@@ -88,21 +61,29 @@ function activity(
   return sums;
 }
 
-export function sampleQueries(data: TraceData, cache: CallsCache): SampleQueries {
+export function sampleQueries(
+  data: TraceData,
+  cache: CallsCache,
+  instructionAt: NonNullable<Snapshot['instructionAt']>,
+): SampleQueries & FunctionQueries {
   const calls = cache.own;
   const functions = memoize(2, (filter: SampleFilter) => {
-    const pruned = calls().prunedOf(filter);
+    const pruned = calls(filter).prunedOf(filter);
     if (pruned) return prunedKeyWeights(pruned);
-    const { self, total } = calls().treeOf(filter);
-    return keyWeights(calls().shapeOf(filter.transforms ?? []).shape, calls().items.keys, self, total);
+    const { self, total } = calls(filter).treeOf(filter);
+    return keyWeights(
+      calls(filter).shapeOf(filter.transforms ?? []).shape,
+      calls(filter).items.keys,
+      self,
+      total,
+    );
   });
   const sorted = memoize(2, ({ sort, text, ...filter }: Omit<TopQuery, 'offset' | 'limit'>) => {
     const weights = functions(filter);
-    return sortedFunctions(calls(), (key) => weights.total[key] !== 0, weights, { sort, text });
+    return sortedFunctions(calls(filter), (key) => weights.total[key] !== 0, weights, { sort, text });
   });
-  const frameShape = lazy(() => shapeOf(calls().frameTree.parent, calls().frameTree.item));
   const linesOf = memoize(4, ({ file, ...filter }: SampleFilter & { file: string }) =>
-    lineWeights(data, calls(), frameShape(), filter, file),
+    lineWeights(data, calls(filter), filter, file),
   );
   const samplesOf = memoize(2, (threads: number[] | null): Int32Array => {
     const wanted = new Set(threads);
@@ -115,16 +96,23 @@ export function sampleQueries(data: TraceData, cache: CallsCache): SampleQueries
   });
 
   return {
+    ...functionQueries(data, cache, functions, instructionAt),
     profiles: cache.profiles,
+    hasInlinedFrames: () => data.rows('frames').some(({ inlined }) => inlined),
     top({ offset, limit, sort, text, ...filter }) {
       const weights = functions(filter);
-      const toRow = (key: number): FunctionRow => functionRow(calls(), key, weights);
+      const toRow = (key: number): FunctionRow => functionRow(calls(filter), key, weights);
       return pageOf(sorted({ sort, text, ...filter }), { offset, limit }, toRow);
     },
-    sampleWeight: (filter) => (calls().prunedOf(filter)?.tree ?? calls().treeOf(filter)).total[0],
+    sampleWeight: (filter) => (calls(filter).prunedOf(filter)?.tree ?? calls(filter).treeOf(filter)).total[0],
     lineWeights: linesOf,
-    activity: ({ profile, threads, width }) =>
-      activity(data, calls().samplesOf({ side: 0, profile, threads }), cache.profiles()[profile], width),
+    activity: ({ profile, threads, width, ...choice }) =>
+      activity(
+        data,
+        calls(choice).samplesOf({ side: 0, profile, threads }),
+        cache.profiles()[profile],
+        width,
+      ),
     samples: ({ threads = null, ...range }) =>
       pageOf(samplesOf(threads), range, (sample: number) => {
         const profile = data.cell('sampleProfile', sample);

@@ -83,11 +83,15 @@ export function searchQueries(data: TraceData, selections: Selections): Pick<Ins
   }
 
   function frameHits(fit: Fit): Ranked[] {
-    const seen = new Set<string>();
+    const seen = new Set<string | number>();
+    // A profile has a frame for each line of a function.
+    const functions = data.rows('profiles').length > 0 ? data.column('frameFunction') : null;
     return data.rows('frames').flatMap((record, frame) => {
       const rank = fit(record);
-      if (rank === null || seen.has(placeKey(record))) return [];
-      seen.add(placeKey(record));
+      if (rank === null) return [];
+      const key = functions?.[frame] ?? placeKey(record);
+      if (seen.has(key)) return [];
+      seen.add(key);
       const detail = record.location ? `on a stack · ${formatLocation(record.location)}` : 'on a stack';
       return [{ rank, hit: { ...named(record), what: 'frame', detail, subject: { kind: 'frame', frame } } }];
     });

@@ -30,7 +30,15 @@ export interface Graph {
   placeOf(node: number): { start: number; end: number } | null;
 }
 
-export interface ViewParts {
+/** Nodes of interest in a tree of samples. */
+export interface Landmarks {
+  /** The heaviest of a frame's function. */
+  nodeOf?(frame: number): number | null;
+  trunkEnd?(): number;
+  hottestUnder?(top: number): number | null;
+}
+
+export interface ViewParts extends Landmarks {
   tree: Tree;
   itemAt(item: number): TreeItem;
   search(matches: (name: Named) => boolean): TreeMatches;
@@ -57,7 +65,7 @@ export class TreeView {
 
   flame(focus: number, minShare: number, maxDepth: number): Flame {
     const top = this.tree.nodeAt(focus);
-    const trail = trailOf(this.tree, top).map((node, depth) => this.nodeOf(node, depth));
+    const trail = this.trailTo(top);
     const bounds = { from: 0, to: Infinity, minWidth: this.tree.totalOf(top) * minShare, lastRow: maxDepth };
     const boxes: FlameBox[] = [];
     layOut(this.tree, top, bounds, (node, row, start) =>
@@ -116,6 +124,22 @@ export class TreeView {
 
   search(matches: (name: Named) => boolean): TreeMatches {
     return this.parts.search(matches);
+  }
+
+  trunk(): TreeNode[] {
+    return this.trailTo(this.parts.trunkEnd?.() ?? 0);
+  }
+
+  hotPath(focus: number): TreeNode[] {
+    return this.trailTo(this.parts.hottestUnder?.(this.tree.nodeAt(focus)) ?? null);
+  }
+
+  pathToFunction(frame: number): TreeNode[] {
+    return this.trailTo(this.parts.nodeOf?.(frame) ?? null);
+  }
+
+  private trailTo(last: number | null): TreeNode[] {
+    return last === null ? [] : trailOf(this.tree, last).map((node, depth) => this.nodeOf(node, depth));
   }
 
   private graphUnder(top: number): Graph {

@@ -39,6 +39,9 @@ export function treeQueries(
     flameSlice: (query) => viewOf(query.tree).slice(query),
     flameSpan: ({ tree, focus, node }) => viewOf(tree).span(focus, node),
     followPath: ({ tree, path }) => viewOf(tree).follow(path),
+    trunk: (tree) => viewOf(tree).trunk(),
+    hotPath: ({ tree, focus }) => viewOf(tree).hotPath(focus),
+    pathToFunction: ({ tree, frame }) => viewOf(tree).pathToFunction(frame),
     searchTree: ({ tree, text }) => viewOf(tree).search(matcher(text)),
   };
 }

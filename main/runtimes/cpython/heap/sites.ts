@@ -7,7 +7,8 @@ import { plainSite, ROOT, type Site, type StoredHeap } from '../../../models/hea
 import type { FrameRecord } from '../../../models/stacks.ts';
 import type { ProcessHeap } from '../../process-heap.ts';
 import { attribute, attributesOf, dictOf } from '../attributes.ts';
-import { Code, STANDARD_LIBRARY } from '../code.ts';
+import { Code } from '../code.ts';
+import { PACKAGES, STANDARD_LIBRARY } from '../library-files.ts';
 import { entriesOf } from '../dicts.ts';
 import { generatorFrame, generatorState, untagged } from '../frames.ts';
 import type { Objects } from '../objects.ts';
@@ -19,7 +20,6 @@ import { LRU_CACHE, SMALL_VIEW } from '../findings/causes.ts';
 import { isSmallView } from './numpy.ts';
 
 const ROOT_NAME = 'Python’s roots';
-const PACKAGES = /\/(?:site|dist)-packages\//;
 const CATEGORIES: Record<Kind, Category> = {
   str: 'bytes', bytes: 'bytes', bytearray: 'bytes', ndarray: 'bytes',
   tuple: 'collection', list: 'collection', dict: 'collection', set: 'collection', deque: 'collection',

@@ -1,0 +1,47 @@
+// What a profile's weights are of, as far as its name and unit tell.
+import type { Profile } from '../../../../shared/contract.ts';
+import { code } from '../../../../shared/text/names.ts';
+
+export interface Measure {
+  /** `cpu` has only running threads. `elapsed` may have waiting ones too, and `delay` has only those. */
+  kind: 'cpu' | 'elapsed' | 'delay' | 'memory' | 'events';
+  /** Completes "half of the …". */
+  noun: string;
+  /** Its weights are measured, so few records are enough. */
+  isExact?: boolean;
+}
+
+const CPU_EVENT = /^(?:cpu$|(?:cpu|task)-clock)/;
+const CYCLES = /(?:^|\/|cpu-)cycles(?:$|[:/])/;
+const DELAY = /^delay$|\b(?:locks?|monitors?|contention|waits?)\b/i;
+
+export function measureOf({ name, unit }: Pick<Profile, 'name' | 'unit'>): Measure {
+  if (unit === 'bytes') {
+    if (name === 'inuse_space') return { kind: 'memory', noun: 'memory in use' };
+    // V8 leaves out what has been collected, unless it is told not to.
+    const isAllocated = /alloc/i.test(name) && name !== 'Sampled allocations';
+    return { kind: 'memory', noun: isAllocated ? 'allocated memory' : 'sampled memory' };
+  }
+  if (unit === 'nanoseconds') {
+    if (DELAY.test(name)) return { kind: 'delay', noun: 'recorded waiting', isExact: true };
+    if (CPU_EVENT.test(name)) return { kind: 'cpu', noun: 'CPU time' };
+    if (name === 'Trace events') return { kind: 'elapsed', noun: 'traced time', isExact: true };
+    return { kind: 'elapsed', noun: 'sampled time' };
+  }
+  if (CPU_EVENT.test(name) || CYCLES.test(name)) return { kind: 'cpu', noun: 'CPU time' };
+  if (/\bsamples$/i.test(name)) return { kind: 'elapsed', noun: 'samples' };
+  return { kind: 'events', noun: `${code(name)} count` };
+}
+
+export const isTime = ({ kind }: Measure): boolean => kind === 'cpu' || kind === 'elapsed';
+
+/** What one sample weighs. Without times, a record may stand for many, and then no more than the least of `weights`. */
+export function sampleWeight(
+  { total, samples, duration }: Profile,
+  weights: Iterable<number>,
+  scale = 1,
+): number {
+  let least = samples > 0 ? (total * scale) / samples : 0;
+  if (duration === null) for (const weight of weights) if (weight > 0) least = Math.min(least, weight);
+  return least;
+}
