@@ -3,7 +3,7 @@ import { wholeLine } from '../../../../shared/source/location.ts';
 import { baseName } from '../../../../shared/text/format.ts';
 import { plainFrame } from '../../../models/frames.ts';
 import type { FrameRecord } from '../../../models/stacks.ts';
-import { STANDARD_LIBRARY } from '../../../runtimes/cpython/code.ts';
+import { STANDARD_LIBRARY } from '../../../runtimes/cpython/library-files.ts';
 import { type DumpedThread, type FramePool, isOwn, WHOLE_STACK } from '../dump.ts';
 
 export interface PythonCall {
