@@ -94,6 +94,12 @@ const SIGNED_FORMATS: Format[] = [
     load: async () => (await import('./hprof/open.ts')).open,
   },
   {
+    id: 'jfr',
+    description: 'Java flight recordings (JFR)',
+    recognises: startsLike(/^FLR\0/),
+    load: async () => (await import('./jfr/open.ts')).open,
+  },
+  {
     id: 'art-trace',
     description: 'Android method traces',
     recognises: startsLike(/^(?:\*version\r?\n|SLOW[^]\0)/),

@@ -18,7 +18,6 @@ const UNREAD: [start: RegExp, what: string, advice: string][] = [
     'a CPU profile in pprof’s legacy binary format, as gperftools writes',
     PPROF,
   ],
-  [/^FLR\0/, 'a Java Flight Recorder file', 'Convert it to collapsed stacks with async-profiler’s jfrconv.'],
   [
     /^go 1\.\d+ trace\0/,
     'a Go execution trace',

@@ -36,7 +36,7 @@ export interface SampleColumns {
   sampleThread: Int32Array;
   sampleProfile: Int32Array;
   sampleEnding: Int32Array;
-  /** Nanoseconds since the first sample. */
+  /** Nanoseconds since the first sample, or since the start of the timeline. */
   sampleTime: Float64Array;
   /** In the profile's unit. */
   sampleWeight: Float64Array;
@@ -115,12 +115,13 @@ export class SampleList {
     this.ending.push(ending);
   }
 
-  build(): SampleColumns {
+  /** Times are counted from `start`, or else from the first sample. */
+  build(start?: number): SampleColumns {
     const time = this.time.subarray(0, this.length);
     const order = this.isInOrder ? null : timeOrder(time);
     const ordered = <C extends Column>(column: C): C => (order ? gathered(column, order) : column);
     const sampleTime = ordered(time);
-    const origin = sampleTime[0];
+    const origin = start ?? sampleTime[0];
     if (origin !== 0) for (let sample = 0; sample < sampleTime.length; sample++) sampleTime[sample] -= origin;
     return {
       sampleStack: ordered(this.stack.toColumn()),

@@ -9,10 +9,15 @@ export const WEIGHT_FORMATS: Record<WeightUnit, (weight: number) => string> = {
   count: (count) => (count < 100 ? String(Number(count.toPrecision(3))) : formatCount(Math.round(count))),
 };
 
+/** A count that stands for no other metric, since its recorder gives samples no length. */
+export const CPU_SAMPLES = 'CPU samples';
+
 /** The one to show first. Go and others list a count of samples before the time or bytes that they stand for. */
 export function mainProfile(profiles: Profile[]): Profile {
   const weighty = profiles.filter(({ total }) => total > 0);
-  return weighty.find(({ unit }) => unit !== 'count') ?? weighty.at(0) ?? profiles[0];
+  return (
+    weighty.find(({ name, unit }) => unit !== 'count' || name === CPU_SAMPLES) ?? weighty.at(0) ?? profiles[0]
+  );
 }
 
 /** `2.50 s in 2,500 samples from 3 threads, over 1.20 s`. */

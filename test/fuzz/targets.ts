@@ -177,6 +177,7 @@ export const TARGETS: Record<string, Target> = {
   faulthandler: capture(TEXT, 'thread-dumps/python-segv.txt', { shows: 'shop.py' }),
   'py-spy': capture(TEXT, 'thread-dumps/py-spy.txt', { shows: 'shop.py' }),
   'py-spy-json': capture(JSON_TEXT, 'thread-dumps/py-spy.json', { shows: 'shop.py' }),
+  jfr: capture(BINARY, 'jfr/ledger-21.jfr', { ...LARGE, shows: 'Ledger.digest' }),
   'art-trace': alone(BINARY, () => art.regular(art.EXAMPLE)),
   'art-trace-streamed': alone(BINARY, () => art.streamed(art.EXAMPLE)),
   'art-trace-packed': alone(BINARY, () => art.packed(art.EXAMPLE)),

@@ -54,9 +54,14 @@ export class ProfileBuilder {
     const location = file !== '' && Number.isInteger(line) && line > 0 ? wholeLine(file, line) : null;
     if (!location && !inlined) return frame;
     const place = this.places.intern(`${frame} ${line} ${inlined} ${file}`, () =>
-      this.addFrame({ ...this.frames[frame], location, inlined }, this.frameFunction.values[frame]),
+      this.addPlace(frame, location, inlined),
     );
     return this.places.values[place];
+  }
+
+  /** The same for a caller that knows the frame to be new. */
+  addPlace(frame: number, location: FrameRecord['location'], inlined: boolean): number {
+    return this.addFrame({ ...this.frames[frame], location, inlined }, this.frameFunction.values[frame]);
   }
 
   /** The stack that `stack` becomes by calling `frame`. */
@@ -81,7 +86,8 @@ export class ProfileBuilder {
     return { frames, stacks: this.stacks.build(), threads: [], crash: null, modules: [], warnings };
   }
 
-  build(): ThreadDump {
+  /** `start` is that of a timeline, which the samples' times then share. */
+  build(start?: number): ThreadDump {
     if (this.samples.length === 0) {
       const advice = this.warnings[0]?.message ?? 'Record for longer, or while the program is busy.';
       throw new InputError(`it is a profile without any samples. ${advice}`);
@@ -91,7 +97,7 @@ export class ProfileBuilder {
     return {
       ...this.buildWithoutSamples(),
       samples: {
-        ...this.samples.build(),
+        ...this.samples.build(start),
         profiles: this.profiles.values,
         threads: this.threads.values,
         endings: this.endings.values,
