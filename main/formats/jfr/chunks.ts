@@ -6,7 +6,7 @@ import { IntList } from '../../models/columns.ts';
 import { cutShort } from '../common/profile/json.ts';
 import { Constants } from './constants.ts';
 import { readTypes, type Type } from './metadata.ts';
-import { damaged, Reader } from './reader.ts';
+import { Reader } from './reader.ts';
 
 const HEADER = {
   major: 4,
@@ -125,7 +125,10 @@ export function* chunksOf(file: ByteSource, warn: (message: string) => void): Ge
     // A JVM gives a chunk its size when it flushes or ends it.
     const hasSize = stated > HEADER.bytes;
     const size = hasSize ? Math.min(stated, left) : left;
-    if (size > MAX_CHUNK_BYTES) throw damaged('a chunk is larger than 1 GB');
+    if (size > MAX_CHUNK_BYTES)
+      throw new InputError(
+        'it has a chunk of more than 1 GiB, which is the limit. Record in smaller chunks.',
+      );
     const read = readChunk(readRange(file, offset, size), described);
     const isOpen = !hasSize || header[HEADER.state] !== 0;
     if (stated > left) warn(cutShort(file));
