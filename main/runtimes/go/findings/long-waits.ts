@@ -1,6 +1,5 @@
 // A traceback says for how many minutes a goroutine has waited, and a mutex is seldom meant to be held so long.
 import type { Finding } from '../../../../shared/contract.ts';
-import { plural } from '../../../../shared/text/format.ts';
 import type { Evidence } from '../../../analysis/findings/evidence.ts';
 import {
   inPlace,

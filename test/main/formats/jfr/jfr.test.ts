@@ -103,12 +103,12 @@ test('an unfinished recording, and one of Oracle’s old format, say so', () => 
   expect(() => read(Buffer.from(bytes).fill(0, 4, 6))).toThrow(/Mission Control/);
 });
 
-test('a recording that is cut anywhere warns, and keeps its whole chunks', () => {
+test('a recording that is cut anywhere warns, and keeps its whole chunks', async () => {
   const bytes = recording('ledger-21');
   const firstChunk = Number(bytes.readBigInt64BE(8));
   const countIn = (dump) => dump?.samples?.sampleStack.length ?? 0;
   const [least, most] = [firstChunk, bytes.length].map((end) => countIn(read(bytes.subarray(0, end))));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 4, max: bytes.length - 1 }), (end) => {
       fc.pre(end !== firstChunk);
       const dump = unlessDamaged(() => read(bytes.subarray(0, end)));
@@ -120,13 +120,13 @@ test('a recording that is cut anywhere warns, and keeps its whole chunks', () =>
   );
 });
 
-test('every 64-bit integer is passed over whole, and is a key of its own', () => {
+test('every 64-bit integer is passed over whole, and is a key of its own', async () => {
   const written = (value: bigint) => {
     const bytes: number[] = [];
     for (; value >= 128n && bytes.length < 8; value >>= 7n) bytes.push(Number(value & 127n) | 128);
     return Buffer.from([...bytes, Number(value)]);
   };
-  fc.assert(
+  await fc.assert(
     fc.property(fc.bigInt(0n, 2n ** 64n - 2n), fc.bigInt(0n, 63n), (wide, shift) => {
       const value = wide >> shift;
       const bytes = Buffer.concat([written(value), written(value + 1n)]);

@@ -70,7 +70,7 @@ test.each([
     expect(bytes.includes('SECRET'), what).toBe(false);
 });
 
-test('any selection of lines, cut anywhere, gives threads that wait only for others, or an InputError', () => {
+test('any selection of lines, cut anywhere, gives threads that wait only for others, or an InputError', async () => {
   const lines = [
     ...new Set(
       [...NAMES, 'virtual-25.txt', 'go-quit.txt'].flatMap((name) => textOf(name).split('\n').slice(0, 200)),
@@ -79,7 +79,7 @@ test('any selection of lines, cut anywhere, gives threads that wait only for oth
   const line = fc
     .tuple(fc.constantFrom(...lines), fc.nat(600))
     .map(([text, length]) => text.slice(0, length));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line, { maxLength: 120, size: 'max' }), (chosen) => {
       const { threads = [], crash = null } = unlessDamaged(() => read(chosen.join('\n'))) ?? {};
       threads.forEach(({ lockWait, crashed }, at) => {
