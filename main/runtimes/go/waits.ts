@@ -14,6 +14,13 @@ const ON_CHANNELS = /^(?:chan (?:send|receive)|select)$/;
 const ON_NIL = /\(nil chan\)$/;
 const ON_SEMAPHORE = /^(?:semacquire|sync\.(?:(?:RW)?Mutex\.R?Lock|WaitGroup\.Wait))$/;
 
+/** Where in its lock the semaphore of each wait is. An `RWMutex` starts with the `Mutex` of its writers. */
+const SEMAPHORE_OFFSETS: Partial<Record<string, number>> = {
+  'sync.Mutex.Lock': 4,
+  'sync.RWMutex.Lock': 8,
+  'sync.RWMutex.RLock': 12,
+};
+
 function nounOf({ state }: Goroutine): string {
   if (state.includes('Mutex')) return 'mutex';
   return ON_SEMAPHORE.test(state) ? 'WaitGroup' : state.includes('Cond') ? 'Cond' : 'channel';
@@ -100,7 +107,10 @@ export class WaitReader {
     const { noptrdata, enoptrbss } = this.process.module;
     const address = ON_CHANNELS.test(goroutine.state) ? undefined : this.awaitedBy(goroutine)?.at(0);
     if (address === undefined || address < noptrdata || address >= enoptrbss) return null;
-    const lock = { name: `a global ${nounOf(goroutine)}`, id: formatAddress(address) };
+    const lock = {
+      name: `a global ${nounOf(goroutine)}`,
+      id: formatAddress(address - (SEMAPHORE_OFFSETS[goroutine.state] ?? 0)),
+    };
     return { kind: 'variable', lock, holder: null };
   }
 }

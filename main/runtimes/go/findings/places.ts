@@ -9,6 +9,21 @@ import { CREATED_BY, GO_STATEMENT } from '../words.ts';
 export const isOnMutex = ({ threads }: Evidence, thread: number): boolean =>
   /^sync\.(?:RW)?Mutex\./.test(threads[thread].state);
 
+export const isAnyRunning = ({ threads }: Evidence): boolean =>
+  threads.some(
+    ({ kind, idle, crashed, state }) =>
+      kind === 'goroutine' && !idle && !crashed && /^(?:running|runnable|preempted)$/.test(state),
+  );
+
+/** By goroutine, where that is known: the address of the lock that it waits for, or the object that has the lock. */
+export const awaitedLocks = ({ threads, waits, threadWaits }: Evidence): Map<number, string | number> =>
+  new Map(
+    threadWaits.flatMap(({ thread }, row): [number, string | number][] => {
+      const lock = threads[thread].lockWait?.lock.id ?? waits[row].objects.at(0);
+      return lock === undefined ? [] : [[thread, lock]];
+    }),
+  );
+
 export const MUTEX_REMEDY =
   'Look in Threads for a goroutine that is between this `Lock` and its `Unlock`, and move what is slow out of there. If there is none, some path returned without unlocking.';
 

@@ -15,7 +15,8 @@ import {
 import type { ThreadWait } from '../../../models/results.ts';
 import { stateText, UNKNOWN_STATE } from '../words.ts';
 import { findLongWaits } from './long-waits.ts';
-import { goStatement, isOnMutex, origin, waitedText } from './places.ts';
+import { awaitedLocks, goStatement, isAnyRunning, isOnMutex, origin, waitedText } from './places.ts';
+import { findHeldBackReaders } from './read-locks.ts';
 
 const IN_GROUP = stateText('sync.WaitGroup.Wait');
 const LOCK_ORDER = 'Take the mutexes in one fixed order, and release each before waiting for anything else.';
@@ -179,26 +180,17 @@ function findStuck(evidence: Evidence): Finding[] {
 
 /** Mutexes that a global or a sleeping goroutine reaches could be unlocked, so this proves nothing. */
 function findStandstill(evidence: Evidence): Finding[] {
-  const { threads, waits, threadWaits } = evidence;
-  const isActive = threads.some(
-    ({ kind, idle, crashed, state }) =>
-      kind === 'goroutine' && !idle && !crashed && /^(?:running|runnable|preempted)$/.test(state),
-  );
+  const { threads, threadWaits } = evidence;
   const stuck = new Set(threadsOf(threadWaits.filter(({ deadlock }) => deadlock !== null)));
   const members = [...threads.keys()].filter((thread) => isOnMutex(evidence, thread) && !stuck.has(thread));
-  const awaited = new Map(
-    threadWaits.map(({ thread }, row) => [
-      thread,
-      threads[thread].lockWait?.lock.id ?? waits[row].objects[0],
-    ]),
-  );
+  const awaited = awaitedLocks(evidence);
   const oneOfEach = [
     ...Map.groupBy(
       members.filter((thread) => awaited.has(thread)),
       (thread) => awaited.get(thread),
     ).values(),
   ].map(([thread]) => thread);
-  if (isActive || oneOfEach.length < 2) return [];
+  if (isAnyRunning(evidence) || oneOfEach.length < 2) return [];
   const place = threadPlace(evidence, oneOfEach[0]);
   return [
     {
@@ -222,5 +214,7 @@ function findStandstill(evidence: Evidence): Finding[] {
 
 export function findStalls(evidence: Evidence): Finding[] {
   const found = [...findStuck(evidence), ...findStandstill(evidence)];
-  return [...found, ...findLongWaits(evidence, new Set(found.flatMap(({ threads }) => threads ?? [])))];
+  for (const find of [findHeldBackReaders, findLongWaits])
+    found.push(...find(evidence, new Set(found.flatMap(({ threads }) => threads ?? []))));
+  return found;
 }

@@ -1,4 +1,4 @@
-// What is expected follows from relay.go.
+// What is expected follows from relay.go and catalog.go.
 import { expect, test } from 'vitest';
 import { opened, read, textOf } from './dumps.ts';
 
@@ -56,4 +56,12 @@ test('a lone goroutine, a deep stack and a cut text each say what is missing', (
   expect(read(textOf('go-overflow.txt')).threads[0].cutReason).toMatch(/^Go left out [\d,]+ of its frames$/);
   const text = textOf('go-nil.txt');
   expect(read(text.slice(0, text.indexOf('created by'))).threads[1].end).toBe('truncated');
+});
+
+test('a second read lock behind a writer is blamed on the call that asks for it', async () => {
+  const { trace } = await opened(textOf('go-read-twice.txt'));
+  expect(trace.findings()).toMatchObject([
+    { title: expect.stringMatching(/^2 goroutines .* probably behind a writer/), location: { line: 29 } },
+  ]);
+  expect((await opened(textOf('go-read-once.txt'))).titles).toEqual([]);
 });
