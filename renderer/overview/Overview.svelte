@@ -56,9 +56,9 @@
         {#if info.heap && info.isHeapPartial}
           {heapText(info)}
         {:else if info.threadCount > 0}
-          The program had <strong>{threadCountText(info)}</strong>{#if info.heap}, and {@render liveData(
-              info.heap,
-            )}{/if}.
+          <!-- Text often has only some of a program's threads. -->
+          {info.format === 'thread-dump' ? 'The dump has' : 'The program had'}
+          <strong>{threadCountText(info)}</strong>{#if info.heap}, and {@render liveData(info.heap)}{/if}.
         {:else if info.heap}
           The program had {@render liveData(info.heap)}.
         {/if}

@@ -61,7 +61,7 @@ export class Collections {
     }
     // Most collections leave the old garbage, so neither is the live heap.
     const used = builder.addSeries('Heap in use', 'heap-size');
-    const left = builder.addSeries('Heap in use after GC', 'other');
+    const left = builder.addSeries('Left after GC', 'other');
     for (const heap of this.heaps.toSorted((a, b) => a.time - b.time)) {
       builder.addPoint(used, heap.time - origin, heap.used);
       if (heap.isAfter) builder.addPoint(left, heap.time - origin, heap.used);

@@ -1,6 +1,7 @@
 // What a profile's weights are of, as far as its name and unit tell.
 import type { Profile } from '../../../../shared/contract.ts';
 import { code } from '../../../../shared/text/names.ts';
+import { CPU_SAMPLES } from '../../../../shared/text/profiles.ts';
 
 export interface Measure {
   /** `cpu` has only running threads. `elapsed` may have waiting ones too, and `delay` has only those. */
@@ -11,7 +12,7 @@ export interface Measure {
   isExact?: boolean;
 }
 
-const CPU_EVENT = /^(?:cpu$|(?:cpu|task)-clock)/;
+const CPU_EVENT = /^(?:cpu$|CPU time$|(?:cpu|task)-clock)/;
 const CYCLES = /(?:^|\/|cpu-)cycles(?:$|[:/])/;
 const DELAY = /^delay$|\b(?:locks?|monitors?|contention|waits?)\b/i;
 
@@ -29,6 +30,7 @@ export function measureOf({ name, unit }: Pick<Profile, 'name' | 'unit'>): Measu
     return { kind: 'elapsed', noun: 'sampled time' };
   }
   if (CPU_EVENT.test(name) || CYCLES.test(name)) return { kind: 'cpu', noun: 'CPU time' };
+  if (name === CPU_SAMPLES) return { kind: 'cpu', noun: 'sampled CPU time' };
   if (/\bsamples$/i.test(name)) return { kind: 'elapsed', noun: 'samples' };
   return { kind: 'events', noun: `${code(name)} count` };
 }

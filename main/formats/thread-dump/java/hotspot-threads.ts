@@ -37,6 +37,8 @@ const TIMED_PARK = /\.park(?:Nanos|Until)$/;
 const VIRTUAL_THREAD_HELPER = /^VirtualThread-un(?:parker|blocker)/;
 /** How deep the calls lie that say how a thread waits. */
 const WAITING_FRAMES = 6;
+/** By default. Nothing marks a stack that is deeper. */
+const MAX_DEPTH = 1024;
 
 function stateOf(thread: HotSpotThread, frames: FrameRecord[]): Pick<DumpedThread, 'state' | 'stateText'> {
   if (thread.isInternal) return { state: 'Native', stateText: 'inside the runtime' };
@@ -51,6 +53,12 @@ function stateOf(thread: HotSpotThread, frames: FrameRecord[]): Pick<DumpedThrea
     return { state, stateText: 'sleeping' };
   if (state === 'WAITING' && OBJECT_WAIT.test(top)) return { state, stateText: 'waiting to be notified' };
   return { state, stateText: STATE_TEXTS.get(state) ?? 'in no recorded state' };
+}
+
+function endingOf({ isCut, frames }: HotSpotThread): Pick<DumpedThread, 'end' | 'cutReason'> {
+  if (isCut) return { end: 'truncated', cutReason: 'the text stops here' };
+  if (frames.length !== MAX_DEPTH) return WHOLE_STACK;
+  return { end: 'truncated', cutReason: 'the JVM writes no more frames than -XX:MaxJavaStackTraceDepth' };
 }
 
 function warningsOf({ tool, threads: given }: HotSpotDump, threads: DumpedThread[]): Dump['warnings'] {
@@ -86,7 +94,7 @@ export function hotSpotDump(dump: HotSpotDump, pool: FramePool): Dump {
       // The JVM calls such a thread runnable.
       ...(lockWait?.kind === 'initialization' && { stateText: 'waiting for a class to be initialized' }),
       crashed: false,
-      ...(thread.isCut ? { end: 'truncated', cutReason: 'the text stops here' } : WHOLE_STACK),
+      ...endingOf(thread),
       frames,
       idle: !lockWait && !frames.some(isOwn),
       lockWait,

@@ -5,7 +5,7 @@ import { type PythonCall, type PythonProcess, type PythonThread, threadsOf } fro
 
 const HEADING = /^(?:(Current t|T)hread (0x[\da-fA-F]+)(?: \[(.*)\])?|Stack) \(most recent call first\):$/;
 const CALL = /^File "(.*)", line (\d{1,9}|\?\?\?) in (.*)$/;
-const NATIVE_HEADING = /^Current thread's C stack trace/;
+const NATIVE_HEADING = /^Current thread['’]s C stack trace/;
 const NATIVE_CALL = /^Binary file "(.*)"(?:, at (\S*)\+(0x[\da-f]+))?/;
 const TIMEOUT = /^Timeout \([\d:.]+\)!$/;
 /** faulthandler writes no more threads than this, nor frames of one. */

@@ -16,7 +16,7 @@ test.each([
   expect(titles.slice(1)).toEqual(CROWDS);
 });
 
-test.each(['quit', 'debug2'])('go-%s is no crash, and proves no deadlock', async (name) => {
+test.each(['quit', 'crash-quit', 'debug2'])('go-%s is no crash, and proves no deadlock', async (name) => {
   const { trace, titles, threads, warnings } = await opened(textOf(`go-${name}.txt`));
   expect([trace.crash(), titles, warnings]).toEqual([null, CROWDS, '']);
   const senders = threads.filter(({ state }) => state === 'chan send');
@@ -49,6 +49,12 @@ test('a panic that a server logs and survives is no crash', () => {
   );
   expect(crash).toBeNull();
   expect(warnings[0].message).toContain('may have recovered');
+});
+
+test('the stack of a recovered panic is not added to the dump before it', () => {
+  const logged = textOf('go-single.txt').replace(/^[^]*goroutine 1 /, 'goroutine 900 ');
+  const text = textOf('go-debug2.txt') + logged + logged.replace('900', '901');
+  expect([1, 2, 3].map((number) => read(text, number).threads.length)).toEqual([133, 1, 1]);
 });
 
 test('a lone goroutine, a deep stack and a cut text each say what is missing', () => {
