@@ -134,6 +134,12 @@ const SIGNED_FORMATS: Format[] = [
     load: async () => (await import('./trace-events/open.ts')).open,
   },
   {
+    id: 'firefox',
+    description: 'Firefox Profiler’s profiles',
+    recognises: isJson('firefox'),
+    load: async () => (await import('./firefox/open.ts')).open,
+  },
+  {
     id: 'speedscope',
     description: 'speedscope files',
     recognises: isJson('speedscope'),
@@ -200,7 +206,7 @@ export function formatOf(file: ByteSource): Format {
   const recognises = (candidate: Format): boolean => candidate.recognises(head, file);
   const signed = SIGNED_FORMATS.find(recognises);
   if (signed) return signed;
-  const refusal = refusalOf(head, file);
+  const refusal = refusalOf(head);
   if (refusal) throw new InputError(refusal);
   const format = LOOSE_FORMATS.find(recognises);
   if (format) return format;

@@ -1,9 +1,11 @@
 // Formats that people are likely to try and that Stillframe does not read, each with a way forward.
 /* eslint-disable no-control-regex -- these are binary signatures */
-import type { ByteSource } from '../io/input-file.ts';
-import { jsonKind } from './common/profile/json-kind.ts';
 
 const PPROF = 'Convert it with: pprof -proto -output=OUT.pb.gz BINARY FILE';
+const SPEEDSCOPE = 'Open it in speedscope, and export it from there as a speedscope file.';
+const UNPACK = 'Unpack it, and open the file inside.';
+const collapse = (script: string): string =>
+  `Convert it with FlameGraph’s script: ${script} FILE > OUT.folded`;
 
 /** How a file starts, as Latin-1; what it is; and what to do. */
 const UNREAD: [start: RegExp, what: string, advice: string][] = [
@@ -48,6 +50,42 @@ const UNREAD: [start: RegExp, what: string, advice: string][] = [
     'a Python cProfile file',
     'It holds no stacks. Record with: py-spy record --format speedscope',
   ],
+  [
+    /^\s*(?:Sampl.*\s+)*Analysis of sampling .* every \d+ /,
+    'a report of macOS’s sample',
+    collapse('stackcollapse-sample.awk'),
+  ],
+  [
+    /^\s*Date\/Time: [^]*^(?:Data Source: +Stackshots|Steps: +\d)/m,
+    'a report of macOS’s spindump',
+    'Record with samply, or with sample and FlameGraph’s stackcollapse-sample.awk.',
+  ],
+  [
+    /^\s*(?:Weight|Running Time|Bytes Used)\b.*\t.*Symbol Names?\s*$/m,
+    'a call tree copied from Instruments',
+    SPEEDSCOPE,
+  ],
+  [
+    /^\s*(?:<\?xml.*\?>\s*)?<trace-(?:query-result|toc)\b/,
+    'an export of an Instruments trace by xctrace',
+    'Convert its time-profile table with: inferno-collapse-xctrace FILE > OUT.folded',
+  ],
+  [
+    /^(?:Attaching \d+ probes?\.\.\.|Attached \d+ probes?|@\w*\[.*\r?\n[ \t]+\S+\+\d+)/m,
+    'the output of bpftrace',
+    collapse('stackcollapse-bpftrace.pl'),
+  ],
+  [
+    /^(?:dtrace: (?:description|script) '|CPU +ID +FUNCTION:NAME|[ \t]+[\w.+-]+`[^`\r\n]+\r?\n[ \t]+(?:[\w.+-]+`[^`\r\n]+|\d+)\r?$)/m,
+    'the output of DTrace',
+    collapse('stackcollapse.pl'),
+  ],
+  [
+    /^\s*\{\s*(?:"version":\s*\d+,\s*)?(?:"type":\s*"(?:Inspector|GCDebugging)",\s*"nodes"|"nodes":\s*\[[\d,\s]*\],\s*"nodeClassNames")/,
+    'a heap snapshot of Safari or Bun (JavaScriptCore)',
+    'Import it in the Timelines tab of Safari’s Web Inspector. In Bun, take one with v8.writeHeapSnapshot().',
+  ],
+  [/^\s*\{\s*"version":\s*\d+,\s*"recording":\s*\{/, 'a timeline recording of Safari', SPEEDSCOPE],
   [/^v8-version,\d/, 'a V8 tick log, as --prof writes', 'Record with node --cpu-prof.'],
   [/^(?:TRACE:\r?\n)?# tracer: /, 'ftrace or systrace text', 'Open it in Perfetto.'],
   [
@@ -65,8 +103,9 @@ const UNREAD: [start: RegExp, what: string, advice: string][] = [
     'JSON behind a comment or a Markdown fence',
     'Leave only the JSON in the file.',
   ],
-  [/^PK\x03\x04/, 'a zip archive', 'Unpack it, and open the file inside.'],
-  [/^[^]{257}ustar/, 'a tar archive', 'Unpack it, and open the file inside.'],
+  [/^(?:PK\x03\x04|[^]{257}ustar)/, 'an archive inside an archive', UNPACK],
+  [/^7z\xbc\xaf\x27\x1c/, 'a 7z archive', UNPACK],
+  [/^Rar!\x1a\x07/, 'a RAR archive', UNPACK],
   [/^BZh\d1AY&SY/, 'compressed with bzip2', 'Unpack it first.'],
   [/^version https:\/\/git-lfs/, 'a Git LFS pointer', 'Fetch the file itself with git lfs pull.'],
 ];
@@ -79,17 +118,25 @@ function isPacketList(head: Buffer): boolean {
   return packets >= 2 && at + 2 >= head.length && head.some((byte) => byte <= 8);
 }
 
-function identify(head: Buffer, file: ByteSource): [what: string, advice: string] | null {
+function identify(head: Buffer): [what: string, advice: string] | null {
   const text = head.toString('latin1');
   const known = UNREAD.find(([start]) => start.test(text));
   if (known) return [known[1], known[2]];
-  if (isPacketList(head)) return ['a Perfetto trace', 'Convert it with: traceconv json FILE OUT.json'];
-  if (jsonKind(file) !== 'firefox') return null;
-  return ['a Firefox Profiler profile, as Firefox and samply save', 'Open it in Firefox Profiler.'];
+  return isPacketList(head) ? ['a Perfetto trace', 'Convert it with: traceconv json FILE OUT.json'] : null;
 }
 
+const refusal = (what: string, advice: string): string =>
+  `it is ${what}, which Stillframe does not read. ${advice}`;
+
 /** Why the file is refused, if it is of such a format. */
-export function refusalOf(head: Buffer, file: ByteSource): string | null {
-  const found = identify(head, file);
-  return found && `it is ${found[0]}, which Stillframe does not read. ${found[1]}`;
+export function refusalOf(head: Buffer): string | null {
+  const found = identify(head);
+  return found && refusal(...found);
+}
+
+/** The same for a folder or an archive, by the names of its files. */
+export function refusalOfFolder(names: string[]): string | null {
+  return names.some((name) => /(?:^|\/)form\.template$/.test(name))
+    ? refusal('an Instruments trace', SPEEDSCOPE)
+    : null;
 }

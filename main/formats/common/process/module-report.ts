@@ -11,7 +11,7 @@ type System = ProcessDump['system'];
 
 const MAX_NAMED = 4;
 
-export function listed(missing: Image[]): string {
+export function listed(missing: Pick<Image, 'name' | 'otherBuild'>[]): string {
   const names = missing.map(({ name, otherBuild }) => name + (otherBuild ? ' (another build)' : ''));
   const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '';
   return names.slice(0, MAX_NAMED).join(', ') + more;

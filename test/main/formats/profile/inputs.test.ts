@@ -89,13 +89,21 @@ test.each([...TEXTS.filter((name) => name !== 'trace.json'), 'cpu.pb.gz'])(
 );
 
 test.each([
-  ['{"meta":{"interval":1,"preprocessedProfileVersion":50},"shared":{"frames":[]}}', /Firefox/],
-  ['{"label":"","markers":[],"profile":{"libs":[]}}', /Firefox/],
   ['heap profile: 1: 16 [1: 16] @ heap/1048576\n1: 16 [1: 16] @ 0x1\n', /legacy text/],
   ['threadcreate profile: total 4\n4 @ 0x1 0x2\n', /legacy text/],
   [Buffer.from(new BigUint64Array([0n, 3n, 0n, 10_000n, 0n]).buffer), /legacy binary/],
   [Buffer.from(new Uint32Array([0, 3, 0, 10_000, 0]).buffer), /legacy binary/],
   [Buffer.from(`\n\x20${'\x01'.repeat(32)}`.repeat(4)), /Perfetto/],
+  [
+    'Analysis of sampling shop (pid 7) every 1 millisecond\nProcess: shop [7]\n',
+    /macOS’s sample.*stackcollapse-sample/,
+  ],
+  ['\n\n   libc.so.1`read+0x15\n   shop`main+0x2c\n     12\n', /DTrace.*stackcollapse\.pl/],
+  ['Attaching 1 probe...\n\n@[\n    main+44\n]: 12\n', /bpftrace.*stackcollapse-bpftrace/],
+  ['@samples[\r\n    read+18\r\n    main+44\r\n]: 12\r\n', /bpftrace/],
+  ['Weight\tSelf Weight\t\tSymbol Name\n4.00 s  100.0%\t0 s\t \tshop (7)\n', /Instruments.*speedscope/],
+  ['<?xml version="1.0"?>\n<trace-query-result>\n', /Instruments.*xctrace/],
+  ['{"version":2,"type":"Inspector","nodes":[0,0,0,0],"nodeClassNames":["<root>"]}', /Safari/],
   ['# callgrind format\nversion: 1\n', /Callgrind/],
   ['# tracer: nop\n  sh-1 [000] 1.5: sched_switch: prev_comm=sh\n', /ftrace/],
   ['```json\n[{"ph":"X"}]\n```\n', /Markdown fence/],

@@ -31,13 +31,13 @@ export function sumBy<Row>(rows: Row[], keyOf: (row: Row) => string, weightOf = 
 }
 
 /** Recognises and imports some content, and spells its samples out. Anything but bytes or text is taken as JSON. */
-export function read(content: unknown) {
+export function read(content: unknown, input: object = {}) {
   const isJson = typeof content !== 'string' && !(content instanceof Uint8Array);
   const file = new BufferSource(Buffer.from((isJson ? JSON.stringify(content) : content) as string));
   const format = formatOf(file);
-  const { frames, stacks, samples, warnings } = importers[format.id]
-    .open({ file } as never)
-    .readThreads(() => {});
+  const snapshot = importers[format.id].open({ file, ...input } as never);
+  const { frames, stacks, samples, warnings } = snapshot.readThreads(() => {});
+  snapshot.close();
   const rows = Array.from(samples?.sampleStack ?? [], (stack, sample) => {
     const inner: typeof frames = [];
     for (let at = stack; at >= 0; at = stacks.parent[at]) inner.push(frames[stacks.frame[at]]);
