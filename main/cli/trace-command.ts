@@ -1,15 +1,14 @@
 // The course that every command on a trace takes: analyse as far as it needs, ask, print.
 import type { Command } from 'commander';
-import { resolve } from 'node:path';
 import type { TraceInfo, TraceQueries } from '../../shared/contract.ts';
 import { baseName } from '../../shared/text/format.ts';
 import type { OpenRequest, Stage } from '../../shared/input/ingest.ts';
 import { InputError } from '../../shared/input/problems.ts';
 import type { SourceLocation, SourceLookup } from '../../shared/source/location.ts';
-import { fileToOpen } from '../engine/capture/folder.ts';
 import type { OpenTrace } from '../engine/engine.ts';
 import { chosenFolders, defaultSourceFolders } from '../engine/source/access.ts';
 import { BREACHED, fail, problemText } from './failure.ts';
+import { inputPath } from './input-path.ts';
 import { hintAtMerging } from './merge-hint.ts';
 import { type TraceOptions, addTraceOptions } from './options.ts';
 import { printJson, printLines, say } from './print/output.ts';
@@ -39,7 +38,7 @@ export function answerWith<Options>(
   instead?: (file: string, options: Options & TraceOptions) => Promise<void> | undefined,
 ): void {
   addTraceOptions(command)
-    .argument('<FILE>', 'a core dump or snapshot, plain or compressed')
+    .argument('<FILE>', 'a dump or profile, plain, compressed or in an archive; - for standard input')
     .action(async (file: string) => {
       const options = command.optsWithGlobals<Options & TraceOptions>();
       const other = instead?.(file, options);
@@ -90,7 +89,7 @@ export async function withTrace(
   let trace: OpenTrace | undefined;
   try {
     const request: OpenRequest = {
-      file: resolve(fileToOpen(file)),
+      file: await inputPath(file),
       exe,
       eventlog,
       sysroot,

@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../../shared/input/problems.ts';
 import { FAILED, fail } from './failure.ts';
+import { inputPath, isPipe } from './input-path.ts';
 import type { InputOptions } from './options.ts';
 
 /** This file is two folders down, both as source and when bundled. */
@@ -20,7 +21,7 @@ const UTF8_LOCALE = process.platform === 'linux' ? { LANG: 'C.UTF-8' } : {};
 export async function openWindow(given: string[], options: InputOptions): Promise<void> {
   // Some file managers pass addresses.
   const files = given.map((file) => (file.startsWith('file:///') ? fileURLToPath(file) : file));
-  const missing = files.find((file) => !existsSync(file));
+  const missing = files.find((file) => !existsSync(file) && !isPipe(file));
   if (missing !== undefined) return fail(missing, new InputError('there is no such file.'));
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     const file = files.at(0) ?? 'FILE';
@@ -32,7 +33,9 @@ export async function openWindow(given: string[], options: InputOptions): Promis
     throw new InputError(`${electron} is missing. Check ELECTRON_OVERRIDE_DIST_PATH.`);
   // Loaded only now, since every command loads this file.
   const { spawn } = await import('node:child_process');
-  const child = spawn(electron, windowArguments(files, options), {
+  const paths: string[] = [];
+  for (const file of files) paths.push(isPipe(file) ? await inputPath(file) : file);
+  const child = spawn(electron, windowArguments(paths, options), {
     stdio: 'inherit',
     // A package's launcher sets this, as do the terminals of some editors. It makes Electron a plain Node.
     env: { ...UTF8_LOCALE, ...process.env, ELECTRON_RUN_AS_NODE: undefined },

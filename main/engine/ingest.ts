@@ -22,16 +22,16 @@ export interface IngestOptions {
   onStage?: (tracePath: string, stage: Stage, identity: TraceIdentity) => void;
 }
 
-async function runStages(input: OpenInput, options: IngestOptions): Promise<string> {
+async function runStages(input: OpenInput, given: OpenRequest, options: IngestOptions): Promise<string> {
   const { through, onProgress = () => {}, onStage } = options;
-  const { request, tracePath } = input;
+  const { tracePath } = input;
   // The file is made only when there is a first stage to put in it.
   let opened: TraceFile | undefined;
   const trace = (): TraceFile => (opened ??= new TraceFile(tracePath, 'create'));
   const identity = lazy(() => identityOf(trace().rows('origin')[0]));
   const onStored = (stage: Stage): void => {
     if (stage === 'threads') {
-      markUsed(input.key, request.file);
+      markUsed(input.key, given.file);
       openNotes(identity(), input.snapshot.shared, onProgress);
     }
     onStage?.(tracePath, stage, identity());
@@ -64,10 +64,10 @@ export async function ingest(request: OpenRequest, options: IngestOptions = {}):
   try {
     const opened = (input = await unpackAndOpen(request, copies, options.onProgress ?? (() => {})));
     try {
-      return await runStages(opened, options);
+      return await runStages(opened, request, options);
     } catch (error) {
       if (!isDamagedTrace(error)) throw error;
-      return await runStages(opened, options);
+      return await runStages(opened, request, options);
     }
   } catch (error) {
     throw explainShortage(error);

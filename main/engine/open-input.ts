@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import type { OpenRequest, ReportProgress } from '../../shared/input/ingest.ts';
 import { InputError } from '../../shared/input/problems.ts';
 import type { Input, Open } from '../formats/format.ts';
@@ -8,6 +9,7 @@ import { libraryPath } from '../store/library.ts';
 import { cachedOnDisk } from '../store/json-files.ts';
 import { ModuleFile } from '../store/module-file.ts';
 import { STORED_FORM } from '../store/schema.ts';
+import { dumpIn } from './archived-input.ts';
 import { aboutLog, withLog } from './attached-log.ts';
 import {
   CHANGED,
@@ -158,12 +160,16 @@ async function openInput(
 }
 
 /** Adds the copies that it makes in the library to `made`. */
-export function unpackAndOpen(
-  request: OpenRequest,
+export async function unpackAndOpen(
+  given: OpenRequest,
   made: string[],
   onProgress: ReportProgress,
 ): Promise<OpenInput> {
-  return withPackedExecutables(request, async (tried, onPacked) => {
+  const file = await dumpIn(given.file, made, onProgress);
+  // The executable may lie beside the archive.
+  const debugDirs = [...(given.debugDirs ?? []), dirname(given.file)];
+  const request = file === given.file ? given : { ...given, file, debugDirs };
+  return await withPackedExecutables(request, async (tried, onPacked) => {
     const looks = await unpackInput(tried, made, onProgress);
     // Making a copy takes long enough for a file to change.
     return await openInput(tried, made.length === 0 ? looks : undefined, onPacked);

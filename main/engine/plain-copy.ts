@@ -27,18 +27,20 @@ function isSound(path: string): boolean {
 }
 
 /** A listener would keep Ctrl-C from ending an analysis, which never yields. So there is one only meanwhile. */
-async function removingIfInterrupted(path: string, work: () => Promise<void>): Promise<void> {
+export async function removingIfInterrupted<T>(path: string, work: () => Promise<T>): Promise<T> {
   const end = (signal: NodeJS.Signals): void => {
     tryToRemove(path);
     process.kill(process.pid, signal);
   };
   for (const signal of INTERRUPTIONS) process.once(signal, end);
   try {
-    await work();
+    return await work();
   } finally {
     for (const signal of INTERRUPTIONS) process.off(signal, end);
   }
 }
+
+export const removeCopy = (path: string): void => [sealPath(path), path].forEach(tryToRemove);
 
 /** Has `write` make the copy at `path`, unless it is there. Adds the new files to `made`. */
 export async function copyOnce(

@@ -5,16 +5,16 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { OpenRequest, ReportProgress } from '../../shared/input/ingest.ts';
 import { InputError } from '../../shared/input/problems.ts';
 import { SparseFile } from '../formats/common/compression/sparse-file.ts';
-import { compressionOf, unpack } from '../formats/common/compression/unpack.ts';
+import { compressionOf, MAGIC_BYTES, unpack } from '../formats/common/compression/unpack.ts';
 import { asUtf8, markedEncoding } from '../io/encoding.ts';
 import { fingerprint } from '../io/fingerprint.ts';
 import { InputFile, readHead } from '../io/input-file.ts';
 import { libraryPath } from '../store/library.ts';
 import { aboutLog } from './attached-log.ts';
+import { heldKey } from './held-input.ts';
 import { copyOnce } from './plain-copy.ts';
 import { requireDisk } from './room.ts';
 
-export const MAGIC_BYTES = 16;
 export const CHANGED = 'it has changed since it was opened. Open it again once nothing is writing to it.';
 
 /** A file as the user gave it, and where its plain content is or will be. */
@@ -30,12 +30,12 @@ export function hashOf(...parts: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 20);
 }
 
-function identifyFile(path: string, owner?: RequestFile): RequestFile {
+export function identifyFile(path: string, owner?: RequestFile): RequestFile {
   const file = new InputFile(path);
   try {
     // A fingerprint only samples a large file, so the date and place count too.
     const print = fingerprint(file);
-    const key = hashOf(print, path, file.modifiedMs);
+    const key = heldKey(path) ?? hashOf(print, path, file.modifiedMs);
     const compression = compressionOf(readHead(file, MAGIC_BYTES));
     return {
       path,
@@ -104,6 +104,19 @@ export function openContent(given: RequestFile): InputFile {
   return openCopy(utf8Path(given));
 }
 
+export async function unpackOnce(
+  { path, compression, plainPath }: RequestFile,
+  made: string[],
+  onProgress: ReportProgress,
+): Promise<void> {
+  if (!compression) return;
+  await copyOnce(plainPath, made, (partial) => {
+    // Zeros take no room in the copy, but they take next to none of a compressed file either.
+    requireDisk(statSync(path).size / 2);
+    return unpack(compression, path, partial, onProgress);
+  });
+}
+
 /** Unpacks what is compressed or encoded into the library, once. Adds the copies that it makes to `made`. */
 export async function unpackInput(
   request: OpenRequest,
@@ -111,16 +124,11 @@ export async function unpackInput(
   onProgress: ReportProgress,
 ): Promise<RequestFiles> {
   const all = identifyFiles(request);
-  for (const { path, compression, plainPath } of all.filter((given) => given !== undefined)) {
-    if (!compression) continue;
+  for (const given of all.filter((file) => file !== undefined)) {
     try {
-      await copyOnce(plainPath, made, (partial) => {
-        // Zeros take no room in the copy, but they take next to none of a compressed file either.
-        requireDisk(statSync(path).size / 2);
-        return unpack(compression, path, partial, onProgress);
-      });
+      await unpackOnce(given, made, onProgress);
     } catch (error) {
-      throw path === request.file ? error : aboutExecutable(path, error);
+      throw given.path === request.file ? error : aboutExecutable(given.path, error);
     }
   }
   await copyAsUtf8(all[0], made);

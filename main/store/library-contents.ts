@@ -1,5 +1,5 @@
 // Lists, trims and clears the library. Only its `traces` folder is touched, so notes and settings never are.
-import { readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, type Stats, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LibraryContents, LibraryEntry } from '../../shared/desktop/library.ts';
 import { InputError } from '../../shared/input/problems.ts';
@@ -43,12 +43,23 @@ export function markUsed(key: string, file: string): void {
   }
 }
 
+/** Of a file, or of a folder and all in it. Another process may be removing them. */
+function statsOf(path: string): Stats[] {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats ? [stats] : [];
+  try {
+    return [stats, ...readdirSync(path).flatMap((name) => statsOf(join(path, name)))];
+  } catch {
+    return [stats];
+  }
+}
+
 /** Used longest ago first. */
 function storedInputs(): (Omit<LibraryEntry, 'file'> & { key: string; paths: string[] })[] {
   const [folder, busy] = [tracesFolder(), busyKeys()];
   const inputs = [...Map.groupBy(readdirSync(folder), keyOf)].map(([key, names]) => {
     const paths = names.map((name) => join(folder, name));
-    const stats = paths.flatMap((path) => statSync(path, { throwIfNoEntry: false }) ?? []);
+    const stats = paths.flatMap(statsOf);
     // Unpacked copies are sparse, so count the blocks in use.
     const bytes = stats.reduce((sum, { blocks }) => sum + blocks * BLOCK_BYTES, 0);
     const usedMs = Math.max(0, ...stats.map(({ mtimeMs }) => mtimeMs));

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync, zstdCompressSync } from 'node:zlib';
 import { loadLzma } from '../../main/io/lzma.ts';
 import { lazy } from '../../shared/util/lazy.ts';
+import { tarOf, zipOf } from '../fixtures/archives.ts';
 import { ghcFixture } from '../fixtures/ghc.ts';
 import { HprofWriter } from '../fixtures/hprof/writer.ts';
 import { unpacked, unpackedJson } from '../fixtures/unpacked.ts';
@@ -161,6 +162,21 @@ export const TARGETS: Record<string, Target> = {
   cpuprofile: capture(JSON_TEXT, 'profiles/work.cpuprofile'),
   heapprofile: capture(JSON_TEXT, 'profiles/work.heapprofile'),
   'trace-events': capture(JSON_TEXT, 'profiles/trace.json'),
+  firefox: {
+    files: () => ({ input: unpacked('perf/dwarf.samply.json'), load: unpacked('perf/load') }),
+    mutations: JSON_TEXT,
+    shows: 'recurse',
+  },
+  'source-map': {
+    files: () => ({
+      input: unpacked('source-maps/webpack/cpuprofile'),
+      'main.js': stored('source-maps/webpack/main.js'),
+      'main.js.map': stored('source-maps/webpack/main.js.map'),
+    }),
+    victim: 'main.js.map',
+    mutations: JSON_TEXT,
+    shows: 'countStock',
+  },
   speedscope: alone(JSON_TEXT, profile),
   pprof: alone(BINARY, () => gunzipSync(stored('profiles/cpu.pb.gz'))),
   'perf-script': capture(TEXT, 'profiles/lines.perf.txt', {
@@ -189,6 +205,8 @@ export const TARGETS: Record<string, Target> = {
   'stillframe-eventlog': alone([forge, forge, overwrite, truncate], () =>
     stored('stillframe/version-1-eventlog.stillframe'),
   ),
+  zip: alone(BINARY, () => zipOf([{ name: 'a/profile', bytes: profile() }])),
+  tar: alone(BINARY, () => tarOf([{ name: 'a/profile', bytes: profile() }])),
   gzip: alone(BINARY, () => gzipSync(profile())),
   zstd: alone(BINARY, () => zstdCompressSync(profile())),
   xz: alone(BINARY, () => loadLzma().xz.compressSync(profile())),

@@ -16,6 +16,7 @@ import {
 import { InputError } from '../../../shared/input/problems.ts';
 import type { OpenTrace } from '../../engine/engine.ts';
 import type { Notebook, NotesDatabase } from '../../engine/notes/notebooks.ts';
+import { inputPath, isPipe } from '../input-path.ts';
 import { hintAtMerging } from '../merge-hint.ts';
 import {
   addAnchorOptions,
@@ -178,8 +179,10 @@ function mergeFrom(file: string, other: string, options: Options): Promise<void>
   });
 }
 
-function listNotes(file: string, options: Options): Promise<void> {
-  return withNotes(file, 'threads', options, async ({ trace: opened, notebook, database }) => {
+async function listNotes(given: string, options: Options): Promise<void> {
+  // It is opened more than once.
+  const file = isPipe(given) ? await inputPath(given) : given;
+  return await withNotes(file, 'threads', options, async ({ trace: opened, notebook, database }) => {
     const notes = notebook.list();
     const { hasUnproven } = await import('../../engine/notes/finding.ts');
     const warnings = notes.length > 0 && hasUnproven(database, notebook.fingerprint) ? [UNPROVEN_HINT] : [];

@@ -1,9 +1,8 @@
 // `stacks --lite`: each address is written as it is found.
-import { resolve } from 'node:path';
 import type { AddressSink } from '../../../shared/contract/addresses.ts';
 import { threadMatcher } from '../../../shared/text/threads.ts';
-import { fileToOpen } from '../../engine/capture/folder.ts';
 import { fail, problemText } from '../failure.ts';
+import { inputPath } from '../input-path.ts';
 import { ALL, type TraceOptions } from '../options.ts';
 import { FixedBuffer, isClosedPipe } from '../print/fixed-buffer.ts';
 import { jsonText, say } from '../print/output.ts';
@@ -62,7 +61,7 @@ export async function printLiteStacks(file: string, options: Options): Promise<v
   };
   try {
     const { readAddresses } = await import('../../engine/addresses.ts');
-    const request = { file: resolve(fileToOpen(file)), exe, sysroot, debugDirs, unwinder };
+    const request = { file: await inputPath(file), exe, sysroot, debugDirs, unwinder };
     const problems = await readAddresses(request, { ...printer, begin });
     printer.finish(problems.map((problem) => problemText(problem)));
     output.flush();

@@ -4,6 +4,7 @@ import { dirname, isAbsolute, relative, sep } from 'node:path';
 import type { OpenRequest, TraceIdentity } from '../../../shared/input/ingest.ts';
 import { sourceLanguage } from '../../../shared/source/languages.ts';
 import type { SourceSettings } from '../../../shared/source/location.ts';
+import { folderOfInput } from '../held-input.ts';
 
 export const MAX_SOURCE_BYTES = 8e6;
 
@@ -22,8 +23,8 @@ export function liesIn(path: string, folders: string[]): boolean {
 }
 
 /** Never that of a shared trace: it was saved among the user's downloads, and its paths are a stranger's. */
-export function defaultSourceFolders(request: OpenRequest, { original }: TraceIdentity): string[] {
-  return original === null ? [dirname(request.file)] : [];
+export function defaultSourceFolders(request: OpenRequest, { original, content }: TraceIdentity): string[] {
+  return original === null ? [...new Set([dirname(request.file), folderOfInput(content.file)])] : [];
 }
 
 /** Every folder that the user chose: mapping a path to one chooses it too. */

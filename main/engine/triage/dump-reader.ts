@@ -1,7 +1,7 @@
 // Reads the threads of one dump after another, and leaves nothing in the library.
 import { statSync } from 'node:fs';
 import type { OpenRequest } from '../../../shared/input/ingest.ts';
-import { compressionOf, unpack } from '../../formats/common/compression/unpack.ts';
+import { compressionOf, MAGIC_BYTES, unpack } from '../../formats/common/compression/unpack.ts';
 import { SharedImages } from '../../formats/common/process/shared-images.ts';
 import type { Format, Open } from '../../formats/format.ts';
 import { processFormatOf } from '../../formats/formats.ts';
@@ -11,7 +11,7 @@ import type { Snapshot } from '../../models/snapshot.ts';
 import type { ThreadDump } from '../../models/stacks.ts';
 import { libraryPath, partialPath, tryToRemove } from '../../store/library.ts';
 import { withPackedExecutables } from '../packed-executables.ts';
-import { aboutExecutable, hashOf, MAGIC_BYTES } from '../request-files.ts';
+import { aboutExecutable, hashOf } from '../request-files.ts';
 import { requireDisk } from '../room.ts';
 
 const quietly = (): void => {};

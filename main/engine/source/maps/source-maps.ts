@@ -1,5 +1,4 @@
 // The source maps of one input. An input without any pays for neither the decoder nor the parser.
-import { dirname } from 'node:path';
 import type { OpenRequest } from '../../../../shared/input/ingest.ts';
 import { baseName, plural } from '../../../../shared/text/format.ts';
 import { columnOf } from '../../../analysis/calls/counterparts.ts';
@@ -7,6 +6,7 @@ import type { Input } from '../../../formats/format.ts';
 import { marksOf } from '../../../io/side-files.ts';
 import type { ByteSource } from '../../../io/input-file.ts';
 import type { FindOriginals, Originals, ScriptFunction } from '../../../models/source-maps.ts';
+import { folderOfInput } from '../../held-input.ts';
 import { hashOf } from '../../request-files.ts';
 import { isReadableSource } from '../access.ts';
 import type { Start } from './build-check.ts';
@@ -77,7 +77,7 @@ export async function openSourceMaps(
   content: ByteSource,
   cachedOnDisk: Input['cachedOnDisk'],
 ): Promise<SourceMaps> {
-  const folders = [...sourceDirs, dirname(file)];
+  const folders = [...sourceDirs, folderOfInput(file)];
   const files = findMapFiles(
     cachedOnDisk('scripts', () => scriptNames(content)),
     folders,

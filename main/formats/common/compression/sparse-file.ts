@@ -14,14 +14,26 @@ const ZERO_PAGE = Buffer.alloc(PAGE_BYTES);
 const READ_ONLY = new Set(['EACCES', 'EPERM', 'EROFS']);
 const NO_ROOM = new Set(['ENOSPC', 'EDQUOT', 'EFBIG']);
 
+/** What the files that come out of one input have used together, and may use. */
+export interface Allowance {
+  unpacked: number;
+  /** Holes take no room, and do not count. */
+  written: number;
+  maxWritten: number;
+}
+
+export const newAllowance = (maxWritten = Infinity): Allowance => ({ unpacked: 0, written: 0, maxWritten });
+
 /** A new file that only its owner can read, with holes for pages of zeros: cores are full of them. */
 export class SparseFile {
   readonly #path: string;
   readonly #descriptor: number;
+  readonly #allowance: Allowance;
   #size = 0;
   #isBlank = true;
 
-  constructor(path: string) {
+  constructor(path: string, allowance = newAllowance()) {
+    this.#allowance = allowance;
     this.#path = path;
     this.#descriptor = this.#onDisk(() => openSync(path, 'wx', 0o600));
   }
@@ -32,7 +44,7 @@ export class SparseFile {
 
   /** Refuses at once if this many more bytes would pass the limit. */
   expect(bytes: number): void {
-    if (this.#size + bytes <= MAX_UNPACKED_BYTES) return;
+    if (this.#allowance.unpacked + bytes <= MAX_UNPACKED_BYTES) return;
     throw new InputError(
       `it unpacks to more than ${formatBytes(MAX_UNPACKED_BYTES)}, which is the limit. Unpack it yourself and open the result.`,
     );
@@ -51,6 +63,7 @@ export class SparseFile {
     }
     this.#write(bytes, unwritten, bytes.length);
     this.#size += bytes.length;
+    this.#allowance.unpacked += bytes.length;
     if (this.#isBlank && this.#size > MAX_LEADING_ZEROS)
       throw new InputError('it unpacks to a long run of zeros, which no snapshot starts with.');
   }
@@ -67,6 +80,10 @@ export class SparseFile {
   }
 
   #write(bytes: Uint8Array, start: number, end: number): void {
+    if ((this.#allowance.written += end - start) > this.#allowance.maxWritten)
+      throw new InputError(
+        'it unpacks to hundreds of times its size, as a zip bomb does. If you trust it, unpack it yourself and open the dump inside.',
+      );
     while (start < end) {
       this.#isBlank = false;
       start += this.#onDisk(() => writeSync(this.#descriptor, bytes, start, end - start, this.#size + start));

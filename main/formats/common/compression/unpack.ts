@@ -4,7 +4,7 @@ import type { ReportProgress } from '../../../../shared/input/ingest.ts';
 import { InputError } from '../../../../shared/input/problems.ts';
 import { LZ4_MAGIC, SKIPPABLE_HEADER_BYTES, ZSTD_MAGIC, isSkippable } from './frames.ts';
 import { PackedFile } from './packed-file.ts';
-import { SparseFile } from './sparse-file.ts';
+import { type Allowance, SparseFile } from './sparse-file.ts';
 
 export type Compression = 'gzip' | 'zstd' | 'xz' | 'lz4';
 
@@ -18,6 +18,8 @@ const DECODERS: Record<Compression, () => Promise<{ decode: Decode }>> = {
   lz4: () => import('./lz4.ts'),
 };
 
+/** Enough for `compressionOf`. */
+export const MAGIC_BYTES = 16;
 const PROGRESS_INTERVAL_MS = 100;
 
 /** Recognises a compressed file by its first bytes. */
@@ -41,12 +43,13 @@ export async function unpack(
   from: string,
   to: string,
   onProgress: ReportProgress,
+  allowance?: Allowance,
 ): Promise<void> {
   const { decode } = await DECODERS[compression]();
   const source = openSync(from, 'r');
   try {
     const input = new PackedFile(source);
-    const output = new SparseFile(to);
+    const output = new SparseFile(to, allowance);
     const report = (): void =>
       onProgress({ phase: 'Unpacking', fraction: input.fractionRead, detail: formatBytes(output.size) });
     const timer = setInterval(report, PROGRESS_INTERVAL_MS);
