@@ -6,6 +6,7 @@ import { fieldsOf, textOf } from '../common/profile/json.ts';
 /** Longer lines list class loaders or libraries. */
 export const MAX_LINE_LENGTH = 8192;
 const MAX_SHAPES = 32;
+const MAX_PREFIX_LENGTH = 400;
 
 const DATE_WORD = /^(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Mon|Tue|Wed|Thu|Fri|Sat|Sun|AM|PM)$/;
 /** A word with a number in it, as `web-2` and `relay[812]` have. Times and counters do not start with a letter. */
@@ -28,15 +29,14 @@ export function unwrapped(text: string): string {
 
 /** A pattern for the same prefix at another time, or from another process. */
 function shapeOf(prefix: string): string {
-  const words = prefix.trim().replace(/\w+|\s+|[^]/g, (part) => {
+  const words = prefix.trim().replace(/\w+|\[?\s+|[^]/g, (part) => {
     if (/^\d+$/.test(part)) return '\\d+';
     if (/\d/.test(part)) return '(?=\\w*\\d)\\w+';
     if (DATE_WORD.test(part)) return '[A-Z][A-Za-z]{1,2}';
     if (/^\s/.test(part)) return '\\s+';
     // A number may be padded after a bracket.
-    return /^\w/.test(part)
-      ? part
-      : `\\u${part.charCodeAt(0).toString(16).padStart(4, '0')}${part === '[' ? ' *' : ''}`;
+    if (part.startsWith('[')) return '\\[\\s*';
+    return /^\w/.test(part) ? part : `\\u${part.charCodeAt(0).toString(16).padStart(4, '0')}`;
   });
   return `^\\s*${words}\\s{0,${prefix.length - prefix.trimEnd().length}}`;
 }
@@ -45,7 +45,7 @@ export class Prefixes {
   private readonly shapes = new Map<string, RegExp>();
 
   learn(prefix: string): void {
-    if (prefix.trim() === '' || this.shapes.size === MAX_SHAPES) return;
+    if (prefix.trim() === '' || prefix.length > MAX_PREFIX_LENGTH || this.shapes.size === MAX_SHAPES) return;
     const shape = shapeOf(prefix);
     if (!this.shapes.has(shape)) this.shapes.set(shape, new RegExp(shape));
   }

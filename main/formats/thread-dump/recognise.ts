@@ -12,9 +12,9 @@ const CLUE =
   /goroutine(?: \d+ [[g]|(?:leak)? profile: )|Full thread dump | nid=\w|#\d+ ".{0,500}\s{1,40}(?:at )?[^\s(]{1,500}\((?:\w+\.\w+:\d+|Native Method)\)|\(most recent call first\)| \((?:idle|active)(?:\+gil)?\)/g;
 
 const HEADINGS: [DialectName, RegExp][] = [
-  ['go', /goroutine \d+ (?:gp=\S+ m=\S+ (?:mp=\S+ )?)?\[[A-Za-z].*\](?: \{.*\})?:$/],
+  ['go', /goroutine \d+ (?:gp=\S+ m=\S+ (?:mp=\S+ )?)?\[[A-Za-z].*[\]}]:$/],
   ['go', /goroutine(?:leak)? profile: total \d+$/],
-  ['hotspot', /Full thread dump \w.*:$|".*" .*\btid=0x[\da-f]+ nid=/],
+  ['hotspot', /Full thread dump \w|"(?<=^[^"]*").*" [^"]*\btid=0x[\da-f]+ nid=/],
   ['hotspot', /^\s*#\d+ ".*"(?: virtual)?(?: [A-Z_]+ \S+)?$/],
   ['python', /(?:(?:Current t|T)hread 0x[\da-fA-F]+(?: \[.*\])?|Stack) \(most recent call first\):$/],
   ['python', /Thread (?:\d+|0x[\dA-F]+) \((?:idle|active)(?:\+gil)?\)(?:: ".*")?$/],

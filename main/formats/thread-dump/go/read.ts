@@ -93,7 +93,7 @@ function stackReader(goroutine: Goroutine): (line: string) => void {
       goroutine.cut = { end: 'not-recorded', cutReason: 'it was running on another thread' };
     else if (!goroutine.calls.at(-1)?.name.startsWith(CREATED_BY)) {
       const call = STATEMENT.exec(line) ?? CALL.exec(line);
-      if (call && /^(?:created by )?(?:panic|\S+\.\S+)$/.test(call[1]))
+      if (call && /^(?:created by )?(?:panic|[^\s.]+\.\S+)$/.test(call[1]))
         [name, isInlined] = [call[1], call.at(2) === '...'];
       goroutine.mutex ??= MUTEX.exec(line)?.[1] ?? null;
     }

@@ -9,7 +9,8 @@ const START = /^Full thread dump (?:.*\((\d+(?:\.\d+)*))?/;
 const END = /^JNI global ref/;
 const REPORT = /^Found (?:one Java-level deadlock|\d+ deadlocks?\.)/;
 /** The JVM's own threads have no priority of Java's. */
-const HEADING = /^"(.*)" +(?:#(\d+) )?(?:\[\d+\] )?(?:daemon )?(prio=)?.*\btid=0x[\da-f]+(?: nid=(\w+))?/;
+const HEADING =
+  /^"(.*)" +(?! )(?:#(\d+) )?(?:\[\d+\] )?(?:daemon )?(prio=)?[^"]*\btid=0x[\da-f]+(?: nid=(\w+))?/;
 const STATE = /^java\.lang\.Thread\.State: (\w+)/;
 const CARRIER = /^Carrying virtual thread #/;
 const MOUNTED = /^Mounted virtual thread (?:"(.*)" )?#(\d+)/;
@@ -19,7 +20,7 @@ const FILE_TIME = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
 const FILE_VERSION = /^(\d+(?:\.\d+)*)(?:[-+]\S*)?$/;
 const FILE_HEADING = /^#(\d+) "(.*)"(?: virtual)?(?: ([A-Z_]+) \S+)?$/;
 /** Java 21 writes no `at` there. */
-const BARE_FRAME = /^[^\s(]+\.[^\s(]+\((?:[^\s():]+(?::\d+)?|Native Method|Unknown Source)\)$/;
+const BARE_FRAME = /^[^\s(.]+\.[^\s(]+\((?:[^\s():]+(?::\d+)?|Native Method|Unknown Source)\)$/;
 
 interface OpenDump extends HotSpotDump {
   /** It has its first line, so it should have its last. */

@@ -13,6 +13,7 @@ const LOGS: Record<string, (line: string, at: number) => string> = {
     `${at < 9 ? 'Jan 31' : 'Feb  1'} 10:00:${second(at)} host app[812]: ${line.replace('\t', '        ')}\nFeb  1 10:00:00 host cron[9]: at job(x.sh:1)`,
   syslog: (line, at) => `2024-03-01T10:00:${second(at)}.1+01:00 host app: ${line.replaceAll('\t', '#011')}`,
   kubectl: (line, at) => `[pod/web-7d4b9-x2k/web] 2024-03-01T10:00:${second(at)}.${at}Z ${line}`,
+  console: (line, at) => `[${String(at * 7).padStart(5)}.000100] app[812]: ${line}`,
   containerd: (line, at) => `2024-03-01T10:00:00.${at}Z stderr F ${line}`,
   Compose: (line) => `\x1b[36mweb-1  | \x1b[0m${line}\nweb-2  | GET /health`,
   Docker: (line) => JSON.stringify({ log: `${line}\n`, stream: 'stderr' }),
