@@ -35,6 +35,8 @@ export interface Target {
 const BINARY = [overwrite, overwrite, overwrite, overwrite, splice, truncate];
 const TEXT = [reword, reword, reword, overwrite, splice, truncate];
 const JSON_TEXT = [reshape, reshape, reshape, reshape, ...TEXT];
+/** A thread dump that marks no end, and may be pasted without its last line break. */
+const ENDLESS = { mayEnd: () => true };
 const LARGE = { share: 0.15 };
 
 const stored = (name: string) => readFileSync(join(import.meta.dirname, '../fixtures', name));
@@ -188,10 +190,10 @@ export const TARGETS: Record<string, Target> = {
   anr: alone(TEXT, () => stored('android/anr.txt')),
   jstack: capture(TEXT, 'thread-dumps/print-l-25.txt', { shows: 'mover-1' }),
   'java-threads-json': capture(JSON_TEXT, 'thread-dumps/virtual-25.json', { shows: 'mover-1' }),
-  'go-traceback': capture(TEXT, 'thread-dumps/go-again.txt', { shows: 'main.deliver' }),
-  'go-goroutine-profile': capture(TEXT, 'thread-dumps/go-debug1.txt', { shows: 'main.deliver' }),
-  faulthandler: capture(TEXT, 'thread-dumps/python-segv.txt', { shows: 'shop.py' }),
-  'py-spy': capture(TEXT, 'thread-dumps/py-spy.txt', { shows: 'shop.py' }),
+  'go-traceback': capture(TEXT, 'thread-dumps/go-again.txt', { ...ENDLESS, shows: 'main.deliver' }),
+  'go-goroutine-profile': capture(TEXT, 'thread-dumps/go-debug1.txt', { ...ENDLESS, shows: 'main.deliver' }),
+  faulthandler: capture(TEXT, 'thread-dumps/python-segv.txt', { ...ENDLESS, shows: 'shop.py' }),
+  'py-spy': capture(TEXT, 'thread-dumps/py-spy.txt', { ...ENDLESS, shows: 'shop.py' }),
   'py-spy-json': capture(JSON_TEXT, 'thread-dumps/py-spy.json', { shows: 'shop.py' }),
   jfr: capture(BINARY, 'jfr/ledger-21.jfr', { ...LARGE, shows: 'Ledger.digest' }),
   'art-trace': alone(BINARY, () => art.regular(art.EXAMPLE)),

@@ -73,7 +73,8 @@ function readChunk(
     const metadata = new Reader(bytes, metadataStart, metadataEnd);
     metadata.skipIntegers(3);
     const own = Buffer.from(bytes.subarray(metadata.at, metadataEnd));
-    if (!before?.bytes.equals(own)) described = { bytes: own, types: readTypes(metadata) };
+    if (!before?.bytes.equals(own))
+      described = unlessDamaged(() => ({ bytes: own, types: readTypes(metadata) }));
   }
   const ticksPerSecond = Number(bytes.readBigInt64BE(HEADER.ticksPerSecond));
   if (!described || ticksPerSecond <= 0) return null;

@@ -5,7 +5,8 @@ import { JAVA_FRAME } from './frames.ts';
 import { type HotSpotDump, hotSpotDump, type HotSpotThread } from './hotspot-threads.ts';
 import { lockOf } from './locks.ts';
 
-const START = /^Full thread dump (?:.*\((\d+(?:\.\d+)*))?/;
+/** Java 8 gives HotSpot's own version, such as `25.472-b08`, which would mislead. */
+const START = /^Full thread dump (?:.*\((\d+(?:\.\d+)*)(?![\d.]|-b\d))?/;
 const END = /^JNI global ref/;
 const REPORT = /^Found (?:one Java-level deadlock|\d+ deadlocks?\.)/;
 /** The JVM's own threads have no priority of Java's. */
