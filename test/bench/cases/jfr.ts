@@ -43,7 +43,10 @@ const againstJdk = (input: string, seconds: number, settings: string): Trial => 
     const file = recording(input, seconds, settings);
     let hottest: { name: string; self: number };
     const open = () =>
-      ask(['top', file, '--by', 'metric'], ({ profiles }) => ([hottest] = profiles[0].functions));
+      ask(
+        ['top', file, '--metric', 'CPU samples', '--by', 'metric'],
+        ({ profiles }) => ([hottest] = profiles[0].functions),
+      );
     // The JDK counts overloads apart, so only the name is compared.
     const hasHottest = (output: Buffer) =>
       assert.ok(output.includes(`${hottest.name}(`), `${hottest.name} is hot`);
