@@ -2,7 +2,7 @@
 import { withinLimit } from '../../../shared/input/limits.ts';
 import { type ByteSource, readRange } from '../../io/input-file.ts';
 import { damaged, type Scanner } from '../../io/json-scanner.ts';
-import { type Fields, fieldsOf, listOf, scanDocument, textOf } from '../common/profile/json.ts';
+import { type Fields, fieldsOf, listOf, numberOf, scanDocument, textOf } from '../common/profile/json.ts';
 
 /** One process of Gecko's own format, or the whole of a processed profile. */
 export interface Process {
@@ -88,6 +88,6 @@ export function readProcesses(file: ByteSource): { processes: Process[]; warning
 /** Gecko's tables are rows with a schema, and processed ones are columns. One that is missing is empty. */
 export function columnOf(table: unknown, name: string): unknown[] {
   const { schema, data, [name]: column } = fieldsOf(table);
-  const at = fieldsOf(schema)[name];
-  return typeof at === 'number' ? listOf(data).map((row) => listOf(row)[at]) : listOf(column);
+  const at = numberOf(fieldsOf(schema)[name]);
+  return at >= 0 ? listOf(data).map((row) => listOf(row)[at]) : listOf(column);
 }

@@ -19,7 +19,7 @@ const MARKS: [key: string, value: RegExp, kind: JsonKind][] = [
   ['head', /"functionName"/, 'cpuprofile'],
   ['profile', /"callFrame"[^]*"selfSize"/, 'heapprofile'],
   ['profile', /"callFrame"/, 'cpuprofile'],
-  ['profile', /^\{\s*"(libs|meta)"/, 'firefox'],
+  ['profile', /^\{\s*"(libs|meta|threads|processes|pausedRanges)"/, 'firefox'],
   ['profile', /"(ticks|entries|alloc)"\s*:/, 'ghc-prof'],
   ['cost_centres', /^\[/, 'ghc-prof'],
   ['rts_arguments', /^\[/, 'ghc-prof'],
