@@ -14,7 +14,10 @@ test('a profile in a zip gets its names and source once the folder of its build 
   await showView(page, 'Profile');
   await answerDialogs(app, join(import.meta.dirname, '../fixtures/source-maps/webpack'));
   await page.getByRole('button', { name: 'Source folders…' }).click();
-  await page.getByRole('dialog').getByRole('button', { name: /^Add.* folder/ }).click();
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /^Add.* folder/ })
+    .click();
   await page.keyboard.press('Escape');
 
   await page.getByRole('row').getByText('countStock').first().click();

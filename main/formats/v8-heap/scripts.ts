@@ -2,7 +2,8 @@
 import { IntList, newColumn } from '../../models/columns.ts';
 import { PairIndex } from '../../models/interning.ts';
 import type { FindOriginals, Originals } from '../../models/source-maps.ts';
-import { locationIn, type ScriptLocation } from '../common/profile/script-locations.ts';
+import { memoize } from '../../models/memoize.ts';
+import { locationIn, movedTo, type ScriptLocation } from '../common/profile/script-locations.ts';
 import { EDGE, NODE } from './header.ts';
 import type { Sections } from './sections.ts';
 import { LOST } from './strings.ts';
@@ -35,6 +36,9 @@ export class ScriptLocations {
   private readonly lines = new PairIndex();
   private readonly positions = new PairIndex();
   private readonly scripts = new Map<number, string>();
+  private readonly startOf = memoize(Infinity, (script: number) =>
+    locationIn(this.scripts.get(script) ?? '', 1, 1),
+  );
 
   /** The edges must not be signed yet. */
   constructor(sections: Sections, findOriginals?: FindOriginals) {
@@ -82,10 +86,8 @@ export class ScriptLocations {
       this.positions.seconds.values[number - 1],
     ];
     const [script, row] = [this.lines.firsts.values[line], this.lines.seconds.values[line]];
-    return {
-      key: `${script}:${row}:${column}`,
-      originalName: null,
-      ...locationIn(this.scripts.get(script) ?? '', row + 1, column + 1),
-    };
+    const { module, location, isBuiltIn } = this.startOf(script);
+    const place = location && row >= 0 ? movedTo(location, row + 1, column + 1) : null;
+    return { key: `${script}:${row}:${column}`, originalName: null, module, location: place, isBuiltIn };
   }
 }

@@ -15,6 +15,7 @@ const FUNCTION_START = /\(|(?:async|class|static|function)\b|[\p{ID_Continue}$]+
 const FIELD_START = /(?<=(?:[{};]|\*\/|\n)\s*)[\p{ID_Start}$_#["']/uy;
 const WORD_START = /(?<![\w$])|(?![\w$])/y;
 const DEBUG_ID = /\/\/# debugId=([\w-]+)\s*(?:\/\/.*\s*)*$/;
+const MAX_CHECKED = 1000;
 const NAMES_FOR_EACH = 16;
 const ENOUGH_NAMES = 8;
 const ENOUGH_MISSES = 3;
@@ -33,8 +34,9 @@ export const isWritten = ({ name, line, column }: Start): boolean =>
 function mapFitsScript(map: SourceMap, script: TextLines, starts: Start[]): boolean | null {
   const debugId = DEBUG_ID.exec(script.text.slice(-1000))?.[1];
   if (debugId && map.debugId) return debugId.toLowerCase() === map.debugId.toLowerCase();
+  const spread = starts.filter((_, at) => at % Math.ceil(starts.length / MAX_CHECKED) === 0);
   // A segment that has a name never starts inside a word.
-  const verdicts = starts.flatMap(({ line, column }) => {
+  const verdicts = spread.flatMap(({ line, column }) => {
     const first = Math.max(0, map.segmentAt(line, column));
     const near =
       map

@@ -89,8 +89,11 @@ function placesIn(program: Node, { wholeOffset }: Skimmed, offsets: number[]): P
     if (FIELD.test(node.type)) mark(startOf(node), startOf(node) + 1, { kind: 'field' });
     if (COMPILED.test(node.type))
       for (let at = first; at < end; at++) if (places[at].kind === 'code') places[at] = { kind: 'unknown' };
-    for (const child of Object.values(node).flat())
-      if (isNode(child)) paths.push({ node: child, parent: path });
+    for (const value of Object.values(node)) {
+      if (isNode(value)) paths.push({ node: value, parent: path });
+      else if (Array.isArray(value))
+        for (const child of value) if (isNode(child)) paths.push({ node: child, parent: path });
+    }
   }
 }
 

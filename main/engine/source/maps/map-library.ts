@@ -1,7 +1,7 @@
 // Applies the source maps that were found to the functions of an input.
 import { dirname, resolve } from 'node:path';
 import { baseName, formatBytes } from '../../../../shared/text/format.ts';
-import { locationIn } from '../../../formats/common/profile/script-locations.ts';
+import { locationIn, movedTo } from '../../../formats/common/profile/script-locations.ts';
 import { memoize } from '../../../models/memoize.ts';
 import type { OriginalFunction } from '../../../models/source-maps.ts';
 import { isReadableSource } from '../access.ts';
@@ -49,7 +49,7 @@ export class MapLibrary {
       const which =
         file.path === file.script ? `The source map in ${file.path}` : `The source map ${file.path}`;
       warning ??= map
-        ? `${which} is not of the build of ${baseName(script)} that ran, so it was not applied. Add that build’s folder as a source folder.`
+        ? `${which} is not of the build of ${baseName(script)} that ran, so it was not applied. Add that build’s folder as a source folder (--source).`
         : `${which} is damaged or larger than ${formatBytes(MAX_MAP_BYTES)}, so it was not applied.`;
     }
     return warning === undefined ? null : { warning };
@@ -116,7 +116,7 @@ export class MapLibrary {
       return {
         name,
         module,
-        location: { ...location, line: line + 1, endLine: line + 1, span: `${line + 1}:${column + 1}` },
+        location: movedTo(location, line + 1, column + 1),
         isMinified,
         outerNames: () => (extent ? outerNames(map, starts[at], extent) : new Map()),
         lineOf(scriptLine) {

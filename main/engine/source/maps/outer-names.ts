@@ -11,9 +11,12 @@ export interface Extent {
   lastColumn: number;
 }
 
-const MAX_SEGMENTS = 1000;
+const MAX_SEGMENTS = 500;
+/** A longer function wraps a whole module, and has no outer variables to speak of. */
+const MAX_LENGTH = 50_000;
 /** No property. A minifier's names are short. */
 const VARIABLE = /(?<![\w$#]|[^.]\.)[\w$]{1,3}(?![\w$])/y;
+const DECLARATION = /(?:var|let|const|function\*?|class) ([\w$]+)/g;
 /** No declaration or parameter is followed by these. */
 const USED = /[.[(?&|+<>*/%!-]|==/y;
 
@@ -25,7 +28,7 @@ export function outerNames(map: SourceMap, start: Start, own: Extent): Map<strin
   const [names, seen] = [new Map<string, string>(), new Set<string>()];
   const [script, segments] = [map.script(), map.segments()[start.line]];
   const lineStart = script?.offsetOf(start.line, 0) ?? null;
-  if (!script || lineStart === null) return names;
+  if (!script || lineStart === null || own.text.length > MAX_LENGTH) return names;
   const { firstLine, lastLine, lastColumn } = own;
   const first = map.segmentAt(start.line, start.column - 1) + 1;
   for (let at = first; at < Math.min(segments.length, first + MAX_SEGMENTS); at++) {
@@ -41,6 +44,6 @@ export function outerNames(map: SourceMap, start: Start, own: Extent): Map<strin
     if (name) names.set(variable, name);
   }
   if (names.size === 0) return names;
-  const declared = new Set(own.text.match(/(?<=\b(?:var|let|const|function\*?|class) )[\w$]+/g));
+  const declared = new Set(Array.from(own.text.matchAll(DECLARATION), (found) => found[1]));
   return new Map([...names].filter(([, name]) => !declared.has(name)));
 }

@@ -39,7 +39,7 @@ function startsOf(functions: ScriptFunction[]): Map<string, (Start & { at: numbe
 
 function unmappedWarning([first, ...rest]: string[]): string {
   const others = rest.length > 0 ? ` and ${plural(rest.length, 'other script')} look` : ' looks';
-  return `${baseName(first)}${others} minified, and no source map was found. Add the folder of the build as a source folder.`;
+  return `${baseName(first)}${others} minified, and no source map was found. Add the folder of the build as a source folder (--source).`;
 }
 
 function originalsOf(functions: ScriptFunction[], library: MapLibrary | null): Originals {

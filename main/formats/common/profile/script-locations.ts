@@ -42,12 +42,19 @@ function moduleOf(file: string): string {
   return segments.slice(packages + 1, packages + (segments[packages + 1]?.startsWith('@') ? 3 : 2)).join('/');
 }
 
+/** Another place in the same script. */
+export function movedTo({ file }: { file: string }, line: number, column: number): SourceLocation {
+  const location = wholeLine(file, line);
+  location.span = `${line}:${column}`;
+  return location;
+}
+
 /** `line` and `column` count from 1, and are 0 if unknown. */
 export function locationIn(script: string, line: number, column: number): ScriptLocation {
   const isBuiltIn = BUILT_IN.test(script);
   if (script === '') return { module: null, location: null, isBuiltIn };
   if (isBuiltIn) return { module: script, location: null, isBuiltIn };
   const file = fileOf(script);
-  const location = { ...wholeLine(file, line), span: `${line}:${column}` };
+  const location = movedTo({ file }, line, column);
   return { module: moduleOf(file), location: line > 0 ? location : null, isBuiltIn };
 }
