@@ -21,6 +21,9 @@ test('a profile in a zip gets its names and source once the folder of its build 
   await page.keyboard.press('Escape');
 
   await page.getByRole('row').getByText('countStock').first().click();
-  await expect.poll(() => inspector(page).innerText()).toContain('export function countStock');
+  const lines = inspector(page).locator('.cm-line');
+  await expect
+    .poll(async () => (await lines.allTextContents()).join())
+    .toContain('export function countStock');
   await inspector(page).getByText('from the source map').waitFor();
 });

@@ -53,6 +53,7 @@ test.skipIf(process.platform === 'win32')('links count as what they point to', (
 
 test('opening a dump chooses its folder and not the executable’s', () => {
   const request = { file: '/dumps/core', exe: '/usr/bin/app' };
-  expect(defaultSourceFolders(request, { fingerprint: 'a', original: null })).toEqual(['/dumps']);
-  expect(defaultSourceFolders(request, { fingerprint: 'a', original: 'b' })).toEqual([]);
+  const identity = { fingerprint: 'a', content: { file: request.file } };
+  expect(defaultSourceFolders(request, { ...identity, original: null })).toEqual(['/dumps']);
+  expect(defaultSourceFolders(request, { ...identity, original: 'b' })).toEqual([]);
 });
