@@ -168,7 +168,12 @@ export async function unpackAndOpen(
   const file = await dumpIn(given.file, made, onProgress);
   // The executable may lie beside the archive.
   const debugDirs = [...(given.debugDirs ?? []), dirname(given.file)];
-  const request = file === given.file ? given : { ...given, file, debugDirs };
+  const request = file === given.file ? { ...given } : { ...given, file, debugDirs };
+  const { eventlog } = given;
+  if (eventlog !== undefined)
+    request.eventlog = await dumpIn(eventlog, made, onProgress).catch((error: unknown) => {
+      throw aboutLog(eventlog, error);
+    });
   return await withPackedExecutables(request, async (tried, onPacked) => {
     const looks = await unpackInput(tried, made, onProgress);
     // Making a copy takes long enough for a file to change.

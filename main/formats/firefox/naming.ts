@@ -6,6 +6,7 @@ import { listed } from '../common/process/module-report.ts';
 import type { Image } from '../common/process/image.ts';
 import { type ProfileBuilder, profileFrame } from '../common/profile/builder.ts';
 import { locationIn } from '../common/profile/script-locations.ts';
+import { sharedFrameName } from '../common/profile/shared-names.ts';
 import { symbolFrame } from '../common/profile/symbols.ts';
 import type { Library, ProfileFrame } from './frames.ts';
 import { framesAt, libraryKey } from './libraries.ts';
@@ -79,7 +80,10 @@ export class FrameNames {
       if (script) return profileFrame(name, { category, module: script.module, location: script.location });
       if (kind === 'native') return symbolFrame(name, { category, module });
       const plain = name.replace(LABEL_DETAIL, ' …');
-      return profileFrame(name, { category, ...(plain !== name && { redactedName: plain }) });
+      return profileFrame(name, {
+        category,
+        ...(plain !== name && { redactedName: sharedFrameName(plain) ?? plain }),
+      });
     });
     const path = script ? (locationIn(file, 1, 1).location?.file ?? '') : file;
     return this.builder.frameAt(definition, path, frame.line ?? 0, frame.inlined);

@@ -25,7 +25,7 @@ const TAIL_BYTES = 4096;
 /** Several frameworks build into a hidden folder. */
 const SKIPPED_FOLDER = /^(\.(?!(next|nuxt|output|svelte-kit|vite|webpack|build)$).*|node_modules)$/;
 const LINK = /\/[/*][#@] ?sourceMappingURL=([^\s'"`*]+)\s*(?:\*\/)?\s*(?:\/\/.*\s*)*$/;
-const END_OF_INLINE = /^[\w+/=%.-]{2000,}\s*(?:\*\/)?\s*(?:\/\/.*\s*)*$/;
+const END_OF_INLINE = /^[/*#@ ]{0,3}[\w+/=%.:;,-]{2000,}\s*(?:\*\/)?\s*(?:\/\/.*\s*)*$/;
 
 export const isInPackage = (path: string): boolean => segmentsOf(path).includes('node_modules');
 

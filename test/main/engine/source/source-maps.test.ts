@@ -5,6 +5,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { openTrace } from '../../../../main/engine/engine.ts';
 import { ingest } from '../../../../main/engine/ingest.ts';
 import { withRedactedTrace } from '../../../../main/engine/sharing/redacted-trace.ts';
+import { findMapFiles } from '../../../../main/engine/source/maps/map-files.ts';
 import { scratch, unpacked } from '../../../fixtures/unpacked.ts';
 import { ALL } from '../traces.ts';
 
@@ -250,4 +251,17 @@ describe('embedded source', () => {
     expect(sent(false)).not.toContain('ROUNDS');
     expect(sent(true)).toContain(JSON.stringify(STOCK));
   });
+});
+
+it('finds an inline map wherever its comment starts', () => {
+  const { folder, write } = scratch();
+  for (let length = 4030; length < 4110; length++) {
+    const script = write(
+      'a.js',
+      `f();\n//# sourceMappingURL=data:application/json;charset=utf-8;base64,${'A'.repeat(length)}\n`,
+    );
+    expect(findMapFiles(['/srv/a.js'], [folder]), `${length}`).toEqual([
+      { script, hasScript: true, path: script },
+    ]);
+  }
 });

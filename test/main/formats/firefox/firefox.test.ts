@@ -80,6 +80,7 @@ it('takes Gecko’s frames apart, and keeps a page’s data out of exports', () 
   const frames = [
     'nsThread::Run (in libxul.so) + 12',
     'Reflow file:///home/ada/payslip.html',
+    'https://example.org/ada onload',
     'https://example.org/app.js?user=ada:1:1',
     'render (resource://loader.js -> https://example.org/app.js:12:7)[3]',
     '0x5010',
@@ -89,6 +90,7 @@ it('takes Gecko’s frames apart, and keeps a page’s data out of exports', () 
   expect(rows[0].frames.toReversed()).toMatchObject([
     { name: 'nsThread::Run', module: 'libxul.so' },
     { redactedName: 'Reflow …' },
+    { redactedName: '(URL)' },
     { redactedName: '(root scope) (URL)', location: { file: 'https://example.org/app.js' } },
     { name: 'render', location: { file: 'https://example.org/app.js', span: '12:7' } },
     { name: 'libgone.so+0x1010' },
