@@ -51,7 +51,7 @@
     display: flex;
     flex: 1;
     gap: 6px;
-    min-width: 0;
+    min-width: 72px;
     white-space: nowrap;
   }
   .whole {

@@ -127,7 +127,7 @@
         if (!done || !current.selected) return;
         if (current.isFolded(current.trail)) graph.showsTrunk = true;
         else if (mayScroll) drawn?.show(current.selected);
-        else if (isFirst && hasTrunk(current.tree)) drawn?.showFrom(...openingOf(current.trail));
+        else if (isFirst && 'profile' in current.tree) drawn?.showFrom(...openingOf(current.trail));
       });
     });
   });

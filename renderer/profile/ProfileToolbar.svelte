@@ -49,6 +49,7 @@
   }
   .start {
     float: left;
+    max-width: calc(100% - 14px);
     padding-right: 0;
   }
   .end {
