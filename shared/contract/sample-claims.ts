@@ -12,6 +12,8 @@ export interface BusyClaim {
   idle: number;
   /** The part of `busy` whose stacks are not whole. */
   cut: number;
+  /** The part of `cut` that has no owner, and may have had one. */
+  cutUnowned: number;
 }
 
 interface OfFunction {

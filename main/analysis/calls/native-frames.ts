@@ -36,5 +36,8 @@ export const NATIVE_FRAMES: FrameRules = {
   waiting: functionsNamed(
     '(?:__GI_)?_*(?:epoll_p?wait2?|(?:clock_)?nanosleep|pthread_cond_(?:timed|clock)?wait|futex_abstimed_wait\\w*)',
     '(?:__GI_)?__+(?:p?poll|p?select)|kevent(?:64)?|mach_msg2?_trap|__psynch_cvwait|__semwait_signal|__workq_kernreturn',
+    '(?:Nt|Zw)(?:WaitFor\\w+|DelayExecution|RemoveIoCompletion\\w*|UserMsgWait\\w+)',
+    // Firefox's labels round its event loops.
+    'XRE_InitChildProcess|XREMain::XRE_main|\\w+::\\w*Event::Wait',
   ),
 };

@@ -11,6 +11,7 @@ const methods = (type: string, names: string): string =>
 export const JVM_FRAMES: FrameRules = {
   isRuntime: ({ name, fullName, module }) =>
     isPlatform(dotted(fullName)) ||
+    fullName.includes('$$Lambda') ||
     module === 'libjvm.so' ||
     /^(?:Interpreter|call_stub|JavaCalls::.*)$/.test(name),
   isPackage: ({ fullName }) => isLibrary(dotted(fullName)),

@@ -67,7 +67,7 @@ const IDLE_THREAD = /^swapper(?:\/\d+)?$/;
 /** By stack: the weight of a profile's samples that are not idle. */
 export function busyWeights(
   evidence: SampleEvidence,
-  { activity }: Attribution,
+  { owner, activity }: Attribution,
   profile: number,
   measure: Measure,
 ): { weights: Float64Array; claim: BusyClaim } {
@@ -84,7 +84,7 @@ export function busyWeights(
   };
   const mayIdle = isTime(measure);
   const weights = new Float64Array(stacks.parent.length);
-  const claim: BusyClaim = { claim: 'busy', profile, busy: 0, idle: 0, cut: 0 };
+  const claim: BusyClaim = { claim: 'busy', profile, busy: 0, idle: 0, cut: 0, cutUnowned: 0 };
   for (let sample = 0; sample < sampleStack.length; sample++) {
     if (sampleProfile[sample] !== profile) continue;
     const stack = sampleStack[sample];
@@ -92,7 +92,10 @@ export function busyWeights(
     if (stack !== NO_STACK && mayIdle && isIdle(stack, sampleThread[sample])) claim.idle += weight;
     else {
       claim.busy += weight;
-      if (evidence.isCut[sampleEnding[sample]]) claim.cut += weight;
+      if (evidence.isCut[sampleEnding[sample]]) {
+        claim.cut += weight;
+        if (stack === NO_STACK || owner[stack] === NO_STACK) claim.cutUnowned += weight;
+      }
       if (stack !== NO_STACK) weights[stack] += weight;
     }
   }

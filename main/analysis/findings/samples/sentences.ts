@@ -65,7 +65,10 @@ function placeOf(lead: Lead, frames: Named[]): string {
 
 function textOf(basis: BusyClaim, lead: Lead, details: SampleClaim[], { frames, profile }: Wording): string {
   const [format, measure] = [WEIGHT_FORMATS[profile.unit], measureOf(profile)];
-  const { busy, idle, cut } = basis;
+  const { busy, idle } = basis;
+  // A stack loses its outer frames, so what is known by an inner one is not in doubt.
+  const isInner = lead.claim === 'runs' || (lead.claim === 'spent-on' && lead.activity === 'lock');
+  const cut = lead.claim === 'owns' ? basis.cutUnowned : isInner ? 0 : basis.cut;
   const isRelease = details.some((one) => one.claim === 'through' && /unlock/i.test(frames[one.frame].name));
   const hasInlined = lead.claim === 'owns' && lead.inlined > lead.weight * NEGLIGIBLE;
   const isShared = lead.claim === 'owns' && lead.self > 0 && lead.self <= lead.weight * (1 - NEGLIGIBLE);
@@ -80,8 +83,7 @@ function textOf(basis: BusyClaim, lead: Lead, details: SampleClaim[], { frames, 
       isRelease &&
       'A wait is charged to the code that released the lock, not to the code that waited.',
     cut > busy * NEGLIGIBLE &&
-      lead.claim !== 'runs' &&
-      `Stacks are cut short in ${formatShare(cut, busy)}, so it may be more.`,
+      `It may be more: ${formatShare(cut, busy)} is in stacks that are cut short${lead.claim === 'owns' ? ' before any of the program’s code' : ''}.`,
   ]
     .filter(Boolean)
     .join(' ');

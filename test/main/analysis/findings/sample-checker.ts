@@ -10,6 +10,7 @@ interface Seen {
   /** Outermost first. */
   calls: Frame[];
   weight: number;
+  isCut: boolean;
 }
 
 const functionOf = (frame?: Frame) => frame && `${frame.fullName} ${frame.module}`;
@@ -20,10 +21,10 @@ export function samplesOf(trace: TraceQueries, profile: number): Seen[] {
   const { rows } = trace.samples({ offset: 0, limit: Infinity });
   return rows
     .filter((row) => row.profile === profile)
-    .map(({ stack, weight }) => {
+    .map(({ stack, weight, end }) => {
       const { frame, repeat } = trace.stackColumns(stack);
       const calls = [...frame].flatMap((own, at): Frame[] => Array(repeat[at]).fill(trace.frame(own)));
-      return { calls: calls.reverse(), weight };
+      return { calls: calls.reverse(), weight, isCut: end !== 'complete' && end !== 'not-recorded' };
     });
 }
 
@@ -45,6 +46,12 @@ export function checkSampleFinding(trace: TraceQueries, finding: Finding, roleOf
     inside(sample).find((frame) => !frame.inlined || roleOf(frame) === 'lock');
   const activityOf = ({ calls }: Seen) =>
     ['collector', 'lock'].find((role) => calls.some((frame) => roleOf(frame) === role));
+
+  const cut = busy.filter(({ isCut }) => isCut);
+  expect([basis.cut, basis.cutUnowned]).toEqual([
+    weightOf(cut),
+    weightOf(cut.filter((sample) => !ownerOf(sample))),
+  ]);
 
   const subject = 'frame' in lead ? functionOf(trace.frame(lead.frame)) : undefined;
   const counted = busy.filter((sample) => {

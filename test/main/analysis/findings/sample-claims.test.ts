@@ -80,6 +80,20 @@ test('the claims hold on a real profile', async () => {
     checkSampleFinding(trace, finding, ({ name, location }) => marks[name] ?? (location ? 'own' : 'library'));
 });
 
+test('the claims hold on each metric of a flight recording, whose deep stacks are cut', async () => {
+  const trace = await analysed({
+    file: join(import.meta.dirname, '../../../fixtures/jfr/ledger-17.jfr.zst'),
+  });
+  const findings = trace.findings().filter(({ sampleClaims }) => sampleClaims);
+  expect(findings.map(({ rule }) => rule)).toEqual(expect.arrayContaining(['hot-path', 'long-waits']));
+  for (const finding of findings) {
+    checkSampleFinding(trace, finding, ({ name }) =>
+      /^Ledger\./.test(name) ? 'own' : /^ReentrantLock.*\.(un)?lock$/.test(name) ? 'lock' : 'library',
+    );
+    expect(finding.text).not.toContain('may be more');
+  }
+});
+
 test.each([
   ['main;hash 100', '50% of the samples are in `hash`.'],
   ['main;copy;memcpy 100', '50% of the samples are in `copy` and the library code that it calls.'],
@@ -110,7 +124,9 @@ test('weight that is spread out is followed to the innermost function that has m
 });
 
 test('idleness is left out, and is said where it is most of the profile', async () => {
-  expect(await titles(...EVEN, '(idle) 900', 'main;loop;epoll_wait 900')).toEqual([]);
+  expect(await titles(...EVEN, '(idle) 900', 'main;loop;epoll_wait 900', 'XRE_InitChildProcess 900')).toEqual(
+    [],
+  );
   expect(await titles(...EVEN, 'main;hash 100', '(idle) 800')).toEqual([
     '50% of the busy samples are in `hash`, but 80% of the profile is idle.',
   ]);
