@@ -93,10 +93,11 @@
     );
   }
 
-  /** Unless a row is in the upper two thirds already, scrolls an earlier one towards the top until it is. */
+  /** Unless the graph fits, or a row is in its upper two thirds, scrolls an earlier one towards the top until it is. */
   export async function showRowFrom(first: number, row: number): Promise<void> {
     const lowest = Math.max(1, Math.floor((height / ROW_HEIGHT) * (2 / 3)));
-    if (row < lowest) return;
+    const fits = !frame.goesDeeper && frame.rows * ROW_HEIGHT <= height;
+    if (fits || row < lowest) return;
     const top = Math.max(first - 1, row - lowest + 1) * ROW_HEIGHT;
     await scroll(Math.ceil((top + height) / ROW_HEIGHT), () => top);
   }

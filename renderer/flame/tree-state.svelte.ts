@@ -100,7 +100,8 @@ export class TreeState {
       void this.rows.reveal(listed.map((step) => (row) => row.node === step.node)).then((entry) => {
         if (choice === this.#choice) this.rows.selected = entry;
         // Otherwise the table would be one closed row.
-        if (entry && !this.isOpened && listed.length === 1 && this.#trunk.length > 1) void this.rows.expand(entry);
+        if (entry && !this.isOpened && listed.length === 1 && this.#trunk.length > 1)
+          void this.rows.expand(entry);
         this.isOpened = true;
       });
       return true;
