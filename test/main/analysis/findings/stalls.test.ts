@@ -92,7 +92,9 @@ test.each([
     sites: [{ module }],
     awaitsTask: () => false,
   } as never;
-  expect(findStuckThreads(evidence, evidence, RUNTIME_RULES, new Set()).map(({ title }) => title)).toEqual(titles);
+  expect(findStuckThreads(evidence, evidence, RUNTIME_RULES, new Set()).map(({ title }) => title)).toEqual(
+    titles,
+  );
 });
 
 test.each([
@@ -118,7 +120,9 @@ test.each([
     waits: [],
     awaitsTask: () => true,
   } as never;
-  expect(findStuckThreads(evidence, evidence, RUNTIME_RULES, new Set()).map(({ title }) => title)).toEqual(titles);
+  expect(findStuckThreads(evidence, evidence, RUNTIME_RULES, new Set()).map(({ title }) => title)).toEqual(
+    titles,
+  );
 });
 
 test.each([
