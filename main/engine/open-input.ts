@@ -24,7 +24,7 @@ import { type OnPacked, withPackedExecutables } from './packed-executables.ts';
 import type { SourceMaps } from './source/maps/source-maps.ts';
 
 /** Raise this when an importer or an analysis gives other results, so that stored ones are redone. */
-const ANALYSIS_VERSION = 22;
+const ANALYSIS_VERSION = 23;
 const MAPS_MARK = '-maps-';
 const LOG_MARK = '-with-';
 

@@ -11,6 +11,7 @@ const COLOURS: Record<PartRole, [light: string, dark: string]> = {
   descriptors: ['#bcd7ee', '#365069'],
   returned: ['#5fb3bd', '#4d9ca6'],
   released: ['#bcd7ee', '#365069'],
+  'free-spans': ['#bcd7ee', '#365069'],
   'free-pools': ['#5c9bd1', '#659ccb'],
   'pool-overhead': ['#bcd7ee', '#365069'],
   rounding: ['#cdb9a3', '#6e5f4f'],

@@ -14,6 +14,10 @@ export function columnOf({ location }: Pick<Named, 'location'>): number | null {
   return location?.column ?? (inSpan && Number(inSpan[1]));
 }
 
+/** V8 gives no line for a call, nor a usable one for a tick in minified code. Such a frame is at its function's start. */
+export const isAtDefinition = (frame: Pick<Named, 'location'>): boolean =>
+  frame.location?.column === null && columnOf(frame) !== null;
+
 type PathOf = (frame: Named) => string;
 const moduleOf: PathOf = ({ module }) => module ?? '';
 const fileOf: PathOf = ({ location }) => location?.file ?? '';

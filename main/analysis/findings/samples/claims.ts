@@ -2,6 +2,7 @@
 import type { BusyClaim, SampleClaim } from '../../../../shared/contract.ts';
 import { firstIndexes, IntList } from '../../../models/columns.ts';
 import { NO_STACK } from '../../../models/stacks.ts';
+import { isAtDefinition } from '../../calls/counterparts.ts';
 import { isUnknown } from '../../calls/frame-roles.ts';
 import { keyWeights } from '../../calls/key-weights.ts';
 import { shapeOf, totalsOf } from '../../weighted-tree.ts';
@@ -82,12 +83,15 @@ export class ProfileClaims {
 
   private owned({ frame, weight, stacks }: Group): SampleClaim[] {
     const { owner, callee } = this.charged;
+    const { frames, stacks: all } = this.evidence;
     const own = where(stacks, (stack) => callee[stack] === NO_STACK);
     const [self, inlined] = [this.sum(own), this.sum(where(own, (stack) => owner[stack] !== stack))];
+    const isLined = frames.map((record) => !isAtDefinition(record));
+    const hasLine = (stack: number): boolean => isLined[all.frame[owner[stack]]];
     const callees = this.byFunction(stacks, (stack) => callee[stack], weight * DETAIL_SHARE);
     return [
       { claim: 'owns', frame, weight, self, inlined },
-      ...this.lines(stacks, weight),
+      ...this.lines(where(stacks, hasLine), weight),
       ...details(callees).map((group) => ({ claim: 'through', ...group }) as const),
       ...this.path(stacks, weight),
     ];

@@ -3,6 +3,7 @@ import type { BusyClaim, Finding, Named, Profile, SampleClaim } from '../../../.
 import { baseName, formatShare } from '../../../../shared/text/format.ts';
 import { code, nameText } from '../../../../shared/text/names.ts';
 import { WEIGHT_FORMATS } from '../../../../shared/text/profiles.ts';
+import { isAtDefinition } from '../../calls/counterparts.ts';
 import { at, fact } from '../evidence.ts';
 import { type Measure, measureOf } from './measures.ts';
 
@@ -138,6 +139,7 @@ export function sampleFinding(claims: SampleClaim[], wording: Wording): Finding 
           : HOT_REMEDIES[measure.kind],
     bytes: null,
     location: frame === null ? null : frames[frame].location,
+    ...(frame !== null && isAtDefinition(frames[frame]) && { locationLabel: 'the function starts here' }),
     subject: frame === null ? null : { kind: 'frame', frame },
     deadlock: null,
     sampleClaims: claims,

@@ -1,6 +1,7 @@
 // What the inspector says of one function.
 import type { FunctionQueries, FunctionQuery, SampleFilter } from '../../../../shared/contract.ts';
 import { lineOf, type SourceLocation } from '../../../../shared/source/location.ts';
+import { isAtDefinition } from '../../../analysis/calls/counterparts.ts';
 import { neighbourWeights } from '../../../analysis/calls/neighbours.ts';
 import type { KeyWeights } from '../../../analysis/calls/key-weights.ts';
 import { largest } from '../../../analysis/largest.ts';
@@ -41,7 +42,9 @@ export function functionQueries(
         }));
         return { total: all.length, rows };
       });
-      const lines = weightsBy(query, ({ location }) => location && `${location.line} ${location.file}`)
+      const lines = weightsBy(query, ({ location }) =>
+        location && !isAtDefinition({ location }) ? `${location.line} ${location.file}` : null,
+      )
         .flatMap(({ record: { location }, self, total }) =>
           location ? [{ location: wholeLineOf(location), self, total }] : [],
         )
