@@ -52,10 +52,17 @@ export interface Importer {
   sourceMaps?: SourceMaps;
 }
 
+/** Adds the files that it writes to `made`. */
 const cacheFor =
-  ({ lite }: OpenRequest, key: string): Input['cachedOnDisk'] =>
-  (name, create) =>
-    lite ? create() : cachedOnDisk(libraryPath(key, `${name}-${ANALYSIS_VERSION}.json`), create);
+  ({ lite }: OpenRequest, key: string, made: string[] = []): Input['cachedOnDisk'] =>
+  (name, create) => {
+    if (lite) return create();
+    const path = libraryPath(key, `${name}-${ANALYSIS_VERSION}.json`);
+    return cachedOnDisk(path, () => {
+      made.push(path);
+      return create();
+    });
+  };
 
 /** Without any log. What is compressed must have been unpacked. */
 export function openAlone(
@@ -110,6 +117,7 @@ export function openAlone(
 
 async function recogniseAndOpen(
   request: OpenRequest,
+  made: string[],
   looks = identifyFiles(request),
   onPacked?: OnPacked,
 ): Promise<OpenInput> {
@@ -119,7 +127,7 @@ async function recogniseAndOpen(
     const sourceMaps = format.takesSourceMaps
       ? await (
           await import('./source/maps/source-maps.ts')
-        ).openSourceMaps(request, file, cacheFor(request, looks[0].key))
+        ).openSourceMaps(request, file, cacheFor(request, looks[0].key, made))
       : undefined;
     return openAlone(request, { id: format.id, open: await format.load(), sourceMaps }, looks, onPacked);
   } finally {
@@ -129,16 +137,17 @@ async function recogniseAndOpen(
 
 async function openInput(
   request: OpenRequest,
+  made: string[],
   looks?: RequestFiles,
   onPacked?: OnPacked,
 ): Promise<OpenInput> {
-  const input = await recogniseAndOpen(request, looks, onPacked);
+  const input = await recogniseAndOpen(request, made, looks, onPacked);
   const { eventlog } = request;
   if (eventlog === undefined) return input;
   let log: OpenInput | undefined;
   const close = (): void => [log, input].forEach((opened) => opened?.close());
   try {
-    log = await recogniseAndOpen({ file: eventlog });
+    log = await recogniseAndOpen({ file: eventlog }, made);
     return {
       ...input,
       tracePath: `${barePath(input.tracePath)}${LOG_MARK}${hashOf(log.tracePath)}.sqlite`,
@@ -177,7 +186,7 @@ export async function unpackAndOpen(
   return await withPackedExecutables(request, async (tried, onPacked) => {
     const looks = await unpackInput(tried, made, onProgress);
     // Making a copy takes long enough for a file to change.
-    return await openInput(tried, made.length === 0 ? looks : undefined, onPacked);
+    return await openInput(tried, made, made.length === 0 ? looks : undefined, onPacked);
   });
 }
 

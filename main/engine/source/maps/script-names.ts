@@ -8,7 +8,7 @@ const PIECE_BYTES = 2 ** 20;
 const MAX_NAME_BYTES = 4096;
 /** The strings of a crawler's heap can all look like scripts. */
 const MAX_NAMES = 100_000;
-const ENDING = /\.[cm]?js(?=["?#%])/g;
+const NAME = new RegExp(String.raw`"[^"]{0,${MAX_NAME_BYTES}}?\.[cm]?js(?=["?#%])`, 'g');
 
 export function scriptNames(file: ByteSource): string[] {
   const names = new Set<string>();
@@ -19,11 +19,12 @@ export function scriptNames(file: ByteSource): string[] {
     // Most of a heap snapshot is numbers.
     if (!piece.includes('js')) continue;
     const text = piece.toString('latin1');
-    for (const { 0: ending, index } of text.matchAll(ENDING)) {
-      const before = text.slice(Math.max(0, index - MAX_NAME_BYTES), index);
-      const quote = before.lastIndexOf('"');
-      if (quote >= 0)
-        names.add(piece.toString('utf8', index - before.length + quote + 1, index + ending.length));
+    // A profile repeats a name for each of its nodes.
+    const met = new Set<string>();
+    for (const { 0: name, index } of text.matchAll(NAME)) {
+      if (met.has(name)) continue;
+      met.add(name);
+      names.add(piece.toString('utf8', index + 1, index + name.length));
     }
   }
   return [...names].flatMap(
