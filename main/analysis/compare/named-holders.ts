@@ -28,18 +28,26 @@ function fileOf(heap: HeapEvidence, owner: number): string | undefined {
   return declaringSite(heap, owner).location?.file.split(/[\\/]/).at(-1);
 }
 
-function fieldFinder(last: HeapEvidence, first: number, names: string[]): Finder {
-  const [own, file] = [siteOf(last, first), fileOf(last, first)];
-  return (heap) => {
+function fieldFinder(last: ComparedHeap, first: number, names: string[]): Finder {
+  const own = siteOf(last, first);
+  function namesakesIn(heap: ComparedHeap): { object: number; file: string | undefined }[] {
     const isOwner = heap.sites.map(({ owner, category }) => owner === own.owner && category === own.category);
-    const [site, found] = [heap.site(), new Set<number>()];
+    const [site, found] = [heap.site(), [] as ReturnType<typeof namesakesIn>];
     for (let owner = 1; owner < site.length; owner++) {
       if (!isOwner[site[owner]]) continue;
       let object: number | null = owner;
       for (const name of names) object = object === null ? null : heap.fieldOf(object, name);
-      if (object !== null && fileOf(heap, owner) === file) found.add(object);
+      if (object !== null) found.push({ object, file: fileOf(heap, owner) });
     }
-    return [...found];
+    return found;
+  }
+  const [file, inLast] = [fileOf(last, first), namesakesIn(last)];
+  // A bundle has one scope for many files, and goes by any of them. So a file only tells namesakes apart.
+  const isUnique = inLast.every((one) => one.file === file);
+  return (heap) => {
+    const all = heap === last ? inLast : namesakesIn(heap);
+    const same = all.filter((one) => one.file === file);
+    return [...new Set((isUnique && same.length === 0 ? all : same).map(({ object }) => object))];
   };
 }
 

@@ -169,6 +169,13 @@ export function pileGrowth(heaps: ComparedHeap[]): PileGrowth {
     const isOwn = one.pile.bytes * 2 >= changeOf(bytes);
     if (!isOwn || !standsOut(bytes, last.totalBytes) || !isNew(changes, inHeap, bytes)) return null;
     const entry: Site = one.entries.site;
+    // A name can be lost, as a minified variable's is. Its entries then seem new, though the heap had them before.
+    const inAll = (heap: HeapEvidence): number =>
+      heap.sites.reduce(
+        (sum, site, index) => sum + (lastingKey(site) === lastingKey(entry) ? heap.tallies[index].count : 0),
+        0,
+      );
+    if (starts[0].length === 0 && inAll(last) - inAll(heaps[0]) < one.entries.count * NEARLY_ALL) return null;
     const retained = weighed.map((both) => both.retained[at + 1]);
     const measure = byDominators
       ? 'retained'
