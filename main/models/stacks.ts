@@ -22,6 +22,8 @@ export interface FrameRecord extends Omit<Frame, 'frame' | 'repeat'> {
   handler?: Pick<Frame, 'name' | 'location'> | null;
   /** Its name and line are those of a record's field that was inlined, so no thread is placed there. */
   isDeclaration?: boolean | null;
+  /** A source map gave its name and place. */
+  isMapped?: boolean | null;
 }
 
 export const NO_STACK = -1;

@@ -38,7 +38,7 @@
         ? undefined
         : source.hotInstructions(asked))();
   });
-  let line = $derived<SourceLocation | null>(found.location);
+  let line = $derived<SourceLocation | null>(details.value?.lines.rows.at(0)?.location ?? found.location);
 
   const shareOf = (weight: number): string => formatShare(weight, details.value?.whole ?? 0);
 
@@ -83,7 +83,11 @@
   {#snippet children({ self, inlined, total, callers, callees, lines })}
     <Section label="Weight" title={samples.profile?.name}>
       {#if total === 0}
-        <p class="aside muted">It is in none of the stacks that are shown.</p>
+        <p class="aside muted">
+          It is in none of the stacks that are shown.
+          {#if filter?.foldsInlined && found.inlined}Turn off Fold inlined to see it.{:else if filter?.hidesLibrary}Hide
+            libraries may be why.{/if}
+        </p>
       {:else}
         <p class="item" title={SELF_HINT}>Self {@render figure(self)}</p>
         {#if inlined > 0}<p class="item" title="Its self weight once inlined frames are folded">

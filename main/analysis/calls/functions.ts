@@ -2,12 +2,13 @@
 import type { Named, Transform } from '../../../shared/contract.ts';
 import { moduleOf, plainName } from '../../../shared/text/names.ts';
 import { Interner } from '../../models/interning.ts';
+import type { FrameRecord } from '../../models/stacks.ts';
 import type { Keys } from './call-tree.ts';
-import { columnOf, counterparts, NO_COUNTERPART } from './counterparts.ts';
+import { columnOf, counterparts, isAtDefinition, NO_COUNTERPART } from './counterparts.ts';
 import type { Step } from './transforms.ts';
 
 export interface ProfileFrames {
-  frames: Named[];
+  frames: (Named & Pick<FrameRecord, 'isMapped'>)[];
   frameFunction: Int32Array;
 }
 
@@ -22,10 +23,7 @@ const ID_FORMS: ((frame: Named) => string)[] = [
 /** By function: the frame of its definition, which has a column, or else that with the earliest line. */
 function earliestFrames({ frames, frameFunction }: ProfileFrames): Named[] {
   const earliest: (Named | undefined)[] = [];
-  const lineOf = (frame: Named): number => {
-    const { location } = frame;
-    return location?.column === null && columnOf(frame) !== null ? 0 : (location?.line ?? Infinity);
-  };
+  const lineOf = (frame: Named): number => (isAtDefinition(frame) ? 0 : (frame.location?.line ?? Infinity));
   frames.forEach((frame, at) => {
     const other = earliest[frameFunction[at]];
     if (!other || lineOf(frame) < lineOf(other)) earliest[frameFunction[at]] = frame;
@@ -68,7 +66,7 @@ const isStartOf = (start: string, id: string): boolean =>
 
 /** The items of a call tree: each profile's frames, the root, the nodes for cut and for emptied stacks, and each module. */
 export class CallItems {
-  readonly names: Named[] = [];
+  readonly names: ProfileFrames['frames'] = [];
   readonly keys: Keys;
   /** By key. */
   readonly ids: string[];

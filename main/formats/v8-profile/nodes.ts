@@ -10,6 +10,8 @@ import { locationIn } from '../common/profile/script-locations.ts';
 
 /** A prime above any real count of ticks, so that stepping by it visits each tick once, well mixed. */
 const TICK_STRIDE = 179_424_673;
+/** A tick further than this from its function's start counts for the function as a whole. */
+const MAX_FUNCTION_LINES = 500;
 
 /** V8 counts from 0. The layout without `callFrame` is older, and counts from 1. */
 export function v8Frame(builder: ProfileBuilder, call: Fields, firstLine: 0 | 1): number {
@@ -96,7 +98,9 @@ export class V8Nodes {
     const { builder, tree } = this;
     const frame = tree.frameOf(node);
     const location = frame < 0 ? null : builder.frames[frame].location;
-    if (!location) return tree.stackOf(node);
+    // V8 can give a function the ticks of another that it has inlined, with that one's lines.
+    if (!location || line < location.line || line > location.line + MAX_FUNCTION_LINES)
+      return tree.stackOf(node);
     return builder.call(tree.callersOf(node), builder.frameAt(frame, location.file, line));
   }
 

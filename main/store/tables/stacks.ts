@@ -69,6 +69,7 @@ export const STACK_TABLES: Tables<StackRows> = {
       details: onlyWithValues(nullish(list(text('value')))),
       redactedName,
       isDeclaration: nullish(flag),
+      isMapped: nullish(flag),
       handler: nullish(record<NonNullable<FrameRecord['handler']>>({ name: code, location })),
     },
   },

@@ -3,12 +3,14 @@ import type { BusyClaim, Finding, Named, Profile, SampleClaim } from '../../../.
 import { baseName, formatShare } from '../../../../shared/text/format.ts';
 import { code, nameText } from '../../../../shared/text/names.ts';
 import { WEIGHT_FORMATS } from '../../../../shared/text/profiles.ts';
-import { isAtDefinition } from '../../calls/counterparts.ts';
+import { columnOf, isAtDefinition } from '../../calls/counterparts.ts';
 import { at, fact } from '../evidence.ts';
 import { type Measure, measureOf } from './measures.ts';
 
 /** Less than this share of the weight is not mentioned. */
 const NEGLIGIBLE = 0.02;
+
+const MAX_COLUMN = 200;
 
 const ANONYMOUS = /^(?:\(anonymous\)|<\w+>)$/;
 
@@ -106,6 +108,13 @@ function factOf(detail: SampleClaim, lead: Lead, busy: number, frames: Named[]):
   return named.location ? [fact(`${share}${at(named.location)}.`, named, subject)] : [];
 }
 
+function lineOf(named: Named): Pick<Finding, 'location' | 'locationLabel'> {
+  if (!isAtDefinition(named)) return { location: named.location };
+  // The start of a minified line is other code.
+  if ((columnOf(named) ?? 0) > MAX_COLUMN) return { location: null };
+  return { location: named.location, locationLabel: 'the function starts here' };
+}
+
 export function sampleFinding(claims: SampleClaim[], wording: Wording): Finding {
   const [basis, lead, ...details] = claims as [BusyClaim, Lead, ...SampleClaim[]];
   const { frames, profile, collectorAdvice } = wording;
@@ -138,8 +147,7 @@ export function sampleFinding(claims: SampleClaim[], wording: Wording): Finding 
           ? `${COLLECTOR_REMEDY} ${collectorAdvice ?? ''}`.trim()
           : HOT_REMEDIES[measure.kind],
     bytes: null,
-    location: frame === null ? null : frames[frame].location,
-    ...(frame !== null && isAtDefinition(frames[frame]) && { locationLabel: 'the function starts here' }),
+    ...(frame === null ? { location: null } : lineOf(frames[frame])),
     subject: frame === null ? null : { kind: 'frame', frame },
     deadlock: null,
     sampleClaims: claims,

@@ -67,6 +67,13 @@ function mismatches({ items, heaviestItem }: Calls, weights: Weights[]): string[
       `Code without symbols is ${earlier} of the earlier profile and ${later} of the later, so functions may seem new or gone only for lack of a name. Compare profiles that both have symbols.`,
     ];
   }
+  const mapped = shares((key) => items.names[heaviestItem[key]].isMapped === true);
+  if (mapped.includes(0) && Math.max(...mapped) >= MIN_COMMON_SHARE) {
+    const [has, lacks] = mapped[0] > 0 ? ['earlier', 'later'] : ['later', 'earlier'];
+    return [
+      `A source map was applied to the ${has} profile but not to the ${lacks}, so their functions do not correspond. Add the ${lacks} build’s folder as a source folder.`,
+    ];
+  }
   const common = shares((key) => weights.every(({ total }) => total[key] > 0));
   return common.every((share) => share < MIN_COMMON_SHARE)
     ? [

@@ -16,6 +16,7 @@ function originalFrame(frame: FrameRecord, original: OriginalFunction): FrameRec
     function: name,
     redactedName: sharedFrameName(name),
     module: original.module,
+    isMapped: true,
     location: line === null ? original.location : lineOf(original.location, line),
   };
 }

@@ -185,3 +185,8 @@ test('summary and exports have the finding, and exports leave out a private name
     { kind: 'hot', title: expect.stringMatching(/^50% (?!.*secret)/) },
   ]);
 });
+
+test('three functions that have most of the time between them are each named', async () => {
+  const found = await titles('main;build;a 44', 'main;build;b 40', 'main;build;c 36', ...EVEN.slice(3));
+  expect(found.map((title) => /`(\w+)`/.exec(title)?.[1])).toEqual(['a', 'b', 'c']);
+});

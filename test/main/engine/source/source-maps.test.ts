@@ -7,6 +7,7 @@ import { ingest } from '../../../../main/engine/ingest.ts';
 import { withRedactedTrace } from '../../../../main/engine/sharing/redacted-trace.ts';
 import { findMapFiles } from '../../../../main/engine/source/maps/map-files.ts';
 import { scratch, unpacked } from '../../../fixtures/unpacked.ts';
+import { json } from '../../cli/run.ts';
 import { ALL } from '../traces.ts';
 
 const FIXTURES = join(import.meta.dirname, '../../../fixtures/source-maps');
@@ -264,4 +265,13 @@ it('finds an inline map wherever its comment starts', () => {
       { script, hasScript: true, path: script },
     ]);
   }
+});
+
+it('gives no findings on a comparison in which only one profile has its map', async () => {
+  const [mapped, bare] = [project('esbuild'), project('esbuild')];
+  bare.remove('dist/main.js.map');
+  expect(json('diff', bare.file, mapped.file)).toMatchObject({
+    findings: [],
+    warnings: expect.arrayContaining([expect.stringMatching(/to the later profile but not to the earlier/)]),
+  });
 });
