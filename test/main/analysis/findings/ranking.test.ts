@@ -46,6 +46,7 @@ test('the summary says what it leaves out, in words and in JSON', () => {
     profiles: () => [],
     modules: () => [],
     crash: () => null,
+    quietSamples: () => null,
   } as never;
   expect(JSON.stringify([...summary(trace).text()])).toContain('3 more findings of this kind are not shown.');
   const [whole, cut] = [summary(trace).json(), summary(trace, 2).json()] as never[];
