@@ -2,7 +2,7 @@
 import type { Finding } from '../../../../shared/contract.ts';
 import { formatCount, plural } from '../../../../shared/text/format.ts';
 import { MIN_IN_ONE_CALL } from '../../../analysis/findings/crowd.ts';
-import { type Evidence, fact, framesOf } from '../../../analysis/findings/evidence.ts';
+import { type Evidence, fact } from '../../../analysis/findings/evidence.ts';
 import {
   describeThread,
   inFrame,
@@ -12,21 +12,8 @@ import {
   threadFact,
   threadPlace,
 } from '../../../analysis/findings/thread-places.ts';
-import type { FrameRecord } from '../../../models/stacks.ts';
+import { outerMethod, receiverOf } from './methods.ts';
 import { awaitedLocks, isAnyRunning, waitedText } from './places.ts';
-
-/** `main.(*Catalog).` of a method, but not of a closure within one. */
-const receiverOf = (frame: FrameRecord | null): string | undefined =>
-  /^(.*\.\(\*.+\)\.)\w+$/.exec(frame?.name ?? '')?.[1];
-
-/** A caller of the method that waits, which is a method of the same type. */
-function outerMethod(evidence: Evidence, thread: number): FrameRecord | undefined {
-  const own = placeOfThread(evidence, thread);
-  const receiver = receiverOf(own);
-  if (receiver === undefined) return undefined;
-  const frames = [...framesOf(evidence, thread)];
-  return frames.slice(frames.indexOf(own as FrameRecord) + 1).find((frame) => receiverOf(frame) === receiver);
-}
 
 function describe(evidence: Evidence, writer: number, readers: number[], isSure: boolean): Finding | null {
   const nested = readers.filter((thread) => outerMethod(evidence, thread));

@@ -17,6 +17,7 @@ import { stateText, UNKNOWN_STATE } from '../words.ts';
 import { findLongWaits } from './long-waits.ts';
 import { awaitedLocks, goStatement, isAnyRunning, isOnMutex, origin, waitedText } from './places.ts';
 import { findHeldBackReaders } from './read-locks.ts';
+import { findRelocks } from './relocks.ts';
 
 const IN_GROUP = stateText('sync.WaitGroup.Wait');
 const LOCK_ORDER = 'Take the mutexes in one fixed order, and release each before waiting for anything else.';
@@ -214,7 +215,7 @@ function findStandstill(evidence: Evidence): Finding[] {
 
 export function findStalls(evidence: Evidence): Finding[] {
   const found = [...findStuck(evidence), ...findStandstill(evidence)];
-  for (const find of [findHeldBackReaders, findLongWaits])
+  for (const find of [findHeldBackReaders, findRelocks, findLongWaits])
     found.push(...find(evidence, new Set(found.flatMap(({ threads }) => threads ?? []))));
   return found;
 }

@@ -71,3 +71,10 @@ test('a second read lock behind a writer is blamed on the call that asks for it'
   ]);
   expect((await opened(textOf('go-read-once.txt'))).titles).toEqual([]);
 });
+
+test('a method that calls another under its type’s mutex is blamed, and not those behind it', async () => {
+  const { trace } = await opened(textOf('go-read-own.txt'));
+  expect(trace.findings()).toMatchObject([
+    { title: expect.stringMatching(/may be waiting for a mutex that it holds/), location: { line: 41 } },
+  ]);
+});
