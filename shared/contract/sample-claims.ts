@@ -34,7 +34,7 @@ export type SampleClaim =
   // The rest are of the samples that the second claim of the finding counts.
   /** In `weight` of them, the owner is at this frame's line. */
   | ({ claim: 'at-line' } & OfFunction)
-  /** In `weight` of them, this is the outermost function inside the owner that is a lock's, or is not inlined. */
+  /** In `weight` of them, this function is inside the owner, inlined or not. */
   | ({ claim: 'through' } & OfFunction)
   /** In `weight` of them, the program's own functions end with these, outermost first. Direct recursion counts once. */
   | { claim: 'reached-by'; frames: FrameIndex[]; weight: number };

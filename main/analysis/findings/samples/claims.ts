@@ -96,9 +96,22 @@ export class ProfileClaims {
     return [
       { claim: 'owns', frame, weight, self, inlined },
       ...this.lines(where(stacks, hasLine), weight),
-      ...details(callees).map((group) => ({ claim: 'through', ...group }) as const),
+      ...details(callees).map((group) => this.through(stacks, group.frame)),
       ...this.path(stacks, weight),
     ];
+  }
+
+  /** A compiler inlines a function at one time and calls it at another, so both count. */
+  private through(stacks: Int32Array, frame: number): SampleClaim {
+    const { stacks: all, frameFunction } = this.evidence;
+    const isUnder = new Uint8Array(all.parent.length);
+    for (let stack = 0; stack < isUnder.length; stack++) {
+      const owner = this.charged.owner[stack];
+      if (owner === NO_STACK || owner === stack) continue;
+      isUnder[stack] =
+        isUnder[all.parent[stack]] | Number(frameFunction[all.frame[stack]] === frameFunction[frame]);
+    }
+    return { claim: 'through', frame, weight: this.sum(where(stacks, (stack) => isUnder[stack] === 1)) };
   }
 
   /** A library's function that many call, or whose callers are not known. */

@@ -75,7 +75,7 @@ export function checkSampleFinding(trace: TraceQueries, finding: Finding, roleOf
     const fits = (sample: Seen) => {
       if (detail.claim === 'at-line') return lineOf(ownerOf(sample)) === lineOf(trace.frame(detail.frame));
       if (detail.claim === 'through')
-        return functionOf(calleeOf(sample)) === functionOf(trace.frame(detail.frame));
+        return inside(sample).some((frame) => functionOf(frame) === functionOf(trace.frame(detail.frame)));
       if (detail.claim !== 'reached-by') throw new Error(`${detail.claim} is no detail.`);
       const own = owners(sample).map((at) => functionOf(sample.calls[at]));
       const way = own.filter((name, at) => name !== own[at - 1]).slice(-detail.frames.length);
