@@ -1,6 +1,7 @@
 <script lang="ts">
   import CircleCheck from '@lucide/svelte/icons/circle-check';
-  import type { Finding } from '../../shared/contract.ts';
+  import type { Finding, Profile, Subject } from '../../shared/contract.ts';
+  import type { SourceLocation } from '../../shared/source/location.ts';
   import { quietText } from '../../shared/text/findings.ts';
   import { showWhole } from '../profile/transforming.ts';
   import { showInTimeline } from '../timeline/show-finding.ts';
@@ -14,9 +15,20 @@
   const trace = getTrace();
   const quietSamples = new Answer(() => trace.source.quietSamples());
 
-  function showInProfile({ sampleClaims, subject }: Finding): void {
+  function profileOf({ sampleClaims }: Finding): Profile | undefined {
     const basis = sampleClaims?.find((one) => one.claim === 'busy');
-    const profile = basis && trace.samples.profiles.value?.at(basis.profile);
+    return basis && trace.samples.profiles.value?.at(basis.profile);
+  }
+
+  /** The inspector weighs a function in the chosen metric. */
+  function inspect(finding: Finding, subject: Subject | null, location: SourceLocation | null): void {
+    const profile = profileOf(finding);
+    if (profile) trace.navigation.profile.metric = profile.name;
+    trace.inspect(subject, location);
+  }
+
+  function showInProfile(finding: Finding): void {
+    const [{ subject }, profile] = [finding, profileOf(finding)];
     if (!profile) return;
     showWhole(trace.navigation, profile);
     if (subject?.kind === 'frame') void trace.showCall(subject.frame);
@@ -25,7 +37,10 @@
   $effect(() => {
     const first = trace.findings.value?.find(({ sampleClaims, subject }) => !sampleClaims || subject);
     // One about the collector may have nothing to show, which leaves the choice to the next.
-    if (first) trace.suggest('overview', { subject: first.subject, location: first.location });
+    if (!first) return;
+    trace.suggest('overview', { subject: first.subject, location: first.location });
+    const profile = profileOf(first);
+    if (profile && profile !== trace.samples.profile) trace.navigation.profile.metric ??= profile.name;
   });
 </script>
 
@@ -35,7 +50,7 @@
       <ol>
         {#each findings as finding, index (index)}
           {const { subject, timeline, deadlock } = $derived(finding)}
-          <FindingCard {finding} oninspect={(...place) => trace.inspect(...place)}>
+          <FindingCard {finding} oninspect={(...place) => inspect(finding, ...place)}>
             {#snippet links()}
               {#if timeline}<button class="link" onclick={() => showInTimeline(trace, finding)}>
                   Show in Timeline

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Call } from '../../shared/contract.ts';
+  import type { SourceLocation } from '../../shared/source/location.ts';
   import SourcePanel from '../source/SourcePanel.svelte';
   import { methodText } from '../threads/frame-text.ts';
   import { getTrace } from '../trace/trace.svelte.ts';
@@ -15,8 +16,10 @@
     frame: number;
     /** Without it, the call is known only if one thread has the frame, or the crashed one does. */
     call?: Call;
+    /** The line of a profile's function that was asked for. */
+    location?: SourceLocation | null;
   }
-  const { frame, call }: Props = $props();
+  const { frame, call, location }: Props = $props();
   const trace = getTrace();
   const hasCensus = $derived(trace.has('census') && Boolean(trace.info.value?.heap));
   const answer = new Answer(async () => {
@@ -35,7 +38,7 @@
 
 <Answered {answer}>
   {#snippet children({ found, own, thread })}
-    {#if trace.info.value?.hasSamples}<FunctionDetails {found} />{:else}
+    {#if trace.info.value?.hasSamples}<FunctionDetails {found} {location} />{:else}
       <Heading
         title={shortName(found)}
         fullTitle={found.fullName}

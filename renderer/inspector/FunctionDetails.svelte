@@ -20,8 +20,10 @@
 
   interface Props {
     found: Frame;
+    /** Without it, the hottest line is shown. */
+    location?: SourceLocation | null;
   }
-  const { found }: Props = $props();
+  const { found, location: asked }: Props = $props();
   const trace = getTrace();
   const { source, samples, navigation } = trace;
 
@@ -32,13 +34,15 @@
   const instructions = new Answer(() => {
     void trace.sourceRevision;
     if (!query || found.kind !== 'native') return undefined;
-    const [asked, { location }] = [{ ...query, limit: INSTRUCTIONS_SHOWN }, found];
+    const [limited, { location }] = [{ ...query, limit: INSTRUCTIONS_SHOWN }, found];
     return (async () =>
       location && (await source.source(location)).status === 'found'
         ? undefined
-        : source.hotInstructions(asked))();
+        : source.hotInstructions(limited))();
   });
-  let line = $derived<SourceLocation | null>(details.value?.lines.rows.at(0)?.location ?? found.location);
+  let line = $derived<SourceLocation | null>(
+    asked ?? details.value?.lines.rows.at(0)?.location ?? found.location,
+  );
 
   const shareOf = (weight: number): string => formatShare(weight, details.value?.whole ?? 0);
 

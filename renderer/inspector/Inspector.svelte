@@ -24,7 +24,7 @@
   {#if subject?.kind === 'thread'}
     <ThreadDetails thread={subject.thread} {location} />
   {:else if subject?.kind === 'frame'}
-    <FrameDetails frame={subject.frame} {call} />
+    <FrameDetails frame={subject.frame} {call} {location} />
   {:else if subject}
     <HeapDetails {subject} {location} {retainers} />
   {:else if timed}
