@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { TraceInfo } from '../../shared/contract.ts';
+  import { comeBeforeMemory } from '../../shared/text/findings.ts';
   import { baseName, formatBytes, formatCount, plural } from '../../shared/text/format.ts';
   import { MEMORY_TITLE } from '../../shared/text/memory-parts.ts';
   import { heapText } from '../../shared/text/memory.ts';
@@ -23,6 +24,7 @@
   }
   const { info }: Props = $props();
   const trace = getTrace();
+  const isMemoryLast = $derived(trace.crash.value !== null || comeBeforeMemory(trace.findings.value ?? []));
 </script>
 
 {#snippet notExamined()}
@@ -68,7 +70,7 @@
 
   <CrashFacts />
   <Warnings problems={trace.mainWarnings} />
-  {#if trace.crash.value === null}{@render whereMemoryIs()}{/if}
+  {#if !isMemoryLast}{@render whereMemoryIs()}{/if}
 
   {#if info.threadCount > 0 || info.hasHeap || info.hasSamples || trace.timeline.value?.heapProfile || trace.timeline.value?.pauses || trace.findings.value?.length}
     <section aria-label="Findings">
@@ -77,7 +79,7 @@
     </section>
   {/if}
 
-  {#if trace.crash.value !== null}{@render whereMemoryIs()}{/if}
+  {#if isMemoryLast}{@render whereMemoryIs()}{/if}
   {#if !info.hasSamples}{@render notExamined()}{/if}
 
   {#if info.hasHeap}

@@ -32,6 +32,11 @@ const RULE_TITLES: Partial<Record<Finding['rule'], string>> = {
 export const kindTitle = ({ kind, rule }: Pick<Finding, 'kind' | 'rule'>): string =>
   RULE_TITLES[rule] ?? KIND_TITLES[kind];
 
+/** Whoever opens a crash or a hang wants that before where the memory is. */
+export const comeBeforeMemory = (findings: Finding[]): boolean =>
+  findings.some(({ kind }) => kind === 'crash') ||
+  ['deadlock', 'contention'].includes(findings.at(0)?.kind ?? '');
+
 /** What is said in place of findings when there are none. */
 export function quietText({ examined }: Coverage): string {
   if (examined.length === 0) return 'There are no findings, but neither memory nor locks were examined.';

@@ -1,6 +1,12 @@
 import type { Command } from 'commander';
 import type { Finding, ProcessMemory, TraceInfo, TraceQueries } from '../../../shared/contract.ts';
-import { findingCount, omittedText, quietText, SUBJECT_TITLES } from '../../../shared/text/findings.ts';
+import {
+  comeBeforeMemory,
+  findingCount,
+  omittedText,
+  quietText,
+  SUBJECT_TITLES,
+} from '../../../shared/text/findings.ts';
 import { formatCount, formatLocation } from '../../../shared/text/format.ts';
 import { memoryText } from '../../../shared/text/memory-parts.ts';
 import { graphTotals, heapText } from '../../../shared/text/memory.ts';
@@ -58,9 +64,8 @@ export function summary(trace: TraceQueries, limit = ALL): Answer {
       notExamined: info.notExamined,
     }),
     *text(): Generator<Line> {
-      // Whoever opens a crash wants that first.
-      const isCrash = findings.some(({ kind }) => kind === 'crash');
-      if (info.memory && !isCrash) yield* [...memoryLines(info.memory), []];
+      const isMemoryLast = comeBeforeMemory(findings);
+      if (info.memory && !isMemoryLast) yield* [...memoryLines(info.memory), []];
       if (overview(info)) yield* wrap([], [overview(info)]);
       if (info.hasTimeline)
         yield* wrap([], [timelineSentences(trace.timeline(), trace.timelineFigures()).join(' ')]);
@@ -71,7 +76,7 @@ export function summary(trace: TraceQueries, limit = ALL): Answer {
       for (const [at, finding] of shown.entries()) yield* [[], ...findingText(trace, finding, at + 1)];
       if (shown.length < findings.length) yield* [[], ...omittedLine(findings.length - shown.length)];
       yield* profileSummary(trace, profiles, findings.length === 0);
-      if (info.memory && isCrash) yield* [[], ...memoryLines(info.memory)];
+      if (info.memory && isMemoryLast) yield* [[], ...memoryLines(info.memory)];
       if (info.notExamined.length > 0) yield* [[], [bold('Not examined')]];
       for (const { subject, reason } of info.notExamined)
         yield* wrap([dim('• ')], [`${SUBJECT_TITLES[subject]}. ${reason}`]);
