@@ -7,7 +7,10 @@ import type { ThreadRecord } from '../models/stacks.ts';
 import { type RuntimeRules, type ThreadCoverage, threadRules } from './findings/runtime-rules.ts';
 import { nativeCoverage } from './native-coverage.ts';
 
-type Contents = Pick<TraceInfo, 'hasHeap' | 'hasSamples' | 'hasTimeline' | 'unreachable' | 'isNative'> & {
+type Contents = Pick<
+  TraceInfo,
+  'format' | 'hasHeap' | 'hasSamples' | 'hasTimeline' | 'unreachable' | 'isNative'
+> & {
   memory: MemoryAccount | null;
   threads: ThreadRecord[];
   /** False if the heap has holes. */
@@ -16,7 +19,11 @@ type Contents = Pick<TraceInfo, 'hasHeap' | 'hasSamples' | 'hasTimeline' | 'unre
 
 const PARTIAL = 'A part of it could not be read, so the largest holder may be missing from the findings.';
 
-function lockGaps({ threads }: Contents, runtimes: ThreadCoverage[]): string[] {
+const NO_REPORT =
+  'A recording has only the waits that ended. A deadlock shows only if it has thread dumps and the JVM reports one in the last, which misses virtual threads and read locks. `jfr print --events ThreadDump FILE | stillframe summary -` examines that dump.';
+
+function lockGaps({ format, threads }: Contents, runtimes: ThreadCoverage[]): string[] {
+  if (threads.length === 0 && format === 'jfr') return [NO_REPORT];
   if (threads.length === 0)
     return ['This file does not say who holds a lock, so no deadlock can be seen in it.'];
   return runtimes.flatMap(({ locks }) => locks ?? []);

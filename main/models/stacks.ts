@@ -73,7 +73,7 @@ export interface ThreadDump {
   crash: CrashRecord | null;
   modules: LoadedModule[];
   warnings: Problem[];
-  /** A profile has these over the same frames and stacks, and no `threads`. */
+  /** A profile has these over the same frames and stacks, and as a rule no `threads`. */
   samples?: Samples;
   embeddedSources?: EmbeddedSource[];
 }

@@ -68,8 +68,15 @@
       ({ start }) => start,
       (start) => formatTime(start, viewport.duration / 1000, viewport.duration),
     ),
-    figure('Gen', 'generation', ({ generation }) => generation, String, '28px'),
-    figure('Copied', 'copied', ({ copied }) => copied, formatBytes),
+  ];
+  const GENERATION = figure<Pause>('Gen', 'generation', ({ generation }) => generation, String, '28px');
+  const COPIED = figure<Pause>('Copied', 'copied', ({ copied }) => copied, formatBytes);
+
+  /** Not every runtime records these two. */
+  const columnsOf = (pauses: Pause[]): Column<Pause>[] => [
+    ...PAUSE_COLUMNS,
+    ...(pauses.some(({ generation }) => generation !== null) ? [GENERATION] : []),
+    ...(pauses.some(({ copied }) => copied !== null) ? [COPIED] : []),
   ];
 
   const groupsOf = ({ pauses, generations }: TimelineFigures): Group[] => [
@@ -94,7 +101,7 @@
         <Table
           label="Longest pauses"
           rows={RowTree.of(figures.longestPauses)}
-          columns={PAUSE_COLUMNS}
+          columns={columnsOf(figures.longestPauses)}
           empty="No pause in the selected time."
           onselect={choose}
           onactivate={(pause) => viewport.show(widened(pause, 1))}

@@ -12,6 +12,9 @@ export const WEIGHT_FORMATS: Record<WeightUnit, (weight: number) => string> = {
 /** A count that stands for no other metric, since its recorder gives samples no length. */
 export const CPU_SAMPLES = 'CPU samples';
 
+/** Most are of threads that wait for a socket, so they say nothing of the CPU. */
+export const NATIVE_SAMPLES = 'Samples in native methods, waiting or running';
+
 /** The one to show first. Go and others list a count of samples before the time or bytes that they stand for. */
 export function mainProfile(profiles: Profile[]): Profile {
   const weighty = profiles.filter(({ total }) => total > 0);

@@ -8,7 +8,8 @@ export function timelineSentences(overview: TimelineOverview, figures: TimelineF
   const { start, end, pauses, allocated } = figures;
   const isWhole = start === 0 && end === duration;
   const live = series.find(({ role }) => role === 'live');
-  const recorded = events > 0 ? `, with ${plural(events, 'event')}` : '';
+  // Where the pauses are all that was read, their count is not that of the file's events.
+  const recorded = events > pauses.count ? `, with ${plural(events, 'event')}` : '';
   const busy = figures.tracks.reduce((sum, { running }) => sum + running, 0) / (end - start);
   const sentences = [
     isWhole

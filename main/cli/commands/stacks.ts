@@ -69,7 +69,8 @@ export function addStacksCommand(program: Command): void {
     .option('--limit <N>', 'stacks to show, or threads or samples in JSON (default: all)', parseLimit);
   const ask = (trace: TraceQueries, options: Options): Answer => {
     const { state, thread, frames, limit = ALL, quick, print, depth } = options;
-    if (trace.profiles().length > 0) return sampledStacks(trace, thread, limit, frames);
+    if (trace.profiles().length > 0 && trace.info().threadCount === 0)
+      return sampledStacks(trace, thread, limit, frames);
     const filter = { state, text: thread };
     if (print) return printedValues(trace, filter, print, depth ?? 1);
     const variablesOf = options.variables ? (own: Thread) => stackVariables(trace, own, depth ?? 0) : null;

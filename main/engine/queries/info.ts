@@ -83,7 +83,7 @@ export function traceInfo(data: TraceData): TraceInfo {
     isHeapPartial: !isComplete,
     unreachable,
     ...coverageOf(
-      { threads, hasHeap, hasSamples, hasTimeline, unreachable, isComplete, isNative, memory },
+      { format, threads, hasHeap, hasSamples, hasTimeline, unreachable, isComplete, isNative, memory },
       RUNTIME_RULES,
     ),
   };

@@ -45,10 +45,13 @@ export class Constants {
     return type && at !== undefined ? { type, at } : undefined;
   }
 
+  keys(type: Type | undefined): Key[] {
+    return (type && this.pools.get(type)?.keys().toArray()) ?? [];
+  }
+
   /** Those of a type whose text fits. */
   keysOf(type: Type | undefined, fits: (text: string) => boolean): Set<Key> {
-    const keys = (type && this.pools.get(type)?.keys().toArray()) ?? [];
-    return new Set(keys.filter((key) => fits(this.text(this.get(type, key)))));
+    return new Set(this.keys(type).filter((key) => fits(this.text(this.get(type, key)))));
   }
 
   /** A reader on one of its fields. */

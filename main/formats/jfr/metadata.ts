@@ -152,3 +152,6 @@ export class FieldReader {
 
 export const typeOfField = ({ fields }: Type, name: string): Type | undefined =>
   fields.find((field) => field.name === name)?.type;
+
+export const typeNamed = (types: Map<number, Type>, name: string): Type | undefined =>
+  types.values().find((type) => type.name === name);

@@ -1,4 +1,5 @@
 import { InputError } from '../../../shared/input/problems.ts';
+import { lazy } from '../../../shared/util/lazy.ts';
 import type { ByteSource } from '../../io/input-file.ts';
 import type { Samples } from '../../models/samples.ts';
 import type { Snapshot } from '../../models/snapshot.ts';
@@ -9,7 +10,10 @@ import type { Input } from '../format.ts';
 import { chunksOf, forEachRecord } from './chunks.ts';
 import { Collections } from './collections.ts';
 import { ALLOCATED, BY_BUFFER, METRICS, sampleReaders } from './samples.ts';
+import { FirstAllocations } from './first-allocations.ts';
 import { Frames } from './frames.ts';
+import { typeNamed } from './metadata.ts';
+import { LastThreadDump } from './thread-dumps.ts';
 import { Traces } from './traces.ts';
 
 /** Between the chunks of one recording. */
@@ -21,6 +25,7 @@ const LOST = 'The JVM dropped some events because its buffers were full, so tota
 interface Recording {
   builder: ProfileBuilder;
   collections: Collections;
+  lastDump: LastThreadDump;
   /** Of the earliest chunk, and the latest. */
   start: number;
   end: number;
@@ -29,8 +34,18 @@ interface Recording {
 /** Samples are left out unless they are wanted. */
 function readRecording(file: ByteSource, withSamples: boolean): Recording {
   const builder = new ProfileBuilder();
-  const recording = { builder, collections: new Collections(), start: 0, end: 0 };
+  const recording = {
+    builder,
+    collections: new Collections(),
+    lastDump: new LastThreadDump(),
+    start: 0,
+    end: 0,
+  };
   const frames = new Frames(builder);
+  const allocated = lazy(() => builder.profile(ALLOCATED.name, ALLOCATED.unit, true));
+  const allocations = new FirstAllocations(({ thread, time, weight, stack, ending }) =>
+    builder.samples.add(allocated(), thread, time, weight, stack, ending),
+  );
   let origin: bigint | undefined;
   let traces: Traces | null = null;
   for (const chunk of chunksOf(file, (message) => builder.warn(message))) {
@@ -39,6 +54,7 @@ function readRecording(file: ByteSource, withSamples: boolean): Recording {
     const first = (recording.start = Math.min(recording.start, start));
     // Keys mean the same only within one run of a JVM.
     const continues = Math.abs(start - recording.end) < MAX_GAP;
+    if (!continues) allocations.settle();
     traces = new Traces(frames, chunk.constants, continues ? traces : null);
     recording.end = Math.max(recording.end, start + chunk.duration);
     // A wait may have begun before the recording did.
@@ -49,12 +65,20 @@ function readRecording(file: ByteSource, withSamples: boolean): Recording {
       );
     const readers = new Map([
       ...recording.collections.readers(chunk, timeOf),
-      ...(withSamples ? sampleReaders(chunk, builder, traces, timeOf) : []),
+      ...(withSamples
+        ? [
+            ...sampleReaders(chunk, builder, traces, allocations, timeOf),
+            ...allocations.readers(chunk),
+            ...recording.lastDump.readers(chunk, timeOf),
+          ]
+        : []),
     ]);
-    const loss = chunk.types.values().find(({ name }) => name === 'jdk.DataLoss');
+    const loss = typeNamed(chunk.types, 'jdk.DataLoss');
     if (loss) readers.set(loss.id, () => builder.warn(LOST));
     forEachRecord(reader, reader.end, (type) => readers.get(type)?.());
   }
+  allocations.settle();
+  if (allocations.warning) builder.warn(allocations.warning);
   return recording;
 }
 
@@ -72,9 +96,11 @@ function inUsualOrder(samples: Samples): void {
   );
 }
 
-function profilesOf({ builder, collections, start }: Recording): ThreadDump {
+function profilesOf({ builder, collections, lastDump, start }: Recording): ThreadDump {
+  const threads = lastDump.deadlockedThreads(builder);
   if (builder.samples.length === 0) {
     const dump = builder.buildWithoutSamples();
+    if (threads.length > 0) return { ...dump, threads };
     if (collections.isEmpty)
       throw new InputError(
         `it is a flight recording without samples or collections. ${dump.warnings.at(0)?.message ?? NO_SAMPLES}`,
@@ -86,12 +112,12 @@ function profilesOf({ builder, collections, start }: Recording): ThreadDump {
   }
   const dump = builder.build(start);
   if (dump.samples) inUsualOrder(dump.samples);
-  return dump;
+  return { ...dump, threads };
 }
 
 export function open({ file }: Input): Snapshot {
   /** Kept from one model to the next, so that the file is read once. */
-  let known: Omit<Recording, 'builder'> | undefined;
+  let known: Omit<Recording, 'builder' | 'lastDump'> | undefined;
   return {
     dependencies: [],
     describe: () => ({ facts: ['Java flight recording'], warnings: [] }),

@@ -1,9 +1,10 @@
 // The events that are samples, and the metric that each adds to.
 import type { WeightUnit } from '../../../shared/contract.ts';
-import { CPU_SAMPLES } from '../../../shared/text/profiles.ts';
+import { CPU_SAMPLES, NATIVE_SAMPLES } from '../../../shared/text/profiles.ts';
 import type { ProfileBuilder } from '../common/profile/builder.ts';
 import type { Chunk } from './chunks.ts';
 import type { Constant } from './constants.ts';
+import type { FirstAllocations } from './first-allocations.ts';
 import { FieldReader, type Type, typeOfField } from './metadata.ts';
 import type { Key } from './reader.ts';
 import type { Traces } from './traces.ts';
@@ -20,8 +21,7 @@ export const ALLOCATED: Metric = { name: 'Allocated bytes', unit: 'bytes' };
 /** Another estimate of the same bytes, so the two are never added up. */
 export const BY_BUFFER: Metric = { name: 'Allocated bytes, by TLAB', unit: 'bytes' };
 const LOCKS: Metric = { name: 'Time waiting for locks', unit: 'nanoseconds' };
-/** Most are of threads that wait for a socket, so they say nothing of the CPU. */
-const NATIVE: Metric = { name: 'Samples in native methods, waiting or running', unit: 'count' };
+const NATIVE: Metric = { name: NATIVE_SAMPLES, unit: 'count' };
 const SLEEPING: Metric = { name: 'Samples of sleeping threads', unit: 'count' };
 
 /** In the order in which they are shown. */
@@ -88,6 +88,7 @@ export function sampleReaders(
   chunk: Chunk,
   builder: ProfileBuilder,
   traces: Traces,
+  allocations: FirstAllocations,
   timeOf: (ticks: number) => number,
 ): [number, () => void][] {
   const { reader, constants, nanosPerTick } = chunk;
@@ -97,6 +98,7 @@ export function sampleReaders(
     const threadField = typeOfField(type, 'sampledThread') ? 'sampledThread' : 'eventThread';
     const [threadType, traceType] = [typeOfField(type, threadField), typeOfField(type, 'stackTrace')];
     const threads = remembered((key) => threadOf(chunk, constants.get(threadType, key), builder));
+    const isVirtual = remembered((key) => constants.number(constants.get(threadType, key), 'virtual') !== 0);
     const [sortField, metricOf] = sorting(chunk, type, usual);
     const fields = new FieldReader(type, [
       'startTime',
@@ -113,10 +115,22 @@ export function sampleReaders(
       const metric = metricOf(values[4]);
       const amount = weightField ? Number(values[3]) : 1;
       if (!metric || reader.at > reader.end) return;
-      if (metric !== last) [last, profile] = [metric, builder.profile(metric.name, metric.unit, true)];
       const { stack, ending } = traces.get(traceType, values[2]);
       const weight = amount < MAX_WEIGHT ? Math.round(amount * scale) : 0;
-      builder.samples.add(profile, threads(values[1]), timeOf(Number(values[0])), weight, stack, ending);
+      const ticks = Number(values[0]);
+      const thread = threads(values[1]);
+      const time = timeOf(ticks);
+      if (metric === ALLOCATED)
+        return allocations.add(isVirtual(values[1]) ? null : values[1], {
+          ticks,
+          time,
+          thread,
+          weight,
+          stack,
+          ending,
+        });
+      if (metric !== last) [last, profile] = [metric, builder.profile(metric.name, metric.unit, true)];
+      builder.samples.add(profile, thread, time, weight, stack, ending);
     };
     return [[type.id, read]];
   });

@@ -112,7 +112,10 @@ export class Traces {
     const found = constants.field(trace, 'frames');
     const count = found?.field.isArray ? found.reader.count() : 0;
     if (!found || count === 0)
-      return { stack: NO_STACK, ending: this.cut('not-recorded', 'the recording has no stack') };
+      return {
+        stack: NO_STACK,
+        ending: this.cut('not-recorded', 'those samples were recorded without a stack'),
+      };
     if (count > this.calls.length) this.calls = new Int32Array(2 * count);
     const { calls } = this;
     (this.frameReader ??= new FrameReader(frames, constants, found.field.type)).read(

@@ -3,12 +3,14 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { FirstAllocations } from '../../../../main/formats/jfr/first-allocations.ts';
 import { Reader } from '../../../../main/formats/jfr/reader.ts';
 import { BufferSource } from '../../../../main/io/byte-sources.ts';
 import { unlessDamaged } from '../../../../shared/input/problems.ts';
+import { formatBytes } from '../../../../shared/text/format.ts';
 import { mainProfile } from '../../../../shared/text/profiles.ts';
 import { scratch, unpacked } from '../../../fixtures/unpacked.ts';
-import { everyExport } from '../../engine/sharing/exporting.ts';
+import { everyExport, exported } from '../../engine/sharing/exporting.ts';
 import { analysed } from '../../engine/traces.ts';
 import { importers } from '../importers.ts';
 
@@ -60,7 +62,10 @@ test.each(['ledger-11', 'ledger-17', 'ledger-21', 'ledger-25', 'cpu-time-25'])(
       theirs['Ledger.post:24'] = Math.max(own['Ledger.post:24'], theirs['Ledger.post:24']);
     }
     expect(found).toEqual(truth);
-    expect(dump.warnings).toEqual([]);
+    const first = truthOf(name)['first allocations'];
+    expect(dump.warnings.map(({ message }) => message)).toEqual(
+      first ? [expect.stringContaining(`${formatBytes(first.total)} in ${first.samples} samples`)] : [],
+    );
   },
 );
 
@@ -80,6 +85,60 @@ test('it opens on the CPU, without the thread that idles in epoll, and has its p
   // The recording names the file that it was written to.
   for (const [what, bytes] of everyExport(trace)) expect(bytes.includes('/srv/app'), what).toBe(false);
 }, 30_000);
+
+test('what old threads and carriers allocated before the recording is left out', async () => {
+  const trace = await analysed({ file: scratch().write('recording', recording('warm-21')) });
+  const { total, threads } = trace.profiles().find(({ name }) => name === 'Allocated bytes');
+  const { allocated } = truthOf('warm-21');
+  expect(total).toBeGreaterThan(allocated * 0.85);
+  expect(total).toBeLessThanOrEqual(allocated);
+  expect(threads.find(({ label }) => label === 'late').total).toBeGreaterThanOrEqual(20e6);
+  expect(trace.info().warnings[0].message).toContain('leaves out 4.0 GB');
+});
+
+test('the first allocation sample is the earliest, in whatever order events come', async () => {
+  const threads = fc.array(fc.integer({ min: 1, max: 5 }));
+  await fc.assert(
+    fc.property(threads, threads, fc.gen(), (owners, started, gen) => {
+      const samples = owners.map((thread, ticks) => ({
+        thread,
+        ticks,
+        time: 0,
+        weight: 1,
+        stack: 0,
+        ending: 0,
+      }));
+      const kept: number[] = [];
+      const allocations = new FirstAllocations(({ ticks }) => kept.push(ticks));
+      for (const sample of gen(fc.shuffledSubarray, samples, { minLength: samples.length }))
+        allocations.add(sample.thread, sample);
+      for (const thread of started) allocations.addStart(thread, 9);
+      allocations.settle();
+      const within = samples.filter(
+        ({ thread, ticks }) => started.includes(thread) || owners.indexOf(thread) < ticks,
+      );
+      expect(kept.toSorted((a, b) => a - b)).toEqual(within.map(({ ticks }) => ticks));
+    }),
+    { seed: 1 },
+  );
+});
+
+test('a deadlock in the last thread dump comes first, also in a shared copy', async () => {
+  const trace = await analysed({ file: scratch().write('recording', recording('warm-21')) });
+  for (const own of [trace, await analysed({ file: exported(trace) })])
+    expect(own.findings()[0]).toMatchObject({ rule: 'deadlock', location: { file: 'Warm.java', line: 18 } });
+  expect(trace.findings()[0].title).toMatch(/east.*west/);
+  expect(trace.quietSamples()).toBeNull();
+  for (const [what, bytes] of everyExport(trace)) expect(bytes.includes('/srv/app'), what).toBe(false);
+}, 30_000);
+
+test('without such a report there are no threads, and the gap is told', async () => {
+  const bytes = recording('warm-21');
+  const file = scratch().write('recording', bytes.subarray(0, Number(bytes.readBigInt64BE(8))));
+  const { threadCount, notExamined } = (await analysed({ file })).info();
+  expect(threadCount).toBe(0);
+  expect(notExamined[0].reason).toContain('jfr print --events ThreadDump');
+});
 
 test('native methods are marked, and a lambda has one name in every run', () => {
   for (const name of ['ledger-11', 'ledger-17', 'ledger-21', 'ledger-25']) {
