@@ -55,7 +55,16 @@ export class LastThreadDump {
     }
     const { frames, threads, warnings } = modelOf(dump);
     for (const { message } of warnings) builder.warn(message);
-    const indexes = new Map(frames.map((frame, at) => [frame, builder.frame(`dumped ${at}`, () => frame)]));
+    const sampled = new Map(builder.frames.map((frame, at) => [frame.function, at]));
+    const indexes = new Map(
+      frames.map((frame, at) => {
+        const twin = sampled.get(frame.function);
+        return [
+          frame,
+          twin === undefined ? builder.frame(`dumped ${at}`, () => frame) : builder.addTwin(twin, frame),
+        ];
+      }),
+    );
     return threads.map((thread, at) => ({
       ...thread,
       stack: dump.threads[at].frames.reduceRight(

@@ -61,7 +61,12 @@ export class ProfileBuilder {
 
   /** The same for a caller that knows the frame to be new. */
   addPlace(frame: number, location: FrameRecord['location'], inlined: boolean): number {
-    return this.addFrame({ ...this.frames[frame], location, inlined }, this.frameFunction.values[frame]);
+    return this.addTwin(frame, { ...this.frames[frame], location, inlined });
+  }
+
+  /** A new frame of the same function as `frame`. */
+  addTwin(frame: number, record: FrameRecord): number {
+    return this.addFrame(record, this.frameFunction.values[frame]);
   }
 
   /** The stack that `stack` becomes by calling `frame`. */

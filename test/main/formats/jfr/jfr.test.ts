@@ -132,6 +132,16 @@ test('a deadlock in the last thread dump comes first, also in a shared copy', as
   for (const [what, bytes] of everyExport(trace)) expect(bytes.includes('/srv/app'), what).toBe(false);
 }, 30_000);
 
+test('a function is the same one in the thread dump and in samples', () => {
+  const { frames, stacks, threads, samples } = read(recording('warm-21'));
+  const outermost = (stack: number): number =>
+    stacks.parent[stack] < 0 ? stacks.frame[stack] : outermost(stacks.parent[stack]);
+  const dumped = outermost(threads.find(({ label }) => label === 'east').stack);
+  const sampled = samples.sampleStack.map(outermost).find((frame) => frames[frame]?.name === 'Thread.run');
+  expect(dumped).not.toBe(sampled);
+  expect(samples.frameFunction[dumped]).toBe(samples.frameFunction[sampled]);
+});
+
 test('without such a report there are no threads, and the gap is told', async () => {
   const bytes = recording('warm-21');
   const file = scratch().write('recording', bytes.subarray(0, Number(bytes.readBigInt64BE(8))));
