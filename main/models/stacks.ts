@@ -42,6 +42,10 @@ export interface ThreadRecord extends Omit<Thread, 'thread'> {
   waitedMinutes?: number | null;
   /** It has not crashed, but is in a handler of a fault or abort of its own. */
   handling?: Pick<Crash, 'signal' | 'meaning'> | null;
+  /** A server logged this stack of a handler's panic, and went on. `causeText` is as a crash's. */
+  recovered?: { causeText: string } | null;
+  /** It is there for the sake of threads that the dump leaves out, such as Java's virtual ones. */
+  servesUnlisted?: boolean | null;
 }
 
 export interface CrashRecord extends Omit<Crash, 'thread' | 'frame' | 'through' | 'isGuess'> {

@@ -1,6 +1,9 @@
 import type { Frame, TraceInfo, UnwindMethod } from '../contract.ts';
 import { plural } from './format.ts';
 
+/** The `stateText` of a thread whose dump gives none. */
+export const NO_STATE = 'in no recorded state';
+
 /** The kinds of thread that people do not call threads. */
 const OWN_NOUNS = ['goroutine', 'task'];
 

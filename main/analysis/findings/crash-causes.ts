@@ -59,6 +59,13 @@ const CAUSES: Partial<Record<CrashCause, { name?: string; isFoundLate?: boolean;
   },
 };
 
+export const isProbablySent = ({ cause, isCauseGuess }: CrashRecord): boolean =>
+  cause === 'outside' && isCauseGuess;
+
+/** The dump does not say whether the program raised the signal or was sent it. */
+export const mayBeSent = (crash: CrashRecord): boolean =>
+  isProbablySent(crash) || (crash.cause === 'abort' && crash.isCauseGuess && !crash.causeText);
+
 /** Null for a cause that goes by its signal. */
 export function causeName({ cause, causeText, exceptionType }: CrashRecord): string | null {
   if (causeText) return causeText;

@@ -7,9 +7,9 @@ import { isInterpreted } from '../../models/frames.ts';
 import type { CrashRecord, FrameRecord, ThreadRecord } from '../../models/stacks.ts';
 import { isCrashGuessed } from '../stack-places.ts';
 import { callerOfCrash, type CrashCaller } from './crash-caller.ts';
-import { blameWords, causeName, isFoundLate, remedyFor } from './crash-causes.ts';
-import { at, type Evidence, fact } from './evidence.ts';
-import { inFrame } from './thread-places.ts';
+import { blameWords, causeName, isFoundLate, isProbablySent, mayBeSent, remedyFor } from './crash-causes.ts';
+import { at, type Evidence, fact, framesOf } from './evidence.ts';
+import { inFrame, inPlace, placed, threadPlace } from './thread-places.ts';
 
 /** "in a call of `compress2` from `pack` at store.c:25". */
 function callerPhrase({ frame, called, isGuess }: CrashCaller): string {
@@ -82,11 +82,45 @@ function labelOf(
   return through === null ? 'the nearest frame of the program’s' : 'the call that led to it';
 }
 
-const callerLabel = ({ isGuess }: CrashCaller): string =>
-  isGuess ? 'a guess' : 'the nearest caller with a line';
+function callerLabel({ isGuess, frame }: CrashCaller): string {
+  if (isGuess) return 'a guess';
+  // The standard library's lines are passed over.
+  return isInterpreted(frame) && frame.category !== 'runtime'
+    ? 'the program’s nearest line'
+    : 'the nearest caller with a line';
+}
+
+/** No line is blamed, since a signal that is sent lands wherever a thread happens to be. */
+function perhapsSent(evidence: Evidence, crash: CrashRecord): Finding {
+  const { signal, thread } = crash;
+  const isProbable = isProbablySent(crash);
+  const place = thread === null ? null : threadPlace(evidence, thread);
+  const who =
+    thread === null
+      ? 'The dump does not show which thread took it'
+      : `${threadName(evidence.threads[thread])} took it${isProbable ? inFrame(framesOf(evidence, thread).find(isInterpreted) ?? null) : inPlace(place)}`;
+  const location = isProbable ? null : (place?.frame.location ?? null);
+  return {
+    kind: 'crash',
+    rule: 'crash',
+    title: isProbable
+      ? `The program ended with ${signal}, probably sent from outside.`
+      : `The program ended with ${signal}: it aborted, or was sent the signal from outside.`,
+    text: `${who}. ${isProbable ? 'That call only waits, so it is unlikely to have aborted. The dump names no sender.' : 'That code is at fault only if the program aborted.'}`,
+    evidence: [],
+    remedy: remedyFor(crash),
+    bytes: null,
+    location,
+    locationLabel: location && 'where the thread was',
+    subject: thread === null ? null : { kind: 'thread', thread },
+    deadlock: null,
+    threadClaims: thread === null || isProbable ? [] : placed(evidence, [thread], place),
+  };
+}
 
 export function findCrash(evidence: Evidence): Finding[] {
   return evidence.crashes.map((crash) => {
+    if (mayBeSent(crash)) return perhapsSent(evidence, crash);
     const { signal, thread, frame, through } = crash;
     const place = frame === null ? null : evidence.frames[frame];
     const record = thread === null ? null : evidence.threads[thread];

@@ -1,7 +1,9 @@
 import type { Finding, FindingRule, ThreadClaim } from '../../../shared/contract.ts';
 import type { StoredTimeline } from '../../models/timeline.ts';
 import { findCrash } from './crash.ts';
+import { isProbablySent } from './crash-causes.ts';
 import { withHandledFaults } from './crash-handlers.ts';
+import { findRecoveredPanics } from './crash-recovered.ts';
 import { findDeadlocks } from './deadlocks.ts';
 import { findDeepStacks } from './deep-stacks.ts';
 import type { Evidence, HeapEvidence } from './evidence.ts';
@@ -22,6 +24,8 @@ const RANKS: Partial<Record<FindingRule, number>> = {
   'stuck-threads': 3,
 };
 const MEMORY_RANK = 2;
+/** A signal is sent to a program that hangs, so the hang is the news. */
+const SENT_SIGNAL_RANK = 4;
 const MAX_OF_A_RULE = 8;
 
 /** It is a deadlock in effect, or may be one, though no cycle of owners proves it. */
@@ -34,9 +38,10 @@ function isStandstill({ threadClaims }: Finding): boolean {
   );
 }
 
-function ranked(findings: Finding[]): Finding[] {
+function ranked({ crashes }: Evidence, findings: Finding[]): Finding[] {
   const sortOf = (finding: Finding): FindingRule => (isStandstill(finding) ? 'deadlock' : finding.rule);
-  const rank = (finding: Finding): number => RANKS[sortOf(finding)] ?? MEMORY_RANK;
+  const ranks = crashes.some(isProbablySent) ? { ...RANKS, crash: SENT_SIGNAL_RANK } : RANKS;
+  const rank = (finding: Finding): number => ranks[sortOf(finding)] ?? MEMORY_RANK;
   const sorted = findings.toSorted((a, b) => rank(a) - rank(b) || (b.bytes ?? 0) - (a.bytes ?? 0));
   const bySort = Map.groupBy(sorted, sortOf);
   return sorted.flatMap((finding) => {
@@ -63,18 +68,21 @@ export function findAll(
   const explained = new Set([...stalls, ...unowned].flatMap(({ threads }) => threads ?? []));
   const onThreads = [
     ...findCrash(evidence),
+    ...findRecoveredPanics(evidence),
     ...findDeadlocks(evidence, rules),
     ...stalls,
-    ...findHeldLocks(evidence).filter(({ threads }) => !threads?.every((thread) => explained.has(thread))),
+    ...findHeldLocks(evidence, rules).filter(
+      ({ threads }) => !threads?.every((thread) => explained.has(thread)),
+    ),
     ...unowned,
     ...findDeepStacks(evidence, heap, rules),
   ].map((finding) => withHandledFaults(evidence, finding));
   const overTime = timeline ? [...findSteadyGrowth(timeline), ...findPauses(timeline)] : [];
   if (!heap) {
     const told = new Set(onThreads.flatMap(({ threads }) => threads ?? []));
-    return ranked([...onThreads, ...findStuckThreads(evidence, null, rules, told), ...overTime]);
+    return ranked(evidence, [...onThreads, ...findStuckThreads(evidence, null, rules, told), ...overTime]);
   }
-  return ranked([
+  return ranked(evidence, [
     ...withHeapFindings(
       heap,
       rules,

@@ -7,7 +7,16 @@ import type { ThreadWait } from '../../models/results.ts';
 import { isJoin } from '../../models/waits.ts';
 import { byAddress } from '../lock-waits.ts';
 import type { Evidence } from './evidence.ts';
-import { describeThread, lineOf, nameOf, placed, threadPlace, threadFact } from './thread-places.ts';
+import { type RuntimeRules, threadRules, type UnownedWait } from './runtime-rules.ts';
+import {
+  describeThread,
+  lineOf,
+  nameOf,
+  placed,
+  placeKeys,
+  threadPlace,
+  threadFact,
+} from './thread-places.ts';
 
 const MAX_WAITERS_LISTED = 5;
 /** A dump of a busy program often catches a thread or two at a lock. A report of a hang is taken because one waits. */
@@ -45,8 +54,33 @@ function isWorthTelling(evidence: Evidence, head: number, waits: ThreadWait[]): 
   return !isTakingTurns && waits.filter(({ thread }) => !threads[thread].idle).length >= least;
 }
 
+/** The chain of owners breaks off at such a wait, so it may as well lead back to one of the waiters. */
+function unownedWaitOf(evidence: Evidence, rules: RuntimeRules[], thread: number): UnownedWait | null {
+  const record = evidence.threads[thread];
+  const own = threadRules(rules, record)?.unownedWait?.(evidence, thread);
+  if (own) return own;
+  const { lockWait } = record;
+  const isLock = lockWait?.native
+    ? !lockWait.native.isTimed && lockWait.native.noHolder !== 'ownerless'
+    : lockWait?.kind === 'monitor';
+  return isLock && lockWait?.holder === null && !isJoin(lockWait)
+    ? { lock: 'another lock', howToSee: 'Dump again to see whether these threads move.' }
+    : null;
+}
+
+/** One from each place comes first: the odd one out may be the other half of a deadlock. */
+function oddOnesFirst(evidence: Evidence, waits: ThreadWait[]): ThreadWait[] {
+  const placeKey = placeKeys(evidence);
+  const firsts = new Set(
+    Map.groupBy(waits, ({ thread }) => placeKey(thread))
+      .values()
+      .map(([first]) => first),
+  );
+  return [...firsts, ...waits.filter((wait) => !firsts.has(wait))];
+}
+
 /** Threads that the input says are queuing for a lock, by the thread at the head of the queue. */
-export function findHeldLocks(evidence: Evidence): Finding[] {
+export function findHeldLocks(evidence: Evidence, rules: RuntimeRules[]): Finding[] {
   const { threads } = evidence;
   const queuing = evidence.threadWaits.filter(
     ({ thread, deadlock, waitsFor }, row) =>
@@ -75,7 +109,8 @@ export function findHeldLocks(evidence: Evidence): Finding[] {
     .map(([head, waits]): Finding => {
       const others = waits.length > 1 ? ` and ${plural(waits.length - 1, 'other')} are` : ' is';
       const waiters = waits.map(({ thread }) => thread);
-      const facts = waits
+      const unowned = unownedWaitOf(evidence, rules, head);
+      const facts = (unowned ? oddOnesFirst(evidence, waits) : waits)
         .slice(0, MAX_WAITERS_LISTED)
         .map((wait) =>
           threadFact(
@@ -90,16 +125,22 @@ export function findHeldLocks(evidence: Evidence): Finding[] {
       const asleep = isAsleep(evidence, head);
       const outlook = asleep
         ? ' That wait has no timeout. One dump does not show how long it has lasted.'
-        : '';
+        : unowned
+          ? ` It waits for ${unowned.lock}, whose owner the dump does not give. If one of the threads behind it is that owner, this is a deadlock.`
+          : '';
       return {
         kind: 'contention',
         rule: 'stuck-threads',
-        title: `${threadName(threads[waiters[0]])}${others} held up by ${nameOf(evidence, head)}.`,
+        title: `${threadName(threads[waiters[0]])}${others} held up by ${nameOf(evidence, head)}${unowned ? ', and may be deadlocked with it' : ''}.`,
         text: `${describeThread(evidence, head)}, and keeps ${held} meanwhile.${outlook}`,
         evidence: [...facts, threadFact(evidence, head)],
-        remedy: asleep ? ASLEEP_REMEDY : LOCK_REMEDY,
+        remedy: unowned
+          ? `${unowned.howToSee} If it is a deadlock, take the locks in the same order everywhere.`
+          : asleep
+            ? ASLEEP_REMEDY
+            : LOCK_REMEDY,
         bytes: null,
-        ...lineOf(place, false),
+        ...lineOf(place, unowned !== null),
         subject: { kind: 'thread', thread: head },
         deadlock: null,
         threads: waiters,

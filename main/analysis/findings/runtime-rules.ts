@@ -19,6 +19,14 @@ export interface ThreadCoverage {
   unreachable?: string | null;
 }
 
+/** A wait without a timeout, for a lock whose owner is not known. */
+export interface UnownedWait {
+  /** Completes "It waits for …". */
+  lock: string;
+  /** A sentence on how to learn the owner. */
+  howToSee: string;
+}
+
 export interface ThreadRules {
   /** The `kind` of the threads that these rules are for. */
   kind: string;
@@ -30,6 +38,7 @@ export interface ThreadRules {
   canBeThrownTo?: boolean;
   recursionRemedy?: string;
   awaitsTask?(evidence: Evidence, thread: number): boolean;
+  unownedWait?(evidence: Evidence, thread: number): UnownedWait | null;
   /** Threads at one line are separate crowds if this differs. */
   awaitedCall?(evidence: Evidence, thread: number): string | null;
   /** Its `findStalls` and `judgeCrowd` say all there is to say, in place of the rules on deadlocks and crowds. */

@@ -13,6 +13,7 @@ import {
   lineOf,
   placed,
   placeKeys,
+  stateAndPlace,
   threadFact,
   threadPlace,
 } from './thread-places.ts';
@@ -102,7 +103,7 @@ function describe(crowd: Crowd, verdict: Verdict): Finding {
     kind: verdict.kind,
     rule: 'stuck-threads',
     title: `${plural(threads.length, threadNoun(evidence.threads[first]))} ${verdict.title}.`,
-    text: `${evidence.awaitsTask(first) ? 'They wait for a task' : `They are ${evidence.threads[first].stateText}${inPlace(place)}${same}`}. ${verdict.cause ?? ''}`.trim(),
+    text: `${evidence.awaitsTask(first) ? 'They wait for a task' : `They are ${stateAndPlace(evidence, first)}${same}`}. ${verdict.cause ?? ''}`.trim(),
     evidence: [threadFact(evidence, first, 'For example: '), ...(verdict.facts ?? [])],
     remedy: verdict.remedy,
     bytes: null,

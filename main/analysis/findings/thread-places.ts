@@ -2,7 +2,7 @@
 import type { Finding, PlaceRole, ThreadClaim } from '../../../shared/contract.ts';
 import { plural } from '../../../shared/text/format.ts';
 import { code } from '../../../shared/text/names.ts';
-import { placedName, threadName, threadNoun, threadTitle } from '../../../shared/text/threads.ts';
+import { NO_STATE, placedName, threadName, threadNoun, threadTitle } from '../../../shared/text/threads.ts';
 import type { FrameRecord } from '../../models/stacks.ts';
 import { stackPlace, type StackPlace } from '../stack-places.ts';
 import { at, type Evidence, fact, listed } from './evidence.ts';
@@ -61,11 +61,17 @@ export function placed({ stacks }: Evidence, threads: number[], place: StackPlac
   return place ? [{ claim: 'placed', threads, frame: stacks.frame[place.entry], role: place.role }] : [];
 }
 
+/** "parked in `restock` at Inventory.java:29", or only the place if no state is known. */
+export function stateAndPlace(evidence: Evidence, thread: number): string {
+  const [{ stateText }, where] = [evidence.threads[thread], inPlace(threadPlace(evidence, thread))];
+  return stateText === NO_STATE && where ? where.trimStart() : stateText + where;
+}
+
 /** "Thread “restock” is waiting on an MVar in `restock` at Inventory.hs:29". */
 export function describeThread(evidence: Evidence, thread: number): string {
   const record = evidence.threads[thread];
   if (evidence.awaitsTask(thread)) return `${threadName(record)} is idle in a pool, waiting for a task`;
-  return `${threadName(record)} is ${record.stateText}${inPlace(threadPlace(evidence, thread))}`;
+  return `${threadName(record)} is ${stateAndPlace(evidence, thread)}`;
 }
 
 export function threadFact(

@@ -18,7 +18,7 @@ import { failOnOption, type FailOnOptions, findingsBreach } from '../fail-on.ts'
 import { objectOf } from '../find.ts';
 import { ALL, parseLimit } from '../options.ts';
 import { omittedLine, placeFields } from '../print/cells.ts';
-import { crashJson, messageLines } from '../print/crash.ts';
+import { crashJson, messageLines, recoveredMessageLines } from '../print/crash.ts';
 import { excerpt } from '../print/excerpt.ts';
 import { memoryBar, shortLegend } from '../print/memory-bar.ts';
 import { profileHeading, profileJson, profileSummary } from '../print/profiles.ts';
@@ -129,6 +129,8 @@ function* findingText(trace: TraceQueries, finding: Finding, rank: number): Gene
   yield* wrap([margin], [finding.text]);
   // A finding is exported, so it cannot hold the message itself.
   if (finding.rule === 'crash') yield* messageLines(trace.crash(), margin);
+  if (finding.rule === 'failed-task' && finding.subject?.kind === 'thread')
+    yield* recoveredMessageLines(trace, finding.subject.thread, margin);
   for (const fact of finding.evidence) {
     // The picture says the same about each thread.
     if (finding.deadlock !== null && fact.subject?.kind === 'thread') continue;

@@ -1,6 +1,6 @@
 // A crash, as text and as JSON.
 import type { Crash, TraceQueries } from '../../../shared/contract.ts';
-import { callersDoubt, isAtInstruction } from '../../../shared/text/crashes.ts';
+import { callersDoubt, isAtInstruction, PANICS_WITH } from '../../../shared/text/crashes.ts';
 import { formatLocation } from '../../../shared/text/format.ts';
 import { threadName } from '../../../shared/text/threads.ts';
 import { frameJson } from './frames.ts';
@@ -29,6 +29,17 @@ export function* messageLines(
   if (crash?.whyNoMessage) yield [margin, dim(crash.whyNoMessage)];
   for (const [at, line] of crash?.message?.split('\n').entries() ?? [])
     yield [margin, at === 0 ? bold(label) : dim('│ '.padStart(label.length)), line];
+}
+
+/** The frames within a panic are those of deferred calls, and so are few. */
+const MAX_PANIC_DEPTH = 100;
+
+export function recoveredMessageLines(trace: TraceQueries, thread: number, margin: string): Generator<Line> {
+  const detail = trace
+    .frames({ thread, offset: 0, limit: MAX_PANIC_DEPTH })
+    .rows.flatMap(({ details }) => details ?? [])
+    .find((one) => one.startsWith(PANICS_WITH));
+  return messageLines({ message: detail?.slice(PANICS_WITH.length) ?? null, whyNoMessage: null }, margin);
 }
 
 export function* crashLines(trace: TraceQueries): Generator<Line> {

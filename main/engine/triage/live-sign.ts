@@ -83,7 +83,9 @@ export function liveSign(dump: ThreadDump): Sign {
   const names = [...new Set(places.values().map(({ from }) => code(from.name)))];
   const hasOwnThreads = dump.threads.some(({ kind }) => kind !== 'native');
   const caveats = [ONE_MOMENT, doubtAbout(members), hasOwnThreads && NOT_TRACED];
-  const what = dump.crash ? `${dump.crash.signal} from outside` : 'No crash recorded';
+  const what = dump.crash
+    ? `${dump.crash.signal}${dump.crash.isCauseGuess ? ', probably' : ''} from outside`
+    : 'No crash recorded';
   return {
     kind: dump.crash ? 'signalled' : 'no-crash',
     title: names.length > 0 ? `${what}, with threads in ${listOf(names)}` : what,

@@ -18,7 +18,7 @@ export interface DumpedThread extends Omit<ThreadRecord, 'stack' | 'depth' | 'ad
 export interface DumpedCrash
   extends
     Pick<CrashRecord, 'signal' | 'cause' | 'meaning' | 'thread'>,
-    Partial<Pick<CrashRecord, 'message' | 'faultAddress' | 'causeText' | 'remedy'>> {
+    Partial<Pick<CrashRecord, 'message' | 'faultAddress' | 'causeText' | 'remedy' | 'isCauseGuess'>> {
   frame: FrameRecord | undefined;
 }
 

@@ -8,10 +8,11 @@ import type { Runtime } from '../runtime.ts';
 import { judgeCrowd } from './findings/crowds.ts';
 import { findMonitorCycles } from './findings/monitor-cycles.ts';
 import { findMonitorStandstills } from './findings/monitor-standstills.ts';
+import { findPoolsAwaitingResults, findPoolsInSockets } from './findings/occupied-pools.ts';
 import { SOFT_CACHE } from './findings/soft-cache.ts';
 import { searchForThreadStarts } from './findings/source-search.ts';
 import { findStarvedPools } from './findings/starved-pools.ts';
-import { awaitsTask, isOnMonitor, waitCall } from './findings/wait-calls.ts';
+import { awaitsTask, isOnMonitor, unownedWait, waitCall } from './findings/wait-calls.ts';
 import { JVM_FRAMES } from './profile-frames.ts';
 
 /** By the names of HotSpot, ART and Dalvik. */
@@ -19,6 +20,9 @@ const UNTIMED_JAVA_WAIT = /^(?:blocked|monitor|wait|waiting|vmwait|unknown)$/i;
 
 /** Android has other names for these. */
 const HOTSPOT_WAIT = /^(?:BLOCKED|WAITING|TIMED_WAITING)$/;
+
+const UNLISTED =
+  'The program uses virtual threads. This dump leaves out those that wait, and the locks that they hold, so they may be stuck or deadlocked unseen. `jcmd PID Thread.dump_to_file FILE` lists them. ';
 
 function textCoverage(threads: ThreadRecord[]): ThreadCoverage {
   const has = (state: RegExp): boolean => threads.some((thread) => state.test(thread.state));
@@ -33,9 +37,10 @@ function textCoverage(threads: ThreadRecord[]): ThreadCoverage {
     unheld > 0
       ? `${plural(unheld, 'thread waits', 'threads wait')} for a lock whose holder the dump does not name, and may be deadlocked. `
       : '';
+  const unlisted = threads.some(({ servesUnlisted }) => servesUnlisted) ? UNLISTED : '';
   return {
-    examined: unheld > 0 ? null : 'the waits for monitors and exclusive locks',
-    locks: `${count}Nothing says who holds a read lock, or who is to end a wait on a condition, latch, semaphore or future.`,
+    examined: unheld > 0 || unlisted ? null : 'the waits for monitors and exclusive locks',
+    locks: `${unlisted}${count}Nothing says who holds a read lock, or who is to end a wait on a condition, latch, semaphore or future.`,
   };
 }
 
@@ -58,7 +63,11 @@ function coverage(threads: ThreadRecord[], heap: object | null): ThreadCoverage 
 }
 
 function findStalls(evidence: HeapEvidence): Finding[] {
-  const found = [...findMonitorCycles(evidence), ...findStarvedPools(evidence)];
+  const found = [
+    ...findMonitorCycles(evidence),
+    ...findStarvedPools(evidence),
+    ...findPoolsInSockets(evidence),
+  ];
   return [
     ...found,
     ...findMonitorStandstills(evidence, new Set(found.flatMap(({ threads }) => threads ?? []))),
@@ -78,6 +87,11 @@ export const JVM: Runtime = {
         waitCall(evidence, thread, 'result') ?? waitCall(evidence, thread, 'permit'),
       judgeCrowd,
       findStalls,
+      findStallsWithoutHeap: (evidence) => [
+        ...findPoolsAwaitingResults(evidence),
+        ...findPoolsInSockets(evidence),
+      ],
+      unownedWait,
     },
     causes: [SOFT_CACHE],
     searchSource: searchForThreadStarts,

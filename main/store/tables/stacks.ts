@@ -90,6 +90,8 @@ export const STACK_TABLES: Tables<StackRows> = {
       lockWait: nullish(lockWait),
       waitedMinutes: nullish(count),
       handling: nullish(record({ signal: code, meaning: message })),
+      recovered: nullish(record({ causeText: message })),
+      servesUnlisted: nullish(flag),
     },
   },
   crashes: {

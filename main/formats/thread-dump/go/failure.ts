@@ -1,11 +1,17 @@
 // What Go writes before the goroutines when a program dies.
+import { PANICS_WITH } from '../../../../shared/text/crashes.ts';
+import type { FrameRecord } from '../../../models/stacks.ts';
 import { ASLEEP, fatalCause, NIL, panicCause } from '../../../runtimes/go/causes.ts';
 import { describeNamedSignal } from '../../common/process/signals.ts';
-import { type DumpedCrash, type DumpedThread, isOwn } from '../dump.ts';
+import { type DumpedCrash, type DumpedThread, type FramePool, isOwn } from '../dump.ts';
 import { type Goroutine, isWritingDump } from './goroutines.ts';
 
 /** A terminal echoes the key that sends SIGQUIT. */
 const START = /^(?:\^\\)?(panic|fatal error|SIG[A-Z]+): (.*)$/;
+/** What `net/http` logs when it has recovered from a handler's panic. */
+const SERVING = /\bhttp2?: panic serving \S*: (.*)$/;
+const RECOVERED = 'recovered';
+const NIL_MESSAGE = 'runtime error: invalid memory address or nil pointer dereference';
 const FAULT = /^\[signal (SIG[A-Z]+)\b.* code=(0x[\da-f]+) addr=(0x[\da-f]+)/;
 const SIGNAL = /^PC=0x[\da-f]+ m=(\d+) sigcode=(\d+)(?: addr=(0x[\da-f]+))?/;
 const MAX_MESSAGE_LINES = 50;
@@ -17,7 +23,7 @@ const CONSTANT =
 const AT_WORK = /^(?:running|syscall|copystack)/;
 
 export interface Failure {
-  /** `panic`, `fatal error` or a signal. */
+  /** `panic`, `fatal error`, `RECOVERED` or a signal. */
   kind: string;
   lines: string[];
   signal: { name: string; code: number; address: bigint | null } | null;
@@ -28,6 +34,10 @@ export interface Failure {
 
 /** What is known of a failure after one more line that is not a goroutine's. */
 export function withLine(failure: Failure | null, line: string, isIndented: boolean): Failure | null {
+  const served = SERVING.exec(line)?.[1];
+  // A program that is dying may log one more, and its death matters more.
+  if (served !== undefined && (!failure || isRecovered(failure)))
+    return { kind: RECOVERED, lines: [served], signal: null, m: null, age: 0 };
   const [, kind = null, text = ''] = START.exec(line) ?? [];
   const follows = failure?.kind === 'panic' && failure.age < MAX_MESSAGE_LINES;
   // A deferred function may panic again.
@@ -44,6 +54,10 @@ export function withLine(failure: Failure | null, line: string, isIndented: bool
   else if (follows && isIndented) failure.lines.push(line);
   return failure;
 }
+
+const isRaiser = ({ fullName }: FrameRecord): boolean => /^(?:runtime\.go)?panic$/.test(fullName);
+
+export const isRecovered = (failure: Failure | null): boolean => failure?.kind === RECOVERED;
 
 export const isAllAsleep = (failure: Failure | null): boolean =>
   failure?.kind === 'fatal error' && ASLEEP.test(failure.lines[0]);
@@ -71,6 +85,24 @@ function blamed(failure: Failure, goroutines: Goroutine[]): number {
   return AT_WORK.test(state ?? '') && !isElsewhere && calls.length > 0 ? 0 : -1;
 }
 
+/** The thread with what the log says of its panic, if this is the stack that a server logged with it. */
+export function withRecovery(failure: Failure | null, thread: DumpedThread, pool: FramePool): DumpedThread {
+  const raiser = isRecovered(failure) ? thread.frames.findIndex(isRaiser) : -1;
+  if (!failure || raiser < 0) return thread;
+  const [message, frame] = [failure.lines[0], thread.frames[raiser]];
+  const { causeText } = message === NIL_MESSAGE ? NIL : panicCause(message);
+  const told = pool.withDetails(
+    `${frame.fullName} ${frame.location?.file} ${frame.location?.line}`,
+    [PANICS_WITH + message],
+    () => frame,
+  );
+  return {
+    ...thread,
+    frames: thread.frames.with(raiser, told),
+    recovered: { causeText: causeText ?? 'a panic' },
+  };
+}
+
 export function crashOf(
   failure: Failure,
   goroutines: Goroutine[],
@@ -82,7 +114,7 @@ export function crashOf(
   const thread = cause.cause === 'outside' ? -1 : blamed(failure, goroutines);
   const frames = thread < 0 ? [] : threads[thread].frames;
   // The first panic is the fault.
-  const raiser = frames.findLastIndex(({ fullName }) => /^(?:runtime\.go)?panic$/.test(fullName));
+  const raiser = frames.findLastIndex(isRaiser);
   const outer = frames.slice(raiser + 1);
   return {
     ...cause,

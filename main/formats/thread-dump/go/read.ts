@@ -3,7 +3,7 @@ import { withinLimit } from '../../../../shared/input/limits.ts';
 import { formatCount } from '../../../../shared/text/format.ts';
 import { CREATED_BY } from '../../../runtimes/go/words.ts';
 import type { Dialect, Dump, FramePool } from '../dump.ts';
-import { crashOf, type Failure, isAllAsleep, withLine } from './failure.ts';
+import { crashOf, type Failure, isAllAsleep, isRecovered, withLine, withRecovery } from './failure.ts';
 import { type Call, type Goroutine, threadOf } from './goroutines.ts';
 
 /** Labels may follow the state. They are the user's data, and are not read. */
@@ -43,7 +43,9 @@ function finish({ goroutines, failure, profile }: OpenDump, pool: FramePool): Du
       !last.cut &&
       !/^(?:created by |runtime\.goexit$)/.test(last.calls.at(-1)?.name ?? '');
   if (last && isCut && !profile) last.cut = { end: 'truncated', cutReason: 'the text stops here' };
-  const threads = goroutines.map((goroutine) => threadOf(goroutine, isAllAsleep(failure), pool));
+  const threads = goroutines.map((goroutine, at) =>
+    withRecovery(at === 0 ? failure : null, threadOf(goroutine, isAllAsleep(failure), pool), pool),
+  );
   const crash = failure && last ? crashOf(failure, goroutines, threads) : null;
   const isAlone = goroutines.length === 1 && !profile && !isCut && !isAllAsleep(failure);
   return {
@@ -56,6 +58,7 @@ function finish({ goroutines, failure, profile }: OpenDump, pool: FramePool): Du
         crash !== null &&
         'Go printed only this goroutine. With GOTRACEBACK=all it prints the others too.',
       !crash &&
+        !threads.at(0)?.recovered &&
         goroutines.some(({ calls }) => calls.some(({ name }) => name === 'panic')) &&
         'A goroutine is in a panic, but the text does not show that the program ended: it may have recovered.',
       profile !== null &&
@@ -137,6 +140,8 @@ export const readGo: Dialect = (begin, pool) => {
     return open;
   };
   const add = (goroutine: Goroutine, isAnother: boolean): void => {
+    // Only a goroutine that runs can be the one that a server logs.
+    if (isRecovered(failure) && goroutine.state !== 'running') failure = null;
     if (!dump || isAnother || failure || dump.profile || dump.byId.has(goroutine.id)) dump = start(null);
     dump.byId.set(goroutine.id, goroutine);
     withinLimit(dump.goroutines.push(goroutine), 'threads in a text dump');
@@ -165,7 +170,8 @@ export const readGo: Dialect = (begin, pool) => {
     else if (group && dump?.profile) take = addGroup(dump, Number(group[1]), group[2].split(' ').length - 1);
     else {
       failure = withLine(failure, line, isIndented);
-      if (failure?.age === 0)
+      // Other goroutines may log their panics amid a dump.
+      if (failure?.age === 0 && !isRecovered(failure))
         [take, isRelayed] = [null, previous === NEXT_THREAD && failure.kind.startsWith('SIG')];
       if (isRelayed) failure = null;
       take?.(line);

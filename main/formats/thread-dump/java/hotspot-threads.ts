@@ -1,5 +1,6 @@
 // HotSpot's threads, from any of its dumps, in the words that its heap dumps get.
 import { plural } from '../../../../shared/text/format.ts';
+import { NO_STATE } from '../../../../shared/text/threads.ts';
 import type { FrameRecord } from '../../../models/stacks.ts';
 import { type Dump, type DumpedThread, type FramePool, isOwn, WHOLE_STACK } from '../dump.ts';
 import { framesOf, type JavaThread, lockWaitsOf } from './locks.ts';
@@ -34,7 +35,10 @@ const SLEEP = /^java\.lang\.(?:Virtual)?Thread\.sleep/;
 const OBJECT_WAIT = /^java\.lang\.Object\.wait/;
 const PARK = /^(?:jdk\.internal\.misc\.Unsafe|sun\.misc\.Unsafe|java\.lang\.VirtualThread)\.park/;
 const TIMED_PARK = /\.park(?:Nanos|Until)$/;
-const VIRTUAL_THREAD_HELPER = /^VirtualThread-un(?:parker|blocker)/;
+/** The JDK starts these once a virtual thread needs them. */
+const VIRTUAL_THREAD_HELPER =
+  /^(?:VirtualThread-un(?:parker|blocker)|(?:Read|Write)-(?:Poller|Updater)$|MasterPoller$)/;
+const VIRTUAL_THREAD_CALL = /\bjava\.lang\.VirtualThread\./;
 /** How deep the calls lie that say how a thread waits. */
 const WAITING_FRAMES = 6;
 /** By default. Nothing marks a stack that is deeper. */
@@ -52,7 +56,7 @@ function stateOf(thread: HotSpotThread, frames: FrameRecord[]): Pick<DumpedThrea
   if (state === 'TIMED_WAITING' && calls.some((call) => SLEEP.test(call)))
     return { state, stateText: 'sleeping' };
   if (state === 'WAITING' && OBJECT_WAIT.test(top)) return { state, stateText: 'waiting to be notified' };
-  return { state, stateText: STATE_TEXTS.get(state) ?? 'in no recorded state' };
+  return { state, stateText: STATE_TEXTS.get(state) ?? NO_STATE };
 }
 
 function endingOf({ isCut, frames }: HotSpotThread): Pick<DumpedThread, 'end' | 'cutReason'> {
@@ -61,12 +65,16 @@ function endingOf({ isCut, frames }: HotSpotThread): Pick<DumpedThread, 'end' | 
   return { end: 'truncated', cutReason: 'the JVM writes no more frames than -XX:MaxJavaStackTraceDepth' };
 }
 
+const showsVirtualThreads = ({ name, isCarrier, frames }: HotSpotThread): boolean =>
+  isCarrier ??
+  (VIRTUAL_THREAD_HELPER.test(name) || frames.some(({ line }) => VIRTUAL_THREAD_CALL.test(line)));
+
 function warningsOf({ tool, threads: given }: HotSpotDump, threads: DumpedThread[]): Dump['warnings'] {
   const unheld = threads.filter(({ lockWait }) => lockWait?.native?.noHolder === 'unlisted').length;
   if (tool === 'jstack')
     return [
       given.some(({ isCut }) => isCut) && 'The dump stops before its end, so threads may be missing.',
-      given.some(({ name, isCarrier }) => isCarrier ?? VIRTUAL_THREAD_HELPER.test(name)) &&
+      threads.some(({ servesUnlisted }) => servesUnlisted) &&
         'The program uses virtual threads, which this dump leaves out unless they are running. `jcmd PID Thread.dump_to_file FILE` lists them.',
       unheld > 0 &&
         given.every(({ owned }) => owned === undefined) &&
@@ -98,6 +106,7 @@ export function hotSpotDump(dump: HotSpotDump, pool: FramePool): Dump {
       frames,
       idle: !lockWait && !frames.some(isOwn),
       lockWait,
+      ...(dump.tool === 'jstack' && showsVirtualThreads(thread) && { servesUnlisted: true }),
     };
   });
   return {

@@ -1,6 +1,7 @@
 // Python's threads and frames, in the words that those of a core get.
 import { wholeLine } from '../../../../shared/source/location.ts';
 import { baseName } from '../../../../shared/text/format.ts';
+import { NO_STATE } from '../../../../shared/text/threads.ts';
 import { plainFrame } from '../../../models/frames.ts';
 import type { FrameRecord } from '../../../models/stacks.ts';
 import { STANDARD_LIBRARY } from '../../../runtimes/cpython/library-files.ts';
@@ -78,7 +79,7 @@ function threadOf(thread: PythonThread, pool: FramePool, suffix = ''): DumpedThr
     id,
     label: `${name ?? (suffix && id)}${suffix}` || null,
     state: activity ?? 'unknown',
-    stateText: STATES.get(activity ?? '') ?? 'in no recorded state',
+    stateText: STATES.get(activity ?? '') ?? NO_STATE,
     crashed: false,
     ...(isCut
       ? { end: 'truncated', cutReason: 'faulthandler writes only the innermost frames' }

@@ -16,6 +16,8 @@ import { waitCall } from './wait-calls.ts';
 
 /** Fewer are often caught so in a healthy program, unless what they await is in their own queue. */
 const MIN_THREADS = 3;
+export const STARVED_REMEDY =
+  'Do not wait in a pool for work that needs the same pool: run the subtask directly, chain it with `thenCompose`, or give it a pool of its own. Give other waits a timeout.';
 
 function describe(evidence: HeapEvidence, pool: number, threads: number[], isOwn: boolean): Finding {
   const [first] = threads;
@@ -44,8 +46,7 @@ function describe(evidence: HeapEvidence, pool: number, threads: number[], isOwn
       threadFact(evidence, first, isOne ? '' : 'For example: '),
       fact('The pool', null, { kind: 'object', object: pool }),
     ],
-    remedy:
-      'Do not wait in a pool for work that needs the same pool: run the subtask directly, chain it with `thenCompose`, or give it a pool of its own. Give other waits a timeout.',
+    remedy: STARVED_REMEDY,
     bytes: null,
     ...lineOf(place),
     subject: { kind: 'thread', thread: first },

@@ -1,6 +1,8 @@
 // What a thread's stack says of why it waits.
 import type { ThreadClaim } from '../../../../shared/contract.ts';
+import { code } from '../../../../shared/text/names.ts';
 import { type Evidence, framesOf, hasFrame } from '../../../analysis/findings/evidence.ts';
+import type { UnownedWait } from '../../../analysis/findings/runtime-rules.ts';
 import { NO_STACK, type ThreadRecord } from '../../../models/stacks.ts';
 
 /** Java's calls that wait for a task's result, for a permit, and for a lock that readers can hold. */
@@ -44,6 +46,18 @@ export const awaitsTask = (evidence: Evidence, thread: number): boolean =>
     thread,
     (frame) => frame.function === 'java.util.concurrent.ThreadPoolExecutor.getTask',
   ) && evidence.threads[thread].state.endsWith('WAITING');
+
+export function unownedWait(evidence: Evidence, thread: number): UnownedWait | null {
+  const { lockWait } = evidence.threads[thread];
+  if (lockWait?.native?.noHolder === 'unlisted' && !lockWait.native.isTimed)
+    return {
+      lock: `a ${code(lockWait.lock.name)}`,
+      howToSee: '`jstack -l PID` names that owner if it is a platform thread.',
+    };
+  return !lockWait && waitCall(evidence, thread, 'sharedLock') !== null
+    ? { lock: 'a read-write lock', howToSee: '`jstack -l PID` names a writer that holds it, but no readers.' }
+    : null;
+}
 
 export const isOnMonitor = ({ kind, state }: ThreadRecord): boolean =>
   kind === 'java' && /^(?:blocked|monitor)$/i.test(state);

@@ -43,10 +43,37 @@ test('a long wait is told', async () => {
   expect(texts.filter((text) => text.includes('at least 45 minutes'))).toHaveLength(1);
 });
 
-test('a panic that a server logs and survives is no crash', () => {
-  const { crash, warnings } = read(
-    textOf('go-again.txt').replace(/panic: SECRET-first[^]*line two\n/, 'http: panic serving [::1]:1: no\n'),
-  );
+const loggedAs = (line: string) =>
+  textOf('go-again.txt').replace(/panic: SECRET-first[^]*line two\n/, `${line}\n`);
+
+test.each([
+  ['2027/01/04 17:55:38 http: panic serving [::1]:1: ', 'SECRET: no', 'a panic'],
+  ['http2: panic serving 10.0.0.1:4558: ', 'assignment to entry in nil map', 'a write to a nil map'],
+  [
+    'http: panic serving @: ',
+    'runtime error: invalid memory address or nil pointer dereference',
+    'a nil pointer',
+  ],
+])('the panic after “%s” is a finding, but no crash', async (start, message, cause) => {
+  const { trace, framesOf } = await opened(loggedAs(start + message));
+  const [finding] = trace.findings();
+  expect(trace.crash()).toBeNull();
+  expect(finding.title).toMatch(/^A handler panicked in .* at relay\.go:\d+, and the server went on\.$/);
+  expect(finding.text).toContain(cause);
+  expect(JSON.stringify(finding)).not.toContain('SECRET');
+  expect(framesOf('1').flatMap(({ details }) => details ?? [])).toEqual([`panics with: ${message}`]);
+});
+
+test('a server’s line about a panic neither splits a dump nor hides a crash', () => {
+  const amid = (name: string) =>
+    textOf(name).replace(/^goroutine \d+ \[(?!running)/gm, 'http: panic serving @: no\n$&');
+  expect(read(amid('go-debug2.txt')).threads).toHaveLength(133);
+  const dying = textOf('go-nil.txt').replace('goroutine 1 ', 'http: panic serving @: no\n$&');
+  expect(read(dying).crash.cause).toBe('null-pointer');
+});
+
+test('a panic that the program logs in its own words is no crash', () => {
+  const { crash, warnings } = read(loggedAs('recovered'));
   expect(crash).toBeNull();
   expect(warnings[0].message).toContain('may have recovered');
 });

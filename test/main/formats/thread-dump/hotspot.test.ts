@@ -55,9 +55,11 @@ test.each(['virtual-21.txt', 'virtual-21.json'])(
 test.each(['virtual-jstack-21.txt', 'virtual-jstack-25.txt'])(
   '%s says that it lacks virtual threads',
   async (name) => {
-    const { verdict, warnings } = await opened(textOf(name));
+    const { verdict, warnings, trace } = await opened(textOf(name));
     expect(verdict('mover-2')).toBeNull();
     expect(warnings).toContain('virtual threads');
+    expect(trace.info().examined).toEqual([]);
+    expect(trace.info().notExamined[0].reason).toMatch(/virtual threads.*Thread\.dump_to_file/);
   },
 );
 

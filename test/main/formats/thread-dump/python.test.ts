@@ -11,6 +11,49 @@ test.each([
   expect(framesOf('payer')[0]).toMatchObject({ name: 'pay', location: { line: 12 } });
 });
 
+const stack = (heading: string, ...calls: string[]) =>
+  `${heading} (most recent call first):\n${calls.map((call) => `  File ${call}\n`).join('')}\n`;
+const RUN = '"/usr/lib/python3.12/threading.py", line 1012 in run';
+const MAIN = '"/srv/app/svc.py", line 34 in <module>';
+const crowd = (...calls: string[]) =>
+  Array.from({ length: 12 }, (_, at) => stack(`Thread 0x${at + 1}`, ...calls, RUN)).join('');
+const aborted = (...calls: string[]) =>
+  `Fatal Python error: Aborted\n\n${crowd('"/srv/app/svc.py", line 9 in read_user')}${stack('Current thread 0xff', ...calls)}`;
+
+test.each(['selectors.py", line 415 in select', 'threading.py", line 1169 in _wait_for_tstate_lock'])(
+  'SIGABRT in %s blames no line, and comes after the hang',
+  async (call) => {
+    const { trace } = await opened(aborted(`"/usr/lib/python3.12/${call}`, MAIN));
+    expect(trace.crash()).toMatchObject({ cause: 'outside', isCauseGuess: true, frame: null });
+    expect(trace.findings()).toMatchObject([
+      { text: expect.stringMatching(/^They are in `read_user` at svc\.py:9\./) },
+      { title: 'The program ended with SIGABRT, probably sent from outside.', location: null },
+    ]);
+  },
+);
+
+test('SIGABRT at the program’s line may be either, without native frames', async () => {
+  expect((await opened(aborted(MAIN))).trace.findings()[0]).toMatchObject({
+    title: 'The program ended with SIGABRT: it aborted, or was sent the signal from outside.',
+    location: { line: 34 },
+    locationLabel: 'where the thread was',
+  });
+});
+
+test('threads that seem to sleep between their rounds are no crowd', async () => {
+  const poller = '"/srv/app/svc.py", line 23 in poller';
+  expect((await opened(crowd(poller))).titles).toEqual([]);
+  expect((await opened(crowd(poller, '"/srv/app/svc.py", line 5 in handle'))).titles).toHaveLength(1);
+  const spied = (native: string, name: string) =>
+    Array.from(
+      { length: 12 },
+      (_, at) =>
+        `Thread ${at + 1} (idle)\n    ${native} (python3.12)\n    ${name} (svc.py:9)\n    run (threading.py:1012)\n`,
+    ).join('');
+  expect((await opened(spied('time_sleep', 'work'))).titles).toEqual([]);
+  expect((await opened(spied('lock_PyThread_acquire_lock', 'poller'))).titles).toHaveLength(1);
+});
+
 test.each(['python-timeout.txt', 'py-spy.txt', 'py-spy-native.txt', 'py-spy.json'])(
   '%s has five threads and no crash',
   async (name) => {
