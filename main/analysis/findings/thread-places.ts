@@ -30,9 +30,12 @@ export const placeOfThread = (evidence: Evidence, thread: number): FrameRecord |
 const frameName = (frame: FrameRecord): string =>
   `${frame.approximate ? 'what seems to be ' : ''}${code(placedName(frame))}`;
 
+/** "`restock` at Inventory.hs:29". */
+export const framePhrase = (frame: FrameRecord): string => frameName(frame) + at(frame.location);
+
 /** " in `restock` at Inventory.hs:29", as far as that is known. */
 export function inFrame(frame: FrameRecord | null): string {
-  return frame ? ` in ${frameName(frame)}${at(frame.location)}` : '';
+  return frame ? ` in ${framePhrase(frame)}` : '';
 }
 
 /** The same for a thread, saying what the line is to it. */

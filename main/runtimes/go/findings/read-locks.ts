@@ -5,7 +5,7 @@ import { MIN_IN_ONE_CALL } from '../../../analysis/findings/crowd.ts';
 import { type Evidence, fact } from '../../../analysis/findings/evidence.ts';
 import {
   describeThread,
-  inFrame,
+  framePhrase,
   lineOf,
   placed,
   placeOfThread,
@@ -27,7 +27,7 @@ function describe(evidence: Evidence, writer: number, readers: number[], isSure:
     `${describeThread(evidence, writer)}${isSure ? '' : ', probably the same one'}.`,
     'A writer waits until the earlier readers unlock, and holds back new ones.',
     outer &&
-      `Of the readers, ${formatCount(nested.length)} ${nested.length === 1 ? 'asks' : 'ask'} from within another method of the same type, such as${inFrame(outer).slice(' in'.length)}. If that holds the read lock already, this is a deadlock.`,
+      `Of the readers, ${formatCount(nested.length)} ${nested.length === 1 ? 'asks' : 'ask'} from within another method of the same type, such as ${framePhrase(outer)}. If that holds the read lock already, this is a deadlock.`,
     waited,
     'A mutex does not record its holders.',
   ];

@@ -4,6 +4,7 @@ import { plural } from '../../../../shared/text/format.ts';
 import { threadName } from '../../../../shared/text/threads.ts';
 import { type Evidence, fact, hasFrame } from '../../../analysis/findings/evidence.ts';
 import {
+  framePhrase,
   inFrame,
   placed,
   placeOfThread,
@@ -21,7 +22,7 @@ function describe(evidence: Evidence, waiters: number[]): Finding | null {
   const others = waiters.filter((thread) => thread !== first);
   const subject = { kind: 'thread', thread: first } as const;
   const sentences = [
-    `It is ${record.stateText}${inFrame(place?.frame ?? null)}, called from${inFrame(outer).slice(' in'.length)}, a method of the same type.`,
+    `It is ${record.stateText}${inFrame(place?.frame ?? null)}, called from ${framePhrase(outer)}, a method of the same type.`,
     'If that holds the mutex already, this is a deadlock.',
     others.length > 0
       ? `${plural(others.length, 'more goroutine waits', 'more goroutines wait')} for a mutex in that type’s methods, and no other is in any of them.`
