@@ -10,7 +10,7 @@ import type { Attribution, SampleEvidence } from './attribution.ts';
 
 /** These are shares of the busy weight. */
 export const HOT_SHARE = 0.25;
-/** This much is enough for each of a few that have most of it between them. */
+/** Where none has that, this much is enough for each of a few that have most of it between them. */
 const WARM_SHARE = 0.15;
 const ACTIVITY_SHARE = 0.2;
 const BRANCH_SHARE = 0.5;
@@ -69,8 +69,9 @@ export class ProfileClaims {
     const isNews = ({ stacks, weight }: Group): boolean =>
       this.sum(where(stacks, (stack) => allTold.has(this.activityOf(stack)))) <= weight / 2;
     const warm = this.byFunction(this.sampled, (stack) => this.charged.owner[stack], busy * WARM_SHARE);
+    const hottest = warm.filter(({ weight }) => weight >= busy * HOT_SHARE);
     const isMost = warm.reduce((sum, { weight }) => sum + weight, 0) > busy * BRANCH_SHARE;
-    const hot = isMost ? warm : warm.filter(({ weight }) => weight >= busy * HOT_SHARE);
+    const hot = hottest.length === 0 && isMost ? warm : hottest;
     const found = [
       ...spent.map(({ activity, stacks, weight }) => ({
         weight,
