@@ -168,7 +168,10 @@ test(
   inTab(async () => {
     await openFile(app, SAMPLE);
     await showView(page, 'Threads');
-    await rowsOf(page, 'Threads').filter({ hasText: 'restock' }).click();
+    // The list is made anew once deadlocks are known.
+    await rowsOf(page, 'Threads')
+      .filter({ hasText: /restock\s*deadlocked/ })
+      .click();
     await page.getByRole('columnheader', { name: /restock/ }).waitFor();
     // The outermost frame is in other threads too.
     await rowsOf(page, 'Stack').nth(1).waitFor();

@@ -10,7 +10,7 @@ import { ghcFixture } from '../../../fixtures/ghc.ts';
 import { lockFixture } from '../../../fixtures/locks.ts';
 import { nativeFixture } from '../../../fixtures/native.ts';
 import { perfFixture } from '../../../fixtures/perf.ts';
-import { scratch } from '../../../fixtures/unpacked.ts';
+import { scratch, unpacked } from '../../../fixtures/unpacked.ts';
 import { analysed, SAMPLE } from '../traces.ts';
 import { annotate, everyExport, everythingIn, exported } from './exporting.ts';
 
@@ -112,6 +112,11 @@ const INPUTS = {
   'a core with locks': () => lockFixture('kernel').request,
   'a recording': () => perfFixture('events').request,
   'a trace of events': () => ({ file: join(FIXTURES, 'profiles/trace.json.zst') }),
+  'a panic that a server survived': () => {
+    const text = unpacked('thread-dumps/go-again.txt').toString();
+    const logged = text.replace(/panic: SECRET-first[^]*line two\n/, 'http: panic serving @: no\n');
+    return { file: scratch().write('log', logged) };
+  },
   'a thread dump': () => ({ file: join(FIXTURES, 'android/anr.txt') }),
 };
 
