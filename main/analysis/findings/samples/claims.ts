@@ -1,6 +1,6 @@
 // Finds what stands out in one profile, as claims.
 import type { BusyClaim, SampleClaim } from '../../../../shared/contract.ts';
-import { firstIndexes, IntList } from '../../../models/columns.ts';
+import { firstIndexes, keptWhere } from '../../../models/columns.ts';
 import { NO_STACK } from '../../../models/stacks.ts';
 import { isAtDefinition } from '../../calls/counterparts.ts';
 import { isUnknown } from '../../calls/frame-roles.ts';
@@ -47,18 +47,18 @@ export class ProfileClaims {
     this.charged = charged;
     this.weights = weights;
     this.basis = basis;
-    this.sampled = where(firstIndexes(weights.length), (stack) => weights[stack] > 0);
+    this.sampled = keptWhere(firstIndexes(weights.length), (stack) => weights[stack] > 0);
   }
 
   /** A list of claims for each finding, heaviest first. `told` is an activity that has a finding already. */
   find(activities: Spending[], told: Spending | null): SampleClaim[][] {
     const { busy } = this.basis;
-    const active = where(this.sampled, (stack) => this.charged.activity[stack] !== NO_STACK);
+    const active = keptWhere(this.sampled, (stack) => this.charged.activity[stack] !== NO_STACK);
     const spent = activities
       .filter((activity) => activity !== told)
       .map((activity) => ({
         activity,
-        stacks: where(active, (stack) => this.activityOf(stack) === activity),
+        stacks: keptWhere(active, (stack) => this.activityOf(stack) === activity),
       }))
       .map((one) => ({ ...one, weight: this.sum(one.stacks) }))
       .filter(({ weight }) => weight >= busy * ACTIVITY_SHARE);
@@ -67,7 +67,7 @@ export class ProfileClaims {
       ...(told ? [told] : []),
     ]);
     const isNews = ({ stacks, weight }: Group): boolean =>
-      this.sum(where(stacks, (stack) => allTold.has(this.activityOf(stack)))) <= weight / 2;
+      this.sum(keptWhere(stacks, (stack) => allTold.has(this.activityOf(stack)))) <= weight / 2;
     const warm = this.byFunction(this.sampled, (stack) => this.charged.owner[stack], busy * WARM_SHARE);
     const hottest = warm.filter(({ weight }) => weight >= busy * HOT_SHARE);
     const isMost = warm.reduce((sum, { weight }) => sum + weight, 0) > busy * BRANCH_SHARE;
@@ -89,14 +89,14 @@ export class ProfileClaims {
   private owned({ frame, weight, stacks }: Group): SampleClaim[] {
     const { owner, callee } = this.charged;
     const { frames, stacks: all } = this.evidence;
-    const own = where(stacks, (stack) => callee[stack] === NO_STACK);
-    const [self, inlined] = [this.sum(own), this.sum(where(own, (stack) => owner[stack] !== stack))];
+    const own = keptWhere(stacks, (stack) => callee[stack] === NO_STACK);
+    const [self, inlined] = [this.sum(own), this.sum(keptWhere(own, (stack) => owner[stack] !== stack))];
     const isLined = frames.map((record) => !isAtDefinition(record));
     const hasLine = (stack: number): boolean => isLined[all.frame[owner[stack]]];
     const callees = this.byFunction(stacks, (stack) => callee[stack], weight * DETAIL_SHARE);
     return [
       { claim: 'owns', frame, weight, self, inlined },
-      ...this.lines(where(stacks, hasLine), weight),
+      ...this.lines(keptWhere(stacks, hasLine), weight),
       ...details(callees).map((group) => this.through(stacks, group.frame)),
       ...this.path(stacks, weight),
     ];
@@ -112,7 +112,7 @@ export class ProfileClaims {
       isUnder[stack] =
         isUnder[all.parent[stack]] | Number(frameFunction[all.frame[stack]] === frameFunction[frame]);
     }
-    return { claim: 'through', frame, weight: this.sum(where(stacks, (stack) => isUnder[stack] === 1)) };
+    return { claim: 'through', frame, weight: this.sum(keptWhere(stacks, (stack) => isUnder[stack] === 1)) };
   }
 
   /** A library's function that many call, or whose callers are not known. */
@@ -144,11 +144,11 @@ export class ProfileClaims {
       self,
       nodeTotal,
     );
-    const most = this.sum(where(this.sampled, (stack) => owner[stack] !== NO_STACK)) * TRUNK_SHARE;
+    const most = this.sum(keptWhere(this.sampled, (stack) => owner[stack] !== NO_STACK)) * TRUNK_SHARE;
     const totalAt = (stack: number): number => total[frameFunction[stacks.frame[stack]]];
     const fits = (stack: number): boolean =>
       owner[stack] === stack && totalAt(stack) > busy * BRANCH_SHARE && totalAt(stack) < most;
-    const best = where(firstIndexes(owner.length), fits)
+    const best = keptWhere(firstIndexes(owner.length), fits)
       .sort((a, b) => totalAt(a) - totalAt(b) || nodeTotal[b + 1] - nodeTotal[a + 1] || b - a)
       .at(0);
     return best === undefined
@@ -206,7 +206,7 @@ export class ProfileClaims {
       .map(({ same, weight }) => {
         const members = new Set(same);
         const frame = same.reduce((best, other) => (byFrame[other] > byFrame[best] ? other : best));
-        return { frame, weight, stacks: where(stacks, (stack) => members.has(frameOf[endOf(stack)])) };
+        return { frame, weight, stacks: keptWhere(stacks, (stack) => members.has(frameOf[endOf(stack)])) };
       });
   }
 
@@ -220,13 +220,6 @@ export class ProfileClaims {
     for (let at = 0; at < stacks.length; at++) sum += this.weights[stacks[at]];
     return sum;
   }
-}
-
-/** A typed array's own `filter` is several times slower. */
-function where(stacks: Int32Array, fits: (stack: number) => boolean): Int32Array {
-  const kept = new IntList();
-  for (let at = 0; at < stacks.length; at++) if (fits(stacks[at])) kept.push(stacks[at]);
-  return kept.toColumn();
 }
 
 const details = (groups: Group[]): Omit<Group, 'stacks'>[] =>
