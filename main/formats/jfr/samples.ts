@@ -1,6 +1,7 @@
 // The events that are samples, and the metric that each adds to.
 import type { WeightUnit } from '../../../shared/contract.ts';
 import { CPU_SAMPLES, NATIVE_SAMPLES } from '../../../shared/text/profiles.ts';
+import { memoize } from '../../models/memoize.ts';
 import type { ProfileBuilder } from '../common/profile/builder.ts';
 import type { Chunk } from './chunks.ts';
 import type { Constant } from './constants.ts';
@@ -45,15 +46,6 @@ const LOCK_CLASS = /^java.util.concurrent.locks.(?:Reentrant(?:ReadWrite)?|Stamp
 /** What is larger was written as a negative number. */
 const MAX_WEIGHT = 2 ** 63;
 
-function remembered<Value>(find: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => {
-    let value = known.get(key);
-    if (value === undefined) known.set(key, (value = find(key)));
-    return value;
-  };
-}
-
 function threadOf({ constants }: Chunk, thread: Constant | undefined, builder: ProfileBuilder): number {
   const name = constants.textOf(thread, 'javaName');
   // There can be one for each request.
@@ -72,7 +64,7 @@ function sorting(
   if (type.name === 'jdk.ThreadPark') {
     const classOf = (key: Key): string =>
       constants.textOf(constants.get(typeOfField(type, 'parkedClass'), key), 'name');
-    return ['parkedClass', remembered((key) => (LOCK_CLASS.test(classOf(key)) ? metric : null))];
+    return ['parkedClass', memoize(Infinity, (key: Key) => (LOCK_CLASS.test(classOf(key)) ? metric : null))];
   }
   if (metric !== CPU) return ['', () => metric];
   // async-profiler writes samples by the clock as the same event. Since version 3, only those have a state.
@@ -97,8 +89,11 @@ export function sampleReaders(
     if (!usual) return [];
     const threadField = typeOfField(type, 'sampledThread') ? 'sampledThread' : 'eventThread';
     const [threadType, traceType] = [typeOfField(type, threadField), typeOfField(type, 'stackTrace')];
-    const threads = remembered((key) => threadOf(chunk, constants.get(threadType, key), builder));
-    const isVirtual = remembered((key) => constants.number(constants.get(threadType, key), 'virtual') !== 0);
+    const threads = memoize(Infinity, (key: Key) => threadOf(chunk, constants.get(threadType, key), builder));
+    const isVirtual = memoize(
+      Infinity,
+      (key: Key) => constants.number(constants.get(threadType, key), 'virtual') !== 0,
+    );
     const [sortField, metricOf] = sorting(chunk, type, usual);
     const fields = new FieldReader(type, [
       'startTime',
